@@ -1,0 +1,186 @@
+// The Node-API face of the native route: a grammar in, then one call a file that returns its whole tree as columns.
+//
+// The runtime is compiled into this same unit. That lets the compiler inline across it, and lets tuning.h and
+// flatten.h use its internals, which is why package.json pins its exact version.
+#include "lib.c"
+
+#include <node_api.h>
+#include <time.h>
+
+#include "flatten.h"
+#include "tuning.h"
+
+// How grammar packages mark their `language` export.
+static const napi_type_tag LANGUAGE_TAG = {0x8AF2E5212AD58ABF, 0xD5006CAD83ABBA16};
+
+// The deadline is checked before each piece of text, so it holds even while one token is scanning a huge file.
+#define PIECE_UNITS 32768
+
+typedef struct {
+  TSLanguage language;
+  TSParser *parser;
+} Grammar;
+
+typedef struct {
+  const char16_t *units;
+  size_t length;
+  double deadline;
+  bool timed_out;
+} Source;
+
+static double now_in_milliseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static bool is_late(Source *source) {
+  source->timed_out = source->timed_out || now_in_milliseconds() > source->deadline;
+  return source->timed_out;
+}
+
+static bool should_cancel(TSParseState *state) { return is_late(state->payload); }
+
+static const char *read_piece(void *payload, uint32_t byte, TSPoint point, uint32_t *byte_count) {
+  (void)point;
+  Source *source = payload;
+  size_t from = byte / 2;
+  if (from >= source->length || is_late(source)) {
+    *byte_count = 0;
+    return "";
+  }
+  size_t remaining = source->length - from;
+  *byte_count = 2 * (uint32_t)(remaining < PIECE_UNITS ? remaining : PIECE_UNITS);
+  return (const char *)(source->units + from);
+}
+
+static napi_value fail(napi_env env, const char *message) {
+  napi_throw_error(env, NULL, message);
+  return NULL;
+}
+
+static void set_name(napi_env env, napi_value names, uint32_t index, const char *name) {
+  napi_value value;
+  napi_create_string_utf8(env, name, NAPI_AUTO_LENGTH, &value);
+  napi_set_element(env, names, index, value);
+}
+
+static void delete_grammar(napi_env env, void *data, void *hint) {
+  (void)env;
+  (void)hint;
+  Grammar *grammar = data;
+  ts_parser_delete(grammar->parser);
+  ts_free((void *)grammar->language.parse_table);
+  ts_free(grammar);
+}
+
+// open(language) returns { handle, symbols, fields }. Symbols that never show in a tree are holes.
+static napi_value open_grammar(napi_env env, napi_callback_info info) {
+  size_t argument_count = 1;
+  napi_value argument;
+  bool is_language = false;
+  void *pointer = NULL;
+  napi_get_cb_info(env, info, &argument_count, &argument, NULL, NULL);
+  if (napi_get_value_external(env, argument, &pointer) == napi_ok) {
+    napi_check_object_type_tag(env, argument, &LANGUAGE_TAG, &is_language);
+  }
+  if (!is_language) return fail(env, "not the `language` export of a tree-sitter grammar");
+
+  const TSLanguage *language = pointer;
+  if (language->abi_version < TREE_SITTER_MIN_COMPATIBLE_LANGUAGE_VERSION ||
+      language->abi_version > TREE_SITTER_LANGUAGE_VERSION) {
+    return fail(env, "the grammar was generated for another version of tree-sitter");
+  }
+
+  Grammar *grammar = ts_malloc(sizeof(Grammar));
+  grammar->language = with_dense_table(language);
+  grammar->parser = ts_parser_new();
+  ts_parser_set_language(grammar->parser, &grammar->language);
+  use_fast_advance(grammar->parser);
+
+  napi_value result, handle, symbols, fields;
+  uint32_t symbol_count = ts_language_symbol_count(language);
+  napi_create_external(env, grammar, delete_grammar, NULL, &handle);
+  napi_create_array_with_length(env, symbol_count, &symbols);
+  for (TSSymbol symbol = 0; symbol < symbol_count; symbol++) {
+    if (ts_language_symbol_metadata(language, symbol).visible) {
+      set_name(env, symbols, symbol, ts_language_symbol_name(language, symbol));
+    }
+  }
+  napi_create_array(env, &fields);
+  for (TSFieldId field = 1; field <= language->field_count; field++) {
+    set_name(env, fields, field - 1u, ts_language_field_name_for_id(language, field));
+  }
+  napi_create_object(env, &result);
+  napi_set_named_property(env, result, "handle", handle);
+  napi_set_named_property(env, result, "symbols", symbols);
+  napi_set_named_property(env, result, "fields", fields);
+  return result;
+}
+
+static int32_t *add_int32_array(napi_env env, napi_value object, const char *name, size_t length) {
+  napi_value buffer, array;
+  void *data;
+  if (napi_create_arraybuffer(env, length * sizeof(int32_t), &data, &buffer) != napi_ok) return NULL;
+  napi_create_typedarray(env, napi_int32_array, length, buffer, 0, &array);
+  napi_set_named_property(env, object, name, array);
+  return data;
+}
+
+static napi_value flat_tree(napi_env env, const TSTree *tree, const int32_t *type_of_symbol) {
+  napi_value result;
+  uint32_t node_count = ts_subtree_visible_descendant_count(tree->root) + 1;
+  napi_create_object(env, &result);
+  int32_t *cells = add_int32_array(env, result, "cells", (size_t)node_count * COLUMN_COUNT);
+  if (!cells) return NULL;
+
+  NodeList faulty = flatten(tree, type_of_symbol, cells, node_count);
+  int32_t *copy = add_int32_array(env, result, "faulty", faulty.size);
+  if (copy && faulty.size) memcpy(copy, faulty.contents, faulty.size * sizeof(int32_t));
+  array_delete(&faulty);
+  return result;
+}
+
+// parse(handle, text, typeOfSymbol, milliseconds) returns { cells, faulty }, or undefined when time ran out.
+static napi_value parse_text(napi_env env, napi_callback_info info) {
+  size_t argument_count = 4, length, symbol_count;
+  napi_value arguments[4];
+  void *handle, *type_of_symbol;
+  double milliseconds;
+  napi_get_cb_info(env, info, &argument_count, arguments, NULL, NULL);
+  if (napi_get_value_external(env, arguments[0], &handle) != napi_ok ||
+      napi_get_value_string_utf16(env, arguments[1], NULL, 0, &length) != napi_ok ||
+      napi_get_typedarray_info(env, arguments[2], NULL, &symbol_count, &type_of_symbol, NULL, NULL) != napi_ok ||
+      napi_get_value_double(env, arguments[3], &milliseconds) != napi_ok) {
+    return fail(env, "expected a handle, a text, an Int32Array and a time limit");
+  }
+  Grammar *grammar = handle;
+  if (symbol_count <= ts_language_symbol_count(&grammar->language)) return fail(env, "too few node types");
+
+  char16_t *units = ts_malloc((length + 1) * sizeof(char16_t));
+  napi_get_value_string_utf16(env, arguments[1], units, length + 1, NULL);
+  Source source = {units, length, now_in_milliseconds() + milliseconds, false};
+  TSInput input = {.payload = &source, .read = read_piece, .encoding = TSInputEncodingUTF16LE};
+  TSParseOptions options = {.payload = &source, .progress_callback = should_cancel};
+  TSTree *tree = ts_parser_parse_with_options(grammar->parser, NULL, input, options);
+
+  napi_value result = NULL;
+  if (source.timed_out) {
+    // A cancelled parser would resume this file on the next call.
+    ts_parser_reset(grammar->parser);
+  } else {
+    result = tree ? flat_tree(env, tree, type_of_symbol) : fail(env, "tree-sitter gave no tree");
+  }
+  ts_tree_delete(tree);
+  ts_free(units);
+  return result;
+}
+
+NAPI_MODULE_INIT() {
+  napi_property_descriptor functions[] = {
+      {.utf8name = "open", .method = open_grammar},
+      {.utf8name = "parse", .method = parse_text},
+  };
+  napi_define_properties(env, exports, 2, functions);
+  return exports;
+}

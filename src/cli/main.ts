@@ -1,0 +1,35 @@
+import { inspect } from "node:util";
+import { Command, CommanderError } from "commander";
+import { messageOf, TreemillError } from "../core/errors.js";
+import { ownPackage } from "../core/package.js";
+import { addMine } from "./mine.js";
+import { say } from "./output.js";
+import { addParsers } from "./parsers.js";
+import { addSetup } from "./setup.js";
+import { addShow } from "./show.js";
+
+const WRONG_USAGE = 2;
+
+// A reader such as `head` may stop early, which is no failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+const program = new Command("treemill")
+  .description("Mines source code into datasets for machine learning.")
+  .version(ownPackage.version)
+  .option("--verbose", "print a stack trace with an error")
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+for (const add of [addMine, addShow, addParsers, addSetup]) add(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+  } else {
+    say(program.opts().verbose ? inspect(error) : `error: ${messageOf(error)}`);
+    process.exitCode = error instanceof TreemillError ? error.exitCode : 1;
+  }
+}

@@ -1,0 +1,75 @@
+import type { Command } from "commander";
+import { UsageError } from "../core/errors.js";
+import type { Step } from "../core/step.js";
+import { loadConfig } from "../mine/config/load.js";
+import { mine } from "../mine/mine.js";
+import { builtInSteps } from "../mine/plugins.js";
+import { addConfigFlags, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
+import { print, printJson, say, warn } from "./output.js";
+import { openProgress } from "./progress.js";
+import { summarize } from "./summary.js";
+
+interface Flags extends ConfigFlags {
+  readonly output?: string;
+  readonly threads?: string;
+  readonly force?: boolean;
+  readonly json?: boolean;
+}
+
+export function addMine(program: Command): void {
+  const command = program
+    .command("mine")
+    .description("mine a dataset from source code")
+    .argument("<config-or-sources...>", "a YAML config, or the folders and files to mine, or both")
+    .option("-o, --output <folder>", "the folder for the dataset");
+  addConfigFlags(command)
+    .option("--threads <count>", "worker threads; by default one on every core")
+    .option("--force", "replace what treemill wrote in the output folder")
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", help)
+    .action(run);
+}
+
+function help(): string {
+  const names = (steps: readonly Step[]): string => steps.map(({ name }) => name).join(", ");
+  return `
+Labels:    ${names(builtInSteps.labels)}
+Filters:   ${names(builtInSteps.filters).replace(/(.{50,66},) /g, "$1\n           ")}
+Storages:  ${names(builtInSteps.storages)}
+
+Examples:
+  treemill mine src -o out
+  treemill mine src -o out --set storage.maxPathContextsPerEntity=200
+  treemill mine src -o out --set 'storage=json AST'
+  treemill mine config.yaml`;
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const configFiles = paths.filter((path) => /\.ya?ml$/i.test(path));
+  const sources = paths.filter((path) => !configFiles.includes(path));
+  if (configFiles.length > 1) throw new UsageError(`Give one config, not ${configFiles.join(" and ")}.`);
+  if (configFiles.length === 0 && flags.output === undefined && !flags.set) {
+    throw new UsageError(`Give the output folder with -o, or a config whose name ends in .yaml.`);
+  }
+  const config = await loadConfig(configFiles[0], [
+    ...(await overridesOf(flags)),
+    ...(sources.length > 0 ? [{ key: "input", value: sources }] : []),
+    ...flag("--output", "outputDir", flags.output),
+    ...flag("--threads", "numOfThreads", flags.threads),
+  ]);
+
+  const progress = await openProgress();
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.once(signal, () => {
+      progress.stop();
+      say(`Interrupted: ${config.outputDir} is not a finished dataset. Run again with --force.`);
+      // Dying of the signal is immediate, where exiting would wait for each worker's file.
+      process.kill(process.pid, signal);
+    });
+  }
+  const result = await mine(config, { force: flags.force, onProgress: progress.update, onWarning: warn }).finally(
+    progress.stop,
+  );
+  if (flags.json) printJson({ outputDir: result.outputDir, seconds: result.seconds, ...result.manifest });
+  else print(summarize(result));
+}

@@ -1,0 +1,70 @@
+import type { Command } from "commander";
+import { metadataOf } from "../dataset/metadata.js";
+import { storedToken, type Sample } from "../dataset/sample.js";
+import { loadSettings } from "../mine/config/load.js";
+import { show, type Shown } from "../mine/show.js";
+import { escapeToken } from "../tree/escape.js";
+import { nodeLevels } from "../tree/metrics.js";
+import { addConfigFlags, overridesOf, type ConfigFlags } from "./config-flags.js";
+import { print, printJson, warn } from "./output.js";
+
+interface Flags extends ConfigFlags {
+  readonly function?: string;
+  readonly paths?: boolean;
+  readonly config?: string;
+  readonly json?: boolean;
+}
+
+// Deeper than this, a number stands for the indentation, which would grow with the square of a long chain.
+const DEEPEST_INDENT = 40;
+
+export function addShow(program: Command): void {
+  const command = program
+    .command("show")
+    .description("print the tree or the path contexts of a file or function, as mining sees them")
+    .argument("<file>", "a source file")
+    .option("-f, --function <name-or-line>", "the functions of this name, or the one on this line")
+    .option("--paths", "print path contexts")
+    .option("--config <file>", "a YAML config");
+  addConfigFlags(command).option("--json", "print the result as JSON").action(run);
+}
+
+async function run(file: string, flags: Flags): Promise<void> {
+  const shown = await show(file, {
+    function: /^\d+$/.test(flags.function ?? "") ? Number(flags.function) : flags.function,
+    paths: flags.paths,
+    config: await loadSettings(flags.config, await overridesOf(flags)),
+    onWarning: warn,
+  });
+  if (flags.json) printJson({ samples: shown.map(asJson) }, 0);
+  else print(shown.map(asText).join("\n\n"));
+}
+
+function asText({ sample, contexts }: Shown): string {
+  const lines = contexts?.map(({ start, path, end }) => `${start},${path.map(escapeToken).join("|")},${end}`);
+  return [`# ${sample.id}  label: ${sample.label}`].concat(lines ?? drawTree(sample)).join("\n");
+}
+
+function drawTree(sample: Sample): string[] {
+  return Array.from(nodeLevels(sample.tree), (level, index) => {
+    const node = sample.tree.node(index);
+    const indent = "  ".repeat(Math.min(level, DEEPEST_INDENT)) + (level > DEEPEST_INDENT ? `[${level}] ` : "");
+    const field = index > 0 && node.field ? `${node.field}: ` : "";
+    // A keyword's or an operator's type says it all.
+    const hasToken = node.token === null ? node.isLeaf : node.token !== node.type;
+    return `${indent}${field}${node.type}${hasToken ? `  ${storedToken(sample, index)}` : ""}`;
+  });
+}
+
+function asJson({ sample, contexts }: Shown): object {
+  if (contexts) return { ...metadataOf(sample), contexts };
+  const { tree, lines } = sample;
+  const ast = tree.root.subtree().map(({ index, type, field }) => ({
+    token: storedToken(sample, index),
+    typeLabel: type,
+    field,
+    children: tree.childrenOf(index),
+    range: lines.range(tree.start[index], tree.end[index]),
+  }));
+  return { ...metadataOf(sample), ast };
+}

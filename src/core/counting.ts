@@ -1,0 +1,18 @@
+export type Tally = Record<string, number>;
+
+export function count(tally: Tally, key: string, amount = 1): void {
+  tally[key] = (Object.hasOwn(tally, key) ? tally[key] : 0) + amount;
+}
+
+export function addTally(total: Tally, part: Tally): void {
+  for (const [key, amount] of Object.entries(part)) count(total, key, amount);
+}
+
+/** 1234567 is "1,234,567". Intl would do, but takes longer to start than a small corpus takes to mine. */
+export function grouped(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function plural(amount: number, noun: string): string {
+  return `${grouped(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}

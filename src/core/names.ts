@@ -1,0 +1,17 @@
+/** Names match whatever their case, and `_`, `-` and space count for nothing. */
+export function looseName(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]+/g, "");
+}
+
+export function findName(name: string, choices: readonly string[]): string | undefined {
+  const wanted = looseName(name);
+  return choices.find((choice) => looseName(choice) === wanted);
+}
+
+export function findNamed<Item extends { readonly name: string }>(
+  name: string,
+  items: readonly Item[],
+): Item | undefined {
+  const wanted = looseName(name);
+  return items.find((item) => looseName(item.name) === wanted);
+}

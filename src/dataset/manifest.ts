@@ -1,0 +1,87 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Tally } from "../core/counting.js";
+import { messageOf, TreemillError } from "../core/errors.js";
+import type { StepConfig } from "../core/step.js";
+import type { Holdout } from "./sample.js";
+
+export const FORMAT_VERSION = 1;
+export const MANIFEST_FILE = "manifest.json";
+/** A run writes here, and moves its files up when it has finished. */
+export const UNFINISHED_FOLDER = "treemill-unfinished";
+
+/** In each part, `found` is the sum of the rest. */
+export interface Counts {
+  readonly files: { found: number; parsed: number; partlyParsed: number; skipped: Tally };
+  /** `dropped` is what the label or a filter left out, by its name; `skipped` is what failed, by reason. */
+  readonly samples: { found: number; written: number; dropped: Tally; skipped: Tally };
+}
+
+export interface Checksum {
+  readonly bytes: number;
+  readonly sha256: string;
+}
+
+export interface Manifest {
+  readonly formatVersion: number;
+  /** The parsers are by language. */
+  readonly versions: {
+    readonly treemill: string;
+    readonly node: string;
+    readonly parsers: Readonly<Record<string, { readonly name: string; readonly version: string }>>;
+  };
+  /** Every default filled in. It is a valid config. */
+  readonly config: object;
+  /** What a sample is. */
+  readonly unit: "function" | "file";
+  /** Each storage with its options, and the folder that holds its languages. */
+  readonly storages: readonly { readonly config: StepConfig; readonly folder: string }[];
+  /** The samples written, by language and holdout. */
+  readonly holdouts: Readonly<Record<string, Partial<Record<Holdout, number>>>>;
+  readonly counts: Counts;
+  /** False when a file timed out, which another run might not repeat. */
+  readonly reproducible: boolean;
+  readonly warnings: readonly string[];
+  /** By path. `ast_{0..9}.dot` stands for ten files, summed as if joined in order. */
+  readonly checksums: Readonly<Record<string, Checksum>>;
+}
+
+export function emptyCounts(): Counts {
+  return {
+    files: { found: 0, parsed: 0, partlyParsed: 0, skipped: {} },
+    samples: { found: 0, written: 0, dropped: {}, skipped: {} },
+  };
+}
+
+/** The files that a key of `checksums` stands for. */
+export function expandSeries(path: string): string[] {
+  const [, before, first, last, after] = /^(.*)\{(\d+)\.\.(\d+)\}(.*)$/.exec(path) ?? [];
+  if (first === undefined) return [path];
+  return Array.from({ length: Number(last) - Number(first) + 1 }, (_, at) => `${before}${Number(first) + at}${after}`);
+}
+
+export function readManifest(folder: string): Manifest {
+  const path = join(folder, MANIFEST_FILE);
+  if (!existsSync(path)) {
+    throw new TreemillError(
+      existsSync(join(folder, UNFINISHED_FOLDER))
+        ? `${folder} holds a run that did not finish. Mine it again with --force.`
+        : `${folder} is not a treemill dataset: it has no ${MANIFEST_FILE}.`,
+    );
+  }
+  let manifest: Partial<Manifest> | null;
+  try {
+    manifest = JSON.parse(readFileSync(path, "utf8")) as Partial<Manifest> | null;
+  } catch (error) {
+    throw new TreemillError(`${path} cannot be read: ${messageOf(error)}.`);
+  }
+  if (!manifest?.versions?.treemill || !manifest.formatVersion) {
+    throw new TreemillError(`${path} was not written by treemill.`);
+  }
+  if (manifest.formatVersion > FORMAT_VERSION) {
+    throw new TreemillError(
+      `${folder} has format version ${manifest.formatVersion}, and this treemill reads up to ${FORMAT_VERSION}. Upgrade treemill.`,
+    );
+  }
+  return manifest as Manifest;
+}

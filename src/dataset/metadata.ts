@@ -1,0 +1,50 @@
+import type { Enclosing, Parameter } from "../parsers/splitter.js";
+import type { Range } from "../tree/positions.js";
+import type { Sample } from "./sample.js";
+
+export const METADATA_FILE = "metadata.jsonl";
+export const SKIPPED_FILE = "skipped.jsonl";
+
+/** A line of metadata.jsonl. From `name` on, the keys are there only for a function. */
+export interface Metadata {
+  readonly id: string;
+  readonly label: string;
+  readonly path: string;
+  readonly project: string | null;
+  readonly range: Range;
+  readonly hasSyntaxError?: true;
+  readonly name?: string;
+  readonly parameters?: readonly Parameter[];
+  readonly returnType?: string | null;
+  readonly modifiers?: readonly string[];
+  readonly annotations?: readonly string[];
+  readonly enclosing?: Enclosing | null;
+  readonly isConstructor?: boolean;
+}
+
+/** A line of skipped.jsonl: a sample if it has an id, else a file. */
+export interface Skipped {
+  readonly path: string;
+  readonly id?: string;
+  readonly reason: string;
+  readonly message: string;
+}
+
+export function metadataOf(sample: Sample): Metadata {
+  const { tree, function: info } = sample;
+  return {
+    id: sample.id,
+    label: sample.label,
+    path: sample.path,
+    project: sample.project,
+    range: sample.lines.range(tree.start[0], tree.end[0]),
+    hasSyntaxError: sample.hasSyntaxError || undefined,
+    name: info?.name,
+    parameters: info?.parameters,
+    returnType: info?.returnType,
+    modifiers: info?.modifiers,
+    annotations: info?.annotations,
+    enclosing: info?.enclosing,
+    isConstructor: info?.isConstructor,
+  };
+}

@@ -1,0 +1,84 @@
+import { createHash } from "node:crypto";
+import { createReadStream, statSync } from "node:fs";
+import { join } from "node:path";
+import { grouped } from "../core/counting.js";
+import { TreemillError } from "../core/errors.js";
+import { findName, findNamed } from "../core/names.js";
+import { expandSeries, readManifest, type Manifest } from "./manifest.js";
+import { METADATA_FILE, SKIPPED_FILE, type Metadata, type Skipped } from "./metadata.js";
+import type { Holdout } from "./sample.js";
+import type { StoredSample } from "./storage.js";
+import { storages } from "./storages/registry.js";
+import { readJsonLines } from "./text-files.js";
+
+/** Each may be left out where the dataset has only one. */
+export interface DatasetPart {
+  readonly storage?: string;
+  readonly language?: string;
+  readonly holdout?: Holdout;
+}
+
+export interface Dataset {
+  readonly manifest: Manifest;
+  /** Streams the samples of one part, in order. */
+  samples(part?: DatasetPart): AsyncGenerator<StoredSample & { readonly metadata: Metadata }>;
+  skipped(): AsyncGenerator<Skipped>;
+  /** Reads every file, and throws if one is not what the manifest says. */
+  verify(): Promise<void>;
+}
+
+/** Refuses a dataset that is unfinished, of a newer format, or has a file that is missing or of the wrong size. */
+export function openDataset(folder: string): Dataset {
+  const manifest = readManifest(folder);
+  const damaged = (problem: string): TreemillError =>
+    new TreemillError(`The dataset ${folder} is damaged: ${problem}. Copy or mine it again.`);
+
+  for (const [path, { bytes }] of Object.entries(manifest.checksums)) {
+    let found = 0;
+    for (const file of expandSeries(path)) {
+      const stats = statSync(join(folder, file), { throwIfNoEntry: false });
+      if (!stats) throw damaged(`${file} is missing`);
+      found += stats.size;
+    }
+    if (found !== bytes) throw damaged(`${path} has ${grouped(found)} bytes, not ${grouped(bytes)}`);
+  }
+
+  return {
+    manifest,
+    samples: (part = {}) => readSamples(folder, manifest, part),
+    skipped: () => readJsonLines<Skipped>(join(folder, SKIPPED_FILE)),
+    async verify() {
+      for (const [path, { sha256 }] of Object.entries(manifest.checksums)) {
+        const hash = createHash("sha256");
+        for (const file of expandSeries(path)) {
+          for await (const bytes of createReadStream(join(folder, file))) hash.update(bytes as Buffer);
+        }
+        if (hash.digest("hex") !== sha256) throw damaged(`${path} has changed`);
+      }
+    },
+  };
+}
+
+async function* readSamples(folder: string, manifest: Manifest, part: DatasetPart): ReturnType<Dataset["samples"]> {
+  const choose = (what: string, wanted: string | undefined, present: readonly string[]): string => {
+    const chosen = wanted === undefined ? present.length === 1 && present[0] : findName(wanted, present);
+    if (chosen) return chosen;
+    const problem =
+      wanted === undefined ? `Say which ${what} of ${folder} to read` : `${folder} has no ${what} "${wanted}"`;
+    throw new TreemillError(`${problem}. It has: ${present.join(", ")}.`);
+  };
+  const names = manifest.storages.map(({ config }) => config.name);
+  const { config, folder: storageFolder } = manifest.storages[names.indexOf(choose("storage", part.storage, names))];
+  const language = choose("language", part.language, Object.keys(manifest.holdouts));
+  const holdout = choose("holdout", part.holdout, Object.keys(manifest.holdouts[language])) as Holdout;
+
+  const languageFolder = join(folder, storageFolder, language);
+  const stored = findNamed(config.name, storages)?.read?.(languageFolder, holdout, config);
+  if (!stored) throw new TreemillError(`treemill has no reader for "${config.name}", which is a plugin's storage.`);
+  const metadata = readJsonLines<Metadata>(join(languageFolder, holdout, METADATA_FILE));
+  try {
+    for await (const sample of stored) yield { ...sample, metadata: (await metadata.next()).value as Metadata };
+  } finally {
+    await metadata.return(undefined);
+  }
+}

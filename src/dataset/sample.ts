@@ -1,0 +1,38 @@
+import type { FunctionInfo } from "../parsers/splitter.js";
+import type { LineIndex } from "../tree/positions.js";
+import type { TokenTable } from "../tree/token-table.js";
+import type { Tree } from "../tree/tree.js";
+
+export const holdouts = ["train", "val", "test", "data"] as const;
+export type Holdout = (typeof holdouts)[number];
+
+/** Where a sample comes from. */
+export interface Origin {
+  /** Relative to the input, with `/` between folders. */
+  readonly path: string;
+  /** The first folder under the holdout, if there is one. */
+  readonly project: string | null;
+  readonly language: string;
+}
+
+/** A labelled tree, as filters and storages see it. */
+export interface Sample extends Origin {
+  readonly id: string;
+  /** As every storage writes it. */
+  readonly label: string;
+  /** Before normalizing and escaping. */
+  readonly writtenLabel: string;
+  /** With drops and masks applied. Filters see it before compression, storages after. */
+  readonly tree: Tree;
+  /** Null where the sample is a whole file. */
+  readonly function: FunctionInfo | null;
+  readonly hasSyntaxError: boolean;
+  /** Turns the tree's offsets into lines and columns. */
+  readonly lines: LineIndex;
+  readonly tokens: TokenTable;
+}
+
+/** A node's token as datasets hold it: normalized and escaped, or `<E>` where it has none. */
+export function storedToken({ tokens, tree }: Sample, node: number): string {
+  return tokens.text(tokens.idOf(tree, node));
+}

@@ -1,0 +1,100 @@
+import { NEWLINE, type ByteWriter } from "../core/bytes.js";
+import type { OptionShape, OptionsOf, Step } from "../core/step.js";
+import type { Range } from "../tree/positions.js";
+import type { Holdout, Sample } from "./sample.js";
+import type { StorageOutput } from "./staged-files.js";
+
+/** Some samples of one holdout, as a worker encoded them. */
+export interface Chunk<Dictionary = unknown> {
+  readonly bytes: Uint8Array;
+  /** Where each sample's bytes end. */
+  readonly ends: readonly number[];
+  /** What the chunk's own numbers stand for. It may have entries that no sample uses. */
+  readonly dictionary: Dictionary;
+}
+
+export interface EncoderContext {
+  readonly seed: number;
+  /** The most path contexts that one sample may write; null for any. */
+  readonly maxPathContexts: number | null;
+}
+
+/** The first phase of a storage. It runs in a worker, and lives for one chunk. */
+export interface Encoder<Dictionary> {
+  /** May throw a SkipError, which leaves the sample out of every storage. */
+  encode(sample: Sample, out: ByteWriter): void;
+  /** Plain data, since it crosses between threads. */
+  dictionary(): Dictionary;
+}
+
+/** The second phase. There is one writer for each language, and it gets all chunks in order, the training ones first. */
+export interface Writer<Dictionary> {
+  /** A chunk's bytes are valid only until this returns or settles. */
+  write(chunk: Chunk<Dictionary>, holdout: Holdout): void | Promise<void>;
+  finish?(): void | Promise<void>;
+}
+
+export interface StoredContext {
+  readonly start: string;
+  /** Node types. code2vec adds a space and `UP`, `TOP` or `DOWN` to each. */
+  readonly path: readonly string[];
+  readonly end: string;
+}
+
+export interface StoredNode {
+  readonly token: string;
+  readonly typeLabel: string;
+  readonly children: number[];
+  readonly range?: Range;
+}
+
+/** A sample as it is read back, with ids turned into text. Path storages give `contexts`, tree storages `ast`. */
+export interface StoredSample {
+  readonly label: string;
+  readonly contexts?: readonly StoredContext[];
+  readonly ast?: readonly StoredNode[];
+}
+
+export interface Storage<Shape extends OptionShape = OptionShape, Dictionary = unknown> extends Step<Shape> {
+  readonly kind: "storage";
+  encoder(options: OptionsOf<Shape>, context: EncoderContext): Encoder<Dictionary>;
+  writer(options: OptionsOf<Shape>, output: StorageOutput): Writer<Dictionary>;
+  /** `folder` is a language's folder. */
+  read?(folder: string, holdout: Holdout, options: OptionsOf<Shape>): AsyncIterable<StoredSample>;
+}
+
+/** The short way to write a storage: one line a sample, in one file for each holdout. */
+export interface LineStorage<Shape extends OptionShape = OptionShape> extends Step<Shape> {
+  readonly kind: "storage";
+  readonly file: string;
+  line(sample: Sample, options: OptionsOf<Shape>): string;
+}
+
+export function defineStorage<Shape extends OptionShape, Dictionary>(
+  storage: Omit<Storage<Shape, Dictionary>, "kind">,
+): Storage<Shape, Dictionary> {
+  return { kind: "storage", ...storage };
+}
+
+export function defineLineStorage<Shape extends OptionShape>(
+  storage: Omit<LineStorage<Shape>, "kind">,
+): Storage<Shape, null> {
+  return defineStorage({
+    ...storage,
+    encoder: (options) => ({
+      encode(sample, out) {
+        const line = storage.line(sample, options);
+        if (typeof line !== "string" || /[\r\n]/.test(line)) throw new Error("line() must return a string of one line");
+        out.text(line);
+        out.byte(NEWLINE);
+      },
+      dictionary: () => null,
+    }),
+    writer: (_, output) => concatenate(output, storage.file),
+  });
+}
+
+/** The writer of a storage that has nothing global. */
+export function concatenate(output: StorageOutput, file: string): Writer<null> {
+  return { write: ({ bytes }, holdout) => output.append(`${holdout}/${file}`, bytes) };
+}

@@ -1,0 +1,197 @@
+import { join } from "node:path";
+import { BAR, ByteWriter, COMMA, copyWords, NEWLINE, Pieces, SPACE } from "../../core/bytes.js";
+import { withRoom } from "../../core/int-arrays.js";
+import { NameTable } from "../../core/name-table.js";
+import { escapeToken } from "../../tree/escape.js";
+import type { NodeNames } from "../../tree/tree.js";
+import type { Holdout, Sample } from "../sample.js";
+import type { StorageOutput } from "../staged-files.js";
+import { defineStorage, type Chunk, type Encoder, type EncoderContext, type Writer } from "../storage.js";
+import { NODE_TYPES, readVocabulary, writeVocabulary } from "../vocabulary.js";
+import { into } from "./local-words.js";
+import {
+  findContexts,
+  PATH_CONTEXTS_FILE,
+  pathAliases,
+  pathOptions,
+  readContexts,
+  type PathOptions,
+} from "./path-storage.js";
+
+/**
+ * A chunk's node types, in the order of their numbers. Those that the parser declared have their final numbers, so a
+ * chunk that has no others (compression makes them) is written as it is.
+ */
+interface TypeNumbers {
+  readonly types: readonly string[];
+  readonly declared: number;
+}
+
+interface Options extends PathOptions {
+  readonly nodesToNumbers: boolean;
+}
+
+export const code2seq = defineStorage({
+  name: "code2seq",
+  description: "Path contexts with their tokens and node types, a line a sample.",
+  options: (z) => ({
+    ...pathOptions(z),
+    nodesToNumbers: z.boolean().default(true).describe("Writes node types as numbers, listed in `node_types.csv`."),
+  }),
+  aliases: { ...pathAliases, nodesToNumber: "nodesToNumbers" },
+  encoder: (options, context) => new ContextEncoder(options, context),
+  writer: (options, output) => new ContextWriter(options, output),
+  async *read(folder, holdout, { nodesToNumbers }) {
+    const types = nodesToNumbers ? await readVocabulary(folder, NODE_TYPES) : null;
+    yield* readContexts(join(folder, holdout, PATH_CONTEXTS_FILE), (start, path, end) => ({
+      start,
+      path: path.split("|").map((step) => decodeURIComponent(types ? types[Number(step)] : step)),
+      end,
+    }));
+  },
+});
+
+// Four numbers a node: where its type's piece starts, its length, and the same for its token.
+let nodePieces: Int32Array = new Int32Array(4096);
+let descent: Int32Array = new Int32Array(1024);
+
+class ContextEncoder implements Encoder<TypeNumbers> {
+  private names: NodeNames | null = null;
+  private readonly extraTypes: string[] = [];
+  /** Each ends in `|`. */
+  private readonly typePieces = new Pieces((type) => `${this.spell(type)}|`);
+
+  constructor(
+    private readonly options: Options,
+    private readonly context: EncoderContext,
+  ) {}
+
+  encode(sample: Sample, out: ByteWriter): void {
+    const contexts = findContexts(sample, this.options, this.context);
+    this.names = sample.tree.names;
+    const longestType = this.preparePieces(sample);
+    const longestPath = longestType * Math.min(this.options.length ?? Infinity, sample.tree.nodeCount);
+    out.text(sample.label);
+    writeContexts(
+      contexts,
+      sample.tree.parent,
+      this.typePieces.pool.view,
+      sample.tokens.pieces.pool.view,
+      longestPath,
+      out,
+    );
+    out.byte(NEWLINE);
+  }
+
+  dictionary(): TypeNumbers {
+    const declared = this.names?.types.names.slice(0, this.names.declaredTypes) ?? [];
+    return { types: declared.concat(this.extraTypes), declared: declared.length };
+  }
+
+  private spell(type: number): string {
+    const { types, declaredTypes } = this.names as NodeNames;
+    if (!this.options.nodesToNumbers) return escapeToken(types.names[type]);
+    return String(type < declaredTypes ? type + 1 : declaredTypes + this.extraTypes.push(types.names[type]));
+  }
+
+  /** Fills `nodePieces`, and returns the length of the longest type. */
+  private preparePieces({ tree, tokens }: Sample): number {
+    const { typePieces } = this;
+    const { type, size, nodeCount } = tree;
+    const pieces = (nodePieces = withRoom(nodePieces, 4 * nodeCount));
+    descent = withRoom(descent, nodeCount);
+    let longestType = 0;
+    for (let node = 0; node < nodeCount; node++) {
+      const typeLength = typePieces.prepare(type[node]);
+      pieces[4 * node] = typePieces.starts[type[node]];
+      pieces[4 * node + 1] = typeLength;
+      longestType = Math.max(longestType, typeLength);
+      if (size[node] > 1) continue;
+      const token = tokens.idOf(tree, node);
+      pieces[4 * node + 3] = tokens.pieces.prepare(token);
+      pieces[4 * node + 2] = tokens.pieces.starts[token];
+    }
+    return longestType;
+  }
+}
+
+function writeContexts(
+  contexts: Int32Array,
+  parent: Int32Array,
+  types: DataView,
+  tokens: DataView,
+  longestPath: number,
+  out: ByteWriter,
+): void {
+  const pieces = nodePieces;
+  const below = descent;
+  for (let context = 0; context < contexts.length; context += 3) {
+    const left = contexts[context];
+    const top = contexts[context + 1];
+    const right = contexts[context + 2];
+    out.reserve(pieces[4 * left + 3] + longestPath + pieces[4 * right + 3] + 2);
+    const { view } = out;
+    let at = out.length;
+    view.setUint8(at++, SPACE);
+    at = copyWords(tokens, pieces[4 * left + 2], pieces[4 * left + 3], view, at);
+    view.setUint8(at++, COMMA);
+    for (let node = left; ; node = parent[node]) {
+      at = copyWords(types, pieces[4 * node], pieces[4 * node + 1], view, at);
+      if (node === top) break;
+    }
+    let depth = 0;
+    for (let node = right; node !== top; node = parent[node]) below[depth++] = node;
+    while (depth > 0) {
+      const node = below[--depth];
+      at = copyWords(types, pieces[4 * node], pieces[4 * node + 1], view, at);
+    }
+    view.setUint8(at - 1, COMMA);
+    out.length = copyWords(tokens, pieces[4 * right + 2], pieces[4 * right + 3], view, at);
+  }
+}
+
+const DIGIT_ZERO = 0x30;
+
+class ContextWriter implements Writer<TypeNumbers> {
+  private readonly types = new NameTable();
+  private readonly renumbered = new ByteWriter();
+
+  constructor(
+    private readonly options: Options,
+    private readonly output: StorageOutput,
+  ) {}
+
+  write({ bytes, dictionary: { types, declared } }: Chunk<TypeNumbers>, holdout: Holdout): void {
+    for (let type = this.types.names.length; type < declared; type++) this.types.intern(types[type]);
+    this.output.append(
+      `${holdout}/${PATH_CONTEXTS_FILE}`,
+      types.length > declared ? this.renumber(bytes, types) : bytes,
+    );
+  }
+
+  async finish(): Promise<void> {
+    if (this.options.nodesToNumbers) await writeVocabulary(this.output, NODE_TYPES, this.types.names.map(escapeToken));
+  }
+
+  /** Labels and tokens hold no comma, so a path is whatever lies between an odd comma and the next. */
+  private renumber(bytes: Uint8Array, types: readonly string[]): Uint8Array {
+    const out = this.renumbered;
+    const ids = into(this.types, types);
+    let isInPath = false;
+    let id = 0;
+    for (let at = 0; at < bytes.length; at++) {
+      const byte = bytes[at];
+      if (isInPath) {
+        if (byte !== BAR && byte !== COMMA) {
+          id = id * 10 + byte - DIGIT_ZERO;
+          continue;
+        }
+        out.decimal(ids.of(id - 1) + 1);
+        id = 0;
+      }
+      if (byte === COMMA) isInPath = !isInPath;
+      out.byte(byte);
+    }
+    return out.drain();
+  }
+}

@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import type { ByteWriter } from "../../core/bytes.js";
+import { withRoom } from "../../core/int-arrays.js";
+import { SequenceTable } from "../../core/sequence-table.js";
+import { upperBound } from "../../core/step.js";
+import { tracePath } from "../../tree/path-contexts.js";
+import type { Sample } from "../sample.js";
+import { defineStorage, type Encoder, type EncoderContext } from "../storage.js";
+import { NODE_TYPES, PATHS, readVocabulary, TOKENS } from "../vocabulary.js";
+import { DOWN, IdWriter, orient, TOP, UP, type PathWords } from "./code2vec-writer.js";
+import { LocalWords } from "./local-words.js";
+import {
+  findContexts,
+  PATH_CONTEXTS_FILE,
+  pathAliases,
+  pathOptions,
+  readContexts,
+  type PathOptions,
+} from "./path-storage.js";
+
+export const code2vec = defineStorage({
+  name: "code2vec",
+  description: "Path contexts as ids of tokens and of whole paths, a line a sample.",
+  options: (z) => ({
+    ...pathOptions(z),
+    maxTokens: upperBound(z, 1).describe(
+      "Keeps this many tokens, the most frequent in training, and drops contexts that need another.",
+    ),
+    maxPaths: upperBound(z, 1).describe("The same for paths."),
+  }),
+  aliases: pathAliases,
+  encoder: (options, context) => new IdEncoder(options, context),
+  writer: (options, output) => new IdWriter(options, output),
+  async *read(folder, holdout) {
+    const [tokens, paths, types] = await Promise.all(
+      [TOKENS, PATHS, NODE_TYPES].map((file) => readVocabulary(folder, file)),
+    );
+    yield* readContexts(join(folder, holdout, PATH_CONTEXTS_FILE), (start, path, end) => ({
+      start: tokens[Number(start)],
+      path: paths[Number(path)].split(" ").map((step) => decodeURIComponent(types[Number(step)])),
+      end: tokens[Number(end)],
+    }));
+  },
+});
+
+/** Writes integers: a sample's label and number of contexts, then a token, a path and a token for each. */
+class IdEncoder implements Encoder<PathWords> {
+  private readonly words = new LocalWords();
+  private readonly paths = new SequenceTable();
+  private steps: Int32Array = new Int32Array(0);
+  private types: Int32Array = new Int32Array(0);
+  private tokens: Int32Array = new Int32Array(0);
+
+  constructor(
+    private readonly options: PathOptions,
+    private readonly context: EncoderContext,
+  ) {}
+
+  encode(sample: Sample, out: ByteWriter): void {
+    const contexts = findContexts(sample, this.options, this.context);
+    const { parent, size, nodeCount } = sample.tree;
+    const steps = (this.steps = withRoom(this.steps, nodeCount));
+    const types = (this.types = withRoom(this.types, nodeCount));
+    const tokens = (this.tokens = withRoom(this.tokens, nodeCount));
+    for (let node = 0; node < nodeCount; node++) {
+      types[node] = this.words.type(sample, node);
+      if (size[node] === 1) tokens[node] = this.words.token(sample, node);
+    }
+
+    out.int32(this.words.label(sample));
+    out.int32(contexts.length / 3);
+    for (let context = 0; context < contexts.length; context += 3) {
+      const top = contexts[context + 1];
+      const length = tracePath(parent, contexts[context], top, contexts[context + 2], steps);
+      for (let step = 0, direction = UP; step < length; step++) {
+        const isTop = steps[step] === top;
+        steps[step] = orient(types[steps[step]], isTop ? TOP : direction);
+        if (isTop) direction = DOWN;
+      }
+      out.int32(tokens[contexts[context]]);
+      out.int32(this.paths.intern(steps, length));
+      out.int32(tokens[contexts[context + 2]]);
+    }
+  }
+
+  dictionary(): PathWords {
+    return { ...this.words.words(), paths: this.paths.copy() };
+  }
+}

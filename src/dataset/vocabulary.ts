@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { withRoom } from "../core/int-arrays.js";
+import type { StorageOutput } from "./staged-files.js";
+import { appendRows, readRows, type Row } from "./text-files.js";
+
+export interface VocabularyFile {
+  readonly name: string;
+  readonly column: string;
+}
+
+export const TOKENS: VocabularyFile = { name: "tokens.csv", column: "token" };
+export const PATHS: VocabularyFile = { name: "paths.csv", column: "path" };
+export const NODE_TYPES: VocabularyFile = { name: "node_types.csv", column: "node_type" };
+
+/** Gives the entries ids from 1. */
+export function writeVocabulary(output: StorageOutput, file: VocabularyFile, entries: Iterable<string>): Promise<void> {
+  function* rows(): Generator<Row> {
+    yield ["id", file.column];
+    let id = 1;
+    for (const entry of entries) yield [id++, entry];
+  }
+  return appendRows(output, file.name, rows());
+}
+
+/** The entries, indexed by id. */
+export async function readVocabulary(folder: string, file: VocabularyFile): Promise<string[]> {
+  const entries: string[] = [];
+  for await (const [id, entry] of readRows(join(folder, file.name))) entries[Number(id)] = entry;
+  return entries;
+}
+
+/**
+ * Turns one numbering into another, asking for each number only when it is first used. So ids follow the order of the
+ * samples, whatever the chunks were, and an entry that no sample uses gets none.
+ */
+export class Renumbering {
+  /** Each new number plus one. */
+  private known: Int32Array = new Int32Array(256);
+
+  constructor(private readonly assign: (id: number) => number) {}
+
+  of(id: number): number {
+    if (id >= this.known.length) this.known = withRoom(this.known, id + 1);
+    if (this.known[id] === 0) this.known[id] = this.assign(id) + 1;
+    return this.known[id] - 1;
+  }
+}

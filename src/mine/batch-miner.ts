@@ -1,0 +1,144 @@
+import { ByteWriter } from "../core/bytes.js";
+import { count } from "../core/counting.js";
+import { SkipError, TreemillError } from "../core/errors.js";
+import { emptyCounts, type Counts } from "../dataset/manifest.js";
+import { metadataOf, type Skipped } from "../dataset/metadata.js";
+import type { Sample } from "../dataset/sample.js";
+import type { Chunk, Encoder } from "../dataset/storage.js";
+import type { Parser } from "../parsers/parser.js";
+import { openParser } from "../parsers/registry.js";
+import { TokenTable } from "../tree/token-table.js";
+import type { Batch } from "./batches.js";
+import type { Settings } from "./config/types.js";
+import { parseFile, type ParsedFile } from "./parsed-file.js";
+import { Sampler, type SamplerSetup } from "./sampler.js";
+import type { Source } from "./sources/find-sources.js";
+import { stepFailure, type Steps } from "./steps.js";
+
+export interface MinedBatch {
+  /** One for each storage. */
+  readonly chunks: readonly Chunk[];
+  /** The lines of metadata.jsonl. */
+  readonly metadata: string;
+  readonly skipped: readonly Skipped[];
+  readonly counts: Counts;
+}
+
+// Past this, a worker forgets its tokens, so that memory does not grow with the corpus.
+const MAX_TOKEN_TABLE_BYTES = 12_000_000;
+
+/** What a worker keeps from one batch to the next. */
+export class BatchMiner {
+  private readonly parsers = new Map<string, Parser>();
+  private readonly outputs: ByteWriter[];
+  private tokens: TokenTable;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly steps: Steps,
+  ) {
+    this.tokens = new TokenTable(settings.normalization);
+    this.outputs = steps.storages.map(() => new ByteWriter());
+  }
+
+  async mine({ language, files }: Batch): Promise<MinedBatch> {
+    const { settings, steps } = this;
+    const parser = this.parsers.get(language) ?? (await openParser(settings.parser.name, language, settings.parser));
+    this.parsers.set(language, parser);
+    if (this.tokens.weight > MAX_TOKEN_TABLE_BYTES) this.tokens = new TokenTable(settings.normalization);
+
+    const ledger = new BatchLedger({ settings, steps, tokens: this.tokens }, this.outputs);
+    for (const source of files) {
+      let parsed: ParsedFile;
+      try {
+        parsed = await parseFile(source.file, parser, settings);
+      } catch (error) {
+        ledger.skipFile(source, error);
+        continue;
+      }
+      ledger.addFile(source, parsed);
+    }
+    return ledger.finish();
+  }
+}
+
+/** Collects one batch. Every file and candidate that enters is either written or counted under a reason. */
+class BatchLedger {
+  private readonly counts = emptyCounts();
+  private readonly skipped: Skipped[] = [];
+  private readonly encoders: readonly Encoder<unknown>[];
+  private readonly ends: readonly number[][];
+  private metadata = "";
+
+  constructor(
+    private readonly setup: SamplerSetup,
+    private readonly outputs: readonly ByteWriter[],
+  ) {
+    const { seed, limits } = setup.settings;
+    const context = { seed, maxPathContexts: limits.maxPathContexts };
+    this.encoders = setup.steps.storages.map(({ step, options }) => step.encoder(options, context));
+    this.ends = outputs.map(() => []);
+  }
+
+  skipFile({ path }: Source, error: unknown): void {
+    if (!(error instanceof SkipError)) throw error;
+    this.counts.files.found++;
+    count(this.counts.files.skipped, error.reason);
+    this.skipped.push({ path, reason: error.reason, message: error.message });
+  }
+
+  addFile(source: Source, parsed: ParsedFile): void {
+    const { files, samples } = this.counts;
+    const syntaxError = parsed.syntaxErrorIn(0);
+    files.found++;
+    if (syntaxError) this.listAsPartlyParsed(source, parsed.encodingErrorIn(0) ?? syntaxError);
+    else files.parsed++;
+
+    const sampler = new Sampler(this.setup, source, parsed);
+    for (const candidate of sampler.candidates()) {
+      samples.found++;
+      try {
+        const sample = sampler.sample(candidate);
+        if ("drop" in sample) count(samples.dropped, sample.drop);
+        else this.store(sample);
+      } catch (error) {
+        if (!(error instanceof SkipError)) throw error;
+        count(samples.skipped, error.reason);
+        this.skipped.push({ path: source.path, id: candidate.id, reason: error.reason, message: error.message });
+      }
+    }
+  }
+
+  finish(): MinedBatch {
+    const chunks = this.encoders.map((encoder, at) => ({
+      bytes: new Uint8Array(this.outputs[at].drain()),
+      ends: this.ends[at],
+      dictionary: encoder.dictionary(),
+    }));
+    return { chunks, metadata: this.metadata, skipped: this.skipped, counts: this.counts };
+  }
+
+  private listAsPartlyParsed({ path }: Source, problem: string): void {
+    if (this.setup.settings.parser.onSyntaxError === "fail") {
+      throw new TreemillError(`${path}, ${problem}. Mend the file, or set parser.onSyntaxError to skip or keep.`);
+    }
+    this.counts.files.partlyParsed++;
+    this.skipped.push({ path, reason: "partly parsed", message: problem });
+  }
+
+  /** Into every storage or into none, so that line N is the same sample in all of them. */
+  private store(sample: Sample): void {
+    const { encoders, outputs, ends } = this;
+    for (let at = 0; at < encoders.length; at++) {
+      try {
+        encoders[at].encode(sample, outputs[at]);
+      } catch (error) {
+        outputs.forEach((output, storage) => (output.length = ends[storage].at(-1) ?? 0));
+        throw stepFailure(this.setup.steps.storages[at].step, sample.id, error);
+      }
+    }
+    for (let at = 0; at < encoders.length; at++) ends[at].push(outputs[at].length);
+    this.metadata += `${JSON.stringify(metadataOf(sample))}\n`;
+    this.counts.samples.written++;
+  }
+}

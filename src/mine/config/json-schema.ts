@@ -1,0 +1,61 @@
+import { z } from "zod";
+import type { OptionShape, Step } from "../../core/step.js";
+import { parsers } from "../../parsers/registry.js";
+import { builtInSteps } from "../plugins.js";
+import { limitsShape, parserShape, topLevelShape } from "./schema.js";
+
+export type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+export function shapeSchema(shape: OptionShape, aliases: Step["aliases"] = {}): JsonSchema {
+  const withAliases = {
+    ...shape,
+    ...Object.fromEntries(Object.entries(aliases).map(([alias, key]) => [alias, shape[key]])),
+  };
+  const schema = z.toJSONSchema(z.strictObject(withAliases), {
+    io: "input",
+    target: "draft-7",
+    override({ jsonSchema }) {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+    },
+  });
+  delete schema.$schema;
+  return schema;
+}
+
+function stepSchema(steps: readonly Step[], defaultName?: string, shared: OptionShape = {}): JsonSchema {
+  const mappings = steps.map(({ name, description, options, aliases }) => {
+    const nameSchema = name === defaultName ? z.literal(name).optional() : z.literal(name);
+    return { description, ...shapeSchema({ name: nameSchema, ...shared, ...options?.(z) }, aliases) };
+  });
+  return { anyOf: [{ enum: steps.map(({ name }) => name) }, ...mappings] };
+}
+
+/** The JSON Schema of a mining config, for editors. It knows the standard spellings only. */
+export function configSchema(): JsonSchema {
+  const { labels, filters, storages } = builtInSteps;
+  const { properties = {} } = shapeSchema(topLevelShape);
+  const about = (key: keyof typeof topLevelShape): JsonSchema => ({ description: topLevelShape[key].description });
+  const storage = { $ref: "#/definitions/storage" };
+  return {
+    $schema: "http://json-schema.org/draft-07/schema#",
+    title: "treemill mining config",
+    type: "object",
+    properties: {
+      inputDir: { type: "string", description: "The folder to mine." },
+      ...properties,
+      parser: { ...about("parser"), ...stepSchema(parsers, "tree_sitter", parserShape) },
+      limits: { ...about("limits"), ...shapeSchema(limitsShape) },
+    },
+    additionalProperties: false,
+    // Plugins bring steps that this schema cannot know.
+    if: { not: { required: ["plugins"] } },
+    then: {
+      properties: {
+        label: stepSchema(labels, "function name"),
+        filters: { type: "array", items: stepSchema(filters) },
+        storage: { anyOf: [storage, { type: "array", items: storage, minItems: 1 }] },
+      },
+    },
+    definitions: { storage: stepSchema(storages, "code2seq") },
+  };
+}

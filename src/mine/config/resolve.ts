@@ -1,0 +1,139 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { messageOf } from "../../core/errors.js";
+import { findName, looseName } from "../../core/names.js";
+import type { StepConfig } from "../../core/step.js";
+import { parsers } from "../../parsers/registry.js";
+import type { Label } from "../labels/label.js";
+import { addPlugin, builtInSteps, type Catalogue } from "../plugins.js";
+import { Checker, isMapping, type KeyPath, type Locate } from "./checker.js";
+import { limitsShape, parserShape, topLevelAliases, topLevelShape } from "./schema.js";
+import type { Config, ParserSettings, Settings } from "./types.js";
+
+const ASTMINER_DEFAULTS = {
+  top: { normalization: "astminer" },
+  parser: { punctuation: "keep" },
+  label: { mask: "declaration" },
+};
+
+const nowhere: Locate = () => undefined;
+
+/** Checks a config and fills in its defaults. Throws a UsageError that lists every problem. */
+export async function resolveConfig(written: unknown, locate: Locate = nowhere): Promise<Config> {
+  const checker = new Checker(locate);
+  const { input, outputDir, ...settings } = await check(written, checker);
+  checker.throwIfWrong();
+  if (!input) checker.report([], '"inputDir" is required: the folder to mine.');
+  if (!outputDir) checker.report([], '"outputDir" (-o on the command line) is required: the folder for the dataset.');
+  const inputKey = keyIn(written, "inputDir") ?? keyIn(written, "input") ?? "input";
+  input?.forEach((path, at) => {
+    const problem = `${path} does not exist. Paths are relative to the working directory.`;
+    if (!existsSync(path)) checker.report(input.length > 1 ? [inputKey, at] : [inputKey], problem);
+  });
+  checker.throwIfWrong();
+  return { input, outputDir, ...settings } as Config;
+}
+
+/** As `resolveConfig`, where there is nothing to read or write. */
+export async function resolveSettings(written: unknown, locate: Locate = nowhere): Promise<Settings> {
+  const checker = new Checker(locate);
+  const settings = await check(written, checker);
+  checker.throwIfWrong();
+  return settings;
+}
+
+function keyIn(mapping: unknown, key: string): string | undefined {
+  return isMapping(mapping) ? findName(key, Object.keys(mapping)) : undefined;
+}
+
+/** No shell has seen a path in a config, and a folder named `~` is a trap. */
+function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[/\\])/, () => homedir());
+}
+
+async function check(written: unknown, checker: Checker): Promise<Settings & Partial<Config>> {
+  const at = (key: string): KeyPath => [keyIn(written, key) ?? key];
+  const presetName = isMapping(written) ? written[keyIn(written, "preset") ?? "preset"] : undefined;
+  const preset = typeof presetName === "string" && looseName(presetName) === "astminer" ? ASTMINER_DEFAULTS : undefined;
+  const top = checker.section(topLevelShape, written, [], { aliases: topLevelAliases, defaults: preset?.top });
+
+  const plugins = (top.plugins ?? []).map(expandHome);
+  let catalogue = builtInSteps;
+  for (const [position, plugin] of plugins.entries()) {
+    try {
+      catalogue = await addPlugin(catalogue, plugin);
+    } catch (error) {
+      checker.report([...at("plugins"), position], messageOf(error));
+      // Its steps would all be reported as unknown.
+      checker.throwIfWrong();
+    }
+  }
+
+  const parser = checker.step(parsers, top.parser, at("parser"), {
+    kind: "parser",
+    defaultName: "tree_sitter",
+    shared: parserShape,
+    defaults: preset?.parser,
+  });
+  const label = checker.step(catalogue.labels, top.label, at("label"), {
+    kind: "label",
+    defaultName: "function name",
+    defaults: preset?.label,
+  });
+  const defaultFilters = label?.step.unit === "function" && !preset ? ["no blank functions"] : [];
+  return {
+    ...top,
+    input: top.input?.map(expandHome),
+    outputDir: top.outputDir && expandHome(top.outputDir),
+    plugins,
+    parser: parser?.config as ParserSettings,
+    label: label?.config as StepConfig,
+    filters: checkFilters(top.filters ?? defaultFilters, at("filters"), label?.step, catalogue, checker),
+    storage: checkStorages(top.storage, at("storage"), catalogue, checker),
+    limits: checker.section(limitsShape, top.limits, at("limits")),
+  };
+}
+
+/** Each item of a list with its path. A lone item counts as a list of one. */
+function itemsOf(value: unknown, path: KeyPath): [unknown, KeyPath][] {
+  return Array.isArray(value) ? value.map((item, at) => [item, [...path, at]]) : [[value, path]];
+}
+
+function checkFilters(
+  value: unknown,
+  path: KeyPath,
+  label: Label | undefined,
+  catalogue: Catalogue,
+  checker: Checker,
+): StepConfig[] {
+  return itemsOf(value, path).flatMap(([item, itemPath]) => {
+    const filter = checker.step(catalogue.filters, item, itemPath, { kind: "filter" });
+    if (filter?.step.needsFunction && label?.unit === "file") {
+      checker.report(
+        itemPath,
+        `"${filter.step.name}" is a filter of functions, but the label "${label.name}" makes a sample of each file.`,
+      );
+    }
+    return filter?.config ?? [];
+  });
+}
+
+function checkStorages(
+  value: unknown,
+  path: KeyPath,
+  catalogue: Catalogue,
+  checker: Checker,
+): StepConfig | StepConfig[] {
+  const isList = Array.isArray(value);
+  if (isList && value.length === 0) checker.report(path, "the list is empty, so nothing would be written.");
+  const configs: StepConfig[] = [];
+  for (const [item, itemPath] of itemsOf(value, path)) {
+    const rules = { kind: "storage", defaultName: isList ? undefined : "code2seq" };
+    const config = checker.step(catalogue.storages, item, itemPath, rules)?.config;
+    if (configs.some(({ name }) => name === config?.name)) {
+      checker.report(itemPath, `"${config?.name}" is in the list twice, and both would need the same folder.`);
+    }
+    if (config) configs.push(config);
+  }
+  return isList ? configs : configs[0];
+}

@@ -1,0 +1,60 @@
+import { upperBound, wholeNumber } from "../../core/step.js";
+import { countWords } from "../../tree/normalization.js";
+import { defineFunctionFilter, isBetween } from "./filter.js";
+
+export const byFunctionNameLength = defineFunctionFilter({
+  name: "by function name length",
+  description: "Drops functions whose name has too few or too many subtokens.",
+  options: (z) => ({
+    minWordsNumber: wholeNumber(z).default(0).describe("The fewest subtokens."),
+    maxWordsNumber: upperBound(z, 0).describe("The most subtokens."),
+  }),
+  keep: ({ function: { name }, tokens }, { minWordsNumber, maxWordsNumber }) =>
+    isBetween(countWords(name, tokens.normalization), minWordsNumber, maxWordsNumber),
+});
+
+export const byBodyLength = defineFunctionFilter({
+  name: "by body length",
+  description: "Drops functions whose body spans too few or too many lines, its braces included. No body counts as 0.",
+  options: (z) => ({
+    minLines: wholeNumber(z).default(0).describe("The fewest lines."),
+    maxLines: upperBound(z, 0).describe("The most lines."),
+  }),
+  keep({ function: { body }, lines }, { minLines, maxLines }) {
+    const range = body && lines.range(body.tree.start[body.index], body.tree.end[body.index]);
+    return isBetween(range ? range.end.l - range.start.l + 1 : 0, minLines, maxLines);
+  },
+});
+
+/** `@java.lang.Override` is `override`. */
+function simpleName(annotation: string): string {
+  return annotation.replace(/^.*[@.]/, "").toLowerCase();
+}
+
+export const byAnnotations = defineFunctionFilter({
+  name: "by annotations",
+  description: "Drops functions that have one of these annotations.",
+  options: (z) => ({ annotations: z.array(z.string()).describe("They match by simple name, in any case.") }),
+  keep: (sample, { annotations }) =>
+    !sample.function.annotations.some((own) => annotations.some((listed) => simpleName(listed) === simpleName(own))),
+});
+
+export const byModifiers = defineFunctionFilter({
+  name: "by modifiers",
+  description: "Drops functions that have one of these modifiers written on them.",
+  options: (z) => ({ modifiers: z.array(z.string()).describe("Such as `abstract` or `private`, in any case.") }),
+  keep: (sample, { modifiers }) =>
+    !sample.function.modifiers.some((own) => modifiers.some((listed) => listed.toLowerCase() === own.toLowerCase())),
+});
+
+export const noConstructors = defineFunctionFilter({
+  name: "no constructors",
+  description: "Drops constructors.",
+  keep: (sample) => !sample.function.isConstructor,
+});
+
+export const noBlankFunctions = defineFunctionFilter({
+  name: "no blank functions",
+  description: "Drops functions that have no body, or nothing but comments in it.",
+  keep: (sample) => !sample.function.isBlank,
+});

@@ -1,0 +1,37 @@
+import type { OptionShape, OptionsOf, Step } from "../../core/step.js";
+import type { Origin } from "../../dataset/sample.js";
+import type { Mask } from "../../parsers/name-uses.js";
+import type { FunctionInfo } from "../../parsers/splitter.js";
+import type { Tree } from "../../tree/tree.js";
+
+/** A file or a function that has no label yet. */
+export interface Subject extends Origin {
+  /** The file's absolute path. */
+  readonly file: string;
+  /** The whole file's tree, with nothing dropped. */
+  readonly fileTree: Tree;
+  /** Null for a label of files. */
+  readonly function: FunctionInfo | null;
+}
+
+export interface Labelled {
+  readonly label: string;
+  /** Treats the label as a token, so that `getName` becomes `get|name`. Otherwise it is only escaped. */
+  readonly normalize?: boolean;
+  /** Hides the function's name in the sample's tree. */
+  readonly mask?: Mask;
+}
+
+/** A string is the label as it stands. `drop` leaves the sample out, counted under that reason; so does null. */
+export type LabelResult = string | Labelled | { readonly drop: string } | null;
+
+export interface Label<Shape extends OptionShape = OptionShape> extends Step<Shape> {
+  readonly kind: "label";
+  /** What a sample is. */
+  readonly unit: "function" | "file";
+  label(subject: Subject, options: OptionsOf<Shape>): LabelResult;
+}
+
+export function defineLabel<Shape extends OptionShape>(label: Omit<Label<Shape>, "kind">): Label<Shape> {
+  return { kind: "label", ...label };
+}

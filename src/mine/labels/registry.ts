@@ -1,0 +1,5 @@
+import { functionName } from "./function-name.js";
+import type { Label } from "./label.js";
+import { fileName, folderName } from "./path-labels.js";
+
+export const labels: readonly Label[] = [functionName, fileName, folderName];

@@ -1,0 +1,74 @@
+import { grouped } from "../core/counting.js";
+import { SkipError } from "../core/errors.js";
+import type { ParseResult, Parser, SyntaxProblem } from "../parsers/parser.js";
+import type { Syntax } from "../parsers/syntax.js";
+import { treeDepth } from "../tree/metrics.js";
+import { LineIndex } from "../tree/positions.js";
+import type { Tree } from "../tree/tree.js";
+import type { Settings } from "./config/types.js";
+import { readSource, REPLACEMENT_CHARACTER } from "./sources/read-source.js";
+
+/** Throws a SkipError for a file that is unreadable or past a limit. */
+export async function parseFile(file: string, parser: Parser, { encoding, limits }: Settings): Promise<ParsedFile> {
+  const { text, hasBadBytes } = readSource(file, encoding, limits.maxFileBytes);
+  const result = await parser.parse(text, limits.maxParseSeconds);
+  const maxDepth = limits.maxTreeDepth ?? Infinity;
+  const depth = result.tree.nodeCount > maxDepth ? treeDepth(result.tree) : 0;
+  if (depth > maxDepth) {
+    throw new SkipError(
+      "too deep",
+      `its tree is ${grouped(depth)} nodes deep, over ${grouped(maxDepth)} (limits.maxTreeDepth)`,
+    );
+  }
+  return new ParsedFile(result, parser.syntax, hasBadBytes ? encoding : null);
+}
+
+/** A file's tree, and what is wrong in which part of it. */
+export class ParsedFile {
+  readonly tree: Tree;
+  readonly lines: LineIndex;
+  private readonly problems: readonly SyntaxProblem[];
+  /** The offsets of bytes that could not be decoded, those in comments aside. */
+  private readonly badOffsets: readonly number[];
+
+  constructor(
+    { tree, problems }: ParseResult,
+    readonly syntax: Syntax,
+    private readonly brokenEncoding: string | null,
+  ) {
+    this.tree = tree;
+    this.problems = problems;
+    this.lines = new LineIndex(tree.text);
+    this.badOffsets = brokenEncoding ? findBadOffsets(tree, syntax) : [];
+  }
+
+  /** Describes the first syntax error in a node's subtree. */
+  syntaxErrorIn(root: number): string | undefined {
+    const { size, start } = this.tree;
+    const problem = this.problems.find(({ node }) => node >= root && node < root + size[root]);
+    return problem && `${this.place(start[problem.node])}: ${problem.description}`;
+  }
+
+  /** Describes the first byte in a node's text that could not be decoded. */
+  encodingErrorIn(root: number): string | undefined {
+    const offset = this.badOffsets.find((at) => at >= this.tree.start[root] && at < this.tree.end[root]);
+    if (offset === undefined) return undefined;
+    return `${this.place(offset)}: a byte that is not ${this.brokenEncoding}; set \`encoding\` to the file's own, such as latin1`;
+  }
+
+  private place(offset: number): string {
+    const { l, c } = this.lines.position(offset);
+    return `line ${l}, column ${c}`;
+  }
+}
+
+function findBadOffsets(tree: Tree, syntax: Syntax): number[] {
+  const { text, start, end, nodeCount } = tree;
+  const offsets: number[] = [];
+  let comment = 0;
+  for (let at = text.indexOf(REPLACEMENT_CHARACTER); at >= 0; at = text.indexOf(REPLACEMENT_CHARACTER, at + 1)) {
+    while (comment < nodeCount && (!syntax.isComment(tree, comment) || end[comment] <= at)) comment++;
+    if (comment === nodeCount || at < start[comment]) offsets.push(at);
+  }
+  return offsets;
+}

@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { messageOf, UsageError } from "../core/errors.js";
+import { defineLineStorage, type LineStorage, type Storage } from "../dataset/storage.js";
+import { storages } from "../dataset/storages/registry.js";
+import type { Filter } from "./filters/filter.js";
+import { filters } from "./filters/registry.js";
+import type { Label } from "./labels/label.js";
+import { labels } from "./labels/registry.js";
+
+export type PluginStep = Label | Filter | Storage | LineStorage;
+
+/** The steps that a config can name. */
+export interface Catalogue {
+  readonly labels: readonly Label[];
+  readonly filters: readonly Filter[];
+  readonly storages: readonly Storage[];
+}
+
+export const builtInSteps: Catalogue = { labels, filters, storages };
+
+export async function loadCatalogue(plugins: readonly string[]): Promise<Catalogue> {
+  let catalogue = builtInSteps;
+  for (const plugin of plugins) catalogue = await addPlugin(catalogue, plugin);
+  return catalogue;
+}
+
+/** A plugin's steps come first, so that a step that a later release adds cannot take the name of one. */
+export async function addPlugin(catalogue: Catalogue, plugin: string): Promise<Catalogue> {
+  const steps = [...new Set(Object.values(await importPlugin(plugin)).flat())].filter(isStep);
+  if (steps.length === 0) {
+    throw new UsageError(
+      `${plugin} exports no step. A step is an object whose kind is "filter", "label" or "storage".`,
+    );
+  }
+  for (const step of steps) {
+    const lack = findLack(step);
+    if (lack) throw new UsageError(`The ${step.kind} ${JSON.stringify(step.name ?? "")} of ${plugin} needs ${lack}.`);
+  }
+  const ownStorages = steps.filter((step) => step.kind === "storage");
+  return {
+    labels: [...steps.filter((step) => step.kind === "label"), ...catalogue.labels],
+    filters: [...steps.filter((step) => step.kind === "filter"), ...catalogue.filters],
+    storages: [
+      ...ownStorages.map((step) => ("encoder" in step ? step : defineLineStorage(step))),
+      ...catalogue.storages,
+    ],
+  };
+}
+
+/** A file, or else a package, as seen from the working directory. */
+async function importPlugin(plugin: string): Promise<Record<string, unknown>> {
+  try {
+    const path = existsSync(plugin) ? resolve(plugin) : createRequire(resolve("index.js")).resolve(plugin);
+    return (await import(pathToFileURL(path).href)) as Record<string, unknown>;
+  } catch (error) {
+    throw new UsageError(`${plugin} cannot be loaded: ${messageOf(error).split("\n")[0]}.`, { cause: error });
+  }
+}
+
+function isStep(value: unknown): value is PluginStep {
+  return ["label", "filter", "storage"].includes((value as { kind?: string } | null)?.kind ?? "");
+}
+
+// A storage's name and file become parts of a path.
+const PLAIN_NAME = /^[^./\\][^/\\]*$/;
+
+function findLack(step: PluginStep): string | undefined {
+  const members = step as unknown as Record<string, unknown>;
+  const has = (method: string): boolean => typeof members[method] === "function";
+  const isPlain = (key: string): boolean => typeof members[key] === "string" && PLAIN_NAME.test(members[key]);
+  if (!isPlain("name")) return "a name, with no slash in it";
+  if (step.options && !has("options")) return "its options as a function: (z) => ({ size: z.number() })";
+  if (step.kind === "filter") return has("keep") ? undefined : "a function keep(sample, options)";
+  if (step.kind === "label") {
+    if (step.unit !== "function" && step.unit !== "file") return 'a unit, "function" or "file"';
+    return has("label") ? undefined : "a function label(subject, options)";
+  }
+  const isWhole = "encoder" in step ? has("encoder") && has("writer") : has("line") && isPlain("file");
+  return isWhole ? undefined : "a file name and a function line(sample, options), or an encoder and a writer";
+}

@@ -1,0 +1,109 @@
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { SkipError, TreemillError, UsageError } from "../core/errors.js";
+import { suggest } from "../core/suggest.js";
+import { storedToken, type Sample } from "../dataset/sample.js";
+import type { StoredContext } from "../dataset/storage.js";
+import { findContexts, type PathOptions } from "../dataset/storages/path-storage.js";
+import { languageOf, languages } from "../languages/registry.js";
+import { openParser } from "../parsers/registry.js";
+import { tracePath } from "../tree/path-contexts.js";
+import { TokenTable } from "../tree/token-table.js";
+import { resolveSettings } from "./config/resolve.js";
+import type { Settings, SettingsInput } from "./config/types.js";
+import { functionName } from "./labels/function-name.js";
+import { fileName } from "./labels/path-labels.js";
+import { parseFile } from "./parsed-file.js";
+import { Sampler, type Candidate } from "./sampler.js";
+
+export interface ShowOptions {
+  /** The functions of this name, or the innermost one on this line. Without it, the whole file. */
+  readonly function?: string | number;
+  /** Adds the path contexts, within the limits of the config's first path storage. */
+  readonly paths?: boolean;
+  readonly config?: SettingsInput | Settings;
+  readonly onWarning?: (message: string) => void;
+}
+
+export interface Shown {
+  readonly sample: Sample;
+  /** In source order. */
+  readonly contexts?: readonly StoredContext[];
+}
+
+/** A file or its functions as mining would see them, but with no filter, and whatever syntax errors they have. */
+export async function show(file: string, options: ShowOptions = {}): Promise<Shown[]> {
+  const configured = await resolveSettings(options.config ?? {});
+  const settings: Settings = { ...configured, parser: { ...configured.parser, onSyntaxError: "keep" } };
+  if (!existsSync(file)) throw new UsageError(`There is no file ${file}.`);
+  const language = languageOf(file)?.name;
+  if (!language) {
+    const extensions = languages.flatMap((known) => known.extensions).join(", ");
+    throw new UsageError(`${file} is not a source file that treemill knows. It reads ${extensions}.`);
+  }
+
+  const mask = settings.label.mask ?? "recursive";
+  const label =
+    options.function === undefined
+      ? { step: fileName, options: { name: fileName.name } }
+      : { step: functionName, options: { name: functionName.name, mask, constructors: true } };
+  const setup = {
+    settings,
+    steps: { label, filters: [], storages: [] },
+    tokens: new TokenTable(settings.normalization),
+  };
+  const parser = await openParser(settings.parser.name, language, settings.parser);
+  try {
+    const parsed = await parseFile(file, parser, settings);
+    const syntaxError = parsed.syntaxErrorIn(0);
+    if (syntaxError) options.onWarning?.(`${file}, ${syntaxError}`);
+    const sampler = new Sampler(setup, { file: resolve(file), path: basename(file), project: null, language }, parsed);
+    const lineOf = (offset: number): number => parsed.lines.position(offset).l;
+    return choose(sampler.candidates(), options.function, lineOf, file).map((candidate) => {
+      const sample = sampler.sample(candidate) as Sample;
+      return { sample, contexts: options.paths ? contextsOf(sample, settings) : undefined };
+    });
+  } catch (error) {
+    throw error instanceof SkipError ? new TreemillError(`${file}: ${error.reason}: ${error.message}.`) : error;
+  } finally {
+    parser.close();
+  }
+}
+
+function choose(
+  candidates: Candidate[],
+  wanted: string | number | undefined,
+  lineOf: (offset: number) => number,
+  file: string,
+): Candidate[] {
+  if (wanted === undefined) return candidates;
+  if (typeof wanted === "number") {
+    const innermost = candidates.findLast(({ function: info }) => {
+      const node = info?.node;
+      return node && lineOf(node.tree.start[node.index]) <= wanted && wanted <= lineOf(node.tree.end[node.index]);
+    });
+    if (!innermost) throw new UsageError(`${file} has no function on line ${wanted}.`);
+    return [innermost];
+  }
+  const named = candidates.filter((candidate) => candidate.function?.name === wanted);
+  if (named.length > 0) return named;
+  const names = [...new Set(candidates.flatMap((candidate) => candidate.function?.name ?? []))];
+  throw new UsageError(
+    `${file} has no function "${wanted}". ${names.length > 0 ? suggest(wanted, names) : "It has none."}`,
+  );
+}
+
+function contextsOf(sample: Sample, { storage, seed, limits }: Settings): StoredContext[] {
+  const configured = [storage].flat().find((options) => "length" in options) as PathOptions | undefined;
+  const options = configured ?? { length: 9, width: 2, maxPathContextsPerEntity: null };
+  const found = findContexts(sample, options, { seed, maxPathContexts: limits.maxPathContexts });
+  const { tree } = sample;
+  const nodes = new Int32Array(tree.nodeCount);
+  return Array.from({ length: found.length / 3 }, (_, context) => found.subarray(3 * context, 3 * context + 3))
+    .sort((one, other) => one[0] - other[0] || one[2] - other[2])
+    .map(([left, top, right]) => ({
+      start: storedToken(sample, left),
+      path: Array.from(nodes.subarray(0, tracePath(tree.parent, left, top, right, nodes)), (node) => tree.typeOf(node)),
+      end: storedToken(sample, right),
+    }));
+}

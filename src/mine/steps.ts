@@ -1,0 +1,42 @@
+import { messageOf, SkipError, TreemillError } from "../core/errors.js";
+import { findNamed } from "../core/names.js";
+import type { Step, StepConfig } from "../core/step.js";
+import type { Storage } from "../dataset/storage.js";
+import type { Settings } from "./config/types.js";
+import type { Filter } from "./filters/filter.js";
+import type { Label } from "./labels/label.js";
+import { loadCatalogue } from "./plugins.js";
+
+export interface Configured<Definition> {
+  readonly step: Definition;
+  readonly options: StepConfig;
+}
+
+export interface Steps {
+  readonly label: Configured<Label>;
+  readonly filters: readonly Configured<Filter>[];
+  readonly storages: readonly Configured<Storage>[];
+}
+
+/** Joins each step that resolved settings name to its code. */
+export async function loadSteps(settings: Settings): Promise<Steps> {
+  const catalogue = await loadCatalogue(settings.plugins);
+  const find = <Definition extends Step>(options: StepConfig, steps: readonly Definition[]): Configured<Definition> => {
+    const step = findNamed(options.name, steps);
+    if (!step) throw new TreemillError(`No plugin has the step "${options.name}" any longer.`);
+    return { step, options };
+  };
+  return {
+    label: find(settings.label, catalogue.labels),
+    filters: settings.filters.map((filter) => find(filter, catalogue.filters)),
+    storages: [settings.storage].flat().map((storage) => find(storage, catalogue.storages)),
+  };
+}
+
+/** What to throw when a step's own code has thrown: a fault in a step stops the run, and says where. */
+export function stepFailure(step: Label | Filter | Storage, sampleId: string, error: unknown): Error {
+  if (error instanceof SkipError) return error;
+  return new TreemillError(`The ${step.kind} "${step.name}" failed on ${sampleId}: ${messageOf(error)}`, {
+    cause: error,
+  });
+}

@@ -1,0 +1,41 @@
+import { SOURCE_TOKEN, type Tree } from "../tree/tree.js";
+import type { FunctionInfo } from "./splitter.js";
+import type { Syntax } from "./syntax.js";
+
+export const masks = ["declaration", "recursive", "all"] as const;
+export type Mask = (typeof masks)[number];
+
+const OWN_RECEIVERS = ["this", "self", "super"];
+
+/** The nodes of the file's tree where a function's name shows, as far as `mask` reaches. */
+export function findNameUses(info: FunctionInfo, syntax: Syntax, mask: Mask): number[] {
+  const { tree, index: root } = info.node;
+  const declared = info.nameNode.index;
+  const uses = [declared];
+  if (mask === "declaration") return uses;
+  const { token, start, end, text } = tree;
+  const { name } = info;
+  for (let node = root + 1, last = root + tree.size[root]; node < last; node++) {
+    const isSpelledSo =
+      token[node] === SOURCE_TOKEN
+        ? end[node] - start[node] === name.length && text.startsWith(name, start[node])
+        : token[node] > SOURCE_TOKEN && tree.tokenOf(node) === name;
+    if (isSpelledSo && node !== declared && (mask === "all" || isOwnCall(tree, syntax, node))) uses.push(node);
+  }
+  return uses;
+}
+
+/** Whether `name` is what a call or method reference names, with no receiver or with the object itself. */
+function isOwnCall(tree: Tree, syntax: Syntax, name: number): boolean {
+  for (let call = tree.parent[name]; call >= 0; call = tree.parent[call]) {
+    const rule = syntax.calls[tree.type[call]];
+    if (!rule) continue;
+    if (rule.name.first(tree, call) !== name) return false;
+    const receiver = rule.receiver.first(tree, call);
+    if (receiver < 0) return true;
+    // Looking at the last leaf also accepts `Outer.this`.
+    const lastLeaf = receiver + tree.size[receiver] - 1;
+    return tree.end[lastLeaf] === tree.end[receiver] && OWN_RECEIVERS.includes(tree.tokenOf(lastLeaf) ?? "");
+  }
+  return false;
+}

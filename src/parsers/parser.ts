@@ -1,0 +1,51 @@
+import { SkipError } from "../core/errors.js";
+import type { OptionShape, OptionsOf, Step } from "../core/step.js";
+import type { Tree } from "../tree/tree.js";
+import type { Syntax } from "./syntax.js";
+
+export interface SyntaxProblem {
+  /** A sample that holds this node is damaged. */
+  readonly node: number;
+  /** Such as `missing ";"`. */
+  readonly description: string;
+}
+
+export interface ParseResult {
+  /** The whole file, with its punctuation and comments. */
+  readonly tree: Tree;
+  /** In source order. */
+  readonly problems: readonly SyntaxProblem[];
+}
+
+/** One parser, open for one language. */
+export interface Parser {
+  readonly syntax: Syntax;
+  /** Throws a SkipError for a file that it cannot parse at all, or not within `seconds`. */
+  parse(text: string, seconds?: number | null): Promise<ParseResult>;
+  close(): void;
+}
+
+export interface ParserStatus {
+  readonly ready: boolean;
+  /** Goes into the manifest. */
+  readonly version: string;
+  /** Something that the user should know or do. */
+  readonly notice?: string;
+}
+
+export interface ParserDefinition<Shape extends OptionShape = OptionShape> extends Step<Shape> {
+  readonly languages: readonly string[];
+  /** Quick, and starts nothing. */
+  status(language: string, options: Partial<OptionsOf<Shape>>): ParserStatus;
+  open(language: string, options: Partial<OptionsOf<Shape>>): Promise<Parser>;
+}
+
+export function defineParser<Shape extends OptionShape>(parser: ParserDefinition<Shape>): ParserDefinition<Shape> {
+  return parser;
+}
+
+export const TOO_SLOW = "too slow";
+
+export function tooSlow(seconds: number): SkipError {
+  return new SkipError(TOO_SLOW, `parsing took over ${seconds} s (limits.maxParseSeconds)`);
+}

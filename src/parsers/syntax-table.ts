@@ -1,0 +1,61 @@
+import type { TreeNode } from "../tree/tree.js";
+
+/**
+ * Picks nodes, starting from one. A path is steps joined by `/`, and each step picks children:
+ *
+ *     block            by type             @body       by field           block@body   by both
+ *     a|b|@c           any of these        !a|b        none of these      *            all
+ *     a|b[0], *[-1]    one by position     ..          the parent         .            the node itself
+ *
+ * Comments are never picked. A list gives what each of its paths picks, in turn. A function is for what no path can say.
+ */
+export type Selector = string | readonly string[] | ((node: TreeNode) => TreeNode | readonly TreeNode[] | undefined);
+
+export interface FunctionRule {
+  /** A node for which this picks nothing is not a function. */
+  readonly name: Selector;
+  readonly parameters?: Selector;
+  /** The text of all that it picks, joined. */
+  readonly returnType?: Selector;
+  readonly modifiers?: Selector;
+  /** Picks the name of each annotation. */
+  readonly annotations?: Selector;
+  readonly body?: Selector;
+  /** Always, or when the selector picks something. */
+  readonly isConstructor?: boolean | Selector;
+}
+
+export interface ParameterRule {
+  readonly name: Selector;
+  /** The text of all that it picks, joined. */
+  readonly type?: Selector;
+}
+
+export interface EnclosingRule {
+  readonly kind: string;
+  readonly name?: Selector;
+}
+
+/** A call or a method reference. Each selector's first pick counts. */
+export interface CallRule {
+  readonly name: Selector;
+  readonly receiver?: Selector;
+}
+
+/** All that treemill knows about the trees of one parser for one language. The keys of each record are node types. */
+export interface SyntaxTable {
+  readonly functions: Readonly<Record<string, FunctionRule>>;
+  /** A parameter whose type is not here is its own name. */
+  readonly parameters?: Readonly<Record<string, ParameterRule>>;
+  /** Functions enclose too, with no entry here. */
+  readonly enclosing?: Readonly<Record<string, EnclosingRule>>;
+  readonly calls?: Readonly<Record<string, CallRule>>;
+  readonly comments?: readonly string[];
+  /** Each becomes one leaf, unless one of its children is an interpolation. */
+  readonly strings?: readonly string[];
+  readonly interpolations?: readonly string[];
+  /** Leaves that are delimiters wherever they stand. */
+  readonly punctuation?: readonly string[];
+  /** Leaves that are delimiters under these parents, and operators elsewhere. */
+  readonly punctuationUnder?: Readonly<Record<string, readonly string[]>>;
+}

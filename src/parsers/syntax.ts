@@ -1,0 +1,103 @@
+import { COLLAPSE, DROP, KEEP } from "../tree/projection.js";
+import type { NodeNames, Tree } from "../tree/tree.js";
+import { CompiledSelector } from "./selector.js";
+import type { FunctionRule, Selector, SyntaxTable } from "./syntax-table.js";
+
+/** Indexed by node type. */
+type ByType<Rule> = readonly (Rule | undefined)[];
+
+export type CompiledFunctionRule = Readonly<Record<keyof FunctionRule, CompiledSelector>>;
+
+export interface Drops {
+  readonly punctuation: "drop" | "keep";
+  readonly comments: "drop" | "keep";
+}
+
+const PLAIN = 0;
+const COMMENT = 1;
+const STRING = 2;
+const PUNCTUATION = 3;
+const SOMETIMES_PUNCTUATION = 4;
+
+/** A SyntaxTable, ready to apply to the trees of one parser. */
+export class Syntax {
+  readonly functions: ByType<CompiledFunctionRule>;
+  readonly parameters: ByType<{ readonly name: CompiledSelector; readonly type: CompiledSelector }>;
+  readonly enclosing: ByType<{ readonly kind: string; readonly name: CompiledSelector }>;
+  readonly calls: ByType<{ readonly name: CompiledSelector; readonly receiver: CompiledSelector }>;
+  private readonly punctuationParents: ByType<readonly number[]>;
+  private readonly interpolations: readonly number[];
+  private readonly roles: Uint8Array;
+
+  constructor(table: SyntaxTable, names: NodeNames) {
+    const ids = (types: readonly string[] = []): number[] => types.map((type) => names.types.intern(type));
+    const byType = <Rule, Compiled>(
+      rules: Readonly<Record<string, Rule>> | undefined,
+      compile: (rule: Rule) => Compiled,
+    ): ByType<Compiled> => {
+      const entries = new Map(Object.entries(rules ?? {}).map(([type, rule]) => [ids([type])[0], compile(rule)]));
+      return names.types.names.map((_, type) => entries.get(type));
+    };
+
+    const roleTypes = [
+      [COMMENT, ids(table.comments)],
+      [STRING, ids(table.strings)],
+      [PUNCTUATION, ids(table.punctuation)],
+      [SOMETIMES_PUNCTUATION, ids(Object.keys(table.punctuationUnder ?? {}))],
+    ] as const;
+    this.roles = new Uint8Array(names.types.names.length);
+    for (const [role, types] of roleTypes) for (const type of types) this.roles[type] = role;
+    this.punctuationParents = byType(table.punctuationUnder, ids);
+    this.interpolations = ids(table.interpolations);
+
+    const isComment = this.roles.map((role) => Number(role === COMMENT));
+    const select = (selector?: Selector): CompiledSelector => new CompiledSelector(selector, names, isComment);
+    this.functions = byType(table.functions, ({ isConstructor = false, ...rule }) => ({
+      name: select(rule.name),
+      parameters: select(rule.parameters),
+      returnType: select(rule.returnType),
+      modifiers: select(rule.modifiers),
+      annotations: select(rule.annotations),
+      body: select(rule.body),
+      isConstructor: select(isConstructor === true ? "." : isConstructor || undefined),
+    }));
+    this.parameters = byType(table.parameters, (rule) => ({ name: select(rule.name), type: select(rule.type) }));
+    this.enclosing = byType(table.enclosing, (rule) => ({ kind: rule.kind, name: select(rule.name) }));
+    this.calls = byType(table.calls, (rule) => ({ name: select(rule.name), receiver: select(rule.receiver) }));
+  }
+
+  isComment(tree: Tree, node: number): boolean {
+    return this.roles[tree.type[node]] === COMMENT;
+  }
+
+  isPunctuation(tree: Tree, node: number): boolean {
+    const role = this.roles[tree.type[node]];
+    if (role === PUNCTUATION) return true;
+    if (role !== SOMETIMES_PUNCTUATION || node === 0) return false;
+    return this.punctuationParents[tree.type[node]]?.includes(tree.type[tree.parent[node]]) ?? false;
+  }
+
+  /** What `project` is to do with each node of a file's tree, masks aside. */
+  actions(tree: Tree, drops: Drops): Uint8Array {
+    const { roles } = this;
+    const { type, size, nodeCount } = tree;
+    const actions = new Uint8Array(nodeCount);
+    const dropsPunctuation = drops.punctuation === "drop";
+    const commentAction = drops.comments === "drop" ? DROP : COLLAPSE;
+    for (let node = 0; node < nodeCount; node++) {
+      const role = type[node] < roles.length ? roles[type[node]] : PLAIN;
+      if (role === PLAIN) continue;
+      if (role === COMMENT) actions[node] = commentAction;
+      else if (role === STRING) actions[node] = size[node] > 1 && !this.isInterpolated(tree, node) ? COLLAPSE : KEEP;
+      else if (dropsPunctuation && this.isPunctuation(tree, node)) actions[node] = DROP;
+    }
+    return actions;
+  }
+
+  private isInterpolated({ type, size }: Tree, node: number): boolean {
+    for (let child = node + 1; child < node + size[node]; child += size[child]) {
+      if (this.interpolations.includes(type[child])) return true;
+    }
+    return false;
+  }
+}

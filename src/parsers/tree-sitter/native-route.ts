@@ -1,0 +1,63 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ownPackage, packageRoot, requirePackage } from "../../core/package.js";
+import { cacheFolder } from "../../runtime/cache.js";
+import { Tree } from "../../tree/tree.js";
+import { nameSymbols, type Grammar, type Route } from "./grammar.js";
+
+/** See adapters/tree-sitter/addon.c. */
+interface Addon {
+  open(language: unknown): { handle: unknown; symbols: (string | undefined)[]; fields: string[] };
+  parse(
+    handle: unknown,
+    text: string,
+    typeOfSymbol: Int32Array,
+    milliseconds: number,
+  ): { cells: Int32Array; faulty: Int32Array } | undefined;
+}
+
+export const addonSources = join(packageRoot, "adapters", "tree-sitter");
+
+/** The npm package `tree-sitter`, whose C sources the addon is built from. */
+export const RUNTIME_PACKAGE = "tree-sitter-runtime";
+export const runtimeSpecifier = ownPackage.optionalDependencies[RUNTIME_PACKAGE];
+
+/** The name holds a hash of the sources, so an addon that another release left in the cache is never loaded. */
+export function addonPaths(): { inPackage: string; inCache: string } {
+  const hash = createHash("sha256").update(runtimeSpecifier);
+  for (const name of readdirSync(addonSources).sort()) hash.update(readFileSync(join(addonSources, name)));
+  const name = `tree-sitter-${process.platform}-${process.arch}-${hash.digest("hex").slice(0, 12)}.node`;
+  return { inPackage: join(packageRoot, "native", name), inCache: join(cacheFolder(), "native", name) };
+}
+
+/** The first build that loads here. One may have been made for another system that shares the folder. */
+export function findAddon(): string | undefined {
+  return Object.values(addonPaths()).find((path) => existsSync(path) && canLoad(path));
+}
+
+export function canLoad(specifier: string): boolean {
+  try {
+    requirePackage(specifier);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function openNativeRoute(grammar: Grammar, addonPath: string): Route {
+  const addon = requirePackage(addonPath) as Addon;
+  const { language } = requirePackage(grammar.packageName) as { language: unknown };
+  const { handle, symbols, fields } = addon.open(language);
+  const { names, typeOfSymbol } = nameSymbols(symbols, fields);
+  return {
+    names,
+    parse(text, milliseconds) {
+      const flat = addon.parse(handle, text, typeOfSymbol, milliseconds);
+      return flat && { tree: new Tree(text, names, flat.cells), faulty: flat.faulty };
+    },
+    close() {
+      // The handle frees the parser when it is collected.
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import type { Tree } from "../../tree/tree.js";
+import { tooSlow, type ParseResult, type Parser, type SyntaxProblem } from "../parser.js";
+import { Syntax } from "../syntax.js";
+import { ERROR_TYPE, type FlatTree, type Grammar } from "./grammar.js";
+import { openNativeRoute } from "./native-route.js";
+
+/** Runs on the addon at `addonPath`, or without one on WebAssembly. */
+export async function openGrammar(grammar: Grammar, addonPath: string | undefined): Promise<Parser> {
+  const route = addonPath
+    ? openNativeRoute(grammar, addonPath)
+    : await (await import("./wasm-route.js")).openWasmRoute(grammar);
+  return {
+    syntax: new Syntax(grammar.table, route.names),
+    parse(text, seconds): Promise<ParseResult> {
+      const limit = seconds ?? Infinity;
+      const flat = route.parse(text, limit * 1000);
+      return flat ? Promise.resolve({ tree: flat.tree, problems: findProblems(flat) }) : Promise.reject(tooSlow(limit));
+    },
+    close: () => route.close(),
+  };
+}
+
+/** A faulty node is itself the problem if it is an ERROR, or if no child of it is faulty: then something is missing. */
+function findProblems({ tree, faulty }: FlatTree): SyntaxProblem[] {
+  const nodes = [...faulty];
+  return nodes
+    .filter((node, at) => tree.typeOf(node) === ERROR_TYPE || !(nodes[at + 1] < node + tree.size[node]))
+    .map((node) => ({ node, description: describe(tree, node) }));
+}
+
+function describe(tree: Tree, node: number): string {
+  const type = tree.typeOf(node);
+  if (type !== ERROR_TYPE) return tree.start[node] === tree.end[node] ? `missing "${type}"` : `incomplete ${type}`;
+  const [firstLine] = tree.textOf(node).slice(0, 40).split("\n");
+  return `cannot parse ${JSON.stringify(firstLine)}`;
+}

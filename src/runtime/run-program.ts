@@ -1,0 +1,22 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { messageOf, TreemillError } from "../core/errors.js";
+
+export interface RunOptions {
+  readonly cwd?: string;
+  /** What to tell a user who does not have the program. */
+  readonly ifMissing: string;
+}
+
+/** Runs a program to its end, without a shell, and returns its standard output. */
+export async function runProgram(program: string, args: readonly string[], options: RunOptions): Promise<string> {
+  try {
+    const { stdout } = await promisify(execFile)(program, args, { cwd: options.cwd, maxBuffer: 1 << 28 });
+    return stdout;
+  } catch (error) {
+    const { code, stdout = "", stderr = "" } = error as { code?: unknown; stdout?: string; stderr?: string };
+    if (code === "ENOENT") throw new TreemillError(`${program} was not found. ${options.ifMissing}`);
+    const lastLines = `${stdout}${stderr}`.trim().split("\n").slice(-15).join("\n");
+    throw new TreemillError(`${program} failed:\n${lastLines || messageOf(error)}`, { cause: error });
+  }
+}
