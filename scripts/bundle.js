@@ -1,5 +1,6 @@
-// Compiles src/ into a few files in dist/, because every worker pays for each module that it loads.
-import { readdirSync, rmSync, mkdirSync } from "node:fs";
+// Compiles src/ and its plain JavaScript dependencies into a few files in dist/. Loading them module by module would
+// cost as much as parsing 2 MB of Java.
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -11,17 +12,42 @@ for (const name of readdirSync(dist)) {
   if (name !== "types") rmSync(join(dist, name), { recursive: true });
 }
 
-await build({
+/**
+ * zod's messages in some fifty languages are a third of its size.
+ * @type {import("esbuild").Plugin}
+ */
+const withoutTranslations = {
+  name: "without translations",
+  setup: (bundler) => bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {}" })),
+};
+
+const { metafile } = await build({
   absWorkingDir: root,
   entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts", worker: "src/mine/worker.ts" },
   outdir: dist,
   bundle: true,
   splitting: true,
-  packages: "external",
+  // These find files of their own at run time.
+  external: ["piscina", "web-tree-sitter"],
+  // For the bundled CommonJS packages.
+  banner: { js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);' },
   format: "esm",
   platform: "node",
   target: "node20",
   sourcemap: true,
   sourcesContent: false,
-  tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true } },
+  metafile: true,
+  minifyWhitespace: true,
+  plugins: [withoutTranslations],
+  tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true, useDefineForClassFields: false } },
 });
+
+const bundledPackages = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => /^(?:\.\.\/|.*node_modules\/)(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+);
+const licences = [...bundledPackages].sort().flatMap((folder) =>
+  readdirSync(join(root, folder))
+    .filter((name) => /^licen[cs]e/i.test(name))
+    .map((name) => `# ${folder.replace(/.*node_modules\//, "")}\n\n${readFileSync(join(root, folder, name), "utf8")}`),
+);
+writeFileSync(join(dist, "BUNDLED-LICENSES.txt"), licences.join("\n"));

@@ -1,14 +1,10 @@
 // The Node-API face of the native route: a grammar in, then one call a file that returns its whole tree as columns.
-//
-// The runtime is compiled into this same unit. That lets the compiler inline across it, and lets tuning.h and
-// flatten.h use its internals, which is why package.json pins its exact version.
-#include "lib.c"
+#include "runtime.h"
 
 #include <node_api.h>
 #include <time.h>
 
 #include "flatten.h"
-#include "tuning.h"
 
 // How grammar packages mark their `language` export.
 static const napi_type_tag LANGUAGE_TAG = {0x8AF2E5212AD58ABF, 0xD5006CAD83ABBA16};
@@ -18,7 +14,7 @@ static const napi_type_tag LANGUAGE_TAG = {0x8AF2E5212AD58ABF, 0xD5006CAD83ABBA1
 
 typedef struct {
   TSLanguage language;
-  TSParser *parser;
+  Arena arena;
 } Grammar;
 
 typedef struct {
@@ -69,9 +65,9 @@ static void delete_grammar(napi_env env, void *data, void *hint) {
   (void)env;
   (void)hint;
   Grammar *grammar = data;
-  ts_parser_delete(grammar->parser);
-  ts_free((void *)grammar->language.parse_table);
-  ts_free(grammar);
+  arena_clear(&grammar->arena, 0);
+  free((void *)grammar->language.parse_table);
+  free(grammar);
 }
 
 // open(language) returns { handle, symbols, fields }. Symbols that never show in a tree are holes.
@@ -92,11 +88,8 @@ static napi_value open_grammar(napi_env env, napi_callback_info info) {
     return fail(env, "the grammar was generated for another version of tree-sitter");
   }
 
-  Grammar *grammar = ts_malloc(sizeof(Grammar));
-  grammar->language = with_dense_table(language);
-  grammar->parser = ts_parser_new();
-  ts_parser_set_language(grammar->parser, &grammar->language);
-  use_fast_advance(grammar->parser);
+  Grammar *grammar = allocate_or_abort(sizeof(Grammar));
+  *grammar = (Grammar){.language = with_dense_table(language)};
 
   napi_value result, handle, symbols, fields;
   uint32_t symbol_count = ts_language_symbol_count(language);
@@ -137,7 +130,6 @@ static napi_value flat_tree(napi_env env, const TSTree *tree, const int32_t *typ
   NodeList faulty = flatten(tree, type_of_symbol, cells, node_count);
   int32_t *copy = add_int32_array(env, result, "faulty", faulty.size);
   if (copy && faulty.size) memcpy(copy, faulty.contents, faulty.size * sizeof(int32_t));
-  array_delete(&faulty);
   return result;
 }
 
@@ -157,22 +149,23 @@ static napi_value parse_text(napi_env env, napi_callback_info info) {
   Grammar *grammar = handle;
   if (symbol_count <= ts_language_symbol_count(&grammar->language)) return fail(env, "too few node types");
 
+  current_arena = &grammar->arena;
+  TSParser *parser = ts_parser_new();
+  ts_parser_set_language(parser, &grammar->language);
+  parser->lexer.data.advance = fast_advance;
+
   char16_t *units = ts_malloc((length + 1) * sizeof(char16_t));
   napi_get_value_string_utf16(env, arguments[1], units, length + 1, NULL);
   Source source = {units, length, now_in_milliseconds() + milliseconds, false};
   TSInput input = {.payload = &source, .read = read_piece, .encoding = TSInputEncodingUTF16LE};
   TSParseOptions options = {.payload = &source, .progress_callback = should_cancel};
-  TSTree *tree = ts_parser_parse_with_options(grammar->parser, NULL, input, options);
+  TSTree *tree = ts_parser_parse_with_options(parser, NULL, input, options);
 
   napi_value result = NULL;
-  if (source.timed_out) {
-    // A cancelled parser would resume this file on the next call.
-    ts_parser_reset(grammar->parser);
-  } else {
-    result = tree ? flat_tree(env, tree, type_of_symbol) : fail(env, "tree-sitter gave no tree");
-  }
-  ts_tree_delete(tree);
-  ts_free(units);
+  if (!source.timed_out) result = tree ? flat_tree(env, tree, type_of_symbol) : fail(env, "tree-sitter gave no tree");
+  // A grammar's external scanner has memory outside the arena.
+  ts_parser_delete(parser);
+  arena_clear(&grammar->arena, KEPT_BLOCKS);
   return result;
 }
 

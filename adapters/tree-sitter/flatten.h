@@ -27,6 +27,14 @@ static inline TSFieldId field_at(const TSLanguage *language, uint16_t production
   return inherited;
 }
 
+// The walk is bound by cache misses, since it goes the opposite way to how the nodes were made.
+static inline void prefetch_children(Subtree subtree) {
+  const Subtree *children = ts_subtree_children(subtree);
+  for (uint32_t child = 0; child < subtree.ptr->child_count; child++) {
+    if (!children[child].data.is_inline) __builtin_prefetch(&children[child].ptr->child_count);
+  }
+}
+
 // Returns the nodes that are or hold a syntax error. `type_of_symbol` ends with the type of ERROR.
 static NodeList flatten(const TSTree *tree, const int32_t *type_of_symbol, int32_t *cells, size_t node_count) {
   const TSLanguage *language = tree->language;
@@ -56,7 +64,10 @@ static NodeList flatten(const TSTree *tree, const int32_t *type_of_symbol, int32
       entered.parent = next_node++;
       entered.field = 0;
     }
-    if (ts_subtree_visible_descendant_count(subtree) > 0) array_push(&stack, entered);
+    if (ts_subtree_visible_descendant_count(subtree) > 0) {
+      array_push(&stack, entered);
+      prefetch_children(subtree);
+    }
 
     while (stack.size > 0 && array_back(&stack)->next_child == array_back(&stack)->subtree.ptr->child_count) {
       stack.size--;
@@ -76,6 +87,5 @@ static NodeList flatten(const TSTree *tree, const int32_t *type_of_symbol, int32
       entered.field = field_at(language, production, frame->next_slot++, frame->field);
     }
   }
-  array_delete(&stack);
   return faulty;
 }

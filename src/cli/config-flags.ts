@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { parse } from "yaml";
 import { UsageError } from "../core/errors.js";
 import type { Override } from "../mine/config/load.js";
 
@@ -25,15 +26,13 @@ export function flag(origin: string, key: string, value: unknown): Override[] {
   return value === undefined ? [] : [{ origin, key, value }];
 }
 
-export async function overridesOf({ parser, preset, set = [] }: ConfigFlags): Promise<Override[]> {
-  const assignments = await Promise.all(set.map(parseAssignment));
-  return [...flag("--preset", "preset", preset), ...assignments, ...flag("--parser", "parser.name", parser)];
+export function overridesOf({ parser, preset, set = [] }: ConfigFlags): Override[] {
+  return [...flag("--preset", "preset", preset), ...set.map(parseAssignment), ...flag("--parser", "parser.name", parser)];
 }
 
-async function parseAssignment(assignment: string): Promise<Override> {
+function parseAssignment(assignment: string): Override {
   const [, key, text] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
   if (!key) throw new UsageError(`--set ${assignment}: expected key=value, as in storage.length=8.`);
-  const { parse } = await import("yaml");
   try {
     return { key: key.trim(), value: parse(text, { logLevel: "error" }) as unknown, origin: "--set" };
   } catch {

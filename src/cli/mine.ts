@@ -2,9 +2,10 @@ import type { Command } from "commander";
 import { UsageError } from "../core/errors.js";
 import type { Step } from "../core/step.js";
 import { loadConfig } from "../mine/config/load.js";
-import { mine } from "../mine/mine.js";
+import { mine, type Progress } from "../mine/mine.js";
 import { builtInSteps } from "../mine/plugins.js";
 import { addConfigFlags, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
+import { limitInlining } from "./engine.js";
 import { print, printJson, say, warn } from "./output.js";
 import { openProgress } from "./progress.js";
 import { summarize } from "./summary.js";
@@ -52,7 +53,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     throw new UsageError(`Give the output folder with -o, or a config whose name ends in .yaml.`);
   }
   const config = await loadConfig(configFiles[0], [
-    ...(await overridesOf(flags)),
+    ...overridesOf(flags),
     ...(sources.length > 0 ? [{ key: "input", value: sources }] : []),
     ...flag("--output", "outputDir", flags.output),
     ...flag("--threads", "numOfThreads", flags.threads),
@@ -67,7 +68,11 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       process.kill(process.pid, signal);
     });
   }
-  const result = await mine(config, { force: flags.force, onProgress: progress.update, onWarning: warn }).finally(
+  const onProgress = (state: Progress): void => {
+    if (state.files > 0) limitInlining();
+    progress.update(state);
+  };
+  const result = await mine(config, { force: flags.force, onProgress, onWarning: warn }).finally(
     progress.stop,
   );
   if (flags.json) printJson({ outputDir: result.outputDir, seconds: result.seconds, ...result.manifest });

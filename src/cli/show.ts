@@ -33,7 +33,7 @@ async function run(file: string, flags: Flags): Promise<void> {
   const shown = await show(file, {
     function: /^\d+$/.test(flags.function ?? "") ? Number(flags.function) : flags.function,
     paths: flags.paths,
-    config: await loadSettings(flags.config, await overridesOf(flags)),
+    config: await loadSettings(flags.config, overridesOf(flags)),
     onWarning: warn,
   });
   if (flags.json) printJson({ samples: shown.map(asJson) }, 0);

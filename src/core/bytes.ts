@@ -1,7 +1,7 @@
 import { withRoom } from "./int-arrays.js";
 
-// Pieces are copied four bytes at a time, which may run this far past their end.
-const SLACK = 4;
+// Pieces are copied eight bytes at a time, which may run this far past their end.
+const SLACK = 8;
 
 /** A growing run of bytes. Datasets are written through it because joining strings costs more than parsing. */
 export class ByteWriter {
@@ -9,9 +9,10 @@ export class ByteWriter {
   bytes: Buffer;
   view: DataView;
 
-  constructor(capacity = 1 << 16) {
-    this.bytes = Buffer.allocUnsafeSlow(capacity);
-    this.view = new DataView(this.bytes.buffer);
+  /** Given shared memory, the writer stays in shared memory as it grows. */
+  constructor(memory: ArrayBufferLike = new ArrayBuffer(4096)) {
+    this.bytes = Buffer.from(memory);
+    this.view = new DataView(memory);
   }
 
   /** Makes room for `count` more bytes. `bytes` and `view` may be replaced. */
@@ -26,7 +27,18 @@ export class ByteWriter {
 
   text(value: string): void {
     this.reserve(value.length * 3);
-    this.length += this.bytes.write(value, this.length);
+    const { bytes } = this;
+    let at = this.length;
+    // Most texts are short and ASCII, and calling into Node costs more than copying those.
+    for (let index = 0; index < value.length; index++) {
+      const unit = value.charCodeAt(index);
+      if (unit > 0x7f) {
+        at += bytes.write(value.slice(index), at);
+        break;
+      }
+      bytes[at++] = unit;
+    }
+    this.length = at;
   }
 
   /** Writes a non-negative 32-bit integer in digits. */
@@ -63,7 +75,9 @@ export class ByteWriter {
   }
 
   private grow(count: number): void {
-    const larger = Buffer.allocUnsafeSlow(Math.max(this.length + count + SLACK, this.bytes.length * 2));
+    const size = Math.max(this.length + count + SLACK, this.bytes.length * 2);
+    const isShared = this.bytes.buffer instanceof SharedArrayBuffer;
+    const larger = Buffer.from(isShared ? new SharedArrayBuffer(size) : new ArrayBuffer(size));
     this.bytes.copy(larger, 0, 0, this.length);
     this.bytes = larger;
     this.view = new DataView(larger.buffer);
@@ -72,7 +86,7 @@ export class ByteWriter {
 
 /** Numbered strings, each spelled and turned into UTF-8 only the first time that it is written. */
 export class Pieces {
-  readonly pool = new ByteWriter(4096);
+  readonly pool = new ByteWriter();
   starts: Int32Array = new Int32Array(512);
   /** Zero until the piece is prepared, so `spell` must not return an empty string. */
   lengths: Int32Array = new Int32Array(512);
@@ -93,10 +107,13 @@ export class Pieces {
   }
 }
 
-/** Copies `length` bytes, at least one, between two writers' views, and returns the position after them. */
+/**
+ * Copies a piece, of one byte or more, into a writer's view, and returns the position after it. The bytes travel as
+ * doubles, which is exact except for NaN, and no eight bytes of UTF-8 spell NaN.
+ */
 export function copyWords(source: DataView, from: number, length: number, target: DataView, to: number): number {
-  target.setInt32(to, source.getInt32(from, true), true);
-  for (let at = 4; at < length; at += 4) target.setInt32(to + at, source.getInt32(from + at, true), true);
+  target.setFloat64(to, source.getFloat64(from, true), true);
+  for (let at = 8; at < length; at += 8) target.setFloat64(to + at, source.getFloat64(from + at, true), true);
   return to + length;
 }
 

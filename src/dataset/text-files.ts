@@ -8,7 +8,7 @@ export type Row = readonly (string | number)[];
 const ROWS_AT_ONCE = 10_000;
 
 // Loaded on use, since workers import the storages but never write a table.
-const loadCsv = (): Promise<typeof import("fast-csv")> => import("fast-csv");
+const loadCsv = async (): Promise<typeof import("fast-csv")> => (await import("fast-csv")).default;
 
 /** Fields must be escaped already. Quoting is off because fast-csv would quote each `|`, and break a bare `split`. */
 export async function appendRows(output: StorageOutput, path: string, rows: Iterable<Row>): Promise<void> {

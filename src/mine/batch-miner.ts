@@ -30,7 +30,6 @@ const MAX_TOKEN_TABLE_BYTES = 12_000_000;
 /** What a worker keeps from one batch to the next. */
 export class BatchMiner {
   private readonly parsers = new Map<string, Parser>();
-  private readonly outputs: ByteWriter[];
   private tokens: TokenTable;
 
   constructor(
@@ -38,16 +37,17 @@ export class BatchMiner {
     private readonly steps: Steps,
   ) {
     this.tokens = new TokenTable(settings.normalization);
-    this.outputs = steps.storages.map(() => new ByteWriter());
   }
 
-  async mine({ language, files }: Batch): Promise<MinedBatch> {
+  /** Encodes into `memory`, a buffer for each storage, or into larger ones where they are too small. */
+  async mine({ language, files }: Batch, memory: readonly SharedArrayBuffer[]): Promise<MinedBatch> {
     const { settings, steps } = this;
     const parser = this.parsers.get(language) ?? (await openParser(settings.parser.name, language, settings.parser));
     this.parsers.set(language, parser);
     if (this.tokens.weight > MAX_TOKEN_TABLE_BYTES) this.tokens = new TokenTable(settings.normalization);
 
-    const ledger = new BatchLedger({ settings, steps, tokens: this.tokens }, this.outputs);
+    const outputs = memory.map((buffer) => new ByteWriter(buffer));
+    const ledger = new BatchLedger({ settings, steps, tokens: this.tokens }, outputs);
     for (const source of files) {
       let parsed: ParsedFile;
       try {
@@ -111,7 +111,7 @@ class BatchLedger {
 
   finish(): MinedBatch {
     const chunks = this.encoders.map((encoder, at) => ({
-      bytes: new Uint8Array(this.outputs[at].drain()),
+      bytes: this.outputs[at].drain(),
       ends: this.ends[at],
       dictionary: encoder.dictionary(),
     }));

@@ -54,7 +54,7 @@ export async function mine(input: ConfigInput | Config, options: MineOptions = {
   const output = new OutputFolder(config.outputDir, options.force ?? false);
 
   const languages = allLanguages.filter(({ name }) => config.parser.languages?.includes(name) ?? true);
-  const sources = findSources(config.input, languages);
+  const sources = findSources(config.input, languages, config.limits.maxFileBytes);
   if (sources.files.length + sources.skipped.length === 0) throw noSources(config.input, languages, sources.otherFiles);
   const batches = planBatches(sources.files);
   const { parsers, notices } = checkParsers(config, new Set(batches.map(({ language }) => language)));

@@ -9,34 +9,54 @@ import type { Settings } from "./config/types.js";
 // Finished batches wait for the ones before them, so this bounds the memory that a slow file can tie up.
 const BATCHES_AHEAD_PER_THREAD = 4;
 
+// Pages that are never written cost nothing. A buffer that one huge batch made grow is let go.
+const BUFFER_BYTES = 4 << 20;
+const LARGEST_KEPT_BUFFER = 16 << 20;
+
+/**
+ * Chunks travel in shared buffers that go round and round. Transferring would fault in fresh pages for each, and
+ * once a thread has detached any buffer, V8 adds a check to every access to a typed array.
+ */
+export interface Task {
+  readonly batch: Batch;
+  readonly memory: readonly SharedArrayBuffer[];
+}
+
 export function threadCount({ numOfThreads }: Settings, batches: readonly Batch[]): number {
   return Math.max(1, Math.min(numOfThreads || availableParallelism(), batches.length));
 }
 
-/** Mines batches on worker threads, and yields them in the order given. */
+/** Mines batches on worker threads, and yields them in the order given. Each one's bytes last until the next. */
 export async function* mineInOrder(batches: readonly Batch[], settings: Settings): AsyncGenerator<[Batch, MinedBatch]> {
   const threads = threadCount(settings, batches);
-  const pool = new Piscina<Batch, MinedBatch>({
+  const pool = new Piscina<Task, MinedBatch>({
     filename: join(packageRoot, "dist", "worker.js"),
     workerData: settings,
     // A fixed size, because a worker that is stopped for being idle loses its compiled code and its tokens.
     minThreads: threads,
     maxThreads: threads,
     recordTiming: false,
+    // A worker that blocks between tasks never runs its event loop, which a plugin's console.log needs.
+    atomics: "disabled",
   });
   // A worker's death also rejects its task, which is where it is reported.
   pool.on("error", () => undefined);
   const running: Promise<MinedBatch>[] = [];
+  const spare: SharedArrayBuffer[] = [];
   let started = 0;
   try {
     for (const batch of batches) {
       while (started < batches.length && running.length < threads * BATCHES_AHEAD_PER_THREAD) {
-        const task = pool.run(batches[started++]);
+        const memory = [settings.storage].flat().map(() => spare.pop() ?? new SharedArrayBuffer(BUFFER_BYTES));
+        const task = pool.run({ batch: batches[started++], memory });
         // Its failure is thrown when its turn comes.
         task.catch(() => undefined);
         running.push(task);
       }
-      yield [batch, await (running.shift() as Promise<MinedBatch>)];
+      const mined = await (running.shift() as Promise<MinedBatch>);
+      yield [batch, mined];
+      const buffers = mined.chunks.map(({ bytes }) => bytes.buffer as SharedArrayBuffer);
+      spare.push(...buffers.filter(({ byteLength }) => byteLength <= LARGEST_KEPT_BUFFER));
     }
   } finally {
     await pool.destroy();

@@ -4,7 +4,7 @@ import { findNameUses, type Mask } from "../parsers/name-uses.js";
 import { splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
 import { compress } from "../tree/compress.js";
 import { escapeLabel } from "../tree/escape.js";
-import { MASK, project } from "../tree/projection.js";
+import { project } from "../tree/projection.js";
 import type { TokenTable } from "../tree/token-table.js";
 import type { Tree } from "../tree/tree.js";
 import type { Settings } from "./config/types.js";
@@ -92,14 +92,8 @@ export class Sampler {
   }
 
   private project(root: number, info: FunctionInfo | null, mask: Mask | undefined): Tree {
-    const { actions } = this;
     const masked = info && mask ? findNameUses(info, this.parsed.syntax, mask) : [];
-    const before = masked.map((node) => actions[node]);
-    for (const node of masked) actions[node] = MASK;
-    const tree = project(this.parsed.tree, root, actions);
-    // The functions around and inside this one must not see its masks.
-    masked.forEach((node, at) => (actions[node] = before[at]));
-    return tree;
+    return project(this.parsed.tree, root, this.actions, masked);
   }
 
   private filter(sample: Sample): Dropped | undefined {

@@ -15,6 +15,7 @@ import { functionName } from "./labels/function-name.js";
 import { fileName } from "./labels/path-labels.js";
 import { parseFile } from "./parsed-file.js";
 import { Sampler, type Candidate } from "./sampler.js";
+import { checkSource } from "./sources/read-source.js";
 
 export interface ShowOptions {
   /** The functions of this name, or the innermost one on this line. Without it, the whole file. */
@@ -54,6 +55,7 @@ export async function show(file: string, options: ShowOptions = {}): Promise<Sho
   };
   const parser = await openParser(settings.parser.name, language, settings.parser);
   try {
+    checkSource(file, settings.limits.maxFileBytes);
     const parsed = await parseFile(file, parser, settings);
     const syntaxError = parsed.syntaxErrorIn(0);
     if (syntaxError) options.onWarning?.(`${file}, ${syntaxError}`);

@@ -1,14 +1,13 @@
-import { move, transferableSymbol, valueSymbol, workerData } from "piscina";
+import { workerData } from "node:worker_threads";
 import { BatchMiner, type MinedBatch } from "./batch-miner.js";
-import type { Batch } from "./batches.js";
 import type { Settings } from "./config/types.js";
+import type { Task } from "./pool.js";
 import { loadSteps } from "./steps.js";
 
+const settings = workerData as Settings;
 let miner: BatchMiner | undefined;
 
-export default async function mineBatch(batch: Batch): Promise<unknown> {
-  const settings = workerData as Settings;
+export default async function mineBatch({ batch, memory }: Task): Promise<MinedBatch> {
   miner ??= new BatchMiner(settings, await loadSteps(settings));
-  const mined: MinedBatch = await miner.mine(batch);
-  return move({ [valueSymbol]: mined, [transferableSymbol]: mined.chunks.map(({ bytes }) => bytes.buffer) });
+  return miner.mine(batch, memory);
 }

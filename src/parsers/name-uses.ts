@@ -7,7 +7,7 @@ export type Mask = (typeof masks)[number];
 
 const OWN_RECEIVERS = ["this", "self", "super"];
 
-/** The nodes of the file's tree where a function's name shows, as far as `mask` reaches. */
+/** The nodes of the file's tree where a function's name shows, as far as `mask` reaches, ascending. */
 export function findNameUses(info: FunctionInfo, syntax: Syntax, mask: Mask): number[] {
   const { tree, index: root } = info.node;
   const declared = info.nameNode.index;
@@ -22,7 +22,7 @@ export function findNameUses(info: FunctionInfo, syntax: Syntax, mask: Mask): nu
         : token[node] > SOURCE_TOKEN && tree.tokenOf(node) === name;
     if (isSpelledSo && node !== declared && (mask === "all" || isOwnCall(tree, syntax, node))) uses.push(node);
   }
-  return uses;
+  return uses.length > 1 ? uses.sort((one, other) => one - other) : uses;
 }
 
 /** Whether `name` is what a call or method reference names, with no receiver or with the object itself. */

@@ -5,85 +5,103 @@ import type { Selector } from "./syntax-table.js";
 const ANY = -1;
 const STEP = /^(!?)([^[\]]+)(?:\[(-?\d+)\])?$/;
 
-interface Step {
-  readonly axis: "children" | "parent" | "self";
+type Hook = Exclude<Selector, string | readonly string[]>;
+
+interface Test {
   /** A type and a field for each alternative, one after the other. */
-  readonly alternatives: readonly number[];
+  readonly alternatives: Int32Array;
   readonly isNegated: boolean;
-  readonly position: number | null;
+  readonly isComment: Uint8Array;
 }
+
+interface Step extends Test {
+  /** For a step that leads to one node at most: that node, or -1. Other steps lead to each child that passes. */
+  readonly jump: ((tree: Tree, node: number) => number) | null;
+  readonly next: Step | null;
+}
+
+const picks: number[] = [];
 
 /** A Selector, with its names turned into the numbers of one parser. */
 export class CompiledSelector {
-  private readonly paths: readonly (readonly Step[])[];
-  private readonly hook: Exclude<Selector, string | readonly string[]> | null;
+  private readonly paths: readonly (Step | null)[];
+  private readonly hook: Hook | null;
 
-  constructor(
-    selector: Selector | undefined,
-    names: NodeNames,
-    private readonly isComment: Uint8Array,
-  ) {
+  constructor(selector: Selector | undefined, names: NodeNames, isComment: Uint8Array) {
     this.hook = typeof selector === "function" ? selector : null;
     const paths = typeof selector === "function" ? [] : [selector ?? []].flat();
-    this.paths = paths.map((path) => path.split("/").map((step) => compileStep(step, path, names)));
+    this.paths = Array.from(paths, (path) => compilePath(path, names, isComment));
   }
 
   all(tree: Tree, node: number): number[] {
-    if (this.hook) return [this.hook(tree.node(node)) ?? []].flat().map(({ index }) => index);
-    const picked: number[] = [];
-    for (const path of this.paths) {
-      let nodes = [node];
-      for (let at = 0; at < path.length; at++) {
-        const next = at === path.length - 1 ? picked : [];
-        for (const from of nodes) this.take(tree, from, path[at], next);
-        nodes = next;
-      }
-    }
-    return picked;
+    return picks.slice(0, this.pick(tree, node));
   }
 
   /** -1 where nothing is picked. */
   first(tree: Tree, node: number): number {
-    const picked = this.all(tree, node);
-    return picked.length > 0 ? picked[0] : -1;
+    return this.pick(tree, node) > 0 ? picks[0] : -1;
   }
 
-  private take(tree: Tree, node: number, step: Step, picked: number[]): void {
-    if (step.axis !== "children") {
-      const target = step.axis === "self" ? node : tree.parent[node];
-      if (target >= 0) picked.push(target);
-      return;
+  /** Fills `picks`, and returns how many there are. */
+  private pick(tree: Tree, node: number): number {
+    if (this.hook) return callHook(this.hook, tree, node);
+    let count = 0;
+    for (let at = 0; at < this.paths.length; at++) count = this.follow(tree, node, this.paths[at], count);
+    return count;
+  }
+
+  /** Recurses along the path, whose steps are few, not along the tree. */
+  private follow(tree: Tree, node: number, step: Step | null, count: number): number {
+    if (step === null) {
+      picks[count] = node;
+      return count + 1;
+    }
+    if (step.jump !== null) {
+      const target = step.jump(tree, node);
+      return target < 0 ? count : this.follow(tree, target, step.next, count);
     }
     const { type, field, size } = tree;
-    const before = picked.length;
-    for (let child = node + 1; child < node + size[node]; child += size[child]) {
-      if (matches(step.alternatives, type[child], field[child]) === step.isNegated) continue;
-      if (!this.isComment[type[child]]) picked.push(child);
+    const end = node + size[node];
+    for (let child = node + 1; child < end; child += size[child]) {
+      if (accepts(step, type[child], field[child])) count = this.follow(tree, child, step.next, count);
     }
-    if (step.position !== null) {
-      const chosen = picked.splice(before).at(step.position);
-      if (chosen !== undefined) picked.push(chosen);
-    }
+    return count;
   }
 }
 
-function matches(alternatives: readonly number[], type: number, field: number): boolean {
+function callHook(hook: Hook, tree: Tree, node: number): number {
+  const nodes = [hook(tree.node(node)) ?? []].flat();
+  nodes.forEach(({ index }, at) => (picks[at] = index));
+  return nodes.length;
+}
+
+function accepts({ alternatives, isNegated, isComment }: Test, type: number, field: number): boolean {
   for (let at = 0; at < alternatives.length; at += 2) {
     const hasType = alternatives[at] === ANY || alternatives[at] === type;
-    if (hasType && (alternatives[at + 1] === ANY || alternatives[at + 1] === field)) return true;
+    if (hasType && (alternatives[at + 1] === ANY || alternatives[at + 1] === field)) return !isNegated && !isComment[type];
   }
-  return false;
+  return isNegated && !isComment[type];
 }
 
-function compileStep(step: string, path: string, names: NodeNames): Step {
-  if (step === "." || step === "..") {
-    return { axis: step === "." ? "self" : "parent", alternatives: [], isNegated: false, position: null };
-  }
-  const [, negation, tests, position] = STEP.exec(step) ?? [];
-  if (!tests) throw new UsageError(`"${step}" in the path "${path}" is not a step such as type, @field or *[0].`);
-  const alternatives = tests.split("|").flatMap((test) => {
-    const [type, field] = test.split("@");
-    return [type === "" || type === "*" ? ANY : names.types.intern(type), field ? names.fields.intern(field) : ANY];
-  });
-  return { axis: "children", alternatives, isNegated: negation === "!", position: position ? Number(position) : null };
+function compilePath(path: string, names: NodeNames, isComment: Uint8Array): Step | null {
+  return path.split("/").reduceRight<Step | null>((next, text) => {
+    const [, negation, tests, position] = STEP.exec(text) ?? [];
+    if (!tests) throw new UsageError(`"${text}" in the path "${path}" is not a step such as type, @field or *[0].`);
+    const alternatives = (text === "." || text === ".." ? [] : tests.split("|")).flatMap((alternative) => {
+      const [type, field] = alternative.split("@");
+      return [type === "" || type === "*" ? ANY : names.types.intern(type), field ? names.fields.intern(field) : ANY];
+    });
+    const test: Test = { alternatives: Int32Array.from(alternatives), isNegated: negation === "!", isComment };
+    return { alternatives: test.alternatives, isNegated: test.isNegated, isComment, jump: jumpFor(text, position, test), next };
+  }, null);
+}
+
+function jumpFor(text: string, position: string | undefined, test: Test): Step["jump"] {
+  if (text === ".") return (_, node) => node;
+  if (text === "..") return (tree, node) => tree.parent[node];
+  if (position === undefined) return null;
+  return (tree, node) => {
+    const children = tree.childrenOf(node).filter((child) => accepts(test, tree.type[child], tree.field[child]));
+    return children.at(Number(position)) ?? -1;
+  };
 }

@@ -1,4 +1,5 @@
 import type { Tree, TreeNode } from "../tree/tree.js";
+import type { CompiledSelector } from "./selector.js";
 import type { CompiledFunctionRule, Syntax } from "./syntax.js";
 
 export interface Parameter {
@@ -32,48 +33,58 @@ export interface FunctionInfo {
 
 /** Every named function of a file, nested and bodiless ones included, in source order. */
 export function splitFunctions(tree: Tree, syntax: Syntax): FunctionInfo[] {
-  const { functions } = syntax;
-  const { type, nodeCount } = tree;
   const found: FunctionInfo[] = [];
-  for (let node = 0; node < nodeCount; node++) {
-    const rule = type[node] < functions.length ? functions[type[node]] : undefined;
-    if (rule === undefined) continue;
-    const name = rule.name.first(tree, node);
-    if (name >= 0) found.push(describe(tree, syntax, rule, node, name));
+  for (const node of findFunctionNodes(tree.type, syntax.functions)) {
+    const info = describe(tree, syntax, node);
+    if (info) found.push(info);
   }
   return found;
 }
 
-function describe(tree: Tree, syntax: Syntax, rule: CompiledFunctionRule, node: number, name: number): FunctionInfo {
+function findFunctionNodes(type: Int32Array, rules: Syntax["functions"]): number[] {
+  const nodes: number[] = [];
+  for (let node = 0; node < type.length; node++) {
+    if (type[node] < rules.length && rules[type[node]] !== undefined) nodes.push(node);
+  }
+  return nodes;
+}
+
+function describe(tree: Tree, syntax: Syntax, node: number): FunctionInfo | null {
+  const rule = syntax.functions[tree.type[node]] as CompiledFunctionRule;
+  const name = rule.name.first(tree, node);
+  if (name < 0) return null;
   const body = rule.body.first(tree, node);
   return {
     node: tree.node(node),
     nameNode: tree.node(name),
     body: body < 0 ? null : tree.node(body),
     name: spell(tree, syntax, name),
-    parameters: rule.parameters.all(tree, node).map((parameter) => describeParameter(tree, syntax, parameter)),
-    returnType: spellAll(tree, syntax, rule.returnType.all(tree, node)),
-    modifiers: rule.modifiers.all(tree, node).map((modifier) => spell(tree, syntax, modifier)),
-    annotations: rule.annotations.all(tree, node).map((annotation) => spell(tree, syntax, annotation)),
+    parameters: each(tree, syntax, rule.parameters.all(tree, node), describeParameter),
+    returnType: spellAll(tree, syntax, rule.returnType, node),
+    modifiers: each(tree, syntax, rule.modifiers.all(tree, node), spell),
+    annotations: each(tree, syntax, rule.annotations.all(tree, node), spell),
     enclosing: findEnclosing(tree, syntax, node),
     isConstructor: rule.isConstructor.first(tree, node) >= 0,
     isBlank: body < 0 || isBlank(tree, syntax, body),
   };
 }
 
+function each<Item>(tree: Tree, syntax: Syntax, nodes: number[], read: (tree: Tree, syntax: Syntax, node: number) => Item): Item[] {
+  const items: Item[] = [];
+  for (let at = 0; at < nodes.length; at++) items.push(read(tree, syntax, nodes[at]));
+  return items;
+}
+
 function describeParameter(tree: Tree, syntax: Syntax, node: number): Parameter {
   const rule = syntax.parameters[tree.type[node]];
   if (!rule) return { name: spell(tree, syntax, node), type: null };
-  return {
-    name: spellAll(tree, syntax, rule.name.all(tree, node)),
-    type: spellAll(tree, syntax, rule.type.all(tree, node)),
-  };
+  return { name: spellAll(tree, syntax, rule.name, node), type: spellAll(tree, syntax, rule.type, node) };
 }
 
 function findEnclosing(tree: Tree, syntax: Syntax, node: number): Enclosing | null {
   for (let above = tree.parent[node]; above >= 0; above = tree.parent[above]) {
     const rule = syntax.enclosing[tree.type[above]];
-    if (rule) return { kind: rule.kind, name: spellAll(tree, syntax, rule.name.all(tree, above)) };
+    if (rule) return { kind: rule.kind, name: spellAll(tree, syntax, rule.name, above) };
     const name = syntax.functions[tree.type[above]]?.name.first(tree, above) ?? -1;
     if (name >= 0) return { kind: "function", name: spell(tree, syntax, name) };
   }
@@ -90,11 +101,10 @@ function isBlank(tree: Tree, syntax: Syntax, body: number): boolean {
   return true;
 }
 
-function spellAll(tree: Tree, syntax: Syntax, nodes: readonly number[]): string | null {
+function spellAll(tree: Tree, syntax: Syntax, selector: CompiledSelector, from: number): string | null {
+  const nodes = selector.all(tree, from);
   if (nodes.length === 0) return null;
-  return nodes.length === 1
-    ? spell(tree, syntax, nodes[0])
-    : tidy(nodes.map((node) => spell(tree, syntax, node)).join(" "));
+  return nodes.length === 1 ? spell(tree, syntax, nodes[0]) : tidy(each(tree, syntax, nodes, spell).join(" "));
 }
 
 /** A node's source without comments and with standard spacing, so that neither the parser nor the layout shows. */

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { systemMessageOf, UsageError } from "../../core/errors.js";
 import { findName, looseName } from "../../core/names.js";
 import { isMapping, type KeyPath, type Locate } from "./checker.js";
@@ -43,7 +44,7 @@ async function readYaml(file: string): Promise<[unknown, Locate]> {
   const text = new TextDecoder().decode(bytes);
   if (text.includes("\0")) throw new UsageError(`${file} is not UTF-8 text. If it is UTF-16, save it as UTF-8.`);
 
-  const { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } = await import("yaml");
+  
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   const place = (offset: number): string => {

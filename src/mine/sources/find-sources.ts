@@ -1,10 +1,12 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, resolve, sep } from "node:path";
+import type { SkipError } from "../../core/errors.js";
 import type { Skipped } from "../../dataset/metadata.js";
 import { holdouts, type Holdout, type Origin } from "../../dataset/sample.js";
 import type { Language } from "../../languages/language.js";
 import { languageOf } from "../../languages/registry.js";
 import { holdoutOfFolder, holdoutsAmong, isSplit } from "./holdouts.js";
+import { checkSource } from "./read-source.js";
 import { Walker } from "./walk.js";
 
 export interface Source extends Origin {
@@ -23,7 +25,7 @@ export interface Sources {
   readonly warnings: readonly string[];
 }
 
-export function findSources(inputs: readonly string[], languages: readonly Language[]): Sources {
+export function findSources(inputs: readonly string[], languages: readonly Language[], maxFileBytes: number | null): Sources {
   const roots = [...new Set(inputs.map((input) => resolve(input)))];
   const inputNames = nameInputs(roots);
   const areInputsHoldouts = isSplit(roots.map((root) => basename(root)));
@@ -59,7 +61,12 @@ export function findSources(inputs: readonly string[], languages: readonly Langu
       } else {
         const underHoldout = hasHoldouts ? names.slice(1) : inputHoldout ? names : [...inputName, ...names];
         const project = underHoldout.length > 1 ? underHoldout[0] : null;
-        files.push({ file, path, project, language, holdout, bytes: sizeOf(file) });
+        try {
+          files.push({ file, path, project, language, holdout, bytes: checkSource(file, maxFileBytes) });
+        } catch (error) {
+          const { reason, message } = error as SkipError;
+          skipped.push({ path, reason, message });
+        }
       }
     }
   }
@@ -93,15 +100,6 @@ function listFolders(root: string): string[] {
   } catch {
     // The walk lists it as unreadable.
     return [];
-  }
-}
-
-function sizeOf(file: string): number {
-  try {
-    return statSync(file).size;
-  } catch {
-    // Reading it will say what is wrong.
-    return 0;
   }
 }
 

@@ -11,8 +11,17 @@ export interface SourceText {
   readonly hasBadBytes: boolean;
 }
 
-export function readSource(file: string, encoding: string, maxFileBytes: number | null): SourceText {
-  const bytes = readBytes(file, maxFileBytes ?? Infinity);
+/** The size of a file. Throws a SkipError for one that must not be read. */
+export function checkSource(file: string, maxFileBytes: number | null): number {
+  const stats = orUnreadable(() => statSync(file));
+  // Reading a pipe would wait for ever.
+  if (!stats.isFile()) throw new SkipError("unreadable", "it is not a regular file");
+  if (maxFileBytes === null || stats.size <= maxFileBytes) return stats.size;
+  throw new SkipError("too large", `it has ${grouped(stats.size)} bytes, over ${grouped(maxFileBytes)} (limits.maxFileBytes)`);
+}
+
+export function readSource(file: string, encoding: string): SourceText {
+  const bytes = orUnreadable(() => readFileSync(file));
   const decoded = new TextDecoder(encoding).decode(bytes);
   if (decoded.includes("\0")) {
     throw new SkipError(
@@ -27,20 +36,11 @@ export function readSource(file: string, encoding: string, maxFileBytes: number 
   };
 }
 
-function readBytes(file: string, maxFileBytes: number): Buffer {
+function orUnreadable<Result>(access: () => Result): Result {
   try {
-    const stats = statSync(file);
-    // Reading a pipe would wait for ever.
-    if (!stats.isFile()) throw new SkipError("unreadable", "it is not a regular file");
-    if (stats.size > maxFileBytes) {
-      throw new SkipError(
-        "too large",
-        `it has ${grouped(stats.size)} bytes, over ${grouped(maxFileBytes)} (limits.maxFileBytes)`,
-      );
-    }
-    return readFileSync(file);
+    return access();
   } catch (error) {
-    throw error instanceof SkipError ? error : new SkipError("unreadable", systemMessageOf(error));
+    throw new SkipError("unreadable", systemMessageOf(error));
   }
 }
 

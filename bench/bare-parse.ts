@@ -1,0 +1,22 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { requirePackage } from "../src/core/package.js";
+import { compileAddon } from "../src/parsers/tree-sitter/build-addon.js";
+import { scratch } from "./measure.js";
+
+/** Gives the CPU seconds that one thread takes to parse the files. Reading and decoding them is not counted. */
+export type BareParse = (files: readonly string[]) => number;
+
+export async function buildBareParse(): Promise<BareParse> {
+  const path = join(scratch, "bare-parse.node");
+  await compileAddon(join(import.meta.dirname, "bare-parse.c"), path);
+  const addon = requirePackage(path) as { parse(language: unknown, text: Buffer): void };
+  const { language } = requirePackage("tree-sitter-java") as { language: unknown };
+  return (files) => {
+    const texts = files.map((file) => Buffer.from(readFileSync(file, "utf8"), "utf16le"));
+    const before = process.cpuUsage();
+    for (const text of texts) addon.parse(language, text);
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 1e6;
+  };
+}
