@@ -27,7 +27,11 @@ export function flag(origin: string, key: string, value: unknown): Override[] {
 }
 
 export function overridesOf({ parser, preset, set = [] }: ConfigFlags): Override[] {
-  return [...flag("--preset", "preset", preset), ...set.map(parseAssignment), ...flag("--parser", "parser.name", parser)];
+  return [
+    ...flag("--preset", "preset", preset),
+    ...set.map(parseAssignment),
+    ...flag("--parser", "parser.name", parser),
+  ];
 }
 
 function parseAssignment(assignment: string): Override {

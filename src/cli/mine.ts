@@ -72,9 +72,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     if (state.files > 0) limitInlining();
     progress.update(state);
   };
-  const result = await mine(config, { force: flags.force, onProgress, onWarning: warn }).finally(
-    progress.stop,
-  );
+  const result = await mine(config, { force: flags.force, onProgress, onWarning: warn }).finally(progress.stop);
   if (flags.json) printJson({ outputDir: result.outputDir, seconds: result.seconds, ...result.manifest });
   else print(summarize(result));
 }

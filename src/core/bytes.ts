@@ -10,7 +10,7 @@ export class ByteWriter {
   view: DataView;
 
   /** Given shared memory, the writer stays in shared memory as it grows. */
-  constructor(memory: ArrayBufferLike = new ArrayBuffer(4096)) {
+  constructor(memory: ArrayBufferLike = new ArrayBuffer(16)) {
     this.bytes = Buffer.from(memory);
     this.view = new DataView(memory);
   }

@@ -12,10 +12,11 @@ export interface Sequences {
  */
 export class SequenceTable {
   count = 0;
-  private items: Int32Array = new Int32Array(4096);
-  private bounds: Int32Array = new Int32Array(1024);
+  // These start tiny: V8 discards the code it has compiled when a field changes for the first time.
+  private items: Int32Array = new Int32Array(16);
+  private bounds: Int32Array = new Int32Array(4);
   /** Open addressing, two cells a slot: the hash, and the id plus one. */
-  private slots = new Int32Array(2048);
+  private slots = new Int32Array(8);
 
   intern(sequence: Int32Array, length: number): number {
     let hash = length;

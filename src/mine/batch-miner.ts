@@ -11,7 +11,7 @@ import { TokenTable } from "../tree/token-table.js";
 import type { Batch } from "./batches.js";
 import type { Settings } from "./config/types.js";
 import { parseFile, type ParsedFile } from "./parsed-file.js";
-import { Sampler, type SamplerSetup } from "./sampler.js";
+import { Sampler, type Candidate, type SamplerSetup } from "./sampler.js";
 import type { Source } from "./sources/find-sources.js";
 import { stepFailure, type Steps } from "./steps.js";
 
@@ -46,7 +46,7 @@ export class BatchMiner {
     this.parsers.set(language, parser);
     if (this.tokens.weight > MAX_TOKEN_TABLE_BYTES) this.tokens = new TokenTable(settings.normalization);
 
-    const outputs = memory.map((buffer) => new ByteWriter(buffer));
+    const outputs = Array.from(memory, (buffer) => new ByteWriter(buffer));
     const ledger = new BatchLedger({ settings, steps, tokens: this.tokens }, outputs);
     for (const source of files) {
       let parsed: ParsedFile;
@@ -66,6 +66,7 @@ export class BatchMiner {
 class BatchLedger {
   private readonly counts = emptyCounts();
   private readonly skipped: Skipped[] = [];
+  private readonly drops: string[] = [];
   private readonly encoders: readonly Encoder<unknown>[];
   private readonly ends: readonly number[][];
   private metadata = "";
@@ -76,8 +77,8 @@ class BatchLedger {
   ) {
     const { seed, limits } = setup.settings;
     const context = { seed, maxPathContexts: limits.maxPathContexts };
-    this.encoders = setup.steps.storages.map(({ step, options }) => step.encoder(options, context));
-    this.ends = outputs.map(() => []);
+    this.encoders = Array.from(setup.steps.storages, ({ step, options }) => step.encoder(options, context));
+    this.ends = Array.from(outputs, () => []);
   }
 
   skipFile({ path }: Source, error: unknown): void {
@@ -88,34 +89,38 @@ class BatchLedger {
   }
 
   addFile(source: Source, parsed: ParsedFile): void {
-    const { files, samples } = this.counts;
+    const { files } = this.counts;
     const syntaxError = parsed.syntaxErrorIn(0);
     files.found++;
     if (syntaxError) this.listAsPartlyParsed(source, parsed.encodingErrorIn(0) ?? syntaxError);
     else files.parsed++;
 
     const sampler = new Sampler(this.setup, source, parsed);
-    for (const candidate of sampler.candidates()) {
-      samples.found++;
-      try {
-        const sample = sampler.sample(candidate);
-        if ("drop" in sample) count(samples.dropped, sample.drop);
-        else this.store(sample);
-      } catch (error) {
-        if (!(error instanceof SkipError)) throw error;
-        count(samples.skipped, error.reason);
-        this.skipped.push({ path: source.path, id: candidate.id, reason: error.reason, message: error.message });
-      }
-    }
+    for (const candidate of sampler.candidates()) this.addCandidate(source, sampler, candidate);
   }
 
   finish(): MinedBatch {
+    for (const reason of this.drops) count(this.counts.samples.dropped, reason);
     const chunks = this.encoders.map((encoder, at) => ({
       bytes: this.outputs[at].drain(),
       ends: this.ends[at],
       dictionary: encoder.dictionary(),
     }));
     return { chunks, metadata: this.metadata, skipped: this.skipped, counts: this.counts };
+  }
+
+  private addCandidate({ path }: Source, sampler: Sampler, candidate: Candidate): void {
+    const { samples } = this.counts;
+    samples.found++;
+    try {
+      const sample = sampler.sample(candidate);
+      if ("drop" in sample) this.drops.push(sample.drop);
+      else this.store(sample);
+    } catch (error) {
+      if (!(error instanceof SkipError)) throw error;
+      count(samples.skipped, error.reason);
+      this.skipped.push({ path, id: candidate.id, reason: error.reason, message: error.message });
+    }
   }
 
   private listAsPartlyParsed({ path }: Source, problem: string): void {

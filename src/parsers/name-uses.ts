@@ -11,18 +11,25 @@ const OWN_RECEIVERS = ["this", "self", "super"];
 export function findNameUses(info: FunctionInfo, syntax: Syntax, mask: Mask): number[] {
   const { tree, index: root } = info.node;
   const declared = info.nameNode.index;
-  const uses = [declared];
-  if (mask === "declaration") return uses;
+  if (mask === "declaration") return [declared];
+  return findSpelled(tree, root, info.name, declared).filter(
+    (node) => node === declared || mask === "all" || isOwnCall(tree, syntax, node),
+  );
+}
+
+/** The nodes under `root` whose token is `name`, and `declared`, which may be spelled in several tokens. */
+function findSpelled(tree: Tree, root: number, name: string, declared: number): number[] {
   const { token, start, end, text } = tree;
-  const { name } = info;
-  for (let node = root + 1, last = root + tree.size[root]; node < last; node++) {
-    const isSpelledSo =
+  const initial = name.charCodeAt(0);
+  const nodes: number[] = [];
+  for (let node = root, last = root + tree.size[root]; node < last; node++) {
+    const mayMatch =
       token[node] === SOURCE_TOKEN
-        ? end[node] - start[node] === name.length && text.startsWith(name, start[node])
-        : token[node] > SOURCE_TOKEN && tree.tokenOf(node) === name;
-    if (isSpelledSo && node !== declared && (mask === "all" || isOwnCall(tree, syntax, node))) uses.push(node);
+        ? end[node] - start[node] === name.length && text.charCodeAt(start[node]) === initial
+        : token[node] > SOURCE_TOKEN;
+    if (node === declared || (mayMatch && tree.tokenOf(node) === name)) nodes.push(node);
   }
-  return uses.length > 1 ? uses.sort((one, other) => one - other) : uses;
+  return nodes;
 }
 
 /** Whether `name` is what a call or method reference names, with no receiver or with the object itself. */

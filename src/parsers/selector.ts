@@ -7,16 +7,13 @@ const STEP = /^(!?)([^[\]]+)(?:\[(-?\d+)\])?$/;
 
 type Hook = Exclude<Selector, string | readonly string[]>;
 
-interface Test {
+interface Step {
+  readonly axis: "children" | "parent" | "self";
   /** A type and a field for each alternative, one after the other. */
   readonly alternatives: Int32Array;
   readonly isNegated: boolean;
   readonly isComment: Uint8Array;
-}
-
-interface Step extends Test {
-  /** For a step that leads to one node at most: that node, or -1. Other steps lead to each child that passes. */
-  readonly jump: ((tree: Tree, node: number) => number) | null;
+  readonly position: number | null;
   readonly next: Step | null;
 }
 
@@ -56,8 +53,8 @@ export class CompiledSelector {
       picks[count] = node;
       return count + 1;
     }
-    if (step.jump !== null) {
-      const target = step.jump(tree, node);
+    if (step.axis !== "children" || step.position !== null) {
+      const target = onlyTarget(tree, node, step);
       return target < 0 ? count : this.follow(tree, target, step.next, count);
     }
     const { type, field, size } = tree;
@@ -75,33 +72,38 @@ function callHook(hook: Hook, tree: Tree, node: number): number {
   return nodes.length;
 }
 
-function accepts({ alternatives, isNegated, isComment }: Test, type: number, field: number): boolean {
+function accepts({ alternatives, isNegated, isComment }: Step, type: number, field: number): boolean {
   for (let at = 0; at < alternatives.length; at += 2) {
     const hasType = alternatives[at] === ANY || alternatives[at] === type;
-    if (hasType && (alternatives[at + 1] === ANY || alternatives[at + 1] === field)) return !isNegated && !isComment[type];
+    if (hasType && (alternatives[at + 1] === ANY || alternatives[at + 1] === field))
+      return !isNegated && !isComment[type];
   }
   return isNegated && !isComment[type];
+}
+
+/** Where a step leads that picks one node at most, or -1. */
+function onlyTarget(tree: Tree, node: number, step: Step): number {
+  if (step.axis !== "children") return step.axis === "self" ? node : tree.parent[node];
+  const children = tree.childrenOf(node).filter((child) => accepts(step, tree.type[child], tree.field[child]));
+  return children.at(step.position ?? 0) ?? -1;
 }
 
 function compilePath(path: string, names: NodeNames, isComment: Uint8Array): Step | null {
   return path.split("/").reduceRight<Step | null>((next, text) => {
     const [, negation, tests, position] = STEP.exec(text) ?? [];
     if (!tests) throw new UsageError(`"${text}" in the path "${path}" is not a step such as type, @field or *[0].`);
-    const alternatives = (text === "." || text === ".." ? [] : tests.split("|")).flatMap((alternative) => {
+    const axis = text === "." ? "self" : text === ".." ? "parent" : "children";
+    const alternatives = (axis === "children" ? tests.split("|") : []).flatMap((alternative) => {
       const [type, field] = alternative.split("@");
       return [type === "" || type === "*" ? ANY : names.types.intern(type), field ? names.fields.intern(field) : ANY];
     });
-    const test: Test = { alternatives: Int32Array.from(alternatives), isNegated: negation === "!", isComment };
-    return { alternatives: test.alternatives, isNegated: test.isNegated, isComment, jump: jumpFor(text, position, test), next };
+    return {
+      axis,
+      alternatives: Int32Array.from(alternatives),
+      isNegated: negation === "!",
+      isComment,
+      position: position === undefined ? null : Number(position),
+      next,
+    };
   }, null);
-}
-
-function jumpFor(text: string, position: string | undefined, test: Test): Step["jump"] {
-  if (text === ".") return (_, node) => node;
-  if (text === "..") return (tree, node) => tree.parent[node];
-  if (position === undefined) return null;
-  return (tree, node) => {
-    const children = tree.childrenOf(node).filter((child) => accepts(test, tree.type[child], tree.field[child]));
-    return children.at(Number(position)) ?? -1;
-  };
 }

@@ -69,7 +69,12 @@ function describe(tree: Tree, syntax: Syntax, node: number): FunctionInfo | null
   };
 }
 
-function each<Item>(tree: Tree, syntax: Syntax, nodes: number[], read: (tree: Tree, syntax: Syntax, node: number) => Item): Item[] {
+function each<Item>(
+  tree: Tree,
+  syntax: Syntax,
+  nodes: number[],
+  read: (tree: Tree, syntax: Syntax, node: number) => Item,
+): Item[] {
   const items: Item[] = [];
   for (let at = 0; at < nodes.length; at++) items.push(read(tree, syntax, nodes[at]));
   return items;

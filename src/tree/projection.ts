@@ -22,11 +22,17 @@ export function project(tree: Tree, root: number, actions: Uint8Array, masked: r
   return builder.finish();
 }
 
-function copyNodes(tree: Tree, root: number, actions: Uint8Array, masked: readonly number[], builder: TreeBuilder): void {
+function copyNodes(
+  tree: Tree,
+  root: number,
+  actions: Uint8Array,
+  masked: readonly number[],
+  builder: TreeBuilder,
+): void {
   const { type, field, parent, size, start, end } = tree;
   const copies = copyOf;
   const last = root + size[root];
-  for (let node = root, nextMask = 0; node < last; ) {
+  for (let node = root, nextMask = 0; node < last;) {
     if (actions[node] === DROP && node !== root) {
       node += size[node];
       continue;

@@ -44,7 +44,6 @@ async function readYaml(file: string): Promise<[unknown, Locate]> {
   const text = new TextDecoder().decode(bytes);
   if (text.includes("\0")) throw new UsageError(`${file} is not UTF-8 text. If it is UTF-16, save it as UTF-8.`);
 
-  
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
   const place = (offset: number): string => {

@@ -15,7 +15,7 @@ export const functionName = defineLabel({
     constructors: z.boolean().default(false).describe("Keeps constructors, whose name is their class's."),
   }),
   label({ function: info }, { mask, constructors }) {
-    if (info?.isConstructor && !constructors) return { drop: "constructor" };
+    if (info?.isConstructor && !constructors) return { drop: "no constructors" };
     return info && { label: info.name, normalize: true, mask };
   },
 });

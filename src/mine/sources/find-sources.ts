@@ -25,7 +25,11 @@ export interface Sources {
   readonly warnings: readonly string[];
 }
 
-export function findSources(inputs: readonly string[], languages: readonly Language[], maxFileBytes: number | null): Sources {
+export function findSources(
+  inputs: readonly string[],
+  languages: readonly Language[],
+  maxFileBytes: number | null,
+): Sources {
   const roots = [...new Set(inputs.map((input) => resolve(input)))];
   const inputNames = nameInputs(roots);
   const areInputsHoldouts = isSplit(roots.map((root) => basename(root)));

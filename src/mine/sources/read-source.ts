@@ -17,7 +17,10 @@ export function checkSource(file: string, maxFileBytes: number | null): number {
   // Reading a pipe would wait for ever.
   if (!stats.isFile()) throw new SkipError("unreadable", "it is not a regular file");
   if (maxFileBytes === null || stats.size <= maxFileBytes) return stats.size;
-  throw new SkipError("too large", `it has ${grouped(stats.size)} bytes, over ${grouped(maxFileBytes)} (limits.maxFileBytes)`);
+  throw new SkipError(
+    "too large",
+    `it has ${grouped(stats.size)} bytes, over ${grouped(maxFileBytes)} (limits.maxFileBytes)`,
+  );
 }
 
 export function readSource(file: string, encoding: string): SourceText {
