@@ -44,5 +44,8 @@ async function download(scratch: string): Promise<string> {
 
 export function javaFilesIn(folder: string): string[] {
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
-  return names.filter((name) => name.endsWith(".java")).sort().map((name) => join(folder, name));
+  return names
+    .filter((name) => name.endsWith(".java"))
+    .sort()
+    .map((name) => join(folder, name));
 }

@@ -9,7 +9,10 @@ import type { Setup } from "./speed.js";
 
 export async function compareWithJavac({ corpus }: Setup): Promise<void> {
   heading("Functions against javac's tree API, by name, its position, and the function's start and end");
-  for (const [name, folder] of Object.entries({ "the benchmark corpus": corpus.benchmark, "the whole JDK": corpus.whole })) {
+  for (const [name, folder] of Object.entries({
+    "the benchmark corpus": corpus.benchmark,
+    "the whole JDK": corpus.whole,
+  })) {
     const theirs = new Set(await listWithJavac(folder));
     const ours = new Set(await listWithTreemill(folder));
     const differences = [
@@ -32,8 +35,12 @@ async function listWithJavac(folder: string): Promise<string[]> {
 async function listWithTreemill(folder: string): Promise<string[]> {
   measureMining(folder, ["filters=[]", "label.constructors=true", "storage.maxPathContextsPerEntity=1"]);
   const entries: string[] = [];
-  for await (const { id, name, isConstructor, range } of readJsonLines<Metadata>(join(datasetFolder, "java", "data", METADATA_FILE))) {
-    entries.push(`${id} ${isConstructor ? "<init>" : name} ${range.start.l}:${range.start.c} ${range.end.l}:${range.end.c}`);
+  for await (const { id, name, isConstructor, range } of readJsonLines<Metadata>(
+    join(datasetFolder, "java", "data", METADATA_FILE),
+  )) {
+    entries.push(
+      `${id} ${isConstructor ? "<init>" : name} ${range.start.l}:${range.start.c} ${range.end.l}:${range.end.c}`,
+    );
   }
   return entries;
 }

@@ -74,7 +74,9 @@ export function scale({ corpus, bareParse }: Setup): void {
   line("parser", versions.parsers.java.version);
   check("files not parsed whole", files.length - counts.files.parsed, { atMost: 0 });
   check("peak memory / the benchmark corpus's", large.memory / small.memory, { atMost: 1.5 });
-  check("CPU time per MB / the benchmark corpus's", large.cpu / whole.megabytes / (small.cpu / part.megabytes), { atMost: 1 });
+  check("CPU time per MB / the benchmark corpus's", large.cpu / whole.megabytes / (small.cpu / part.megabytes), {
+    atMost: 1,
+  });
   const ratios = results.map((result) => result.large.cpu / result.bare);
   check("treemill's CPU time / the bare parse", median(ratios), { atMost: 2.2 }, spread(ratios));
 }
@@ -95,6 +97,10 @@ export function variants({ corpus }: Setup): void {
   settings.forEach(([name], at) => {
     const ratio = median(rounds.map((round) => round[at].cpu / round[0].cpu));
     const bytes = Object.values(rounds[0][at].manifest.checksums).reduce((sum, file) => sum + file.bytes, 0);
-    usageLine(name, medianUsage(rounds.map((round) => round[at])), `${(bytes / 1e6).toFixed(0)} MB out, ${ratio.toFixed(2)}x`);
+    usageLine(
+      name,
+      medianUsage(rounds.map((round) => round[at])),
+      `${(bytes / 1e6).toFixed(0)} MB out, ${ratio.toFixed(2)}x`,
+    );
   });
 }

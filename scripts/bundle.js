@@ -30,7 +30,9 @@ const { metafile } = await build({
   // These find files of their own at run time.
   external: ["piscina", "web-tree-sitter"],
   // For the bundled CommonJS packages.
-  banner: { js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);' },
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
   format: "esm",
   platform: "node",
   target: "node20",
