@@ -14,6 +14,7 @@ static const napi_type_tag LANGUAGE_TAG = {0x8AF2E5212AD58ABF, 0xD5006CAD83ABBA1
 
 typedef struct {
   TSLanguage language;
+  bool may_stride;
   Arena arena;
 } Grammar;
 
@@ -70,15 +71,16 @@ static void delete_grammar(napi_env env, void *data, void *hint) {
   free(grammar);
 }
 
-// open(language) returns { handle, symbols, fields }. Symbols that never show in a tree are holes.
+// open(language, mayStride) returns { handle, symbols, fields }. Symbols that never show in a tree are holes.
 static napi_value open_grammar(napi_env env, napi_callback_info info) {
-  size_t argument_count = 1;
-  napi_value argument;
-  bool is_language = false;
+  size_t argument_count = 2;
+  napi_value arguments[2];
+  bool is_language = false, may_stride = false;
   void *pointer = NULL;
-  napi_get_cb_info(env, info, &argument_count, &argument, NULL, NULL);
-  if (napi_get_value_external(env, argument, &pointer) == napi_ok) {
-    napi_check_object_type_tag(env, argument, &LANGUAGE_TAG, &is_language);
+  napi_get_cb_info(env, info, &argument_count, arguments, NULL, NULL);
+  napi_get_value_bool(env, arguments[1], &may_stride);
+  if (napi_get_value_external(env, arguments[0], &pointer) == napi_ok) {
+    napi_check_object_type_tag(env, arguments[0], &LANGUAGE_TAG, &is_language);
   }
   if (!is_language) return fail(env, "not the `language` export of a tree-sitter grammar");
 
@@ -89,7 +91,7 @@ static napi_value open_grammar(napi_env env, napi_callback_info info) {
   }
 
   Grammar *grammar = allocate_or_abort(sizeof(Grammar));
-  *grammar = (Grammar){.language = with_dense_table(language)};
+  *grammar = (Grammar){.language = with_dense_table(language), .may_stride = may_stride};
 
   napi_value result, handle, symbols, fields;
   uint32_t symbol_count = ts_language_symbol_count(language);
@@ -152,7 +154,7 @@ static napi_value parse_text(napi_env env, napi_callback_info info) {
   current_arena = &grammar->arena;
   TSParser *parser = ts_parser_new();
   ts_parser_set_language(parser, &grammar->language);
-  parser->lexer.data.advance = fast_advance;
+  parser->lexer.data.advance = grammar->may_stride ? striding_advance : fast_advance;
 
   char16_t *units = ts_malloc((length + 1) * sizeof(char16_t));
   napi_get_value_string_utf16(env, arguments[1], units, length + 1, NULL);

@@ -46,6 +46,30 @@ static void fast_advance(TSLexer *data, bool skip) {
   ts_lexer__advance(data, skip);
 }
 
+static inline bool is_plain(uint16_t unit) {
+  return unit >= ' ' && unit <= '~' && unit != '*' && unit != '"' && unit != '\\';
+}
+
+// Half of real code is comments and indentation, where the lexer stays in one state. So from a space, this jumps to the
+// last of the spaces being skipped or, in a token that starts with a slash, to the last of the plain characters.
+static void striding_advance(TSLexer *data, bool skip) {
+  Lexer *lexer = (Lexer *)data;
+  uint32_t byte = lexer->current_position.bytes, token_start = lexer->token_start_position.bytes;
+  if (data->lookahead == ' ' && lexer->chunk && token_start >= lexer->chunk_start) {
+    const uint16_t *units = (const uint16_t *)lexer->chunk;
+    uint32_t from = (byte - lexer->chunk_start) / 2, to = from, last = lexer->chunk_size / 2 - 1;
+    if (skip) {
+      while (to < last && units[to + 1] == ' ') to++;
+    } else if (byte >= token_start + 4 && units[(token_start - lexer->chunk_start) / 2] == '/') {
+      while (to < last && is_plain(units[to + 1])) to++;
+    }
+    lexer->current_position.bytes += 2 * (to - from);
+    lexer->current_position.extent.column += 2 * (to - from);
+    ts_lexer__invalidate_column_data(lexer);
+  }
+  fast_advance(data, skip);
+}
+
 static inline TSStateId fast_next_state(const TSLanguage *language, TSStateId state, TSSymbol symbol) {
   bool is_rule = symbol >= language->token_count && symbol < language->symbol_count;
   return is_rule ? ts_language_lookup(language, state, symbol) : ts_language_next_state(language, state, symbol);

@@ -1,5 +1,5 @@
 import { Random } from "../core/random.js";
-import { PathFinder, type PathLimits } from "./path-finder.js";
+import { pathFinderFor, type PathLimits } from "./path-finder.js";
 import type { Tree } from "./tree.js";
 
 export interface PathContext {
@@ -19,12 +19,12 @@ export interface PathContextOptions extends Partial<PathLimits> {
 /** A tree's path contexts as objects, in the order that the path storages write them. */
 export function pathContexts(tree: Tree, options: PathContextOptions = {}): PathContext[] {
   const { length = 9, width = 2, cap = null, seed = 0, id = "" } = options;
-  const finder = new PathFinder();
+  const finder = pathFinderFor(tree);
   finder.load(tree, { length, width });
-  const count = finder.list(cap, new Random(seed, id));
+  const contexts = finder.list(cap, new Random(seed, id));
   const nodes = new Int32Array(tree.nodeCount);
-  return Array.from({ length: count }, (_, context) => {
-    const [left, top, right] = finder.contexts.subarray(3 * context, 3 * context + 3);
+  return Array.from({ length: contexts.length / 3 }, (_, context) => {
+    const [left, top, right] = contexts.subarray(3 * context, 3 * context + 3);
     return { nodes: Array.from(nodes.subarray(0, tracePath(tree.parent, left, top, right, nodes))), top };
   });
 }

@@ -16,78 +16,79 @@ export interface PathLimits {
   readonly width: number | null;
 }
 
-/** Holds its working arrays from one tree to the next. Call `load`, then `list`. */
-export class PathFinder {
-  /** After `list`: three nodes a context, its left leaf, its top and its right leaf. */
-  contexts: Int32Array = new Int32Array(0);
+/** Call `load`, then `list`. */
+export interface PathFinder {
+  /** Returns the number of path contexts in the tree. */
+  load(tree: Tree, limits: PathLimits): number;
+  /**
+   * All contexts, or a uniform sample of `cap`, as three nodes each: the left leaf, the top and the right leaf.
+   * Valid until the next call.
+   */
+  list(cap: number | null, random: Random): Int32Array;
+}
 
+// Pages that are never written cost nothing.
+let room = 1 << 20;
+let finder: PathFinder | undefined;
+
+/** The thread's one finder, which keeps its working arrays from tree to tree. */
+export function pathFinderFor(tree: Tree): PathFinder {
+  if (finder && tree.nodeCount < room) return finder;
+  while (tree.nodeCount >= room) room *= 2;
+  return (finder = createFinder(room));
+}
+
+/** The arrays are constants of a closure, not fields, which lets V8 compile their addresses into the loops. */
+function createFinder(room: number): PathFinder {
   // Indexed by place in breadth-first order, with one more entry for the end.
-  private nodeAt: Int32Array = new Int32Array(0);
-  private firstChild: Int32Array = new Int32Array(0);
-  private leavesBefore: Int32Array = new Int32Array(0);
+  const nodeAt = new Int32Array(room);
+  const firstChild = new Int32Array(room);
+  const leavesBefore = new Int32Array(room);
   /** Just past the last sibling that is within the width. */
-  private windowEnd: Int32Array = new Int32Array(0);
+  const windowEnd = new Int32Array(room);
   /** The paths whose left branch is this node or an earlier one. */
-  private pathsThrough = new Float64Array(0);
+  const pathsThrough = new Float64Array(room);
 
   /** The leaves in breadth-first order. */
-  private leaves: Int32Array = new Int32Array(0);
+  const leaves = new Int32Array(room);
   // For the window last measured, by level: how many leaves lie at it or above, and where its slice starts.
-  private leavesWithin: Int32Array = new Int32Array(0);
-  private sliceStart: Int32Array = new Int32Array(0);
+  const leavesWithin = new Int32Array(room);
+  const sliceStart = new Int32Array(room);
 
-  private ranks = new Float64Array(0);
-  private parent: Int32Array = new Int32Array(0);
+  let contexts: Int32Array = new Int32Array(0);
+  let ranks = new Float64Array(0);
+  let parent: Int32Array = new Int32Array(0);
   /** The most levels that the two leaves together may lie below their branches. */
-  private levelBudget = 0;
-  private total = 0;
+  let levelBudget = 0;
+  let total = 0;
 
-  /** Returns the number of path contexts in the tree. */
-  load(tree: Tree, limits: PathLimits): number {
+  function load(tree: Tree, limits: PathLimits): number {
     const { nodeCount } = tree;
-    if (this.nodeAt.length <= nodeCount) this.allocate(2 * nodeCount);
-    this.parent = tree.parent;
-    this.levelBudget = Math.min(limits.length ?? nodeCount, nodeCount) - 3;
-    this.orderByBreadth(tree, Math.min(limits.width ?? nodeCount, nodeCount));
-
-    const { windowEnd, pathsThrough } = this;
-    let total = 0;
-    for (let branch = 1; branch < nodeCount && this.levelBudget >= 0; branch++) {
-      if (windowEnd[branch] > branch + 1) total += this.countThrough(branch);
-      pathsThrough[branch] = total;
+    parent = tree.parent;
+    levelBudget = Math.min(limits.length ?? nodeCount, nodeCount) - 3;
+    orderByBreadth(tree, Math.min(limits.width ?? nodeCount, nodeCount));
+    let sum = 0;
+    for (let branch = 1; branch < nodeCount && levelBudget >= 0; branch++) {
+      if (windowEnd[branch] > branch + 1) sum += countThrough(branch, levelBudget | 0);
+      pathsThrough[branch] = sum;
     }
-    return (this.total = total);
+    return (total = sum);
   }
 
-  /** Puts all contexts, or a uniform sample of `cap`, in `contexts`, and returns how many. */
-  list(cap: number | null, random: Random): number {
-    const count = Math.min(this.total, cap ?? Infinity) | 0;
-    this.contexts = withRoom(this.contexts, 3 * count);
-    if (this.ranks.length <= count) this.ranks = new Float64Array(count + 1024);
-    const { ranks, pathsThrough } = this;
-    if (count < this.total) chooseAscending(ranks.subarray(0, count), this.total, random);
+  function list(cap: number | null, random: Random): Int32Array {
+    const count = Math.min(total, cap ?? Infinity) | 0;
+    contexts = withRoom(contexts, 3 * count);
+    if (ranks.length <= count) ranks = new Float64Array(count + 1024);
+    if (count < total) chooseAscending(ranks.subarray(0, count), total, random);
     else for (let rank = 0; rank < count; rank++) ranks[rank] = rank;
     ranks[count] = Infinity;
-
     for (let branch = 1, listed = 0; listed < count; branch++) {
-      if (ranks[listed] < pathsThrough[branch]) listed = this.listThrough(branch, listed);
+      if (ranks[listed] < pathsThrough[branch]) listed = listThrough(branch, levelBudget | 0, listed, ranks, contexts);
     }
-    return count;
+    return contexts.subarray(0, 3 * count);
   }
 
-  private allocate(room: number): void {
-    this.nodeAt = new Int32Array(room);
-    this.firstChild = new Int32Array(room);
-    this.leavesBefore = new Int32Array(room);
-    this.windowEnd = new Int32Array(room);
-    this.pathsThrough = new Float64Array(room);
-    this.leaves = new Int32Array(room);
-    this.leavesWithin = new Int32Array(room);
-    this.sliceStart = new Int32Array(room);
-  }
-
-  private orderByBreadth({ size, nodeCount }: Tree, width: number): void {
-    const { nodeAt, firstChild, leavesBefore, windowEnd, leaves } = this;
+  function orderByBreadth({ size, nodeCount }: Tree, width: number): void {
     let queued = 1;
     let leafCount = 0;
     for (let place = 0; place < nodeCount; place++) {
@@ -105,12 +106,11 @@ export class PathFinder {
   }
 
   /** Measures the leaves under the siblings right of `branch`, and returns the deepest level measured. */
-  private measureWindow(branch: number): number {
-    const { firstChild, leavesBefore, leavesWithin, sliceStart, levelBudget } = this;
+  function measureWindow(branch: number, levels: number): number {
     let from = branch + 1;
-    let to = this.windowEnd[branch];
+    let to = windowEnd[branch];
     let level = 0;
-    for (let within = 0; level <= levelBudget && from < to; level++) {
+    for (let within = 0; level <= levels && from < to; level++) {
       sliceStart[level] = leavesBefore[from] - within;
       within += leavesBefore[to] - leavesBefore[from];
       leavesWithin[level] = within;
@@ -120,11 +120,10 @@ export class PathFinder {
     return level - 1;
   }
 
-  private countThrough(branch: number): number {
-    const { firstChild, leavesBefore, leavesWithin } = this;
-    const deepest = this.measureWindow(branch);
+  function countThrough(branch: number, levels: number): number {
+    const deepest = measureWindow(branch, levels);
     let count = 0;
-    for (let from = branch, to = branch + 1, budget = this.levelBudget; budget >= 0 && from < to; budget--) {
+    for (let from = branch, to = branch + 1, budget = levels; budget >= 0 && from < to; budget--) {
       count += (leavesBefore[to] - leavesBefore[from]) * leavesWithin[Math.min(budget, deepest)];
       from = firstChild[from];
       to = firstChild[to];
@@ -133,12 +132,17 @@ export class PathFinder {
   }
 
   /** Decodes the ranks, from position `listed` on, whose left branch is `branch`. Returns the next position. */
-  private listThrough(branch: number, listed: number): number {
-    const { firstChild, leavesBefore, leavesWithin, sliceStart, leaves, ranks, contexts } = this;
-    const deepest = this.measureWindow(branch);
-    const top = this.parent[this.nodeAt[branch]];
-    let firstRank = this.pathsThrough[branch - 1];
-    for (let from = branch, to = branch + 1, budget = this.levelBudget; budget >= 0 && from < to; budget--) {
+  function listThrough(
+    branch: number,
+    levels: number,
+    listed: number,
+    ranks: Float64Array,
+    contexts: Int32Array,
+  ): number {
+    const deepest = measureWindow(branch, levels);
+    const top = parent[nodeAt[branch]];
+    let firstRank = pathsThrough[branch - 1];
+    for (let from = branch, to = branch + 1, budget = levels; budget >= 0 && from < to; budget--) {
       const partners = leavesWithin[Math.min(budget, deepest)];
       const endRank = firstRank + (leavesBefore[to] - leavesBefore[from]) * partners;
       for (; ranks[listed] < endRank; listed++) {
@@ -157,4 +161,6 @@ export class PathFinder {
     }
     return listed;
   }
+
+  return { load, list };
 }

@@ -3,7 +3,7 @@ import { grouped } from "../../core/counting.js";
 import { SkipError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import { upperBound, type Zod } from "../../core/step.js";
-import { PathFinder, type PathLimits } from "../../tree/path-finder.js";
+import { pathFinderFor, type PathLimits } from "../../tree/path-finder.js";
 import type { Sample } from "../sample.js";
 import type { EncoderContext, StoredContext, StoredSample } from "../storage.js";
 import { readLines } from "../text-files.js";
@@ -24,11 +24,10 @@ export function pathOptions(zod: Zod): Record<keyof PathOptions, z.ZodDefault<z.
   };
 }
 
-const finder = new PathFinder();
-
 /** The left leaf, top and right leaf of each context to store. Valid until the next call. */
 export function findContexts(sample: Sample, options: PathOptions, context: EncoderContext): Int32Array {
   const cap = options.maxPathContextsPerEntity;
+  const finder = pathFinderFor(sample.tree);
   const total = finder.load(sample.tree, options);
   if (Math.min(total, cap ?? Infinity) > (context.maxPathContexts ?? Infinity)) {
     throw new SkipError(
@@ -36,8 +35,7 @@ export function findContexts(sample: Sample, options: PathOptions, context: Enco
       `it has ${grouped(total)} path contexts, over limits.maxPathContexts; set maxPathContextsPerEntity to keep a sample`,
     );
   }
-  const count = finder.list(cap, new Random(context.seed, sample.id));
-  return finder.contexts.subarray(0, 3 * count);
+  return finder.list(cap, new Random(context.seed, sample.id));
 }
 
 export async function* readContexts(

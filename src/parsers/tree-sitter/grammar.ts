@@ -6,6 +6,11 @@ export interface Grammar {
   readonly packageName: string;
   /** The WebAssembly build, relative to the package. */
   readonly wasmFile: string;
+  /**
+   * Lets the addon jump over indentation and the insides of comments. It is right only where no external scanner counts
+   * spaces, and a token that starts with `/` and holds a space can end at no printable ASCII but `*`, `"` and `\`.
+   */
+  readonly mayStride?: boolean;
   readonly table: SyntaxTable;
 }
 

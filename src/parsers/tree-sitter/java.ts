@@ -21,6 +21,7 @@ const varargs: ParameterRule = {
 export const java: Grammar = {
   packageName: "tree-sitter-java",
   wasmFile: "tree-sitter-java.wasm",
+  mayStride: true,
   table: {
     functions: {
       method_declaration: method,

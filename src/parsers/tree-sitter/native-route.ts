@@ -8,7 +8,7 @@ import { nameSymbols, type Grammar, type Route } from "./grammar.js";
 
 /** See adapters/tree-sitter/addon.c. */
 interface Addon {
-  open(language: unknown): { handle: unknown; symbols: (string | undefined)[]; fields: string[] };
+  open(language: unknown, mayStride: boolean): { handle: unknown; symbols: (string | undefined)[]; fields: string[] };
   parse(
     handle: unknown,
     text: string,
@@ -48,7 +48,7 @@ export function canLoad(specifier: string): boolean {
 export function openNativeRoute(grammar: Grammar, addonPath: string): Route {
   const addon = requirePackage(addonPath) as Addon;
   const { language } = requirePackage(grammar.packageName) as { language: unknown };
-  const { handle, symbols, fields } = addon.open(language);
+  const { handle, symbols, fields } = addon.open(language, grammar.mayStride ?? false);
   const { names, typeOfSymbol } = nameSymbols(symbols, fields);
   return {
     names,
