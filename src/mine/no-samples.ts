@@ -12,7 +12,7 @@ export function noSources(
 ): TreemillError {
   const extensions = languages.flatMap((language) => language.extensions).join(", ");
   const others = otherFiles > 0 ? `, only ${plural(otherFiles, "other file")}` : "";
-  return new TreemillError(`No sample came out: there is no ${extensions} file in ${inputs.join(", ")}${others}.`);
+  return new TreemillError(`No sample came out: there is no ${extensions} file in "${inputs.join('", "')}"${others}.`);
 }
 
 /** Says where everything went. `staging` holds the whole list of what was skipped. */

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Piscina } from "piscina";
+import { messageOf, TreemillError } from "../core/errors.js";
 import { packageRoot } from "../core/package.js";
 import type { MinedBatch } from "./batch-miner.js";
 import type { Batch } from "./batches.js";
@@ -22,6 +23,9 @@ export interface Task {
   readonly memory: readonly SharedArrayBuffer[];
 }
 
+/** An error loses its class between threads, so a failure that the worker understands comes back as a value. */
+export type Outcome = MinedBatch | { readonly failure: unknown };
+
 export function threadCount({ numOfThreads }: Settings, batches: readonly Batch[]): number {
   return Math.max(1, Math.min(numOfThreads || availableParallelism(), batches.length));
 }
@@ -29,7 +33,7 @@ export function threadCount({ numOfThreads }: Settings, batches: readonly Batch[
 /** Mines batches on worker threads, and yields them in the order given. Each one's bytes last until the next. */
 export async function* mineInOrder(batches: readonly Batch[], settings: Settings): AsyncGenerator<[Batch, MinedBatch]> {
   const threads = threadCount(settings, batches);
-  const pool = new Piscina<Task, MinedBatch>({
+  const pool = new Piscina<Task, Outcome>({
     filename: join(packageRoot, "dist", "worker.js"),
     workerData: settings,
     // A fixed size, because a worker that is stopped for being idle loses its compiled code and its tokens.
@@ -48,7 +52,7 @@ export async function* mineInOrder(batches: readonly Batch[], settings: Settings
     for (const batch of batches) {
       while (started < batches.length && running.length < threads * BATCHES_AHEAD_PER_THREAD) {
         const memory = [settings.storage].flat().map(() => spare.pop() ?? new SharedArrayBuffer(BUFFER_BYTES));
-        const task = pool.run({ batch: batches[started++], memory });
+        const task = run(pool, { batch: batches[started++], memory });
         // Its failure is thrown when its turn comes.
         task.catch(() => undefined);
         running.push(task);
@@ -61,4 +65,14 @@ export async function* mineInOrder(batches: readonly Batch[], settings: Settings
   } finally {
     await pool.destroy();
   }
+}
+
+async function run(pool: Piscina<Task, Outcome>, task: Task): Promise<MinedBatch> {
+  const outcome = await pool.run(task).catch((cause: unknown) => {
+    const { files } = task.batch;
+    const place = files.length === 1 ? files[0].path : `a file from ${files[0].path} to ${files.at(-1)?.path}`;
+    throw new TreemillError(`A worker died on ${place}: ${messageOf(cause)}.`, { cause });
+  });
+  if ("failure" in outcome) throw new TreemillError(messageOf(outcome.failure), { cause: outcome.failure });
+  return outcome;
 }

@@ -36,6 +36,8 @@ export async function compileAddon(source: string, target: string): Promise<void
     const built = join(scratch, "addon.node");
     const flags = [
       ...["-std=gnu11", "-O3", "-shared", "-fPIC", "-fvisibility=hidden"],
+      // The runtime casts between its array types, which crashes once the allocator is inlined into it.
+      "-fno-strict-aliasing",
       ...["-DNDEBUG", "-DNAPI_VERSION=8", "-DTREE_SITTER_HIDE_SYMBOLS", "-DTREE_SITTER_HIDDEN_SYMBOLS"],
       ...[join(runtime, "src"), join(runtime, "include"), nodeHeaders].flatMap((folder) => ["-I", folder]),
       ...(process.platform === "darwin" ? ["-undefined", "dynamic_lookup"] : []),

@@ -1,3 +1,4 @@
+// web-tree-sitter is pinned to the release line of the native runtime: later ones recover from some errors differently.
 import { dirname, join } from "node:path";
 import { Language, Parser, type Tree as WasmTree } from "web-tree-sitter";
 import { requirePackage } from "../../core/package.js";

@@ -1,0 +1,102 @@
+import { spawnSync } from "node:child_process";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { contents, examples, folder, mined, root } from "./support.js";
+
+const scratch = mkdtempSync(join(tmpdir(), "treemill-install-"));
+const repository = join(scratch, "repository");
+let tarball;
+
+// npm passes its own run's settings down, such as where the project is.
+const userEnv = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("npm_")));
+
+function run(program, args, cwd, env = {}) {
+  const result = spawnSync(program, args, {
+    cwd,
+    encoding: "utf8",
+    env: { ...userEnv, TREEMILL_CACHE: join(cwd, "cache"), ...env },
+  });
+  expect(result.status, result.stdout + result.stderr).toBe(0);
+  return result;
+}
+
+beforeAll(() => {
+  const listed = run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], root).stdout.split("\0");
+  for (const name of listed.filter((file) => file && existsSync(join(root, file))))
+    cpSync(join(root, name), join(repository, name));
+  run("git", ["init", "--quiet"], repository);
+  run("git", ["add", "."], repository);
+  run(
+    "git",
+    ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "--quiet", "-m", "Test"],
+    repository,
+  );
+});
+
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+function install(specifier, flags, env) {
+  const project = folder({ "package.json": "{}" });
+  run("npm", ["install", "--prefer-offline", ...flags, specifier], project, env);
+  const treemill = (...args) => run(join(project, "node_modules/.bin/treemill"), args, project);
+  async function expectMining(route) {
+    const { stdout, stderr } = treemill("mine", examples, "-o", "out", "--force");
+    expect(stdout).toContain(route);
+    expect(stderr.includes("treemill setup native")).toBe(route === "WebAssembly");
+    expect(contents(join(project, "out"))).toEqual((await mined(examples)).files);
+  }
+  return { project, treemill, expectMining };
+}
+
+test("in a fresh clone, npm start mines the example, and npm pack makes a package", () => {
+  const { stdout } = run("npm", ["start"], repository);
+  expect(stdout).toMatch(/native[^]*Wrote 13 samples .* to .*out.example/);
+  tarball = join(scratch, run("npm", ["pack", "--silent", "--pack-destination", scratch], repository).stdout.trim());
+});
+
+test("from the tarball, it mines natively, and the library has its types", async () => {
+  const { project, expectMining } = install(tarball, []);
+  await expectMining("native");
+
+  const program = /```ts\n([^]*?)```/.exec(readFileSync(join(root, "docs/library.md"), "utf8"))[1];
+  writeFileSync(join(project, "user.mts"), program);
+  cpSync(examples, join(project, "corpus"), { recursive: true });
+  rmSync(join(project, "out"), { recursive: true });
+  const flags = [
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+    "--types",
+    "node",
+    "--typeRoots",
+    join(root, "node_modules/@types"),
+  ];
+  run(join(root, "node_modules/.bin/tsc"), [...flags, "user.mts"], project);
+  expect(run(process.execPath, ["user.mjs"], project).stdout).toContain("is|empty");
+});
+
+test("from the tarball with scripts off, it mines on WebAssembly until it is set up", async () => {
+  const { treemill, expectMining } = install(tarball, ["--ignore-scripts"]);
+  await expectMining("WebAssembly");
+  treemill("setup", "native");
+  await expectMining("native");
+});
+
+test("with no compiler it still installs, and is set up once there is one", async () => {
+  const { treemill, expectMining } = install(tarball, ["--omit=optional"], { CC: "no-such-compiler" });
+  await expectMining("WebAssembly");
+  treemill("setup", "native");
+  await expectMining("native");
+});
+
+test("from git, it mines natively", async () => {
+  await install(`git+file://${repository}`, []).expectMining("native");
+});
+
+test("from git with scripts off, it builds itself at first use", async () => {
+  await install(`git+file://${repository}`, ["--ignore-scripts"]).expectMining("WebAssembly");
+});

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { shapeSchema } from "../src/mine/config/json-schema.js";
+import { limitsShape, parserShape, topLevelAliases, topLevelShape } from "../src/mine/config/schema.js";
+import { builtInSteps } from "../src/mine/plugins.js";
+import { parsers } from "../src/parsers/registry.js";
+
+function valuesOf(schema) {
+  if (schema.anyOf) return schema.anyOf.map(valuesOf).join(" or ");
+  if (schema.enum) return schema.enum.map((value) => `\`${value}\``).join(", ");
+  if (schema.type === "array") return `list of ${valuesOf(schema.items)}`;
+  if (schema.type === "integer") return `integer from ${schema.minimum}`;
+  return schema.type === "object" || !schema.type ? "see below" : schema.type;
+}
+
+function table(shape, aliases = {}) {
+  const { properties, required = [] } = shapeSchema(shape);
+  const rows = Object.entries(properties).map(([key, schema]) => {
+    const spellings = [key, ...Object.keys(aliases).filter((alias) => aliases[alias] === key)].map(
+      (name) => `\`${name}\``,
+    );
+    const isRequired = required.includes(key) && (schema.type || schema.anyOf);
+    const fallback =
+      "default" in schema ? `\`${JSON.stringify(schema.default).replaceAll('"', "")}\`` : isRequired ? "required" : "";
+    return `| ${spellings.join(", ")} | ${valuesOf(schema)} | ${fallback} | ${schema.description} |`;
+  });
+  return ["| Key | Values | Default | Meaning |", "| --- | --- | --- | --- |", ...rows].join("\n");
+}
+
+const sections = (steps) =>
+  steps.flatMap(({ name, description, options, aliases }) => [
+    `### \`${name}\``,
+    description,
+    ...(options ? [table(options(z), aliases)] : []),
+  ]);
+
+/** docs/reference.md, from the steps' own definitions. */
+export function referencePage() {
+  return `${[
+    "# Config reference",
+    "<!-- Made by `npm run generate` from the definitions in src/. -->",
+    "Every key and step. [config.md](config.md) says how they work together. Bounds are inclusive, and null means no limit.",
+    ...["## Top level", table(topLevelShape, topLevelAliases)],
+    ...["## Limits", table(limitsShape)],
+    ...["## Parsers", "Every parser takes these keys beside its `name`.", table(parserShape), ...sections(parsers)],
+    ...["## Labels", ...sections(builtInSteps.labels)],
+    ...["## Filters", ...sections(builtInSteps.filters)],
+    ...["## Storages", ...sections(builtInSteps.storages)],
+  ].join("\n\n")}\n`;
+}

@@ -1,0 +1,72 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+import { mine, openDataset, show } from "../src/index.js";
+
+export const root = join(import.meta.dirname, "..");
+export const bin = join(root, "bin", "treemill.js");
+export const examples = join(root, "examples", "java");
+
+/** A folder with these files in it, removed when the test ends. */
+export function folder(files = {}) {
+  const path = mkdtempSync(join(tmpdir(), "treemill-test-"));
+  onTestFinished(() => rmSync(path, { recursive: true, force: true }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(path, name)), { recursive: true });
+    writeFileSync(join(path, name), content);
+  }
+  return path;
+}
+
+/** Every file under a folder, by relative path. */
+export function contents(path, except = ["manifest.json"]) {
+  const names = readdirSync(path, { recursive: true }).filter((name) => statSync(join(path, name)).isFile());
+  const kept = names.filter((name) => !except.includes(name)).sort();
+  return Object.fromEntries(kept.map((name) => [name, readFileSync(join(path, name), "utf8")]));
+}
+
+export async function collect(iterable) {
+  const items = [];
+  for await (const item of iterable) items.push(item);
+  return items;
+}
+
+/** Mines a folder, or some files, with the real workers. */
+export async function mined(input, config = {}) {
+  const outputDir = join(folder(), "out");
+  const inputDir = typeof input === "string" ? input : folder(input);
+  const result = await mine({ inputDir, outputDir, numOfThreads: 1, ...config });
+  const dataset = openDataset(outputDir);
+  return {
+    ...result,
+    counts: result.manifest.counts,
+    files: contents(outputDir),
+    skipped: await collect(dataset.skipped()),
+    samples: (part) => collect(dataset.samples(part)),
+    labels: async (part) => (await collect(dataset.samples(part))).map(({ label }) => label),
+  };
+}
+
+/** The samples of a source text's functions of one name, without workers. */
+export async function shown(source, name, config = {}) {
+  const samples = await show(join(folder({ "A.java": source }), "A.java"), { function: name, config });
+  return samples.map(({ sample }) => sample);
+}
+
+export function tokensOf({ tree }) {
+  return tree.root
+    .leaves()
+    .map((leaf) => leaf.token ?? "<E>")
+    .join(" ");
+}
+
+export function treemill(args, options = {}) {
+  const env = { ...process.env, ...options.env };
+  return spawnSync(process.execPath, [bin, ...args], { encoding: "utf8", maxBuffer: 1 << 28, ...options, env });
+}
+
+export function isInstalled(program, versionFlag = "--version") {
+  return spawnSync(program, [versionFlag]).status === 0;
+}

@@ -1,0 +1,68 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { normalizeToken } from "../../src/index.js";
+import { escapeLabel } from "../../src/tree/escape.js";
+import { seeded } from "../arbitraries.js";
+
+test.each([
+  // token, subtokens, astminer, raw
+  ["parseHTTPUrl", "parse|http|url", "parse|http|url", "parseHTTPUrl"],
+  ["MAX_VALUE", "max|value", "max|value", "MAX_VALUE"],
+  ["utf8Decode", "utf|8|decode", "utf|decode", "utf8Decode"],
+  ["42", "42", "<E>", "42"],
+  ["0x1F", "0|x|1|f", "x|f", "0x1F"],
+  ["größeÄndern", "größe|ändern", "grendern", "größeÄndern"],
+  ["получитьИмя", "получить|имя", "<E>", "получитьИмя"],
+  ["get名前", "get|名前", "get", "get名前"],
+  ["नमस्ते", "नमस्ते", "<E>", "नमस्ते"],
+  ["cafe\u0301Bar", "cafe\u0301|bar", "cafebar", "cafe\u0301Bar"],
+  ["a.b$c", "a|b|c", "abc", "a.b$c"],
+  ['"Hello, world"', "hello|world", "hello|world", "%22Hello%2C%20world%22"],
+  ["||", "%7C%7C", "%7C%7C", "%7C%7C"],
+  ["%=", "%25=", "%25=", "%25="],
+  [",", "%2C", "<E>", "%2C"],
+  ['" "', "%22%20%22", "<E>", "%22%20%22"],
+  ["_", "_", "<E>", "_"],
+  ["", "<E>", "<E>", "<E>"],
+])("%s", (token, ...expected) => {
+  expect(["subtokens", "astminer", "raw"].map((rule) => normalizeToken(token, rule))).toEqual(expected);
+});
+
+const anyText = fc.string({
+  unit: fc.oneof(
+    fc.string({ unit: "binary", minLength: 1, maxLength: 1 }),
+    fc.constantFrom(...'aB1_ ,|%"\n\x1c\x85\u2028'),
+  ),
+});
+
+test("no token can break a line that is read with split", () => {
+  fc.assert(
+    fc.property(anyText, fc.constantFrom("subtokens", "astminer", "raw"), (text, rule) => {
+      for (const word of normalizeToken(text, rule).split("|")) expect(word).toMatch(/^[^\s\p{Cc},"]+$/u);
+    }),
+    seeded,
+  );
+});
+
+test("raw loses nothing", () => {
+  fc.assert(
+    fc.property(anyText.filter(Boolean), (text) => decodeURIComponent(normalizeToken(text, "raw")) === text),
+    seeded,
+  );
+});
+
+test("ASCII splits the same beside other scripts as alone", () => {
+  const ascii = fc.string({ unit: fc.constantFrom(..."abAB12_$") });
+  fc.assert(
+    fc.property(ascii, (text) => {
+      expect(normalizeToken(`${text} é`, "subtokens")).toBe(
+        normalizeToken(`${text} e`, "subtokens").replace(/e$/, "é"),
+      );
+    }),
+    seeded,
+  );
+});
+
+test("a label is never a formula, and a number stays a number", () => {
+  expect(["=cmd()", "@x", "-a+1", "-1", "a=b"].map(escapeLabel)).toEqual(["%3Dcmd()", "%40x", "%2Da+1", "-1", "a=b"]);
+});
