@@ -1,8 +1,10 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { requirePackage } from "../src/core/package.js";
+import { packageRoot, requirePackage } from "../src/core/package.js";
 import { compileAddon } from "../src/parsers/tree-sitter/build-addon.js";
-import { scratch } from "./measure.js";
+import { canLoad, RUNTIME_PACKAGE } from "../src/parsers/tree-sitter/native-route.js";
+import { runProgram } from "../src/runtime/run-program.js";
+import { measure, scratch, stdoutFile } from "./measure.js";
 
 /** Gives the CPU seconds that one thread takes to parse the files. Reading and decoding them is not counted. */
 export type BareParse = (files: readonly string[]) => number;
@@ -18,5 +20,18 @@ export async function buildBareParse(): Promise<BareParse> {
     for (const text of texts) addon.parse(language, text);
     const { user, system } = process.cpuUsage(before);
     return (user + system) / 1e6;
+  };
+}
+
+/** The same through the npm package `tree-sitter`, which is how a Node program parses natively. */
+export async function buildPackageParse(): Promise<BareParse> {
+  if (!canLoad(RUNTIME_PACKAGE)) {
+    await runProgram("npm", ["run", "install"], { cwd: join(packageRoot, "node_modules", RUNTIME_PACKAGE), ifMissing: "" });
+  }
+  return (files) => {
+    const list = join(scratch, "files.json");
+    writeFileSync(list, JSON.stringify(files));
+    measure([process.execPath, ...process.execArgv, join(import.meta.dirname, "package-parse.ts"), list]);
+    return Number(readFileSync(stdoutFile, "utf8"));
   };
 }

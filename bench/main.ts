@@ -1,7 +1,7 @@
 import { cpus } from "node:os";
 import { Argument, Command } from "commander";
 import { setup as setUp } from "../src/parsers/setup.js";
-import { buildBareParse } from "./bare-parse.js";
+import { buildBareParse, buildPackageParse } from "./bare-parse.js";
 import { getCorpus } from "./corpus.js";
 import { hugeMethods } from "./huge-methods.js";
 import { compareWithJavac } from "./javac.js";
@@ -28,6 +28,7 @@ const setup: Setup = {
   corpus: await getCorpus(flags.srcZip),
   rounds: Number(flags.rounds),
   bareParse: await buildBareParse(),
+  packageParse: await buildPackageParse(),
   javaExtractor: flags.javaExtractor,
 };
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.versions.node}`);

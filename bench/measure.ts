@@ -25,6 +25,8 @@ export function measure(command: readonly string[]): Usage {
   const stdout = openSync(stdoutFile, "w");
   const { error, status, stderr } = spawnSync("time", ["-f", "%e %U %S %M", "-o", report, ...command], {
     stdio: ["ignore", stdout, "pipe"],
+    // With this set, Node parses a bundle of certificates at start-up, which no program here needs.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     encoding: "utf8",
     maxBuffer: 1 << 28,
   });

@@ -12,6 +12,7 @@ export interface Setup {
   readonly corpus: Corpus;
   readonly rounds: number;
   readonly bareParse: BareParse;
+  readonly packageParse: BareParse;
   readonly javaExtractor: string | undefined;
 }
 
@@ -25,16 +26,18 @@ function spread(values: readonly number[]): string {
 }
 
 /** The programs take turns, and each ratio is the median of those within a round, since shared cores drift. */
-export function speed({ corpus, rounds, bareParse, javaExtractor }: Setup): void {
+export function speed({ corpus, rounds, bareParse, packageParse, javaExtractor }: Setup): void {
   const files = javaFilesIn(corpus.benchmark);
   heading(`Speed: ${describe(files).text}; medians of ${rounds} rounds`);
   const results = Array.from({ length: rounds }, () => ({
     bare: bareParse(files),
     mined: measureMining(corpus.benchmark, CAPPED),
+    bareInPackage: packageParse(files),
     peer: javaExtractor === undefined ? undefined : runPeer(javaExtractor, corpus.benchmark),
   }));
   const mined = medianUsage(results.map((result) => result.mined));
-  line("bare parse, 1 thread", `${median(results.map(({ bare }) => bare)).toFixed(2)} s CPU`);
+  line("bare parse, the tree-sitter package", `${median(results.map(({ bareInPackage }) => bareInPackage)).toFixed(2)} s CPU`);
+  line("bare parse, a C loop", `${median(results.map(({ bare }) => bare)).toFixed(2)} s CPU`);
   usageLine("treemill", mined, `${grouped(results[0].mined.manifest.counts.samples.written)} samples`);
 
   const peers = results.flatMap(({ peer }) => peer ?? []);
@@ -45,8 +48,10 @@ export function speed({ corpus, rounds, bareParse, javaExtractor }: Setup): void
   } else {
     line("JavaExtractor", "not run: pass --java-extractor JAR");
   }
+  const packageRatios = results.map((result) => result.mined.cpu / result.bareInPackage);
+  check("treemill's CPU time / the package's parse", median(packageRatios), { atMost: 2.2 }, spread(packageRatios));
   const ratios = results.map((result) => result.mined.cpu / result.bare);
-  check("treemill's CPU time / the bare parse", median(ratios), { atMost: 2.2 }, spread(ratios));
+  check("treemill's CPU time / the C loop's parse", median(ratios), { atMost: 2.2 }, spread(ratios));
   check("peak memory in MB", Math.round(Math.max(...results.map((result) => result.mined.memory))), { atMost: 400 });
 }
 
@@ -78,7 +83,7 @@ export function scale({ corpus, bareParse }: Setup): void {
     atMost: 1,
   });
   const ratios = results.map((result) => result.large.cpu / result.bare);
-  check("treemill's CPU time / the bare parse", median(ratios), { atMost: 2.2 }, spread(ratios));
+  check("treemill's CPU time / the C loop's parse", median(ratios), { atMost: 2.2 }, spread(ratios));
 }
 
 export function variants({ corpus }: Setup): void {

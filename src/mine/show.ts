@@ -68,7 +68,7 @@ export async function show(file: string, options: ShowOptions = {}): Promise<Sho
   } catch (error) {
     throw error instanceof SkipError ? new TreemillError(`${file}: ${error.reason}: ${error.message}.`) : error;
   } finally {
-    parser.close();
+    await parser.close();
   }
 }
 

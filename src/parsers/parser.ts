@@ -22,7 +22,7 @@ export interface Parser {
   readonly syntax: Syntax;
   /** Throws a SkipError for a file that it cannot parse at all, or not within `seconds`. */
   parse(text: string, seconds?: number | null): Promise<ParseResult>;
-  close(): void;
+  close(): Promise<void>;
 }
 
 export interface ParserStatus {

@@ -27,9 +27,11 @@ export interface FunctionInfo {
   readonly annotations: readonly string[];
   readonly enclosing: Enclosing | null;
   readonly isConstructor: boolean;
-  /** It has no body, or one of nothing but punctuation and comments. */
+  /** It has no body, or one of nothing but braces, semicolons and comments. */
   readonly isBlank: boolean;
 }
+
+const BLANK = "{}; \n\t\f";
 
 /** Every named function of a file, nested and bodiless ones included, in source order. */
 export function splitFunctions(tree: Tree, syntax: Syntax): FunctionInfo[] {
@@ -96,12 +98,15 @@ function findEnclosing(tree: Tree, syntax: Syntax, node: number): Enclosing | nu
   return null;
 }
 
+/** Judged by the text, since one parser has a node for `;` and another has no token for `return;`. */
 function isBlank(tree: Tree, syntax: Syntax, body: number): boolean {
-  const { size } = tree;
-  // A body can be a lone expression, as in `x => x`.
-  if (size[body] === 1) return tree.tokenOf(body) === null;
-  for (let child = body + 1; child < body + size[body]; child += size[child]) {
-    if (!syntax.isPunctuation(tree, child) && !syntax.isComment(tree, child)) return false;
+  const { size, start, end, text } = tree;
+  let node = body;
+  for (let at = start[body]; at < end[body]; at++) {
+    if (BLANK.includes(text[at])) continue;
+    while (node < body + size[body] && start[node] <= at && !(syntax.isComment(tree, node) && at < end[node])) node++;
+    if (node === body + size[body] || start[node] > at) return false;
+    at = end[node] - 1;
   }
   return true;
 }

@@ -70,7 +70,7 @@ export class Syntax {
     return this.roles[tree.type[node]] === COMMENT;
   }
 
-  isPunctuation(tree: Tree, node: number): boolean {
+  private isPunctuation(tree: Tree, node: number): boolean {
     const role = this.roles[tree.type[node]];
     if (role === PUNCTUATION) return true;
     if (role !== SOMETIMES_PUNCTUATION || node === 0) return false;

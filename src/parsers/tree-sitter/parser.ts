@@ -16,7 +16,7 @@ export async function openGrammar(grammar: Grammar, addonPath: string | undefine
       const flat = route.parse(text, limit * 1000);
       return flat ? Promise.resolve({ tree: flat.tree, problems: findProblems(flat) }) : Promise.reject(tooSlow(limit));
     },
-    close: () => route.close(),
+    close: () => Promise.resolve(route.close()),
   };
 }
 

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Checks the code that ESLint cannot read, with each compiler's warnings as errors.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+
+runtime=node_modules/tree-sitter-runtime/vendor/tree-sitter/lib
+for source in adapters/tree-sitter/addon.c bench/bare-parse.c; do
+  cc -std=gnu11 -fsyntax-only -Wall -Wextra -Wshadow -Werror \
+    -isystem "$runtime/src" -isystem "$runtime/include" -isystem node_modules/node-api-headers/include "$source"
+done
+
+javac -Xlint:all -Werror --add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED -d "$scratch" bench/*.java
