@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageRoot, requirePackage } from "../src/core/package.js";
 import { compileAddon } from "../src/parsers/tree-sitter/build-addon.js";
@@ -11,7 +11,7 @@ export type BareParse = (files: readonly string[]) => number;
 
 export async function buildBareParse(): Promise<BareParse> {
   const path = join(scratch, "bare-parse.node");
-  await compileAddon(join(import.meta.dirname, "bare-parse.c"), path);
+  if (!existsSync(path)) await compileAddon(join(import.meta.dirname, "bare-parse.c"), path);
   const addon = requirePackage(path) as { parse(language: unknown, text: Buffer): void };
   const { language } = requirePackage("tree-sitter-java") as { language: unknown };
   return (files) => {
@@ -26,7 +26,10 @@ export async function buildBareParse(): Promise<BareParse> {
 /** The same through the npm package `tree-sitter`, which is how a Node program parses natively. */
 export async function buildPackageParse(): Promise<BareParse> {
   if (!canLoad(RUNTIME_PACKAGE)) {
-    await runProgram("npm", ["run", "install"], { cwd: join(packageRoot, "node_modules", RUNTIME_PACKAGE), ifMissing: "" });
+    await runProgram("npm", ["run", "install"], {
+      cwd: join(packageRoot, "node_modules", RUNTIME_PACKAGE),
+      ifMissing: "",
+    });
   }
   return (files) => {
     const list = join(scratch, "files.json");

@@ -1,7 +1,8 @@
 import { cpus } from "node:os";
 import { Argument, Command } from "commander";
+import { listParsers } from "../src/parsers/registry.js";
 import { setup as setUp } from "../src/parsers/setup.js";
-import { buildBareParse, buildPackageParse } from "./bare-parse.js";
+import { agreement } from "./agreement.js";
 import { getCorpus } from "./corpus.js";
 import { hugeMethods } from "./huge-methods.js";
 import { compareWithJavac } from "./javac.js";
@@ -13,6 +14,7 @@ const sections: Record<string, (setup: Setup) => void | Promise<void>> = {
   huge: hugeMethods,
   variants,
   javac: compareWithJavac,
+  agreement,
 };
 
 const command = new Command("npm run bench --")
@@ -20,15 +22,15 @@ const command = new Command("npm run bench --")
   .option("--java-extractor <jar>", "code2seq's JavaExtractor, to compare with")
   .option("--src-zip <file>", "JDK 17's sources, in place of Debian's package")
   .option("--rounds <count>", "rounds of the speed section", "7")
+  .option("--parsers <names>", "with commas between; by default, all")
   .parse();
-const flags = command.opts<{ javaExtractor?: string; srcZip?: string; rounds: string }>();
+const flags = command.opts<{ javaExtractor?: string; srcZip?: string; rounds: string; parsers?: string }>();
 
 await setUp("native");
 const setup: Setup = {
   corpus: await getCorpus(flags.srcZip),
   rounds: Number(flags.rounds),
-  bareParse: await buildBareParse(),
-  packageParse: await buildPackageParse(),
+  parsers: flags.parsers?.split(",") ?? listParsers().map(({ parser }) => parser),
   javaExtractor: flags.javaExtractor,
 };
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.versions.node}`);

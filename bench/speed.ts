@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { grouped } from "../src/core/counting.js";
-import type { BareParse } from "./bare-parse.js";
+import { buildBareParse, buildPackageParse } from "./bare-parse.js";
 import { javaFilesIn, type Corpus } from "./corpus.js";
 import { measure, measureMining, median, medianUsage, stdoutFile, type Usage } from "./measure.js";
 import { check, heading, line, usageLine } from "./report.js";
@@ -11,8 +11,7 @@ export const CAPPED = ["storage.maxPathContextsPerEntity=200"];
 export interface Setup {
   readonly corpus: Corpus;
   readonly rounds: number;
-  readonly bareParse: BareParse;
-  readonly packageParse: BareParse;
+  readonly parsers: readonly string[];
   readonly javaExtractor: string | undefined;
 }
 
@@ -26,7 +25,9 @@ function spread(values: readonly number[]): string {
 }
 
 /** The programs take turns, and each ratio is the median of those within a round, since shared cores drift. */
-export function speed({ corpus, rounds, bareParse, packageParse, javaExtractor }: Setup): void {
+export async function speed({ corpus, rounds, javaExtractor }: Setup): Promise<void> {
+  const bareParse = await buildBareParse();
+  const packageParse = await buildPackageParse();
   const files = javaFilesIn(corpus.benchmark);
   heading(`Speed: ${describe(files).text}; medians of ${rounds} rounds`);
   const results = Array.from({ length: rounds }, () => ({
@@ -36,7 +37,10 @@ export function speed({ corpus, rounds, bareParse, packageParse, javaExtractor }
     peer: javaExtractor === undefined ? undefined : runPeer(javaExtractor, corpus.benchmark),
   }));
   const mined = medianUsage(results.map((result) => result.mined));
-  line("bare parse, the tree-sitter package", `${median(results.map(({ bareInPackage }) => bareInPackage)).toFixed(2)} s CPU`);
+  line(
+    "bare parse, the tree-sitter package",
+    `${median(results.map(({ bareInPackage }) => bareInPackage)).toFixed(2)} s CPU`,
+  );
   line("bare parse, a C loop", `${median(results.map(({ bare }) => bare)).toFixed(2)} s CPU`);
   usageLine("treemill", mined, `${grouped(results[0].mined.manifest.counts.samples.written)} samples`);
 
@@ -62,7 +66,8 @@ function runPeer(jar: string, input: string): Usage & { samples: number } {
   return { ...usage, samples: readFileSync(stdoutFile, "latin1").split("\n").filter(Boolean).length };
 }
 
-export function scale({ corpus, bareParse }: Setup): void {
+export async function scale({ corpus }: Setup): Promise<void> {
+  const bareParse = await buildBareParse();
   const files = javaFilesIn(corpus.whole);
   const whole = describe(files);
   const part = describe(javaFilesIn(corpus.benchmark));

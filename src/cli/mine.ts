@@ -72,7 +72,9 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     if (state.files > 0) limitInlining();
     progress.update(state);
   };
-  const result = await mine(config, { force: flags.force, onProgress, onWarning: warn }).finally(progress.stop);
+  const result = await mine(config, { force: flags.force, onProgress, onWarning: warn, onNotice: say }).finally(
+    progress.stop,
+  );
   if (flags.json) printJson({ outputDir: result.outputDir, seconds: result.seconds, ...result.manifest });
   else print(summarize(result));
 }

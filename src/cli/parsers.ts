@@ -16,6 +16,8 @@ export function addParsers(program: Command): void {
         row(pair.parser, pair.language, pair.ready ? "ready" : "not ready", pair.version),
       );
       const notices = new Set(pairs.flatMap(({ notice }) => notice ?? []));
+      if (pairs.some(({ ready }) => !ready))
+        notices.add("A parser that is not ready is set up at its first use, or by `treemill setup NAME`.");
       print([row("PARSER", "LANGUAGE", "STATE", "VERSION"), ...rows, ...notices].join("\n"));
     });
 }

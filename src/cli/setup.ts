@@ -1,26 +1,44 @@
 import { Option, type Command } from "commander";
-import { messageOf } from "../core/errors.js";
+import { messageOf, TreemillError, UsageError } from "../core/errors.js";
 import { components, findComponent } from "../parsers/setup.js";
 import { setUpAddon } from "../parsers/tree-sitter/build-addon.js";
 import { print, printJson, say, warn } from "./output.js";
 
+interface Flags {
+  readonly all?: boolean;
+  readonly json?: boolean;
+  readonly atInstall?: boolean;
+}
+
 export function addSetup(program: Command): void {
   program
     .command("setup")
-    .description("build a component into the user's cache")
-    .argument("<names...>", components.map(({ name, description }) => `${name}: ${description}`).join("; "))
+    .description("install parsers into the user's cache")
+    .argument("[names...]", `any of: ${components.map(({ name }) => name).join(", ")}`)
+    .option("--all", "all of them")
     .option("--json", "print the result as JSON")
     .addOption(new Option("--at-install").hideHelp())
-    .action(async (names: string[], flags: { json?: boolean; atInstall?: boolean }) => {
-      if (flags.atInstall) return buildAtInstall();
-      const paths: Record<string, string> = {};
-      for (const component of names.map(findComponent)) {
-        say(`Setting up ${component.name}`);
-        paths[component.name] = await component.install();
-        if (!flags.json) print(`${component.name} is ready: ${paths[component.name]}`);
-      }
-      if (flags.json) printJson({ paths });
-    });
+    .action((names: string[], flags: Flags) => (flags.atInstall ? buildAtInstall() : run(names, flags)));
+}
+
+/** One that fails does not keep the others from being set up. */
+async function run(names: string[], flags: Flags): Promise<void> {
+  const chosen = flags.all ? components : names.map(findComponent);
+  if (chosen.length === 0)
+    throw new UsageError("Name what to set up, or pass --all. `treemill setup --help` lists the names.");
+  const paths: Record<string, string> = {};
+  const failures: string[] = [];
+  for (const component of chosen) {
+    say(`Setting up ${component.name}`);
+    try {
+      paths[component.name] = await component.install();
+      if (!flags.json) print(`${component.name} is ready: ${paths[component.name]}`);
+    } catch (error) {
+      failures.push(`${component.name} was not set up: ${messageOf(error)}`);
+    }
+  }
+  if (flags.json) printJson({ paths });
+  if (failures.length > 0) throw new TreemillError(failures.join("\n"));
 }
 
 /** Builds into the package, since whoever installs may not be who runs it. An install must not fail for this. */

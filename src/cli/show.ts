@@ -6,7 +6,7 @@ import { show, type Shown } from "../mine/show.js";
 import { escapeToken } from "../tree/escape.js";
 import { nodeLevels } from "../tree/metrics.js";
 import { addConfigFlags, overridesOf, type ConfigFlags } from "./config-flags.js";
-import { print, printJson, warn } from "./output.js";
+import { print, printJson, say, warn } from "./output.js";
 
 interface Flags extends ConfigFlags {
   readonly function?: string;
@@ -35,6 +35,7 @@ async function run(file: string, flags: Flags): Promise<void> {
     paths: flags.paths,
     config: await loadSettings(flags.config, overridesOf(flags)),
     onWarning: warn,
+    onNotice: say,
   });
   if (flags.json) printJson({ samples: shown.map(asJson) }, 0);
   else print(shown.map(asText).join("\n\n"));

@@ -8,10 +8,10 @@ export function findName(name: string, choices: readonly string[]): string | und
   return choices.find((choice) => looseName(choice) === wanted);
 }
 
-export function findNamed<Item extends { readonly name: string }>(
+export function findNamed<Item extends { readonly name: string; readonly otherNames?: readonly string[] }>(
   name: string,
   items: readonly Item[],
 ): Item | undefined {
   const wanted = looseName(name);
-  return items.find((item) => looseName(item.name) === wanted);
+  return items.find((item) => [item.name, ...(item.otherNames ?? [])].some((own) => looseName(own) === wanted));
 }

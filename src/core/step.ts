@@ -8,6 +8,8 @@ export type OptionValues = Readonly<Record<string, unknown>>;
 /** What every parser, label, filter and storage says about itself. Validation and the reference derive from it. */
 export interface Step<Shape extends OptionShape = OptionShape> {
   readonly name: string;
+  /** Such as astminer's name for it. */
+  readonly otherNames?: readonly string[];
   readonly description: string;
   /**
    * A zod schema for each option. zod is passed in so that a plugin needs no imports, and so that the workers, which
@@ -16,6 +18,8 @@ export interface Step<Shape extends OptionShape = OptionShape> {
   readonly options?: (z: Zod) => Shape;
   /** Other spellings of options, each with the option that it means. */
   readonly aliases?: Readonly<Record<string, string>>;
+  /** Says what is wrong with options that are each sound, if anything is. */
+  check?(options: OptionsOf<Shape>): string | undefined;
 }
 
 /** A step as a resolved config holds it: its name beside its options. */

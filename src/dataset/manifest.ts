@@ -39,7 +39,7 @@ export interface Manifest {
   /** The samples written, by language and holdout. */
   readonly holdouts: Readonly<Record<string, Partial<Record<Holdout, number>>>>;
   readonly counts: Counts;
-  /** False when a file timed out, which another run might not repeat. */
+  /** False when a file timed out or crashed its parser, which another run might not repeat. */
   readonly reproducible: boolean;
   readonly warnings: readonly string[];
   /** By path. `ast_{0..9}.dot` stands for ten files, summed as if joined in order. */

@@ -4,7 +4,7 @@ import type { Language } from "./language.js";
 
 export const languages: readonly Language[] = [java];
 
-export function languageOf(fileName: string, candidates: readonly Language[] = languages): Language | undefined {
+export function languageOf(fileName: string, candidates: readonly Language[]): Language | undefined {
   const extension = extname(fileName).toLowerCase();
   return candidates.find((language) => language.extensions.includes(extension));
 }

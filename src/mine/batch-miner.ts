@@ -6,7 +6,7 @@ import { metadataOf, type Skipped } from "../dataset/metadata.js";
 import type { Sample } from "../dataset/sample.js";
 import type { Chunk, Encoder } from "../dataset/storage.js";
 import type { Parser } from "../parsers/parser.js";
-import { openParser } from "../parsers/registry.js";
+import { findParser } from "../parsers/registry.js";
 import { TokenTable } from "../tree/token-table.js";
 import type { Batch } from "./batches.js";
 import type { Settings } from "./config/types.js";
@@ -22,6 +22,7 @@ export interface MinedBatch {
   readonly metadata: string;
   readonly skipped: readonly Skipped[];
   readonly counts: Counts;
+  readonly parserVersion: string;
 }
 
 // Past this, a worker forgets its tokens, so that memory does not grow with the corpus.
@@ -42,7 +43,9 @@ export class BatchMiner {
   /** Encodes into `memory`, a buffer for each storage, or into larger ones where they are too small. */
   async mine({ language, files }: Batch, memory: readonly SharedArrayBuffer[]): Promise<MinedBatch> {
     const { settings, steps } = this;
-    const parser = this.parsers.get(language) ?? (await openParser(settings.parser.name, language, settings.parser));
+    const parser =
+      this.parsers.get(language) ??
+      (await findParser(settings.parser.name, language, settings.parser).open(language, settings.parser));
     this.parsers.set(language, parser);
     if (this.tokens.weight > MAX_TOKEN_TABLE_BYTES) this.tokens = new TokenTable(settings.normalization);
 
@@ -58,7 +61,11 @@ export class BatchMiner {
       }
       ledger.addFile(source, parsed);
     }
-    return ledger.finish();
+    return { ...ledger.finish(), parserVersion: parser.version };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.parsers.values()].map((parser) => parser.close()));
   }
 }
 
@@ -99,7 +106,7 @@ class BatchLedger {
     for (const candidate of sampler.candidates()) this.addCandidate(source, sampler, candidate);
   }
 
-  finish(): MinedBatch {
+  finish(): Omit<MinedBatch, "parserVersion"> {
     for (const reason of this.drops) count(this.counts.samples.dropped, reason);
     const chunks = this.encoders.map((encoder, at) => ({
       bytes: this.outputs[at].drain(),

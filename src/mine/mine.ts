@@ -1,14 +1,12 @@
-import { TreemillError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
 import { FORMAT_VERSION, type Manifest } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import { OutputFolder } from "../dataset/output-folder.js";
-import { languages as allLanguages } from "../languages/registry.js";
-import { TOO_SLOW } from "../parsers/parser.js";
-import { findParser } from "../parsers/registry.js";
+import { PARSER_FAILED, TOO_SLOW } from "../parsers/parser.js";
+import { languagesFor, prepareParser } from "../parsers/registry.js";
 import { planBatches } from "./batches.js";
 import { resolveConfig } from "./config/resolve.js";
-import type { Config, ConfigInput, Settings } from "./config/types.js";
+import type { Config, ConfigInput } from "./config/types.js";
 import { Finalizer } from "./finalizer.js";
 import { noSamples, noSources } from "./no-samples.js";
 import { mineInOrder, threadCount } from "./pool.js";
@@ -31,6 +29,8 @@ export interface MineOptions {
   readonly onProgress?: (progress: Progress) => void;
   /** Called with each warning as it arises. The manifest has them too. */
   readonly onWarning?: (message: string) => void;
+  /** Called before something that takes a while, such as installing a parser. */
+  readonly onNotice?: (message: string) => void;
   /** Stops the run after the batch that is being written, and leaves it unfinished. */
   readonly signal?: AbortSignal;
 }
@@ -53,12 +53,16 @@ export async function mine(input: ConfigInput | Config, options: MineOptions = {
   const steps = await loadSteps(config);
   const output = new OutputFolder(config.outputDir, options.force ?? false);
 
-  const languages = allLanguages.filter(({ name }) => config.parser.languages?.includes(name) ?? true);
+  const languages = languagesFor(config.parser);
   const sources = findSources(config.input, languages, config.limits.maxFileBytes);
   if (sources.files.length + sources.skipped.length === 0) throw noSources(config.input, languages, sources.otherFiles);
   const batches = planBatches(sources.files);
-  const { parsers, notices } = checkParsers(config, new Set(batches.map(({ language }) => language)));
-  const warnings = [...notices, ...sources.warnings];
+  const warnings = new Set(sources.warnings);
+  // Before the old dataset is touched.
+  for (const language of new Set(batches.map((batch) => batch.language))) {
+    const notices = { onNotice: options.onNotice, onWarning: (warning: string) => warnings.add(warning) };
+    await prepareParser(config.parser.name, language, config.parser, notices);
+  }
   for (const warning of warnings) options.onWarning?.(warning);
 
   const storages = steps.storages.map((storage) => ({
@@ -72,10 +76,12 @@ export async function mine(input: ConfigInput | Config, options: MineOptions = {
     finalizer.skipFiles(sources.skipped);
     const totalBytes = batches.reduce((sum, { bytes }) => sum + bytes, 0);
     const progress = { files: 0, totalFiles: sources.files.length, bytes: 0, totalBytes, samples: 0 };
+    const parsers: Record<string, { name: string; version: string }> = {};
     options.onProgress?.({ ...progress });
     for await (const [batch, mined] of mineInOrder(batches, config)) {
       options.signal?.throwIfAborted();
       await finalizer.add(batch.language, batch.holdout, mined);
+      parsers[batch.language] = { name: config.parser.name, version: mined.parserVersion };
       progress.files += batch.files.length;
       progress.bytes += batch.bytes;
       options.onProgress?.({ ...progress, samples: counts.samples.written });
@@ -96,8 +102,8 @@ export async function mine(input: ConfigInput | Config, options: MineOptions = {
       storages: storages.map(({ options: config, folder }) => ({ config, folder })),
       holdouts: finalizer.holdouts,
       counts,
-      reproducible: !(TOO_SLOW in counts.files.skipped),
-      warnings,
+      reproducible: !(TOO_SLOW in counts.files.skipped || PARSER_FAILED in counts.files.skipped),
+      warnings: [...warnings],
       checksums: await finalizer.finish(),
     };
     output.commit(manifest);
@@ -112,21 +118,4 @@ export async function mine(input: ConfigInput | Config, options: MineOptions = {
   } finally {
     files.close();
   }
-}
-
-/** Stops the run, before the old dataset is touched, unless each language's parser is ready. */
-function checkParsers(
-  settings: Settings,
-  languages: Iterable<string>,
-): { parsers: Manifest["versions"]["parsers"]; notices: string[] } {
-  const parsers: Record<string, { name: string; version: string }> = {};
-  const notices = new Set<string>();
-  for (const language of languages) {
-    const parser = findParser(settings.parser.name, language);
-    const { ready, version, notice } = parser.status(language, settings.parser);
-    if (!ready) throw new TreemillError(notice ?? `${parser.name} is not ready for ${language}.`);
-    if (notice) notices.add(notice);
-    parsers[language] = { name: parser.name, version };
-  }
-  return { parsers, notices: [...notices] };
 }

@@ -11,7 +11,7 @@ import { readSource, REPLACEMENT_CHARACTER } from "./sources/read-source.js";
 /** Throws a SkipError for a file that is unreadable or past a limit. */
 export async function parseFile(file: string, parser: Parser, { encoding, limits }: Settings): Promise<ParsedFile> {
   const { text, hasBadBytes } = readSource(file, encoding);
-  const result = await parser.parse(text, limits.maxParseSeconds);
+  const result = await parser.parse(text, limits.maxParseSeconds, file);
   const maxDepth = limits.maxTreeDepth ?? Infinity;
   const depth = result.tree.nodeCount > maxDepth ? treeDepth(result.tree) : 0;
   if (depth > maxDepth) {

@@ -6,6 +6,7 @@ import { packageRoot } from "../core/package.js";
 import type { MinedBatch } from "./batch-miner.js";
 import type { Batch } from "./batches.js";
 import type { Settings } from "./config/types.js";
+import { createShutdown, shutDown, type Shutdown } from "./shutdown.js";
 
 // Finished batches wait for the ones before them, so this bounds the memory that a slow file can tie up.
 const BATCHES_AHEAD_PER_THREAD = 4;
@@ -23,6 +24,11 @@ export interface Task {
   readonly memory: readonly SharedArrayBuffer[];
 }
 
+export interface WorkerSetup {
+  readonly settings: Settings;
+  readonly shutdown: Shutdown;
+}
+
 /** An error loses its class between threads, so a failure that the worker understands comes back as a value. */
 export type Outcome = MinedBatch | { readonly failure: unknown };
 
@@ -33,9 +39,12 @@ export function threadCount({ numOfThreads }: Settings, batches: readonly Batch[
 /** Mines batches on worker threads, and yields them in the order given. Each one's bytes last until the next. */
 export async function* mineInOrder(batches: readonly Batch[], settings: Settings): AsyncGenerator<[Batch, MinedBatch]> {
   const threads = threadCount(settings, batches);
+  const shutdown = createShutdown();
   const pool = new Piscina<Task, Outcome>({
     filename: join(packageRoot, "dist", "worker.js"),
-    workerData: settings,
+    workerData: { settings, shutdown } satisfies WorkerSetup,
+    // For the parsers that recurse. Only the part that is used takes memory.
+    resourceLimits: { stackSizeMb: 256 },
     // A fixed size, because a worker that is stopped for being idle loses its compiled code and its tokens.
     minThreads: threads,
     maxThreads: threads,
@@ -63,6 +72,7 @@ export async function* mineInOrder(batches: readonly Batch[], settings: Settings
       spare.push(...buffers.filter(({ byteLength }) => byteLength <= LARGEST_KEPT_BUFFER));
     }
   } finally {
+    await shutDown(shutdown);
     await pool.destroy();
   }
 }

@@ -1,4 +1,4 @@
-import { SkipError } from "../core/errors.js";
+import { SkipError, TreemillError } from "../core/errors.js";
 import type { Origin, Sample } from "../dataset/sample.js";
 import { findNameUses, type Mask } from "../parsers/name-uses.js";
 import { splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
@@ -46,6 +46,11 @@ export class Sampler {
     const { tree, syntax, lines } = this.parsed;
     if (this.setup.steps.label.step.unit === "file") return [{ id: path, function: null }];
     return splitFunctions(tree, syntax).map((info) => {
+      if (info.name !== "" && tree.start[info.nameNode.index] === tree.end[info.nameNode.index]) {
+        throw new TreemillError(
+          `The parser gave no range for the name "${info.name}" in ${path}. Labels of functions need ranges.`,
+        );
+      }
       const { l, c } = lines.position(tree.start[info.nameNode.index]);
       return { id: `${path}:${l}:${c}`, function: info };
     });

@@ -5,8 +5,8 @@ import { suggest } from "../core/suggest.js";
 import { storedToken, type Sample } from "../dataset/sample.js";
 import type { StoredContext } from "../dataset/storage.js";
 import { findContexts, type PathOptions } from "../dataset/storages/path-storage.js";
-import { languageOf, languages } from "../languages/registry.js";
-import { openParser } from "../parsers/registry.js";
+import { languageOf } from "../languages/registry.js";
+import { languagesFor, openParser, type Notices } from "../parsers/registry.js";
 import { tracePath } from "../tree/path-contexts.js";
 import { TokenTable } from "../tree/token-table.js";
 import { resolveSettings } from "./config/resolve.js";
@@ -17,13 +17,12 @@ import { parseFile } from "./parsed-file.js";
 import { Sampler, type Candidate } from "./sampler.js";
 import { checkSource } from "./sources/read-source.js";
 
-export interface ShowOptions {
+export interface ShowOptions extends Notices {
   /** The functions of this name, or the innermost one on this line. Without it, the whole file. */
   readonly function?: string | number;
   /** Adds the path contexts, within the limits of the config's first path storage. */
   readonly paths?: boolean;
   readonly config?: SettingsInput | Settings;
-  readonly onWarning?: (message: string) => void;
 }
 
 export interface Shown {
@@ -37,7 +36,8 @@ export async function show(file: string, options: ShowOptions = {}): Promise<Sho
   const configured = await resolveSettings(options.config ?? {});
   const settings: Settings = { ...configured, parser: { ...configured.parser, onSyntaxError: "keep" } };
   if (!existsSync(file)) throw new UsageError(`There is no file ${file}.`);
-  const language = languageOf(file)?.name;
+  const languages = languagesFor(settings.parser);
+  const language = languageOf(file, languages)?.name;
   if (!language) {
     const extensions = languages.flatMap((known) => known.extensions).join(", ");
     throw new UsageError(`${file} is not a source file that treemill knows. It reads ${extensions}.`);
@@ -53,7 +53,7 @@ export async function show(file: string, options: ShowOptions = {}): Promise<Sho
     steps: { label, filters: [], storages: [] },
     tokens: new TokenTable(settings.normalization),
   };
-  const parser = await openParser(settings.parser.name, language, settings.parser);
+  const parser = await openParser(settings.parser.name, language, settings.parser, options);
   try {
     checkSource(file, settings.limits.maxFileBytes);
     const parsed = await parseFile(file, parser, settings);

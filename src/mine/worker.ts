@@ -1,15 +1,18 @@
 import { workerData } from "node:worker_threads";
 import { BatchMiner } from "./batch-miner.js";
-import type { Settings } from "./config/types.js";
-import type { Outcome, Task } from "./pool.js";
+import type { Outcome, Task, WorkerSetup } from "./pool.js";
 import { loadSteps } from "./steps.js";
+import { atShutdown } from "./shutdown.js";
 
-const settings = workerData as Settings;
+const { settings, shutdown } = workerData as WorkerSetup;
 let miner: BatchMiner | undefined;
 
 export default async function mineBatch({ batch, memory }: Task): Promise<Outcome> {
   try {
-    miner ??= new BatchMiner(settings, await loadSteps(settings));
+    if (!miner) {
+      const created = (miner = new BatchMiner(settings, await loadSteps(settings)));
+      atShutdown(shutdown, () => created.close());
+    }
     return await miner.mine(batch, memory);
   } catch (failure) {
     return { failure };

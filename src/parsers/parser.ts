@@ -1,5 +1,6 @@
 import { SkipError } from "../core/errors.js";
 import type { OptionShape, OptionsOf, Step } from "../core/step.js";
+import type { Language } from "../languages/language.js";
 import type { Tree } from "../tree/tree.js";
 import type { Syntax } from "./syntax.js";
 
@@ -20,14 +21,15 @@ export interface ParseResult {
 /** One parser, open for one language. */
 export interface Parser {
   readonly syntax: Syntax;
-  /** Throws a SkipError for a file that it cannot parse at all, or not within `seconds`. */
-  parse(text: string, seconds?: number | null): Promise<ParseResult>;
+  /** What is really running. It goes into the manifest. */
+  readonly version: string;
+  /** Throws a SkipError for a file that it cannot parse at all, or not within `seconds`. `path` is where the text was read. */
+  parse(text: string, seconds?: number | null, path?: string): Promise<ParseResult>;
   close(): Promise<void>;
 }
 
 export interface ParserStatus {
   readonly ready: boolean;
-  /** Goes into the manifest. */
   readonly version: string;
   /** Something that the user should know or do. */
   readonly notice?: string;
@@ -35,6 +37,12 @@ export interface ParserStatus {
 
 export interface ParserDefinition<Shape extends OptionShape = OptionShape> extends Step<Shape> {
   readonly languages: readonly string[];
+  /** It is nothing without the user's options, so `treemill parsers` does not list it. */
+  readonly isUsersOwn?: boolean;
+  /** The language that the options describe, if they do. It takes the place of `languages`. */
+  ownLanguage?(options: Partial<OptionsOf<Shape>>): Language | undefined;
+  /** Makes it ready, unless it is, and returns where it lies. Safe to call from two processes at once. */
+  install?(options: Partial<OptionsOf<Shape>>): Promise<string>;
   /** Quick, and starts nothing. */
   status(language: string, options: Partial<OptionsOf<Shape>>): ParserStatus;
   open(language: string, options: Partial<OptionsOf<Shape>>): Promise<Parser>;
@@ -44,7 +52,9 @@ export function defineParser<Shape extends OptionShape>(parser: ParserDefinition
   return parser;
 }
 
+// These two reasons depend on the machine as well as on the file.
 export const TOO_SLOW = "too slow";
+export const PARSER_FAILED = "parser failed";
 
 export function tooSlow(seconds: number): SkipError {
   return new SkipError(TOO_SLOW, `parsing took over ${seconds} s (limits.maxParseSeconds)`);

@@ -1,10 +1,25 @@
-import { UsageError } from "../core/errors.js";
+import { TreemillError, UsageError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
 import type { OptionValues } from "../core/step.js";
+import type { Language } from "../languages/language.js";
+import { languages } from "../languages/registry.js";
+import { cacheFolder } from "../runtime/cache.js";
+import { foreign } from "./foreign/definition.js";
+import { jvmParsers } from "./foreign/jvm/registry.js";
+import { pythonParsers } from "./foreign/python/registry.js";
 import type { Parser, ParserDefinition, ParserStatus } from "./parser.js";
 import { treeSitter } from "./tree-sitter/definition.js";
 
-export const parsers: readonly ParserDefinition[] = [treeSitter];
+export const parsers: readonly ParserDefinition[] = [
+  treeSitter,
+  // ANTLR
+
+  // CHEVROTAIN
+
+  ...jvmParsers,
+  ...pythonParsers,
+  foreign,
+];
 
 export interface ParserPair extends ParserStatus {
   readonly parser: string;
@@ -13,19 +28,62 @@ export interface ParserPair extends ParserStatus {
 
 /** Every pair of a parser and a language, and whether it is ready. */
 export function listParsers(): ParserPair[] {
-  return parsers.flatMap((parser) =>
-    parser.languages.map((language) => ({ parser: parser.name, language, ...parser.status(language, {}) })),
-  );
+  return parsers
+    .filter((parser) => !parser.isUsersOwn)
+    .flatMap((parser) =>
+      parser.languages.map((language) => ({ parser: parser.name, language, ...parser.status(language, {}) })),
+    );
 }
 
-export function findParser(name: string, language: string): ParserDefinition {
-  const candidates = parsers.filter((parser) => parser.languages.includes(language));
+export function findParser(name: string, language: string, options: OptionValues): ParserDefinition {
+  const candidates = parsers.filter(
+    (parser) => parser.languages.includes(language) || parser.ownLanguage?.(options)?.name === language,
+  );
   const parser = findNamed(name, candidates);
   if (parser) return parser;
   const others = candidates.map((candidate) => candidate.name).join(", ") || "none";
   throw new UsageError(`There is no parser "${name}" for ${language}. The parsers for ${language} are: ${others}.`);
 }
 
-export async function openParser(name: string, language: string, options: OptionValues = {}): Promise<Parser> {
-  return findParser(name, language).open(language, options);
+export interface Notices {
+  /** Something is being done that takes a while. */
+  readonly onNotice?: (message: string) => void;
+  readonly onWarning?: (message: string) => void;
+}
+
+/** Installs a parser at its first use, and throws unless it is then ready. */
+export async function prepareParser(
+  name: string,
+  language: string,
+  options: OptionValues,
+  notices: Notices = {},
+): Promise<ParserDefinition> {
+  const parser = findParser(name, language, options);
+  let status = parser.status(language, options);
+  if (!status.ready && parser.install) {
+    notices.onNotice?.(`Setting up ${parser.name} (${status.version}) in ${cacheFolder()}. This is done once.`);
+    await parser.install(options);
+    status = parser.status(language, options);
+  }
+  if (!status.ready) throw new TreemillError(status.notice ?? `${parser.name} is not ready for ${language}.`);
+  if (status.notice) notices.onWarning?.(status.notice);
+  return parser;
+}
+
+/** Installs the parser first, if it has to be. Close it when done. */
+export async function openParser(
+  name: string,
+  language: string,
+  options: OptionValues = {},
+  notices: Notices = {},
+): Promise<Parser> {
+  return (await prepareParser(name, language, options, notices)).open(language, options);
+}
+
+/** The languages that a config's `parser` section asks for. */
+export function languagesFor(
+  options: OptionValues & { readonly name: string; readonly languages: readonly string[] | null },
+): readonly Language[] {
+  const own = findNamed(options.name, parsers)?.ownLanguage?.(options);
+  return own ? [own] : languages.filter(({ name }) => options.languages?.includes(name) ?? true);
 }

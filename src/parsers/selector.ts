@@ -1,6 +1,6 @@
 import { UsageError } from "../core/errors.js";
-import type { NodeNames, Tree } from "../tree/tree.js";
-import type { Selector } from "./syntax-table.js";
+import type { NodeNames, Tree, TreeNode } from "../tree/tree.js";
+import type { Selector, TypeSelector } from "./syntax-table.js";
 
 const ANY = -1;
 const STEP = /^(!?)([^[\]]+)(?:\[(-?\d+)\])?$/;
@@ -23,8 +23,12 @@ const picks: number[] = [];
 export class CompiledSelector {
   private readonly paths: readonly (Step | null)[];
   private readonly hook: Hook | null;
+  readonly spell: ((node: TreeNode) => string | null) | null;
 
-  constructor(selector: Selector | undefined, names: NodeNames, isComment: Uint8Array) {
+  constructor(given: TypeSelector | undefined, names: NodeNames, isComment: Uint8Array) {
+    const isSpelled = typeof given === "object" && "spell" in given;
+    const selector = isSpelled ? undefined : given;
+    this.spell = isSpelled ? given.spell : null;
     this.hook = typeof selector === "function" ? selector : null;
     const paths = typeof selector === "function" ? [] : [selector ?? []].flat();
     this.paths = Array.from(paths, (path) => compilePath(path, names, isComment));
@@ -86,6 +90,10 @@ function onlyTarget(tree: Tree, node: number, step: Step): number {
   if (step.axis !== "children") return step.axis === "self" ? node : tree.parent[node];
   const children = tree.childrenOf(node).filter((child) => accepts(step, tree.type[child], tree.field[child]));
   return children.at(step.position ?? 0) ?? -1;
+}
+
+export function isPath(path: string): boolean {
+  return path.split("/").every((step) => STEP.test(step));
 }
 
 function compilePath(path: string, names: NodeNames, isComment: Uint8Array): Step | null {

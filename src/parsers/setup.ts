@@ -1,21 +1,22 @@
 import { UsageError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
 import { suggest } from "../core/suggest.js";
+import { parsers } from "./registry.js";
 import { setUpAddon } from "./tree-sitter/build-addon.js";
 
 export interface Component {
   readonly name: string;
-  readonly description: string;
+  readonly otherNames?: readonly string[];
   /** Does nothing where it is there already. Returns its path. */
   install(): Promise<string>;
 }
 
 export const components: readonly Component[] = [
-  {
-    name: "native",
-    description: "the addon that runs tree-sitter at full speed",
-    install: () => setUpAddon("inCache"),
-  },
+  { name: "native", otherNames: ["tree_sitter"], install: () => setUpAddon("inCache") },
+  ...parsers.flatMap((parser) => {
+    const install = parser.install?.bind(parser, {});
+    return install ? [{ name: parser.name, otherNames: parser.otherNames, install }] : [];
+  }),
 ];
 
 export function findComponent(name: string): Component {

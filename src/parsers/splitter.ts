@@ -112,6 +112,10 @@ function isBlank(tree: Tree, syntax: Syntax, body: number): boolean {
 }
 
 function spellAll(tree: Tree, syntax: Syntax, selector: CompiledSelector, from: number): string | null {
+  if (selector.spell) {
+    const spelling = selector.spell(tree.node(from));
+    return spelling && tidy(spelling.trim());
+  }
   const nodes = selector.all(tree, from);
   if (nodes.length === 0) return null;
   return nodes.length === 1 ? spell(tree, syntax, nodes[0]) : tidy(each(tree, syntax, nodes, spell).join(" "));

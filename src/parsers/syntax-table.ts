@@ -11,12 +11,15 @@ import type { TreeNode } from "../tree/tree.js";
  */
 export type Selector = string | readonly string[] | ((node: TreeNode) => TreeNode | readonly TreeNode[] | undefined);
 
+/** Where a parser's nodes do not mark out a type, a function may spell it. */
+export type TypeSelector = Selector | { readonly spell: (node: TreeNode) => string | null };
+
 export interface FunctionRule {
   /** A node for which this picks nothing is not a function. */
   readonly name: Selector;
   readonly parameters?: Selector;
   /** The text of all that it picks, joined. */
-  readonly returnType?: Selector;
+  readonly returnType?: TypeSelector;
   readonly modifiers?: Selector;
   /** Picks the name of each annotation. */
   readonly annotations?: Selector;
@@ -28,7 +31,7 @@ export interface FunctionRule {
 export interface ParameterRule {
   readonly name: Selector;
   /** The text of all that it picks, joined. */
-  readonly type?: Selector;
+  readonly type?: TypeSelector;
 }
 
 export interface EnclosingRule {

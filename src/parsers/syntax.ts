@@ -1,7 +1,7 @@
 import { COLLAPSE, DROP, KEEP } from "../tree/projection.js";
 import type { NodeNames, Tree } from "../tree/tree.js";
 import { CompiledSelector } from "./selector.js";
-import type { FunctionRule, Selector, SyntaxTable } from "./syntax-table.js";
+import type { FunctionRule, SyntaxTable, TypeSelector } from "./syntax-table.js";
 
 /** Indexed by node type. */
 type ByType<Rule> = readonly (Rule | undefined)[];
@@ -51,7 +51,7 @@ export class Syntax {
     this.interpolations = ids(table.interpolations);
 
     const isComment = this.roles.map((role) => Number(role === COMMENT));
-    const select = (selector?: Selector): CompiledSelector => new CompiledSelector(selector, names, isComment);
+    const select = (selector?: TypeSelector): CompiledSelector => new CompiledSelector(selector, names, isComment);
     this.functions = byType(table.functions, ({ isConstructor = false, ...rule }) => ({
       name: select(rule.name),
       parameters: select(rule.parameters),

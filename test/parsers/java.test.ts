@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { openParser, splitFunctions } from "../../src/index.js";
 import { root, shown, tokensOf } from "../support.js";
+import { nameUses } from "./name-uses.js";
 import { signature } from "./signature.js";
 
 test("every kind of Java function is found and described", async () => {
@@ -58,26 +59,7 @@ describe("masking", () => {
     const [sample] = await shown(`class A { void f() { ${body}; } }`, "f", { label: { mask } });
     return tokensOf(sample).split("METHOD_NAME").length - 1;
   };
-  test.each([
-    // the use, and whether `recursive` and `all` mask it
-    ["f()", 1, 1],
-    ["this.f()", 1, 1],
-    ["super.f()", 1, 1],
-    ["this.<T>f()", 1, 1],
-    ["A.this.f()", 1, 1],
-    ["B.super.f()", 1, 1],
-    ["g(this::f)", 1, 1],
-    ["g(super:: /* c */ f)", 1, 1],
-    ["f(f(1))", 2, 2],
-    ["other.f()", 0, 1],
-    ["g(this).f()", 0, 1],
-    ["g(other::f)", 0, 1],
-    ["int f = 0", 0, 1],
-    ["g(f)", 0, 1],
-    ["f.g()", 0, 1],
-    ["this.f = 1", 0, 1],
-    ['g("f", ff)', 0, 0],
-  ])("%s", async (body, recursive, all) => {
+  test.each(nameUses)("%s", async (body, recursive, all) => {
     const counts = [await masked(body, "declaration"), await masked(body, "recursive"), await masked(body, "all")];
     expect(counts).toEqual([1, 1 + recursive, 1 + all]);
   });

@@ -67,7 +67,12 @@ export class Checker {
       const input = isAbsent ? rules.defaults?.[key] : conform(written, schema);
       const result = schema.safeParse(input, { reportInput: true });
       if (result.success) values[key] = result.data;
-      else if (!isAbsent) this.reportIssue([...path, spelling ?? key], result.error.issues[0], written);
+      else if (!isAbsent)
+        this.reportIssue(
+          [...path, spelling ?? key],
+          result.error.issues.find(({ code }) => code === "unrecognized_keys") ?? result.error.issues[0],
+          written,
+        );
       // A misspelled key has been reported already.
       else if (!hasStrayKey) this.report(path, `"${key}" is required.`);
     }
@@ -107,8 +112,11 @@ export class Checker {
       );
       return undefined;
     }
+    const problemsBefore = this.problems.length;
     const shape = { name: z.unknown(), ...rules.shared, ...step.options?.(z) };
     const options = this.section(shape, { ...given, [nameKey]: step.name }, path, { ...rules, aliases: step.aliases });
+    const problem = this.problems.length === problemsBefore ? step.check?.(options) : undefined;
+    if (problem) this.report(path, problem);
     return { step, config: options as StepConfig };
   }
 
@@ -134,6 +142,7 @@ export class Checker {
 
   private reportIssue(path: KeyPath, issue: z.core.$ZodIssue, written: unknown): void {
     const within = typeof written === "object" ? (issue.path as KeyPath) : [];
+    if (issue.code === "unrecognized_keys") return this.report([...path, ...within, issue.keys[0]], issue.message);
     const expected = issue.message.replace(/^Invalid input: (expected .*?)(, received .*)?$/, "$1");
     const problem =
       issue.code === "invalid_value"

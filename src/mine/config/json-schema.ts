@@ -23,11 +23,11 @@ export function shapeSchema(shape: OptionShape, aliases: Step["aliases"] = {}): 
 }
 
 function stepSchema(steps: readonly Step[], defaultName?: string, shared: OptionShape = {}): JsonSchema {
-  const mappings = steps.map(({ name, description, options, aliases }) => {
-    const nameSchema = name === defaultName ? z.literal(name).optional() : z.literal(name);
+  const mappings = steps.map(({ name, otherNames = [], description, options, aliases }) => {
+    const nameSchema = name === defaultName ? z.literal(name).optional() : z.literal([name, ...otherNames]);
     return { description, ...shapeSchema({ name: nameSchema, ...shared, ...options?.(z) }, aliases) };
   });
-  return { anyOf: [{ enum: steps.map(({ name }) => name) }, ...mappings] };
+  return { anyOf: [{ enum: steps.flatMap(({ name, otherNames = [] }) => [name, ...otherNames]) }, ...mappings] };
 }
 
 /** The JSON Schema of a mining config, for editors. It knows the standard spellings only. */

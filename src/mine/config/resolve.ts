@@ -4,6 +4,7 @@ import { messageOf } from "../../core/errors.js";
 import { findName, looseName } from "../../core/names.js";
 import type { StepConfig } from "../../core/step.js";
 import { parsers } from "../../parsers/registry.js";
+import type { SyntaxTable } from "../../parsers/syntax-table.js";
 import type { Label } from "../labels/label.js";
 import { addPlugin, builtInSteps, type Catalogue } from "../plugins.js";
 import { Checker, isMapping, type KeyPath, type Locate } from "./checker.js";
@@ -80,6 +81,19 @@ async function check(written: unknown, checker: Checker): Promise<Settings & Par
     defaultName: "function name",
     defaults: preset?.label,
   });
+  const table = parser?.config.table as SyntaxTable | null | undefined;
+  const needsTable = parser && (parser.step.isUsersOwn || parser.step.ownLanguage?.(parser.config));
+  if (
+    needsTable &&
+    label?.step.unit === "function" &&
+    table !== undefined &&
+    Object.keys(table?.functions ?? {}).length === 0
+  ) {
+    checker.report(
+      at("parser"),
+      `the label "${label.step.name}" needs a "table" that says which node types are functions.`,
+    );
+  }
   const defaultFilters = label?.step.unit === "function" && !preset ? ["no blank functions"] : [];
   return {
     ...top,

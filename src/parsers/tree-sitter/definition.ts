@@ -1,10 +1,9 @@
 import { TreemillError } from "../../core/errors.js";
-import { versionOf } from "../../core/package.js";
 import { defineParser } from "../parser.js";
 import type { Grammar } from "./grammar.js";
 import { java } from "./java.js";
 import { canLoad, findAddon } from "./native-route.js";
-import { openGrammar } from "./parser.js";
+import { grammarVersion, openGrammar } from "./parser.js";
 
 const grammars: Readonly<Record<string, Grammar>> = { java };
 
@@ -32,9 +31,8 @@ export const treeSitter = defineParser({
   languages: Object.keys(grammars),
 
   status(language, { runtime = "auto" }) {
-    const { packageName } = grammars[language];
     const { addon, obstacle } = chooseAddon(grammars[language], runtime);
-    const version = `${packageName} ${versionOf(packageName)}, ${addon ? "native" : "WebAssembly"}`;
+    const version = grammarVersion(grammars[language], addon);
     if (!obstacle) return { ready: true, version };
     if (runtime === "native") return { ready: false, version, notice: `parser.runtime is native, but ${obstacle}.` };
     return { ready: true, version, notice: `tree_sitter runs on WebAssembly, which is slower, because ${obstacle}.` };

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ownPackage, packageRoot, requirePackage } from "../../core/package.js";
 import { cacheFolder } from "../../runtime/cache.js";
+import { fingerprint } from "../../runtime/install-once.js";
 import { Tree } from "../../tree/tree.js";
 import { nameSymbols, type Grammar, type Route } from "./grammar.js";
 
@@ -25,9 +25,7 @@ export const runtimeSpecifier = ownPackage.optionalDependencies[RUNTIME_PACKAGE]
 
 /** The name holds a hash of the sources, so an addon that another release left in the cache is never loaded. */
 export function addonPaths(): { inPackage: string; inCache: string } {
-  const hash = createHash("sha256").update(runtimeSpecifier);
-  for (const name of readdirSync(addonSources).sort()) hash.update(readFileSync(join(addonSources, name)));
-  const name = `tree-sitter-${process.platform}-${process.arch}-${hash.digest("hex").slice(0, 12)}.node`;
+  const name = `tree-sitter-${process.platform}-${process.arch}-${fingerprint([addonSources], runtimeSpecifier)}.node`;
   return { inPackage: join(packageRoot, "native", name), inCache: join(cacheFolder(), "native", name) };
 }
 

@@ -1,8 +1,13 @@
+import { versionOf } from "../../core/package.js";
 import type { Tree } from "../../tree/tree.js";
 import { tooSlow, type ParseResult, type Parser, type SyntaxProblem } from "../parser.js";
 import { Syntax } from "../syntax.js";
 import { ERROR_TYPE, type FlatTree, type Grammar } from "./grammar.js";
 import { openNativeRoute } from "./native-route.js";
+
+export function grammarVersion({ packageName }: Grammar, addonPath: string | undefined): string {
+  return `${packageName} ${versionOf(packageName)}, ${addonPath ? "native" : "WebAssembly"}`;
+}
 
 /** Runs on the addon at `addonPath`, or without one on WebAssembly. */
 export async function openGrammar(grammar: Grammar, addonPath: string | undefined): Promise<Parser> {
@@ -10,6 +15,7 @@ export async function openGrammar(grammar: Grammar, addonPath: string | undefine
     ? openNativeRoute(grammar, addonPath)
     : await (await import("./wasm-route.js")).openWasmRoute(grammar);
   return {
+    version: grammarVersion(grammar, addonPath),
     syntax: new Syntax(grammar.table, route.names),
     parse(text, seconds): Promise<ParseResult> {
       const limit = seconds ?? Infinity;

@@ -1,0 +1,36 @@
+import { SkipError } from "../../core/errors.js";
+import { assemble, type Assembled, type LooseNodes } from "../../tree/assemble.js";
+import type { NodeNames } from "../../tree/tree.js";
+import type { Child, ChildFailure } from "../../runtime/child.js";
+import { PARSER_FAILED, TOO_SLOW } from "../parser.js";
+
+/** What a foreign parser printed is not what the protocol says. */
+export class BadAnswer extends Error {}
+
+export function parseAnswer(output: string): Record<string, unknown> {
+  let value: unknown;
+  try {
+    value = JSON.parse(output);
+  } catch {
+    // Reported below.
+  }
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Record<string, unknown>;
+  throw new BadAnswer(`it printed ${JSON.stringify(output.slice(0, 120))}, which is not a JSON object`);
+}
+
+export function malformed(problem: string): BadAnswer {
+  return new BadAnswer(`its tree is malformed: ${problem}`);
+}
+
+export function assembleOrRefuse(text: string, names: NodeNames, nodes: LooseNodes, sortsSiblings: boolean): Assembled {
+  const assembled = assemble(text, names, nodes, sortsSiblings);
+  if (!assembled) throw malformed("it has a cycle, or a node that is not below the root");
+  return assembled;
+}
+
+/** A parser's failure costs the one file. */
+export function skipFor(failure: ChildFailure | BadAnswer, child: Child): SkipError {
+  if (failure instanceof BadAnswer) return new SkipError(PARSER_FAILED, child.explain(failure.message));
+  if (failure.kind !== "timed out") return new SkipError(PARSER_FAILED, failure.message);
+  return new SkipError(TOO_SLOW, failure.message.replace(/ s\b/, " s (limits.maxParseSeconds)"));
+}

@@ -1,0 +1,3 @@
+import type { AdapterDefinition } from "../adapter.js";
+
+export const pythonParsers: readonly AdapterDefinition[] = [];

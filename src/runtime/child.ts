@@ -1,0 +1,163 @@
+import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { HAS_GROUPS, type Reaper } from "./reaper.js";
+
+export interface Command {
+  /** The program and its arguments. No shell reads them. */
+  readonly argv: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  /** What to tell a user who does not have the program. */
+  readonly ifMissing?: string;
+}
+
+/** A child did not answer. The message ends with the last of its standard error. */
+export class ChildFailure extends Error {
+  constructor(
+    readonly kind: "not started" | "ended" | "timed out" | "flooded",
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const STDERR_KEPT = 1500;
+// Below the longest string that V8 can make.
+const MAX_OUTPUT_BYTES = 400_000_000;
+const NEWLINE = 0x0a;
+
+/** A child process and all that it starts, read by lines or to its end. */
+export class Child {
+  private readonly process: ChildProcessWithoutNullStreams;
+  private readonly closed: Promise<void>;
+  private unread: Buffer[] = [];
+  private unreadBytes = 0;
+  /** How many of the unread pieces are known to hold no line end. */
+  private searched = 0;
+  private stderr = "";
+  private startError: NodeJS.ErrnoException | undefined;
+  private hasEnded = false;
+  private onChange: (() => void) | undefined;
+
+  constructor(
+    private readonly command: Command,
+    reaper: Reaper,
+  ) {
+    const {
+      argv: [program, ...args],
+      env,
+    } = command;
+    this.process = spawn(program, args, { detached: HAS_GROUPS, env: { ...process.env, ...env } });
+    reaper.watch(this.process.pid);
+    const { stdin, stdout, stderr } = this.process;
+    // A child that stops reading is reported when it ends or times out.
+    stdin.on("error", () => undefined);
+    stderr.setEncoding("utf8").on("data", (text: string) => (this.stderr = (this.stderr + text).slice(-STDERR_KEPT)));
+    stdout.on("data", (bytes: Buffer) => {
+      this.unreadBytes += bytes.length;
+      if (this.unreadBytes <= MAX_OUTPUT_BYTES) this.unread.push(bytes);
+      this.onChange?.();
+    });
+    this.process.on("error", (error) => (this.startError = error));
+    this.process.on("exit", () => {
+      // What it started would keep the pipes open.
+      this.kill();
+      reaper.watch(undefined);
+    });
+    this.closed = new Promise((resolve) =>
+      this.process.on("close", () => {
+        this.hasEnded = true;
+        this.onChange?.();
+        resolve();
+      }),
+    );
+  }
+
+  get isRunning(): boolean {
+    return !this.startError && this.process.exitCode === null && this.process.signalCode === null;
+  }
+
+  send(line: string): void {
+    this.stderr = "";
+    this.process.stdin.write(`${line}\n`);
+  }
+
+  /** Throws a ChildFailure, after killing the child. */
+  readLine(seconds: number | null): Promise<string> {
+    return this.waitFor(seconds, () => this.takeLine());
+  }
+
+  /** All the output of a child that gets no input and ends well. Throws as `readLine` does. */
+  readAll(seconds: number | null): Promise<string> {
+    this.process.stdin.end();
+    const isDone = (): boolean => this.hasEnded && this.process.exitCode === 0;
+    return this.waitFor(seconds, () => (isDone() ? Buffer.concat(this.unread).toString() : undefined));
+  }
+
+  /** Kills the child, and returns once it is gone. */
+  async stop(): Promise<void> {
+    if (this.isRunning) this.kill();
+    // A descendant that left the group may still hold the pipes.
+    const impatience = setTimeout(() => this.process.stdio.forEach((pipe) => pipe?.destroy()), 1000);
+    await this.closed;
+    clearTimeout(impatience);
+  }
+
+  /** `problem`, followed by the end of the child's standard error. */
+  explain(problem: string): string {
+    const tail = this.stderr.trim();
+    return tail ? `${problem}; its standard error ends: ${tail}` : problem;
+  }
+
+  private async waitFor(seconds: number | null, take: () => string | undefined): Promise<string> {
+    let timer: NodeJS.Timeout | undefined;
+    const outcome = await new Promise<{ text: string } | ChildFailure["kind"]>((resolve) => {
+      if (seconds !== null) timer = setTimeout(() => resolve("timed out"), Math.min(seconds * 1000, 2 ** 31 - 1));
+      this.onChange = () => {
+        const text = this.unreadBytes > MAX_OUTPUT_BYTES ? undefined : take();
+        if (text !== undefined) resolve({ text });
+        else if (this.unreadBytes > MAX_OUTPUT_BYTES) resolve("flooded");
+        else if (this.hasEnded) resolve(this.startError ? "not started" : "ended");
+        else return;
+        this.onChange = undefined;
+      };
+      this.onChange();
+    });
+    clearTimeout(timer);
+    if (typeof outcome === "object") return outcome.text;
+
+    const { exitCode, signalCode, spawnfile } = this.process;
+    await this.stop();
+    const problem = {
+      "not started":
+        this.startError?.code === "ENOENT"
+          ? `${spawnfile} was not found. ${this.command.ifMissing ?? ""}`.trim()
+          : `${spawnfile} cannot be run (${this.startError?.code})`,
+      ended: signalCode ? `it was killed by ${signalCode}` : `it exited with status ${exitCode}`,
+      "timed out": `it gave no answer in ${seconds} s`,
+      flooded: `it printed over ${MAX_OUTPUT_BYTES / 1e6} MB`,
+    }[outcome];
+    throw new ChildFailure(outcome, this.explain(problem));
+  }
+
+  private takeLine(): string | undefined {
+    for (; this.searched < this.unread.length; this.searched++) {
+      const piece = this.unread[this.searched];
+      const end = piece.indexOf(NEWLINE);
+      if (end < 0) continue;
+      const line = Buffer.concat([...this.unread.slice(0, this.searched), piece.subarray(0, end)]);
+      this.unread = [piece.subarray(end + 1), ...this.unread.slice(this.searched + 1)];
+      this.unreadBytes -= line.length + 1;
+      this.searched = 0;
+      return line.toString();
+    }
+    return undefined;
+  }
+
+  private kill(): void {
+    const { pid } = this.process;
+    try {
+      if (pid !== undefined) process.kill(HAS_GROUPS ? -pid : pid, "SIGKILL");
+    } catch {
+      // It is gone already.
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { cacheFolder } from "./cache.js";
+
+// Left by the tools that check an adapter's sources.
+const LITTER = /(^|[/\\])(\.|__pycache__|target$|target[/\\])/;
+
+/** A short hash of some files, and of all files in some folders. */
+export function fingerprint(sources: readonly string[], extra = ""): string {
+  const hash = createHash("sha256").update(extra);
+  for (const source of sources) {
+    const names = statSync(source).isDirectory() ? readdirSync(source, { recursive: true, encoding: "utf8" }) : [""];
+    for (const name of names.filter((candidate) => !LITTER.test(candidate)).sort()) {
+      const file = join(source, name);
+      if (statSync(file).isFile()) hash.update(`${name}\0`).update(readFileSync(file));
+    }
+  }
+  return hash.digest("hex").slice(0, 12);
+}
+
+/** Named for its sources, so that releases can share a cache. It exists only when it is complete. */
+export function installFolder(name: string, sources: readonly string[], extra = ""): string {
+  return join(cacheFolder(), "parsers", `${name}-${fingerprint(sources, extra)}`);
+}
+
+/**
+ * Has `build` fill a scratch folder, then renames that to `folder`; so what it makes must not hold its own path.
+ * Installs take turns, even those of different things, because Maven's local repository is not safe for two at once.
+ */
+export async function installOnce(folder: string, build: (scratch: string) => Promise<void>): Promise<void> {
+  if (existsSync(folder)) return;
+  await mkdir(dirname(folder), { recursive: true });
+  const { lock } = (await import("proper-lockfile")).default;
+  const release = await lock(dirname(folder), {
+    retries: { retries: 3600, factor: 1, minTimeout: 500 },
+    stale: 20_000,
+    // The rename keeps the result whole even without the lock.
+    onCompromised: () => undefined,
+  });
+  const scratch = await mkdtemp(`${folder}.part-`);
+  try {
+    if (existsSync(folder)) return;
+    await build(scratch);
+    if (!existsSync(folder)) await rename(scratch, folder);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+    await release().catch(() => undefined);
+  }
+}

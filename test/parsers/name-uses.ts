@@ -1,0 +1,20 @@
+/** A statement in the body of `f`, and how many names in it `recursive` and `all` mask. */
+export const nameUses = [
+  ["f()", 1, 1],
+  ["this.f()", 1, 1],
+  ["super.f()", 1, 1],
+  ["this.<T>f()", 1, 1],
+  ["A.this.f()", 1, 1],
+  ["B.super.f()", 1, 1],
+  ["g(this::f)", 1, 1],
+  ["g(super:: /* c */ f)", 1, 1],
+  ["f(f(1))", 2, 2],
+  ["other.f()", 0, 1],
+  ["g(this).f()", 0, 1],
+  ["g(other::f)", 0, 1],
+  ["int f = 0", 0, 1],
+  ["g(f)", 0, 1],
+  ["f.g()", 0, 1],
+  ["this.f = 1", 0, 1],
+  ['g("f", ff)', 0, 0],
+];
