@@ -26,7 +26,10 @@ export async function buildBareParse(): Promise<BareParse> {
 /** The same through the npm package `tree-sitter`, which is how a Node program parses natively. */
 export async function buildPackageParse(): Promise<BareParse> {
   if (!canLoad(RUNTIME_PACKAGE)) {
-    await runProgram("npm", ["run", "install"], { cwd: join(packageRoot, "node_modules", RUNTIME_PACKAGE), ifMissing: "" });
+    await runProgram("npm", ["run", "install"], {
+      cwd: join(packageRoot, "node_modules", RUNTIME_PACKAGE),
+      ifMissing: "",
+    });
   }
   return (files) => {
     const list = join(scratch, "files.json");

@@ -36,7 +36,10 @@ export function speed({ corpus, rounds, bareParse, packageParse, javaExtractor }
     peer: javaExtractor === undefined ? undefined : runPeer(javaExtractor, corpus.benchmark),
   }));
   const mined = medianUsage(results.map((result) => result.mined));
-  line("bare parse, the tree-sitter package", `${median(results.map(({ bareInPackage }) => bareInPackage)).toFixed(2)} s CPU`);
+  line(
+    "bare parse, the tree-sitter package",
+    `${median(results.map(({ bareInPackage }) => bareInPackage)).toFixed(2)} s CPU`,
+  );
   line("bare parse, a C loop", `${median(results.map(({ bare }) => bare)).toFixed(2)} s CPU`);
   usageLine("treemill", mined, `${grouped(results[0].mined.manifest.counts.samples.written)} samples`);
 

@@ -90,7 +90,7 @@ static napi_value open_grammar(napi_env env, napi_callback_info info) {
     return fail(env, "the grammar was generated for another version of tree-sitter");
   }
 
-  Grammar *grammar = allocate_or_abort(sizeof(Grammar));
+  Grammar *grammar = or_abort(malloc(sizeof(Grammar)));
   *grammar = (Grammar){.language = with_dense_table(language), .may_stride = may_stride};
 
   napi_value result, handle, symbols, fields;

@@ -5,9 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define BLOCK_BYTES ((size_t)1 << 20)
-#define KEPT_BLOCKS 16
+#define KEPT_BLOCKS 8
 
 // Sizes go up in words to this many, and double from there.
 #define SMALL_CLASSES 64
@@ -33,9 +34,8 @@ typedef struct {
 
 static _Thread_local Arena *current_arena;
 
-static void *allocate_or_abort(size_t bytes) {
-  void *memory = malloc(bytes);
-  if (!memory) {
+static void *or_abort(void *memory) {
+  if (!memory || memory == MAP_FAILED) {
     fprintf(stderr, "treemill: out of memory while parsing\n");
     abort();
   }
@@ -46,13 +46,16 @@ static inline size_t words_in_class(size_t size_class) {
   return size_class < SMALL_CLASSES ? size_class + 1 : (size_t)SMALL_CLASSES << (size_class - SMALL_CLASSES + 1);
 }
 
+static inline size_t block_bytes(size_t word_count) { return sizeof(Block) + word_count * sizeof(Word); }
+
 static void add_block(Arena *arena, size_t word_count) {
   Block *block = arena->spare;
   if (block && block->word_count >= word_count) {
     arena->spare = block->next;
   } else {
     if (word_count < BLOCK_BYTES / sizeof(Word)) word_count = BLOCK_BYTES / sizeof(Word);
-    block = allocate_or_abort(sizeof(Block) + word_count * sizeof(Word));
+    // Straight from the system, since malloc would hold on to all that the largest file took.
+    block = or_abort(mmap(NULL, block_bytes(word_count), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0));
     block->word_count = word_count;
   }
   block->next = arena->used;
@@ -113,7 +116,7 @@ static void arena_clear(Arena *arena, size_t kept) {
         block->next = arena->spare;
         arena->spare = block;
       } else {
-        free(block);
+        munmap(block, block_bytes(block->word_count));
       }
     }
   }

@@ -5,7 +5,7 @@ import { loadConfig } from "../mine/config/load.js";
 import { mine, type Progress } from "../mine/mine.js";
 import { builtInSteps } from "../mine/plugins.js";
 import { addConfigFlags, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
-import { limitInlining } from "./engine.js";
+import { tuneEngine } from "./engine.js";
 import { print, printJson, say, warn } from "./output.js";
 import { openProgress } from "./progress.js";
 import { summarize } from "./summary.js";
@@ -69,7 +69,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     });
   }
   const onProgress = (state: Progress): void => {
-    if (state.files > 0) limitInlining();
+    if (state.files > 0) tuneEngine();
     progress.update(state);
   };
   const result = await mine(config, { force: flags.force, onProgress, onWarning: warn }).finally(progress.stop);

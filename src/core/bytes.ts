@@ -27,18 +27,7 @@ export class ByteWriter {
 
   text(value: string): void {
     this.reserve(value.length * 3);
-    const { bytes } = this;
-    let at = this.length;
-    // Most texts are short and ASCII, and calling into Node costs more than copying those.
-    for (let index = 0; index < value.length; index++) {
-      const unit = value.charCodeAt(index);
-      if (unit > 0x7f) {
-        at += bytes.write(value.slice(index), at);
-        break;
-      }
-      bytes[at++] = unit;
-    }
-    this.length = at;
+    this.length += this.bytes.write(value, this.length);
   }
 
   /** Writes a non-negative 32-bit integer in digits. */

@@ -1,4 +1,4 @@
-import { ByteWriter } from "../core/bytes.js";
+import { ByteWriter, NEWLINE } from "../core/bytes.js";
 import { count } from "../core/counting.js";
 import { SkipError, TreemillError } from "../core/errors.js";
 import { emptyCounts, type Counts } from "../dataset/manifest.js";
@@ -19,13 +19,13 @@ export interface MinedBatch {
   /** One for each storage. */
   readonly chunks: readonly Chunk[];
   /** The lines of metadata.jsonl. */
-  readonly metadata: string;
+  readonly metadata: Uint8Array;
   readonly skipped: readonly Skipped[];
   readonly counts: Counts;
 }
 
 // Past this, a worker forgets its tokens, so that memory does not grow with the corpus.
-const MAX_TOKEN_TABLE_BYTES = 12_000_000;
+const MAX_TOKEN_TABLE_BYTES = 6_000_000;
 
 /** What a worker keeps from one batch to the next. */
 export class BatchMiner {
@@ -39,15 +39,15 @@ export class BatchMiner {
     this.tokens = new TokenTable(settings.normalization);
   }
 
-  /** Encodes into `memory`, a buffer for each storage, or into larger ones where they are too small. */
+  /** Encodes into `memory`, a buffer for the metadata and one for each storage, or into larger ones where they are too small. */
   async mine({ language, files }: Batch, memory: readonly SharedArrayBuffer[]): Promise<MinedBatch> {
     const { settings, steps } = this;
     const parser = this.parsers.get(language) ?? (await openParser(settings.parser.name, language, settings.parser));
     this.parsers.set(language, parser);
     if (this.tokens.weight > MAX_TOKEN_TABLE_BYTES) this.tokens = new TokenTable(settings.normalization);
 
-    const outputs = Array.from(memory, (buffer) => new ByteWriter(buffer));
-    const ledger = new BatchLedger({ settings, steps, tokens: this.tokens }, outputs);
+    const [metadata, ...outputs] = Array.from(memory, (buffer) => new ByteWriter(buffer));
+    const ledger = new BatchLedger({ settings, steps, tokens: this.tokens }, metadata, outputs);
     for (const source of files) {
       let parsed: ParsedFile;
       try {
@@ -69,10 +69,10 @@ class BatchLedger {
   private readonly drops: string[] = [];
   private readonly encoders: readonly Encoder<unknown>[];
   private readonly ends: readonly number[][];
-  private metadata = "";
 
   constructor(
     private readonly setup: SamplerSetup,
+    private readonly metadata: ByteWriter,
     private readonly outputs: readonly ByteWriter[],
   ) {
     const { seed, limits } = setup.settings;
@@ -106,7 +106,7 @@ class BatchLedger {
       ends: this.ends[at],
       dictionary: encoder.dictionary(),
     }));
-    return { chunks, metadata: this.metadata, skipped: this.skipped, counts: this.counts };
+    return { chunks, metadata: this.metadata.drain(), skipped: this.skipped, counts: this.counts };
   }
 
   private addCandidate({ path }: Source, sampler: Sampler, candidate: Candidate): void {
@@ -143,7 +143,8 @@ class BatchLedger {
       }
     }
     for (let at = 0; at < encoders.length; at++) ends[at].push(outputs[at].length);
-    this.metadata += `${JSON.stringify(metadataOf(sample))}\n`;
+    this.metadata.text(JSON.stringify(metadataOf(sample)));
+    this.metadata.byte(NEWLINE);
     this.counts.samples.written++;
   }
 }

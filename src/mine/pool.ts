@@ -8,7 +8,7 @@ import type { Batch } from "./batches.js";
 import type { Settings } from "./config/types.js";
 
 // Finished batches wait for the ones before them, so this bounds the memory that a slow file can tie up.
-const BATCHES_AHEAD_PER_THREAD = 4;
+const BATCHES_AHEAD_PER_THREAD = 3;
 
 // Pages that are never written cost nothing. A buffer that one huge batch made grow is let go.
 const BUFFER_BYTES = 4 << 20;
@@ -40,27 +40,32 @@ export async function* mineInOrder(batches: readonly Batch[], settings: Settings
     minThreads: threads,
     maxThreads: threads,
     recordTiming: false,
+    // A tree is freed when the young generation is next collected, so a small one keeps memory flat.
+    resourceLimits: { maxYoungGenerationSizeMb: 12 },
     // A worker that blocks between tasks never runs its event loop, which a plugin's console.log needs.
     atomics: "disabled",
   });
   // A worker's death also rejects its task, which is where it is reported.
   pool.on("error", () => undefined);
   const running: Promise<MinedBatch>[] = [];
-  const spare: SharedArrayBuffer[] = [];
+  const spare: (readonly SharedArrayBuffer[])[] = [];
+  const allocate = (): SharedArrayBuffer[] =>
+    Array.from({ length: 1 + [settings.storage].flat().length }, () => new SharedArrayBuffer(BUFFER_BYTES));
   let started = 0;
   try {
     for (const batch of batches) {
       while (started < batches.length && running.length < threads * BATCHES_AHEAD_PER_THREAD) {
-        const memory = [settings.storage].flat().map(() => spare.pop() ?? new SharedArrayBuffer(BUFFER_BYTES));
-        const task = run(pool, { batch: batches[started++], memory });
+        const task = run(pool, { batch: batches[started++], memory: spare.pop() ?? allocate() });
         // Its failure is thrown when its turn comes.
         task.catch(() => undefined);
         running.push(task);
       }
       const mined = await (running.shift() as Promise<MinedBatch>);
       yield [batch, mined];
-      const buffers = mined.chunks.map(({ bytes }) => bytes.buffer as SharedArrayBuffer);
-      spare.push(...buffers.filter(({ byteLength }) => byteLength <= LARGEST_KEPT_BUFFER));
+      const memory = [mined.metadata, ...mined.chunks.map(({ bytes }) => bytes)].map(
+        ({ buffer }) => buffer as SharedArrayBuffer,
+      );
+      if (memory.every(({ byteLength }) => byteLength <= LARGEST_KEPT_BUFFER)) spare.push(memory);
     }
   } finally {
     await pool.destroy();

@@ -52,9 +52,11 @@ export function findSources(
       );
     }
 
-    for (const { file, names, problem } of walker.walk(root)) {
-      const path = [...inputName, ...names].join("/") || ".";
-      const language = languageOf(file, languages)?.name;
+    for (const { path: below, problem } of walker.walk(root)) {
+      const names = below ? below.split("/", 3) : [];
+      const file = below ? root + sep + below : root;
+      const path = [...inputName, below].filter(Boolean).join("/") || ".";
+      const language = languageOf(below || root, languages)?.name;
       const holdout = hasHoldouts ? holdoutOfFolder(names[0] ?? "") : (inputHoldout ?? "data");
       if (problem) {
         skipped.push({ path, reason: "unreadable", message: problem });
