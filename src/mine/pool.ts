@@ -43,14 +43,16 @@ export async function* mineInOrder(batches: readonly Batch[], settings: Settings
   const pool = new Piscina<Task, Outcome>({
     filename: join(packageRoot, "dist", "worker.js"),
     workerData: { settings, shutdown } satisfies WorkerSetup,
-    // For the parsers that recurse. Only the part that is used takes memory.
-    resourceLimits: { stackSizeMb: 256 },
     // A fixed size, because a worker that is stopped for being idle loses its compiled code and its tokens.
     minThreads: threads,
     maxThreads: threads,
     recordTiming: false,
-    // A tree is freed when the young generation is next collected, so a small one keeps memory flat.
-    resourceLimits: { maxYoungGenerationSizeMb: 12 },
+    resourceLimits: {
+      // A tree is freed when the young generation is next collected, so a small one keeps memory flat.
+      maxYoungGenerationSizeMb: 12,
+      // For the parsers that recurse. Only the part that is used takes memory.
+      stackSizeMb: 256,
+    },
     // A worker that blocks between tasks never runs its event loop, which a plugin's console.log needs.
     atomics: "disabled",
   });
