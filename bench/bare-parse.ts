@@ -24,17 +24,17 @@ export async function buildBareParse(): Promise<BareParse> {
 }
 
 /** The same through the npm package `tree-sitter`, which is how a Node program parses natively. */
-export async function buildPackageParse(): Promise<BareParse> {
+export async function buildPackageParse(): Promise<(files: readonly string[]) => Promise<number>> {
   if (!canLoad(RUNTIME_PACKAGE)) {
     await runProgram("npm", ["run", "install"], {
       cwd: join(packageRoot, "node_modules", RUNTIME_PACKAGE),
       ifMissing: "",
     });
   }
-  return (files) => {
+  return async (files) => {
     const list = join(scratch, "files.json");
     writeFileSync(list, JSON.stringify(files));
-    measure([process.execPath, ...process.execArgv, join(import.meta.dirname, "package-parse.ts"), list]);
+    await measure([process.execPath, ...process.execArgv, join(import.meta.dirname, "package-parse.ts"), list]);
     return Number(readFileSync(stdoutFile, "utf8"));
   };
 }

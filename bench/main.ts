@@ -6,15 +6,18 @@ import { agreement } from "./agreement.js";
 import { getCorpus } from "./corpus.js";
 import { hugeMethods } from "./huge-methods.js";
 import { compareWithJavac } from "./javac.js";
+import { antlrAtScale, compareParsers } from "./parsers.js";
 import { scale, speed, variants, type Setup } from "./speed.js";
 
-const sections: Record<string, (setup: Setup) => void | Promise<void>> = {
+const sections: Record<string, (setup: Setup) => Promise<void>> = {
   speed,
   scale,
   huge: hugeMethods,
   variants,
   javac: compareWithJavac,
   agreement,
+  parsers: compareParsers,
+  antlr: antlrAtScale,
 };
 
 const command = new Command("npm run bench --")

@@ -1,9 +1,11 @@
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packageRoot } from "../src/core/package.js";
 import type { Manifest } from "../src/dataset/manifest.js";
+import { watchMemory } from "./memory-watch.js";
 
 export const scratch = mkdtempSync(join(tmpdir(), "treemill-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
@@ -13,38 +15,56 @@ export interface Usage {
   readonly wall: number;
   /** Seconds of user and system time, over all threads and children. */
   readonly cpu: number;
-  /** Peak resident megabytes. */
+  /** Peak resident megabytes, over all its processes. */
   readonly memory: number;
 }
 
 export const stdoutFile = join(scratch, "stdout");
 
 /** Runs a whole process under GNU time. Its standard output is left in `stdoutFile`. */
-export function measure(command: readonly string[]): Usage {
+export async function measure(command: readonly string[], env: Readonly<Record<string, string>> = {}): Promise<Usage> {
   const report = join(scratch, "time");
-  const stdout = openSync(stdoutFile, "w");
-  const { error, status, stderr } = spawnSync("time", ["-f", "%e %U %S %M", "-o", report, ...command], {
-    stdio: ["ignore", stdout, "pipe"],
+  const stderrFile = join(scratch, "stderr");
+  const outputs = [openSync(stdoutFile, "w"), openSync(stderrFile, "w")];
+  const child = spawn("time", ["-f", "%e %U %S %M", "-o", report, ...command], {
+    stdio: ["ignore", ...outputs],
     // With this set, Node parses a bundle of certificates at start-up, which no program here needs.
-    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
-    encoding: "utf8",
-    maxBuffer: 1 << 28,
+    env: { ...process.env, ...env, NODE_EXTRA_CA_CERTS: undefined },
   });
-  closeSync(stdout);
-  if (error) throw new Error(`The benchmark needs GNU time (Debian's package "time"): ${error.message}`);
-  if (status !== 0) throw new Error(`${command.join(" ")} failed:\n${stderr.slice(-2000)}`);
+  for (const output of outputs) closeSync(output);
+  if (child.pid === undefined) throw new Error('The benchmark needs GNU time (Debian\'s package "time").');
+  const stopWatching = watchMemory(child.pid);
+  await once(child, "exit");
+  const summedMemory = stopWatching();
+  if (child.exitCode !== 0)
+    throw new Error(`${command.join(" ")} failed:\n${readFileSync(stderrFile, "utf8").slice(-2000)}`);
   const [wall, user, system, kibibytes] = readFileSync(report, "utf8").split(" ").map(Number);
-  return { wall, cpu: user + system, memory: (kibibytes * 1024) / 1e6 };
+  return { wall, cpu: user + system, memory: Math.max((kibibytes * 1024) / 1e6, summedMemory) };
 }
 
 export const datasetFolder = join(scratch, "dataset");
 
-/** Runs the real command on 2 threads, start-up included. The dataset is left in `datasetFolder`. */
-export function measureMining(input: string, settings: readonly string[]): Usage & { readonly manifest: Manifest } {
+/** Runs the real command, start-up included, by default on 2 threads. The dataset is left in `datasetFolder`. */
+export async function measureMining(
+  input: string,
+  settings: readonly string[],
+): Promise<Usage & { readonly manifest: Manifest }> {
   rmSync(datasetFolder, { recursive: true, force: true });
-  const flags = ["-o", datasetFolder, "--threads", "2", "--json", ...settings.flatMap((setting) => ["--set", setting])];
-  const usage = measure([process.execPath, join(packageRoot, "bin", "treemill.js"), "mine", input, ...flags]);
+  const flags = [
+    "-o",
+    datasetFolder,
+    "--json",
+    ...["numOfThreads=2", ...settings].flatMap((setting) => ["--set", setting]),
+  ];
+  const usage = await measure([process.execPath, join(packageRoot, "bin", "treemill.js"), "mine", input, ...flags]);
   return { ...usage, manifest: JSON.parse(readFileSync(stdoutFile, "utf8")) as Manifest };
+}
+
+/** One after another, since measurements must not overlap. */
+export async function repeat<Result>(count: number, run: (index: number) => Promise<Result>): Promise<Result[]> {
+  const results: Result[] = [];
+  while (results.length < count) results.push(await run(results.length));
+  return results;
 }
 
 export function median(values: readonly number[]): number {

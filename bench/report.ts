@@ -22,3 +22,7 @@ export function check(name: string, value: number, target: Target, extra = ""): 
   line(name, `${figure}${extra && ` ${extra}`}  [${bound}: ${isMet ? "met" : "MISSED"}]`);
   if (!isMet) process.exitCode = 1;
 }
+
+export function spread(values: readonly number[]): string {
+  return `(${Math.min(...values).toFixed(2)} to ${Math.max(...values).toFixed(2)})`;
+}

@@ -2,8 +2,8 @@ import { readFileSync, statSync } from "node:fs";
 import { grouped } from "../src/core/counting.js";
 import { buildBareParse, buildPackageParse } from "./bare-parse.js";
 import { javaFilesIn, type Corpus } from "./corpus.js";
-import { measure, measureMining, median, medianUsage, stdoutFile, type Usage } from "./measure.js";
-import { check, heading, line, usageLine } from "./report.js";
+import { measure, measureMining, median, medianUsage, repeat, stdoutFile, type Usage } from "./measure.js";
+import { check, heading, line, spread, usageLine } from "./report.js";
 
 /** With the defaults: function names, code2seq, length 9, width 2. */
 export const CAPPED = ["storage.maxPathContextsPerEntity=200"];
@@ -15,13 +15,9 @@ export interface Setup {
   readonly javaExtractor: string | undefined;
 }
 
-function describe(files: readonly string[]): { text: string; megabytes: number } {
+export function describe(files: readonly string[]): { text: string; megabytes: number } {
   const megabytes = files.reduce((sum, file) => sum + statSync(file).size, 0) / 1e6;
   return { text: `${grouped(files.length)} files, ${megabytes.toFixed(1)} MB`, megabytes };
-}
-
-function spread(values: readonly number[]): string {
-  return `(${Math.min(...values).toFixed(2)} to ${Math.max(...values).toFixed(2)})`;
 }
 
 /** The programs take turns, and each ratio is the median of those within a round, since shared cores drift. */
@@ -30,11 +26,11 @@ export async function speed({ corpus, rounds, javaExtractor }: Setup): Promise<v
   const packageParse = await buildPackageParse();
   const files = javaFilesIn(corpus.benchmark);
   heading(`Speed: ${describe(files).text}; medians of ${rounds} rounds`);
-  const results = Array.from({ length: rounds }, () => ({
+  const results = await repeat(rounds, async () => ({
     bare: bareParse(files),
-    mined: measureMining(corpus.benchmark, CAPPED),
-    bareInPackage: packageParse(files),
-    peer: javaExtractor === undefined ? undefined : runPeer(javaExtractor, corpus.benchmark),
+    mined: await measureMining(corpus.benchmark, CAPPED),
+    bareInPackage: await packageParse(files),
+    peer: javaExtractor === undefined ? undefined : await runPeer(javaExtractor, corpus.benchmark),
   }));
   const mined = medianUsage(results.map((result) => result.mined));
   line(
@@ -59,10 +55,20 @@ export async function speed({ corpus, rounds, javaExtractor }: Setup): Promise<v
   check("peak memory in MB", Math.round(Math.max(...results.map((result) => result.mined.memory))), { atMost: 400 });
 }
 
-function runPeer(jar: string, input: string): Usage & { samples: number } {
+async function runPeer(jar: string, input: string): Promise<Usage & { samples: number }> {
   // It counts a path's edges, so its 8 is treemill's 9.
   const limits = ["--max_path_length", "8", "--max_path_width", "2"];
-  const usage = measure(["java", "-cp", jar, "JavaExtractor.App", ...limits, "--dir", input, "--num_threads", "2"]);
+  const usage = await measure([
+    "java",
+    "-cp",
+    jar,
+    "JavaExtractor.App",
+    ...limits,
+    "--dir",
+    input,
+    "--num_threads",
+    "2",
+  ]);
   return { ...usage, samples: readFileSync(stdoutFile, "latin1").split("\n").filter(Boolean).length };
 }
 
@@ -72,9 +78,9 @@ export async function scale({ corpus }: Setup): Promise<void> {
   const whole = describe(files);
   const part = describe(javaFilesIn(corpus.benchmark));
   heading(`Scale: the whole JDK, ${whole.text}; medians of 3 rounds`);
-  const results = Array.from({ length: 3 }, () => ({
-    small: measureMining(corpus.benchmark, CAPPED),
-    large: measureMining(corpus.whole, CAPPED),
+  const results = await repeat(3, async () => ({
+    small: await measureMining(corpus.benchmark, CAPPED),
+    large: await measureMining(corpus.whole, CAPPED),
     bare: bareParse(files),
   }));
   const { counts, versions } = results[0].large.manifest;
@@ -91,7 +97,7 @@ export async function scale({ corpus }: Setup): Promise<void> {
   check("treemill's CPU time / the C loop's parse", median(ratios), { atMost: 2.2 }, spread(ratios));
 }
 
-export function variants({ corpus }: Setup): void {
+export async function variants({ corpus }: Setup): Promise<void> {
   heading("Other settings on the benchmark corpus, with CPU time against the first; medians of 3 rounds");
   const settings: [name: string, settings: string[]][] = [
     ["code2seq, 200 contexts", CAPPED],
@@ -103,7 +109,9 @@ export function variants({ corpus }: Setup): void {
     ["csv AST", ["storage=csv AST"]],
     ["dot AST", ["storage=dot AST"]],
   ];
-  const rounds = Array.from({ length: 3 }, () => settings.map(([, set]) => measureMining(corpus.benchmark, set)));
+  const rounds = await repeat(3, () =>
+    repeat(settings.length, (at) => measureMining(corpus.benchmark, settings[at][1])),
+  );
   settings.forEach(([name], at) => {
     const ratio = median(rounds.map((round) => round[at].cpu / round[0].cpu));
     const bytes = Object.values(rounds[0][at].manifest.checksums).reduce((sum, file) => sum + file.bytes, 0);

@@ -47,6 +47,7 @@ test.each([
     "storage: { name: code2vec, length: '5', maxTokens: 10_000, maxPaths: null }",
     { storage: { length: 5, maxTokens: 10_000, maxPaths: null } },
   ],
+  ["label:\r\u00a0\u00a0mask:\u00a0all\r", { label: { mask: "all" } }],
   ["filters: []", { filters: [] }],
   ["filters:\nlabel:", { filters: [{ name: "no blank functions" }] }],
   ["label: file name", { filters: [] }],

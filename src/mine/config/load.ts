@@ -41,7 +41,11 @@ async function readYaml(file: string): Promise<[unknown, Locate]> {
   const bytes = await readFile(file).catch((error: unknown) => {
     throw new UsageError(`The config ${file} cannot be read: ${systemMessageOf(error)}.`);
   });
-  const text = new TextDecoder().decode(bytes);
+  // Text that was copied from a web page has no-break spaces where YAML needs plain ones.
+  const text = new TextDecoder()
+    .decode(bytes)
+    .replace(/\r\n?/g, "\n")
+    .replace(/(?<=^\s*|[:,-]\s*)\u00a0/gm, " ");
   if (text.includes("\0")) throw new UsageError(`${file} is not UTF-8 text. If it is UTF-16, save it as UTF-8.`);
 
   const lineCounter = new LineCounter();
