@@ -28,7 +28,7 @@ const { metafile } = await build({
   bundle: true,
   splitting: true,
   // These find files of their own at run time.
-  external: ["piscina", "web-tree-sitter", "antlr4ng", "antlr-ng", "java-parser", "esbuild"],
+  external: ["piscina", "antlr4ng", "antlr-ng", "java-parser", "esbuild"],
   // For the bundled CommonJS packages.
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',

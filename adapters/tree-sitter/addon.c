@@ -2,7 +2,6 @@
 #include "runtime.h"
 
 #include <node_api.h>
-#include <time.h>
 
 #include "flatten.h"
 
@@ -12,10 +11,15 @@ static const napi_type_tag LANGUAGE_TAG = {0x8AF2E5212AD58ABF, 0xD5006CAD83ABBA1
 // The deadline is checked before each piece of text, so it holds even while one token is scanning a huge file.
 #define PIECE_UNITS 32768
 
+// What one parse may allocate. The densest real code needs under half of this for each UTF-16 unit.
+#define BUDGET_BYTES ((size_t)256 << 20)
+#define BUDGET_BYTES_PER_UNIT 400
+
 typedef struct {
   TSLanguage language;
   bool may_stride;
   Arena arena;
+  TSParser *parser;  // In the arena, during a parse.
 } Grammar;
 
 typedef struct {
@@ -24,12 +28,6 @@ typedef struct {
   double deadline;
   bool timed_out;
 } Source;
-
-static double now_in_milliseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
 
 static bool is_late(Source *source) {
   source->timed_out = source->timed_out || now_in_milliseconds() > source->deadline;
@@ -90,7 +88,7 @@ static napi_value open_grammar(napi_env env, napi_callback_info info) {
     return fail(env, "the grammar was generated for another version of tree-sitter");
   }
 
-  Grammar *grammar = or_abort(malloc(sizeof(Grammar)));
+  Grammar *grammar = ts_current_malloc(sizeof(Grammar));
   *grammar = (Grammar){.language = with_dense_table(language), .may_stride = may_stride};
 
   napi_value result, handle, symbols, fields;
@@ -135,7 +133,38 @@ static napi_value flat_tree(napi_env env, const TSTree *tree, const int32_t *typ
   return result;
 }
 
-// parse(handle, text, typeOfSymbol, milliseconds) returns { cells, faulty }, or undefined when time ran out.
+static napi_value parse_in_arena(napi_env env, Grammar *grammar, napi_value text, size_t length, const int32_t *types) {
+  TSParser *parser = grammar->parser = ts_parser_new();
+  ts_parser_set_language(parser, &grammar->language);
+  parser->lexer.data.advance = grammar->may_stride ? striding_advance : fast_advance;
+
+  char16_t *units = ts_malloc((length + 1) * sizeof(char16_t));
+  napi_get_value_string_utf16(env, text, units, length + 1, NULL);
+  Source source = {units, length, grammar->arena.deadline, false};
+  TSInput input = {.payload = &source, .read = read_piece, .encoding = TSInputEncodingUTF16LE};
+  TSParseOptions options = {.payload = &source, .progress_callback = should_cancel};
+  TSTree *tree = ts_parser_parse_with_options(parser, NULL, input, options);
+  if (source.timed_out) longjmp(*grammar->arena.give_up, OUT_OF_TIME);
+  return tree ? flat_tree(env, tree, types) : fail(env, "tree-sitter gave no tree");
+}
+
+static napi_value parse_or_give_up(napi_env env, Grammar *grammar, napi_value text, size_t length, const int32_t *types) {
+  jmp_buf give_up;
+  napi_value lack;
+  grammar->arena.give_up = &give_up;
+  switch (setjmp(give_up)) {
+    case 0:
+      return parse_in_arena(env, grammar, text, length, types);
+    case OUT_OF_TIME:
+      napi_create_string_utf8(env, "time", NAPI_AUTO_LENGTH, &lack);
+      return lack;
+    default:
+      napi_create_string_utf8(env, "memory", NAPI_AUTO_LENGTH, &lack);
+      return lack;
+  }
+}
+
+// parse(handle, text, typeOfSymbol, milliseconds) returns { cells, faulty }, or what ran out: "time" or "memory".
 static napi_value parse_text(napi_env env, napi_callback_info info) {
   size_t argument_count = 4, length, symbol_count;
   napi_value arguments[4];
@@ -152,21 +181,12 @@ static napi_value parse_text(napi_env env, napi_callback_info info) {
   if (symbol_count <= ts_language_symbol_count(&grammar->language)) return fail(env, "too few node types");
 
   current_arena = &grammar->arena;
-  TSParser *parser = ts_parser_new();
-  ts_parser_set_language(parser, &grammar->language);
-  parser->lexer.data.advance = grammar->may_stride ? striding_advance : fast_advance;
-
-  char16_t *units = ts_malloc((length + 1) * sizeof(char16_t));
-  napi_get_value_string_utf16(env, arguments[1], units, length + 1, NULL);
-  Source source = {units, length, now_in_milliseconds() + milliseconds, false};
-  TSInput input = {.payload = &source, .read = read_piece, .encoding = TSInputEncodingUTF16LE};
-  TSParseOptions options = {.payload = &source, .progress_callback = should_cancel};
-  TSTree *tree = ts_parser_parse_with_options(parser, NULL, input, options);
-
-  napi_value result = NULL;
-  if (!source.timed_out) result = tree ? flat_tree(env, tree, type_of_symbol) : fail(env, "tree-sitter gave no tree");
-  // A grammar's external scanner has memory outside the arena.
-  ts_parser_delete(parser);
+  grammar->arena.deadline = now_in_milliseconds() + milliseconds;
+  grammar->arena.bytes_left = BUDGET_BYTES + BUDGET_BYTES_PER_UNIT * length;
+  grammar->parser = NULL;
+  napi_value result = parse_or_give_up(env, grammar, arguments[1], length, type_of_symbol);
+  // A grammar's external scanner is the one thing that has memory outside the arena.
+  if (grammar->parser) ts_parser__external_scanner_destroy(grammar->parser);
   arena_clear(&grammar->arena, KEPT_BLOCKS);
   return result;
 }

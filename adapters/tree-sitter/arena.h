@@ -1,11 +1,13 @@
 // The runtime's allocator while it parses one file. A tree is millions of small nodes that all die together, so they
 // are cut from large blocks, and the tree is never walked to be freed. Freed pieces are used again, since recovering
-// from errors makes much garbage.
+// from errors makes much garbage. It can also take quadratic time and memory without once asking whether to go on,
+// so a new block is where a parse that is over its budget is abandoned.
+#include <setjmp.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 
 #define BLOCK_BYTES ((size_t)1 << 20)
 #define KEPT_BLOCKS 8
@@ -30,16 +32,19 @@ typedef struct {
   Word *next, *end;
   Block *used, *spare;
   Word *free_pieces[SIZE_CLASSES];
+  size_t bytes_left;
+  double deadline;
+  jmp_buf *give_up;
 } Arena;
+
+enum { OUT_OF_TIME = 1, OUT_OF_MEMORY };
 
 static _Thread_local Arena *current_arena;
 
-static void *or_abort(void *memory) {
-  if (!memory || memory == MAP_FAILED) {
-    fprintf(stderr, "treemill: out of memory while parsing\n");
-    abort();
-  }
-  return memory;
+static double now_in_milliseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
 static inline size_t words_in_class(size_t size_class) {
@@ -49,13 +54,18 @@ static inline size_t words_in_class(size_t size_class) {
 static inline size_t block_bytes(size_t word_count) { return sizeof(Block) + word_count * sizeof(Word); }
 
 static void add_block(Arena *arena, size_t word_count) {
+  if (word_count < BLOCK_BYTES / sizeof(Word)) word_count = BLOCK_BYTES / sizeof(Word);
+  if (now_in_milliseconds() > arena->deadline) longjmp(*arena->give_up, OUT_OF_TIME);
+  if (block_bytes(word_count) > arena->bytes_left) longjmp(*arena->give_up, OUT_OF_MEMORY);
+  arena->bytes_left -= block_bytes(word_count);
+
   Block *block = arena->spare;
   if (block && block->word_count >= word_count) {
     arena->spare = block->next;
   } else {
-    if (word_count < BLOCK_BYTES / sizeof(Word)) word_count = BLOCK_BYTES / sizeof(Word);
     // Straight from the system, since malloc would hold on to all that the largest file took.
-    block = or_abort(mmap(NULL, block_bytes(word_count), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0));
+    block = mmap(NULL, block_bytes(word_count), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    if (block == MAP_FAILED) longjmp(*arena->give_up, OUT_OF_MEMORY);
     block->word_count = word_count;
   }
   block->next = arena->used;

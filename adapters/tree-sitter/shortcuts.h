@@ -12,7 +12,7 @@ static TSLanguage with_dense_table(const TSLanguage *language) {
 
   size_t width = language->symbol_count;
   if (language->state_count * width <= MAX_DENSE_CELLS) dense.large_state_count = language->state_count;
-  uint16_t *table = or_abort(calloc(dense.large_state_count * width, sizeof(uint16_t)));
+  uint16_t *table = ts_current_calloc(dense.large_state_count * width, sizeof(uint16_t));
   memcpy(table, language->parse_table, language->large_state_count * width * sizeof(uint16_t));
   for (uint32_t state = language->large_state_count; state < dense.large_state_count; state++) {
     const uint16_t *list =

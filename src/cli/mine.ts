@@ -63,7 +63,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   for (const signal of ["SIGINT", "SIGTERM"]) {
     process.once(signal, () => {
       progress.stop();
-      say(`Interrupted: ${config.outputDir} is not a finished dataset. Run again with --force.`);
+      say(`Interrupted before the dataset in ${config.outputDir} was finished. Run again with --force.`);
       // Dying of the signal is immediate, where exiting would wait for each worker's file.
       process.kill(process.pid, signal);
     });

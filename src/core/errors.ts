@@ -28,5 +28,7 @@ export function messageOf(error: unknown): string {
 
 /** The message of a failed system call without its path, which would differ from one machine to the next. */
 export function systemMessageOf(error: unknown): string {
+  // Node lists a name that is not UTF-8 with replacement characters, and then cannot find it.
+  if (/^ENOENT.*\ufffd/s.test(messageOf(error))) return "its name is not UTF-8; rename it";
   return messageOf(error).replace(/^E[A-Z]+: ([^,]+),.*$/s, "$1");
 }

@@ -13,5 +13,5 @@ export function suggest(written: string, choices: readonly string[]): string {
     return isPart ? edits / 2 : edits;
   };
   const nearest = choices.reduce((best, choice) => (cost(choice) < cost(best) ? choice : best));
-  return `Did you mean "${nearest}"?${choices.length > 1 ? ` The choices are: ${choices.join(", ")}.` : ""}`;
+  return `Did you mean "${nearest}"? ${choices.length > 1 ? `The choices are: ${choices.join(", ")}.` : "It is the only choice."}`;
 }

@@ -1,14 +1,19 @@
 // The life of an output folder. Files are written under treemill-unfinished/ and moved up at the end, the manifest
 // last. While files are on the move, in or out, the manifest that lists them lies in treemill-unfinished/. So wherever
-// a run is killed, the folder has no manifest of its own, and the next run can tell treemill's files from the user's.
+// a run is killed, the folder has the old dataset whole or no manifest, and the next run can tell treemill's files from
+// the user's.
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { messageOf, systemMessageOf, UsageError } from "../core/errors.js";
 import { expandSeries, MANIFEST_FILE, readManifest, UNFINISHED_FOLDER, type Manifest } from "./manifest.js";
+import { giveUpOwnership, isOwned, takeOwnership } from "./ownership.js";
 import { StagedFiles } from "./staged-files.js";
+
+const OWNER_FILE = "owner";
 
 export class OutputFolder {
   readonly staging: string;
+  private readonly ownerFile: string;
 
   /** Refuses a folder that cannot be used, and changes nothing yet. */
   constructor(
@@ -16,8 +21,10 @@ export class OutputFolder {
     force: boolean,
   ) {
     this.staging = join(path, UNFINISHED_FOLDER);
+    this.ownerFile = resolve(this.staging, OWNER_FILE);
     if (!existsSync(path)) return;
     if (!statSync(path).isDirectory()) throw new UsageError(`The output, ${path}, is a file. Name a folder.`);
+    if (isOwned(this.ownerFile)) throw this.inUse();
     if (!force && readdirSync(path).length > 0) {
       const state = existsSync(this.staging) ? "holds a run that did not finish" : "is not empty";
       throw new UsageError(
@@ -31,23 +38,26 @@ export class OutputFolder {
     }
   }
 
-  /** Removes what an earlier run wrote, and nothing else. */
+  /** Clears away an earlier run that did not finish. A finished dataset stays until `commit`. */
   begin(): StagedFiles {
     try {
       mkdirSync(this.staging, { recursive: true });
     } catch (error) {
       throw new UsageError(`The output folder ${this.path} cannot be written: ${systemMessageOf(error)}.`);
     }
-    const manifest = join(this.path, MANIFEST_FILE);
-    if (existsSync(manifest)) renameSync(manifest, join(this.staging, MANIFEST_FILE));
-    if (existsSync(join(this.staging, MANIFEST_FILE))) this.remove(filesOf(readManifest(this.staging)));
-    for (const name of readdirSync(this.staging)) rmSync(join(this.staging, name), { recursive: true });
-    return new StagedFiles(this.staging, this.path);
+    if (!takeOwnership(this.ownerFile)) throw this.inUse();
+    this.removeStagedManifestsFiles();
+    for (const name of readdirSync(this.staging))
+      if (name !== OWNER_FILE) rmSync(join(this.staging, name), { recursive: true });
+    const replaced = existsSync(join(this.path, MANIFEST_FILE)) ? filesOf(readManifest(this.path)) : [];
+    return new StagedFiles(this.staging, this.path, new Set(replaced));
   }
 
   commit(manifest: Manifest): void {
     const staged = join(this.staging, MANIFEST_FILE);
     writeFileSync(`${staged}.part`, `${JSON.stringify(manifest, null, 2)}\n`);
+    if (existsSync(join(this.path, MANIFEST_FILE))) renameSync(join(this.path, MANIFEST_FILE), staged);
+    this.removeStagedManifestsFiles();
     renameSync(`${staged}.part`, staged);
     for (const file of [...filesOf(manifest), MANIFEST_FILE]) {
       mkdirSync(dirname(join(this.path, file)), { recursive: true });
@@ -58,6 +68,21 @@ export class OutputFolder {
 
   discard(): void {
     rmSync(this.staging, { recursive: true });
+  }
+
+  /** Call it once after `begin`, however the run went. */
+  release(): void {
+    giveUpOwnership(this.ownerFile);
+  }
+
+  private inUse(): UsageError {
+    return new UsageError(
+      `Another run is writing to ${this.path}. Wait for it, stop it, or choose another output folder.`,
+    );
+  }
+
+  private removeStagedManifestsFiles(): void {
+    if (existsSync(join(this.staging, MANIFEST_FILE))) this.remove(filesOf(readManifest(this.staging)));
   }
 
   private remove(files: readonly string[]): void {

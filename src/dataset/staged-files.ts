@@ -1,5 +1,5 @@
 import { createHash, type Hash } from "node:crypto";
-import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, mkdirSync, openSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { TreemillError } from "../core/errors.js";
 import type { Checksum } from "./manifest.js";
@@ -28,6 +28,8 @@ export class StagedFiles {
   constructor(
     private readonly staging: string,
     private readonly destination: string,
+    /** The files of the dataset that this one replaces. */
+    private readonly replaced: ReadonlySet<string>,
   ) {}
 
   under(folder: string): StorageOutput {
@@ -70,8 +72,12 @@ export class StagedFiles {
 
   /** The staging path for a new file, whose final place must be free. */
   private claim(path: string): string {
-    const final = join(this.destination, path);
-    if (existsSync(final)) {
+    const names = path.split("/");
+    for (let length = 1; length <= names.length; length++) {
+      const final = join(this.destination, ...names.slice(0, length));
+      const stats = statSync(final, { throwIfNoEntry: false });
+      if (!stats) break;
+      if (length < names.length ? stats.isDirectory() : this.replaced.has(path)) continue;
       throw new TreemillError(
         `${final} is in the way, and treemill did not write it. Move it, or choose another output folder.`,
       );

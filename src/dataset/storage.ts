@@ -24,7 +24,7 @@ export interface Encoder<Dictionary> {
   /** May throw a SkipError, which leaves the sample out of every storage. */
   encode(sample: Sample, out: ByteWriter): void;
   /** Plain data, since it crosses between threads. */
-  dictionary(): Dictionary;
+  dictionary?(): Dictionary;
 }
 
 /** The second phase. There is one writer for each language, and it gets all chunks in order, the training ones first. */
@@ -88,7 +88,6 @@ export function defineLineStorage<Shape extends OptionShape>(
         out.text(line);
         out.byte(NEWLINE);
       },
-      dictionary: () => null,
     }),
     writer: (_, output) => concatenate(output, storage.file),
   });

@@ -111,7 +111,7 @@ class BatchLedger {
     const chunks = this.encoders.map((encoder, at) => ({
       bytes: this.outputs[at].drain(),
       ends: this.ends[at],
-      dictionary: encoder.dictionary(),
+      dictionary: encoder.dictionary?.(),
     }));
     return { chunks, metadata: this.metadata.drain(), skipped: this.skipped, counts: this.counts };
   }

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import { addTally, count } from "../core/counting.js";
+import { TreemillError } from "../core/errors.js";
 import { emptyCounts, type Counts, type Manifest } from "../dataset/manifest.js";
 import { METADATA_FILE, SKIPPED_FILE, type Skipped } from "../dataset/metadata.js";
 import type { Holdout } from "../dataset/sample.js";
 import type { StagedFiles } from "../dataset/staged-files.js";
 import type { Storage, Writer } from "../dataset/storage.js";
 import type { MinedBatch } from "./batch-miner.js";
-import type { Configured } from "./steps.js";
+import { stepFailure, type Configured } from "./steps.js";
 
 export interface PlacedStorage extends Configured<Storage> {
   /** Relative to the dataset. */
@@ -40,7 +41,7 @@ export class Finalizer {
     const writers = this.writersFor(language);
     for (const [at, { folder }] of this.storages.entries()) {
       this.files.append(posix.join(folder, language, holdout, METADATA_FILE), metadata);
-      await writers[at].write(chunks[at], holdout);
+      await this.blaming(at, `${language}/${holdout}`, () => writers[at].write(chunks[at], holdout));
     }
     if (skipped.length > 0) this.list(skipped);
     addCounts(this.counts, counts);
@@ -48,8 +49,18 @@ export class Finalizer {
   }
 
   async finish(): Promise<Manifest["checksums"]> {
-    for (const writer of [...this.writers.values()].flat()) await writer.finish?.();
+    for (const [language, writers] of this.writers) {
+      for (const [at, writer] of writers.entries()) await this.blaming(at, language, () => writer.finish?.());
+    }
     return this.files.close();
+  }
+
+  private async blaming(storage: number, part: string, work: () => void | Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      throw error instanceof TreemillError ? error : stepFailure(this.storages[storage].step, part, error);
+    }
   }
 
   private writersFor(language: string): Writer<unknown>[] {

@@ -117,5 +117,6 @@ export async function mine(input: ConfigInput | Config, options: MineOptions = {
     };
   } finally {
     files.close();
+    output.release();
   }
 }

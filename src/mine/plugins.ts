@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { messageOf, UsageError } from "../core/errors.js";
+import { METADATA_FILE } from "../dataset/metadata.js";
 import { defineLineStorage, type LineStorage, type Storage } from "../dataset/storage.js";
 import { storages } from "../dataset/storages/registry.js";
 import type { Filter } from "./filters/filter.js";
@@ -29,7 +28,10 @@ export async function loadCatalogue(plugins: readonly string[]): Promise<Catalog
 
 /** A plugin's steps come first, so that a step that a later release adds cannot take the name of one. */
 export async function addPlugin(catalogue: Catalogue, plugin: string): Promise<Catalogue> {
-  const steps = [...new Set(Object.values(await importPlugin(plugin)).flat())].filter(isStep);
+  const exported = Object.values(await importPlugin(plugin));
+  const steps = [
+    ...new Set(exported.flatMap((value) => (isStep(value) ? [value] : Object.values(value ?? {})))),
+  ].filter(isStep);
   if (steps.length === 0) {
     throw new UsageError(
       `${plugin} exports no step. A step is an object whose kind is "filter", "label" or "storage".`,
@@ -53,10 +55,17 @@ export async function addPlugin(catalogue: Catalogue, plugin: string): Promise<C
 /** A file, or else a package, as seen from the working directory. */
 async function importPlugin(plugin: string): Promise<Record<string, unknown>> {
   try {
-    const path = existsSync(plugin) ? resolve(plugin) : createRequire(resolve("index.js")).resolve(plugin);
-    return (await import(pathToFileURL(path).href)) as Record<string, unknown>;
+    const url = existsSync(plugin)
+      ? pathToFileURL(plugin).href
+      : (await import("import-meta-resolve")).resolve(plugin, pathToFileURL("index.js").href);
+    return (await import(url)) as Record<string, unknown>;
   } catch (error) {
-    throw new UsageError(`${plugin} cannot be loaded: ${messageOf(error).split("\n")[0]}.`, { cause: error });
+    // Node gives no line for a syntax error in an imported module.
+    const hint = error instanceof SyntaxError ? ` \`node ${plugin}\` shows the line.` : "";
+    const cause = messageOf(error)
+      .split("\n")[0]
+      .replace(/^Cannot find package .* imported from .*index\.js$/, "there is no such file or package");
+    throw new UsageError(`${plugin} cannot be loaded: ${cause}.${hint}`, { cause: error });
   }
 }
 
@@ -78,6 +87,7 @@ function findLack(step: PluginStep): string | undefined {
     if (step.unit !== "function" && step.unit !== "file") return 'a unit, "function" or "file"';
     return has("label") ? undefined : "a function label(subject, options)";
   }
+  if (members.file === METADATA_FILE) return `another file than ${METADATA_FILE}`;
   const isWhole = "encoder" in step ? has("encoder") && has("writer") : has("line") && isPlain("file");
   return isWhole ? undefined : "a file name and a function line(sample, options), or an encoder and a writer";
 }

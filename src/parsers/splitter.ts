@@ -31,7 +31,7 @@ export interface FunctionInfo {
   readonly isBlank: boolean;
 }
 
-const BLANK = "{}; \n\t\f";
+const BLANK = "{}; \r\n\t\f";
 
 /** Every named function of a file, nested and bodiless ones included, in source order. */
 export function splitFunctions(tree: Tree, syntax: Syntax): FunctionInfo[] {

@@ -28,11 +28,14 @@ test("--force removes what treemill wrote, and only that", async () => {
   expect(readdirSync(out)).not.toContain("code2vec");
 });
 
-test.each(["manifest.json", "java/train/path_contexts.c2s"])("--force never overwrites a user's %s", async (name) => {
-  const out = folder({ [name]: "{}" });
-  await expect(run(out, {}, force)).rejects.toThrow(/not write|not written/);
-  expect(readFileSync(join(out, name), "utf8")).toBe("{}");
-});
+test.each(["manifest.json", "java", "java/train/path_contexts.c2s"])(
+  "--force never overwrites a user's %s",
+  async (name) => {
+    const out = folder({ [name]: "{}" });
+    await expect(run(out, {}, force)).rejects.toThrow(/not write|not written/);
+    expect(readFileSync(join(out, name), "utf8")).toBe("{}");
+  },
+);
 
 test("--force follows no path out of the folder", async () => {
   const around = folder({ "precious.txt": "keep" });
@@ -46,11 +49,14 @@ test("--force follows no path out of the folder", async () => {
   expect(readdirSync(around)).toContain("precious.txt");
 });
 
-test("a wrong config or input leaves the old dataset whole", async () => {
+test("a run that fails leaves the old dataset whole", async () => {
   const out = folder();
   await run(out);
   await expect(run(out, { storage: "nothing" }, force)).rejects.toThrow();
   await expect(run(out, { inputDir: folder() }, force)).rejects.toThrow(/no .java file/);
+  await expect(run(out, { filters: [{ name: "by tree size", maxTreeSize: 1 }] }, force)).rejects.toThrow(/No sample/);
+  writeFileSync(join(out, "java/tokens.csv"), "");
+  await expect(run(out, { storage: "code2vec" }, force)).rejects.toThrow(/tokens.csv is in the way/);
   await expect(openDataset(out).verify()).resolves.toBeUndefined();
 });
 
@@ -73,10 +79,10 @@ test("an aborted run is no dataset", async () => {
 
 test.each(["SIGINT", "SIGKILL"])("a run ended by %s is no dataset, and --force starts over", async (signal) => {
   const out = folder();
-  await run(out);
   const slow = folder({ "A.java": "class A { int f() { return 1; } }", "Slow.java": "/* a ".repeat(400_000) });
   const child = spawn(process.execPath, [bin, "mine", slow, "-o", out, "--force"]);
   await once(child.stderr, "data");
+  await expect(run(out, {}, force)).rejects.toThrow(/Another run is writing/);
   child.kill(signal);
   expect(await once(child, "exit")).toEqual([null, signal]);
   expect(readdirSync(out)).toEqual(["treemill-unfinished"]);

@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { examples, folder, mined, root } from "../support.js";
+import { examples, folder, mined, root, treemill } from "../support.js";
 
 const plugin = (source, name = "plugin.mjs") => [join(folder({ [name]: source }), name)];
 const files = {
@@ -61,6 +62,11 @@ test("a CommonJS plugin may take a built-in step's name", async () => {
 test.each([
   ["export const x = 1;", 2, /exports no step/],
   ["export const = ;", 2, /cannot be loaded/],
+  [
+    'export default { f: { kind: "filter", name: "f", options: (z) => z.object({}), keep: () => true } };',
+    2,
+    /plain object of schemas/,
+  ],
   ['export default { kind: "filter", name: "f" };', 2, /needs a function keep/],
   [
     'export default { kind: "filter", name: "f", options: (z) => ({ n: z.int() }), keep: () => true };',
@@ -84,4 +90,16 @@ test.each([
 test("a line with a break in it would shift every later sample, and stops the run", async () => {
   const plugins = plugin('export default { kind: "storage", name: "s", file: "s.txt", line: () => "a\\nb" };');
   await expect(mined(files, { plugins, storage: "s" })).rejects.toThrow(/one line/);
+});
+
+test("a plugin may be an ESM-only package, and its transforms run once", () => {
+  const cwd = folder({
+    ...files,
+    "node_modules/steps/package.json": '{ "type": "module", "exports": { ".": { "import": "./steps.js" } } }',
+    "node_modules/steps/steps.js": `export const label = { kind: "label", name: "half", unit: "file",
+      options: (z) => ({ of: z.number().transform((whole) => whole / 2) }), label: (_, { of }) => String(of) };`,
+  });
+  const settings = ["plugins=steps", "label={name: half, of: 8}"].flatMap((setting) => ["--set", setting]);
+  expect(treemill(["mine", "A.java", "-o", "out", ...settings], { cwd }).status).toBe(0);
+  expect(readFileSync(join(cwd, "out/java/data/path_contexts.c2s"), "utf8")).toMatch(/^4 /);
 });

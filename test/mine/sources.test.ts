@@ -70,3 +70,15 @@ test("links are followed once, and what cannot be read is listed", () => {
     "Self.java unreadable",
   ]);
 });
+
+test("a split made of links keeps its names, and a dangling one is listed", () => {
+  const root = withFiles("repos/p/A.java", "repos/q/B.java.in", "train/notes.txt", "test/notes.txt");
+  symlinkSync("../repos/p", join(root, "train/p"));
+  symlinkSync("../repos/q", join(root, "test/q"));
+  symlinkSync("B.java.in", join(root, "repos/q/B.java"));
+  symlinkSync("nowhere", join(root, "val"));
+  const sources = find(root);
+  expect(placed(sources)).toEqual(["train p train/p/A.java", "test q test/q/B.java"]);
+  expect(sources.skipped).toEqual([{ path: "val", reason: "unreadable", message: "it is a broken link" }]);
+  expect(find(join(root, "train"), join(root, "test")).warnings).toEqual([expect.stringContaining('goes to "data"')]);
+});

@@ -49,6 +49,14 @@ describe.skipIf(!findAddon() && !process.env.CI)("the native addon and WebAssemb
     }
   });
 
+  test("native gives up on a file whose recovery would take gigabytes", async () => {
+    const parser = await open("native");
+    await expect(parser.parse(`class A { int f() { ${"a<".repeat(30_000)} } }`)).rejects.toMatchObject({
+      reason: "parser failed",
+    });
+    expect((await parser.parse(features)).problems).toEqual([]);
+  });
+
   test.each(["native", "wasm"])("%s gives up on a slow file, and parses the next from its start", async (runtime) => {
     const parser = await open(runtime);
     await expect(parser.parse("/* a ".repeat(200_000), 0.05)).rejects.toMatchObject({ reason: "too slow" });

@@ -26,7 +26,6 @@ export const dotAst = defineStorage({
   description: "Trees for Graphviz, a file a sample.",
   encoder: () => ({
     encode: (sample, out) => out.text(JSON.stringify(draw(sample))),
-    dictionary: () => null,
   }),
   writer: (_, output) => writer(output),
   read,
@@ -52,7 +51,7 @@ function caption(text: string): string {
 }
 
 /** Numbers run on from one holdout to the next, since one description.csv names the files of all. */
-function writer(output: StorageOutput): Writer<null> {
+function writer(output: StorageOutput): Writer<unknown> {
   let next = 0;
   let rows: Row[] = [HEADER];
   return {

@@ -61,10 +61,6 @@ class JsonEncoder implements Encoder<null> {
     }
     out.text("]}\n");
   }
-
-  dictionary(): null {
-    return null;
-  }
 }
 
 function writePosition(opening: number, { l, c }: Position, out: ByteWriter): void {

@@ -114,6 +114,13 @@ export class Checker {
     }
     const problemsBefore = this.problems.length;
     const shape = { name: z.unknown(), ...rules.shared, ...step.options?.(z) };
+    if (!Object.values(shape).every((schema) => schema instanceof z.ZodType)) {
+      this.report(
+        path,
+        `the options of "${step.name}" must be a plain object of schemas: (z) => ({ size: z.number() }).`,
+      );
+      return undefined;
+    }
     const options = this.section(shape, { ...given, [nameKey]: step.name }, path, { ...rules, aliases: step.aliases });
     const problem = this.problems.length === problemsBefore ? step.check?.(options) : undefined;
     if (problem) this.report(path, problem);

@@ -17,10 +17,15 @@ const ASTMINER_DEFAULTS = {
   label: { mask: "declaration" },
 };
 
+// Checking a config again would apply a plugin's transforms twice.
+const resolved = new WeakSet<object>();
+
 const nowhere: Locate = () => undefined;
 
 /** Checks a config and fills in its defaults. Throws a UsageError that lists every problem. */
 export async function resolveConfig(written: unknown, locate: Locate = nowhere): Promise<Config> {
+  if (isMapping(written) && resolved.has(written) && written.input && written.outputDir)
+    return written as unknown as Config;
   const checker = new Checker(locate);
   const { input, outputDir, ...settings } = await check(written, checker);
   checker.throwIfWrong();
@@ -32,14 +37,18 @@ export async function resolveConfig(written: unknown, locate: Locate = nowhere):
     if (!existsSync(path)) checker.report(input.length > 1 ? [inputKey, at] : [inputKey], problem);
   });
   checker.throwIfWrong();
-  return { input, outputDir, ...settings } as Config;
+  const config = { input, outputDir, ...settings } as Config;
+  resolved.add(config);
+  return config;
 }
 
 /** As `resolveConfig`, where there is nothing to read or write. */
 export async function resolveSettings(written: unknown, locate: Locate = nowhere): Promise<Settings> {
+  if (isMapping(written) && resolved.has(written)) return written as unknown as Settings;
   const checker = new Checker(locate);
   const settings = await check(written, checker);
   checker.throwIfWrong();
+  resolved.add(settings);
   return settings;
 }
 

@@ -7,7 +7,7 @@ import type { Language } from "../../languages/language.js";
 import { languageOf } from "../../languages/registry.js";
 import { holdoutOfFolder, holdoutsAmong, isSplit } from "./holdouts.js";
 import { checkSource } from "./read-source.js";
-import { Walker } from "./walk.js";
+import { Walker, type Found } from "./walk.js";
 
 export interface Source extends Origin {
   /** Absolute. */
@@ -38,6 +38,9 @@ export function findSources(
   const skipped: Skipped[] = [];
   const warnings: string[] = [];
   let otherFiles = 0;
+  if (roots.length > 1 && !areInputsHoldouts && holdoutsAmong(roots.map((root) => basename(root))).includes("train")) {
+    warnings.push(incompleteSplit("The inputs have"));
+  }
 
   // Sorted, so that the order of inputs that overlap does not decide which name a file gets.
   for (const root of roots.toSorted()) {
@@ -47,12 +50,10 @@ export function findSources(
     const hasHoldouts = isSplit(folders);
     const inputHoldout = areInputsHoldouts ? holdoutOfFolder(basename(root)) : undefined;
     if (!hasHoldouts && holdoutsAmong(folders).includes("train")) {
-      warnings.push(
-        `${basename(root)} has a training folder but not all of train, val and test, so everything goes to "data".`,
-      );
+      warnings.push(incompleteSplit(`${basename(root)} has`));
     }
 
-    for (const { path: below, problem } of walker.walk(root)) {
+    for (const { path: below, problem } of walkInput(walker, root, hasHoldouts ? folders : [])) {
       const names = below ? below.split("/", 3) : [];
       const file = below ? root + sep + below : root;
       const path = [...inputName, below].filter(Boolean).join("/") || ".";
@@ -85,6 +86,17 @@ export function findSources(
   );
   skipped.sort((one, other) => compare(one.path, other.path));
   return { files, skipped, otherFiles, warnings };
+}
+
+/** The holdouts go first, so that a split made of links to folders beside it keeps the names in the split. */
+function* walkInput(walker: Walker, root: string, folders: readonly string[]): Generator<Found> {
+  const holdoutFolders = folders.filter(holdoutOfFolder).sort();
+  yield* walker.walk(root, holdoutFolders);
+  for (const found of walker.walk(root)) if (!holdoutFolders.includes(found.path)) yield found;
+}
+
+function incompleteSplit(subject: string): string {
+  return `${subject} a training folder but not all of train, val and test, so everything goes to "data".`;
 }
 
 /** Each input's last name, with as many folders before it as tell it from the others: `a/src` and `b/src`. */

@@ -1,5 +1,5 @@
 import { readdirSync, realpathSync, statSync, type Dirent } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { systemMessageOf } from "../../core/errors.js";
 
 export interface Found {
@@ -17,8 +17,9 @@ export class Walker {
   private readonly seenFolders = new Set<string>();
   private readonly seenLinkedFiles = new Set<string>();
 
-  *walk(root: string): Generator<Found> {
-    const links = [""];
+  /** `starts` are paths below the root. What an earlier walk has seen is passed over. */
+  *walk(root: string, starts: readonly string[] = [""]): Generator<Found> {
+    const links = [...starts];
     // The list grows while it is read.
     for (const path of links) {
       let real: string;
@@ -27,13 +28,16 @@ export class Walker {
         real = realpathSync.native(join(root, path));
         isFolder = statSync(real).isDirectory();
       } catch {
-        // Checking it will say what is wrong, if it is a source file.
-        yield { path };
+        // With an extension it stood for a file, and is checked if it is a source. Without, it may have been a folder.
+        yield extname(path) ? { path } : { path, problem: "it is a broken link" };
         continue;
       }
       if (isFolder) {
         yield* this.walkFolders(path, real, links);
-      } else if (!this.seenFolders.has(dirname(real)) && !this.seenLinkedFiles.has(real)) {
+      } else if (
+        !(this.seenFolders.has(dirname(real)) && extname(real) === extname(path)) &&
+        !this.seenLinkedFiles.has(real)
+      ) {
         this.seenLinkedFiles.add(real);
         yield { path };
       }

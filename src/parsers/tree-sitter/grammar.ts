@@ -20,11 +20,13 @@ export interface FlatTree {
   readonly faulty: Iterable<number>;
 }
 
+export type Shortage = "time" | "memory";
+
 /** One way to run a grammar: the native addon or WebAssembly. Both give the same trees. */
 export interface Route {
   readonly names: NodeNames;
-  /** Undefined when time ran out. */
-  parse(text: string, milliseconds: number): FlatTree | undefined;
+  /** The tree, or what ran out. */
+  parse(text: string, milliseconds: number): Promise<FlatTree | Shortage>;
   close(): void;
 }
 

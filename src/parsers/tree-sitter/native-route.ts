@@ -4,7 +4,7 @@ import { ownPackage, packageRoot, requirePackage } from "../../core/package.js";
 import { cacheFolder } from "../../runtime/cache.js";
 import { fingerprint } from "../../runtime/install-once.js";
 import { Tree } from "../../tree/tree.js";
-import { nameSymbols, type Grammar, type Route } from "./grammar.js";
+import { nameSymbols, type Grammar, type Route, type Shortage } from "./grammar.js";
 
 /** See adapters/tree-sitter/addon.c. */
 interface Addon {
@@ -14,7 +14,7 @@ interface Addon {
     text: string,
     typeOfSymbol: Int32Array,
     milliseconds: number,
-  ): { cells: Int32Array; faulty: Int32Array } | undefined;
+  ): { cells: Int32Array; faulty: Int32Array } | Shortage;
 }
 
 export const addonSources = join(packageRoot, "adapters", "tree-sitter");
@@ -52,7 +52,9 @@ export function openNativeRoute(grammar: Grammar, addonPath: string): Route {
     names,
     parse(text, milliseconds) {
       const flat = addon.parse(handle, text, typeOfSymbol, milliseconds);
-      return flat && { tree: new Tree(text, names, flat.cells), faulty: flat.faulty };
+      return Promise.resolve(
+        typeof flat === "string" ? flat : { tree: new Tree(text, names, flat.cells), faulty: flat.faulty },
+      );
     },
     close() {
       // The handle frees the parser when it is collected.

@@ -1,9 +1,11 @@
+import { SkipError } from "../../core/errors.js";
 import { versionOf } from "../../core/package.js";
 import type { Tree } from "../../tree/tree.js";
-import { tooSlow, type ParseResult, type Parser, type SyntaxProblem } from "../parser.js";
+import { PARSER_FAILED, tooSlow, type ParseResult, type Parser, type SyntaxProblem } from "../parser.js";
 import { Syntax } from "../syntax.js";
 import { ERROR_TYPE, type FlatTree, type Grammar } from "./grammar.js";
 import { openNativeRoute } from "./native-route.js";
+import { openWasmRoute } from "./wasm-route.js";
 
 export function grammarVersion({ packageName }: Grammar, addonPath: string | undefined): string {
   return `${packageName} ${versionOf(packageName)}, ${addonPath ? "native" : "WebAssembly"}`;
@@ -11,16 +13,17 @@ export function grammarVersion({ packageName }: Grammar, addonPath: string | und
 
 /** Runs on the addon at `addonPath`, or without one on WebAssembly. */
 export async function openGrammar(grammar: Grammar, addonPath: string | undefined): Promise<Parser> {
-  const route = addonPath
-    ? openNativeRoute(grammar, addonPath)
-    : await (await import("./wasm-route.js")).openWasmRoute(grammar);
+  const route = addonPath ? openNativeRoute(grammar, addonPath) : await openWasmRoute(grammar);
   return {
     version: grammarVersion(grammar, addonPath),
     syntax: new Syntax(grammar.table, route.names),
-    parse(text, seconds): Promise<ParseResult> {
+    async parse(text, seconds): Promise<ParseResult> {
       const limit = seconds ?? Infinity;
-      const flat = route.parse(text, limit * 1000);
-      return flat ? Promise.resolve({ tree: flat.tree, problems: findProblems(flat) }) : Promise.reject(tooSlow(limit));
+      const flat = await route.parse(text, limit * 1000);
+      if (flat === "time") throw tooSlow(limit);
+      if (flat === "memory")
+        throw new SkipError(PARSER_FAILED, "tree-sitter ran out of memory, as it can on badly broken code");
+      return { tree: flat.tree, problems: findProblems(flat) };
     },
     close: () => Promise.resolve(route.close()),
   };

@@ -1,34 +1,52 @@
 // web-tree-sitter is pinned to the release line of the native runtime: later ones recover from some errors differently.
+import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { Language, Parser, type Tree as WasmTree } from "web-tree-sitter";
+import type * as WebTreeSitter from "web-tree-sitter";
 import { requirePackage } from "../../core/package.js";
 import { TreeBuilder } from "../../tree/builder.js";
 import { NO_TOKEN, SOURCE_TOKEN, type NodeNames } from "../../tree/tree.js";
-import { nameSymbols, type FlatTree, type Grammar, type Route } from "./grammar.js";
+import { nameSymbols, type FlatTree, type Grammar, type Route, type Shortage } from "./grammar.js";
 
 // web-tree-sitter copies text through a buffer of 5,119 units.
 const PIECE_UNITS = 4096;
 
-let runtime: Promise<void> | undefined;
+/** Each call gets a runtime of its own, since one that has run out of memory is beyond repair. */
+async function startParser({ packageName, wasmFile }: Grammar): Promise<WebTreeSitter.Parser> {
+  const path = requirePackage.resolve("web-tree-sitter");
+  delete requirePackage.cache[path];
+  const { Language, Parser } = createRequire(path)(path) as typeof WebTreeSitter;
+  await Parser.init({ printErr: () => undefined });
+  const packageFolder = dirname(requirePackage.resolve(`${packageName}/package.json`));
+  return new Parser().setLanguage(await Language.load(join(packageFolder, wasmFile)));
+}
 
 export async function openWasmRoute(grammar: Grammar): Promise<Route> {
-  await (runtime ??= Parser.init());
-  const packageFolder = dirname(requirePackage.resolve(`${grammar.packageName}/package.json`));
-  const language = await Language.load(join(packageFolder, grammar.wasmFile));
-  const parser = new Parser().setLanguage(language);
-  const { names, typeOfSymbol } = nameSymbols(language.types, language.fields.slice(1).map(String));
+  let parser = await startParser(grammar);
+  const { types, fields } = parser.language as WebTreeSitter.Language;
+  const { names, typeOfSymbol } = nameSymbols(types, fields.slice(1).map(String));
+
+  function parse(text: string, milliseconds: number): FlatTree | Shortage {
+    const deadline = performance.now() + milliseconds;
+    let timedOut = false;
+    const isLate = (): boolean => (timedOut ||= performance.now() > deadline);
+    const tree = parser.parse((from) => (isLate() ? "" : pieceAt(text, from)), null, { progressCallback: isLate });
+    // A cancelled parser would resume this file on the next call.
+    if (timedOut) parser.reset();
+    const flat = tree && !timedOut ? flatten(tree, text, names, typeOfSymbol) : "time";
+    tree?.delete();
+    return flat;
+  }
+
   return {
     names,
-    parse(text, milliseconds) {
-      const deadline = performance.now() + milliseconds;
-      let timedOut = false;
-      const isLate = (): boolean => (timedOut ||= performance.now() > deadline);
-      const tree = parser.parse((from) => (isLate() ? "" : pieceAt(text, from)), null, { progressCallback: isLate });
-      // A cancelled parser would resume this file on the next call.
-      if (timedOut) parser.reset();
-      const flat = tree && !timedOut ? flatten(tree, text, names, typeOfSymbol) : undefined;
-      tree?.delete();
-      return flat;
+    async parse(text, milliseconds) {
+      try {
+        return parse(text, milliseconds);
+      } catch (error) {
+        if ((error as Error).name !== "RuntimeError") throw error;
+        parser = await startParser(grammar);
+        return "memory";
+      }
     },
     close: () => parser.delete(),
   };
@@ -40,7 +58,7 @@ function pieceAt(text: string, from: number): string {
   return text.slice(from, (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
 }
 
-function flatten(wasmTree: WasmTree, text: string, names: NodeNames, typeOfSymbol: Int32Array): FlatTree {
+function flatten(wasmTree: WebTreeSitter.Tree, text: string, names: NodeNames, typeOfSymbol: Int32Array): FlatTree {
   const { descendantCount, hasError } = wasmTree.rootNode;
   const builder = new TreeBuilder(text, names, descendantCount);
   const cursor = wasmTree.walk();
