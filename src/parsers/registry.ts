@@ -4,6 +4,7 @@ import type { OptionValues } from "../core/step.js";
 import type { Language } from "../languages/language.js";
 import { languages } from "../languages/registry.js";
 import { cacheFolder } from "../runtime/cache.js";
+import { antlr } from "./antlr/definition.js";
 import { foreign } from "./foreign/definition.js";
 import { jvmParsers } from "./foreign/jvm/registry.js";
 import { pythonParsers } from "./foreign/python/registry.js";
@@ -12,7 +13,7 @@ import { treeSitter } from "./tree-sitter/definition.js";
 
 export const parsers: readonly ParserDefinition[] = [
   treeSitter,
-  // ANTLR
+  antlr,
 
   // CHEVROTAIN
 

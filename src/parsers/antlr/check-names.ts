@@ -1,0 +1,22 @@
+import { UsageError } from "../../core/errors.js";
+import { suggest } from "../../core/suggest.js";
+import type { Grammar, GrammarNames } from "./grammar.js";
+
+/** Throws if the config names a rule or token that the grammar does not have. */
+export function checkNames({ startRule, table }: Grammar, { rules, tokens }: GrammarNames): void {
+  if (startRule !== null && !rules.includes(startRule)) {
+    throw new UsageError(
+      `parser.startRule: the grammar has no parser rule "${startRule}". ${suggest(startRule, rules)}`,
+    );
+  }
+  const known = [...rules, ...tokens.filter((name) => name !== "")];
+  for (const [key, entry] of Object.entries(table) as [string, object | undefined][]) {
+    const types = Array.isArray(entry) ? (entry as string[]) : Object.keys(entry ?? {});
+    const parents = key === "punctuationUnder" ? Object.values(table.punctuationUnder ?? {}).flat() : [];
+    const unknown = [...types, ...parents].find((type) => !known.includes(type));
+    if (unknown === undefined) continue;
+    throw new UsageError(
+      `parser.table.${key}: the grammar has no rule or token "${unknown}". ${suggest(unknown, known)}`,
+    );
+  }
+}

@@ -1,0 +1,20 @@
+import type { SyntaxTable } from "../syntax-table.js";
+
+/** An ANTLR grammar, bundled or the user's, and how to read its trees. */
+export interface Grammar {
+  /** Absolute paths: a combined grammar, or a lexer grammar and a parser grammar. */
+  readonly files: readonly string[];
+  /** Null for the first parser rule. */
+  readonly startRule: string | null;
+  readonly table: SyntaxTable;
+  /** Rules that stand for one token which the lexer leaves in pieces. Each becomes a leaf, and its pieces must touch. */
+  readonly joinedRules?: readonly string[];
+}
+
+/** What a grammar calls things. */
+export interface GrammarNames {
+  /** By rule index. */
+  readonly rules: readonly string[];
+  /** By token type. Type 0 is no token's, and is the empty string. */
+  readonly tokens: readonly string[];
+}

@@ -1,0 +1,44 @@
+import { basename } from "node:path";
+import { SkipError } from "../../core/errors.js";
+import { withinLimits } from "../limited.js";
+import type { Parser, ParseResult } from "../parser.js";
+import { Syntax } from "../syntax.js";
+import { generatedFolder, loadGenerated, readNames, toolVersions } from "./generate.js";
+import type { Grammar } from "./grammar.js";
+import { Recognizer } from "./recognizer.js";
+import { TreeReader } from "./tree-reader.js";
+
+/** The folder's name ends in a hash of the grammar, which tells one edition of it from the next. */
+export function grammarVersion({ files }: Grammar): string {
+  const names = files.map((file) => basename(file)).join(" and ");
+  return `${toolVersions()}, ${names} ${basename(generatedFolder(files)).split("-").at(-1)}`;
+}
+
+/** The grammar's parser must have been generated. */
+export async function openRecognizer({ files, startRule }: Grammar): Promise<Recognizer> {
+  const folder = generatedFolder(files);
+  return new Recognizer(await loadGenerated(folder), startRule ?? readNames(folder).rules[0]);
+}
+
+export async function openGrammar(grammar: Grammar): Promise<Parser> {
+  const recognizer = await openRecognizer(grammar);
+  const reader = new TreeReader(grammar, readNames(generatedFolder(grammar.files)));
+
+  function parse(text: string, seconds?: number | null): ParseResult {
+    try {
+      const recognized = withinLimits(seconds, () => recognizer.recognize(text));
+      return { tree: reader.read(text, recognized), problems: [] };
+    } catch (error) {
+      // Anything else may have cut the parser off halfway through adding to its cache.
+      if (!(error instanceof SkipError && error.reason === "syntax error")) recognizer.clearCache();
+      throw error;
+    }
+  }
+
+  return {
+    syntax: new Syntax(grammar.table, reader.names),
+    version: grammarVersion(grammar),
+    parse: (text, seconds) => new Promise((resolve) => resolve(parse(text, seconds))),
+    close: () => Promise.resolve(recognizer.clearCache()),
+  };
+}

@@ -1,0 +1,116 @@
+import type * as antlr from "antlr4ng";
+import { SkipError } from "../../core/errors.js";
+import { LineIndex } from "../../tree/positions.js";
+import type { Generated } from "./generate.js";
+import { TextStream } from "./text-stream.js";
+
+/** ANTLR keeps every prediction it has worked out. Past this many configurations in that cache, it starts afresh. */
+const MOST_CACHED_CONFIGURATIONS = 1_500_000;
+const LONGEST_QUOTE = 40;
+
+export interface Recognized {
+  readonly root: antlr.ParserRuleContext;
+  /** Those of every channel, in source order. */
+  readonly tokens: readonly antlr.Token[];
+}
+
+export function syntaxError(text: string, offset: number, problem: string): SkipError {
+  const { l, c } = new LineIndex(text).position(offset);
+  return new SkipError("syntax error", `line ${l}, column ${c}: ${problem}`);
+}
+
+function unexpected(text: string, start: number, end: number): SkipError {
+  const found = text.slice(start, Math.min(end, start + LONGEST_QUOTE)).split("\n")[0];
+  return syntaxError(
+    text,
+    start,
+    start < text.length ? `unexpected ${JSON.stringify(found)}` : "unexpected end of file",
+  );
+}
+
+/**
+ * Runs a generated lexer and parser. SLL prediction goes first: it is much the faster, and a text that it accepts is
+ * sound. A text that it refuses may be sound too, so full LL prediction has the last word.
+ */
+export class Recognizer {
+  /** How many texts went to LL prediction, the broken ones included. */
+  retries = 0;
+  private readonly simulators: readonly (antlr.LexerATNSimulator | antlr.ParserATNSimulator)[];
+  private readonly startMethod: string;
+  private countedStates = 0;
+
+  constructor(
+    private readonly generated: Generated,
+    startRule: string,
+  ) {
+    const { runtime, Lexer, Parser } = generated;
+    const lexer = new Lexer(new TextStream(""));
+    // All instances of a generated class share one cache.
+    this.simulators = [lexer.interpreter, new Parser(new runtime.CommonTokenStream(lexer)).interpreter];
+    // The method for a rule that is named like a TypeScript keyword has a trailing underscore.
+    this.startMethod = Object.hasOwn(Parser.prototype as object, startRule) ? startRule : `${startRule}_`;
+  }
+
+  /** Throws a SkipError unless the start rule matches the whole text. */
+  recognize(text: string): Recognized {
+    if (this.isCacheFull()) this.clearCache();
+    const { PredictionMode } = this.generated.runtime;
+    const stream = this.tokenize(text);
+    let outcome = this.parse(stream, PredictionMode.SLL);
+    if ("obstacle" in outcome) {
+      this.retries++;
+      outcome = this.parse(stream, PredictionMode.LL);
+    }
+    if ("obstacle" in outcome) throw unexpected(text, outcome.obstacle.start, outcome.obstacle.stop + 1);
+    return { root: outcome.root, tokens: stream.getTokens() };
+  }
+
+  clearCache(): void {
+    for (const simulator of this.simulators) simulator.clearDFA();
+    this.countedStates = 0;
+  }
+
+  private isCacheFull(): boolean {
+    const automata = this.simulators.flatMap((simulator) => simulator.decisionToDFA);
+    const states = automata.reduce((sum, automaton) => sum + automaton.length, 0);
+    // Counting configurations visits every state, so it waits until there are a tenth more.
+    if (states <= this.countedStates * 1.1) return false;
+    this.countedStates = states;
+    let configurations = 0;
+    for (const automaton of automata) for (const state of automaton) configurations += state.configs.length;
+    return configurations > MOST_CACHED_CONFIGURATIONS;
+  }
+
+  private tokenize(text: string): antlr.CommonTokenStream {
+    const { runtime, Lexer } = this.generated;
+    const lexer = new Lexer(new TextStream(text));
+    lexer.notifyListeners = () => {
+      const { tokenStartCharIndex: start, inputStream } = lexer;
+      throw unexpected(text, start, start + inputStream.getTextFromRange(start, inputStream.index).length);
+    };
+    const stream = new runtime.CommonTokenStream(lexer);
+    stream.fill();
+    return stream;
+  }
+
+  private parse(
+    stream: antlr.CommonTokenStream,
+    predictionMode: number,
+  ): { root: antlr.ParserRuleContext } | { obstacle: antlr.Token } {
+    const { runtime, Parser } = this.generated;
+    stream.seek(0);
+    const parser = new Parser(stream);
+    parser.removeErrorListeners();
+    parser.errorHandler = new runtime.BailErrorStrategy();
+    parser.interpreter.predictionMode = predictionMode;
+    try {
+      const root = (parser as unknown as Record<string, () => antlr.ParserRuleContext>)[this.startMethod]();
+      // A start rule that does not end in EOF stops at the first token that it has no use for.
+      const next = parser.getCurrentToken();
+      return next.type === runtime.Token.EOF ? { root } : { obstacle: next };
+    } catch (error) {
+      if (!(error instanceof runtime.ParseCancellationException)) throw error;
+      return { obstacle: (error.cause as antlr.RecognitionException).offendingToken ?? parser.getCurrentToken() };
+    }
+  }
+}
