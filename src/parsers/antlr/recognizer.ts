@@ -5,7 +5,7 @@ import type { Generated } from "./generate.js";
 import { TextStream } from "./text-stream.js";
 
 /** ANTLR keeps every prediction it has worked out. Past this many configurations in that cache, it starts afresh. */
-const MOST_CACHED_CONFIGURATIONS = 1_500_000;
+const MOST_CACHED_CONFIGURATIONS = 1_000_000;
 const LONGEST_QUOTE = 40;
 
 export interface Recognized {
@@ -42,6 +42,7 @@ export class Recognizer {
   constructor(
     private readonly generated: Generated,
     startRule: string,
+    private readonly cacheLimit: number = MOST_CACHED_CONFIGURATIONS,
   ) {
     const { runtime, Lexer, Parser } = generated;
     const lexer = new Lexer(new TextStream(""));
@@ -78,7 +79,7 @@ export class Recognizer {
     this.countedStates = states;
     let configurations = 0;
     for (const automaton of automata) for (const state of automaton) configurations += state.configs.length;
-    return configurations > MOST_CACHED_CONFIGURATIONS;
+    return configurations > this.cacheLimit;
   }
 
   private tokenize(text: string): antlr.CommonTokenStream {
