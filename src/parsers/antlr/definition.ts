@@ -22,7 +22,7 @@ export const antlr = defineParser({
   description: "ANTLR, with a Java 21 grammar or one of your own. See [own-grammars.md](own-grammars.md).",
   options: (z) => ({
     grammar: z
-      .array(z.string().endsWith(".g4", "expected a .g4 file"), "expected a list of .g4 files")
+      .array(z.string().regex(/\.g4$/, "expected a .g4 file"), "expected a list of .g4 files")
       .min(1, "expected a .g4 file")
       .nullable()
       .default(null)
