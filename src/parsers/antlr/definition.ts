@@ -54,7 +54,7 @@ export const antlr = defineParser({
     const grammar = grammarOf(options);
     const folder = generatedFolder(grammar.files);
     const version = grammarVersion(grammar);
-    if (!existsSync(folder)) return { ready: false, version, notice: "Run `treemill setup antlr`, or just use it." };
+    if (!existsSync(folder)) return { ready: false, version };
     checkNames(grammar, readNames(folder));
     return { ready: true, version };
   },
