@@ -4,6 +4,7 @@ import type { OptionValues } from "../core/step.js";
 import type { Language } from "../languages/language.js";
 import { languages } from "../languages/registry.js";
 import { cacheFolder } from "../runtime/cache.js";
+import { chevrotain } from "./chevrotain/definition.js";
 import { foreign } from "./foreign/definition.js";
 import { jvmParsers } from "./foreign/jvm/registry.js";
 import { pythonParsers } from "./foreign/python/registry.js";
@@ -14,7 +15,7 @@ export const parsers: readonly ParserDefinition[] = [
   treeSitter,
   // ANTLR
 
-  // CHEVROTAIN
+  chevrotain,
 
   ...jvmParsers,
   ...pythonParsers,
