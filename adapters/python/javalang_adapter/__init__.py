@@ -1,0 +1,1 @@
+"""Java 8 through javalang."""

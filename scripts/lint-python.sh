@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Lints and type-checks the Python adapters and examples. It needs python3 and pip, and writes nothing into the checkout.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+
+python3 -m pip install --quiet --no-input --disable-pip-version-check --no-user --target "$scratch/tools" \
+  ruff==0.17.8 mypy==2.5.0
+export PYTHONPATH="$scratch/tools" PYTHONDONTWRITEBYTECODE=1
+
+settings=adapters/python/pyproject.toml
+"$scratch/tools/bin/ruff" check --no-cache --config "$settings" adapters/python examples
+find adapters/python examples -name '*.py' -exec "$scratch/tools/bin/ruff" format --no-cache --config "$settings" --check {} +
+
+mypy=(python3 -m mypy --strict --config-file "$settings" --cache-dir "$scratch/mypy")
+"${mypy[@]}" adapters/python
+# One at a time, since two examples may share a module name.
+find examples -name '*.py' -print0 | while IFS= read -r -d '' example; do "${mypy[@]}" "$example"; done
