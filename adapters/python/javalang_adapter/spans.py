@@ -70,6 +70,26 @@ class SpanParser(Parser):  # type: ignore[misc]
         self.tokens = Tokens(tokens)
         self.tokens.set_default(EndOfInput(""))
         self.furthest_error = (0, "")
+        self.values = [token.value for token in tokens] + [""]
+
+    # These three run several times a token, so each has a short cut for when it is asked about a spelling.
+
+    def would_accept(self, first: str | type, *rest: str | type) -> bool:
+        if type(first) is str and self.values[self.tokens.marker] != first:
+            return False
+        return (type(first) is str and not rest) or bool(super().would_accept(first, *rest))
+
+    def try_accept(self, first: str | type, *rest: str | type) -> bool:
+        if type(first) is str and self.values[self.tokens.marker] != first:
+            return False
+        return bool(super().try_accept(first, *rest))
+
+    def accept(self, first: str | type, *rest: str | type) -> str:
+        if not rest and type(first) is str and self.values[self.tokens.marker] == first:
+            self.tokens.marker += 1
+            return first
+        value: str = super().accept(first, *rest)
+        return value
 
     def illegal(self, description: str, at: JavaToken | None = None) -> None:
         # `accept` has already stepped over the token that it rejects.
