@@ -29,7 +29,7 @@ test("a record with an empty body is no method, and a method may be called recor
 
 test.each([
   ["class A {\n  int f() { return 1; } )\n}", 'line 2, column 25: unexpected ")"'],
-  ["class A {\n  # }", /^line 2, column 3: unexpected character/],
+  ["class A {\n  # }", 'line 2, column 3: unexpected "#"'],
   ["class A {", "unexpected end of file"],
 ])("a refusal says where: %j", async (text, message) => {
   const refusal = await parser.parse(text).catch((error) => error);
@@ -49,4 +49,11 @@ describe("the parser is sound after", () => {
     await expect(parser.parse(text, seconds)).rejects.toMatchObject({ reason });
     expect(await shape()).toEqual(before);
   });
+});
+
+test("the parser that replaces a worn one gives the same trees", async () => {
+  const text = "class A { int f(int a) { return g(x -> a); } }";
+  const before = await signatures(text);
+  for (let file = 0; file < 21; file++) await treeOf(`//${"x".repeat(1_000_000)}`);
+  expect(await signatures(text)).toEqual(before);
 });

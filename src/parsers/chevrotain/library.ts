@@ -1,0 +1,62 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
+import { SkipError } from "../../core/errors.js";
+import type { Cst } from "./to-tree.js";
+
+interface Lexer {
+  tokenize(text: string): {
+    tokens: unknown[];
+    groups: { comments: Cst["comments"] };
+    errors: { line: number; column: number; offset: number }[];
+  };
+}
+
+interface JavaParser {
+  input: unknown[];
+  errors: { token: { image: string; startLine: number; startColumn: number } }[];
+  compilationUnit(): Cst;
+}
+
+// A parser's prediction cache only grows, by about 15 bytes a character at first, and cannot be emptied.
+const CHARACTERS_PER_PARSER = 20_000_000;
+
+/** The package exports only a function around one parser that lives for ever, so its files are loaded by path. */
+function fileOfPackage(name: string): URL {
+  return new URL(`../${name}`, pathToFileURL(createRequire(import.meta.url).resolve("java-parser")));
+}
+
+export function libraryVersion(): string {
+  const manifest = JSON.parse(readFileSync(fileOfPackage("package.json"), "utf8")) as { version: string };
+  return `java-parser ${manifest.version}`;
+}
+
+function unexpected(line: number, column: number, spelling: string): SkipError {
+  const problem = spelling ? `line ${line}, column ${column}: unexpected "${spelling}"` : "unexpected end of file";
+  return new SkipError("syntax error", problem);
+}
+
+/** The result survives being cut short: new input resets the parser's stacks, and it caches only finished predictions. */
+export async function loadLibrary(): Promise<(text: string) => Cst> {
+  const load = async <Export>(name: string): Promise<Export> =>
+    ((await import(fileOfPackage(name).href)) as { default: Export }).default;
+  const lexer = await load<Lexer>("src/lexer.js");
+  const Parser = await load<new () => JavaParser>("src/parser.js");
+  let parser = new Parser();
+  let charactersRead = 0;
+
+  return (text) => {
+    if (charactersRead > CHARACTERS_PER_PARSER) {
+      parser = new Parser();
+      charactersRead = 0;
+    }
+    charactersRead += text.length;
+    const { tokens, groups, errors } = lexer.tokenize(text);
+    if (errors.length > 0) throw unexpected(errors[0].line, errors[0].column, text[errors[0].offset]);
+    parser.input = tokens;
+    const cst = parser.compilationUnit();
+    const token = parser.errors.at(0)?.token;
+    if (token) throw unexpected(token.startLine, token.startColumn, token.image.slice(0, 40));
+    return { ...cst, comments: groups.comments };
+  };
+}
