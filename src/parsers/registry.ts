@@ -5,6 +5,7 @@ import type { Language } from "../languages/language.js";
 import { languages } from "../languages/registry.js";
 import { cacheFolder } from "../runtime/cache.js";
 import { antlr } from "./antlr/definition.js";
+import { chevrotain } from "./chevrotain/definition.js";
 import { foreign } from "./foreign/definition.js";
 import { jvmParsers } from "./foreign/jvm/registry.js";
 import { pythonParsers } from "./foreign/python/registry.js";
@@ -14,9 +15,7 @@ import { treeSitter } from "./tree-sitter/definition.js";
 export const parsers: readonly ParserDefinition[] = [
   treeSitter,
   antlr,
-
-  // CHEVROTAIN
-
+  chevrotain,
   ...jvmParsers,
   ...pythonParsers,
   foreign,
