@@ -25,7 +25,8 @@ export const java: Grammar = {
   table: {
     functions: {
       method_declaration: method,
-      annotation_type_element_declaration: method,
+      // An annotation outside its modifiers is its default value.
+      annotation_type_element_declaration: { ...method, annotations: `modifiers/${ANNOTATION}/@name` },
       constructor_declaration: { ...method, isConstructor: true },
       compact_constructor_declaration: { ...method, isConstructor: true },
     },
