@@ -9,9 +9,11 @@ import os
 import sys
 import threading
 import traceback
+from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from struct import pack
 
 NO_PARENT = -1
 NO_TOKEN = 0
@@ -51,6 +53,11 @@ class Columns:
         self.end: list[int] = []
         self.token: list[int] = []
 
+    def packed(self) -> dict[str, object]:
+        numbers = {key: getattr(self, key) for key in ("type", "field", "parent", "start", "end", "token")}
+        packed = {key: b64encode(pack(f"<{len(column)}i", *column)).decode() for key, column in numbers.items()}
+        return {"types": self.types, "fields": self.fields, **packed}
+
 
 @dataclass
 class Adapter:
@@ -62,7 +69,7 @@ class Adapter:
 
 def answer(adapter: Adapter, text: str) -> dict[str, object]:
     try:
-        return vars(adapter.read(text))
+        return adapter.read(text).packed()
     except RefusalError as refusal:
         line = text.count("\n", 0, refusal.offset) + 1
         before = text[text.rfind("\n", 0, refusal.offset) + 1 : refusal.offset]

@@ -39,9 +39,9 @@ export function assemble(
   nodes: LooseNodes,
   sortsSiblings: boolean,
 ): Assembled | undefined {
-  const parent = Int32Array.from(nodes.parent);
-  const start = Int32Array.from(nodes.start);
-  const end = Int32Array.from(nodes.end);
+  const parent = new Int32Array(nodes.parent);
+  const start = new Int32Array(nodes.start);
+  const end = new Int32Array(nodes.end);
   let children = listChildren(parent);
   placeTheUnplaced(children, start, end);
   if (sortsSiblings) sortSiblings(children, start);

@@ -117,6 +117,8 @@ describe("the fast mode", () => {
     [{ end: [1, 1, 9999] }, /end\[2\] is 9999/],
     [{ start: [0, 0, 2] }, /starts at 2 and ends at 1/],
     [{ start: [0, 0] }, /"start" is not a list of 3/],
+    [{ end: Buffer.from(Int32Array.of(1, 1, 9999).buffer).toString("base64") }, /end\[2\] is 9999/],
+    [{ end: "?" }, /"end" is not a list of 3/],
     [{ token: [0, 0, null] }, /token\[2\]/],
     [{ problems: [{ node: 3 }] }, /names no node/],
   ])("refuses %j", async (changes, message) => {

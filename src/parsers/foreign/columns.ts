@@ -19,7 +19,8 @@ export function readColumns(
     const reason = REASONS.find((known) => known === answer.reason) ?? REASONS[0];
     throw new SkipError(reason, answer.error.slice(0, 1000));
   }
-  const count = Array.isArray(answer.type) ? answer.type.length : 0;
+  const typeColumn = unpack(answer.type);
+  const count = typeColumn.length;
   if (count === 0) throw malformed('"type" is not a list with a root in it');
 
   const offsets = offsetMap(text, unit);
@@ -27,12 +28,14 @@ export function readColumns(
   const types = internAll(answer.types, "types", names.types);
   const fields = internAll(answer.fields ?? [""], "fields", names.fields);
   const nodes = {
-    type: column(answer, "type", count, 0, types.length - 1, types),
-    field: answer.field ? column(answer, "field", count, 0, fields.length - 1, fields) : new Int32Array(count),
-    parent: column(answer, "parent", count, NO_PARENT, count - 1, null),
-    start: column(answer, "start", count, NO_PLACE, lastOffset, offsets),
-    end: column(answer, "end", count, NO_PLACE, lastOffset, offsets),
-    token: tokenColumn(answer.token, count),
+    type: column(typeColumn, "type", count, 0, types.length - 1, types),
+    field: answer.field
+      ? column(unpack(answer.field), "field", count, 0, fields.length - 1, fields)
+      : new Int32Array(count),
+    parent: column(unpack(answer.parent), "parent", count, NO_PARENT, count - 1, null),
+    start: column(unpack(answer.start), "start", count, NO_PLACE, lastOffset, offsets),
+    end: column(unpack(answer.end), "end", count, NO_PLACE, lastOffset, offsets),
+    token: tokenColumn(unpack(answer.token), count),
   };
   if (nodes.parent[0] !== NO_PARENT) throw malformed("node 0 is not the root");
   checkRanges(nodes.start, nodes.end);
@@ -47,20 +50,27 @@ function internAll(list: unknown, key: string, table: NameTable): Int32Array {
   return Int32Array.from(list as string[], (name) => table.intern(name));
 }
 
+/** A column may be packed as base64 of little-endian 32-bit integers, which costs both sides far less than a list. */
+function unpack(packed: unknown): ArrayLike<unknown> {
+  if (typeof packed !== "string") return Array.isArray(packed) ? packed : [];
+  const values = new Int32Array(Buffer.byteLength(packed, "base64") >> 2);
+  Buffer.from(values.buffer).write(packed, "base64");
+  return values;
+}
+
 /** A checked column of integers, those from 0 up passed through `map`. */
 function column(
-  answer: Record<string, unknown>,
+  list: ArrayLike<unknown>,
   key: string,
   count: number,
   least: number,
   most: number,
   map: Int32Array | null,
 ): Int32Array {
-  const list = answer[key];
-  if (!Array.isArray(list) || list.length !== count) throw malformed(`"${key}" is not a list of ${count} numbers`);
-  const values = new Int32Array(count);
+  if (list.length !== count) throw malformed(`"${key}" is not a list of ${count} numbers`);
+  const values = list instanceof Int32Array ? list : new Int32Array(count);
   for (let node = 0; node < count; node++) {
-    const value: unknown = list[node];
+    const value = list[node];
     if (typeof value !== "number" || (value | 0) !== value || value < least || value > most) {
       throw malformed(`${key}[${node}] is ${JSON.stringify(value)}, outside ${least} to ${most}`);
     }
@@ -69,15 +79,15 @@ function column(
   return values;
 }
 
-function tokenColumn(list: unknown, count: number): (number | string)[] {
-  if (!Array.isArray(list) || list.length !== count) throw malformed(`"token" is not a list of ${count} items`);
+function tokenColumn(list: ArrayLike<unknown>, count: number): ArrayLike<number | string> {
+  if (list.length !== count) throw malformed(`"token" is not a list of ${count} items`);
   for (let node = 0; node < count; node++) {
-    const token: unknown = list[node];
+    const token = list[node];
     if (token !== NO_TOKEN && token !== SOURCE_TOKEN && typeof token !== "string") {
       throw malformed(`token[${node}] is not 0, 1 or a string`);
     }
   }
-  return list as (number | string)[];
+  return list as ArrayLike<number | string>;
 }
 
 function checkRanges(start: Int32Array, end: Int32Array): void {
