@@ -1,0 +1,77 @@
+package treemill;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+
+/** The names, literals and modifiers of a file. Each can be taken once, to become a leaf. */
+final class Words {
+  static final String NAME = "Name";
+  static final String MODIFIER = "Modifier";
+
+  private static final Set<String> MODIFIERS = setOf("public protected private abstract static final transient volatile synchronized native strictfp default sealed non-sealed");
+  private static final Set<String> STRUCTURE = setOf("assert break case catch class continue do else enum extends finally for if implements import instanceof interface new package return switch throw throws try while");
+  private static final Set<String> LITERALS = setOf("true false null");
+
+  /** Its type is that of the leaf that it would be. */
+  record Word(String type, String text, int start) {
+    int end() {
+      return start + text.length();
+    }
+  }
+
+  private final List<Word> words = new ArrayList<>();
+  private final List<Word> comments = new ArrayList<>();
+  private final BitSet taken = new BitSet();
+  private final int[] starts;
+
+  Words(Source source) {
+    String text = source.text();
+    for (int at = 0, end; at < text.length(); at = end) {
+      end = source.tokenEnd(at);
+      char first = text.charAt(at);
+      if (source.isComment(at)) {
+        boolean isJavadoc = text.startsWith("/**", at) && end - at > 4;
+        comments.add(new Word(isJavadoc ? "CtJavaDoc" : "CtComment", text.substring(at, end), at));
+      } else if (first == '"' || first == '\'' || source.isNumber(at)) {
+        words.add(new Word("Value", text.substring(at, end), at));
+      } else if (Source.isWordPart(first)) {
+        String word = text.substring(at, end);
+        if (!STRUCTURE.contains(word)) {
+          words.add(new Word(typeOf(word), word, at));
+        }
+      }
+    }
+    starts = words.stream().mapToInt(Word::start).toArray();
+  }
+
+  List<Word> comments() {
+    return comments;
+  }
+
+  /** Takes the first word in a range that is so spelled, or any word if the spelling is null. Null if there is none. */
+  Word take(String spelling, int from, int to) {
+    int found = Arrays.binarySearch(starts, from);
+    int at = taken.nextClearBit(found < 0 ? -found - 1 : found);
+    for (; at < starts.length && starts[at] < to; at = taken.nextClearBit(at + 1)) {
+      if (spelling == null || words.get(at).text().equals(spelling)) {
+        taken.set(at);
+        return words.get(at);
+      }
+    }
+    return null;
+  }
+
+  private static String typeOf(String word) {
+    if (word.equals("this") || word.equals("super")) {
+      return "Keyword";
+    }
+    return MODIFIERS.contains(word) ? MODIFIER : LITERALS.contains(word) ? "Value" : NAME;
+  }
+
+  private static Set<String> setOf(String words) {
+    return Set.of(words.split(" "));
+  }
+}

@@ -1,0 +1,41 @@
+import type { TreeNode } from "../../../tree/tree.js";
+import type { FunctionRule, SyntaxTable } from "../../syntax-table.js";
+
+const TYPE = "TYPE|LBRACKET|RBRACKET";
+const RECEIVER = "!DOT|DOUBLE_COLON|REFERENCE_PARAMETER_LIST|IDENTIFIER";
+
+const method: FunctionRule = {
+  name: "IDENTIFIER",
+  parameters: "PARAMETER_LIST/PARAMETER",
+  returnType: TYPE,
+  modifiers: "MODIFIER_LIST/!ANNOTATION",
+  annotations: ["MODIFIER_LIST/ANNOTATION/JAVA_CODE_REFERENCE", "ANNOTATION/JAVA_CODE_REFERENCE"],
+  body: "CODE_BLOCK",
+};
+
+const ifUntyped = (node: TreeNode): TreeNode | undefined => node.children.some(({ type }) => type === "TYPE") ? undefined : node;
+
+export const psiTable: SyntaxTable = {
+  functions: { METHOD: { ...method, isConstructor: ifUntyped }, ANNOTATION_METHOD: method },
+  parameters: { PARAMETER: { name: "IDENTIFIER", type: TYPE } },
+  enclosing: {
+    CLASS: { kind: "class", name: "IDENTIFIER" },
+    "CLASS:interface": { kind: "interface", name: "IDENTIFIER" },
+    "CLASS:enum": { kind: "enum", name: "IDENTIFIER" },
+    "CLASS:record": { kind: "record", name: "IDENTIFIER" },
+    "CLASS:annotation": { kind: "annotation", name: "IDENTIFIER" },
+    ENUM_CONSTANT: { kind: "enum constant", name: "IDENTIFIER" },
+    ANONYMOUS_CLASS: { kind: "anonymous class" },
+  },
+  calls: {
+    METHOD_CALL_EXPRESSION: { name: "REFERENCE_EXPRESSION/IDENTIFIER", receiver: `REFERENCE_EXPRESSION/${RECEIVER}` },
+    METHOD_REF_EXPRESSION: { name: "IDENTIFIER", receiver: RECEIVER },
+  },
+  comments: ["END_OF_LINE_COMMENT", "C_STYLE_COMMENT", "DOC_COMMENT"],
+  punctuation: "LPARENTH RPARENTH LBRACE RBRACE LBRACKET RBRACKET SEMICOLON COMMA DOT ELLIPSIS AT DOUBLE_COLON".split(" "),
+  punctuationUnder: {
+    LT: ["REFERENCE_PARAMETER_LIST", "TYPE_PARAMETER_LIST"],
+    GT: ["REFERENCE_PARAMETER_LIST", "TYPE_PARAMETER_LIST"],
+    COLON: ["SWITCH_LABEL_STATEMENT", "LABELED_STATEMENT", "FOREACH_STATEMENT", "ASSERT_STATEMENT"],
+  },
+};

@@ -1,0 +1,44 @@
+import type { TreeNode } from "../../../tree/tree.js";
+import type { CallRule, FunctionRule, SyntaxTable } from "../../syntax-table.js";
+import { writtenTypes } from "./written-types.js";
+
+const comments = ["CtComment", "CtJavaDoc"];
+const { returnType, parameterType } = writtenTypes([...comments, "modifier", "annotation", "typeParameter"]);
+
+const isWritten = ({ tree, index }: TreeNode): boolean => tree.start[index] < tree.end[index];
+
+/** The object itself counts as no receiver, and so does a class that Spoon filled in. */
+function receiver(call: TreeNode): TreeNode | undefined {
+  const target = call.child("target");
+  if (!target || !isWritten(target)) return undefined;
+  const isOwn = target.type === "CtThisAccess" || target.type === "CtSuperAccess";
+  return isOwn ? undefined : target;
+}
+
+// A member that Spoon made up, such as a default constructor, has an `implicitName` and so is no function.
+const method: FunctionRule = {
+  name: "@name",
+  parameters: (node) => node.children.filter((child) => child.field === "parameter" && isWritten(child)),
+  returnType,
+  modifiers: "@modifier",
+  annotations: "@annotation/@annotationType",
+  body: "@body",
+};
+
+const call: CallRule = { name: "@executableRef/@name", receiver };
+
+export const spoonTable: SyntaxTable = {
+  functions: { CtMethod: method, CtAnnotationMethod: method, CtConstructor: { ...method, isConstructor: true } },
+  parameters: { CtParameter: { name: "@name", type: parameterType } },
+  enclosing: {
+    CtClass: { kind: "class", name: "@name" },
+    CtInterface: { kind: "interface", name: "@name" },
+    CtEnum: { kind: "enum", name: "@name" },
+    CtRecord: { kind: "record", name: "@name" },
+    CtAnnotationType: { kind: "annotation", name: "@name" },
+    "CtClass:constant": { kind: "enum constant", name: "../../@name" },
+    "CtClass:anonymous": { kind: "anonymous class" },
+  },
+  calls: { CtInvocation: call, CtExecutableReferenceExpression: call },
+  comments,
+};
