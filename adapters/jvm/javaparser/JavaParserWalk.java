@@ -62,7 +62,13 @@ final class JavaParserWalk {
       Pending next = pending.poll();
       Node node = next.node();
       String word = lastWord(node);
-      if (node instanceof SimpleName || node instanceof LiteralExpr || node instanceof Modifier || word != null && node.getChildNodes().isEmpty()) {
+      if (node instanceof SimpleName name) {
+        // The range of the name in `int grid[]` takes in the brackets.
+        int end = start(name) == Nodes.NONE ? Nodes.NONE : source.tokenEnd(start(name));
+        nodes.addSlice(next.parent(), "SimpleName", next.field(), start(name), end);
+        continue;
+      }
+      if (node instanceof LiteralExpr || node instanceof Modifier || word != null && node.getChildNodes().isEmpty()) {
         nodes.addSlice(next.parent(), typeOf(node), next.field(), start(node), end(node));
         continue;
       }

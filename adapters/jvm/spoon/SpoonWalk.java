@@ -2,6 +2,7 @@ package treemill;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +29,7 @@ import spoon.reflect.declaration.CtImport;
 import spoon.reflect.declaration.CtModifiable;
 import spoon.reflect.declaration.CtNamedElement;
 import spoon.reflect.declaration.CtTypeMember;
+import spoon.reflect.declaration.CtParameter;
 import spoon.reflect.path.CtRole;
 import spoon.reflect.reference.CtArrayTypeReference;
 import spoon.reflect.reference.CtIntersectionTypeReference;
@@ -109,10 +111,12 @@ final class SpoonWalk {
       if (visit.index == Nodes.NONE) {
         enter(visit);
       } else {
-        visit.named.forEach(this::addName);
         finishedAnchors.add(visit);
       }
     }
+    // Siblings can overlap: each variable of `int a = 1, b = 2` spans all of it.
+    finishedAnchors.sort(Comparator.comparingInt(anchor -> anchor.end - anchor.start));
+    finishedAnchors.forEach(anchor -> anchor.named.forEach(this::addName));
     finishedAnchors.forEach(this::addLeftovers);
     words.comments().forEach(comment -> nodes.addComment(comment.type(), comment.start(), comment.end()));
   }
@@ -155,8 +159,8 @@ final class SpoonWalk {
     CtElement element = visit.element;
     Visit parent = visit.parent;
     visit.anchor = parent.anchor;
-    visit.isMadeUp = parent.isMadeUp || element.isImplicit() && (element instanceof CtTypeMember || element instanceof CtNamedElement && parent.element instanceof CtConstructor);
-    visit.isWritten = parent.isWritten && !element.isImplicit();
+    visit.isMadeUp = parent.isMadeUp || element instanceof CtTypeMember && element.isImplicit() || element instanceof CtParameter && parent.element instanceof CtConstructor<?> constructor && constructor.isCompactConstructor();
+    visit.isWritten = parent.isWritten && !element.isImplicit() && !visit.isMadeUp;
     SourcePosition position = element.getPosition();
     if (visit.isMadeUp || element.isImplicit() || !position.isValidPosition()) {
       return;

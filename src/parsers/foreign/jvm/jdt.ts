@@ -10,7 +10,11 @@ const method: FunctionRule = {
   returnType,
   modifiers: "Modifier",
   // One that follows the type parameters is the type's.
-  annotations: ["@modifiers/@typeName", "@returnType2/@annotations/@typeName", "@returnType2/@type/@annotations/@typeName"],
+  annotations: [
+    "@modifiers/@typeName",
+    "@returnType2/@annotations/@typeName",
+    "@returnType2/@type/@annotations/@typeName",
+  ],
   body: "@body",
 };
 

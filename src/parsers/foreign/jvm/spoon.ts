@@ -15,13 +15,24 @@ function receiver(call: TreeNode): TreeNode | undefined {
   return isOwn ? undefined : target;
 }
 
+/** Spoon hangs an annotation on the method, on its type or on both, and only one copy has the written name. */
+function annotations(method: TreeNode): TreeNode[] {
+  const owners = [method];
+  for (let type = method.child("type"); type; type = type.child("type")) owners.push(type);
+  const name = method.child("name")?.index ?? 0;
+  return owners
+    .flatMap((owner) => owner.children.filter(({ field, index }) => field === "annotation" && index < name))
+    .flatMap((annotation) => annotation.children.filter((child) => child.field === "type" && child.child("name")))
+    .sort((one, other) => method.tree.start[one.index] - method.tree.start[other.index]);
+}
+
 // A member that Spoon made up, such as a default constructor, has an `implicitName` and so is no function.
 const method: FunctionRule = {
   name: "@name",
   parameters: (node) => node.children.filter((child) => child.field === "parameter" && isWritten(child)),
   returnType,
   modifiers: "@modifier",
-  annotations: "@annotation/@annotationType",
+  annotations,
   body: "@body",
 };
 

@@ -38,7 +38,7 @@ function childWithField({ size, field, names }: Tree, node: number, wanted: stri
 function firstWord(tree: Tree, declaration: number, name: number, skipped: ReadonlySet<string>): number {
   const { size, start, end, field, names } = tree;
   let first = start[name];
-  for (let node = declaration + 1; node < name; ) {
+  for (let node = declaration + 1; node < name;) {
     const isSkipped = skipped.has(tree.typeOf(node)) || skipped.has(names.fields.names[field[node]]);
     if (!isSkipped && size[node] === 1 && start[node] < end[node]) first = Math.min(first, start[node]);
     node += isSkipped ? size[node] : 1;
