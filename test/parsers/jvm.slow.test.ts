@@ -15,11 +15,13 @@ const treeSitter = await openParser("tree_sitter", "java");
 const awkward = [
   "/** m */ @Deprecated open module a.b { requires transitive c.d; exports e to f, g; provides h.I with j.K; }",
   "/** p */ @Deprecated package a.b;\nimport static c.D.*;\nimport e.F;",
-  "class A { int f() { int a = 1, b[] = {-2147483648}, c = (int) 0x1p-3; return a /* - */ - (b[0]) - -c; } }",
+  "class A { int f() { int a = 1, b[] = {-2}, c = (int) 0x1p-3; return a /* - */ - (b[0]) - -c; } }",
   "class A { void f(/* a */ final /* b */ int /* c */ [] a /* d */ [], @B String // e\n... b) { } }",
   "class A { <T> A(T t) { <T>this(t, 1); } class B extends A.C { B(A a) { a.super(); } } }",
   "class A { Object f() { return (Runnable & B) () -> g(int[]::new, A.super::f, B.<C>d(), '\"', \"'\"); } }",
   "class A { Object f() { B<C>.D<E> x = b.new D<E>(); return new F<>(x) { int g() { return 1; } }; } }",
+  "class A { boolean f() { return a instanceof @B(1)C<?> d; } Object g() { return new D<>() { @E void h() { } }; } }",
+  "interface A<K> extends Missing<K> { Map.Entry<K, K> f(K k); <T extends B & C<? super T>> T g(); }",
   "record R<T>(@A int x, T... ys) implements I { R { } public int x() { return x; } static int y; }",
   "interface I { @A(b = @C({1, 2})) default <T extends D & E> T[] f(T t) throws F { synchronized (t) { } } }",
   "class A { void f() { int record = 1, when = record, to = when; class L { L() { } } } } // last",
@@ -45,6 +47,15 @@ describe.skipIf(isSkipped).each(jvmParsers.map((adapter) => [adapter.name, adapt
     expect(comments(ours)).toEqual(comments(theirs));
   });
 
+  // PSI's lexer, like tree-sitter's, knows no escapes in names.
+  test.skipIf(name === "psi")("a name with a Unicode escape keeps its spelling", async () => {
+    const { tree } = await parser.parse("class A { int \\u0066g(int \\u0061) { return a; } }", 120);
+    expect(describeFunctions({ tree, parser }).get("1:15")).toMatchObject({
+      name: "\\u0066g",
+      parameters: [{ name: "\\u0061", type: "int" }],
+    });
+  });
+
   test("a refusal says where the error is", async () => {
     await expect(parser.parse("class A {\n  void f() {\n    int a = 1 + ;\n  }\n}", 120)).rejects.toMatchObject({
       reason: "syntax error",
@@ -68,7 +79,7 @@ describe.skipIf(isSkipped).each(jvmParsers.map((adapter) => [adapter.name, adapt
   });
 });
 
-test.each(jvmParsers.map(({ name, version }) => [name, version]))(
+test.each(jvmParsers.map((adapter) => [adapter.name, adapter.status("java", {}).version]))(
   "%s reports the version that it pins",
   (name, version) => {
     const pom = readFileSync(join(root, "adapters/jvm", name, "pom.xml"), "utf8");

@@ -16,8 +16,11 @@ final class JavaParserAdapter implements Mapping<ParseResult<CompilationUnit>> {
   private static final Pattern LEXICAL_ERROR = Pattern.compile("at line (\\d+), column (\\d+)");
 
   // Comments are placed by their position, as under every other parser.
-  private final JavaParser parser = new JavaParser(new ParserConfiguration()
-      .setLanguageLevel(ParserConfiguration.LanguageLevel.JAVA_21).setAttributeComments(false));
+  private final JavaParser parser =
+      new JavaParser(
+          new ParserConfiguration()
+              .setLanguageLevel(ParserConfiguration.LanguageLevel.JAVA_21)
+              .setAttributeComments(false));
 
   public static void main(String[] arguments) {
     Protocol.run(arguments, JavaParserAdapter::new);
@@ -35,10 +38,16 @@ final class JavaParserAdapter implements Mapping<ParseResult<CompilationUnit>> {
   private static SyntaxError describe(Problem problem) {
     String message = problem.getMessage().replaceFirst("(?s), expected one of.*", "");
     Matcher lexical = LEXICAL_ERROR.matcher(message);
-    Position fallback = lexical.find()
-        ? new Position(Integer.parseInt(lexical.group(1)), Integer.parseInt(lexical.group(2)))
-        : Position.HOME;
-    Position position = problem.getLocation().flatMap(TokenRange::toRange).map((Range range) -> range.begin).orElse(fallback);
+    Position fallback =
+        lexical.find()
+            ? new Position(Integer.parseInt(lexical.group(1)), Integer.parseInt(lexical.group(2)))
+            : Position.HOME;
+    Position position =
+        problem
+            .getLocation()
+            .flatMap(TokenRange::toRange)
+            .map((Range range) -> range.begin)
+            .orElse(fallback);
     return new SyntaxError(position.line, position.column, message);
   }
 
@@ -46,6 +55,8 @@ final class JavaParserAdapter implements Mapping<ParseResult<CompilationUnit>> {
   public void write(ParseResult<CompilationUnit> result, Source source, Nodes nodes) {
     JavaParserWalk walk = new JavaParserWalk(source, nodes);
     walk.addTree(result.getResult().orElseThrow());
-    result.getCommentsCollection().ifPresent(comments -> comments.getComments().forEach(walk::addComment));
+    result
+        .getCommentsCollection()
+        .ifPresent(comments -> comments.getComments().forEach(walk::addComment));
   }
 }

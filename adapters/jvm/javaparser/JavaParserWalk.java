@@ -68,7 +68,9 @@ final class JavaParserWalk {
         nodes.addSlice(next.parent(), "SimpleName", next.field(), start(name), end);
         continue;
       }
-      if (node instanceof LiteralExpr || node instanceof Modifier || word != null && node.getChildNodes().isEmpty()) {
+      if (node instanceof LiteralExpr
+          || node instanceof Modifier
+          || word != null && node.getChildNodes().isEmpty()) {
         nodes.addSlice(next.parent(), typeOf(node), next.field(), start(node), end(node));
         continue;
       }
@@ -78,7 +80,8 @@ final class JavaParserWalk {
       } else {
         boolean isName = node instanceof Name || node instanceof MethodReferenceExpr;
         String type = isName ? "Identifier" : "Keyword";
-        nodes.addWord(index, type, isName ? "identifier" : "keyword", word, source.ending(word, end(node)));
+        nodes.addWord(
+            index, type, isName ? "identifier" : "keyword", word, source.ending(word, end(node)));
       }
       addChildren(node, index);
     }
@@ -86,7 +89,8 @@ final class JavaParserWalk {
 
   void addComment(Comment comment) {
     int end = Math.min(end(comment), source.text().length());
-    nodes.addComment(typeOf(comment), start(comment), source.text().charAt(end - 1) == '\n' ? end - 1 : end);
+    nodes.addComment(
+        typeOf(comment), start(comment), source.text().charAt(end - 1) == '\n' ? end - 1 : end);
   }
 
   /** The word that a node ends with and keeps as an attribute, or null. */
@@ -111,11 +115,21 @@ final class JavaParserWalk {
     } else if (node instanceof AssignExpr assignment) {
       addOperator(node, index, assignment.getOperator().asString(), end(assignment.getTarget()));
     } else if (node instanceof UnaryExpr unary) {
-      addOperator(node, index, unary.getOperator().asString(), unary.isPrefix() ? start(node) : end(unary.getExpression()));
+      addOperator(
+          node,
+          index,
+          unary.getOperator().asString(),
+          unary.isPrefix() ? start(node) : end(unary.getExpression()));
     } else if (node instanceof ExplicitConstructorInvocationStmt call) {
-      addKeyword(node, index, call.isThis() ? "this" : "super", call.getExpression().map(this::end).orElse(start(node)));
+      addKeyword(
+          node,
+          index,
+          call.isThis() ? "this" : "super",
+          call.getExpression().map(this::end).orElse(start(node)));
     } else if (node instanceof WildcardType wildcard) {
-      wildcard.getExtendedType().ifPresent(bound -> addKeyword(node, index, "extends", start(node)));
+      wildcard
+          .getExtendedType()
+          .ifPresent(bound -> addKeyword(node, index, "extends", start(node)));
       wildcard.getSuperType().ifPresent(bound -> addKeyword(node, index, "super", start(node)));
     } else if (node instanceof ModuleDeclaration module && module.isOpen()) {
       addKeyword(node, index, "open", start(node));
@@ -161,7 +175,10 @@ final class JavaParserWalk {
     }
     List<Field> fields = new ArrayList<>();
     for (Class<?> owner = node.getClass(); owner != Node.class; owner = owner.getSuperclass()) {
-      for (PropertyMetaModel property : JavaParserMetaModel.getNodeMetaModel(owner).orElseThrow().getDeclaredPropertyMetaModels()) {
+      for (PropertyMetaModel property :
+          JavaParserMetaModel.getNodeMetaModel(owner)
+              .orElseThrow()
+              .getDeclaredPropertyMetaModels()) {
         if (property.isNode() || property.isNodeList()) {
           Field field = owner.getDeclaredField(property.getName());
           field.setAccessible(true);

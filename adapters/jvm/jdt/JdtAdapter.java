@@ -19,14 +19,16 @@ import org.eclipse.jdt.core.dom.ModuleDeclaration;
 import org.eclipse.jdt.core.dom.PostfixExpression;
 import org.eclipse.jdt.core.dom.PrefixExpression;
 import org.eclipse.jdt.core.dom.PrimitiveType;
+import org.eclipse.jdt.core.dom.SimpleName;
 import org.eclipse.jdt.core.dom.StructuralPropertyDescriptor;
 import org.eclipse.jdt.core.dom.SuperConstructorInvocation;
 import org.eclipse.jdt.core.dom.ThisExpression;
 import org.eclipse.jdt.core.dom.TypeDeclaration;
 import org.eclipse.jdt.core.dom.WildcardType;
 
-
-/** Eclipse JDT's DOM, without bindings. Operators' leaves have the types that GumTree gives them. */
+/**
+ * Eclipse JDT's DOM, without bindings. Operators' leaves have the types that GumTree gives them.
+ */
 final class JdtAdapter implements Mapping<CompilationUnit> {
   private record Pending(ASTNode node, int parent) {}
 
@@ -77,15 +79,21 @@ final class JdtAdapter implements Mapping<CompilationUnit> {
   @Override
   public void write(CompilationUnit unit, Source source, Nodes nodes) {
     Deque<Pending> pending = new ArrayDeque<>();
-    addChildren(unit, nodes.add(Nodes.NONE, "CompilationUnit", "", 0, source.text().length()), pending);
+    addChildren(
+        unit, nodes.add(Nodes.NONE, "CompilationUnit", "", 0, source.text().length()), pending);
     while (!pending.isEmpty()) {
       Pending next = pending.poll();
       ASTNode node = next.node();
       String field = node.getLocationInParent().getId();
-      if (isToken(node)) {
+      if (node instanceof SimpleName name && isMisplaced(name, source.text())) {
+        int start =
+            source.find(name.getIdentifier(), name.getStartPosition(), source.text().length());
+        nodes.addWord(next.parent(), "SimpleName", field, name.getIdentifier(), start);
+      } else if (isToken(node)) {
         nodes.addSlice(next.parent(), typeOf(node), field, node.getStartPosition(), end(node));
       } else {
-        int index = nodes.add(next.parent(), typeOf(node), field, node.getStartPosition(), end(node));
+        int index =
+            nodes.add(next.parent(), typeOf(node), field, node.getStartPosition(), end(node));
         addAttributes(node, index, source, nodes);
         addChildren(node, index, pending);
       }
@@ -93,7 +101,10 @@ final class JdtAdapter implements Mapping<CompilationUnit> {
     for (Object item : unit.getCommentList()) {
       ASTNode comment = (ASTNode) item;
       int end = end(comment);
-      nodes.addComment(typeOf(comment), comment.getStartPosition(), source.text().charAt(end - 1) == '\n' ? end - 1 : end);
+      nodes.addComment(
+          typeOf(comment),
+          comment.getStartPosition(),
+          source.text().charAt(end - 1) == '\n' ? end - 1 : end);
     }
   }
 
@@ -116,10 +127,30 @@ final class JdtAdapter implements Mapping<CompilationUnit> {
     return isInterface ? "TypeDeclaration:interface" : node.getClass().getSimpleName();
   }
 
+  /**
+   * In {@code a instanceof @B C<?> d}, JDT gives C the place of B. A name with a Unicode escape is
+   * left as it is.
+   */
+  private static boolean isMisplaced(SimpleName name, String text) {
+    int start = name.getStartPosition();
+    boolean isExact =
+        name.getLength() == name.getIdentifier().length()
+            && text.startsWith(name.getIdentifier(), start);
+    return !isExact && (start < 0 || !text.substring(start, end(name)).contains("\\"));
+  }
+
   private static boolean isToken(ASTNode node) {
     return switch (node.getNodeType()) {
-      case ASTNode.SIMPLE_NAME, ASTNode.MODIFIER, ASTNode.MODULE_MODIFIER, ASTNode.NUMBER_LITERAL, ASTNode.STRING_LITERAL,
-          ASTNode.TEXT_BLOCK, ASTNode.CHARACTER_LITERAL, ASTNode.BOOLEAN_LITERAL, ASTNode.NULL_LITERAL -> true;
+      case ASTNode.SIMPLE_NAME,
+          ASTNode.MODIFIER,
+          ASTNode.MODULE_MODIFIER,
+          ASTNode.NUMBER_LITERAL,
+          ASTNode.STRING_LITERAL,
+          ASTNode.TEXT_BLOCK,
+          ASTNode.CHARACTER_LITERAL,
+          ASTNode.BOOLEAN_LITERAL,
+          ASTNode.NULL_LITERAL ->
+          true;
       case ASTNode.PRIMITIVE_TYPE -> ((PrimitiveType) node).annotations().isEmpty();
       case ASTNode.THIS_EXPRESSION -> ((ThisExpression) node).getQualifier() == null;
       default -> false;
@@ -140,17 +171,27 @@ final class JdtAdapter implements Mapping<CompilationUnit> {
       }
       case ASTNode.ASSIGNMENT -> {
         Assignment assignment = (Assignment) node;
-        attributes.operator("ASSIGNMENT_OPERATOR", assignment.getOperator(), assignment.getLeftHandSide());
+        attributes.operator(
+            "ASSIGNMENT_OPERATOR", assignment.getOperator(), assignment.getLeftHandSide());
       }
-      case ASTNode.PREFIX_EXPRESSION -> attributes.operator("PREFIX_EXPRESSION_OPERATOR", ((PrefixExpression) node).getOperator(), null);
+      case ASTNode.PREFIX_EXPRESSION ->
+          attributes.operator(
+              "PREFIX_EXPRESSION_OPERATOR", ((PrefixExpression) node).getOperator(), null);
       case ASTNode.POSTFIX_EXPRESSION -> {
         PostfixExpression postfix = (PostfixExpression) node;
-        attributes.operator("POSTFIX_EXPRESSION_OPERATOR", postfix.getOperator(), postfix.getOperand());
+        attributes.operator(
+            "POSTFIX_EXPRESSION_OPERATOR", postfix.getOperator(), postfix.getOperand());
       }
-      case ASTNode.PRIMITIVE_TYPE -> attributes.keyword(((PrimitiveType) node).getPrimitiveTypeCode().toString(), null);
-      case ASTNode.THIS_EXPRESSION, ASTNode.CONSTRUCTOR_INVOCATION -> attributes.keyword("this", null);
-      case ASTNode.SUPER_METHOD_INVOCATION, ASTNode.SUPER_FIELD_ACCESS, ASTNode.SUPER_METHOD_REFERENCE -> attributes.keyword("super", null);
-      case ASTNode.SUPER_CONSTRUCTOR_INVOCATION -> attributes.keyword("super", ((SuperConstructorInvocation) node).getExpression());
+      case ASTNode.PRIMITIVE_TYPE ->
+          attributes.keyword(((PrimitiveType) node).getPrimitiveTypeCode().toString(), null);
+      case ASTNode.THIS_EXPRESSION, ASTNode.CONSTRUCTOR_INVOCATION ->
+          attributes.keyword("this", null);
+      case ASTNode.SUPER_METHOD_INVOCATION,
+          ASTNode.SUPER_FIELD_ACCESS,
+          ASTNode.SUPER_METHOD_REFERENCE ->
+          attributes.keyword("super", null);
+      case ASTNode.SUPER_CONSTRUCTOR_INVOCATION ->
+          attributes.keyword("super", ((SuperConstructorInvocation) node).getExpression());
       case ASTNode.METHOD_DECLARATION -> {
         ASTNode receiver = ((MethodDeclaration) node).getReceiverType();
         if (receiver != null) {
@@ -185,7 +226,10 @@ final class JdtAdapter implements Mapping<CompilationUnit> {
     return node.getStartPosition() + node.getLength();
   }
 
-  /** Adds leaves to one node. Each is looked for after a child, or from the node's start if that is null. */
+  /**
+   * Adds leaves to one node. Each is looked for after a child, or from the node's start if that is
+   * null.
+   */
   private record Attributes(ASTNode node, int index, Source source, Nodes nodes) {
     void operator(String type, Object operator, ASTNode after) {
       add(type, "operator", operator.toString(), after);

@@ -21,7 +21,9 @@ import org.jetbrains.kotlin.com.intellij.psi.impl.source.tree.LeafElement;
 import org.jetbrains.kotlin.com.intellij.psi.tree.IElementType;
 import org.jetbrains.kotlin.com.intellij.psi.util.PsiUtil;
 
-/** IntelliJ's Java PSI, as the Kotlin compiler carries it. Types are the names of its element types. */
+/**
+ * IntelliJ's Java PSI, as the Kotlin compiler carries it. Types are the names of its element types.
+ */
 final class PsiAdapter implements Mapping<ASTNode> {
   private record Pending(ASTNode node, int index, int start) {}
 
@@ -30,8 +32,11 @@ final class PsiAdapter implements Mapping<ASTNode> {
   private PsiAdapter() {
     CompatKt.setupIdeaStandaloneExecution();
     Disposable lifetime = Disposer.newDisposable();
-    JavaCoreApplicationEnvironment application = new JavaCoreApplicationEnvironment(lifetime, false);
-    files = PsiFileFactory.getInstance(new JavaCoreProjectEnvironment(lifetime, application).getProject());
+    JavaCoreApplicationEnvironment application =
+        new JavaCoreApplicationEnvironment(lifetime, false);
+    files =
+        PsiFileFactory.getInstance(
+            new JavaCoreProjectEnvironment(lifetime, application).getProject());
   }
 
   public static void main(String[] arguments) {
@@ -40,7 +45,8 @@ final class PsiAdapter implements Mapping<ASTNode> {
 
   @Override
   public ASTNode parse(String text) throws SyntaxError {
-    PsiFile file = files.createFileFromText("Unit.java", JavaLanguage.INSTANCE, text, false, false, true);
+    PsiFile file =
+        files.createFileFromText("Unit.java", JavaLanguage.INSTANCE, text, false, false, true);
     file.putUserData(PsiUtil.FILE_LANGUAGE_LEVEL_KEY, LanguageLevel.JDK_21);
     ASTNode root = file.getNode();
     // A block is parsed only when its children are asked for, so this search is also the parse.
@@ -72,10 +78,13 @@ final class PsiAdapter implements Mapping<ASTNode> {
     while (!pending.isEmpty()) {
       Pending next = pending.poll();
       int start = next.start();
-      for (ASTNode child = next.node().getFirstChildNode(); child != null; child = child.getTreeNext()) {
+      for (ASTNode child = next.node().getFirstChildNode();
+          child != null;
+          child = child.getTreeNext()) {
         int end = start + child.getTextLength();
         if (!isToken(child)) {
-          pending.add(new Pending(child, nodes.add(next.index(), typeOf(child), "", start, end), start));
+          pending.add(
+              new Pending(child, nodes.add(next.index(), typeOf(child), "", start, end), start));
         } else if (child.getElementType() != TokenType.WHITE_SPACE) {
           nodes.addSlice(next.index(), typeOf(child), "", start, end);
         }
@@ -92,7 +101,9 @@ final class PsiAdapter implements Mapping<ASTNode> {
       IElementType type = child.getElementType();
       if (type == JavaTokenType.AT) {
         return "CLASS:annotation";
-      } else if (type == JavaTokenType.INTERFACE_KEYWORD || type == JavaTokenType.ENUM_KEYWORD || type == JavaTokenType.RECORD_KEYWORD) {
+      } else if (type == JavaTokenType.INTERFACE_KEYWORD
+          || type == JavaTokenType.ENUM_KEYWORD
+          || type == JavaTokenType.RECORD_KEYWORD) {
         return "CLASS:" + child.getText();
       }
     }

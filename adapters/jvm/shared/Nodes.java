@@ -8,7 +8,10 @@ import java.util.Map;
 
 /** The columns of one answer. A node is its index, and comes after its parent. */
 final class Nodes {
-  /** The parent of the root and of a comment, and the start and end of what has no place in the text. */
+  /**
+   * The parent of the root and of a comment, and the start and end of what has no place in the
+   * text.
+   */
   static final int NONE = -1;
 
   /** Stands for a node's own slice of the text. It is told from other tokens by identity. */
@@ -80,7 +83,10 @@ final class Nodes {
     output.writeEndArray();
   }
 
-  /** Some parsers hang a node, such as the type in {@code int a, b}, under one that does not reach it. */
+  /**
+   * Some parsers hang a node, such as the type in {@code int a, b}, under one that does not reach
+   * it.
+   */
   private void coverChildren() {
     for (int node = count - 1; node > 0; node--) {
       int above = parent[node];
@@ -96,7 +102,8 @@ final class Nodes {
     output.writeArray(column, 0, count);
   }
 
-  private static void writeNames(String key, Map<String, Integer> names, JsonGenerator output) throws IOException {
+  private static void writeNames(String key, Map<String, Integer> names, JsonGenerator output)
+      throws IOException {
     output.writeFieldName(key);
     output.writeArray(names.keySet().toArray(new String[0]), 0, names.size());
   }

@@ -25,25 +25,29 @@ final class Protocol<Parsed> {
     this.mapping = mapping;
   }
 
-  /** Serves standard input, or with {@code --bare LIST} only parses the files in LIST. Never returns. */
+  /**
+   * Serves standard input, or with {@code --bare LIST} only parses the files in LIST. Never
+   * returns.
+   */
   static <Parsed> void run(String[] arguments, Supplier<Mapping<Parsed>> mapping) {
     // Whatever a library prints must not be taken for an answer.
     System.setOut(System.err);
-    Runnable work = () -> {
-      try {
-        Protocol<Parsed> protocol = new Protocol<>(mapping.get());
-        if (arguments.length == 2 && arguments[0].equals("--bare")) {
-          protocol.parseAll(Path.of(arguments[1]));
-        } else {
-          protocol.serve();
-        }
-      } catch (IOException | RuntimeException | Error failure) {
-        failure.printStackTrace();
-        System.exit(1);
-      }
-      // A library's own threads would keep the process alive.
-      System.exit(0);
-    };
+    Runnable work =
+        () -> {
+          try {
+            Protocol<Parsed> protocol = new Protocol<>(mapping.get());
+            if (arguments.length == 2 && arguments[0].equals("--bare")) {
+              protocol.parseAll(Path.of(arguments[1]));
+            } else {
+              protocol.serve();
+            }
+          } catch (IOException | RuntimeException | Error failure) {
+            failure.printStackTrace();
+            System.exit(1);
+          }
+          // A library's own threads would keep the process alive.
+          System.exit(0);
+        };
     new Thread(null, work, "parser", STACK_BYTES).start();
   }
 
@@ -61,11 +65,15 @@ final class Protocol<Parsed> {
   }
 
   private void serve() throws IOException {
-    JsonFactory json = new JsonFactoryBuilder()
-        .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
-        .rootValueSeparator("")
-        .build();
-    JsonGenerator output = json.createGenerator(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
+    JsonFactory json =
+        new JsonFactoryBuilder()
+            .streamReadConstraints(
+                StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+            .rootValueSeparator("")
+            .build();
+    JsonGenerator output =
+        json.createGenerator(
+            new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
     output.writeStartObject();
     output.writeNumberField("protocol", 1);
     output.writeStringField("version", System.getProperty("treemill.version", "unknown"));
@@ -122,10 +130,12 @@ final class Protocol<Parsed> {
   }
 
   private static boolean isOverflow(Throwable failure) {
-    return failure instanceof StackOverflowError || failure.getCause() instanceof StackOverflowError;
+    return failure instanceof StackOverflowError
+        || failure.getCause() instanceof StackOverflowError;
   }
 
-  private static void refuse(String reason, String message, JsonGenerator output) throws IOException {
+  private static void refuse(String reason, String message, JsonGenerator output)
+      throws IOException {
     output.writeStringField("error", message);
     output.writeStringField("reason", reason);
   }

@@ -7,7 +7,9 @@ record Source(String text) {
     boolean isSymbol = !isWordPart(word.charAt(0));
     int limit = Math.min(to, text.length()) - word.length();
     for (int at = from; 0 <= at && at <= limit; at = tokenEnd(at)) {
-      if (text.startsWith(word, at) && !isComment(at) && (isSymbol || tokenEnd(at) == at + word.length())) {
+      if (text.startsWith(word, at)
+          && !isComment(at)
+          && (isSymbol || tokenEnd(at) == at + word.length())) {
         return at;
       }
     }
@@ -54,7 +56,9 @@ record Source(String text) {
 
   /** A backslash outside a literal starts a Unicode escape. */
   static boolean isWordPart(char character) {
-    return Character.isJavaIdentifierPart(character) || Character.isSurrogate(character) || character == '\\';
+    return Character.isJavaIdentifierPart(character)
+        || Character.isSurrogate(character)
+        || character == '\\';
   }
 
   private int quotedEnd(int at, String quote) {
@@ -70,7 +74,8 @@ record Source(String text) {
     int end = at + 1;
     for (; end < text.length(); end++) {
       char next = text.charAt(end);
-      boolean isSign = (next == '+' || next == '-') && Character.toLowerCase(text.charAt(end - 1)) == exponent;
+      boolean isSign =
+          (next == '+' || next == '-') && Character.toLowerCase(text.charAt(end - 1)) == exponent;
       if (!isSign && next != '.' && !isWordPart(next)) {
         break;
       }

@@ -13,14 +13,19 @@ record Operator(String text, CtElement left) {
   /** Null for an element that has none. */
   static Operator of(CtElement element) {
     if (element instanceof CtBinaryOperator<?> binary) {
-      return new Operator(OperatorHelper.getOperatorText(binary.getKind()), binary.getLeftHandOperand());
+      return new Operator(
+          OperatorHelper.getOperatorText(binary.getKind()), binary.getLeftHandOperand());
     } else if (element instanceof CtOperatorAssignment<?, ?> compound) {
-      return new Operator(OperatorHelper.getOperatorText(compound.getKind()) + "=", compound.getAssigned());
+      return new Operator(
+          OperatorHelper.getOperatorText(compound.getKind()) + "=", compound.getAssigned());
     } else if (element instanceof CtAssignment<?, ?> assignment) {
       return new Operator("=", assignment.getAssigned());
     } else if (element instanceof CtUnaryOperator<?> unary) {
-      boolean isPostfix = unary.getKind() == UnaryOperatorKind.POSTINC || unary.getKind() == UnaryOperatorKind.POSTDEC;
-      return new Operator(OperatorHelper.getOperatorText(unary.getKind()), isPostfix ? unary.getOperand() : null);
+      boolean isPostfix =
+          unary.getKind() == UnaryOperatorKind.POSTINC
+              || unary.getKind() == UnaryOperatorKind.POSTDEC;
+      return new Operator(
+          OperatorHelper.getOperatorText(unary.getKind()), isPostfix ? unary.getOperand() : null);
     }
     return null;
   }

@@ -28,7 +28,9 @@ final class SpoonAdapter implements Mapping<List<CtCompilationUnit>> {
   private final DefaultProblemFactory problems = new DefaultProblemFactory();
 
   // Given no class path, the compiler would resolve names against Spoon's own jars.
-  private final String[] classPath = {System.getProperty("java.class.path").split(File.pathSeparator)[0]};
+  private final String[] classPath = {
+    System.getProperty("java.class.path").split(File.pathSeparator)[0]
+  };
 
   private SpoonAdapter() {
     options.sourceLevel = ClassFileConstants.JDK21;
@@ -60,8 +62,9 @@ final class SpoonAdapter implements Mapping<List<CtCompilationUnit>> {
   }
 
   /**
-   * Spoon builds a model from whatever its compiler recovers, and mixes syntax errors with unresolved names, so that
-   * compiler's parser reads the text first. Returns a file name that suits the text.
+   * Spoon builds a model from whatever its compiler recovers, and mixes syntax errors with
+   * unresolved names, so that compiler's parser reads the text first. Returns a file name that
+   * suits the text.
    */
   private String checkSyntax(String text) throws SyntaxError {
     CategorizedProblem error = firstError(text, "Unit.java");
@@ -77,7 +80,9 @@ final class SpoonAdapter implements Mapping<List<CtCompilationUnit>> {
   private CategorizedProblem firstError(String text, String fileName) {
     CompilationUnit unit = new CompilationUnit(text.toCharArray(), fileName, null);
     CompilationResult result = new CompilationResult(unit, 0, 1, options.maxProblemsPerUnit);
-    ProblemReporter reporter = new ProblemReporter(DefaultErrorHandlingPolicies.proceedWithAllProblems(), options, problems);
+    ProblemReporter reporter =
+        new ProblemReporter(
+            DefaultErrorHandlingPolicies.proceedWithAllProblems(), options, problems);
     new Parser(reporter, false).parse(unit, result);
     return result.hasErrors() ? result.getErrors()[0] : null;
   }

@@ -5,14 +5,23 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The names, literals and modifiers of a file. Each can be taken once, to become a leaf. */
 final class Words {
   static final String NAME = "Name";
   static final String MODIFIER = "Modifier";
 
-  private static final Set<String> MODIFIERS = setOf("public protected private abstract static final transient volatile synchronized native strictfp default sealed non-sealed");
-  private static final Set<String> STRUCTURE = setOf("assert break case catch class continue do else enum extends finally for if implements import instanceof interface new package return switch throw throws try while");
+  private static final Set<String> MODIFIERS =
+      setOf(
+          "public protected private abstract static final transient volatile synchronized native"
+              + " strictfp default sealed non-sealed");
+  private static final Set<String> STRUCTURE =
+      setOf(
+          "assert break case catch class continue do else enum extends finally for if implements"
+              + " import instanceof interface new package return switch throw throws try while");
+  private static final Pattern ESCAPE = Pattern.compile("\\\\u+(\\p{XDigit}{4})");
   private static final Set<String> LITERALS = setOf("true false null");
 
   /** Its type is that of the leaf that it would be. */
@@ -51,17 +60,31 @@ final class Words {
     return comments;
   }
 
-  /** Takes the first word in a range that is so spelled, or any word if the spelling is null. Null if there is none. */
+  /**
+   * Takes the first word in a range that is so spelled, or any word if the spelling is null. Null
+   * if there is none.
+   */
   Word take(String spelling, int from, int to) {
     int found = Arrays.binarySearch(starts, from);
     int at = taken.nextClearBit(found < 0 ? -found - 1 : found);
     for (; at < starts.length && starts[at] < to; at = taken.nextClearBit(at + 1)) {
-      if (spelling == null || words.get(at).text().equals(spelling)) {
+      if (spelling == null || unescape(words.get(at).text()).equals(spelling)) {
         taken.set(at);
         return words.get(at);
       }
     }
     return null;
+  }
+
+  private static String unescape(String word) {
+    if (word.indexOf('\\') < 0) {
+      return word;
+    }
+    return ESCAPE
+        .matcher(word)
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(Character.toString(Integer.parseInt(found.group(1), 16))));
   }
 
   private static String typeOf(String word) {

@@ -3,7 +3,9 @@ import type { CallRule, FunctionRule, SyntaxTable } from "../../syntax-table.js"
 import { writtenTypes } from "./written-types.js";
 
 const comments = ["CtComment", "CtJavaDoc"];
-const { returnType, parameterType } = writtenTypes([...comments, "modifier", "annotation", "typeParameter"]);
+const { returnType, parameterType } = writtenTypes([...comments, "modifier", "annotation", "typeParameter", "word"]);
+
+const NAME_FIELDS: readonly (string | null)[] = ["type", "annotationType"];
 
 const isWritten = ({ tree, index }: TreeNode): boolean => tree.start[index] < tree.end[index];
 
@@ -22,7 +24,9 @@ function annotations(method: TreeNode): TreeNode[] {
   const name = method.child("name")?.index ?? 0;
   return owners
     .flatMap((owner) => owner.children.filter(({ field, index }) => field === "annotation" && index < name))
-    .flatMap((annotation) => annotation.children.filter((child) => child.field === "type" && child.child("name")))
+    .flatMap((annotation) =>
+      annotation.children.filter((child) => NAME_FIELDS.includes(child.field) && child.child("name")),
+    )
     .sort((one, other) => method.tree.start[one.index] - method.tree.start[other.index]);
 }
 
