@@ -63,6 +63,10 @@ describe.skipIf(isSkipped).each(jvmParsers.map((adapter) => [adapter.name, adapt
     });
   });
 
+  test.each(["class A { } /* open", "class A { } /** open\n * @see B\n"])("refuses %j", async (text) => {
+    await expect(parser.parse(text, 120)).rejects.toMatchObject({ reason: "syntax error" });
+  });
+
   test("errors that only a compiler would find are no reason to refuse a file", async () => {
     const text = "import no.Such; class A extends Missing { int f() { int a, a; return g(b) + true; } void h() { } }";
     expect(describeFunctions({ tree: (await parser.parse(text, 120)).tree, parser }).size).toBe(2);

@@ -192,6 +192,9 @@ final class JavaParserWalk {
   }
 
   private static String typeOf(Node node) {
+    if (node instanceof ClassOrInterfaceDeclaration type && type.isCompact()) {
+      return "ClassOrInterfaceDeclaration:compact";
+    }
     boolean isInterface = node instanceof ClassOrInterfaceDeclaration type && type.isInterface();
     return isInterface ? "ClassOrInterfaceDeclaration:interface" : node.getClass().getSimpleName();
   }

@@ -18,6 +18,7 @@ import org.jetbrains.kotlin.com.intellij.psi.TokenType;
 import org.jetbrains.kotlin.com.intellij.psi.impl.source.tree.JavaDocElementType;
 import org.jetbrains.kotlin.com.intellij.psi.impl.source.tree.JavaElementType;
 import org.jetbrains.kotlin.com.intellij.psi.impl.source.tree.LeafElement;
+import org.jetbrains.kotlin.com.intellij.psi.impl.source.tree.TreeUtil;
 import org.jetbrains.kotlin.com.intellij.psi.tree.IElementType;
 import org.jetbrains.kotlin.com.intellij.psi.util.PsiUtil;
 
@@ -54,6 +55,14 @@ final class PsiAdapter implements Mapping<ASTNode> {
       if (node instanceof PsiErrorElement error) {
         throw SyntaxError.at(text, node.getStartOffset(), error.getErrorDescription());
       }
+    }
+    // IntelliJ leaves this error to its highlighter.
+    ASTNode last = root.findLeafElementAt(text.length() - 1);
+    ASTNode comment =
+        last == null ? null : TreeUtil.findParent(last, JavaDocElementType.DOC_COMMENT);
+    int start = last == null ? 0 : (comment == null ? last : comment).getStartOffset();
+    if (text.startsWith("/*", start) && text.indexOf("*/", start + 2) < 0) {
+      throw SyntaxError.at(text, start, "Unclosed comment");
     }
     return root;
   }
