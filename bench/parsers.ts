@@ -1,16 +1,18 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { grouped } from "../src/core/counting.js";
+import { grouped, plural } from "../src/core/counting.js";
 import type { AdapterDefinition } from "../src/parsers/foreign/adapter.js";
 import type { ParserDefinition } from "../src/parsers/parser.js";
 import { prepareParser } from "../src/parsers/registry.js";
 import { buildBareParse } from "./bare-parse.js";
 import { javaFilesIn } from "./corpus.js";
-import { measure, measureMining, median, medianUsage, repeat, scratch, stdoutFile } from "./measure.js";
+import { measure, measureMining, median, medianUsage, scratch, stdoutFile, type Usage } from "./measure.js";
 import { check, heading, line, spread, usageLine } from "./report.js";
 import { describe, type Setup } from "./speed.js";
 
-const ROUNDS = 3;
+const MOST_ROUNDS = 5;
+// No further round starts after this, so the slow parsers, which drift less, get one.
+const SECONDS_FOR_ROUNDS = 35;
 
 function isAdapter(parser: ParserDefinition): parser is AdapterDefinition {
   return "command" in parser;
@@ -38,14 +40,16 @@ export async function compareParsers({ corpus, parsers }: Setup): Promise<void> 
   const list = join(scratch, "files.txt");
   writeFileSync(list, `${files.join("\n")}\n`);
   const treeSitterSeconds = await buildBareParse();
-  heading(`Parsers: mining ${text} to json AST on 1 thread, from cold; medians of ${ROUNDS} rounds`);
+  heading(`Parsers: mining ${text} to json AST on 1 thread, from cold; medians of up to ${MOST_ROUNDS} rounds`);
   for (const name of parsers) {
     const parser = await prepareParser(name, "java", {});
-    const rounds = await repeat(ROUNDS, async () => {
+    const deadline = performance.now() + 1000 * SECONDS_FOR_ROUNDS;
+    const rounds: { treeSitter: number; mined: Usage; bare: number }[] = [];
+    while (rounds.length < MOST_ROUNDS && performance.now() < deadline) {
       const treeSitter = treeSitterSeconds(files);
       const mined = await measureMining(corpus.benchmark, [`parser=${name}`, "storage=json AST", "numOfThreads=1"]);
-      return { treeSitter, mined, bare: name === "tree_sitter" ? treeSitter : await bareSeconds(parser, list) };
-    });
+      rounds.push({ treeSitter, mined, bare: name === "tree_sitter" ? treeSitter : await bareSeconds(parser, list) });
+    }
     const mined = medianUsage(rounds.map((round) => round.mined));
     usageLine(
       name,
@@ -54,7 +58,7 @@ export async function compareParsers({ corpus, parsers }: Setup): Promise<void> 
     );
 
     const ratios = rounds.map((round) => round.mined.cpu / round.bare);
-    const detail = `${spread(ratios)} of ${median(rounds.map(({ bare }) => bare)).toFixed(2)} s`;
+    const detail = `${spread(ratios)} of ${median(rounds.map(({ bare }) => bare)).toFixed(2)} s, ${plural(rounds.length, "round")}`;
     if (isAdapter(parser)) check("  CPU time / its bare parse", median(ratios), { atMost: 1.6 }, detail);
     else line("  CPU time / its bare parse", `${median(ratios).toFixed(2)} ${detail}`);
     if (name === "antlr") {

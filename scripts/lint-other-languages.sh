@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the code that ESLint cannot read, with each compiler's warnings as errors.
+# Checks the code that ESLint cannot read, with warnings as errors.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
@@ -12,3 +12,6 @@ for source in adapters/tree-sitter/addon.c bench/bare-parse.c; do
 done
 
 javac -Xlint:all -Werror --add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED -d "$scratch" bench/*.java
+
+bash scripts/lint-jvm.sh
+bash scripts/lint-python.sh

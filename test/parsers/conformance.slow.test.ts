@@ -6,7 +6,7 @@ import { describeFunctions, lostTokens, storedLeaves } from "../../bench/compare
 import { listParsers, openParser, splitFunctions } from "../../src/index.js";
 import { findNameUses } from "../../src/parsers/name-uses.js";
 import { project } from "../../src/tree/projection.js";
-import { examples, isInstalled, mined, root } from "../support.js";
+import { examples, folder, isInstalled, mined, root, treemill } from "../support.js";
 import { nameUses } from "./name-uses.js";
 
 const fixture = (name) => readFileSync(join(root, "test/fixtures", name), "utf8");
@@ -29,6 +29,21 @@ const hasToolchain = {
 const names = listParsers()
   .filter(({ language }) => language === "java")
   .map(({ parser }) => parser);
+
+test("there are nine", () => {
+  expect(names).toEqual([
+    "tree_sitter",
+    "antlr",
+    "chevrotain",
+    "javaparser",
+    "jdt",
+    "spoon",
+    "psi",
+    "javalang",
+    "srcml",
+  ]);
+});
+
 const treeSitter = await openParser("tree_sitter", "java");
 const reference = async (text) => ({ tree: (await treeSitter.parse(text)).tree, parser: treeSitter });
 
@@ -162,6 +177,13 @@ for (const name of names) {
       expect(ours.skipped).toMatchObject(isChainListed ? [{ path: "Chain.java", reason: "too deep" }] : []);
       expect(await described(ours)).toEqual((await described(await mined(files, config))).slice(isChainListed ? 1 : 0));
       expect(ours.manifest.versions.parsers.java).toEqual({ name, version: expect.stringMatching(/\d+\.\d+/) });
+    });
+
+    test("docs/trees.md shows what it gives", () => {
+      const page = readFileSync(join(root, "docs/trees.md"), "utf8");
+      const cwd = folder({ "A.java": /```java\n([^]*?)```/.exec(page)[1] });
+      const { stdout } = treemill(["show", "A.java", "--function", "inc", "--parser", name], { cwd });
+      expect(page).toContain(`\`\`\`text\n${stdout.slice(stdout.indexOf("\n") + 1)}\`\`\``);
     });
 
     test("the output is the same on 1 and 2 threads", async () => {

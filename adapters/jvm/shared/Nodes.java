@@ -2,7 +2,10 @@ package treemill;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -99,7 +102,10 @@ final class Nodes {
 
   private void writeColumn(String key, int[] column, JsonGenerator output) throws IOException {
     output.writeFieldName(key);
-    output.writeArray(column, 0, count);
+    ByteBuffer bytes = ByteBuffer.allocate(4 * count).order(ByteOrder.LITTLE_ENDIAN);
+    bytes.asIntBuffer().put(column, 0, count);
+    byte[] packed = Base64.getEncoder().encode(bytes.array());
+    output.writeRawUTF8String(packed, 0, packed.length);
   }
 
   private static void writeNames(String key, Map<String, Integer> names, JsonGenerator output)
