@@ -16,24 +16,32 @@ import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
-/** Prints each function that javac finds under a folder: its id, its name, and where it starts and ends. */
+/**
+ * Prints each function that javac finds under a folder: its id, its name, and where it starts and
+ * ends.
+ */
 final class ListFunctions {
   public static void main(String[] arguments) throws IOException {
     Path root = Path.of(arguments[0]);
     JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-    try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8);
+    try (StandardJavaFileManager files =
+            compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8);
         Stream<Path> walk = Files.walk(root)) {
       for (Path path : walk.filter(file -> file.toString().endsWith(".java")).toList()) {
         List<String> options = List.of("-proc:none");
-        JavacTask task = (JavacTask) compiler.getTask(null, files, null, options, null, files.getJavaFileObjects(path));
+        JavacTask task =
+            (JavacTask)
+                compiler.getTask(null, files, null, options, null, files.getJavaFileObjects(path));
         for (CompilationUnitTree unit : task.parse()) {
-          System.out.print(list(root.relativize(path), unit, Trees.instance(task).getSourcePositions()));
+          System.out.print(
+              list(root.relativize(path), unit, Trees.instance(task).getSourcePositions()));
         }
       }
     }
   }
 
-  private static StringBuilder list(Path path, CompilationUnitTree unit, SourcePositions positions) {
+  private static StringBuilder list(
+      Path path, CompilationUnitTree unit, SourcePositions positions) {
     StringBuilder lines = new StringBuilder();
     new TreeScanner<Void, Void>() {
       @Override
@@ -41,8 +49,13 @@ final class ListFunctions {
         // The public API has no position for a name.
         lines.append(path).append(':').append(place(unit.getLineMap(), ((JCTree) method).pos));
         lines.append(' ').append(method.getName());
-        lines.append(' ').append(place(unit.getLineMap(), positions.getStartPosition(unit, method)));
-        lines.append(' ').append(place(unit.getLineMap(), positions.getEndPosition(unit, method))).append('\n');
+        lines
+            .append(' ')
+            .append(place(unit.getLineMap(), positions.getStartPosition(unit, method)));
+        lines
+            .append(' ')
+            .append(place(unit.getLineMap(), positions.getEndPosition(unit, method)))
+            .append('\n');
         return super.visitMethod(method, nothing);
       }
     }.scan(unit, null);

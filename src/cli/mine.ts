@@ -4,6 +4,7 @@ import type { Step } from "../core/step.js";
 import { loadConfig } from "../mine/config/load.js";
 import { mine, type Progress } from "../mine/mine.js";
 import { builtInSteps } from "../mine/plugins.js";
+import { fillsHeap } from "../parsers/registry.js";
 import { addConfigFlags, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
 import { tuneEngine } from "./engine.js";
 import { print, printJson, say, warn } from "./output.js";
@@ -69,7 +70,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     });
   }
   const onProgress = (state: Progress): void => {
-    if (state.files > 0) tuneEngine();
+    // A parser that is written in JavaScript does better with V8's own settings.
+    if (state.files > 0 && !fillsHeap(config.parser.name)) tuneEngine();
     progress.update(state);
   };
   const result = await mine(config, { force: flags.force, onProgress, onWarning: warn, onNotice: say }).finally(

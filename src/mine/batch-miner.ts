@@ -90,6 +90,7 @@ class BatchLedger {
 
   skipFile({ path }: Source, error: unknown): void {
     if (!(error instanceof SkipError)) throw error;
+    if (error.reason === "syntax error") this.failIfAsked(path, error.message);
     this.counts.files.found++;
     count(this.counts.files.skipped, error.reason);
     this.skipped.push({ path, reason: error.reason, message: error.message });
@@ -130,10 +131,14 @@ class BatchLedger {
     }
   }
 
-  private listAsPartlyParsed({ path }: Source, problem: string): void {
+  private failIfAsked(path: string, problem: string): void {
     if (this.setup.settings.parser.onSyntaxError === "fail") {
       throw new TreemillError(`${path}, ${problem}. Mend the file, or set parser.onSyntaxError to skip or keep.`);
     }
+  }
+
+  private listAsPartlyParsed({ path }: Source, problem: string): void {
+    this.failIfAsked(path, problem);
     this.counts.files.partlyParsed++;
     this.skipped.push({ path, reason: "partly parsed", message: problem });
   }

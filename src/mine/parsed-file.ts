@@ -11,7 +11,11 @@ import { readSource, REPLACEMENT_CHARACTER } from "./sources/read-source.js";
 /** Throws a SkipError for a file that is unreadable or past a limit. */
 export async function parseFile(file: string, parser: Parser, { encoding, limits }: Settings): Promise<ParsedFile> {
   const { text, hasBadBytes } = readSource(file, encoding);
-  const result = await parser.parse(text, limits.maxParseSeconds, file);
+  const result = await parser.parse(text, limits.maxParseSeconds, file).catch((error: unknown) => {
+    // A parser that does not recover refuses the whole file for one bad byte in a name.
+    if (!(hasBadBytes && error instanceof SkipError && error.reason === "syntax error")) throw error;
+    throw new SkipError(error.reason, `${error.message}; the file has ${badByteAdvice(encoding)}`);
+  });
   const maxDepth = limits.maxTreeDepth ?? Infinity;
   const depth = result.tree.nodeCount > maxDepth ? treeDepth(result.tree) : 0;
   if (depth > maxDepth) {
@@ -53,13 +57,17 @@ export class ParsedFile {
   encodingErrorIn(root: number): string | undefined {
     const offset = this.badOffsets.find((at) => at >= this.tree.start[root] && at < this.tree.end[root]);
     if (offset === undefined) return undefined;
-    return `${this.place(offset)}: a byte that is not ${this.brokenEncoding}; set \`encoding\` to the file's own, such as latin1`;
+    return `${this.place(offset)}: ${badByteAdvice(this.brokenEncoding)}`;
   }
 
   private place(offset: number): string {
     const { l, c } = this.lines.position(offset);
     return `line ${l}, column ${c}`;
   }
+}
+
+function badByteAdvice(encoding: string | null): string {
+  return `a byte that is not ${encoding}; set \`encoding\` to the file's own, such as latin1`;
 }
 
 function findBadOffsets(tree: Tree, syntax: Syntax): number[] {

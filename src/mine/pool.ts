@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Piscina } from "piscina";
 import { messageOf, TreemillError } from "../core/errors.js";
 import { packageRoot } from "../core/package.js";
+import { fillsHeap } from "../parsers/registry.js";
 import type { MinedBatch } from "./batch-miner.js";
 import type { Batch } from "./batches.js";
 import type { Settings } from "./config/types.js";
@@ -49,7 +50,7 @@ export async function* mineInOrder(batches: readonly Batch[], settings: Settings
     recordTiming: false,
     resourceLimits: {
       // A tree is freed when the young generation is next collected, so a small one keeps memory flat.
-      maxYoungGenerationSizeMb: 12,
+      maxYoungGenerationSizeMb: fillsHeap(settings.parser.name) ? 96 : 12,
       // For the parsers that recurse. Only the part that is used takes memory.
       stackSizeMb: 256,
     },

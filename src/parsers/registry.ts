@@ -45,6 +45,10 @@ export function findParser(name: string, language: string, options: OptionValues
   throw new UsageError(`There is no parser "${name}" for ${language}. The parsers for ${language} are: ${others}.`);
 }
 
+export function fillsHeap(name: string): boolean {
+  return findNamed(name, parsers)?.fillsHeap ?? false;
+}
+
 export interface Notices {
   /** Something is being done that takes a while. */
   readonly onNotice?: (message: string) => void;

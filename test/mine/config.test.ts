@@ -36,6 +36,8 @@ test("the defaults", async () => {
 
 test.each([
   ["parser: Tree-Sitter", { parser: { name: "tree_sitter" } }],
+  ["parser: gumtree", { parser: { name: "jdt" } }],
+  ["parser: { name: gumtree_srcML, languages: [java] }", { parser: { name: "srcml" } }],
   ["storage: JSON_ast", { storage: { name: "json AST" } }],
   ["Parser: { Comments: Keep, languages: Java }", { parser: { comments: "keep", languages: ["java"] } }],
   ["compress_before_saving: yes", { compressBeforeSaving: true }],

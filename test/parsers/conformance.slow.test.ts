@@ -179,6 +179,16 @@ for (const name of names) {
       expect(ours.manifest.versions.parsers.java).toEqual({ name, version: expect.stringMatching(/\d+\.\d+/) });
     });
 
+    test("a bad byte in a name is listed with advice, and onSyntaxError: fail stops the run", async () => {
+      const files = {
+        "A.java": Buffer.from("class A { int f() { return café; } }", "latin1"),
+        "B.java": "class B { int g() { return 1; } }",
+      };
+      expect((await mined(files, { parser: name })).skipped.at(-1).message).toContain("`encoding`");
+      const failing = mined({ "A.java": "class A { void f() { # } }" }, { parser: { name, onSyntaxError: "fail" } });
+      await expect(failing).rejects.toThrow(/A.java, .*onSyntaxError/s);
+    });
+
     test("docs/trees.md shows what it gives", () => {
       const page = readFileSync(join(root, "docs/trees.md"), "utf8");
       const cwd = folder({ "A.java": /```java\n([^]*?)```/.exec(page)[1] });

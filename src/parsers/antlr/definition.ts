@@ -36,6 +36,7 @@ export const antlr = defineParser({
     ...ownLanguageOptions(z),
   }),
   languages: ["java"],
+  fillsHeap: true,
   ownLanguage,
 
   check(options) {

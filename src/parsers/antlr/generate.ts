@@ -10,7 +10,7 @@ import { runProgram } from "../../runtime/run-program.js";
 import type { GrammarNames } from "./grammar.js";
 
 /** Raise it when what `generate` writes changes. */
-const LAYOUT = 1;
+const LAYOUT = 2;
 const MODULE = "parser.mjs";
 const NAMES = "names.json";
 
@@ -115,6 +115,8 @@ async function compile(files: readonly string[], sources: string, outfile: strin
     // This also leaves out the comments that give each source's path.
     minifyWhitespace: true,
     logLevel: "silent",
+    // Read as TypeScript, the runtime's class fields become assignments, which V8 runs far faster across subclasses.
+    loader: { ".mjs": "ts" },
     tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
   }).catch((error: unknown) => {
     throw unusable(files, `Its actions and predicates must be TypeScript that imports nothing. ${messageOf(error)}`);

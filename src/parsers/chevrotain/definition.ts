@@ -10,6 +10,7 @@ export const chevrotain = defineParser({
   name: "chevrotain",
   description: "The npm package java-parser, built on Chevrotain. Its trees follow the grammar of the specification.",
   languages: ["java"],
+  fillsHeap: true,
   status: () => ({ ready: true, version: libraryVersion() }),
 
   async open() {
