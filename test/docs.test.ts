@@ -6,7 +6,7 @@ import { parse } from "yaml";
 import { configSchema, openDataset } from "../src/index.js";
 import { resolveSettings } from "../src/mine/config/resolve.js";
 import { referencePage } from "./reference-page.js";
-import { folder, root, treemill } from "./support.js";
+import { folder, isInstalled, root, treemill } from "./support.js";
 
 const read = (name) => readFileSync(join(root, name), "utf8");
 const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
@@ -17,7 +17,8 @@ test("the schema and the reference are up to date (npm run generate)", async () 
   await expect(referencePage()).toMatchFileSnapshot("../docs/reference.md");
 });
 
-test.each(readdirSync(join(root, "configs")))("configs/%s fits the schema, and mines", async (name) => {
+test.for(readdirSync(join(root, "configs")))("configs/%s fits the schema, and mines", async (name, { skip }) => {
+  skip(name === "foreign.yaml" && !isInstalled("python3") && !process.env.CI, "python3 is not installed");
   expect(isValid(parse(read(`configs/${name}`))), JSON.stringify(isValid.errors)).toBe(true);
   const out = folder();
   const { status, stderr } = treemill(["mine", `configs/${name}`, "-o", out], { cwd: root });

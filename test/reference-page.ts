@@ -9,7 +9,8 @@ function valuesOf(schema) {
   if (schema.enum) return schema.enum.map((value) => `\`${value}\``).join(", ");
   if (schema.type === "array") return `list of ${valuesOf(schema.items)}`;
   if (schema.type === "integer") return `integer from ${schema.minimum}`;
-  return schema.type === "object" || !schema.type ? "see below" : schema.type;
+  if (schema.type === "object") return "a [syntax table](parsers.md#syntax-tables)";
+  return schema.type ?? "see below";
 }
 
 function table(shape, aliases = {}) {

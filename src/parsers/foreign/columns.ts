@@ -52,7 +52,7 @@ function internAll(list: unknown, key: string, table: NameTable): Int32Array {
 
 /** A column may be packed as base64 of little-endian 32-bit integers, which costs both sides far less than a list. */
 function unpack(packed: unknown): ArrayLike<unknown> {
-  if (typeof packed !== "string") return Array.isArray(packed) ? packed : [];
+  if (typeof packed !== "string") return Array.isArray(packed) ? (packed as unknown[]) : [];
   const values = new Int32Array(Buffer.byteLength(packed, "base64") >> 2);
   Buffer.from(values.buffer).write(packed, "base64");
   return values;
