@@ -41,6 +41,8 @@ export interface ParserDefinition<Shape extends OptionShape = OptionShape> exten
   readonly isUsersOwn?: boolean;
   /** It builds its trees of JavaScript objects, so its workers need more room for short-lived ones. */
   readonly fillsHeap?: boolean;
+  /** Its default for `limits.maxParseSeconds`, where the usual one would skip real code. */
+  readonly parseSeconds?: number;
   /** The language that the options describe, if they do. It takes the place of `languages`. */
   ownLanguage?(options: Partial<OptionsOf<Shape>>): Language | undefined;
   /** Makes it ready, unless it is, and returns where it lies. Safe to call from two processes at once. */

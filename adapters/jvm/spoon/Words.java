@@ -3,8 +3,12 @@ package treemill;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -34,6 +38,7 @@ final class Words {
   private final List<Word> words = new ArrayList<>();
   private final List<Word> comments = new ArrayList<>();
   private final BitSet taken = new BitSet();
+  private final Map<String, NavigableSet<Integer>> bySpelling = new HashMap<>();
   private final int[] starts;
 
   Words(Source source) {
@@ -49,6 +54,7 @@ final class Words {
       } else if (Source.isWordPart(first)) {
         String word = text.substring(at, end);
         if (!STRUCTURE.contains(word)) {
+          bySpelling.computeIfAbsent(unescape(word), key -> new TreeSet<>()).add(words.size());
           words.add(new Word(typeOf(word), word, at));
         }
       }
@@ -66,14 +72,25 @@ final class Words {
    */
   Word take(String spelling, int from, int to) {
     int found = Arrays.binarySearch(starts, from);
-    int at = taken.nextClearBit(found < 0 ? -found - 1 : found);
-    for (; at < starts.length && starts[at] < to; at = taken.nextClearBit(at + 1)) {
-      if (spelling == null || unescape(words.get(at).text()).equals(spelling)) {
-        taken.set(at);
-        return words.get(at);
-      }
+    int first = found < 0 ? -found - 1 : found;
+    Integer at =
+        spelling == null ? (Integer) taken.nextClearBit(first) : nextSpelled(spelling, first);
+    if (at == null || at >= starts.length || starts[at] >= to) {
+      return null;
     }
-    return null;
+    taken.set(at);
+    return words.get(at);
+  }
+
+  /** Through an index, since each link of a long chain of {@code +} spans all the words before. */
+  private Integer nextSpelled(String spelling, int first) {
+    NavigableSet<Integer> places = bySpelling.get(spelling);
+    Integer at = places == null ? null : places.ceiling(first);
+    while (at != null && taken.get(at)) {
+      places.remove(at);
+      at = places.ceiling(first);
+    }
+    return at;
   }
 
   private static String unescape(String word) {

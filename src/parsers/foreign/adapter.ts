@@ -14,6 +14,7 @@ export interface Adapter {
   readonly description: string;
   /** The pinned library, such as `javalang 0.13.0`. */
   readonly version: string;
+  readonly parseSeconds?: number;
   /** By language. */
   readonly tables: Readonly<Record<string, SyntaxTable>>;
   /** The files and folders that it is built from, relative to adapters/. A change in one makes a new install. */
@@ -44,6 +45,7 @@ export function defineAdapter(adapter: Adapter): AdapterDefinition {
     otherNames,
     description,
     languages: Object.keys(tables),
+    parseSeconds: adapter.parseSeconds,
     command,
     status: () => ({ ready: existsSync(folder()), version }),
     async install() {

@@ -32,6 +32,7 @@ export interface JvmAdapter {
   readonly description: string;
   /** The library that its pom.xml pins. */
   readonly version: string;
+  readonly parseSeconds?: number;
   readonly mainClass: string;
   readonly table: SyntaxTable;
 }
