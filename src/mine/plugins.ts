@@ -30,7 +30,11 @@ export async function loadCatalogue(plugins: readonly string[]): Promise<Catalog
 export async function addPlugin(catalogue: Catalogue, plugin: string): Promise<Catalogue> {
   const exported = Object.values(await importPlugin(plugin));
   const steps = [
-    ...new Set(exported.flatMap((value): unknown[] => (isStep(value) ? [value] : Object.values<unknown>(value ?? {})))),
+    ...new Set(
+      exported.flatMap((value): unknown[] =>
+        isStep(value) ? [value] : Object.values((value ?? {}) as Record<string, unknown>),
+      ),
+    ),
   ].filter(isStep);
   if (steps.length === 0) {
     throw new UsageError(

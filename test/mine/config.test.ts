@@ -38,6 +38,7 @@ test.each([
   ["parser: Tree-Sitter", { parser: { name: "tree_sitter" } }],
   ["parser: gumtree", { parser: { name: "jdt" } }],
   ["parser: { name: gumtree_srcML, languages: [java] }", { parser: { name: "srcml" } }],
+  ["parser: spoon", { limits: { maxParseSeconds: 60 } }],
   ["storage: JSON_ast", { storage: { name: "json AST" } }],
   ["Parser: { Comments: Keep, languages: Java }", { parser: { comments: "keep", languages: ["java"] } }],
   ["compress_before_saving: yes", { compressBeforeSaving: true }],

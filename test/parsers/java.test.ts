@@ -32,6 +32,7 @@ test("every kind of Java function is found and described", async () => {
     "interface Greeter: default void greet()",
     "interface Greeter: private static void record() blank",
     "annotation Marker: String[] value() bodiless",
+    "annotation Marker: Deprecated nested() bodiless",
   ]);
 });
 

@@ -113,7 +113,9 @@ async function check(written: unknown, checker: Checker): Promise<Settings & Par
     label: label?.config as StepConfig,
     filters: checkFilters(top.filters ?? defaultFilters, at("filters"), label?.step, catalogue, checker),
     storage: checkStorages(top.storage, at("storage"), catalogue, checker),
-    limits: checker.section(limitsShape, top.limits, at("limits")),
+    limits: checker.section(limitsShape, top.limits, at("limits"), {
+      defaults: { maxParseSeconds: parser?.step.parseSeconds },
+    }),
   };
 }
 

@@ -71,7 +71,7 @@ export const limitsShape = {
     .positive()
     .nullable()
     .default(10)
-    .describe("The time to parse one file."),
+    .describe("The time to parse one file. Under `spoon` the default is 60."),
   maxTreeDepth: upperBound(z, 1, 50_000).describe("The depth of a file's tree."),
   maxPathContexts: upperBound(z, 1, 5_000_000).describe("The path contexts written for one sample, after any cap."),
 } satisfies OptionShape;

@@ -25,6 +25,7 @@ export const jvmParsers: readonly AdapterDefinition[] = [
     name: "spoon",
     description: "Spoon's model, with its references and implicit elements. Needs a JDK and Maven.",
     version: "spoon 11.2.1",
+    parseSeconds: 60,
     mainClass: "SpoonAdapter",
     table: spoonTable,
   }),
