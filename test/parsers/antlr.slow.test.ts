@@ -247,3 +247,12 @@ describe("a grammar of the user's own", () => {
     expect(run(second)).toMatchObject({ status: 0, stderr: expect.not.stringContaining("Setting up") });
   });
 });
+
+test("a grammar may have a byte order mark and CRLF", async () => {
+  const grammar = join(
+    folder({ "Marked.g4": "\ufeffgrammar Marked;\r\nfile: WORD+;\r\nWORD: [a-z]+;\r\n" }),
+    "Marked.g4",
+  );
+  const config = { parser: { name: "antlr", grammar: [grammar], extensions: ["txt"] }, label: "file name" };
+  expect(await (await mined({ "a.txt": "word" }, config)).labels()).toEqual(["a.txt"]);
+});

@@ -37,19 +37,22 @@ export function toolVersions(): string {
   return ["antlr4ng", "antlr-ng"].map((name) => `${name} ${manifestOf(name).version}`).join(", ");
 }
 
-/** Where the parser for these grammar files lies, once it is generated. */
-export function generatedFolder(files: readonly string[]): string {
-  const missing = files.find((file) => !existsSync(file));
-  if (missing) throw new UsageError(`The grammar ${missing} does not exist.`);
-  // A grammar may import any of its neighbours.
-  const neighbours = [...new Set(files.map((file) => dirname(file)))].flatMap((folder) =>
+/** A grammar may import any of its neighbours. */
+function neighboursOf(files: readonly string[]): string[] {
+  return [...new Set(files.map((file) => dirname(file)))].flatMap((folder) =>
     readdirSync(folder)
       .filter((name) => name.endsWith(".g4"))
       .sort()
       .map((name) => join(folder, name)),
   );
+}
+
+/** Where the parser for these grammar files lies, once it is generated. */
+export function generatedFolder(files: readonly string[]): string {
+  const missing = files.find((file) => !existsSync(file));
+  if (missing) throw new UsageError(`The grammar ${missing} does not exist.`);
   const key = [LAYOUT, toolVersions(), ...files.map((file) => basename(file))].join("\0");
-  return installFolder("antlr", [...files, ...neighbours], key);
+  return installFolder("antlr", [...files, ...neighboursOf(files)], key);
 }
 
 export function loadGenerated(folder: string): Promise<Generated> {
@@ -78,10 +81,17 @@ export async function generate(files: readonly string[]): Promise<string> {
 async function runTool(files: readonly string[], output: string): Promise<void> {
   const tool = join(folderOf("antlr-ng"), manifestOf("antlr-ng").bin["antlr-ng"]);
   const flags = ["-Dlanguage=TypeScript", "--generate-listener=false", "--exact-output-dir=true", "-o", output];
+  // It stumbles on a byte order mark, so it reads decoded copies.
+  const copyOf = (file: string): string => join(output, basename(file));
+  for (const file of [...neighboursOf(files), ...files])
+    await writeFile(copyOf(file), new TextDecoder().decode(readFileSync(file)));
   let report: string;
   let hasFailed = false;
   try {
-    report = await runProgram(process.execPath, [tool, ...flags, "--", ...files], { cwd: output, ifMissing: "" });
+    report = await runProgram(process.execPath, [tool, ...flags, "--", ...files.map(copyOf)], {
+      cwd: output,
+      ifMissing: "",
+    });
   } catch (error) {
     report = messageOf(error);
     hasFailed = true;
