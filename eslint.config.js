@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 // A folder of src/ imports only from those before it.
-const layers = ["core", "runtime", "tree", "languages", "parsers", "dataset", "mine", "cli"];
+const layers = "core runtime tree languages parsers dataset mine metrics report models experiments cli".split(" ");
 
 const layerRules = layers.map((layer, position) => ({
   files: [`src/${layer}/**`],

@@ -27,8 +27,8 @@ const { metafile } = await build({
   outdir: dist,
   bundle: true,
   splitting: true,
-  // These find files of their own at run time.
-  external: ["piscina", "antlr4ng", "antlr-ng", "java-parser", "esbuild"],
+  // These find files of their own at run time, or are large and seldom loaded.
+  external: ["piscina", "antlr4ng", "antlr-ng", "java-parser", "esbuild", "@tensorflow/*", "vega", "vega-lite"],
   // For the bundled CommonJS packages.
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
