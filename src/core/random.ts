@@ -16,6 +16,20 @@ export class Random {
     return Math.floor(((high * 2 ** 27 + low) / 2 ** 53) * bound);
   }
 
+  /** From 0 up to but not including 1. */
+  fraction(): number {
+    return (this.next() >>> 0) / 2 ** 32;
+  }
+
+  /** In place, every order equally likely. */
+  shuffle(items: Int32Array): Int32Array {
+    for (let last = items.length - 1; last > 0; last--) {
+      const other = this.below(last + 1);
+      [items[last], items[other]] = [items[other], items[last]];
+    }
+    return items;
+  }
+
   private next(): number {
     this.state = (this.state + 0x9e3779b9) | 0;
     return scramble(this.state);

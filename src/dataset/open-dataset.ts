@@ -4,12 +4,13 @@ import { join } from "node:path";
 import { grouped } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
 import { findName, findNamed } from "../core/names.js";
+import type { StepConfig } from "../core/step.js";
 import { expandSeries, readManifest, type Manifest } from "./manifest.js";
 import { METADATA_FILE, SKIPPED_FILE, type Metadata, type Skipped } from "./metadata.js";
 import type { Holdout } from "./sample.js";
-import type { StoredSample } from "./storage.js";
+import type { LazySample, LineFormat, StoredContext, StoredSample } from "./storage.js";
 import { storages } from "./storages/registry.js";
-import { readJsonLines } from "./text-files.js";
+import { readJsonLines, readLines } from "./text-files.js";
 
 /** Each may be left out where the dataset has only one. */
 export interface DatasetPart {
@@ -27,11 +28,14 @@ export interface Dataset {
   verify(): Promise<void>;
 }
 
+export function damagedDataset(folder: string, problem: string): TreemillError {
+  return new TreemillError(`The dataset ${folder} is damaged: ${problem}. Copy or mine it again.`);
+}
+
 /** Refuses a dataset that is unfinished, of a newer format, or has a file that is missing or of the wrong size. */
 export function openDataset(folder: string): Dataset {
   const manifest = readManifest(folder);
-  const damaged = (problem: string): TreemillError =>
-    new TreemillError(`The dataset ${folder} is damaged: ${problem}. Copy or mine it again.`);
+  const damaged = (problem: string): TreemillError => damagedDataset(folder, problem);
 
   for (const [path, { bytes }] of Object.entries(manifest.checksums)) {
     let found = 0;
@@ -59,7 +63,15 @@ export function openDataset(folder: string): Dataset {
   };
 }
 
-async function* readSamples(folder: string, manifest: Manifest, part: DatasetPart): ReturnType<Dataset["samples"]> {
+/** Where a part of a dataset lies. Plain data. */
+export interface LocatedPart {
+  readonly storage: StepConfig;
+  readonly language: string;
+  readonly holdout: Holdout;
+  readonly languageFolder: string;
+}
+
+export function locatePart(folder: string, manifest: Manifest, part: DatasetPart): LocatedPart {
   const choose = (what: string, wanted: string | undefined, present: readonly string[]): string => {
     const chosen = wanted === undefined ? present.length === 1 && present[0] : findName(wanted, present);
     if (chosen) return chosen;
@@ -71,14 +83,39 @@ async function* readSamples(folder: string, manifest: Manifest, part: DatasetPar
   const { config, folder: storageFolder } = manifest.storages[names.indexOf(choose("storage", part.storage, names))];
   const language = choose("language", part.language, Object.keys(manifest.holdouts));
   const holdout = choose("holdout", part.holdout, Object.keys(manifest.holdouts[language])) as Holdout;
+  return { storage: config, language, holdout, languageFolder: join(folder, storageFolder, language) };
+}
 
-  const languageFolder = join(folder, storageFolder, language);
-  const stored = findNamed(config.name, storages)?.read?.(languageFolder, holdout, config);
-  if (!stored) throw new TreemillError(`treemill has no reader for "${config.name}", which is a plugin's storage.`);
-  const metadata = readJsonLines<Metadata>(join(languageFolder, holdout, METADATA_FILE));
+export function readMetadata({ languageFolder, holdout }: LocatedPart): AsyncGenerator<Metadata> {
+  return readJsonLines<Metadata>(join(languageFolder, holdout, METADATA_FILE));
+}
+
+async function* readSamples(folder: string, manifest: Manifest, wanted: DatasetPart): ReturnType<Dataset["samples"]> {
+  const part = locatePart(folder, manifest, wanted);
+  const { name } = part.storage;
+  const storage = findNamed(name, storages);
+  const stored = storage?.lines
+    ? readByLine(storage.lines, part)
+    : storage?.read?.(part.languageFolder, part.holdout, part.storage);
+  if (!stored) throw new TreemillError(`treemill has no reader for "${name}", which is a plugin's storage.`);
+  const metadata = readMetadata(part);
   try {
     for await (const sample of stored) yield { ...sample, metadata: (await metadata.next()).value as Metadata };
   } finally {
     await metadata.return(undefined);
   }
+}
+
+async function* readByLine(format: LineFormat, part: LocatedPart): AsyncGenerator<StoredSample> {
+  const decode = await format.decoder(part.languageFolder, part.storage);
+  let isHeader = format.hasHeader;
+  for await (const line of readLines(join(part.languageFolder, part.holdout, format.file))) {
+    if (!isHeader) yield decodeWhole(decode(line));
+    isHeader = false;
+  }
+}
+
+function decodeWhole({ contexts, ...rest }: LazySample): StoredSample {
+  if (!contexts) return rest;
+  return { ...rest, contexts: Array.from({ length: contexts.length }, (_, at) => contexts.at(at) as StoredContext) };
 }

@@ -55,11 +55,35 @@ export interface StoredSample {
   readonly ast?: readonly StoredNode[];
 }
 
+/** Such as an array. A list that is read from a line decodes only the items that are asked for. */
+export interface ContextList {
+  readonly length: number;
+  at(index: number): StoredContext | undefined;
+}
+
+export interface LazySample extends Omit<StoredSample, "contexts"> {
+  readonly contexts?: ContextList;
+  /** Where the source is at hand: the ranges of a context's two ends, or of a node. */
+  readonly rangesAt?: (place: number) => Range[];
+}
+
+/** How to read a storage that has one sample a line. Training reads such lines in any order. */
+export interface LineFormat<Shape extends OptionShape = OptionShape> {
+  /** In each holdout's folder. */
+  readonly file: string;
+  readonly hasHeader?: boolean;
+  /** `folder` is a language's folder. */
+  decoder(folder: string, options: OptionsOf<Shape>): LineDecoder | Promise<LineDecoder>;
+}
+
+export type LineDecoder = (line: string) => LazySample;
+
 export interface Storage<Shape extends OptionShape = OptionShape, Dictionary = unknown> extends Step<Shape> {
   readonly kind: "storage";
   encoder(options: OptionsOf<Shape>, context: EncoderContext): Encoder<Dictionary>;
   writer(options: OptionsOf<Shape>, output: StorageOutput): Writer<Dictionary>;
-  /** `folder` is a language's folder. */
+  readonly lines?: LineFormat<Shape>;
+  /** For a storage without `lines`. `folder` is a language's folder. */
   read?(folder: string, holdout: Holdout, options: OptionsOf<Shape>): AsyncIterable<StoredSample>;
 }
 

@@ -29,6 +29,11 @@ export async function readVocabulary(folder: string, file: VocabularyFile): Prom
   return entries;
 }
 
+/** By id, with their escapes undone. */
+export async function readNodeTypes(folder: string): Promise<string[]> {
+  return (await readVocabulary(folder, NODE_TYPES)).map(decodeURIComponent);
+}
+
 /**
  * Turns one numbering into another, asking for each number only when it is first used. So ids follow the order of the
  * samples, whatever the chunks were, and an entry that no sample uses gets none.

@@ -6,11 +6,19 @@ import { treeDepth } from "../tree/metrics.js";
 import { LineIndex } from "../tree/positions.js";
 import type { Tree } from "../tree/tree.js";
 import type { Settings } from "./config/types.js";
-import { readSource, REPLACEMENT_CHARACTER } from "./sources/read-source.js";
+import { readSource, REPLACEMENT_CHARACTER, type SourceText } from "./sources/read-source.js";
 
 /** Throws a SkipError for a file that is unreadable or past a limit. */
-export async function parseFile(file: string, parser: Parser, { encoding, limits }: Settings): Promise<ParsedFile> {
-  const { text, hasBadBytes } = readSource(file, encoding);
+export async function parseFile(file: string, parser: Parser, settings: Settings): Promise<ParsedFile> {
+  return parseSource(readSource(file, settings.encoding), parser, settings, file);
+}
+
+export async function parseSource(
+  { text, hasBadBytes }: SourceText,
+  parser: Parser,
+  { encoding, limits }: Settings,
+  file?: string,
+): Promise<ParsedFile> {
   const result = await parser.parse(text, limits.maxParseSeconds, file).catch((error: unknown) => {
     // A parser that does not recover refuses the whole file for one bad byte in a name.
     if (!(hasBadBytes && error instanceof SkipError && error.reason === "syntax error")) throw error;

@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { SkipError, TreemillError, UsageError } from "../core/errors.js";
 import { suggest } from "../core/suggest.js";
-import { storedToken, type Sample } from "../dataset/sample.js";
+import { contextSpeller } from "../dataset/as-stored.js";
+import type { Sample } from "../dataset/sample.js";
 import type { StoredContext } from "../dataset/storage.js";
 import { findContexts, type PathOptions } from "../dataset/storages/path-storage.js";
 import { languageOf } from "../languages/registry.js";
 import { languagesFor, openParser, type Notices } from "../parsers/registry.js";
-import { tracePath } from "../tree/path-contexts.js";
 import { TokenTable } from "../tree/token-table.js";
 import { resolveSettings } from "./config/resolve.js";
 import type { Settings, SettingsInput } from "./config/types.js";
@@ -99,13 +99,7 @@ function contextsOf(sample: Sample, { storage, seed, limits }: Settings): Stored
   const configured = [storage].flat().find((options) => "length" in options) as PathOptions | undefined;
   const options = configured ?? { length: 9, width: 2, maxPathContextsPerEntity: null };
   const found = findContexts(sample, options, { seed, maxPathContexts: limits.maxPathContexts });
-  const { tree } = sample;
-  const nodes = new Int32Array(tree.nodeCount);
   return Array.from({ length: found.length / 3 }, (_, context) => found.subarray(3 * context, 3 * context + 3))
     .sort((one, other) => one[0] - other[0] || one[2] - other[2])
-    .map(([left, top, right]) => ({
-      start: storedToken(sample, left),
-      path: Array.from(nodes.subarray(0, tracePath(tree.parent, left, top, right, nodes)), (node) => tree.typeOf(node)),
-      end: storedToken(sample, right),
-    }));
+    .map(contextSpeller(sample));
 }

@@ -1,5 +1,4 @@
-import { join } from "node:path";
-import { BAR, ByteWriter, COMMA, copyWords, NEWLINE, Pieces, SPACE } from "../../core/bytes.js";
+import { BAR, ByteWriter, COMMA, copyWords, DIGIT_ZERO, NEWLINE, Pieces, SPACE } from "../../core/bytes.js";
 import { withRoom } from "../../core/int-arrays.js";
 import { NameTable } from "../../core/name-table.js";
 import { escapeToken } from "../../tree/escape.js";
@@ -7,14 +6,15 @@ import type { NodeNames } from "../../tree/tree.js";
 import type { Holdout, Sample } from "../sample.js";
 import type { StorageOutput } from "../staged-files.js";
 import { defineStorage, type Chunk, type Encoder, type EncoderContext, type Writer } from "../storage.js";
-import { NODE_TYPES, readVocabulary, writeVocabulary } from "../vocabulary.js";
+import { NODE_TYPES, readNodeTypes, writeVocabulary } from "../vocabulary.js";
 import { into } from "./local-words.js";
 import {
+  contextDecoder,
   findContexts,
   PATH_CONTEXTS_FILE,
   pathAliases,
   pathOptions,
-  readContexts,
+  spellPath,
   type PathOptions,
 } from "./path-storage.js";
 
@@ -41,13 +41,16 @@ export const code2seq = defineStorage({
   aliases: { ...pathAliases, nodesToNumber: "nodesToNumbers" },
   encoder: (options, context) => new ContextEncoder(options, context),
   writer: (options, output) => new ContextWriter(options, output),
-  async *read(folder, holdout, { nodesToNumbers }) {
-    const types = nodesToNumbers ? await readVocabulary(folder, NODE_TYPES) : null;
-    yield* readContexts(join(folder, holdout, PATH_CONTEXTS_FILE), (start, path, end) => ({
-      start,
-      path: path.split("|").map((step) => decodeURIComponent(types ? types[Number(step)] : step)),
-      end,
-    }));
+  lines: {
+    file: PATH_CONTEXTS_FILE,
+    async decoder(folder, { nodesToNumbers }) {
+      const types = nodesToNumbers ? await readNodeTypes(folder) : null;
+      return contextDecoder((start, path, end) => ({
+        start,
+        path: types ? spellPath(path, types) : path.split("|").map(decodeURIComponent),
+        end,
+      }));
+    },
   },
 });
 
@@ -149,8 +152,6 @@ function writeContexts(
     out.length = copyWords(tokens, pieces[4 * right + 2], pieces[4 * right + 3], view, at);
   }
 }
-
-const DIGIT_ZERO = 0x30;
 
 class ContextWriter implements Writer<TypeNumbers> {
   private readonly types = new NameTable();

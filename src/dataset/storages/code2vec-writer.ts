@@ -13,7 +13,7 @@ import { into, type Words } from "./local-words.js";
 import { PATH_CONTEXTS_FILE } from "./path-storage.js";
 
 export const [UP, TOP, DOWN] = [0, 1, 2];
-const DIRECTIONS = ["UP", "TOP", "DOWN"];
+export const DIRECTIONS = ["UP", "TOP", "DOWN"];
 
 /** A step of a path: a type and a direction in one number. */
 export function orient(type: number, direction: number): number {

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { ByteWriter } from "../../core/bytes.js";
 import { withRoom } from "../../core/int-arrays.js";
 import { SequenceTable } from "../../core/sequence-table.js";
@@ -6,15 +5,16 @@ import { upperBound } from "../../core/step.js";
 import { tracePath } from "../../tree/path-contexts.js";
 import type { Sample } from "../sample.js";
 import { defineStorage, type Encoder, type EncoderContext } from "../storage.js";
-import { NODE_TYPES, PATHS, readVocabulary, TOKENS } from "../vocabulary.js";
+import { PATHS, readNodeTypes, readVocabulary, TOKENS } from "../vocabulary.js";
 import { DOWN, IdWriter, orient, TOP, UP, type PathWords } from "./code2vec-writer.js";
 import { LocalWords } from "./local-words.js";
 import {
+  contextDecoder,
   findContexts,
   PATH_CONTEXTS_FILE,
   pathAliases,
   pathOptions,
-  readContexts,
+  spellPath,
   type PathOptions,
 } from "./path-storage.js";
 
@@ -31,15 +31,17 @@ export const code2vec = defineStorage({
   aliases: pathAliases,
   encoder: (options, context) => new IdEncoder(options, context),
   writer: (options, output) => new IdWriter(options, output),
-  async *read(folder, holdout) {
-    const [tokens, paths, types] = await Promise.all(
-      [TOKENS, PATHS, NODE_TYPES].map((file) => readVocabulary(folder, file)),
-    );
-    yield* readContexts(join(folder, holdout, PATH_CONTEXTS_FILE), (start, path, end) => ({
-      start: tokens[Number(start)],
-      path: paths[Number(path)].split(" ").map((step) => decodeURIComponent(types[Number(step)])),
-      end: tokens[Number(end)],
-    }));
+  lines: {
+    file: PATH_CONTEXTS_FILE,
+    async decoder(folder) {
+      const [tokens, paths] = await Promise.all([TOKENS, PATHS].map((file) => readVocabulary(folder, file)));
+      const types = await readNodeTypes(folder);
+      return contextDecoder((start, path, end) => ({
+        start: tokens[Number(start)],
+        path: spellPath(paths[Number(path)], types),
+        end: tokens[Number(end)],
+      }));
+    },
   },
 });
 

@@ -1,11 +1,10 @@
-import { join } from "node:path";
 import { ByteWriter, COMMA, int32sOf, NEWLINE, SPACE } from "../../core/bytes.js";
 import { NameTable } from "../../core/name-table.js";
 import type { Holdout } from "../sample.js";
 import type { StorageOutput } from "../staged-files.js";
 import { defineStorage, type Chunk, type Encoder, type StoredNode, type Writer } from "../storage.js";
-import { appendRows, readLines } from "../text-files.js";
-import { NODE_TYPES, readVocabulary, TOKENS, writeVocabulary } from "../vocabulary.js";
+import { appendRows } from "../text-files.js";
+import { NODE_TYPES, readNodeTypes, readVocabulary, TOKENS, writeVocabulary } from "../vocabulary.js";
 import { into, LocalWords, type Words } from "./local-words.js";
 
 const ASTS_FILE = "asts.csv";
@@ -18,12 +17,16 @@ export const csvAst = defineStorage({
   description: "Trees as nested ids of tokens and node types, a row a sample.",
   encoder,
   writer: (_, output) => new TreeWriter(output),
-  async *read(folder, holdout) {
-    const [tokens, types] = await Promise.all([TOKENS, NODE_TYPES].map((file) => readVocabulary(folder, file)));
-    for await (const line of readLines(join(folder, holdout, ASTS_FILE))) {
-      const [label, ast] = line.split(",");
-      if (ast !== HEADER[1]) yield { label, ast: parseTree(ast, tokens, types) };
-    }
+  lines: {
+    file: ASTS_FILE,
+    hasHeader: true,
+    async decoder(folder) {
+      const [tokens, types] = await Promise.all([readVocabulary(folder, TOKENS), readNodeTypes(folder)]);
+      return (line) => {
+        const [label, ast] = line.split(",");
+        return { label, ast: parseTree(ast, tokens, types) };
+      };
+    },
   },
 });
 
@@ -94,7 +97,7 @@ function parseTree(text: string, tokens: readonly string[], types: readonly stri
       open.pop();
       continue;
     }
-    const node = { token: tokens[Number(token)], typeLabel: decodeURIComponent(types[Number(type)]), children: [] };
+    const node = { token: tokens[Number(token)], typeLabel: types[Number(type)], children: [] };
     open.at(-1)?.children.push(nodes.length);
     open.push(node);
     nodes.push(node);

@@ -1,9 +1,7 @@
-import { join } from "node:path";
 import { COMMA, Pieces, type ByteWriter } from "../../core/bytes.js";
 import type { Position } from "../../tree/positions.js";
 import type { Sample } from "../sample.js";
 import { concatenate, defineStorage, type Encoder, type StoredSample } from "../storage.js";
-import { readJsonLines } from "../text-files.js";
 
 const ASTS_FILE = "asts.jsonl";
 
@@ -16,7 +14,7 @@ export const jsonAst = defineStorage({
   }),
   encoder: ({ withPaths, withRanges }) => new JsonEncoder(withPaths, withRanges),
   writer: (_, output) => concatenate(output, ASTS_FILE),
-  read: (folder, holdout) => readJsonLines<StoredSample>(join(folder, holdout, ASTS_FILE)),
+  lines: { file: ASTS_FILE, decoder: () => (line) => JSON.parse(line) as StoredSample },
 });
 
 const [RANGE_START, RANGE_END, COLUMN, RANGE_CLOSE] = [0, 1, 2, 3];

@@ -1,12 +1,12 @@
 import type { z } from "zod";
+import { DIGIT_ZERO } from "../../core/bytes.js";
 import { grouped } from "../../core/counting.js";
 import { SkipError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import { upperBound, type Zod } from "../../core/step.js";
 import { pathFinderFor, type PathLimits } from "../../tree/path-finder.js";
 import type { Sample } from "../sample.js";
-import type { EncoderContext, StoredContext, StoredSample } from "../storage.js";
-import { readLines } from "../text-files.js";
+import type { EncoderContext, LineDecoder, StoredContext } from "../storage.js";
 
 export const PATH_CONTEXTS_FILE = "path_contexts.c2s";
 
@@ -38,12 +38,31 @@ export function findContexts(sample: Sample, options: PathOptions, context: Enco
   return finder.list(cap, new Random(context.seed, sample.id));
 }
 
-export async function* readContexts(
-  file: string,
-  decode: (start: string, path: string, end: string) => StoredContext,
-): AsyncGenerator<StoredSample> {
-  for await (const line of readLines(file)) {
-    const [label, ...contexts] = line.split(" ");
-    yield { label, contexts: contexts.map((context) => decode(...(context.split(",") as [string, string, string]))) };
+export function contextDecoder(decode: (start: string, path: string, end: string) => StoredContext): LineDecoder {
+  return (line) => {
+    const spaces: number[] = [];
+    for (let at = line.indexOf(" "); at >= 0; at = line.indexOf(" ", at + 1)) spaces.push(at);
+    const at = (index: number): StoredContext => {
+      const firstComma = line.indexOf(",", spaces[index]);
+      const lastComma = line.indexOf(",", firstComma + 1);
+      return decode(
+        line.slice(spaces[index] + 1, firstComma),
+        line.slice(firstComma + 1, lastComma),
+        line.slice(lastComma + 1, spaces[index + 1]),
+      );
+    };
+    return { label: line.slice(0, spaces[0]), contexts: { length: spaces.length, at } };
+  };
+}
+
+/** The types of a path that is written as ids, with one character between them. */
+export function spellPath(ids: string, types: readonly string[]): string[] {
+  const path: string[] = [];
+  for (let at = 0, id = 0; at <= ids.length; at++) {
+    const digit = at < ids.length ? ids.charCodeAt(at) - DIGIT_ZERO : -1;
+    const isDigit = digit >= 0 && digit <= 9;
+    if (!isDigit) path.push(types[id]);
+    id = isDigit ? id * 10 + digit : 0;
   }
+  return path;
 }

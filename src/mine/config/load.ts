@@ -17,24 +17,34 @@ export interface Override {
 
 /** Reads and checks a YAML config. Without a file, the overrides are the whole config. */
 export async function loadConfig(file: string | undefined, overrides: readonly Override[] = []): Promise<Config> {
-  return resolveConfig(...(await read(file, overrides)));
+  return resolveConfig(...(await readConfig(file, overrides)));
 }
 
 export async function loadSettings(file: string | undefined, overrides: readonly Override[] = []): Promise<Settings> {
-  return resolveSettings(...(await read(file, overrides)));
+  return resolveSettings(...(await readConfig(file, overrides)));
 }
 
-async function read(file: string | undefined, overrides: readonly Override[]): Promise<[unknown, Locate]> {
+/** Checks settings that were stored in `origin`, with the overrides applied. */
+export function overrideSettings(stored: Settings, overrides: readonly Override[], origin: string): Promise<Settings> {
+  const written = { ...structuredClone(stored) };
+  return resolveSettings(written, applyAll(written, overrides, () => origin));
+}
+
+/** A YAML file's keys with the overrides applied, unchecked, and what tells where each was written. */
+export async function readConfig(file: string | undefined, overrides: readonly Override[], example = '"inputDir: corpus" and "outputDir: out"'): Promise<[unknown, Locate]> {
   const [written, locateInFile]: [unknown, Locate] = file === undefined ? [{}, () => undefined] : await readYaml(file);
   if (!isMapping(written)) {
-    throw new UsageError(`${file}: expected keys with values, such as "inputDir: corpus" and "outputDir: out".`);
+    throw new UsageError(`${file}: expected keys with values, such as ${example}.`);
   }
+  return [written, applyAll(written, overrides, locateInFile)];
+}
+
+function applyAll(written: Record<string, unknown>, overrides: readonly Override[], locateOthers: Locate): Locate {
   const overridden = overrides.map((override) => ({ path: apply(written, override), origin: override.origin }));
-  const locate: Locate = (path) => {
+  return (path) => {
     const override = overridden.findLast((other) => other.path.every((step, at) => step === path[at]));
-    return override ? override.origin : locateInFile(path);
+    return override ? override.origin : locateOthers(path);
   };
-  return [written, locate];
 }
 
 async function readYaml(file: string): Promise<[unknown, Locate]> {

@@ -1,0 +1,22 @@
+import type { Metadata } from "../dataset/metadata.js";
+import type { Prediction, PredictOptions } from "../models/model.js";
+import type { SavedModel } from "../models/saved/saved-model.js";
+import { answerEach, sourceSamples, type SourceOptions } from "./source-samples.js";
+
+export interface SourcePrediction extends Prediction, Pick<Metadata, "id" | "label" | "path" | "range" | "name"> {
+  /** Absolute. */
+  readonly file: string;
+}
+
+/** A prediction for each function, or each file, in some files and folders. */
+export async function* predict(
+  model: SavedModel,
+  paths: readonly string[],
+  options: SourceOptions & Omit<PredictOptions, "targets"> = {},
+): AsyncGenerator<SourcePrediction> {
+  const answers = answerEach(sourceSamples(model, paths, options), (samples) => model.predict(samples, options));
+  for await (const [{ metadata, file }, prediction] of answers) {
+    const { id, path, range, name, label } = metadata;
+    yield { id, path, file: file as string, range, name, label, ...prediction };
+  }
+}

@@ -1,0 +1,110 @@
+import { findNamed } from "../core/names.js";
+import { Random } from "../core/random.js";
+import type { StepConfig } from "../core/step.js";
+import type { LazySample } from "../dataset/storage.js";
+import type { Architecture, Setting } from "./architecture.js";
+import type { TrainingConfig } from "./config.js";
+import { Classifier } from "./heads/classifier.js";
+import { Decoder, type DecoderOptions } from "./heads/decoder.js";
+import type { Head } from "./heads/head.js";
+import { layOut, type Layout } from "./nn/layout.js";
+import type { WeightSpecs } from "./nn/weight-specs.js";
+import { architectures } from "./registry.js";
+import { subtokensOf } from "./words/bags.js";
+import { openVocabularies, UNKNOWN, type WordLists } from "./words/vocabulary.js";
+
+/** All that decides a model but its weights. Plain data. */
+export interface Plan {
+  readonly config: TrainingConfig;
+  readonly storage: StepConfig;
+  /** The model's own vocabularies, and `labels`. */
+  readonly words: WordLists;
+}
+
+/** Samples as a network takes them. Plain data. Its rows are the samples by descending size. */
+export interface Batch {
+  /** For each row, its place among the samples given. */
+  readonly order: readonly number[];
+  readonly labels: readonly string[];
+  /** For each row, the contexts or nodes that its items are. */
+  readonly places: readonly ArrayLike<number>[];
+  readonly layout: Layout;
+  readonly input: unknown;
+}
+
+/** Each sample's distinct words count once. */
+export interface Unseen {
+  words: number;
+  unseenWords: number;
+  labels: number;
+  /** Those that the model cannot give: it lacks the label, or a word of it. */
+  unseenLabels: number;
+}
+
+export function noneUnseen(): Unseen {
+  return { words: 0, unseenWords: 0, labels: 0, unseenLabels: 0 };
+}
+
+/** Outside training, which contexts are read depends only on how many a sample has. */
+export function steadyDraw(): Random {
+  return new Random(0);
+}
+
+export function architectureOf({ name }: StepConfig): Architecture {
+  return findNamed(name, architectures) as Architecture;
+}
+
+export function writesWordByWord(config: TrainingConfig): boolean {
+  return config.task === "generation" && architectureOf(config).hasSummary;
+}
+
+/** What the vocabulary of labels holds of one: its words, or itself. */
+export function labelParts(label: string, config: TrainingConfig): string[] {
+  return writesWordByWord(config) ? subtokensOf(label, config.maxLabelWords as number) : [label];
+}
+
+/** A plan joined to its code. It touches no tensor, so workers have one too. */
+export class Blueprint {
+  readonly architecture: Architecture;
+  readonly setting: Setting;
+  readonly head: Head;
+  readonly weights: WeightSpecs;
+
+  constructor(readonly plan: Plan) {
+    const { config, storage, words } = plan;
+    const vocabularies = openVocabularies(words);
+    this.architecture = architectureOf(config);
+    this.setting = { options: config, storage, vocabularies };
+    const memorySize = this.architecture.memorySize(config);
+    this.head = writesWordByWord(config)
+      ? new Decoder(vocabularies.labels, memorySize, config as TrainingConfig & DecoderOptions)
+      : new Classifier(vocabularies.labels, memorySize, this.architecture.hasSummary);
+    this.weights = { ...this.architecture.weights(this.setting), ...this.head.weights };
+  }
+
+  /** `randomFor` gives each sample its own draw of contexts, so that none depends on its batch. */
+  batch(samples: readonly LazySample[], randomFor: (sample: number) => Random): Batch {
+    const selections = samples.map((sample, at) => this.architecture.select(sample, this.setting, randomFor(at)));
+    const order = [...samples.keys()].sort((one, other) => selections[other].items.length - selections[one].items.length);
+    const items = order.map((at) => selections[at].items);
+    const layout = layOut(items.map(({ length }) => length));
+    return {
+      order,
+      labels: order.map((at) => samples[at].label),
+      places: order.map((at) => selections[at].places),
+      layout,
+      input: this.architecture.pack(items, layout, this.setting),
+    };
+  }
+
+  countUnseen(sample: LazySample, unseen: Unseen): void {
+    const { vocabularies } = this.setting;
+    const { config } = this.plan;
+    for (const [name, words] of Object.entries(this.architecture.wordsOf(sample, config))) {
+      unseen.words += words.size;
+      for (const word of words) if (vocabularies[name].idOf(word) === UNKNOWN) unseen.unseenWords++;
+    }
+    unseen.labels++;
+    if (labelParts(sample.label, config).some((part) => vocabularies.labels.idOf(part) === UNKNOWN)) unseen.unseenLabels++;
+  }
+}

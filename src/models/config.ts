@@ -1,0 +1,111 @@
+import { z } from "zod";
+import { UsageError } from "../core/errors.js";
+import { findName, findNamed } from "../core/names.js";
+import { upperBound, wholeNumber, type OptionsOf, type StepConfig } from "../core/step.js";
+import { Checker, isMapping, type Locate } from "../mine/config/checker.js";
+import { backendChoices } from "./backends/registry.js";
+import { architectures } from "./registry.js";
+
+const positive = z.number("expected a number above 0").positive();
+
+/** The keys that every model has. */
+export const trainingShape = {
+  size: z.enum(["default", "small"]).default("default").describe("`small` has defaults that suit a laptop."),
+  task: z
+    .enum(["generation", "classification"])
+    .default("generation")
+    .describe("`classification` takes each label for a class, and reports by class."),
+  classWeights: z
+    .union([z.enum(["balanced", "none"]), z.record(z.string(), positive)], {
+      error: "expected balanced, none, or labels with weights above 0, such as { bug: 5 }",
+    })
+    .default("balanced")
+    .describe("For classification. `balanced` gives every class the same share of the loss. A label left out weighs 1."),
+  epochs: wholeNumber(z, 1).default(30).describe("The most passes over the training holdout."),
+  patience: upperBound(z, 1, 5).describe("Stops after this many epochs without a better validation score."),
+  batchSize: wholeNumber(z, 1).default(64).describe("The samples of one step. For code2vec, 256 by default."),
+  learningRate: positive.default(0.001).describe("Adam's, in the first epoch."),
+  learningRateDecay: z
+    .number("expected a number above 0, up to 1")
+    .positive()
+    .max(1)
+    .default(0.95)
+    .describe("The learning rate is multiplied by it after each epoch."),
+  clipNorm: positive.nullable().default(5).describe("A longer gradient is scaled down to this length."),
+  maxLabels: upperBound(z, 1, 27_000).describe(
+    "The size of the vocabulary of label words, or of whole labels. For code2vec, 261,245 by default.",
+  ),
+  minWordCount: wholeNumber(z, 1)
+    .default(1)
+    .describe("An input word that fewer training samples have counts as unknown."),
+  validationShare: z
+    .number("expected a number between 0 and 1, such as 0.1")
+    .gt(0)
+    .lt(1)
+    .nullable()
+    .default(null)
+    .describe("Validates on this share of the training samples, by whole files, in place of the `val` holdout."),
+  language: z.string().nullable().default(null).describe("Which to train on, where the dataset has several."),
+  seed: z.int("expected a whole number").default(0).describe("Decides the first weights, the order and dropout."),
+  backend: z.enum(backendChoices).default("auto").describe("See [backends.md](backends.md)."),
+  checkpointMinutes: positive.default(5).describe("How often the run is saved for `--resume`, besides every epoch."),
+};
+
+/** How to train, checked and with every default filled in. The model's own options lie beside these. Plain data. */
+export type TrainingConfig = OptionsOf<typeof trainingShape> & StepConfig;
+
+/** As a user writes it. The model is named by `model` or by `name`. */
+export type TrainingInput = Partial<TrainingConfig> & { readonly model?: string };
+
+/** These change neither the weights' shapes nor the batches, so a run may go on under other values. */
+const FREE_ON_RESUME = [
+  "epochs",
+  "patience",
+  "learningRate",
+  "learningRateDecay",
+  "clipNorm",
+  "backend",
+  "checkpointMinutes",
+];
+
+/** With `earlier`, the config of the run to resume, that run's values are the defaults. */
+export function resolveTrainingConfig(
+  written: unknown,
+  locate: Locate = () => undefined,
+  earlier?: TrainingConfig,
+): TrainingConfig {
+  if (!isMapping(written)) throw new UsageError('Expected keys with values, such as "model: code2seq".');
+  const valueOf = (key: string): unknown => written[findName(key, Object.keys(written)) ?? key];
+  const { [findName("model", Object.keys(written)) ?? "model"]: model, ...options } = written;
+  const name = model ?? valueOf("name") ?? earlier?.name;
+  if (typeof name !== "string") {
+    throw new UsageError(`Name the model with --model: ${architectures.map((known) => known.name).join(", ")}.`);
+  }
+
+  const architecture = findNamed(name, architectures);
+  const isSmall = findName(String(valueOf("size")), ["small"]) !== undefined;
+  const defaults = {
+    ...architecture?.defaults,
+    ...(isSmall && { learningRate: 0.003, ...architecture?.small }),
+    ...earlier,
+  };
+  const checker = new Checker((path) => locate(path[0] === "name" ? ["model"] : path));
+  const given = { ...options, [findName("name", Object.keys(options)) ?? "name"]: name };
+  const step = checker.step(architectures, given, [], { kind: "model", shared: trainingShape, defaults });
+  checker.throwIfWrong();
+  const config = step?.config as TrainingConfig;
+  if (earlier) checkResumable(earlier, config);
+  return config;
+}
+
+function checkResumable(earlier: TrainingConfig, config: TrainingConfig): void {
+  const keys = config.name === earlier.name ? Object.keys(config) : ["name"];
+  const changes = keys.flatMap((key) => {
+    const [was, is] = [earlier[key], config[key]].map((value) => JSON.stringify(value));
+    return was === is || FREE_ON_RESUME.includes(key) ? [] : `${key === "name" ? "model" : key} was ${was} and is ${is}`;
+  });
+  if (changes.length === 0) return;
+  throw new UsageError(
+    `The run cannot be resumed: ${changes.join("; ")}. Only ${FREE_ON_RESUME.join(", ")} may change. Pass --force in place of --resume to start anew.`,
+  );
+}

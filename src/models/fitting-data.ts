@@ -1,0 +1,28 @@
+// Finds the part of a dataset that a model can read, or says what to do.
+import { TreemillError } from "../core/errors.js";
+import { findName } from "../core/names.js";
+import type { Manifest } from "../dataset/manifest.js";
+
+export function chooseStorage(folder: string, manifest: Manifest, model: string, readable: readonly string[]): string {
+  const present = manifest.storages.map(({ config }) => config.name);
+  const storage = readable.find((name) => present.includes(name));
+  if (storage) return storage;
+  const quoted = (names: readonly string[], joint: string): string => names.map((name) => `"${name}"`).join(joint);
+  throw new TreemillError(
+    `${model} reads the storage ${quoted(readable, " or ")}, but ${folder} has ${quoted(present, " and ")}. Mine it again with --set 'storage=${readable[0]}'.`,
+  );
+}
+
+export function chooseLanguage(folder: string, manifest: Manifest, wanted: string | null): string {
+  const present = Object.keys(manifest.holdouts);
+  const language = wanted === null ? present.length === 1 && present[0] : findName(wanted, present);
+  if (language) return language;
+  const problem = wanted === null ? "has several languages; pick one with --set language=NAME" : `has no ${wanted}`;
+  throw new TreemillError(`${folder} ${problem}. It has: ${present.join(", ")}.`);
+}
+
+/** The start of a message about a holdout that is missing or empty. */
+export function lacksHoldout(folder: string, manifest: Manifest, language: string, holdout: string): string {
+  const present = Object.entries(manifest.holdouts[language]).flatMap(([name, count]) => (count > 0 ? `"${name}"` : []));
+  return `${folder} has no samples in a "${holdout}" holdout, only in ${present.join(" and ")}.`;
+}

@@ -1,0 +1,63 @@
+import { greatest, logOf } from "./head.js";
+
+/** A label so far. */
+export interface Hypothesis {
+  readonly sample: number;
+  readonly words: readonly number[];
+  readonly logProbability: number;
+  /** The row of the last step that it goes on from. Before the first step, its sample. */
+  readonly previous: number;
+  /** For each word, the weights with which it was chosen. */
+  readonly attention: readonly Float32Array[];
+}
+
+export interface Continuations {
+  /** For each hypothesis, the probability of each word. The last is the end, and the first is never chosen. */
+  readonly probabilities: readonly Float32Array[];
+  readonly attention?: readonly Float32Array[];
+}
+
+/** The likeliest labels of each sample, from 1 to `maxWords` long, the best first. A width of 1 is greedy. */
+export async function beamSearch(
+  samples: number,
+  width: number,
+  maxWords: number,
+  step: (hypotheses: readonly Hypothesis[]) => Promise<Continuations>,
+): Promise<Hypothesis[][]> {
+  const finished = Array.from({ length: samples }, (): Hypothesis[] => []);
+  let open: Hypothesis[] = finished.map((_, sample) => ({
+    sample,
+    words: [],
+    logProbability: 0,
+    previous: sample,
+    attention: [],
+  }));
+  for (let length = 0; open.length > 0; length++) {
+    const { probabilities, attention } = await step(open);
+    const choices = finished.map((): Hypothesis[] => []);
+    for (const [row, hypothesis] of open.entries()) {
+      const end = probabilities[row].length - 1;
+      const extend = (word: number): Hypothesis => ({
+        sample: hypothesis.sample,
+        words: word === end ? hypothesis.words : [...hypothesis.words, word],
+        logProbability: hypothesis.logProbability + logOf(probabilities[row][word]),
+        previous: row,
+        attention: attention && word !== end ? [...hypothesis.attention, attention[row]] : hypothesis.attention,
+      });
+      const words = length < maxWords ? greatest(probabilities[row].subarray(0, end), width, 1) : [];
+      choices[hypothesis.sample].push(...(length > 0 ? [...words, end] : words).map(extend));
+    }
+    open = choices.flatMap((own, sample) => {
+      const kept = best(own, width);
+      finished[sample] = best([...finished[sample], ...kept.filter(({ words }) => words.length === length)], width);
+      // A further word can only lower a score.
+      const bar = finished[sample][width - 1]?.logProbability ?? -Infinity;
+      return kept.filter(({ words, logProbability }) => words.length > length && logProbability > bar);
+    });
+  }
+  return finished;
+}
+
+function best(hypotheses: Hypothesis[], count: number): Hypothesis[] {
+  return hypotheses.sort((one, other) => other.logProbability - one.logProbability).slice(0, count);
+}

@@ -1,0 +1,62 @@
+import type { Encoding } from "../architecture.js";
+import type { Graph, Value } from "../nn/graph.js";
+import type { Attention } from "../nn/memory.js";
+import { matrix, type WeightSpecs } from "../nn/weight-specs.js";
+import { UNKNOWN, type Vocabulary } from "../words/vocabulary.js";
+import { greatest, logOf, type Guess, type Head, type Search } from "./head.js";
+
+const QUERY = "classifier.query";
+const OUTPUT = "classifier.output";
+
+/** A softmax over whole labels, from the memory pooled by attention and, where there is one, the summary. */
+export class Classifier implements Head {
+  readonly weights: WeightSpecs;
+
+  constructor(
+    private readonly labels: Vocabulary,
+    memorySize: number,
+    hasSummary: boolean,
+  ) {
+    this.weights = {
+      [QUERY]: matrix(1, memorySize),
+      [OUTPUT]: matrix(labels.words.length, hasSummary ? 2 * memorySize : memorySize),
+    };
+  }
+
+  async score(
+    graph: Graph,
+    encoding: Encoding,
+    labels: readonly string[],
+    shares: Float32Array,
+  ): Promise<(number | null)[]> {
+    const ids = labels.map((label) => this.labels.idOf(label));
+    const picked = graph.crossEntropy(
+      pool(graph, encoding).features,
+      OUTPUT,
+      Int32Array.from(ids, (id) => Math.max(id - 1, 0)),
+      shares.map((share, row) => (ids[row] === UNKNOWN ? 0 : share)),
+    );
+    return Array.from(await graph.read(picked), (value, row) => (ids[row] === UNKNOWN ? null : logOf(value)));
+  }
+
+  async guess(graph: Graph, encoding: Encoding, { top, withAttention }: Search): Promise<Guess[]> {
+    const { words } = this.labels;
+    const { features, attention } = pool(graph, encoding);
+    const all = await graph.read(graph.softmax(graph.matMul(features, graph.weight(OUTPUT), true)));
+    const weights = withAttention ? await attention.weights() : [];
+    return Array.from({ length: features.tensor.shape[0] }, (_, row) => {
+      const probabilities = all.subarray(row * words.length, (row + 1) * words.length);
+      const candidates = greatest(probabilities, top).map((at) => ({ prediction: words[at], score: probabilities[at] }));
+      return { candidates, probabilities, attention: weights[row] };
+    });
+  }
+
+  vectors(graph: Graph, encoding: Encoding): Value {
+    return pool(graph, encoding).features;
+  }
+}
+
+function pool(graph: Graph, { memory, summary }: Encoding): { features: Value; attention: Attention } {
+  const attention = memory.pool(QUERY);
+  return { attention, features: summary ? graph.concat([summary, attention.context], 1) : attention.context };
+}

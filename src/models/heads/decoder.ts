@@ -1,0 +1,131 @@
+// An LSTM that writes a label word by word, with the attention of "Effective Approaches to Attention-based Neural
+// Machine Translation", by Luong, Pham and Manning. As in code2seq's paper, the attention is not fed to the next step,
+// so in training all steps attend at once.
+import type { Encoding } from "../architecture.js";
+import type { Graph, Value } from "../nn/graph.js";
+import { inputGates, lstmWeights, runLstm, type LstmState, type LstmStep } from "../nn/lstm.js";
+import type { Attention } from "../nn/memory.js";
+import { matrix, table, type WeightSpecs } from "../nn/weight-specs.js";
+import { Distinct, subtokensOf } from "../words/bags.js";
+import type { Vocabulary } from "../words/vocabulary.js";
+import { beamSearch, type Hypothesis } from "./beam-search.js";
+import { logOf, type Guess, type Head, type Search } from "./head.js";
+
+export interface DecoderOptions {
+  readonly decoderSize: number;
+  readonly labelEmbeddingSize: number;
+  readonly decoderDropout: number;
+  readonly maxLabelWords: number;
+}
+
+export class Decoder implements Head {
+  readonly weights: WeightSpecs;
+  /** The input before a label's first word, and the output after its last. */
+  private readonly boundary: number;
+
+  constructor(
+    private readonly words: Vocabulary,
+    private readonly memorySize: number,
+    private readonly options: DecoderOptions,
+  ) {
+    const { decoderSize, labelEmbeddingSize } = options;
+    this.boundary = words.size;
+    this.weights = {
+      ...(memorySize !== decoderSize && { "decoder.start": matrix(memorySize, decoderSize) }),
+      "decoder.words": table(words.size + 1, labelEmbeddingSize),
+      ...lstmWeights("decoder", labelEmbeddingSize, decoderSize),
+      "decoder.query": matrix(decoderSize, memorySize),
+      "decoder.combine": matrix(memorySize + decoderSize, decoderSize),
+      "decoder.output": matrix(words.size + 1, decoderSize),
+    };
+  }
+
+  async score(graph: Graph, encoding: Encoding, labels: readonly string[], shares: Float32Array): Promise<number[]> {
+    const sequences = labels.map((label) => [
+      this.boundary,
+      ...subtokensOf(label, this.options.maxLabelWords).map((word) => this.words.idOf(word)),
+      this.boundary,
+    ]);
+    // Each step has a row only for the labels that reach it.
+    const inputs = new Distinct<number>();
+    const steps: LstmStep[] = [];
+    const [owners, targets]: number[][] = [[], []];
+    for (let samples = [...labels.keys()], position = 0; ; position++) {
+      const previous = [...samples.keys()].filter((row) => position + 1 < sequences[samples[row]].length);
+      if (previous.length === 0) break;
+      samples = previous.map((row) => samples[row]);
+      const words = Int32Array.from(samples, (sample) => inputs.indexOf(sequences[sample][position]));
+      steps.push({ inputs: words, previous: Int32Array.from(previous) });
+      owners.push(...samples);
+      targets.push(...samples.map((sample) => sequences[sample][position + 1]));
+    }
+
+    const hidden = this.advance(graph, this.start(graph, encoding), inputs, steps).map((state) => state.hidden);
+    const { features } = this.attend(graph, encoding, graph.concat(hidden, 0), Int32Array.from(owners));
+    const rowShares = Float32Array.from(owners, (sample) => shares[sample]);
+    const picked = await graph.read(graph.crossEntropy(features, "decoder.output", Int32Array.from(targets), rowShares));
+    const sums = labels.map(() => 0);
+    owners.forEach((sample, row) => (sums[sample] += logOf(picked[row])));
+    return sums;
+  }
+
+  async guess(graph: Graph, encoding: Encoding, { top, beam, withAttention }: Search): Promise<Guess[]> {
+    const outcomes = this.boundary + 1;
+    let state = this.start(graph, encoding);
+    const samples = state.hidden.tensor.shape[0];
+    const found = await beamSearch(samples, Math.max(top, beam), this.options.maxLabelWords, async (open) => {
+      const inputs = new Distinct<number>();
+      const step = {
+        inputs: Int32Array.from(open, ({ words }) => inputs.indexOf(words.at(-1) ?? this.boundary)),
+        previous: Int32Array.from(open, ({ previous }) => previous),
+      };
+      [state] = this.advance(graph, state, inputs, [step]);
+      const owners = Int32Array.from(open, ({ sample }) => sample);
+      const { features, attention } = this.attend(graph, encoding, state.hidden, owners);
+      const all = await graph.read(graph.softmax(graph.matMul(features, graph.weight("decoder.output"), true)));
+      return {
+        probabilities: open.map((_, row) => all.subarray(row * outcomes, (row + 1) * outcomes)),
+        attention: withAttention ? await attention.weights() : undefined,
+      };
+    });
+    return found.map((hypotheses) => ({
+      candidates: hypotheses.slice(0, top).map(({ words, logProbability }) => ({
+        prediction: words.map((word) => this.words.wordOf(word)).join("|"),
+        score: Math.exp(logProbability),
+      })),
+      attention: withAttention ? meanAttention(hypotheses[0]) : undefined,
+    }));
+  }
+
+  vectors(_: Graph, { summary }: Encoding): Value {
+    return summary as Value;
+  }
+
+  private start(graph: Graph, encoding: Encoding): LstmState {
+    const summary = encoding.summary as Value;
+    const fits = this.memorySize === this.options.decoderSize;
+    const hidden = fits ? summary : graph.tanh(graph.linear(summary, "decoder.start"));
+    return { hidden, cell: hidden };
+  }
+
+  private advance(graph: Graph, state: LstmState, inputs: Distinct<number>, steps: readonly LstmStep[]): LstmState[] {
+    const embedded = graph.lookup("decoder.words", Int32Array.from(inputs.keys()));
+    return runLstm(graph, "decoder", inputGates(graph, "decoder", embedded), steps, state);
+  }
+
+  private attend(
+    graph: Graph,
+    { memory }: Encoding,
+    hidden: Value,
+    owners: Int32Array,
+  ): { features: Value; attention: Attention } {
+    const output = graph.dropout(hidden, this.options.decoderDropout);
+    const attention = memory.attend(graph.linear(output, "decoder.query"), owners);
+    const features = graph.tanh(graph.linear(graph.concat([attention.context, output], 1), "decoder.combine"));
+    return { features, attention };
+  }
+}
+
+function meanAttention({ attention }: Hypothesis): Float32Array {
+  return attention[0].map((_, item) => attention.reduce((sum, weights) => sum + weights[item], 0) / attention.length);
+}

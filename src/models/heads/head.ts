@@ -1,0 +1,60 @@
+import type { Encoding } from "../architecture.js";
+import type { Graph, Value } from "../nn/graph.js";
+import type { WeightSpecs } from "../nn/weight-specs.js";
+
+export interface Candidate {
+  /** Spelled as in a dataset, such as `get|name`. */
+  readonly prediction: string;
+  /** Its probability. */
+  readonly score: number;
+}
+
+export interface Search {
+  /** How many candidates to give. */
+  readonly top: number;
+  /** How many partial labels a decoder keeps; 1 is greedy. It keeps `top` at least. */
+  readonly beam: number;
+  readonly withAttention: boolean;
+}
+
+export interface Guess {
+  /** The likeliest first. */
+  readonly candidates: readonly Candidate[];
+  /** Of every label, where the head picks among whole ones. */
+  readonly probabilities?: Float32Array;
+  /** The first candidate's weight on each item of the sample. */
+  readonly attention?: Float32Array;
+}
+
+/** What turns a batch's encoding into labels. Its results have a row for each sample. */
+export interface Head {
+  readonly weights: WeightSpecs;
+  /**
+   * Adds each label's negative log-probability, times its share, to the graph's loss. Gives the log-probabilities, or
+   * null for a label that the head cannot score.
+   */
+  score(graph: Graph, encoding: Encoding, labels: readonly string[], shares: Float32Array): Promise<(number | null)[]>;
+  guess(graph: Graph, encoding: Encoding, search: Search): Promise<Guess[]>;
+  vectors(graph: Graph, encoding: Encoding): Value;
+}
+
+// The least positive 32-bit float, below which a softmax gives zero.
+const LEAST_PROBABILITY = 2 ** -149;
+
+export function logOf(probability: number): number {
+  return Math.log(Math.max(probability, LEAST_PROBABILITY));
+}
+
+/** The places of the `count` greatest values from `first` on, the greatest first. */
+export function greatest(values: Float32Array, count: number, first = 0): number[] {
+  const places: number[] = [];
+  let least = -Infinity;
+  for (let place = first; place < values.length; place++) {
+    if (values[place] <= least) continue;
+    let at = Math.min(places.length, count - 1);
+    for (; at > 0 && values[places[at - 1]] < values[place]; at--) places[at] = places[at - 1];
+    places[at] = place;
+    if (places.length === count) least = values[places[count - 1]];
+  }
+  return places;
+}

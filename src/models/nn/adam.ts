@@ -1,0 +1,101 @@
+import type { Gradients } from "./graph.js";
+import { Kernels, readFloats, type Tensor } from "./kernels.js";
+import type { WeightValues } from "./weight-specs.js";
+import { Weights } from "./weights.js";
+
+const FIRST_DECAY = 0.9;
+const SECOND_DECAY = 0.999;
+const EPSILON = 1e-8;
+
+/** Decayed sums of the gradients and of their squares. Adam's means are these times a constant. */
+export interface Moments {
+  readonly first: WeightValues;
+  readonly second: WeightValues;
+}
+
+/** Gradients that are ready to apply, with those of the tables on the host. */
+export interface Update {
+  readonly dense: Gradients["dense"];
+  readonly tables: ReadonlyMap<string, { readonly rows: Int32Array; readonly values: Float32Array }>;
+  readonly norm: number;
+}
+
+export async function prepareUpdate({ dense, tables }: Gradients): Promise<Update> {
+  const kernels = new Kernels();
+  try {
+    const tensors = [...dense.values(), ...Array.from(tables.values(), ({ tensor }) => tensor)];
+    const [half] = await readFloats(kernels.addAll(tensors.map((tensor) => kernels.halfSquaredNorm(tensor))));
+    const onHost = new Map<string, { rows: Int32Array; values: Float32Array }>();
+    for (const [name, { rows, tensor }] of tables) onHost.set(name, { rows, values: await readFloats(tensor) });
+    return { dense, tables: onHost, norm: Math.sqrt(2 * half) };
+  } finally {
+    kernels.dispose();
+  }
+}
+
+/** Adam, lazy in the embedding tables: a row that a batch does not use keeps its values and its moments. */
+export class Adam {
+  private readonly first: Weights;
+  private readonly second: Weights;
+
+  constructor(
+    private readonly weights: Weights,
+    moments?: Moments,
+  ) {
+    this.first = new Weights(weights.specs, moments?.first ?? new Map());
+    this.second = new Weights(weights.specs, moments?.second ?? new Map());
+  }
+
+  /** `step` counts from 1. The gradients are first multiplied by `scale`. */
+  apply({ dense, tables }: Update, step: number, learningRate: number, scale: number): void {
+    const firstToMean = (1 - FIRST_DECAY) / (1 - FIRST_DECAY ** step);
+    const secondToMean = (1 - SECOND_DECAY) / (1 - SECOND_DECAY ** step);
+    const rate = (learningRate * firstToMean) / Math.sqrt(secondToMean);
+    const floor = EPSILON ** 2 / secondToMean;
+    for (const [name, gradient] of dense) this.applyDense(name, gradient, rate, floor, scale);
+    for (const [name, { rows, values }] of tables) this.applyRows(name, rows, values, rate, floor, scale);
+  }
+
+  async moments(): Promise<Moments> {
+    return { first: await this.first.values(), second: await this.second.values() };
+  }
+
+  dispose(): void {
+    this.first.dispose();
+    this.second.dispose();
+  }
+
+  private applyDense(name: string, raw: Tensor, rate: number, floor: number, scale: number): void {
+    this.weights.update(name, (kernels, weight) => {
+      const gradient = scale === 1 ? raw : kernels.multiply(raw, kernels.scalar(scale));
+      const first = this.first.update(name, (own, old) => own.add(own.multiply(old, own.scalar(FIRST_DECAY)), gradient));
+      const second = this.second.update(name, (own, old) =>
+        own.add(own.multiply(old, own.scalar(SECOND_DECAY)), own.multiply(gradient, gradient)),
+      );
+      const direction = kernels.multiply(first, kernels.rsqrt(kernels.add(second, kernels.scalar(floor))));
+      return kernels.subtract(weight, kernels.multiply(direction, kernels.scalar(rate)));
+    });
+  }
+
+  private applyRows(
+    name: string,
+    rows: Int32Array,
+    gradients: Float32Array,
+    rate: number,
+    floor: number,
+    scale: number,
+  ): void {
+    const { columns } = this.weights.specs[name];
+    const [weights, firsts, seconds] = [this.weights, this.first, this.second].map((holder) => holder.table(name));
+    for (let index = 0, from = 0; index < rows.length; index++) {
+      for (let at = rows[index] * columns, end = at + columns; at < end; at++) {
+        const gradient = scale * gradients[from++];
+        const first = FIRST_DECAY * firsts[at] + gradient;
+        const second = SECOND_DECAY * seconds[at] + gradient * gradient;
+        firsts[at] = first;
+        seconds[at] = second;
+        weights[at] -= (rate * first) / Math.sqrt(second + floor);
+      }
+    }
+  }
+}

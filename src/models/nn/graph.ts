@@ -1,0 +1,244 @@
+// Reverse-mode differentiation of one batch. The tape of TensorFlow.js copies what it saves and reshapes what it
+// returns, which makes a recurrent step about four times as slow, and its gradient of a lookup is as large as the table.
+import type { Random } from "../../core/random.js";
+import { Kernels, readFloats, type Tensor } from "./kernels.js";
+import type { Weights } from "./weights.js";
+
+/** A tensor of the forward pass. */
+export interface Value {
+  readonly tensor: Tensor;
+  /** The parts of its gradient that have arrived. Null where none is wanted. */
+  readonly gradients: Tensor[] | null;
+}
+
+/** The gradient of some rows of an embedding table. */
+export interface RowGradient {
+  readonly rows: Int32Array;
+  readonly tensor: Tensor;
+}
+
+export interface Gradients {
+  readonly dense: ReadonlyMap<string, Tensor>;
+  readonly tables: ReadonlyMap<string, RowGradient>;
+}
+
+export class Graph {
+  private readonly kernels = new Kernels();
+  private readonly tape: (() => void)[] = [];
+  private readonly denseValues = new Map<string, Value>();
+  private readonly lookups = new Map<string, { rows: Int32Array; value: Value }>();
+
+  /** With `random`, which drives dropout, the graph is for training and records itself. */
+  constructor(
+    private readonly weights: Weights,
+    private readonly random?: Random,
+  ) {}
+
+  constant(values: Float32Array, shape: number[]): Value {
+    return { tensor: this.kernels.hold(this.kernels.floats(values, shape)), gradients: null };
+  }
+
+  weight(name: string): Value {
+    const value = this.denseValues.get(name) ?? { tensor: this.weights.tensor(name), gradients: this.random ? [] : null };
+    this.denseValues.set(name, value);
+    return value;
+  }
+
+  /** Distinct rows of an embedding table, which a graph may ask of each table once. Only these leave the host. */
+  lookup(table: string, rows: Int32Array): Value {
+    const { tensor } = this.constant(this.weights.rows(table, rows), [rows.length, this.weights.specs[table].columns]);
+    const value = { tensor, gradients: this.random ? [] : null };
+    this.lookups.set(table, { rows, value });
+    return value;
+  }
+
+  linear(x: Value, weight: string): Value {
+    return this.matMul(x, this.weight(weight));
+  }
+
+  /** Of two matrices, or of two stacks of them. */
+  matMul(a: Value, b: Value, transposeB = false): Value {
+    const { kernels } = this;
+    return this.record(kernels.matMul(a.tensor, b.tensor, false, transposeB), (dy) => {
+      if (a.gradients) this.give(a, kernels.matMul(dy, b.tensor, false, !transposeB));
+      if (b.gradients) this.give(b, transposeB ? kernels.matMul(dy, a.tensor, true) : kernels.matMul(a.tensor, dy, true));
+    });
+  }
+
+  /** Only a constant may be broadcast. */
+  add(...terms: Value[]): Value {
+    const { kernels } = this;
+    const tensors = terms.map(({ tensor }) => tensor);
+    const sum = terms.length === 2 ? kernels.add(tensors[0], tensors[1]) : kernels.addAll(tensors);
+    return this.record(sum, (dy) => terms.forEach((term) => this.give(term, dy)));
+  }
+
+  /** Adds a weight of one row to every row. */
+  addBias(x: Value, name: string): Value {
+    const bias = this.weight(name);
+    return this.record(this.kernels.add(x.tensor, bias.tensor), (dy) => {
+      this.give(x, dy);
+      this.give(bias, this.kernels.sum(dy, 0));
+    });
+  }
+
+  multiply(a: Value, b: Value): Value {
+    const { kernels } = this;
+    return this.record(kernels.multiply(a.tensor, b.tensor), (dy) => {
+      if (a.gradients) this.give(a, kernels.multiply(dy, b.tensor));
+      if (b.gradients) this.give(b, kernels.multiply(dy, a.tensor));
+    });
+  }
+
+  sigmoid(x: Value): Value {
+    const y = this.kernels.sigmoid(x.tensor);
+    return this.record(y, (dy) => this.give(x, this.kernels.sigmoidGradient(y, dy)));
+  }
+
+  tanh(x: Value): Value {
+    const y = this.kernels.tanh(x.tensor);
+    return this.record(y, (dy) => this.give(x, this.kernels.tanhGradient(y, dy)));
+  }
+
+  /** Over the last axis. */
+  softmax(x: Value): Value {
+    const { kernels } = this;
+    const y = kernels.softmax(x.tensor);
+    return this.record(y, (dy) => {
+      const mean = kernels.sum(kernels.multiply(dy, y), y.rank - 1);
+      this.give(x, kernels.multiply(y, kernels.subtract(dy, mean)));
+    });
+  }
+
+  /** Does nothing outside training. */
+  dropout(x: Value, rate: number): Value {
+    const { random } = this;
+    if (!random || rate === 0) return x;
+    const mask = new Float32Array(x.tensor.size);
+    const scale = 1 / (1 - rate);
+    for (let at = 0; at < mask.length; at++) mask[at] = scale * Number(random.fraction() >= rate);
+    return this.multiply(x, this.constant(mask, x.tensor.shape));
+  }
+
+  /** Picks rows. */
+  gather(x: Value, rows: Int32Array): Value {
+    const { kernels } = this;
+    const indices = kernels.hold(kernels.indices(rows));
+    return this.record(kernels.gather(x.tensor, indices), (dy) => {
+      if (x.gradients) this.give(x, kernels.segmentSum(dy, indices, x.tensor.shape[0]));
+    });
+  }
+
+  /** Adds each row into the one of `count` new rows that `owners` names. */
+  segmentSum(x: Value, owners: Int32Array, count: number): Value {
+    const { kernels } = this;
+    const indices = kernels.hold(kernels.indices(owners));
+    return this.record(kernels.segmentSum(x.tensor, indices, count), (dy) => this.give(x, kernels.gather(dy, indices)));
+  }
+
+  reshape(x: Value, shape: number[]): Value {
+    return this.record(this.kernels.reshape(x.tensor, shape), (dy) => {
+      this.give(x, this.kernels.reshape(dy, x.tensor.shape));
+    });
+  }
+
+  concat(parts: readonly Value[], axis: number): Value {
+    if (parts.length === 1) return parts[0];
+    const tensors = parts.map(({ tensor }) => tensor);
+    return this.record(this.kernels.concat(tensors, axis), (dy) => {
+      const sizes = tensors.map(({ shape }) => shape[axis]);
+      this.kernels.split(dy, sizes, axis).forEach((gradient, at) => this.give(parts[at], gradient));
+    });
+  }
+
+  split(x: Value, sizes: readonly number[], axis: number): Value[] {
+    if (sizes.length === 1) return [x];
+    const { kernels } = this;
+    const parts = kernels.split(x.tensor, sizes, axis).map((tensor) => this.valueOf(tensor));
+    this.whenBack(parts, () => {
+      const gradients = parts.map((part) => this.gradientOf(part) ?? kernels.zeros(part.tensor.shape));
+      this.give(x, kernels.concat(gradients, axis));
+    });
+    return parts;
+  }
+
+  /**
+   * The probability of each row's target, under a softmax over `features` times a weight that has a row an outcome.
+   * The sum of `-shares[row] * log(probability)` becomes the loss that `backward` differentiates.
+   */
+  crossEntropy(features: Value, name: string, targets: Int32Array, shares: Float32Array): Value {
+    const { kernels } = this;
+    const weight = this.weight(name);
+    const outcomes = weight.tensor.shape[0];
+    const all = this.valueOf(kernels.softmax(kernels.matMul(features.tensor, weight.tensor, false, true)));
+    const cells = kernels.indices(targets.map((target, row) => row * outcomes + target));
+    const picked = kernels.hold(kernels.gather(kernels.reshape(all.tensor, [all.tensor.size]), cells));
+    this.whenBack([all], () => {
+      const errors = kernels.subtract(all.tensor, kernels.oneHot(kernels.indices(targets), outcomes));
+      // The shares scale the narrow side of each product, not the errors, which are a vocabulary wide.
+      const scale = kernels.floats(shares, [shares.length, 1]);
+      this.give(features, kernels.multiply(kernels.matMul(errors, weight.tensor), scale));
+      this.give(weight, kernels.matMul(errors, kernels.multiply(features.tensor, scale), true));
+    });
+    return { tensor: picked, gradients: null };
+  }
+
+  read(value: Value): Promise<Float32Array> {
+    return readFloats(value.tensor);
+  }
+
+  /** Frees each value as it goes. The gradients last until `dispose`. */
+  backward(): Gradients {
+    for (let step = this.tape.pop(); step; step = this.tape.pop()) step();
+    const dense = new Map<string, Tensor>();
+    const tables = new Map<string, RowGradient>();
+    for (const [name, value] of this.denseValues) {
+      const tensor = this.gradientOf(value);
+      if (tensor) dense.set(name, tensor);
+    }
+    for (const [name, { rows, value }] of this.lookups) {
+      const tensor = this.gradientOf(value);
+      if (tensor) tables.set(name, { rows, tensor });
+    }
+    return { dense, tables };
+  }
+
+  dispose(): void {
+    this.kernels.dispose();
+  }
+
+  private valueOf(tensor: Tensor): Value {
+    return { tensor: this.kernels.hold(tensor), gradients: this.random ? [] : null };
+  }
+
+  private record(tensor: Tensor, backward: (dy: Tensor) => void): Value {
+    const value = this.valueOf(tensor);
+    this.whenBack([value], () => {
+      const dy = this.gradientOf(value);
+      if (dy) backward(dy);
+    });
+    return value;
+  }
+
+  private whenBack(outputs: readonly Value[], backward: () => void): void {
+    const { kernels } = this;
+    kernels.sweep();
+    if (!this.random) return;
+    this.tape.push(() => {
+      backward();
+      kernels.sweep();
+      for (const { tensor, gradients } of outputs) {
+        kernels.release(tensor);
+        for (const part of gradients ?? []) kernels.release(part);
+      }
+    });
+  }
+
+  private give(value: Value, gradient: Tensor): void {
+    value.gradients?.push(this.kernels.hold(gradient));
+  }
+
+  private gradientOf({ gradients }: Value): Tensor | undefined {
+    return gradients?.length ? this.kernels.addAll(gradients) : undefined;
+  }
+}

@@ -1,0 +1,54 @@
+import { Random } from "../../core/random.js";
+
+export interface WeightSpec {
+  readonly rows: number;
+  readonly columns: number;
+  /** An embedding table stays on the host, and a batch reads and updates only the rows that it names. */
+  readonly isTable: boolean;
+  initialize(values: Float32Array, random: Random): void;
+}
+
+export type WeightSpecs = Readonly<Record<string, WeightSpec>>;
+
+/** Each weight's numbers, row by row. */
+export type WeightValues = ReadonlyMap<string, Float32Array>;
+
+function fillUniformly(values: Float32Array, limit: number, random: Random): void {
+  for (let at = 0; at < values.length; at++) values[at] = limit * (2 * random.fraction() - 1);
+}
+
+/** With Glorot's initialization. */
+export function matrix(rows: number, columns: number): WeightSpec {
+  const limit = Math.sqrt(6 / (rows + columns));
+  return { rows, columns, isTable: false, initialize: (values, random) => fillUniformly(values, limit, random) };
+}
+
+/** Row 0 is for unknown words. It starts at zero, so that it adds nothing if training never meets one. */
+export function table(rows: number, columns: number): WeightSpec {
+  const limit = Math.sqrt(3 / columns);
+  return {
+    rows,
+    columns,
+    isTable: true,
+    initialize: (values, random) => fillUniformly(values.subarray(columns), limit, random),
+  };
+}
+
+/** For four gates of `size`, the forget gate last. That one starts open. */
+export function gateBias(size: number): WeightSpec {
+  return { rows: 1, columns: 4 * size, isTable: false, initialize: (values) => values.fill(1, 3 * size) };
+}
+
+export function initialValues(specs: WeightSpecs, seed: number): WeightValues {
+  return new Map(
+    Object.entries(specs).map(([name, spec]) => {
+      const values = new Float32Array(spec.rows * spec.columns);
+      spec.initialize(values, new Random(seed, name));
+      return [name, values];
+    }),
+  );
+}
+
+export function countParameters(specs: WeightSpecs): number {
+  return Object.values(specs).reduce((sum, { rows, columns }) => sum + rows * columns, 0);
+}

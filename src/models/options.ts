@@ -1,0 +1,45 @@
+// Options that more than one model has.
+import type { z } from "zod";
+import { upperBound, wholeNumber, type Zod } from "../core/step.js";
+
+type Defaulted<Schema extends z.ZodType> = z.ZodDefault<Schema>;
+type Limit = Defaulted<z.ZodNullable<z.ZodInt>>;
+
+// Far above any published size. A slip of the finger should get a message, not an attempt at terabytes.
+const WIDEST_LAYER = 8192;
+
+export function layerSize(zod: Zod, size: number, description: string): Defaulted<z.ZodInt> {
+  const whole = zod.int(`expected a whole number from 1 to ${WIDEST_LAYER}`);
+  return whole.min(1).max(WIDEST_LAYER).default(size).describe(description);
+}
+
+export function dropoutRate(zod: Zod, rate: number, description: string): Defaulted<z.ZodNumber> {
+  return zod.number("expected a number from 0 to below 1").min(0).lt(1).default(rate).describe(description);
+}
+
+export function maxContexts(zod: Zod): Defaulted<z.ZodInt> {
+  return wholeNumber(zod, 1)
+    .default(200)
+    .describe("The most contexts read of a sample. Each epoch draws them anew; a prediction always draws the same.");
+}
+
+export function subtokenOptions(zod: Zod): { maxWords: Limit; maxSubtokens: Defaulted<z.ZodInt> } {
+  return {
+    maxWords: upperBound(zod, 1, 190_000).describe("The size of the vocabulary of subtokens."),
+    maxSubtokens: wholeNumber(zod, 1).default(5).describe("The most subtokens read of a token."),
+  };
+}
+
+export function decoderOptions(zod: Zod): {
+  decoderSize: Defaulted<z.ZodInt>;
+  labelEmbeddingSize: Defaulted<z.ZodInt>;
+  decoderDropout: Defaulted<z.ZodNumber>;
+  maxLabelWords: Defaulted<z.ZodInt>;
+} {
+  return {
+    decoderSize: layerSize(zod, 320, "The size of the decoder's state."),
+    labelEmbeddingSize: layerSize(zod, 128, "The size of a label word's embedding."),
+    decoderDropout: dropoutRate(zod, 0.5, "Dropout on the decoder's output."),
+    maxLabelWords: wholeNumber(zod, 1).default(6).describe("The most words learned and written of a label."),
+  };
+}

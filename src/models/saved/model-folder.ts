@@ -1,0 +1,104 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { systemMessageOf, UsageError } from "../../core/errors.js";
+import { giveUpOwnership, isOwned, takeOwnership } from "../../dataset/ownership.js";
+import { PART_SUFFIX, replaceFile } from "../../runtime/replace-file.js";
+import type { Moments } from "../nn/adam.js";
+import type { WeightValues } from "../nn/weight-specs.js";
+import type { RunState } from "../training/run-state.js";
+import { FILES, readTensorFile, type ModelCard, type WeightNotes } from "./model-files.js";
+import { writeTensors, type Shapes } from "./tensor-file.js";
+
+const OWNER_FILE = "treemill-training";
+
+export interface Checkpoint {
+  readonly weights: WeightValues;
+  readonly moments: Moments;
+  readonly state: RunState;
+}
+
+/** The folder that a training run writes. */
+export class ModelFolder {
+  private readonly ownerFile: string;
+
+  /** Refuses a folder that cannot be used, and changes nothing yet. */
+  constructor(
+    readonly path: string,
+    mayHoldFiles: boolean,
+  ) {
+    this.ownerFile = resolve(path, OWNER_FILE);
+    if (!existsSync(path)) return;
+    if (!statSync(path).isDirectory()) throw new UsageError(`The output, ${path}, is a file. Name a folder.`);
+    if (isOwned(this.ownerFile)) throw this.inUse();
+    if (mayHoldFiles || readdirSync(path).every((name) => name === OWNER_FILE)) return;
+    throw new UsageError(
+      this.has(FILES.card)
+        ? `${path} holds a model. Pass --resume to go on training it or --force to replace it, or choose another folder.`
+        : `The output folder ${path} is not empty. Choose another, or pass --force to write the model there too.`,
+    );
+  }
+
+  has(file: string): boolean {
+    return existsSync(join(this.path, file));
+  }
+
+  /** Keeps other runs out until `release`. */
+  take(): void {
+    let isTaken: boolean;
+    try {
+      mkdirSync(this.path, { recursive: true });
+      isTaken = takeOwnership(this.ownerFile);
+    } catch (error) {
+      throw new UsageError(`The output folder ${this.path} cannot be written: ${systemMessageOf(error)}.`);
+    }
+    if (!isTaken) throw this.inUse();
+    for (const file of Object.values(FILES)) rmSync(join(this.path, file + PART_SUFFIX), { force: true });
+  }
+
+  release(): void {
+    giveUpOwnership(this.ownerFile);
+  }
+
+  /** model.json is the first, and without it the folder is no model. */
+  clear(): void {
+    for (const file of Object.values(FILES)) rmSync(join(this.path, file), { force: true });
+  }
+
+  write(file: string, text: string): Promise<void> {
+    return replaceFile(join(this.path, file), text);
+  }
+
+  writeCard(card: ModelCard): Promise<void> {
+    return this.write(FILES.card, `${JSON.stringify(card, null, 2)}\n`);
+  }
+
+  writeWeights(shapes: Shapes, values: WeightValues, notes: WeightNotes): Promise<void> {
+    return writeTensors(join(this.path, FILES.weights), shapes, values, notes);
+  }
+
+  writeCheckpoint(shapes: Shapes, { weights, moments, state }: Checkpoint): Promise<void> {
+    const parts = { weights, ...moments };
+    const values = new Map(PARTS.flatMap((part) => [...parts[part]].map(([name, own]) => [`${part}/${name}`, own])));
+    return writeTensors(join(this.path, FILES.checkpoint), checkpointShapes(shapes), values, state);
+  }
+
+  async readCheckpoint(shapes: Shapes): Promise<Checkpoint> {
+    const { values, notes } = await readTensorFile<RunState>(this.path, FILES.checkpoint, checkpointShapes(shapes));
+    const [weights, first, second] = PARTS.map(
+      (part) => new Map(Object.keys(shapes).map((name) => [name, values.get(`${part}/${name}`) as Float32Array])),
+    );
+    return { weights, moments: { first, second }, state: notes };
+  }
+
+  private inUse(): UsageError {
+    return new UsageError(`Another run is training ${this.path}. Wait for it, stop it, or choose another folder.`);
+  }
+}
+
+const PARTS = ["weights", "first", "second"] as const;
+
+function checkpointShapes(shapes: Shapes): Shapes {
+  return Object.fromEntries(
+    PARTS.flatMap((part) => Object.entries(shapes).map(([name, shape]) => [`${part}/${name}`, shape])),
+  );
+}

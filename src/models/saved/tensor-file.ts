@@ -1,0 +1,92 @@
+// Matrices in the safetensors format, so that Python reads them too: the length of a JSON header, the header, the data.
+import { createHash } from "node:crypto";
+import { open, type FileHandle } from "node:fs/promises";
+import { replaceFile } from "../../runtime/replace-file.js";
+import type { WeightValues } from "../nn/weight-specs.js";
+
+const LENGTH_BYTES = 8;
+// A single read or hash takes less than 2 GiB.
+const PIECE_BYTES = 1 << 26;
+
+export type Shapes = Readonly<Record<string, { readonly rows: number; readonly columns: number }>>;
+
+interface Entry {
+  readonly dtype: "F32";
+  readonly shape: readonly number[];
+  readonly data_offsets: readonly number[];
+}
+
+function* piecesOf(values: Float32Array): Generator<Uint8Array> {
+  const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+  for (let from = 0; from < bytes.length; from += PIECE_BYTES) yield bytes.subarray(from, from + PIECE_BYTES);
+}
+
+function checksum(notes: string, pieces: readonly Uint8Array[]): string {
+  return pieces.reduce((hash, piece) => hash.update(piece), createHash("sha256").update(notes)).digest("hex");
+}
+
+/** `notes` are kept in the header, so that one rename saves them with the numbers. */
+export async function writeTensors(file: string, shapes: Shapes, values: WeightValues, notes: object): Promise<void> {
+  const entries: Record<string, Entry> = {};
+  const pieces: Uint8Array[] = [];
+  let offset = 0;
+  for (const [name, { rows, columns }] of Object.entries(shapes)) {
+    const numbers = values.get(name) as Float32Array;
+    entries[name] = { dtype: "F32", shape: [rows, columns], data_offsets: [offset, (offset += numbers.byteLength)] };
+    pieces.push(...piecesOf(numbers));
+  }
+  const text = JSON.stringify(notes);
+  const header = Buffer.from(JSON.stringify({ __metadata__: { notes: text, sha256: checksum(text, pieces) }, ...entries }));
+  const padding = Buffer.alloc(-header.length & 7, " ");
+  const length = Buffer.alloc(LENGTH_BYTES);
+  length.writeBigUInt64LE(BigInt(header.length + padding.length));
+  await replaceFile(file, [length, header, padding, ...pieces]);
+}
+
+/** Throws an Error whose message completes "the file ...", unless it holds these shapes, undamaged. */
+export async function readTensors<Notes>(file: string, shapes: Shapes): Promise<{ values: WeightValues; notes: Notes }> {
+  const handle = await open(file);
+  try {
+    const { size } = await handle.stat();
+    const headerLength = Number((await fill(handle, Buffer.alloc(LENGTH_BYTES), 0)).readBigUInt64LE());
+    const dataStart = LENGTH_BYTES + headerLength;
+    if (dataStart > size) throw new Error("is cut short, or is not a safetensors file");
+    const { entries, notes, sha256 } = parseHeader(await fill(handle, Buffer.alloc(headerLength), LENGTH_BYTES));
+
+    const values = new Map<string, Float32Array>();
+    const pieces: Uint8Array[] = [];
+    for (const [name, { rows, columns }] of Object.entries(shapes)) {
+      const entry = entries[name];
+      if (String(entry?.shape) !== String([rows, columns])) {
+        throw new Error(`does not fit the model's config: it lacks "${name}" of ${rows} by ${columns}`);
+      }
+      const numbers = new Float32Array(rows * columns);
+      let position = dataStart + entry.data_offsets[0];
+      for (const piece of piecesOf(numbers)) {
+        pieces.push(await fill(handle, piece, position));
+        position += piece.length;
+      }
+      values.set(name, numbers);
+    }
+    if (checksum(notes, pieces) !== sha256) throw new Error("has changed since it was saved");
+    return { values, notes: JSON.parse(notes) as Notes };
+  } finally {
+    await handle.close();
+  }
+}
+
+function parseHeader(bytes: Buffer): { entries: Record<string, Entry>; notes: string; sha256: string } {
+  try {
+    const entries = JSON.parse(bytes.toString()) as Record<string, Entry>;
+    const { notes, sha256 } = entries.__metadata__ as unknown as Record<string, string>;
+    return { entries, notes: String(notes), sha256 };
+  } catch (cause) {
+    throw new Error("has a header that cannot be read", { cause });
+  }
+}
+
+async function fill<Bytes extends Uint8Array>(handle: FileHandle, bytes: Bytes, position: number): Promise<Bytes> {
+  const { bytesRead } = await handle.read(bytes, 0, bytes.length, position);
+  if (bytesRead < bytes.length) throw new Error("is cut short");
+  return bytes;
+}

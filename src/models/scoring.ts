@@ -1,0 +1,45 @@
+import { scoreClasses, type ClassScores } from "../metrics/classification.js";
+import { labelText } from "../metrics/label-text.js";
+import { findMetric } from "../metrics/registry.js";
+
+export const LABEL_METRICS = ["precision", "recall", "f1", "chrf", "accuracy"];
+
+/** Labels are spelled as in a dataset. */
+export interface Outcomes {
+  readonly references: readonly string[];
+  readonly predictions: readonly string[];
+  /** For classification: the model's classes, and each sample's probabilities of them. */
+  readonly classes?: readonly string[];
+  readonly probabilities?: readonly Float32Array[];
+}
+
+/** From 0 to 100. Null where a figure is undefined, as AUC is when the samples have one class. */
+export type Figures = Readonly<Record<string, number | null>>;
+
+export interface Scores {
+  readonly metrics: Figures;
+  /** The same figures for always answering the commonest training label. */
+  readonly baseline: { readonly label: string; readonly metrics: Figures };
+  readonly perClass?: ClassScores["perClass"];
+}
+
+export function scoreOutcomes(outcomes: Outcomes, commonestLabel: string, names: readonly string[]): Scores {
+  const { references, predictions, classes, probabilities } = outcomes;
+  const texts = references.map(labelText);
+  const ofText = (answers: readonly string[]): Figures =>
+    Object.fromEntries(names.map(findMetric).map((metric) => [metric.name, metric.score(answers, texts)]));
+  const metrics = ofText(predictions.map(labelText));
+  const baseline = { label: commonestLabel, metrics: ofText(texts.map(() => labelText(commonestLabel))) };
+  if (!classes) return { metrics, baseline };
+
+  const byClass = scoreClasses({ classes, references, predictions, probabilities, majorityClass: commonestLabel });
+  const { accuracy, macroF1 } = byClass.baseline;
+  return {
+    metrics: { ...metrics, accuracy: byClass.accuracy, "macro-f1": byClass.macroF1, auc: byClass.auc },
+    baseline: {
+      label: commonestLabel,
+      metrics: { ...baseline.metrics, accuracy, "macro-f1": macroF1, auc: byClass.auc === null ? null : 50 },
+    },
+    perClass: byClass.perClass,
+  };
+}

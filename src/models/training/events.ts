@@ -1,0 +1,37 @@
+import type { Backend } from "../backends/registry.js";
+import type { Unseen } from "../blueprint.js";
+import type { TrainingConfig } from "../config.js";
+import type { EpochRecord } from "./run-state.js";
+
+export interface TrainingProgress {
+  /** `survey` makes the vocabularies, in epoch 0. */
+  readonly phase: "survey" | "train" | "validate";
+  readonly epoch: number;
+  /** Samples. */
+  readonly done: number;
+  readonly total: number;
+  /** The mean of the epoch so far. */
+  readonly loss?: number;
+}
+
+/** What is known before the first step. */
+export interface TrainingStart {
+  readonly config: TrainingConfig;
+  readonly backend: Backend;
+  readonly samples: { readonly train: number; readonly val: number };
+  readonly parameters: number;
+  readonly vocabularySizes: Readonly<Record<string, number>>;
+  /** In the validation samples. */
+  readonly unseen: Unseen;
+  /** The steps that a resumed run had taken. */
+  readonly resumedAfter: number | null;
+}
+
+export interface TrainingEvents {
+  readonly onStart?: (start: TrainingStart) => void;
+  readonly onProgress?: (progress: TrainingProgress) => void;
+  readonly onEpoch?: (record: EpochRecord) => void;
+  readonly onWarning?: (message: string) => void;
+  /** Stops the run after the step under way, and saves it for `resume`. */
+  readonly signal?: AbortSignal;
+}

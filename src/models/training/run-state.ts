@@ -1,0 +1,37 @@
+/** A line of log.jsonl. */
+export interface EpochRecord {
+  /** From 1. */
+  readonly epoch: number;
+  readonly trainLoss: number;
+  readonly valLoss: number;
+  /** On the validation samples, from 0 to 100. */
+  readonly metrics: Readonly<Record<string, number | null>>;
+  /** The metric that decides which weights are kept. */
+  readonly score: number;
+  /** Better than every epoch before it. */
+  readonly isBest: boolean;
+  readonly learningRate: number;
+  /** With validation. */
+  readonly seconds: number;
+  /** Without it. */
+  readonly samplesPerSecond: number;
+  readonly backend: string;
+}
+
+/** Where a run stands. With the weights and Adam's moments, it decides all that follows. */
+export interface RunState {
+  readonly history: EpochRecord[];
+  steps: number;
+  /** Of the epoch under way. */
+  batches: number;
+  lossSum: number;
+  seconds: number;
+}
+
+export function startOfRun(): RunState {
+  return { history: [], steps: 0, batches: 0, lossSum: 0, seconds: 0 };
+}
+
+export function bestOf(history: readonly EpochRecord[]): EpochRecord | undefined {
+  return history.findLast(({ isBest }) => isBest);
+}

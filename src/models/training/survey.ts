@@ -1,0 +1,77 @@
+import { setImmediate } from "node:timers/promises";
+import { UsageError } from "../../core/errors.js";
+import { suggest } from "../../core/suggest.js";
+import { LineFile } from "../../dataset/line-file.js";
+import type { LazySample } from "../../dataset/storage.js";
+import { escapeLabel } from "../../tree/escape.js";
+import { architectureOf, labelParts } from "../blueprint.js";
+import type { TrainingConfig } from "../config.js";
+import type { WordLists } from "../words/vocabulary.js";
+import { WordCounter } from "../words/word-counter.js";
+import type { SampleSet } from "./training-data.js";
+
+const SAMPLES_BETWEEN_PAUSES = 500;
+
+/** Pauses now and then, so that signals and progress get a turn. */
+export async function forEachSample(
+  { file, lines }: SampleSet,
+  visit: (sample: LazySample) => void,
+  onPause: (done: number) => void,
+): Promise<void> {
+  const reader = await LineFile.open(file);
+  try {
+    for (const [done, line] of lines.entries()) {
+      if (done % SAMPLES_BETWEEN_PAUSES === 0) onPause(await setImmediate(done));
+      visit(reader.sample(line));
+    }
+  } finally {
+    reader.close();
+  }
+}
+
+export interface Survey {
+  readonly words: WordLists;
+  readonly commonestLabel: string;
+  /** The weight in the loss of each label that does not weigh 1. */
+  readonly classWeights: Readonly<Record<string, number>>;
+}
+
+/** Makes the vocabularies, from the training samples alone. */
+export async function survey(train: SampleSet, config: TrainingConfig, onPause: (done: number) => void): Promise<Survey> {
+  const architecture = architectureOf(config);
+  const limits = Object.entries(architecture.vocabularyLimits(config));
+  const counters = Object.fromEntries(limits.map(([name]) => [name, new WordCounter()]));
+  const [wholeLabels, parts] = [new WordCounter(), new WordCounter()];
+  const count = (sample: LazySample): void => {
+    for (const [name, words] of Object.entries(architecture.wordsOf(sample, config))) counters[name].addSample(words);
+    wholeLabels.addSample(new Set([sample.label]));
+    parts.addSample(new Set(labelParts(sample.label, config)));
+  };
+  await forEachSample(train, count, onPause);
+
+  const labels = parts.commonest(config.maxLabels);
+  const words = Object.fromEntries(limits.map(([name, most]) => [name, counters[name].commonest(most, config.minWordCount)]));
+  return {
+    words: { ...words, labels },
+    commonestLabel: wholeLabels.commonest(1)[0],
+    classWeights: config.task === "classification" ? weighClasses(labels, wholeLabels, config) : {},
+  };
+}
+
+function weighClasses(classes: string[], counts: WordCounter, { classWeights }: TrainingConfig): Survey["classWeights"] {
+  if (classes.length < 2) {
+    throw new UsageError(`Classification needs two classes or more, but the training samples have only "${classes[0]}".`);
+  }
+  if (classWeights === "none") return {};
+  if (classWeights === "balanced") {
+    const mean = classes.reduce((sum, label) => sum + counts.countOf(label), 0) / classes.length;
+    return Object.fromEntries(classes.map((label) => [label, mean / counts.countOf(label)]));
+  }
+  return Object.fromEntries(
+    Object.entries(classWeights).map(([written, weight]) => {
+      const label = [written, escapeLabel(written)].find((spelling) => classes.includes(spelling));
+      if (label) return [label, weight];
+      throw new UsageError(`classWeights: no training sample has the label "${written}". ${suggest(written, classes.slice(0, 20))}`);
+    }),
+  );
+}

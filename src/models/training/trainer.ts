@@ -1,0 +1,184 @@
+import { TreemillError } from "../../core/errors.js";
+import { Random } from "../../core/random.js";
+import { plotCurves } from "../../report/curves.js";
+import type { Blueprint } from "../blueprint.js";
+import type { TrainingConfig } from "../config.js";
+import { Network } from "../network.js";
+import { Adam } from "../nn/adam.js";
+import { FILES, type ModelCard } from "../saved/model-files.js";
+import type { Checkpoint, ModelFolder } from "../saved/model-folder.js";
+import { LABEL_METRICS, scoreOutcomes, type Figures } from "../scoring.js";
+import { BatchPool } from "./batch-pool.js";
+import type { TrainingEvents } from "./events.js";
+import { bestOf, type EpochRecord, type RunState } from "./run-state.js";
+import type { TrainingData } from "./training-data.js";
+
+export interface TrainerSetup {
+  readonly blueprint: Blueprint;
+  readonly card: ModelCard;
+  readonly data: TrainingData;
+  readonly folder: ModelFolder;
+  readonly backend: string;
+  readonly events: TrainingEvents;
+}
+
+const GREEDY = { top: 1, beam: 1, withAttention: false };
+
+/** The loop. Weights are saved only after they have given a finite loss. */
+export class Trainer {
+  private readonly config: TrainingConfig;
+  private readonly state: RunState;
+  private readonly network: Network;
+  private readonly adam: Adam;
+  private readonly pool: BatchPool;
+  private readonly classWeights: ReadonlyMap<string, number>;
+  private readonly metricName: string;
+  private savedAt = performance.now();
+
+  constructor(
+    private readonly setup: TrainerSetup,
+    start: Omit<Checkpoint, "moments"> & Partial<Checkpoint>,
+  ) {
+    this.config = setup.card.config;
+    this.state = start.state;
+    this.network = new Network(setup.blueprint, start.weights);
+    this.adam = new Adam(this.network.weights, start.moments);
+    this.pool = new BatchPool(setup.blueprint.plan, setup.data);
+    this.classWeights = new Map(Object.entries(setup.card.classWeights));
+    this.metricName = this.config.task === "classification" ? "macro-f1" : "f1";
+  }
+
+  async run(): Promise<readonly EpochRecord[]> {
+    const { history } = this.state;
+    const { epochs, patience } = this.config;
+    try {
+      // A kill may have come between the checkpoint and these.
+      if (history.length > 0) await this.writeLog();
+      while (history.length < epochs && history.length - (bestOf(history)?.epoch ?? 0) < (patience ?? Infinity)) {
+        await this.runEpoch(history.length + 1);
+      }
+      return history;
+    } finally {
+      await this.pool.close();
+      this.adam.dispose();
+      this.network.dispose();
+    }
+  }
+
+  private async runEpoch(epoch: number): Promise<void> {
+    const { config, state } = this;
+    const { data, backend, events } = this.setup;
+    const learningRate = config.learningRate * config.learningRateDecay ** (epoch - 1);
+    await this.learn(epoch, learningRate);
+    const validationStart = performance.now();
+    const { valLoss, metrics } = await this.validate(epoch);
+
+    const score = metrics[this.metricName] as number;
+    const best = bestOf(state.history);
+    const record: EpochRecord = {
+      epoch,
+      trainLoss: state.lossSum / data.train.lines.length,
+      valLoss,
+      metrics,
+      score,
+      isBest: !best || score > best.score || (score === best.score && valLoss < best.valLoss),
+      learningRate,
+      seconds: state.seconds + (performance.now() - validationStart) / 1000,
+      samplesPerSecond: data.train.lines.length / state.seconds,
+      backend,
+    };
+    Object.assign(state, { batches: 0, lossSum: 0, seconds: 0 }).history.push(record);
+    await this.save(record.isBest ? metrics : undefined);
+    await this.writeLog();
+    events.onEpoch?.(record);
+  }
+
+  private async learn(epoch: number, learningRate: number): Promise<void> {
+    const { config, state } = this;
+    const { data, events } = this.setup;
+    const order = new Random(config.seed, `order ${epoch}`).shuffle(data.train.lines.slice());
+    let done = Math.min(order.length, state.batches * config.batchSize);
+    let lapStart = performance.now();
+    events.onProgress?.({ phase: "train", epoch, done, total: order.length });
+    for await (const batch of this.pool.batches("train", order.subarray(done), epoch)) {
+      const dropout = new Random(config.seed, `dropout ${state.steps}`);
+      await this.network.differentiate(batch, this.weightOf, dropout, async (loss, update) => {
+        if (!Number.isFinite(loss + update.norm)) throw this.diverged(`in step ${state.batches + 1} of epoch ${epoch}`);
+        await this.saveIfDue();
+        const scale = Math.min(1, (config.clipNorm ?? Infinity) / update.norm);
+        this.adam.apply(update, ++state.steps, learningRate, scale);
+        state.batches++;
+        state.lossSum += loss * batch.labels.length;
+      });
+      done += batch.labels.length;
+      state.seconds += (performance.now() - lapStart) / 1000;
+      lapStart = performance.now();
+      events.onProgress?.({ phase: "train", epoch, done, total: order.length, loss: state.lossSum / done });
+    }
+  }
+
+  private async validate(epoch: number): Promise<{ valLoss: number; metrics: Figures }> {
+    const { data, card, blueprint, events } = this.setup;
+    const classes = this.config.task === "classification" ? blueprint.plan.words.labels : undefined;
+    const [references, predictions]: string[][] = [[], []];
+    const probabilities: Float32Array[] = [];
+    let [lossSum, weightSum] = [0, 0];
+    events.onProgress?.({ phase: "validate", epoch, done: 0, total: data.val.lines.length });
+    for await (const batch of this.pool.batches("val", data.val.lines, epoch)) {
+      const answers = await this.network.answer(batch, { search: GREEDY, withLikelihood: true });
+      for (const { label, guess, logProbability = null } of answers) {
+        const best = guess?.candidates[0];
+        if (!best || !Number.isFinite(best.score + (logProbability ?? 0))) throw this.diverged(`after epoch ${epoch}`);
+        references.push(label);
+        predictions.push(best.prediction);
+        if (classes) probabilities.push(guess.probabilities as Float32Array);
+        if (logProbability === null) continue;
+        lossSum -= this.weightOf(label) * logProbability;
+        weightSum += this.weightOf(label);
+      }
+      await this.saveIfDue();
+      events.onProgress?.({ phase: "validate", epoch, done: references.length, total: data.val.lines.length });
+    }
+    const outcomes = { references, predictions, classes, probabilities };
+    const { metrics } = scoreOutcomes(outcomes, card.commonestLabel, classes ? [] : LABEL_METRICS);
+    return { valLoss: lossSum / (weightSum || 1), metrics };
+  }
+
+  private readonly weightOf = (label: string): number => this.classWeights.get(label) ?? 1;
+
+  private async saveIfDue(): Promise<void> {
+    const { signal } = this.setup.events;
+    if (signal?.aborted || performance.now() - this.savedAt >= this.config.checkpointMinutes * 60_000) {
+      // Until an epoch has been validated, the latest weights are the best that there are.
+      await this.save(this.state.history.length === 0 ? null : undefined);
+    }
+    signal?.throwIfAborted();
+  }
+
+  /** Saves the checkpoint and, unless `metrics` is undefined, makes these weights the model's. */
+  private async save(metrics: Figures | null | undefined): Promise<void> {
+    const { state } = this;
+    const { folder, blueprint } = this.setup;
+    const weights = await this.network.weights.values();
+    if (metrics !== undefined) {
+      await folder.writeWeights(blueprint.weights, weights, { epoch: state.history.length, steps: state.steps, metrics });
+    }
+    await folder.writeCheckpoint(blueprint.weights, { weights, moments: await this.adam.moments(), state });
+    this.savedAt = performance.now();
+  }
+
+  private async writeLog(): Promise<void> {
+    const { history } = this.state;
+    const { folder } = this.setup;
+    await folder.write(FILES.log, history.map((record) => `${JSON.stringify(record)}\n`).join(""));
+    await folder.write(FILES.curves, await plotCurves(history, { title: this.config.name, metricName: this.metricName }));
+  }
+
+  private diverged(when: string): TreemillError {
+    const best = bestOf(this.state.history);
+    const kept = best ? `those of epoch ${best.epoch}` : "from before the first epoch had ended";
+    return new TreemillError(
+      `The loss is not finite ${when}, so training stopped. ${this.setup.folder.path} keeps the last good weights, ${kept}. Go on with --resume and a learningRate below ${this.config.learningRate}.`,
+    );
+  }
+}

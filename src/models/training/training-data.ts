@@ -1,0 +1,69 @@
+import { TreemillError } from "../../core/errors.js";
+import { Random } from "../../core/random.js";
+import { indexLines, type IndexedLines } from "../../dataset/line-file.js";
+import type { Manifest } from "../../dataset/manifest.js";
+import { locatePart, openDataset, readMetadata } from "../../dataset/open-dataset.js";
+import type { Holdout } from "../../dataset/sample.js";
+import { architectureOf } from "../blueprint.js";
+import type { TrainingConfig } from "../config.js";
+import { chooseLanguage, chooseStorage, lacksHoldout } from "../fitting-data.js";
+
+/** Some lines of a holdout. */
+export interface SampleSet {
+  readonly file: IndexedLines;
+  readonly lines: Int32Array;
+}
+
+export interface TrainingData {
+  readonly manifest: Manifest;
+  readonly train: SampleSet;
+  readonly val: SampleSet;
+}
+
+export async function openTrainingData(folder: string, config: TrainingConfig): Promise<TrainingData> {
+  const { manifest } = openDataset(folder);
+  const storage = chooseStorage(folder, manifest, config.name, architectureOf(config).storages);
+  const language = chooseLanguage(folder, manifest, config.language);
+  const counts = manifest.holdouts[language];
+  const open = async (holdout: Holdout): Promise<SampleSet> => {
+    const file = await indexLines(folder, manifest, locatePart(folder, manifest, { storage, language, holdout }));
+    return { file, lines: new Int32Array(file.offsets.length - 1).map((_, line) => line) };
+  };
+  const missing = (holdout: Holdout, fix: string): TreemillError =>
+    new TreemillError(`${lacksHoldout(folder, manifest, language, holdout)} ${fix}.`);
+  const orShare = "or pass --validation-share 0.1 to validate on a tenth of the samples";
+
+  if (!counts.train && !counts.data) throw missing("train", "Put source files in the input's train folder, and mine it again");
+  if (config.validationShare !== null) {
+    return { manifest, ...(await splitByFile(await open(counts.train ? "train" : "data"), config.validationShare)) };
+  }
+  if (!counts.train) throw missing("train", `Mine an input that has train, val and test folders, ${orShare}`);
+  if (!counts.val) throw missing("val", `Put source files in the input's val folder and mine it again, ${orShare}`);
+  return { manifest, train: await open("train"), val: await open("val") };
+}
+
+/** The functions of a file resemble each other, so they stay together. Every seed gets the same split. */
+async function splitByFile({ file, lines }: SampleSet, share: number): Promise<Omit<TrainingData, "manifest">> {
+  const starts: number[] = [];
+  let [line, lastPath] = [0, ""];
+  for await (const { path } of readMetadata(file.part)) {
+    if (path !== lastPath) starts.push(line);
+    [line, lastPath] = [line + 1, path];
+  }
+  if (starts.length < 2) {
+    throw new TreemillError("All samples come from one source file, so none can be kept for validation. Mine more files.");
+  }
+
+  const isHeldOut = new Uint8Array(lines.length);
+  let heldOut = 0;
+  for (const source of new Random(0).shuffle(Int32Array.from(starts.keys())).subarray(1)) {
+    if (heldOut >= share * lines.length) break;
+    const end = starts[source + 1] ?? lines.length;
+    isHeldOut.fill(1, starts[source], end);
+    heldOut += end - starts[source];
+  }
+  return {
+    train: { file, lines: lines.filter((at) => !isHeldOut[at]) },
+    val: { file, lines: lines.filter((at) => isHeldOut[at]) },
+  };
+}

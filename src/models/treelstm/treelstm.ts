@@ -1,0 +1,74 @@
+// The child-sum model of "Improved Semantic Representations From Tree-Structured Long Short-Term Memory Networks", by
+// Tai, Socher and Manning.
+import type { StoredNode } from "../../dataset/storage.js";
+import { defineArchitecture, type Selection } from "../architecture.js";
+import type { Value } from "../nn/graph.js";
+import { Memory } from "../nn/memory.js";
+import { table } from "../nn/weight-specs.js";
+import { decoderOptions, dropoutRate, layerSize, subtokenOptions } from "../options.js";
+import { Distinct, embedBags, packBags, partsOfType, subtokensOf, wordsIn } from "../words/bags.js";
+import { childSumWeights, runChildSum } from "./child-sum.js";
+import { orderForest } from "./forest.js";
+
+// More than a batch has types, so that a token and a type make one number.
+const TYPE_RANGE = 2 ** 20;
+
+export const treelstm = defineArchitecture({
+  name: "treelstm",
+  description: "Reads a tree from its leaves up with a child-sum LSTM, and writes a label while attending over the nodes.",
+  storages: ["json AST", "csv AST"],
+  hasSummary: true,
+  options: (z) => ({
+    embeddingSize: layerSize(z, 300, "The size of a subtoken's and of a node type's embedding."),
+    hiddenSize: layerSize(z, 150, "The size of a node's state."),
+    dropout: dropoutRate(z, 0.25, "Dropout on the nodes' inputs."),
+    ...subtokenOptions(z),
+    ...decoderOptions(z),
+  }),
+  small: { embeddingSize: 64, hiddenSize: 64, decoderSize: 128, labelEmbeddingSize: 64 },
+
+  vocabularyLimits: ({ maxWords }) => ({ subtokens: maxWords, types: null }),
+
+  wordsOf: ({ ast = [] }, { maxSubtokens }) => ({
+    subtokens: wordsIn(new Set(ast.map(({ token }) => token)), (token) => subtokensOf(token, maxSubtokens)),
+    types: wordsIn(new Set(ast.map(({ typeLabel }) => typeLabel)), partsOfType),
+  }),
+
+  select({ ast = [] }): Selection<StoredNode> {
+    // A lone node becomes its own child, so that every root is an inner node.
+    if (ast.length === 1) return { items: [{ ...ast[0], children: [1] }, ast[0]], places: [0, -1] };
+    return { items: ast, places: Int32Array.from(ast.keys()) };
+  },
+
+  pack(trees, layout, { options, vocabularies }) {
+    const [tokens, types, pairs] = [new Distinct<string>(), new Distinct<string>(), new Distinct<number>()];
+    const inputs = trees.map((nodes) =>
+      nodes.map(({ token, typeLabel }) => pairs.indexOf(tokens.indexOf(token) * TYPE_RANGE + types.indexOf(typeLabel))),
+    );
+    return {
+      tokens: packBags(tokens, vocabularies.subtokens, (token) => subtokensOf(token, options.maxSubtokens)),
+      types: packBags(types, vocabularies.types, partsOfType),
+      tokenOfInput: Int32Array.from(pairs.keys(), (pair) => Math.floor(pair / TYPE_RANGE)),
+      typeOfInput: Int32Array.from(pairs.keys(), (pair) => pair % TYPE_RANGE),
+      forest: orderForest(trees, inputs, pairs.count, layout),
+    };
+  },
+
+  memorySize: ({ hiddenSize }) => hiddenSize,
+
+  weights: ({ options: { embeddingSize, hiddenSize }, vocabularies }) => ({
+    subtokens: table(vocabularies.subtokens.size, embeddingSize),
+    types: table(vocabularies.types.size, embeddingSize),
+    ...childSumWeights(embeddingSize, hiddenSize),
+  }),
+
+  encode(graph, input, layout, { dropout, hiddenSize }) {
+    const inputs = graph.add(
+      graph.gather(embedBags(graph, "subtokens", input.tokens), input.tokenOfInput),
+      graph.gather(embedBags(graph, "types", input.types), input.typeOfInput),
+    );
+    const hidden = runChildSum(graph, graph.dropout(inputs, dropout), input.forest, hiddenSize);
+    const memory = new Memory(graph, layout, graph.gather(graph.concat(hidden, 0), input.forest.slots));
+    return { memory, summary: hidden.at(-1) as Value };
+  },
+});

@@ -1,0 +1,71 @@
+import type { Graph, Value } from "../nn/graph.js";
+import type { Vocabulary } from "./vocabulary.js";
+
+/** The distinct tokens or types of a batch, each a bag of words whose embeddings are summed. Plain data. */
+export interface Bags {
+  readonly count: number;
+  /** The distinct ids of all their words. */
+  readonly rows: Int32Array;
+  /** For each word of each bag: its place in `rows`, and its bag. */
+  readonly members: Int32Array;
+  readonly owners: Int32Array;
+}
+
+/** Numbers the distinct values of a batch from 0, in the order of first use. */
+export class Distinct<Key> {
+  private readonly indices = new Map<Key, number>();
+
+  get count(): number {
+    return this.indices.size;
+  }
+
+  indexOf(key: Key): number {
+    let index = this.indices.get(key);
+    if (index === undefined) this.indices.set(key, (index = this.indices.size));
+    return index;
+  }
+
+  keys(): IterableIterator<Key> {
+    return this.indices.keys();
+  }
+}
+
+export function subtokensOf(token: string, most: number): string[] {
+  return token.split("|", most);
+}
+
+/** A compressed type is the types of a chain. A type may itself be an operator such as `||`. */
+export function partsOfType(type: string): string[] {
+  return type.split(/(?<=\w)\|(?=.)/);
+}
+
+export function wordsIn(texts: Iterable<string>, wordsOf: (text: string) => string[]): Set<string> {
+  const words = new Set<string>();
+  for (const text of texts) for (const word of wordsOf(text)) words.add(word);
+  return words;
+}
+
+export function packBags(texts: Distinct<string>, vocabulary: Vocabulary, wordsOf: (text: string) => string[]): Bags {
+  const rows = new Distinct<number>();
+  const members: number[] = [];
+  const owners: number[] = [];
+  let bag = 0;
+  for (const text of texts.keys()) {
+    for (const word of wordsOf(text)) {
+      members.push(rows.indexOf(vocabulary.idOf(word)));
+      owners.push(bag);
+    }
+    bag++;
+  }
+  return {
+    count: bag,
+    rows: Int32Array.from(rows.keys()),
+    members: Int32Array.from(members),
+    owners: Int32Array.from(owners),
+  };
+}
+
+/** A row a bag. */
+export function embedBags(graph: Graph, table: string, { count, rows, members, owners }: Bags): Value {
+  return graph.segmentSum(graph.gather(graph.lookup(table, rows), members), owners, count);
+}
