@@ -15,6 +15,8 @@ export { listParsers, openParser, type ParserPair } from "./parsers/registry.js"
 export { setup } from "./parsers/setup.js";
 export { splitFunctions, type Enclosing, type FunctionInfo, type Parameter } from "./parsers/splitter.js";
 
+export { exportDataset, type ExportResult } from "./dataset/export/export-dataset.js";
+export type { ExportOptions } from "./dataset/export/plan.js";
 export type { Counts, Manifest } from "./dataset/manifest.js";
 export type { Metadata, Skipped } from "./dataset/metadata.js";
 export { openDataset, type Dataset, type DatasetPart } from "./dataset/open-dataset.js";

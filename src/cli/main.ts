@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { messageOf, TreemillError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
+import { addExport } from "./export.js";
 import { addMine } from "./mine.js";
 import { say } from "./output.js";
 import { addParsers } from "./parsers.js";
@@ -21,7 +22,7 @@ const program = new Command("treemill")
   .option("--verbose", "print a stack trace with an error")
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
-for (const add of [addMine, addShow, addParsers, addSetup]) add(program);
+for (const add of [addMine, addShow, addExport, addParsers, addSetup]) add(program);
 
 try {
   await program.parseAsync();

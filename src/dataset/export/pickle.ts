@@ -1,0 +1,38 @@
+// As much of Python's pickle format, protocol 2, as the trainers' dictionaries need. `pickletools` documents the opcodes.
+
+const PROTOCOL_2 = Buffer.of(0x80, 2);
+const EMPTY_DICT = Buffer.from("}");
+const SETITEM = Buffer.from("s");
+const STOP = Buffer.from(".");
+const BINUNICODE = 0x58;
+const BININT = 0x4a;
+const LONG1 = 0x8a;
+
+/** A count, or a dictionary of counts. */
+export type Pickled = number | ReadonlyMap<string, number>;
+
+/** The pieces of one pickle, which one `pickle.load` reads. */
+export function* pickle(value: Pickled): Generator<Buffer> {
+  yield PROTOCOL_2;
+  if (typeof value === "number") {
+    yield integer(value);
+  } else {
+    yield EMPTY_DICT;
+    for (const [word, count] of value) yield Buffer.concat([text(word), integer(count), SETITEM]);
+  }
+  yield STOP;
+}
+
+function text(value: string): Buffer {
+  const bytes = Buffer.alloc(5 + Buffer.byteLength(value), BINUNICODE);
+  bytes.writeUInt32LE(bytes.write(value, 5), 1);
+  return bytes;
+}
+
+function integer(value: number): Buffer {
+  const isSmall = value < 2 ** 31;
+  const bytes = Buffer.alloc(isSmall ? 5 : 10, isSmall ? BININT : LONG1);
+  if (isSmall) bytes.writeInt32LE(value, 1);
+  else bytes.writeBigInt64LE(BigInt(value), bytes.writeUInt8(8, 1));
+  return bytes;
+}
