@@ -12,7 +12,6 @@ export { EMPTY_TOKEN, MASK_TOKEN, type Tree, type TreeNode } from "./tree/tree.j
 export type { Mask } from "./parsers/name-uses.js";
 export type { ParseResult, Parser, SyntaxProblem } from "./parsers/parser.js";
 export { listParsers, openParser, type ParserPair } from "./parsers/registry.js";
-export { setup } from "./parsers/setup.js";
 export { splitFunctions, type Enclosing, type FunctionInfo, type Parameter } from "./parsers/splitter.js";
 
 export type { Counts, Manifest } from "./dataset/manifest.js";
@@ -39,3 +38,7 @@ export { defineFilter, defineFunctionFilter, type Filter, type FunctionSample } 
 export { defineLabel, type Label, type LabelResult, type Subject } from "./mine/labels/label.js";
 export { mine, type MineOptions, type MineResult, type Progress } from "./mine/mine.js";
 export { show, type ShowOptions, type Shown } from "./mine/show.js";
+
+export { backendChoices, backendNames, openBackend } from "./models/backends/registry.js";
+export type { Backend, BackendName, BackendOptions } from "./models/backends/registry.js";
+export { setup, type SetupOptions } from "./models/setup.js";

@@ -1,10 +1,11 @@
 import { Option, type Command } from "commander";
 import { messageOf, TreemillError, UsageError } from "../core/errors.js";
-import { components, findComponent } from "../parsers/setup.js";
+import { components, findComponents, type SetupOptions } from "../models/setup.js";
+import { parserComponents } from "../parsers/setup.js";
 import { setUpAddon } from "../parsers/tree-sitter/build-addon.js";
 import { print, printJson, say, warn } from "./output.js";
 
-interface Flags {
+interface Flags extends SetupOptions {
   readonly all?: boolean;
   readonly json?: boolean;
   readonly atInstall?: boolean;
@@ -13,9 +14,10 @@ interface Flags {
 export function addSetup(program: Command): void {
   program
     .command("setup")
-    .description("install parsers into the user's cache")
+    .description("install parsers and training backends into the user's cache")
     .argument("[names...]", `any of: ${components.map(({ name }) => name).join(", ")}`)
-    .option("--all", "all of them")
+    .option("--all", "every parser; a backend is large, and is installed only by name")
+    .option("--libtensorflow <prefix>", "build tensorflow or tensorflow-gpu against the library in this folder")
     .option("--json", "print the result as JSON")
     .addOption(new Option("--at-install").hideHelp())
     .action((names: string[], flags: Flags) => (flags.atInstall ? buildAtInstall() : run(names, flags)));
@@ -23,22 +25,25 @@ export function addSetup(program: Command): void {
 
 /** One that fails does not keep the others from being set up. */
 async function run(names: string[], flags: Flags): Promise<void> {
-  const chosen = flags.all ? components : names.map(findComponent);
+  const parserNames = flags.all ? parserComponents.map(({ name }) => name) : [];
+  const chosen = [...new Set(findComponents([...parserNames, ...names], flags))];
   if (chosen.length === 0)
     throw new UsageError("Name what to set up, or pass --all. `treemill setup --help` lists the names.");
   const paths: Record<string, string> = {};
   const failures: string[] = [];
+  let isMisused = false;
   for (const component of chosen) {
     say(`Setting up ${component.name}`);
     try {
-      paths[component.name] = await component.install();
+      paths[component.name] = await component.install(flags);
       if (!flags.json) print(`${component.name} is ready: ${paths[component.name]}`);
     } catch (error) {
       failures.push(`${component.name} was not set up: ${messageOf(error)}`);
+      isMisused ||= error instanceof UsageError;
     }
   }
   if (flags.json) printJson({ paths });
-  if (failures.length > 0) throw new TreemillError(failures.join("\n"));
+  if (failures.length > 0) throw new (isMisused ? UsageError : TreemillError)(failures.join("\n"));
 }
 
 /** Builds into the package, since whoever installs may not be who runs it. An install must not fail for this. */

@@ -1,0 +1,101 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { mkdir, rename, symlink, writeFile } from "node:fs/promises";
+import { basename, join, resolve } from "node:path";
+import { messageOf, TreemillError, UsageError } from "../../core/errors.js";
+import { installOnce } from "../../runtime/install-once.js";
+import { runProgram } from "../../runtime/run-program.js";
+import { buildFolder, currentFile, nativePackages, pinnedPackages } from "./packages.js";
+import type { InstallableName, NativeName } from "./packages.js";
+
+const LIBRARY = process.platform === "darwin" ? "lib/libtensorflow.2.dylib" : "lib/libtensorflow.so";
+const HEADER = "include/tensorflow/c/c_api.h";
+
+export function installWebGpu(): Promise<string> {
+  return install("webgpu", "", (scratch) => checkLoads(scratch, "webgpu"));
+}
+
+/** Builds against the libtensorflow under `prefix`, or else takes the one that the package downloads. */
+export async function installNative(name: NativeName, prefix?: string): Promise<string> {
+  const library = prefix === undefined ? "" : identifyLibrary(prefix);
+  return install(name, library, async (scratch) => {
+    const packageFolder = join(scratch, "node_modules", nativePackages[name]);
+    await (prefix === undefined ? downloadStock(name, packageFolder) : buildAgainst(prefix, packageFolder));
+    await checkLoads(scratch, nativePackages[name]);
+  });
+}
+
+async function install(
+  name: InstallableName,
+  library: string,
+  finish: (scratch: string) => Promise<void>,
+): Promise<string> {
+  const folder = buildFolder(name, library);
+  await installOnce(folder, async (scratch) => {
+    await writeFile(join(scratch, "package.json"), JSON.stringify({ dependencies: pinnedPackages[name] }));
+    // Whether npm runs install scripts depends on its version and settings. `npm run` always does.
+    await npm(scratch, ["install", "--ignore-scripts", "--global=false", "--prefix", scratch]);
+    await finish(scratch);
+  });
+  const draft = `${currentFile(name)}.${randomUUID()}`;
+  await writeFile(draft, basename(folder));
+  await rename(draft, currentFile(name));
+  return folder;
+}
+
+/** Differs for another prefix, and for another library in the same one. */
+function identifyLibrary(prefix: string): string {
+  const missing = [LIBRARY, HEADER].filter((file) => !existsSync(resolve(prefix, file)));
+  if (missing.length > 0) {
+    throw new UsageError(
+      `${resolve(prefix)} has no ${missing.join(" and no ")}. ` +
+        "--libtensorflow takes the folder that holds libtensorflow's lib and include folders.",
+    );
+  }
+  const file = realpathSync(resolve(prefix, LIBRARY));
+  return [resolve(prefix), file, statSync(file).size].join("\0");
+}
+
+async function downloadStock(name: NativeName, packageFolder: string): Promise<void> {
+  try {
+    await npm(packageFolder, ["run", "--silent", "install"]);
+  } catch (error) {
+    throw new TreemillError(
+      `${nativePackages[name]} could not download libtensorflow and its binding. ${messageOf(error)}\n` +
+        `To build against a library on this machine, run \`treemill setup ${name} --libtensorflow PREFIX\`.`,
+      { cause: error },
+    );
+  }
+}
+
+/** The binding finds `deps/lib` relative to itself, so it survives the renaming of the scratch folder. */
+async function buildAgainst(prefix: string, packageFolder: string): Promise<void> {
+  await mkdir(join(packageFolder, "deps"));
+  for (const part of ["lib", "include"]) await symlink(resolve(prefix, part), join(packageFolder, "deps", part));
+  // Spares node-gyp the download of headers that came with Node.
+  const nodePrefix = resolve(process.execPath, "..", "..");
+  const headers = existsSync(join(nodePrefix, "include/node/common.gypi")) ? [`--nodedir=${nodePrefix}`] : [];
+  try {
+    await npm(packageFolder, ["run", "--silent", "build-addon-from-source", "--", "--loglevel=error", ...headers]);
+  } catch (error) {
+    throw new TreemillError(
+      `The binding did not build against ${resolve(prefix)}. It needs a C++ compiler, make and Python. ` +
+        messageOf(error),
+      { cause: error },
+    );
+  }
+}
+
+/** In a process of its own, since a library that does not suit the machine may crash it. */
+async function checkLoads(scratch: string, packageName: string): Promise<void> {
+  const script = "import(process.argv[1]).catch((error) => { console.error(error.message); process.exit(1); })";
+  try {
+    await runProgram(process.execPath, ["--eval", script, packageName], { cwd: scratch, ifMissing: "" });
+  } catch (error) {
+    throw new TreemillError(`${packageName} does not load on this machine. ${messageOf(error)}`, { cause: error });
+  }
+}
+
+function npm(cwd: string, args: readonly string[]): Promise<string> {
+  return runProgram("npm", args, { cwd, ifMissing: "It is needed to install a backend." });
+}

@@ -1,0 +1,41 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import util from "node:util";
+import * as tf from "@tensorflow/tfjs-core";
+import { activate } from "./engine.js";
+import { nativePackages, type NativeName } from "./packages.js";
+
+interface NativeBackend extends tf.KernelBackend {
+  readonly isGPUPackage: boolean;
+  readonly isUsingGpuDevice: boolean;
+  readonly binding: { readonly TF_Version: string };
+}
+
+// Both packages register under this name.
+const ENGINE_NAME = "tensorflow";
+
+/** Which of the two packages this process has loaded, if either. */
+export function loadedNative(): NativeName | undefined {
+  const backend = tf.findBackend(ENGINE_NAME) as NativeBackend | null;
+  if (!backend) return undefined;
+  return backend.isGPUPackage ? "tensorflow-gpu" : "tensorflow";
+}
+
+/** Returns what it runs on. */
+export async function openNative(name: NativeName, folder: string): Promise<string> {
+  if (!loadedNative()) load(name, folder);
+  await activate(ENGINE_NAME);
+  const { binding, isUsingGpuDevice } = tf.backend() as NativeBackend;
+  const withoutGpu = name === "tensorflow" ? "CPU" : "CPU: no GPU was found";
+  return `libtensorflow ${binding.TF_Version}, ${isUsingGpuDevice ? "GPU" : withoutGpu}`;
+}
+
+function load(name: NativeName, folder: string): void {
+  process.env.TF_CPP_MIN_LOG_LEVEL ??= "3";
+  // tfjs-node calls these. Node 22 warns of them, and Node 24 lacks the second.
+  Object.assign(util, {
+    isArray: Array.isArray,
+    isNullOrUndefined: (value: unknown) => value === null || value === undefined,
+  });
+  createRequire(join(folder, "package.json"))(nativePackages[name]);
+}

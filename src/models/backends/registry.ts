@@ -1,0 +1,77 @@
+// TensorFlow.js is slow to load, so everything that imports it is imported here only when a backend is opened.
+import { messageOf, TreemillError, UsageError } from "../../core/errors.js";
+import { findName } from "../../core/names.js";
+import { suggest } from "../../core/suggest.js";
+import { installedFolder, type InstallableName } from "./packages.js";
+
+/** In the order that `auto` tries them. */
+export const backendNames = ["tensorflow-gpu", "tensorflow", "webgpu", "wasm"] as const;
+export type BackendName = (typeof backendNames)[number];
+
+/** All that may be asked for. */
+export const backendChoices = ["auto", ...backendNames, "webgpu-software"] as const;
+
+export interface Backend {
+  readonly name: BackendName;
+  /** The name, and what it runs on: "tensorflow (libtensorflow 2.15.0, CPU)". */
+  readonly description: string;
+}
+
+export interface BackendOptions {
+  /** Hears of each backend that `auto` passes over although it is installed. */
+  readonly onWarning?: (message: string) => void;
+}
+
+/** Has the ops of `@tensorflow/tfjs-core` run on a backend, in the whole process, until another is opened. */
+export async function openBackend(wanted = "auto", options: BackendOptions = {}): Promise<Backend> {
+  const choice = findName(wanted, backendChoices) as (typeof backendChoices)[number] | undefined;
+  if (!choice) throw new UsageError(`There is no backend named "${wanted}". ${suggest(wanted, backendChoices)}`);
+  if (choice === "auto") return openBest(options);
+  return choice === "webgpu-software" ? open("webgpu", true) : open(choice);
+}
+
+async function openBest({ onWarning }: BackendOptions): Promise<Backend> {
+  for (const name of backendNames) {
+    if (name === "wasm" || !installedFolder(name) || (await loadedRival(name))) continue;
+    try {
+      return await open(name);
+    } catch (error) {
+      onWarning?.(`${messageOf(error)}\nThe next backend is used in its place.`);
+    }
+  }
+  return open("wasm");
+}
+
+async function open(name: BackendName, isSoftware = false): Promise<Backend> {
+  const start = name === "wasm" ? (await import("./wasm.js")).openWasm : await starterOf(name, isSoftware);
+  try {
+    return { name, description: `${name} (${await start()})` };
+  } catch (error) {
+    const advice = error instanceof TreemillError || name === "wasm" ? "" : `\n${repairAdvice(name)}`;
+    throw new TreemillError(`The backend ${name} did not start. ${messageOf(error)}${advice}`, { cause: error });
+  }
+}
+
+async function starterOf(name: InstallableName, isSoftware: boolean): Promise<() => Promise<string>> {
+  const folder = installedFolder(name);
+  if (!folder) throw new TreemillError(`The backend ${name} is not installed. Run \`treemill setup ${name}\`.`);
+  if (name === "webgpu") return async () => (await import("./webgpu.js")).openWebGpu(folder, isSoftware);
+  const rival = await loadedRival(name);
+  if (rival) {
+    throw new TreemillError(
+      `The backend ${name} cannot be used in a process that has loaded ${rival}. Use ${rival}, or another process.`,
+    );
+  }
+  return async () => (await import("./native.js")).openNative(name, folder);
+}
+
+/** A process can hold one libtensorflow. */
+async function loadedRival(name: InstallableName): Promise<BackendName | undefined> {
+  if (name === "webgpu") return undefined;
+  const loaded = (await import("./native.js")).loadedNative();
+  return loaded === name ? undefined : loaded;
+}
+
+function repairAdvice(name: InstallableName): string {
+  return `Delete ${installedFolder(name)}, then run \`treemill setup ${name}\` again.`;
+}

@@ -1,0 +1,46 @@
+import { UsageError } from "../core/errors.js";
+import { findNamed } from "../core/names.js";
+import { suggest } from "../core/suggest.js";
+import { parserComponents, type Component } from "../parsers/setup.js";
+import { installNative, installWebGpu } from "./backends/install.js";
+
+export interface SetupOptions {
+  /** For `tensorflow` and `tensorflow-gpu`: a folder with libtensorflow's `lib` and `include`, to build against. */
+  readonly libtensorflow?: string;
+}
+
+interface ComponentWithOptions extends Component {
+  readonly takesLibrary?: boolean;
+  install(options?: SetupOptions): Promise<string>;
+}
+
+export const components: readonly ComponentWithOptions[] = [
+  ...parserComponents,
+  ...(["tensorflow", "tensorflow-gpu"] as const).map((name) => ({
+    name,
+    takesLibrary: true,
+    install: (options?: SetupOptions) => installNative(name, options?.libtensorflow),
+  })),
+  { name: "webgpu", otherNames: ["webgpu-software"], install: installWebGpu },
+];
+
+/** The components of these names. An option that none of them takes is a mistake. */
+export function findComponents(names: readonly string[], options: SetupOptions): ComponentWithOptions[] {
+  const found = names.map(findComponent);
+  if (options.libtensorflow !== undefined && !found.some(({ takesLibrary }) => takesLibrary))
+    throw new UsageError("--libtensorflow applies only to tensorflow and tensorflow-gpu. Name one, or leave it out.");
+  return found;
+}
+
+function findComponent(name: string): ComponentWithOptions {
+  const component = findNamed(name, components);
+  if (component) return component;
+  const names = components.map((known) => known.name);
+  throw new UsageError(`There is nothing to set up by the name "${name}". ${suggest(name, names)}`);
+}
+
+/** Installs a parser or a backend into the user's cache, and returns its path. */
+export async function setup(name: string, options: SetupOptions = {}): Promise<string> {
+  const [component] = findComponents([name], options);
+  return component.install(options);
+}
