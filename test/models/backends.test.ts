@@ -1,0 +1,169 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { openBackend, setup, UsageError } from "../../src/index.js";
+import { buildFolder, currentFile, installedFolder } from "../../src/models/backends/packages.js";
+import { folder, root, treemill } from "../support.js";
+import { isBackendSkipped, nativeBackend, testedBackends } from "./backend-support.js";
+
+/** Runs a user's script on the built library, in a process of its own, which must end by itself. */
+function script(body, env = {}) {
+  const source = `
+    import * as tf from "@tensorflow/tfjs-core";
+    import { openBackend } from "treemill";
+    const use = async (wanted) => {
+      const { description } = await openBackend(wanted, { onWarning: (message) => console.log("warning:", message) });
+      console.log(description, "gives", ...(await tf.matMul([[1, 2]], [[3], [4]]).data()));
+    };
+    const attempt = (wanted) => use(wanted).catch((error) => console.log(error.name, error.message));
+    ${body}`;
+  const { status, stdout, stderr } = spawnSync(process.execPath, ["--input-type=module", "--eval", source], {
+    cwd: root,
+    encoding: "utf8",
+    env: { ...process.env, ...env },
+    timeout: 100_000,
+  });
+  // Dawn writes these about lavapipe's limits, and has no setting that stops it.
+  return { status, stdout, stderr: stderr.replace(/^Warning: maxDynamic.* artificially reduced .*\n/gm, "") };
+}
+
+/** A cache with some of the real backends, and with others whose packages have gone. */
+function cacheWith({ working = [], broken = [] }) {
+  const real = working.map((name) => [name, installedFolder(name)]);
+  const cache = folder();
+  vi.stubEnv("TREEMILL_CACHE", cache);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for (const [name, source] of [...real, ...broken.map((name) => [name])]) {
+    mkdirSync(buildFolder(name), { recursive: true });
+    writeFileSync(join(buildFolder(name), "package.json"), "{}");
+    writeFileSync(currentFile(name), basename(buildFolder(name)));
+    if (source) symlinkSync(join(source, "node_modules"), join(buildFolder(name), "node_modules"));
+  }
+}
+
+const otherNative = nativeBackend === "tensorflow" ? "tensorflow-gpu" : "tensorflow";
+const noNative = isBackendSkipped(nativeBackend);
+const noWebGpu = isBackendSkipped("webgpu-software");
+
+describe.for(testedBackends)("%s", (choice) => {
+  test.skipIf(isBackendSkipped(choice)).each([
+    ["process.exitCode = 3", 3, /^$/],
+    ['throw new Error("a crash")', 1, /a crash/],
+  ])("starts in silence, and after `%s` the status is %i", (ending, status, stderr) => {
+    expect(script(`await use("${choice}"); ${ending};`)).toEqual({
+      status,
+      stdout: expect.stringMatching(new RegExp(`^${choice.replace("-software", "")} \\(.+\\) gives 11\\n$`)),
+      stderr: expect.stringMatching(stderr),
+    });
+  });
+});
+
+test.skipIf(noNative || noWebGpu).each([[testedBackends], [testedBackends.toReversed()]])(
+  "a process switches between %j",
+  (choices) => {
+    const run = script(`for (const wanted of ${JSON.stringify([...choices, ...choices])}) await use(wanted);`);
+    expect(run).toMatchObject({ status: 0, stderr: "" });
+    const names = choices.map((choice) => choice.replace("-software", ""));
+    expect(run.stdout.match(/^\S+(?=.* gives 11$)/gm)).toEqual([...names, ...names]);
+  },
+);
+
+test("importing the library does not load TensorFlow.js", () => {
+  const source = 'import "treemill"; console.log("_tfengine" in globalThis); await import("@tensorflow/tfjs-core");';
+  const args = ["--input-type=module", "--eval", `${source} console.log("_tfengine" in globalThis);`];
+  expect(spawnSync(process.execPath, args, { cwd: root, encoding: "utf8" }).stdout).toBe("false\ntrue\n");
+});
+
+describe("auto", () => {
+  test("takes wasm where nothing is installed", () => {
+    cacheWith({});
+    expect(script("await use();").stdout).toMatch(/^wasm \(WebAssembly.*\) gives 11\n$/);
+  });
+
+  test("warns of each installed backend that does not load", () => {
+    cacheWith({ broken: ["tensorflow-gpu", "tensorflow", "webgpu"] });
+    const { stdout } = script("await use();");
+    expect(stdout.match(/(?<=^warning: The backend )\S+/gm)).toEqual(["tensorflow-gpu", "tensorflow", "webgpu"]);
+    expect(stdout).toMatch(/treemill setup webgpu` again[^]*\nwasm .* gives 11\n$/);
+  });
+
+  test.skipIf(noNative)("prefers a native backend, and says where it runs", () => {
+    cacheWith({ working: [nativeBackend], broken: ["webgpu"] });
+    const { stdout } = script("await use();", { CUDA_VISIBLE_DEVICES: "-1" });
+    const place = nativeBackend === "tensorflow" ? "CPU" : "CPU: no GPU was found";
+    expect(stdout.replace(/2\.\d+\.\d+/, "2")).toBe(`${nativeBackend} (libtensorflow 2, ${place}) gives 11\n`);
+  });
+
+  test.skipIf(noWebGpu)("passes over a software adapter", () => {
+    cacheWith({ working: ["webgpu"] });
+    expect(script("await use();").stdout).toMatch(/^warning: .*ask for webgpu-software[^]*\nwasm .* gives 11\n$/);
+  });
+});
+
+describe("a backend that is asked for", () => {
+  test("is matched loosely", async () => {
+    expect(await openBackend("WASM")).toMatchObject({ name: "wasm" });
+    await expect(openBackend("tensorflw")).rejects.toThrow(UsageError);
+    await expect(openBackend("tensorflw")).rejects.toThrow('Did you mean "tensorflow"?');
+  });
+
+  test.each([
+    ["tensorflow", "tensorflow"],
+    ["TensorFlow_GPU", "tensorflow-gpu"],
+    ["webgpu", "webgpu"],
+    ["webgpu-software", "webgpu"],
+  ])("%s is an error where it is not installed", async (wanted, name) => {
+    cacheWith({});
+    await expect(openBackend(wanted)).rejects.toThrow(`Run \`treemill setup ${name}\``);
+  });
+
+  test.skipIf(noNative)("is not stood in for by the other native package, nor loaded beside it", () => {
+    cacheWith({ working: [nativeBackend], broken: [otherNative] });
+    const lines = script(`await use("${nativeBackend}"); await attempt("${otherNative}"); await use();`).stdout;
+    expect(lines.split("\n")).toEqual([
+      expect.stringMatching(/gives 11$/),
+      expect.stringContaining(`${otherNative} cannot be used in a process that has loaded ${nativeBackend}`),
+      expect.stringContaining(`${nativeBackend} (`),
+      "",
+    ]);
+  });
+
+  test.skipIf(noWebGpu)("webgpu does not take a software adapter, even one that is open", () => {
+    const { stdout } = script('await use("webgpu-software"); await attempt("webgpu");');
+    expect(stdout).toMatch(/a software adapter\) gives 11\nTreemillError .*No GPU was found, only the software/);
+  });
+
+  test.skipIf(noWebGpu)("webgpu says so where there is no adapter", () => {
+    const { stdout } = script('await attempt("webgpu");', { VK_ICD_FILENAMES: join(folder(), "none.json") });
+    expect(stdout).toMatch(/^TreemillError .*No GPU was found\. Check its driver/);
+  });
+});
+
+test.skipIf(noWebGpu)("a tensor that the WebGPU device rejects is an error, not zeros", () => {
+  const run = script(`
+    await openBackend("webgpu-software");
+    const side = Math.ceil(Math.sqrt(tf.backend().device.limits.maxStorageBufferBindingSize / 4)) + 4;
+    const total = tf.sum(tf.add(tf.ones([side, 1]), tf.ones([1, side])), 1);
+    await total.data().catch((error) => console.log(error.message));
+    await use("webgpu-software");`);
+  expect(run).toEqual({ status: 0, stdout: expect.stringMatching(/^WebGPU failed: [^]*gives 11\n$/), stderr: "" });
+});
+
+describe("setup refuses", () => {
+  test.each([
+    [["tensorflow", "--libtensorflow", "."], /has no lib\/libtensorflow.* and no include/],
+    [["webgpu", "--libtensorflow", "."], /applies only to tensorflow/],
+    [["--all", "--libtensorflow", "."], /applies only to tensorflow/],
+    [["tensorflow-gpus"], /Did you mean "tensorflow-gpu"/],
+  ])("%j", (args, message) => {
+    const cache = folder();
+    const run = treemill(["setup", ...args], { cwd: cache, env: { TREEMILL_CACHE: cache } });
+    expect(run).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(message) });
+    expect(readdirSync(cache)).toEqual([]);
+  });
+
+  test("the same through the library", async () => {
+    await expect(setup("tensorflow", { libtensorflow: folder() })).rejects.toThrow(UsageError);
+  });
+});
