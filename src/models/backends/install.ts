@@ -60,8 +60,10 @@ async function downloadStock(name: NativeName, packageFolder: string): Promise<v
   try {
     await npm(packageFolder, ["run", "--silent", "install"]);
   } catch (error) {
+    // The package's script fails with a stack trace.
+    const reason = /^\w*Error: (.*)/m.exec(messageOf(error))?.[1] ?? messageOf(error);
     throw new TreemillError(
-      `${nativePackages[name]} could not download libtensorflow and its binding. ${messageOf(error)}\n` +
+      `${nativePackages[name]} could not download libtensorflow and its binding: ${reason}\n` +
         `To build against a library on this machine, run \`treemill setup ${name} --libtensorflow PREFIX\`.`,
       { cause: error },
     );
