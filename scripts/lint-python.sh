@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Lints and type-checks the Python adapters and examples. It needs python3 and pip, and writes nothing into the checkout.
+# Lints and type-checks the Python adapters, examples and benchmark. It needs python3 and pip, and writes nothing into
+# the checkout.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
@@ -17,3 +18,8 @@ mypy=(python3 -m mypy --strict --config-file "$settings" --cache-dir "$scratch/m
 "${mypy[@]}" adapters/python
 # One at a time, since two examples may share a module name.
 find examples -name '*.py' -print0 | while IFS= read -r -d '' example; do "${mypy[@]}" "$example"; done
+
+# The benchmark has settings of its own, which ruff finds beside it.
+"$scratch/tools/bin/ruff" check --no-cache bench/pytorch
+"$scratch/tools/bin/ruff" format --no-cache --check bench/pytorch
+python3 -m mypy --config-file bench/pytorch/pyproject.toml --cache-dir "$scratch/mypy" bench/pytorch
