@@ -1,7 +1,7 @@
 import { cpus } from "node:os";
 import { Argument, Command } from "commander";
 import { listParsers } from "../src/parsers/registry.js";
-import { setup as setUp } from "../src/parsers/setup.js";
+import { setup as setUp } from "../src/models/setup.js";
 import { agreement } from "./agreement.js";
 import { getCorpus } from "./corpus.js";
 import { hugeMethods } from "./huge-methods.js";

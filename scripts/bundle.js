@@ -23,7 +23,12 @@ const withoutTranslations = {
 
 const { metafile } = await build({
   absWorkingDir: root,
-  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts", worker: "src/mine/worker.ts", "batch-worker": "src/models/training/batch-worker.ts" },
+  entryPoints: {
+    index: "src/index.ts",
+    cli: "src/cli/main.ts",
+    worker: "src/mine/worker.ts",
+    "batch-worker": "src/models/training/batch-worker.ts",
+  },
   outdir: dist,
   bundle: true,
   splitting: true,

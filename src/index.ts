@@ -41,6 +41,26 @@ export { defineLabel, type Label, type LabelResult, type Subject } from "./mine/
 export { mine, type MineOptions, type MineResult, type Progress } from "./mine/mine.js";
 export { show, type ShowOptions, type Shown } from "./mine/show.js";
 
+export { scoreClasses, type ClassScores } from "./metrics/classification.js";
+export { labelText } from "./metrics/label-text.js";
+export type { Metric } from "./metrics/metric.js";
+export { findMetric } from "./metrics/registry.js";
+
 export { backendChoices, backendNames, openBackend } from "./models/backends/registry.js";
 export type { Backend, BackendName, BackendOptions } from "./models/backends/registry.js";
 export { setup, type SetupOptions } from "./models/setup.js";
+export type { Unseen } from "./models/blueprint.js";
+export type { TrainingConfig, TrainingInput } from "./models/config.js";
+export type { Candidate } from "./models/heads/head.js";
+export type { Attended, Model, ModelInput, Prediction, PredictOptions } from "./models/model.js";
+export type { ModelCard } from "./models/saved/model-files.js";
+export { loadModel, type LoadOptions, type SavedModel } from "./models/saved/saved-model.js";
+export type { TrainingProgress, TrainingStart } from "./models/training/events.js";
+export type { EpochRecord } from "./models/training/run-state.js";
+export { train, type TrainOptions, type TrainResult } from "./models/training/train.js";
+
+export { embed, type Embedded, type EmbedOptions } from "./experiments/embed.js";
+export { evaluate, type EvaluateOptions, type Evaluation, type SamplePrediction } from "./experiments/evaluate.js";
+export { predict, type SourcePrediction } from "./experiments/predict.js";
+export type { SourceOptions, SourceReport } from "./experiments/source-samples.js";
+export { writeVectors } from "./experiments/vector-files.js";

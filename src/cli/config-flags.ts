@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
 import { parse } from "yaml";
 import { UsageError } from "../core/errors.js";
 import type { Override } from "../mine/config/load.js";
@@ -14,11 +14,22 @@ export function addConfigFlags(command: Command): Command {
   return command
     .option("--parser <name>", "the parser; `treemill parsers` lists them")
     .option("--preset <name>", "astminer: use that tool's defaults")
-    .option(
-      "--set <key=value>",
-      "set a config key, as in storage.length=8; may be repeated",
-      (value, others: string[] = []) => [...others, value],
-    );
+    .addOption(setOption("a config key, as in storage.length=8"));
+}
+
+export function setOption(what: string): Option {
+  return new Option("--set <key=value>", `set ${what}; may be repeated`).argParser((value, others: string[] = []) => [
+    ...others,
+    value,
+  ]);
+}
+
+/** For commander: reads a whole number from `least` up. */
+export function countFrom(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number, ${least} or more.`);
+  };
 }
 
 /** A flag that was not given overrides nothing. */

@@ -2,12 +2,16 @@ import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { messageOf, TreemillError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
+import { addEmbed } from "./embed.js";
+import { addEvaluate } from "./evaluate.js";
 import { addExport } from "./export.js";
 import { addMine } from "./mine.js";
 import { say } from "./output.js";
 import { addParsers } from "./parsers.js";
+import { addPredict } from "./predict.js";
 import { addSetup } from "./setup.js";
 import { addShow } from "./show.js";
+import { addTrain } from "./train.js";
 
 const WRONG_USAGE = 2;
 
@@ -17,12 +21,13 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 const program = new Command("treemill")
-  .description("Mines source code into datasets for machine learning.")
+  .description("Mines source code into datasets for machine learning, and trains models on them.")
   .version(ownPackage.version)
   .option("--verbose", "print a stack trace with an error")
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
-for (const add of [addMine, addShow, addExport, addParsers, addSetup]) add(program);
+for (const add of [addMine, addShow, addTrain, addEvaluate, addPredict, addEmbed, addExport, addParsers, addSetup])
+  add(program);
 
 try {
   await program.parseAsync();

@@ -17,7 +17,7 @@ export function warn(text: string): void {
 }
 
 /** File names and source text must not drive the terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/(?![\n\t])\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
 }
 

@@ -56,7 +56,11 @@ export async function evaluate(model: SavedModel, data: string, options: Evaluat
   let unseen = noneUnseen();
   const items =
     opened?.items ??
-    sourceSamples(model, [data], { filter: true, onSkipped: options.onSkipped, onReport: (report) => ({ unseen } = report) });
+    sourceSamples(model, [data], {
+      filter: true,
+      onSkipped: options.onSkipped,
+      onReport: (report) => ({ unseen } = report),
+    });
 
   const predictions: SamplePrediction[] = [];
   const answers = answerEach(items, (samples) => model.predict(samples, { beam: options.beam }));

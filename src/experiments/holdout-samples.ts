@@ -39,10 +39,13 @@ export async function openHoldout(
   const part = locatePart(folder, manifest, { storage, language, holdout });
   const differences = compareMining(mining, { ...(manifest.config as Settings), storage: part.storage });
   if (differences.length > 0) {
-    onWarning?.(`${folder} was not mined as the model's training data was, so the scores may mislead: ${differences.join("; ")}.`);
+    onWarning?.(
+      `${folder} was not mined as the model's training data was, so the scores may mislead: ${differences.join("; ")}.`,
+    );
   }
   const lines = await indexLines(folder, manifest, part);
-  if (lines.sha256 === checksums.train) onWarning?.(`The model was trained on samples of "${holdout}", so the scores flatter it.`);
+  if (lines.sha256 === checksums.train)
+    onWarning?.(`The model was trained on samples of "${holdout}", so the scores flatter it.`);
 
   async function* items(): AsyncGenerator<Item> {
     const reader = await LineFile.open(lines);
@@ -59,7 +62,13 @@ export async function openHoldout(
 type OneStorage = Settings & { readonly storage: StepConfig };
 
 /** What decides how a sample looks. */
-function shapeOfSamples({ parser, label, storage, compressBeforeSaving, normalization }: OneStorage): Record<string, unknown> {
+function shapeOfSamples({
+  parser,
+  label,
+  storage,
+  compressBeforeSaving,
+  normalization,
+}: OneStorage): Record<string, unknown> {
   return {
     parser: parser.name,
     "parser.punctuation": parser.punctuation,

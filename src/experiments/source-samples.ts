@@ -53,7 +53,13 @@ export async function* sourceSamples(
     throw new TreemillError(`There is no source file in ${paths.join(", ")}. This model reads ${extensions}.`);
   }
 
-  const report: SourceReport = { files: sources.files.length, samples: 0, dropped: {}, skipped: {}, unseen: noneUnseen() };
+  const report: SourceReport = {
+    files: sources.files.length,
+    samples: 0,
+    dropped: {},
+    skipped: {},
+    unseen: noneUnseen(),
+  };
   const skip = (skipped: Skipped): void => {
     count(report.skipped, skipped.reason);
     options.onSkipped?.(skipped);

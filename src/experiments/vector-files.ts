@@ -1,6 +1,4 @@
-import { open, rename, rm } from "node:fs/promises";
-import { systemMessageOf, TreemillError } from "../core/errors.js";
-import { PART_SUFFIX, replaceFile } from "../runtime/replace-file.js";
+import { replaceFile } from "../runtime/replace-file.js";
 import type { Embedded } from "./embed.js";
 
 // Version 1.0 of NumPy's format pads its header to a multiple of 64 bytes. This leaves room for any shape.
@@ -23,12 +21,8 @@ export async function writeVectors(file: string, vectors: AsyncIterable<Embedded
 }
 
 async function writeMatrix(file: string, vectors: AsyncIterable<Embedded>): Promise<string[]> {
-  const part = file + PART_SUFFIX;
   const idsFile = file.replace(/\.npy$/i, ".ids.txt");
-  const handle = await open(part, "w").catch((cause: unknown) => {
-    throw new TreemillError(`${file} cannot be written: ${systemMessageOf(cause)}.`, { cause });
-  });
-  try {
+  await replaceFile(file, async (handle) => {
     const ids: string[] = [];
     let columns = 0;
     await handle.appendFile(npyHeader(0, 0));
@@ -38,14 +32,9 @@ async function writeMatrix(file: string, vectors: AsyncIterable<Embedded>): Prom
       await handle.appendFile(new Uint8Array(vector.buffer, vector.byteOffset, vector.byteLength));
     }
     await handle.write(npyHeader(ids.length, columns), 0, NPY_HEADER_BYTES, 0);
-    await handle.close();
     await replaceFile(idsFile, ids.join(""));
-    await rename(part, file);
-    return [file, idsFile];
-  } finally {
-    await handle.close();
-    await rm(part, { force: true });
-  }
+  });
+  return [file, idsFile];
 }
 
 function npyHeader(rows: number, columns: number): Buffer {

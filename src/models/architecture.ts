@@ -32,8 +32,11 @@ export interface Encoding {
  * A kind of model: how samples become vectors. A head turns those into labels. `Packed` is a batch's input as plain
  * data, which a worker makes, so only `encode` may touch a tensor.
  */
-export interface Architecture<Shape extends OptionShape = OptionShape, Item = unknown, Packed = unknown>
-  extends Step<Shape> {
+export interface Architecture<
+  Shape extends OptionShape = OptionShape,
+  Item = unknown,
+  Packed = unknown,
+> extends Step<Shape> {
   /** Those that it can read, the best first. */
   readonly storages: readonly string[];
   /** Whether it has a summary, from which a decoder can write a label word by word. */

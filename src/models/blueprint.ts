@@ -85,7 +85,9 @@ export class Blueprint {
   /** `randomFor` gives each sample its own draw of contexts, so that none depends on its batch. */
   batch(samples: readonly LazySample[], randomFor: (sample: number) => Random): Batch {
     const selections = samples.map((sample, at) => this.architecture.select(sample, this.setting, randomFor(at)));
-    const order = [...samples.keys()].sort((one, other) => selections[other].items.length - selections[one].items.length);
+    const order = [...samples.keys()].sort(
+      (one, other) => selections[other].items.length - selections[one].items.length,
+    );
     const items = order.map((at) => selections[at].items);
     const layout = layOut(items.map(({ length }) => length));
     return {
@@ -105,6 +107,7 @@ export class Blueprint {
       for (const word of words) if (vocabularies[name].idOf(word) === UNKNOWN) unseen.unseenWords++;
     }
     unseen.labels++;
-    if (labelParts(sample.label, config).some((part) => vocabularies.labels.idOf(part) === UNKNOWN)) unseen.unseenLabels++;
+    if (labelParts(sample.label, config).some((part) => vocabularies.labels.idOf(part) === UNKNOWN))
+      unseen.unseenLabels++;
   }
 }

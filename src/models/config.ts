@@ -20,7 +20,9 @@ export const trainingShape = {
       error: "expected balanced, none, or labels with weights above 0, such as { bug: 5 }",
     })
     .default("balanced")
-    .describe("For classification. `balanced` gives every class the same share of the loss. A label left out weighs 1."),
+    .describe(
+      "For classification. `balanced` gives every class the same share of the loss. A label left out weighs 1.",
+    ),
   epochs: wholeNumber(z, 1).default(30).describe("The most passes over the training holdout."),
   patience: upperBound(z, 1, 5).describe("Stops after this many epochs without a better validation score."),
   batchSize: wholeNumber(z, 1).default(64).describe("The samples of one step. For code2vec, 256 by default."),
@@ -102,7 +104,9 @@ function checkResumable(earlier: TrainingConfig, config: TrainingConfig): void {
   const keys = config.name === earlier.name ? Object.keys(config) : ["name"];
   const changes = keys.flatMap((key) => {
     const [was, is] = [earlier[key], config[key]].map((value) => JSON.stringify(value));
-    return was === is || FREE_ON_RESUME.includes(key) ? [] : `${key === "name" ? "model" : key} was ${was} and is ${is}`;
+    return was === is || FREE_ON_RESUME.includes(key)
+      ? []
+      : `${key === "name" ? "model" : key} was ${was} and is ${is}`;
   });
   if (changes.length === 0) return;
   throw new UsageError(

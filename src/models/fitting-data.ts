@@ -23,6 +23,8 @@ export function chooseLanguage(folder: string, manifest: Manifest, wanted: strin
 
 /** The start of a message about a holdout that is missing or empty. */
 export function lacksHoldout(folder: string, manifest: Manifest, language: string, holdout: string): string {
-  const present = Object.entries(manifest.holdouts[language]).flatMap(([name, count]) => (count > 0 ? `"${name}"` : []));
+  const present = Object.entries(manifest.holdouts[language]).flatMap(([name, count]) =>
+    count > 0 ? `"${name}"` : [],
+  );
   return `${folder} has no samples in a "${holdout}" holdout, only in ${present.join(" and ")}.`;
 }

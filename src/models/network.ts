@@ -66,7 +66,13 @@ export class Network {
       const answers: Answer[] = [];
       for (const [row, sample] of order.entries()) {
         const vector = vectors?.slice(row * width, (row + 1) * width);
-        answers[sample] = { guess: guesses?.[row], logProbability: scores[row], vector, label: labels[row], places: places[row] };
+        answers[sample] = {
+          guess: guesses?.[row],
+          logProbability: scores[row],
+          vector,
+          label: labels[row],
+          places: places[row],
+        };
       }
       return answers;
     } finally {

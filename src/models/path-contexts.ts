@@ -63,7 +63,13 @@ export function contextWeights(tokenSize: number, pathSize: number, size: number
 }
 
 /** `tanh(W [start; path; end])` for each slot. W is applied in three parts, to each distinct token and path once. */
-export function combineContexts(graph: Graph, slots: ContextSlots, tokens: Value, paths: Value, dropout: number): Value {
+export function combineContexts(
+  graph: Graph,
+  slots: ContextSlots,
+  tokens: Value,
+  paths: Value,
+  dropout: number,
+): Value {
   const project = (distinct: Value, weight: string, rows: Int32Array): Value =>
     graph.gather(graph.linear(graph.dropout(distinct, dropout), weight), rows);
   return graph.tanh(

@@ -27,11 +27,18 @@ export async function loadSettings(file: string | undefined, overrides: readonly
 /** Checks settings that were stored in `origin`, with the overrides applied. */
 export function overrideSettings(stored: Settings, overrides: readonly Override[], origin: string): Promise<Settings> {
   const written = { ...structuredClone(stored) };
-  return resolveSettings(written, applyAll(written, overrides, () => origin));
+  return resolveSettings(
+    written,
+    applyAll(written, overrides, () => origin),
+  );
 }
 
 /** A YAML file's keys with the overrides applied, unchecked, and what tells where each was written. */
-export async function readConfig(file: string | undefined, overrides: readonly Override[], example = '"inputDir: corpus" and "outputDir: out"'): Promise<[unknown, Locate]> {
+export async function readConfig(
+  file: string | undefined,
+  overrides: readonly Override[],
+  example = '"inputDir: corpus" and "outputDir: out"',
+): Promise<[unknown, Locate]> {
   const [written, locateInFile]: [unknown, Locate] = file === undefined ? [{}, () => undefined] : await readYaml(file);
   if (!isMapping(written)) {
     throw new UsageError(`${file}: expected keys with values, such as ${example}.`);

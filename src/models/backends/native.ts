@@ -3,6 +3,7 @@ import { join } from "node:path";
 import util from "node:util";
 import * as tf from "@tensorflow/tfjs-core";
 import { activate } from "./engine.js";
+import { registerFusedKernels } from "./native-kernels.js";
 import { nativePackages, type NativeName } from "./packages.js";
 
 interface NativeBackend extends tf.KernelBackend {
@@ -38,4 +39,5 @@ function load(name: NativeName, folder: string): void {
     isNullOrUndefined: (value: unknown) => value === null || value === undefined,
   });
   createRequire(join(folder, "package.json"))(nativePackages[name]);
+  registerFusedKernels(ENGINE_NAME);
 }

@@ -27,7 +27,10 @@ export function buildTrie(paths: readonly Int32Array[], typeCount: number): Path
   const rowsBefore = [0];
   for (const [depth, { inputs }] of levels.entries()) rowsBefore.push(rowsBefore[depth] + inputs.length);
   return {
-    steps: levels.map((level) => ({ inputs: Int32Array.from(level.inputs), previous: Int32Array.from(level.previous) })),
+    steps: levels.map((level) => ({
+      inputs: Int32Array.from(level.inputs),
+      previous: Int32Array.from(level.previous),
+    })),
     ends: Int32Array.from(paths, (path, at) => rowsBefore[path.length - 1] + lastRows[at]),
   };
 }

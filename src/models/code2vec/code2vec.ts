@@ -19,7 +19,11 @@ export const code2vec = defineArchitecture({
   storages: ["code2vec", "code2seq"],
   hasSummary: false,
   options: (z) => ({
-    embeddingSize: layerSize(z, 128, "The size of a token's and of a path's embedding. A sample's vector is 3 times it."),
+    embeddingSize: layerSize(
+      z,
+      128,
+      "The size of a token's and of a path's embedding. A sample's vector is 3 times it.",
+    ),
     dropout: dropoutRate(z, 0.25, "Dropout on the embeddings."),
     maxContexts: maxContexts(z),
     maxWords: upperBound(z, 1, 1_301_136).describe("The size of the vocabulary of tokens."),

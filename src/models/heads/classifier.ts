@@ -46,7 +46,10 @@ export class Classifier implements Head {
     const weights = withAttention ? await attention.weights() : [];
     return Array.from({ length: features.tensor.shape[0] }, (_, row) => {
       const probabilities = all.subarray(row * words.length, (row + 1) * words.length);
-      const candidates = greatest(probabilities, top).map((at) => ({ prediction: words[at], score: probabilities[at] }));
+      const candidates = greatest(probabilities, top).map((at) => ({
+        prediction: words[at],
+        score: probabilities[at],
+      }));
       return { candidates, probabilities, attention: weights[row] };
     });
   }

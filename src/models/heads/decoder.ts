@@ -63,7 +63,9 @@ export class Decoder implements Head {
     const hidden = this.advance(graph, this.start(graph, encoding), inputs, steps).map((state) => state.hidden);
     const { features } = this.attend(graph, encoding, graph.concat(hidden, 0), Int32Array.from(owners));
     const rowShares = Float32Array.from(owners, (sample) => shares[sample]);
-    const picked = await graph.read(graph.crossEntropy(features, "decoder.output", Int32Array.from(targets), rowShares));
+    const picked = await graph.read(
+      graph.crossEntropy(features, "decoder.output", Int32Array.from(targets), rowShares),
+    );
     const sums = labels.map(() => 0);
     owners.forEach((sample, row) => (sums[sample] += logOf(picked[row])));
     return sums;

@@ -68,7 +68,9 @@ export class Adam {
   private applyDense(name: string, raw: Tensor, rate: number, floor: number, scale: number): void {
     this.weights.update(name, (kernels, weight) => {
       const gradient = scale === 1 ? raw : kernels.multiply(raw, kernels.scalar(scale));
-      const first = this.first.update(name, (own, old) => own.add(own.multiply(old, own.scalar(FIRST_DECAY)), gradient));
+      const first = this.first.update(name, (own, old) =>
+        own.add(own.multiply(old, own.scalar(FIRST_DECAY)), gradient),
+      );
       const second = this.second.update(name, (own, old) =>
         own.add(own.multiply(old, own.scalar(SECOND_DECAY)), own.multiply(gradient, gradient)),
       );

@@ -39,7 +39,10 @@ export class Graph {
   }
 
   weight(name: string): Value {
-    const value = this.denseValues.get(name) ?? { tensor: this.weights.tensor(name), gradients: this.random ? [] : null };
+    const value = this.denseValues.get(name) ?? {
+      tensor: this.weights.tensor(name),
+      gradients: this.random ? [] : null,
+    };
     this.denseValues.set(name, value);
     return value;
   }
@@ -61,7 +64,8 @@ export class Graph {
     const { kernels } = this;
     return this.record(kernels.matMul(a.tensor, b.tensor, false, transposeB), (dy) => {
       if (a.gradients) this.give(a, kernels.matMul(dy, b.tensor, false, !transposeB));
-      if (b.gradients) this.give(b, transposeB ? kernels.matMul(dy, a.tensor, true) : kernels.matMul(a.tensor, dy, true));
+      if (b.gradients)
+        this.give(b, transposeB ? kernels.matMul(dy, a.tensor, true) : kernels.matMul(a.tensor, dy, true));
     });
   }
 

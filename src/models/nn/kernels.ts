@@ -74,7 +74,10 @@ export class Kernels {
   /** Half the sum of squares. */
   halfSquaredNorm(x: Tensor): Tensor {
     if (hasKernel("L2Loss")) return this.run("L2Loss", { x });
-    return this.multiply(this.run(tf.Sum, { x: this.multiply(x, x) }, { axis: null, keepDims: false }), this.scalar(0.5));
+    return this.multiply(
+      this.run(tf.Sum, { x: this.multiply(x, x) }, { axis: null, keepDims: false }),
+      this.scalar(0.5),
+    );
   }
 
   /** Over the last axis. */

@@ -91,7 +91,9 @@ async function readPart<Part>(folder: string, file: string, read: (path: string)
 export async function readCard(folder: string): Promise<ModelCard> {
   if (!existsSync(join(folder, FILES.card))) {
     if (!existsSync(folder)) throw new TreemillError(`There is no model ${folder}. \`treemill train\` makes one.`);
-    const hint = existsSync(join(folder, MANIFEST_FILE)) ? " It is a dataset, which `treemill train` makes a model of." : "";
+    const hint = existsSync(join(folder, MANIFEST_FILE))
+      ? " It is a dataset, which `treemill train` makes a model of."
+      : "";
     throw new TreemillError(`${folder} is not a treemill model: it has no ${FILES.card}.${hint}`);
   }
   const card = await readPart(folder, FILES.card, async (path) => {

@@ -90,7 +90,11 @@ export class SavedModel implements Model {
   /** What mines plain source as the training data was mined. Its parser and plugins load at the first call. */
   openMining(): Promise<{ settings: Settings; miner: SampleMiner }> {
     this.mining ??= (async () => {
-      const settings = await overrideSettings(this.card.mining, this.options.mining ?? [], `${this.folder}/${FILES.card}`);
+      const settings = await overrideSettings(
+        this.card.mining,
+        this.options.mining ?? [],
+        `${this.folder}/${FILES.card}`,
+      );
       return { settings, miner: await SampleMiner.open(settings, this.card.language, this.options) };
     })();
     return this.mining;
@@ -117,7 +121,8 @@ export class SavedModel implements Model {
     const results: Result[] = [];
     for (let from = 0; from < inputs.length; from += batchSize) {
       const prepared: LazySample[] = [];
-      for (const input of inputs.slice(from, from + batchSize)) prepared.push(await this.prepare(input, from + prepared.length));
+      for (const input of inputs.slice(from, from + batchSize))
+        prepared.push(await this.prepare(input, from + prepared.length));
       const samples = prepared.map((sample, at) => ({ ...sample, label: targets?.[from + at] ?? sample.label }));
       const answers = await this.network.answer(this.blueprint.batch(samples, steadyDraw), questions);
       results.push(...answers.map((answer, at) => resultOf(answer, prepared[at])));
@@ -136,7 +141,8 @@ export class SavedModel implements Model {
 
   private async mineText(code: string, position: number): Promise<Sample> {
     const results = await (await this.openMining()).miner.mineText(code);
-    const first = results.find((result) => "sample" in result || ("skipped" in result && result.skipped.id)) ?? results[0];
+    const first =
+      results.find((result) => "sample" in result || ("skipped" in result && result.skipped.id)) ?? results[0];
     if (first && "sample" in first) return first.sample;
     const problem = first && "skipped" in first ? first.skipped.message : `it has no ${this.card.unit} to predict`;
     throw new TreemillError(`Input ${position} cannot be mined: ${problem}.`);

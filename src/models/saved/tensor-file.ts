@@ -36,7 +36,9 @@ export async function writeTensors(file: string, shapes: Shapes, values: WeightV
     pieces.push(...piecesOf(numbers));
   }
   const text = JSON.stringify(notes);
-  const header = Buffer.from(JSON.stringify({ __metadata__: { notes: text, sha256: checksum(text, pieces) }, ...entries }));
+  const header = Buffer.from(
+    JSON.stringify({ __metadata__: { notes: text, sha256: checksum(text, pieces) }, ...entries }),
+  );
   const padding = Buffer.alloc(-header.length & 7, " ");
   const length = Buffer.alloc(LENGTH_BYTES);
   length.writeBigUInt64LE(BigInt(header.length + padding.length));
@@ -44,7 +46,10 @@ export async function writeTensors(file: string, shapes: Shapes, values: WeightV
 }
 
 /** Throws an Error whose message completes "the file ...", unless it holds these shapes, undamaged. */
-export async function readTensors<Notes>(file: string, shapes: Shapes): Promise<{ values: WeightValues; notes: Notes }> {
+export async function readTensors<Notes>(
+  file: string,
+  shapes: Shapes,
+): Promise<{ values: WeightValues; notes: Notes }> {
   const handle = await open(file);
   try {
     const { size } = await handle.stat();

@@ -51,7 +51,7 @@ export class BatchPool {
   async *batches(set: SetName, lines: Int32Array, epoch: number): AsyncGenerator<Batch> {
     const { batchSize } = this.plan.config;
     const running: Promise<Batch>[] = [];
-    for (let next = 0; next < lines.length || running.length > 0; ) {
+    for (let next = 0; next < lines.length || running.length > 0;) {
       while (next < lines.length && running.length < this.threads * BATCHES_AHEAD_PER_THREAD) {
         const task = this.pool.run({ set, lines: lines.slice(next, (next += batchSize)), epoch });
         // Its failure is thrown when its turn comes.

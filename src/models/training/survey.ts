@@ -37,7 +37,11 @@ export interface Survey {
 }
 
 /** Makes the vocabularies, from the training samples alone. */
-export async function survey(train: SampleSet, config: TrainingConfig, onPause: (done: number) => void): Promise<Survey> {
+export async function survey(
+  train: SampleSet,
+  config: TrainingConfig,
+  onPause: (done: number) => void,
+): Promise<Survey> {
   const architecture = architectureOf(config);
   const limits = Object.entries(architecture.vocabularyLimits(config));
   const counters = Object.fromEntries(limits.map(([name]) => [name, new WordCounter()]));
@@ -50,7 +54,9 @@ export async function survey(train: SampleSet, config: TrainingConfig, onPause: 
   await forEachSample(train, count, onPause);
 
   const labels = parts.commonest(config.maxLabels);
-  const words = Object.fromEntries(limits.map(([name, most]) => [name, counters[name].commonest(most, config.minWordCount)]));
+  const words = Object.fromEntries(
+    limits.map(([name, most]) => [name, counters[name].commonest(most, config.minWordCount)]),
+  );
   return {
     words: { ...words, labels },
     commonestLabel: wholeLabels.commonest(1)[0],
@@ -58,9 +64,15 @@ export async function survey(train: SampleSet, config: TrainingConfig, onPause: 
   };
 }
 
-function weighClasses(classes: string[], counts: WordCounter, { classWeights }: TrainingConfig): Survey["classWeights"] {
+function weighClasses(
+  classes: string[],
+  counts: WordCounter,
+  { classWeights }: TrainingConfig,
+): Survey["classWeights"] {
   if (classes.length < 2) {
-    throw new UsageError(`Classification needs two classes or more, but the training samples have only "${classes[0]}".`);
+    throw new UsageError(
+      `Classification needs two classes or more, but the training samples have only "${classes[0]}".`,
+    );
   }
   if (classWeights === "none") return {};
   if (classWeights === "balanced") {
@@ -71,7 +83,9 @@ function weighClasses(classes: string[], counts: WordCounter, { classWeights }: 
     Object.entries(classWeights).map(([written, weight]) => {
       const label = [written, escapeLabel(written)].find((spelling) => classes.includes(spelling));
       if (label) return [label, weight];
-      throw new UsageError(`classWeights: no training sample has the label "${written}". ${suggest(written, classes.slice(0, 20))}`);
+      throw new UsageError(
+        `classWeights: no training sample has the label "${written}". ${suggest(written, classes.slice(0, 20))}`,
+      );
     }),
   );
 }

@@ -8,7 +8,14 @@ import { openBackend } from "../backends/registry.js";
 import { Blueprint, noneUnseen } from "../blueprint.js";
 import { resolveTrainingConfig, type TrainingConfig, type TrainingInput } from "../config.js";
 import { countParameters, initialValues } from "../nn/weight-specs.js";
-import { FILES, MODEL_FORMAT_VERSION, readBlueprint, readCard, sha256Of, type ModelCard } from "../saved/model-files.js";
+import {
+  FILES,
+  MODEL_FORMAT_VERSION,
+  readBlueprint,
+  readCard,
+  sha256Of,
+  type ModelCard,
+} from "../saved/model-files.js";
 import { ModelFolder } from "../saved/model-folder.js";
 import type { TrainingEvents, TrainingStart } from "./events.js";
 import { bestOf, startOfRun, type EpochRecord } from "./run-state.js";
@@ -45,7 +52,8 @@ export async function train(
   options: TrainOptions = {},
 ): Promise<TrainResult> {
   const startTime = performance.now();
-  if (options.force && options.resume) throw new UsageError("Pass --resume to go on, or --force to start anew; not both.");
+  if (options.force && options.resume)
+    throw new UsageError("Pass --resume to go on, or --force to start anew; not both.");
   const folder = new ModelFolder(outputDir, Boolean(options.force || options.resume));
   const earlier = options.resume && folder.has(FILES.card) ? await readCard(outputDir) : undefined;
   const config = resolveTrainingConfig(input, options.locate, earlier?.config);
@@ -82,13 +90,18 @@ export async function train(
       backend,
       samples: card.samples,
       parameters,
-      vocabularySizes: Object.fromEntries(Object.entries(blueprint.plan.words).map(([name, { length }]) => [name, length])),
+      vocabularySizes: Object.fromEntries(
+        Object.entries(blueprint.plan.words).map(([name, { length }]) => [name, length]),
+      ),
       unseen,
       resumedAfter: checkpoint?.state.steps ?? null,
     };
     options.onStart?.(start);
     const { Trainer } = await import("./trainer.js");
-    const history = await new Trainer({ blueprint, card, data, folder, backend: backend.description, events: options }, from).run();
+    const history = await new Trainer(
+      { blueprint, card, data, folder, backend: backend.description, events: options },
+      from,
+    ).run();
     return {
       ...start,
       outputDir,

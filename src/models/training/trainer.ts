@@ -161,7 +161,11 @@ export class Trainer {
     const { folder, blueprint } = this.setup;
     const weights = await this.network.weights.values();
     if (metrics !== undefined) {
-      await folder.writeWeights(blueprint.weights, weights, { epoch: state.history.length, steps: state.steps, metrics });
+      await folder.writeWeights(blueprint.weights, weights, {
+        epoch: state.history.length,
+        steps: state.steps,
+        metrics,
+      });
     }
     await folder.writeCheckpoint(blueprint.weights, { weights, moments: await this.adam.moments(), state });
     this.savedAt = performance.now();
@@ -171,7 +175,10 @@ export class Trainer {
     const { history } = this.state;
     const { folder } = this.setup;
     await folder.write(FILES.log, history.map((record) => `${JSON.stringify(record)}\n`).join(""));
-    await folder.write(FILES.curves, await plotCurves(history, { title: this.config.name, metricName: this.metricName }));
+    await folder.write(
+      FILES.curves,
+      await plotCurves(history, { title: this.config.name, metricName: this.metricName }),
+    );
   }
 
   private diverged(when: string): TreemillError {

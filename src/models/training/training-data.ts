@@ -33,7 +33,8 @@ export async function openTrainingData(folder: string, config: TrainingConfig): 
     new TreemillError(`${lacksHoldout(folder, manifest, language, holdout)} ${fix}.`);
   const orShare = "or pass --validation-share 0.1 to validate on a tenth of the samples";
 
-  if (!counts.train && !counts.data) throw missing("train", "Put source files in the input's train folder, and mine it again");
+  if (!counts.train && !counts.data)
+    throw missing("train", "Put source files in the input's train folder, and mine it again");
   if (config.validationShare !== null) {
     return { manifest, ...(await splitByFile(await open(counts.train ? "train" : "data"), config.validationShare)) };
   }
@@ -51,7 +52,9 @@ async function splitByFile({ file, lines }: SampleSet, share: number): Promise<O
     [line, lastPath] = [line + 1, path];
   }
   if (starts.length < 2) {
-    throw new TreemillError("All samples come from one source file, so none can be kept for validation. Mine more files.");
+    throw new TreemillError(
+      "All samples come from one source file, so none can be kept for validation. Mine more files.",
+    );
   }
 
   const isHeldOut = new Uint8Array(lines.length);

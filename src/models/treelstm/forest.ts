@@ -28,7 +28,7 @@ export function orderForest(
   layout: Layout,
 ): Forest {
   const byDepth: { tree: number; node: number; parent: number }[][] = [];
-  for (let level = trees.map((_, tree) => ({ tree, node: 0, parent: -1 })); level.length > 0; ) {
+  for (let level = trees.map((_, tree) => ({ tree, node: 0, parent: -1 })); level.length > 0;) {
     byDepth.push(level);
     level = level.flatMap(({ tree, node }, parent) =>
       trees[tree][node].children

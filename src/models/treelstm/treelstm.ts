@@ -15,7 +15,8 @@ const TYPE_RANGE = 2 ** 20;
 
 export const treelstm = defineArchitecture({
   name: "treelstm",
-  description: "Reads a tree from its leaves up with a child-sum LSTM, and writes a label while attending over the nodes.",
+  description:
+    "Reads a tree from its leaves up with a child-sum LSTM, and writes a label while attending over the nodes.",
   storages: ["json AST", "csv AST"],
   hasSummary: true,
   options: (z) => ({

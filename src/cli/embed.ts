@@ -1,0 +1,45 @@
+import { Option, type Command } from "commander";
+import type { SavedModel } from "../models/saved/saved-model.js";
+import { addModelFlags, reportSources, withModel, type ModelFlags } from "./model-flags.js";
+import { printJson, say } from "./output.js";
+
+interface Flags extends ModelFlags {
+  readonly per: "function" | "file";
+  readonly filter?: boolean;
+  readonly output?: string;
+}
+
+export function addEmbed(program: Command): void {
+  const per = new Option("--per <unit>", "file: the mean of each file's vectors").choices(["function", "file"]);
+  const command = program
+    .command("embed")
+    .description("give a vector for each function in source code, as JSONL")
+    .argument("<model>", "a folder that `treemill train` wrote")
+    .argument("<sources...>", "files and folders")
+    .addOption(per.default("function"))
+    .option("--filter", "leave out what the mining config's filters would")
+    .option("-o, --output <file>", "write there; NAME.npy gets a matrix, with its rows' ids in NAME.ids.txt");
+  addModelFlags(command).action((folder: string, sources: string[], flags: Flags) =>
+    withModel(folder, flags, (model) => run(model, sources, flags)),
+  );
+}
+
+async function run(model: SavedModel, sources: string[], flags: Flags): Promise<void> {
+  const { embed } = await import("../experiments/embed.js");
+  const { plainVector, writeVectors } = await import("../experiments/vector-files.js");
+  const reporting = reportSources(model, flags.filter);
+  const results = embed(model, sources, { ...reporting, per: flags.per });
+  const about = { model: model.card.config.name, backend: model.backend };
+
+  if (flags.output !== undefined) {
+    const output = await writeVectors(flags.output, results);
+    if (flags.json) printJson({ ...about, ...reporting.report, output });
+    else say(`Wrote ${output.join(" and ")}`);
+  } else if (flags.json) {
+    const vectors: object[] = [];
+    for await (const result of results) vectors.push(plainVector(result));
+    printJson({ ...about, ...reporting.report, vectors }, 0);
+  } else {
+    for await (const result of results) printJson(plainVector(result), 0);
+  }
+}

@@ -1,0 +1,89 @@
+import type { Command } from "commander";
+import { grouped, plural } from "../core/counting.js";
+import type { Evaluation } from "../experiments/evaluate.js";
+import type { SavedModel } from "../models/saved/saved-model.js";
+import { checkWritable, replaceFile } from "../runtime/replace-file.js";
+import { countFrom } from "./config-flags.js";
+import { addModelFlags, byClass, describeUnseen, warnOfSkipped, withModel, type ModelFlags } from "./model-flags.js";
+import { print, printJson, say, warn } from "./output.js";
+import { openProgressBar } from "./progress-bar.js";
+import { figure, table } from "./table.js";
+
+interface Flags extends ModelFlags {
+  readonly holdout?: string;
+  readonly metric?: readonly string[];
+  readonly beam?: number;
+  readonly output?: string;
+}
+
+const SECONDS_BETWEEN_LINES = 20;
+const MOST_CLASSES_SHOWN = 30;
+
+export function addEvaluate(program: Command): void {
+  const command = program
+    .command("evaluate")
+    .description("score a model on a dataset's holdout, or on source code")
+    .argument("<model>", "a folder that `treemill train` wrote")
+    .argument("<data>", "a mined dataset, or a folder or file of source")
+    .option("--holdout <name>", "by default test, or data where the dataset is not split")
+    .option("--metric <names...>", "by default precision, recall, f1, chrf and accuracy; also f1-mean and chrf-mean")
+    .option("--beam <width>", "decode by beam search; by default greedily", countFrom(1))
+    .option("-o, --output <file>", "keep each sample's prediction, as JSONL");
+  addModelFlags(command).action((folder: string, data: string, flags: Flags) =>
+    withModel(folder, flags, (model) => run(model, data, flags)),
+  );
+}
+
+async function run(model: SavedModel, data: string, flags: Flags): Promise<void> {
+  if (flags.output !== undefined) await checkWritable(flags.output);
+  const { evaluate } = await import("../experiments/evaluate.js");
+  const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
+  const evaluation = await evaluate(model, data, {
+    holdout: flags.holdout,
+    metrics: flags.metric?.flatMap((names) => names.split(",")),
+    beam: flags.beam,
+    onWarning: warn,
+    onSkipped: warnOfSkipped,
+    onProgress: ({ done, total }) =>
+      total && bar.update(done, total, () => `${grouped(done)}/${plural(total, "sample")}`),
+  }).finally(bar.stop);
+
+  const { predictions, ...summary } = evaluation;
+  if (flags.output !== undefined) {
+    const lines = predictions.map((own) =>
+      JSON.stringify({ ...own, probabilities: byClass(model, own.probabilities) }),
+    );
+    await replaceFile(flags.output, `${lines.join("\n")}\n`);
+    say(`Wrote ${plural(predictions.length, "prediction")} to ${flags.output}`);
+  }
+  if (flags.json) printJson({ model: model.card.config.name, backend: model.backend, ...summary });
+  else print(asText(model, data, evaluation));
+}
+
+function asText(
+  model: SavedModel,
+  data: string,
+  { holdout, samples, metrics, baseline, perClass, unseen }: Evaluation,
+): string {
+  const names = Object.keys(metrics);
+  const parts = [
+    `${plural(samples, "sample")} of ${data}${holdout ? ` (${holdout})` : ""}, by ${model.description}`,
+    table([
+      ["", ...names],
+      [model.card.config.name, ...names.map((name) => figure(metrics[name]))],
+      [`always ${baseline.label}`, ...names.map((name) => figure(baseline.metrics[name]))],
+    ]),
+  ];
+  if (perClass) {
+    const shown = perClass.toSorted((one, other) => other.support - one.support).slice(0, MOST_CLASSES_SHOWN);
+    const rows = shown.map(({ label, support, precision, recall, f1, auc }) => [
+      label,
+      grouped(support),
+      ...[precision, recall, f1, auc].map(figure),
+    ]);
+    const rest = perClass.length - shown.length;
+    const note = rest > 0 ? `\nand ${grouped(rest)} more, which --json lists` : "";
+    parts.push(table([["class", "samples", "precision", "recall", "f1", "auc"], ...rows]) + note);
+  }
+  return [...parts, `${describeUnseen(unseen)}.`].join("\n\n");
+}

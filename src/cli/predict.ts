@@ -1,0 +1,83 @@
+import { relative } from "node:path";
+import type { Command } from "commander";
+import type { SourcePrediction } from "../experiments/predict.js";
+import type { Attended } from "../models/model.js";
+import type { SavedModel } from "../models/saved/saved-model.js";
+import { replaceFile } from "../runtime/replace-file.js";
+import { EMPTY_TOKEN } from "../tree/tree.js";
+import { countFrom } from "./config-flags.js";
+import { addModelFlags, byClass, reportSources, withModel, type ModelFlags } from "./model-flags.js";
+import { print, printJson, say } from "./output.js";
+
+interface Flags extends ModelFlags {
+  readonly top: number;
+  readonly beam?: number;
+  readonly attention: number;
+  readonly filter?: boolean;
+  readonly output?: string;
+}
+
+export function addPredict(program: Command): void {
+  const command = program
+    .command("predict")
+    .description("predict a label for each function in source code")
+    .argument("<model>", "a folder that `treemill train` wrote")
+    .argument("<sources...>", "files and folders")
+    .option("-k, --top <count>", "how many labels to give", countFrom(1), 3)
+    .option("--beam <width>", "how many partial labels to keep; by default as many as --top", countFrom(1))
+    .option("--attention <count>", "how many of the contexts or nodes most attended to to give", countFrom(0), 3)
+    .option("--filter", "leave out what the mining config's filters would")
+    .option("-o, --output <file>", "write JSONL there");
+  addModelFlags(command).action((folder: string, sources: string[], flags: Flags) =>
+    withModel(folder, flags, (model) => run(model, sources, flags)),
+  );
+}
+
+async function run(model: SavedModel, sources: string[], flags: Flags): Promise<void> {
+  const { predict } = await import("../experiments/predict.js");
+  const reporting = reportSources(model, flags.filter);
+  const { top, beam, attention: attended, output } = flags;
+  const results = predict(model, sources, { ...reporting, top, beam, attended });
+  const plain = (result: SourcePrediction): object => ({
+    ...result,
+    probabilities: byClass(model, result.probabilities),
+  });
+  const about = { model: model.card.config.name, backend: model.backend };
+
+  if (output !== undefined) {
+    async function* lines(): AsyncGenerator<string> {
+      for await (const result of results) yield `${JSON.stringify(plain(result))}\n`;
+    }
+    await replaceFile(output, lines());
+    if (flags.json) printJson({ ...about, ...reporting.report, output });
+    else say(`Wrote ${output}`);
+  } else if (flags.json) {
+    const predictions: object[] = [];
+    for await (const result of results) predictions.push(plain(result));
+    printJson({ ...about, ...reporting.report, predictions });
+  } else {
+    for await (const result of results) print(asText(result));
+  }
+}
+
+function percent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`.padStart(8);
+}
+
+function asText({ file, range, name, candidates, attended = [] }: SourcePrediction): string {
+  const nearby = relative(".", file);
+  return [
+    `${nearby.startsWith("..") ? file : nearby}${name === undefined ? "" : `:${range.start.l}  ${name}`}`,
+    ...candidates.map(({ prediction, score }) => `${percent(score)}  ${prediction}`),
+    ...(attended.length > 0 ? ["  attending to"] : []),
+    ...attended.map((item) => `${percent(item.weight)}  ${describe(item)}`),
+    "",
+  ].join("\n");
+}
+
+function describe({ context, node, ranges = [] }: Attended): string {
+  const lines = [...new Set(ranges.map(({ start }) => start.l))];
+  const place = `(${lines.length > 1 ? "lines" : "line"} ${lines.join(" and ")})`;
+  if (context) return `${context.start} [${context.path.join(" > ")}] ${context.end} ${place}`;
+  return `${node?.typeLabel}${node?.token === EMPTY_TOKEN ? "" : ` ${node?.token}`} ${place}`;
+}
