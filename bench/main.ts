@@ -6,8 +6,10 @@ import { agreement } from "./agreement.js";
 import { getCorpus } from "./corpus.js";
 import { hugeMethods } from "./huge-methods.js";
 import { compareWithJavac } from "./javac.js";
+import { naming } from "./naming.js";
 import { antlrAtScale, compareParsers } from "./parsers.js";
 import { scale, speed, variants, type Setup } from "./speed.js";
+import { training, type ModelSetup } from "./training.js";
 
 const sections: Record<string, (setup: Setup) => Promise<void>> = {
   speed,
@@ -20,21 +22,42 @@ const sections: Record<string, (setup: Setup) => Promise<void>> = {
   antlr: antlrAtScale,
 };
 
+// These take an hour or need PyTorch, so they run only when named.
+const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = { training, naming };
+
 const command = new Command("npm run bench --")
-  .addArgument(new Argument("[sections...]", "by default, all").choices(Object.keys(sections)))
+  .addArgument(
+    new Argument("[sections...]", "by default, all but training and naming").choices(
+      Object.keys({ ...sections, ...modelSections }),
+    ),
+  )
   .option("--java-extractor <jar>", "code2seq's JavaExtractor, to compare with")
   .option("--src-zip <file>", "JDK 17's sources, in place of Debian's package")
   .option("--rounds <count>", "rounds of the speed section", "7")
   .option("--parsers <names>", "with commas between; by default, all")
+  .option("--models <names>", "for training and naming, with commas between; by default, all")
+  .option("--python <program>", "for training: a Python that has PyTorch", "python3")
   .parse();
-const flags = command.opts<{ javaExtractor?: string; srcZip?: string; rounds: string; parsers?: string }>();
+const flags = command.opts<{
+  javaExtractor?: string;
+  srcZip?: string;
+  rounds: string;
+  parsers?: string;
+  models?: string;
+  python: string;
+}>();
 
 await setUp("native");
-const setup: Setup = {
-  corpus: await getCorpus(flags.srcZip),
-  rounds: Number(flags.rounds),
-  parsers: flags.parsers?.split(",") ?? listParsers().map(({ parser }) => parser),
-  javaExtractor: flags.javaExtractor,
-};
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.versions.node}`);
-for (const name of command.args.length > 0 ? command.args : Object.keys(sections)) await sections[name](setup);
+for (const name of command.args.length > 0 ? command.args : Object.keys(sections)) {
+  if (name in modelSections) {
+    await modelSections[name]({ models: flags.models?.split(","), python: flags.python });
+    continue;
+  }
+  await sections[name]({
+    corpus: await getCorpus(flags.srcZip),
+    rounds: Number(flags.rounds),
+    parsers: flags.parsers?.split(",") ?? listParsers().map(({ parser }) => parser),
+    javaExtractor: flags.javaExtractor,
+  });
+}

@@ -19,6 +19,8 @@ export interface Usage {
   readonly memory: number;
 }
 
+export const treemill = [process.execPath, join(packageRoot, "bin", "treemill.js")];
+
 export const stdoutFile = join(scratch, "stdout");
 
 /** Runs a whole process under GNU time. Its standard output is left in `stdoutFile`. */
@@ -56,7 +58,7 @@ export async function measureMining(
     "--json",
     ...["numOfThreads=2", ...settings].flatMap((setting) => ["--set", setting]),
   ];
-  const usage = await measure([process.execPath, join(packageRoot, "bin", "treemill.js"), "mine", input, ...flags]);
+  const usage = await measure([...treemill, "mine", input, ...flags]);
   return { ...usage, manifest: JSON.parse(readFileSync(stdoutFile, "utf8")) as Manifest };
 }
 

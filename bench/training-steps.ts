@@ -1,7 +1,7 @@
 // Times some steps of the real training loop, and prints what bench/pytorch/main.py prints.
 import { train } from "treemill";
 
-const [model, dataset, outputDir, warmUp, steps, backend] = process.argv.slice(2);
+const [model, dataset, outputDir, warmUp, steps] = process.argv.slice(2);
 const stopper = new AbortController();
 let start: { wall: number; cpu: NodeJS.CpuUsage; done: number } | undefined;
 let step = 0;
@@ -10,7 +10,7 @@ let description = "";
 await train(
   dataset,
   outputDir,
-  { model, backend: backend as "auto" },
+  { model },
   {
     force: true,
     signal: stopper.signal,
@@ -22,9 +22,7 @@ await train(
       const { user, system } = process.cpuUsage(start.cpu);
       const wallSeconds = (performance.now() - start.wall) / 1000;
       const cpuSeconds = (user + system) / 1e6;
-      console.log(
-        JSON.stringify({ backend: description, samples: done - start.done, wallSeconds, cpuSeconds, system }),
-      );
+      console.log(JSON.stringify({ backend: description, samples: done - start.done, wallSeconds, cpuSeconds }));
       stopper.abort();
     },
   },

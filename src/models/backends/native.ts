@@ -1,9 +1,10 @@
 import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import util from "node:util";
 import * as tf from "@tensorflow/tfjs-core";
 import { activate } from "./engine.js";
-import { registerFusedKernels } from "./native-kernels.js";
+import { registerNativeKernels } from "./native-kernels.js";
 import { nativePackages, type NativeName } from "./packages.js";
 
 interface NativeBackend extends tf.KernelBackend {
@@ -33,11 +34,17 @@ export async function openNative(name: NativeName, folder: string): Promise<stri
 
 function load(name: NativeName, folder: string): void {
   process.env.TF_CPP_MIN_LOG_LEVEL ??= "3";
+  // oneDNN compiles a kernel for each new shape, and the shapes of packed batches seldom repeat.
+  process.env.TF_ENABLE_ONEDNN_OPTS ??= "0";
+  // It keeps freed memory, which malloc would give back and fault in again at every step.
+  process.env.TF_CPU_ALLOCATOR_USE_BFC ??= "true";
+  // One core is left to the thread that prepares batches.
+  process.env.TF_NUM_INTRAOP_THREADS ??= String(Math.max(1, availableParallelism() - 1));
   // tfjs-node calls these. Node 22 warns of them, and Node 24 lacks the second.
   Object.assign(util, {
     isArray: Array.isArray,
     isNullOrUndefined: (value: unknown) => value === null || value === undefined,
   });
   createRequire(join(folder, "package.json"))(nativePackages[name]);
-  registerFusedKernels(ENGINE_NAME);
+  registerNativeKernels(ENGINE_NAME);
 }

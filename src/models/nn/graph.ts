@@ -26,6 +26,7 @@ export class Graph {
   private readonly kernels = new Kernels();
   private readonly tape: (() => void)[] = [];
   private readonly denseValues = new Map<string, Value>();
+  private readonly recurrences = new Map<Value, { inputs: Tensor[]; gradients: Tensor[]; transposed?: Tensor }>();
   private readonly lookups = new Map<string, { rows: Int32Array; value: Value }>();
 
   /** With `random`, which drives dropout, the graph is for training and records itself. */
@@ -55,8 +56,26 @@ export class Graph {
     return value;
   }
 
-  linear(x: Value, weight: string): Value {
-    return this.matMul(x, this.weight(weight));
+  linear(x: Value, name: string): Value {
+    return this.matMul(x, this.weight(name));
+  }
+
+  /**
+   * As `linear`, for a weight that every step of a recurrence uses. With few rows, a product's cost is the pass over
+   * the weight. So it is transposed once for all steps, and their rows are joined for its gradient.
+   */
+  recurrentLinear(x: Value, name: string): Value {
+    const { kernels } = this;
+    const weight = this.weight(name);
+    if (x.tensor.shape[0] > 2 * weight.tensor.shape[0]) return this.matMul(x, weight);
+    const steps = this.recurrences.get(weight) ?? { inputs: [], gradients: [] };
+    this.recurrences.set(weight, steps);
+    return this.record(kernels.matMul(x.tensor, weight.tensor), (dy) => {
+      steps.transposed ??= kernels.hold(kernels.transpose(weight.tensor));
+      this.give(x, kernels.matMul(dy, steps.transposed));
+      steps.inputs.push(kernels.hold(x.tensor));
+      steps.gradients.push(kernels.hold(dy));
+    });
   }
 
   /** Of two matrices, or of two stacks of them. */
@@ -127,6 +146,7 @@ export class Graph {
   /** Picks rows. */
   gather(x: Value, rows: Int32Array): Value {
     const { kernels } = this;
+    if (rows.length === x.tensor.shape[0] && rows.every((row, at) => row === at)) return x;
     const indices = kernels.hold(kernels.indices(rows));
     return this.record(kernels.gather(x.tensor, indices), (dy) => {
       if (x.gradients) this.give(x, kernels.segmentSum(dy, indices, x.tensor.shape[0]));
@@ -194,6 +214,11 @@ export class Graph {
   /** Frees each value as it goes. The gradients last until `dispose`. */
   backward(): Gradients {
     for (let step = this.tape.pop(); step; step = this.tape.pop()) step();
+    for (const [weight, { inputs, gradients }] of this.recurrences) {
+      const { kernels } = this;
+      if (inputs.length > 0)
+        this.give(weight, kernels.matMul(kernels.concat(inputs, 0), kernels.concat(gradients, 0), true));
+    }
     const dense = new Map<string, Tensor>();
     const tables = new Map<string, RowGradient>();
     for (const [name, value] of this.denseValues) {

@@ -91,6 +91,7 @@ export class Kernels {
   }
 
   gather(x: Tensor, indices: Tensor): Tensor {
+    if (hasKernel("Gather")) return this.run("Gather", { x, indices });
     return this.run(tf.GatherV2, { x, indices }, { axis: 0, batchDims: 0 });
   }
 
@@ -103,7 +104,7 @@ export class Kernels {
   }
 
   concat(parts: readonly Tensor[], axis: number): Tensor {
-    return this.run(tf.Concat, parts, { axis });
+    return parts.length === 1 ? parts[0] : this.run(tf.Concat, parts, { axis });
   }
 
   split(x: Tensor, sizes: readonly number[], axis: number): Tensor[] {
@@ -112,6 +113,10 @@ export class Kernels {
       .engine()
       .runKernel<Tensor[]>(tf.SplitV, { x }, attributes)
       .map((part) => this.own(part));
+  }
+
+  transpose(x: Tensor): Tensor {
+    return this.run(tf.Transpose, { x }, { perm: [1, 0] });
   }
 
   reshape(x: Tensor, shape: number[]): Tensor {
@@ -152,7 +157,7 @@ export class Kernels {
   }
 }
 
-/** The native backends have fused kernels that TensorFlow.js does not name. */
+/** The native backends have a few more: see backends/native-kernels.ts. */
 function hasKernel(name: string): boolean {
   return tf.getKernel(name, tf.getBackend()) !== undefined;
 }

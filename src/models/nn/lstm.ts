@@ -45,8 +45,8 @@ export function runLstm(
     // The product is taken on whichever side of the gather has fewer rows.
     const fromHidden =
       previous.length > state.hidden.tensor.shape[0]
-        ? graph.gather(graph.linear(state.hidden, `${name}.recurrent`), previous)
-        : graph.linear(graph.gather(state.hidden, previous), `${name}.recurrent`);
+        ? graph.gather(graph.recurrentLinear(state.hidden, `${name}.recurrent`), previous)
+        : graph.recurrentLinear(graph.gather(state.hidden, previous), `${name}.recurrent`);
     const gates = graph.split(graph.add(fromInput, fromHidden), sizes, 1);
     const kept = graph.multiply(graph.sigmoid(gates[3]), graph.gather(state.cell, previous));
     return (state = finishCell(graph, gates, kept));

@@ -40,11 +40,14 @@ export function runChildSum(graph: Graph, inputs: Value, forest: Forest, size: n
     const kept = [keptOfLeaves[level]];
     if (below) {
       const parentInputs = parents.map((parent) => innerInputs[first + parent]);
-      const forget = graph.add(graph.gather(forgetOfInputs, parentInputs), graph.linear(below.hidden, "tree.forget"));
+      const forget = graph.add(
+        graph.gather(forgetOfInputs, parentInputs),
+        graph.recurrentLinear(below.hidden, "tree.forget"),
+      );
       kept.push(graph.segmentSum(graph.multiply(graph.sigmoid(forget), below.cell), parents, count));
       childSum = graph.add(childSum, graph.segmentSum(below.hidden, parents, count));
     }
-    const gates = graph.add(gatesOfLevels[level], graph.linear(childSum, "tree.children"));
+    const gates = graph.add(gatesOfLevels[level], graph.recurrentLinear(childSum, "tree.children"));
     below = finishCell(graph, graph.split(gates, threeGates, 1), ...kept);
     first += count;
     return below.hidden;

@@ -1,0 +1,37 @@
+// Trains each model on the Maven corpus with the real commands, and scores it on projects that it has not seen.
+import { readFileSync } from "node:fs";
+import type { Evaluation, TrainResult } from "../src/index.js";
+import { getDataset } from "./maven-datasets.js";
+import { measure, stdoutFile, treemill } from "./measure.js";
+import { check, heading, line, usageLine } from "./report.js";
+import type { ModelSetup } from "./training.js";
+
+const EPOCHS = "8";
+const SEQUENCE_MODELS = ["code2seq", "treelstm"];
+
+function describe(metrics: Evaluation["metrics"]): string {
+  return Object.entries(metrics)
+    .map(([name, value]) => `${name} ${value?.toFixed(1)}`)
+    .join(", ");
+}
+
+export async function naming({ models = [...SEQUENCE_MODELS, "code2vec"] }: ModelSetup): Promise<void> {
+  for (const name of models) {
+    const dataset = await getDataset(name);
+    const model = `${dataset}-model`;
+    heading(`Naming methods with ${name}, in ${model}`);
+    const flags = ["--model", name, "--epochs", EPOCHS, "-o", model, "--force", "--json"];
+    const training = await measure([...treemill, "train", dataset, ...flags]);
+    const { samples, best, backend } = JSON.parse(readFileSync(stdoutFile, "utf8")) as TrainResult;
+    usageLine(`train on ${samples.train} methods`, training, backend.description);
+    line(`validation, epoch ${best.epoch}`, describe(best.metrics));
+
+    const testing = await measure([...treemill, "evaluate", model, dataset, "--json"]);
+    const { metrics, baseline, samples: tested } = JSON.parse(readFileSync(stdoutFile, "utf8")) as Evaluation;
+    usageLine(`evaluate on ${tested} methods`, testing);
+    line("test", describe(metrics));
+    line(`always ${baseline.label}`, describe(baseline.metrics));
+    const lead = (metrics.f1 as number) - (baseline.metrics.f1 as number);
+    if (SEQUENCE_MODELS.includes(name)) check("F1 over the baseline", lead, { atLeast: 15 });
+  }
+}
