@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { configSchema, openDataset } from "../src/index.js";
 import { resolveSettings } from "../src/mine/config/resolve.js";
+import { resolveTrainingConfig } from "../src/models/config.js";
 import { referencePage } from "./reference-page.js";
 import { folder, isInstalled, root, treemill } from "./support.js";
 
@@ -33,7 +34,10 @@ test.each(["storag: x", "storage: { lenght: 3 }", "filters: [by size]", "label: 
 
 test.each(pages)("%s has valid configs and links", async (page) => {
   const text = read(page);
-  for (const [, block] of text.matchAll(/```yaml\n([^]*?)```/g)) await resolveSettings(parse(block));
+  for (const [, block] of text.matchAll(/```yaml\n([^]*?)```/g)) {
+    const config = parse(block);
+    await ("model" in config ? resolveTrainingConfig(config) : resolveSettings(config));
+  }
   const links = [...text.matchAll(/\]\((?!https:|#)([^)#]+)/g)].map(([, link]) => link);
   expect(links.filter((link) => !existsSync(join(root, dirname(page), link)))).toEqual([]);
 });

@@ -2,6 +2,8 @@ import { z } from "zod";
 import { shapeSchema } from "../src/mine/config/json-schema.js";
 import { limitsShape, parserShape, topLevelAliases, topLevelShape } from "../src/mine/config/schema.js";
 import { builtInSteps } from "../src/mine/plugins.js";
+import { trainingAliases, trainingShape } from "../src/models/config.js";
+import { architectures } from "../src/models/registry.js";
 import { parsers } from "../src/parsers/registry.js";
 
 function valuesOf(schema) {
@@ -9,6 +11,7 @@ function valuesOf(schema) {
   if (schema.enum) return schema.enum.map((value) => `\`${value}\``).join(", ");
   if (schema.type === "array") return `list of ${valuesOf(schema.items)}`;
   if (schema.type === "integer") return `integer from ${schema.minimum}`;
+  if (schema.propertyNames && schema.additionalProperties.type === "number") return "labels with weights";
   if (schema.type === "object") return "a [syntax table](parsers.md#syntax-tables)";
   return schema.type ?? "see below";
 }
@@ -34,6 +37,11 @@ const sections = (steps) =>
     ...(options ? [table(options(z), aliases)] : []),
   ]);
 
+const smallDefaults = ({ small }) =>
+  `With \`size: small\`: ${Object.entries(small)
+    .map(([key, value]) => `\`${key}\` ${value}`)
+    .join(", ")}.`;
+
 /** docs/reference.md, from the steps' own definitions. */
 export function referencePage() {
   return `${[
@@ -46,5 +54,11 @@ export function referencePage() {
     ...["## Labels", ...sections(builtInSteps.labels)],
     ...["## Filters", ...sections(builtInSteps.filters)],
     ...["## Storages", ...sections(builtInSteps.storages)],
+    ...[
+      "## Training",
+      "Every model takes these keys beside `model`. See [training.md](training.md).",
+      table(trainingShape, trainingAliases),
+    ],
+    ...architectures.flatMap((model) => [...sections([model]), smallDefaults(model)]),
   ].join("\n\n")}\n`;
 }

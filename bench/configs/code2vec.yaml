@@ -7,8 +7,4 @@ filters:
     annotations: [Override]
   - name: by tree size
     maxTreeSize: 5000
-  name: code2seq
-  length: 9
-  width: 2
-  maxPathContextsPerEntity: 1000
 storage: { name: code2vec, maxPathContextsPerEntity: 200 }

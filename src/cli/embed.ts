@@ -1,11 +1,11 @@
 import { Option, type Command } from "commander";
 import type { SavedModel } from "../models/saved/saved-model.js";
-import { addModelFlags, reportSources, withModel, type ModelFlags } from "./model-flags.js";
-import { printJson, say } from "./output.js";
+import { addModelFlags, AS_MINED_HELP, reportSources, withModel, type ModelFlags } from "./model-flags.js";
+import { printEach, printJson, say } from "./output.js";
 
 interface Flags extends ModelFlags {
   readonly per: "function" | "file";
-  readonly filter?: boolean;
+  readonly asMined?: boolean;
   readonly output?: string;
 }
 
@@ -17,7 +17,7 @@ export function addEmbed(program: Command): void {
     .argument("<model>", "a folder that `treemill train` wrote")
     .argument("<sources...>", "files and folders")
     .addOption(per.default("function"))
-    .option("--filter", "leave out what the mining config's filters would")
+    .option("--as-mined", AS_MINED_HELP)
     .option("-o, --output <file>", "write there; NAME.npy gets a matrix, with its rows' ids in NAME.ids.txt");
   addModelFlags(command).action((folder: string, sources: string[], flags: Flags) =>
     withModel(folder, flags, (model) => run(model, sources, flags)),
@@ -27,7 +27,7 @@ export function addEmbed(program: Command): void {
 async function run(model: SavedModel, sources: string[], flags: Flags): Promise<void> {
   const { embed } = await import("../experiments/embed.js");
   const { plainVector, writeVectors } = await import("../experiments/vector-files.js");
-  const reporting = reportSources(model, flags.filter);
+  const reporting = reportSources(model, flags.asMined);
   const results = embed(model, sources, { ...reporting, per: flags.per });
   const about = { model: model.card.config.name, backend: model.backend };
 
@@ -40,6 +40,6 @@ async function run(model: SavedModel, sources: string[], flags: Flags): Promise<
     for await (const result of results) vectors.push(plainVector(result));
     printJson({ ...about, ...reporting.report, vectors }, 0);
   } else {
-    for await (const result of results) printJson(plainVector(result), 0);
+    await printEach(results, (result) => printJson(plainVector(result), 0));
   }
 }

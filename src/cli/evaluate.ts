@@ -25,7 +25,7 @@ export function addEvaluate(program: Command): void {
     .description("score a model on a dataset's holdout, or on source code")
     .argument("<model>", "a folder that `treemill train` wrote")
     .argument("<data>", "a mined dataset, or a folder or file of source")
-    .option("--holdout <name>", "by default test, or data where the dataset is not split")
+    .option("--holdout <name>", "by default test, or everything where there is no split")
     .option("--metric <names...>", "by default precision, recall, f1, chrf and accuracy; also f1-mean and chrf-mean")
     .option("--beam <width>", "decode by beam search; by default greedily", countFrom(1))
     .option("-o, --output <file>", "keep each sample's prediction, as JSONL");
@@ -50,10 +50,12 @@ async function run(model: SavedModel, data: string, flags: Flags): Promise<void>
 
   const { predictions, ...summary } = evaluation;
   if (flags.output !== undefined) {
-    const lines = predictions.map((own) =>
-      JSON.stringify({ ...own, probabilities: byClass(model, own.probabilities) }),
-    );
-    await replaceFile(flags.output, `${lines.join("\n")}\n`);
+    const { classes } = model;
+    function* lines(): Generator<string> {
+      for (const own of predictions)
+        yield `${JSON.stringify({ ...own, probabilities: byClass(classes, own.probabilities) })}\n`;
+    }
+    await replaceFile(flags.output, lines());
     say(`Wrote ${plural(predictions.length, "prediction")} to ${flags.output}`);
   }
   if (flags.json) printJson({ model: model.card.config.name, backend: model.backend, ...summary });
@@ -67,7 +69,7 @@ function asText(
 ): string {
   const names = Object.keys(metrics);
   const parts = [
-    `${plural(samples, "sample")} of ${data}${holdout ? ` (${holdout})` : ""}, by ${model.description}`,
+    `${plural(samples, "sample")} of ${data}${holdout === "data" ? "" : ` (${holdout})`}, by ${model.description}`,
     table([
       ["", ...names],
       [model.card.config.name, ...names.map((name) => figure(metrics[name]))],

@@ -6,7 +6,7 @@ import { addEmbed } from "./embed.js";
 import { addEvaluate } from "./evaluate.js";
 import { addExport } from "./export.js";
 import { addMine } from "./mine.js";
-import { say } from "./output.js";
+import { say, tolerateClosedOutput } from "./output.js";
 import { addParsers } from "./parsers.js";
 import { addPredict } from "./predict.js";
 import { addSetup } from "./setup.js";
@@ -15,10 +15,7 @@ import { addTrain } from "./train.js";
 
 const WRONG_USAGE = 2;
 
-// A reader such as `head` may stop early, which is no failure.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
+tolerateClosedOutput();
 
 const program = new Command("treemill")
   .description("Mines source code into datasets for machine learning, and trains models on them.")

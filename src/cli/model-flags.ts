@@ -17,6 +17,8 @@ export interface ModelFlags {
 
 export const BACKEND_HELP = `${backendChoices.join(", ")}; by default the best that is installed`;
 
+export const AS_MINED_HELP = "give only the samples that a dataset of this source would hold, and just as it would";
+
 export function addModelFlags(command: Command): Command {
   return command
     .option("--backend <name>", BACKEND_HELP)
@@ -52,9 +54,9 @@ export function describeUnseen({ words, unseenWords, labels, unseenLabels }: Uns
 }
 
 /** Tells of what is skipped as it comes, and accounts for the rest at the end. */
-export function reportSources(model: SavedModel, filter?: boolean): SourceOptions & { report?: SourceReport } {
+export function reportSources(model: SavedModel, asMined?: boolean): SourceOptions & { report?: SourceReport } {
   const options: ReturnType<typeof reportSources> = {
-    filter,
+    asMined,
     onSkipped: warnOfSkipped,
     onReport(report) {
       options.report = report;
@@ -72,8 +74,8 @@ export function reportSources(model: SavedModel, filter?: boolean): SourceOption
 
 /** By class, as JSON has them. */
 export function byClass(
-  model: SavedModel,
-  probabilities: Float32Array | undefined,
+  classes: readonly string[] = [],
+  probabilities?: Float32Array,
 ): Record<string, number> | undefined {
-  return probabilities && Object.fromEntries(model.classes?.map((label, at) => [label, probabilities[at]]) ?? []);
+  return probabilities && Object.fromEntries(classes.map((label, at) => [label, probabilities[at]]));
 }

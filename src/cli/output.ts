@@ -1,3 +1,25 @@
+import { setImmediate } from "node:timers/promises";
+
+let isReaderGone = false;
+
+/** A reader such as `head` may stop early, which is no failure. */
+export function tolerateClosedOutput(): void {
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+    isReaderGone = true;
+  });
+}
+
+/** Stops asking for items once nobody reads them. */
+export async function printEach<Item>(items: AsyncIterable<Item>, write: (item: Item) => void): Promise<void> {
+  for await (const item of items) {
+    write(item);
+    // The stream reports its errors in a later turn.
+    await setImmediate();
+    if (isReaderGone) break;
+  }
+}
+
 /** A result goes to standard output. */
 export function print(text: string): void {
   process.stdout.write(`${printable(text)}\n`);

@@ -6,14 +6,14 @@ import type { SavedModel } from "../models/saved/saved-model.js";
 import { replaceFile } from "../runtime/replace-file.js";
 import { EMPTY_TOKEN } from "../tree/tree.js";
 import { countFrom } from "./config-flags.js";
-import { addModelFlags, byClass, reportSources, withModel, type ModelFlags } from "./model-flags.js";
-import { print, printJson, say } from "./output.js";
+import { addModelFlags, AS_MINED_HELP, byClass, reportSources, withModel, type ModelFlags } from "./model-flags.js";
+import { print, printEach, printJson, say } from "./output.js";
 
 interface Flags extends ModelFlags {
   readonly top: number;
   readonly beam?: number;
   readonly attention: number;
-  readonly filter?: boolean;
+  readonly asMined?: boolean;
   readonly output?: string;
 }
 
@@ -26,7 +26,7 @@ export function addPredict(program: Command): void {
     .option("-k, --top <count>", "how many labels to give", countFrom(1), 3)
     .option("--beam <width>", "how many partial labels to keep; by default as many as --top", countFrom(1))
     .option("--attention <count>", "how many of the contexts or nodes most attended to to give", countFrom(0), 3)
-    .option("--filter", "leave out what the mining config's filters would")
+    .option("--as-mined", AS_MINED_HELP)
     .option("-o, --output <file>", "write JSONL there");
   addModelFlags(command).action((folder: string, sources: string[], flags: Flags) =>
     withModel(folder, flags, (model) => run(model, sources, flags)),
@@ -35,12 +35,12 @@ export function addPredict(program: Command): void {
 
 async function run(model: SavedModel, sources: string[], flags: Flags): Promise<void> {
   const { predict } = await import("../experiments/predict.js");
-  const reporting = reportSources(model, flags.filter);
+  const reporting = reportSources(model, flags.asMined);
   const { top, beam, attention: attended, output } = flags;
   const results = predict(model, sources, { ...reporting, top, beam, attended });
   const plain = (result: SourcePrediction): object => ({
     ...result,
-    probabilities: byClass(model, result.probabilities),
+    probabilities: byClass(model.classes, result.probabilities),
   });
   const about = { model: model.card.config.name, backend: model.backend };
 
@@ -56,7 +56,7 @@ async function run(model: SavedModel, sources: string[], flags: Flags): Promise<
     for await (const result of results) predictions.push(plain(result));
     printJson({ ...about, ...reporting.report, predictions });
   } else {
-    for await (const result of results) print(asText(result));
+    await printEach(results, (result) => print(asText(result)));
   }
 }
 

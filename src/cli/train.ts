@@ -92,6 +92,10 @@ async function run(dataset: string, flags: Flags & Record<string, string | undef
         say(describeEpoch(record));
       },
     }).finally(progress.stop);
+    if (result.newEpochs === 0) {
+      const more = result.stoppedEarly ? "--set patience=N" : "--epochs N";
+      warn(`The run had finished, so nothing was trained. For more, pass ${more} with a greater N.`);
+    }
     if (flags.json) printJson(result);
     else print(describeResult(result));
   } catch (error) {
@@ -155,7 +159,7 @@ function describeScores({ metrics }: EpochRecord): string {
 
 function describeEpoch(record: EpochRecord): string {
   const { epoch, trainLoss, valLoss, seconds, isBest } = record;
-  const losses = `loss ${trainLoss.toFixed(2)}; validation loss ${valLoss.toFixed(2)}`;
+  const losses = `loss ${trainLoss.toFixed(2)}; validation loss ${valLoss?.toFixed(2) ?? "unknown, since all its labels are new"}`;
   return `Epoch ${epoch}: ${losses}, ${describeScores(record)}; ${duration(seconds)}${isBest ? "; the best so far" : ""}`;
 }
 

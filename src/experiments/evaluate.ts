@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { UsageError } from "../core/errors.js";
+import { findName } from "../core/names.js";
 import { MANIFEST_FILE, UNFINISHED_FOLDER } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import type { Holdout } from "../dataset/sample.js";
 import { findMetric } from "../metrics/registry.js";
 import { noneUnseen, type Unseen } from "../models/blueprint.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
-import { LABEL_METRICS, scoreOutcomes, type Scores } from "../models/scoring.js";
-import { openHoldout } from "./holdout-samples.js";
-import { answerEach, sourceSamples } from "./source-samples.js";
+import { CLASS_METRICS, fitsInMemory, LABEL_METRICS, scoreOutcomes, type Scores } from "../models/scoring.js";
+import { chooseHoldout, openHoldout } from "./holdout-samples.js";
+import { answerEach, sourceSamples, type SourceOptions } from "./source-samples.js";
 
 export interface EvaluateOptions {
-  /** By default `test`, or `data` where the dataset is not split. */
+  /** By default `test`, or `data` where the dataset or the source is not split. */
   readonly holdout?: string;
   /** By default precision, recall, f1, chrf and accuracy. Classification always gives accuracy, macro-f1 and auc. */
   readonly metrics?: readonly string[];
@@ -31,13 +31,12 @@ export interface SamplePrediction {
   readonly prediction: string;
   /** The prediction's probability. */
   readonly score: number;
-  /** For classification: of each of the model's classes. */
+  /** For classification: of each of the model's classes, up to 100 million numbers in all. */
   readonly probabilities?: Float32Array;
 }
 
 export interface Evaluation extends Scores {
-  /** Null for plain source. */
-  readonly holdout: Holdout | null;
+  readonly holdout: Holdout;
   readonly samples: number;
   readonly unseen: Unseen;
   /** In the order of the samples. */
@@ -47,34 +46,44 @@ export interface Evaluation extends Scores {
 /** Scores a model on a dataset's holdout, or on source, which is mined and filtered as the training data was. */
 export async function evaluate(model: SavedModel, data: string, options: EvaluateOptions = {}): Promise<Evaluation> {
   const { classes } = model;
-  const names = options.metrics?.map((name) => findMetric(name).name) ?? (classes ? [] : LABEL_METRICS);
+  const asked = options.metrics?.filter((name) => !(classes && findName(name, CLASS_METRICS)));
+  const names = asked?.map((name) => findMetric(name).name) ?? (classes ? [] : LABEL_METRICS);
   const isDataset = [MANIFEST_FILE, UNFINISHED_FOLDER].some((name) => existsSync(join(data, name)));
-  if (!isDataset && options.holdout !== undefined) {
-    throw new UsageError(`--holdout is for a mined dataset, and ${data} has no ${MANIFEST_FILE}.`);
-  }
   const opened = isDataset ? await openHoldout(model, data, options.holdout, options.onWarning) : undefined;
+  let holdout = opened?.holdout ?? "data";
   let unseen = noneUnseen();
+  const reporting: SourceOptions = {
+    asMined: true,
+    onSkipped: options.onSkipped,
+    onReport: (report) => ({ unseen } = report),
+  };
   const items =
     opened?.items ??
-    sourceSamples(model, [data], {
-      filter: true,
-      onSkipped: options.onSkipped,
-      onReport: (report) => ({ unseen } = report),
+    sourceSamples(model, [data], reporting, (files) => {
+      holdout = chooseHoldout(data, [...new Set(files.map((file) => file.holdout))], options.holdout);
+      return files.filter((file) => file.holdout === holdout);
     });
 
   const predictions: SamplePrediction[] = [];
   const answers = answerEach(items, (samples) => model.predict(samples, { beam: options.beam }));
   for await (const [{ sample, metadata }, { prediction, score, probabilities }] of answers) {
     if (opened) model.blueprint.countUnseen(sample, unseen);
-    predictions.push({ id: metadata.id, reference: metadata.label, prediction, score, probabilities });
+    const isKept = fitsInMemory(predictions.length + 1, classes);
+    predictions.push({
+      id: metadata.id,
+      reference: metadata.label,
+      prediction,
+      score,
+      probabilities: isKept ? probabilities : undefined,
+    });
     options.onProgress?.({ done: predictions.length, total: opened?.count });
   }
   const outcomes = {
     references: predictions.map(({ reference }) => reference),
     predictions: predictions.map(({ prediction }) => prediction),
     classes,
-    probabilities: classes && predictions.map(({ probabilities }) => probabilities as Float32Array),
+    probabilities: predictions.flatMap(({ probabilities }) => probabilities ?? []),
   };
   const scores = scoreOutcomes(outcomes, model.card.commonestLabel, names);
-  return { holdout: opened?.holdout ?? null, samples: predictions.length, ...scores, unseen, predictions };
+  return { holdout, samples: predictions.length, ...scores, unseen, predictions };
 }

@@ -1,12 +1,12 @@
 import { TreemillError } from "../core/errors.js";
 import { findName } from "../core/names.js";
-import type { StepConfig } from "../core/step.js";
 import { indexLines, LineFile } from "../dataset/line-file.js";
 import { locatePart, openDataset, readMetadata } from "../dataset/open-dataset.js";
 import type { Holdout } from "../dataset/sample.js";
 import type { Settings } from "../mine/config/types.js";
 import { holdoutOfFolder } from "../mine/sources/holdouts.js";
-import { chooseLanguage, chooseStorage, lacksHoldout } from "../models/fitting-data.js";
+import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../models/fitting-data.js";
+import { miningMismatch } from "../models/saved/mining-match.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import type { Item } from "./source-samples.js";
 
@@ -16,7 +16,15 @@ export interface OpenHoldout {
   readonly items: AsyncIterable<Item>;
 }
 
-/** By default `test`, or `data` where the dataset is not split. */
+/** By default `test`, or `data` where there is no split. */
+export function chooseHoldout(folder: string, present: readonly Holdout[], wanted: string | undefined): Holdout {
+  const unsplit = present.length === 0 || present.includes("data");
+  const name = wanted === undefined ? (unsplit ? "data" : "test") : (holdoutOfFolder(wanted) ?? wanted);
+  const holdout = findName(name, present.length > 0 ? present : ["data"]) as Holdout | undefined;
+  if (holdout) return holdout;
+  throw new TreemillError(`${lacksHoldout(folder, present, name)} Name one with --holdout.`);
+}
+
 export async function openHoldout(
   model: SavedModel,
   folder: string,
@@ -29,20 +37,12 @@ export async function openHoldout(
   const readable = "length" in mining.storage ? [mining.storage.name] : model.blueprint.architecture.storages;
   const storage = chooseStorage(folder, manifest, `The model ${model.folder}`, readable);
   const language = chooseLanguage(folder, manifest, model.card.language);
-  const counts = manifest.holdouts[language];
-  const name = wanted === undefined ? (counts.data ? "data" : "test") : (holdoutOfFolder(wanted) ?? wanted);
-  const holdout = findName(name, Object.keys(counts)) as Holdout | undefined;
-  if (!holdout || !counts[holdout]) {
-    throw new TreemillError(`${lacksHoldout(folder, manifest, language, name)} Name one with --holdout.`);
-  }
+  const holdout = chooseHoldout(folder, filledHoldouts(manifest, language), wanted);
 
   const part = locatePart(folder, manifest, { storage, language, holdout });
-  const differences = compareMining(mining, { ...(manifest.config as Settings), storage: part.storage });
-  if (differences.length > 0) {
-    onWarning?.(
-      `${folder} was not mined as the model's training data was, so the scores may mislead: ${differences.join("; ")}.`,
-    );
-  }
+  const given = { ...(manifest.config as Settings), storage: part.storage };
+  const mismatch = miningMismatch(model.card, given, manifest.versions.parsers[language].version, folder);
+  if (mismatch) onWarning?.(mismatch);
   const lines = await indexLines(folder, manifest, part);
   if (lines.sha256 === checksums.train)
     onWarning?.(`The model was trained on samples of "${holdout}", so the scores flatter it.`);
@@ -57,34 +57,4 @@ export async function openHoldout(
     }
   }
   return { holdout, count: lines.offsets.length - 1, items: items() };
-}
-
-type OneStorage = Settings & { readonly storage: StepConfig };
-
-/** What decides how a sample looks. */
-function shapeOfSamples({
-  parser,
-  label,
-  storage,
-  compressBeforeSaving,
-  normalization,
-}: OneStorage): Record<string, unknown> {
-  return {
-    parser: parser.name,
-    "parser.punctuation": parser.punctuation,
-    "parser.comments": parser.comments,
-    label: label.name,
-    "label.mask": label.mask,
-    "storage.length": storage.length,
-    "storage.width": storage.width,
-    compressBeforeSaving,
-    normalization,
-  };
-}
-
-function compareMining(trained: OneStorage, given: OneStorage): string[] {
-  const [expected, found] = [trained, given].map(shapeOfSamples);
-  return Object.keys(expected)
-    .filter((key) => expected[key] !== found[key])
-    .map((key) => `${key} is ${String(found[key])}, not ${String(expected[key])}`);
 }

@@ -3,7 +3,7 @@ import { count, grouped, type Tally } from "../core/counting.js";
 import { SkipError, TreemillError, UsageError } from "../core/errors.js";
 import { metadataOf, type Metadata, type Skipped } from "../dataset/metadata.js";
 import type { LazySample } from "../dataset/storage.js";
-import { findSources } from "../mine/sources/find-sources.js";
+import { findSources, type Source } from "../mine/sources/find-sources.js";
 import { noneUnseen, type Unseen } from "../models/blueprint.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { languagesFor } from "../parsers/registry.js";
@@ -27,8 +27,11 @@ export interface SourceReport {
 }
 
 export interface SourceOptions {
-  /** Leave out what the mining config's filters would. By default every function gets an answer. */
-  readonly filter?: boolean;
+  /**
+   * Gives the very samples that a dataset of this source would hold: the config's filters apply, and a cap draws
+   * contexts by a sample's id. By default every function gets an answer, which depends on its code alone.
+   */
+  readonly asMined?: boolean;
   /** Called with each file or function that cannot be mined. */
   readonly onSkipped?: (skipped: Skipped) => void;
   /** Called after the last sample. */
@@ -42,10 +45,12 @@ export async function* sourceSamples(
   model: SavedModel,
   paths: readonly string[],
   options: SourceOptions,
+  choose = (files: readonly Source[]) => files,
 ): AsyncGenerator<Item> {
   const absent = paths.find((path) => !existsSync(path));
   if (absent !== undefined) throw new UsageError(`There is no file or folder ${absent}.`);
-  const { settings, miner } = await model.openMining();
+  const reader = await model.sourceReader();
+  const { settings, miner } = reader;
   const languages = languagesFor(settings.parser).filter(({ name }) => name === model.card.language);
   const sources = findSources(paths, languages, settings.limits.maxFileBytes);
   if (sources.files.length + sources.skipped.length === 0) {
@@ -53,8 +58,9 @@ export async function* sourceSamples(
     throw new TreemillError(`There is no source file in ${paths.join(", ")}. This model reads ${extensions}.`);
   }
 
+  const files = choose(sources.files);
   const report: SourceReport = {
-    files: sources.files.length,
+    files: files.length,
     samples: 0,
     dropped: {},
     skipped: {},
@@ -65,14 +71,14 @@ export async function* sourceSamples(
     options.onSkipped?.(skipped);
   };
   sources.skipped.forEach(skip);
-  for (const source of sources.files) {
-    for (const mined of await miner.mineFile(source, options.filter ?? false)) {
+  for (const source of files) {
+    for (const mined of await miner.mineFile(source, options.asMined ?? false)) {
       if ("drop" in mined) count(report.dropped, mined.drop);
       else if ("skipped" in mined) skip(mined.skipped);
       else {
         let sample: LazySample;
         try {
-          sample = model.asStored(mined.sample);
+          sample = options.asMined ? reader.asMined(mined.sample) : reader.read(mined.sample);
         } catch (error) {
           if (!(error instanceof SkipError)) throw error;
           skip({ path: source.path, id: mined.sample.id, reason: error.reason, message: error.message });

@@ -28,6 +28,10 @@ export class SampleMiner {
     return new SampleMiner(settings, steps, language, parser);
   }
 
+  get parserVersion(): string {
+    return this.parser.version;
+  }
+
   mineFile(source: Origin & { readonly file: string }, withFilters: boolean): Promise<Mined[]> {
     return this.mine(source, parseFile(source.file, this.parser, this.settings), withFilters);
   }

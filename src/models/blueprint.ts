@@ -37,7 +37,7 @@ export interface Unseen {
   words: number;
   unseenWords: number;
   labels: number;
-  /** Those that the model cannot give: it lacks the label, or a word of it. */
+  /** The model lacks the label, or a word of it. */
   unseenLabels: number;
 }
 
@@ -107,7 +107,14 @@ export class Blueprint {
       for (const word of words) if (vocabularies[name].idOf(word) === UNKNOWN) unseen.unseenWords++;
     }
     unseen.labels++;
-    if (labelParts(sample.label, config).some((part) => vocabularies.labels.idOf(part) === UNKNOWN))
-      unseen.unseenLabels++;
+    if (!this.hasWordsOf(sample.label)) unseen.unseenLabels++;
+  }
+
+  canGive(label: string): boolean {
+    return this.hasWordsOf(label) && labelParts(label, this.plan.config).join("|") === label;
+  }
+
+  private hasWordsOf(label: string): boolean {
+    return labelParts(label, this.plan.config).every((part) => this.setting.vocabularies.labels.idOf(part) !== UNKNOWN);
   }
 }

@@ -56,8 +56,11 @@ export const trainingShape = {
 /** How to train, checked and with every default filled in. The model's own options lie beside these. Plain data. */
 export type TrainingConfig = OptionsOf<typeof trainingShape> & StepConfig;
 
-/** As a user writes it. The model is named by `model` or by `name`. */
+/** As a user writes it. The model is named by `model`, or by `name` as in a list of steps. */
 export type TrainingInput = Partial<TrainingConfig> & { readonly model?: string };
+
+export const trainingAliases = { lr: "learningRate" };
+const withAliases = architectures.map((architecture) => ({ ...architecture, aliases: trainingAliases }));
 
 /** These change neither the weights' shapes nor the batches, so a run may go on under other values. */
 const FREE_ON_RESUME = [
@@ -77,25 +80,26 @@ export function resolveTrainingConfig(
   earlier?: TrainingConfig,
 ): TrainingConfig {
   if (!isMapping(written)) throw new UsageError('Expected keys with values, such as "model: code2seq".');
-  const valueOf = (key: string): unknown => written[findName(key, Object.keys(written)) ?? key];
-  const { [findName("model", Object.keys(written)) ?? "model"]: model, ...options } = written;
-  const name = model ?? valueOf("name") ?? earlier?.name;
+  const { [findName("model", Object.keys(written)) ?? "model"]: model, ...others } = written;
+  // A step with its options, as a mining config writes one, means the same.
+  const options = isMapping(model) ? { ...model, ...others } : others;
+  const valueOf = (key: string): unknown => options[findName(key, Object.keys(options)) ?? key];
+  const name = (isMapping(model) ? undefined : model) ?? valueOf("name") ?? earlier?.name;
   if (typeof name !== "string") {
     throw new UsageError(`Name the model with --model: ${architectures.map((known) => known.name).join(", ")}.`);
   }
 
   const architecture = findNamed(name, architectures);
   const isSmall = findName(String(valueOf("size")), ["small"]) !== undefined;
-  const defaults = {
-    ...architecture?.defaults,
-    ...(isSmall && { learningRate: 0.003, ...architecture?.small }),
-    ...earlier,
-  };
+  const defaults = { ...architecture?.defaults, ...(isSmall && architecture?.small), ...earlier };
   const checker = new Checker((path) => locate(path[0] === "name" ? ["model"] : path));
   const given = { ...options, [findName("name", Object.keys(options)) ?? "name"]: name };
-  const step = checker.step(architectures, given, [], { kind: "model", shared: trainingShape, defaults });
-  checker.throwIfWrong();
+  const step = checker.step(withAliases, given, [], { kind: "model", shared: trainingShape, defaults });
   const config = step?.config as TrainingConfig;
+  if (isMapping(config?.classWeights) && config.task !== "classification") {
+    checker.report(["classWeights"], "they are for classes. Set task to classification.");
+  }
+  checker.throwIfWrong();
   if (earlier) checkResumable(earlier, config);
   return config;
 }

@@ -2,12 +2,12 @@
 import { TreemillError } from "../core/errors.js";
 import { findName } from "../core/names.js";
 import type { Manifest } from "../dataset/manifest.js";
+import { holdouts, type Holdout } from "../dataset/sample.js";
 
 export function chooseStorage(folder: string, manifest: Manifest, model: string, readable: readonly string[]): string {
   const present = manifest.storages.map(({ config }) => config.name);
   const storage = readable.find((name) => present.includes(name));
   if (storage) return storage;
-  const quoted = (names: readonly string[], joint: string): string => names.map((name) => `"${name}"`).join(joint);
   throw new TreemillError(
     `${model} reads the storage ${quoted(readable, " or ")}, but ${folder} has ${quoted(present, " and ")}. Mine it again with --set 'storage=${readable[0]}'.`,
   );
@@ -21,10 +21,15 @@ export function chooseLanguage(folder: string, manifest: Manifest, wanted: strin
   throw new TreemillError(`${folder} ${problem}. It has: ${present.join(", ")}.`);
 }
 
+export function filledHoldouts(manifest: Manifest, language: string): Holdout[] {
+  return holdouts.filter((holdout) => manifest.holdouts[language][holdout]);
+}
+
 /** The start of a message about a holdout that is missing or empty. */
-export function lacksHoldout(folder: string, manifest: Manifest, language: string, holdout: string): string {
-  const present = Object.entries(manifest.holdouts[language]).flatMap(([name, count]) =>
-    count > 0 ? `"${name}"` : [],
-  );
-  return `${folder} has no samples in a "${holdout}" holdout, only in ${present.join(" and ")}.`;
+export function lacksHoldout(folder: string, present: readonly string[], holdout: string): string {
+  return `${folder} has no samples in a "${holdout}" holdout, only in ${quoted(present, " and ")}.`;
+}
+
+function quoted(names: readonly string[], joint: string): string {
+  return names.map((name) => `"${name}"`).join(joint);
 }

@@ -13,7 +13,7 @@ export interface PredictOptions {
   readonly beam?: number;
   /** How many of the contexts or nodes most attended to to give. By default none. */
   readonly attended?: number;
-  /** A label for each input, whose probability is wanted. */
+  /** A label for each input, spelled as in a dataset. One that the model cannot give has a probability of 0. */
   readonly targets?: readonly string[];
 }
 

@@ -4,11 +4,21 @@ import { findMetric } from "../metrics/registry.js";
 
 export const LABEL_METRICS = ["precision", "recall", "f1", "chrf", "accuracy"];
 
+export const CLASS_METRICS = ["accuracy", "macro-f1", "auc"];
+
+// 400 MB. Function names, taken as classes, could need a hundred times that.
+const MOST_PROBABILITIES = 100_000_000;
+
+/** Whether so many samples' probabilities may be kept, as AUC needs. */
+export function fitsInMemory(samples: number, classes: readonly string[] | undefined): boolean {
+  return classes !== undefined && samples * classes.length <= MOST_PROBABILITIES;
+}
+
 /** Labels are spelled as in a dataset. */
 export interface Outcomes {
   readonly references: readonly string[];
   readonly predictions: readonly string[];
-  /** For classification: the model's classes, and each sample's probabilities of them. */
+  /** For classification: the model's classes, and each sample's probabilities of them, as far as they were kept. */
   readonly classes?: readonly string[];
   readonly probabilities?: readonly Float32Array[];
 }
@@ -24,7 +34,7 @@ export interface Scores {
 }
 
 export function scoreOutcomes(outcomes: Outcomes, commonestLabel: string, names: readonly string[]): Scores {
-  const { references, predictions, classes, probabilities } = outcomes;
+  const { references, predictions, classes } = outcomes;
   const texts = references.map(labelText);
   const ofText = (answers: readonly string[]): Figures =>
     Object.fromEntries(names.map(findMetric).map((metric) => [metric.name, metric.score(answers, texts)]));
@@ -32,6 +42,7 @@ export function scoreOutcomes(outcomes: Outcomes, commonestLabel: string, names:
   const baseline = { label: commonestLabel, metrics: ofText(texts.map(() => labelText(commonestLabel))) };
   if (!classes) return { metrics, baseline };
 
+  const probabilities = outcomes.probabilities?.length === references.length ? outcomes.probabilities : undefined;
   const byClass = scoreClasses({ classes, references, predictions, probabilities, majorityClass: commonestLabel });
   const { accuracy, macroF1 } = byClass.baseline;
   return {

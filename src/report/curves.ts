@@ -4,7 +4,7 @@ import { renderPlot } from "./render-plot.js";
 export interface EpochRecord {
   readonly epoch: number;
   readonly trainLoss: number;
-  readonly valLoss: number;
+  readonly valLoss: number | null;
   /** On the validation holdout. */
   readonly score: number;
   /** Whether it was the best so far. The last such epoch is the one whose weights are kept. */

@@ -1,12 +1,12 @@
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { Random } from "../../src/core/random.js";
+import { WordCounter } from "../../src/core/word-counter.js";
 import { openBackend } from "../../src/index.js";
 import { steadyDraw } from "../../src/models/blueprint.js";
 import { Network } from "../../src/models/network.js";
 import { Adam } from "../../src/models/nn/adam.js";
 import { layOut } from "../../src/models/nn/layout.js";
 import { initialValues } from "../../src/models/nn/weight-specs.js";
-import { WordCounter } from "../../src/models/words/word-counter.js";
 import { plainModel } from "./plain-models.js";
 import { blueprintFor, lossAndGradients, modelNames, randomSamples, relativeError, tinySizes } from "./support.js";
 
@@ -110,8 +110,11 @@ test("a layout gives each item a slot, and does not pad small samples to a large
 });
 
 test("a word counter that is full forgets the rarest words", () => {
-  const counter = new WordCounter(4);
-  for (let at = 0; at < 20; at++) counter.addSample(new Set(["often", `once${at}`, ...(at % 2 ? [] : ["half"])]));
-  expect(counter.commonest(2)).toEqual(["often", "half"]);
-  expect(counter.commonest(null).length).toBeLessThanOrEqual(4);
+  const counter = new WordCounter(null, 4);
+  for (let at = 0; at < 20; at++) for (const word of ["often", "often", `once${at}`, "less"]) counter.add(word);
+  expect([...counter.commonest()].slice(0, 2)).toEqual([
+    ["often", 40],
+    ["less", 20],
+  ]);
+  expect(counter.commonest().size).toBeLessThanOrEqual(4);
 });

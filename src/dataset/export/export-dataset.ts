@@ -1,8 +1,8 @@
 import { TreemillError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
+import { WordCounter } from "../../core/word-counter.js";
 import { openDataset, type Dataset } from "../open-dataset.js";
 import { ExportFiles, type ExportFile } from "./export-files.js";
-import { Histogram } from "./histogram.js";
 import { pickle } from "./pickle.js";
 import { checkDataset, planExport, type ExportOptions, type Plan } from "./plan.js";
 import { ShuffledLines } from "./shuffled-lines.js";
@@ -76,14 +76,18 @@ class Export {
   /** A dataset is in order of path, and the trainers shuffle only 10,000 lines at a time, so it is shuffled here. */
   private async writeTraining(): Promise<{ vocabularies: Vocabularies; train: ExportResult["holdouts"]["train"] }> {
     const { limits, seed } = this.plan;
-    const histograms = { tokens: new Histogram(), paths: new Histogram(), labels: new Histogram() };
+    const counters = {
+      tokens: new WordCounter(limits.maxTokens),
+      paths: new WordCounter(limits.maxPaths),
+      labels: new WordCounter(limits.maxLabels),
+    };
     const shuffled = new ShuffledLines(this.files.scratchPath);
     try {
-      for await (const line of this.lines("train", histograms)) shuffled.add(line);
+      for await (const line of this.lines("train", counters)) shuffled.add(line);
       const vocabularies = {
-        tokens: histograms.tokens.top(limits.maxTokens),
-        paths: histograms.paths.top(limits.maxPaths),
-        labels: histograms.labels.top(limits.maxLabels),
+        tokens: counters.tokens.commonest(),
+        paths: counters.paths.commonest(),
+        labels: counters.labels.commonest(),
       };
       const train = await this.writeHoldout("train", shuffled.read(new Random(seed, "order")), vocabularies);
       return { vocabularies, train };
@@ -93,14 +97,14 @@ class Export {
   }
 
   /** Each sample that has contexts, as the original extractor would write it. */
-  private async *lines(holdout: ExportedHoldout, histograms?: Vocabularies<Histogram>): AsyncGenerator<string> {
+  private async *lines(holdout: ExportedHoldout, counters?: Vocabularies<WordCounter>): AsyncGenerator<string> {
     const { trainer } = this.plan;
-    const counted = (text: string, histogram?: Histogram): string => {
+    const counted = (text: string, counter?: WordCounter): string => {
       const safe = text.includes("<") ? text.replace(RESERVED, "%3C") : text;
-      if (histogram) for (const entry of trainer.entriesOf(safe)) histogram.add(entry);
+      if (counter) for (const entry of trainer.entriesOf(safe)) counter.add(entry);
       return safe;
     };
-    const { tokens, paths, labels } = histograms ?? {};
+    const { tokens, paths, labels } = counters ?? {};
     const part = { storage: trainer.name, language: this.language, holdout };
     for await (const { label, contexts } of this.dataset.samples(part)) {
       if (!contexts?.length) continue;

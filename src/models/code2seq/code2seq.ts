@@ -22,7 +22,14 @@ export const code2seq = defineArchitecture({
     ...subtokenOptions(z),
     ...decoderOptions(z),
   }),
-  small: { embeddingSize: 64, pathSize: 64, decoderSize: 128, labelEmbeddingSize: 64, maxContexts: 100 },
+  small: {
+    embeddingSize: 64,
+    pathSize: 64,
+    decoderSize: 128,
+    labelEmbeddingSize: 64,
+    maxContexts: 100,
+    learningRate: 0.003,
+  },
 
   vocabularyLimits: ({ maxWords }) => ({ subtokens: maxWords, types: null }),
 

@@ -30,7 +30,7 @@ export const code2vec = defineArchitecture({
     maxPaths: upperBound(z, 1, 911_417).describe("The size of the vocabulary of paths."),
   }),
   defaults: { maxLabels: 261_245, batchSize: 256 },
-  small: { embeddingSize: 48, maxContexts: 100, maxWords: 100_000, maxPaths: 100_000 },
+  small: { embeddingSize: 48, maxContexts: 100, maxWords: 100_000, maxPaths: 100_000, learningRate: 0.003 },
 
   vocabularyLimits: ({ maxWords, maxPaths }) => ({ tokens: maxWords, paths: maxPaths }),
 

@@ -3,7 +3,7 @@ import type { Graph, Value } from "../nn/graph.js";
 import type { Attention } from "../nn/memory.js";
 import { matrix, type WeightSpecs } from "../nn/weight-specs.js";
 import { UNKNOWN, type Vocabulary } from "../words/vocabulary.js";
-import { greatest, logOf, type Guess, type Head, type Search } from "./head.js";
+import { greatest, logsOfTargets, type Guess, type Head, type Search } from "./head.js";
 
 const QUERY = "classifier.query";
 const OUTPUT = "classifier.output";
@@ -30,13 +30,10 @@ export class Classifier implements Head {
     shares: Float32Array,
   ): Promise<(number | null)[]> {
     const ids = labels.map((label) => this.labels.idOf(label));
-    const picked = graph.crossEntropy(
-      pool(graph, encoding).features,
-      OUTPUT,
-      Int32Array.from(ids, (id) => Math.max(id - 1, 0)),
-      shares.map((share, row) => (ids[row] === UNKNOWN ? 0 : share)),
-    );
-    return Array.from(await graph.read(picked), (value, row) => (ids[row] === UNKNOWN ? null : logOf(value)));
+    const targets = Int32Array.from(ids, (id) => Math.max(id - 1, 0));
+    const known = shares.map((share, row) => (ids[row] === UNKNOWN ? 0 : share));
+    const picked = await graph.read(graph.crossEntropy(pool(graph, encoding).features, OUTPUT, targets, known));
+    return logsOfTargets(picked, known).map((log, row) => (ids[row] === UNKNOWN ? null : log));
   }
 
   async guess(graph: Graph, encoding: Encoding, { top, withAttention }: Search): Promise<Guess[]> {

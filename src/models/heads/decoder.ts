@@ -9,7 +9,7 @@ import { matrix, table, type WeightSpecs } from "../nn/weight-specs.js";
 import { Distinct, subtokensOf } from "../words/bags.js";
 import type { Vocabulary } from "../words/vocabulary.js";
 import { beamSearch, type Hypothesis } from "./beam-search.js";
-import { logOf, type Guess, type Head, type Search } from "./head.js";
+import { logsOfTargets, type Guess, type Head, type Search } from "./head.js";
 
 export interface DecoderOptions {
   readonly decoderSize: number;
@@ -66,8 +66,9 @@ export class Decoder implements Head {
     const picked = await graph.read(
       graph.crossEntropy(features, "decoder.output", Int32Array.from(targets), rowShares),
     );
+    const logs = logsOfTargets(picked, rowShares);
     const sums = labels.map(() => 0);
-    owners.forEach((sample, row) => (sums[sample] += logOf(picked[row])));
+    owners.forEach((sample, row) => (sums[sample] += logs[row]));
     return sums;
   }
 

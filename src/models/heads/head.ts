@@ -45,6 +45,18 @@ export function logOf(probability: number): number {
   return Math.log(Math.max(probability, LEAST_PROBABILITY));
 }
 
+const LEAST_ZEROS_OF_A_RUNAWAY = 4;
+
+/**
+ * One target that a softmax rounds to zero is a hard sample. Where most of a training batch's are, the weights have run
+ * away, and the loss is as infinite as the floats say.
+ */
+export function logsOfTargets(probabilities: Float32Array, shares: Float32Array): number[] {
+  const zeros = probabilities.filter((probability, row) => probability === 0 && shares[row] > 0).length;
+  const hasRunAway = zeros >= Math.max(LEAST_ZEROS_OF_A_RUNAWAY, probabilities.length / 2);
+  return Array.from(probabilities, hasRunAway ? Math.log : logOf);
+}
+
 /** The places of the `count` greatest values from `first` on, the greatest first. */
 export function greatest(values: Float32Array, count: number, first = 0): number[] {
   const places: number[] = [];

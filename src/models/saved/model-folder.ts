@@ -24,13 +24,15 @@ export class ModelFolder {
   /** Refuses a folder that cannot be used, and changes nothing yet. */
   constructor(
     readonly path: string,
-    mayHoldFiles: boolean,
+    { force, resume }: { readonly force?: boolean; readonly resume?: boolean },
   ) {
     this.ownerFile = resolve(path, OWNER_FILE);
     if (!existsSync(path)) return;
     if (!statSync(path).isDirectory()) throw new UsageError(`The output, ${path}, is a file. Name a folder.`);
     if (isOwned(this.ownerFile)) throw this.inUse();
-    if (mayHoldFiles || readdirSync(path).every((name) => name === OWNER_FILE)) return;
+    if (force || (resume && this.has(FILES.card))) return;
+    // A run that was killed as it began has left its owner file, and nothing of worth.
+    if (readdirSync(path).length === 0 || (this.has(OWNER_FILE) && !this.has(FILES.card))) return;
     throw new UsageError(
       this.has(FILES.card)
         ? `${path} holds a model. Pass --resume to go on training it or --force to replace it, or choose another folder.`
@@ -82,7 +84,15 @@ export class ModelFolder {
     return writeTensors(join(this.path, FILES.checkpoint), checkpointShapes(shapes), values, state);
   }
 
-  async readCheckpoint(shapes: Shapes): Promise<Checkpoint> {
+  /** Undefined where the run had saved nothing of worth. */
+  async readCheckpoint(shapes: Shapes): Promise<Checkpoint | undefined> {
+    if (!this.has(FILES.checkpoint)) {
+      const { notes } = await readTensorFile<WeightNotes>(this.path, FILES.weights, shapes);
+      if (notes.metrics === null) return undefined;
+      throw new UsageError(
+        `${this.path} has no ${FILES.checkpoint} to go on from. Pass --force in place of --resume to start anew.`,
+      );
+    }
     const { values, notes } = await readTensorFile<RunState>(this.path, FILES.checkpoint, checkpointShapes(shapes));
     const [weights, first, second] = PARTS.map(
       (part) => new Map(Object.keys(shapes).map((name) => [name, values.get(`${part}/${name}`) as Float32Array])),

@@ -1,27 +1,20 @@
 import { grouped } from "../../core/counting.js";
-import { TreemillError, UsageError } from "../../core/errors.js";
-import { asStored } from "../../dataset/as-stored.js";
-import type { Sample } from "../../dataset/sample.js";
+import { UsageError } from "../../core/errors.js";
 import type { LazySample } from "../../dataset/storage.js";
-import { overrideSettings, type Override } from "../../mine/config/load.js";
-import type { Settings } from "../../mine/config/types.js";
-import { SampleMiner } from "../../mine/sample-miner.js";
-import type { Notices } from "../../parsers/registry.js";
 import { openBackend, type Backend } from "../backends/registry.js";
 import { steadyDraw, type Blueprint } from "../blueprint.js";
 import { greatest, type Guess } from "../heads/head.js";
 import type { Attended, Model, ModelInput, Prediction, PredictOptions } from "../model.js";
 import type { Answer, Network, Questions } from "../network.js";
 import { FILES, readBlueprint, readCard, readTensorFile, type ModelCard, type WeightNotes } from "./model-files.js";
+import { SourceReader, type ReaderOptions } from "./source-reader.js";
 
-export interface LoadOptions extends Notices {
+export interface LoadOptions extends ReaderOptions {
   /** By default the best that is installed. */
   readonly backend?: string;
-  /** Changes to the model's mining config, such as another `encoding`. */
-  readonly mining?: readonly Override[];
 }
 
-export const WIDEST_BEAM = 1000;
+const WIDEST_BEAM = 1000;
 const SAMPLES_AT_ONCE = 64;
 // Each has a row of probabilities as long as the vocabulary.
 const HYPOTHESES_AT_ONCE = 320;
@@ -45,7 +38,7 @@ export class SavedModel implements Model {
   readonly description: string;
   readonly classes?: readonly string[];
   readonly blueprint: Blueprint;
-  private mining?: Promise<{ settings: Settings; miner: SampleMiner }>;
+  private reader?: Promise<SourceReader>;
 
   constructor(
     readonly folder: string,
@@ -77,7 +70,8 @@ export class SavedModel implements Model {
         ...candidates[0],
         candidates,
         probabilities: this.classes && probabilities?.slice(),
-        targetScore: targets && Math.exp(answer.logProbability ?? -Infinity),
+        targetScore:
+          targets && (this.blueprint.canGive(answer.label) ? Math.exp(answer.logProbability ?? -Infinity) : 0),
         attended: attention && mostAttended(attention, attended, answer, sample),
       };
     });
@@ -87,28 +81,14 @@ export class SavedModel implements Model {
     return this.ask(inputs, SAMPLES_AT_ONCE, { withVectors: true }, undefined, ({ vector }) => vector as Float32Array);
   }
 
-  /** What mines plain source as the training data was mined. Its parser and plugins load at the first call. */
-  openMining(): Promise<{ settings: Settings; miner: SampleMiner }> {
-    this.mining ??= (async () => {
-      const settings = await overrideSettings(
-        this.card.mining,
-        this.options.mining ?? [],
-        `${this.folder}/${FILES.card}`,
-      );
-      return { settings, miner: await SampleMiner.open(settings, this.card.language, this.options) };
-    })();
-    return this.mining;
-  }
-
-  /** Throws a SkipError for a sample that has too many paths. */
-  asStored(sample: Sample): LazySample {
-    const { storage, seed, limits } = this.card.mining;
-    return asStored(sample, storage, { seed, maxPathContexts: limits.maxPathContexts });
+  /** Its parser and plugins load at the first call. */
+  sourceReader(): Promise<SourceReader> {
+    return (this.reader ??= SourceReader.open(this.folder, this.card, this.options));
   }
 
   async close(): Promise<void> {
     this.network.dispose();
-    await (await this.mining?.catch(() => undefined))?.miner.close();
+    await (await this.reader?.catch(() => undefined))?.miner.close();
   }
 
   private async ask<Result>(
@@ -136,16 +116,8 @@ export class SavedModel implements Model {
       if (input[needed]) return input;
       throw new UsageError(`Input ${position} has no "${needed}", which ${this.card.config.name} reads.`);
     }
-    return this.asStored(typeof input === "string" ? await this.mineText(input, position) : input);
-  }
-
-  private async mineText(code: string, position: number): Promise<Sample> {
-    const results = await (await this.openMining()).miner.mineText(code);
-    const first =
-      results.find((result) => "sample" in result || ("skipped" in result && result.skipped.id)) ?? results[0];
-    if (first && "sample" in first) return first.sample;
-    const problem = first && "skipped" in first ? first.skipped.message : `it has no ${this.card.unit} to predict`;
-    throw new TreemillError(`Input ${position} cannot be mined: ${problem}.`);
+    const reader = await this.sourceReader();
+    return reader.read(typeof input === "string" ? await reader.mineText(input, `Input ${position}`) : input);
   }
 }
 

@@ -3,7 +3,8 @@ export interface EpochRecord {
   /** From 1. */
   readonly epoch: number;
   readonly trainLoss: number;
-  readonly valLoss: number;
+  /** A model that picks whole labels has a loss only on those that it knows. Null if it knows none. */
+  readonly valLoss: number | null;
   /** On the validation samples, from 0 to 100. */
   readonly metrics: Readonly<Record<string, number | null>>;
   /** The metric that decides which weights are kept. */

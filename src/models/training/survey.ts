@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { UsageError } from "../../core/errors.js";
 import { suggest } from "../../core/suggest.js";
+import { WordCounter } from "../../core/word-counter.js";
 import { LineFile } from "../../dataset/line-file.js";
 import type { LazySample } from "../../dataset/storage.js";
 import { escapeLabel } from "../../tree/escape.js";
 import { architectureOf, labelParts } from "../blueprint.js";
 import type { TrainingConfig } from "../config.js";
 import type { WordLists } from "../words/vocabulary.js";
-import { WordCounter } from "../words/word-counter.js";
 import type { SampleSet } from "./training-data.js";
 
 const SAMPLES_BETWEEN_PAUSES = 500;
@@ -36,7 +36,7 @@ export interface Survey {
   readonly classWeights: Readonly<Record<string, number>>;
 }
 
-/** Makes the vocabularies, from the training samples alone. */
+/** Makes the vocabularies, from the training samples alone. A word counts once a sample. */
 export async function survey(
   train: SampleSet,
   config: TrainingConfig,
@@ -44,31 +44,29 @@ export async function survey(
 ): Promise<Survey> {
   const architecture = architectureOf(config);
   const limits = Object.entries(architecture.vocabularyLimits(config));
-  const counters = Object.fromEntries(limits.map(([name]) => [name, new WordCounter()]));
-  const [wholeLabels, parts] = [new WordCounter(), new WordCounter()];
+  const counters = Object.fromEntries(limits.map(([name, limit]) => [name, new WordCounter(limit)]));
+  const [wholeLabels, parts] = [new WordCounter(1), new WordCounter(config.maxLabels)];
   const count = (sample: LazySample): void => {
-    for (const [name, words] of Object.entries(architecture.wordsOf(sample, config))) counters[name].addSample(words);
-    wholeLabels.addSample(new Set([sample.label]));
-    parts.addSample(new Set(labelParts(sample.label, config)));
+    for (const [name, words] of Object.entries(architecture.wordsOf(sample, config))) {
+      for (const word of words) counters[name].add(word);
+    }
+    wholeLabels.add(sample.label);
+    for (const part of new Set(labelParts(sample.label, config))) parts.add(part);
   };
   await forEachSample(train, count, onPause);
 
-  const labels = parts.commonest(config.maxLabels);
-  const words = Object.fromEntries(
-    limits.map(([name, most]) => [name, counters[name].commonest(most, config.minWordCount)]),
-  );
+  const labels = parts.commonest();
+  const lists = limits.map(([name]) => [name, [...counters[name].commonest(config.minWordCount).keys()]] as const);
+  const [commonestLabel] = wholeLabels.commonest().keys();
   return {
-    words: { ...words, labels },
-    commonestLabel: wholeLabels.commonest(1)[0],
-    classWeights: config.task === "classification" ? weighClasses(labels, wholeLabels, config) : {},
+    words: { ...Object.fromEntries(lists), labels: [...labels.keys()] },
+    commonestLabel,
+    classWeights: config.task === "classification" ? weighClasses(labels, config) : {},
   };
 }
 
-function weighClasses(
-  classes: string[],
-  counts: WordCounter,
-  { classWeights }: TrainingConfig,
-): Survey["classWeights"] {
+function weighClasses(counts: ReadonlyMap<string, number>, { classWeights }: TrainingConfig): Survey["classWeights"] {
+  const classes = [...counts.keys()];
   if (classes.length < 2) {
     throw new UsageError(
       `Classification needs two classes or more, but the training samples have only "${classes[0]}".`,
@@ -76,8 +74,8 @@ function weighClasses(
   }
   if (classWeights === "none") return {};
   if (classWeights === "balanced") {
-    const mean = classes.reduce((sum, label) => sum + counts.countOf(label), 0) / classes.length;
-    return Object.fromEntries(classes.map((label) => [label, mean / counts.countOf(label)]));
+    const mean = [...counts.values()].reduce((sum, count) => sum + count) / counts.size;
+    return Object.fromEntries(Array.from(counts, ([label, count]) => [label, mean / count]));
   }
   return Object.fromEntries(
     Object.entries(classWeights).map(([written, weight]) => {

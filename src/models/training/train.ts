@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { totalmem } from "node:os";
+import { resolve } from "node:path";
 import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import { ownPackage } from "../../core/package.js";
@@ -36,6 +38,8 @@ export interface TrainResult extends TrainingStart {
   readonly history: readonly EpochRecord[];
   /** The epoch whose weights were kept. */
   readonly best: EpochRecord;
+  /** Those that ended in this call. A resumed run that had finished has none. */
+  readonly newEpochs: number;
   readonly stoppedEarly: boolean;
   /** Of this call. */
   readonly seconds: number;
@@ -54,11 +58,12 @@ export async function train(
   const startTime = performance.now();
   if (options.force && options.resume)
     throw new UsageError("Pass --resume to go on, or --force to start anew; not both.");
-  const folder = new ModelFolder(outputDir, Boolean(options.force || options.resume));
+  const folder = new ModelFolder(outputDir, options);
   const earlier = options.resume && folder.has(FILES.card) ? await readCard(outputDir) : undefined;
+  if (options.resume && !earlier) options.onWarning?.(`${outputDir} holds no run to resume, so this starts one.`);
   const config = resolveTrainingConfig(input, options.locate, earlier?.config);
   const data = await openTrainingData(dataset, config);
-  if (earlier) checkResumable(earlier, data, folder, dataset);
+  if (earlier) checkSameData(earlier, data, outputDir, dataset);
   const backend = await openBackend(config.backend, options);
 
   const { card, blueprint } = earlier
@@ -76,7 +81,7 @@ export async function train(
 
   folder.take();
   try {
-    const checkpoint = earlier && folder.has(FILES.checkpoint) ? await folder.readCheckpoint(blueprint.weights) : null;
+    const checkpoint = earlier && (await folder.readCheckpoint(blueprint.weights));
     const from = checkpoint ?? { weights: initialValues(blueprint.weights, config.seed), state: startOfRun() };
     if (!checkpoint) {
       folder.clear();
@@ -97,6 +102,7 @@ export async function train(
       resumedAfter: checkpoint?.state.steps ?? null,
     };
     options.onStart?.(start);
+    const epochsBefore = from.state.history.length;
     const { Trainer } = await import("./trainer.js");
     const history = await new Trainer(
       { blueprint, card, data, folder, backend: backend.description, events: options },
@@ -107,6 +113,7 @@ export async function train(
       outputDir,
       history,
       best: bestOf(history) as EpochRecord,
+      newEpochs: history.length - epochsBefore,
       stoppedEarly: history.length < config.epochs,
       seconds: (performance.now() - startTime) / 1000,
     };
@@ -115,14 +122,11 @@ export async function train(
   }
 }
 
-function checkResumable({ checksums }: ModelCard, data: TrainingData, folder: ModelFolder, dataset: string): void {
-  const startAnew = "Pass --force in place of --resume to start anew.";
-  if (checksums.train !== data.train.file.sha256 || checksums.val !== data.val.file.sha256) {
-    throw new UsageError(`${folder.path} was trained on other data than ${dataset} now holds. ${startAnew}`);
-  }
-  if (folder.has(FILES.log) && !folder.has(FILES.checkpoint)) {
-    throw new UsageError(`${folder.path} has no ${FILES.checkpoint} to go on from. ${startAnew}`);
-  }
+function checkSameData({ checksums }: ModelCard, data: TrainingData, outputDir: string, dataset: string): void {
+  if (checksums.train === data.train.file.sha256 && checksums.val === data.val.file.sha256) return;
+  throw new UsageError(
+    `${outputDir} was trained on other data than ${dataset} now holds. Pass --force in place of --resume to start anew.`,
+  );
 }
 
 async function design(
@@ -135,7 +139,9 @@ async function design(
     events.signal?.throwIfAborted();
     events.onProgress?.({ phase: "survey", epoch: 0, done, total: train.lines.length });
   });
-  const mining = { ...(manifest.config as Config), storage, input: undefined, outputDir: undefined };
+  // So that the model works from any folder. A name that is no file here is a package's.
+  const plugins = (manifest.config as Config).plugins.map((plugin) => (existsSync(plugin) ? resolve(plugin) : plugin));
+  const mining = { ...(manifest.config as Config), storage, plugins, input: undefined, outputDir: undefined };
   const card: ModelCard = {
     formatVersion: MODEL_FORMAT_VERSION,
     versions: { treemill: ownPackage.version, parser: manifest.versions.parsers[language] },

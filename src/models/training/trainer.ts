@@ -7,7 +7,7 @@ import { Network } from "../network.js";
 import { Adam } from "../nn/adam.js";
 import { FILES, type ModelCard } from "../saved/model-files.js";
 import type { Checkpoint, ModelFolder } from "../saved/model-folder.js";
-import { LABEL_METRICS, scoreOutcomes, type Figures } from "../scoring.js";
+import { fitsInMemory, LABEL_METRICS, scoreOutcomes, type Figures } from "../scoring.js";
 import { BatchPool } from "./batch-pool.js";
 import type { TrainingEvents } from "./events.js";
 import { bestOf, type EpochRecord, type RunState } from "./run-state.js";
@@ -22,6 +22,8 @@ export interface TrainerSetup {
   readonly events: TrainingEvents;
 }
 
+// On a tiny dataset, a plot takes longer than an epoch.
+const MILLISECONDS_BETWEEN_PLOTS = 5000;
 const GREEDY = { top: 1, beam: 1, withAttention: false };
 
 /** The loop. Weights are saved only after they have given a finite loss. */
@@ -33,6 +35,7 @@ export class Trainer {
   private readonly pool: BatchPool;
   private readonly classWeights: ReadonlyMap<string, number>;
   private readonly metricName: string;
+  private plottedAt = -Infinity;
   private savedAt = performance.now();
 
   constructor(
@@ -52,11 +55,12 @@ export class Trainer {
     const { history } = this.state;
     const { epochs, patience } = this.config;
     try {
-      // A kill may have come between the checkpoint and these.
-      if (history.length > 0) await this.writeLog();
+      // A kill may have come between a checkpoint and its weights.
+      if (history.length > 0) await this.keepIfBest();
       while (history.length < epochs && history.length - (bestOf(history)?.epoch ?? 0) < (patience ?? Infinity)) {
         await this.runEpoch(history.length + 1);
       }
+      await this.writeLog(true);
       return history;
     } finally {
       await this.pool.close();
@@ -74,22 +78,26 @@ export class Trainer {
     const { valLoss, metrics } = await this.validate(epoch);
 
     const score = metrics[this.metricName] as number;
+    const trainLoss = state.lossSum / data.train.lines.length;
     const best = bestOf(state.history);
     const record: EpochRecord = {
       epoch,
-      trainLoss: state.lossSum / data.train.lines.length,
+      trainLoss,
       valLoss,
       metrics,
       score,
-      isBest: !best || score > best.score || (score === best.score && valLoss < best.valLoss),
+      isBest:
+        !best ||
+        score > best.score ||
+        (score === best.score && (valLoss ?? trainLoss) < (best.valLoss ?? best.trainLoss)),
       learningRate,
       seconds: state.seconds + (performance.now() - validationStart) / 1000,
       samplesPerSecond: data.train.lines.length / state.seconds,
       backend,
     };
     Object.assign(state, { batches: 0, lossSum: 0, seconds: 0 }).history.push(record);
-    await this.save(record.isBest ? metrics : undefined);
-    await this.writeLog();
+    await this.save();
+    await this.writeLog(performance.now() - this.plottedAt > MILLISECONDS_BETWEEN_PLOTS);
     events.onEpoch?.(record);
   }
 
@@ -117,7 +125,7 @@ export class Trainer {
     }
   }
 
-  private async validate(epoch: number): Promise<{ valLoss: number; metrics: Figures }> {
+  private async validate(epoch: number): Promise<{ valLoss: number | null; metrics: Figures }> {
     const { data, card, blueprint, events } = this.setup;
     const classes = this.config.task === "classification" ? blueprint.plan.words.labels : undefined;
     const [references, predictions]: string[][] = [[], []];
@@ -131,7 +139,7 @@ export class Trainer {
         if (!best || !Number.isFinite(best.score + (logProbability ?? 0))) throw this.diverged(`after epoch ${epoch}`);
         references.push(label);
         predictions.push(best.prediction);
-        if (classes) probabilities.push(guess.probabilities as Float32Array);
+        if (fitsInMemory(data.val.lines.length, classes)) probabilities.push(guess.probabilities as Float32Array);
         if (logProbability === null) continue;
         lossSum -= this.weightOf(label) * logProbability;
         weightSum += this.weightOf(label);
@@ -141,40 +149,42 @@ export class Trainer {
     }
     const outcomes = { references, predictions, classes, probabilities };
     const { metrics } = scoreOutcomes(outcomes, card.commonestLabel, classes ? [] : LABEL_METRICS);
-    return { valLoss: lossSum / (weightSum || 1), metrics };
+    return { valLoss: weightSum > 0 ? lossSum / weightSum : null, metrics };
   }
 
   private readonly weightOf = (label: string): number => this.classWeights.get(label) ?? 1;
 
   private async saveIfDue(): Promise<void> {
     const { signal } = this.setup.events;
-    if (signal?.aborted || performance.now() - this.savedAt >= this.config.checkpointMinutes * 60_000) {
-      // Until an epoch has been validated, the latest weights are the best that there are.
-      await this.save(this.state.history.length === 0 ? null : undefined);
-    }
+    if (signal?.aborted || performance.now() - this.savedAt >= this.config.checkpointMinutes * 60_000)
+      await this.save();
     signal?.throwIfAborted();
   }
 
-  /** Saves the checkpoint and, unless `metrics` is undefined, makes these weights the model's. */
-  private async save(metrics: Figures | null | undefined): Promise<void> {
-    const { state } = this;
+  private async save(): Promise<void> {
     const { folder, blueprint } = this.setup;
-    const weights = await this.network.weights.values();
-    if (metrics !== undefined) {
-      await folder.writeWeights(blueprint.weights, weights, {
-        epoch: state.history.length,
-        steps: state.steps,
-        metrics,
-      });
-    }
-    await folder.writeCheckpoint(blueprint.weights, { weights, moments: await this.adam.moments(), state });
+    const [weights, moments] = [await this.network.weights.values(), await this.adam.moments()];
+    await folder.writeCheckpoint(blueprint.weights, { weights, moments, state: this.state });
+    await this.keepIfBest();
     this.savedAt = performance.now();
   }
 
-  private async writeLog(): Promise<void> {
+  /** Makes these weights the model's. Until an epoch has been validated, the latest are the best that there are. */
+  private async keepIfBest(): Promise<void> {
+    const { history, batches, steps } = this.state;
+    const { folder, blueprint } = this.setup;
+    const last = history.at(-1);
+    if (last && !(last.isBest && batches === 0)) return;
+    const notes = { epoch: history.length, steps, metrics: last?.metrics ?? null };
+    await folder.writeWeights(blueprint.weights, await this.network.weights.values(), notes);
+  }
+
+  private async writeLog(withPlot: boolean): Promise<void> {
     const { history } = this.state;
     const { folder } = this.setup;
     await folder.write(FILES.log, history.map((record) => `${JSON.stringify(record)}\n`).join(""));
+    if (!withPlot) return;
+    this.plottedAt = performance.now();
     await folder.write(
       FILES.curves,
       await plotCurves(history, { title: this.config.name, metricName: this.metricName }),

@@ -6,7 +6,7 @@ import { locatePart, openDataset, readMetadata } from "../../dataset/open-datase
 import type { Holdout } from "../../dataset/sample.js";
 import { architectureOf } from "../blueprint.js";
 import type { TrainingConfig } from "../config.js";
-import { chooseLanguage, chooseStorage, lacksHoldout } from "../fitting-data.js";
+import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../fitting-data.js";
 
 /** Some lines of a holdout. */
 export interface SampleSet {
@@ -30,7 +30,7 @@ export async function openTrainingData(folder: string, config: TrainingConfig): 
     return { file, lines: new Int32Array(file.offsets.length - 1).map((_, line) => line) };
   };
   const missing = (holdout: Holdout, fix: string): TreemillError =>
-    new TreemillError(`${lacksHoldout(folder, manifest, language, holdout)} ${fix}.`);
+    new TreemillError(`${lacksHoldout(folder, filledHoldouts(manifest, language), holdout)} ${fix}.`);
   const orShare = "or pass --validation-share 0.1 to validate on a tenth of the samples";
 
   if (!counts.train && !counts.data)

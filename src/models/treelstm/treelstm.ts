@@ -1,5 +1,6 @@
 // The child-sum model of "Improved Semantic Representations From Tree-Structured Long Short-Term Memory Networks", by
 // Tai, Socher and Manning.
+import { upperBound } from "../../core/step.js";
 import type { StoredNode } from "../../dataset/storage.js";
 import { defineArchitecture, type Selection } from "../architecture.js";
 import type { Value } from "../nn/graph.js";
@@ -13,6 +14,11 @@ import { orderForest } from "./forest.js";
 // More than a batch has types, so that a token and a type make one number.
 const TYPE_RANGE = 2 ** 20;
 
+/** The start of a tree in pre-order is a tree too. */
+function firstNodes(ast: readonly StoredNode[], count: number): StoredNode[] {
+  return ast.slice(0, count).map((node) => ({ ...node, children: node.children.filter((child) => child < count) }));
+}
+
 export const treelstm = defineArchitecture({
   name: "treelstm",
   description:
@@ -23,10 +29,11 @@ export const treelstm = defineArchitecture({
     embeddingSize: layerSize(z, 300, "The size of a subtoken's and of a node type's embedding."),
     hiddenSize: layerSize(z, 150, "The size of a node's state."),
     dropout: dropoutRate(z, 0.25, "Dropout on the nodes' inputs."),
+    maxNodes: upperBound(z, 2, 5000).describe("The most nodes read of a tree: the first, in source order."),
     ...subtokenOptions(z),
     ...decoderOptions(z),
   }),
-  small: { embeddingSize: 64, hiddenSize: 64, decoderSize: 128, labelEmbeddingSize: 64 },
+  small: { embeddingSize: 64, hiddenSize: 64, decoderSize: 128, labelEmbeddingSize: 64, learningRate: 0.003 },
 
   vocabularyLimits: ({ maxWords }) => ({ subtokens: maxWords, types: null }),
 
@@ -35,10 +42,11 @@ export const treelstm = defineArchitecture({
     types: wordsIn(new Set(ast.map(({ typeLabel }) => typeLabel)), partsOfType),
   }),
 
-  select({ ast = [] }): Selection<StoredNode> {
+  select({ ast = [] }, { options: { maxNodes } }): Selection<StoredNode> {
     // A lone node becomes its own child, so that every root is an inner node.
     if (ast.length === 1) return { items: [{ ...ast[0], children: [1] }, ast[0]], places: [0, -1] };
-    return { items: ast, places: Int32Array.from(ast.keys()) };
+    const items = maxNodes !== null && ast.length > maxNodes ? firstNodes(ast, maxNodes) : ast;
+    return { items, places: Int32Array.from(items.keys()) };
   },
 
   pack(trees, layout, { options, vocabularies }) {

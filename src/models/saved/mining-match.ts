@@ -1,0 +1,40 @@
+import type { StepConfig } from "../../core/step.js";
+import type { Settings } from "../../mine/config/types.js";
+import type { ModelCard } from "./model-files.js";
+
+export type Mining = Settings & { readonly storage: StepConfig };
+
+/** What decides how a sample looks. */
+function shapeOfSamples(mining: Mining, parserVersion: string): Record<string, unknown> {
+  const { parser, label, storage, compressBeforeSaving, normalization } = mining;
+  return {
+    // tree-sitter's two routes give the same trees.
+    parser: `${parser.name} (${parserVersion.replace(/, (native|WebAssembly)$/, "")})`,
+    "parser.punctuation": parser.punctuation,
+    "parser.comments": parser.comments,
+    label: label.name,
+    "label.mask": label.mask,
+    "storage.length": storage.length,
+    "storage.width": storage.width,
+    compressBeforeSaving,
+    normalization,
+  };
+}
+
+/** A warning, if samples that are mined so would differ from those that the model was trained on. */
+export function miningMismatch(
+  card: ModelCard,
+  mining: Mining,
+  parserVersion: string,
+  subject: string,
+): string | undefined {
+  const [expected, found] = [
+    shapeOfSamples(card.mining, card.versions.parser.version),
+    shapeOfSamples(mining, parserVersion),
+  ];
+  const differences = Object.keys(expected)
+    .filter((key) => expected[key] !== found[key])
+    .map((key) => `${key} is ${String(found[key])}, not ${String(expected[key])}`);
+  if (differences.length === 0) return undefined;
+  return `${subject} is not mined as the model's training data was, so its answers may be worse: ${differences.join("; ")}.`;
+}

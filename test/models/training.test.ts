@@ -1,0 +1,320 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as tf from "@tensorflow/tfjs-core";
+import { describe, expect, test } from "vitest";
+import { evaluate, loadModel, openBackend, train, UsageError } from "../../src/index.js";
+import { readBlueprint, readCard } from "../../src/models/saved/model-files.js";
+import { BatchPool } from "../../src/models/training/batch-pool.js";
+import { openTrainingData } from "../../src/models/training/training-data.js";
+import { collect, folder } from "../support.js";
+import { classesIn, classOf, FIELDS, quick, sources, workspace } from "./corpus.js";
+import { modelNames } from "./support.js";
+
+const read = (model, file) => readFileSync(join(model, file));
+const readJson = (model, file) => JSON.parse(read(model, file));
+const logOf = (model) =>
+  String(read(model, "log.jsonl"))
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+async function evaluated(out, dataset, options) {
+  const model = await loadModel(out, { backend: "wasm" });
+  return evaluate(model, dataset, options).finally(() => model.close());
+}
+
+test.each(modelNames)("%s memorises a small set, and leaks no tensor", async (name) => {
+  const { dataset, out } = await workspace();
+  await openBackend("wasm");
+  const tensorsBefore = tf.memory().numTensors;
+  const config = {
+    epochs: 60,
+    learningRate: 0.01,
+    patience: null,
+    learningRateDecay: 1,
+    dropout: 0,
+    ...(name !== "code2vec" && { decoderDropout: 0 }),
+  };
+  const { best, backend } = await train(dataset, out, quick(name, config));
+  expect(backend.name).toBe("wasm");
+  expect(best.metrics).toEqual({ precision: 100, recall: 100, f1: 100, chrf: 100, accuracy: 100 });
+
+  const { metrics, baseline, unseen, predictions } = await evaluated(out, dataset);
+  // The four methods of the class that training had.
+  expect(metrics.accuracy).toBe(50);
+  expect(baseline).toMatchObject({ label: "get|depth", metrics: { accuracy: 0 } });
+  expect(predictions.at(-1)).toMatchObject({
+    id: "test/c/Size.java:5:8",
+    reference: "count|size|up",
+    prediction: "count|size|up",
+  });
+  expect(unseen).toMatchObject({ labels: 8, unseenLabels: 4, unseenWords: 4 });
+  expect(tf.memory().numTensors).toBe(tensorsBefore);
+});
+
+describe("classification", () => {
+  const byKind = (holdout, counts) =>
+    Object.entries(counts).flatMap(([kind, count]) =>
+      Array.from({ length: count }, (_, at) => [`${holdout}/${kind}/F${at}.java`, classOf(FIELDS[at % 4], [kind])]),
+    );
+  const files = Object.fromEntries([
+    ...byKind("train", { get: 12, set: 4, countUp: 2 }),
+    ...byKind("val", { get: 2, set: 2, countUp: 2 }),
+    ...byKind("test", { get: 4, set: 2, countUp: 1, isEmpty: 1 }),
+  ]);
+
+  test.each(modelNames)("%s tells folders apart, with probabilities and figures by class", async (name) => {
+    const { dataset, out } = await workspace(files, { label: "folder name" });
+    const { best } = await train(dataset, out, quick(name, { task: "classification", epochs: 12 }));
+    expect(best.metrics).toEqual({ accuracy: 100, "macro-f1": 100, auc: 100 });
+    expect(readJson(out, "model.json").classWeights).toEqual({ get: 0.5, set: 1.5, countUp: 3 });
+
+    const { metrics, baseline, perClass, predictions, unseen } = await evaluated(out, dataset);
+    expect(metrics.accuracy).toBe(87.5);
+    expect(baseline).toMatchObject({ label: "get", metrics: { accuracy: 50, auc: 50 } });
+    expect(perClass.map(({ label, support, recall }) => [label, support, recall])).toEqual([
+      ["get", 4, 100],
+      ["set", 2, 100],
+      ["countUp", 1, 100],
+      ["isEmpty", 1, 0],
+    ]);
+    expect(unseen.unseenLabels).toBe(1);
+    for (const { probabilities, score } of predictions) {
+      expect(probabilities.reduce((sum, value) => sum + value)).toBeCloseTo(1, 5);
+      expect(Math.max(...probabilities)).toBe(score);
+    }
+  });
+
+  test("class weights move the answer where the code does not decide it", async () => {
+    const same = (holdout, label, count) =>
+      Array.from({ length: count }, (_, at) => [`${holdout}/${label}/F${at}.java`, classOf("Size", ["get"])]);
+    const both = (holdout) => [...same(holdout, "fine", 6), ...same(holdout, "has bug", 2)];
+    const { dataset, out } = await workspace(Object.fromEntries(["train", "val", "test"].flatMap(both)), {
+      label: "folder name",
+    });
+    const chanceOfBug = async (classWeights) => {
+      const config = quick("code2vec", {
+        task: "classification",
+        classWeights,
+        epochs: 15,
+        dropout: 0,
+        patience: null,
+      });
+      await train(dataset, out, config, { force: true });
+      return (await evaluated(out, dataset)).predictions[0].probabilities[1];
+    };
+    expect(await chanceOfBug("none")).toBeCloseTo(0.25, 1);
+    expect(await chanceOfBug({ "has bug": 9 })).toBeGreaterThan(0.5);
+    await expect(chanceOfBug({ bug: 2 })).rejects.toThrow(
+      'no training sample has the label "bug". Did you mean "has%20bug"?',
+    );
+  });
+});
+
+test("vocabularies come from the training holdout alone, within their limits", async () => {
+  const { dataset, out } = await workspace({ ...sources, ...classesIn("val/b", ["Flavour"]) });
+  const { unseen } = await train(dataset, out, quick("code2seq", { epochs: 1, maxLabels: 4, minWordCount: 2 }));
+  const { subtokens, labels } = readJson(out, "vocabularies.json");
+  expect(subtokens).toEqual(expect.arrayContaining(["size", "METHOD_NAME"]));
+  expect(subtokens.filter((word) => ["flavour", "colour"].includes(word))).toEqual([]);
+  expect(labels).toHaveLength(4);
+  expect(unseen.unseenWords).toBe(4);
+});
+
+test("a seed decides the weights, and the log and the curves follow each epoch", async () => {
+  const { dataset, scratch } = await workspace();
+  const weights = [];
+  for (const [at, seed] of [1, 1, 2].entries()) {
+    await train(dataset, join(scratch, `${at}`), quick("code2seq", { seed }));
+    weights.push(read(join(scratch, `${at}`), "weights.safetensors"));
+  }
+  expect(weights[0].equals(weights[1])).toBe(true);
+  expect(weights[0].equals(weights[2])).toBe(false);
+  expect(logOf(join(scratch, "0"))).toMatchObject([
+    { epoch: 1, learningRate: 0.02, isBest: true, backend: expect.stringContaining("wasm") },
+    { epoch: 2, learningRate: 0.019 },
+  ]);
+  expect(String(read(join(scratch, "0"), "curves.svg"))).toMatch(/^<svg[^]*code2seq/);
+});
+
+test("each epoch draws other contexts for training, and the same for validation", async () => {
+  const { dataset, out } = await workspace();
+  await train(dataset, out, quick("code2seq", { epochs: 1, maxContexts: 3 }));
+  const card = await readCard(out);
+  const data = await openTrainingData(dataset, card.config);
+  const pool = new BatchPool((await readBlueprint(out, card)).plan, data);
+  const drawn = async (set, epoch) =>
+    (await collect(pool.batches(set, data[set].lines, epoch))).map(({ places }) => places);
+  expect(await drawn("train", 1)).toEqual(await drawn("train", 1));
+  expect(await drawn("train", 1)).not.toEqual(await drawn("train", 2));
+  expect(await drawn("val", 1)).toEqual(await drawn("val", 2));
+  await pool.close();
+});
+
+test("training stops early, and keeps the best epoch's weights", async () => {
+  const misnamed = classOf("Size").replace(/\b(get|set|is|count)Size\w*/g, (name) => `zz${name.length}`);
+  const { dataset, out } = await workspace({
+    ...classesIn("train/a"),
+    "val/b/A.java": misnamed,
+    ...classesIn("test/c"),
+  });
+  const { history, best, stoppedEarly } = await train(dataset, out, quick("treelstm", { epochs: 30, patience: 2 }));
+  expect(stoppedEarly).toBe(true);
+  expect(history).toHaveLength(best.epoch + 2);
+  const model = await loadModel(out, { backend: "wasm" });
+  expect(model.notes).toMatchObject({ epoch: best.epoch, metrics: best.metrics });
+  expect((await evaluate(model, dataset, { holdout: "validation" })).metrics).toEqual(best.metrics);
+  await model.close();
+});
+
+describe("resuming", () => {
+  test.each(modelNames)("%s, stopped in a step and in validation, ends as if never stopped", async (name) => {
+    const { dataset, scratch, out } = await workspace();
+    const config = quick(name, { epochs: 3, batchSize: 5 });
+    const whole = join(scratch, "whole");
+    await train(dataset, whole, config);
+    for (const [stopPhase, stopEpoch] of [
+      ["train", 1],
+      ["validate", 2],
+    ]) {
+      const stopper = new AbortController();
+      const onProgress = ({ phase, epoch, done }) =>
+        phase === stopPhase && epoch === stopEpoch && done === 10 && stopper.abort("stop");
+      await expect(train(dataset, out, config, { resume: true, signal: stopper.signal, onProgress })).rejects.toBe(
+        "stop",
+      );
+    }
+    expect((await train(dataset, out, {}, { resume: true })).resumedAfter).toBe(8);
+    expect(read(out, "weights.safetensors").equals(read(whole, "weights.safetensors"))).toBe(true);
+    const losses = (model) => logOf(model).map(({ trainLoss, valLoss }) => [trainLoss, valLoss]);
+    expect(losses(out)).toEqual(losses(whole));
+  });
+
+  test("takes more epochs, and refuses another config, other data and a lost checkpoint", async () => {
+    const { dataset, out } = await workspace();
+    await train(dataset, out, quick("code2vec", { epochs: 1 }));
+    await expect(train(dataset, out, quick("code2vec"))).rejects.toThrow(/holds a model. Pass --resume/);
+    const resume = (config, data = dataset) => train(data, out, config, { resume: true });
+    expect((await resume({ epochs: 2 })).history).toHaveLength(2);
+    expect((await resume({})).newEpochs).toBe(0);
+    await expect(resume({ seed: 4, batchSize: 2 })).rejects.toThrow(/batchSize was 8 and is 2; seed was 0 and is 4/);
+    await expect(resume({ model: "code2seq" })).rejects.toThrow(/model was "code2vec" and is "code2seq"/);
+    const other = await workspace({ ...sources, ...classesIn("train/a", ["Height"]) });
+    await expect(resume({}, other.dataset)).rejects.toThrow(/was trained on other data/);
+    truncateSync(join(out, "checkpoint.safetensors"), 3000);
+    await expect(resume({})).rejects.toThrow(/checkpoint.safetensors is cut short.*--force/);
+    expect(logOf(out)).toHaveLength(2);
+    // As a model is shared.
+    for (const file of ["checkpoint.safetensors", "log.jsonl"]) rmSync(join(out, file));
+    const weights = read(out, "weights.safetensors");
+    await expect(resume({})).rejects.toThrow(/has no checkpoint.safetensors/);
+    expect(read(out, "weights.safetensors").equals(weights)).toBe(true);
+  });
+
+  test("a loss that is not finite stops the run, keeps the last good weights, and a lower rate goes on", async () => {
+    const { dataset, out } = await workspace();
+    await train(dataset, out, quick("code2seq", { epochs: 1 }));
+    const good = read(out, "weights.safetensors");
+    const resume = (learningRate) => train(dataset, out, { epochs: 2, learningRate }, { resume: true });
+    await expect(resume(1e38)).rejects.toThrow(/loss is not finite in step 2 of epoch 2.*those of epoch 1/);
+    await expect(resume(1e4)).rejects.toThrow(/loss is not finite/);
+    expect(read(out, "weights.safetensors").equals(good)).toBe(true);
+    expect((await resume(0.01)).history).toHaveLength(2);
+  });
+
+  test("a loss that is not finite in the first epoch leaves a model that opens, with a warning", async () => {
+    const { dataset, out } = await workspace();
+    await expect(train(dataset, out, quick("treelstm", { learningRate: 1e38, batchSize: 16 }))).rejects.toThrow(
+      /not finite after epoch 1/,
+    );
+    const warnings = [];
+    const model = await loadModel(out, { backend: "wasm", onWarning: (message) => warnings.push(message) });
+    expect((await model.predict([classOf("Size")]))[0].score).toBeGreaterThan(0);
+    expect(warnings).toEqual([expect.stringContaining("has not finished its first epoch")]);
+    await model.close();
+  });
+});
+
+describe("bad input", () => {
+  test.each([
+    [
+      "treelstm",
+      "code2seq",
+      `treelstm reads the storage "json AST" or "csv AST", but .* has "code2seq".*--set 'storage=json AST'`,
+    ],
+    ["code2seq", "dot AST", `code2seq reads the storage "code2seq", but .* has "dot AST"`],
+  ])("%s on the storage %s", async (name, storage, message) => {
+    const { dataset, out } = await workspace(sources, { storage });
+    await expect(train(dataset, out, quick(name))).rejects.toThrow(new RegExp(message));
+    expect(existsSync(out)).toBe(false);
+  });
+
+  test("a missing or empty holdout is named, and a share of whole files can stand in", async () => {
+    const unsplit = await workspace(classesIn("a"));
+    await expect(train(unsplit.dataset, unsplit.out, quick("code2vec"))).rejects.toThrow(
+      /no samples in a "train" holdout, only in "data".*--validation-share/,
+    );
+    const { samples } = await train(unsplit.dataset, unsplit.out, quick("code2vec", { validationShare: 0.1 }));
+    expect(samples).toEqual({ train: 12, val: 4 });
+
+    const empty = { "val/b/A.java": "class A {}", ...classesIn("test/c") };
+    const noVal = await workspace({ ...classesIn("train/a"), ...empty });
+    await expect(train(noVal.dataset, noVal.out, quick("code2vec"))).rejects.toThrow(/no samples in a "val" holdout/);
+    const noTrain = await workspace({ "train/a/A.java": "class A {}", ...empty });
+    await expect(train(noTrain.dataset, noTrain.out, quick("code2vec", { validationShare: 0.5 }))).rejects.toThrow(
+      /no samples in a "train"/,
+    );
+    const oneFile = await workspace(classesIn("a", ["Size"]));
+    await expect(train(oneFile.dataset, oneFile.out, quick("code2vec", { validationShare: 0.5 }))).rejects.toThrow(
+      /one source file/,
+    );
+  });
+
+  test("a dataset that is changed, cut short, newer or unfinished", async () => {
+    const { dataset, out } = await workspace();
+    const attempt = () => train(dataset, out, quick("treelstm"));
+    const file = join(dataset, "json AST/java/val/asts.jsonl");
+    writeFileSync(file, readFileSync(file, "utf8").replace("size", "sise"));
+    await expect(attempt()).rejects.toThrow(
+      /is damaged: json AST.java.val.asts.jsonl has changed. Copy or mine it again/,
+    );
+    truncateSync(file, statSync(file).size - 10);
+    await expect(attempt()).rejects.toThrow(/is damaged: .*asts.jsonl has [\d,]+ bytes/);
+    writeFileSync(
+      join(dataset, "manifest.json"),
+      JSON.stringify({ ...readJson(dataset, "manifest.json"), formatVersion: 99 }),
+    );
+    await expect(attempt()).rejects.toThrow(/format version 99.*Upgrade treemill/);
+    rmSync(join(dataset, "manifest.json"));
+    mkdirSync(join(dataset, "treemill-unfinished"));
+    await expect(attempt()).rejects.toThrow(/did not finish/);
+  });
+
+  test.each([
+    [{}, "Name the model with --model: code2seq, treelstm, code2vec."],
+    [{ model: "code2sec" }, 'Did you mean "code2seq"?'],
+    [{ model: "code2vec", decoderSize: 3 }, "decoderSize: unknown key"],
+    [{ model: { name: "treelstm", lr: -1 } }, "lr: expected a number above 0"],
+    [{ model: "treelstm", classWeights: { a: 2 } }, "Set task to classification"],
+    [{ model: "treelstm", epochs: 0 }, "epochs: expected a whole number, 1 or more, not 0"],
+    [{ model: "treelstm", hiddenSize: 1e9 }, "from 1 to 8192"],
+    [{ model: "treelstm", dropout: 1 }, "from 0 to below 1"],
+    [{ model: "treelstm", backend: "cuda" }, '"cuda" is not a choice'],
+  ])("the config %j", async (config, message) => {
+    const error = await train("nowhere", join(folder(), "model"), config).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(UsageError);
+    expect(error.message).toContain(message);
+  });
+
+  test("--force leaves other files alone, and two runs cannot share a folder", async () => {
+    const { dataset } = await workspace();
+    const out = folder({ "notes.txt": "mine" });
+    await expect(train(dataset, out, quick("code2vec"))).rejects.toThrow(/is not empty/);
+    await expect(train(dataset, out, quick("code2vec"), { resume: true })).rejects.toThrow(/is not empty/);
+    let second;
+    const onStart = () => (second = train(dataset, out, quick("code2vec"), { force: true }).catch((error) => error));
+    await train(dataset, out, quick("code2vec"), { force: true, onStart });
+    expect((await second).message).toMatch(/Another run is training/);
+    expect(String(read(out, "notes.txt"))).toBe("mine");
+  });
+});
