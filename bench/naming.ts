@@ -6,7 +6,8 @@ import { measure, stdoutFile, treemill } from "./measure.js";
 import { check, heading, line, usageLine } from "./report.js";
 import type { ModelSetup } from "./training.js";
 
-const EPOCHS = "8";
+// Each takes up to an hour on one core.
+const EPOCHS: Record<string, string> = { code2seq: "5", treelstm: "8", code2vec: "4" };
 const SEQUENCE_MODELS = ["code2seq", "treelstm"];
 
 function describe(metrics: Evaluation["metrics"]): string {
@@ -15,12 +16,12 @@ function describe(metrics: Evaluation["metrics"]): string {
     .join(", ");
 }
 
-export async function naming({ models = [...SEQUENCE_MODELS, "code2vec"] }: ModelSetup): Promise<void> {
+export async function naming({ models = Object.keys(EPOCHS) }: ModelSetup): Promise<void> {
   for (const name of models) {
     const dataset = await getDataset(name);
     const model = `${dataset}-model`;
     heading(`Naming methods with ${name}, in ${model}`);
-    const flags = ["--model", name, "--epochs", EPOCHS, "-o", model, "--force", "--json"];
+    const flags = ["--model", name, "--epochs", EPOCHS[name], "-o", model, "--force", "--json"];
     const training = await measure([...treemill, "train", dataset, ...flags]);
     const { samples, best, backend } = JSON.parse(readFileSync(stdoutFile, "utf8")) as TrainResult;
     usageLine(`train on ${samples.train} methods`, training, backend.description);

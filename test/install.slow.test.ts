@@ -56,9 +56,13 @@ test("in a fresh clone, npm start mines the example, and npm pack makes a packag
   tarball = join(scratch, run("npm", ["pack", "--silent", "--pack-destination", scratch], repository).stdout.trim());
 });
 
-test("from the tarball, it mines natively, and the library has its types", async () => {
-  const { project, expectMining } = install(tarball, []);
+test("from the tarball, it mines natively, trains and predicts, and the library has its types", async () => {
+  const { project, treemill, expectMining } = install(tarball, []);
   await expectMining("native");
+  expect(
+    treemill("train", "out", "--model", "code2vec", "--size", "small", "--epochs", "1", "-o", "model").stdout,
+  ).toContain("on wasm");
+  expect(treemill("predict", "model", join(examples, "test")).stdout).toContain("binarySearch");
 
   const program = /```ts\n([^]*?)```/.exec(readFileSync(join(root, "docs/library.md"), "utf8"))[1];
   writeFileSync(join(project, "user.mts"), program);

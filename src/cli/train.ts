@@ -165,7 +165,7 @@ function describeEpoch(record: EpochRecord): string {
 
 function describeResult({ config, backend, history, best, stoppedEarly, outputDir }: TrainResult): string {
   const seconds = history.reduce((sum, record) => sum + record.seconds, 0);
-  const stop = stoppedEarly ? `, and stopped after ${config.patience} without a better score` : "";
+  const stop = stoppedEarly ? `, and stopped after ${config.patience} without progress` : "";
   return [
     `Trained ${config.name} for ${plural(history.length, "epoch")} in ${duration(seconds)} on ${backend.description}${stop}.`,
     `Kept epoch ${best.epoch}. In validation: ${describeScores(best)}.`,

@@ -24,7 +24,9 @@ export const trainingShape = {
       "For classification. `balanced` gives every class the same share of the loss. A label left out weighs 1.",
     ),
   epochs: wholeNumber(z, 1).default(30).describe("The most passes over the training holdout."),
-  patience: upperBound(z, 1, 5).describe("Stops after this many epochs without a better validation score."),
+  patience: upperBound(z, 1, 5).describe(
+    "Stops after this many epochs with neither a better validation score nor a lower validation loss.",
+  ),
   batchSize: wholeNumber(z, 1).default(64).describe("The samples of one step. For code2vec, 256 by default."),
   learningRate: positive.default(0.001).describe("Adam's, in the first epoch."),
   learningRateDecay: z
@@ -32,7 +34,9 @@ export const trainingShape = {
     .positive()
     .max(1)
     .default(0.95)
-    .describe("The learning rate is multiplied by it after each epoch."),
+    .describe(
+      "The learning rate is multiplied by it after each epoch. An epoch of under 500 steps counts for its share.",
+    ),
   clipNorm: positive.nullable().default(5).describe("A longer gradient is scaled down to this length."),
   maxLabels: upperBound(z, 1, 27_000).describe(
     "The size of the vocabulary of label words, or of whole labels. For code2vec, 261,245 by default.",

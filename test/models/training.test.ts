@@ -132,7 +132,7 @@ test("a seed decides the weights, and the log and the curves follow each epoch",
   expect(weights[0].equals(weights[2])).toBe(false);
   expect(logOf(join(scratch, "0"))).toMatchObject([
     { epoch: 1, learningRate: 0.02, isBest: true, backend: expect.stringContaining("wasm") },
-    { epoch: 2, learningRate: 0.019 },
+    { epoch: 2, learningRate: 0.02 * 0.95 ** (2 / 500) },
   ]);
   expect(String(read(join(scratch, "0"), "curves.svg"))).toMatch(/^<svg[^]*code2seq/);
 });

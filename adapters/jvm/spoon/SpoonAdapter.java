@@ -17,7 +17,6 @@ import spoon.reflect.factory.Factory;
 import spoon.reflect.factory.FactoryImpl;
 import spoon.support.DefaultCoreFactory;
 import spoon.support.StandardEnvironment;
-import spoon.support.compiler.VirtualFile;
 import spoon.support.compiler.jdt.JDTBasedSpoonCompiler;
 
 /** Spoon's model of one file on its own, in no-classpath mode. */
@@ -56,7 +55,7 @@ final class SpoonAdapter implements Mapping<List<CtCompilationUnit>> {
     environment.setCommentEnabled(false);
     Factory factory = new FactoryImpl(new DefaultCoreFactory(), environment);
     JDTBasedSpoonCompiler compiler = new JDTBasedSpoonCompiler(factory);
-    compiler.addInputSource(new VirtualFile(text, fileName));
+    compiler.addInputSource(new TextInMemory(text, fileName));
     compiler.build();
     return List.copyOf(factory.CompilationUnit().getMap().values());
   }

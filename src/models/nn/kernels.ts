@@ -2,7 +2,13 @@
 // longer than the small kernels of a recurrent step do.
 import * as tf from "@tensorflow/tfjs-core";
 
-export type Tensor = tf.Tensor;
+/** The part of a tensor that the models use. It keeps the library's typings, which need a DOM, out of treemill's. */
+export interface Tensor {
+  readonly shape: number[];
+  readonly rank: number;
+  readonly size: number;
+  dispose(): void;
+}
 
 /** Runs kernels and owns what they make. `tf.tidy` cannot, since reading a tensor from a GPU takes an `await`. */
 export class Kernels {
@@ -111,7 +117,7 @@ export class Kernels {
     const attributes = { numOrSizeSplits: [...sizes], axis };
     return tf
       .engine()
-      .runKernel<Tensor[]>(tf.SplitV, { x }, attributes)
+      .runKernel<tf.Tensor[]>(tf.SplitV, { x: x as tf.Tensor }, attributes)
       .map((part) => this.own(part));
   }
 
@@ -148,7 +154,9 @@ export class Kernels {
   }
 
   private run(kernel: string, inputs: Record<string, Tensor> | readonly Tensor[], attributes?: object): Tensor {
-    return this.own(tf.engine().runKernel<Tensor>(kernel, inputs as tf.NamedTensorMap, attributes as tf.NamedAttrMap));
+    return this.own(
+      tf.engine().runKernel<tf.Tensor>(kernel, inputs as tf.NamedTensorMap, attributes as tf.NamedAttrMap),
+    );
   }
 
   private own(tensor: Tensor): Tensor {
@@ -163,5 +171,5 @@ function hasKernel(name: string): boolean {
 }
 
 export function readFloats(tensor: Tensor): Promise<Float32Array> {
-  return tensor.data<"float32">();
+  return (tensor as tf.Tensor).data<"float32">();
 }

@@ -36,7 +36,7 @@ export function runLstm(
   steps: readonly LstmStep[],
   start?: LstmState,
 ): LstmState[] {
-  const size = gatesOfInputs.tensor.shape[1]! / 4;
+  const size = gatesOfInputs.tensor.shape[1] / 4;
   const sizes = [size, size, size, size];
   let state = start;
   return steps.map(({ inputs, previous }) => {

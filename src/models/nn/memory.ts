@@ -24,7 +24,7 @@ export class Memory {
     slots: Value,
   ) {
     const { groups } = layout;
-    this.size = slots.tensor.shape[1] as number;
+    this.size = slots.tensor.shape[1];
     const heights = groups.map(({ count, width }) => count * width);
     this.blocks = graph
       .split(slots, heights, 0)

@@ -84,11 +84,11 @@ export class ModelFolder {
     return writeTensors(join(this.path, FILES.checkpoint), checkpointShapes(shapes), values, state);
   }
 
-  /** Undefined where the run had saved nothing of worth. */
+  /** Undefined where the run had saved no step yet. */
   async readCheckpoint(shapes: Shapes): Promise<Checkpoint | undefined> {
     if (!this.has(FILES.checkpoint)) {
       const { notes } = await readTensorFile<WeightNotes>(this.path, FILES.weights, shapes);
-      if (notes.metrics === null) return undefined;
+      if (notes.steps === 0) return undefined;
       throw new UsageError(
         `${this.path} has no ${FILES.checkpoint} to go on from. Pass --force in place of --resume to start anew.`,
       );

@@ -11,6 +11,7 @@ import { fitsInMemory, LABEL_METRICS, scoreOutcomes, type Figures } from "../sco
 import { BatchPool } from "./batch-pool.js";
 import type { TrainingEvents } from "./events.js";
 import { bestOf, type EpochRecord, type RunState } from "./run-state.js";
+import { isOver, learningRateOf } from "./schedule.js";
 import type { TrainingData } from "./training-data.js";
 
 export interface TrainerSetup {
@@ -53,13 +54,10 @@ export class Trainer {
 
   async run(): Promise<readonly EpochRecord[]> {
     const { history } = this.state;
-    const { epochs, patience } = this.config;
     try {
       // A kill may have come between a checkpoint and its weights.
       if (history.length > 0) await this.keepIfBest();
-      while (history.length < epochs && history.length - (bestOf(history)?.epoch ?? 0) < (patience ?? Infinity)) {
-        await this.runEpoch(history.length + 1);
-      }
+      while (!isOver(history, this.config)) await this.runEpoch(history.length + 1);
       await this.writeLog(true);
       return history;
     } finally {
@@ -72,7 +70,7 @@ export class Trainer {
   private async runEpoch(epoch: number): Promise<void> {
     const { config, state } = this;
     const { data, backend, events } = this.setup;
-    const learningRate = config.learningRate * config.learningRateDecay ** (epoch - 1);
+    const learningRate = learningRateOf(epoch, data.train.lines.length, config);
     await this.learn(epoch, learningRate);
     const validationStart = performance.now();
     const { valLoss, metrics } = await this.validate(epoch);
