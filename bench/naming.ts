@@ -1,4 +1,4 @@
-// Trains each model on the Maven corpus with the real commands, and scores it on projects that it has not seen.
+// Trains each sequence model on the Maven corpus with the real commands, and scores it on projects that it has not seen.
 import { readFileSync } from "node:fs";
 import type { Evaluation, TrainResult } from "../src/index.js";
 import { getDataset } from "./maven-datasets.js";
@@ -7,8 +7,7 @@ import { check, heading, line, usageLine } from "./report.js";
 import type { ModelSetup } from "./training.js";
 
 // Each takes up to an hour on one core.
-const EPOCHS: Record<string, string> = { code2seq: "5", treelstm: "8", code2vec: "4" };
-const SEQUENCE_MODELS = ["code2seq", "treelstm"];
+const EPOCHS: Record<string, string> = { code2seq: "5", treelstm: "8" };
 
 function describe(metrics: Evaluation["metrics"]): string {
   return Object.entries(metrics)
@@ -17,7 +16,7 @@ function describe(metrics: Evaluation["metrics"]): string {
 }
 
 export async function naming({ models = Object.keys(EPOCHS) }: ModelSetup): Promise<void> {
-  for (const name of models) {
+  for (const name of models.filter((known) => known in EPOCHS)) {
     const dataset = await getDataset(name);
     const model = `${dataset}-model`;
     heading(`Naming methods with ${name}, in ${model}`);
@@ -33,6 +32,6 @@ export async function naming({ models = Object.keys(EPOCHS) }: ModelSetup): Prom
     line("test", describe(metrics));
     line(`always ${baseline.label}`, describe(baseline.metrics));
     const lead = (metrics.f1 as number) - (baseline.metrics.f1 as number);
-    if (SEQUENCE_MODELS.includes(name)) check("F1 over the baseline", lead, { atLeast: 15 });
+    check("F1 over the baseline", lead, { atLeast: 15 });
   }
 }

@@ -13,7 +13,7 @@ function valuesOf(schema) {
   if (schema.type === "integer") return `integer from ${schema.minimum}`;
   if (schema.propertyNames && schema.additionalProperties.type === "number") return "labels with weights";
   if (schema.type === "object") return "a [syntax table](parsers.md#syntax-tables)";
-  return schema.type ?? "see below";
+  return [schema.type ?? "see below"].flat().join(" or ");
 }
 
 function table(shape, aliases = {}) {

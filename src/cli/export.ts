@@ -4,6 +4,9 @@ import type { ExportResult } from "../dataset/export/export-dataset.js";
 import type { ExportOptions } from "../dataset/export/plan.js";
 import { exportedHoldouts } from "../dataset/export/trainer.js";
 import { print, printJson } from "./output.js";
+import { openProgressBar } from "./progress-bar.js";
+
+const SECONDS_BETWEEN_LINES = 20;
 
 interface Flags extends ExportOptions {
   readonly json?: boolean;
@@ -31,7 +34,10 @@ export function addExport(program: Command): void {
 
 async function run(dataset: string, flags: Flags): Promise<void> {
   const { exportDataset } = await import("../dataset/export/export-dataset.js");
-  const result = await exportDataset(dataset, flags);
+  const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
+  const result = await exportDataset(dataset, flags, (done, total) =>
+    bar.update(done, total, () => "exporting"),
+  ).finally(bar.stop);
   if (flags.json) printJson(result);
   else print(asText(result));
 }

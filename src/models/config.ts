@@ -2,6 +2,7 @@ import { z } from "zod";
 import { UsageError } from "../core/errors.js";
 import { findName, findNamed } from "../core/names.js";
 import { upperBound, wholeNumber, type OptionsOf, type StepConfig } from "../core/step.js";
+import { suggest } from "../core/suggest.js";
 import { Checker, isMapping, type Locate } from "../mine/config/checker.js";
 import { backendChoices } from "./backends/registry.js";
 import { architectures } from "./registry.js";
@@ -52,7 +53,7 @@ export const trainingShape = {
     .default(null)
     .describe("Validates on this share of the training samples, by whole files, in place of the `val` holdout."),
   language: z.string().nullable().default(null).describe("Which to train on, where the dataset has several."),
-  seed: z.int("expected a whole number").default(0).describe("Decides the first weights, the order and dropout."),
+  seed: wholeNumber(z).default(0).describe("Decides the first weights, the order and dropout."),
   backend: z.enum(backendChoices).default("auto").describe("See [backends.md](backends.md)."),
   checkpointMinutes: positive.default(5).describe("How often the run is saved for `--resume`, besides every epoch."),
 };
@@ -89,14 +90,15 @@ export function resolveTrainingConfig(
   const options = isMapping(model) ? { ...model, ...others } : others;
   const valueOf = (key: string): unknown => options[findName(key, Object.keys(options)) ?? key];
   const name = (isMapping(model) ? undefined : model) ?? valueOf("name") ?? earlier?.name;
-  if (typeof name !== "string") {
-    throw new UsageError(`Name the model with --model: ${architectures.map((known) => known.name).join(", ")}.`);
-  }
+  const names = architectures.map((known) => known.name);
+  if (typeof name !== "string") throw new UsageError(`Name the model with --model: ${names.join(", ")}.`);
 
   const architecture = findNamed(name, architectures);
   const isSmall = findName(String(valueOf("size")), ["small"]) !== undefined;
   const defaults = { ...architecture?.defaults, ...(isSmall && architecture?.small), ...earlier };
-  const checker = new Checker((path) => locate(path[0] === "name" ? ["model"] : path));
+  const checker = new Checker(locate);
+  if (!architecture) checker.report(["model"], `there is no model "${name}". ${suggest(name, names)}`);
+  checker.throwIfWrong();
   const given = { ...options, [findName("name", Object.keys(options)) ?? "name"]: name };
   const step = checker.step(withAliases, given, [], { kind: "model", shared: trainingShape, defaults });
   const config = step?.config as TrainingConfig;

@@ -100,7 +100,7 @@ export function plainModel({ weights, setting: { vocabularies, options } }, valu
       state = lstmStep("decoder", state, row("decoder.words", words[at - 1] ?? boundary));
       const { context, weights: own } = attend(linear(state.hidden, "decoder.query"), memory);
       const features = linear([...context, ...state.hidden], "decoder.combine").map(Math.tanh);
-      logProbability += Math.log(outputs(features, "decoder.output")[word]);
+      if (word !== 0) logProbability += Math.log(outputs(features, "decoder.output")[word]);
       if (at < words.length) attention.push(scaled(own, 1 / words.length));
     }
     return { vector: summary, attention: plus(...attention), logProbability };

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as tf from "@tensorflow/tfjs-core";
 import { describe, expect, test } from "vitest";
 import { evaluate, loadModel, openBackend, train, UsageError } from "../../src/index.js";
+import { resolveTrainingConfig } from "../../src/models/config.js";
 import { readBlueprint, readCard } from "../../src/models/saved/model-files.js";
 import { BatchPool } from "../../src/models/training/batch-pool.js";
 import { openTrainingData } from "../../src/models/training/training-data.js";
@@ -304,6 +305,18 @@ describe("bad input", () => {
     const error = await train("nowhere", join(folder(), "model"), config).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(UsageError);
     expect(error.message).toContain(message);
+  });
+
+  test("a config as people type it means the same", () => {
+    const clean = {
+      model: "treelstm",
+      size: "small",
+      task: "classification",
+      classWeights: "none",
+      learningRate: 0.002,
+    };
+    const typed = { Model: "Tree-LSTM", size: "Small", task: "Classification", class_weights: "None", lr: "2e-3" };
+    expect(resolveTrainingConfig(typed)).toEqual(resolveTrainingConfig(clean));
   });
 
   test("--force leaves other files alone, and two runs cannot share a folder", async () => {

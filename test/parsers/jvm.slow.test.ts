@@ -1,5 +1,5 @@
 // What the JVM adapters must do beyond the conformance suite.
-import { chmodSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -118,4 +118,12 @@ describe("a missing tool is named", () => {
     symlinkSync(spawnSync("which", ["javac"], { encoding: "utf8" }).stdout.trim(), join(path, "javac"));
     expect(setUp({ PATH: path })).toMatchObject({ status: 1, stderr: expect.stringContaining("Install Apache Maven") });
   });
+});
+
+test.skipIf(isSkipped)("spoon leaves no copy of the source in the temporary folder", () => {
+  const [input, temporary] = [folder({ "A.java": "class A { int f() { return 1; } }" }), folder()];
+  const env = { JAVA_TOOL_OPTIONS: `-Djava.io.tmpdir=${temporary}` };
+  const { status, stderr } = treemill(["mine", input, "-o", folder(), "--parser", "spoon"], { env });
+  expect(status, stderr).toBe(0);
+  expect(readdirSync(temporary).filter((name) => name.endsWith(".java"))).toEqual([]);
 });

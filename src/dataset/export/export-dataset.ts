@@ -21,17 +21,24 @@ export interface ExportResult {
   readonly command: readonly string[];
 }
 
+/** A sample takes a step to read, and one to write. */
+export type ExportProgress = (steps: number, totalSteps: number) => void;
+
 // The trainers' own marks, where one is a whole subtoken. As an entry, it would take the mark's place in a vocabulary.
 const RESERVED = /(?<=^|\|)<(?=(?:PAD|UNK|S|\/S|OOV|PAD_OR_OOV)>(?:$|\|))/g;
 
 /** Writes the padded files and pickled dictionaries that the original code2seq or code2vec trains on. */
-export async function exportDataset(folder: string, options: ExportOptions): Promise<ExportResult> {
+export async function exportDataset(
+  folder: string,
+  options: ExportOptions,
+  onProgress?: ExportProgress,
+): Promise<ExportResult> {
   const plan = planExport(options);
   const dataset = openDataset(folder);
   const language = checkDataset(folder, dataset.manifest, plan.trainer, options.language);
   const files = new ExportFiles(plan.prefix, plan.trainer, options.force ?? false);
   try {
-    const result = await new Export(plan, dataset, language, files).write();
+    const result = await new Export(plan, dataset, language, files, onProgress).write();
     files.publish();
     return result;
   } finally {
@@ -41,13 +48,19 @@ export async function exportDataset(folder: string, options: ExportOptions): Pro
 
 class Export {
   private longestPath = 0;
+  private steps = 0;
+  private readonly totalSteps: number;
 
   constructor(
     private readonly plan: Plan,
     private readonly dataset: Dataset,
     private readonly language: string,
     private readonly files: ExportFiles,
-  ) {}
+    private readonly onProgress?: ExportProgress,
+  ) {
+    const { train = 0, val = 0, test = 0 } = dataset.manifest.holdouts[language];
+    this.totalSteps = 2 * (train + val + test);
+  }
 
   async write(): Promise<ExportResult> {
     const { trainer, prefix, limits } = this.plan;
@@ -107,6 +120,7 @@ class Export {
     const { tokens, paths, labels } = counters ?? {};
     const part = { storage: trainer.name, language: this.language, holdout };
     for await (const { label, contexts } of this.dataset.samples(part)) {
+      this.advance();
       if (!contexts?.length) continue;
       const fields = contexts.map(({ start, path, end }) => {
         this.longestPath = Math.max(this.longestPath, path.length);
@@ -114,6 +128,10 @@ class Export {
       });
       yield `${counted(label, labels)} ${fields.join(" ")}`;
     }
+  }
+
+  private advance(): void {
+    this.onProgress?.(++this.steps, this.totalSteps);
   }
 
   private async writeHoldout(
@@ -125,8 +143,10 @@ class Export {
     const limit = holdout === "train" ? limits.maxTrainContexts : limits.maxContexts;
     const random = new Random(seed, holdout);
     let written = 0;
+    const advance = this.advance.bind(this);
     async function* padded(): AsyncGenerator<string> {
       for await (const line of lines) {
+        advance();
         const [label, ...contexts] = line.split(" ");
         const kept = trainer.choose(contexts, limit, random, vocabularies);
         if (kept.length === 0) continue;

@@ -183,8 +183,10 @@ function conform(value: unknown, wrapped: z.ZodType): unknown {
   if (schema instanceof z.ZodArray) return [value].flat().map((item) => conform(item, schema.element as z.ZodType));
   if (schema instanceof z.ZodString && typeof value === "number") return String(value);
   if (typeof value !== "string") return value;
+  if (schema instanceof z.ZodUnion) return conform(value, schema.options[0] as z.ZodType);
   if (schema instanceof z.ZodEnum) return findName(value, schema.options.map(String)) ?? value;
   if (schema instanceof z.ZodBoolean) return BOOLEAN_WORDS[value.toLowerCase()] ?? value;
-  if (schema instanceof z.ZodNumber && /^\d+(_\d{3})*$/.test(value)) return Number(value.replaceAll("_", ""));
+  if (schema instanceof z.ZodNumber && /^\d+(_\d{3})*(\.\d+)?(e-?\d+)?$/.test(value))
+    return Number(value.replaceAll("_", ""));
   return value;
 }

@@ -7,7 +7,7 @@ import { inputGates, lstmWeights, runLstm, type LstmState, type LstmStep } from 
 import type { Attention } from "../nn/memory.js";
 import { matrix, table, type WeightSpecs } from "../nn/weight-specs.js";
 import { Distinct, subtokensOf } from "../words/bags.js";
-import type { Vocabulary } from "../words/vocabulary.js";
+import { UNKNOWN, type Vocabulary } from "../words/vocabulary.js";
 import { beamSearch, type Hypothesis } from "./beam-search.js";
 import { logsOfTargets, type Guess, type Head, type Search } from "./head.js";
 
@@ -68,7 +68,10 @@ export class Decoder implements Head {
     );
     const logs = logsOfTargets(picked, rowShares);
     const sums = labels.map(() => 0);
-    owners.forEach((sample, row) => (sums[sample] += logs[row]));
+    for (const [row, sample] of owners.entries()) {
+      // Training seldom has an unknown word, so outside it their falling probability would hide all progress.
+      if (targets[row] !== UNKNOWN || shares[sample] > 0) sums[sample] += logs[row];
+    }
     return sums;
   }
 

@@ -3,7 +3,7 @@ export interface EpochRecord {
   /** From 1. */
   readonly epoch: number;
   readonly trainLoss: number;
-  /** A model that picks whole labels has a loss only on those that it knows. Null if it knows none. */
+  /** On the words or whole labels that the model has. Null if it has none of them. */
   readonly valLoss: number | null;
   /** On the validation samples, from 0 to 100. */
   readonly metrics: Readonly<Record<string, number | null>>;

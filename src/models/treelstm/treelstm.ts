@@ -3,7 +3,6 @@
 import { upperBound } from "../../core/step.js";
 import type { StoredNode } from "../../dataset/storage.js";
 import { defineArchitecture, type Selection } from "../architecture.js";
-import type { Value } from "../nn/graph.js";
 import { Memory } from "../nn/memory.js";
 import { table } from "../nn/weight-specs.js";
 import { decoderOptions, dropoutRate, layerSize, subtokenOptions } from "../options.js";
@@ -78,6 +77,6 @@ export const treelstm = defineArchitecture({
     );
     const hidden = runChildSum(graph, graph.dropout(inputs, dropout), input.forest, hiddenSize);
     const memory = new Memory(graph, layout, graph.gather(graph.concat(hidden, 0), input.forest.slots));
-    return { memory, summary: hidden.at(-1) as Value };
+    return { memory, summary: hidden.at(-1) };
   },
 });
