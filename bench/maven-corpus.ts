@@ -1,6 +1,6 @@
 // Java-norm's projects and holdouts (Utkin et al., "Evaluating the Impact of Source Code Parsers on ML4SE Models"), as
-// far as Maven has their sources. It has none for gradle, pentaho-kettle, buck, bazel or dbeaver, and for j2objc only
-// annotations, which have no bodies. Run by itself, this prints the corpus's folder.
+// far as Maven has their sources. We found none for gradle, pentaho-kettle, buck, bazel or dbeaver, and for j2objc
+// only annotations, which have no bodies. Run by itself, this prints the corpus's folder.
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
