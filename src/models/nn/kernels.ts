@@ -40,10 +40,7 @@ export class Kernels {
   }
 
   addAll(parts: readonly Tensor[]): Tensor {
-    if (parts.length === 1) return parts[0];
-    // A WebGPU shader can bind only so many buffers.
-    if (parts.length > 6) return this.addAll([this.addAll(parts.slice(0, 6)), ...parts.slice(6)]);
-    return this.run(tf.AddN, parts);
+    return parts.length === 1 ? parts[0] : this.run(tf.AddN, parts);
   }
 
   subtract(a: Tensor, b: Tensor): Tensor {
