@@ -5,9 +5,8 @@ import type { SavedModel } from "../models/saved/saved-model.js";
 import { checkWritable, replaceFile } from "../runtime/replace-file.js";
 import { countFrom } from "./config-flags.js";
 import { addModelFlags, byClass, describeUnseen, warnOfSkipped, withModel, type ModelFlags } from "./model-flags.js";
-import { print, printJson, say, warn } from "./output.js";
+import { figure, print, printJson, say, warn } from "./output.js";
 import { openProgressBar } from "./progress-bar.js";
-import { figure, table } from "./table.js";
 
 interface Flags extends ModelFlags {
   readonly holdout?: string;
@@ -59,14 +58,15 @@ async function run(model: SavedModel, data: string, flags: Flags): Promise<void>
     say(`Wrote ${plural(predictions.length, "prediction")} to ${flags.output}`);
   }
   if (flags.json) printJson({ model: model.card.config.name, backend: model.backend, ...summary });
-  else print(asText(model, data, evaluation));
+  else print(await asText(model, data, evaluation));
 }
 
-function asText(
+async function asText(
   model: SavedModel,
   data: string,
   { holdout, samples, metrics, baseline, perClass, unseen }: Evaluation,
-): string {
+): Promise<string> {
+  const { table } = await import("./table.js");
   const names = Object.keys(metrics);
   const parts = [
     `${plural(samples, "sample")} of ${data}${holdout === "data" ? "" : ` (${holdout})`}, by ${model.description}`,

@@ -52,3 +52,8 @@ export function duration(seconds: number): string {
   const minutes = Math.round(seconds / 60);
   return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
+
+/** A score from 0 to 100. */
+export function figure(value: number | null | undefined): string {
+  return value?.toFixed(1) ?? "-";
+}

@@ -8,18 +8,13 @@ const NO_BORDERS = Object.fromEntries(
     .map((part) => [part, ""]),
 );
 
-/** The first `textColumns` go left, and the figures right. */
-export function table(rows: readonly (readonly string[])[], textColumns = 1): string {
+/** The first column goes left, and the figures right. */
+export function table(rows: readonly (readonly string[])[]): string {
   const layout = new Table({
     chars: { ...NO_BORDERS, middle: "  " },
     style: { "padding-left": 0, "padding-right": 0, head: [], border: [] },
-    colAligns: rows[0].map((_, column) => (column < textColumns ? "left" : "right")),
+    colAligns: rows[0].map((_, column) => (column === 0 ? "left" : "right")),
   });
   for (const row of rows) layout.push(row.map(printable));
   return layout.toString().replace(/ +$/gm, "");
-}
-
-/** A score from 0 to 100. */
-export function figure(value: number | null | undefined): string {
-  return value?.toFixed(1) ?? "-";
 }

@@ -8,9 +8,8 @@ import type { EpochRecord } from "../models/training/run-state.js";
 import type { TrainResult } from "../models/training/train.js";
 import { flag, overridesOf, setOption } from "./config-flags.js";
 import { BACKEND_HELP, describeUnseen } from "./model-flags.js";
-import { duration, print, printJson, say, warn } from "./output.js";
+import { duration, figure, print, printJson, say, warn } from "./output.js";
 import { openProgressBar } from "./progress-bar.js";
-import { figure } from "./table.js";
 
 interface Flags {
   readonly output: string;

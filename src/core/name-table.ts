@@ -1,13 +1,13 @@
-/** Numbers strings from 0, in the order of first use. */
-export class NameTable {
-  readonly names: string[] = [];
-  private readonly ids = new Map<string, number>();
+/** Numbers strings, or other keys, from 0, in the order of first use. */
+export class NameTable<Name = string> {
+  readonly names: Name[] = [];
+  private readonly ids = new Map<Name, number>();
 
-  constructor(names: Iterable<string> = []) {
+  constructor(names: Iterable<Name> = []) {
     for (const name of names) this.intern(name);
   }
 
-  intern(name: string): number {
+  intern(name: Name): number {
     let id = this.ids.get(name);
     if (id === undefined) {
       id = this.names.push(name) - 1;

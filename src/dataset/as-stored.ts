@@ -4,13 +4,13 @@ import type { Range } from "../tree/positions.js";
 import { storedToken, type Sample } from "./sample.js";
 import type { EncoderContext, LazySample, StoredContext, StoredNode } from "./storage.js";
 import { DIRECTIONS, DOWN, TOP, UP } from "./storages/code2vec-writer.js";
-import { findContexts, type PathOptions } from "./storages/path-storage.js";
+import { findContexts, isPathStorage } from "./storages/path-storage.js";
 
 /** What a built-in storage would write of a sample and read back. Throws a SkipError where it has too many paths. */
 export function asStored(sample: Sample, storage: StepConfig, context: EncoderContext): LazySample {
   const { label, tree, lines } = sample;
   const rangeOf = (node: number): Range => lines.range(tree.start[node], tree.end[node]);
-  if (!("length" in storage)) {
+  if (!isPathStorage(storage)) {
     const ast = Array.from({ length: tree.nodeCount }, (_, node): StoredNode => {
       return { token: storedToken(sample, node), typeLabel: tree.typeOf(node), children: [] };
     });
@@ -18,8 +18,7 @@ export function asStored(sample: Sample, storage: StepConfig, context: EncoderCo
     return { label, ast, rangesAt: (place) => [rangeOf(place)] };
   }
 
-  const options = storage as StepConfig & PathOptions;
-  const found = findContexts(sample, options, context).slice();
+  const found = findContexts(sample, storage, context).slice();
   const spell = contextSpeller(sample, storage.name === "code2vec");
   const at = (place: number): StoredContext => spell(found.subarray(3 * place, 3 * place + 3));
   return {

@@ -3,6 +3,7 @@ import { findName } from "../core/names.js";
 import { indexLines, LineFile } from "../dataset/line-file.js";
 import { locatePart, openDataset, readMetadata } from "../dataset/open-dataset.js";
 import type { Holdout } from "../dataset/sample.js";
+import { isPathStorage } from "../dataset/storages/path-storage.js";
 import type { Settings } from "../mine/config/types.js";
 import { holdoutOfFolder } from "../mine/sources/holdouts.js";
 import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../models/fitting-data.js";
@@ -34,7 +35,7 @@ export async function openHoldout(
   const { manifest } = openDataset(folder);
   const { mining, checksums } = model.card;
   // The tree storages hold the same, but code2vec's paths are not code2seq's.
-  const readable = "length" in mining.storage ? [mining.storage.name] : model.blueprint.architecture.storages;
+  const readable = isPathStorage(mining.storage) ? [mining.storage.name] : model.blueprint.architecture.storages;
   const storage = chooseStorage(folder, manifest, `The model ${model.folder}`, readable);
   const language = chooseLanguage(folder, manifest, model.card.language);
   const holdout = chooseHoldout(folder, filledHoldouts(manifest, language), wanted);

@@ -5,7 +5,7 @@ import { suggest } from "../core/suggest.js";
 import { contextSpeller } from "../dataset/as-stored.js";
 import type { Sample } from "../dataset/sample.js";
 import type { StoredContext } from "../dataset/storage.js";
-import { findContexts, type PathOptions } from "../dataset/storages/path-storage.js";
+import { findContexts, isPathStorage } from "../dataset/storages/path-storage.js";
 import { languageOf } from "../languages/registry.js";
 import { languagesFor, openParser, type Notices } from "../parsers/registry.js";
 import { TokenTable } from "../tree/token-table.js";
@@ -96,7 +96,7 @@ function choose(
 }
 
 function contextsOf(sample: Sample, { storage, seed, limits }: Settings): StoredContext[] {
-  const configured = [storage].flat().find((options) => "length" in options) as PathOptions | undefined;
+  const configured = [storage].flat().find(isPathStorage);
   const options = configured ?? { length: 9, width: 2, maxPathContextsPerEntity: null };
   const found = findContexts(sample, options, { seed, maxPathContexts: limits.maxPathContexts });
   return Array.from({ length: found.length / 3 }, (_, context) => found.subarray(3 * context, 3 * context + 3))

@@ -3,7 +3,7 @@ import { DIGIT_ZERO } from "../../core/bytes.js";
 import { grouped } from "../../core/counting.js";
 import { SkipError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
-import { upperBound, type Zod } from "../../core/step.js";
+import { upperBound, type StepConfig, type Zod } from "../../core/step.js";
 import { pathFinderFor, type PathLimits } from "../../tree/path-finder.js";
 import type { Sample } from "../sample.js";
 import type { EncoderContext, LineDecoder, StoredContext } from "../storage.js";
@@ -12,6 +12,10 @@ export const PATH_CONTEXTS_FILE = "path_contexts.c2s";
 
 export interface PathOptions extends PathLimits {
   readonly maxPathContextsPerEntity: number | null;
+}
+
+export function isPathStorage(storage: StepConfig): storage is StepConfig & PathOptions {
+  return "length" in storage;
 }
 
 export const pathAliases = { maxPathLength: "length", maxPathWidth: "width" };

@@ -1,4 +1,5 @@
 // From "code2seq: Generating Sequences from Structured Representations of Code", by Alon, Brody, Levy and Yahav.
+import { NameTable } from "../../core/name-table.js";
 import { SequenceTable } from "../../core/sequence-table.js";
 import { defineArchitecture } from "../architecture.js";
 import { lstmWeights } from "../nn/lstm.js";
@@ -6,7 +7,7 @@ import { Memory } from "../nn/memory.js";
 import { table } from "../nn/weight-specs.js";
 import { decoderOptions, dropoutRate, layerSize, maxContexts, subtokenOptions } from "../options.js";
 import { combineContexts, contextWeights, eachContext, packContexts, selectContexts } from "../path-contexts.js";
-import { Distinct, embedBags, packBags, partsOfType, subtokensOf, wordsIn } from "../words/bags.js";
+import { embedBags, packBags, partsOfType, subtokensOf, wordsIn } from "../words/bags.js";
 import { buildTrie, readPaths } from "./path-trie.js";
 
 export const code2seq = defineArchitecture({
@@ -48,15 +49,15 @@ export const code2seq = defineArchitecture({
   select: ({ contexts }, { options }, random) => selectContexts(contexts, options.maxContexts, random),
 
   pack(samples, layout, { options, vocabularies }) {
-    const [tokens, types] = [new Distinct<string>(), new Distinct<string>()];
+    const [tokens, types] = [new NameTable(), new NameTable()];
     const distinctPaths = new SequenceTable();
     const slots = packContexts(
       samples,
       layout,
-      (token) => tokens.indexOf(token),
+      (token) => tokens.intern(token),
       (path) => {
         const steps = new Int32Array(path.length);
-        for (let at = 0; at < path.length; at++) steps[at] = types.indexOf(path[at]);
+        for (let at = 0; at < path.length; at++) steps[at] = types.intern(path[at]);
         return distinctPaths.intern(steps, steps.length);
       },
     );
@@ -66,8 +67,8 @@ export const code2seq = defineArchitecture({
       slots,
       tokens: packBags(tokens, vocabularies.subtokens, (token) => subtokensOf(token, options.maxSubtokens)),
       types: packBags(types, vocabularies.types, partsOfType),
-      forward: buildTrie(paths, types.count),
-      backward: buildTrie(reversed, types.count),
+      forward: buildTrie(paths, types.names.length),
+      backward: buildTrie(reversed, types.names.length),
     };
   },
 

@@ -1,4 +1,5 @@
 // From "code2vec: Learning Distributed Representations of Code", by Alon, Zilberstein, Levy and Yahav.
+import { NameTable } from "../../core/name-table.js";
 import { upperBound } from "../../core/step.js";
 import type { StoredContext } from "../../dataset/storage.js";
 import { defineArchitecture } from "../architecture.js";
@@ -6,7 +7,6 @@ import { Memory } from "../nn/memory.js";
 import { table } from "../nn/weight-specs.js";
 import { dropoutRate, layerSize, maxContexts } from "../options.js";
 import { combineContexts, contextWeights, eachContext, packContexts, selectContexts } from "../path-contexts.js";
-import { Distinct } from "../words/bags.js";
 import { UNKNOWN } from "../words/vocabulary.js";
 
 function wholePath(path: readonly string[]): string {
@@ -53,14 +53,14 @@ export const code2vec = defineArchitecture({
   },
 
   pack(samples, layout, { vocabularies }) {
-    const [tokens, paths] = [new Distinct<number>(), new Distinct<number>()];
+    const [tokens, paths] = [new NameTable<number>(), new NameTable<number>()];
     const slots = packContexts(
       samples,
       layout,
-      (token) => tokens.indexOf(vocabularies.tokens.idOf(token)),
-      (path) => paths.indexOf(vocabularies.paths.idOf(wholePath(path))),
+      (token) => tokens.intern(vocabularies.tokens.idOf(token)),
+      (path) => paths.intern(vocabularies.paths.idOf(wholePath(path))),
     );
-    return { slots, tokens: Int32Array.from(tokens.keys()), paths: Int32Array.from(paths.keys()) };
+    return { slots, tokens: Int32Array.from(tokens.names), paths: Int32Array.from(paths.names) };
   },
 
   memorySize: ({ embeddingSize }) => 3 * embeddingSize,

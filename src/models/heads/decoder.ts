@@ -1,12 +1,13 @@
 // An LSTM that writes a label word by word, with the attention of "Effective Approaches to Attention-based Neural
 // Machine Translation", by Luong, Pham and Manning. As in code2seq's paper, the attention is not fed to the next step,
 // so in training all steps attend at once.
+import { NameTable } from "../../core/name-table.js";
 import type { Encoding } from "../architecture.js";
 import type { Graph, Value } from "../nn/graph.js";
 import { inputGates, lstmWeights, runLstm, type LstmState, type LstmStep } from "../nn/lstm.js";
 import type { Attention } from "../nn/memory.js";
 import { matrix, table, type WeightSpecs } from "../nn/weight-specs.js";
-import { Distinct, subtokensOf } from "../words/bags.js";
+import { subtokensOf } from "../words/bags.js";
 import { UNKNOWN, type Vocabulary } from "../words/vocabulary.js";
 import { beamSearch, type Hypothesis } from "./beam-search.js";
 import { logsOfTargets, type Guess, type Head, type Search } from "./head.js";
@@ -47,14 +48,14 @@ export class Decoder implements Head {
       this.boundary,
     ]);
     // Each step has a row only for the labels that reach it.
-    const inputs = new Distinct<number>();
+    const inputs = new NameTable<number>();
     const steps: LstmStep[] = [];
     const [owners, targets]: number[][] = [[], []];
     for (let samples = [...labels.keys()], position = 0; ; position++) {
       const previous = [...samples.keys()].filter((row) => position + 1 < sequences[samples[row]].length);
       if (previous.length === 0) break;
       samples = previous.map((row) => samples[row]);
-      const words = Int32Array.from(samples, (sample) => inputs.indexOf(sequences[sample][position]));
+      const words = Int32Array.from(samples, (sample) => inputs.intern(sequences[sample][position]));
       steps.push({ inputs: words, previous: Int32Array.from(previous) });
       owners.push(...samples);
       targets.push(...samples.map((sample) => sequences[sample][position + 1]));
@@ -80,9 +81,9 @@ export class Decoder implements Head {
     let state = this.start(graph, encoding);
     const samples = state.hidden.tensor.shape[0];
     const found = await beamSearch(samples, Math.max(top, beam), this.options.maxLabelWords, async (open) => {
-      const inputs = new Distinct<number>();
+      const inputs = new NameTable<number>();
       const step = {
-        inputs: Int32Array.from(open, ({ words }) => inputs.indexOf(words.at(-1) ?? this.boundary)),
+        inputs: Int32Array.from(open, ({ words }) => inputs.intern(words.at(-1) ?? this.boundary)),
         previous: Int32Array.from(open, ({ previous }) => previous),
       };
       [state] = this.advance(graph, state, inputs, [step]);
@@ -114,8 +115,8 @@ export class Decoder implements Head {
     return { hidden, cell: hidden };
   }
 
-  private advance(graph: Graph, state: LstmState, inputs: Distinct<number>, steps: readonly LstmStep[]): LstmState[] {
-    const embedded = graph.lookup("decoder.words", Int32Array.from(inputs.keys()));
+  private advance(graph: Graph, state: LstmState, inputs: NameTable<number>, steps: readonly LstmStep[]): LstmState[] {
+    const embedded = graph.lookup("decoder.words", Int32Array.from(inputs.names));
     return runLstm(graph, "decoder", inputGates(graph, "decoder", embedded), steps, state);
   }
 

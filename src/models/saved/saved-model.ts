@@ -1,6 +1,7 @@
 import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import type { LazySample } from "../../dataset/storage.js";
+import { isPathStorage } from "../../dataset/storages/path-storage.js";
 import { openBackend, type Backend } from "../backends/registry.js";
 import { steadyDraw, type Blueprint } from "../blueprint.js";
 import { greatest, type Guess } from "../heads/head.js";
@@ -112,7 +113,7 @@ export class SavedModel implements Model {
 
   private async prepare(input: ModelInput, position: number): Promise<LazySample> {
     if (typeof input !== "string" && !("tree" in input)) {
-      const needed = "length" in this.card.mining.storage ? "contexts" : "ast";
+      const needed = isPathStorage(this.card.mining.storage) ? "contexts" : "ast";
       if (input[needed]) return input;
       throw new UsageError(`Input ${position} has no "${needed}", which ${this.card.config.name} reads.`);
     }

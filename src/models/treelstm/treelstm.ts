@@ -1,12 +1,13 @@
 // The child-sum model of "Improved Semantic Representations From Tree-Structured Long Short-Term Memory Networks", by
 // Tai, Socher and Manning.
+import { NameTable } from "../../core/name-table.js";
 import { upperBound } from "../../core/step.js";
 import type { StoredNode } from "../../dataset/storage.js";
 import { defineArchitecture, type Selection } from "../architecture.js";
 import { Memory } from "../nn/memory.js";
 import { table } from "../nn/weight-specs.js";
 import { decoderOptions, dropoutRate, layerSize, subtokenOptions } from "../options.js";
-import { Distinct, embedBags, packBags, partsOfType, subtokensOf, wordsIn } from "../words/bags.js";
+import { embedBags, packBags, partsOfType, subtokensOf, wordsIn } from "../words/bags.js";
 import { childSumWeights, runChildSum } from "./child-sum.js";
 import { orderForest } from "./forest.js";
 
@@ -49,16 +50,16 @@ export const treelstm = defineArchitecture({
   },
 
   pack(trees, layout, { options, vocabularies }) {
-    const [tokens, types, pairs] = [new Distinct<string>(), new Distinct<string>(), new Distinct<number>()];
+    const [tokens, types, pairs] = [new NameTable(), new NameTable(), new NameTable<number>()];
     const inputs = trees.map((nodes) =>
-      nodes.map(({ token, typeLabel }) => pairs.indexOf(tokens.indexOf(token) * TYPE_RANGE + types.indexOf(typeLabel))),
+      nodes.map(({ token, typeLabel }) => pairs.intern(tokens.intern(token) * TYPE_RANGE + types.intern(typeLabel))),
     );
     return {
       tokens: packBags(tokens, vocabularies.subtokens, (token) => subtokensOf(token, options.maxSubtokens)),
       types: packBags(types, vocabularies.types, partsOfType),
-      tokenOfInput: Int32Array.from(pairs.keys(), (pair) => Math.floor(pair / TYPE_RANGE)),
-      typeOfInput: Int32Array.from(pairs.keys(), (pair) => pair % TYPE_RANGE),
-      forest: orderForest(trees, inputs, pairs.count, layout),
+      tokenOfInput: Int32Array.from(pairs.names, (pair) => Math.floor(pair / TYPE_RANGE)),
+      typeOfInput: Int32Array.from(pairs.names, (pair) => pair % TYPE_RANGE),
+      forest: orderForest(trees, inputs, pairs.names.length, layout),
     };
   },
 

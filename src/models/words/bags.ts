@@ -1,3 +1,4 @@
+import { NameTable } from "../../core/name-table.js";
 import type { Graph, Value } from "../nn/graph.js";
 import type { Vocabulary } from "./vocabulary.js";
 
@@ -9,25 +10,6 @@ export interface Bags {
   /** For each word of each bag: its place in `rows`, and its bag. */
   readonly members: Int32Array;
   readonly owners: Int32Array;
-}
-
-/** Numbers the distinct values of a batch from 0, in the order of first use. */
-export class Distinct<Key> {
-  private readonly indices = new Map<Key, number>();
-
-  get count(): number {
-    return this.indices.size;
-  }
-
-  indexOf(key: Key): number {
-    let index = this.indices.get(key);
-    if (index === undefined) this.indices.set(key, (index = this.indices.size));
-    return index;
-  }
-
-  keys(): IterableIterator<Key> {
-    return this.indices.keys();
-  }
 }
 
 export function subtokensOf(token: string, most: number): string[] {
@@ -45,21 +27,21 @@ export function wordsIn(texts: Iterable<string>, wordsOf: (text: string) => stri
   return words;
 }
 
-export function packBags(texts: Distinct<string>, vocabulary: Vocabulary, wordsOf: (text: string) => string[]): Bags {
-  const rows = new Distinct<number>();
+export function packBags(texts: NameTable, vocabulary: Vocabulary, wordsOf: (text: string) => string[]): Bags {
+  const rows = new NameTable<number>();
   const members: number[] = [];
   const owners: number[] = [];
   let bag = 0;
-  for (const text of texts.keys()) {
+  for (const text of texts.names) {
     for (const word of wordsOf(text)) {
-      members.push(rows.indexOf(vocabulary.idOf(word)));
+      members.push(rows.intern(vocabulary.idOf(word)));
       owners.push(bag);
     }
     bag++;
   }
   return {
     count: bag,
-    rows: Int32Array.from(rows.keys()),
+    rows: Int32Array.from(rows.names),
     members: Int32Array.from(members),
     owners: Int32Array.from(owners),
   };
