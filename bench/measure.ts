@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packageRoot } from "../src/core/package.js";
 import type { Manifest } from "../src/dataset/manifest.js";
-import { watchMemory } from "./memory-watch.js";
+import { watchMemory } from "../src/runtime/memory-watch.js";
 
 export const scratch = mkdtempSync(join(tmpdir(), "treemill-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
@@ -35,9 +35,9 @@ export async function measure(command: readonly string[], env: Readonly<Record<s
   });
   for (const output of outputs) closeSync(output);
   if (child.pid === undefined) throw new Error('The benchmark needs GNU time (Debian\'s package "time").');
-  const stopWatching = watchMemory(child.pid);
+  const memory = watchMemory(child.pid);
   await once(child, "exit");
-  const summedMemory = stopWatching();
+  const summedMemory = memory.stop();
   if (child.exitCode !== 0)
     throw new Error(`${command.join(" ")} failed:\n${readFileSync(stderrFile, "utf8").slice(-2000)}`);
   const [wall, user, system, kibibytes] = readFileSync(report, "utf8").split(" ").map(Number);

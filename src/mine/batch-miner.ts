@@ -11,6 +11,7 @@ import { TokenTable } from "../tree/token-table.js";
 import type { Batch } from "./batches.js";
 import type { Settings } from "./config/types.js";
 import { parseFile, type ParsedFile } from "./parsed-file.js";
+import { emptyRoll, enrol, type Roll } from "./roll.js";
 import { Sampler, type Candidate, type SamplerSetup } from "./sampler.js";
 import type { Source } from "./sources/find-sources.js";
 import { stepFailure, type Steps } from "./steps.js";
@@ -23,6 +24,8 @@ export interface MinedBatch {
   readonly skipped: readonly Skipped[];
   readonly counts: Counts;
   readonly parserVersion: string;
+  /** Where it was asked for. */
+  readonly roll?: Roll;
 }
 
 // Past this, a worker forgets its tokens, so that memory does not grow with the corpus.
@@ -36,6 +39,7 @@ export class BatchMiner {
   constructor(
     private readonly settings: Settings,
     private readonly steps: Steps,
+    private readonly keepsRoll = false,
   ) {
     this.tokens = new TokenTable(settings.normalization);
   }
@@ -50,7 +54,8 @@ export class BatchMiner {
     if (this.tokens.weight > MAX_TOKEN_TABLE_BYTES) this.tokens = new TokenTable(settings.normalization);
 
     const [metadata, ...outputs] = Array.from(memory, (buffer) => new ByteWriter(buffer));
-    const ledger = new BatchLedger({ settings, steps, tokens: this.tokens }, metadata, outputs);
+    const roll = this.keepsRoll ? emptyRoll() : undefined;
+    const ledger = new BatchLedger({ settings, steps, tokens: this.tokens }, metadata, outputs, roll);
     for (const source of files) {
       let parsed: ParsedFile;
       try {
@@ -61,7 +66,7 @@ export class BatchMiner {
       }
       ledger.addFile(source, parsed);
     }
-    return { ...ledger.finish(), parserVersion: parser.version };
+    return { ...ledger.finish(), parserVersion: parser.version, roll };
   }
 
   async close(): Promise<void> {
@@ -81,6 +86,7 @@ class BatchLedger {
     private readonly setup: SamplerSetup,
     private readonly metadata: ByteWriter,
     private readonly outputs: readonly ByteWriter[],
+    private readonly roll: Roll | undefined,
   ) {
     const { seed, limits } = setup.settings;
     const context = { seed, maxPathContexts: limits.maxPathContexts };
@@ -122,8 +128,13 @@ class BatchLedger {
     samples.found++;
     try {
       const sample = sampler.sample(candidate);
-      if ("drop" in sample) this.drops.push(sample.drop);
-      else this.store(sample);
+      if ("drop" in sample) {
+        this.drops.push(sample.drop);
+        this.roll?.dropped.set(candidate.id, sample.drop);
+      } else {
+        this.store(sample);
+        if (this.roll) enrol(this.roll, sample);
+      }
     } catch (error) {
       if (!(error instanceof SkipError)) throw error;
       count(samples.skipped, error.reason);

@@ -1,17 +1,16 @@
-import { ownPackage } from "../core/package.js";
-import { FORMAT_VERSION, type Manifest } from "../dataset/manifest.js";
+import type { Manifest } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import { OutputFolder } from "../dataset/output-folder.js";
-import { PARSER_FAILED, TOO_SLOW } from "../parsers/parser.js";
 import { languagesFor, prepareParser } from "../parsers/registry.js";
-import { planBatches } from "./batches.js";
+import type { MinedBatch } from "./batch-miner.js";
+import { planBatches, type Batch } from "./batches.js";
 import { resolveConfig } from "./config/resolve.js";
 import type { Config, ConfigInput } from "./config/types.js";
-import { Finalizer } from "./finalizer.js";
-import { noSamples, noSources } from "./no-samples.js";
+import { noSources } from "./no-samples.js";
 import { mineInOrder, threadCount } from "./pool.js";
 import { findSources } from "./sources/find-sources.js";
 import { loadSteps } from "./steps.js";
+import { writeDataset } from "./write-dataset.js";
 
 export interface Progress {
   readonly files: number;
@@ -65,58 +64,25 @@ export async function mine(input: ConfigInput | Config, options: MineOptions = {
   }
   for (const warning of warnings) options.onWarning?.(warning);
 
-  const storages = steps.storages.map((storage) => ({
-    ...storage,
-    folder: Array.isArray(config.storage) ? storage.step.name : ".",
-  }));
-  const files = output.begin();
-  try {
-    const finalizer = new Finalizer(storages, files);
-    const { counts } = finalizer;
-    finalizer.skipFiles(sources.skipped);
-    const totalBytes = batches.reduce((sum, { bytes }) => sum + bytes, 0);
-    const progress = { files: 0, totalFiles: sources.files.length, bytes: 0, totalBytes, samples: 0 };
-    const parsers: Record<string, { name: string; version: string }> = {};
+  const totalBytes = batches.reduce((sum, { bytes }) => sum + bytes, 0);
+  const progress = { files: 0, totalFiles: sources.files.length, bytes: 0, totalBytes, samples: 0 };
+  async function* mined(): AsyncGenerator<[Batch, MinedBatch]> {
     options.onProgress?.({ ...progress });
-    for await (const [batch, mined] of mineInOrder(batches, config)) {
+    for await (const [batch, result] of mineInOrder(batches, config)) {
       options.signal?.throwIfAborted();
-      await finalizer.add(batch.language, batch.holdout, mined);
-      parsers[batch.language] = { name: config.parser.name, version: mined.parserVersion };
+      yield [batch, result];
       progress.files += batch.files.length;
       progress.bytes += batch.bytes;
-      options.onProgress?.({ ...progress, samples: counts.samples.written });
+      progress.samples += result.counts.samples.written;
+      options.onProgress?.({ ...progress });
     }
-
-    const { unit } = steps.label.step;
-    if (counts.samples.written === 0) {
-      files.close();
-      // With no skipped list to keep, the next try should need no --force.
-      if (finalizer.examples.length === 0) output.discard();
-      throw noSamples(counts, unit, finalizer.examples, output.staging);
-    }
-    const manifest: Manifest = {
-      formatVersion: FORMAT_VERSION,
-      versions: { treemill: ownPackage.version, node: process.versions.node, parsers },
-      config,
-      unit,
-      storages: storages.map(({ options: config, folder }) => ({ config, folder })),
-      holdouts: finalizer.holdouts,
-      counts,
-      reproducible: !(TOO_SLOW in counts.files.skipped || PARSER_FAILED in counts.files.skipped),
-      warnings: [...warnings],
-      checksums: await finalizer.finish(),
-    };
-    output.commit(manifest);
-    return {
-      outputDir: config.outputDir,
-      manifest,
-      firstSkipped: finalizer.examples,
-      otherFiles: sources.otherFiles,
-      threads: threadCount(config, batches),
-      seconds: (performance.now() - startTime) / 1000,
-    };
-  } finally {
-    files.close();
-    output.release();
   }
+  const content = { config, steps, skipped: sources.skipped, warnings: [...warnings], batches: mined() };
+  return {
+    outputDir: config.outputDir,
+    ...(await writeDataset(output, content)),
+    otherFiles: sources.otherFiles,
+    threads: threadCount(config, batches),
+    seconds: (performance.now() - startTime) / 1000,
+  };
 }

@@ -28,6 +28,7 @@ export interface Task {
 export interface WorkerSetup {
   readonly settings: Settings;
   readonly shutdown: Shutdown;
+  readonly keepsRoll: boolean;
 }
 
 /** An error loses its class between threads, so a failure that the worker understands comes back as a value. */
@@ -38,12 +39,16 @@ export function threadCount({ numOfThreads }: Settings, batches: readonly Batch[
 }
 
 /** Mines batches on worker threads, and yields them in the order given. Each one's bytes last until the next. */
-export async function* mineInOrder(batches: readonly Batch[], settings: Settings): AsyncGenerator<[Batch, MinedBatch]> {
+export async function* mineInOrder(
+  batches: readonly Batch[],
+  settings: Settings,
+  { keepsRoll = false } = {},
+): AsyncGenerator<[Batch, MinedBatch]> {
   const threads = threadCount(settings, batches);
   const shutdown = createShutdown();
   const pool = new Piscina<Task, Outcome>({
     filename: join(packageRoot, "dist", "worker.js"),
-    workerData: { settings, shutdown } satisfies WorkerSetup,
+    workerData: { settings, shutdown, keepsRoll } satisfies WorkerSetup,
     // A fixed size, because a worker that is stopped for being idle loses its compiled code and its tokens.
     minThreads: threads,
     maxThreads: threads,

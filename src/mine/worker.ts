@@ -4,13 +4,13 @@ import type { Outcome, Task, WorkerSetup } from "./pool.js";
 import { loadSteps } from "./steps.js";
 import { atShutdown } from "./shutdown.js";
 
-const { settings, shutdown } = workerData as WorkerSetup;
+const { settings, shutdown, keepsRoll } = workerData as WorkerSetup;
 let miner: BatchMiner | undefined;
 
 export default async function mineBatch({ batch, memory }: Task): Promise<Outcome> {
   try {
     if (!miner) {
-      const created = (miner = new BatchMiner(settings, await loadSteps(settings)));
+      const created = (miner = new BatchMiner(settings, await loadSteps(settings), keepsRoll));
       atShutdown(shutdown, () => created.close());
     }
     return await miner.mine(batch, memory);

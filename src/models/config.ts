@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { UsageError } from "../core/errors.js";
 import { findName, findNamed } from "../core/names.js";
-import { upperBound, wholeNumber, type OptionsOf, type StepConfig } from "../core/step.js";
+import { upperBound, wholeNumber, type OptionShape, type OptionsOf, type StepConfig } from "../core/step.js";
 import { suggest } from "../core/suggest.js";
-import { Checker, isMapping, type Locate } from "../mine/config/checker.js";
+import { Checker, isMapping, keyIn, type KeyPath, type Locate } from "../mine/config/checker.js";
 import { backendChoices } from "./backends/registry.js";
 import { architectures } from "./registry.js";
 
@@ -85,28 +85,41 @@ export function resolveTrainingConfig(
   earlier?: TrainingConfig,
 ): TrainingConfig {
   if (!isMapping(written)) throw new UsageError('Expected keys with values, such as "model: code2seq".');
-  const { [findName("model", Object.keys(written)) ?? "model"]: model, ...others } = written;
+  const { [keyIn(written, "model") ?? "model"]: model, ...others } = written;
   // A step with its options, as a mining config writes one, means the same.
   const options = isMapping(model) ? { ...model, ...others } : others;
-  const valueOf = (key: string): unknown => options[findName(key, Object.keys(options)) ?? key];
-  const name = (isMapping(model) ? undefined : model) ?? valueOf("name") ?? earlier?.name;
+  const nameKey = keyIn(options, "name") ?? "name";
+  const name = (isMapping(model) ? undefined : model) ?? options[nameKey] ?? earlier?.name;
   const names = architectures.map((known) => known.name);
   if (typeof name !== "string") throw new UsageError(`Name the model with --model: ${names.join(", ")}.`);
 
-  const architecture = findNamed(name, architectures);
-  const isSmall = findName(String(valueOf("size")), ["small"]) !== undefined;
-  const defaults = { ...architecture?.defaults, ...(isSmall && architecture?.small), ...earlier };
   const checker = new Checker(locate);
-  if (!architecture) checker.report(["model"], `there is no model "${name}". ${suggest(name, names)}`);
+  if (!findNamed(name, architectures))
+    checker.report(["model"], `there is no model "${name}". ${suggest(name, names)}`);
   checker.throwIfWrong();
-  const given = { ...options, [findName("name", Object.keys(options)) ?? "name"]: name };
-  const step = checker.step(withAliases, given, [], { kind: "model", shared: trainingShape, defaults });
-  const config = step?.config as TrainingConfig;
-  if (isMapping(config?.classWeights) && config.task !== "classification") {
-    checker.report(["classWeights"], "they are for classes. Set task to classification.");
-  }
+  const config = checkModel({ ...options, [nameKey]: name }, [], checker, { earlier }) as TrainingConfig;
   checker.throwIfWrong();
   if (earlier) checkResumable(earlier, config);
+  return config;
+}
+
+/** A model's name, or its name beside its options. `otherKeys` are the caller's, and come back in the config. */
+export function checkModel(
+  written: unknown,
+  path: KeyPath,
+  checker: Checker,
+  { earlier, otherKeys }: { readonly earlier?: TrainingConfig; readonly otherKeys?: OptionShape },
+): TrainingConfig | undefined {
+  const given = isMapping(written) ? written : { name: written };
+  const valueOf = (key: string): string => String(given[keyIn(given, key) ?? key]);
+  const architecture = findNamed(valueOf("name"), architectures);
+  const isSmall = findName(valueOf("size"), ["small"]) !== undefined;
+  const defaults = { ...architecture?.defaults, ...(isSmall && architecture?.small), ...earlier };
+  const rules = { kind: "model", shared: { ...trainingShape, ...otherKeys }, defaults };
+  const config = checker.step(withAliases, written, path, rules)?.config as TrainingConfig | undefined;
+  if (isMapping(config?.classWeights) && config.task !== "classification") {
+    checker.report([...path, "classWeights"], "they are for classes. Set task to classification.");
+  }
   return config;
 }
 

@@ -29,19 +29,37 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** How a mapping spells a key, if it has it. */
+export function keyIn(mapping: unknown, key: string): string | undefined {
+  return isMapping(mapping) ? findName(key, Object.keys(mapping)) : undefined;
+}
+
+/** Each item of a list with its path. A lone item counts as a list of one. */
+export function itemsOf(value: unknown, path: KeyPath): [unknown, KeyPath][] {
+  return Array.isArray(value) ? value.map((item, at) => [item, [...path, at]]) : [[value, path]];
+}
+
 /** Checks the parts of a config, and collects every problem, so that the user sees them all at once. */
 export class Checker {
-  private readonly problems: string[] = [];
+  constructor(
+    private readonly locate: Locate,
+    private readonly problems: string[] = [],
+    private readonly asWritten: (path: KeyPath) => KeyPath = (path) => path,
+  ) {}
 
-  constructor(private readonly locate: Locate) {}
+  /** For a config that was put together from parts of the user's. `asWritten` says where a key came from. */
+  forPart(asWritten: (path: KeyPath) => KeyPath): Checker {
+    return new Checker(this.locate, this.problems, asWritten);
+  }
 
-  report(path: KeyPath, problem: string): void {
+  report(checkedPath: KeyPath, problem: string): void {
+    const path = this.asWritten(checkedPath);
     const key = path.map((step, at) => (typeof step === "number" ? `[${step}]` : at > 0 ? `.${step}` : step)).join("");
     this.problems.push([this.locate(path), key, problem].filter(Boolean).join(": "));
   }
 
   throwIfWrong(): void {
-    if (this.problems.length > 0) throw new UsageError(this.problems.join("\n"));
+    if (this.problems.length > 0) throw new UsageError([...new Set(this.problems)].join("\n"));
   }
 
   /** The values of a mapping, under the shape's own keys. They are sound only if `throwIfWrong` then passes. */

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { messageOf } from "../../core/errors.js";
-import { findName, looseName } from "../../core/names.js";
-import type { StepConfig } from "../../core/step.js";
+import { looseName } from "../../core/names.js";
+import type { OptionShape, StepConfig } from "../../core/step.js";
 import { parsers } from "../../parsers/registry.js";
 import type { SyntaxTable } from "../../parsers/syntax-table.js";
 import type { Label } from "../labels/label.js";
 import { addPlugin, builtInSteps, type Catalogue } from "../plugins.js";
-import { Checker, isMapping, type KeyPath, type Locate } from "./checker.js";
+import { Checker, isMapping, itemsOf, keyIn, type KeyPath, type Locate } from "./checker.js";
 import { limitsShape, parserShape, topLevelAliases, topLevelShape } from "./schema.js";
 import type { Config, ParserSettings, Settings } from "./types.js";
 
@@ -27,15 +27,9 @@ export async function resolveConfig(written: unknown, locate: Locate = nowhere):
   if (isMapping(written) && resolved.has(written) && written.input && written.outputDir)
     return written as unknown as Config;
   const checker = new Checker(locate);
-  const { input, outputDir, ...settings } = await check(written, checker);
+  const { input, outputDir, ...settings } = await checkSettings(written, checker);
   checker.throwIfWrong();
-  if (!input) checker.report([], '"inputDir" is required: the folder to mine.');
-  if (!outputDir) checker.report([], '"outputDir" (-o on the command line) is required: the folder for the dataset.');
-  const inputKey = keyIn(written, "inputDir") ?? keyIn(written, "input") ?? "input";
-  input?.forEach((path, at) => {
-    const problem = `${path} does not exist. Paths are relative to the working directory.`;
-    if (!existsSync(path)) checker.report(input.length > 1 ? [inputKey, at] : [inputKey], problem);
-  });
+  checkPlaces(written, { input, outputDir }, checker, "the dataset");
   checker.throwIfWrong();
   const config = { input, outputDir, ...settings } as Config;
   resolved.add(config);
@@ -46,14 +40,26 @@ export async function resolveConfig(written: unknown, locate: Locate = nowhere):
 export async function resolveSettings(written: unknown, locate: Locate = nowhere): Promise<Settings> {
   if (isMapping(written) && resolved.has(written)) return written as unknown as Settings;
   const checker = new Checker(locate);
-  const settings = await check(written, checker);
+  const settings = await checkSettings(written, checker);
   checker.throwIfWrong();
   resolved.add(settings);
   return settings;
 }
 
-function keyIn(mapping: unknown, key: string): string | undefined {
-  return isMapping(mapping) ? findName(key, Object.keys(mapping)) : undefined;
+/** `content` is what the output folder is for. */
+export function checkPlaces(
+  written: unknown,
+  { input, outputDir }: Partial<Config>,
+  checker: Checker,
+  content: string,
+): void {
+  if (!input) checker.report([], '"inputDir" is required: the folder to mine.');
+  if (!outputDir) checker.report([], `"outputDir" (-o on the command line) is required: the folder for ${content}.`);
+  const inputKey = keyIn(written, "inputDir") ?? keyIn(written, "input") ?? "input";
+  input?.forEach((path, at) => {
+    const problem = `${path} does not exist. Paths are relative to the working directory.`;
+    if (!existsSync(path)) checker.report(input.length > 1 ? [inputKey, at] : [inputKey], problem);
+  });
 }
 
 /** No shell has seen a path in a config, and a folder named `~` is a trap. */
@@ -61,11 +67,25 @@ function expandHome(path: string): string {
   return path.replace(/^~(?=$|[/\\])/, () => homedir());
 }
 
-async function check(written: unknown, checker: Checker): Promise<Settings & Partial<Config>> {
+/** Keys that the caller has taken out of the config. A misspelled key may be one of them. */
+export interface OtherKeys {
+  readonly top?: OptionShape;
+  readonly parser?: OptionShape;
+}
+
+/** The values are sound only if `checker.throwIfWrong` then passes. */
+export async function checkSettings(
+  written: unknown,
+  checker: Checker,
+  others: OtherKeys = {},
+): Promise<Settings & Partial<Config>> {
   const at = (key: string): KeyPath => [keyIn(written, key) ?? key];
   const presetName = isMapping(written) ? written[keyIn(written, "preset") ?? "preset"] : undefined;
   const preset = typeof presetName === "string" && looseName(presetName) === "astminer" ? ASTMINER_DEFAULTS : undefined;
-  const top = checker.section(topLevelShape, written, [], { aliases: topLevelAliases, defaults: preset?.top });
+  const top = checker.section({ ...others.top, ...topLevelShape }, written, [], {
+    aliases: topLevelAliases,
+    defaults: preset?.top,
+  });
 
   const plugins = (top.plugins ?? []).map(expandHome);
   let catalogue = builtInSteps;
@@ -82,7 +102,7 @@ async function check(written: unknown, checker: Checker): Promise<Settings & Par
   const parser = checker.step(parsers, top.parser, at("parser"), {
     kind: "parser",
     defaultName: "tree_sitter",
-    shared: parserShape,
+    shared: { ...parserShape, ...others.parser },
     defaults: preset?.parser,
   });
   const label = checker.step(catalogue.labels, top.label, at("label"), {
@@ -117,11 +137,6 @@ async function check(written: unknown, checker: Checker): Promise<Settings & Par
       defaults: { maxParseSeconds: parser?.step.parseSeconds },
     }),
   };
-}
-
-/** Each item of a list with its path. A lone item counts as a list of one. */
-function itemsOf(value: unknown, path: KeyPath): [unknown, KeyPath][] {
-  return Array.isArray(value) ? value.map((item, at) => [item, [...path, at]]) : [[value, path]];
 }
 
 function checkFilters(

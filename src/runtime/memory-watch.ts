@@ -1,5 +1,5 @@
-// GNU time gives the peak memory of the largest process alone, and a run with an adapter has several. Linux only.
-import { readdirSync, readFileSync } from "node:fs";
+// The system gives the peak memory of one process, and a run with an adapter has several. Only Linux shows them all.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 
 const MILLISECONDS_BETWEEN_LOOKS = 200;
 
@@ -20,15 +20,26 @@ function descendants(root: number): number[] {
   return found;
 }
 
-/** Returns a function that stops watching, and gives the greatest sum of the live processes' peaks, in megabytes. */
-export function watchMemory(root: number): () => number {
+export interface MemoryWatch {
+  /** For a moment that must not fall between two looks, such as the last before a child ends. */
+  readonly look: () => void;
+  /** The greatest sum of the live processes' peaks, in megabytes. It is 0 where there is no /proc. */
+  readonly stop: () => number;
+}
+
+export function watchMemory(root: number): MemoryWatch {
   let peak = 0;
-  const timer = setInterval(() => {
+  const look = (): void => {
+    if (!existsSync("/proc/self/status")) return;
     const peaks = descendants(root).map((pid) => Number(/VmHWM:\s+(\d+)/.exec(read(`/proc/${pid}/status`))?.[1] ?? 0));
     peak = Math.max(peak, (peaks.reduce((sum, kibibytes) => sum + kibibytes, 0) * 1024) / 1e6);
-  }, MILLISECONDS_BETWEEN_LOOKS);
-  return () => {
-    clearInterval(timer);
-    return peak;
+  };
+  const timer = setInterval(look, MILLISECONDS_BETWEEN_LOOKS).unref();
+  return {
+    look,
+    stop() {
+      clearInterval(timer);
+      return peak;
+    },
   };
 }
