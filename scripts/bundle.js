@@ -28,6 +28,7 @@ const { metafile } = await build({
     cli: "src/cli/main.ts",
     worker: "src/mine/worker.ts",
     "batch-worker": "src/models/training/batch-worker.ts",
+    "study-step": "src/experiments/compare/step-process.ts",
   },
   outdir: dist,
   bundle: true,

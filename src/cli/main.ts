@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { messageOf, TreemillError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
+import { addCompare } from "./compare.js";
 import { addEmbed } from "./embed.js";
 import { addEvaluate } from "./evaluate.js";
 import { addExport } from "./export.js";
@@ -23,8 +24,19 @@ const program = new Command("treemill")
   .option("--verbose", "print a stack trace with an error")
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
-for (const add of [addMine, addShow, addTrain, addEvaluate, addPredict, addEmbed, addExport, addParsers, addSetup])
-  add(program);
+const commands = [
+  addMine,
+  addShow,
+  addTrain,
+  addEvaluate,
+  addPredict,
+  addEmbed,
+  addCompare,
+  addExport,
+  addParsers,
+  addSetup,
+];
+for (const add of commands) add(program);
 
 try {
   await program.parseAsync();

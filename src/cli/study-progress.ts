@@ -1,0 +1,48 @@
+import { plural } from "../core/counting.js";
+import type { StepEvent } from "../experiments/compare/events.js";
+import type { Study } from "../experiments/compare/study.js";
+import { duration, say } from "./output.js";
+import { openProgressBar } from "./progress-bar.js";
+
+const SECONDS_BETWEEN_LINES = 30;
+
+export interface StudyProgress {
+  readonly update: (event: StepEvent) => void;
+  /** Clears the way for a message. */
+  readonly stop: () => void;
+}
+
+/** A line for each step that ends, one for each stretch of kept steps, and a bar for the oldest step under way. */
+export async function openStudyProgress({ parsers, models, seeds }: Study): Promise<StudyProgress> {
+  const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
+  const steps = parsers.length * (2 + models.length * seeds.length);
+  const startTimes = new Map<string, number>();
+  let [ended, kept] = [0, 0];
+  const stop = (): void => {
+    bar.stop();
+    if (kept > 0) say(`[${ended}/${steps}] ${plural(kept, "step")} kept from before`);
+    kept = 0;
+  };
+  return {
+    stop,
+    update({ step, parser, model, seed, state, share = 0, detail }) {
+      const title = step === "train" ? `train ${model} on ${parser}, seed ${seed}` : `${step} ${parser}`;
+      if (state === "kept") {
+        ended++;
+        kept++;
+      } else if (state === "started") {
+        stop();
+        startTimes.set(title, performance.now());
+      } else if (state === "running") {
+        const [oldest] = startTimes.keys();
+        if (title === oldest)
+          bar.update(Math.round(1000 * share), 1000, () => (detail ? `${title}: ${detail}` : title));
+      } else {
+        stop();
+        const time = duration((performance.now() - (startTimes.get(title) ?? 0)) / 1000);
+        startTimes.delete(title);
+        say(`[${++ended}/${steps}] ${title}: ${state === "failed" ? `failed. ${detail}` : `${detail}, ${time}`}`);
+      }
+    },
+  };
+}

@@ -1,0 +1,3 @@
+export function summarizeStudy(report: unknown): string {
+  return String(report);
+}

@@ -1,0 +1,103 @@
+import { join } from "node:path";
+import { ownPackage } from "../../core/package.js";
+import type { Manifest } from "../../dataset/manifest.js";
+import { STUDY_FORMAT_VERSION, type StudyReport } from "../../report/study/types.js";
+import { writeReport } from "../../report/study/write-report.js";
+import { replaceFile } from "../../runtime/replace-file.js";
+import { writeCommonDataset } from "./common-dataset.js";
+import type { CompareOptions, StudyContext } from "./events.js";
+import { drawExample } from "./example.js";
+import { intersect } from "./intersection.js";
+import { summarizeLosses } from "./losses.js";
+import { mineWith, type MinedParser, type PlannedParser } from "./mining.js";
+import { modelFigures } from "./model-figures.js";
+import { checkHoldouts, planParsers } from "./readiness.js";
+import { resolveStudy } from "./resolve-study.js";
+import { trainAll } from "./runs.js";
+import { StudyFolder } from "./study-folder.js";
+import { Corpus } from "./corpus.js";
+import type { Study, StudyInput } from "./study.js";
+import { treeFigures } from "./tree-figures.js";
+import { fairnessWarnings, nothingInCommon } from "./warnings.js";
+
+/**
+ * Runs the steps of a study that are not done yet, and writes its report. A training run that fails is in the report
+ * as failed. Anything else that fails throws, and the finished steps are kept.
+ */
+export async function compare(written: StudyInput | Study, options: CompareOptions = {}): Promise<StudyReport> {
+  const study = await resolveStudy(written);
+  const folder = new StudyFolder(study.outputDir, options.force ?? false);
+  const input = new Corpus(study);
+  const warnings = new Set<string>();
+  const onWarning = (warning: string): void => {
+    if (!warnings.has(warning)) options.onWarning?.(warning);
+    warnings.add(warning);
+  };
+  const context = { ...options, onWarning, study, input, folder };
+  input.sources.warnings.forEach(onWarning);
+  checkHoldouts(context, (holdout) => input.batches.some((batch) => batch.holdout === holdout), "no file is");
+  const parsers = await planParsers(context);
+  try {
+    await folder.take(parsers.map(({ name }) => name));
+    const report = { ...(await runSteps(parsers, context)), warnings: [...warnings] };
+    await writeReport(folder.path, report);
+    return report;
+  } finally {
+    folder.release();
+  }
+}
+
+async function runSteps(
+  planned: readonly PlannedParser[],
+  context: StudyContext,
+): Promise<Omit<StudyReport, "warnings">> {
+  const { study, input, folder, onWarning } = context;
+  // One at a time, since each is timed.
+  const parsers: MinedParser[] = [];
+  for (const parser of planned) parsers.push(await mineWith(parser, context));
+
+  const intersection = intersect(parsers, input.batches);
+  const { ids, shares, holdouts, fromAnyParser } = intersection;
+  const losses = shares.map(({ lost, lostAlone }) => summarizeLosses(lost, lostAlone, ids.length));
+  await replaceFile(
+    join(folder.path, "lost.jsonl"),
+    shares.map(({ lost }) => lost.map((line) => `${JSON.stringify(line)}\n`).join("")),
+  );
+  if (ids.length === 0) throw nothingInCommon(parsers, losses);
+  for (const warning of fairnessWarnings(parsers, intersection, losses)) onWarning?.(warning);
+  checkHoldouts(context, (holdout) => holdout in holdouts, "no sample that every parser has is");
+
+  const manifests: Manifest[] = [];
+  for (const [at, parser] of parsers.entries())
+    manifests.push(await writeCommonDataset(parser, shares[at], intersection.key, context));
+  const example = await drawExample(parsers, intersection, context);
+  const runs = await trainAll(manifests, context);
+  for (const run of runs) if ("result" in run) for (const warning of run.result.warnings) onWarning?.(warning);
+
+  const names = parsers.map(({ name }) => name);
+  const { distributions, binEdges, treeTests } = treeFigures(
+    names,
+    shares.map(({ treeCounts }) => treeCounts),
+  );
+  return {
+    formatVersion: STUDY_FORMAT_VERSION,
+    versions: { treemill: ownPackage.version, node: process.versions.node },
+    input: { paths: study.input, files: input.sources.files.length, bytes: input.bytes },
+    unit: manifests[0].unit,
+    samples: { common: ids.length, fromAnyParser, holdouts },
+    parsers: parsers.map(({ name, version, config, speed, samples }, at) => ({
+      name,
+      version,
+      settings: config,
+      speed,
+      datasetBytes: Object.values(manifests[at].checksums).reduce((sum, { bytes }) => sum + bytes, 0),
+      mined: samples,
+      losses: losses[at],
+      trees: distributions[at],
+    })),
+    binEdges,
+    treeTests,
+    models: study.models.map((model) => modelFigures(model, names, runs)),
+    example,
+  };
+}

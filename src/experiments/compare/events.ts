@@ -1,0 +1,36 @@
+import type { StudyFolder } from "./study-folder.js";
+import type { Corpus } from "./corpus.js";
+import type { Study } from "./study.js";
+
+export interface StepEvent {
+  /** `write` makes a parser's dataset of the common samples. `train` scores the model too. */
+  readonly step: "mine" | "write" | "train";
+  readonly parser: string;
+  readonly model?: string;
+  readonly seed?: number;
+  /** `kept` is a step whose earlier result still holds. */
+  readonly state: "kept" | "started" | "running" | "finished" | "failed";
+  /** While running: how far it is, from 0 to 1. */
+  readonly share?: number;
+  /** While running, what it is doing; after that, its result or its error. */
+  readonly detail?: string;
+}
+
+export interface CompareOptions {
+  /** Do every step again. */
+  readonly force?: boolean;
+  readonly onStep?: (event: StepEvent) => void;
+  /** Called with each warning as it arises. The report has them too. */
+  readonly onWarning?: (message: string) => void;
+  /** Called before something that takes a while, such as installing a parser or training anew. */
+  readonly onNotice?: (message: string) => void;
+  /** Stops the study. Training is saved first, and the next call goes on from there. */
+  readonly signal?: AbortSignal;
+}
+
+/** What every step works from. */
+export interface StudyContext extends CompareOptions {
+  readonly study: Study;
+  readonly input: Corpus;
+  readonly folder: StudyFolder;
+}

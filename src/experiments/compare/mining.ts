@@ -1,0 +1,66 @@
+import { rmSync, statSync } from "node:fs";
+import { plural } from "../../core/counting.js";
+import { TreemillError } from "../../core/errors.js";
+import type { Settings } from "../../mine/config/types.js";
+import type { StudyContext } from "./events.js";
+import type { MiningResult, Spools } from "./mining-task.js";
+import { runTask } from "./step-runner.js";
+import { readRecord, writeRecord } from "./study-folder.js";
+import type { Entry } from "./study.js";
+
+const RECORD = "mined.json";
+
+export interface PlannedParser extends Entry<Settings> {
+  /** Stands for all that its trees depend on. */
+  readonly key: string;
+}
+
+export interface MinedParser extends PlannedParser, MiningResult {
+  readonly spools: Spools;
+}
+
+interface MiningRecord {
+  readonly key: string;
+  readonly spoolBytes: string;
+  readonly result: MiningResult;
+}
+
+function spoolsOf({ name }: PlannedParser, { folder }: StudyContext): Spools {
+  return { batches: folder.step(name, "batches.bin"), rolls: folder.step(name, "rolls.bin") };
+}
+
+function sizesOf({ batches, rolls }: Spools): string {
+  return [batches, rolls].map((file) => statSync(file, { throwIfNoEntry: false })?.size).join(" ");
+}
+
+export function keptMining(parser: PlannedParser, context: StudyContext): MiningResult | undefined {
+  const record = context.force ? undefined : readRecord<MiningRecord>(context.folder.step(parser.name, RECORD));
+  const holds = record?.key === parser.key && record.spoolBytes === sizesOf(spoolsOf(parser, context));
+  return holds ? record.result : undefined;
+}
+
+export async function mineWith(parser: PlannedParser, context: StudyContext): Promise<MinedParser> {
+  const { input, folder, onStep, signal } = context;
+  const step = { step: "mine", parser: parser.name } as const;
+  const spools = spoolsOf(parser, context);
+  const kept = keptMining(parser, context);
+  if (kept) {
+    onStep?.({ ...step, state: "kept" });
+    return { ...parser, ...kept, spools };
+  }
+
+  onStep?.({ ...step, state: "started" });
+  const recordFile = folder.step(parser.name, RECORD);
+  rmSync(recordFile, { force: true });
+  const result = await runTask(
+    { kind: "mine", settings: parser.config, batches: input.batches, spools },
+    { signal, onProgress: (share, detail) => onStep?.({ ...step, state: "running", share, detail }) },
+  ).catch((cause: unknown) => {
+    if (!(cause instanceof TreemillError)) throw cause;
+    throw new TreemillError(`Mining with "${parser.name}" failed. ${cause.message}`, { cause });
+  });
+  input.checkUnchanged();
+  await writeRecord<MiningRecord>(recordFile, { key: parser.key, spoolBytes: sizesOf(spools), result });
+  onStep?.({ ...step, state: "finished", detail: plural(result.samples, "sample") });
+  return { ...parser, ...result, spools };
+}

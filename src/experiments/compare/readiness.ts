@@ -1,0 +1,70 @@
+import { statSync } from "node:fs";
+import { messageOf, TreemillError } from "../../core/errors.js";
+import { ownPackage } from "../../core/package.js";
+import { holdouts } from "../../dataset/sample.js";
+import type { Settings } from "../../mine/config/types.js";
+import { SampleMiner } from "../../mine/sample-miner.js";
+import { prepareParser } from "../../parsers/registry.js";
+import { fingerprint } from "../../runtime/install-once.js";
+import type { StudyContext } from "./events.js";
+import { keptMining, type PlannedParser } from "./mining.js";
+import { keyOf } from "./study-folder.js";
+
+/** Installs what has to be. Throws, with every parser that is not ready, before anything is written. */
+export async function planParsers(context: StudyContext): Promise<PlannedParser[]> {
+  const { study, input } = context;
+  const languages = [...new Set(input.batches.map(({ language }) => language))];
+  const planned: PlannedParser[] = [];
+  const problems: string[] = [];
+  for (const { name, config } of study.parsers) {
+    context.signal?.throwIfAborted();
+    try {
+      const versions: string[] = [];
+      for (const language of languages) {
+        const parser = await prepareParser(config.parser.name, language, config.parser, context);
+        versions.push(parser.status(language, config.parser).version);
+      }
+      // Node's own version decides the form of a spool.
+      const program = [
+        ownPackage.version,
+        process.versions.node.split(".")[0],
+        versions,
+        fingerprint(usersFiles(config)),
+      ];
+      const parser = { name, config, key: keyOf(input.key, { ...config, numOfThreads: 0 }, program) };
+      if (!keptMining(parser, context)) for (const language of languages) await tryParser(config, language, context);
+      planned.push(parser);
+    } catch (error) {
+      problems.push(`The parser "${name}" is not ready. ${messageOf(error)}`);
+    }
+  }
+  if (problems.length > 0) throw new TreemillError([...problems, "The study has not started."].join("\n"));
+  return planned;
+}
+
+/** A parser may be installed and still not start, and some start nothing until they get a file. */
+async function tryParser(settings: Settings, language: string, { input }: StudyContext): Promise<void> {
+  const files = input.sources.files.filter((file) => file.language === language);
+  const smallest = files.reduce((one, other) => (other.bytes < one.bytes ? other : one));
+  const miner = await SampleMiner.open(settings, language, {});
+  await miner.mineFile(smallest, true).finally(() => miner.close());
+}
+
+/** Plugins, grammars and adapters: an edit to one changes the trees, though the settings stay the same. */
+function usersFiles({ plugins, parser }: Settings): string[] {
+  return [...plugins, ...Object.values(parser).flat()].filter(
+    (value): value is string =>
+      typeof value === "string" && value.length < 256 && statSync(value, { throwIfNoEntry: false })?.isFile() === true,
+  );
+}
+
+/** Models are trained on `train`, chosen on `val` and compared on `test`. `present` tells which have anything. */
+export function checkHoldouts({ study }: StudyContext, present: (holdout: string) => boolean, where: string): void {
+  const needsVal = study.models.some(({ config }) => config.validationShare === null);
+  const needed = study.models.length === 0 ? [] : ["train", ...(needsVal ? ["val"] : []), "test"];
+  const missing = needed.filter((holdout) => !present(holdout));
+  if (missing.length === 0) return;
+  throw new TreemillError(
+    `Models need train, val and test folders in the input, but ${where} in ${missing.join(" or ")}, only in ${holdouts.filter(present).join(" and ")}. Split the input, or leave out "models" to compare the trees alone.`,
+  );
+}

@@ -1,0 +1,159 @@
+import { existsSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join, posix } from "node:path";
+import { plural } from "../../core/counting.js";
+import { TreemillError } from "../../core/errors.js";
+import type { Manifest } from "../../dataset/manifest.js";
+import type { Settings } from "../../mine/config/types.js";
+import { architectureOf } from "../../models/blueprint.js";
+import type { TrainingConfig } from "../../models/config.js";
+import { chooseStorage } from "../../models/fitting-data.js";
+import { FILES } from "../../models/saved/model-files.js";
+import type { StudyContext } from "./events.js";
+import { runTask } from "./step-runner.js";
+import { keyOf, readRecord, writeRecord } from "./study-folder.js";
+import type { TrainingResult } from "./training-task.js";
+
+interface RunName {
+  readonly parser: string;
+  readonly model: string;
+  readonly seed: number;
+}
+
+export type Run = RunName & ({ readonly result: TrainingResult } | { readonly error: string });
+
+/** What a run depends on. Other data or settings start it anew, more epochs resume it, and other tests score it again. */
+interface RunKeys {
+  readonly data: string;
+  readonly settings: string;
+  readonly epochs: number;
+  readonly test: string;
+}
+
+interface RunRecord extends RunKeys {
+  readonly result?: TrainingResult;
+}
+
+interface PlannedRun {
+  readonly name: RunName;
+  readonly config: TrainingConfig;
+  readonly keys: RunKeys;
+  readonly folder: string;
+  readonly recordFile: string;
+  readonly earlier: RunRecord | undefined;
+}
+
+/** Trains and scores each parser, model and seed. `manifests` are of the parsers' datasets. */
+export async function trainAll(manifests: readonly Manifest[], context: StudyContext): Promise<Run[]> {
+  const plans = planRuns(manifests, context);
+  const stale = plans.filter(({ earlier, keys }) => earlier && earlier.data !== keys.data).length;
+  if (stale > 0) {
+    context.onNotice?.(
+      `The training samples or their trees have changed, so ${plural(stale, "earlier run")} will be trained anew.`,
+    );
+  }
+  const jobs = Math.min(context.study.jobs, plans.filter((plan) => !keptResult(plan)).length);
+  // Each job leaves a core to the thread that prepares its batches.
+  const environment =
+    jobs > 1 ? { TF_NUM_INTRAOP_THREADS: String(Math.max(1, Math.floor(availableParallelism() / jobs) - 1)) } : {};
+  const runs: Run[] = [];
+  const queue = plans.entries();
+  const work = async (): Promise<void> => {
+    for (const [at, plan] of queue) runs[at] = await perform(plan, environment, context);
+  };
+  // All must have ended before the study does, or one would write to a folder that is no longer ours.
+  const endings = await Promise.allSettled(Array.from({ length: jobs || 1 }, work));
+  for (const ending of endings) if (ending.status === "rejected") throw ending.reason;
+  return runs;
+}
+
+/** Seed by seed, so that a study which is stopped early has whole comparisons. */
+function planRuns(manifests: readonly Manifest[], { study, folder }: StudyContext): PlannedRun[] {
+  return study.seeds.flatMap((seed) =>
+    study.models.flatMap((model) =>
+      study.parsers.map(({ name: parser }, at): PlannedRun => {
+        const config = { ...model.config, seed };
+        const modelFolder = folder.model(parser, model.name, seed);
+        const recordFile = folder.step(parser, "runs", model.name, `seed-${seed}.json`);
+        return {
+          name: { parser, model: model.name, seed },
+          config,
+          keys: keysOf(config, manifests[at]),
+          folder: modelFolder,
+          recordFile,
+          earlier: existsSync(join(modelFolder, FILES.card)) ? readRecord<RunRecord>(recordFile) : undefined,
+        };
+      }),
+    ),
+  );
+}
+
+function keysOf(config: TrainingConfig, manifest: Manifest): RunKeys {
+  const name = chooseStorage("the dataset", manifest, config.name, architectureOf(config).storages);
+  const storage = manifest.storages.find((stored) => stored.config.name === name) as Manifest["storages"][number];
+  // Without the storage's folder, which it has only beside another storage.
+  const files = Object.entries(manifest.checksums)
+    .map(([path, { sha256 }]) => [posix.relative(storage.folder, path), sha256])
+    .filter(([path]) => !path.startsWith("../") && path.includes("/"))
+    .sort();
+  const isTest = ([path]: string[]): boolean => path.split("/")[1] === "test";
+  const { parser, label, filters, normalization, compressBeforeSaving } = manifest.config as Settings;
+  // A model keeps these, to mine the code that it is asked about.
+  const mining = [parser, label, filters, normalization, compressBeforeSaving, storage.config];
+  return {
+    data: keyOf(files.filter((file) => !isTest(file))),
+    settings: keyOf({ ...config, epochs: 0, backend: "", checkpointMinutes: 0 }, mining),
+    epochs: config.epochs,
+    test: keyOf(files.filter(isTest)),
+  };
+}
+
+function canResume({ earlier, keys }: PlannedRun): boolean {
+  return earlier?.data === keys.data && earlier.settings === keys.settings && earlier.epochs <= keys.epochs;
+}
+
+function keptResult(plan: PlannedRun): TrainingResult | undefined {
+  const { earlier, keys } = plan;
+  return canResume(plan) && earlier?.epochs === keys.epochs && earlier.test === keys.test ? earlier.result : undefined;
+}
+
+async function perform(
+  plan: PlannedRun,
+  environment: NodeJS.ProcessEnv,
+  { folder, onStep, signal }: StudyContext,
+): Promise<Run> {
+  const { name, config, keys, recordFile } = plan;
+  const step = { step: "train", ...name } as const;
+  const kept = keptResult(plan);
+  if (kept) {
+    onStep?.({ ...step, state: "kept" });
+    return { ...name, result: kept };
+  }
+
+  signal?.throwIfAborted();
+  onStep?.({ ...step, state: "started" });
+  const resume = canResume(plan);
+  if (!resume) rmSync(plan.folder, { recursive: true, force: true });
+  await writeRecord<RunRecord>(recordFile, keys);
+  try {
+    const result = await runTask(
+      { kind: "train", dataset: folder.dataset(name.parser), folder: plan.folder, config, resume },
+      { signal, onProgress: (share, detail) => onStep?.({ ...step, state: "running", share, detail }) },
+      environment,
+    );
+    await writeRecord<RunRecord>(recordFile, { ...keys, result });
+    const { metric } = comparedMetrics(config);
+    onStep?.({ ...step, state: "finished", detail: `${metric} ${result.figures.metrics[metric]?.toFixed(1)}` });
+    return { ...name, result };
+  } catch (error) {
+    if (!(error instanceof TreemillError)) throw error;
+    onStep?.({ ...step, state: "failed", detail: error.message });
+    return { ...name, error: error.message };
+  }
+}
+
+export function comparedMetrics({ task }: TrainingConfig): { metric: string; bootstrapMetric: string } {
+  return task === "generation"
+    ? { metric: "f1", bootstrapMetric: "f1-mean" }
+    : { metric: "accuracy", bootstrapMetric: "accuracy" };
+}

@@ -1,0 +1,52 @@
+import { TreemillError } from "../../core/errors.js";
+import { Random } from "../../core/random.js";
+
+export const RESAMPLES = 1000;
+
+// Sums of the same scores in another order differ in their last bits.
+const TIE = 1e-9;
+
+export interface BootstrapOptions {
+  readonly resamples?: number;
+  readonly seed?: number;
+}
+
+/** The runs of one model, such as one for each seed. A run is its score on each test sample. */
+export type Runs = readonly ArrayLike<number>[];
+
+/**
+ * The paired bootstrap. Entry `[one][other]` is how often, in percent, a run of `one` has a higher mean score than a
+ * run of `other` on a resampled test set, over all pairs of their runs. A tie counts half. Without runs it is NaN.
+ */
+export function bootstrapWins(models: readonly Runs[], options: BootstrapOptions = {}): number[][] {
+  const { resamples = RESAMPLES, seed = 0 } = options;
+  const [size = 0, otherSize] = new Set(models.flat().map(({ length }) => length));
+  if (otherSize !== undefined) {
+    throw new TreemillError(`The bootstrap needs scores of the same samples, but runs have ${size} and ${otherSize}.`);
+  }
+  const random = new Random(seed);
+  const draws = new Int32Array(size);
+  const wins = models.map(() => models.map(() => 0));
+  // Every run is scored on the same resamples, so the work grows with the runs and not with their pairs.
+  for (let resample = 0; resample < resamples; resample++) {
+    draws.fill(0);
+    for (let draw = 0; draw < size; draw++) draws[random.below(size)]++;
+    const means = models.map((runs) => runs.map((scores) => weightedSum(scores, draws) / size));
+    means.forEach((own, one) => means.forEach((rival, other) => (wins[one][other] += countWins(own, rival))));
+  }
+  return wins.map((row, one) =>
+    row.map((won, other) => (100 * won) / (resamples * models[one].length * models[other].length)),
+  );
+}
+
+function weightedSum(scores: ArrayLike<number>, weights: Int32Array): number {
+  let sum = 0;
+  for (let at = 0; at < weights.length; at++) sum += weights[at] * scores[at];
+  return sum;
+}
+
+function countWins(own: readonly number[], rival: readonly number[]): number {
+  let wins = 0;
+  for (const one of own) for (const other of rival) wins += Math.abs(one - other) < TIE ? 0.5 : Number(one > other);
+  return wins;
+}
