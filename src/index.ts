@@ -59,6 +59,14 @@ export type { TrainingProgress, TrainingStart } from "./models/training/events.j
 export type { EpochRecord } from "./models/training/run-state.js";
 export { train, type TrainOptions, type TrainResult } from "./models/training/train.js";
 
+export { bootstrapWins, type BootstrapOptions } from "./metrics/statistics/bootstrap.js";
+export { tTest, type TTest, type TTestKind } from "./metrics/statistics/t-test.js";
+export type { StudyReport } from "./report/study/types.js";
+export { compare } from "./experiments/compare/compare.js";
+export type { CompareOptions, StepEvent } from "./experiments/compare/events.js";
+export { loadStudy } from "./experiments/compare/resolve-study.js";
+export type { Study, StudyInput } from "./experiments/compare/study.js";
+
 export { embed, type Embedded, type EmbedOptions } from "./experiments/embed.js";
 export { evaluate, type EvaluateOptions, type Evaluation, type SamplePrediction } from "./experiments/evaluate.js";
 export { predict, type SourcePrediction } from "./experiments/predict.js";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { entryShape, studyShape } from "../src/experiments/compare/study-schema.js";
 import { shapeSchema } from "../src/mine/config/json-schema.js";
 import { limitsShape, parserShape, topLevelAliases, topLevelShape } from "../src/mine/config/schema.js";
 import { builtInSteps } from "../src/mine/plugins.js";
@@ -60,5 +61,11 @@ export function referencePage() {
       table(trainingShape, trainingAliases),
     ],
     ...architectures.flatMap((model) => [...sections([model]), smallDefaults(model)]),
+    ...[
+      "## Studies",
+      "A study has these keys beside a mining config's. See [studies.md](studies.md).",
+      table(studyShape),
+    ],
+    ...["Each of its parsers and models also takes:", table(entryShape)],
   ].join("\n\n")}\n`;
 }

@@ -1,6 +1,6 @@
-import { grouped, plural } from "../core/counting.js";
+import { grouped, megabytes, plural } from "../core/counting.js";
 import type { Progress } from "../mine/mine.js";
-import { duration, megabytes, say } from "./output.js";
+import { duration, say } from "./output.js";
 import { openProgressBar } from "./progress-bar.js";
 
 const SECONDS_BETWEEN_LINES = 5;

@@ -1,8 +1,8 @@
 import { join, resolve } from "node:path";
-import { grouped, plural, type Tally } from "../core/counting.js";
+import { grouped, megabytes, plural, type Tally } from "../core/counting.js";
 import { SKIPPED_FILE } from "../dataset/metadata.js";
 import type { MineResult } from "../mine/mine.js";
-import { duration, megabytes } from "./output.js";
+import { duration } from "./output.js";
 
 type Entry = readonly [amount: number, what: string];
 

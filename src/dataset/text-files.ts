@@ -4,6 +4,7 @@ import { pipeline } from "node:stream";
 import type { StorageOutput } from "./staged-files.js";
 
 export type Row = readonly (string | number)[];
+export type Cells = Record<string, string | number | boolean | null | undefined>;
 
 const ROWS_AT_ONCE = 10_000;
 
@@ -20,6 +21,19 @@ export async function appendRows(output: StorageOutput, path: string, rows: Iter
   };
   for (const row of rows) if (batch.push(row) === ROWS_AT_ONCE) await flush();
   if (batch.length > 0) await flush();
+}
+
+/** A table for spreadsheets, with every key of the rows as a column. */
+export async function spreadsheetText(rows: readonly Cells[]): Promise<string> {
+  const { writeToString } = await loadCsv();
+  const headers = [...new Set(rows.flatMap((row) => Object.keys(row).filter((key) => row[key] !== undefined)))];
+  const cells = rows.map((row) => headers.map((header) => notAFormula(row[header])));
+  return writeToString([headers, ...cells], { includeEndRowDelimiter: true });
+}
+
+/** A spreadsheet takes text that starts with one of these signs for a formula, also after a `;` if it splits there. */
+function notAFormula(value: Cells[string]): Cells[string] {
+  return typeof value === "string" ? value.replace(/(?<=^|[;\t\r\n])(?=\s*[=+\-@])/g, "'") : value;
 }
 
 /** The rows after the header. */

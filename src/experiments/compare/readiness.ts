@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { messageOf, TreemillError } from "../../core/errors.js";
 import { ownPackage } from "../../core/package.js";
 import { holdouts } from "../../dataset/sample.js";
@@ -53,8 +53,7 @@ async function tryParser(settings: Settings, language: string, { input }: StudyC
 /** Plugins, grammars and adapters: an edit to one changes the trees, though the settings stay the same. */
 function usersFiles({ plugins, parser }: Settings): string[] {
   return [...plugins, ...Object.values(parser).flat()].filter(
-    (value): value is string =>
-      typeof value === "string" && value.length < 256 && statSync(value, { throwIfNoEntry: false })?.isFile() === true,
+    (value): value is string => typeof value === "string" && existsSync(value) && statSync(value).isFile(),
   );
 }
 

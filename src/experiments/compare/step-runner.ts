@@ -43,7 +43,10 @@ export async function runTask<Given extends Task>(
   signal?.addEventListener("abort", stop);
   let outcome: TaskMessage | undefined;
   let lastWords = "";
-  child.stderr?.setEncoding("utf8").on("data", (text: string) => (lastWords = (lastWords + text).slice(-LAST_WORDS)));
+  child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+    process.stderr.write(text);
+    lastWords = (lastWords + text).slice(-LAST_WORDS);
+  });
   child.on("message", (message: TaskMessage) => {
     if ("progress" in message) onProgress(...message.progress);
     else outcome = message;

@@ -22,7 +22,7 @@ export function shapeSchema(shape: OptionShape, aliases: Step["aliases"] = {}): 
   return schema;
 }
 
-function stepSchema(steps: readonly Step[], defaultName?: string, shared: OptionShape = {}): JsonSchema {
+export function stepSchema(steps: readonly Step[], defaultName?: string, shared: OptionShape = {}): JsonSchema {
   const mappings = steps.map(({ name, otherNames = [], description, options, aliases }) => {
     const nameSchema = name === defaultName ? z.literal(name).optional() : z.literal([name, ...otherNames]);
     return { description, ...shapeSchema({ name: nameSchema, ...shared, ...options?.(z) }, aliases) };

@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { configSchema, shapeSchema, stepSchema, type JsonSchema } from "../../mine/config/json-schema.js";
+import { parserShape, topLevelShape } from "../../mine/config/schema.js";
+import { trainingAliases, trainingShape } from "../../models/config.js";
+import { architectures } from "../../models/registry.js";
+import { parsers } from "../../parsers/registry.js";
+import { entryShape, studyShape } from "./study-schema.js";
+import { OWN_SETTINGS } from "./study.js";
+
+/** The JSON Schema of a study, for editors. */
+export function studySchema(): JsonSchema {
+  const mining = configSchema();
+  const ownSettings = Object.fromEntries(OWN_SETTINGS.map((key) => [key, topLevelShape[key].optional()]));
+  const listOf = (key: "parsers" | "models", items: JsonSchema): JsonSchema => ({
+    description: studyShape[key].description,
+    type: "array",
+    items,
+  });
+  const models = architectures.map((model) => ({ ...model, aliases: trainingAliases }));
+  const seedless = z.object(trainingShape).omit({ seed: true }).shape;
+  return {
+    ...mining,
+    title: "treemill study",
+    required: ["parsers"],
+    properties: {
+      ...mining.properties,
+      ...shapeSchema(studyShape).properties,
+      parser: {
+        description: "The options that all parsers share.",
+        ...shapeSchema(parserShape),
+        additionalProperties: true,
+      },
+      parsers: listOf("parsers", stepSchema(parsers, undefined, { ...entryShape, ...parserShape, ...ownSettings })),
+      models: listOf("models", stepSchema(models, undefined, { ...entryShape, ...seedless })),
+    },
+  };
+}

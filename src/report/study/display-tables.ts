@@ -1,0 +1,76 @@
+// The tables that the page and the terminal share: text, with the header first.
+import { grouped, megabytes } from "../../core/counting.js";
+import { treeMeasures } from "../../tree/metrics.js";
+import { MEASURE_TITLES, metricTitle } from "./titles.js";
+import type { Distribution, ModelFigures, ParserScores, StudyReport } from "./types.js";
+
+export type Rows = string[][];
+
+/** With no more decimals than it needs, up to two. */
+export function short(value: number): string {
+  return String(Number(value.toFixed(2)));
+}
+
+export function percent(share: number): string {
+  return share > 0 && share < 0.00005 ? "<0.01%" : `${(100 * share).toFixed(2)}%`;
+}
+
+export function treeRows({ parsers }: StudyReport, cell: (distribution: Distribution) => string): Rows {
+  return [
+    ["Parser", ...treeMeasures.map((measure) => MEASURE_TITLES[measure])],
+    ...parsers.map(({ name, trees }) => [name, ...treeMeasures.map((measure) => cell(trees[measure]))]),
+  ];
+}
+
+export function costRows({ parsers }: StudyReport): Rows {
+  return [
+    ["Parser", "Seconds", "Files/s", "MB/s", "Peak memory", "Dataset", "Samples", "Lost"],
+    ...parsers.map(({ name, speed, datasetBytes, mined, losses }) => [
+      name,
+      speed.seconds.toFixed(1),
+      speed.filesPerSecond < 10 ? speed.filesPerSecond.toFixed(1) : grouped(Math.round(speed.filesPerSecond)),
+      speed.megabytesPerSecond.toFixed(2),
+      `${grouped(Math.round(speed.peakMegabytes))} MB`,
+      megabytes(datasetBytes),
+      grouped(mined),
+      grouped(losses.lost),
+    ]),
+  ];
+}
+
+export function scoreRows({ parsers, baseline }: ModelFigures): Rows {
+  const metrics = Object.keys(baseline ?? {});
+  const cell = ({ mean, deviation }: ParserScores, metric: string): string =>
+    `${mean[metric]?.toFixed(1) ?? "-"}${deviation[metric] == null ? "" : ` ± ${deviation[metric].toFixed(1)}`}`;
+  return [
+    [
+      "Parser",
+      ...metrics.map((metric) => metricTitle(metric).replace(/^(?!chrF)./, (first) => first.toUpperCase())),
+      "Runs",
+    ],
+    ...parsers.map((scores) => [
+      scores.parser,
+      ...metrics.map((metric) => cell(scores, metric)),
+      scores.failed > 0 ? `${scores.finished}, ${scores.failed} failed` : String(scores.finished),
+    ]),
+    ...(baseline ? [["(commonest label)", ...metrics.map((metric) => baseline[metric]?.toFixed(1) ?? "-"), ""]] : []),
+  ];
+}
+
+/** Each pair both ways round. */
+export function bothWays({ pairs }: ModelFigures): ModelFigures["pairs"] {
+  return pairs.flatMap((pair) => [
+    pair,
+    { ...pair, parser: pair.other, other: pair.parser, wins: 100 - pair.wins, difference: -pair.difference },
+  ]);
+}
+
+/** Those that have a score. */
+export function scoredParsers({ parsers }: ModelFigures): string[] {
+  return parsers.filter(({ finished }) => finished > 0).map(({ parser }) => parser);
+}
+
+/** A star marks a difference that is beyond the noise between seeds. */
+export function winText({ wins, isBeyondNoise }: ModelFigures["pairs"][number]): string {
+  return `${wins.toFixed(0)}%${isBeyondNoise ? "*" : ""}`;
+}

@@ -1,0 +1,32 @@
+import { escape } from "html-escaper";
+
+/** Markup that is safe to put in a page. */
+export class Html {
+  constructor(readonly text: string) {}
+}
+
+export type Content = Html | string | number | false | null | undefined | readonly Content[];
+
+/** Escapes whatever is put in it, unless that is Html already. */
+export function markup(literals: TemplateStringsArray, ...values: Content[]): Html {
+  return new Html(literals.reduce((text, literal, at) => text + render(values[at - 1]) + literal));
+}
+
+function render(content: Content): string {
+  if (content instanceof Html) return content.text;
+  if (content === false || content == null) return "";
+  return typeof content === "object" ? content.map(render).join("") : escape(String(content));
+}
+
+/** The first row is the header. The first `textColumns` go left, and the figures right. */
+export function htmlTable([header, ...rows]: readonly (readonly Content[])[], textColumns = 1): Html {
+  const kind = (column: number): string => (column < textColumns ? "text" : "figure");
+  return markup`<div class="wide"><table>
+<thead><tr>${header.map((cell, column) => markup`<th class="${kind(column)}">${cell}</th>`)}</tr></thead>
+<tbody>${rows.map((row) => markup`<tr>${row.map((cell, column) => markup`<td class="${kind(column)}">${cell}</td>`)}</tr>\n`)}</tbody>
+</table></div>`;
+}
+
+export function folded(summary: string, content: Content): Html {
+  return markup`<details><summary>${summary}</summary>${content}</details>`;
+}

@@ -1,0 +1,152 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { openDataset, tTest } from "../../src/index.js";
+import { classesIn, sources } from "../models/corpus.js";
+import { collect, contents, examples, folder, mined } from "../support.js";
+import { compressed, picky, quickModel, workbench } from "./support.js";
+
+test("every dataset holds the same samples in the same order, and each loss has its reason", async () => {
+  const bench = workbench({
+    ...sources,
+    "train/a/Broken.java": "class Broken { int whole() { return 1; } int torn() { return 1 +; } }",
+    "train/a/Nested.java": "class Nested { void outer() { new Object() { int inner() { return 2; } }; } }",
+  });
+  const { report } = await bench.run({ parsers: ["tree_sitter", "chevrotain", picky] });
+
+  for (const holdout of ["train", "val", "test"]) {
+    const ids = await bench.ids("tree_sitter", holdout);
+    expect(ids).toHaveLength(report.samples.holdouts[holdout]);
+    for (const parser of ["chevrotain", "picky"]) expect(await bench.ids(parser, holdout)).toEqual(ids);
+  }
+  expect(report.samples).toMatchObject({ common: 32, fromAnyParser: 43 });
+  expect(report.parsers.map(({ losses }) => losses)).toMatchObject([
+    { lost: 0, reasons: [] },
+    {
+      lost: 1,
+      lostAlone: 1,
+      reasons: [{ reason: "file skipped: syntax error", example: { id: "train/a/Broken.java:1:20" } }],
+    },
+    { lost: 10, lostAlone: 10, share: 10 / 42, reasons: [{ reason: "dropped: by label", count: 10 }] },
+  ]);
+  expect(bench.read("lost.jsonl").trim().split("\n")).toHaveLength(11);
+  expect(report.warnings).toEqual([
+    expect.stringMatching(/^chevrotain shrinks the common set by 3.0%/),
+    expect.stringMatching(/^picky shrinks/),
+  ]);
+  const { counts } = openDataset(join(bench.outputDir, "datasets", "tree_sitter")).manifest;
+  expect(counts.samples).toEqual({
+    found: 44,
+    written: 32,
+    dropped: { "lost by another parser": 11 },
+    skipped: { "syntax error": 1 },
+  });
+});
+
+test.each([
+  [99, 0],
+  [98, 1],
+])("one sample lost beside %i common ones gives %i warnings", async (common, warnings) => {
+  const getters = Array.from({ length: common }, (_, at) => `int get${at}() { return ${at}; }`);
+  const bench = workbench({ "A.java": `class A { void set() { a(); }\n${getters.join("\n")} }` });
+  expect((await bench.run({ parsers: ["tree_sitter", picky] })).report.warnings).toHaveLength(warnings);
+});
+
+test("a dataset is byte for byte what `mine` writes of the same samples, in every storage", async () => {
+  const storage = ["code2seq", { name: "code2vec", maxPaths: 40 }, "json AST", "csv AST", "dot AST"];
+  // Enough files for several batches, of which one loses all its samples.
+  const setters = Array.from({ length: 260 }, (_, at) => [
+    `train/b/S${at}.java`,
+    `class S { void set(int é${at}) { b(); } }`,
+  ]);
+  const bench = workbench({ ...sources, ...Object.fromEntries(setters), ...classesIn("train/c") });
+  await bench.run({ parsers: [compressed, picky], storage, numOfThreads: 2 });
+  const { files } = await mined(bench.inputDir, { storage, compressBeforeSaving: true, filters: picky.filters });
+  expect(contents(join(bench.outputDir, "datasets", "compressed"))).toEqual(files);
+});
+
+test("the measures of one tree, counted from its drawing in docs/trees.md", async () => {
+  const bench = workbench({ "A.java": "class A { int inc(int myN) { return myN + 1; } }" });
+  const raw = { name: "tree_sitter", as: "raw", normalization: "raw" };
+  const { report } = await bench.run({ parsers: ["tree_sitter", compressed, raw] });
+  const medians = report.parsers.map(({ trees }) => Object.values(trees).map(({ median }) => median));
+  // The subtokens are int, METHOD_NAME, my, n, return, + and 1.
+  expect(medians).toEqual([
+    [16, 5, 15 / 8, 7, 7],
+    [12, 4, 11 / 4, 4, 7],
+    [16, 5, 15 / 8, 7, 7],
+  ]);
+  expect(report.example.trees.map(({ nodes }) => nodes.length)).toEqual([16, 12, 16]);
+});
+
+test("the figures are those of the trees in the datasets", async () => {
+  const bench = workbench();
+  const { report } = await bench.run({ inputDir: examples, parsers: ["tree_sitter", compressed] });
+  const sizes = [];
+  for (const { name, trees, speed, datasetBytes } of report.parsers) {
+    const place = join(bench.outputDir, "datasets", name);
+    const parts = await Promise.all(
+      ["train", "val", "test"].map((holdout) => collect(openDataset(place).samples({ holdout }))),
+    );
+    const own = parts.flat().map(({ ast }) => ast.length);
+    sizes.push(own);
+    expect(trees.size).toMatchObject({ min: Math.min(...own), max: Math.max(...own) });
+    expect(trees.size.mean).toBeCloseTo(own.reduce((sum, size) => sum + size) / own.length, 10);
+    for (const { histogram } of Object.values(trees))
+      expect(histogram.reduce((sum, count) => sum + count)).toBe(own.length);
+    expect(datasetBytes).toBe(Buffer.byteLength(Object.values(contents(place)).join("")));
+    expect(speed.filesPerSecond * speed.seconds).toBeCloseTo(report.input.files);
+    expect(speed.peakMegabytes).toBeGreaterThan(0);
+  }
+  const { t, df, p } = tTest(sizes[0], sizes[1]);
+  const ofMeasure = (name) => report.treeTests.find(({ measure }) => measure === name);
+  expect(ofMeasure("size")).toMatchObject({
+    t,
+    df,
+    p,
+    isSignificant: p < 0.01,
+    greaterShare: 1,
+    pairedP: tTest(sizes[0], sizes[1], "paired").p,
+  });
+  expect(ofMeasure("subtokens")).toMatchObject({ p: 1, cohensD: 0, greaterShare: 0.5, isSignificant: false });
+});
+
+test("labels that differ between parsers are pointed out", async () => {
+  const { report } = await workbench().run({
+    parsers: ["tree_sitter", { name: "tree_sitter", as: "raw", normalization: "raw" }],
+  });
+  expect(report.warnings).toEqual([
+    expect.stringContaining("Under raw, the label of 40 samples is not the one under tree_sitter"),
+  ]);
+});
+
+test("with no sample in common, the error says what each parser had", async () => {
+  const none = { name: "tree_sitter", as: "none", filters: [{ name: "by tree size", maxTreeSize: 2 }] };
+  await expect(workbench().run({ parsers: ["tree_sitter", none] })).rejects.toThrow(
+    "tree_sitter has 40 samples\n  none has 0 samples, and lacks others: 40 dropped: by tree size",
+  );
+});
+
+test("parsers that are not ready stop the study before any work, and all are named", async () => {
+  const bench = workbench();
+  const absent = (mode) => ({ name: "foreign", as: mode, mode, command: ["no-such-program-anywhere"] });
+  const run = bench.run({ label: "file name", parsers: ["tree_sitter", absent("simple"), absent("fast")] });
+  await expect(run).rejects.toThrow(/"simple" is not ready[^]*"fast" is not ready[^]*has not started/);
+  expect(existsSync(bench.outputDir)).toBe(false);
+});
+
+test("models without holdouts stop the study before any work", async () => {
+  const bench = workbench(classesIn("all"));
+  await expect(bench.run({ parsers: ["tree_sitter"], models: [quickModel("treelstm")] })).rejects.toThrow(
+    "no file is in train or val or test",
+  );
+  expect(existsSync(bench.outputDir)).toBe(false);
+});
+
+test("a folder with the user's own datasets is left alone, even by force", async () => {
+  const outputDir = folder({ "datasets/tree_sitter/mine.txt": "precious" });
+  await expect(workbench().run({ outputDir, parsers: ["tree_sitter"] }, { force: true })).rejects.toThrow(
+    "holds no study, but has datasets",
+  );
+  expect(contents(outputDir)).toEqual({ "datasets/tree_sitter/mine.txt": "precious" });
+});

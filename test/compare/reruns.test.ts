@@ -1,0 +1,140 @@
+import { existsSync, readFileSync, rmSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { classOf } from "../models/corpus.js";
+import { folder } from "../support.js";
+import { compressed, picky, quickModel, workbench } from "./support.js";
+
+const study = { parsers: ["tree_sitter"], models: [quickModel("treelstm")], seeds: [1] };
+const TRAIN = "train tree_sitter treelstm 1";
+const weights = (bench) =>
+  readFileSync(join(bench.outputDir, "models/tree_sitter/treelstm/seed-1/weights.safetensors"));
+
+test("a rerun does nothing, and one more seed, parser or model does only its own work", async () => {
+  const bench = workbench();
+  const first = await bench.run(study);
+  expect(first.done).toEqual(["mine tree_sitter", "write tree_sitter", TRAIN]);
+  expect(await bench.run(study)).toEqual({ ...first, done: [] });
+  expect((await bench.run({ ...study, seeds: [1, 2] })).done).toEqual(["train tree_sitter treelstm 2"]);
+  expect((await bench.run({ ...study, parsers: [compressed, "tree_sitter"] })).done).toEqual([
+    "mine compressed",
+    "write compressed",
+    "train compressed treelstm 1",
+  ]);
+  // The new model needs another storage, and the old one's files stay the same.
+  expect((await bench.run({ ...study, models: [...study.models, quickModel("code2seq")] })).done).toEqual([
+    "mine tree_sitter",
+    "write tree_sitter",
+    "train tree_sitter code2seq 1",
+  ]);
+  expect(existsSync(join(bench.outputDir, "datasets", "compressed"))).toBe(false);
+  expect((await bench.run(study, { force: true })).done).toEqual(first.done);
+});
+
+test("a parser that shrinks the common set makes earlier training stale, but not earlier mining", async () => {
+  const bench = workbench();
+  await bench.run(study);
+  const before = weights(bench);
+  const { done, notices } = await bench.run({ ...study, parsers: ["tree_sitter", picky] });
+  expect(done).toEqual(["mine picky", "write tree_sitter", "write picky", TRAIN, "train picky treelstm 1"]);
+  expect(notices).toEqual([expect.stringContaining("1 earlier run will be trained anew")]);
+  expect(weights(bench).equals(before)).toBe(false);
+});
+
+test("changed input is noticed by its content, and a changed test file needs no new training", async () => {
+  const bench = workbench();
+  const file = join(bench.inputDir, "train/a/Size.java");
+  utimesSync(file, 1000, 1000);
+  await bench.run(study);
+  const before = weights(bench);
+  utimesSync(file, 2000, 2000);
+  expect((await bench.run(study)).done).toEqual([]);
+
+  writeFileSync(join(bench.inputDir, "test/c/Mass.java"), classOf("Mass"));
+  const tested = await bench.run(study);
+  expect(tested).toMatchObject({ notices: [], report: { samples: { holdouts: { test: 12 } } } });
+  expect(bench.read("models/tree_sitter/treelstm/seed-1/test-predictions.jsonl")).toContain("Mass.java");
+  expect(weights(bench).equals(before)).toBe(true);
+
+  // Of the same length and time.
+  writeFileSync(file, classOf("Sine"));
+  utimesSync(file, 2000, 2000);
+  expect((await bench.run(study)).done).toEqual(["mine tree_sitter", "write tree_sitter", TRAIN]);
+  expect(weights(bench).equals(before)).toBe(false);
+});
+
+test("input that changes during mining is not filed as the old input", async () => {
+  const bench = workbench();
+  const onStep = ({ state }) =>
+    state === "started" && writeFileSync(join(bench.inputDir, "val/b/Size.java"), "class A {}");
+  await expect(bench.run({ parsers: ["tree_sitter"] }, { onStep })).rejects.toThrow("val/b/Size.java changed while");
+});
+
+test("an edited plugin is noticed", async () => {
+  const bench = workbench();
+  const plugin = join(folder(), "keep.mjs");
+  const commonWith = async (word) => {
+    writeFileSync(
+      plugin,
+      `export default { kind: "filter", name: "own", description: "", keep: ({ label }) => label.includes("${word}") };`,
+    );
+    return (await bench.run({ parsers: ["tree_sitter"], plugins: [plugin], filters: ["own"] })).report.samples.common;
+  };
+  expect([await commonWith("get"), await commonWith("size")]).toEqual([10, 12]);
+});
+
+test("more epochs go on from the last, to the weights of a straight run; fewer start anew", async () => {
+  const [stepwise, straight] = [workbench(), workbench()];
+  const longer = { ...study, models: [quickModel("treelstm", { epochs: 3 })] };
+  const firstEpoch = () => stepwise.read("models/tree_sitter/treelstm/seed-1/log.jsonl").split("\n")[0];
+  await stepwise.run(study);
+  const [logged, short] = [firstEpoch(), weights(stepwise)];
+  await Promise.all([stepwise.run(longer), straight.run(longer)]);
+  expect(firstEpoch()).toBe(logged);
+  expect(weights(stepwise).equals(weights(straight))).toBe(true);
+  expect((await stepwise.run(study)).report.models[0].runs[0].epochs).toBe(1);
+  expect(weights(stepwise).equals(short)).toBe(true);
+});
+
+test("files that were deleted or cut short are made again", async () => {
+  const bench = workbench();
+  await bench.run(study);
+  rmSync(join(bench.outputDir, "datasets/tree_sitter/java/val"), { recursive: true });
+  expect((await bench.run(study)).done).toEqual(["write tree_sitter"]);
+  truncateSync(join(bench.outputDir, "steps/parsers/tree_sitter/rolls.bin"), 10);
+  expect((await bench.run(study)).done).toEqual(["mine tree_sitter"]);
+  rmSync(join(bench.outputDir, "models"), { recursive: true });
+  expect((await bench.run(study)).done).toEqual([TRAIN]);
+});
+
+test("a run whose process dies is shown as failed, loses no other, and is tried again", async () => {
+  const bench = workbench();
+  const both = {
+    parsers: ["tree_sitter", compressed],
+    models: [quickModel("treelstm", { epochs: 40, patience: null })],
+    seeds: [1],
+    jobs: 2,
+  };
+  const owner = join(bench.outputDir, "models/compressed/treelstm/seed-1/treemill-training");
+  const killer = setInterval(() => {
+    const pid = existsSync(owner) && parseInt(readFileSync(owner, "utf8"));
+    if (!pid) return;
+    clearInterval(killer);
+    process.kill(pid, "SIGKILL");
+  }, 5);
+  const { report } = await bench.run(both).finally(() => clearInterval(killer));
+  expect(report.models[0]).toMatchObject({
+    runs: [
+      { status: "finished" },
+      { parser: "compressed", status: "failed", error: expect.stringContaining("SIGKILL") },
+    ],
+    parsers: [{ finished: 1 }, { finished: 0, failed: 1, mean: { f1: null } }],
+    verdict: expect.stringContaining("Only tree_sitter has a score"),
+  });
+  expect(bench.read("report.html")).toContain("compressed, seed 1, failed.");
+  expect(bench.read("tables/runs.csv")).toContain("treelstm,compressed,1,failed");
+
+  const retried = await bench.run(both);
+  expect(retried.done).toEqual(["train compressed treelstm 1"]);
+  expect(retried.report.models[0].pairs).toHaveLength(1);
+});
