@@ -73,10 +73,10 @@ test("the measures of one tree, counted from its drawing in docs/trees.md", asyn
   // The subtokens are int, METHOD_NAME, my, n, return, + and 1.
   expect(medians).toEqual([
     [16, 5, 15 / 8, 7, 7],
-    [12, 4, 11 / 4, 4, 7],
+    [14, 5, 13 / 6, 6, 7],
     [16, 5, 15 / 8, 7, 7],
   ]);
-  expect(report.example.trees.map(({ nodes }) => nodes.length)).toEqual([16, 12, 16]);
+  expect(report.example.trees.map(({ nodes }) => nodes.length)).toEqual([16, 14, 16]);
 });
 
 test("the figures are those of the trees in the datasets", async () => {

@@ -57,10 +57,10 @@ test("changed input is noticed by its content, and a changed test file needs no 
   expect(weights(bench).equals(before)).toBe(true);
 
   // Of the same length and time.
-  writeFileSync(file, classOf("Sine"));
+  writeFileSync(file, classOf("Area"));
   utimesSync(file, 2000, 2000);
   expect((await bench.run(study)).done).toEqual(["mine tree_sitter", "write tree_sitter", TRAIN]);
-  expect(weights(bench).equals(before)).toBe(false);
+  expect(bench.read("models/tree_sitter/treelstm/seed-1/vocabularies.json")).toContain('"area"');
 });
 
 test("input that changes during mining is not filed as the old input", async () => {

@@ -7,7 +7,7 @@ import { collect, folder } from "../support.js";
 export const compressed = { name: "tree_sitter", compressBeforeSaving: true, as: "compressed" };
 
 /** It lacks the corpus's setters. */
-export const picky = { name: "tree_sitter", as: "picky", filters: [{ name: "by label", exclude: ["^set"] }] };
+export const picky = { name: "tree_sitter", as: "picky", filters: [{ name: "by label", exclude: ["set*"] }] };
 
 export function quickModel(name, options = {}) {
   const { model, ...config } = quick(name, { epochs: 1, ...options });

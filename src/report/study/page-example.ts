@@ -2,6 +2,9 @@ import { grouped, plural } from "../../core/counting.js";
 import { markup, type Html } from "./html.js";
 import type { DrawnTree, Example } from "./types.js";
 
+// Past this, a drawing is too wide for one column.
+const MOST_LEVELS = 14;
+
 export function exampleSection({ id, label, source, trees }: Example, unit: string): Html {
   return markup`<h2 id="example">One ${unit} under each parser</h2>
 <p><code>${id}</code>, labelled <code>${label}</code>. Tokens are shown as the datasets hold them.</p>
@@ -21,6 +24,8 @@ function drawing({ parser, size, nodes }: DrawnTree): Html {
     if (parent < 0) root = item;
     else children[parent].unshift(item);
   }
-  return markup`<section class="drawing"><h3>${parser} <small>${plural(size, "node")}</small></h3>
+  const levels: number[] = [];
+  for (const { parent } of nodes) levels.push(parent < 0 ? 1 : levels[parent] + 1);
+  return markup`<section class="drawing${Math.max(...levels) > MOST_LEVELS && " deep"}"><h3>${parser} <small>${plural(size, "node")}</small></h3>
 <ul class="tree">${root}</ul>${size > nodes.length && markup`<p class="note">And ${grouped(size - nodes.length)} more.</p>`}</section>\n`;
 }

@@ -20,7 +20,6 @@ export async function modelSection(model: ModelFigures, { samples }: StudyReport
       markup`<p class="failure"><b>${run.parser}, seed ${run.seed}, failed.</b> ${run.error}</p>`,
   );
   return markup`<h3>${model.name}</h3>
-<p>${model.verdict}</p>
 ${failures}
 ${htmlTable(scoreRows(model))}
 <p class="note">Mean ± standard deviation over seeds, on ${grouped(samples.holdouts.test ?? 0)} test samples.</p>

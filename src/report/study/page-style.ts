@@ -5,7 +5,8 @@ h2 { font-size: 21px; margin: 40px 0 8px; padding-bottom: 4px; border-bottom: 1p
 h3 { font-size: 15px; margin: 20px 0 4px; }
 p, .findings li { max-width: 100ch; overflow-wrap: anywhere; }
 p { margin: 6px 0 12px; }
-nav a { margin-right: 16px; color: #0062a0; }
+nav { display: flex; flex-wrap: wrap; gap: 0 16px; }
+nav a { color: #0062a0; }
 .note, figcaption, small { color: #59636e; font-size: 13px; }
 .findings { background: #f3f7fa; border-radius: 8px; margin: 16px 0; padding: 12px 16px 12px 34px; }
 .warning, .failure { border-left: 4px solid #d4a72c; background: #fff8e1; padding: 6px 12px; white-space: pre-wrap; }
@@ -26,7 +27,8 @@ summary { cursor: pointer; color: #0062a0; margin: 6px 0; }
 pre, code, .tree { font: 12.5px/1.5 ui-monospace, monospace; }
 code { overflow-wrap: anywhere; }
 pre { background: #f6f8fa; border-radius: 6px; padding: 10px 14px; overflow-x: auto; tab-size: 4; }
-.drawings { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 360px), 1fr)); gap: 14px; align-items: start; }
+.drawings { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 360px), 1fr)); grid-auto-flow: dense; gap: 14px; align-items: start; }
+@media (min-width: 820px) { .deep { grid-column: span 2; } }
 .drawing { border: 1px solid #d8dee4; border-radius: 8px; padding: 8px 12px; overflow-x: auto; }
 .drawing h3 { margin: 0 0 4px; }
 .tree, .tree ul { list-style: none; margin: 0; padding: 0; }

@@ -14,7 +14,11 @@ export function verdictOn({ metric, parsers, pairs, seedDeviation }: Omit<ModelF
   const [best, worst] = [ranked[0], ranked[ranked.length - 1]];
   if (ranked.length === 1) return `Only ${best.parser} has a score, so there is nothing to compare.`;
 
-  const range = `Mean ${title} runs from ${worst.mean.toFixed(1)} (${worst.parser}) to ${best.mean.toFixed(1)} (${best.parser}).`;
+  const [least, most] = [worst.mean.toFixed(1), best.mean.toFixed(1)];
+  const range =
+    least === most
+      ? `Mean ${title} is ${most} under every parser.`
+      : `Mean ${title} runs from ${least} (${worst.parser}) to ${most} (${best.parser}).`;
   if (seedDeviation === null) {
     return `${range} With one run each, the noise between seeds is unknown, and may be all of that. Add seeds before you conclude anything.`;
   }
