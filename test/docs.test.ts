@@ -12,10 +12,10 @@ import { referencePage } from "./reference-page.js";
 import { examples, folder, isInstalled, root, treemill } from "./support.js";
 
 const read = (name) => readFileSync(join(root, name), "utf8");
-const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
+const filesIn = (place) => readdirSync(join(root, place)).map((name) => `${place}/${name}`);
+const pages = ["README.md", ...filesIn("docs").filter((file) => file.endsWith(".md"))];
 const isValid = new Ajv({ strictTypes: false }).compile(configSchema());
 const isValidStudy = new Ajv({ strictTypes: false }).compile(studySchema());
-const configsIn = (place) => readdirSync(join(root, place)).map((name) => `${place}/${name}`);
 const isStudy = (file) => "parsers" in parse(read(file));
 
 test("the schema and the reference are up to date (npm run generate)", async () => {
@@ -24,7 +24,7 @@ test("the schema and the reference are up to date (npm run generate)", async () 
   await expect(referencePage()).toMatchFileSnapshot("../docs/reference.md");
 });
 
-test.for(configsIn("configs").filter((file) => !isStudy(file)))(
+test.for(filesIn("configs").filter((file) => !isStudy(file)))(
   "%s fits the schema, and mines",
   async (name, { skip }) => {
     skip(name === "configs/foreign.yaml" && !isInstalled("python3") && !process.env.CI, "python3 is not installed");
@@ -41,7 +41,7 @@ test.each(["storag: x", "storage: { lenght: 3 }", "filters: [by size]", "label: 
   (text) => expect(isValid(parse(text))).toBe(false),
 );
 
-test.each(["configs", "bench/configs"].flatMap(configsIn).filter(isStudy))("%s is a valid study", async (file) => {
+test.each(["configs", "bench/configs"].flatMap(filesIn).filter(isStudy))("%s is a valid study", async (file) => {
   const study = parse(read(file));
   expect(isValidStudy(study), JSON.stringify(isValidStudy.errors)).toBe(true);
   await resolveStudy({ ...study, inputDir: examples });

@@ -1,13 +1,5 @@
 import { grouped, plural } from "../core/counting.js";
-import {
-  bothWays,
-  costRows,
-  scoredParsers,
-  scoreRows,
-  short,
-  treeRows,
-  winText,
-} from "../report/study/display-tables.js";
+import { bothWays, costRows, scoredParsers, scoreRows, treeRows, winText } from "../report/study/display-tables.js";
 import { metricTitle } from "../report/study/titles.js";
 import type { ModelFigures, StudyReport } from "../report/study/types.js";
 import { table } from "./table.js";
@@ -23,7 +15,7 @@ export function summarizeStudy(report: StudyReport): string {
   const heading = `${plural(parsers.length, "parser")} on the same ${plural(samples.common, unit)}.`;
   return [
     [left > 0 ? `${heading} Left out: ${grouped(left)}, listed in lost.jsonl.` : heading, ...losses].join("\n"),
-    `Median trees\n${table(treeRows(report, ({ median }) => short(median)))}`,
+    `Median trees\n${table(treeRows(report, "median"))}`,
     `Mining\n${table(costRows(report))}`,
     ...models.flatMap(summarizeModel),
   ].join("\n\n");

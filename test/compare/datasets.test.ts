@@ -123,7 +123,7 @@ test("labels that differ between parsers are pointed out", async () => {
 test("with no sample in common, the error says what each parser had", async () => {
   const none = { name: "tree_sitter", as: "none", filters: [{ name: "by tree size", maxTreeSize: 2 }] };
   await expect(workbench().run({ parsers: ["tree_sitter", none] })).rejects.toThrow(
-    "tree_sitter has 40 samples\n  none has 0 samples, and lacks others: 40 dropped: by tree size",
+    "tree_sitter has 40 samples\n  none has 0 samples, and lacks others: 40 (dropped: by tree size)",
   );
 });
 

@@ -16,7 +16,7 @@ export function fairnessWarnings(
     const { lost, share, reasons } = losses[at];
     const { otherLabels } = shares[at];
     const shrinking = (): string =>
-      `${name} shrinks the common set by ${(100 * share).toFixed(1)}%: it lacks ${plural(lost, "sample")} that another parser has (${grouped(reasons[0].count)} ${reasons[0].reason}).`;
+      `${name} shrinks the common set by ${(100 * share).toFixed(1)}%: it lacks ${plural(lost, "sample")} that another parser has. The commonest reason is "${reasons[0].reason}".`;
     return [
       ...(share > MOST_SHRINKING ? [shrinking()] : []),
       ...(otherLabels > 0
@@ -38,7 +38,7 @@ export function nothingInCommon(parsers: readonly MinedParser[], losses: readonl
   const lines = parsers.map(({ name, samples }, at) => {
     const reasons = losses[at].reasons.map(
       ({ reason, count, example }) =>
-        `${grouped(count)} ${reason}${example.message ? ` (${example.id}: ${example.message})` : ""}`,
+        `${grouped(count)} (${reason})${example.message ? `, as in ${example.id}: ${example.message}` : ""}`,
     );
     return `  ${name} has ${plural(samples, "sample")}${reasons.length > 0 ? `, and lacks others: ${reasons.join("; ")}` : ""}`;
   });

@@ -1,24 +1,26 @@
 // The tables that the page and the terminal share: text, with the header first.
 import { grouped, megabytes } from "../../core/counting.js";
-import { treeMeasures } from "../../tree/metrics.js";
+import { treeMeasures, type TreeMeasure } from "../../tree/metrics.js";
 import { MEASURE_TITLES, metricTitle } from "./titles.js";
-import type { Distribution, ModelFigures, ParserScores, StudyReport } from "./types.js";
+import type { ModelFigures, ParserScores, StudyReport } from "./types.js";
 
 export type Rows = string[][];
-
-/** With no more decimals than it needs, up to two. */
-export function short(value: number): string {
-  return String(Number(value.toFixed(2)));
-}
 
 export function percent(share: number): string {
   return share > 0 && share < 0.00005 ? "<0.01%" : `${(100 * share).toFixed(2)}%`;
 }
 
-export function treeRows({ parsers }: StudyReport, cell: (distribution: Distribution) => string): Rows {
+export function treeRows({ parsers }: StudyReport, statistic: "median" | "mean"): Rows {
+  const spell = (measure: TreeMeasure, value: number): string => {
+    if (measure === "branching") return value.toFixed(2);
+    return statistic === "mean" ? value.toFixed(1) : String(value);
+  };
   return [
     ["Parser", ...treeMeasures.map((measure) => MEASURE_TITLES[measure])],
-    ...parsers.map(({ name, trees }) => [name, ...treeMeasures.map((measure) => cell(trees[measure]))]),
+    ...parsers.map(({ name, trees }) => [
+      name,
+      ...treeMeasures.map((measure) => spell(measure, trees[measure][statistic])),
+    ]),
   ];
 }
 

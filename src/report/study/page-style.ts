@@ -16,6 +16,8 @@ table { border-collapse: collapse; margin: 8px 0; font-variant-numeric: tabular-
 th, td { padding: 4px 14px; border-bottom: 1px solid #e8ebee; vertical-align: top; }
 th { border-bottom-color: #8c959f; }
 th:first-child, td:first-child { padding-left: 0; white-space: nowrap; }
+.unbroken { white-space: nowrap; }
+.mean { display: inline-block; width: 7ch; text-align: left; }
 .text { text-align: left; }
 .figure { text-align: right; white-space: nowrap; }
 .beside { display: flex; flex-wrap: wrap; gap: 0 48px; align-items: flex-end; }

@@ -1,5 +1,5 @@
 import { treeMeasures, type TreeMeasure } from "../../tree/metrics.js";
-import { short, treeRows } from "./display-tables.js";
+import { treeRows } from "./display-tables.js";
 import { folded, htmlTable, markup, type Html } from "./html.js";
 import { figure } from "./page-figure.js";
 import { distributionsPlot, effectsPlot } from "./plots.js";
@@ -10,14 +10,14 @@ import { TREE_SIGNIFICANCE, type StudyReport } from "./types.js";
 const SMALL_EFFECT = 0.2;
 
 export async function treesSection(report: StudyReport): Promise<Html> {
-  const means = treeRows(report, ({ mean }) => mean.toFixed(1));
-  const rows = treeRows(report, ({ median }) => short(median)).map((row, line) =>
+  const means = treeRows(report, "mean");
+  const rows = treeRows(report, "median").map((row, line) =>
     row.map((cell, column) =>
-      line > 0 && column > 0 ? markup`${cell} <small>(${means[line][column]})</small>` : cell,
+      line > 0 && column > 0 ? markup`${cell} <small class="mean">(${means[line][column]})</small>` : cell,
     ),
   );
   const caption =
-    "The line is the median. Each histogram is scaled to its own highest bar, and an axis ends where 99% of every parser's trees do.";
+    "The line is the median. Each histogram is scaled to its own highest bar, and each axis covers at least 99% of every parser's trees.";
   return markup`<h2 id="trees">Trees</h2>
 ${htmlTable(rows)}
 <p class="note">Median (mean). Size counts nodes, and depth those on the longest way from the root to a leaf. The branching factor is the mean number of children of inner nodes. Types are those of inner nodes, and subtokens those of leaves.</p>

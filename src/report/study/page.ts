@@ -1,7 +1,7 @@
 // report.html: one file with no script, which asks for nothing else.
 import { stringify } from "yaml";
 import { grouped, megabytes, plural } from "../../core/counting.js";
-import { costRows, percent, short } from "./display-tables.js";
+import { costRows, percent } from "./display-tables.js";
 import { folded, Html, htmlTable, markup } from "./html.js";
 import { exampleSection } from "./page-example.js";
 import { modelSection } from "./page-models.js";
@@ -56,7 +56,7 @@ function findings({ parsers, models }: StudyReport): Html {
     return markup`<li><b>${name}.</b> ${verdict}${failed > 0 && markup` <b>${failed} of ${plural(runs.length, "run")} failed.</b>`}</li>`;
   });
   return markup`<ul class="findings">${modelItems}
-<li><b>Trees.</b> The median tree has ${range(({ trees }) => trees.size.median, short, "nodes")}.</li>
+<li><b>Trees.</b> The median tree has ${range(({ trees }) => trees.size.median, String, "nodes")}.</li>
 <li><b>Speed.</b> Mining takes ${range(
     ({ speed }) => speed.seconds,
     (seconds) => seconds.toFixed(1),
@@ -71,7 +71,7 @@ function speedSection(report: StudyReport): Html {
   );
   return markup`<h2 id="speed">Speed, memory and size</h2>
 ${htmlTable(costRows(report))}
-<p class="note">One run of each parser, on ${[...machines].join(" or ")}, from its start to its last encoded sample. Memory includes the programs that it starts. The dataset holds the common samples; the next column counts all that the parser had.</p>`;
+<p class="note">One run of each parser, on ${[...machines].join(" or ")}, from its start to its last encoded sample. Memory includes the programs that it starts. A dataset holds the common samples, and "Samples" counts all that the parser had.</p>`;
 }
 
 function lossesSection({ parsers, samples, unit }: StudyReport): Html {
@@ -81,14 +81,14 @@ function lossesSection({ parsers, samples, unit }: StudyReport): Html {
   const rows = losers.flatMap(({ name, losses }) =>
     losses.reasons.map(({ reason, count, example }, at) => [
       at === 0 && markup`${name}<br><small>${percent(losses.share)}; ${grouped(losses.lostAlone)} by it alone</small>`,
-      markup`${grouped(count)} ${reason}`,
+      markup`<span class="unbroken">${reason}</span><br><small>${plural(count, unit)}</small>`,
       markup`<code>${example.id}</code><br><small>${example.message}</small>`,
     ]),
   );
   const left = samples.fromAnyParser - samples.common;
   return markup`${heading}
 <p>Of the ${plural(samples.fromAnyParser, unit)} that any parser gave, ${grouped(left)} (${percent(left / samples.fromAnyParser)}) are in no dataset, because another parser lacks them. <code>lost.jsonl</code> lists each.</p>
-${htmlTable([["Parser", "Lost", "For example"], ...rows], 3)}`;
+${htmlTable([["Parser", "Reason", "For example"], ...rows], 3)}`;
 }
 
 function settingsSection({ parsers, models, input, versions }: StudyReport): Html {
