@@ -9,6 +9,7 @@ interface Flags extends ConfigFlags {
   readonly output?: string;
   readonly threads?: string;
   readonly jobs?: string;
+  readonly remine?: string;
   readonly force?: boolean;
   readonly json?: boolean;
 }
@@ -26,7 +27,7 @@ Run it again after a stop or a change, and only what is missing or stale is done
 Examples:
   treemill compare study.yaml
   treemill compare study.yaml corpus -o out/other
-  treemill compare study.yaml --set 'models=[]'`;
+  treemill compare study.yaml --set 'models=[]' -o out/trees-only`;
 
 export function addCompare(program: Command): void {
   program
@@ -39,6 +40,10 @@ export function addCompare(program: Command): void {
     .addOption(setOption("a key of the study, as in seeds=[1,2]"))
     .option("--threads <count>", "worker threads for mining; by default one on every core")
     .option("--jobs <count>", "how many models train at once; by default one")
+    .option(
+      "--remine <parsers>",
+      "mine again with these, separated by commas, or with all; models are kept if their data is",
+    )
     .option("--force", "do every step again")
     .option("--json", "print the report as JSON")
     .addHelpText("after", HELP)
@@ -65,13 +70,14 @@ async function run(file: string, sources: string[], flags: Flags): Promise<void>
     progress.stop();
     write(message);
   };
-  const options = { force: flags.force, signal: stop.signal, onStep: progress.update };
+  const remine = flags.remine === "all" ? study.parsers.map(({ name }) => name) : flags.remine?.split(/\s*,\s*/);
+  const options = { force: flags.force, remine, signal: stop.signal, onStep: progress.update };
   const report = await compare(study, { ...options, onWarning: between(warn), onNotice: between(say) })
     .finally(progress.stop)
     .catch((error: unknown) => {
       if (!stop.signal.aborted) throw error;
       say(
-        `Interrupted. Finished steps are kept: run the same command${flags.force ? " without --force" : ""} to go on.`,
+        `Interrupted. Finished steps are kept: run the same command${flags.force ? " without --force" : remine ? " without --remine" : ""} to go on.`,
       );
       process.kill(process.pid, stop.signal.reason as NodeJS.Signals);
     });
@@ -83,7 +89,7 @@ async function run(file: string, sources: string[], flags: Flags): Promise<void>
   const failed = report.models.flatMap(({ runs }) => runs.filter(({ status }) => status === "failed"));
   if (failed.length > 0) {
     throw new TreemillError(
-      `${plural(failed.length, "training run")} failed. The report has the others. Run the study again to retry.`,
+      `${plural(failed.length, "training run")} failed, as the report shows. Run the study again to retry.`,
     );
   }
 }

@@ -39,7 +39,7 @@ export async function openStudyProgress({ parsers, models, seeds }: Study): Prom
           bar.update(Math.round(1000 * share), 1000, () => (detail ? `${title}: ${detail}` : title));
       } else {
         stop();
-        const time = duration((performance.now() - (startTimes.get(title) ?? 0)) / 1000);
+        const time = duration((performance.now() - (startTimes.get(title) ?? performance.now())) / 1000);
         startTimes.delete(title);
         say(`[${++ended}/${steps}] ${title}: ${state === "failed" ? `failed. ${detail}` : `${detail}, ${time}`}`);
       }

@@ -1,6 +1,9 @@
 import { distance } from "fastest-levenshtein";
 import { looseName } from "./names.js";
 
+// "compressed" means compressBeforeSaving.
+const STEM = 8;
+
 /** The end of a message about a misspelled name: the nearest choice, then all of them. */
 export function suggest(written: string, choices: readonly string[]): string {
   if (choices.length === 0) return "It takes none.";
@@ -10,7 +13,8 @@ export function suggest(written: string, choices: readonly string[]): string {
     const edits = distance(wanted, candidate) / Math.max(wanted.length, candidate.length);
     // "threads" means numOfThreads, however many edits away it is.
     const isPart = wanted.length > 2 && (candidate.includes(wanted) || wanted.includes(candidate));
-    return isPart ? edits / 2 : edits;
+    const startsAlike = wanted.length >= STEM && candidate.startsWith(wanted.slice(0, STEM));
+    return isPart || startsAlike ? edits / 2 : edits;
   };
   const nearest = choices.reduce((best, choice) => (cost(choice) < cost(best) ? choice : best));
   return `Did you mean "${nearest}"? ${choices.length > 1 ? `The choices are: ${choices.join(", ")}.` : "It is the only choice."}`;

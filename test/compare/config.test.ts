@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadStudy } from "../../src/index.js";
-import { examples, folder } from "../support.js";
+import { loadConfig, loadStudy } from "../../src/index.js";
+import { examples, folder, root } from "../support.js";
 
 function load(text) {
   const file = join(folder({ "study.yaml": `${text}\ninputDir: ${examples}\noutputDir: out\n` }), "study.yaml");
@@ -33,7 +33,8 @@ parsers:
 test.each([
   ["", ["json AST"]],
   ["models: [code2seq, treelstm]", ["code2seq", "json AST"]],
-  ["models: [code2vec, code2seq]", ["code2seq"]],
+  ["models: [code2vec, code2seq, { name: code2seq, as: other }]", ["code2vec", "code2seq"]],
+  ["models: [code2vec]\nstorage: code2seq", ["code2seq"]],
   ["models: code2vec", ["code2vec"]],
   ["models: [treelstm, code2seq]\nstorage: csv AST", ["csv AST", "code2seq"]],
 ])("storages follow from the models: %j", async (text, names) => {
@@ -60,6 +61,7 @@ test.each([
   ["parsers: [{ name: jdt, filters: [by size] }]", /:1:34: parsers\[0\]\.filters\[0\]: there is no filter/],
   ["parsers: [jdt, psi]\nfilters: [by size]", /^[^\n]*:2:11: filters\[0\]: there is no filter[^\n]*$/],
   ["parsers: [jdt]\nparser: { comments: some }", /:2:11: parser\.comments: "some" is not a choice/],
+  ["parsers: [{ name: jdt, compressed: true }]", /Did you mean "compressBeforeSaving"/],
   ["parsers: [jdt]\nparser: psi", /names its parsers under "parsers"/],
   ["parsers: [jdt, JDT]", /parsers\[1\]: "jdt" is in the list twice.*as: jdt-2/],
   ["parsers: [jdt, { name: psi, as: JDT }]", /"JDT" is in the list twice/],
@@ -77,4 +79,8 @@ test.each([
   [`parsers: [${new Array(41).fill("jdt")}]`, /up to 40 parsers, not 41/],
 ])("refuses %j", async (text, message) => {
   await expect(load(text)).rejects.toMatchObject({ name: "UsageError", message: expect.stringMatching(message) });
+});
+
+test("a study that is given to `mine` points to `compare`", async () => {
+  await expect(loadConfig(join(root, "configs/quick-study.yaml"))).rejects.toThrow("treemill compare");
 });

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openDataset, tTest } from "../../src/index.js";
 import { classesIn, sources } from "../models/corpus.js";
 import { collect, contents, examples, folder, mined } from "../support.js";
@@ -133,6 +133,29 @@ test("parsers that are not ready stop the study before any work, and all are nam
   const run = bench.run({ label: "file name", parsers: ["tree_sitter", absent("simple"), absent("fast")] });
   await expect(run).rejects.toThrow(/"simple" is not ready[^]*"fast" is not ready[^]*has not started/);
   expect(existsSync(bench.outputDir)).toBe(false);
+});
+
+test("so do a parser that starts and then dies, and a backend that is not installed", async () => {
+  vi.stubEnv("TREEMILL_CACHE", folder());
+  onTestFinished(() => vi.unstubAllEnvs());
+  const bench = workbench();
+  const dying = { name: "foreign", command: [process.execPath, "-e", "import('not-installed')", "--"] };
+  const models = [quickModel("treelstm", { backend: "tensorflow" })];
+  await expect(bench.run({ label: "file name", parsers: ["tree_sitter", dying], models })).rejects.toThrow(
+    /"foreign" is not ready[^]*not-installed[^]*"treelstm" cannot train.*treemill setup tensorflow/,
+  );
+  expect(existsSync(bench.outputDir)).toBe(false);
+});
+
+test("no parser is blamed alone for samples that another lacks too", async () => {
+  const { report } = await workbench().run({ parsers: ["tree_sitter", picky, { ...picky, as: "twin" }] });
+  expect(report.warnings).toEqual([expect.stringMatching(/several parsers lack: picky \(25.0%.*twin \(25.0%/)]);
+});
+
+test("files that one parser's size limit keeps from all are pointed out", async () => {
+  const bench = workbench({ "A.java": "class A { int a() { return 1; } }", ...classesIn("big") });
+  const { report } = await bench.run({ parsers: ["tree_sitter", { ...compressed, limits: { maxFileBytes: 50 } }] });
+  expect(report.warnings).toEqual([expect.stringMatching(/No parser gets 4 files.*least limits.maxFileBytes/)]);
 });
 
 test("models without holdouts stop the study before any work", async () => {

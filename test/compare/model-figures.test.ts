@@ -3,10 +3,10 @@ import { modelFigures } from "../../src/experiments/compare/model-figures.js";
 import { tTest } from "../../src/index.js";
 
 /** From each parser's F1 under each seed. Null is a failed run. */
-function figuresOf(scores) {
+function figuresOf(scores, sampleScores = (f1) => [f1 - 1, f1, f1 + 1]) {
   const runs = Object.entries(scores).flatMap(([parser, own]) =>
     own.map((f1, seed) => {
-      const result = { figures: { metrics: { f1 } }, baseline: { f1: 5 }, sampleScores: [f1 - 1, f1, f1 + 1] };
+      const result = { figures: { metrics: { f1 } }, baseline: { f1: 5 }, sampleScores: sampleScores(f1) };
       return { parser, model: "m", seed, ...(f1 === null ? { error: "no memory" } : { result }) };
     }),
   );
@@ -25,7 +25,26 @@ test("differences within the noise between seeds are called that, whatever the b
 
 test("the pairs beyond the noise are named, the widest first", () => {
   expect(figuresOf({ a: [30, 30.2], b: [40, 40.4], c: [40.2, 40.3] }).verdict).toMatch(
-    /: c beats a, b beats a\. The other pair is within it\.$/,
+    /: c beats a, b beats a\. The other pair is within the noise between seeds\.$/,
+  );
+});
+
+test("the deviation is pooled over all parsers, and p is corrected for the three pairs", () => {
+  const { pairs, seedDeviation } = figuresOf({ a: [29, 31], b: [33, 37], c: [40, 44] });
+  expect(seedDeviation).toBeCloseTo(Math.sqrt(6), 12);
+  // Student's distribution has a closed form at 3 degrees of freedom. With two seeds, t is the gap over the deviation.
+  const p = (gap) => {
+    const x = gap / Math.sqrt(6 * 3);
+    return 1 - (2 / Math.PI) * (Math.atan(x) + x / (1 + x * x));
+  };
+  const expected = [Math.max(p(5), 2 * p(7)), 3 * p(12), 2 * p(7)];
+  expect(pairs.map((pair) => pair.p)).toEqual(expected.map((value) => expect.closeTo(value, 10)));
+});
+
+test("a lead of one test sample is no win, though every seed gives it", () => {
+  const rightOfTen = (f1) => Array.from({ length: 10 }, (_, at) => (at < f1 / 10 ? 100 : 0));
+  expect(figuresOf({ a: [30, 30], b: [20, 20] }, rightOfTen).verdict).toBe(
+    "Mean F1 runs from 20.0 (b) to 30.0 (a). In 1 pair the seeds agree, but other test samples could reverse the order.",
   );
 });
 

@@ -83,6 +83,45 @@ test("an edited plugin is noticed", async () => {
   expect([await commonWith("get"), await commonWith("size")]).toEqual([10, 12]);
 });
 
+test("a file on which the parser died is tried again on request", async () => {
+  const adapter = `import { existsSync } from "node:fs";
+    if (process.argv.at(-1).endsWith("Colour.java") && existsSync(new URL("flaky", import.meta.url))) process.exit(1);
+    console.log(JSON.stringify({ tree: [{ token: "x", nodeType: "leaf", children: [] }] }));`;
+  const scratch = folder({ "adapter.mjs": adapter, flaky: "" });
+  const bench = workbench({ "A.java": "class A {}", "Colour.java": "class Colour {}" });
+  const foreign = { name: "foreign", command: [process.execPath, join(scratch, "adapter.mjs")] };
+  const both = { label: "file name", filters: [], parsers: ["tree_sitter", foreign] };
+  expect((await bench.run(both)).report.samples.common).toBe(1);
+  rmSync(join(scratch, "flaky"));
+  expect(await bench.run(both)).toMatchObject({
+    done: [],
+    notices: [expect.stringMatching(/1 file.*--remine "foreign"/)],
+  });
+  expect(await bench.run(both, { remine: ["foreign"] })).toMatchObject({
+    done: ["mine foreign", "write tree_sitter", "write foreign"],
+    report: { samples: { common: 2 } },
+  });
+  await expect(bench.run(both, { remine: ["foriegn"] })).rejects.toThrow('Did you mean "foreign"');
+});
+
+test("a model outlives whatever leaves its data the same, and takes on the new mining config", async () => {
+  const bench = workbench();
+  const mining = ["mine tree_sitter", "write tree_sitter"];
+  await bench.run(study);
+  expect((await bench.run({ ...study, models: [] }, { force: true })).done).toEqual(mining);
+  const filters = [{ name: "by tree size", maxTreeSize: 100_000 }];
+  expect((await bench.run({ ...study, filters })).done).toEqual(mining);
+  const cardFile = join(bench.outputDir, "models/tree_sitter/treelstm/seed-1/model.json");
+  const card = JSON.parse(readFileSync(cardFile, "utf8"));
+  expect(card.mining.filters).toMatchObject(filters);
+
+  writeFileSync(cardFile, JSON.stringify({ ...card, versions: { ...card.versions, treemill: "0.0.1" } }));
+  expect(await bench.run({ ...study, filters })).toMatchObject({
+    done: [],
+    report: { warnings: [expect.stringContaining("trained by treemill 0.0.1")] },
+  });
+});
+
 test("more epochs go on from the last, to the weights of a straight run; fewer start anew", async () => {
   const [stepwise, straight] = [workbench(), workbench()];
   const longer = { ...study, models: [quickModel("treelstm", { epochs: 3 })] };
@@ -92,7 +131,9 @@ test("more epochs go on from the last, to the weights of a straight run; fewer s
   await Promise.all([stepwise.run(longer), straight.run(longer)]);
   expect(firstEpoch()).toBe(logged);
   expect(weights(stepwise).equals(weights(straight))).toBe(true);
-  expect((await stepwise.run(study)).report.models[0].runs[0].epochs).toBe(1);
+  const { report, notices } = await stepwise.run(study);
+  expect(report.models[0].runs[0].epochs).toBe(1);
+  expect(notices).toEqual([expect.stringContaining("settings have changed, so 1 earlier run")]);
   expect(weights(stepwise).equals(short)).toBe(true);
 });
 
@@ -102,7 +143,7 @@ test("files that were deleted or cut short are made again", async () => {
   rmSync(join(bench.outputDir, "datasets/tree_sitter/java/val"), { recursive: true });
   expect((await bench.run(study)).done).toEqual(["write tree_sitter"]);
   truncateSync(join(bench.outputDir, "steps/parsers/tree_sitter/rolls.bin"), 10);
-  expect((await bench.run(study)).done).toEqual(["mine tree_sitter"]);
+  expect((await bench.run(study)).done).toEqual(["mine tree_sitter", "write tree_sitter"]);
   rmSync(join(bench.outputDir, "models"), { recursive: true });
   expect((await bench.run(study)).done).toEqual([TRAIN]);
 });

@@ -14,7 +14,7 @@ import type { StudyContext } from "./events.js";
 import type { Share } from "./intersection.js";
 import type { MinedParser } from "./mining.js";
 import { readSpool } from "./spool.js";
-import { keyOf, readRecord, writeRecord } from "./study-folder.js";
+import { keyOf, readRecord, RECORDS, writeRecord } from "./study-folder.js";
 
 /** What a manifest counts the samples under that the intersection took out. */
 const NOT_COMMON = "lost by another parser";
@@ -29,7 +29,7 @@ export async function writeCommonDataset(
   const { study, input, folder, onStep, signal } = context;
   const step = { step: "write", parser: parser.name } as const;
   const outputDir = folder.dataset(parser.name);
-  const recordFile = folder.step(parser.name, "dataset.json");
+  const recordFile = folder.step(parser.name, RECORDS.dataset);
   const { skipped, warnings } = input.sources;
   const keyWith = ({ checksums }: Manifest): string => keyOf(parser.key, commonKey, skipped, checksums);
   const earlier = wholeDataset(outputDir);

@@ -1,5 +1,8 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { UsageError } from "../../core/errors.js";
 import { ownPackage } from "../../core/package.js";
+import { suggest } from "../../core/suggest.js";
 import type { Manifest } from "../../dataset/manifest.js";
 import { STUDY_FORMAT_VERSION, type StudyReport } from "../../report/study/types.js";
 import { writeReport } from "../../report/study/write-report.js";
@@ -8,7 +11,7 @@ import { writeCommonDataset } from "./common-dataset.js";
 import type { CompareOptions, StudyContext } from "./events.js";
 import { drawExample } from "./example.js";
 import { intersect } from "./intersection.js";
-import { summarizeLosses } from "./losses.js";
+import { summarizeLosses, type Lost } from "./losses.js";
 import { mineWith, type MinedParser, type PlannedParser } from "./mining.js";
 import { modelFigures } from "./model-figures.js";
 import { checkHoldouts, planParsers } from "./readiness.js";
@@ -18,7 +21,7 @@ import { StudyFolder } from "./study-folder.js";
 import { Corpus } from "./corpus.js";
 import type { Study, StudyInput } from "./study.js";
 import { treeFigures } from "./tree-figures.js";
-import { fairnessWarnings, nothingInCommon } from "./warnings.js";
+import { fairnessWarnings, nothingInCommon, trainingWarnings } from "./warnings.js";
 
 /**
  * Runs the steps of a study that are not done yet, and writes its report. A training run that fails is in the report
@@ -26,7 +29,8 @@ import { fairnessWarnings, nothingInCommon } from "./warnings.js";
  */
 export async function compare(written: StudyInput | Study, options: CompareOptions = {}): Promise<StudyReport> {
   const study = await resolveStudy(written);
-  const folder = new StudyFolder(study.outputDir, options.force ?? false);
+  checkNamed(options.remine ?? [], study);
+  const folder = new StudyFolder(study.outputDir);
   const input = new Corpus(study);
   const warnings = new Set<string>();
   const onWarning = (warning: string): void => {
@@ -34,12 +38,18 @@ export async function compare(written: StudyInput | Study, options: CompareOptio
     warnings.add(warning);
   };
   const context = { ...options, onWarning, study, input, folder };
-  input.sources.warnings.forEach(onWarning);
+  input.warnings.forEach(onWarning);
   checkHoldouts(context, (holdout) => input.batches.some((batch) => batch.holdout === holdout), "no file is");
   const parsers = await planParsers(context);
   try {
     await folder.take(parsers.map(({ name }) => name));
-    const report = { ...(await runSteps(parsers, context)), warnings: [...warnings] };
+    forgetAsAsked(context);
+    const { figures, lost } = await runSteps(parsers, context);
+    const report = { ...figures, warnings: [...warnings] };
+    await replaceFile(
+      join(folder.path, "lost.jsonl"),
+      lost.map((own) => own.map((line) => `${JSON.stringify(line)}\n`).join("")),
+    );
     await writeReport(folder.path, report);
     return report;
   } finally {
@@ -47,11 +57,29 @@ export async function compare(written: StudyInput | Study, options: CompareOptio
   }
 }
 
+function checkNamed(named: readonly string[], { parsers }: Study): void {
+  const names = parsers.map(({ name }) => name);
+  const unknown = named.find((name) => !names.includes(name));
+  if (unknown !== undefined)
+    throw new UsageError(`The study has no parser "${unknown}" to mine again. ${suggest(unknown, names)}`);
+}
+
+/** All at once, so that after a stop a plain run does the rest. Steps that are not this study's stay. */
+function forgetAsAsked({ study, folder, force, remine }: StudyContext): void {
+  for (const { name } of study.parsers) {
+    if (force || remine?.includes(name)) folder.forgetMining(name);
+    if (!force) continue;
+    for (const model of study.models) {
+      for (const seed of study.seeds) rmSync(folder.runRecord(name, model.name, seed), { force: true });
+    }
+  }
+}
+
 async function runSteps(
   planned: readonly PlannedParser[],
   context: StudyContext,
-): Promise<Omit<StudyReport, "warnings">> {
-  const { study, input, folder, onWarning } = context;
+): Promise<{ figures: Omit<StudyReport, "warnings">; lost: Lost[][] }> {
+  const { study, input, onWarning } = context;
   // One at a time, since each is timed.
   const parsers: MinedParser[] = [];
   for (const parser of planned) parsers.push(await mineWith(parser, context));
@@ -59,10 +87,6 @@ async function runSteps(
   const intersection = intersect(parsers, input.batches);
   const { ids, shares, holdouts, fromAnyParser } = intersection;
   const losses = shares.map(({ lost, lostAlone }) => summarizeLosses(lost, lostAlone, ids.length));
-  await replaceFile(
-    join(folder.path, "lost.jsonl"),
-    shares.map(({ lost }) => lost.map((line) => `${JSON.stringify(line)}\n`).join("")),
-  );
   if (ids.length === 0) throw nothingInCommon(parsers, losses);
   for (const warning of fairnessWarnings(parsers, intersection, losses)) onWarning?.(warning);
   checkHoldouts(context, (holdout) => holdout in holdouts, "no sample that every parser has is");
@@ -72,14 +96,14 @@ async function runSteps(
     manifests.push(await writeCommonDataset(parser, shares[at], intersection.key, context));
   const example = await drawExample(parsers, intersection, context);
   const runs = await trainAll(manifests, context);
-  for (const run of runs) if ("result" in run) for (const warning of run.result.warnings) onWarning?.(warning);
+  for (const warning of trainingWarnings(runs)) onWarning?.(warning);
 
   const names = parsers.map(({ name }) => name);
   const { distributions, binEdges, treeTests } = treeFigures(
     names,
     shares.map(({ treeCounts }) => treeCounts),
   );
-  return {
+  const figures = {
     formatVersion: STUDY_FORMAT_VERSION,
     versions: { treemill: ownPackage.version, node: process.versions.node },
     input: { paths: study.input, files: input.sources.files.length, bytes: input.bytes },
@@ -100,4 +124,5 @@ async function runSteps(
     models: study.models.map((model) => modelFigures(model, names, runs)),
     example,
   };
+  return { figures, lost: shares.map(({ lost }) => lost) };
 }

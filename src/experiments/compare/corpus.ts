@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
+import { plural } from "../../core/counting.js";
 import { TreemillError, UsageError } from "../../core/errors.js";
 import { findNamed } from "../../core/names.js";
 import type { Language } from "../../languages/language.js";
@@ -16,6 +17,7 @@ export class Corpus {
   readonly sources: Sources;
   readonly batches: readonly Batch[];
   readonly bytes: number;
+  readonly warnings: readonly string[];
   /** Stands for the files' names and content. */
   readonly key: string;
   private readonly stamps: readonly string[];
@@ -29,6 +31,7 @@ export class Corpus {
       if (skipped.length === 0) throw noSources(study.input, languages, otherFiles);
       throw new TreemillError(`No file of the input can be mined. ${skipped[0].path}: ${skipped[0].message}.`);
     }
+    this.warnings = [...this.sources.warnings, ...(skipped.length > 0 ? [leftOut(skipped, study)] : [])];
     this.batches = planBatches(files);
     this.bytes = this.batches.reduce((sum, { bytes }) => sum + bytes, 0);
     this.stamps = files.map(stampOf);
@@ -45,6 +48,13 @@ export class Corpus {
     const changed = this.sources.files.find((source, at) => stampOf(source) !== this.stamps[at]);
     if (changed) throw new TreemillError(`${changed.path} changed while the study was mining. Run the study again.`);
   }
+}
+
+function leftOut(skipped: Sources["skipped"], { parsers: entries }: Study): string {
+  const [{ path, message }] = skipped;
+  const limits = new Set(entries.map(({ config }) => config.limits.maxFileBytes));
+  const rule = limits.size > 1 ? " The least limits.maxFileBytes of any parser holds for all." : "";
+  return `No parser gets ${plural(skipped.length, "file")} of the input, which each dataset's skipped.jsonl lists. ${path}: ${message}.${rule}`;
 }
 
 function stampOf({ file }: Source): string {

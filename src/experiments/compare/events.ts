@@ -19,6 +19,8 @@ export interface StepEvent {
 export interface CompareOptions {
   /** Do every step again. */
   readonly force?: boolean;
+  /** The names of parsers that mine again, though nothing has changed. A model whose data stays the same is kept. */
+  readonly remine?: readonly string[];
   readonly onStep?: (event: StepEvent) => void;
   /** Called with each warning as it arises. The report has them too. */
   readonly onWarning?: (message: string) => void;

@@ -7,7 +7,7 @@ import { NO_TOKEN } from "../../tree/tree.js";
 import type { StudyContext } from "./events.js";
 import type { Intersection } from "./intersection.js";
 import type { MinedParser } from "./mining.js";
-import { keyOf, readRecord, writeRecord } from "./study-folder.js";
+import { keyOf, readRecord, RECORDS, writeRecord } from "./study-folder.js";
 
 // Enough to show how the parsers differ, and few enough to take in.
 const GOOD_SIZE = 28;
@@ -32,7 +32,7 @@ export async function drawExample(
   const drawings: Drawing[] = [];
   for (const parser of parsers) {
     context.signal?.throwIfAborted();
-    const file = context.folder.step(parser.name, "example.json");
+    const file = context.folder.step(parser.name, RECORDS.example);
     const key = keyOf(parser.key, id);
     let drawing = readRecord<Drawing>(file);
     if (drawing?.key !== key) {

@@ -6,6 +6,7 @@ import type { Batch } from "../../mine/batches.js";
 import type { Settings } from "../../mine/config/types.js";
 import { mineInOrder, threadCount } from "../../mine/pool.js";
 import type { Roll } from "../../mine/roll.js";
+import { PARSER_FAILED, TOO_SLOW } from "../../parsers/parser.js";
 import { fillsHeap } from "../../parsers/registry.js";
 import type { Speed } from "../../report/study/types.js";
 import { tuneEngine } from "../../runtime/engine.js";
@@ -32,6 +33,8 @@ export interface MiningTask {
 
 export interface MiningResult {
   readonly samples: number;
+  /** Those on which the parser failed or was too slow. Another try may go better. */
+  readonly failedFiles: number;
   readonly version: string;
   readonly speed: Speed;
 }
@@ -47,7 +50,7 @@ export async function mineToSpool(
   const rollSpool = new SpoolWriter<SpooledRoll>(spools.rolls);
   const totalBytes = batches.reduce((sum, { bytes }) => sum + bytes, 0);
   const versions = new Set<string>();
-  let [files, bytes, samples] = [0, 0, 0];
+  let [files, bytes, samples, failedFiles] = [0, 0, 0, 0];
   for await (const [batch, { roll, ...mined }] of mineInOrder(batches, settings, { keepsRoll: true })) {
     if (!fillsHeap(settings.parser.name)) tuneEngine();
     batchSpool.write(mined);
@@ -56,6 +59,7 @@ export async function mineToSpool(
     files += batch.files.length;
     bytes += batch.bytes;
     samples += mined.counts.samples.written;
+    failedFiles += mined.skipped.filter(({ reason }) => reason === PARSER_FAILED || reason === TOO_SLOW).length;
     onProgress(bytes / (totalBytes || 1), plural(samples, "sample"));
     if (batch === batches.at(-1)) memory.look();
   }
@@ -70,5 +74,5 @@ export async function mineToSpool(
     threads: threadCount(settings, batches),
     processor: cpus().at(0)?.model.trim() ?? "unknown",
   };
-  return { samples, version: [...versions].join(", "), speed };
+  return { samples, failedFiles, version: [...versions].join(", "), speed };
 }

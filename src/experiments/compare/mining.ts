@@ -1,14 +1,12 @@
-import { rmSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { plural } from "../../core/counting.js";
 import { TreemillError } from "../../core/errors.js";
 import type { Settings } from "../../mine/config/types.js";
 import type { StudyContext } from "./events.js";
 import type { MiningResult, Spools } from "./mining-task.js";
 import { runTask } from "./step-runner.js";
-import { readRecord, writeRecord } from "./study-folder.js";
+import { readRecord, RECORDS, writeRecord } from "./study-folder.js";
 import type { Entry } from "./study.js";
-
-const RECORD = "mined.json";
 
 export interface PlannedParser extends Entry<Settings> {
   /** Stands for all that its trees depend on. */
@@ -34,9 +32,10 @@ function sizesOf({ batches, rolls }: Spools): string {
 }
 
 export function keptMining(parser: PlannedParser, context: StudyContext): MiningResult | undefined {
-  const record = context.force ? undefined : readRecord<MiningRecord>(context.folder.step(parser.name, RECORD));
+  if (context.force || context.remine?.includes(parser.name)) return undefined;
+  const record = readRecord<MiningRecord>(context.folder.step(parser.name, RECORDS.mining));
   const holds = record?.key === parser.key && record.spoolBytes === sizesOf(spoolsOf(parser, context));
-  return holds ? record.result : undefined;
+  return holds && record.result.samples > 0 ? record.result : undefined;
 }
 
 export async function mineWith(parser: PlannedParser, context: StudyContext): Promise<MinedParser> {
@@ -46,12 +45,16 @@ export async function mineWith(parser: PlannedParser, context: StudyContext): Pr
   const kept = keptMining(parser, context);
   if (kept) {
     onStep?.({ ...step, state: "kept" });
+    if (kept.failedFiles > 0) {
+      context.onNotice?.(
+        `${parser.name} had failed or run out of time on ${plural(kept.failedFiles, "file")}. If the cause has passed, add --remine ${JSON.stringify(parser.name)}.`,
+      );
+    }
     return { ...parser, ...kept, spools };
   }
 
   onStep?.({ ...step, state: "started" });
-  const recordFile = folder.step(parser.name, RECORD);
-  rmSync(recordFile, { force: true });
+  folder.forgetMining(parser.name);
   const result = await runTask(
     { kind: "mine", settings: parser.config, batches: input.batches, spools },
     { signal, onProgress: (share, detail) => onStep?.({ ...step, state: "running", share, detail }) },
@@ -60,7 +63,11 @@ export async function mineWith(parser: PlannedParser, context: StudyContext): Pr
     throw new TreemillError(`Mining with "${parser.name}" failed. ${cause.message}`, { cause });
   });
   input.checkUnchanged();
-  await writeRecord<MiningRecord>(recordFile, { key: parser.key, spoolBytes: sizesOf(spools), result });
+  await writeRecord<MiningRecord>(folder.step(parser.name, RECORDS.mining), {
+    key: parser.key,
+    spoolBytes: sizesOf(spools),
+    result,
+  });
   onStep?.({ ...step, state: "finished", detail: plural(result.samples, "sample") });
   return { ...parser, ...result, spools };
 }

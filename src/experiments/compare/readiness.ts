@@ -4,13 +4,18 @@ import { ownPackage } from "../../core/package.js";
 import { holdouts } from "../../dataset/sample.js";
 import type { Settings } from "../../mine/config/types.js";
 import { SampleMiner } from "../../mine/sample-miner.js";
+import { checkInstalled } from "../../models/backends/registry.js";
+import { PARSER_FAILED } from "../../parsers/parser.js";
 import { prepareParser } from "../../parsers/registry.js";
 import { fingerprint } from "../../runtime/install-once.js";
 import type { StudyContext } from "./events.js";
 import { keptMining, type PlannedParser } from "./mining.js";
 import { keyOf } from "./study-folder.js";
 
-/** Installs what has to be. Throws, with every parser that is not ready, before anything is written. */
+// More than one, so that an odd file does not stop the study.
+const TRIAL_FILES = 3;
+
+/** Installs what has to be. Throws, with every parser and backend that is not ready, before anything is written. */
 export async function planParsers(context: StudyContext): Promise<PlannedParser[]> {
   const { study, input } = context;
   const languages = [...new Set(input.batches.map(({ language }) => language))];
@@ -38,6 +43,13 @@ export async function planParsers(context: StudyContext): Promise<PlannedParser[
       problems.push(`The parser "${name}" is not ready. ${messageOf(error)}`);
     }
   }
+  for (const { name, config } of study.models) {
+    try {
+      checkInstalled(config.backend);
+    } catch (error) {
+      problems.push(`The model "${name}" cannot train. ${messageOf(error)}`);
+    }
+  }
   if (problems.length > 0) throw new TreemillError([...problems, "The study has not started."].join("\n"));
   return planned;
 }
@@ -45,9 +57,18 @@ export async function planParsers(context: StudyContext): Promise<PlannedParser[
 /** A parser may be installed and still not start, and some start nothing until they get a file. */
 async function tryParser(settings: Settings, language: string, { input }: StudyContext): Promise<void> {
   const files = input.sources.files.filter((file) => file.language === language);
-  const smallest = files.reduce((one, other) => (other.bytes < one.bytes ? other : one));
   const miner = await SampleMiner.open(settings, language, {});
-  await miner.mineFile(smallest, true).finally(() => miner.close());
+  const failures: string[] = [];
+  try {
+    for (const file of files.sort((one, other) => one.bytes - other.bytes).slice(0, TRIAL_FILES)) {
+      const [first] = await miner.mineFile(file, true);
+      if (!(first && "skipped" in first && first.skipped.reason === PARSER_FAILED)) return;
+      failures.push(`${file.path}: ${first.skipped.message}`);
+    }
+  } finally {
+    await miner.close();
+  }
+  throw new TreemillError(`It failed on each file that was tried, such as ${failures[0]}`);
 }
 
 /** Plugins, grammars and adapters: an edit to one changes the trees, though the settings stay the same. */

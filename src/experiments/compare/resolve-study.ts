@@ -125,11 +125,13 @@ function storagesFor(
     const options = name === "json AST" ? {} : CAPPED;
     chosen.push(checker.step(storages, { name, ...options }, [], { kind: "storage" })?.config as StepConfig);
   };
-  // A model that reads one storage alone goes first, as that one may serve the others.
-  const needs = models
-    .map(({ config }) => architectureOf(config).storages)
-    .sort((one, other) => one.length - other.length);
-  for (const readable of needs) if (!chosen.some(({ name }) => readable.includes(name))) add(readable[0]);
+  const isAmong = (list: readonly StepConfig[], names: readonly string[]): boolean =>
+    list.some(({ name }) => names.includes(name));
+  const written = [...chosen];
+  // Never another model's storage, or adding that model would change this one's data.
+  for (const { storages: readable } of models.map(({ config }) => architectureOf(config))) {
+    if (!isAmong(written, readable) && !isAmong(chosen, [readable[0]])) add(readable[0]);
+  }
   if (chosen.length === 0) add("json AST");
   return chosen.length === 1 ? chosen[0] : chosen;
 }

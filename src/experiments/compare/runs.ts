@@ -4,12 +4,12 @@ import { join, posix } from "node:path";
 import { plural } from "../../core/counting.js";
 import { TreemillError } from "../../core/errors.js";
 import type { Manifest } from "../../dataset/manifest.js";
-import type { Settings } from "../../mine/config/types.js";
 import { architectureOf } from "../../models/blueprint.js";
 import type { TrainingConfig } from "../../models/config.js";
 import { chooseStorage } from "../../models/fitting-data.js";
 import { FILES } from "../../models/saved/model-files.js";
 import type { StudyContext } from "./events.js";
+import { adoptModel } from "./kept-model.js";
 import { runTask } from "./step-runner.js";
 import { keyOf, readRecord, writeRecord } from "./study-folder.js";
 import type { TrainingResult } from "./training-task.js";
@@ -37,6 +37,7 @@ interface RunRecord extends RunKeys {
 interface PlannedRun {
   readonly name: RunName;
   readonly config: TrainingConfig;
+  readonly manifest: Manifest;
   readonly keys: RunKeys;
   readonly folder: string;
   readonly recordFile: string;
@@ -46,12 +47,7 @@ interface PlannedRun {
 /** Trains and scores each parser, model and seed. `manifests` are of the parsers' datasets. */
 export async function trainAll(manifests: readonly Manifest[], context: StudyContext): Promise<Run[]> {
   const plans = planRuns(manifests, context);
-  const stale = plans.filter(({ earlier, keys }) => earlier && earlier.data !== keys.data).length;
-  if (stale > 0) {
-    context.onNotice?.(
-      `The training samples or their trees have changed, so ${plural(stale, "earlier run")} will be trained anew.`,
-    );
-  }
+  announceStale(plans, context);
   const jobs = Math.min(context.study.jobs, plans.filter((plan) => !keptResult(plan)).length);
   // Each job leaves a core to the thread that prepares its batches.
   const environment =
@@ -67,6 +63,16 @@ export async function trainAll(manifests: readonly Manifest[], context: StudyCon
   return runs;
 }
 
+function announceStale(plans: readonly PlannedRun[], { onNotice }: StudyContext): void {
+  const stale = plans.filter((plan) => plan.earlier && !canResume(plan));
+  const byData = stale.filter(({ earlier, keys }) => earlier?.data !== keys.data).length;
+  const announce = (cause: string, runs: number): void => {
+    if (runs > 0) onNotice?.(`${cause} have changed, so ${plural(runs, "earlier run")} will be trained anew.`);
+  };
+  announce("The training samples or their trees", byData);
+  announce("The model's or its storage's settings", stale.length - byData);
+}
+
 /** Seed by seed, so that a study which is stopped early has whole comparisons. */
 function planRuns(manifests: readonly Manifest[], { study, folder }: StudyContext): PlannedRun[] {
   return study.seeds.flatMap((seed) =>
@@ -74,10 +80,11 @@ function planRuns(manifests: readonly Manifest[], { study, folder }: StudyContex
       study.parsers.map(({ name: parser }, at): PlannedRun => {
         const config = { ...model.config, seed };
         const modelFolder = folder.model(parser, model.name, seed);
-        const recordFile = folder.step(parser, "runs", model.name, `seed-${seed}.json`);
+        const recordFile = folder.runRecord(parser, model.name, seed);
         return {
           name: { parser, model: model.name, seed },
           config,
+          manifest: manifests[at],
           keys: keysOf(config, manifests[at]),
           folder: modelFolder,
           recordFile,
@@ -97,12 +104,9 @@ function keysOf(config: TrainingConfig, manifest: Manifest): RunKeys {
     .filter(([path]) => !path.startsWith("../") && path.includes("/"))
     .sort();
   const isTest = ([path]: string[]): boolean => path.split("/")[1] === "test";
-  const { parser, label, filters, normalization, compressBeforeSaving } = manifest.config as Settings;
-  // A model keeps these, to mine the code that it is asked about.
-  const mining = [parser, label, filters, normalization, compressBeforeSaving, storage.config];
   return {
     data: keyOf(files.filter((file) => !isTest(file))),
-    settings: keyOf({ ...config, epochs: 0, backend: "", checkpointMinutes: 0 }, mining),
+    settings: keyOf({ ...config, epochs: 0, backend: "", checkpointMinutes: 0 }, storage.config),
     epochs: config.epochs,
     test: keyOf(files.filter(isTest)),
   };
@@ -117,25 +121,22 @@ function keptResult(plan: PlannedRun): TrainingResult | undefined {
   return canResume(plan) && earlier?.epochs === keys.epochs && earlier.test === keys.test ? earlier.result : undefined;
 }
 
-async function perform(
-  plan: PlannedRun,
-  environment: NodeJS.ProcessEnv,
-  { folder, onStep, signal }: StudyContext,
-): Promise<Run> {
+async function perform(plan: PlannedRun, environment: NodeJS.ProcessEnv, context: StudyContext): Promise<Run> {
+  const { folder, onStep, signal } = context;
   const { name, config, keys, recordFile } = plan;
   const step = { step: "train", ...name } as const;
-  const kept = keptResult(plan);
-  if (kept) {
-    onStep?.({ ...step, state: "kept" });
-    return { ...name, result: kept };
-  }
-
+  const [kept, resume] = [keptResult(plan), canResume(plan)];
   signal?.throwIfAborted();
-  onStep?.({ ...step, state: "started" });
-  const resume = canResume(plan);
-  if (!resume) rmSync(plan.folder, { recursive: true, force: true });
-  await writeRecord<RunRecord>(recordFile, keys);
   try {
+    if (resume) await adoptModel(plan.folder, plan.manifest, context);
+    if (kept) {
+      onStep?.({ ...step, state: "kept" });
+      return { ...name, result: kept };
+    }
+
+    onStep?.({ ...step, state: "started" });
+    if (!resume) rmSync(plan.folder, { recursive: true, force: true });
+    await writeRecord<RunRecord>(recordFile, keys);
     const result = await runTask(
       { kind: "train", dataset: folder.dataset(name.parser), folder: plan.folder, config, resume },
       { signal, onProgress: (share, detail) => onStep?.({ ...step, state: "running", share, detail }) },

@@ -8,6 +8,8 @@ import { replaceFile } from "../../runtime/replace-file.js";
 
 const PARTS = ["datasets", "models", "steps", "tables", "report.html", "report.json", "lost.jsonl"];
 
+export const RECORDS = { mining: "mined.json", dataset: "dataset.json", example: "example.json" } as const;
+
 interface Marker {
   readonly formatVersion: number;
   /** Those whose folders in datasets/ are the study's. */
@@ -38,10 +40,7 @@ export class StudyFolder {
   private readonly ownerFile: string;
 
   /** Refuses a folder that cannot be used, and changes nothing yet. */
-  constructor(
-    readonly path: string,
-    private readonly force: boolean,
-  ) {
+  constructor(readonly path: string) {
     this.markerFile = join(path, "steps", "study.json");
     this.ownerFile = resolve(path, "steps", "owner");
     if (!existsSync(path)) return;
@@ -71,6 +70,15 @@ export class StudyFolder {
     return join(this.path, "models", parser, model, `seed-${seed}`);
   }
 
+  runRecord(parser: string, model: string, seed: number): string {
+    return this.step(parser, "runs", model, `seed-${seed}.json`);
+  }
+
+  /** What was made of a parser's mining, but for its models, which go by their data. */
+  forgetMining(parser: string): void {
+    for (const record of Object.values(RECORDS)) rmSync(this.step(parser, record), { force: true });
+  }
+
   /** A file that is kept for one parser's steps. */
   step(parser: string, ...file: string[]): string {
     return join(this.path, "steps", "parsers", parser, ...file);
@@ -86,7 +94,6 @@ export class StudyFolder {
       throw new UsageError(`The output folder ${this.path} cannot be written: ${systemMessageOf(error)}.`);
     }
     if (!isTaken) throw this.inUse();
-    if (this.force) rmSync(join(this.path, "steps", "parsers"), { recursive: true, force: true });
     // The dataset of a parser that has left the study would no longer hold the same samples as the others.
     const earlier = readRecord<Marker>(this.markerFile)?.parsers ?? [];
     const datasets = join(this.path, "datasets");

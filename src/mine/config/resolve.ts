@@ -27,6 +27,14 @@ export async function resolveConfig(written: unknown, locate: Locate = nowhere):
   if (isMapping(written) && resolved.has(written) && written.input && written.outputDir)
     return written as unknown as Config;
   const checker = new Checker(locate);
+  const listKey = keyIn(written, "parsers");
+  if (listKey) {
+    checker.report(
+      [listKey],
+      'a list of parsers makes a study, which `treemill compare` runs. To mine, name one as "parser".',
+    );
+    checker.throwIfWrong();
+  }
   const { input, outputDir, ...settings } = await checkSettings(written, checker);
   checker.throwIfWrong();
   checkPlaces(written, { input, outputDir }, checker, "the dataset");

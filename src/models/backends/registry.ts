@@ -30,6 +30,17 @@ export async function openBackend(wanted = "auto", options: BackendOptions = {})
   return choice === "webgpu-software" ? open("webgpu", true) : open(choice);
 }
 
+/** Throws as `openBackend` would for a backend that is not installed, and loads nothing. */
+export function checkInstalled(choice: (typeof backendChoices)[number]): void {
+  if (choice !== "auto" && choice !== "wasm") folderOf(choice === "webgpu-software" ? "webgpu" : choice);
+}
+
+function folderOf(name: InstallableName): string {
+  const folder = installedFolder(name);
+  if (!folder) throw new TreemillError(`The backend ${name} is not installed. Run \`treemill setup ${name}\`.`);
+  return folder;
+}
+
 async function openBest({ onWarning }: BackendOptions): Promise<Backend> {
   for (const name of backendNames) {
     if (name === "wasm" || !installedFolder(name) || (await loadedRival(name))) continue;
@@ -53,8 +64,7 @@ async function open(name: BackendName, isSoftware = false): Promise<Backend> {
 }
 
 async function starterOf(name: InstallableName, isSoftware: boolean): Promise<() => Promise<string>> {
-  const folder = installedFolder(name);
-  if (!folder) throw new TreemillError(`The backend ${name} is not installed. Run \`treemill setup ${name}\`.`);
+  const folder = folderOf(name);
   if (name === "webgpu") return async () => (await import("./webgpu.js")).openWebGpu(folder, isSoftware);
   const rival = await loadedRival(name);
   if (rival) {

@@ -1,8 +1,20 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { StepConfig } from "../../core/step.js";
-import type { Settings } from "../../mine/config/types.js";
+import type { Manifest } from "../../dataset/manifest.js";
+import type { Config, Settings } from "../../mine/config/types.js";
 import type { ModelCard } from "./model-files.js";
 
 export type Mining = Settings & { readonly storage: StepConfig };
+
+/** What a model keeps of its dataset's config. */
+export function miningOf(manifest: Manifest, storage: StepConfig): Mining {
+  const config = manifest.config as Config;
+  // So that the model works from any folder. A name that is no file here is a package's.
+  const plugins = config.plugins.map((plugin) => (existsSync(plugin) ? resolve(plugin) : plugin));
+  const mining = { ...config, storage, plugins, input: undefined, outputDir: undefined };
+  return mining;
+}
 
 /** What decides how a sample looks. */
 function shapeOfSamples(mining: Mining, parserVersion: string): Record<string, unknown> {

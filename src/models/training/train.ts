@@ -1,15 +1,13 @@
-import { existsSync } from "node:fs";
 import { totalmem } from "node:os";
-import { resolve } from "node:path";
 import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import { ownPackage } from "../../core/package.js";
 import type { Locate } from "../../mine/config/checker.js";
-import type { Config } from "../../mine/config/types.js";
 import { openBackend } from "../backends/registry.js";
 import { Blueprint, noneUnseen } from "../blueprint.js";
 import { resolveTrainingConfig, type TrainingConfig, type TrainingInput } from "../config.js";
 import { countParameters, initialValues } from "../nn/weight-specs.js";
+import { miningOf } from "../saved/mining-match.js";
 import {
   FILES,
   MODEL_FORMAT_VERSION,
@@ -139,14 +137,11 @@ async function design(
     events.signal?.throwIfAborted();
     events.onProgress?.({ phase: "survey", epoch: 0, done, total: train.lines.length });
   });
-  // So that the model works from any folder. A name that is no file here is a package's.
-  const plugins = (manifest.config as Config).plugins.map((plugin) => (existsSync(plugin) ? resolve(plugin) : plugin));
-  const mining = { ...(manifest.config as Config), storage, plugins, input: undefined, outputDir: undefined };
   const card: ModelCard = {
     formatVersion: MODEL_FORMAT_VERSION,
     versions: { treemill: ownPackage.version, parser: manifest.versions.parsers[language] },
     config,
-    mining,
+    mining: miningOf(manifest, storage),
     language,
     unit: manifest.unit,
     commonestLabel,

@@ -94,7 +94,7 @@ ${htmlTable([["Parser", "Reason", "For example"], ...rows], 3)}`;
 function settingsSection({ parsers, models, input, versions }: StudyReport): Html {
   const yaml = (value: unknown): Html => markup`<pre>${stringify(value)}</pre>`;
   return markup`<h2 id="settings">Settings</h2>
-<p>treemill ${versions.treemill} on Node.js ${versions.node}, from <code>${input.paths.join(", ")}</code>. The same figures are in <code>report.json</code> and <code>tables/</code>.</p>
+<p>Written ${new Date().toUTCString()} by treemill ${versions.treemill} on Node.js ${versions.node}, from <code>${input.paths.join(", ")}</code>. The same figures are in <code>report.json</code> and <code>tables/</code>.</p>
 ${parsers.map(({ name, version, settings }) => folded(`${name}: ${version}`, yaml(settings)))}
 ${models.map(({ name, config }) => folded(name, yaml(config)))}`;
 }

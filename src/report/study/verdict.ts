@@ -3,6 +3,7 @@ import { metricTitle } from "./titles.js";
 import type { ModelFigures } from "./types.js";
 
 const MOST_PAIRS_NAMED = 6;
+const CLEAR_WINS = 95;
 
 /** What the scores of one model allow a reader to conclude. */
 export function verdictOn({ metric, parsers, pairs, seedDeviation }: Omit<ModelFigures, "verdict">): string {
@@ -30,11 +31,19 @@ export function verdictOn({ metric, parsers, pairs, seedDeviation }: Omit<ModelF
     const subject = pairs.length === 1 ? "The difference is" : "All differences are";
     return `${range} ${subject} within ${noise}: these runs do not show that any parser is better.`;
   }
-  const named = beyond
+  // Seeds may agree on a lead of one test sample, so the bootstrap must agree too.
+  const clear = beyond.filter(({ difference, wins }) => (difference > 0 ? wins : 100 - wins) >= CLEAR_WINS);
+  const named = clear
     .slice(0, MOST_PAIRS_NAMED)
     .map(({ parser, other, difference }) => (difference > 0 ? `${parser} beats ${other}` : `${other} beats ${parser}`));
-  const unnamed = beyond.length > named.length ? `, and ${plural(beyond.length - named.length, "more pair")}` : "";
-  const within = pairs.length - beyond.length;
-  const rest = within > 0 ? ` The other ${within === 1 ? "pair is" : `${within} pairs are`} within it.` : "";
-  return `${range} Beyond ${noise}: ${named.join(", ")}${unnamed}.${rest}`;
+  const unnamed = clear.length > named.length ? `, and ${plural(clear.length - named.length, "more pair")}` : "";
+  const [unsure, within] = [beyond.length - clear.length, pairs.length - beyond.length];
+  return [
+    range,
+    clear.length > 0 && `Beyond ${noise}: ${named.join(", ")}${unnamed}.`,
+    unsure > 0 && `In ${plural(unsure, "pair")} the seeds agree, but other test samples could reverse the order.`,
+    within > 0 && `The other ${within === 1 ? "pair is" : `${within} pairs are`} within the noise between seeds.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
