@@ -5,12 +5,13 @@
 #   treemill compare configs/java-norm.yaml path/to/java-norm
 outputDir: out/java-norm
 
-# The paper states neither of these two. We infer them: it mined with an extension of astminer, and its tree sizes
-# are those of compressed trees.
+# The paper states neither of these two. We infer them: it mined with an extension of astminer that added
+# compression, and its trees' depths are nearer to those of our compressed trees than of our plain ones.
 preset: astminer
 compressBeforeSaving: true
 
 label: function name
+# The paper lists no filters. These leave out the methods whose bodies do not explain their names.
 filters:
   - no constructors
   - no blank functions

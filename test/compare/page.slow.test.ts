@@ -53,9 +53,8 @@ test("the page shows everything in Chromium, offline, and source text stays text
   );
   const heatMap = page.getByRole("img", { name: "How often the row beats" });
   expect(await heatMap.locator(".mark-rect path").count()).toBe(6);
-  expect(await heatMap.locator(".role-mark text").first().textContent()).toContain(
-    `${report.models[0].pairs[0].wins.toFixed(0)}%`,
-  );
+  const firstCell = parseInt(await heatMap.locator(".role-mark text").first().textContent());
+  expect(Math.abs(firstCell - report.models[0].pairs[0].wins)).toBeLessThanOrEqual(0.5);
   const histograms = page.getByRole("img", { name: "The line is the median" });
   expect(await histograms.locator(".mark-rule.role-mark line").count()).toBe(3 * 5);
   expect((await histograms.locator(".mark-rect path").first().boundingBox()).height).toBeGreaterThan(0);

@@ -74,5 +74,7 @@ export function scoredParsers({ parsers }: ModelFigures): string[] {
 
 /** A star marks a difference that is beyond the noise between seeds. */
 export function winText({ wins, isBeyondNoise }: ModelFigures["pairs"][number]): string {
-  return `${wins.toFixed(0)}%${isBeyondNoise ? "*" : ""}`;
+  // Halves round away from 50, so that a pair's two cells add up to 100.
+  const rounded = 50 + Math.sign(wins - 50) * Math.round(Math.abs(wins - 50));
+  return `${rounded}%${isBeyondNoise ? "*" : ""}`;
 }
