@@ -5,6 +5,8 @@ const slow = ["test/**/*.slow.test.ts"];
 
 export default defineConfig({
   test: {
+    // The default leaves a core free, which on two cores runs one file at a time.
+    maxWorkers: "100%",
     projects: [
       { test: { name: "quick", include: ["test/**/*.test.ts"], exclude: slow, testTimeout: 120_000 } },
       { test: { name: "slow", include: slow, testTimeout: 600_000, hookTimeout: 600_000 } },

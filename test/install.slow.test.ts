@@ -39,7 +39,7 @@ afterAll(() => rmSync(scratch, { recursive: true }));
 
 function install(specifier, flags, env) {
   const project = folder({ "package.json": "{}" });
-  run("npm", ["install", "--prefer-offline", ...flags, specifier], project, env);
+  run("npm", ["install", "--prefer-offline", "--no-audit", ...flags, specifier], project, env);
   const treemill = (...args) => run(join(project, "node_modules/.bin/treemill"), args, project);
   async function expectMining(route) {
     const { stdout, stderr } = treemill("mine", examples, "-o", "out", "--force");
