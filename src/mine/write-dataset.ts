@@ -2,7 +2,7 @@ import { ownPackage } from "../core/package.js";
 import { FORMAT_VERSION, type Manifest } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import type { OutputFolder } from "../dataset/output-folder.js";
-import { PARSER_FAILED, TOO_SLOW } from "../parsers/parser.js";
+import { UNSTEADY_REASONS } from "../parsers/parser.js";
 import type { MinedBatch } from "./batch-miner.js";
 import type { Batch } from "./batches.js";
 import type { Config } from "./config/types.js";
@@ -54,7 +54,7 @@ export async function writeDataset(
       storages: storages.map(({ options: config, folder }) => ({ config, folder })),
       holdouts: finalizer.holdouts,
       counts,
-      reproducible: !(TOO_SLOW in counts.files.skipped || PARSER_FAILED in counts.files.skipped),
+      reproducible: !UNSTEADY_REASONS.some((reason) => reason in counts.files.skipped),
       warnings,
       checksums: await finalizer.finish(),
     };

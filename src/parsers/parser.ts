@@ -60,6 +60,9 @@ export function defineParser<Shape extends OptionShape>(parser: ParserDefinition
 export const TOO_SLOW = "too slow";
 export const PARSER_FAILED = "parser failed";
 
+/** The reasons for which a file may be skipped in one run and not in the next. */
+export const UNSTEADY_REASONS: readonly string[] = [TOO_SLOW, PARSER_FAILED];
+
 export function tooSlow(seconds: number): SkipError {
   return new SkipError(TOO_SLOW, `parsing took over ${seconds} s (limits.maxParseSeconds)`);
 }

@@ -12,7 +12,7 @@ import type { CompareOptions, StudyContext } from "./events.js";
 import { drawExample } from "./example.js";
 import { intersect } from "./intersection.js";
 import { summarizeLosses, type Lost } from "./losses.js";
-import { mineWith, type MinedParser, type PlannedParser } from "./mining.js";
+import { isAskedToRemine, mineWith, type MinedParser, type PlannedParser } from "./mining.js";
 import { modelFigures } from "./model-figures.js";
 import { checkHoldouts, planParsers } from "./readiness.js";
 import { resolveStudy } from "./resolve-study.js";
@@ -65,9 +65,10 @@ function checkNamed(named: readonly string[], { parsers }: Study): void {
 }
 
 /** All at once, so that after a stop a plain run does the rest. Steps that are not this study's stay. */
-function forgetAsAsked({ study, folder, force, remine }: StudyContext): void {
+function forgetAsAsked(context: StudyContext): void {
+  const { study, folder, force } = context;
   for (const { name } of study.parsers) {
-    if (force || remine?.includes(name)) folder.forgetMining(name);
+    if (isAskedToRemine(name, context)) folder.forgetMining(name);
     if (!force) continue;
     for (const model of study.models) {
       for (const seed of study.seeds) rmSync(folder.runRecord(name, model.name, seed), { force: true });

@@ -6,7 +6,7 @@ import type { Batch } from "../../mine/batches.js";
 import type { Settings } from "../../mine/config/types.js";
 import { mineInOrder, threadCount } from "../../mine/pool.js";
 import type { Roll } from "../../mine/roll.js";
-import { PARSER_FAILED, TOO_SLOW } from "../../parsers/parser.js";
+import { UNSTEADY_REASONS } from "../../parsers/parser.js";
 import { fillsHeap } from "../../parsers/registry.js";
 import type { Speed } from "../../report/study/types.js";
 import { tuneEngine } from "../../runtime/engine.js";
@@ -59,7 +59,7 @@ export async function mineToSpool(
     files += batch.files.length;
     bytes += batch.bytes;
     samples += mined.counts.samples.written;
-    failedFiles += mined.skipped.filter(({ reason }) => reason === PARSER_FAILED || reason === TOO_SLOW).length;
+    failedFiles += mined.skipped.filter(({ reason }) => UNSTEADY_REASONS.includes(reason)).length;
     onProgress(bytes / (totalBytes || 1), plural(samples, "sample"));
     if (batch === batches.at(-1)) memory.look();
   }

@@ -31,8 +31,12 @@ function sizesOf({ batches, rolls }: Spools): string {
   return [batches, rolls].map((file) => statSync(file, { throwIfNoEntry: false })?.size).join(" ");
 }
 
+export function isAskedToRemine(parser: string, { force, remine = [] }: StudyContext): boolean {
+  return Boolean(force) || remine.includes(parser);
+}
+
 export function keptMining(parser: PlannedParser, context: StudyContext): MiningResult | undefined {
-  if (context.force || context.remine?.includes(parser.name)) return undefined;
+  if (isAskedToRemine(parser.name, context)) return undefined;
   const record = readRecord<MiningRecord>(context.folder.step(parser.name, RECORDS.mining));
   const holds = record?.key === parser.key && record.spoolBytes === sizesOf(spoolsOf(parser, context));
   return holds && record.result.samples > 0 ? record.result : undefined;

@@ -125,13 +125,12 @@ function storagesFor(
     const options = name === "json AST" ? {} : CAPPED;
     chosen.push(checker.step(storages, { name, ...options }, [], { kind: "storage" })?.config as StepConfig);
   };
-  const isAmong = (list: readonly StepConfig[], names: readonly string[]): boolean =>
-    list.some(({ name }) => names.includes(name));
-  const written = [...chosen];
-  // Never another model's storage, or adding that model would change this one's data.
-  for (const { storages: readable } of models.map(({ config }) => architectureOf(config))) {
-    if (!isAmong(written, readable) && !isAmong(chosen, [readable[0]])) add(readable[0]);
-  }
+  // Each gets its first choice and never another model's, or adding that model would change this one's data.
+  const missing = models
+    .map(({ config }) => architectureOf(config).storages)
+    .filter((readable) => !chosen.some(({ name }) => readable.includes(name)))
+    .map(([firstChoice]) => firstChoice);
+  for (const name of new Set(missing)) add(name);
   if (chosen.length === 0) add("json AST");
   return chosen.length === 1 ? chosen[0] : chosen;
 }
