@@ -4,7 +4,8 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 // A folder of src/ imports only from those before it.
-const layers = "core runtime tree languages parsers dataset mine metrics report models experiments cli".split(" ");
+const layers =
+  "core runtime tree languages parsers similarity dataset mine metrics report models experiments cli".split(" ");
 
 const layerRules = layers.map((layer, position) => ({
   files: [`src/${layer}/**`],
@@ -24,7 +25,7 @@ const layerRules = layers.map((layer, position) => ({
 }));
 
 export default defineConfig(
-  { ignores: ["dist", "out"] },
+  { ignores: ["dist", "out", "test/fixtures/languages"] },
   js.configs.recommended,
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },

@@ -14,9 +14,12 @@ export interface Parsed {
 export function describeFunctions({ tree, parser }: Parsed): Map<string, Record<string, unknown>> {
   const lines = new LineIndex(tree.text);
   return new Map(
-    splitFunctions(tree, parser.syntax).map(({ node, nameNode, body, ...info }) => {
+    splitFunctions(tree, parser.syntax).map(({ node, nameNode, body, docNode, ...info }) => {
       const { l, c } = lines.position(tree.start[nameNode.index]);
-      return [`${l}:${c}`, { ...info, hasBody: body !== null, endLine: lines.position(tree.end[node.index]).l }];
+      return [
+        `${l}:${c}`,
+        { ...info, hasBody: body !== null, hasDoc: docNode !== null, endLine: lines.position(tree.end[node.index]).l },
+      ];
     }),
   );
 }

@@ -1,6 +1,20 @@
+/** Text that goes around a snippet, so that a parser takes it for a file. */
+export interface Wrapper {
+  /** Empty, or one whole line, so that the snippet's columns stay as they are. */
+  readonly before: string;
+  readonly after: string;
+}
+
+export const AS_IT_IS: Wrapper = { before: "", after: "" };
+
 export interface Language {
   /** astminer's spelling, and the name of the language's folder in a dataset. */
   readonly name: string;
+  readonly otherNames?: readonly string[];
   /** Lower case, with the dot. */
   readonly extensions: readonly string[];
+  /** Its macros look like syntax errors, so samples that have one are kept by default. */
+  readonly keepsErrors?: boolean;
+  /** The ways to parse a text, in the order to try them. By default only as it is. */
+  readonly wrappers?: (text: string) => readonly Wrapper[];
 }

@@ -5,15 +5,13 @@ import type { Syntax } from "./syntax.js";
 export const masks = ["declaration", "recursive", "all"] as const;
 export type Mask = (typeof masks)[number];
 
-const OWN_RECEIVERS = ["this", "self", "super"];
-
 /** The nodes of the file's tree where a function's name shows, as far as `mask` reaches, ascending. */
 export function findNameUses(info: FunctionInfo, syntax: Syntax, mask: Mask): number[] {
   const { tree, index: root } = info.node;
   const declared = info.nameNode.index;
   if (mask === "declaration") return [declared];
   return findSpelled(tree, root, info.name, declared).filter(
-    (node) => node === declared || mask === "all" || isOwnCall(tree, syntax, node),
+    (node) => node === declared || mask === "all" || isOwnCall(tree, syntax, node, info.self),
   );
 }
 
@@ -33,16 +31,18 @@ function findSpelled(tree: Tree, root: number, name: string, declared: number): 
 }
 
 /** Whether `name` is what a call or method reference names, with no receiver or with the object itself. */
-function isOwnCall(tree: Tree, syntax: Syntax, name: number): boolean {
+function isOwnCall(tree: Tree, syntax: Syntax, name: number, self: string | null): boolean {
   for (let call = tree.parent[name]; call >= 0; call = tree.parent[call]) {
     const rule = syntax.calls[tree.type[call]];
     if (!rule) continue;
     if (rule.name.first(tree, call) !== name) return false;
     const receiver = rule.receiver.first(tree, call);
     if (receiver < 0) return true;
+    const spelling = tree.textOf(receiver);
+    if (spelling === self || syntax.ownReceivers.includes(spelling)) return true;
     // Looking at the last leaf also accepts `Outer.this`.
     const lastLeaf = receiver + tree.size[receiver] - 1;
-    return tree.end[lastLeaf] === tree.end[receiver] && OWN_RECEIVERS.includes(tree.tokenOf(lastLeaf) ?? "");
+    return tree.end[lastLeaf] === tree.end[receiver] && syntax.ownReceivers.includes(tree.tokenOf(lastLeaf) ?? "");
   }
   return false;
 }

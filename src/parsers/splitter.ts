@@ -19,6 +19,10 @@ export interface FunctionInfo {
   readonly node: TreeNode;
   readonly nameNode: TreeNode;
   readonly body: TreeNode | null;
+  /** Its documentation, where that is code and not a comment. */
+  readonly docNode: TreeNode | null;
+  /** The name that it has for the object itself, where the language leaves that to the author. */
+  readonly self: string | null;
   readonly name: string;
   readonly parameters: readonly Parameter[];
   readonly returnType: string | null;
@@ -27,7 +31,7 @@ export interface FunctionInfo {
   readonly annotations: readonly string[];
   readonly enclosing: Enclosing | null;
   readonly isConstructor: boolean;
-  /** It has no body, or one of nothing but braces, semicolons and comments. */
+  /** It has no body, or one of nothing but braces, semicolons, comments and fillers such as `pass`. */
   readonly isBlank: boolean;
 }
 
@@ -56,18 +60,23 @@ function describe(tree: Tree, syntax: Syntax, node: number): FunctionInfo | null
   const name = rule.name.first(tree, node);
   if (name < 0) return null;
   const body = rule.body.first(tree, node);
+  const whole = rule.whole.first(tree, node);
+  const doc = rule.doc.first(tree, node);
+  const owner = spellAll(tree, syntax, rule.owner, node);
   return {
-    node: tree.node(node),
+    node: tree.node(whole < 0 ? node : whole),
     nameNode: tree.node(name),
     body: body < 0 ? null : tree.node(body),
+    docNode: doc < 0 ? null : tree.node(doc),
+    self: spellAll(tree, syntax, rule.self, node),
     name: spell(tree, syntax, name),
     parameters: each(tree, syntax, rule.parameters.all(tree, node), describeParameter),
     returnType: spellAll(tree, syntax, rule.returnType, node),
     modifiers: each(tree, syntax, rule.modifiers.all(tree, node), spell),
     annotations: each(tree, syntax, rule.annotations.all(tree, node), spell),
-    enclosing: findEnclosing(tree, syntax, node),
+    enclosing: owner ? { kind: "type", name: owner } : findEnclosing(tree, syntax, node),
     isConstructor: rule.isConstructor.first(tree, node) >= 0,
-    isBlank: body < 0 || isBlank(tree, syntax, body),
+    isBlank: body < 0 || isBlank(tree, syntax, body, [doc, ...rule.filler.all(tree, node)]),
   };
 }
 
@@ -99,12 +108,13 @@ function findEnclosing(tree: Tree, syntax: Syntax, node: number): Enclosing | nu
 }
 
 /** Judged by the text, since one parser has a node for `;` and another has no token for `return;`. */
-function isBlank(tree: Tree, syntax: Syntax, body: number): boolean {
+function isBlank(tree: Tree, syntax: Syntax, body: number, fillers: readonly number[]): boolean {
   const { size, start, end, text } = tree;
+  const isIdle = (node: number): boolean => syntax.isComment(tree, node) || fillers.includes(node);
   let node = body;
   for (let at = start[body]; at < end[body]; at++) {
     if (BLANK.includes(text[at])) continue;
-    while (node < body + size[body] && start[node] <= at && !(syntax.isComment(tree, node) && at < end[node])) node++;
+    while (node < body + size[body] && start[node] <= at && !(isIdle(node) && at < end[node])) node++;
     if (node === body + size[body] || start[node] > at) return false;
     at = end[node] - 1;
   }

@@ -26,6 +26,16 @@ export interface FunctionRule {
   readonly body?: Selector;
   /** Always, or when the selector picks something. */
   readonly isConstructor?: boolean | Selector;
+  /** A node around this one that is the sample in its place, as one that holds the decorators too. */
+  readonly whole?: Selector;
+  /** The documentation, where it is not a comment before the function, as Python's docstring is not. */
+  readonly doc?: Selector;
+  /** Statements that leave a body blank, such as `pass`. */
+  readonly filler?: Selector;
+  /** The type that it belongs to, where it is declared outside it, as in `Stack::push`. */
+  readonly owner?: TypeSelector;
+  /** A name that stands for the object itself, such as a Go method's receiver. */
+  readonly self?: Selector;
 }
 
 export interface ParameterRule {
@@ -53,6 +63,8 @@ export interface SyntaxTable {
   /** Functions enclose too, with no entry here. */
   readonly enclosing?: Readonly<Record<string, EnclosingRule>>;
   readonly calls?: Readonly<Record<string, CallRule>>;
+  /** The receivers that mean the object itself or its class. By default `this`, `self` and `super`. */
+  readonly ownReceivers?: readonly string[];
   readonly comments?: readonly string[];
   /** Each becomes one leaf, unless one of its children is an interpolation. */
   readonly strings?: readonly string[];

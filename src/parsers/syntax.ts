@@ -25,6 +25,7 @@ export class Syntax {
   readonly parameters: ByType<{ readonly name: CompiledSelector; readonly type: CompiledSelector }>;
   readonly enclosing: ByType<{ readonly kind: string; readonly name: CompiledSelector }>;
   readonly calls: ByType<{ readonly name: CompiledSelector; readonly receiver: CompiledSelector }>;
+  readonly ownReceivers: readonly string[];
   private readonly punctuationParents: ByType<readonly number[]>;
   private readonly interpolations: readonly number[];
   private readonly roles: Uint8Array;
@@ -49,6 +50,7 @@ export class Syntax {
     for (const [role, types] of roleTypes) for (const type of types) this.roles[type] = role;
     this.punctuationParents = byType(table.punctuationUnder, ids);
     this.interpolations = ids(table.interpolations);
+    this.ownReceivers = table.ownReceivers ?? ["this", "self", "super"];
 
     const isComment = this.roles.map((role) => Number(role === COMMENT));
     const select = (selector?: TypeSelector): CompiledSelector => new CompiledSelector(selector, names, isComment);
@@ -60,6 +62,11 @@ export class Syntax {
       annotations: select(rule.annotations),
       body: select(rule.body),
       isConstructor: select(isConstructor === true ? "." : isConstructor || undefined),
+      whole: select(rule.whole),
+      doc: select(rule.doc),
+      filler: select(rule.filler),
+      owner: select(rule.owner),
+      self: select(rule.self),
     }));
     this.parameters = byType(table.parameters, (rule) => ({ name: select(rule.name), type: select(rule.type) }));
     this.enclosing = byType(table.enclosing, (rule) => ({ kind: rule.kind, name: select(rule.name) }));

@@ -1,11 +1,9 @@
 import { TreemillError } from "../../core/errors.js";
 import { defineParser } from "../parser.js";
 import type { Grammar } from "./grammar.js";
-import { java } from "./java.js";
-import { canLoad, findAddon } from "./native-route.js";
+import { findAddon, hasNativeBuild } from "./native-route.js";
 import { grammarVersion, openGrammar } from "./parser.js";
-
-const grammars: Readonly<Record<string, Grammar>> = { java };
+import { grammars } from "./tables/registry.js";
 
 const runtimes = ["auto", "native", "wasm"] as const;
 
@@ -14,7 +12,7 @@ function chooseAddon(grammar: Grammar, runtime: (typeof runtimes)[number]): { ad
   if (runtime === "wasm") return {};
   const addon = findAddon();
   if (!addon) return { obstacle: "the native addon is not built. Run `treemill setup native`" };
-  if (canLoad(grammar.packageName)) return { addon };
+  if (hasNativeBuild(grammar)) return { addon };
   return { obstacle: `${grammar.packageName} has no native build here. Run \`npm rebuild ${grammar.packageName}\`` };
 }
 

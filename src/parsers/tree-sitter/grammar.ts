@@ -4,6 +4,8 @@ import type { SyntaxTable } from "../syntax-table.js";
 /** A tree-sitter grammar from npm, and what its node types mean. */
 export interface Grammar {
   readonly packageName: string;
+  /** Which of the package's grammars, where it has several. */
+  readonly member?: string;
   /** The WebAssembly build, relative to the package. */
   readonly wasmFile: string;
   /**

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 import { ownPackage, packageRoot, requirePackage } from "../../core/package.js";
 import { cacheFolder } from "../../runtime/cache.js";
 import { fingerprint } from "../../runtime/install-once.js";
@@ -35,8 +36,24 @@ export function findAddon(): string | undefined {
 }
 
 export function canLoad(specifier: string): boolean {
+  return loads(() => requirePackage(specifier));
+}
+
+export function hasNativeBuild(grammar: Grammar): boolean {
+  return loads(() => loadLanguage(grammar));
+}
+
+/** Past the package's entry point, which newer grammars write as a module that only `import()` can load. */
+function loadLanguage({ packageName, member }: Grammar): unknown {
+  const manifest = requirePackage.resolve(`${packageName}/package.json`);
+  const load = createRequire(manifest)("node-gyp-build") as (folder: string) => Record<string, { language?: unknown }>;
+  const binding = load(dirname(manifest));
+  return member ? binding[member].language : binding.language;
+}
+
+function loads(load: () => unknown): boolean {
   try {
-    requirePackage(specifier);
+    load();
     return true;
   } catch {
     return false;
@@ -45,8 +62,7 @@ export function canLoad(specifier: string): boolean {
 
 export function openNativeRoute(grammar: Grammar, addonPath: string): Route {
   const addon = requirePackage(addonPath) as Addon;
-  const { language } = requirePackage(grammar.packageName) as { language: unknown };
-  const { handle, symbols, fields } = addon.open(language, grammar.mayStride ?? false);
+  const { handle, symbols, fields } = addon.open(loadLanguage(grammar), grammar.mayStride ?? false);
   const { names, typeOfSymbol } = nameSymbols(symbols, fields);
   return {
     names,

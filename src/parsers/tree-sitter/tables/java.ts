@@ -1,5 +1,5 @@
-import type { FunctionRule, ParameterRule } from "../syntax-table.js";
-import type { Grammar } from "./grammar.js";
+import type { FunctionRule, ParameterRule } from "../../syntax-table.js";
+import type { Grammar } from "../grammar.js";
 
 const ANNOTATION = "annotation|marker_annotation";
 

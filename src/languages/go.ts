@@ -1,0 +1,3 @@
+import type { Language } from "./language.js";
+
+export const go: Language = { name: "go", otherNames: ["golang"], extensions: [".go"] };

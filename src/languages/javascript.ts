@@ -1,0 +1,7 @@
+import type { Language } from "./language.js";
+
+export const javascript: Language = {
+  name: "js",
+  otherNames: ["javascript", "jsx"],
+  extensions: [".js", ".jsx", ".mjs", ".cjs"],
+};

@@ -1,0 +1,3 @@
+import type { Language } from "./language.js";
+
+export const rust: Language = { name: "rs", otherNames: ["rust"], extensions: [".rs"] };

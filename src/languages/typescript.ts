@@ -1,0 +1,7 @@
+import type { Language } from "./language.js";
+
+export const typescript: Language = {
+  name: "ts",
+  otherNames: ["typescript", "tsx"],
+  extensions: [".ts", ".tsx", ".mts", ".cts"],
+};

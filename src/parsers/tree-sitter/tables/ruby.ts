@@ -1,0 +1,7 @@
+import type { Grammar } from "../grammar.js";
+
+export const ruby: Grammar = {
+  packageName: "tree-sitter-ruby",
+  wasmFile: "tree-sitter-ruby.wasm",
+  table: { functions: {} },
+};
