@@ -1,10 +1,10 @@
 import { SkipError, TreemillError } from "../core/errors.js";
 import type { Origin, Sample } from "../dataset/sample.js";
-import { findNameUses, type Mask } from "../parsers/name-uses.js";
+import { findNameUses } from "../parsers/name-uses.js";
 import { splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
 import { compress } from "../tree/compress.js";
 import { escapeLabel } from "../tree/escape.js";
-import { project } from "../tree/projection.js";
+import { DROP, project } from "../tree/projection.js";
 import type { TokenTable } from "../tree/token-table.js";
 import type { Tree } from "../tree/tree.js";
 import type { Settings } from "./config/types.js";
@@ -75,7 +75,8 @@ export class Sampler {
       path,
       project,
       language,
-      tree: this.project(root, candidate.function, labelled.mask),
+      tree: this.project(root, candidate.function, labelled),
+      hidden: this.hiddenIn(root, labelled),
       function: candidate.function,
       hasSyntaxError: syntaxError !== undefined,
       lines: this.parsed.lines,
@@ -89,16 +90,37 @@ export class Sampler {
     const { path, project, language, file } = this.source;
     try {
       return checkLabel(
-        step.label({ path, project, language, file, fileTree: this.parsed.tree, function: info }, options),
+        step.label(
+          { path, project, language, file, fileTree: this.parsed.tree, syntax: this.parsed.syntax, function: info },
+          options,
+        ),
       );
     } catch (error) {
       throw stepFailure(step, id, error);
     }
   }
 
-  private project(root: number, info: FunctionInfo | null, mask: Mask | undefined): Tree {
+  private project(root: number, info: FunctionInfo | null, { mask, hide = [] }: Labelled): Tree {
+    const { actions } = this;
     const masked = info && mask ? findNameUses(info, this.parsed.syntax, mask) : [];
-    return project(this.parsed.tree, root, this.actions, masked);
+    const usual = hide.map((node) => actions[node]);
+    for (const node of hide) actions[node] = DROP;
+    const tree = project(this.parsed.tree, root, actions, masked);
+    hide.forEach((node, at) => (actions[node] = usual[at]));
+    return tree;
+  }
+
+  private hiddenIn(root: number, { hide = [] }: Labelled): [number, number][] {
+    const { tree, syntax } = this.parsed;
+    const { actions } = this;
+    const last = root + tree.size[root];
+    const nodes = hide.filter((node) => node > root && node < last && actions[node] !== DROP);
+    for (let node = root + 1; node < last; node++) {
+      if (actions[node] === DROP && syntax.isComment(tree, node)) nodes.push(node);
+    }
+    return nodes
+      .map((node): [number, number] => [tree.start[node], tree.end[node]])
+      .sort(([one], [other]) => one - other);
   }
 
   private filter(sample: Sample): Dropped | undefined {

@@ -2,6 +2,7 @@ import type { OptionShape, OptionsOf, Step } from "../../core/step.js";
 import type { Origin } from "../../dataset/sample.js";
 import type { Mask } from "../../parsers/name-uses.js";
 import type { FunctionInfo } from "../../parsers/splitter.js";
+import type { Syntax } from "../../parsers/syntax.js";
 import type { Tree } from "../../tree/tree.js";
 
 /** A file or a function that has no label yet. */
@@ -10,6 +11,8 @@ export interface Subject extends Origin {
   readonly file: string;
   /** The whole file's tree, with nothing dropped. */
   readonly fileTree: Tree;
+  /** What the parser's node types mean. */
+  readonly syntax: Syntax;
   /** Null for a label of files. */
   readonly function: FunctionInfo | null;
 }
@@ -20,6 +23,8 @@ export interface Labelled {
   readonly normalize?: boolean;
   /** Hides the function's name in the sample's tree. */
   readonly mask?: Mask;
+  /** Nodes of the file's tree to leave out of the sample, since they give the label away. */
+  readonly hide?: readonly number[];
 }
 
 /** A string is the label as it stands. `drop` leaves the sample out, counted under that reason; so does null. */
