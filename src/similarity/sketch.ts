@@ -1,0 +1,106 @@
+import { ByteWriter, int32sOf } from "../core/bytes.js";
+import { NO_TOKEN, SOURCE_TOKEN, type Tree } from "../tree/tree.js";
+import { TokenBag } from "./token-bag.js";
+
+/*
+ * A sketch is what the search for copies needs of one sample, as 32-bit integers:
+ *
+ *     two        a 64-bit hash of the token sequence
+ *     one        how many tokens it has
+ *     one        how many distinct ones
+ *     the set    a hash of each distinct token, those that occur more than once first
+ *     the rest   how often each of those first ones occurs
+ *
+ * Where only exact copies are wanted, it ends after the first two.
+ */
+export const HASH_LENGTH = 2;
+export const TOKEN_COUNT = 2;
+export const SET_SIZE = 3;
+export const SET_START = 4;
+
+/** Numbered sketches. The search reads each several times and keeps none, so `get` may return a new view each time. */
+export interface Sketches {
+  readonly count: number;
+  get(index: number): Int32Array;
+}
+
+/** The kinds of copy that a sketch can find: `near` finds exact ones too. */
+export type CopyKind = "exact" | "near";
+
+const bag = new TokenBag();
+const sequenceHash = new Int32Array(HASH_LENGTH);
+
+/** Appends the sketch of a tree's tokens, as they are spelled. Read it back through `int32sOf`. */
+export function writeSketch(tree: Tree, out: ByteWriter, kind: CopyKind = "near"): void {
+  const { text, token, start, end, nodeCount } = tree;
+  begin(nodeCount);
+  for (let node = 0; node < nodeCount; node++) {
+    if (token[node] === SOURCE_TOKEN) addToken(text, start[node], end[node]);
+    else if (token[node] !== NO_TOKEN) addString(tree.tokenOf(node) as string);
+  }
+  finish(out, kind);
+}
+
+const scratch = new ByteWriter();
+
+/** The sketch that a tree with these tokens has. */
+export function sketchTokens(tokens: readonly string[], kind: CopyKind = "near"): Int32Array {
+  begin(tokens.length);
+  for (const token of tokens) addString(token);
+  finish(scratch, kind);
+  return int32sOf(scratch.drain()).slice();
+}
+
+export function sketchesOf(list: readonly Int32Array[]): Sketches {
+  return { count: list.length, get: (index) => list[index] };
+}
+
+/** How often the token at `position` of a sketch's set occurs. */
+export function occurrences(sketch: Int32Array, position: number): number {
+  const at = SET_START + sketch[SET_SIZE] + position;
+  return at < sketch.length ? sketch[at] : 1;
+}
+
+function begin(mostTokens: number): void {
+  bag.reset(mostTokens);
+  sequenceHash.fill(0);
+}
+
+function addString(token: string): void {
+  addToken(token, 0, token.length);
+}
+
+/** Two independent lanes, since two samples that differ in one token differ only as much as that token's hash does. */
+function addToken(text: string, from: number, to: number): void {
+  let first = 0x3c6ef372;
+  let second = to - from + 1;
+  for (let at = from; at < to; at++) {
+    const unit = text.charCodeAt(at);
+    first = Math.imul(first ^ unit, 0x2c1b3c6d);
+    first ^= first >>> 15;
+    second = Math.imul(second ^ unit, 0x297a2d39);
+    second ^= second >>> 13;
+  }
+  sequenceHash[0] = mix(sequenceHash[0] + first);
+  sequenceHash[1] = mix(sequenceHash[1] + second);
+  bag.add(mix(first ^ second), 1);
+}
+
+function finish(out: ByteWriter, kind: CopyKind): void {
+  out.int32(sequenceHash[0]);
+  out.int32(sequenceHash[1]);
+  if (kind === "exact") return;
+  const { tokens, counts, size } = bag;
+  out.int32(bag.total);
+  out.int32(size);
+  for (let at = 0; at < size; at++) if (counts[at] > 1) out.int32(tokens[at]);
+  for (let at = 0; at < size; at++) if (counts[at] === 1) out.int32(tokens[at]);
+  for (let at = 0; at < size; at++) if (counts[at] > 1) out.int32(counts[at]);
+}
+
+/** One-to-one, and spreads each bit over the word: tables read the top bits of a token's hash, and the bottom ones. */
+function mix(value: number): number {
+  const once = Math.imul(value ^ (value >>> 16), 0x7feb352d);
+  const twice = Math.imul(once ^ (once >>> 15), 0x846ca68b);
+  return twice ^ (twice >>> 16);
+}
