@@ -1,4 +1,4 @@
-import { occurrences, SET_SIZE, SET_START, TOKEN_COUNT } from "./sketch.js";
+import { checkOf, occurrences, SET_SIZE, SET_START, TOKEN_COUNT } from "./sketch.js";
 import { TokenBag } from "./token-bag.js";
 
 /** Two samples are near copies if they reach all three. */
@@ -21,7 +21,9 @@ export class NearTest {
 
   load(sketch: Int32Array): void {
     this.bag.reset(sketch[SET_SIZE]);
-    for (let at = 0; at < sketch[SET_SIZE]; at++) this.bag.add(sketch[SET_START + at], occurrences(sketch, at));
+    for (let at = 0; at < sketch[SET_SIZE]; at++) {
+      this.bag.add(sketch[SET_START + at], checkOf(sketch, at), occurrences(sketch, at));
+    }
   }
 
   isNear(other: Int32Array): boolean {
@@ -32,7 +34,7 @@ export class NearTest {
     let inBothSets = 0;
     let inBothMultisets = 0;
     for (let at = 0; at < size; at++) {
-      const count = bag.countOf(other[SET_START + at]);
+      const count = bag.countOf(other[SET_START + at], checkOf(other, at));
       if (count > 0) {
         inBothSets++;
         inBothMultisets += Math.min(count, occurrences(other, at));

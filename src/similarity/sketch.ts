@@ -9,6 +9,7 @@ import { TokenBag } from "./token-bag.js";
  *     one        how many tokens it has
  *     one        how many distinct ones
  *     the set    a hash of each distinct token, those that occur more than once first
+ *     checks     32 more bits of each of those hashes. Without them, 100,000 distinct tokens make a false pair
  *     the rest   how often each of those first ones occurs
  *
  * Where only exact copies are wanted, it ends after the first two.
@@ -55,9 +56,13 @@ export function sketchesOf(list: readonly Int32Array[]): Sketches {
   return { count: list.length, get: (index) => list[index] };
 }
 
+export function checkOf(sketch: Int32Array, position: number): number {
+  return sketch[SET_START + sketch[SET_SIZE] + position];
+}
+
 /** How often the token at `position` of a sketch's set occurs. */
 export function occurrences(sketch: Int32Array, position: number): number {
-  const at = SET_START + sketch[SET_SIZE] + position;
+  const at = SET_START + 2 * sketch[SET_SIZE] + position;
   return at < sketch.length ? sketch[at] : 1;
 }
 
@@ -70,7 +75,7 @@ function addString(token: string): void {
   addToken(token, 0, token.length);
 }
 
-/** Two independent lanes, since two samples that differ in one token differ only as much as that token's hash does. */
+/** Hashes in two lanes of 32 bits. */
 function addToken(text: string, from: number, to: number): void {
   let first = 0x3c6ef372;
   let second = to - from + 1;
@@ -83,19 +88,25 @@ function addToken(text: string, from: number, to: number): void {
   }
   sequenceHash[0] = mix(sequenceHash[0] + first);
   sequenceHash[1] = mix(sequenceHash[1] + second);
-  bag.add(mix(first ^ second), 1);
+  bag.add(mix(first ^ second), second, 1);
 }
 
 function finish(out: ByteWriter, kind: CopyKind): void {
   out.int32(sequenceHash[0]);
   out.int32(sequenceHash[1]);
   if (kind === "exact") return;
-  const { tokens, counts, size } = bag;
+  const { counts, size } = bag;
   out.int32(bag.total);
   out.int32(size);
-  for (let at = 0; at < size; at++) if (counts[at] > 1) out.int32(tokens[at]);
-  for (let at = 0; at < size; at++) if (counts[at] === 1) out.int32(tokens[at]);
+  writeRepeatedFirst(bag.tokens, out);
+  writeRepeatedFirst(bag.checks, out);
   for (let at = 0; at < size; at++) if (counts[at] > 1) out.int32(counts[at]);
+}
+
+function writeRepeatedFirst(column: Int32Array, out: ByteWriter): void {
+  const { counts, size } = bag;
+  for (let at = 0; at < size; at++) if (counts[at] > 1) out.int32(column[at]);
+  for (let at = 0; at < size; at++) if (counts[at] === 1) out.int32(column[at]);
 }
 
 /** One-to-one, and spreads each bit over the word: tables read the top bits of a token's hash, and the bottom ones. */

@@ -3,7 +3,7 @@ import { ByteWriter, int32sOf } from "../../src/core/bytes.js";
 import { Random } from "../../src/core/random.js";
 import { findCopies, findCopyPairs, KEPT } from "../../src/similarity/copy-finder.js";
 import { DEFAULT_NEAR } from "../../src/similarity/near-test.js";
-import { sketchesOf, sketchTokens, writeSketch } from "../../src/similarity/sketch.js";
+import { SET_START, sketchesOf, sketchTokens, writeSketch } from "../../src/similarity/sketch.js";
 import { shown } from "../support.js";
 import { allPairs } from "./brute-force.js";
 
@@ -91,6 +91,18 @@ test.each([
   const { original } = findCopies({ count, get: (index) => (reads++, get(index)) }, DEFAULT_NEAR);
   expect(original.filter((index) => index === KEPT)).toHaveLength(kept);
   expect(reads).toBeLessThan(10 * count);
+});
+
+test("tokens that agree in the first half of their hash are still different", () => {
+  const seen = new Map();
+  let twins;
+  for (let at = 0; !twins; at++) {
+    const half = sketchTokens([`name${at}`])[SET_START];
+    if (seen.has(half)) twins = [seen.get(half), `name${at}`];
+    seen.set(half, `name${at}`);
+  }
+  const samples = twins.map((twin, at) => [...words(22), twin, ...words(2, `own${at}_`)]);
+  expect([...findCopies(sketch(samples), DEFAULT_NEAR).original]).toEqual([KEPT, KEPT]);
 });
 
 test("a tree has the sketch of its tokens", async () => {
