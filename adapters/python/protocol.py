@@ -25,7 +25,7 @@ STACK_BYTES = 256 * 1024 * 1024
 
 
 class RefusalError(Exception):
-    """The parser does not know the syntax at an offset of the text."""
+    """The parser does not know the syntax at an offset of the text, in code points."""
 
     def __init__(self, offset: int, problem: str) -> None:
         super().__init__(problem)
@@ -41,7 +41,7 @@ class Names(dict[str, int]):
 
 
 class Columns:
-    """A tree, with one entry a node in each column. Offsets count code points."""
+    """A tree, with one entry a node in each column."""
 
     def __init__(self) -> None:
         self.types: list[str] = []
@@ -52,11 +52,16 @@ class Columns:
         self.start: list[int] = []
         self.end: list[int] = []
         self.token: list[int] = []
+        # By node, the tokens that are not a slice of the text.
+        self.spellings: dict[int, str] = {}
 
     def packed(self) -> dict[str, object]:
         numbers = {key: getattr(self, key) for key in ("type", "field", "parent", "start", "end", "token")}
         packed = {key: b64encode(pack(f"<{len(column)}i", *column)).decode() for key, column in numbers.items()}
-        return {"types": self.types, "fields": self.fields, **packed}
+        tree: dict[str, object] = {"types": self.types, "fields": self.fields, **packed}
+        if self.spellings:
+            tree["token"] = [self.spellings.get(node, token) for node, token in enumerate(self.token)]
+        return tree
 
 
 @dataclass
@@ -65,6 +70,8 @@ class Adapter:
     read: Callable[[str], Columns]
     # The parser alone, as the benchmark's yardstick.
     parse_bare: Callable[[str], object]
+    # What the ranges of its nodes count.
+    offsets: str = "code points"
 
 
 def answer(adapter: Adapter, text: str) -> dict[str, object]:
@@ -90,7 +97,7 @@ def serve(adapter: Adapter) -> None:
             output.write(json.dumps(message, separators=(",", ":"), check_circular=False).encode() + b"\n")
             output.flush()
 
-        send({"protocol": 1, "version": adapter.version, "offsets": "code points"})
+        send({"protocol": 1, "version": adapter.version, "offsets": adapter.offsets})
         for line in sys.stdin.buffer:
             send(answer(adapter, json.loads(line)["text"]))
 

@@ -9,21 +9,32 @@ const PYTHON = "python3";
 // Neither the working directory, the user's packages nor PYTHON* variables reach it, and it writes no bytecode.
 const ISOLATED = ["-I", "-S", "-B", "-X", "utf8"];
 const NEEDS_PYTHON = "Install Python 3.9 or later, with pip (on Debian and Ubuntu, python3 and python3-pip).";
-const DESCRIBE =
-  "import sys, sysconfig; sys.version_info >= (3, 9) and print(sys.implementation.cache_tag, sysconfig.get_platform())";
+const DESCRIBE = `import platform, sys, sysconfig
+if sys.version_info < (3, 9): sys.exit(1)
+print(sys.implementation.cache_tag, sysconfig.get_platform())
+print(platform.python_implementation(), platform.python_version())`;
 
 export interface PythonAdapter extends Pick<Adapter, "name" | "otherNames" | "description" | "version" | "tables"> {
   /** Whether the pinned packages are needed on this machine. By default they are. */
   readonly needsPackages?: () => boolean;
 }
 
-let interpreter: string | undefined;
+/** Both are "" without a usable Python. */
+interface Interpreter {
+  /** What a compiled wheel depends on. */
+  readonly platform: string;
+  /** Such as `CPython 3.13.1`. */
+  readonly release: string;
+}
 
-/** What a compiled wheel depends on, or "" without a usable Python. Asked once, since a shim's path does not tell. */
-function describeInterpreter(): string {
+let interpreter: Interpreter | undefined;
+
+/** Asked once, since a shim's path does not tell. */
+export function describeInterpreter(): Interpreter {
   if (interpreter === undefined) {
     const { status, stdout } = spawnSync(PYTHON, [...ISOLATED, "-c", DESCRIBE], { encoding: "utf8" });
-    interpreter = status === 0 ? stdout.trim() : "";
+    const [platform = "", release = ""] = status === 0 ? stdout.split(/\r?\n/) : [];
+    interpreter = { platform, release };
   }
   return interpreter;
 }
@@ -46,9 +57,9 @@ export function definePythonAdapter({ needsPackages = () => true, ...adapter }: 
   return defineAdapter({
     ...adapter,
     sources: ["python/protocol.py", `python/${ownPackage}`],
-    variant: () => `${describeInterpreter()} ${needsPackages()}`,
+    variant: () => `${describeInterpreter().platform} ${needsPackages()}`,
     async build(folder) {
-      if (!describeInterpreter()) {
+      if (!describeInterpreter().platform) {
         throw new TreemillError(`${adapter.name} needs ${PYTHON}, which is missing or too old. ${NEEDS_PYTHON}`);
       }
       if (needsPackages()) await installPackages(adapter.name, source(ownPackage, "requirements.txt"), folder);
