@@ -45,8 +45,11 @@ export interface ParserDefinition<Shape extends OptionShape = OptionShape> exten
   readonly parseSeconds?: number;
   /** The language that the options describe, if they do. It takes the place of `languages`. */
   ownLanguage?(options: Partial<OptionsOf<Shape>>): Language | undefined;
-  /** Makes it ready, unless it is, and returns where it lies. Safe to call from two processes at once. */
-  install?(options: Partial<OptionsOf<Shape>>): Promise<string>;
+  /**
+   * Makes it ready for a language, by default for all, unless it is, and returns where it lies. Safe to call from two
+   * processes at once.
+   */
+  install?(options: Partial<OptionsOf<Shape>>, language?: string): Promise<string>;
   /** Quick, and starts nothing. */
   status(language: string, options: Partial<OptionsOf<Shape>>): ParserStatus;
   open(language: string, options: Partial<OptionsOf<Shape>>): Promise<Parser>;

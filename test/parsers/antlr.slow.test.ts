@@ -95,7 +95,7 @@ describe("the Java grammar", async () => {
   test("the cache of predictions is emptied once it is over its limit", async () => {
     const generated = await loadGenerated(await generate(java.files));
     const cachedAfter = (limit) => {
-      const limited = new Recognizer(generated, "compilationUnit", limit);
+      const limited = new Recognizer(generated, java, limit);
       limited.recognize(readFileSync(join(root, "test/fixtures/Classic.java"), "utf8"));
       limited.recognize("");
       return generated.Parser.decisionsToDFA.reduce((sum, { length }) => sum + length, 0);

@@ -11,6 +11,8 @@ export function checkNames({ startRule, table }: Grammar, { rules, tokens }: Gra
   }
   const known = [...rules, ...tokens.filter((name) => name !== "")];
   for (const [key, entry] of Object.entries(table) as [string, object | undefined][]) {
+    // These are spellings, not types.
+    if (key === "ownReceivers") continue;
     const types = Array.isArray(entry) ? (entry as string[]) : Object.keys(entry ?? {});
     const parents = key === "punctuationUnder" ? Object.values(table.punctuationUnder ?? {}).flat() : [];
     const unknown = [...types, ...parents].find((type) => !known.includes(type));

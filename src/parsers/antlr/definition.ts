@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { NO_TABLE, ownLanguage, ownLanguageOptions, type OwnLanguage } from "../own-language.js";
 import { defineParser } from "../parser.js";
 import { checkNames } from "./check-names.js";
@@ -7,19 +7,26 @@ import { generate, generatedFolder, readNames } from "./generate.js";
 import type { Grammar } from "./grammar.js";
 import { java } from "./java.js";
 import { grammarVersion, openGrammar } from "./parser.js";
+import { python } from "./python.js";
 
 interface Options extends OwnLanguage {
   readonly grammar: readonly string[] | null;
   readonly startRule: string | null;
 }
 
-function grammarOf({ grammar, startRule = null, table }: Partial<Options>): Grammar {
-  return grammar ? { files: grammar.map((file) => resolve(file)), startRule, table: table ?? NO_TABLE } : java;
+/** By language. */
+const bundled: Readonly<Record<string, Grammar>> = { java, py: python };
+
+function grammarOf(language: string, { grammar, startRule = null, table }: Partial<Options>): Grammar {
+  return grammar
+    ? { files: grammar.map((file) => resolve(file)), startRule, table: table ?? NO_TABLE }
+    : bundled[language];
 }
 
 export const antlr = defineParser({
   name: "antlr",
-  description: "ANTLR, with a Java 21 grammar or one of your own. See [own-grammars.md](own-grammars.md).",
+  description:
+    "ANTLR, with our grammars for Java 21 and Python 3.13, or one of your own. See [own-grammars.md](own-grammars.md).",
   options: (z) => ({
     grammar: z
       .array(z.string().regex(/\.g4$/, "expected a .g4 file"), "expected a list of .g4 files")
@@ -35,7 +42,7 @@ export const antlr = defineParser({
       .describe("The rule of your grammar that matches a whole file. By default its first parser rule."),
     ...ownLanguageOptions(z),
   }),
-  languages: ["java"],
+  languages: Object.keys(bundled),
   fillsHeap: true,
   ownLanguage,
 
@@ -49,10 +56,15 @@ export const antlr = defineParser({
     return missing && `there is no grammar file ${missing}. Paths are relative to the working directory.`;
   },
 
-  install: (options) => generate(grammarOf(options).files),
+  async install(options, language) {
+    if (language !== undefined) return generate(grammarOf(language, options).files);
+    const folders: string[] = [];
+    for (const name of Object.keys(bundled)) folders.push(await generate(grammarOf(name, options).files));
+    return dirname(folders[0]);
+  },
 
-  status(_language, options) {
-    const grammar = grammarOf(options);
+  status(language, options) {
+    const grammar = grammarOf(language, options);
     const folder = generatedFolder(grammar.files);
     const version = grammarVersion(grammar);
     if (!existsSync(folder)) return { ready: false, version };
@@ -60,5 +72,5 @@ export const antlr = defineParser({
     return { ready: true, version };
   },
 
-  open: (_language, options) => openGrammar(grammarOf(options)),
+  open: (language, options) => openGrammar(grammarOf(language, options)),
 });

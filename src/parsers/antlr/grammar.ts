@@ -1,3 +1,4 @@
+import type { Token } from "antlr4ng";
 import type { SyntaxTable } from "../syntax-table.js";
 
 /** An ANTLR grammar, bundled or the user's, and how to read its trees. */
@@ -9,6 +10,17 @@ export interface Grammar {
   readonly table: SyntaxTable;
   /** Rules that stand for one token which the lexer leaves in pieces. Each becomes a leaf, and its pieces must touch. */
   readonly joinedRules?: readonly string[];
+  /** Rewrites the lexer's tokens for the parser, where the layout of the text has a meaning. */
+  readonly layOut?: (lexed: Lexed) => Token[];
+}
+
+export interface Lexed {
+  readonly text: string;
+  /** Those of every channel, without EOF. */
+  readonly tokens: readonly Token[];
+  readonly typeOf: (name: string) => number;
+  /** Makes a token that has no text. */
+  readonly emptyToken: (type: number, offset: number) => Token;
 }
 
 /** What a grammar calls things. */

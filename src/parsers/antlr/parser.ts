@@ -15,9 +15,9 @@ export function grammarVersion({ files }: Grammar): string {
 }
 
 /** The grammar's parser must have been generated. */
-export async function openRecognizer({ files, startRule }: Grammar): Promise<Recognizer> {
+export async function openRecognizer({ files, startRule, layOut }: Grammar): Promise<Recognizer> {
   const folder = generatedFolder(files);
-  return new Recognizer(await loadGenerated(folder), startRule ?? readNames(folder).rules[0]);
+  return new Recognizer(await loadGenerated(folder), { startRule: startRule ?? readNames(folder).rules[0], layOut });
 }
 
 export async function openGrammar(grammar: Grammar): Promise<Parser> {

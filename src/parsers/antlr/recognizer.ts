@@ -2,6 +2,7 @@ import type * as antlr from "antlr4ng";
 import { SkipError } from "../../core/errors.js";
 import { LineIndex } from "../../tree/positions.js";
 import type { Generated } from "./generate.js";
+import type { Grammar } from "./grammar.js";
 import { TextStream } from "./text-stream.js";
 
 /** ANTLR keeps every prediction it has worked out. Past this many configurations in that cache, it starts afresh. */
@@ -37,15 +38,19 @@ export class Recognizer {
   retries = 0;
   private readonly simulators: readonly (antlr.LexerATNSimulator | antlr.ParserATNSimulator)[];
   private readonly startMethod: string;
+  private readonly layOut: Grammar["layOut"];
+  private readonly vocabulary: antlr.Vocabulary;
   private countedStates = 0;
 
   constructor(
     private readonly generated: Generated,
-    startRule: string,
+    { startRule, layOut }: Pick<Grammar, "layOut"> & { readonly startRule: string },
     private readonly cacheLimit: number = MOST_CACHED_CONFIGURATIONS,
   ) {
+    this.layOut = layOut;
     const { runtime, Lexer, Parser } = generated;
     const lexer = new Lexer(new TextStream(""));
+    this.vocabulary = lexer.vocabulary;
     // All instances of a generated class share one cache.
     this.simulators = [lexer.interpreter, new Parser(new runtime.CommonTokenStream(lexer)).interpreter];
     // The method for a rule that is named like a TypeScript keyword has a trailing underscore.
@@ -62,13 +67,19 @@ export class Recognizer {
       this.retries++;
       outcome = this.parse(stream, PredictionMode.LL);
     }
-    if ("obstacle" in outcome) throw unexpected(text, outcome.obstacle.start, outcome.obstacle.stop + 1);
+    if ("obstacle" in outcome) throw this.refusal(text, outcome.obstacle);
     return { root: outcome.root, tokens: stream.getTokens() };
   }
 
   clearCache(): void {
     for (const simulator of this.simulators) simulator.clearDFA();
     this.countedStates = 0;
+  }
+
+  /** A token that has no text, such as an indent, goes by its name. */
+  private refusal(text: string, { type, start, stop }: antlr.Token): SkipError {
+    if (stop >= start || start >= text.length) return unexpected(text, start, stop + 1);
+    return syntaxError(text, start, `unexpected ${this.vocabulary.getDisplayName(type)}`);
   }
 
   private isCacheFull(): boolean {
@@ -89,9 +100,20 @@ export class Recognizer {
       const { tokenStartCharIndex: start, inputStream } = lexer;
       throw unexpected(text, start, start + inputStream.getTextFromRange(start, inputStream.index).length);
     };
-    const stream = new runtime.CommonTokenStream(lexer);
+    const stream = new runtime.CommonTokenStream(this.laidOut(text, lexer));
     stream.fill();
     return stream;
+  }
+
+  private laidOut(text: string, lexer: antlr.Lexer): antlr.TokenSource {
+    if (!this.layOut) return lexer;
+    const { CommonToken, ListTokenSource, Token } = this.generated.runtime;
+    const emptyToken = (type: number, offset: number): antlr.Token =>
+      CommonToken.fromSource(CommonToken.EMPTY_SOURCE, type, Token.DEFAULT_CHANNEL, offset, offset - 1);
+    const typeOf = (name: string): number => lexer.getTokenType(name);
+    const tokens = this.layOut({ text, tokens: lexer.getAllTokens(), typeOf, emptyToken });
+    tokens.push(emptyToken(Token.EOF, text.length));
+    return new ListTokenSource(tokens);
   }
 
   private parse(
