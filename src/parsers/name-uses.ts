@@ -11,7 +11,7 @@ export function findNameUses(info: FunctionInfo, syntax: Syntax, mask: Mask): nu
   const declared = info.nameNode.index;
   if (mask === "declaration") return [declared];
   return findSpelled(tree, root, info.name, declared).filter(
-    (node) => node === declared || mask === "all" || isOwnCall(tree, syntax, node, info.self),
+    (node) => node === declared || mask === "all" || isOwnCall(info, syntax, node),
   );
 }
 
@@ -31,18 +31,21 @@ function findSpelled(tree: Tree, root: number, name: string, declared: number): 
 }
 
 /** Whether `name` is what a call or method reference names, with no receiver or with the object itself. */
-function isOwnCall(tree: Tree, syntax: Syntax, name: number, self: string | null): boolean {
-  for (let call = tree.parent[name]; call >= 0; call = tree.parent[call]) {
+function isOwnCall({ node: { tree, index: root }, self }: FunctionInfo, syntax: Syntax, name: number): boolean {
+  for (let call = name; call >= root; call = tree.parent[call]) {
     const rule = syntax.calls[tree.type[call]];
-    if (!rule) continue;
-    if (rule.name.first(tree, call) !== name) return false;
+    if (rule?.name.first(tree, call) !== name) continue;
     const receiver = rule.receiver.first(tree, call);
     if (receiver < 0) return true;
     const spelling = tree.textOf(receiver);
-    if (spelling === self || syntax.ownReceivers.includes(spelling)) return true;
-    // Looking at the last leaf also accepts `Outer.this`.
-    const lastLeaf = receiver + tree.size[receiver] - 1;
-    return tree.end[lastLeaf] === tree.end[receiver] && syntax.ownReceivers.includes(tree.tokenOf(lastLeaf) ?? "");
+    return spelling === self || syntax.ownReceivers.includes(spelling) || isQualifiedThis(tree, syntax, receiver);
   }
   return false;
+}
+
+/** As in `Outer.this`. Only keywords count, since `node.self` and `$node->parent` are other objects. */
+function isQualifiedThis(tree: Tree, syntax: Syntax, receiver: number): boolean {
+  const lastLeaf = receiver + tree.size[receiver] - 1;
+  const token = tree.end[lastLeaf] === tree.end[receiver] ? tree.tokenOf(lastLeaf) : null;
+  return (token === "this" || token === "super") && syntax.ownReceivers.includes(token);
 }

@@ -145,7 +145,8 @@ function spell(tree: Tree, syntax: Syntax, node: number): string {
   return tidy(spelling + text.slice(from, end[node]));
 }
 
-const LOOSE_SPACE = / (?=[<>[\]().,*&])|(?<=[<[(.@*]) /g;
+// A space stays after a separator or an arrow, as in `(int, *T)` and `() => [T]`, and around the `&` of `A & B`.
+const LOOSE_SPACE = / (?=[>\]),])|(?<![,:|]|[-=]>) (?=[<[(.*]|&(?! [\w{]))|(?<=[<[(.@*]) /g;
 
 function tidy(spelling: string): string {
   if (!/[\s,]/.test(spelling)) return spelling;

@@ -49,7 +49,7 @@ export interface EnclosingRule {
   readonly name?: Selector;
 }
 
-/** A call or a method reference. Each selector's first pick counts. */
+/** A call or a method reference. Each selector's first pick counts. The name may be the node itself. */
 export interface CallRule {
   readonly name: Selector;
   readonly receiver?: Selector;
@@ -66,7 +66,7 @@ export interface SyntaxTable {
   /** The receivers that mean the object itself or its class. By default `this`, `self` and `super`. */
   readonly ownReceivers?: readonly string[];
   readonly comments?: readonly string[];
-  /** Each becomes one leaf, unless one of its children is an interpolation. */
+  /** Each becomes one leaf, unless it holds an interpolation. */
   readonly strings?: readonly string[];
   readonly interpolations?: readonly string[];
   /** Leaves that are delimiters wherever they stand. */

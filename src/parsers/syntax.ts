@@ -102,8 +102,8 @@ export class Syntax {
   }
 
   private isInterpolated({ type, size }: Tree, node: number): boolean {
-    for (let child = node + 1; child < node + size[node]; child += size[child]) {
-      if (this.interpolations.includes(type[child])) return true;
+    for (let inner = node + 1; inner < node + size[node]; inner++) {
+      if (this.interpolations.includes(type[inner])) return true;
     }
     return false;
   }
