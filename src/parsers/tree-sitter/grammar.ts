@@ -1,13 +1,26 @@
-import { NodeNames, type Tree } from "../../tree/tree.js";
+import { dirname } from "node:path";
+import { UsageError } from "../../core/errors.js";
+import { requirePackage } from "../../core/package.js";
+import type { NodeNames, Tree } from "../../tree/tree.js";
 import type { SyntaxTable } from "../syntax-table.js";
 
-/** A tree-sitter grammar from npm, and what its node types mean. */
-export interface Grammar {
-  readonly packageName: string;
-  /** Which of the package's grammars, where it has several. */
+/** One of the grammars in a package. */
+export interface Dialect {
+  /** Its name in the native build, where that has several. */
   readonly member?: string;
   /** The WebAssembly build, relative to the package. */
-  readonly wasmFile: string;
+  readonly wasmFile?: string;
+  /** Where a language has two dialects, the files that are this one's. Other texts are tried under both. */
+  readonly extensions?: readonly string[];
+}
+
+/** A tree-sitter grammar from npm, and what its node types mean. */
+export interface Grammar extends Dialect {
+  readonly packageName: string;
+  /** Where the package lies, unless it is a dependency of treemill. */
+  readonly folder?: string;
+  /** A second grammar of the package, which shares the table. */
+  readonly sibling?: Dialect;
   /**
    * Lets the addon jump over indentation and the insides of comments. It is right only where no external scanner counts
    * spaces, and a token that starts with `/` and holds a space can end at no printable ASCII but `*`, `"` and `\`.
@@ -16,36 +29,41 @@ export interface Grammar {
   readonly table: SyntaxTable;
 }
 
+export function packageFolder({ packageName, folder }: Pick<Grammar, "packageName" | "folder">): string {
+  return folder ?? dirname(requirePackage.resolve(`${packageName}/package.json`));
+}
+
+export function dialectsOf(grammar: Grammar): Dialect[] {
+  return grammar.sibling ? [grammar, grammar.sibling] : [grammar];
+}
+
 export interface FlatTree {
   readonly tree: Tree;
   /** The nodes that are or hold a syntax error, ascending. */
-  readonly faulty: Iterable<number>;
+  readonly faulty: ArrayLike<number>;
 }
 
 export type Shortage = "time" | "memory";
 
-/** One way to run a grammar: the native addon or WebAssembly. Both give the same trees. */
+/** One way to run a dialect: the native addon or WebAssembly. Both give the same trees. */
 export interface Route {
-  readonly names: NodeNames;
-  /** The tree, or what ran out. */
-  parse(text: string, milliseconds: number): Promise<FlatTree | Shortage>;
+  /** It has a hole for each symbol that never shows in a tree, and several symbols may share a name. */
+  readonly symbols: readonly (string | undefined)[];
+  /** From field 1 on. */
+  readonly fields: readonly string[];
+  /**
+   * The tree, with the grammar's own field numbers, or what ran out. `typeOfSymbol` has one entry more than `symbols`,
+   * the last, for ERROR.
+   */
+  parse(text: string, milliseconds: number, names: NodeNames, typeOfSymbol: Int32Array): Promise<FlatTree | Shortage>;
   close(): void;
 }
 
 export const ERROR_TYPE = "ERROR";
 
-/**
- * Numbers a grammar's node types. `symbols` has a hole for each symbol that never shows in a tree, and several
- * symbols may share a name. `typeOfSymbol` has one more entry, the last, for ERROR.
- */
-export function nameSymbols(
-  symbols: readonly (string | undefined)[],
-  fields: readonly string[],
-): { names: NodeNames; typeOfSymbol: Int32Array } {
-  const withError = [...symbols, ERROR_TYPE];
-  const names = new NodeNames(
-    withError.filter((symbol) => symbol !== undefined),
-    fields,
+export function otherAbi({ packageName }: Grammar): UsageError {
+  return new UsageError(
+    `${packageName} was generated for a version of tree-sitter that treemill cannot run. It runs ABI versions 13 to 15: ` +
+      "install a release of the grammar that has one, or build it after `tree-sitter generate --abi 15`.",
   );
-  return { names, typeOfSymbol: Int32Array.from(withError, (symbol) => names.types.intern(symbol ?? ERROR_TYPE)) };
 }

@@ -1,11 +1,20 @@
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
+import { messageOf, UsageError } from "../../core/errors.js";
 import { ownPackage, packageRoot, requirePackage } from "../../core/package.js";
 import { cacheFolder } from "../../runtime/cache.js";
 import { fingerprint } from "../../runtime/install-once.js";
 import { Tree } from "../../tree/tree.js";
-import { nameSymbols, type Grammar, type Route, type Shortage } from "./grammar.js";
+import {
+  dialectsOf,
+  otherAbi,
+  packageFolder,
+  type Dialect,
+  type Grammar,
+  type Route,
+  type Shortage,
+} from "./grammar.js";
 
 /** See adapters/tree-sitter/addon.c. */
 interface Addon {
@@ -40,15 +49,26 @@ export function canLoad(specifier: string): boolean {
 }
 
 export function hasNativeBuild(grammar: Grammar): boolean {
-  return loads(() => loadLanguage(grammar));
+  const languages = nativeLanguages(packageFolder(grammar));
+  return dialectsOf(grammar).every(({ member = "" }) => languages.has(member));
 }
 
-/** Past the package's entry point, which newer grammars write as a module that only `import()` can load. */
-function loadLanguage({ packageName, member }: Grammar): unknown {
-  const manifest = requirePackage.resolve(`${packageName}/package.json`);
-  const load = createRequire(manifest)("node-gyp-build") as (folder: string) => Record<string, { language?: unknown }>;
-  const binding = load(dirname(manifest));
-  return member ? binding[member].language : binding.language;
+interface Binding {
+  readonly language?: unknown;
+}
+
+/** The grammars of a package's native build, by member. The one at its top, if any, is under "". */
+export function nativeLanguages(folder: string): Map<string, unknown> {
+  let binding: Binding = {};
+  // Past the package's entry point, which newer grammars write as a module that only `import()` can load.
+  const load = (): Binding =>
+    (createRequire(join(folder, "package.json"))("node-gyp-build") as (folder: string) => Binding)(folder);
+  if (!loads(() => (binding = load()))) return new Map();
+  // Reading a member's descriptor runs none of the getters that an entry point adds.
+  const members = Object.entries(Object.getOwnPropertyDescriptors(binding)).map(
+    ([member, { value }]) => [member, (value as Binding | undefined)?.language] as const,
+  );
+  return new Map([["", binding.language] as const, ...members].filter(([, language]) => language !== undefined));
 }
 
 function loads(load: () => unknown): boolean {
@@ -60,13 +80,22 @@ function loads(load: () => unknown): boolean {
   }
 }
 
-export function openNativeRoute(grammar: Grammar, addonPath: string): Route {
+function openLanguage(addon: Addon, grammar: Grammar, { member = "" }: Dialect): ReturnType<Addon["open"]> {
+  try {
+    return addon.open(nativeLanguages(packageFolder(grammar)).get(member), grammar.mayStride ?? false);
+  } catch (error) {
+    if (messageOf(error).includes("another version")) throw otherAbi(grammar);
+    throw new UsageError(`The native build of ${grammar.packageName} is not a tree-sitter grammar.`, { cause: error });
+  }
+}
+
+export function openNativeRoute(grammar: Grammar, dialect: Dialect, addonPath: string): Route {
   const addon = requirePackage(addonPath) as Addon;
-  const { handle, symbols, fields } = addon.open(loadLanguage(grammar), grammar.mayStride ?? false);
-  const { names, typeOfSymbol } = nameSymbols(symbols, fields);
+  const { handle, symbols, fields } = openLanguage(addon, grammar, dialect);
   return {
-    names,
-    parse(text, milliseconds) {
+    symbols,
+    fields,
+    parse(text, milliseconds, names, typeOfSymbol) {
       const flat = addon.parse(handle, text, typeOfSymbol, milliseconds);
       return Promise.resolve(
         typeof flat === "string" ? flat : { tree: new Tree(text, names, flat.cells), faulty: flat.faulty },

@@ -1,37 +1,95 @@
+import { extname, join } from "node:path";
 import { SkipError } from "../../core/errors.js";
-import { versionOf } from "../../core/package.js";
-import type { Tree } from "../../tree/tree.js";
+import { requirePackage } from "../../core/package.js";
+import { NodeNames, type Tree } from "../../tree/tree.js";
 import { PARSER_FAILED, tooSlow, type ParseResult, type Parser, type SyntaxProblem } from "../parser.js";
 import { Syntax } from "../syntax.js";
-import { ERROR_TYPE, type FlatTree, type Grammar } from "./grammar.js";
+import { dialectsOf, ERROR_TYPE, packageFolder } from "./grammar.js";
+import type { Dialect, FlatTree, Grammar, Route, Shortage } from "./grammar.js";
 import { openNativeRoute } from "./native-route.js";
 import { openWasmRoute } from "./wasm-route.js";
 
-export function grammarVersion({ packageName }: Grammar, addonPath: string | undefined): string {
-  return `${packageName} ${versionOf(packageName)}, ${addonPath ? "native" : "WebAssembly"}`;
+export function grammarVersion(grammar: Grammar, addonPath: string | undefined): string {
+  const { version = "unversioned" } = requirePackage(join(packageFolder(grammar), "package.json")) as {
+    version?: string;
+  };
+  return `${grammar.packageName} ${version}, ${addonPath ? "native" : "WebAssembly"}`;
 }
 
-/** Runs on the addon at `addonPath`, or without one on WebAssembly. */
-export async function openGrammar(grammar: Grammar, addonPath: string | undefined): Promise<Parser> {
-  const route = addonPath ? openNativeRoute(grammar, addonPath) : await openWasmRoute(grammar);
+/** Runs on the addon at `addonPath`, or without one on WebAssembly. `check` sees the grammar's own names first. */
+export async function openGrammar(
+  grammar: Grammar,
+  addonPath: string | undefined,
+  check?: (names: NodeNames) => void,
+): Promise<Parser> {
+  const dialects = dialectsOf(grammar);
+  const routes: Route[] = [];
+  for (const dialect of dialects) {
+    routes.push(addonPath ? openNativeRoute(grammar, dialect, addonPath) : await openWasmRoute(grammar, dialect));
+  }
+  const names = new NodeNames(
+    routes.flatMap(({ symbols }) => [...symbols, ERROR_TYPE].filter((symbol) => symbol !== undefined)),
+    routes.flatMap(({ fields }) => fields),
+  );
+  check?.(names);
+  const readers = routes.map((route) => underSharedNames(route, names));
+
   return {
     version: grammarVersion(grammar, addonPath),
-    syntax: new Syntax(grammar.table, route.names),
-    async parse(text, seconds): Promise<ParseResult> {
+    syntax: new Syntax(grammar.table, names),
+    async parse(text, seconds, path): Promise<ParseResult> {
       const limit = seconds ?? Infinity;
-      const flat = await route.parse(text, limit * 1000);
+      const own = readers[dialectOfPath(dialects, path)] as Reader | undefined;
+      const flat = await (own ? own(text, limit * 1000) : readBest(readers, text, limit * 1000));
       if (flat === "time") throw tooSlow(limit);
       if (flat === "memory")
         throw new SkipError(PARSER_FAILED, "tree-sitter ran out of memory, as it can on badly broken code");
       return { tree: flat.tree, problems: findProblems(flat) };
     },
-    close: () => Promise.resolve(route.close()),
+    close: () => Promise.resolve(routes.forEach((route) => route.close())),
   };
+}
+
+type Reader = (text: string, milliseconds: number) => Promise<FlatTree | Shortage>;
+
+/** Each dialect numbers its symbols and fields in its own way, but one table reads the trees of both. */
+function underSharedNames(route: Route, names: NodeNames): Reader {
+  const typeOfSymbol = Int32Array.from([...route.symbols, ERROR_TYPE], (name) =>
+    names.types.intern(name ?? ERROR_TYPE),
+  );
+  const sharedField = Int32Array.from(["", ...route.fields], (name) => names.fields.intern(name));
+  const hasOwnFields = sharedField.some((shared, own) => shared !== own);
+  return async (text, milliseconds) => {
+    const flat = await route.parse(text, milliseconds, names, typeOfSymbol);
+    if (hasOwnFields && typeof flat !== "string") renumber(flat.tree.field, sharedField);
+    return flat;
+  };
+}
+
+function renumber(column: Int32Array, numbers: Int32Array): void {
+  for (let node = 0; node < column.length; node++) column[node] = numbers[column[node]];
+}
+
+/** -1 where the path does not say. */
+function dialectOfPath(dialects: readonly Dialect[], path = ""): number {
+  if (dialects.length === 1) return 0;
+  const extension = extname(path).toLowerCase();
+  return dialects.findIndex(({ extensions }) => extensions?.includes(extension));
+}
+
+/** The first dialect's tree if it is sound, else the less faulty of the two. */
+async function readBest([first, second]: Reader[], text: string, milliseconds: number): Promise<FlatTree | Shortage> {
+  const faults = (flat: FlatTree | Shortage): number => (typeof flat === "string" ? Infinity : flat.faulty.length);
+  const deadline = performance.now() + milliseconds;
+  const one = await first(text, milliseconds);
+  if (one === "time" || faults(one) === 0) return one;
+  const other = await second(text, deadline - performance.now());
+  return other === "time" || faults(other) < faults(one) ? other : one;
 }
 
 /** A faulty node is itself the problem if it is an ERROR, or if no child of it is faulty: then something is missing. */
 function findProblems({ tree, faulty }: FlatTree): SyntaxProblem[] {
-  const nodes = [...faulty];
+  const nodes = Array.from(faulty);
   return nodes
     .filter((node, at) => tree.typeOf(node) === ERROR_TYPE || !(nodes[at + 1] < node + tree.size[node]))
     .map((node) => ({ node, description: describe(tree, node) }));

@@ -1,31 +1,44 @@
 // web-tree-sitter is pinned to the release line of the native runtime: later ones recover from some errors differently.
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type * as WebTreeSitter from "web-tree-sitter";
+import { messageOf, UsageError } from "../../core/errors.js";
 import { requirePackage } from "../../core/package.js";
 import { TreeBuilder } from "../../tree/builder.js";
 import { NO_TOKEN, SOURCE_TOKEN, type NodeNames } from "../../tree/tree.js";
-import { nameSymbols, type FlatTree, type Grammar, type Route, type Shortage } from "./grammar.js";
+import {
+  otherAbi,
+  packageFolder,
+  type Dialect,
+  type FlatTree,
+  type Grammar,
+  type Route,
+  type Shortage,
+} from "./grammar.js";
 
 // web-tree-sitter copies text through a buffer of 5,119 units.
 const PIECE_UNITS = 4096;
 
 /** Each call gets a runtime of its own, since one that has run out of memory is beyond repair. */
-async function startParser({ packageName, wasmFile }: Grammar): Promise<WebTreeSitter.Parser> {
+async function startParser(grammar: Grammar, { wasmFile = "" }: Dialect): Promise<WebTreeSitter.Parser> {
   const path = requirePackage.resolve("web-tree-sitter");
   delete requirePackage.cache[path];
   const { Language, Parser } = createRequire(path)(path) as typeof WebTreeSitter;
   await Parser.init({ printErr: () => undefined });
-  const packageFolder = dirname(requirePackage.resolve(`${packageName}/package.json`));
-  return new Parser().setLanguage(await Language.load(join(packageFolder, wasmFile)));
+  const file = join(packageFolder(grammar), wasmFile);
+  try {
+    return new Parser().setLanguage(await Language.load(file));
+  } catch (error) {
+    if (messageOf(error).startsWith("Incompatible language version")) throw otherAbi(grammar);
+    throw new UsageError(`${file} does not load as a tree-sitter grammar: ${messageOf(error)}`, { cause: error });
+  }
 }
 
-export async function openWasmRoute(grammar: Grammar): Promise<Route> {
-  let parser = await startParser(grammar);
+export async function openWasmRoute(grammar: Grammar, dialect: Dialect): Promise<Route> {
+  let parser = await startParser(grammar, dialect);
   const { types, fields } = parser.language as WebTreeSitter.Language;
-  const { names, typeOfSymbol } = nameSymbols(types, fields.slice(1).map(String));
 
-  function parse(text: string, milliseconds: number): FlatTree | Shortage {
+  function parse(text: string, milliseconds: number, names: NodeNames, typeOfSymbol: Int32Array): FlatTree | Shortage {
     const deadline = performance.now() + milliseconds;
     let timedOut = false;
     const isLate = (): boolean => (timedOut ||= performance.now() > deadline);
@@ -38,13 +51,14 @@ export async function openWasmRoute(grammar: Grammar): Promise<Route> {
   }
 
   return {
-    names,
-    async parse(text, milliseconds) {
+    symbols: types,
+    fields: fields.slice(1).map(String),
+    async parse(...request) {
       try {
-        return parse(text, milliseconds);
+        return parse(...request);
       } catch (error) {
         if ((error as Error).name !== "RuntimeError") throw error;
-        parser = await startParser(grammar);
+        parser = await startParser(grammar, dialect);
         return "memory";
       }
     },

@@ -1,0 +1,129 @@
+// A grammar package that a config names: where it lies, which of its grammars is meant, and whether the table fits.
+import { existsSync, readdirSync } from "node:fs";
+import { createRequire } from "node:module";
+import { isAbsolute, join, resolve } from "node:path";
+import { UsageError } from "../../core/errors.js";
+import { findNamed } from "../../core/names.js";
+import { requirePackage } from "../../core/package.js";
+import { suggest } from "../../core/suggest.js";
+import type { Language } from "../../languages/language.js";
+import { languages } from "../../languages/registry.js";
+import { NodeNames } from "../../tree/tree.js";
+import { NO_TABLE, ownLanguage, type OwnLanguage } from "../own-language.js";
+import type { SyntaxTable } from "../syntax-table.js";
+import { Syntax } from "../syntax.js";
+import { dialectsOf, type Dialect, type Grammar } from "./grammar.js";
+import { nativeLanguages } from "./native-route.js";
+import { grammars } from "./tables/registry.js";
+
+export interface OwnGrammar extends OwnLanguage {
+  readonly grammar: string | null;
+  readonly dialect: string | null;
+}
+
+/** The language of ours that the grammar is for, if it is for one. */
+export function builtInLanguage(options: Partial<OwnGrammar>): Language | undefined {
+  return findNamed(options.language ?? ownLanguage(options)?.name ?? "", languages);
+}
+
+/** Undefined without `extensions`: the grammar then only takes the place of ours for its language. */
+export function languageOfOwnGrammar(options: Partial<OwnGrammar>): Language | undefined {
+  const own = ownLanguage(options);
+  return own && { ...own, ...builtInLanguage(options), extensions: own.extensions };
+}
+
+export function findOwnGrammar(packageName: string, options: Partial<OwnGrammar>): Grammar {
+  const builtIn = grammars[builtInLanguage(options)?.name ?? ""] as Grammar | undefined;
+  const folder = findPackage(packageName);
+  const dialects = listDialects(folder);
+  if (dialects.size === 0) {
+    throw new UsageError(
+      `${packageName} has no tree-sitter grammar that loads here: neither a native build nor a .wasm ` +
+        `file in ${folder}. If it is a grammar, run \`npm rebuild ${packageName}\`, or \`tree-sitter build --wasm\` there.`,
+    );
+  }
+  const [first, sibling] = chooseDialects(packageName, dialects, options.dialect, builtIn);
+  return { packageName, folder, ...first, sibling, table: options.table ?? builtIn?.table ?? NO_TABLE };
+}
+
+/** By its folder, since a package's `exports` may hide its package.json from `resolve`. */
+function findPackage(name: string): string {
+  const isPath = name.startsWith(".") || isAbsolute(name);
+  const searched = [createRequire(resolve("index.js")), requirePackage].flatMap(
+    (from) => from.resolve.paths("*") ?? [],
+  );
+  const folders = isPath ? [resolve(name)] : searched.map((modules) => join(modules, name));
+  const found = folders.find((folder) => existsSync(join(folder, "package.json")));
+  if (found) return found;
+  const advice = isPath ? "Paths are relative to the working directory" : `Run \`npm install ${name}\` there`;
+  throw new UsageError(`there is no package ${name} in ${process.cwd()}. ${advice}.`);
+}
+
+/** By name. The tree-sitter CLI builds the grammar NAME as tree-sitter-NAME.wasm. */
+function listDialects(folder: string): Map<string, Dialect> {
+  const wasmFiles = readdirSync(folder).filter((file) => file.endsWith(".wasm"));
+  const unmatched = new Map(wasmFiles.sort().map((file) => [file.replace(/^tree-sitter-|\.wasm$/g, ""), file]));
+  const dialects = new Map<string, Dialect>();
+  const members = [...nativeLanguages(folder).keys()];
+  for (const member of members.filter((name) => name !== "")) {
+    // The member `inline` of a package may be the grammar `markdown_inline`.
+    const name = unmatched.has(member) ? member : [...unmatched.keys()].find((key) => key.endsWith(`_${member}`));
+    dialects.set(name ?? member, { member, wasmFile: unmatched.get(name ?? member) });
+    unmatched.delete(name ?? member);
+  }
+  // What is left is the build's top grammar, if it has one. Failing that, a name is a member that it lacks.
+  const isTop = members.includes("") && unmatched.size === 1;
+  for (const [name, wasmFile] of unmatched) dialects.set(name, { member: isTop ? "" : name, wasmFile });
+  if (members.includes("") && !isTop) dialects.set("default", {});
+  return dialects;
+}
+
+function chooseDialects(
+  packageName: string,
+  dialects: Map<string, Dialect>,
+  wanted: string | null | undefined,
+  builtIn: Grammar | undefined,
+): Dialect[] {
+  const names = [...dialects.keys()].sort();
+  if (wanted) {
+    const dialect = dialects.get(wanted);
+    if (dialect) return [dialect];
+    throw new UsageError(`${packageName} has no grammar "${wanted}". ${suggest(wanted, names)}`);
+  }
+  if (dialects.size === 1) return [...dialects.values()];
+  // A fork of our TypeScript or PHP package is used as that is.
+  const ours = builtIn ? dialectsOf(builtIn) : [];
+  if (builtIn && ours.every(({ member = "" }) => dialects.has(member))) {
+    return ours.map(({ member = "", extensions }) => ({ ...dialects.get(member), extensions }));
+  }
+  throw new UsageError(`${packageName} has several grammars. Name one under "dialect": ${names.join(", ")}.`);
+}
+
+/** Throws if the table names a node type or field that the grammar lacks, in a key, a list or a path. */
+export function checkTable(table: SyntaxTable, { types, fields }: NodeNames): void {
+  for (const [key, entry] of Object.entries(table)) {
+    // Compiling numbers every name that it meets.
+    const used = new NodeNames(types.names, fields.names);
+    new Syntax({ ...NO_TABLE, [key]: entry as unknown }, used);
+    for (const [kind, known, met] of [
+      ["node type", types.names, used.types.names],
+      ["field", fields.names, used.fields.names],
+    ] as const) {
+      const unknown = met.at(known.length);
+      if (unknown === undefined) continue;
+      // A grammar has hundreds of names, too many to list.
+      const [nearest] = suggest(unknown, known.filter(Boolean)).split(/ (?=The choices are)/);
+      throw new UsageError(`parser.table.${key}: the grammar has no ${kind} "${unknown}". ${nearest}`);
+    }
+  }
+}
+
+/** A fork may lack some of the node types in our table, but one with none of its functions is no fork. */
+export function checkFork({ packageName, table }: Grammar, language: string, { types }: NodeNames): void {
+  const functions = Object.keys(table.functions);
+  if (functions.length === 0 || functions.some((type) => types.names.includes(type))) return;
+  throw new UsageError(
+    `parser.grammar: ${packageName} has none of the node types that are functions in ${language} ` +
+      `(${functions.join(", ")}). Say what its own types mean under "table".`,
+  );
+}
