@@ -1,11 +1,10 @@
-"""Turns ast's nodes into columns: a node for each, typed by its class, with its attribute in the parent as the field."""
+"""Turns ast's nodes into columns: a node for each, typed by its class, with the parent's attribute as its field."""
 
 from __future__ import annotations
 
 import ast
 import re
 from collections.abc import Callable
-from functools import cache
 from typing import Any, NamedTuple
 
 from protocol import NO_PARENT, NO_TOKEN, SOURCE_TOKEN, Columns, RefusalError
@@ -39,7 +38,6 @@ class Plan(NamedTuple):
     attributes: tuple[tuple[str, int], ...]
 
 
-@cache
 def plan_for(kind: type[ast.AST]) -> Plan:
     name = kind.__name__
     attributes = [] if name in ATOMS | STRINGS else [field for field in kind._fields if field not in NO_CHILDREN]
@@ -53,6 +51,9 @@ def plan_for(kind: type[ast.AST]) -> Plan:
         LEAF_MAKERS.get(name),
         tuple((attribute, FIELDS[attribute]) for attribute in attributes),
     )
+
+
+PLANS: dict[type, Plan] = {}
 
 
 def read(text: str) -> Columns:
@@ -77,7 +78,8 @@ def read(text: str) -> Columns:
 def add_nodes(rows: Rows, pending: list[Pending]) -> None:
     cells, starts, string_ends = rows.cells, rows.line_starts, rows.scan.string_ends
     for node, parent, field in pending:
-        kind, token, is_placed, may_be_string, add_leaves, attributes = plan_for(type(node))
+        plan = PLANS.get(type(node)) or PLANS.setdefault(type(node), plan_for(type(node)))
+        kind, token, is_placed, may_be_string, add_leaves, attributes = plan
         index = len(cells) // WIDTH
         start = end = NO_PLACE
         if is_placed:

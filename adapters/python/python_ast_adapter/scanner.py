@@ -9,6 +9,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from protocol import RefusalError
+
 Span = tuple[int, int]
 
 QUOTES = (b'"""', b"'''", b'"', b"'")
@@ -127,7 +129,8 @@ class Scan:
                 return found.start()
             depth += (mark in b"([{") - (mark in b")]}")
             at = self.skip(found.start()) if mark in b"#\"'\\" else found.end()
-        raise ValueError("a field of an f-string has no end")
+        # CPython reads `{{` as text after a field in a format specification, though not before one.
+        raise RefusalError(len(self.data[:at].decode()), "a field of an f-string has no end")
 
 
 def end_of(pattern: re.Pattern[bytes], data: bytes | bytearray, at: int) -> int:
