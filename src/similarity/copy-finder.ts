@@ -5,7 +5,8 @@ import { HASH_LENGTH, type CopyKind, type Sketches } from "./sketch.js";
 
 /*
  * The search takes all sketches at once, because it orders tokens by their rarity in the whole corpus. In return it
- * finds every pair that comparing all pairs would. It holds typed arrays only, and no copy of a sketch.
+ * finds every pair that comparing all pairs would. It holds typed arrays only, and no copy of a sketch. For a
+ * Java method, the index takes about 150 bytes, the table of exact copies 50, and the caller's sketch 220.
  */
 
 export const KEPT = -1;

@@ -1,5 +1,6 @@
+import { docstring } from "./docstring.js";
 import { functionName } from "./function-name.js";
 import type { Label } from "./label.js";
 import { fileName, folderName } from "./path-labels.js";
 
-export const labels: readonly Label[] = [functionName, fileName, folderName];
+export const labels: readonly Label[] = [functionName, fileName, folderName, docstring];

@@ -1,0 +1,30 @@
+import { descriptionIn, isInherited } from "../../parsers/docs/description.js";
+import { findDoc } from "../../parsers/docs/find-doc.js";
+import { masks } from "../../parsers/name-uses.js";
+import { defineLabel } from "./label.js";
+
+export const docstring = defineLabel({
+  name: "docstring",
+  description:
+    "One sample a documented function, labelled with its normalized description, which is absent from the tree. Markup, tags and examples are removed.",
+  unit: "function",
+  options: (z) => ({
+    part: z.enum(["first sentence", "whole"]).default("first sentence").describe("How much of the description."),
+    mask: z
+      .enum(["none", ...masks])
+      .default("none")
+      .describe("Masks the function's name in the tree, as the label `function name` does."),
+  }),
+  label({ function: info, syntax, language }, { part, mask }) {
+    const doc = info && findDoc(info, syntax, language);
+    if (!doc) return { drop: "no docstring" };
+    const description = descriptionIn(doc.text, language, info.name);
+    if (!description) return { drop: isInherited(doc.text) ? "inherited docstring" : "docstring without description" };
+    return {
+      label: part === "whole" ? description.whole : description.firstSentence,
+      normalize: true,
+      mask: mask === "none" ? undefined : mask,
+      hide: doc.nodes,
+    };
+  },
+});

@@ -1,0 +1,44 @@
+import { conventionOf } from "./conventions.js";
+import { PARAGRAPH_BREAK, type Rewrite } from "./markup/rewrites.js";
+import { describingLines } from "./markup/sections.js";
+import { firstSentence } from "./markup/sentences.js";
+import { restore } from "./markup/verbatim.js";
+
+export interface Description {
+  /** It ends with its paragraph at the latest. */
+  readonly firstSentence: string;
+  /** Every paragraph, on one line. */
+  readonly whole: string;
+}
+
+/** What a doc's text says of the function called `name`, as plain prose. Null if it has only tags, examples or symbols. */
+export function descriptionIn(text: string, language: string, name: string): Description | null {
+  const { dialect } = conventionOf(language);
+  const lines = describingLines(rewrite(withoutTitle(text, name), dialect.code), dialect);
+  const paragraphs = rewrite(lines.join("\n"), dialect.inline)
+    .split(PARAGRAPH_BREAK)
+    .map((paragraph) => paragraph.replace(/[\s\p{Cc}]+/gu, " ").trim())
+    .filter((paragraph) => /[\p{L}\p{N}]/u.test(paragraph));
+  if (paragraphs.length === 0) return null;
+  return { firstSentence: restore(firstSentence(paragraphs[0])), whole: restore(paragraphs.join(" ")) };
+}
+
+/** Whether a doc's text asks for that of another function. */
+export function isInherited(text: string): boolean {
+  return /[@<\\](?:inheritdoc|copydoc)\b|^\(see [\w:#.?!]+\)$/i.test(text);
+}
+
+function rewrite(text: string, rewrites: readonly Rewrite[]): string {
+  return rewrites.reduce((rewritten, step) => step(rewritten), text);
+}
+
+const QUALIFIER = /^(?:\w+(?:::|\.))*/;
+// What follows the name in a title: a signature or nothing, or else a dash or colon and then the description.
+const AFTER_NAME = /^(?:\(.*\):?(?:\n|$)|\([^)\n]*\) -+> .*|:?(?:$|\n(?=\n|\s*[\p{Lu}@]))|(?:\(\))?(?: -+|:) )/u;
+
+/** Some authors start with the function's name, which describes nothing. */
+function withoutTitle(text: string, name: string): string {
+  const unqualified = text.replace(QUALIFIER, "");
+  const afterName = unqualified.startsWith(name) && AFTER_NAME.exec(unqualified.slice(name.length));
+  return afterName ? unqualified.slice(name.length + afterName[0].length) : text;
+}

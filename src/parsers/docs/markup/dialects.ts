@@ -1,0 +1,123 @@
+import {
+  backticks,
+  doxygenInline,
+  emphasis,
+  entities,
+  fencedCode,
+  htmlTags,
+  inlineTags,
+  markdownLinks,
+  nameLinks,
+  rdocInline,
+  without,
+  xmlReferences,
+  type Rewrite,
+} from "./rewrites.js";
+
+/** The markup of one kind of documentation. */
+export interface Dialect {
+  /** First, these take out examples and protect code, which may look like anything. */
+  readonly code: readonly Rewrite[];
+  /** Then sections are left out. This matches a line that starts one, without its indentation. */
+  readonly section?: RegExp;
+  /** The description goes on after a section, at the next paragraph that is not indented. */
+  readonly resumes?: boolean;
+  /** A line that is a heading, which ends the description. An underlined line always is. */
+  readonly heading?: RegExp;
+  /** A paragraph that is indented this far is an example. */
+  readonly codeIndent?: number;
+  /** Last, these clean what is left. */
+  readonly inline: readonly Rewrite[];
+}
+
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+
+const AT_TAG = /^@[a-z]/i;
+const MARKDOWN_HEADING = /^#{1,6} /;
+// Google's style for Python, which plain comments in other languages resemble.
+const TITLED_SECTION =
+  /^(?:(?:keyword |other |optional )?(?:arg(?:ument)?s|param(?:eter)?s)|attributes|returns?|return values?|yields?|raises|throws|examples?|usage|see also|references|todo|inputs?|outputs?) ?::?(?: |$)/;
+const LINK_DEFINITION = /^\[[^\]]+\]: /;
+
+// A mention of `<pre>` in code is protected by then.
+const preformatted = without(/<pre(?:\s[^<>]*)?>/gi, /<\/pre>/gi);
+const htmlComments = without(/<!--/g, /-->/g);
+const markdown = [markdownLinks, emphasis, htmlTags, entities];
+
+export const javadoc: Dialect = {
+  code: [inlineTags, preformatted, htmlComments],
+  section: AT_TAG,
+  inline: [htmlTags, entities],
+};
+
+/** Also TSDoc and PHPDoc. */
+export const jsdoc: Dialect = {
+  code: [fencedCode, inlineTags, backticks, preformatted, without(/^ *<code>$/gm, /<\/code>/g)],
+  section: anyOf(AT_TAG, LINK_DEFINITION),
+  heading: MARKDOWN_HEADING,
+  codeIndent: 4,
+  inline: markdown,
+};
+
+export const doxygen: Dialect = {
+  code: [
+    without(/[@\\](?<!\{@)(?:code|verbatim|dot)\b/g, /[@\\]end(?:code|verbatim|dot)\b/g),
+    ...jsdoc.code,
+    xmlReferences,
+  ],
+  section: anyOf(/^[@\\](?!(?:em|ref|link|li|arg)\s)[a-z](?:\w|:)/, TITLED_SECTION),
+  resumes: true,
+  inline: [doxygenInline, ...markdown],
+};
+
+const XML_SECTIONS = ["param", "typeparam", "returns", "value", "exception", "example", "seealso", "permission"];
+
+export const xmlDoc: Dialect = {
+  code: [
+    ...XML_SECTIONS.map((name) =>
+      without(new RegExp(`<${name}(?:\\s[^<>]*)?(?<!/)>`, "g"), new RegExp(`</${name}>`, "g")),
+    ),
+    without(/<code(?:\s[^<>]*)?> *$/gm, /<\/code>/g),
+    htmlComments,
+    (text) => text.replace(/<!\[CDATA\[|\]\]>/g, ""),
+    xmlReferences,
+  ],
+  inline: [htmlTags, entities],
+};
+
+/** reStructuredText, with Google's, NumPy's and Epydoc's sections. */
+export const rest: Dialect = {
+  code: [fencedCode, backticks],
+  section: anyOf(/^:\w[^:]*:(?: |$)|^\.\. |^>>>|^@\w+(?: \S+)?:|^(?:notes?|warnings?|warns):$/, TITLED_SECTION),
+  resumes: true,
+  codeIndent: 1,
+  inline: [markdownLinks, emphasis, (text) => text.replace(/ ::$|(:):$/gm, "$1")],
+};
+
+export const godoc: Dialect = {
+  code: [backticks],
+  section: anyOf(/^Deprecated: /, LINK_DEFINITION),
+  resumes: true,
+  heading: MARKDOWN_HEADING,
+  codeIndent: 1,
+  inline: [nameLinks],
+};
+
+/** RDoc and YARD. */
+export const rdoc: Dialect = {
+  code: [without(/^ *--$/gm, /^ *\+\+$/gm), fencedCode, backticks],
+  section: anyOf(/^@[a-z!]|^\(see \S+\)$|^:?call-seq:|^:[a-z-]+:(?: |$)/, TITLED_SECTION),
+  resumes: true,
+  heading: /^(?:={1,6}|#{1,6}) /,
+  codeIndent: 2,
+  inline: [rdocInline, ...markdown],
+};
+
+export const rustdoc: Dialect = {
+  code: [fencedCode, backticks, htmlComments],
+  section: LINK_DEFINITION,
+  resumes: true,
+  heading: MARKDOWN_HEADING,
+  codeIndent: 4,
+  inline: [markdownLinks, nameLinks, emphasis, htmlTags, entities],
+};
