@@ -163,6 +163,12 @@ describe.runIf(hasPython)("python_ast", () => {
 describe("the ANTLR grammar", async () => {
   const recognizer = await openRecognizer(python);
 
+  test("`treemill setup antlr` sets it up, and Java's too", () => {
+    expect(treemill(["setup", "antlr"]).status).toBe(0);
+    const pairs = listParsers().filter(({ parser, ready }) => parser === "antlr" && ready);
+    expect(pairs.map(({ language }) => language)).toEqual(["java", "py"]);
+  });
+
   test.each([
     fixture("shelf.py"),
     fixture("recent.py"),
