@@ -9,38 +9,39 @@ export type Cells = Record<string, string | number | boolean | null | undefined>
 const ROWS_AT_ONCE = 10_000;
 
 // Loaded on use, since workers import the storages but never write a table.
-const loadCsv = async (): Promise<typeof import("fast-csv")> => (await import("fast-csv")).default;
+const loadWriter = (): Promise<typeof import("csv-stringify/sync")> => import("csv-stringify/sync");
 
-/** Fields must be escaped already. Quoting is off because fast-csv would quote each `|`, and break a bare `split`. */
+/** Fields must be escaped already. Quoting is off, since it would break a bare `split`. */
 export async function appendRows(output: StorageOutput, path: string, rows: Iterable<Row>): Promise<void> {
-  const { writeToString } = await loadCsv();
+  const { stringify } = await loadWriter();
   let batch: Row[] = [];
-  const flush = async (): Promise<void> => {
-    output.append(path, await writeToString(batch as string[][], { quote: false, includeEndRowDelimiter: true }));
+  const flush = (): void => {
+    output.append(path, stringify(batch, { quote: false }));
     batch = [];
   };
-  for (const row of rows) if (batch.push(row) === ROWS_AT_ONCE) await flush();
-  if (batch.length > 0) await flush();
+  for (const row of rows) if (batch.push(row) === ROWS_AT_ONCE) flush();
+  if (batch.length > 0) flush();
 }
 
 /** A table for spreadsheets, with every key of the rows as a column. */
 export async function spreadsheetText(rows: readonly Cells[]): Promise<string> {
-  const { writeToString } = await loadCsv();
+  const { stringify } = await loadWriter();
   const headers = [...new Set(rows.flatMap((row) => Object.keys(row).filter((key) => row[key] !== undefined)))];
   const cells = rows.map((row) => headers.map((header) => notAFormula(row[header])));
-  return writeToString([headers, ...cells], { includeEndRowDelimiter: true });
+  // A spreadsheet may be set to split at `|` too.
+  return stringify([headers, ...cells], { quoted_match: /[|\r\n]/, cast: { boolean: String } });
 }
 
 /** A spreadsheet takes text that starts with one of these signs for a formula, also after a `;` if it splits there. */
 function notAFormula(value: Cells[string]): Cells[string] {
-  return typeof value === "string" ? value.replace(/(?<=^|[;\t\r\n])(?=\s*[=+\-@])/g, "'") : value;
+  return typeof value === "string" ? value.replaceAll("\0", "").replace(/(?<=^|[;\t\r\n])(?=\s*[=+\-@])/g, "'") : value;
 }
 
 /** The rows after the header. */
 export async function* readRows(path: string): AsyncGenerator<string[]> {
-  const { parse } = await loadCsv();
+  const { parse } = await import("csv-parse");
   // A read error reaches the caller through the parser, which the pipeline destroys with it.
-  yield* pipeline(createReadStream(path), parse({ skipRows: 1 }), () => undefined) as AsyncIterable<string[]>;
+  yield* pipeline(createReadStream(path), parse({ from: 2 }), () => undefined) as AsyncIterable<string[]>;
 }
 
 export async function* readLines(path: string): AsyncGenerator<string> {
