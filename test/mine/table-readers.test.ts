@@ -73,6 +73,7 @@ describe("a table as people save it gives the clean rows", () => {
     ["title-says-code.csv", `Code,\n${csv}`],
     ["header-case.csv", csv.replace("code,label", " CODE , Label ")],
     ["spaced.csv", `label, code\n0, ${quoted} \n1, "  x++"\n`],
+    ["spaced-label.csv", `code, label\n${quoted}, 0\n  x++, 1\n`],
     ["pandas.csv", `,code,label\n0,${quoted},0\n1,  x++,1\n`],
     ["repeated.csv", `code,label,code\n${quoted},0,a\n  x++,1,b\n`],
     ["trailing.csv", `code,label\n${quoted},0,\n  x++,1,\n`],
@@ -179,7 +180,7 @@ test("any cells come back, wherever the file's chunks end", async () => {
   const cell = fc.string({ unit: fc.constantFrom(...'a "\\,;\t\n[]{}é😀1'), maxLength: 8 });
   const rows = fc.array(fc.tuple(cell, cell), { minLength: 1, maxLength: 6 });
   const property = fc.asyncProperty(rows, fc.nat(60), fc.constantFrom(",", ";", "\t"), async (rest, gap, delimiter) => {
-    const cells = [["x".repeat(65_536 - 20 - gap), ""], ...rest.map(([code, label]) => [code, `${label}.`])];
+    const cells = [["x".repeat(65_536 - 20 - gap), ""], ...rest.map(([code, label]) => [code, `.${label}.`])];
     const expected = cells.map((row, at) => [at + 1, ...row]);
     const text = stringify([["code", "label"], ...cells], { delimiter }).replaceAll("\n", "\r\n");
     expect(await read("any.csv", text)).toEqual(expected);

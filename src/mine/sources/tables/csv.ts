@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { findName } from "../../../core/names.js";
 import { columnNames, findHeader, type Header } from "./csv-header.js";
 import { csvRecords, isFilled } from "./csv-records.js";
 import { placeOf } from "./raw-rows.js";
@@ -13,6 +14,7 @@ export async function open(options: TableOptions): Promise<Table> {
 async function* readRows(options: TableOptions, header: Header, wanted: readonly string[]): AsyncGenerator<TableRow> {
   const columns = columnNames(header);
   const places = wanted.map((name) => columns.indexOf(name));
+  const codePlace = columns.indexOf(findName(options.keyColumn, columns) ?? "");
   // Empty cells may trail where the table has them as a rule. Elsewhere they are a sign that cells have shifted.
   const mostCells = Math.max(header.cells.length, header.rowWidth);
   const fits = (cells: readonly string[]): boolean =>
@@ -29,7 +31,8 @@ async function* readRows(options: TableOptions, header: Header, wanted: readonly
     let content: RowContent;
     if ("refusal" in record) content = record.refusal;
     else if (fits(record.cells)) {
-      const values = places.map((at) => record.cells[at]);
+      // A space after the delimiter must not make another label. In code, it is indentation.
+      const values = places.map((at) => (at === codePlace ? record.cells[at] : record.cells[at].trim()));
       content = rowContent(values, { wanted, place, hasBadBytes: !isUtf8(row.bytes as Buffer) }, options);
     } else content = badRow(place, `the header has ${columns.length} cells, and this row ${record.cells.length}`);
     yield { number: ++number, bytesRead: row.bytesRead, ...content };

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { open as openFile } from "node:fs/promises";
 import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from "hyparquet";
 import type { AsyncBuffer, FileMetaData, SchemaElement } from "hyparquet";
-import { compressors } from "hyparquet-compressors";
+import { compressors as libraryCompressors, decompressLz4Raw } from "hyparquet-compressors";
 import { grouped } from "../../../core/counting.js";
 import { messageOf, systemMessageOf } from "../../../core/errors.js";
 import { otherKindOfFile } from "./file-kinds.js";
@@ -10,6 +10,12 @@ import { rowContent, tableError, type Table, type TableOptions, type TableRow } 
 
 /** Strings stay bytes until their row's turn: a row group then fits outside the heap, and bad bytes can be seen. */
 const parsers = { stringFromBytes: keepBytes, jsonFromBytes: keepBytes };
+
+const compressors = {
+  ...libraryCompressors,
+  // The library fails on an empty page, which a column of nulls has.
+  LZ4_RAW: (input: Uint8Array, length: number) => (length === 0 ? new Uint8Array() : decompressLz4Raw(input, length)),
+};
 
 function keepBytes(bytes: Uint8Array): Uint8Array {
   return bytes;
