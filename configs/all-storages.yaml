@@ -9,3 +9,5 @@ storage:
   - json AST
   - csv AST
   - dot AST
+  - tokens
+  - parquet

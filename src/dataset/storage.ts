@@ -51,8 +51,13 @@ export interface StoredNode {
 /** A sample as it is read back, with ids turned into text. Path storages give `contexts`, tree storages `ast`. */
 export interface StoredSample {
   readonly label: string;
+  /** Before normalizing and escaping. In `tokens` and `parquet`. */
+  readonly writtenLabel?: string;
   readonly contexts?: readonly StoredContext[];
   readonly ast?: readonly StoredNode[];
+  /** These two are in `tokens`. */
+  readonly code?: string;
+  readonly tokens?: readonly string[];
 }
 
 /** Such as an array. A list that is read from a line decodes only the items that are asked for. */

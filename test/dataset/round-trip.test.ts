@@ -11,6 +11,8 @@ const everyStorage = (code2seq = {}) => [
   "json AST",
   "csv AST",
   "dot AST",
+  "tokens",
+  "parquet",
 ];
 
 function expectedAst(sample) {
@@ -55,6 +57,10 @@ test.each([
 
   for (const storage of ["json AST", "csv AST", "dot AST"])
     await expectRead(storage, (sample) => ({ ast: expectedAst(sample) }));
+  await expectRead("parquet", (sample) => ({ writtenLabel: sample.writtenLabel, ast: expectedAst(sample) }));
+  expect((await read("tokens")).map(({ tokens }) => tokens)).toEqual(
+    written.map((sample) => expectedAst(sample).flatMap(({ token }) => (token === "<E>" ? [] : token))),
+  );
   await expectRead("code2seq", (sample, id) => ({ contexts: expectedContexts(sample, id, (type) => type) }));
   const directed = (type, side) => `${type} ${["UP", "TOP", "DOWN"][side + 1]}`;
   await expectRead("code2vec", (sample, id) => ({ contexts: expectedContexts(sample, id, directed) }));

@@ -1,0 +1,73 @@
+import type { SchemaElement } from "hyparquet-writer";
+import type { Range } from "../../tree/positions.js";
+import type { Metadata } from "../metadata.js";
+
+export const PARQUET_FILE = "samples.parquet";
+
+/** The last four have an item for each node, in pre-order. */
+export interface ParquetRow extends Omit<Metadata, "hasSyntaxError"> {
+  readonly writtenLabel: string;
+  readonly hasSyntaxError: boolean;
+  readonly types: string[];
+  readonly tokens: string[];
+  readonly parents: number[];
+  readonly ranges?: Range[];
+}
+
+/** A field and all below it, in pre-order, as Parquet lists them. */
+type Field = (name: string) => SchemaElement[];
+
+function leaf(element: Omit<SchemaElement, "name">): Field {
+  return (name) => [{ name, repetition_type: "REQUIRED", ...element }];
+}
+
+function struct(fields: Record<string, Field>): Field {
+  const entries = Object.entries(fields);
+  return (name) => [
+    { name, repetition_type: "REQUIRED", num_children: entries.length },
+    ...entries.flatMap(([key, field]) => field(key)),
+  ];
+}
+
+function list(item: Field): Field {
+  return (name) => [
+    { name, repetition_type: "REQUIRED", converted_type: "LIST", logical_type: { type: "LIST" }, num_children: 1 },
+    { name: "list", repetition_type: "REPEATED", num_children: 1 },
+    ...item("element"),
+  ];
+}
+
+function nullable(field: Field): Field {
+  return (name) => field(name).map((element, at) => (at === 0 ? { ...element, repetition_type: "OPTIONAL" } : element));
+}
+
+const text = leaf({ type: "BYTE_ARRAY", converted_type: "UTF8", logical_type: { type: "STRING" } });
+const integer = leaf({ type: "INT32" });
+const flag = leaf({ type: "BOOLEAN" });
+const position = struct({ l: integer, c: integer });
+const range = struct({ start: position, end: position });
+
+const fields: Record<Exclude<keyof ParquetRow, "ranges">, Field> = {
+  id: text,
+  label: text,
+  writtenLabel: text,
+  path: text,
+  project: nullable(text),
+  range,
+  hasSyntaxError: flag,
+  name: nullable(text),
+  parameters: nullable(list(struct({ name: nullable(text), type: nullable(text) }))),
+  returnType: nullable(text),
+  modifiers: nullable(list(text)),
+  annotations: nullable(list(text)),
+  enclosing: nullable(struct({ kind: text, name: nullable(text) })),
+  isConstructor: nullable(flag),
+  types: list(text),
+  tokens: list(text),
+  parents: list(integer),
+};
+
+export function parquetLayout(withRanges: boolean): { columns: (keyof ParquetRow)[]; schema: SchemaElement[] } {
+  const all = withRanges ? { ...fields, ranges: list(range) } : fields;
+  return { columns: Object.keys(all) as (keyof ParquetRow)[], schema: struct(all)("sample") };
+}

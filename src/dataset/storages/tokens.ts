@@ -1,0 +1,47 @@
+import { NEWLINE } from "../../core/bytes.js";
+import { EMPTY_TOKEN, NO_TOKEN } from "../../tree/tree.js";
+import { storedToken, type Sample } from "../sample.js";
+import { concatenate, defineStorage, type StoredSample } from "../storage.js";
+import { sampleCode } from "./tokens-code.js";
+
+const TOKENS_FILE = "tokens.jsonl";
+/** JSON allows these as they are, but Python's `splitlines` ends a line at each. */
+const RARE_LINE_ENDS = /[\x85\u2028\u2029]/g;
+
+export const tokens = defineStorage({
+  name: "tokens",
+  description: "Label, source text and tokens as JSON, a line a sample, for sequence models.",
+  options: (z) => ({
+    asWritten: z
+      .boolean()
+      .default(false)
+      .describe("Keeps each token's spelling, neither normalized nor escaped, for a tokenizer of your own."),
+  }),
+  encoder: ({ asWritten }) => ({
+    encode(sample, out) {
+      const { label, writtenLabel } = sample;
+      const line = JSON.stringify({
+        label,
+        writtenLabel,
+        code: sampleCode(sample),
+        tokens: tokensOf(sample, asWritten),
+      });
+      out.text(line.replace(RARE_LINE_ENDS, (end) => `\\u${end.charCodeAt(0).toString(16).padStart(4, "0")}`));
+      out.byte(NEWLINE);
+    },
+  }),
+  writer: (_, output) => concatenate(output, TOKENS_FILE),
+  lines: { file: TOKENS_FILE, decoder: () => (line) => JSON.parse(line) as StoredSample },
+});
+
+/** An inner node's token counts too, so that compression, which moves it to a leaf, changes nothing. */
+function tokensOf(sample: Sample, asWritten: boolean): string[] {
+  const { tree } = sample;
+  const found: string[] = [];
+  for (let node = 0; node < tree.nodeCount; node++) {
+    if (tree.token[node] === NO_TOKEN) continue;
+    const token = asWritten ? tree.tokenOf(node) : storedToken(sample, node);
+    if (token && (asWritten || token !== EMPTY_TOKEN)) found.push(token);
+  }
+  return found;
+}
