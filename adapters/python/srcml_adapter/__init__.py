@@ -1,1 +1,1 @@
-"""Java through srcML."""
+"""Java, C, C++ and C# through srcML."""

@@ -7,8 +7,10 @@ because the same few pieces recur and each need be read only once.
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 from html import unescape
+from itertools import repeat
 
 from protocol import NO_PARENT, NO_TOKEN, SOURCE_TOKEN, Columns, Names
 
@@ -16,16 +18,10 @@ TYPES = Names()
 FIELDS = Names({"": 0})
 
 # A tag and the text after it; or one of the elements that hold one token, whole, and the text after it.
-PIECE = re.compile(r"<(?:(?:name|operator|literal|specifier|comment|modifier)\b[^>/]*>[^<]+</)?[^<]*")
-PARTS = re.compile(r'<(/?)([\w:]+)(?: type="(\w+)")?[^>]*?(/?)>(?:([^<]+)</\w+>)?([^<]*)')
-TOKEN = re.compile(r"[\w$]+|->|::|\.\.\.|\S")
-
-# srcML calls these operators. Each gets a type of its own, so that it can be dropped as punctuation.
-DELIMITERS = frozenset(("(", ")", ",", ".", "::", "..."))
-KEYWORDS = frozenset(
-    """assert break case catch class continue default do else enum extends finally for if implements import interface
-    new package return static super switch synchronized throw throws try while""".split()
+PIECE = re.compile(
+    r"<(?:(?:name|operator|literal|specifier|comment|modifier|cpp:(?:directive|file|value))\b[^>/]*>[^<]+</)?[^<]*"
 )
+PARTS = re.compile(r'<(/?)([\w:]+)(?: type="(\w+)")?[^>]*?(/?)>(?:([^<]+)</[\w:]+>)?([^<]*)')
 
 OPENS, CLOSES, WHOLE = range(3)
 
@@ -33,15 +29,43 @@ OPENS, CLOSES, WHOLE = range(3)
 Tokens = tuple[tuple[int, int, int], ...]
 
 
-def type_of_token(token: str) -> int:
-    """For text in no element of its own. A keyword is quoted, since elements have such names too."""
-    if token in KEYWORDS:
-        return TYPES[f"'{token}'"]
-    return TYPES["name" if token[0].isalnum() or token[0] in "_$" else token]
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """How a language's text is cut up where it is in no element of its own."""
+
+    token: re.Pattern[str]
+    keywords: frozenset[str]
+    # srcML calls these operators. Each gets a type of its own, so that it can be dropped as punctuation.
+    delimiters: frozenset[str]
+
+    def type_of(self, token: str) -> int:
+        """A keyword is quoted, since elements have such names too."""
+        if token in self.keywords:
+            return TYPES[f"'{token}'"]
+        if token.startswith(("//", "/*")):
+            return TYPES["comment"]
+        if token[0].isdigit() or (len(token) > 1 and token[-1] in "\"'"):
+            return TYPES["literal"]
+        return TYPES["name" if token[0].isalnum() or token[0] in "_$" else token]
+
+
+def types_of(names: str) -> frozenset[int]:
+    return frozenset(TYPES[name] for name in names.split())
+
+
+class Markup(Columns):
+    def __init__(self) -> None:
+        super().__init__()
+        # Each node that srcML is known to have misread, and how.
+        self.problems: dict[int, str] = {}
+
+    def packed(self) -> dict[str, object]:
+        problems = [{"node": node, "message": message} for node, message in self.problems.items()]
+        return {**super().packed(), "types": list(TYPES), "fields": list(FIELDS), "problems": problems}
 
 
 @lru_cache(maxsize=1 << 15)
-def read_piece(piece: str) -> tuple[int, int, int, int, Tokens, int]:
+def read_piece(piece: str, lexicon: Lexicon) -> tuple[int, int, int, int, Tokens, int]:
     """What its tag does; the element's type, field and own length; the tokens after it; and its whole length."""
     parts = PARTS.fullmatch(piece)
     if parts is None:
@@ -50,19 +74,21 @@ def read_piece(piece: str) -> tuple[int, int, int, int, Tokens, int]:
     own, after = unescape(own), unescape(after)
     action = CLOSES if closing else WHOLE if own or empty else OPENS
     tokens = tuple(
-        (type_of_token(token[0]), len(own) + token.start(), len(own) + token.end()) for token in TOKEN.finditer(after)
+        (lexicon.type_of(token[0]), len(own) + token.start(), len(own) + token.end())
+        for token in lexicon.token.finditer(after)
     )
-    return action, TYPES[own if own in DELIMITERS else name], FIELDS[kind], len(own), tokens, len(own) + len(after)
+    node_type = TYPES[own if own in lexicon.delimiters else name]
+    return action, node_type, FIELDS[kind], len(own), tokens, len(own) + len(after)
 
 
-def read_markup(markup: str, text_length: int) -> Columns:
-    columns = Columns()
+def read_markup(markup: str, text_length: int, lexicon: Lexicon) -> Markup:
+    columns = Markup()
     types, fields, parents = columns.type, columns.field, columns.parent
     starts, ends, spellings = columns.start, columns.end, columns.token
     offset = 0
     around = NO_PARENT
     pieces = PIECE.findall(markup.rstrip(), markup.index("<unit"))
-    for action, node_type, field, own_length, tokens, length in map(read_piece, pieces):
+    for action, node_type, field, own_length, tokens, length in map(read_piece, pieces, repeat(lexicon)):
         if action == CLOSES:
             ends[around] = offset
             around = parents[around]

@@ -2,7 +2,18 @@
 // A parser only locates a function's parts. The rest is read from the tokens, and so is the same under every parser.
 import type { Tree, TreeNode } from "../../tree/tree.js";
 import type { FunctionRule } from "../syntax-table.js";
-import { afterGroup, isWord, spellTokens, splitAttributes, tokensUnder, type Token } from "./tokens.js";
+import {
+  afterGroup,
+  isWord,
+  MACRO_NAME,
+  spellTokens,
+  splitAttributes,
+  splitSpecifiers,
+  tokensUnder,
+  until,
+  words,
+  type Token,
+} from "./tokens.js";
 
 /** Where a parser has the parts of what looks like a function. */
 export interface Parts {
@@ -11,13 +22,13 @@ export interface Parts {
   readonly head: readonly TreeNode[];
   /** Without qualifiers or template arguments. Of a conversion operator, the keyword. */
   readonly name: TreeNode;
-  /** Where the name starts, qualifiers included. */
-  readonly qualifiedName: TreeNode;
   readonly parameterList: TreeNode;
   readonly parameters: readonly TreeNode[];
   readonly body: TreeNode | undefined;
   /** The name of the class that it is declared in. */
   readonly className: string | undefined;
+  /** Its parser has no node for that class, so that the class is given as its owner. */
+  readonly isClassMisread?: boolean;
   /** It is among statements, where C++ reads `T x(a);` as a variable. */
   readonly isAmongStatements: boolean;
 }
@@ -32,16 +43,12 @@ interface Signature extends Parts {
 
 export type Dialect = "c" | "cpp";
 
-const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
-const SPECIFIERS = words(
-  "static extern register inline __inline __inline__ __forceinline _Noreturn noreturn virtual explicit friend constexpr consteval",
-);
 const QUALIFIERS = words("const volatile noexcept override final");
 const AFTER_TRAILING_TYPE = words("override final requires try = ; :");
+const ACCESS = words("public protected private");
 const NEVER_NAMES = words(
   "if else for while do switch return sizeof void char short int long float double signed unsigned __attribute__",
 );
-const MACRO_NAME = /^[A-Z_][A-Z\d_]+$/;
 
 const isBefore = (token: Token, node: TreeNode): boolean => token.node.index < node.index;
 const isAfter = (token: Token, { tree, index }: TreeNode): boolean => token.node.index >= index + tree.size[index];
@@ -74,11 +81,18 @@ export function functionRule(locate: (node: TreeNode) => Parts | undefined, dial
 
 /** Undefined for what turns out to be a macro or a variable. */
 function readSignature(parts: Parts, dialect: Dialect): Signature | undefined {
-  const { name, qualifiedName, parameterList } = parts;
-  const leading = splitAttributes(tokensUnder(parts.head).filter((token) => isBefore(token, parameterList)));
-  const trailing = splitAttributes(tokensUnder(parts.head).filter((token) => isAfter(token, parameterList)));
-  const { specifiers, type } = splitSpecifiers(leading.plain.filter((token) => isBefore(token, qualifiedName)));
-  const scope = leading.plain.filter((token) => !isBefore(token, qualifiedName) && isBefore(token, name)).slice(0, -1);
+  const { name, parameterList } = parts;
+  const head = tokensUnder(parts.head, parameterList);
+  // A parser that recovers from an error may run several declarations together.
+  const isEnd = (token: Token, at: number): boolean =>
+    isBefore(token, name) && (token.text === ";" || (token.text === ":" && ACCESS.has(head[at - 1]?.text)));
+  const tokens = head.slice(head.findLastIndex(isEnd) + 1);
+  const leading = splitAttributes(tokens.filter((token) => isBefore(token, parameterList)));
+  const trailing = splitAttributes(tokens.filter((token) => isAfter(token, parameterList)));
+  const { scope, rest } = splitScope(leading.plain.filter((token) => isBefore(token, name)));
+  const { specifiers, type } = splitSpecifiers(rest);
+  // After a colon it is a member's initializer.
+  if (type.some(({ text, depth }) => text === ":" && depth === 0)) return undefined;
   const afterName = leading.plain.filter((token) => isAfter(token, name));
   const arrow = trailing.plain.findIndex(({ text, depth }) => text === "->" && depth === 0);
   const trailingType = arrow < 0 ? [] : until(trailing.plain.slice(arrow + 1), AFTER_TRAILING_TYPE);
@@ -95,10 +109,25 @@ function readSignature(parts: Parts, dialect: Dialect): Signature | undefined {
     returnType: isConstructor ? null : spellTokens(returned),
     modifiers: [...specifiers, ...qualifiers].map(({ node }) => node),
     annotations: [...leading.names, ...trailing.names],
-    owner: spellTokens(scope),
+    owner: spellTokens(scope) ?? (parts.isClassMisread ? parts.className : null) ?? null,
     isConstructor,
   };
-  return isFunction(signature, dialect) ? signature : undefined;
+  return isFunction(signature, dialect) && !endsDeclaration(parts, type) ? signature : undefined;
+}
+
+/** Takes `A::B<T>::` from the end of what stands before a name. */
+function splitScope(tokens: readonly Token[]): { scope: Token[]; rest: Token[] } {
+  let start = tokens.length;
+  while (start > 1 && tokens[start - 1].text === "::") {
+    const { depth } = tokens[start - 1];
+    const word = tokens.findLastIndex(
+      (token, at) => at < start - 1 && token.depth <= depth && !"<>".includes(token.text),
+    );
+    if (word < 0 || !isWord(tokens[word].text) || NEVER_NAMES.has(tokens[word].text)) break;
+    start = word;
+  }
+  if (tokens[start - 1]?.text === "::") start--;
+  return { scope: tokens.slice(start, -1), rest: tokens.slice(0, start) };
 }
 
 function isFunction(signature: Signature, dialect: Dialect): boolean {
@@ -110,24 +139,17 @@ function isFunction(signature: Signature, dialect: Dialect): boolean {
   return body !== undefined || !isAmongStatements || dialect === "c" || modifiers.some(({ text }) => text === "extern");
 }
 
+/** The macro in `int count GUARDED_BY(lock);`, in `void f() LOCKS(lock);` or in `int f OF((int a));`. */
+function endsDeclaration({ name, body, parameterList }: Parts, type: readonly Token[]): boolean {
+  if (body || !MACRO_NAME.test(name.text)) return false;
+  const last = type.at(-1)?.text ?? "";
+  const followsName = isWord(last) && !NEVER_NAMES.has(last) && type.length > 1 && !MACRO_NAME.test(last);
+  return followsName || last === ")" || parameterList.text.startsWith("((");
+}
+
 /** Nothing but macros, such as `EXPORT`, may stand before a constructor. */
 function isMacros(type: readonly Token[]): boolean {
   return type.every(({ text, depth }) => depth > 0 || /^[A-Z_()]/.test(text));
-}
-
-function until(tokens: readonly Token[], stops: ReadonlySet<string>): readonly Token[] {
-  const end = tokens.findIndex(({ text, depth }) => depth === 0 && stops.has(text));
-  return end < 0 ? tokens : tokens.slice(0, end);
-}
-
-function splitSpecifiers(tokens: readonly Token[]): { specifiers: Token[]; type: Token[] } {
-  const [specifiers, type]: Token[][] = [[], []];
-  for (let at = 0; at < tokens.length; at++) {
-    const { text, depth } = tokens[at];
-    (depth === 0 && SPECIFIERS.has(text) ? specifiers : type).push(tokens[at]);
-    if (text === "explicit" && tokens.at(at + 1)?.text === "(") at = afterGroup(tokens, at + 1) - 1;
-  }
-  return { specifiers, type };
 }
 
 /** `int (*f(char))(long)` returns `int (*)(long)`, and `int (f)(char)` returns `int`. */
@@ -139,12 +161,4 @@ function aroundName(type: readonly Token[], afterName: readonly Token[], trailin
   let end = closing + 1;
   while (end < trailing.length && "([".includes(trailing[end].text)) end = afterGroup(trailing, end);
   return [...before, ...trailing.slice(0, end)];
-}
-
-const DEFAULT_VALUE = words("= ;");
-
-/** The type that `nodes` give to `name`: all but the name, a default value, attributes and `register`. */
-export function parameterType(nodes: readonly TreeNode[], name: TreeNode | undefined): string | null {
-  const { type } = splitSpecifiers(until(splitAttributes(tokensUnder(nodes)).plain, DEFAULT_VALUE));
-  return spellTokens(type.filter(({ node }) => node.index !== name?.index));
 }

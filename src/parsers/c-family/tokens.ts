@@ -7,6 +7,11 @@ export interface Token {
   readonly depth: number;
 }
 
+export const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
+const SPECIFIERS = words(
+  "static extern register inline __inline __inline__ __forceinline _Noreturn noreturn virtual explicit friend constexpr consteval",
+);
+export const MACRO_NAME = /^[A-Z_][A-Z\d_]+$/;
 const WORD = /^[\p{L}\p{N}_$]/u;
 const ENDS_LIKE_WORD = /[\p{L}\p{N}_$>)]$/u;
 const ATTRIBUTE_KEYWORDS = new Set(["__attribute__", "__attribute", "__declspec"]);
@@ -15,11 +20,14 @@ export function isWord(text: string): boolean {
   return WORD.test(text);
 }
 
-/** The tokens under `nodes`, without comments and preprocessor lines. Parsers differ on `[[` and `>>`, so those are two. */
-export function tokensUnder(nodes: readonly TreeNode[]): Token[] {
+/**
+ * The tokens under `nodes`, without comments, preprocessor lines and the branches of an `#if` that srcML left out.
+ * Parsers differ on `[[` and `>>`, so those are two.
+ */
+export function tokensUnder(nodes: readonly TreeNode[], skipped?: TreeNode): Token[] {
   const tokens: Token[] = [];
   const open: string[] = [];
-  for (const node of nodes.flatMap(writtenLeaves)) {
+  for (const node of nodes.flatMap((root) => writtenLeaves(root, skipped))) {
     const whole = node.text;
     for (const text of /^(\[\[|\]\]|>>)$/.test(whole) ? whole : [whole]) {
       // A `<` that is still open at a closing bracket was a comparison.
@@ -32,11 +40,12 @@ export function tokensUnder(nodes: readonly TreeNode[]): Token[] {
   return tokens;
 }
 
-function writtenLeaves({ tree, index }: TreeNode): TreeNode[] {
+function writtenLeaves({ tree, index }: TreeNode, skipped: TreeNode | undefined): TreeNode[] {
   const leaves: TreeNode[] = [];
   for (let node = index; node < index + tree.size[index]; node++) {
     const type = tree.typeOf(node);
-    if (type === "comment" || type.startsWith("cpp:")) node += tree.size[node] - 1;
+    const isAside = type === "comment" || type.startsWith("cpp:") || tree.node(node).field === "alternative";
+    if (isAside || node === skipped?.index) node += tree.size[node] - 1;
     else if (tree.size[node] === 1 && tree.end[node] > tree.start[node]) leaves.push(tree.node(node));
   }
   return leaves;
@@ -75,4 +84,19 @@ export function spellTokens(tokens: readonly Token[]): string | null {
     at > 0 && isWord(text) && ENDS_LIKE_WORD.test(tokens[at - 1].text) ? ` ${text}` : text,
   );
   return spaced.join("") || null;
+}
+
+export function until(tokens: readonly Token[], stops: ReadonlySet<string>): readonly Token[] {
+  const end = tokens.findIndex(({ text, depth }) => depth === 0 && stops.has(text));
+  return end < 0 ? tokens : tokens.slice(0, end);
+}
+
+export function splitSpecifiers(tokens: readonly Token[]): { specifiers: Token[]; type: Token[] } {
+  const [specifiers, type]: Token[][] = [[], []];
+  for (let at = 0; at < tokens.length; at++) {
+    const { text, depth } = tokens[at];
+    (depth === 0 && SPECIFIERS.has(text) ? specifiers : type).push(tokens[at]);
+    if (text === "explicit" && tokens.at(at + 1)?.text === "(") at = afterGroup(tokens, at + 1) - 1;
+  }
+  return { specifiers, type };
 }

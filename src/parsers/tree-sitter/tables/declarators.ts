@@ -1,13 +1,18 @@
 // Finds names inside the declarators of tree-sitter's C and C++, whose grammars share their node types.
 import type { TreeNode } from "../../../tree/tree.js";
-import { functionRule, parameterType, type Dialect, type Parts } from "../../c-family/signature.js";
+import { guessParameterName, oldStyleType, parameterType } from "../../c-family/parameters.js";
+import { functionRule, type Dialect, type Parts } from "../../c-family/signature.js";
+import { MACRO_NAME } from "../../c-family/tokens.js";
 import type { ParameterRule, SyntaxTable } from "../../syntax-table.js";
 
 const NAME = /^((field_|type_)?identifier|destructor_name|operator_name)$/;
-const WRAPS_NAME = /^(qualified_identifier|template_function|template_method|dependent_name)$/;
+const WRAPS_NAME = /^(qualified_identifier|template_function|template_method|template_type|dependent_name)$/;
+const AROUND_DECLARATOR = /_declarator$|^qualified_identifier$/;
 /** These say nothing of a type. */
 const NEUTRAL = /^(parenthesized|attributed)_declarator$/;
 const AFTER_HEAD = /^(compound_statement|try_statement|field_initializer_list|declaration)$/;
+/** No real declarator comes near it, and it keeps the time linear on `f()()()...`. */
+const LONGEST_CHAIN = 64;
 
 function inner(node: TreeNode): TreeNode | undefined {
   if (NAME.test(node.type)) return undefined;
@@ -20,7 +25,7 @@ function inner(node: TreeNode): TreeNode | undefined {
 /** A declarator and those inside it, down to the name. */
 function chainFrom(outermost: TreeNode | undefined): TreeNode[] {
   const chain: TreeNode[] = [];
-  for (let node = outermost; node; node = inner(node)) chain.push(node);
+  for (let node = outermost; node && chain.length < LONGEST_CHAIN; node = inner(node)) chain.push(node);
   return chain;
 }
 
@@ -28,36 +33,64 @@ function declaredName(declarator: TreeNode | undefined): TreeNode | undefined {
   return chainFrom(declarator).find(({ type }) => NAME.test(type));
 }
 
-/** The name, and the declarator that makes it a function. A pointer to a function has a `*` between the two. */
-function findFunction(chain: readonly TreeNode[]): { name: TreeNode; own: TreeNode } | undefined {
+/** A pointer to a function has a `*` between its name and its parameters, and so is not found. */
+function findFunction(chain: readonly TreeNode[]): { name: TreeNode; parameterList: TreeNode } | undefined {
   const conversion = chain.find(({ type }) => type === "operator_cast");
   const name = conversion ? conversion.children[0] : chain.find(({ type }) => NAME.test(type));
   const own = chain.findLast(({ type }) => type.endsWith("_declarator") && !NEUTRAL.test(type));
-  return name && own?.type.endsWith("function_declarator") ? { name, own } : undefined;
+  const parameterList = own?.child("parameters") ?? own?.children.find(({ type }) => type === "argument_list");
+  if (!name || !parameterList) return undefined;
+  // In `EXPORT Type f(long)` the type may pass for the name, and the name for an ERROR.
+  const stray = own?.children
+    .find(({ type, index }) => type === "ERROR" && index < parameterList.index)
+    ?.children.at(-1);
+  if (stray?.type === "identifier" && !MACRO_NAME.test(stray.text)) return { name: stray, parameterList };
+  // `EXPORT int (f)(long)` is read as a function `int` that returns a function.
+  const outerList = own?.parent?.child("parameters");
+  if (!outerList || own?.parent?.type !== "function_declarator") return { name, parameterList };
+  const inParentheses = parameterList.leaves();
+  return inParentheses.length === 3 ? { name: inParentheses[1], parameterList: outerList } : undefined;
 }
 
-/** The name of a class. One with a macro before it, as in `class EXPORT Name { }`, is taken for a function. */
-function classNameOf(node: TreeNode): TreeNode | undefined {
-  if (/^(class|struct|union)_specifier$/.test(node.type)) return node.child("name");
-  const isMisread = /^(class|struct)_specifier$/.test(node.child("type")?.type ?? "");
-  return isMisread && node.child("declarator")?.type === "identifier" ? node.child("declarator") : undefined;
+/** In `void f() NOEXCEPT { }` the macro passes for the name, and the real declarator is in an ERROR before it. */
+function chainOf(declarator: TreeNode | undefined): TreeNode[] {
+  const chain = chainFrom(declarator);
+  const name = chain.at(-1);
+  if (!name || !MACRO_NAME.test(name.text)) return chain;
+  for (const link of chain) {
+    const stray = link.parent?.children.findLast(({ type, index }) => type === "ERROR" && index < link.index);
+    const real = stray?.children.findLast(({ type }) => type.endsWith("_declarator"));
+    if (real) return chainFrom(real);
+  }
+  return chain;
 }
 
-function findPlace(declaration: TreeNode): Pick<Parts, "className" | "isAmongStatements"> {
+/** With a macro before its name, as in `class EXPORT Name { }`, a class is taken for a function. */
+function misreadClassName(definition: TreeNode): string | undefined {
+  const type = definition.child("type");
+  if (!type || !/^(class|struct)_specifier$/.test(type.type) || definition.type !== "function_definition")
+    return undefined;
+  const { text, start, end } = definition.tree;
+  return /^\s*(\w+)\s*(?:[{]|:(?!:)|final\b)/.exec(
+    text.slice(end[type.index], start[definition.child("body")?.index ?? 0] + 1),
+  )?.[1];
+}
+
+function findPlace(declaration: TreeNode): Pick<Parts, "className" | "isClassMisread" | "isAmongStatements"> {
   let scope = declaration.parent;
   while (scope && scope.type !== "compound_statement" && scope.type !== "field_declaration_list") scope = scope.parent;
-  const name = scope?.parent ? classNameOf(scope.parent) : undefined;
-  return {
-    className: name && /(\w+)\s*(<.*)?$/s.exec(name.text)?.[1],
-    isAmongStatements: scope?.type === "compound_statement" && !name,
-  };
+  if (scope?.parent && scope.type === "compound_statement") {
+    const className = misreadClassName(scope.parent);
+    return { className, isClassMisread: className !== undefined, isAmongStatements: className === undefined };
+  }
+  return { className: declaredName(scope?.parent?.child("name"))?.text, isAmongStatements: false };
 }
 
 function locate(declaration: TreeNode, declarator: TreeNode | undefined): Parts | undefined {
-  const chain = chainFrom(declarator);
+  const chain = chainOf(declarator);
   const found = findFunction(chain);
-  const parameterList = found?.own.child("parameters");
-  if (!found || !parameterList) return undefined;
+  if (!found || !declarator) return undefined;
+  const { parameterList } = found;
   let whole = declaration;
   while (whole.parent?.type === "template_declaration" || whole.parent?.type === "friend_declaration") {
     whole = whole.parent;
@@ -65,9 +98,8 @@ function locate(declaration: TreeNode, declarator: TreeNode | undefined): Parts 
   const friend = declaration.parent?.type === "friend_declaration" ? declaration.parent.children.slice(0, -1) : [];
   return {
     whole,
-    head: [...friend, ...headOf(declaration, chain[0])],
+    head: [...friend, ...headOf(declaration, declarator)],
     name: found.name,
-    qualifiedName: chain.find(({ type }) => type === "qualified_identifier") ?? found.name,
     parameterList,
     parameters: parameterList.children.filter(({ type }) => /parameter|^identifier$|^\.\.\.$/.test(type)),
     body: declaration.child("body") ?? declaration.children.find(({ type }) => type === "try_statement"),
@@ -85,34 +117,44 @@ function headOf(declaration: TreeNode, declarator: TreeNode): TreeNode[] {
 /** Starts from the declarator, since one declaration may have several prototypes. */
 function locatePrototype(own: TreeNode): Parts | undefined {
   let declarator = own;
-  while (declarator.parent && /_declarator$|^qualified_identifier$/.test(declarator.parent.type)) {
+  for (
+    let steps = 0;
+    steps < LONGEST_CHAIN && declarator.parent && AROUND_DECLARATOR.test(declarator.parent.type);
+    steps++
+  ) {
     declarator = declarator.parent;
   }
   const declaration = declarator.parent;
   if (declaration?.type !== "declaration" && declaration?.type !== "field_declaration") return undefined;
   // A parameter of an old-style definition.
   if (declaration.parent?.type === "function_definition") return undefined;
-  const parts = locate(declaration, declarator);
-  return own.type === "operator_cast" || parts?.parameterList.parent?.index === own.index ? parts : undefined;
+  const first = chainFrom(declarator).find(({ type }) => /^(function_declarator|operator_cast)$/.test(type));
+  return first?.index === own.index ? locate(declaration, declarator) : undefined;
 }
 
-/** In `f(a) long a; { }`, the type of `a` follows the list. */
-function oldStyleType(parameter: TreeNode): string | null {
+function declaredLater(parameter: TreeNode): string | null {
   let definition = parameter.parent;
   while (definition && definition.type !== "function_definition") definition = definition.parent;
-  for (const declaration of definition?.children.filter(({ type }) => type === "declaration") ?? []) {
-    for (const declarator of declaration.children.filter(({ field }) => field === "declarator")) {
-      const name = declaredName(declarator);
-      if (name?.text === parameter.text) return parameterType(headOf(declaration, declarator), name);
-    }
-  }
-  return null;
+  return oldStyleType(parameter.text, definition?.children.filter(({ type }) => type === "declaration") ?? []);
 }
 
-const parameterName = (node: TreeNode): TreeNode | undefined => declaredName(node.child("declarator"));
+/** After a macro, as in `UNUSED int a`, the name is in an ERROR beside the parameter. */
+function withStray(parameter: TreeNode): TreeNode[] {
+  const { tree, index } = parameter;
+  const next = index + tree.size[index];
+  const isStray = next < tree.nodeCount && tree.parent[next] === tree.parent[index] && tree.typeOf(next) === "ERROR";
+  return isStray ? [parameter, tree.node(next)] : [parameter];
+}
+
+function parameterName(node: TreeNode): TreeNode | undefined {
+  const parts = withStray(node);
+  const isSound = parts.length === 1 && node.children.every(({ type }) => type !== "ERROR");
+  return isSound ? declaredName(node.child("declarator")) : guessParameterName(parts);
+}
+
 const parameter: ParameterRule = {
   name: parameterName,
-  type: { spell: (node) => parameterType([node], parameterName(node)) },
+  type: { spell: (node) => parameterType(withStray(node), parameterName(node)) },
 };
 const ellipsis: ParameterRule = { name: [], type: "." };
 
@@ -123,7 +165,7 @@ export function declarationRules(dialect: Dialect): Pick<SyntaxTable, "functions
     function_declarator: prototype,
   };
   if (dialect === "c") {
-    const identifier = { name: ".", type: { spell: oldStyleType } };
+    const identifier = { name: ".", type: { spell: declaredLater } };
     return { functions, parameters: { parameter_declaration: parameter, variadic_parameter: ellipsis, identifier } };
   }
   return {

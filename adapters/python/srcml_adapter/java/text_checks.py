@@ -6,6 +6,7 @@ import re
 import unicodedata
 
 from protocol import RefusalError
+from srcml_adapter.brackets import pair_brackets
 
 COMMENT_OR_QUOTED = re.compile(
     r"""//[^\n]*|/\*.*?\*/|"(?!"")[^"\\\n]*(?:\\[^\n][^"\\\n]*)*"|'(?:[^'\\\n]|\\[^\n][^'\n]*)'""", re.DOTALL
@@ -13,8 +14,6 @@ COMMENT_OR_QUOTED = re.compile(
 ODD_CHARACTER = re.compile(r"[^A-Za-z0-9_$ \t\n\f(){}\[\];,.@=<>!~?:+\-*/&|^%]")
 TEXT_BLOCK = re.compile(r'"00[ \t]*\n')
 NAME_CATEGORIES = ("L", "Nd", "Nl", "Mn", "Mc", "Pc", "Sc")
-BRACKET = re.compile(r"[(){}\[\]]")
-CLOSERS = {"(": ")", "{": "}", "[": "]"}
 
 # Each pattern starts with a fixed word or a set of characters, which `re` finds far faster than a `\b`.
 MISTAKES = {
@@ -61,20 +60,9 @@ def check_text(code: str) -> None:
     for pattern, problem in MISTAKES.items():
         if mistake := re.search(pattern, code):
             raise RefusalError(mistake.start(), problem)
-    check_brackets(code)
+    pair_brackets(code)
 
 
 def starts_statement(code: str, offset: int) -> bool:
     start = start_of_space(code, offset)
     return code.endswith((";", "{", "}", ":", ")", "else", "do"), 0, start)
-
-
-def check_brackets(code: str) -> None:
-    opened: list[re.Match[str]] = []
-    for bracket in BRACKET.finditer(code):
-        if bracket[0] in CLOSERS:
-            opened.append(bracket)
-        elif not opened or CLOSERS[opened.pop()[0]] != bracket[0]:
-            raise RefusalError(bracket.start(), f'unexpected "{bracket[0]}"')
-    if opened:
-        raise RefusalError(opened[-1].start(), f'"{opened[-1][0]}" is never closed')

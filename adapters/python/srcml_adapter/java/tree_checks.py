@@ -5,13 +5,8 @@ from __future__ import annotations
 from collections.abc import Container
 
 from protocol import Columns, RefusalError
-from srcml_adapter.markup import FIELDS, TYPES
-from srcml_adapter.text_checks import character_before
-
-
-def types_of(names: str) -> frozenset[int]:
-    return frozenset(TYPES[name] for name in names.split())
-
+from srcml_adapter.java.text_checks import character_before
+from srcml_adapter.markup import FIELDS, TYPES, types_of
 
 BLOCK, CONTENT, CLASS, DECLARATION, EXPRESSION, OPEN, CLOSE = (
     TYPES[name] for name in ("block", "block_content", "class", "decl", "expr", "{", "}")
