@@ -33,7 +33,8 @@ export interface Parts {
   readonly isAmongStatements: boolean;
 }
 
-interface Signature extends Parts {
+interface Signature {
+  readonly parts: Parts;
   readonly returnType: string | null;
   readonly modifiers: readonly TreeNode[];
   readonly annotations: readonly TreeNode[];
@@ -67,10 +68,10 @@ export function functionRule(locate: (node: TreeNode) => Parts | undefined, dial
     return known.signature;
   }
   return {
-    name: (node) => read(node)?.name,
-    whole: (node) => read(node)?.whole,
-    body: (node) => read(node)?.body,
-    parameters: (node) => read(node)?.parameters.filter(({ text }) => text !== "void"),
+    name: (node) => read(node)?.parts.name,
+    whole: (node) => read(node)?.parts.whole,
+    body: (node) => read(node)?.parts.body,
+    parameters: (node) => read(node)?.parts.parameters.filter(({ text }) => text !== "void"),
     modifiers: (node) => read(node)?.modifiers,
     annotations: (node) => read(node)?.annotations,
     isConstructor: (node) => (read(node)?.isConstructor ? node : undefined),
@@ -90,9 +91,9 @@ function readSignature(parts: Parts, dialect: Dialect): Signature | undefined {
   const leading = splitAttributes(tokens.filter((token) => isBefore(token, parameterList)));
   const trailing = splitAttributes(tokens.filter((token) => isAfter(token, parameterList)));
   const { scope, rest } = splitScope(leading.plain.filter((token) => isBefore(token, name)));
-  const { specifiers, type } = splitSpecifiers(rest);
-  // After a colon it is a member's initializer.
-  if (type.some(({ text, depth }) => text === ":" && depth === 0)) return undefined;
+  const { specifiers, type } = splitSpecifiers(withoutConstraint(rest));
+  // After a colon it is a member's initializer, and after a bare `template` an instantiation.
+  if (type.at(0)?.text === "template" || type.some(({ text, depth }) => text === ":" && depth === 0)) return undefined;
   const afterName = leading.plain.filter((token) => isAfter(token, name));
   const arrow = trailing.plain.findIndex(({ text, depth }) => text === "->" && depth === 0);
   const trailingType = arrow < 0 ? [] : until(trailing.plain.slice(arrow + 1), AFTER_TRAILING_TYPE);
@@ -105,7 +106,7 @@ function readSignature(parts: Parts, dialect: Dialect): Signature | undefined {
   let returned = arrow < 0 ? aroundName(type, afterName, trailing.plain) : trailingType;
   if (dialect === "cpp" && name.text === "operator") returned = afterName;
   const signature = {
-    ...parts,
+    parts,
     returnType: isConstructor ? null : spellTokens(returned),
     modifiers: [...specifiers, ...qualifiers].map(({ node }) => node),
     annotations: [...leading.names, ...trailing.names],
@@ -130,8 +131,19 @@ function splitScope(tokens: readonly Token[]): { scope: Token[]; rest: Token[] }
   return { scope: tokens.slice(start, -1), rest: tokens.slice(0, start) };
 }
 
+/** srcML takes the `requires A<T> && (B)` after a template header for part of the type. */
+function withoutConstraint(tokens: readonly Token[]): readonly Token[] {
+  let at = 0;
+  while (at === 0 ? tokens.at(0)?.text === "requires" : ["&&", "||", "::"].includes(tokens.at(at)?.text ?? "")) {
+    at += tokens.at(at + 1)?.text === "(" ? 1 : 2;
+    if (["(", "<"].includes(tokens.at(at)?.text ?? "")) at = afterGroup(tokens, at);
+  }
+  return tokens.slice(at);
+}
+
 function isFunction(signature: Signature, dialect: Dialect): boolean {
-  const { name, body, returnType, modifiers, isAmongStatements } = signature;
+  const { returnType, modifiers } = signature;
+  const { name, body, isAmongStatements } = signature.parts;
   if (name.text === "" || NEVER_NAMES.has(name.text) || returnType === "else") return false;
   if (signature.isConstructor) return true;
   // Old C leaves out `int`. Anything else with no type is a macro, such as `TEST(a, b) { }`.

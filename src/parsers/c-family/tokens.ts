@@ -13,7 +13,7 @@ const SPECIFIERS = words(
 );
 export const MACRO_NAME = /^[A-Z_][A-Z\d_]+$/;
 const WORD = /^[\p{L}\p{N}_$]/u;
-const ENDS_LIKE_WORD = /[\p{L}\p{N}_$>)]$/u;
+const ENDS_LIKE_WORD = /[\p{L}\p{N}_$>)\]?]$/u;
 const ATTRIBUTE_KEYWORDS = new Set(["__attribute__", "__attribute", "__declspec"]);
 
 export function isWord(text: string): boolean {

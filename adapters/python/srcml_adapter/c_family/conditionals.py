@@ -43,11 +43,15 @@ class Branch:
 
 @dataclass
 class Choice:
+    # Whether a later branch that opens or closes a bracket counts before a first that does not.
+    prefers_unbalanced: bool
     left_out: list[Span] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
 
     def settle(self, branches: list[Branch], around: Branch) -> None:
-        first = next((branch for branch in branches if not branch.never), None)
+        live = [branch for branch in branches if not branch.never]
+        unbalanced = [branch for branch in live if branch.open_brackets and self.prefers_unbalanced]
+        first = next(iter(unbalanced or live), None)
         for branch in branches:
             if branch.never:
                 self.edits.append((branch.never, "1"))
@@ -64,8 +68,17 @@ def can_stay(branch: Branch, first: Branch | None) -> bool:
 
 
 def choose_branches(code: str, directives: list[re.Match[str]]) -> Choice:
+    """The first branches, unless only others leave the file's brackets even."""
+    first, open_brackets = choose(code, directives, prefers_unbalanced=False)
+    if open_brackets == 0:
+        return first
+    other, open_brackets = choose(code, directives, prefers_unbalanced=True)
+    return other if open_brackets == 0 else first
+
+
+def choose(code: str, directives: list[re.Match[str]], prefers_unbalanced: bool) -> tuple[Choice, int]:
     """A stray `#else` or `#endif` is let pass, since a snippet may be cut from between two."""
-    choice = Choice()
+    choice = Choice(prefers_unbalanced)
     nested = [[Branch(0)]]
     done = 0
     for directive in directives:
@@ -85,4 +98,5 @@ def choose_branches(code: str, directives: list[re.Match[str]]) -> Choice:
             nested.append([])
         nested[-1].append(Branch(done + 1, never=never.span(1) if never else None))
     choice.left_out = outermost(choice.left_out)
-    return choice
+    nested[0][0].add_code(code[done:])
+    return choice, nested[0][0].open_brackets

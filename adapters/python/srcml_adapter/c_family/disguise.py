@@ -33,6 +33,9 @@ RESPELLED = {
         COMPARISON,
         (re.compile(r"(event)(?<![\w@]event)\b[^;{}=]*\{"), "Event"),
         (re.compile(r"(unsafe)(?<!\wunsafe)\s+\w"), "static"),
+        (re.compile(r"(record)(?<![\w.]record)\s+(?:class|struct)\b"), "static"),
+        # ref int Name()
+        (re.compile(r"(ref)(?<!\wref) (?:readonly )?[\w.<>]+ \w+\("), "Ref"),
         (re.compile(r"(switch)(?<!\wswitch)\s*\{"), "Switch"),
         (
             re.compile(r"(record)(?<![\w.]record)\s+(?!class\b|struct\b|in\b|is\b|with\b|switch\b)\w+\s*[({<:]"),
@@ -54,24 +57,30 @@ IN_C = (
     # The other parenthesis of ARRAY_POINTER
     re.compile(r"\((?<=\w \()(?<!return \()[*&]\w+(\))\["),
 )
+PRIMARY_CONSTRUCTOR = re.compile(r"\b(?:record|class|struct)\s+(?!where\b|when\b)\w+\s*(?:<[\w\s,]*>\s*)?\(")
 BLANKED = {
     "c": IN_C,
     "cpp": (
         *IN_C,
         # void (Widget::*member)(int)
         re.compile(r"\(((?:\w+::)+)\*\w*\)\s*\("),
+        # template <class T, ENABLE_IF(T::value)>
+        re.compile(rf",\s*{MACRO}(\((?:[^();]|\([^();]*\))*\))>\s"),
         # Widget() noexcept : size(0)
         re.compile(r"\)\s*(noexcept)\s*:(?!:)"),
         # INLINE Widget::~Widget()
         re.compile(rf"^({MACRO})\s+(?:\w+::)*(\w+)(?:<[\w, ]*>)?::~?\2\(", re.MULTILINE),
     ),
-    "cs": (re.compile(r"(\?)\.(?!\d)"), re.compile(r"(record)(?<![\w.]record)\s+(?:class|struct)\b")),
+    "cs": (
+        re.compile(r"(\?)(?:\.(?!\d)|(?<=class\?))"),
+        # class A(int size) : Base(size)
+        re.compile(rf"{PRIMARY_CONSTRUCTOR.pattern}[^(){{}};]*\)\s*:\s*[\w.<>]+(\([^()]*\))"),
+    ),
 }
 
 AFTER_PARAMETERS = re.compile(rf"\)(?:\s*(?:const|noexcept|override|final)\b)*\s*(?=(?!__attribute){MACRO})")
 TRAILING_MACRO = re.compile(rf"{MACRO}\s*")
 RETURNS_POINTER = re.compile(r"\(\s*\*\s*\w+\s*\(")
-PRIMARY_CONSTRUCTOR = re.compile(r"\b(?:record|class|struct)\s+(?!where\b|when\b)\w+\s*(?:<[\w\s,]*>\s*)?\(")
 TUPLE_PART = r"[\w\s.<>?\[\],]"
 TUPLE = re.compile(rf"\((?<!operator <\()(?=((?:{TUPLE_PART}|\({TUPLE_PART}*\))+\)))")
 AFTER_TUPLE_TYPE = re.compile(r"\??(?:\[\])?\s+(?!(?:when|is|as|in|and|or|await|new|return)\b)\w+\s*[,)(<{=;]")

@@ -42,6 +42,9 @@ const alike = [
   ["cpp", "bool operator<(A a, A b);", "bool operator<(A a, A b) bodiless"],
   ["cpp", "struct A { operator std::vector<int>() { } };", "struct A: std::vector<int> operator() blank"],
   ["cpp", "struct A { struct B { }; A() noexcept : b(1) { } };", "struct A: noexcept constructor A() blank"],
+  ["cpp", "template <class T> requires a::B<T> && (C) void f(T t) { }", "void f(T t) blank"],
+  ["cpp", "template <class T, ENABLE_IF(A<T>::value)> int f() { }\ntemplate int f<int>();", "int f() blank"],
+  ["cs", "record struct R(int A) : B(A) { void F() { } }", "record R: void F() blank"],
   ["cs", "namespace N;\nrecord R(int A) { int F() => A; }", "record R: int F()"],
   [
     "cs",
@@ -112,6 +115,11 @@ describe.skipIf(lacksPython)("srcml alone", () => {
     const { tree, signatures, problems } = await read("srcml", "c", text);
     expect([signatures, problems]).toEqual([["int f(int a)", "int g() blank"], []]);
     expect(tree.root.leaves().map(({ token }) => token)).toEqual(expect.arrayContaining(["long", "b"]));
+  });
+
+  test("a later branch counts if only it opens what is closed afterwards", async () => {
+    const text = "void f() {\n#if A\n#else\ntry {\n#endif\ng();\n#if !A\n} catch (...) { }\n#endif\n}";
+    expect((await read("srcml", "cpp", text)).signatures).toEqual(["void f()"]);
   });
 
   test("prose under #if 0 is no error", async () => {
