@@ -131,12 +131,12 @@ function splitScope(tokens: readonly Token[]): { scope: Token[]; rest: Token[] }
   return { scope: tokens.slice(start, -1), rest: tokens.slice(0, start) };
 }
 
-/** srcML takes the `requires A<T> && (B)` after a template header for part of the type. */
+/** srcML takes the `requires A<T> && B<T>` after a template header for part of the type. */
 function withoutConstraint(tokens: readonly Token[]): readonly Token[] {
   let at = 0;
   while (at === 0 ? tokens.at(0)?.text === "requires" : ["&&", "||", "::"].includes(tokens.at(at)?.text ?? "")) {
-    at += tokens.at(at + 1)?.text === "(" ? 1 : 2;
-    if (["(", "<"].includes(tokens.at(at)?.text ?? "")) at = afterGroup(tokens, at);
+    at += 2;
+    if (tokens.at(at)?.text === "<") at = afterGroup(tokens, at);
   }
   return tokens.slice(at);
 }

@@ -42,7 +42,7 @@ const alike = [
   ["cpp", "bool operator<(A a, A b);", "bool operator<(A a, A b) bodiless"],
   ["cpp", "struct A { operator std::vector<int>() { } };", "struct A: std::vector<int> operator() blank"],
   ["cpp", "struct A { struct B { }; A() noexcept : b(1) { } };", "struct A: noexcept constructor A() blank"],
-  ["cpp", "template <class T> requires a::B<T> && (C) void f(T t) { }", "void f(T t) blank"],
+  ["cpp", "template <class T> requires a::B<T> && C<T> void f(T t) { }", "void f(T t) blank"],
   ["cpp", "template <class T, ENABLE_IF(A<T>::value)> int f() { }\ntemplate int f<int>();", "int f() blank"],
   ["cs", "record struct R(int A) : B(A) { void F() { } }", "record R: void F() blank"],
   ["cs", "namespace N;\nrecord R(int A) { int F() => A; }", "record R: int F()"],

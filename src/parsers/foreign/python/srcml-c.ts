@@ -29,7 +29,7 @@ function locate(node: TreeNode, parameterList: TreeNode | undefined): Parts | un
   if (!qualifiedName || !parameterList || NAMES_A_TYPE.test(node.parent?.type ?? "")) return undefined;
   if (isPointer(node, qualifiedName)) return undefined;
   const name = lastName(qualifiedName);
-  const isConversion = /^operator\s+(?!new\b|delete\b|co_await\b)[\w:]/.test(name.text);
+  const isConversion = !name.isLeaf && /^operator\s+(?!new\b|delete\b|co_await\b)[\w:]/.test(name.text);
   return {
     whole: node,
     head: node.children.filter(({ type }) => !NOT_IN_HEAD.test(type)),
