@@ -4,6 +4,7 @@
 #include <node_api.h>
 
 #include "flatten.h"
+#include "scanner.h"
 
 // How grammar packages mark their `language` export.
 static const napi_type_tag LANGUAGE_TAG = {0x8AF2E5212AD58ABF, 0xD5006CAD83ABBA16};
@@ -18,6 +19,7 @@ static const napi_type_tag LANGUAGE_TAG = {0x8AF2E5212AD58ABF, 0xD5006CAD83ABBA1
 typedef struct {
   TSLanguage language;
   bool may_stride;
+  ScannerGuard guard;
   Arena arena;
   TSParser *parser;  // In the arena, during a parse.
 } Grammar;
@@ -65,18 +67,22 @@ static void delete_grammar(napi_env env, void *data, void *hint) {
   (void)hint;
   Grammar *grammar = data;
   arena_clear(&grammar->arena, 0);
+  if (grammar->guard.locale) freelocale(grammar->guard.locale);
   free((void *)grammar->language.parse_table);
   free(grammar);
 }
 
-// open(language, mayStride) returns { handle, symbols, fields }. Symbols that never show in a tree are holes.
+// open(language, mayStride, maxScannerBytes) returns { handle, symbols, fields }. Symbols that never show in a tree are
+// holes.
 static napi_value open_grammar(napi_env env, napi_callback_info info) {
-  size_t argument_count = 2;
-  napi_value arguments[2];
+  size_t argument_count = 3;
+  napi_value arguments[3];
+  uint32_t max_scanner_bytes = TREE_SITTER_SERIALIZATION_BUFFER_SIZE;
   bool is_language = false, may_stride = false;
   void *pointer = NULL;
   napi_get_cb_info(env, info, &argument_count, arguments, NULL, NULL);
   napi_get_value_bool(env, arguments[1], &may_stride);
+  napi_get_value_uint32(env, arguments[2], &max_scanner_bytes);
   if (napi_get_value_external(env, arguments[0], &pointer) == napi_ok) {
     napi_check_object_type_tag(env, arguments[0], &LANGUAGE_TAG, &is_language);
   }
@@ -90,6 +96,7 @@ static napi_value open_grammar(napi_env env, napi_callback_info info) {
 
   Grammar *grammar = ts_current_malloc(sizeof(Grammar));
   *grammar = (Grammar){.language = with_dense_table(language), .may_stride = may_stride};
+  grammar->guard = guard_scanner(&grammar->language, max_scanner_bytes);
 
   napi_value result, handle, symbols, fields;
   uint32_t symbol_count = ts_language_symbol_count(language);
@@ -158,13 +165,17 @@ static napi_value parse_or_give_up(napi_env env, Grammar *grammar, napi_value te
     case OUT_OF_TIME:
       napi_create_string_utf8(env, "time", NAPI_AUTO_LENGTH, &lack);
       return lack;
+    case OUT_OF_SCANNER_STATE:
+      napi_create_string_utf8(env, "scanner", NAPI_AUTO_LENGTH, &lack);
+      return lack;
     default:
       napi_create_string_utf8(env, "memory", NAPI_AUTO_LENGTH, &lack);
       return lack;
   }
 }
 
-// parse(handle, text, typeOfSymbol, milliseconds) returns { cells, faulty }, or what ran out: "time" or "memory".
+// parse(handle, text, typeOfSymbol, milliseconds) returns { cells, faulty }, or what ran out: "time", "memory" or
+// "scanner".
 static napi_value parse_text(napi_env env, napi_callback_info info) {
   size_t argument_count = 4, length, symbol_count;
   napi_value arguments[4];
@@ -184,7 +195,11 @@ static napi_value parse_text(napi_env env, napi_callback_info info) {
   grammar->arena.deadline = now_in_milliseconds() + milliseconds;
   grammar->arena.bytes_left = BUDGET_BYTES + BUDGET_BYTES_PER_UNIT * length;
   grammar->parser = NULL;
+  current_guard = &grammar->guard;
+  // A null locale changes nothing.
+  locale_t locale_before = uselocale(grammar->guard.locale);
   napi_value result = parse_or_give_up(env, grammar, arguments[1], length, type_of_symbol);
+  uselocale(locale_before);
   // A grammar's external scanner is the one thing that has memory outside the arena.
   if (grammar->parser) ts_parser__external_scanner_destroy(grammar->parser);
   arena_clear(&grammar->arena, KEPT_BLOCKS);

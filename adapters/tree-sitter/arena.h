@@ -37,7 +37,7 @@ typedef struct {
   jmp_buf *give_up;
 } Arena;
 
-enum { OUT_OF_TIME = 1, OUT_OF_MEMORY };
+enum { OUT_OF_TIME = 1, OUT_OF_MEMORY, OUT_OF_SCANNER_STATE };
 
 static _Thread_local Arena *current_arena;
 

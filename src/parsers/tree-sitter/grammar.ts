@@ -26,6 +26,8 @@ export interface Grammar extends Dialect {
    * spaces, and a token that starts with `/` and holds a space can end at no printable ASCII but `*`, `"` and `\`.
    */
   readonly mayStride?: boolean;
+  /** The largest state that its external scanner can read back, where that is less than it may write. */
+  readonly maxScannerBytes?: number;
   readonly table: SyntaxTable;
 }
 
@@ -43,7 +45,8 @@ export interface FlatTree {
   readonly faulty: ArrayLike<number>;
 }
 
-export type Shortage = "time" | "memory";
+/** `scanner` is the room for the state of a grammar's external scanner. */
+export type Shortage = "time" | "memory" | "scanner";
 
 /** One way to run a dialect: the native addon or WebAssembly. Both give the same trees. */
 export interface Route {

@@ -18,7 +18,11 @@ import {
 
 /** See adapters/tree-sitter/addon.c. */
 interface Addon {
-  open(language: unknown, mayStride: boolean): { handle: unknown; symbols: (string | undefined)[]; fields: string[] };
+  open(
+    language: unknown,
+    mayStride: boolean,
+    maxScannerBytes: number | undefined,
+  ): { handle: unknown; symbols: (string | undefined)[]; fields: string[] };
   parse(
     handle: unknown,
     text: string,
@@ -82,7 +86,11 @@ function loads(load: () => unknown): boolean {
 
 function openLanguage(addon: Addon, grammar: Grammar, { member = "" }: Dialect): ReturnType<Addon["open"]> {
   try {
-    return addon.open(nativeLanguages(packageFolder(grammar)).get(member), grammar.mayStride ?? false);
+    return addon.open(
+      nativeLanguages(packageFolder(grammar)).get(member),
+      grammar.mayStride ?? false,
+      grammar.maxScannerBytes,
+    );
   } catch (error) {
     if (messageOf(error).includes("another version")) throw otherAbi(grammar);
     throw new UsageError(`The native build of ${grammar.packageName} is not a tree-sitter grammar.`, { cause: error });

@@ -43,7 +43,8 @@ export function findOwnGrammar(packageName: string, options: Partial<OwnGrammar>
     );
   }
   const [first, sibling] = chooseDialects(packageName, dialects, options.dialect, builtIn);
-  return { packageName, folder, ...first, sibling, table: options.table ?? builtIn?.table ?? NO_TABLE };
+  const table = options.table ?? builtIn?.table ?? NO_TABLE;
+  return { packageName, folder, ...first, sibling, maxScannerBytes: builtIn?.maxScannerBytes, table };
 }
 
 /** By its folder, since a package's `exports` may hide its package.json from `resolve`. */

@@ -9,6 +9,11 @@ import type { Dialect, FlatTree, Grammar, Route, Shortage } from "./grammar.js";
 import { openNativeRoute } from "./native-route.js";
 import { openWasmRoute } from "./wasm-route.js";
 
+const FAILURES = {
+  memory: "tree-sitter ran out of memory, as it can on badly broken code",
+  scanner: "the grammar's scanner cannot keep track of so many open blocks or strings, or of so long a heredoc name",
+};
+
 export function grammarVersion(grammar: Grammar, addonPath: string | undefined): string {
   const { version = "unversioned" } = requirePackage(join(packageFolder(grammar), "package.json")) as {
     version?: string;
@@ -42,8 +47,7 @@ export async function openGrammar(
       const own = readers[dialectOfPath(dialects, path)] as Reader | undefined;
       const flat = await (own ? own(text, limit * 1000) : readBest(readers, text, limit * 1000));
       if (flat === "time") throw tooSlow(limit);
-      if (flat === "memory")
-        throw new SkipError(PARSER_FAILED, "tree-sitter ran out of memory, as it can on badly broken code");
+      if (typeof flat === "string") throw new SkipError(PARSER_FAILED, FAILURES[flat]);
       return { tree: flat.tree, problems: findProblems(flat) };
     },
     close: () => Promise.resolve(routes.forEach((route) => route.close())),

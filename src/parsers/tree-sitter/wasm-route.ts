@@ -45,6 +45,8 @@ export async function openWasmRoute(grammar: Grammar, dialect: Dialect): Promise
     const tree = parser.parse((from) => (isLate() ? "" : pieceAt(text, from)), null, { progressCallback: isLate });
     // A cancelled parser would resume this file on the next call.
     if (timedOut) parser.reset();
+    // A scanner that writes past its buffer damages the parser, whose tree then stops short.
+    else if (tree && tree.rootNode.endIndex < text.length) return "scanner";
     const flat = tree && !timedOut ? flatten(tree, text, names, typeOfSymbol) : "time";
     tree?.delete();
     return flat;
@@ -54,16 +56,24 @@ export async function openWasmRoute(grammar: Grammar, dialect: Dialect): Promise
     symbols: types,
     fields: fields.slice(1).map(String),
     async parse(...request) {
+      let flat: FlatTree | Shortage;
       try {
-        return parse(...request);
+        flat = parse(...request);
       } catch (error) {
-        if ((error as Error).name !== "RuntimeError") throw error;
-        parser = await startParser(grammar, dialect);
-        return "memory";
+        flat = shortageOf(error as Error);
       }
+      if (flat === "memory" || flat === "scanner") parser = await startParser(grammar, dialect);
+      return flat;
     },
     close: () => parser.delete(),
   };
+}
+
+function shortageOf(error: Error): Shortage {
+  if (error.name === "RuntimeError") return "memory";
+  // A scanner's failed assertion calls a function that the runtime does not have.
+  if (error.message === "resolved is not a function") return "scanner";
+  throw error;
 }
 
 /** Never ends inside a surrogate pair, whose halves the lexer would take for two characters. */

@@ -9,6 +9,8 @@ const named: ParameterRule = { name: "@name" };
 export const ruby: Grammar = {
   packageName: "tree-sitter-ruby",
   wasmFile: "tree-sitter-ruby.wasm",
+  // The scanner keeps the length of a heredoc's name in one byte, and aborts the process on a longer one.
+  maxScannerBytes: 6 + 255,
   table: {
     functions: {
       method: { ...method, modifiers: instanceModifiers, isConstructor: constructorName },
