@@ -28,6 +28,11 @@ export interface Grammar extends Dialect {
   readonly mayStride?: boolean;
   /** The largest state that its external scanner can read back, where that is less than it may write. */
   readonly maxScannerBytes?: number;
+  /**
+   * Given a tree with errors, a text of the same length in which valid code that the grammar rejects is respelled. If
+   * that parses better, its tree is taken for the text as written.
+   */
+  readonly repair?: (tree: Tree) => string;
   readonly table: SyntaxTable;
 }
 

@@ -43,8 +43,9 @@ export function findOwnGrammar(packageName: string, options: Partial<OwnGrammar>
     );
   }
   const [first, sibling] = chooseDialects(packageName, dialects, options.dialect, builtIn);
-  const table = options.table ?? builtIn?.table ?? NO_TABLE;
-  return { packageName, folder, ...first, sibling, maxScannerBytes: builtIn?.maxScannerBytes, table };
+  // A fork has our grammar's faults until it shows otherwise, but may lex in its own way, so it does not stride.
+  const { maxScannerBytes, repair, table = NO_TABLE } = builtIn ?? {};
+  return { packageName, folder, ...first, sibling, maxScannerBytes, repair, table: options.table ?? table };
 }
 
 /** By its folder, since a package's `exports` may hide its package.json from `resolve`. */

@@ -37,7 +37,9 @@ export async function openGrammar(
     routes.flatMap(({ fields }) => fields),
   );
   check?.(names);
-  const readers = routes.map((route) => underSharedNames(route, names));
+  const readers = routes
+    .map((route) => underSharedNames(route, names))
+    .map((read) => (grammar.repair ? withRepair(read, grammar.repair) : read));
 
   return {
     version: grammarVersion(grammar, addonPath),
@@ -81,13 +83,32 @@ function dialectOfPath(dialects: readonly Dialect[], path = ""): number {
   return dialects.findIndex(({ extensions }) => extensions?.includes(extension));
 }
 
-/** The first dialect's tree if it is sound, else the less faulty of the two. */
-async function readBest([first, second]: Reader[], text: string, milliseconds: number): Promise<FlatTree | Shortage> {
+function readBest([first, second]: Reader[], text: string, milliseconds: number): Promise<FlatTree | Shortage> {
+  return orBetter(first(text, milliseconds), milliseconds, (_, left) => second(text, left));
+}
+
+function withRepair(read: Reader, repair: (tree: Tree) => string): Reader {
+  return (text, milliseconds) =>
+    orBetter(read(text, milliseconds), milliseconds, async (faulty, left) => {
+      const repaired = typeof faulty === "string" ? text : repair(faulty.tree);
+      if (repaired === text) return faulty;
+      const flat = await read(repaired, left);
+      if (typeof flat !== "string") Object.assign(flat.tree, { text });
+      return flat;
+    });
+}
+
+/** The first result if it is sound, else the less faulty of it and a second try, which has the time that is left. */
+async function orBetter(
+  first: Promise<FlatTree | Shortage>,
+  milliseconds: number,
+  retry: (faulty: FlatTree | Shortage, milliseconds: number) => Promise<FlatTree | Shortage>,
+): Promise<FlatTree | Shortage> {
   const faults = (flat: FlatTree | Shortage): number => (typeof flat === "string" ? Infinity : flat.faulty.length);
   const deadline = performance.now() + milliseconds;
-  const one = await first(text, milliseconds);
+  const one = await first;
   if (one === "time" || faults(one) === 0) return one;
-  const other = await second(text, deadline - performance.now());
+  const other = await retry(one, deadline - performance.now());
   return other === "time" || faults(other) < faults(one) ? other : one;
 }
 

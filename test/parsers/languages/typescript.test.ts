@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { openParser } from "../../../src/index.js";
+import { openParser, splitFunctions } from "../../../src/index.js";
 import { describeLanguage } from "../language-suite.js";
+import { signature } from "../signature.js";
 
 describeLanguage("ts", {
   fixtures: {
@@ -60,4 +61,16 @@ test("both grammars number their types and fields alike, before any file is pars
   const { tree } = await parser.parse(TAG, 10, "a.tsx");
   expect(tree.names).toBe(ts.names);
   expect(Math.max(...tree.type)).toBeLessThan(tree.names.declaredTypes);
+});
+
+test.each([
+  ["class Box<in out A, /* c */ out B> { f(a: A) {} }", "class Box: f(A a) blank"],
+  ["const map: {\n  (a: A): B\n  /** Curried. */\n  <A>(a: A): B\n} = (a) => a in b;", "map(a)"],
+  ["type Hint = `use \\`${Name}\\``;\nfunction f(a: `x`) {}", "f(`x` a) blank"],
+])("valid code that the grammar rejects is read all the same: %j", async (text, expected) => {
+  const parser = await openParser("tree_sitter", "ts");
+  const { tree, problems } = await parser.parse(text, 10, "a.ts");
+  expect([tree.text, problems]).toEqual([text, []]);
+  expect(splitFunctions(tree, parser.syntax).map(signature)).toEqual([expected]);
+  expect((await parser.parse(`${text} }`, 10, "a.ts")).problems).toHaveLength(1);
 });

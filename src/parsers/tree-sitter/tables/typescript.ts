@@ -1,6 +1,7 @@
 import type { ParameterRule } from "../../syntax-table.js";
 import type { Grammar } from "../grammar.js";
 import { declared, method, table as javascript } from "./javascript.js";
+import { repair } from "./typescript-repair.js";
 
 const parameter: ParameterRule = {
   name: ["identifier@pattern|this@pattern|object_pattern@pattern|array_pattern@pattern", "rest_pattern/*[-1]"],
@@ -16,6 +17,7 @@ export const typescript: Grammar = {
   extensions: [".ts", ".mts", ".cts"],
   // `<T>value` is a cast in one and a tag in the other.
   sibling: { member: "tsx", wasmFile: "tree-sitter-tsx.wasm", extensions: [".tsx"] },
+  repair,
   table: {
     ...javascript,
     functions: {
