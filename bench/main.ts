@@ -4,8 +4,10 @@ import { listParsers } from "../src/parsers/registry.js";
 import { setup as setUp } from "../src/models/setup.js";
 import { agreement } from "./agreement.js";
 import { getCorpus } from "./corpus.js";
+import { duplicates } from "./duplicates.js";
 import { hugeMethods } from "./huge-methods.js";
 import { compareWithJavac } from "./javac.js";
+import { languages } from "./languages.js";
 import { naming } from "./naming.js";
 import { antlrAtScale, compareParsers } from "./parsers.js";
 import { scale, speed, variants, type Setup } from "./speed.js";
@@ -20,7 +22,11 @@ const sections: Record<string, (setup: Setup) => Promise<void>> = {
   agreement,
   parsers: compareParsers,
   antlr: antlrAtScale,
+  duplicates,
 };
+
+// These get code of their own, and not the JDK's.
+const standaloneSections: Record<string, () => Promise<void>> = { languages };
 
 // These take an hour or need PyTorch, so they run only when named.
 const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = { training, naming };
@@ -28,7 +34,7 @@ const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = { tr
 const command = new Command("npm run bench --")
   .addArgument(
     new Argument("[sections...]", "by default, all but training and naming").choices(
-      Object.keys({ ...sections, ...modelSections }),
+      Object.keys({ ...sections, ...standaloneSections, ...modelSections }),
     ),
   )
   .option("--java-extractor <jar>", "code2seq's JavaExtractor, to compare with")
@@ -49,7 +55,11 @@ const flags = command.opts<{
 
 await setUp("native");
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.versions.node}`);
-for (const name of command.args.length > 0 ? command.args : Object.keys(sections)) {
+for (const name of command.args.length > 0 ? command.args : Object.keys({ ...sections, ...standaloneSections })) {
+  if (name in standaloneSections) {
+    await standaloneSections[name]();
+    continue;
+  }
   if (name in modelSections) {
     await modelSections[name]({ models: flags.models?.split(","), python: flags.python });
     continue;
@@ -57,7 +67,8 @@ for (const name of command.args.length > 0 ? command.args : Object.keys(sections
   await sections[name]({
     corpus: await getCorpus(flags.srcZip),
     rounds: Number(flags.rounds),
-    parsers: flags.parsers?.split(",") ?? listParsers().map(({ parser }) => parser),
+    parsers:
+      flags.parsers?.split(",") ?? listParsers().flatMap(({ parser, language }) => (language === "java" ? parser : [])),
     javaExtractor: flags.javaExtractor,
   });
 }
