@@ -35,7 +35,7 @@ export type {
 
 export { configSchema } from "./mine/config/json-schema.js";
 export { loadConfig, type Override } from "./mine/config/load.js";
-export type { Config, ConfigInput, Settings, SettingsInput } from "./mine/config/types.js";
+export type { Config, ConfigInput, Input, Settings, SettingsInput, TableInput } from "./mine/config/types.js";
 export { defineFilter, defineFunctionFilter, type Filter, type FunctionSample } from "./mine/filters/filter.js";
 export { defineLabel, type Label, type LabelResult, type Subject } from "./mine/labels/label.js";
 export { mine, type MineOptions, type MineResult, type Progress } from "./mine/mine.js";

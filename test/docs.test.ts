@@ -36,7 +36,7 @@ test.for(filesIn("configs").filter((file) => !isStudy(file)))(
   },
 );
 
-test.each(["storag: x", "storage: { lenght: 3 }", "filters: [by size]", "label: { mask: none }", "seed: one"])(
+test.each(["storag: x", "storage: { lenght: 3 }", "filters: [by size]", "label: { mask: some }", "seed: one"])(
   "the schema flags %s",
   (text) => expect(isValid(parse(text))).toBe(false),
 );

@@ -1,11 +1,19 @@
 import { z } from "zod";
 import { entryShape, studyShape } from "../src/experiments/compare/study-schema.js";
 import { shapeSchema } from "../src/mine/config/json-schema.js";
-import { limitsShape, parserShape, topLevelAliases, topLevelShape } from "../src/mine/config/schema.js";
+import {
+  deduplicateShape,
+  limitsShape,
+  parserShape,
+  splitShape,
+  tableShape,
+  topLevelAliases,
+  topLevelShape,
+} from "../src/mine/config/schema.js";
+import { parserSteps } from "../src/mine/parser-choice.js";
 import { builtInSteps } from "../src/mine/plugins.js";
 import { trainingAliases, trainingShape } from "../src/models/config.js";
 import { architectures } from "../src/models/registry.js";
-import { parsers } from "../src/parsers/registry.js";
 
 function valuesOf(schema) {
   if (schema.anyOf) return schema.anyOf.map(valuesOf).join(" or ");
@@ -50,8 +58,11 @@ export function referencePage() {
     "<!-- Made by `npm run generate` from the definitions in src/. -->",
     "Every key and step. [config.md](config.md) says how they work together. Bounds are inclusive, and null means no limit.",
     ...["## Top level", table(topLevelShape, topLevelAliases)],
+    ...["## Tables", "The keys of a table among the inputs. `columns` takes those from `code` on.", table(tableShape)],
+    ...["## Split", "Shares that are left out divide the rest as 8 to 1 to 1.", table(splitShape)],
+    ...["## Deduplicate", table(deduplicateShape)],
     ...["## Limits", table(limitsShape)],
-    ...["## Parsers", "Every parser takes these keys beside its `name`.", table(parserShape), ...sections(parsers)],
+    ...["## Parsers", "Every parser takes these keys beside its `name`.", table(parserShape), ...sections(parserSteps)],
     ...["## Labels", ...sections(builtInSteps.labels)],
     ...["## Filters", ...sections(builtInSteps.filters)],
     ...["## Storages", ...sections(builtInSteps.storages)],

@@ -34,10 +34,14 @@ export async function collect(iterable) {
 }
 
 /** Mines a folder, or some files, with the real workers. */
-export async function mined(input, config = {}) {
+export function mined(input, config = {}) {
+  return minedFrom(typeof input === "string" ? input : folder(input), config);
+}
+
+/** Mines anything that a config's `input` may be. */
+export async function minedFrom(input, config = {}) {
   const outputDir = join(folder(), "out");
-  const inputDir = typeof input === "string" ? input : folder(input);
-  const result = await mine({ inputDir, outputDir, numOfThreads: 1, ...config });
+  const result = await mine({ input, outputDir, numOfThreads: 1, ...config });
   const dataset = openDataset(outputDir);
   return {
     ...result,

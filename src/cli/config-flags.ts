@@ -6,6 +6,8 @@ import type { Override } from "../mine/config/load.js";
 export interface ConfigFlags {
   readonly parser?: string;
   readonly preset?: string;
+  readonly language?: string;
+  readonly column?: readonly string[];
   readonly set?: readonly string[];
 }
 
@@ -13,15 +15,24 @@ export interface ConfigFlags {
 export function addConfigFlags(command: Command): Command {
   return command
     .option("--parser <name>", "the parser; `treemill parsers` lists them")
+    .option("--language <names>", "the languages to read, with commas between; by default all that are found")
     .option("--preset <name>", "astminer: use that tool's defaults")
     .addOption(setOption("a config key, as in storage.length=8"));
 }
 
+function repeated(value: string, others: string[] = []): string[] {
+  return [...others, value];
+}
+
 export function setOption(what: string): Option {
-  return new Option("--set <key=value>", `set ${what}; may be repeated`).argParser((value, others: string[] = []) => [
-    ...others,
-    value,
-  ]);
+  return new Option("--set <key=value>", `set ${what}; may be repeated`).argParser(repeated);
+}
+
+export function columnOption(): Option {
+  return new Option(
+    "--column <role=name>",
+    "a table's column for code, label, id, project, language or holdout; may be repeated",
+  ).argParser(repeated);
 }
 
 /** For commander: reads a whole number from `least` up. */
@@ -37,12 +48,21 @@ export function flag(origin: string, key: string, value: unknown): Override[] {
   return value === undefined ? [] : [{ origin, key, value }];
 }
 
-export function overridesOf({ parser, preset, set = [] }: ConfigFlags): Override[] {
+export function overridesOf({ parser, preset, language, column = [], set = [] }: ConfigFlags): Override[] {
   return [
     ...flag("--preset", "preset", preset),
     ...set.map(parseAssignment),
     ...flag("--parser", "parser.name", parser),
+    ...flag("--language", "parser.languages", language?.split(/[\s,]+/).filter(Boolean)),
+    ...column.map(parseColumn),
   ];
+}
+
+/** A column's name is text, whatever YAML would make of it. */
+function parseColumn(assignment: string): Override {
+  const [, role, name] = /^([^=.]+)=(.+)$/s.exec(assignment) ?? [];
+  if (!role) throw new UsageError(`--column ${assignment}: expected role=name, as in code=func.`);
+  return { key: `columns.${role.trim()}`, value: name, origin: "--column" };
 }
 
 function parseAssignment(assignment: string): Override {

@@ -15,7 +15,7 @@ export function addEmbed(program: Command): void {
     .command("embed")
     .description("give a vector for each function in source code, as JSONL")
     .argument("<model>", "a folder that `treemill train` wrote")
-    .argument("<sources...>", "files and folders")
+    .argument("<sources...>", "files, folders, archives and tables")
     .addOption(per.default("function"))
     .option("--as-mined", AS_MINED_HELP)
     .option("-o, --output <file>", "write there; NAME.npy gets a matrix, with its rows' ids in NAME.ids.txt");

@@ -23,7 +23,7 @@ export function addEvaluate(program: Command): void {
     .command("evaluate")
     .description("score a model on a dataset's holdout, or on source code")
     .argument("<model>", "a folder that `treemill train` wrote")
-    .argument("<data>", "a mined dataset, or a folder or file of source")
+    .argument("<data>", "a mined dataset, or a folder, file, archive or table of source")
     .option("--holdout <name>", "by default test, or everything where there is no split")
     .option("--metric <names...>", "by default precision, recall, f1, chrf and accuracy; also f1-mean and chrf-mean")
     .option("--beam <width>", "decode by beam search; by default greedily", countFrom(1))

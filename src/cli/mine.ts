@@ -6,13 +6,16 @@ import { mine, type Progress } from "../mine/mine.js";
 import { builtInSteps } from "../mine/plugins.js";
 import { fillsHeap } from "../parsers/registry.js";
 import { tuneEngine } from "../runtime/engine.js";
-import { addConfigFlags, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
+import { addConfigFlags, columnOption, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
 import { print, printJson, say, warn } from "./output.js";
 import { openProgress } from "./progress.js";
 import { summarize } from "./summary.js";
 
 interface Flags extends ConfigFlags {
   readonly output?: string;
+  readonly label?: string;
+  readonly split?: string;
+  readonly deduplicate?: string;
   readonly threads?: string;
   readonly force?: boolean;
   readonly json?: boolean;
@@ -22,9 +25,13 @@ export function addMine(program: Command): void {
   const command = program
     .command("mine")
     .description("mine a dataset from source code")
-    .argument("<config-or-sources...>", "a YAML config, or the folders and files to mine, or both")
+    .argument("<config-or-sources...>", "a YAML config, or the folders, files, archives and tables to mine, or both")
     .option("-o, --output <folder>", "the folder for the dataset");
   addConfigFlags(command)
+    .addOption(columnOption())
+    .option("--label <name>", "what a sample is, and its label")
+    .option("--split <how>", "make holdouts: auto, project, file, row, or shares such as 80/10/10")
+    .option("--deduplicate <kind>", "drop copies: exact or near")
     .option("--threads <count>", "worker threads; by default one on every core")
     .option("--force", "replace what treemill wrote in the output folder")
     .option("--json", "print the result as JSON")
@@ -43,6 +50,8 @@ Examples:
   treemill mine src -o out
   treemill mine src -o out --set storage.maxPathContextsPerEntity=200
   treemill mine src -o out --set 'storage=json AST'
+  treemill mine projects -o out --split project --deduplicate near
+  treemill mine rows.csv -o out --language c --column code=func --column label=target
   treemill mine config.yaml`;
 }
 
@@ -54,6 +63,10 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     throw new UsageError(`Give the output folder with -o, or a config whose name ends in .yaml.`);
   }
   const config = await loadConfig(configFiles[0], [
+    // First, so that --set can give them options.
+    ...flag("--label", "label", flags.label),
+    ...flag("--split", "split", flags.split),
+    ...flag("--deduplicate", "deduplicate", flags.deduplicate),
     ...overridesOf(flags),
     ...(sources.length > 0 ? [{ key: "input", value: sources }] : []),
     ...flag("--output", "outputDir", flags.output),

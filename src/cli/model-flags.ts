@@ -6,11 +6,12 @@ import type { SourceOptions, SourceReport } from "../experiments/source-samples.
 import { backendChoices } from "../models/backends/registry.js";
 import type { Unseen } from "../models/blueprint.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
-import { overridesOf, setOption } from "./config-flags.js";
+import { columnOption, overridesOf, setOption } from "./config-flags.js";
 import { say, warn } from "./output.js";
 
 export interface ModelFlags {
   readonly backend?: string;
+  readonly column?: readonly string[];
   readonly set?: readonly string[];
   readonly json?: boolean;
 }
@@ -22,6 +23,7 @@ export const AS_MINED_HELP = "give only the samples that a dataset of this sourc
 export function addModelFlags(command: Command): Command {
   return command
     .option("--backend <name>", BACKEND_HELP)
+    .addOption(columnOption())
     .addOption(setOption("a key of the model's mining config, as in encoding=latin1"))
     .option("--json", "print the result as JSON");
 }
@@ -32,7 +34,7 @@ export async function withModel(
   use: (model: SavedModel) => Promise<void>,
 ): Promise<void> {
   const { loadModel } = await import("../models/saved/saved-model.js");
-  const mining = overridesOf({ set: flags.set });
+  const mining = overridesOf({ set: flags.set, column: flags.column });
   const model = await loadModel(folder, { backend: flags.backend, mining, onWarning: warn, onNotice: say });
   try {
     say(`Using ${model.description}`);
@@ -65,7 +67,7 @@ export function reportSources(model: SavedModel, asMined?: boolean): SourceOptio
       );
       const samples = plural(report.samples, model.card.unit === "file" ? "sample" : "function");
       say(
-        `Read ${samples} in ${plural(report.files, "file")}${dropped.join("")}. ${describeUnseen(report.unseen, false)}.`,
+        `Read ${samples} in ${plural(report.files, report.noun)}${dropped.join("")}. ${describeUnseen(report.unseen, false)}.`,
       );
     },
   };

@@ -22,7 +22,7 @@ export function addPredict(program: Command): void {
     .command("predict")
     .description("predict a label for each function in source code")
     .argument("<model>", "a folder that `treemill train` wrote")
-    .argument("<sources...>", "files and folders")
+    .argument("<sources...>", "files, folders, archives and tables")
     .option("-k, --top <count>", "how many labels to give", countFrom(1), 3)
     .option("--beam <width>", "how many partial labels to keep; by default as many as --top", countFrom(1))
     .option("--attention <count>", "how many of the contexts or nodes most attended to to give", countFrom(0), 3)

@@ -14,15 +14,22 @@ export async function openProgress(): Promise<ProgressDisplay> {
   const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
   return {
     update(progress) {
-      if (progress.files === 0) say(`Mining ${plural(progress.totalFiles, "file")}, ${megabytes(progress.totalBytes)}`);
+      if (progress.files === 0) say(`Mining ${extent(progress)}, ${megabytes(progress.totalBytes)}`);
       bar.update(progress.bytes, progress.totalBytes, (seconds) => describe(progress, seconds));
     },
     stop: bar.stop,
   };
 }
 
-function describe({ files, totalFiles, bytes, totalBytes, samples }: Progress, seconds: number): string {
+function extent({ totalFiles, tables }: Progress): string {
+  const files = totalFiles > 0 || tables === 0 ? [plural(totalFiles, "file")] : [];
+  return [...files, ...(tables > 0 ? [plural(tables, "table")] : [])].join(" and ");
+}
+
+function describe({ files, totalFiles, tables, bytes, totalBytes, samples }: Progress, seconds: number): string {
   const rate = bytes / seconds;
   const left = rate > 0 ? `, ${duration((totalBytes - bytes) / rate)} left` : "";
-  return `${grouped(files)}/${grouped(totalFiles)} files, ${megabytes(rate)}/s${left}, ${plural(samples, "sample")}`;
+  const done =
+    tables > 0 ? plural(files, totalFiles > 0 ? "source" : "row") : `${grouped(files)}/${grouped(totalFiles)} files`;
+  return `${done}, ${megabytes(rate)}/s${left}, ${plural(samples, "sample")}`;
 }

@@ -1,13 +1,19 @@
 import { join, resolve } from "node:path";
 import { grouped, megabytes, plural, type Tally } from "../core/counting.js";
-import { SKIPPED_FILE } from "../dataset/metadata.js";
+import type { LabelCount } from "../dataset/manifest.js";
+import { COPIES_FILE, SKIPPED_FILE } from "../dataset/metadata.js";
+import type { Config } from "../mine/config/types.js";
 import type { MineResult } from "../mine/mine.js";
 import { duration } from "./output.js";
 
 type Entry = readonly [amount: number, what: string];
 
+const MOST_LABELS_SHOWN = 20;
+const LONGEST_LABEL_SHOWN = 30;
+
 /** Accounts for every file and sample: in each block, the lines add up to the heading. */
-export function summarize({ outputDir, manifest, firstSkipped, otherFiles, threads, seconds }: MineResult): string {
+export function summarize(result: MineResult): string {
+  const { outputDir, manifest, firstSkipped, noun, threads, seconds } = result;
   const { files, samples } = manifest.counts;
   const width = grouped(Math.max(files.found, samples.found)).length + 2;
   const block = (heading: string, entries: readonly Entry[]): string[] => [
@@ -21,23 +27,67 @@ export function summarize({ outputDir, manifest, firstSkipped, otherFiles, threa
   );
   const bytes = Object.values(manifest.checksums).reduce((sum, file) => sum + file.bytes, 0);
   const parsers = Object.values(manifest.versions.parsers).map(({ name, version }) => `${name} (${version})`);
+  const areRows = noun === "row" && (manifest.unit === "file" || (manifest.config as Config).label.name === "column");
 
   const lines = [
-    ...block(
-      `${plural(files.found, "source file")}${otherFiles > 0 ? `, beside ${plural(otherFiles, "other")}` : ""}`,
-      [[files.parsed, "parsed"], [files.partlyParsed, "partly parsed"], ...byReason(files.skipped, "skipped")],
-    ),
-    ...block(plural(samples.found, manifest.unit === "file" ? "file sample" : manifest.unit), [
+    ...block(sourcesHeading(result), [
+      [files.parsed, "parsed"],
+      [files.partlyParsed, "partly parsed"],
+      ...byReason(files.skipped, "skipped"),
+    ]),
+    ...block(plural(samples.found, areRows ? "row sample" : manifest.unit === "file" ? "file sample" : manifest.unit), [
       ...written,
       ...byReason(samples.dropped, "dropped"),
       ...byReason(samples.skipped, "skipped"),
     ]),
+    ...byLabel(manifest.labels ?? []),
   ];
+  if (manifest.split) {
+    const { by, groups } = manifest.split;
+    const parts = Object.entries(groups).map(([holdout, amount]) => `${grouped(amount)} in ${holdout}`);
+    lines.push(`Split by ${by}: ${parts.join(", ")}.`);
+  }
+  if (manifest.checksums[COPIES_FILE]?.bytes) lines.push(`The copies are listed in ${join(outputDir, COPIES_FILE)}.`);
   if (firstSkipped.length > 0) {
     lines.push(`What failed is listed in ${join(outputDir, SKIPPED_FILE)}, starting with:`);
     lines.push(...firstSkipped.map(({ id, path, reason, message }) => `  ${id ?? path}: ${reason}: ${message}`));
   }
-  lines.push(`Took ${duration(seconds)} on ${plural(threads, "thread")} with ${parsers.join(", ")}.`);
+  lines.push(`Took ${duration(seconds)} on ${plural(threads, "thread")} with ${[...new Set(parsers)].join(", ")}.`);
   lines.push(`Wrote ${plural(samples.written, "sample")} (${megabytes(bytes)}) to ${resolve(outputDir)}`);
   return lines.join("\n");
+}
+
+function sourcesHeading({ manifest, noun, otherFiles, excluded }: MineResult): string {
+  const beside = [
+    ...(otherFiles > 0
+      ? [noun === "row" ? `${grouped(otherFiles)} in other languages` : plural(otherFiles, "other")]
+      : []),
+    ...(excluded > 0 ? [`${grouped(excluded)} excluded`] : []),
+  ];
+  const found = plural(manifest.counts.files.found, noun === "file" ? "source file" : noun);
+  return beside.length > 0 ? `${found}, beside ${beside.join(" and ")}` : found;
+}
+
+/** A class that loses more than the others skews the dataset, so those that lose most come first. */
+function byLabel(labels: readonly LabelCount[]): string[] {
+  if (labels.length === 0) return [];
+  const rows = labels
+    .map(({ label, written, lost }) => {
+      const found = Object.values(lost).reduce((sum, amount) => sum + amount, written);
+      return { label: label.slice(0, LONGEST_LABEL_SHOWN), written, found, share: 1 - written / found, lost };
+    })
+    .sort((one, other) => other.share - one.share)
+    .slice(0, MOST_LABELS_SHOWN);
+  const labelWidth = Math.max(...rows.map(({ label }) => label.length));
+  const width = Math.max(...rows.map(({ found }) => grouped(found).length));
+  const rest = labels.length - rows.length;
+  return [
+    plural(labels.length, "label"),
+    ...rows.map(({ label, written, found, share, lost }) => {
+      const reasons = Object.entries(lost).map(([reason, amount]) => `${grouped(amount)} ${reason}`);
+      const losses = share > 0 ? `, ${(100 * share).toFixed(1)}% lost: ${reasons.join(", ")}` : "";
+      return `  ${label.padEnd(labelWidth)}  ${grouped(written).padStart(width)} of ${grouped(found).padStart(width)} written${losses}`;
+    }),
+    ...(rest > 0 ? [`  and ${grouped(rest)} more, which lose no more; the manifest has them`] : []),
+  ];
 }

@@ -10,11 +10,24 @@ export const MANIFEST_FILE = "manifest.json";
 /** A run writes here, and moves its files up when it has finished. */
 export const UNFINISHED_FOLDER = "treemill-unfinished";
 
-/** In each part, `found` is the sum of the rest. */
+/** In each part, `found` is the sum of the rest. An archive's entry and a table's row count as a file. */
 export interface Counts {
   readonly files: { found: number; parsed: number; partlyParsed: number; skipped: Tally };
   /** `dropped` is what the label or a filter left out, by its name; `skipped` is what failed, by reason. */
   readonly samples: { found: number; written: number; dropped: Tally; skipped: Tally };
+}
+
+/** What became of the files or rows of one class. */
+export interface LabelCount {
+  readonly label: string;
+  readonly written: number;
+  readonly lost: Tally;
+}
+
+/** What `split` kept together, and how many of those each holdout got. */
+export interface SplitCounts {
+  readonly by: "project" | "file" | "row";
+  readonly groups: Partial<Record<Holdout, number>>;
 }
 
 export interface Checksum {
@@ -32,13 +45,16 @@ export interface Manifest {
   };
   /** Every default filled in. It is a valid config. */
   readonly config: object;
-  /** What a sample is. */
+  /** What a sample is. Rows count as functions where most of them are one. */
   readonly unit: "function" | "file";
   /** Each storage with its options, and the folder that holds its languages. */
   readonly storages: readonly { readonly config: StepConfig; readonly folder: string }[];
   /** The samples written, by language and holdout. */
   readonly holdouts: Readonly<Record<string, Partial<Record<Holdout, number>>>>;
   readonly counts: Counts;
+  /** Where the labels are classes. */
+  readonly labels?: readonly LabelCount[];
+  readonly split?: SplitCounts;
   /** False when a file timed out or crashed its parser, which another run might not repeat. */
   readonly reproducible: boolean;
   readonly warnings: readonly string[];

@@ -4,6 +4,7 @@ import type { Sample } from "./sample.js";
 
 export const METADATA_FILE = "metadata.jsonl";
 export const SKIPPED_FILE = "skipped.jsonl";
+export const COPIES_FILE = "copies.jsonl";
 
 /** A line of metadata.jsonl. From `name` on, the keys are there only for a function. */
 export interface Metadata {

@@ -1,3 +1,4 @@
+import type { Input } from "../mine/config/types.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { answerEach, sourceSamples, type SourceOptions } from "./source-samples.js";
 
@@ -16,15 +17,15 @@ export interface EmbedOptions extends SourceOptions {
   readonly per?: "function" | "file";
 }
 
-/** A vector for each function, or each file, in some files and folders. */
+/** A vector for each function, or each file, in some files, folders, archives and tables. */
 export async function* embed(
   model: SavedModel,
-  paths: readonly string[],
+  inputs: readonly Input[],
   options: EmbedOptions = {},
 ): AsyncGenerator<Embedded> {
   let vectors: Float32Array[] = [];
   let lastPath = "";
-  const answers = answerEach(sourceSamples(model, paths, options), (samples) => model.embed(samples));
+  const answers = answerEach(sourceSamples(model, inputs, options), (samples) => model.embed(samples));
   for await (const [{ metadata }, vector] of answers) {
     if (options.per !== "file") {
       yield { id: metadata.id, label: metadata.label, vector };

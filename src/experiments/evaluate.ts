@@ -59,10 +59,7 @@ export async function evaluate(model: SavedModel, data: string, options: Evaluat
   };
   const items =
     opened?.items ??
-    sourceSamples(model, [data], reporting, (files) => {
-      holdout = chooseHoldout(data, [...new Set(files.map((file) => file.holdout))], options.holdout);
-      return files.filter((file) => file.holdout === holdout);
-    });
+    sourceSamples(model, [data], reporting, (present) => [(holdout = chooseHoldout(data, present, options.holdout))]);
 
   const predictions: SamplePrediction[] = [];
   const answers = answerEach(items, (samples) => model.predict(samples, { beam: options.beam }));

@@ -1,4 +1,5 @@
 import type { Metadata } from "../dataset/metadata.js";
+import type { Input } from "../mine/config/types.js";
 import type { Prediction, PredictOptions } from "../models/model.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { answerEach, sourceSamples, type SourceOptions } from "./source-samples.js";
@@ -8,13 +9,13 @@ export interface SourcePrediction extends Prediction, Pick<Metadata, "id" | "lab
   readonly file: string;
 }
 
-/** A prediction for each function, or each file, in some files and folders. */
+/** A prediction for each function, or each file, in some files, folders, archives and tables. */
 export async function* predict(
   model: SavedModel,
-  paths: readonly string[],
+  inputs: readonly Input[],
   options: SourceOptions & Omit<PredictOptions, "targets"> = {},
 ): AsyncGenerator<SourcePrediction> {
-  const answers = answerEach(sourceSamples(model, paths, options), (samples) => model.predict(samples, options));
+  const answers = answerEach(sourceSamples(model, inputs, options), (samples) => model.predict(samples, options));
   for await (const [{ metadata, file }, prediction] of answers) {
     const { id, path, range, name, label } = metadata;
     yield { id, path, file: file as string, range, name, label, ...prediction };

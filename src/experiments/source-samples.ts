@@ -1,12 +1,16 @@
-import { existsSync } from "node:fs";
 import { count, grouped, type Tally } from "../core/counting.js";
 import { SkipError, TreemillError, UsageError } from "../core/errors.js";
 import { metadataOf, type Metadata, type Skipped } from "../dataset/metadata.js";
+import type { Holdout } from "../dataset/sample.js";
 import type { LazySample } from "../dataset/storage.js";
-import { findSources, type Source } from "../mine/sources/find-sources.js";
+import type { Input } from "../mine/config/types.js";
+import { readingOptions } from "../mine/open-inputs.js";
+import { languagesFor } from "../mine/parser-choice.js";
+import { Inputs } from "../mine/sources/inputs.js";
+import { expandInput, pathOf } from "../mine/sources/named-inputs.js";
+import type { SourceNoun } from "../mine/sources/source.js";
 import { noneUnseen, type Unseen } from "../models/blueprint.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
-import { languagesFor } from "../parsers/registry.js";
 
 /** A sample for a model, and where it is from. */
 export interface Item {
@@ -19,6 +23,8 @@ export interface Item {
 /** Accounts for all that was found. */
 export interface SourceReport {
   files: number;
+  /** What `files` counts. */
+  readonly noun: SourceNoun;
   samples: number;
   /** What the label or a filter left out, by its name. */
   readonly dropped: Tally;
@@ -40,27 +46,32 @@ export interface SourceOptions {
 
 const SAMPLES_AT_ONCE = 64;
 
-/** Mines files and folders as the model's training data was mined. Throws if no sample comes out. */
+/** Mines inputs as the model's training data was mined. Throws if no sample comes out. */
 export async function* sourceSamples(
   model: SavedModel,
-  paths: readonly string[],
+  given: readonly Input[],
   options: SourceOptions,
-  choose = (files: readonly Source[]) => files,
+  choose = (present: readonly Holdout[]) => present,
 ): AsyncGenerator<Item> {
-  const absent = paths.find((path) => !existsSync(path));
+  const paths = given.map(pathOf);
+  const absent = paths.find((path) => expandInput(path).length === 0);
   if (absent !== undefined) throw new UsageError(`There is no file or folder ${absent}.`);
   const reader = await model.sourceReader();
   const { settings, miner } = reader;
-  const languages = languagesFor(settings.parser).filter(({ name }) => name === model.card.language);
-  const sources = findSources(paths, languages, settings.limits.maxFileBytes);
-  if (sources.files.length + sources.skipped.length === 0) {
-    const extensions = languages.flatMap((language) => language.extensions).join(", ");
-    throw new TreemillError(`There is no source file in ${paths.join(", ")}. This model reads ${extensions}.`);
-  }
+  const languages = languagesFor(settings).filter(({ name }) => name === model.card.language);
+  const reading = readingOptions(settings, miner.steps, languages);
+  const inputs = await Inputs.open(given, {
+    ...reading,
+    areColumnsHints: true,
+    needsLabels: options.asMined && reading.needsLabels,
+    poolsHoldouts: !options.asMined,
+  });
+  const reads = `This model reads ${languages.flatMap((language) => language.extensions).join(", ")}.`;
+  if (inputs.isEmpty) throw new TreemillError(`There is no source file in ${paths.join(", ")}. ${reads}`);
 
-  const files = choose(sources.files);
   const report: SourceReport = {
-    files: files.length,
+    files: 0,
+    noun: inputs.noun,
     samples: 0,
     dropped: {},
     skipped: {},
@@ -70,9 +81,11 @@ export async function* sourceSamples(
     count(report.skipped, skipped.reason);
     options.onSkipped?.(skipped);
   };
-  sources.skipped.forEach(skip);
-  for (const source of files) {
-    for (const mined of await miner.mineFile(source, options.asMined ?? false)) {
+  const { skipped } = inputs.leftovers;
+  skipped.splice(0).forEach(skip);
+  for await (const source of inputs.sources(choose(inputs.holdouts))) {
+    report.files++;
+    for (const mined of await miner.mine(source, options.asMined ?? false)) {
       if ("drop" in mined) count(report.dropped, mined.drop);
       else if ("skipped" in mined) skip(mined.skipped);
       else {
@@ -90,10 +103,14 @@ export async function* sourceSamples(
       }
     }
   }
+  skipped.forEach(skip);
   if (report.samples === 0) {
     const reasons = Object.entries({ ...report.dropped, ...report.skipped }).map(([why, n]) => `${why}: ${grouped(n)}`);
     const detail = reasons.length > 0 ? ` (${reasons.join(", ")})` : "";
-    throw new TreemillError(`No ${model.card.unit} in ${paths.join(", ")} could be given to the model${detail}.`);
+    const hint = inputs.tables > 0 ? ` ${reads} Any other file is taken for a table, or for a snippet a line.` : "";
+    throw new TreemillError(
+      `No ${model.card.unit} in ${paths.join(", ")} could be given to the model${detail}.${hint}`,
+    );
   }
   options.onReport?.(report);
 }

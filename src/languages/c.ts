@@ -1,3 +1,11 @@
-import type { Language } from "./language.js";
+import { AS_IT_IS, between, type Language } from "./language.js";
 
-export const c: Language = { name: "c", extensions: [".c", ".h"], keepsErrors: true };
+export const INCLUDES = /^[ \t]*#\s?include/m;
+export const IN_FUNCTION = between("void run() { {}", "{} }");
+
+export const c: Language = {
+  name: "c",
+  extensions: [".c", ".h"],
+  keepsErrors: true,
+  wrappers: (text) => (INCLUDES.test(text) ? [AS_IT_IS] : [AS_IT_IS, IN_FUNCTION]),
+};

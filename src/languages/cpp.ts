@@ -1,8 +1,14 @@
-import type { Language } from "./language.js";
+import { IN_FUNCTION, INCLUDES } from "./c.js";
+import { AS_IT_IS, between, type Language } from "./language.js";
+import { classNameFor } from "./members.js";
 
 export const cpp: Language = {
   name: "cpp",
   otherNames: ["c++"],
   extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h"],
   keepsErrors: true,
+  wrappers(text) {
+    if (INCLUDES.test(text)) return [AS_IT_IS];
+    return [AS_IT_IS, between(`struct ${classNameFor(text)} { int a;`, "int z; };"), IN_FUNCTION];
+  },
 };

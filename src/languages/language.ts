@@ -1,11 +1,16 @@
 /** Text that goes around a snippet, so that a parser takes it for a file. */
 export interface Wrapper {
-  /** Empty, or one whole line, so that the snippet's columns stay as they are. */
+  /** Whole lines, so that the snippet's columns stay as they are. */
   readonly before: string;
   readonly after: string;
 }
 
 export const AS_IT_IS: Wrapper = { before: "", after: "" };
+
+/** `opening` and `closing` each hold a member or statement, so that a node that lists them is never the snippet's. */
+export function between(opening: string, closing: string): Wrapper {
+  return { before: `${opening}\n`, after: `\n${closing}` };
+}
 
 export interface Language {
   /** astminer's spelling, and the name of the language's folder in a dataset. */
@@ -15,6 +20,6 @@ export interface Language {
   readonly extensions: readonly string[];
   /** Its macros look like syntax errors, so samples that have one are kept by default. */
   readonly keepsErrors?: boolean;
-  /** The ways to parse a text, in the order to try them. By default only as it is. */
+  /** The ways to parse a text, the likeliest first. By default only as it is. */
   readonly wrappers?: (text: string) => readonly Wrapper[];
 }

@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { findNamed } from "../core/names.js";
 import { c } from "./c.js";
 import { cpp } from "./cpp.js";
 import { csharp } from "./csharp.js";
@@ -29,4 +30,9 @@ export const languages: readonly Language[] = [
 export function languageOf(fileName: string, candidates: readonly Language[]): Language | undefined {
   const extension = extname(fileName).toLowerCase();
   return candidates.find((language) => language.extensions.includes(extension));
+}
+
+/** By any of its names, such as `python` for `py`. */
+export function findLanguage(name: string): Language | undefined {
+  return findNamed(name, languages);
 }

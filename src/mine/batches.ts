@@ -1,11 +1,16 @@
+import { count, type Tally } from "../core/counting.js";
 import type { Holdout } from "../dataset/sample.js";
-import type { Source } from "./sources/find-sources.js";
+import type { Inputs } from "./sources/inputs.js";
+import type { Source } from "./sources/source.js";
 
 // Large enough that passing it between threads costs little, small enough that its output fits in memory many times.
 const BATCH_BYTES = 256 * 1024;
 const BATCH_FILES = 128;
 
-/** Files of one language and holdout, which a worker mines into one chunk for each storage. */
+// A guess for short rows, or a compressed table.
+const TABLE_BYTES_A_BATCH = 32 * 1024;
+
+/** Sources of one language and holdout, which a worker mines into one chunk for each storage. */
 export interface Batch {
   readonly language: string;
   readonly holdout: Holdout;
@@ -13,19 +18,49 @@ export interface Batch {
   bytes: number;
 }
 
-/** The boundaries depend on the sorted files alone, never on the number of threads. */
-export function planBatches(files: readonly Source[]): Batch[] {
-  const batches: Batch[] = [];
-  for (const file of files) {
-    const { language, holdout, bytes } = file;
-    let batch = batches.at(-1);
-    const isFull = batch && (batch.bytes + bytes > BATCH_BYTES || batch.files.length === BATCH_FILES);
-    if (isFull || batch?.language !== language || batch.holdout !== holdout) {
-      batch = { language, holdout, files: [], bytes: 0 };
-      batches.push(batch);
+/** The boundaries depend on the input alone, never on the number of threads. A holdout ends before the next starts. */
+export async function* planBatches(inputs: Inputs): AsyncGenerator<Batch> {
+  for (const holdout of inputs.holdouts) {
+    const open = new Map<string, Batch>();
+    for await (const source of inputs.sources([holdout])) {
+      const { language, bytes } = source;
+      let batch = open.get(language);
+      if (!batch || !hasRoom(batch, source)) {
+        if (batch) yield batch;
+        batch = { language, holdout, files: [], bytes: 0 };
+        open.set(language, batch);
+      }
+      batch.files.push(source);
+      batch.bytes += bytes;
     }
-    batch.files.push(file);
-    batch.bytes += bytes;
+    yield* open.values();
   }
-  return batches;
+}
+
+/** A study matches samples by id within a batch, and a table's own ids may repeat. */
+function hasRoom({ files, bytes }: Batch, source: Source): boolean {
+  const id = source.row?.id;
+  if (id != null && files.some(({ row }) => row?.id === id)) return false;
+  return bytes + source.bytes <= BATCH_BYTES && files.length < BATCH_FILES;
+}
+
+/** About how many batches there are, so that no more threads start than have work. */
+export function estimateBatches({ listed, tables, bytes }: Inputs): number {
+  const fills: Tally = {};
+  let tableBytes = bytes;
+  for (const source of listed) {
+    count(
+      fills,
+      `${source.language}/${source.holdout}`,
+      Math.min(Math.max(source.bytes / BATCH_BYTES, 1 / BATCH_FILES), 1),
+    );
+    tableBytes -= source.bytes;
+  }
+  const ofTables = Math.max(tables, Math.ceil(tableBytes / TABLE_BYTES_A_BATCH));
+  return Object.values(fills).reduce((sum, fill) => sum + Math.ceil(fill), ofTables);
+}
+
+/** How much of the input's bytes a batch stands for. */
+export function weightOf({ files }: Batch): number {
+  return files.reduce((sum, { weight, bytes }) => sum + (weight ?? bytes), 0);
 }

@@ -6,7 +6,8 @@ import { METADATA_FILE, SKIPPED_FILE, type Skipped } from "../dataset/metadata.j
 import type { Holdout } from "../dataset/sample.js";
 import type { StagedFiles } from "../dataset/staged-files.js";
 import type { Storage, Writer } from "../dataset/storage.js";
-import type { MinedBatch } from "./batch-miner.js";
+import type { Encoded, MinedBatch } from "./batch-ledger.js";
+import { ClassTally } from "./class-tally.js";
 import { stepFailure, type Configured } from "./steps.js";
 
 export interface PlacedStorage extends Configured<Storage> {
@@ -20,6 +21,11 @@ const EXAMPLES_KEPT = 3;
 export class Finalizer {
   readonly counts = emptyCounts();
   readonly holdouts: Record<string, Partial<Record<Holdout, number>>> = {};
+  readonly classes = new ClassTally();
+  /** By language. */
+  readonly parsers: Record<string, MinedBatch["parser"]> = {};
+  /** The samples that are a function, less the others. */
+  leadOfFunctions = 0;
   /** The first few things that were skipped. */
   readonly examples: Skipped[] = [];
   /** By language, one for each storage. */
@@ -27,7 +33,7 @@ export class Finalizer {
 
   constructor(
     private readonly storages: readonly PlacedStorage[],
-    private readonly files: StagedFiles,
+    readonly files: StagedFiles,
   ) {}
 
   /** For files that never reach a worker. */
@@ -37,15 +43,28 @@ export class Finalizer {
     this.list(skipped);
   }
 
-  async add(language: string, holdout: Holdout, { chunks, metadata, skipped, counts }: MinedBatch): Promise<void> {
+  /** Once for each batch. Each of its samples must then be written or dropped. */
+  account(language: string, { skipped, counts, classes, functions, parser }: MinedBatch): void {
+    if (skipped.length > 0) this.list(skipped);
+    addCounts(this.counts, counts);
+    this.classes.add(classes);
+    this.leadOfFunctions += 2 * functions - counts.samples.written;
+    this.parsers[language] = parser;
+  }
+
+  async write(language: string, holdout: Holdout, { chunks, metadata }: Encoded): Promise<void> {
     const writers = this.writersFor(language);
     for (const [at, { folder }] of this.storages.entries()) {
       this.files.append(posix.join(folder, language, holdout, METADATA_FILE), metadata);
       await this.blaming(at, `${language}/${holdout}`, () => writers[at].write(chunks[at], holdout));
     }
-    if (skipped.length > 0) this.list(skipped);
-    addCounts(this.counts, counts);
-    count((this.holdouts[language] ??= {}), holdout, counts.samples.written);
+    count((this.holdouts[language] ??= {}), holdout, chunks[0].ends.length);
+  }
+
+  drop(reason: string, label: () => string): void {
+    this.counts.samples.written--;
+    count(this.counts.samples.dropped, reason);
+    if (this.classes.isKept) this.classes.lose(label(), reason);
   }
 
   async finish(): Promise<Manifest["checksums"]> {

@@ -1,21 +1,25 @@
 import type { Manifest } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import { OutputFolder } from "../dataset/output-folder.js";
-import { languagesFor, prepareParser } from "../parsers/registry.js";
-import type { MinedBatch } from "./batch-miner.js";
-import { planBatches, type Batch } from "./batches.js";
+import { prepareParser } from "../parsers/registry.js";
+import type { MinedBatch } from "./batch-ledger.js";
+import { estimateBatches, planBatches, weightOf, type Batch } from "./batches.js";
 import { resolveConfig } from "./config/resolve.js";
 import type { Config, ConfigInput } from "./config/types.js";
-import { noSources } from "./no-samples.js";
+import { openInputs, readingOptions } from "./open-inputs.js";
+import { languagesFor, parserFor, standInWarning } from "./parser-choice.js";
 import { mineInOrder, threadCount } from "./pool.js";
-import { findSources } from "./sources/find-sources.js";
+import type { SourceNoun } from "./sources/source.js";
 import { loadSteps } from "./steps.js";
-import { writeDataset } from "./write-dataset.js";
+import { writeDataset, type DatasetContent } from "./write-dataset.js";
 
 export interface Progress {
+  /** With the rows of tables. */
   readonly files: number;
+  /** Without them, since they are not known before they are read. */
   readonly totalFiles: number;
-  /** Of source. */
+  readonly tables: number;
+  /** Of source, or of a table's file. */
   readonly bytes: number;
   readonly totalBytes: number;
   readonly samples: number;
@@ -39,8 +43,12 @@ export interface MineResult {
   readonly manifest: Manifest;
   /** The first few lines of skipped.jsonl. */
   readonly firstSkipped: readonly Skipped[];
-  /** Files in the input that are in no language being mined. */
+  /** What `manifest.counts.files` counts. */
+  readonly noun: SourceNoun;
+  /** Files and rows in the input that are in no language being mined. */
   readonly otherFiles: number;
+  /** Files, and folders as one each, that `include` or `exclude` left out, or that are such as `.git`. */
+  readonly excluded: number;
   readonly threads: number;
   readonly seconds: number;
 }
@@ -52,37 +60,63 @@ export async function mine(input: ConfigInput | Config, options: MineOptions = {
   const steps = await loadSteps(config);
   const output = new OutputFolder(config.outputDir, options.force ?? false);
 
-  const languages = languagesFor(config.parser);
-  const sources = findSources(config.input, languages, config.limits.maxFileBytes);
-  if (sources.files.length + sources.skipped.length === 0) throw noSources(config.input, languages, sources.otherFiles);
-  const batches = planBatches(sources.files);
-  const warnings = new Set(sources.warnings);
-  // Before the old dataset is touched.
-  for (const language of new Set(batches.map((batch) => batch.language))) {
-    const notices = { onNotice: options.onNotice, onWarning: (warning: string) => warnings.add(warning) };
-    await prepareParser(config.parser.name, language, config.parser, notices);
+  const inputs = await openInputs(config.input, readingOptions(config, steps, languagesFor(config)), config, steps);
+  const { leftovers, noun } = inputs;
+  const warnings = new Set<string>();
+  const warn = (warning: string): void => {
+    if (!warnings.has(warning)) options.onWarning?.(warning);
+    warnings.add(warning);
+  };
+  leftovers.warnings.forEach(warn);
+  const prepared = new Set<string>();
+  async function prepare(language: string): Promise<void> {
+    if (prepared.has(language)) return;
+    prepared.add(language);
+    const [parser, standIn] = [parserFor(config, language), standInWarning(config, language)];
+    if (standIn) warn(standIn);
+    await prepareParser(parser.name, language, parser, { onNotice: options.onNotice, onWarning: warn });
   }
-  for (const warning of warnings) options.onWarning?.(warning);
+  // Before the output folder is touched. A table's languages show only as it is read.
+  for (const language of new Set(inputs.listed.map((source) => source.language))) await prepare(language);
+  async function* batches(): AsyncGenerator<Batch> {
+    for await (const batch of planBatches(inputs)) {
+      await prepare(batch.language);
+      yield batch;
+    }
+  }
 
-  const totalBytes = batches.reduce((sum, { bytes }) => sum + bytes, 0);
-  const progress = { files: 0, totalFiles: sources.files.length, bytes: 0, totalBytes, samples: 0 };
+  const threads = threadCount(config, estimateBatches(inputs));
+  const totals = { totalFiles: inputs.listed.length, tables: inputs.tables, totalBytes: inputs.bytes };
+  const progress = { files: 0, bytes: 0, samples: 0, ...totals };
   async function* mined(): AsyncGenerator<[Batch, MinedBatch]> {
     options.onProgress?.({ ...progress });
-    for await (const [batch, result] of mineInOrder(batches, config)) {
+    for await (const [batch, result] of mineInOrder(batches(), config, { threads })) {
       options.signal?.throwIfAborted();
       yield [batch, result];
       progress.files += batch.files.length;
-      progress.bytes += batch.bytes;
+      progress.bytes += weightOf(batch);
       progress.samples += result.counts.samples.written;
       options.onProgress?.({ ...progress });
     }
   }
-  const content = { config, steps, skipped: sources.skipped, warnings: [...warnings], batches: mined() };
+  const fill: DatasetContent["fill"] = async (finalizer) => {
+    if (config.deduplicate || config.split) {
+      const { writeInTwoPhases } = await import("./allot/two-phases.js");
+      return writeInTwoPhases(finalizer, mined(), { settings: config, steps, warn, signal: options.signal });
+    }
+    for await (const [{ language, holdout }, result] of mined()) {
+      finalizer.account(language, result);
+      await finalizer.write(language, holdout, result);
+    }
+    return undefined;
+  };
   return {
     outputDir: config.outputDir,
-    ...(await writeDataset(output, content)),
-    otherFiles: sources.otherFiles,
-    threads: threadCount(config, batches),
+    ...(await writeDataset(output, { config, steps, skipped: leftovers.skipped, warnings, noun, fill })),
+    noun,
+    otherFiles: leftovers.otherFiles,
+    excluded: leftovers.excluded,
+    threads,
     seconds: (performance.now() - startTime) / 1000,
   };
 }

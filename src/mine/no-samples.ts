@@ -4,21 +4,37 @@ import { TreemillError } from "../core/errors.js";
 import type { Counts } from "../dataset/manifest.js";
 import { SKIPPED_FILE, type Skipped } from "../dataset/metadata.js";
 import type { Language } from "../languages/language.js";
+import type { Input } from "./config/types.js";
+import { pathOf } from "./sources/named-inputs.js";
+import type { Leftovers } from "./sources/source.js";
+
+const MOST_LANGUAGES_SPELLED = 4;
 
 export function noSources(
-  inputs: readonly string[],
+  inputs: readonly Input[],
   languages: readonly Language[],
-  otherFiles: number,
+  { otherFiles, excluded }: Leftovers,
 ): TreemillError {
-  const extensions = languages.flatMap((language) => language.extensions).join(", ");
+  const extensions = languages.flatMap((language) => language.extensions);
+  const wanted = languages.length > MOST_LANGUAGES_SPELLED ? "source" : extensions.join(", ");
   const others = otherFiles > 0 ? `, only ${plural(otherFiles, "other file")}` : "";
-  return new TreemillError(`No sample came out: there is no ${extensions} file in "${inputs.join('", "')}"${others}.`);
+  return new TreemillError(
+    [
+      `No sample came out: there is no ${wanted} file in "${inputs.map(pathOf).join('", "')}"${others}.`,
+      excluded > 0 &&
+        `Files and folders left out by include or exclude, or as .git or node_modules: ${grouped(excluded)}.`,
+      otherFiles > 0 && "An archive or a table is read only when it is named as an input, as by data/*.jsonl.",
+    ]
+      .filter(Boolean)
+      .join(" "),
+  );
 }
 
 /** Says where everything went. `staging` holds the whole list of what was skipped. */
 export function noSamples(
   { files, samples }: Counts,
   unit: string,
+  noun: string,
   examples: readonly Skipped[],
   staging: string,
 ): TreemillError {
@@ -26,8 +42,8 @@ export function noSamples(
     Object.entries(tally).map(([reason, amount]) => `  ${plural(amount, noun)} ${verb}: ${reason}`);
   const parsed = files.parsed + files.partlyParsed;
   const lines = [
-    `No sample came out of ${plural(files.found, "file")}.`,
-    ...reasons(files.skipped, "skipped", "file"),
+    `No sample came out of ${plural(files.found, noun)}.`,
+    ...reasons(files.skipped, "skipped", noun),
     ...(samples.found === 0 && parsed > 0 ? [`  no ${unit} was found in the ${grouped(parsed)} that parsed`] : []),
     ...reasons(samples.dropped, "dropped", unit),
     ...reasons(samples.skipped, "skipped", unit),

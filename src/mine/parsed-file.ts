@@ -1,25 +1,32 @@
 import { grouped } from "../core/counting.js";
 import { SkipError } from "../core/errors.js";
+import { AS_IT_IS } from "../languages/language.js";
+import { findLanguage } from "../languages/registry.js";
 import type { ParseResult, Parser, SyntaxProblem } from "../parsers/parser.js";
+import { parseWrapped } from "../parsers/snippets.js";
 import type { Syntax } from "../parsers/syntax.js";
 import { treeDepth } from "../tree/metrics.js";
 import { LineIndex } from "../tree/positions.js";
 import type { Tree } from "../tree/tree.js";
 import type { Settings } from "./config/types.js";
-import { readSource, REPLACEMENT_CHARACTER, type SourceText } from "./sources/read-source.js";
+import { readSource, REPLACEMENT_CHARACTER } from "./sources/read-source.js";
+import type { Parsable } from "./sources/source.js";
 
-/** Throws a SkipError for a file that is unreadable or past a limit. */
-export async function parseFile(file: string, parser: Parser, settings: Settings): Promise<ParsedFile> {
-  return parseSource(readSource(file, settings.encoding), parser, settings, file);
-}
+// Past this, a text that fails is broken and no snippet, and each further try would cost as much again.
+const LONGEST_RETRIED = 100_000;
 
+/** Throws a SkipError for a source that is unreadable or past a limit. */
 export async function parseSource(
-  { text, hasBadBytes }: SourceText,
+  source: Parsable,
   parser: Parser,
   { encoding, limits }: Settings,
-  file?: string,
 ): Promise<ParsedFile> {
-  const result = await parser.parse(text, limits.maxParseSeconds, file).catch((error: unknown) => {
+  const { text, hasBadBytes } = readSource(source, encoding);
+  const wrappers = findLanguage(source.language)?.wrappers?.(text) ?? [AS_IT_IS];
+  const tried = text.length > LONGEST_RETRIED && !source.row ? wrappers.slice(0, 1) : wrappers;
+  const parse = (whole: string): Promise<ParseResult> =>
+    parser.parse(whole, limits.maxParseSeconds, source.row ? undefined : source.file);
+  const result = await parseWrapped(text, tried, parse).catch((error: unknown) => {
     // A parser that does not recover refuses the whole file for one bad byte in a name.
     if (!(hasBadBytes && error instanceof SkipError && error.reason === "syntax error")) throw error;
     throw new SkipError(error.reason, `${error.message}; the file has ${badByteAdvice(encoding)}`);

@@ -88,7 +88,7 @@ function findLack(step: PluginStep): string | undefined {
   if (step.options && !has("options")) return "its options as a function: (z) => ({ size: z.number() })";
   if (step.kind === "filter") return has("keep") ? undefined : "a function keep(sample, options)";
   if (step.kind === "label") {
-    if (step.unit !== "function" && step.unit !== "file") return 'a unit, "function" or "file"';
+    if (!["function", "file", "row"].includes(step.unit)) return 'a unit, "function", "file" or "row"';
     return has("label") ? undefined : "a function label(subject, options)";
   }
   if (members.file === METADATA_FILE) return `another file than ${METADATA_FILE}`;

@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Piscina } from "piscina";
-import { messageOf, TreemillError } from "../core/errors.js";
+import { messageOf, TreemillError, UsageError } from "../core/errors.js";
 import { packageRoot } from "../core/package.js";
 import { fillsHeap } from "../parsers/registry.js";
-import type { MinedBatch } from "./batch-miner.js";
+import type { MinedBatch } from "./batch-ledger.js";
 import type { Batch } from "./batches.js";
 import type { Settings } from "./config/types.js";
 import { createShutdown, shutDown, type Shutdown } from "./shutdown.js";
@@ -28,27 +28,26 @@ export interface Task {
 export interface WorkerSetup {
   readonly settings: Settings;
   readonly shutdown: Shutdown;
-  readonly keepsRoll: boolean;
+  readonly measuresTrees: boolean;
 }
 
 /** An error loses its class between threads, so a failure that the worker understands comes back as a value. */
-export type Outcome = MinedBatch | { readonly failure: unknown };
+export type Outcome = MinedBatch | { readonly failure: unknown; readonly isUsage: boolean };
 
-export function threadCount({ numOfThreads }: Settings, batches: readonly Batch[]): number {
-  return Math.max(1, Math.min(numOfThreads || availableParallelism(), batches.length));
+export function threadCount({ numOfThreads }: Settings, batchCount: number): number {
+  return Math.max(1, Math.min(numOfThreads || availableParallelism(), batchCount));
 }
 
 /** Mines batches on worker threads, and yields them in the order given. Each one's bytes last until the next. */
 export async function* mineInOrder(
-  batches: readonly Batch[],
+  batches: AsyncIterable<Batch>,
   settings: Settings,
-  { keepsRoll = false } = {},
+  { threads, measuresTrees = false }: { readonly threads: number; readonly measuresTrees?: boolean },
 ): AsyncGenerator<[Batch, MinedBatch]> {
-  const threads = threadCount(settings, batches);
   const shutdown = createShutdown();
   const pool = new Piscina<Task, Outcome>({
     filename: join(packageRoot, "dist", "worker.js"),
-    workerData: { settings, shutdown, keepsRoll } satisfies WorkerSetup,
+    workerData: { settings, shutdown, measuresTrees } satisfies WorkerSetup,
     // A fixed size, because a worker that is stopped for being idle loses its compiled code and its tokens.
     minThreads: threads,
     maxThreads: threads,
@@ -64,26 +63,27 @@ export async function* mineInOrder(
   });
   // A worker's death also rejects its task, which is where it is reported.
   pool.on("error", () => undefined);
-  const running: Promise<MinedBatch>[] = [];
+  const running: [Batch, Promise<MinedBatch>][] = [];
   const spare: (readonly SharedArrayBuffer[])[] = [];
   const allocate = (): SharedArrayBuffer[] =>
     Array.from({ length: 1 + [settings.storage].flat().length }, () => new SharedArrayBuffer(BUFFER_BYTES));
-  let started = 0;
+  async function* next(): AsyncGenerator<[Batch, MinedBatch]> {
+    const [batch, task] = running.shift() as (typeof running)[number];
+    const mined = await task;
+    yield [batch, mined];
+    const memory = [mined.metadata, ...mined.chunks.map(({ bytes }) => bytes)].map(
+      ({ buffer }) => buffer as SharedArrayBuffer,
+    );
+    if (memory.every(({ byteLength }) => byteLength <= LARGEST_KEPT_BUFFER)) spare.push(memory);
+  }
   try {
-    for (const batch of batches) {
-      while (started < batches.length && running.length < threads * BATCHES_AHEAD_PER_THREAD) {
-        const task = run(pool, { batch: batches[started++], memory: spare.pop() ?? allocate() });
-        // Its failure is thrown when its turn comes.
-        task.catch(() => undefined);
-        running.push(task);
-      }
-      const mined = await (running.shift() as Promise<MinedBatch>);
-      yield [batch, mined];
-      const memory = [mined.metadata, ...mined.chunks.map(({ bytes }) => bytes)].map(
-        ({ buffer }) => buffer as SharedArrayBuffer,
-      );
-      if (memory.every(({ byteLength }) => byteLength <= LARGEST_KEPT_BUFFER)) spare.push(memory);
+    for await (const batch of batches) {
+      const task = run(pool, { batch, memory: spare.pop() ?? allocate() });
+      // Its failure is thrown when its turn comes.
+      task.catch(() => undefined);
+      if (running.push([batch, task]) === threads * BATCHES_AHEAD_PER_THREAD) yield* next();
     }
+    while (running.length > 0) yield* next();
   } finally {
     await shutDown(shutdown);
     await pool.destroy();
@@ -96,6 +96,6 @@ async function run(pool: Piscina<Task, Outcome>, task: Task): Promise<MinedBatch
     const place = files.length === 1 ? files[0].path : `a file from ${files[0].path} to ${files.at(-1)?.path}`;
     throw new TreemillError(`A worker died on ${place}: ${messageOf(cause)}.`, { cause });
   });
-  if ("failure" in outcome) throw new TreemillError(messageOf(outcome.failure), { cause: outcome.failure });
-  return outcome;
+  if (!("failure" in outcome)) return outcome;
+  throw new (outcome.isUsage ? UsageError : TreemillError)(messageOf(outcome.failure), { cause: outcome.failure });
 }

@@ -1,23 +1,57 @@
+import { ByteWriter } from "../core/bytes.js";
 import type { Sample } from "../dataset/sample.js";
+import { writeSketch, type CopyKind } from "../similarity/sketch.js";
 import { countTree } from "../tree/metrics.js";
+import type { Tree } from "../tree/tree.js";
 
-/** What became of each candidate of a batch, for a study to match samples across parsers. */
+/** What became of each candidate of a batch, for what needs the whole corpus: copies, a split, a study's intersection. */
 export interface Roll {
   /** Of the samples that were written, in order. */
   readonly ids: string[];
   readonly labels: string[];
-  /** What `countTree` gives, for one sample after another. */
+  /** Where each one's source is among the batch's files. */
+  readonly sources: number[];
+  /** What `countTree` gives, for one sample after another. Only a study has them. */
   readonly treeCounts: number[];
+  /** One after another, where copies are dropped. */
+  readonly sketches: Uint8Array;
+  readonly sketchEnds: number[];
   /** By id: the filter's name, or the label's reason. */
   readonly dropped: Map<string, string>;
 }
 
-export function emptyRoll(): Roll {
-  return { ids: [], labels: [], treeCounts: [], dropped: new Map() };
-}
+export class RollKeeper {
+  private readonly sketches = new ByteWriter();
+  private readonly roll: Omit<Roll, "sketches"> = {
+    ids: [],
+    labels: [],
+    sources: [],
+    treeCounts: [],
+    sketchEnds: [],
+    dropped: new Map(),
+  };
 
-export function enrol(roll: Roll, { id, label, tree, tokens }: Sample): void {
-  roll.ids.push(id);
-  roll.labels.push(label);
-  roll.treeCounts.push(...countTree(tree, tokens));
+  constructor(
+    private readonly measuresTrees: boolean,
+    private readonly copies: CopyKind | undefined,
+  ) {}
+
+  enrol({ id, label, tree, tokens }: Sample, source: number, plainTree: () => Tree): void {
+    const { roll } = this;
+    roll.ids.push(id);
+    roll.labels.push(label);
+    roll.sources.push(source);
+    if (this.measuresTrees) roll.treeCounts.push(...countTree(tree, tokens));
+    if (!this.copies) return;
+    writeSketch(plainTree(), this.sketches, this.copies);
+    roll.sketchEnds.push(this.sketches.length);
+  }
+
+  drop(id: string, reason: string): void {
+    this.roll.dropped.set(id, reason);
+  }
+
+  finish(): Roll {
+    return { ...this.roll, sketches: new Uint8Array(this.sketches.drain()) };
+  }
 }

@@ -1,12 +1,14 @@
 import { SkipError } from "../core/errors.js";
 import type { Skipped } from "../dataset/metadata.js";
-import type { Origin, Sample } from "../dataset/sample.js";
+import type { Sample } from "../dataset/sample.js";
 import type { Parser } from "../parsers/parser.js";
 import { openParser, type Notices } from "../parsers/registry.js";
 import { TokenTable } from "../tree/token-table.js";
 import type { Settings } from "./config/types.js";
-import { parseFile, parseSource, type ParsedFile } from "./parsed-file.js";
+import { parseSource, type ParsedFile } from "./parsed-file.js";
+import { parserFor, standInWarning } from "./parser-choice.js";
 import { Sampler, type Dropped } from "./sampler.js";
+import type { Parsable } from "./sources/source.js";
 import { loadSteps, type Steps } from "./steps.js";
 
 /** What became of a function or a file. */
@@ -16,41 +18,42 @@ export type Mined = { readonly sample: Sample } | { readonly skipped: Skipped } 
 export class SampleMiner {
   private constructor(
     private readonly settings: Settings,
-    private readonly steps: Steps,
+    readonly steps: Steps,
     private readonly language: string,
     private readonly parser: Parser,
+    private readonly unitOfRows?: "function" | "file",
   ) {}
 
-  /** Close it when done. */
-  static async open(settings: Settings, language: string, notices: Notices): Promise<SampleMiner> {
+  /** Close it when done. Under a label of rows, a file is cut into `unitOfRows`. */
+  static async open(
+    given: Settings,
+    language: string,
+    notices: Notices,
+    unitOfRows?: "function" | "file",
+  ): Promise<SampleMiner> {
+    const settings = { ...given, parser: parserFor(given, language) };
+    const standIn = standInWarning(given, language);
+    if (standIn) notices.onWarning?.(standIn);
     const steps = await loadSteps(settings);
     const parser = await openParser(settings.parser.name, language, settings.parser, notices);
-    return new SampleMiner(settings, steps, language, parser);
+    return new SampleMiner(settings, steps, language, parser, unitOfRows);
   }
 
   get parserVersion(): string {
     return this.parser.version;
   }
 
-  mineFile(source: Origin & { readonly file: string }, withFilters: boolean): Promise<Mined[]> {
-    return this.mine(source, parseFile(source.file, this.parser, this.settings), withFilters);
-  }
-
-  mineText(code: string): Promise<Mined[]> {
-    const text = code.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
-    const source = { file: "code", path: "code", project: null, language: this.language };
-    return this.mine(source, parseSource({ text, hasBadBytes: false }, this.parser, this.settings), false);
+  mineText(text: string): Promise<Mined[]> {
+    const origin = { file: "code", path: "code", project: null, language: this.language };
+    return this.mine({ ...origin, content: { text, hasBadBytes: false }, row: { id: null, label: null } }, false);
   }
 
   close(): Promise<void> {
     return this.parser.close();
   }
 
-  private async mine(
-    source: Origin & { readonly file: string },
-    parsing: Promise<ParsedFile>,
-    withFilters: boolean,
-  ): Promise<Mined[]> {
+  /** Unless `asMined`, no filter applies, and code that has no docstring or label gives a sample too. */
+  async mine(source: Parsable, asMined: boolean): Promise<Mined[]> {
     const { settings } = this;
     const { path } = source;
     const skip = (error: unknown, id?: string): Mined => {
@@ -59,12 +62,14 @@ export class SampleMiner {
     };
     let parsed: ParsedFile;
     try {
-      parsed = await parsing;
+      parsed = await parseSource(source, this.parser, settings);
     } catch (error) {
       return [skip(error)];
     }
-    const steps = withFilters ? this.steps : { ...this.steps, filters: [] };
-    const sampler = new Sampler({ settings, steps, tokens: new TokenTable(settings.normalization) }, source, parsed);
+    const steps = asMined ? this.steps : { ...this.steps, filters: [] };
+    const unit = steps.label.step.unit === "row" && !source.row ? this.unitOfRows : undefined;
+    const tokens = new TokenTable(settings.normalization);
+    const sampler = new Sampler({ settings, steps, tokens, unit, isQuestion: !asMined }, source, parsed);
     const results = sampler.candidates().map((candidate): Mined => {
       try {
         const sample = sampler.sample(candidate);

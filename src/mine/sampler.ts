@@ -1,22 +1,17 @@
-import { SkipError, TreemillError } from "../core/errors.js";
-import type { Origin, Sample } from "../dataset/sample.js";
-import { findNameUses } from "../parsers/name-uses.js";
-import { splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
+import { SkipError } from "../core/errors.js";
+import type { Sample } from "../dataset/sample.js";
+import { findNameUses, maskOf, type Mask } from "../parsers/name-uses.js";
 import { compress } from "../tree/compress.js";
 import { escapeLabel } from "../tree/escape.js";
 import { DROP, project } from "../tree/projection.js";
 import type { TokenTable } from "../tree/token-table.js";
 import type { Tree } from "../tree/tree.js";
+import { findCandidates, type Candidate } from "./candidates.js";
 import type { Settings } from "./config/types.js";
-import type { Labelled, LabelResult } from "./labels/label.js";
+import type { Label, Labelled, LabelResult } from "./labels/label.js";
 import type { ParsedFile } from "./parsed-file.js";
+import type { Parsable } from "./sources/source.js";
 import { stepFailure, type Steps } from "./steps.js";
-
-/** A function or a whole file, on its way to becoming a sample. */
-export interface Candidate {
-  readonly id: string;
-  readonly function: FunctionInfo | null;
-}
 
 export interface Dropped {
   /** The filter's name, or the label's reason. */
@@ -24,46 +19,41 @@ export interface Dropped {
 }
 
 export interface SamplerSetup {
+  /** With the parser's settings for the source's language. */
   readonly settings: Settings;
   readonly steps: Steps;
   readonly tokens: TokenTable;
+  /** In place of the label's own. */
+  readonly unit?: Label["unit"];
+  /** The sample is for a model to answer, so it may lack a label that is no part of the code. */
+  readonly isQuestion?: boolean;
 }
 
 /** Makes the samples of one file: split, label, project, filter, compress. */
 export class Sampler {
   private readonly actions: Uint8Array;
+  private plainActions?: Uint8Array;
 
   constructor(
     private readonly setup: SamplerSetup,
-    private readonly source: Origin & { readonly file: string },
+    private readonly source: Parsable,
     private readonly parsed: ParsedFile,
   ) {
     this.actions = parsed.syntax.actions(parsed.tree, setup.settings.parser);
   }
 
   candidates(): Candidate[] {
-    const { path } = this.source;
-    const { tree, syntax, lines } = this.parsed;
-    if (this.setup.steps.label.step.unit === "file") return [{ id: path, function: null }];
-    return splitFunctions(tree, syntax).map((info) => {
-      if (info.name !== "" && tree.start[info.nameNode.index] === tree.end[info.nameNode.index]) {
-        throw new TreemillError(
-          `The parser gave no range for the name "${info.name}" in ${path}. Labels of functions need ranges.`,
-        );
-      }
-      const { l, c } = lines.position(tree.start[info.nameNode.index]);
-      return { id: `${path}:${l}:${c}`, function: info };
-    });
+    return findCandidates(this.setup.unit ?? this.setup.steps.label.step.unit, this.source, this.parsed);
   }
 
   /** Throws a SkipError for a candidate that is damaged. */
   sample(candidate: Candidate): Sample | Dropped {
     const { settings, tokens } = this.setup;
     const { path, project, language } = this.source;
-    const root = candidate.function?.node.index ?? 0;
+    const { root } = candidate;
     const encodingError = this.parsed.encodingErrorIn(root);
     if (encodingError) throw new SkipError("encoding", encodingError);
-    const syntaxError = this.parsed.syntaxErrorIn(root);
+    const syntaxError = this.parsed.syntaxErrorIn(candidate.functions ? 0 : root);
     if (syntaxError && settings.parser.onSyntaxError !== "keep") throw new SkipError("syntax error", syntaxError);
 
     const labelled = this.label(candidate);
@@ -75,7 +65,7 @@ export class Sampler {
       path,
       project,
       language,
-      tree: this.project(root, candidate.function, labelled),
+      tree: this.project(candidate, labelled),
       hidden: this.hiddenIn(root, labelled),
       function: candidate.function,
       hasSyntaxError: syntaxError !== undefined,
@@ -85,27 +75,40 @@ export class Sampler {
     return this.filter(sample) ?? (settings.compressBeforeSaving ? { ...sample, tree: compress(sample.tree) } : sample);
   }
 
+  /** The code as the search for copies sees it, whatever the config keeps: unmasked, with no comment or delimiter. */
+  plainTree({ root }: Candidate): Tree {
+    const { tree, syntax } = this.parsed;
+    this.plainActions ??= syntax.actions(tree, { punctuation: "drop", comments: "drop" });
+    return project(tree, root, this.plainActions);
+  }
+
   private label({ id, function: info }: Candidate): Labelled | Dropped {
     const { step, options } = this.setup.steps.label;
-    const { path, project, language, file } = this.source;
+    const { path, project, language, file, row } = this.source;
+    const { tree: fileTree, syntax } = this.parsed;
     try {
-      return checkLabel(
-        step.label(
-          { path, project, language, file, fileTree: this.parsed.tree, syntax: this.parsed.syntax, function: info },
-          options,
-        ),
+      const labelled = checkLabel(
+        step.label({ path, project, language, file, row, fileTree, syntax, function: info }, options),
       );
+      const isUnknown = "drop" in labelled && this.setup.isQuestion && step.canBeAbsent;
+      return isUnknown ? { label: "", mask: maskOf(options.mask) } : labelled;
     } catch (error) {
       throw stepFailure(step, id, error);
     }
   }
 
-  private project(root: number, info: FunctionInfo | null, { mask, hide = [] }: Labelled): Tree {
+  private maskedNodes({ function: info, functions }: Candidate, mask: Mask): number[] {
+    const { syntax } = this.parsed;
+    if (!functions) return info ? findNameUses(info, syntax, mask) : [];
+    return functions.flatMap((each) => findNameUses(each, syntax, mask)).sort((one, other) => one - other);
+  }
+
+  private project(candidate: Candidate, { mask, hide = [] }: Labelled): Tree {
     const { actions } = this;
-    const masked = info && mask ? findNameUses(info, this.parsed.syntax, mask) : [];
+    const masked = mask ? this.maskedNodes(candidate, mask) : [];
     const usual = hide.map((node) => actions[node]);
     for (const node of hide) actions[node] = DROP;
-    const tree = project(this.parsed.tree, root, actions, masked);
+    const tree = project(this.parsed.tree, candidate.root, actions, masked);
     hide.forEach((node, at) => (actions[node] = usual[at]));
     return tree;
   }
@@ -125,6 +128,7 @@ export class Sampler {
 
   private filter(sample: Sample): Dropped | undefined {
     for (const { step, options } of this.setup.steps.filters) {
+      if (step.needsFunction && !sample.function) return { drop: "not one function" };
       try {
         const verdict: unknown = step.keep(sample, options);
         if (verdict instanceof Promise) throw new Error("keep() must not be async");

@@ -1,21 +1,26 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { SkipError, TreemillError, UsageError } from "../core/errors.js";
+import { findNamed } from "../core/names.js";
 import { suggest } from "../core/suggest.js";
 import { contextSpeller } from "../dataset/as-stored.js";
 import type { Sample } from "../dataset/sample.js";
 import type { StoredContext } from "../dataset/storage.js";
 import { findContexts, isPathStorage } from "../dataset/storages/path-storage.js";
-import { languageOf } from "../languages/registry.js";
-import { languagesFor, openParser, type Notices } from "../parsers/registry.js";
+import { languageOf, languages as builtInLanguages } from "../languages/registry.js";
+import { openParser, type Notices } from "../parsers/registry.js";
 import { TokenTable } from "../tree/token-table.js";
+import type { Candidate } from "./candidates.js";
 import { resolveSettings } from "./config/resolve.js";
 import type { Settings, SettingsInput } from "./config/types.js";
 import { functionName } from "./labels/function-name.js";
 import { fileName } from "./labels/path-labels.js";
-import { parseFile } from "./parsed-file.js";
-import { Sampler, type Candidate } from "./sampler.js";
+import { labels } from "./labels/registry.js";
+import { parseSource } from "./parsed-file.js";
+import { languagesFor, parserFor } from "./parser-choice.js";
+import { Sampler, type SamplerSetup } from "./sampler.js";
 import { checkSource } from "./sources/read-source.js";
+import type { Steps } from "./steps.js";
 
 export interface ShowOptions extends Notices {
   /** The functions of this name, or the innermost one on this line. Without it, the whole file. */
@@ -34,32 +39,25 @@ export interface Shown {
 /** A file or its functions as mining would see them, but with no filter, and whatever syntax errors they have. */
 export async function show(file: string, options: ShowOptions = {}): Promise<Shown[]> {
   const configured = await resolveSettings(options.config ?? {});
-  const settings: Settings = { ...configured, parser: { ...configured.parser, onSyntaxError: "keep" } };
   if (!existsSync(file)) throw new UsageError(`There is no file ${file}.`);
-  const languages = languagesFor(settings.parser);
-  const language = languageOf(file, languages)?.name;
-  if (!language) {
-    const extensions = languages.flatMap((known) => known.extensions).join(", ");
-    throw new UsageError(`${file} is not a source file that treemill knows. It reads ${extensions}.`);
-  }
+  const language = languageToShow(file, configured);
+  const settings: Settings = { ...configured, parser: { ...parserFor(configured, language), onSyntaxError: "keep" } };
 
-  const mask = settings.label.mask ?? "recursive";
-  const label =
-    options.function === undefined
-      ? { step: fileName, options: { name: fileName.name } }
-      : { step: functionName, options: { name: functionName.name, mask, constructors: true } };
-  const setup = {
+  const setup: SamplerSetup = {
     settings,
-    steps: { label, filters: [], storages: [] },
+    steps: { label: labelToShow(settings, options.function !== undefined), filters: [], storages: [] },
     tokens: new TokenTable(settings.normalization),
+    unit: options.function === undefined ? "file" : "function",
+    isQuestion: true,
   };
   const parser = await openParser(settings.parser.name, language, settings.parser, options);
   try {
     checkSource(file, settings.limits.maxFileBytes);
-    const parsed = await parseFile(file, parser, settings);
+    const source = { file: resolve(file), path: basename(file), project: null, language };
+    const parsed = await parseSource(source, parser, settings);
     const syntaxError = parsed.syntaxErrorIn(0);
     if (syntaxError) options.onWarning?.(`${file}, ${syntaxError}`);
-    const sampler = new Sampler(setup, { file: resolve(file), path: basename(file), project: null, language }, parsed);
+    const sampler = new Sampler(setup, source, parsed);
     const lineOf = (offset: number): number => parsed.lines.position(offset).l;
     return choose(sampler.candidates(), options.function, lineOf, file).map((candidate) => {
       const sample = sampler.sample(candidate) as Sample;
@@ -70,6 +68,29 @@ export async function show(file: string, options: ShowOptions = {}): Promise<Sho
   } finally {
     await parser.close();
   }
+}
+
+/** The config's own where that gives every function a sample, as `docstring` then does. */
+function labelToShow({ label }: Settings, isFunction: boolean): Steps["label"] {
+  if (!isFunction) return { step: fileName, options: { name: fileName.name } };
+  const step = findNamed(label.name, labels);
+  if (step?.canBeAbsent) return { step, options: label };
+  return {
+    step: functionName,
+    options: { name: functionName.name, mask: label.mask ?? "recursive", constructors: true },
+  };
+}
+
+/** By its extension, or else the one language that the config names. */
+function languageToShow(file: string, settings: Settings): string {
+  const languages = languagesFor(settings);
+  const named = settings.parser.languages?.length === 1 ? languages[0] : undefined;
+  const language = languageOf(file, languages) ?? named ?? languageOf(file, builtInLanguages);
+  if (language) return language.name;
+  const extensions = [...new Set(languages.flatMap((known) => known.extensions))].join(", ");
+  throw new UsageError(
+    `${file} is not a source file that treemill knows. It reads ${extensions}. Name its language with --language.`,
+  );
 }
 
 function choose(

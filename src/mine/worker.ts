@@ -1,20 +1,21 @@
 import { workerData } from "node:worker_threads";
+import { UsageError } from "../core/errors.js";
 import { BatchMiner } from "./batch-miner.js";
 import type { Outcome, Task, WorkerSetup } from "./pool.js";
 import { loadSteps } from "./steps.js";
 import { atShutdown } from "./shutdown.js";
 
-const { settings, shutdown, keepsRoll } = workerData as WorkerSetup;
+const { settings, shutdown, measuresTrees } = workerData as WorkerSetup;
 let miner: BatchMiner | undefined;
 
 export default async function mineBatch({ batch, memory }: Task): Promise<Outcome> {
   try {
     if (!miner) {
-      const created = (miner = new BatchMiner(settings, await loadSteps(settings), keepsRoll));
+      const created = (miner = new BatchMiner(settings, await loadSteps(settings), measuresTrees));
       atShutdown(shutdown, () => created.close());
     }
     return await miner.mine(batch, memory);
   } catch (failure) {
-    return { failure };
+    return { failure, isUsage: failure instanceof UsageError };
   }
 }

@@ -5,6 +5,11 @@ import type { Syntax } from "./syntax.js";
 export const masks = ["declaration", "recursive", "all"] as const;
 export type Mask = (typeof masks)[number];
 
+/** What a label's `mask` option asks for, which may be `none` or absent. */
+export function maskOf(option: unknown): Mask | undefined {
+  return masks.find((mask) => mask === option);
+}
+
 /** The nodes of the file's tree where a function's name shows, as far as `mask` reaches, ascending. */
 export function findNameUses(info: FunctionInfo, syntax: Syntax, mask: Mask): number[] {
   const { tree, index: root } = info.node;

@@ -1,8 +1,6 @@
 import { TreemillError, UsageError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
 import type { OptionValues } from "../core/step.js";
-import type { Language } from "../languages/language.js";
-import { languages } from "../languages/registry.js";
 import { cacheFolder } from "../runtime/cache.js";
 import { antlr } from "./antlr/definition.js";
 import { chevrotain } from "./chevrotain/definition.js";
@@ -36,13 +34,20 @@ export function listParsers(): ParserPair[] {
 }
 
 export function findParser(name: string, language: string, options: OptionValues): ParserDefinition {
-  const candidates = parsers.filter(
+  const parser = findNamed(name, parsersOf(language, options));
+  if (parser) return parser;
+  throw new UsageError(noSuchPair(name, language, options));
+}
+
+export function parsersOf(language: string, options: OptionValues): ParserDefinition[] {
+  return parsers.filter(
     (parser) => parser.languages.includes(language) || parser.ownLanguage?.(options)?.name === language,
   );
-  const parser = findNamed(name, candidates);
-  if (parser) return parser;
-  const others = candidates.map((candidate) => candidate.name).join(", ") || "none";
-  throw new UsageError(`There is no parser "${name}" for ${language}. The parsers for ${language} are: ${others}.`);
+}
+
+export function noSuchPair(name: string, language: string, options: OptionValues): string {
+  const others = parsersOf(language, options).map((parser) => parser.name);
+  return `There is no parser "${name}" for ${language}. The parsers for ${language} are: ${others.join(", ") || "none"}.`;
 }
 
 export function fillsHeap(name: string): boolean {
@@ -66,7 +71,7 @@ export async function prepareParser(
   let status = parser.status(language, options);
   if (!status.ready && parser.install) {
     notices.onNotice?.(`Setting up ${parser.name} (${status.version}) in ${cacheFolder()}. This is done once.`);
-    await parser.install(options);
+    await parser.install(options, language);
     status = parser.status(language, options);
   }
   if (!status.ready) throw new TreemillError(status.notice ?? `${parser.name} is not ready for ${language}.`);
@@ -82,12 +87,4 @@ export async function openParser(
   notices: Notices = {},
 ): Promise<Parser> {
   return (await prepareParser(name, language, options, notices)).open(language, options);
-}
-
-/** The languages that a config's `parser` section asks for. */
-export function languagesFor(
-  options: OptionValues & { readonly name: string; readonly languages: readonly string[] | null },
-): readonly Language[] {
-  const own = findNamed(options.name, parsers)?.ownLanguage?.(options);
-  return own ? [own] : languages.filter(({ name }) => options.languages?.includes(name) ?? true);
 }

@@ -11,7 +11,7 @@ export interface Component {
 export const parserComponents: readonly Component[] = [
   { name: "native", otherNames: ["tree_sitter"], install: () => setUpAddon("inCache") },
   ...parsers.flatMap((parser) => {
-    const install = parser.install?.bind(parser, {});
-    return install ? [{ name: parser.name, otherNames: parser.otherNames, install }] : [];
+    const install = parser.install?.bind(parser);
+    return install ? [{ name: parser.name, otherNames: parser.otherNames, install: () => install({}) }] : [];
   }),
 ];

@@ -1,11 +1,12 @@
 import { ByteWriter, int32sOf } from "../core/bytes.js";
-import { NO_TOKEN, SOURCE_TOKEN, type Tree } from "../tree/tree.js";
+import { Random } from "../core/random.js";
+import { NO_TOKEN, SOURCE_TOKEN, type NodeNames, type Tree } from "../tree/tree.js";
 import { TokenBag } from "./token-bag.js";
 
 /*
  * A sketch is what the search for copies needs of one sample, as 32-bit integers:
  *
- *     two        a 64-bit hash of the token sequence
+ *     two        a 64-bit hash of the token sequence, and of a tree's shape and types
  *     one        how many tokens it has
  *     one        how many distinct ones
  *     the set    a hash of each distinct token, those that occur more than once first
@@ -33,18 +34,32 @@ const sequenceHash = new Int32Array(HASH_LENGTH);
 
 /** Appends the sketch of a tree's tokens, as they are spelled. Read it back through `int32sOf`. */
 export function writeSketch(tree: Tree, out: ByteWriter, kind: CopyKind = "near"): void {
-  const { text, token, start, end, nodeCount } = tree;
+  const { text, type, size, token, start, end, nodeCount } = tree;
+  const typeHashes = hashTypes(tree.names);
   begin(nodeCount);
   for (let node = 0; node < nodeCount; node++) {
+    // With no delimiters, `(a + b) * c` has the tokens of `a + b * c`, and `a.b` those of `a[b]`.
+    sequenceHash[0] = mix(sequenceHash[0] + typeHashes[type[node]] + size[node]);
+    sequenceHash[1] = mix(sequenceHash[1] ^ typeHashes[type[node]]) + size[node];
     if (token[node] === SOURCE_TOKEN) addToken(text, start[node], end[node]);
     else if (token[node] !== NO_TOKEN) addString(tree.tokenOf(node) as string);
   }
   finish(out, kind);
 }
 
+const hashesOfTypes = new WeakMap<NodeNames, number[]>();
+
+/** By name, since a type's number may differ from one worker to the next. */
+function hashTypes(names: NodeNames): number[] {
+  const hashes = hashesOfTypes.get(names) ?? [];
+  hashesOfTypes.set(names, hashes);
+  for (const name of names.types.names.slice(hashes.length)) hashes.push(new Random(0, name).below(2 ** 30));
+  return hashes;
+}
+
 const scratch = new ByteWriter();
 
-/** The sketch that a tree with these tokens has. */
+/** A near copy of a tree with these tokens, and an exact one of another such list only. */
 export function sketchTokens(tokens: readonly string[], kind: CopyKind = "near"): Int32Array {
   begin(tokens.length);
   for (const token of tokens) addString(token);

@@ -65,7 +65,7 @@ describe("mine", () => {
     const [plain, verbose] = [[], ["--verbose"]].map((flags) =>
       treemill(["mine", ".", "-o", "out", ...flags], { cwd }),
     );
-    expect([plain.status, plain.stderr]).toEqual([1, 'error: No sample came out: there is no .java file in ".".\n']);
+    expect([plain.status, plain.stderr]).toEqual([1, 'error: No sample came out: there is no source file in ".".\n']);
     expect(verbose.stderr).toMatch(/^ {4}at /m);
   });
 

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { parseString } from "fast-csv";
+import { parse } from "csv-parse/sync";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { sources } from "../models/corpus.js";
@@ -69,7 +69,7 @@ test("the page shows everything in Chromium, offline, and source text stays text
 test("the tables have the report's figures, and no cell is a formula", async () => {
   const bench = workbench({ '=1+1;=2,"x".java': "class A { void set() { a(); } int get() { return 1; } }" });
   const { report } = await bench.run({ parsers: [compressed, picky] });
-  const table = (name) => collect(parseString(bench.read("tables", name), { headers: true }));
+  const table = (name) => parse(bench.read("tables", name), { columns: true });
   expect(readdirSync(join(bench.outputDir, "tables"))).toEqual([
     "histograms.csv",
     "losses.csv",

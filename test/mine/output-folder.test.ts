@@ -53,7 +53,7 @@ test("a run that fails leaves the old dataset whole", async () => {
   const out = folder();
   await run(out);
   await expect(run(out, { storage: "nothing" }, force)).rejects.toThrow();
-  await expect(run(out, { inputDir: folder() }, force)).rejects.toThrow(/no .java file/);
+  await expect(run(out, { inputDir: folder() }, force)).rejects.toThrow(/no source file/);
   await expect(run(out, { filters: [{ name: "by tree size", maxTreeSize: 1 }] }, force)).rejects.toThrow(/No sample/);
   writeFileSync(join(out, "java/tokens.csv"), "");
   await expect(run(out, { storage: "code2vec" }, force)).rejects.toThrow(/tokens.csv is in the way/);

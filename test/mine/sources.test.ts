@@ -2,16 +2,21 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findSources } from "../../src/mine/sources/find-sources.js";
 import { languages } from "../../src/languages/registry.js";
-import { folder } from "../support.js";
+import { Inputs } from "../../src/mine/sources/inputs.js";
+import { collect, folder } from "../support.js";
 
 const withFiles = (...names) => folder(Object.fromEntries(names.map((name) => [name, "class A {}"])));
-const find = (...inputs) => findSources(inputs, languages, 100);
+async function findWith(options, ...paths) {
+  const usual = { languages, maxFileBytes: 100, encoding: "utf-8", include: [], exclude: [], columns: {} };
+  const inputs = await Inputs.open(paths, { ...usual, ...options });
+  return { files: await collect(inputs.sources()), ...inputs.leftovers };
+}
+const find = (...paths) => findWith({}, ...paths);
 const placed = ({ files }) => files.map(({ holdout, project, path }) => `${holdout} ${project} ${path}`);
 
-test("three holdout folders, by any of their names, split the dataset", () => {
-  const sources = find(
+test("three holdout folders, by any of their names, split the dataset", async () => {
+  const sources = await find(
     withFiles("Training/p/x/A.java", "validation/B.JAVA", "test/q/C.java", "extra/D.java", "test/notes.txt"),
   );
   expect(placed(sources)).toEqual([
@@ -23,19 +28,21 @@ test("three holdout folders, by any of their names, split the dataset", () => {
   expect(sources.otherFiles).toBe(1);
 });
 
-test("a project's own test folder is no holdout", () => {
-  const sources = find(withFiles("main/A.java", "test/B.java"));
+test("a project's own test folder is no holdout", async () => {
+  const sources = await find(withFiles("main/A.java", "test/B.java"));
   expect(placed(sources)).toEqual(["data main main/A.java", "data test test/B.java"]);
   expect(sources.warnings).toEqual([]);
 });
 
-test("a split that lacks a holdout gets a warning", () => {
-  expect(find(withFiles("train/A.java", "test/B.java")).warnings).toEqual([expect.stringContaining('goes to "data"')]);
+test("a split that lacks a holdout gets a warning", async () => {
+  expect((await find(withFiles("train/A.java", "test/B.java"))).warnings).toEqual([
+    expect.stringContaining('goes to "data"'),
+  ]);
 });
 
-test("with several inputs, paths start with a name that tells them apart", () => {
+test("with several inputs, paths start with a name that tells them apart", async () => {
   const root = withFiles("a/src/A.java", "b/src/A.java", "lib/x/B.java", "C.java");
-  expect(placed(find(...["lib", "b/src", "a/src", "C.java", "lib/x"].map((name) => join(root, name))))).toEqual([
+  expect(placed(await find(...["lib", "b/src", "a/src", "C.java", "lib/x"].map((name) => join(root, name))))).toEqual([
     "data null C.java",
     "data a/src a/src/A.java",
     "data b/src b/src/A.java",
@@ -43,16 +50,16 @@ test("with several inputs, paths start with a name that tells them apart", () =>
   ]);
 });
 
-test("inputs that are themselves the three holdouts split the dataset", () => {
+test("inputs that are themselves the three holdouts split the dataset", async () => {
   const root = withFiles("train/p/A.java", "val/p/A.java", "test/p/A.java");
-  expect(placed(find(...["test", "train", "val"].map((name) => join(root, name))))).toEqual([
+  expect(placed(await find(...["test", "train", "val"].map((name) => join(root, name))))).toEqual([
     "train p train/p/A.java",
     "val p val/p/A.java",
     "test p test/p/A.java",
   ]);
 });
 
-test("links are followed once, and what cannot be read is listed", () => {
+test("links are followed once, and what cannot be read is listed", async () => {
   const root = withFiles("real/A.java", "x.java/B.java");
   symlinkSync(root, join(root, "real/loop"));
   symlinkSync(join(root, "real"), join(root, "alias"));
@@ -62,7 +69,7 @@ test("links are followed once, and what cannot be read is listed", () => {
   symlinkSync("Self.java", join(root, "Self.java"));
   mkdirSync(join(root, "empty.java"));
   spawnSync("mkfifo", [join(root, "Pipe.java")]);
-  const { files, skipped } = find(root);
+  const { files, skipped } = await find(root);
   expect(files.map(({ path }) => path)).toEqual(["outside/C.java", "real/A.java", "x.java/B.java"]);
   expect(skipped.map(({ path, reason }) => `${path} ${reason}`)).toEqual([
     "Broken.java unreadable",
@@ -71,14 +78,64 @@ test("links are followed once, and what cannot be read is listed", () => {
   ]);
 });
 
-test("a split made of links keeps its names, and a dangling one is listed", () => {
+test("a split made of links keeps its names, and a dangling one is listed", async () => {
   const root = withFiles("repos/p/A.java", "repos/q/B.java.in", "train/notes.txt", "test/notes.txt");
   symlinkSync("../repos/p", join(root, "train/p"));
   symlinkSync("../repos/q", join(root, "test/q"));
   symlinkSync("B.java.in", join(root, "repos/q/B.java"));
   symlinkSync("nowhere", join(root, "val"));
-  const sources = find(root);
+  const sources = await find(root);
   expect(placed(sources)).toEqual(["train p train/p/A.java", "test q test/q/B.java"]);
   expect(sources.skipped).toEqual([{ path: "val", reason: "unreadable", message: "it is a broken link" }]);
-  expect(find(join(root, "train"), join(root, "test")).warnings).toEqual([expect.stringContaining('goes to "data"')]);
+  expect((await find(join(root, "train"), join(root, "test"))).warnings).toEqual([
+    expect.stringContaining('goes to "data"'),
+  ]);
+});
+
+const project = [
+  "a/A.java",
+  "a/test/ATest.java",
+  "b/B.java",
+  "b/gen/G.java",
+  "test/T.java",
+  ".git/x.py",
+  "b/node_modules/m/i.js",
+];
+
+test.each([
+  [{}, "A ATest B G T"],
+  [{ exclude: ["test"] }, "A B G"],
+  [{ exclude: ["/test/"] }, "A ATest B G"],
+  [{ exclude: ["*Test.java", "./b/gen"] }, "A B T"],
+  [{ exclude: ["b\\gen"] }, "A ATest B T"],
+  [{ include: ["b"] }, "B G"],
+  [{ include: ["**/{a,b}/*.java"], exclude: ["A.java"] }, "B"],
+  [{ include: ["*.java", "node_modules"] }, "A ATest B G i T"],
+])("the patterns %j take %s", async (patterns, names) => {
+  const { files, warnings } = await findWith(patterns, withFiles(...project));
+  expect(files.map(({ path }) => /(\w+)\.\w+$/.exec(path)[1]).join(" ")).toBe(names);
+  expect(warnings).toEqual([]);
+});
+
+test("what patterns leave out is counted, and one that matches nothing gets a warning", async () => {
+  const { excluded, warnings } = await findWith({ exclude: ["gen", "tset"] }, withFiles(...project));
+  expect(excluded).toBe(3);
+  expect(warnings).toEqual([expect.stringContaining('"tset" of exclude')]);
+});
+
+test("node_modules is read when it is the input, and a pattern names inputs", async () => {
+  const root = withFiles(...project);
+  expect(placed(await find(join(root, "b/node_modules")))).toEqual(["data m m/i.js"]);
+  expect(placed(await find(join(root, "*/?.java")))).toEqual([
+    "data null A.java",
+    "data null B.java",
+    "data null T.java",
+  ]);
+});
+
+test("a header is C or C++, as the files around it are", async () => {
+  const root = withFiles("one/src/a.c", "one/include/a.h", "two/src/b.cc", "two/include/b.h");
+  const languagesOf = ({ files }) => files.filter(({ path }) => path.endsWith(".h")).map(({ language }) => language);
+  expect(languagesOf(await find(root))).toEqual(["c", "cpp"]);
+  expect(languagesOf(await find(join(root, "two/include")))).toEqual(["c"]);
 });

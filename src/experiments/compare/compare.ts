@@ -4,6 +4,7 @@ import { UsageError } from "../../core/errors.js";
 import { ownPackage } from "../../core/package.js";
 import { suggest } from "../../core/suggest.js";
 import type { Manifest } from "../../dataset/manifest.js";
+import { pathOf } from "../../mine/sources/named-inputs.js";
 import { STUDY_FORMAT_VERSION, type StudyReport } from "../../report/study/types.js";
 import { writeReport } from "../../report/study/write-report.js";
 import { replaceFile } from "../../runtime/replace-file.js";
@@ -31,7 +32,7 @@ export async function compare(written: StudyInput | Study, options: CompareOptio
   const study = await resolveStudy(written);
   checkNamed(options.remine ?? [], study);
   const folder = new StudyFolder(study.outputDir);
-  const input = new Corpus(study);
+  const input = await Corpus.open(study);
   const warnings = new Set<string>();
   const onWarning = (warning: string): void => {
     if (!warnings.has(warning)) options.onWarning?.(warning);
@@ -39,7 +40,8 @@ export async function compare(written: StudyInput | Study, options: CompareOptio
   };
   const context = { ...options, onWarning, study, input, folder };
   input.warnings.forEach(onWarning);
-  checkHoldouts(context, (holdout) => input.batches.some((batch) => batch.holdout === holdout), "no file is");
+  if (!study.parsers[0].config.split)
+    checkHoldouts(context, (holdout) => input.batches.some((batch) => batch.holdout === holdout), "no file is");
   const parsers = await planParsers(context);
   try {
     await folder.take(parsers.map(({ name }) => name));
@@ -85,7 +87,7 @@ async function runSteps(
   const parsers: MinedParser[] = [];
   for (const parser of planned) parsers.push(await mineWith(parser, context));
 
-  const intersection = intersect(parsers, input.batches);
+  const intersection = await intersect(parsers, input.batches, (warning) => onWarning?.(warning));
   const { ids, shares, holdouts, fromAnyParser } = intersection;
   const losses = shares.map(({ lost, lostAlone }) => summarizeLosses(lost, lostAlone, ids.length));
   if (ids.length === 0) throw nothingInCommon(parsers, losses);
@@ -94,7 +96,7 @@ async function runSteps(
 
   const manifests: Manifest[] = [];
   for (const [at, parser] of parsers.entries())
-    manifests.push(await writeCommonDataset(parser, shares[at], intersection.key, context));
+    manifests.push(await writeCommonDataset(parser, shares[at], intersection, context));
   const example = await drawExample(parsers, intersection, context);
   const runs = await trainAll(manifests, context);
   for (const warning of trainingWarnings(runs)) onWarning?.(warning);
@@ -107,7 +109,7 @@ async function runSteps(
   const figures = {
     formatVersion: STUDY_FORMAT_VERSION,
     versions: { treemill: ownPackage.version, node: process.versions.node },
-    input: { paths: study.input, files: input.sources.files.length, bytes: input.bytes },
+    input: { paths: study.input.map(pathOf), files: input.files.length, bytes: input.bytes },
     unit: manifests[0].unit,
     samples: { common: ids.length, fromAnyParser, holdouts },
     parsers: parsers.map(({ name, version, config, speed, samples }, at) => ({

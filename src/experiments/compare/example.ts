@@ -1,6 +1,6 @@
 import { storedToken, type Sample } from "../../dataset/sample.js";
 import { SampleMiner } from "../../mine/sample-miner.js";
-import type { Source } from "../../mine/sources/find-sources.js";
+import type { Source } from "../../mine/sources/source.js";
 import type { DrawnTree, Example } from "../../report/study/types.js";
 import { measureTrees } from "../../tree/metrics.js";
 import { NO_TOKEN } from "../../tree/tree.js";
@@ -26,9 +26,8 @@ export async function drawExample(
   context: StudyContext,
 ): Promise<Example | null> {
   const id = chooseExample(intersection, context);
-  const source = context.input.sources.files.find(
-    ({ path }) => path === id || path === id.replace(/:\d+:\d+$/, ""),
-  ) as Source;
+  const source = intersection.sources[intersection.ids.indexOf(id)];
+  let loaded: Source | undefined;
   const drawings: Drawing[] = [];
   for (const parser of parsers) {
     context.signal?.throwIfAborted();
@@ -36,7 +35,8 @@ export async function drawExample(
     const key = keyOf(parser.key, id);
     let drawing = readRecord<Drawing>(file);
     if (drawing?.key !== key) {
-      const sample = await mineOne(parser, source, id);
+      loaded ??= (await context.input.load([source]))[0];
+      const sample = await mineOne(parser, loaded, id);
       drawing = sample && { key, label: sample.label, source: sourceOf(sample), tree: draw(parser.name, sample) };
       if (drawing) await writeRecord(file, drawing);
     }
@@ -66,7 +66,7 @@ function chooseExample({ ids, shares }: Intersection, { study, onWarning }: Stud
 
 async function mineOne({ config }: MinedParser, source: Source, id: string): Promise<Sample | undefined> {
   const miner = await SampleMiner.open(config, source.language, {});
-  const results = await miner.mineFile(source, false).finally(() => miner.close());
+  const results = await miner.mine(source, false).finally(() => miner.close());
   return results.flatMap((result) => ("sample" in result ? result.sample : [])).find((sample) => sample.id === id);
 }
 

@@ -1,18 +1,23 @@
 import { createHash } from "node:crypto";
 import { count } from "../../core/counting.js";
-import type { Holdout } from "../../dataset/sample.js";
+import { holdouts as allHoldouts, type Holdout } from "../../dataset/sample.js";
+import { allot, type Allotment } from "../../mine/allot/allotment.js";
+import { Census } from "../../mine/allot/census.js";
+import { isKept } from "../../mine/allot/fates.js";
 import type { Batch } from "../../mine/batches.js";
+import type { Source } from "../../mine/sources/source.js";
+import { readSpool } from "../../mine/spool.js";
+import { loadSteps } from "../../mine/steps.js";
 import { treeMeasures } from "../../tree/metrics.js";
 import { explainer, type Lost } from "./losses.js";
 import type { SpooledRoll } from "./mining-task.js";
 import type { MinedParser } from "./mining.js";
-import { readSpool } from "./spool.js";
 
 /** One parser's part in the intersection. */
 export interface Share {
   /** For each batch, where its common samples are among the parser's own. */
   readonly places: Int32Array[];
-  /** `countTree` of each common sample, end to end. */
+  /** `countTree` of each of the intersection's `ids`, end to end. */
   readonly treeCounts: Int32Array;
   readonly lost: Lost[];
   /** How many of those every other parser has. */
@@ -22,9 +27,15 @@ export interface Share {
 }
 
 export interface Intersection {
-  /** The samples that every parser has, in the first parser's order. */
+  /** The samples that every parser has, in the first parser's order, without the copies that are dropped. */
   readonly ids: readonly string[];
-  /** Stands for `ids`. */
+  /** Of each of those. */
+  readonly sources: readonly Source[];
+  /** With the copies, batch by batch. */
+  readonly idsByBatch: readonly (readonly string[])[];
+  /** The first parser's tokens and labels decide it for all. */
+  readonly allotment: Allotment;
+  /** Stands for the samples and their holdouts. */
   readonly key: string;
   readonly holdouts: Partial<Record<Holdout, number>>;
   readonly fromAnyParser: number;
@@ -35,7 +46,13 @@ export interface Intersection {
 const WIDTH = treeMeasures.length;
 
 /** A sample lies in the same batch under every parser, so this needs one batch of each at a time. */
-export function intersect(parsers: readonly MinedParser[], batches: readonly Batch[]): Intersection {
+export async function intersect(
+  parsers: readonly MinedParser[],
+  batches: readonly Batch[],
+  warn: (message: string) => void,
+): Promise<Intersection> {
+  const [{ config }] = parsers;
+  const census = new Census(config.seed, (await loadSteps(config)).label.step.classOf !== undefined);
   const mostCommon = Math.min(...parsers.map(({ samples }) => samples));
   const shares = parsers.map((): Share => ({
     places: [],
@@ -46,11 +63,11 @@ export function intersect(parsers: readonly MinedParser[], batches: readonly Bat
   }));
   const readers = parsers.map(({ spools }) => readSpool<SpooledRoll>(spools.rolls));
   const ids: string[] = [];
-  const holdouts = {};
-  const hash = createHash("sha256");
+  const idsByBatch: string[][] = [];
+  const sources: Source[] = [];
   let fromAnyParser = 0;
   try {
-    for (const { holdout } of batches) {
+    for (const batch of batches) {
       const rolls = readers.map((reader) => reader.next().value as SpooledRoll);
       const placesById = rolls.map((roll) => new Map(roll.ids.map((id, place) => [id, place])));
       const explainers = rolls.map(explainer);
@@ -60,8 +77,11 @@ export function intersect(parsers: readonly MinedParser[], batches: readonly Bat
         const lacking = [...parsers.keys()].filter((parser) => !placesById[parser].has(id));
         if (lacking.length === 0) common.push(id);
         if (lacking.length === 1) shares[lacking[0]].lostAlone++;
+        const holder = placesById.findIndex((own) => own.has(id));
+        const source = batch.files[rolls[holder].sources[placesById[holder].get(id) as number]];
+        if (lacking.length === 0) sources.push(source);
         for (const parser of lacking)
-          shares[parser].lost.push({ parser: parsers[parser].name, id, ...explainers[parser](id) });
+          shares[parser].lost.push({ parser: parsers[parser].name, id, ...explainers[parser](id, source.path) });
       }
 
       const places = placesById.map((own) => Int32Array.from(common, (id) => own.get(id) as number));
@@ -74,12 +94,31 @@ export function intersect(parsers: readonly MinedParser[], batches: readonly Bat
         });
       }
       for (const id of common) ids.push(id);
-      hash.update(JSON.stringify(common));
-      if (common.length > 0) count(holdouts, holdout, common.length);
+      idsByBatch.push(common);
+      census.add(batch, rolls[0], places[0]);
     }
   } finally {
     for (const reader of readers) reader.return();
   }
-  const trimmed = shares.map((share) => ({ ...share, treeCounts: share.treeCounts.subarray(0, ids.length * WIDTH) }));
-  return { ids, key: hash.digest("hex"), holdouts, fromAnyParser, shares: trimmed };
+
+  const allotment = allot(census, config, warn);
+  const fates = Buffer.concat(allotment.fates);
+  const holdouts = {};
+  for (const fate of fates) if (isKept(fate)) count(holdouts, allHoldouts[fate]);
+  const hash = createHash("sha256").update(fates);
+  for (const common of idsByBatch) hash.update(JSON.stringify(common));
+  const stays = (sample: number): boolean => sample < fates.length && isKept(fates[sample]);
+  return {
+    ids: ids.filter((_, at) => stays(at)),
+    sources: sources.filter((_, at) => stays(at)),
+    idsByBatch,
+    allotment,
+    key: hash.digest("hex"),
+    holdouts,
+    fromAnyParser,
+    shares: shares.map((share) => ({
+      ...share,
+      treeCounts: share.treeCounts.filter((_, at) => stays(Math.floor(at / WIDTH))),
+    })),
+  };
 }

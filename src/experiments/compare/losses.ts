@@ -11,12 +11,15 @@ export interface Lost {
 }
 
 /** Says why a batch has no sample of an id. */
-export function explainer({ dropped, skipped }: SpooledRoll): (id: string) => Pick<Lost, "reason" | "message"> {
+export function explainer({
+  dropped,
+  skipped,
+}: SpooledRoll): (id: string, path: string) => Pick<Lost, "reason" | "message"> {
   const skips = new Map<string, Skipped>(skipped.map((skip) => [skip.id ?? skip.path, skip]));
-  return (id) => {
+  return (id, path) => {
     const drop = dropped.get(id);
     if (drop) return { reason: `dropped: ${drop}` };
-    const skip = skips.get(id) ?? skips.get(id.replace(/:\d+:\d+$/, ""));
+    const skip = skips.get(id) ?? skips.get(path);
     if (!skip) return { reason: "not found" };
     const reason =
       skip.reason === "partly parsed"

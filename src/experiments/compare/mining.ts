@@ -60,7 +60,7 @@ export async function mineWith(parser: PlannedParser, context: StudyContext): Pr
   onStep?.({ ...step, state: "started" });
   folder.forgetMining(parser.name);
   const result = await runTask(
-    { kind: "mine", settings: parser.config, batches: input.batches, spools },
+    { kind: "mine", settings: parser.config, recipe: input.recipe, batchCount: input.batches.length, spools },
     { signal, onProgress: (share, detail) => onStep?.({ ...step, state: "running", share, detail }) },
   ).catch((cause: unknown) => {
     if (!(cause instanceof TreemillError)) throw cause;

@@ -3,6 +3,7 @@ import { messageOf, TreemillError } from "../../core/errors.js";
 import { ownPackage } from "../../core/package.js";
 import { holdouts } from "../../dataset/sample.js";
 import type { Settings } from "../../mine/config/types.js";
+import { parserFor } from "../../mine/parser-choice.js";
 import { SampleMiner } from "../../mine/sample-miner.js";
 import { checkInstalled } from "../../models/backends/registry.js";
 import { PARSER_FAILED } from "../../parsers/parser.js";
@@ -26,7 +27,7 @@ export async function planParsers(context: StudyContext): Promise<PlannedParser[
     try {
       const versions: string[] = [];
       for (const language of languages) {
-        const parser = await prepareParser(config.parser.name, language, config.parser, context);
+        const parser = await prepareParser(parserFor(config, language).name, language, config.parser, context);
         versions.push(parser.status(language, config.parser).version);
       }
       // Node's own version decides the form of a spool.
@@ -36,7 +37,9 @@ export async function planParsers(context: StudyContext): Promise<PlannedParser[
         versions,
         fingerprint(usersFiles(config)),
       ];
-      const parser = { name, config, key: keyOf(input.key, { ...config, numOfThreads: 0 }, program) };
+      // A split is made from the spools, and so is a search for copies under other thresholds.
+      const mining = { ...config, numOfThreads: 0, split: null, deduplicate: config.deduplicate?.name };
+      const parser = { name, config, key: keyOf(input.key, mining, program) };
       if (!keptMining(parser, context)) for (const language of languages) await tryParser(config, language, context);
       planned.push(parser);
     } catch (error) {
@@ -56,12 +59,12 @@ export async function planParsers(context: StudyContext): Promise<PlannedParser[
 
 /** A parser may be installed and still not start, and some start nothing until they get a file. */
 async function tryParser(settings: Settings, language: string, { input }: StudyContext): Promise<void> {
-  const files = input.sources.files.filter((file) => file.language === language);
+  const files = input.files.filter((file) => file.language === language).sort((one, other) => one.bytes - other.bytes);
   const miner = await SampleMiner.open(settings, language, {});
   const failures: string[] = [];
   try {
-    for (const file of files.sort((one, other) => one.bytes - other.bytes).slice(0, TRIAL_FILES)) {
-      const [first] = await miner.mineFile(file, true);
+    for (const file of await input.load(files.slice(0, TRIAL_FILES))) {
+      const [first] = await miner.mine(file, true);
       if (!(first && "skipped" in first && first.skipped.reason === PARSER_FAILED)) return;
       failures.push(`${file.path}: ${first.skipped.message}`);
     }
@@ -85,6 +88,6 @@ export function checkHoldouts({ study }: StudyContext, present: (holdout: string
   const missing = needed.filter((holdout) => !present(holdout));
   if (missing.length === 0) return;
   throw new TreemillError(
-    `Models need train, val and test folders in the input, but ${where} in ${missing.join(" or ")}, only in ${holdouts.filter(present).join(" and ")}. Split the input, or leave out "models" to compare the trees alone.`,
+    `Models need train, val and test folders in the input, but ${where} in ${missing.join(" or ")}, only in ${holdouts.filter(present).join(" and ")}. Split the input, add "split: auto", or leave out "models" to compare the trees alone.`,
   );
 }

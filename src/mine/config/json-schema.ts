@@ -1,8 +1,16 @@
 import { z } from "zod";
 import type { OptionShape, Step } from "../../core/step.js";
-import { parsers } from "../../parsers/registry.js";
+import { parserSteps } from "../parser-choice.js";
 import { builtInSteps } from "../plugins.js";
-import { limitsShape, parserShape, topLevelShape } from "./schema.js";
+import {
+  columnsShape,
+  deduplicateShape,
+  limitsShape,
+  parserShape,
+  splitShape,
+  tableShape,
+  topLevelShape,
+} from "./schema.js";
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
@@ -27,7 +35,9 @@ export function stepSchema(steps: readonly Step[], defaultName?: string, shared:
     const nameSchema = name === defaultName ? z.literal(name).optional() : z.literal([name, ...otherNames]);
     return { description, ...shapeSchema({ name: nameSchema, ...shared, ...options?.(z) }, aliases) };
   });
-  return { anyOf: [{ enum: steps.flatMap(({ name, otherNames = [] }) => [name, ...otherNames]) }, ...mappings] };
+  return {
+    anyOf: [{ enum: [...new Set(steps.flatMap(({ name, otherNames = [] }) => [name, ...otherNames]))] }, ...mappings],
+  };
 }
 
 /** The JSON Schema of a mining config, for editors. It knows the standard spellings only. */
@@ -35,6 +45,7 @@ export function configSchema(): JsonSchema {
   const { labels, filters, storages } = builtInSteps;
   const { properties = {} } = shapeSchema(topLevelShape);
   const about = (key: keyof typeof topLevelShape): JsonSchema => ({ description: topLevelShape[key].description });
+  const input: JsonSchema = { anyOf: [{ type: "string" }, shapeSchema(tableShape)] };
   const storage = { $ref: "#/definitions/storage" };
   return {
     $schema: "http://json-schema.org/draft-07/schema#",
@@ -43,7 +54,22 @@ export function configSchema(): JsonSchema {
     properties: {
       inputDir: { type: "string", description: "The folder to mine." },
       ...properties,
-      parser: { ...about("parser"), ...stepSchema(parsers, "tree_sitter", parserShape) },
+      input: { ...about("input"), anyOf: [input, { type: "array", items: input, minItems: 1 }] },
+      columns: { ...about("columns"), ...shapeSchema(columnsShape) },
+      deduplicate: {
+        ...about("deduplicate"),
+        anyOf: [{ enum: ["exact", "near", true, false, null] }, shapeSchema(deduplicateShape)],
+      },
+      split: {
+        ...about("split"),
+        anyOf: [
+          { enum: [...splitShape.by.unwrap().options, true, false, null] },
+          { type: "string", pattern: "^[0-9.]+/[0-9.]+/[0-9.]+$" },
+          { type: "array", items: { type: "number" }, minItems: 3, maxItems: 3 },
+          shapeSchema(splitShape),
+        ],
+      },
+      parser: { ...about("parser"), ...stepSchema(parserSteps, "tree_sitter", parserShape) },
       limits: { ...about("limits"), ...shapeSchema(limitsShape) },
     },
     additionalProperties: false,

@@ -1,14 +1,16 @@
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { messageOf } from "../../core/errors.js";
-import { looseName } from "../../core/names.js";
+import { findNamed, looseName } from "../../core/names.js";
 import type { OptionShape, StepConfig } from "../../core/step.js";
+import { findLanguage } from "../../languages/registry.js";
 import { parsers } from "../../parsers/registry.js";
 import type { SyntaxTable } from "../../parsers/syntax-table.js";
 import type { Label } from "../labels/label.js";
 import { addPlugin, builtInSteps, type Catalogue } from "../plugins.js";
+import { expandInput, pathOf } from "../sources/named-inputs.js";
 import { Checker, isMapping, itemsOf, keyIn, type KeyPath, type Locate } from "./checker.js";
-import { limitsShape, parserShape, topLevelAliases, topLevelShape } from "./schema.js";
+import { checkParser } from "./parser-section.js";
+import { columnsShape, limitsShape, topLevelAliases, topLevelShape } from "./schema.js";
+import { checkDeduplication, checkInputs, checkSplit, expandHome } from "./sections.js";
 import type { Config, ParserSettings, Settings } from "./types.js";
 
 const ASTMINER_DEFAULTS = {
@@ -64,15 +66,10 @@ export function checkPlaces(
   if (!input) checker.report([], '"inputDir" is required: the folder to mine.');
   if (!outputDir) checker.report([], `"outputDir" (-o on the command line) is required: the folder for ${content}.`);
   const inputKey = keyIn(written, "inputDir") ?? keyIn(written, "input") ?? "input";
-  input?.forEach((path, at) => {
-    const problem = `${path} does not exist. Paths are relative to the working directory.`;
-    if (!existsSync(path)) checker.report(input.length > 1 ? [inputKey, at] : [inputKey], problem);
+  input?.forEach((item, at) => {
+    const problem = `${pathOf(item)} does not exist. Paths are relative to the working directory.`;
+    if (expandInput(item).length === 0) checker.report(input.length > 1 ? [inputKey, at] : [inputKey], problem);
   });
-}
-
-/** No shell has seen a path in a config, and a folder named `~` is a trap. */
-function expandHome(path: string): string {
-  return path.replace(/^~(?=$|[/\\])/, () => homedir());
 }
 
 /** Keys that the caller has taken out of the config. A misspelled key may be one of them. */
@@ -107,19 +104,23 @@ export async function checkSettings(
     }
   }
 
-  const parser = checker.step(parsers, top.parser, at("parser"), {
-    kind: "parser",
-    defaultName: "tree_sitter",
-    shared: { ...parserShape, ...others.parser },
+  const input = checkInputs(top.input, keyIn(written, "inputDir") ? at("inputDir") : at("input"), checker);
+  const columns = checker.section(columnsShape, top.columns, at("columns"));
+  const parser = checkParser(top.parser, at("parser"), checker, {
+    preset: top.preset,
     defaults: preset?.parser,
+    otherKeys: others.parser,
   });
+  const namesLabel = [columns, ...(input ?? [])].some((table) => typeof table === "object" && table.label);
   const label = checker.step(catalogue.labels, top.label, at("label"), {
     kind: "label",
-    defaultName: "function name",
-    defaults: preset?.label,
+    defaultName: namesLabel ? "column" : "function name",
+    defaults: masksByDefault(top.label, namesLabel) ? preset?.label : undefined,
   });
-  const table = parser?.config.table as SyntaxTable | null | undefined;
-  const needsTable = parser && (parser.step.isUsersOwn || parser.step.ownLanguage?.(parser.config));
+  const definition = parser && findNamed(parser.name, parsers);
+  const table = parser?.table as SyntaxTable | null | undefined;
+  const isFork = parser?.name === "tree_sitter" && findLanguage(definition?.ownLanguage?.(parser)?.name ?? "");
+  const needsTable = parser && !isFork && (definition?.isUsersOwn || definition?.ownLanguage?.(parser));
   if (
     needsTable &&
     label?.step.unit === "function" &&
@@ -134,17 +135,26 @@ export async function checkSettings(
   const defaultFilters = label?.step.unit === "function" && !preset ? ["no blank functions"] : [];
   return {
     ...top,
-    input: top.input?.map(expandHome),
+    input,
+    columns,
     outputDir: top.outputDir && expandHome(top.outputDir),
     plugins,
-    parser: parser?.config as ParserSettings,
+    parser: parser as ParserSettings,
     label: label?.config as StepConfig,
     filters: checkFilters(top.filters ?? defaultFilters, at("filters"), label?.step, catalogue, checker),
     storage: checkStorages(top.storage, at("storage"), catalogue, checker),
+    deduplicate: checkDeduplication(top.deduplicate, at("deduplicate"), checker),
+    split: checkSplit(top.split, at("split"), checker),
     limits: checker.section(limitsShape, top.limits, at("limits"), {
-      defaults: { maxParseSeconds: parser?.step.parseSeconds },
+      defaults: { maxParseSeconds: definition?.parseSeconds },
     }),
   };
+}
+
+/** The preset's mask is for labels that are the name, not for those that mask it only when asked. */
+function masksByDefault(label: unknown, namesLabel: boolean): boolean {
+  const name = isMapping(label) ? label[keyIn(label, "name") ?? "name"] : label;
+  return typeof name === "string" ? !findNamed(name, builtInSteps.labels)?.canBeAbsent : !namesLabel;
 }
 
 function checkFilters(

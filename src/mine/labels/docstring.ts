@@ -1,6 +1,6 @@
 import { descriptionIn, isInherited } from "../../parsers/docs/description.js";
 import { findDoc } from "../../parsers/docs/find-doc.js";
-import { masks } from "../../parsers/name-uses.js";
+import { maskOf, masks } from "../../parsers/name-uses.js";
 import { defineLabel } from "./label.js";
 
 export const docstring = defineLabel({
@@ -8,6 +8,7 @@ export const docstring = defineLabel({
   description:
     "One sample a documented function, labelled with its normalized description, which is absent from the tree. Markup, tags and examples are removed.",
   unit: "function",
+  canBeAbsent: true,
   options: (z) => ({
     part: z.enum(["first sentence", "whole"]).default("first sentence").describe("How much of the description."),
     mask: z
@@ -23,7 +24,7 @@ export const docstring = defineLabel({
     return {
       label: part === "whole" ? description.whole : description.firstSentence,
       normalize: true,
-      mask: mask === "none" ? undefined : mask,
+      mask: maskOf(mask),
       hide: doc.nodes,
     };
   },

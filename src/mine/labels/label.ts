@@ -4,11 +4,14 @@ import type { Mask } from "../../parsers/name-uses.js";
 import type { FunctionInfo } from "../../parsers/splitter.js";
 import type { Syntax } from "../../parsers/syntax.js";
 import type { Tree } from "../../tree/tree.js";
+import type { Row } from "../sources/source.js";
 
 /** A file or a function that has no label yet. */
 export interface Subject extends Origin {
-  /** The file's absolute path. */
+  /** The file's absolute path. An archive's entry is `archive/entry`, and a table's row `table#row`. */
   readonly file: string;
+  /** Where the code is a table's row. */
+  readonly row?: Row;
   /** The whole file's tree, with nothing dropped. */
   readonly fileTree: Tree;
   /** What the parser's node types mean. */
@@ -32,8 +35,12 @@ export type LabelResult = string | Labelled | { readonly drop: string } | null;
 
 export interface Label<Shape extends OptionShape = OptionShape> extends Step<Shape> {
   readonly kind: "label";
-  /** What a sample is. */
-  readonly unit: "function" | "file";
+  /** What a sample is. A `row` is a function where the row holds just one, and else as a file. */
+  readonly unit: "function" | "file" | "row";
+  /** Sound code may lack it. A model then still answers for that code, with the `mask` of the label's options. */
+  readonly canBeAbsent?: boolean;
+  /** Where labels are classes, known before parsing: the one of a file or row. The summary counts losses by it. */
+  classOf?(source: Pick<Subject, "file" | "row">, options: OptionsOf<Shape>): string | null;
   label(subject: Subject, options: OptionsOf<Shape>): LabelResult;
 }
 

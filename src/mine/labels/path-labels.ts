@@ -8,9 +8,12 @@ export const fileName = defineLabel({
   label: ({ file }) => basename(file),
 });
 
+const folderOf = ({ file }: { readonly file: string }): string => basename(dirname(file));
+
 export const folderName = defineLabel({
   name: "folder name",
   description: "One sample a file, labelled with the name of the folder that holds it.",
   unit: "file",
-  label: ({ file }) => basename(dirname(file)),
+  classOf: folderOf,
+  label: folderOf,
 });

@@ -1,30 +1,32 @@
 import { readFileSync, statSync } from "node:fs";
 import { grouped } from "../../core/counting.js";
 import { SkipError, systemMessageOf } from "../../core/errors.js";
+import type { Parsable, SourceText } from "./source.js";
 
 export const REPLACEMENT_CHARACTER = "\ufffd";
-
-export interface SourceText {
-  /** Without a byte order mark, and with `\n` for every line end. */
-  readonly text: string;
-  /** Some bytes were not valid in the encoding, and show as replacement characters. */
-  readonly hasBadBytes: boolean;
-}
 
 /** The size of a file. Throws a SkipError for one that must not be read. */
 export function checkSource(file: string, maxFileBytes: number | null): number {
   const stats = orUnreadable(() => statSync(file));
   // Reading a pipe would wait for ever.
   if (!stats.isFile()) throw new SkipError("unreadable", "it is not a regular file");
-  if (maxFileBytes === null || stats.size <= maxFileBytes) return stats.size;
+  return checkSize(stats.size, maxFileBytes);
+}
+
+export function checkSize(bytes: number, maxFileBytes: number | null): number {
+  if (maxFileBytes === null || bytes <= maxFileBytes) return bytes;
   throw new SkipError(
     "too large",
-    `it has ${grouped(stats.size)} bytes, over ${grouped(maxFileBytes)} (limits.maxFileBytes)`,
+    `it has ${grouped(bytes)} bytes, over ${grouped(maxFileBytes)} (limits.maxFileBytes)`,
   );
 }
 
-export function readSource(file: string, encoding: string): SourceText {
-  const bytes = orUnreadable(() => readFileSync(file));
+export function readSource({ file, content }: Pick<Parsable, "file" | "content">, encoding: string): SourceText {
+  if (content && "text" in content) {
+    if (content.text.includes("\0")) throw new SkipError("binary", "it holds NUL characters");
+    return { ...content, text: withPlainLineEnds(content.text.replace(/^\ufeff/, "")) };
+  }
+  const bytes = content ?? orUnreadable(() => readFileSync(file));
   const decoded = new TextDecoder(encoding).decode(bytes);
   if (decoded.includes("\0")) {
     throw new SkipError(
@@ -33,10 +35,14 @@ export function readSource(file: string, encoding: string): SourceText {
     );
   }
   return {
-    text: decoded.includes("\r") ? decoded.replace(/\r\n?/g, "\n") : decoded,
+    text: withPlainLineEnds(decoded),
     // Real code has that character on purpose, too.
     hasBadBytes: decoded.includes(REPLACEMENT_CHARACTER) && !isValid(bytes, encoding),
   };
+}
+
+function withPlainLineEnds(text: string): string {
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
 
 function orUnreadable<Result>(access: () => Result): Result {
@@ -47,7 +53,7 @@ function orUnreadable<Result>(access: () => Result): Result {
   }
 }
 
-function isValid(bytes: Buffer, encoding: string): boolean {
+function isValid(bytes: Uint8Array, encoding: string): boolean {
   try {
     new TextDecoder(encoding, { fatal: true }).decode(bytes);
     return true;

@@ -17,6 +17,9 @@ export class Walker {
   private readonly seenFolders = new Set<string>();
   private readonly seenLinkedFiles = new Set<string>();
 
+  /** `enters` is asked about each folder, by its path below the root. */
+  constructor(private readonly enters: (folder: string) => boolean = () => true) {}
+
   /** `starts` are paths below the root. What an earlier walk has seen is passed over. */
   *walk(root: string, starts: readonly string[] = [""]): Generator<Found> {
     const links = [...starts];
@@ -47,7 +50,7 @@ export class Walker {
   private *walkFolders(top: string, realTop: string, links: string[]): Generator<Found> {
     const folders = [{ folder: top, real: realTop }];
     for (const { folder, real } of folders) {
-      if (this.seenFolders.has(real)) continue;
+      if (this.seenFolders.has(real) || (folder && !this.enters(folder))) continue;
       this.seenFolders.add(real);
       let entries: Dirent[] = [];
       try {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { StepConfig } from "../../core/step.js";
 import type { Manifest } from "../../dataset/manifest.js";
-import type { Config, Settings } from "../../mine/config/types.js";
+import { columnRoles, type Columns, type Config, type Settings } from "../../mine/config/types.js";
 import type { ModelCard } from "./model-files.js";
 
 export type Mining = Settings & { readonly storage: StepConfig };
@@ -12,7 +12,20 @@ export function miningOf(manifest: Manifest, storage: StepConfig): Mining {
   const config = manifest.config as Config;
   // So that the model works from any folder. A name that is no file here is a package's.
   const plugins = config.plugins.map((plugin) => (existsSync(plugin) ? resolve(plugin) : plugin));
-  const mining = { ...config, storage, plugins, input: undefined, outputDir: undefined };
+  // The model is likely to be given more tables like its first, but not folders laid out as its corpus was.
+  const table = config.input.find((input) => typeof input === "object");
+  const named = columnRoles.flatMap((role) => (table?.[role] ? [[role, table[role]]] : []));
+  const columns = { ...config.columns, ...(Object.fromEntries(named) as Columns) };
+  const mining = {
+    ...config,
+    storage,
+    plugins,
+    columns,
+    include: [],
+    exclude: [],
+    input: undefined,
+    outputDir: undefined,
+  };
   return mining;
 }
 

@@ -33,7 +33,7 @@ export class SourceReader {
     const { name } = card.mining.storage;
     if (settings.storage.name !== name)
       throw new UsageError(`The model reads the storage "${name}", which cannot change.`);
-    const miner = await SampleMiner.open(settings, card.language, options);
+    const miner = await SampleMiner.open(settings, card.language, options, card.unit);
     const mismatch = miningMismatch(card, settings, miner.parserVersion, "The source");
     if (mismatch) options.onWarning?.(mismatch);
     return new SourceReader(settings, miner, card.unit);

@@ -38,7 +38,11 @@ export async function openTrainingData(folder: string, config: TrainingConfig): 
   if (config.validationShare !== null) {
     return { manifest, ...(await splitByFile(await open(counts.train ? "train" : "data"), config.validationShare)) };
   }
-  if (!counts.train) throw missing("train", `Mine an input that has train, val and test folders, ${orShare}`);
+  if (!counts.train)
+    throw missing(
+      "train",
+      `Mine it with --split auto, or from an input that has train, val and test folders, ${orShare}`,
+    );
   if (!counts.val) throw missing("val", `Put source files in the input's val folder and mine it again, ${orShare}`);
   return { manifest, train: await open("train"), val: await open("val") };
 }

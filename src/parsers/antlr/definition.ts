@@ -57,7 +57,7 @@ export const antlr = defineParser({
   },
 
   async install(options, language) {
-    if (typeof language === "string") return generate(grammarOf(language, options).files);
+    if (language) return generate(grammarOf(language, options).files);
     const folders: string[] = [];
     for (const name of Object.keys(bundled)) folders.push(await generate(grammarOf(name, options).files));
     return dirname(folders[0]);

@@ -102,7 +102,14 @@ function readSignature(parts: Parts, dialect: Dialect): Signature | undefined {
   );
 
   const className = scope.findLast(({ text, depth }) => depth === 0 && isWord(text))?.text ?? parts.className;
-  const isConstructor = dialect === "cpp" && (name.text.startsWith("~") || name.text === className) && isMacros(type);
+  // Outside any class, as in a snippet, only a constructor has a body and no type.
+  const isLone =
+    !className && type.length === 0 && parts.body && !parts.isAmongStatements && !MACRO_NAME.test(name.text);
+  const isNamedSo =
+    name.text.startsWith("~") ||
+    name.text === className ||
+    Boolean(isLone && name.text !== "main" && name.text !== "operator");
+  const isConstructor = dialect === "cpp" && isNamedSo && isMacros(type);
   let returned = arrow < 0 ? aroundName(type, afterName, trailing.plain) : trailingType;
   if (dialect === "cpp" && name.text === "operator") returned = afterName;
   const signature = {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
@@ -35,7 +36,8 @@ export function openSimpleMode({ name, language, command, table }: ForeignSetup,
     syntax: new Syntax(table, names),
     version: command.argv.join(" "),
     async parse(text, seconds = null, path) {
-      if (path !== undefined && (await readFile(path)).equals(Buffer.from(text)))
+      // An archive's entry has a path, but no file.
+      if (path !== undefined && existsSync(path) && (await readFile(path)).equals(Buffer.from(text)))
         return run(resolve(path), text, seconds);
       // Positions must be those of `text`, so a file with a BOM, CRLF or another encoding is passed as a clean copy.
       const folder = await mkdtemp(join(tmpdir(), "treemill-"));

@@ -50,6 +50,7 @@ const definition: FunctionRule = {
 
 const adapter = definePythonAdapter({
   name: "python_ast",
+  otherNames: ["gumtree"],
   description: "CPython's own parser, the `ast` module. It knows the syntax of the `python3` on PATH.",
   version: "ast",
   needsPackages: () => false,

@@ -84,7 +84,7 @@ export function decoratorNames(node: TreeNode): TreeNode[] {
 
 export function constructorName(node: TreeNode): TreeNode | undefined {
   const name = node.child("name");
-  const isOfInstances = node.parent?.type === "class_body" && !node.children.some(({ type }) => type === "static");
+  const isOfInstances = node.parent?.type !== "object" && !node.children.some(({ type }) => type === "static");
   return isOfInstances && name?.token === "constructor" ? name : undefined;
 }
 

@@ -1,0 +1,33 @@
+// What the languages share whose methods must stand in a class.
+import { AS_IT_IS, type Wrapper } from "./language.js";
+
+// An unclosed comment runs to the end, which keeps the search linear.
+const COMMENT_OR_STRING = /\/\*[^]*?(?:\*\/|$)|\/\/.*|"(?:\\.|[^"\\\n])*"?/g;
+const DECLARES_TYPE = /(?<!\.\s?)\b(?:class|interface|enum|record|struct|module)\s+[\p{L}_$]/u;
+const BEFORE_PARENTHESIS = /(?<![\p{L}\p{N}_$]|[@.[]\s?)[\p{L}_$][\p{L}\p{N}_$]*(?=\s?\()/u;
+const NAMES_NO_CLASS = /^(?:record|var|yield|sealed|permits|public|private|protected|internal|static|async|operator)$/;
+
+export interface ClassWrappers {
+  readonly members: (className: string) => readonly Wrapper[];
+  readonly statements: Wrapper;
+}
+
+function bareCode(text: string): string {
+  return text.replace(COMMENT_OR_STRING, " ").replace(/\s+/g, " ").trim();
+}
+
+/** The name that a class around the snippet must have, should the snippet be a constructor. */
+export function classNameFor(text: string): string {
+  const [name = "Snippet"] = BEFORE_PARENTHESIS.exec(bareCode(text)) ?? [];
+  return NAMES_NO_CLASS.test(name) ? "Snippet" : name;
+}
+
+/** A declaration of a variable is a field or a statement, and is taken for a statement. */
+export function memberWrappers(text: string, { members, statements }: ClassWrappers): readonly Wrapper[] {
+  const code = bareCode(text);
+  if (code === "") return [AS_IT_IS];
+  const asMembers = members(classNameFor(code));
+  const isLikeMember = code.endsWith("}") || /^[^=]*\) ?=>/.test(code);
+  const wrappers = isLikeMember ? [...asMembers, statements] : [statements, ...asMembers];
+  return DECLARES_TYPE.test(code.split(/[{(]/, 1)[0]) ? [AS_IT_IS, ...wrappers] : [...wrappers, AS_IT_IS];
+}

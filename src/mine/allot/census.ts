@@ -1,0 +1,96 @@
+import { int32sOf } from "../../core/bytes.js";
+import { withRoom } from "../../core/int-arrays.js";
+import { NameTable } from "../../core/name-table.js";
+import { Random } from "../../core/random.js";
+import type { Holdout } from "../../dataset/sample.js";
+import type { Batch } from "../batches.js";
+import { MOST_CLASSES } from "../class-tally.js";
+import type { Roll } from "../roll.js";
+
+export const NO_PROJECT = -1;
+
+/** A run of samples that were mined together. */
+export interface Stretch {
+  readonly language: string;
+  readonly holdout: Holdout;
+  readonly first: number;
+  readonly count: number;
+  readonly sketches: Int32Array;
+}
+
+class Column {
+  values: Int32Array = new Int32Array(1024);
+  length = 0;
+
+  push(value: number): void {
+    this.values = withRoom(this.values, this.length + 1);
+    this.values[this.length++] = value;
+  }
+}
+
+/** The little that deduplicating and splitting must know of every sample. Samples and sources are numbered as they come. */
+export class Census {
+  readonly stretches: Stretch[] = [];
+  readonly projects = new NameTable();
+  /** By sample. */
+  readonly source = new Column();
+  private readonly stretch = new Column();
+  private readonly sketchStart = new Column();
+  private readonly sketchEnd = new Column();
+  /** By source. */
+  readonly project = new Column();
+  readonly stratum = new Column();
+  readonly lot = new Column();
+  /** Some sample's label is not the name of its project. */
+  hasOwnLabels = false;
+  hasFiles = false;
+  private readonly strata = new NameTable();
+
+  constructor(
+    private readonly seed: number,
+    private readonly areLabelsClasses: boolean,
+  ) {}
+
+  /** `places` are those of the roll's samples that count, by default all. */
+  add({ language, holdout, files }: Batch, roll: Roll, places: Iterable<number> = roll.ids.keys()): void {
+    const first = this.source.length;
+    let previous = -1;
+    for (const place of places) {
+      if (roll.sources[place] !== previous) {
+        previous = roll.sources[place];
+        const { path, project, row } = files[previous];
+        const label = roll.labels[place];
+        this.project.push(project === null ? NO_PROJECT : this.projects.intern(project));
+        this.stratum.push(this.stratumOf(language, label));
+        this.lot.push(this.draw(path));
+        this.hasOwnLabels ||= !this.areLabelsClasses || decodeURIComponent(label) !== project;
+        this.hasFiles ||= !row;
+      }
+      this.source.push(this.lot.length - 1);
+      this.stretch.push(this.stretches.length);
+      this.sketchStart.push((roll.sketchEnds[place - 1] ?? 0) / 4);
+      this.sketchEnd.push((roll.sketchEnds[place] ?? 0) / 4);
+    }
+    // A copy is aligned, wherever the roll was read from.
+    const sketches = int32sOf(new Uint8Array(roll.sketches));
+    this.stretches.push({ language, holdout, first, count: this.source.length - first, sketches });
+  }
+
+  sketchOf(sample: number): Int32Array {
+    const { sketches } = this.stretches[this.stretch.values[sample]];
+    return sketches.subarray(this.sketchStart.values[sample], this.sketchEnd.values[sample]);
+  }
+
+  /** Decided by the seed and the name alone, so that most of a split stays when the corpus grows. */
+  draw(name: string): number {
+    return new Random(this.seed, name).below(2 ** 31);
+  }
+
+  private stratumOf(language: string, label: string): number {
+    if (!this.areLabelsClasses) return this.strata.intern(language);
+    const name = `${language} ${label}`;
+    return this.strata.names.length < MOST_CLASSES
+      ? this.strata.intern(name)
+      : (this.strata.find(name) ?? MOST_CLASSES);
+  }
+}

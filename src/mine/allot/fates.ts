@@ -1,0 +1,21 @@
+import { holdouts } from "../../dataset/sample.js";
+
+/** What becomes of a sample: the number of its holdout, or of one of these reasons after them. */
+const COPY_REASONS = [
+  "exact copy",
+  "near copy",
+  "exact copy of a held-out sample",
+  "near copy of a held-out sample",
+] as const;
+
+export function isKept(fate: number): boolean {
+  return fate < holdouts.length;
+}
+
+export function fateOfCopy(isExact: boolean, isAcrossHoldouts: boolean): number {
+  return holdouts.length + (isExact ? 0 : 1) + (isAcrossHoldouts ? 2 : 0);
+}
+
+export function reasonOf(fate: number): (typeof COPY_REASONS)[number] {
+  return COPY_REASONS[fate - holdouts.length];
+}

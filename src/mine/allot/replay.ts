@@ -1,0 +1,103 @@
+// The second phase of a run that needed the whole corpus: the spooled batches go to the finalizer, a holdout at a time.
+import { setImmediate } from "node:timers/promises";
+import { NEWLINE } from "../../core/bytes.js";
+import { COPIES_FILE, type Metadata } from "../../dataset/metadata.js";
+import { holdouts } from "../../dataset/sample.js";
+import type { Chunk } from "../../dataset/storage.js";
+import type { MinedBatch } from "../batch-ledger.js";
+import type { Finalizer } from "../finalizer.js";
+import { readSpool } from "../spool.js";
+import type { Allotment } from "./allotment.js";
+import { isKept, reasonOf } from "./fates.js";
+
+export interface Replay {
+  readonly spool: string;
+  /** Of each batch. */
+  readonly languages: readonly string[];
+  readonly allotment: Allotment;
+  /** The ids of the samples that have a fate, batch by batch. */
+  readonly ids: Iterable<readonly string[]>;
+  /** Where only some samples have a fate: their places in each batch, and the reason to drop the others under. */
+  readonly only?: { readonly places: readonly Int32Array[]; readonly reason: string };
+  /** Called after each part, with the share that is done. */
+  readonly onProgress?: (share: number) => void;
+  readonly signal?: AbortSignal;
+}
+
+const LINES_AT_ONCE = 4096;
+
+export async function replay(
+  finalizer: Finalizer,
+  { spool, languages, allotment, ids, only, onProgress, signal }: Replay,
+): Promise<void> {
+  const { fates } = allotment;
+  const batches = [...fates.keys()];
+  const present = holdouts.map((_, holdout) => batches.filter((at) => fates[at].includes(holdout)));
+  // The first pass also counts, so it takes every batch.
+  const first = Math.max(
+    present.findIndex((own) => own.length > 0),
+    0,
+  );
+  const passes = present.with(first, batches);
+  let done = 0;
+  for (const [holdout, pass] of passes.entries()) {
+    const wanted = new Set(pass);
+    let next = 0;
+    for (const mined of readSpool<MinedBatch>(spool, (at) => wanted.has(at))) {
+      // Lets a signal in.
+      await setImmediate();
+      signal?.throwIfAborted();
+      const at = pass[next++];
+      const places = only?.places[at] ?? Int32Array.from(fates[at].keys());
+      const lines = { bytes: mined.metadata, ends: lineEnds(mined.metadata), dictionary: null };
+      if (holdout === first) {
+        finalizer.account(languages[at], mined);
+        const reasons = lines.ends.map(() => only?.reason);
+        places.forEach(
+          (place, own) => (reasons[place] = isKept(fates[at][own]) ? undefined : reasonOf(fates[at][own])),
+        );
+        reasons.forEach((reason, place) => reason && finalizer.drop(reason, () => labelAt(lines, place)));
+      }
+      const chosen = places.filter((_, own) => fates[at][own] === holdout);
+      if (chosen.length > 0) {
+        const chunks = mined.chunks.map((chunk) => select(chunk, chosen));
+        await finalizer.write(languages[at], holdouts[holdout], { chunks, metadata: select(lines, chosen).bytes });
+      }
+      onProgress?.(++done / passes.reduce((sum, { length }) => sum + length, 0));
+    }
+  }
+  if (allotment.copyLines) listCopies(finalizer, allotment.copyLines(ids));
+}
+
+function listCopies({ files }: Finalizer, lines: Iterable<string>): void {
+  const waiting: string[] = [];
+  for (const line of lines)
+    if (waiting.push(line) === LINES_AT_ONCE) files.append(COPIES_FILE, waiting.splice(0).join(""));
+  files.append(COPIES_FILE, waiting.join(""));
+}
+
+function sampleAt({ bytes, ends }: Chunk, place: number): Uint8Array {
+  return bytes.subarray(ends[place - 1] ?? 0, ends[place]);
+}
+
+function labelAt(lines: Chunk, place: number): string {
+  return (JSON.parse(new TextDecoder().decode(sampleAt(lines, place))) as Metadata).label;
+}
+
+/** Always a copy, since writers read bytes as integers, which must be aligned. */
+function select(chunk: Chunk, places: Int32Array): Chunk {
+  const samples = Array.from(places, (place) => sampleAt(chunk, place));
+  const bytes = Buffer.allocUnsafeSlow(samples.reduce((sum, { length }) => sum + length, 0));
+  let length = 0;
+  const ends = samples.map((sample) => {
+    bytes.set(sample, length);
+    return (length += sample.length);
+  });
+  return { bytes, ends, dictionary: chunk.dictionary };
+}
+
+function lineEnds(bytes: Uint8Array): number[] {
+  const ends: number[] = [];
+  for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) ends.push(at + 1);
+  return ends;
+}

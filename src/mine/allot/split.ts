@@ -1,0 +1,137 @@
+import { count, grouped, plural } from "../../core/counting.js";
+import { UsageError } from "../../core/errors.js";
+import type { SplitCounts } from "../../dataset/manifest.js";
+import { holdouts } from "../../dataset/sample.js";
+import type { Split } from "../config/types.js";
+import { NO_PROJECT, type Census } from "./census.js";
+import { isKept } from "./fates.js";
+
+const HELD_OUT = ["test", "val"] as const;
+const TRAIN = holdouts.indexOf("train");
+
+/** What stays together: a project, or a file or row. Each column is by group. */
+interface Groups {
+  readonly ofSource: Int32Array;
+  readonly size: Int32Array;
+  readonly stratum: Int32Array;
+  readonly lot: Int32Array;
+}
+
+function partsOf({ val, test }: Split): number {
+  return 1 + Number(val > 0) + Number(test > 0);
+}
+
+export function checkEnoughProjects(projects: readonly string[], split: Split): void {
+  if (projects.length >= partsOf(split)) return;
+  const found = projects.length > 0 ? `${plural(projects.length, "project")} (${projects.join(", ")})` : "no projects";
+  throw new UsageError(
+    `The input has ${found}, too few to split by project into ${partsOf(split)} holdouts. Split by file, with \`split: file\` or --split file. A project is the first folder under the input, or a table's \`project\` column.`,
+  );
+}
+
+/** Gives each sample that `fates` keeps its holdout. */
+export function splitSamples(
+  census: Census,
+  split: Split,
+  fates: Uint8Array,
+  warn: (message: string) => void,
+): SplitCounts {
+  // Where each class is a folder, keeping projects together would keep whole classes out of training.
+  const isByProject =
+    split.by === "project" || (split.by === "auto" && census.projects.names.length > 0 && census.hasOwnLabels);
+  const by = isByProject ? "project" : census.hasFiles ? "file" : "row";
+  const groups = groupSources(census, isByProject, fates);
+  const order = groups.size
+    .map((_, group) => group)
+    .filter((group) => groups.size[group] > 0)
+    .sort(
+      (one, other) => groups.stratum[one] - groups.stratum[other] || groups.lot[one] - groups.lot[other] || one - other,
+    );
+  if (isByProject)
+    checkEnoughProjects(
+      census.projects.names.filter((_, project) => groups.size[project] > 0),
+      split,
+    );
+  if (order.length < partsOf(split)) {
+    throw new UsageError(
+      `Only ${plural(order.length, by)} gave a sample, too few to split into ${partsOf(split)} holdouts.`,
+    );
+  }
+
+  const holdoutOfGroup = dealGroups(order, groups, split);
+  const sizes = holdouts.map(() => 0);
+  for (let sample = 0; sample < fates.length; sample++) {
+    if (!isKept(fates[sample])) continue;
+    fates[sample] = holdoutOfGroup[groups.ofSource[census.source.values[sample]]];
+    sizes[fates[sample]]++;
+  }
+  const counts: SplitCounts = { by, groups: { train: 0, val: 0, test: 0 } };
+  for (const group of order) count(counts.groups, holdouts[holdoutOfGroup[group]]);
+  const miss = describeMiss(sizes, split);
+  if (miss)
+    warn(
+      `The ${plural(order.length, by)} cannot be split as asked: ${miss}.${isByProject ? " A split by file comes closer." : ""}`,
+    );
+  return counts;
+}
+
+/** A file that is in no project is a group of its own. */
+function groupSources(census: Census, isByProject: boolean, fates: Uint8Array): Groups {
+  const { project, stratum, lot, projects, source } = census;
+  const firstLoose = isByProject ? projects.names.length : 0;
+  const column = (): Int32Array => new Int32Array(firstLoose + lot.length);
+  const groups = { ofSource: new Int32Array(lot.length), size: column(), stratum: column(), lot: column() };
+  for (let group = 0; group < firstLoose; group++) groups.lot[group] = census.draw(projects.names[group]);
+  groups.lot.set(lot.values.subarray(0, lot.length), firstLoose);
+  if (!isByProject) groups.stratum.set(stratum.values.subarray(0, lot.length));
+  for (let at = 0; at < lot.length; at++) {
+    groups.ofSource[at] = isByProject && project.values[at] !== NO_PROJECT ? project.values[at] : firstLoose + at;
+  }
+  for (let sample = 0; sample < fates.length; sample++) {
+    if (isKept(fates[sample])) groups.size[groups.ofSource[source.values[sample]]]++;
+  }
+  return groups;
+}
+
+/**
+ * Stratum by stratum, a holdout takes each group that brings it nearer to its share of all the samples so far. So a
+ * class has its share to within about one sample, and what rounding leaves over passes to the next class.
+ */
+function dealGroups(order: Int32Array, { size, stratum }: Groups, split: Split): Uint8Array {
+  const holdoutOf = new Uint8Array(size.length).fill(TRAIN);
+  const taken = { test: 0, val: 0 };
+  for (let from = 0, to = 0, total = 0; from < order.length; from = to) {
+    while (to < order.length && stratum[order[to]] === stratum[order[from]]) total += size[order[to++]];
+    for (const group of order.subarray(from, to)) {
+      const taker = HELD_OUT.find((holdout) => size[group] < 2 * (split[holdout] * total - taken[holdout]));
+      if (!taker) continue;
+      holdoutOf[group] = holdouts.indexOf(taker);
+      taken[taker] += size[group];
+    }
+  }
+  for (const holdout of ["train", ...HELD_OUT] as const) {
+    if (split[holdout] > 0) fillIfEmpty(holdouts.indexOf(holdout), order, size, holdoutOf);
+  }
+  return holdoutOf;
+}
+
+/** With the smallest group that another holdout can spare. */
+function fillIfEmpty(holdout: number, order: Int32Array, size: Int32Array, holdoutOf: Uint8Array): void {
+  const members = holdouts.map(() => 0);
+  for (const group of order) members[holdoutOf[group]]++;
+  if (members[holdout] > 0) return;
+  const spare = order.filter((group) => members[holdoutOf[group]] > 1);
+  holdoutOf[spare.reduce((least, group) => (size[group] < size[least] ? group : least))] = holdout;
+}
+
+/** Only where a holdout is off by more than a sample, and by over a quarter of what was asked. */
+function describeMiss(sizes: readonly number[], split: Split): string | undefined {
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const misses = HELD_OUT.flatMap((holdout) => {
+    const [size, asked] = [sizes[holdouts.indexOf(holdout)], split[holdout] * total];
+    return Math.abs(size - asked) > Math.max(1, asked / 4)
+      ? `${holdout} has ${plural(size, "sample")}, not ${grouped(Math.round(asked))}`
+      : [];
+  });
+  return misses.length > 0 ? misses.join(", and ") : undefined;
+}

@@ -1,0 +1,54 @@
+import { TreemillError } from "../core/errors.js";
+import { splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
+import { DROP } from "../tree/projection.js";
+import { NO_TOKEN } from "../tree/tree.js";
+import type { Label } from "./labels/label.js";
+import type { ParsedFile } from "./parsed-file.js";
+import type { Parsable } from "./sources/source.js";
+
+/** A function, a row or a whole file, on its way to becoming a sample. */
+export interface Candidate {
+  readonly id: string;
+  /** The node of the file's tree that the sample is made from. */
+  readonly root: number;
+  readonly function: FunctionInfo | null;
+  /** For a row: all its functions, whose names a mask hides. */
+  readonly functions?: readonly FunctionInfo[];
+}
+
+export function findCandidates(unit: Label["unit"], source: Parsable, parsed: ParsedFile): Candidate[] {
+  const { tree, syntax, lines } = parsed;
+  const id = source.row?.id ?? source.path;
+  if (unit === "file") return [{ id, root: 0, function: null }];
+  const functions = splitFunctions(tree, syntax);
+  if (unit === "row") return [rowCandidate(id, functions, parsed)];
+  return functions.map((info) => {
+    if (info.name !== "" && tree.start[info.nameNode.index] === tree.end[info.nameNode.index]) {
+      throw new TreemillError(
+        `The parser gave no range for the name "${info.name}" in ${source.path}. Labels of functions need ranges.`,
+      );
+    }
+    const { l, c } = lines.position(tree.start[info.nameNode.index]);
+    return { id: `${id}:${l}:${c}`, root: info.node.index, function: info };
+  });
+}
+
+/** A row that is one function gives the tree that the function has in a file, so that a model trained on rows reads files. */
+function rowCandidate(id: string, functions: readonly FunctionInfo[], { tree, syntax }: ParsedFile): Candidate {
+  const first = functions.at(0);
+  const [from, to] = first ? [first.node.index, first.node.index + tree.size[first.node.index]] : [0, 0];
+  if (
+    !first ||
+    first.enclosing?.kind === "class" ||
+    functions.some(({ node }) => node.index < from || node.index >= to)
+  ) {
+    return { id, root: 0, function: null, functions };
+  }
+  const actions = syntax.actions(tree, { punctuation: "drop", comments: "drop" });
+  for (let node = 0; node < tree.nodeCount;) {
+    const isPassed = node === from || actions[node] === DROP;
+    if (!isPassed && tree.token[node] !== NO_TOKEN) return { id, root: 0, function: first, functions };
+    node += isPassed ? tree.size[node] : 1;
+  }
+  return { id, root: from, function: first, functions };
+}

@@ -1,0 +1,41 @@
+import type { Language } from "../languages/language.js";
+import { checkEnoughProjects } from "./allot/split.js";
+import type { Input, Settings } from "./config/types.js";
+import { noSources } from "./no-samples.js";
+import { Inputs } from "./sources/inputs.js";
+import type { ReadingOptions } from "./sources/reading.js";
+import type { Steps } from "./steps.js";
+
+export function readingOptions(settings: Settings, { label }: Steps, languages: readonly Language[]): ReadingOptions {
+  const { include, exclude, columns, encoding, limits, split } = settings;
+  const needsLabels = label.step.unit === "row";
+  return {
+    languages,
+    include,
+    exclude,
+    columns,
+    encoding,
+    maxFileBytes: limits.maxFileBytes,
+    needsLabels,
+    poolsHoldouts: split !== null,
+  };
+}
+
+/** Opens what is to be mined, and throws at once what can be told before any parsing. */
+export async function openInputs(
+  given: readonly Input[],
+  options: ReadingOptions,
+  { split }: Settings,
+  { label }: Steps,
+): Promise<Inputs> {
+  const inputs = await Inputs.open(given, options);
+  if (inputs.isEmpty) throw noSources(given, options.languages, inputs.leftovers);
+  if (inputs.isPooled)
+    inputs.leftovers.warnings.push("The input has holdouts of its own. `split` pools them, and makes new ones.");
+  if (split && inputs.tables === 0 && inputs.listed.length > 0) {
+    const projects = [...new Set(inputs.listed.flatMap(({ project }) => project ?? []))];
+    const isByProject = split.by === "project" || (split.by === "auto" && projects.length > 0 && !label.step.classOf);
+    if (isByProject) checkEnoughProjects(projects, split);
+  }
+  return inputs;
+}

@@ -1,0 +1,49 @@
+// Which languages a config mines, and which parser runs for each.
+import { findNamed } from "../core/names.js";
+import type { Step } from "../core/step.js";
+import type { Language } from "../languages/language.js";
+import { findLanguage, languages } from "../languages/registry.js";
+import { findParser, parsers, parsersOf } from "../parsers/registry.js";
+import type { ParserSettings, Settings } from "./config/types.js";
+
+type Choice = Pick<Settings, "parser" | "preset">;
+
+/** astminer's pairs that treemill lacks. Under its preset they run on tree-sitter. */
+const LACKING: Readonly<Record<string, readonly string[]>> = { fuzzy: ["c", "cpp"], antlr: ["js", "php"] };
+
+const fuzzy: Step = {
+  name: "fuzzy",
+  description: "astminer's parser for C and C++. Under `preset: astminer`, `tree_sitter` runs in its place.",
+};
+
+/** What a config may name as its parser. */
+export const parserSteps: readonly Step[] = [...parsers, fuzzy];
+
+export function isLacking({ name }: ParserSettings, language: string): boolean {
+  return Object.hasOwn(LACKING, name) && LACKING[name].includes(language);
+}
+
+export function canParse({ parser, preset }: Choice, language: string): boolean {
+  const isPair = findNamed(parser.name, parsersOf(language, parser)) !== undefined;
+  return isPair || (preset === "astminer" && isLacking(parser, language));
+}
+
+/** Those that the config lists, or else all that its parser reads. */
+export function languagesFor(choice: Choice): readonly Language[] {
+  const own = findNamed(choice.parser.name, parsers)?.ownLanguage?.(choice.parser);
+  if (own) return [own];
+  return languages.filter(({ name }) => choice.parser.languages?.includes(name) ?? canParse(choice, name));
+}
+
+/** The parser's settings for one language, with the name of the parser that really runs. */
+export function parserFor(choice: Choice, language: string): ParserSettings {
+  const { parser } = choice;
+  const onSyntaxError = parser.onSyntaxError ?? (findLanguage(language)?.keepsErrors ? "keep" : "skip");
+  const name = standInWarning(choice, language) ? "tree_sitter" : findParser(parser.name, language, parser).name;
+  return { ...parser, name, onSyntaxError };
+}
+
+export function standInWarning({ parser, preset }: Choice, language: string): string | undefined {
+  if (preset !== "astminer" || !isLacking(parser, language) || parser.grammar) return undefined;
+  return `treemill has no "${parser.name}" parser for ${language}, so tree_sitter runs in its place, and the trees differ from astminer's.`;
+}

@@ -1,0 +1,44 @@
+import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { createGunzip } from "node:zlib";
+import { extract, type Extract } from "tar-stream";
+import type { ArchiveReader, Entry } from "./archive.js";
+
+type TarEntry = Extract extends AsyncIterable<infer Item> ? Item : never;
+
+const CHUNK_BYTES = 256 * 1024;
+
+/** A tar has no index, so each pass goes through all of it. An entry that is not read flows by and is not kept. */
+async function* entriesOf(file: string): AsyncGenerator<[number, TarEntry]> {
+  const entries = extract();
+  const input = createReadStream(file, { highWaterMark: CHUNK_BYTES });
+  const streams = /\.tar$/i.test(file) ? [input] : [input, createGunzip({ chunkSize: CHUNK_BYTES })];
+  // An error reaches the loop through `entries`, which the pipeline destroys with it.
+  pipeline([...streams, entries], () => undefined);
+  let index = 0;
+  for await (const entry of entries) {
+    yield [index++, entry];
+    entry.resume();
+  }
+}
+
+export const tar: ArchiveReader = {
+  async list(file) {
+    const entries: Entry[] = [];
+    for await (const [index, { header }] of entriesOf(file)) {
+      if (header.type === "file") entries.push({ index, name: header.name, size: header.size });
+    }
+    return entries;
+  },
+
+  async *read(file, wanted) {
+    const left = new Map(wanted.map((entry) => [entry.index, entry]));
+    for await (const [index, content] of entriesOf(file)) {
+      const entry = left.get(index);
+      if (entry) yield [entry, await buffer(content)];
+      left.delete(index);
+      if (left.size === 0) return;
+    }
+  },
+};

@@ -1,0 +1,49 @@
+import { readdirSync } from "node:fs";
+import { sep } from "node:path";
+import { holdoutOfFolder, isSplit } from "./holdouts.js";
+import type { NamedInput } from "./named-inputs.js";
+import { placeFiles, type Listed } from "./placement.js";
+import { checkSource } from "./read-source.js";
+import type { Reading } from "./reading.js";
+import type { Source } from "./source.js";
+import { Walker, type Found } from "./walk.js";
+
+/** The source files of the inputs that are folders or files. None is taken twice. */
+export function findFiles(inputs: readonly NamedInput[], reading: Reading): Source[] {
+  const { patterns, leftovers, maxFileBytes } = reading;
+  const isKept = (isTaken: boolean): boolean => {
+    if (!isTaken) leftovers.excluded++;
+    return isTaken;
+  };
+  const walker = new Walker((folder) => isKept(patterns.entersFolder(folder)));
+  return inputs.flatMap((input) => {
+    const root = input.path;
+    const inputName = input.isAlone && input.kind === "folder" ? [] : [input.name];
+    const folders = input.kind === "folder" ? listFolders(root) : [];
+    const files: Listed[] = [];
+    for (const { path: below, problem } of walkInput(walker, root, isSplit(folders) ? folders : [])) {
+      const file = below ? root + sep + below : root;
+      const path = [...inputName, below].filter(Boolean).join("/") || ".";
+      if (!isKept(problem ? !below || patterns.entersFolder(below) : patterns.takesFile(below || input.name))) continue;
+      if (problem) leftovers.skipped.push({ path, reason: "unreadable", message: problem });
+      else files.push({ file, path, below, size: () => checkSource(file, maxFileBytes) });
+    }
+    return placeFiles(input, folders, files, reading);
+  });
+}
+
+/** The holdouts go first, so that a split made of links to folders beside it keeps the names in the split. */
+function* walkInput(walker: Walker, root: string, folders: readonly string[]): Generator<Found> {
+  const holdoutFolders = folders.filter(holdoutOfFolder).sort();
+  yield* walker.walk(root, holdoutFolders);
+  for (const found of walker.walk(root)) if (!holdoutFolders.includes(found.path)) yield found;
+}
+
+function listFolders(root: string): string[] {
+  try {
+    return readdirSync(root, { withFileTypes: true }).flatMap((entry) => (entry.isFile() ? [] : entry.name));
+  } catch {
+    // The walk lists it as unreadable.
+    return [];
+  }
+}

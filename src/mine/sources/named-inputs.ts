@@ -1,0 +1,97 @@
+// Says what each of a config's inputs is, and gives it a name and perhaps a holdout.
+import { existsSync, statSync } from "node:fs";
+import { basename, join, resolve, sep } from "node:path";
+import picomatch from "picomatch";
+import { UsageError } from "../../core/errors.js";
+import type { Holdout } from "../../dataset/sample.js";
+import type { Language } from "../../languages/language.js";
+import { languageOf, languages as builtInLanguages } from "../../languages/registry.js";
+import type { Input, TableInput } from "../config/types.js";
+import { archiveFormatOf } from "./archives/archive.js";
+import { holdoutOfFile, holdoutOfFolder, incompleteSplit } from "./holdouts.js";
+import { byPath } from "./source.js";
+import { formatOfFile } from "./tables/formats.js";
+import { Walker } from "./walk.js";
+
+export interface NamedInput {
+  readonly kind: "folder" | "file" | "archive" | "table";
+  /** As the config has it, but absolute. */
+  readonly written: TableInput;
+  readonly path: string;
+  /** Tells it from the other inputs. */
+  readonly name: string;
+  readonly isAlone: boolean;
+  /** Where the inputs are themselves the three holdouts. */
+  readonly holdout?: Holdout;
+}
+
+export function pathOf(input: Input): string {
+  return typeof input === "string" ? input : input.path;
+}
+
+/** Itself if it exists, or else the files that it matches as a pattern. */
+export function expandInput(input: Input): Input[] {
+  if (existsSync(pathOf(input))) return [input];
+  const { base, glob } = picomatch.scan(pathOf(input).replaceAll(sep, "/"));
+  if (!glob || !existsSync(base || ".")) return [];
+  const matches = picomatch(glob);
+  const depth = glob.includes("**") ? Infinity : glob.split("/").length;
+  const found = [...new Walker((folder) => folder.split("/").length < depth).walk(base || ".")];
+  const paths = found.filter(({ path }) => matches(path)).map(({ path }) => join(base, path));
+  return paths.map((path) => (typeof input === "string" ? path : { ...input, path }));
+}
+
+/** Sorted, so that the order of inputs that overlap does not decide which name a file gets. */
+export function nameInputs(inputs: readonly Input[], languages: readonly Language[], warnings: string[]): NamedInput[] {
+  const byFile = new Map<string, { path: string; written: TableInput; kind: NamedInput["kind"] | "unknown" }>();
+  for (const input of inputs.flatMap(expandInput)) {
+    const path = resolve(pathOf(input));
+    const written = { ...(typeof input === "object" && input), path };
+    byFile.set(path, { path, written, kind: kindOf(written, languages) });
+  }
+  const found = [...byFile.values()].sort(byPath);
+  // Beside source files, as from `treemill mine *`, a README is no list of snippets.
+  const areLines = found.every(({ kind }) => kind === "unknown" || kind === "table");
+  const kinds = found.map(({ kind }) => (kind === "unknown" ? (areLines ? "table" : "file") : kind));
+
+  const holdouts = found.map(({ path }, at) =>
+    kinds[at] === "folder" || kinds[at] === "file" ? holdoutOfFolder(basename(path)) : holdoutOfFile(path),
+  );
+  const isSplit = new Set(holdouts.filter(Boolean)).size === 3;
+  if (found.length > 1 && !isSplit && holdouts.includes("train")) warnings.push(incompleteSplit("The inputs have"));
+  const names = distinctNames(found.map(({ path }) => path));
+  return found.map((input, at) => ({
+    ...input,
+    kind: kinds[at],
+    name: names[at],
+    isAlone: found.length === 1,
+    holdout: isSplit ? holdouts[at] : undefined,
+  }));
+}
+
+function kindOf({ path, ...options }: TableInput, languages: readonly Language[]): NamedInput["kind"] | "unknown" {
+  const isTable = Object.values(options).some((value) => value !== undefined);
+  const kind = statSync(path).isDirectory() ? "folder" : archiveFormatOf(path) && "archive";
+  if (kind && isTable) {
+    throw new UsageError(
+      `${path} is ${kind === "folder" ? "a folder" : "an archive"}, but has a table's options. Name the table itself, or several by a pattern such as data/*.csv.`,
+    );
+  }
+  if (kind) return kind;
+  if (isTable) return "table";
+  if (languageOf(path, languages) ?? languageOf(path, builtInLanguages)) return "file";
+  return formatOfFile(path) ? "table" : "unknown";
+}
+
+/** Each path's last name, with as many folders before it as tell it from the others: `a/src` and `b/src`. */
+function distinctNames(paths: readonly string[]): string[] {
+  const parts = paths.map((path) => path.split(sep));
+  const lengths = paths.map(() => 1);
+  for (;;) {
+    const names = parts.map((part, at) => part.slice(-lengths[at]).join("/"));
+    const uses = new Map<string, number>();
+    for (const name of names) uses.set(name, (uses.get(name) ?? 0) + 1);
+    if (uses.size === names.length) return names;
+    names.forEach((name, at) => (lengths[at] += uses.get(name) === 1 ? 0 : 1));
+  }
+}

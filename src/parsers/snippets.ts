@@ -1,0 +1,84 @@
+// A lone method or some statements are parsed inside a wrapper, which is then cut out of the tree. What is left is a
+// tree over the snippet's own text: the parser's usual root, and below it the snippet's nodes.
+import { SkipError } from "../core/errors.js";
+import { AS_IT_IS, type Wrapper } from "../languages/language.js";
+import { TreeBuilder } from "../tree/builder.js";
+import { FIRST_SIDE_TOKEN, NO_TOKEN } from "../tree/tree.js";
+import type { ParseResult, SyntaxProblem } from "./parser.js";
+
+/** The first result without a syntax error, or else what the first wrapper gave or threw. */
+export async function parseWrapped(
+  text: string,
+  wrappers: readonly Wrapper[],
+  parse: (text: string) => Promise<ParseResult>,
+): Promise<ParseResult> {
+  let first: ParseResult | SkipError | undefined;
+  for (const wrapper of wrappers) {
+    try {
+      const parsed = await parse(wrapper.before + text + wrapper.after);
+      const result = wrapper === AS_IT_IS ? parsed : unwrap(parsed, text, wrapper);
+      if (result.problems.length === 0) return result;
+      first ??= result;
+    } catch (error) {
+      if (!(error instanceof SkipError && error.reason === "syntax error")) throw error;
+      first ??= wrapper === AS_IT_IS ? error : relocate(error, text, wrapper);
+    }
+  }
+  if (first instanceof SkipError) throw first;
+  return first as ParseResult;
+}
+
+function unwrap({ tree, problems }: ParseResult, text: string, { before, after }: Wrapper): ParseResult {
+  const { type, field, parent, size, start, end, nodeCount } = tree;
+  // Some parsers count the line end or indentation beside a statement as part of it.
+  const from = before.trimEnd().length;
+  const textEnd = before.length + text.length;
+  const to = textEnd + after.length - after.trimStart().length;
+  const place = (offset: number): number => Math.min(Math.max(offset - before.length, 0), text.length);
+
+  const [, className] = /^(?:class|interface) (\S+)/.exec(before) ?? [];
+
+  const builder = new TreeBuilder(text, tree.names, nodeCount);
+  const copies = new Int32Array(nodeCount);
+  builder.add(-1, type[0], field[0], 0, text.length, NO_TOKEN);
+  let isWhole = true;
+  for (let node = 1; node < nodeCount; node++) {
+    const isOwn = start[node] >= from && end[node] <= to && place(start[node]) < place(end[node]);
+    // Spoon spells out the class of an implicit `this`.
+    if (
+      tree.token[node] >= FIRST_SIDE_TOKEN &&
+      size[node] === 1 &&
+      tree.tokenOf(node) === className &&
+      tree.textOf(node) !== className
+    )
+      continue;
+    if (copies[parent[node]] > 0 || isOwn) {
+      const role = copies[parent[node]] > 0 ? field[node] : 0;
+      const token = builder.sameToken(tree, node);
+      copies[node] = builder.add(copies[parent[node]], type[node], role, place(start[node]), place(end[node]), token);
+    } else if (
+      start[node] < from ? end[node] > before.length && end[node] <= to : start[node] < textEnd && end[node] > to
+    ) {
+      // The snippet has closed a bracket of the wrapper, or run on into it.
+      isWhole = false;
+    }
+  }
+
+  const own: SyntaxProblem[] = problems.flatMap(({ node, description }) =>
+    copies[node] > 0 ? { node: copies[node], description } : [],
+  );
+  if (own.length === 0 && (!isWhole || problems.length > 0 || builder.nodeCount === 1)) {
+    own.push({ node: 0, description: "it is no whole method or statement" });
+  }
+  return { tree: builder.finish(), problems: own };
+}
+
+/** A parser's message counts the wrapper's lines too. */
+function relocate({ reason, message }: SkipError, text: string, { before }: Wrapper): SkipError {
+  const [named, line] = /\bline (\d+)/.exec(message) ?? [];
+  if (!named) return new SkipError(reason, message);
+  const ownLine = Number(line) - before.split("\n").length + 1;
+  if (ownLine < 1) return new SkipError(reason, "it is no whole method or statement");
+  if (ownLine > text.split("\n").length) return new SkipError(reason, "it ends before all that it opens is closed");
+  return new SkipError(reason, message.replace(named, `line ${ownLine}`));
+}

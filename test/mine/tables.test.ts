@@ -1,0 +1,147 @@
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { stringify } from "csv-stringify/sync";
+import { expect, test } from "vitest";
+import { folder, minedFrom, treemill } from "../support.js";
+
+const rows = [
+  { idx: "a1", func: "int one(void) {\n  return one();\n}", target: 0, project: "p" },
+  { idx: "a2", func: 'void two(char *s) { puts("a;b,c"); }', target: 1, project: "q" },
+];
+const csv = (data, options) => stringify(data, { header: true, ...options });
+const jsonl = (data) => data.map((row) => `${JSON.stringify(row)}\n`).join("");
+const saved = (name, content) => join(folder({ [name]: content }), name);
+const inC = { parser: { languages: "c" }, storage: "tokens" };
+const table = (path, more) => ({ path, code: "func", label: "target", ...more });
+const described = async (result, part) =>
+  (await result.samples(part)).map(({ metadata: { id, label, path, project, name } }) =>
+    [id, label, path, project, name].join(" "),
+  );
+
+test("a named label column makes a sample of each row, with 0 and 1 as labels and the name unmasked", async () => {
+  const result = await minedFrom(table(saved("rows.csv", csv(rows))), inC);
+  expect(await described(result)).toEqual(["rows.csv#1 0 rows.csv#1 p one", "rows.csv#2 1 rows.csv#2 q two"]);
+  expect(result.files["c/data/tokens.jsonl"]).not.toContain("METHOD_NAME");
+  expect(result.manifest.unit).toBe("function");
+  const masked = await minedFrom(table(saved("rows.csv", csv(rows))), { ...inC, label: { mask: "recursive" } });
+  expect(masked.files["c/data/tokens.jsonl"]).not.toMatch(/\bone\b/);
+});
+
+test.each([
+  [
+    "rows.csv",
+    `\ufeffExport of May\r\n\r\n${csv(rows, { delimiter: ";" })
+      .replace(/^.*/, (header) => header.toUpperCase())
+      .replaceAll("\n", "\r\n")};;;\r\n`,
+  ],
+  ["rows.tsv", csv(rows, { delimiter: "\t" })],
+  ["rows.csv.gz", gzipSync(csv(rows))],
+  ["rows.jsonl", `\n${jsonl(rows)}`],
+  ["rows.jsonl.gz", gzipSync(jsonl(rows))],
+  ["rows.json", JSON.stringify(rows, null, 2)],
+])("%s gives the clean table's dataset", async (name, content) => {
+  const [clean, other] = [
+    await minedFrom(table(saved("rows.csv", csv(rows))), inC),
+    await minedFrom(table(saved(name, content)), inC),
+  ];
+  expect(JSON.stringify(other.files).replaceAll(name, "rows.csv")).toBe(JSON.stringify(clean.files));
+});
+
+test("an id column gives the ids, of functions too", async () => {
+  const input = table(saved("rows.csv", csv(rows)), { id: "IDX" });
+  expect(await described(await minedFrom(input, inC))).toEqual(["a1 0 rows.csv#1 p one", "a2 1 rows.csv#2 q two"]);
+  expect(await described(await minedFrom(input, { ...inC, label: "function name" }))).toEqual([
+    "a1:1:5 one rows.csv#1 p one",
+    "a2:1:6 two rows.csv#2 q two",
+  ]);
+});
+
+test("columns of languages and holdouts are found by their names, and a bad row is skipped with its number", async () => {
+  const row = (code, language, holdout) => ({ Code: code, Language: language, Holdout: holdout });
+  const data = [
+    row("def a(): return 1", "Python", "test"),
+    row("int b() { return 1; }", "java", "valid"),
+    row("def c(): return 1", "py", "TRAIN"),
+    row("", "py", "train"),
+    row("d", "cobol", "train"),
+    row("def e(): return 1", "py", "later"),
+  ];
+  const result = await minedFrom(saved("t.jsonl", `${jsonl(data)}{broken\n`));
+  expect(result.manifest.holdouts).toEqual({ py: { train: 1, test: 1 }, java: { val: 1 } });
+  expect(result.skipped.map(({ path, reason, message }) => `${path} ${reason}: ${message}`)).toEqual([
+    't.jsonl#4 bad row: in row 4, the column "Code" is empty',
+    't.jsonl#5 bad row: in row 5, the column "Language" says "cobol", which is no language that treemill knows',
+    't.jsonl#6 bad row: in row 6, the column "Holdout" says "later", which is not train, val or test',
+    expect.stringMatching(/^t.jsonl#7 bad row: .*line 7/),
+  ]);
+  expect(result.counts.files).toMatchObject({ found: 7, parsed: 3 });
+  expect((await minedFrom(saved("t.jsonl", jsonl(data)), { parser: { languages: "python" } })).otherFiles).toBe(1);
+});
+
+test("tables that are named for the three holdouts are those", async () => {
+  const root = folder({
+    "train-0.csv": csv(rows),
+    "train-1.csv": csv(rows),
+    "dev.csv": csv(rows),
+    "test.csv": csv(rows),
+  });
+  const result = await minedFrom(table(join(root, "*.csv"), { language: "c" }));
+  expect(result.manifest.holdouts).toEqual({ c: { train: 4, val: 2, test: 2 } });
+});
+
+test("a text is a snippet a line, under its line's number", async () => {
+  const file = saved("test.fixed", "int a () { return 1 ; }\r\n\r\nint b ( { \0\r\npublic Box () { c = 1 ; }\r\n");
+  const result = await minedFrom(file, { parser: { languages: "java" }, label: { constructors: true } });
+  expect((await result.samples()).map(({ metadata }) => metadata.id)).toEqual(["test.fixed#1:1:5", "test.fixed#4:1:8"]);
+  expect(result.skipped).toMatchObject([{ path: "test.fixed#3", reason: "binary" }]);
+  await expect(minedFrom(file)).rejects.toThrow(/a snippet a line.*--language/);
+});
+
+test("what is missing is named, with what to set", async () => {
+  const file = saved("rows.csv", csv(rows));
+  await expect(minedFrom(file, inC)).rejects.toThrow(
+    /no column "code". It has: "idx", "func", "target", "project".*--column code=/,
+  );
+  await expect(minedFrom({ path: file, code: "func" }, { ...inC, label: "column" })).rejects.toThrow(
+    'no column "label"',
+  );
+  await expect(minedFrom(table(file, { holdout: "part" }), inC)).rejects.toThrow('no column "part"');
+  await expect(minedFrom(table(file))).rejects.toThrow("--language");
+  await expect(minedFrom(folder({ "a.c": "" }), { label: "column" })).rejects.toThrow("is no table");
+  await expect(minedFrom(folder({ "rows.csv": "" }))).rejects.toThrow("only when it is named as an input");
+  await expect(minedFrom({ path: file, cod: "func" })).rejects.toThrow('Did you mean "code"');
+});
+
+test("a row that is no single function is one tree, and a filter of functions drops it", async () => {
+  const data = [
+    { code: "int a() { return 1; } int b() { return 2; }", label: "x" },
+    { code: "f(1);", label: "y" },
+    { code: "int c() { return 3; }", label: "z" },
+  ];
+  const file = saved("rows.json", JSON.stringify(data));
+  const config = { parser: { languages: "c" }, label: "column", storage: "json AST" };
+  const result = await minedFrom(file, config);
+  expect((await result.samples()).map(({ ast }) => ast[0].typeLabel)).toEqual([
+    "translation_unit",
+    "translation_unit",
+    "function_definition",
+  ]);
+  expect(result.manifest.unit).toBe("file");
+  expect((await minedFrom(file, { ...config, filters: ["no blank functions"] })).counts.samples.dropped).toEqual({
+    "not one function": 2,
+  });
+});
+
+test("the summary shows losses by label, and a C row with a macro is kept", () => {
+  const data = [
+    ...rows,
+    rows[1],
+    { ...rows[0], func: "av_cold int f(int a) { FOR_EACH(a) g(a) }" },
+    { ...rows[1], func: "a\0" },
+  ];
+  const cwd = folder({ "rows.csv": csv(data) });
+  const flags = "--language c --column code=func --column label=target --deduplicate exact".split(" ");
+  const { stdout, stderr } = treemill(["mine", "rows.csv", "-o", "out", ...flags], { cwd });
+  expect(stdout, stderr).toMatch(/^5 rows\n[^]*1 dropped: exact copy\n2 labels\n/);
+  expect(stdout).toContain("  1  1 of 3 written, 66.7% lost: 1 binary, 1 exact copy\n  0  2 of 2 written\n");
+});
