@@ -1,18 +1,17 @@
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { parseArgs } from "node:util";
-import { ByteWriter, int32sOf } from "../src/core/bytes.js";
 import { grouped } from "../src/core/counting.js";
 import { openParser } from "../src/parsers/registry.js";
 import { splitFunctions } from "../src/parsers/splitter.js";
 import { findCopies, findCopyPairs, KEPT, type CopyPair } from "../src/similarity/copy-finder.js";
 import { DEFAULT_NEAR } from "../src/similarity/near-test.js";
-import { sketchesOf, sketchTokens, writeSketch, type Sketches } from "../src/similarity/sketch.js";
+import { sketchesOf, sketchTokens, type Sketches } from "../src/similarity/sketch.js";
 import { project } from "../src/tree/projection.js";
 import type { Tree } from "../src/tree/tree.js";
 import { allPairs } from "../test/similarity/brute-force.js";
-import { getCorpus, javaFilesIn, type Corpus } from "./corpus.js";
-import { check, heading, line } from "./report.js";
+import { javaFilesIn, type Corpus } from "./corpus.js";
+import { measureMining, median, medianUsage, repeat } from "./measure.js";
+import { check, heading, line, spread, usageLine } from "./report.js";
+import { CAPPED } from "./speed.js";
 
 const COMPARED_FUNCTIONS = 5000;
 // Full of families: buffers for each primitive type, and collections that follow one another.
@@ -22,11 +21,11 @@ const GETTERS = 200_000;
 export async function duplicates({ corpus }: { corpus: Corpus }): Promise<void> {
   const files = javaFilesIn(corpus.whole);
   await compareWithBruteForce(files.filter((file) => RICH_IN_COPIES.test(file)));
-  await searchWhole(files);
+  await mineWithAndWithout(corpus.whole);
   heading(`Near copies among ${grouped(GETTERS)} generated getters, each just too far from the rest`);
   const shared = Array.from({ length: 22 }, (_, at) => `token${at}`);
   const getters = Array.from({ length: GETTERS }, (_, at) => sketchTokens([...shared, `get${at}`, `f${at}`, `${at}`]));
-  check("false copies", search(sketchesOf(getters)).dropped, { atMost: 0 });
+  check("false copies", search(sketchesOf(getters)), { atMost: 0 });
 }
 
 async function compareWithBruteForce(files: readonly string[]): Promise<void> {
@@ -47,34 +46,33 @@ async function compareWithBruteForce(files: readonly string[]): Promise<void> {
   check("false pairs", found.length - right, { atMost: 0 });
 }
 
-async function searchWhole(files: readonly string[]): Promise<void> {
-  const out = new ByteWriter();
-  const bounds = [0];
-  let seconds = 0;
-  for await (const trees of functionsByFile(files)) {
-    const before = cpuSeconds();
-    for (const tree of trees) {
-      writeSketch(tree, out);
-      bounds.push(out.length / 4);
-    }
-    seconds += cpuSeconds() - before;
+async function mineWithAndWithout(folder: string): Promise<void> {
+  heading("Mining the whole JDK with and without the search; medians of 3 rounds");
+  const rounds = await repeat(3, async () => ({
+    plain: await measureMining(folder, CAPPED),
+    near: await measureMining(folder, [...CAPPED, "deduplicate=near"]),
+    split: await measureMining(folder, [...CAPPED, "deduplicate=near", "split=file"]),
+  }));
+  for (const key of ["plain", "near", "split"] as const) {
+    const { written, dropped } = rounds[0][key].manifest.counts.samples;
+    const copies = ["exact copy", "near copy"].map((reason) => grouped(dropped[reason] ?? 0));
+    const detail = `${grouped(written)} samples, ${copies[0]} exact and ${copies[1]} near copies`;
+    usageLine(key, medianUsage(rounds.map((round) => round[key])), detail);
   }
-  const cells = int32sOf(out.drain());
-  const count = bounds.length - 1;
-  heading(`Copies among the JDK's ${grouped(count)} functions`);
-  line("sketching", `${seconds.toFixed(2)} s CPU, ${(cells.byteLength / count).toFixed(0)} bytes a sample`);
-  seconds += search({ count, get: (index) => cells.subarray(bounds[index], bounds[index + 1]) }).seconds;
-  check("seconds of CPU for both", seconds, { atMost: 3 });
+  for (const key of ["near", "split"] as const) {
+    const ratios = rounds.map((round) => round[key].wall / round.plain.wall);
+    check(`wall time, ${key} / plain`, median(ratios), { atMost: 2 }, spread(ratios));
+  }
 }
 
-function search(sketches: Sketches): { seconds: number; dropped: number } {
+function search(sketches: Sketches): number {
   const before = cpuSeconds();
   const { original, isExact } = findCopies(sketches, DEFAULT_NEAR);
   const seconds = cpuSeconds() - before;
   const exact = isExact.reduce((sum, flag) => sum + flag, 0);
   const near = original.filter((index) => index !== KEPT).length - exact;
   line("searching", `${seconds.toFixed(2)} s CPU, ${grouped(exact)} exact and ${grouped(near)} near copies dropped`);
-  return { seconds, dropped: exact + near };
+  return exact + near;
 }
 
 /** The trees of each file's functions that have a body. */
@@ -95,9 +93,4 @@ async function* functionsByFile(files: readonly string[]): AsyncGenerator<Tree[]
 function cpuSeconds(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1e6;
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const { values } = parseArgs({ options: { "src-zip": { type: "string" } } });
-  await duplicates({ corpus: await getCorpus(values["src-zip"]) });
 }

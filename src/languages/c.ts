@@ -7,5 +7,6 @@ export const c: Language = {
   name: "c",
   extensions: [".c", ".h"],
   keepsErrors: true,
+  cutOperators: ["->", "..."],
   wrappers: (text) => (INCLUDES.test(text) ? [AS_IT_IS] : [AS_IT_IS, IN_FUNCTION]),
 };

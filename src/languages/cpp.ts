@@ -7,6 +7,7 @@ export const cpp: Language = {
   otherNames: ["c++"],
   extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h"],
   keepsErrors: true,
+  cutOperators: ["->", "::", "..."],
   wrappers(text) {
     if (INCLUDES.test(text)) return [AS_IT_IS];
     return [AS_IT_IS, between(`struct ${classNameFor(text)} { int a;`, "int z; };"), IN_FUNCTION];

@@ -5,6 +5,7 @@ export const csharp: Language = {
   name: "cs",
   otherNames: ["c#", "csharp"],
   extensions: [".cs"],
+  cutOperators: ["=>"],
   wrappers(text) {
     if (/^[ \t]*(?:namespace\s|(?:global )?using (?:static )?[\w.]+;)/m.test(text)) return [AS_IT_IS];
     return memberWrappers(text, {

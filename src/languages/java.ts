@@ -4,6 +4,7 @@ import { memberWrappers } from "./members.js";
 export const java: Language = {
   name: "java",
   extensions: [".java"],
+  cutOperators: ["->", "::", "..."],
   wrappers(text) {
     if (/^[ \t]*(?:package|import)\s/m.test(text)) return [AS_IT_IS];
     return memberWrappers(text, {

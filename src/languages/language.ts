@@ -20,6 +20,8 @@ export interface Language {
   readonly extensions: readonly string[];
   /** Its macros look like syntax errors, so samples that have one are kept by default. */
   readonly keepsErrors?: boolean;
+  /** Operators that a dataset's tokenizer may have cut into their signs, and that are never valid so. */
+  readonly cutOperators?: readonly string[];
   /** The ways to parse a text, the likeliest first. By default only as it is. */
   readonly wrappers?: (text: string) => readonly Wrapper[];
 }

@@ -68,12 +68,17 @@ export class BatchLedger {
   addFile(source: Source, parsed: ParsedFile): void {
     const { files } = this.counts;
     const syntaxError = parsed.syntaxErrorIn(0);
+    const sampler = new Sampler(this.setup, source, parsed);
+    const candidates = sampler.candidates();
+    // Many a file has none, but a row was meant to give a sample.
+    if (source.row && candidates.length === 0 && !syntaxError) {
+      return this.skipFile(source, new SkipError("no function", "it parses, but holds no function"));
+    }
     files.found++;
     if (syntaxError) this.listAsPartlyParsed(source, parsed.encodingErrorIn(0) ?? syntaxError);
     else files.parsed++;
 
-    const sampler = new Sampler(this.setup, source, parsed);
-    for (const candidate of sampler.candidates()) {
+    for (const candidate of candidates) {
       this.countClass(source, this.addCandidate(source, sampler, candidate));
     }
   }

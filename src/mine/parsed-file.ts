@@ -1,5 +1,6 @@
 import { grouped } from "../core/counting.js";
 import { SkipError } from "../core/errors.js";
+import { joinCutOperators } from "../languages/cut-operators.js";
 import { AS_IT_IS } from "../languages/language.js";
 import { findLanguage } from "../languages/registry.js";
 import type { ParseResult, Parser, SyntaxProblem } from "../parsers/parser.js";
@@ -21,8 +22,10 @@ export async function parseSource(
   parser: Parser,
   { encoding, limits }: Settings,
 ): Promise<ParsedFile> {
-  const { text, hasBadBytes } = readSource(source, encoding);
-  const wrappers = findLanguage(source.language)?.wrappers?.(text) ?? [AS_IT_IS];
+  const { text: written, hasBadBytes } = readSource(source, encoding);
+  const language = findLanguage(source.language);
+  const text = source.row && language ? joinCutOperators(written, language) : written;
+  const wrappers = language?.wrappers?.(text) ?? [AS_IT_IS];
   const tried = text.length > LONGEST_RETRIED && !source.row ? wrappers.slice(0, 1) : wrappers;
   const parse = (whole: string): Promise<ParseResult> =>
     parser.parse(whole, limits.maxParseSeconds, source.row ? undefined : source.file);

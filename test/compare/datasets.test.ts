@@ -173,3 +173,32 @@ test("a folder with the user's own datasets is left alone, even by force", async
   );
   expect(contents(outputDir)).toEqual({ "datasets/tree_sitter/mine.txt": "precious" });
 });
+
+test("a table is split and freed of copies once, for every parser alike, and a new split mines nothing", async () => {
+  const row = (at) => ({ id: `r${at % 30}`, code: `int f() { return ${at % 38}; }`, label: at % 2 });
+  const rows = [
+    ...Array.from({ length: 40 }, (_, at) => row(at)),
+    { id: "torn", code: "int f() { return 1 +; }", label: 1 },
+  ];
+  const bench = workbench({ "rows.json": JSON.stringify(rows) });
+  const study = {
+    input: { path: join(bench.inputDir, "rows.json"), label: "label" },
+    parsers: [{ name: "tree_sitter", onSyntaxError: "keep" }, "chevrotain"],
+    deduplicate: "exact",
+    split: "50/25/25",
+  };
+  const { report } = await bench.run(study);
+  expect(report.samples).toMatchObject({ common: 38, holdouts: { train: 20, val: 9, test: 9 } });
+  expect(report.example.trees).toHaveLength(2);
+  expect(report.parsers[1].losses.reasons).toMatchObject([
+    { reason: "file skipped: syntax error", example: { id: "torn" } },
+  ]);
+  for (const holdout of ["train", "val", "test"]) {
+    expect(await bench.ids("chevrotain", holdout)).toEqual(await bench.ids("tree_sitter", holdout));
+  }
+  expect(openDataset(join(bench.outputDir, "datasets", "tree_sitter")).manifest.labels).toEqual([
+    { label: "0", written: 19, lost: { "exact copy": 1 } },
+    { label: "1", written: 19, lost: { "exact copy": 1, "lost by another parser": 1 } },
+  ]);
+  expect((await bench.run({ ...study, split: "80/10/10" })).done).toEqual(["write tree_sitter", "write chevrotain"]);
+});

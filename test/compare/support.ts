@@ -35,7 +35,7 @@ export function workbench(files = sources) {
       };
       const onNotice = (notice) => notices.push(notice);
       const report = await compare(
-        { inputDir, outputDir, numOfThreads: 1, ...study },
+        { ...(study.input ? {} : { inputDir }), outputDir, numOfThreads: 1, ...study },
         { ...options, onStep, onNotice },
       );
       return { report, done, notices };

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { stringify } from "csv-stringify/sync";
@@ -144,4 +145,26 @@ test("the summary shows losses by label, and a C row with a macro is kept", () =
   const { stdout, stderr } = treemill(["mine", "rows.csv", "-o", "out", ...flags], { cwd });
   expect(stdout, stderr).toMatch(/^5 rows\n[^]*1 dropped: exact copy\n2 labels\n/);
   expect(stdout).toContain("  1  1 of 3 written, 66.7% lost: 1 binary, 1 exact copy\n  0  2 of 2 written\n");
+});
+
+test("operators that a tokenizer has cut are joined in a row, but not in its strings", async () => {
+  const line = 'void f ( int . . . a ) { while ( i -- > 0 ) g ( ( ) - > "- >" , A : : b ) ; }';
+  const result = await minedFrom(saved("a.txt", line), { parser: { languages: "java" }, storage: "tokens" });
+  expect(result.skipped).toEqual([]);
+  expect(JSON.parse(result.files["java/data/tokens.jsonl"]).code).toBe(
+    'void METHOD_NAME ( int ...   a ) { while ( i -- > 0 ) g ( ( ) ->  "- >" , A ::  b ) ; }',
+  );
+});
+
+const reference = process.env.TREEMILL_REFERENCE_DATA;
+if (!reference) console.warn("Skipping the bug-fix methods: TREEMILL_REFERENCE_DATA is not set.");
+
+test.skipIf(!reference)("each line of the bug-fix methods is mined or listed, and 99% are mined", async () => {
+  const file = join(reference, "bugfix-concrete", "test.fixed");
+  const config = { parser: { languages: "java" }, label: { constructors: true }, filters: [], storage: "tokens" };
+  const result = await minedFrom(file, config);
+  const minedRows = new Set((await result.samples()).map(({ metadata }) => metadata.path));
+  const lines = readFileSync(file, "latin1").trimEnd().split("\n").length;
+  expect([lines, new Set([...minedRows, ...result.skipped.map(({ path }) => path)]).size]).toEqual([5831, 5831]);
+  expect(minedRows.size / lines).toBeGreaterThanOrEqual(0.99);
 });
