@@ -27,7 +27,7 @@ export interface Sample extends Origin {
   /** Null where the sample is a whole file. */
   readonly function: FunctionInfo | null;
   /** The start and end of each dropped comment, and of what the label hides, ascending. */
-  readonly hidden: readonly (readonly [number, number])[];
+  readonly hidden: () => readonly (readonly [number, number])[];
   readonly hasSyntaxError: boolean;
   /** Turns the tree's offsets into lines and columns. */
   readonly lines: LineIndex;

@@ -66,7 +66,7 @@ export class Sampler {
       project,
       language,
       tree: this.project(candidate, labelled),
-      hidden: this.hiddenIn(root, labelled),
+      hidden: () => this.hiddenIn(root, labelled),
       function: candidate.function,
       hasSyntaxError: syntaxError !== undefined,
       lines: this.parsed.lines,

@@ -13,7 +13,7 @@ export function sampleCode(sample: Sample): string {
   // A foreign parser may give no ranges, and then the sample is a whole file.
   const [first, last] = start[0] < end[0] ? [start[0], end[0]] : [0, text.length];
   // Some parsers count the line end as part of a comment.
-  const cuts = sample.hidden.map(([from, to]): Edit => [from, text[to - 1] === "\n" ? to - 1 : to, GAP]);
+  const cuts = sample.hidden().map(([from, to]): Edit => [from, text[to - 1] === "\n" ? to - 1 : to, GAP]);
   let code = "";
   let done = first;
   for (const [from, to, replacement] of [...cuts, ...maskEdits(sample)].sort(([one], [other]) => one - other)) {
