@@ -1,6 +1,5 @@
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
-import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import { extract, type Extract } from "tar-stream";
 import type { ArchiveReader, Entry } from "./archive.js";
@@ -36,7 +35,10 @@ export const tar: ArchiveReader = {
     const left = new Map(wanted.map((entry) => [entry.index, entry]));
     for await (const [index, content] of entriesOf(file)) {
       const entry = left.get(index);
-      if (entry) yield [entry, await buffer(content)];
+      if (!entry) continue;
+      const chunks: Buffer[] = [];
+      for await (const chunk of content) chunks.push(chunk as Buffer);
+      yield [entry, Buffer.concat(chunks)];
       left.delete(index);
       if (left.size === 0) return;
     }

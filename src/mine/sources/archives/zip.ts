@@ -1,50 +1,79 @@
-import { buffer } from "node:stream/consumers";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { inflateRawSync } from "node:zlib";
 import crc32 from "crc-32";
-import { openPromise, type Entry as ZipEntry, type ZipFile } from "yauzl";
+import { fromRandomAccessReaderPromise, RandomAccessReader, type Entry as ZipEntry, type ZipFile } from "yauzl";
 import type { ArchiveReader, Entry } from "./archive.js";
 
-// Reading an entry is a few round trips to the thread pool, which overlap this way.
-const READ_AHEAD = 16;
+const STORED = 0;
+const DEFLATED = 8;
 
 const UNIX_TYPE = 0o170000;
 const UNIX_LINK = 0o120000;
 
+/** yauzl reads a few bytes at a time. Through the thread pool, that costs half as much as parsing the entries. */
+class DirectReader extends RandomAccessReader {
+  constructor(private readonly descriptor: number) {
+    super();
+  }
+
+  override read(
+    buffer: Buffer,
+    offset: number,
+    length: number,
+    position: number,
+    done: (error: Error | null, count?: number) => void,
+  ): void {
+    Promise.resolve()
+      .then(() => readSync(this.descriptor, buffer, offset, length, position))
+      .then((count) => done(null, count), done);
+  }
+}
+
+async function readDirectory(descriptor: number): Promise<[ZipFile, ZipEntry[]]> {
+  const reader = new DirectReader(descriptor);
+  const archive = await fromRandomAccessReaderPromise(reader, fstatSync(descriptor).size, { autoClose: false });
+  const entries: ZipEntry[] = [];
+  for await (const entry of archive.eachEntry()) entries.push(entry);
+  return [archive, entries];
+}
+
 export const zip: ArchiveReader = {
   async list(file) {
-    const entries: Entry[] = [];
-    let index = 0;
-    for await (const { fileName, uncompressedSize, externalFileAttributes } of (await openPromise(file)).eachEntry()) {
+    const descriptor = openSync(file, "r");
+    const [, entries] = await readDirectory(descriptor).finally(() => closeSync(descriptor));
+    return entries.flatMap(({ fileName, uncompressedSize, externalFileAttributes }, index): Entry[] => {
       const isLink = ((externalFileAttributes >>> 16) & UNIX_TYPE) === UNIX_LINK;
-      if (!fileName.endsWith("/") && !isLink) entries.push({ index, name: fileName, size: uncompressedSize });
-      index++;
-    }
-    return entries;
+      return fileName.endsWith("/") || isLink ? [] : [{ index, name: fileName, size: uncompressedSize }];
+    });
   },
 
   async *read(file, wanted) {
-    const archive = await openPromise(file, { autoClose: false });
-    const reading: Promise<Uint8Array | Error>[] = [];
+    const descriptor = openSync(file, "r");
     try {
-      const all: ZipEntry[] = [];
-      for await (const entry of archive.eachEntry()) all.push(entry);
-      let started = 0;
+      const [archive, entries] = await readDirectory(descriptor);
       for (const entry of wanted) {
-        while (started < wanted.length && reading.length < READ_AHEAD) {
-          reading.push(inflate(archive, all[wanted[started++].index]).catch((error: unknown) => error as Error));
-        }
-        yield [entry, await (reading.shift() as Promise<Uint8Array | Error>)];
+        yield [
+          entry,
+          await inflate(archive, descriptor, entries[entry.index]).catch((error: unknown) => error as Error),
+        ];
       }
     } finally {
-      await Promise.all(reading);
-      archive.close();
+      closeSync(descriptor);
     }
   },
 };
 
-/** yauzl stops at the size that the archive states, so an entry that lies about it is never inflated whole. */
-async function inflate(archive: ZipFile, entry: ZipEntry): Promise<Uint8Array> {
+/** It stops at the size that the archive states, so an entry that lies about that is never inflated whole. */
+async function inflate(archive: ZipFile, descriptor: number, entry: ZipEntry): Promise<Uint8Array> {
+  const { compressionMethod, compressedSize, uncompressedSize } = entry;
   if (entry.isEncrypted()) throw new Error("it is encrypted");
-  const bytes = await buffer(await archive.openReadStreamPromise(entry));
+  if (![STORED, DEFLATED].includes(compressionMethod))
+    throw new Error(`it is packed by method ${compressionMethod}, not by deflate`);
+  const { fileDataStart } = await archive.readLocalFileHeaderPromise(entry, { minimal: true });
+  const packed = Buffer.alloc(Math.min(compressedSize, 2 * uncompressedSize + 1024));
+  readSync(descriptor, packed, { position: fileDataStart });
+  const bytes =
+    compressionMethod === STORED ? packed : inflateRawSync(packed, { maxOutputLength: uncompressedSize + 1 });
   if (crc32.buf(bytes) >>> 0 !== entry.crc32) throw new Error("its checksum is wrong");
   return bytes;
 }
