@@ -1,6 +1,7 @@
 // Which languages a config mines, and which parser runs for each.
 import { findNamed } from "../core/names.js";
 import type { Step } from "../core/step.js";
+import { java } from "../languages/java.js";
 import type { Language } from "../languages/language.js";
 import { findLanguage, languages } from "../languages/registry.js";
 import { findParser, parsers, parsersOf } from "../parsers/registry.js";
@@ -30,8 +31,11 @@ export function canParse({ parser, preset }: Choice, language: string): boolean 
 
 /** Those that the config lists, or else all that its parser reads. */
 export function languagesFor(choice: Choice): readonly Language[] {
-  const own = findNamed(choice.parser.name, parsers)?.ownLanguage?.(choice.parser);
+  const definition = findNamed(choice.parser.name, parsers);
+  const own = definition?.ownLanguage?.(choice.parser);
   if (own) return [own];
+  // A user's program is written for one language, and would be given all.
+  if (definition?.isUsersOwn && !choice.parser.languages) return [java];
   return languages.filter(({ name }) => choice.parser.languages?.includes(name) ?? canParse(choice, name));
 }
 
