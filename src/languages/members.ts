@@ -5,6 +5,9 @@ import { AS_IT_IS, type Wrapper } from "./language.js";
 const COMMENT_OR_STRING = /\/\*[^]*?(?:\*\/|$)|\/\/.*|"(?:\\.|[^"\\\n])*"?/g;
 const DECLARES_TYPE = /(?<!\.\s?)\b(?:class|interface|enum|record|struct|module)\s+[\p{L}_$]/u;
 const BEFORE_PARENTHESIS = /(?<![\p{L}\p{N}_$]|[@.[]\s?)[\p{L}_$][\p{L}\p{N}_$]*(?=\s?\()/u;
+const EXPRESSION_BODY = /^[^=]*\) ?=>/;
+// As a statement, `List<V> values();` would be two comparisons.
+const GENERIC_HEAD = /^[^=;(<]*<[^=;(]*> ?[\p{L}_$][\p{L}\p{N}_$]* ?\(/u;
 const NAMES_NO_CLASS = /^(?:record|var|yield|sealed|permits|public|private|protected|internal|static|async|operator)$/;
 
 export interface ClassWrappers {
@@ -27,7 +30,7 @@ export function memberWrappers(text: string, { members, statements }: ClassWrapp
   const code = bareCode(text);
   if (code === "") return [AS_IT_IS];
   const asMembers = members(classNameFor(code));
-  const isLikeMember = code.endsWith("}") || /^[^=]*\) ?=>/.test(code);
+  const isLikeMember = code.endsWith("}") || EXPRESSION_BODY.test(code) || GENERIC_HEAD.test(code);
   const wrappers = isLikeMember ? [...asMembers, statements] : [statements, ...asMembers];
   return DECLARES_TYPE.test(code.split(/[{(]/, 1)[0]) ? [AS_IT_IS, ...wrappers] : [...wrappers, AS_IT_IS];
 }

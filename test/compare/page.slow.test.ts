@@ -6,7 +6,6 @@ import { parse } from "csv-parse/sync";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { sources } from "../models/corpus.js";
-import { collect } from "../support.js";
 import { compressed, picky, quickModel, workbench } from "./support.js";
 
 const executablePath = spawnSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).stdout?.trim();

@@ -18,6 +18,7 @@ const cases = {
       "public Box(int a) { this.a = a; }",
       '@SuppressWarnings("x") <T> Box(T a) { g(); }',
       "abstract void f(int a);",
+      "List<V> f();",
       "void record(int a) { g(A.class); }",
     ],
     statements: ["int a = 1;\nif (a > 2) { g(a); }", "return a;", "int a = b;"],
@@ -118,7 +119,7 @@ for (const { parser: name, language } of listParsers()) {
       const samples = await result.samples();
       // Spoon adds the class's name where `this` is implicit.
       if (name === "spoon")
-        return expect(samples.slice(0, functions.length).map(isClassNamed)).toEqual([0, 0, 0, 0, 0]);
+        return expect(samples.slice(0, functions.length).map(isClassNamed)).toEqual(functions.map(() => 0));
       const described = (lines) => (sample) => [
         { ...sample.metadata, id: 0, path: 0, range: 0, enclosing: 0 },
         sample.ast.map(({ range: { start }, ...node }) => [node, start.l - lines, start.c]),
