@@ -6,13 +6,14 @@ import { table } from "./table.js";
 
 export function summarizeStudy(report: StudyReport): string {
   const { parsers, samples, unit, models } = report;
-  const left = samples.fromAnyParser - samples.common;
+  const left = samples.fromAnyParser - samples.common - samples.copies;
   const losses = parsers.flatMap(({ name, losses: { reasons } }) =>
     reasons.length > 0
       ? `  ${name} lacks ${reasons.map(({ count, reason }) => `${grouped(count)} (${reason})`).join(", ")}`
       : [],
   );
-  const heading = `${plural(parsers.length, "parser")} on the same ${plural(samples.common, unit)}.`;
+  const copies = samples.copies > 0 ? `, without ${grouped(samples.copies)} dropped as copies` : "";
+  const heading = `${plural(parsers.length, "parser")} on the same ${plural(samples.common, unit)}${copies}.`;
   return [
     [left > 0 ? `${heading} Left out: ${grouped(left)}, listed in lost.jsonl.` : heading, ...losses].join("\n"),
     `Median trees\n${table(treeRows(report, "median"))}`,

@@ -7,10 +7,6 @@ export class NameTable<Name = string> {
     for (const name of names) this.intern(name);
   }
 
-  find(name: Name): number | undefined {
-    return this.ids.get(name);
-  }
-
   intern(name: Name): number {
     let id = this.ids.get(name);
     if (id === undefined) {

@@ -50,6 +50,12 @@ export async function evaluate(model: SavedModel, data: string, options: Evaluat
   const names = asked?.map((name) => findMetric(name).name) ?? (classes ? [] : LABEL_METRICS);
   const isDataset = [MANIFEST_FILE, UNFINISHED_FOLDER].some((name) => existsSync(join(data, name)));
   const opened = isDataset ? await openHoldout(model, data, options.holdout, options.onWarning) : undefined;
+  const { split, deduplicate } = model.card.mining;
+  if (!opened && (split || deduplicate)) {
+    options.onWarning?.(
+      `Source is neither split nor deduplicated, as the model's data was. If ${data} is what it was trained from, the scores flatter it: give the mined dataset.`,
+    );
+  }
   let holdout = opened?.holdout ?? "data";
   let unseen = noneUnseen();
   const reporting: SourceOptions = {

@@ -35,7 +35,7 @@ export interface SourceReport {
 export interface SourceOptions {
   /**
    * Gives the very samples that a dataset of this source would hold: the config's filters apply, and a cap draws
-   * contexts by a sample's id. By default every function gets an answer, which depends on its code alone.
+   * contexts by a sample's id; but nothing is split or deduplicated. By default every function gets an answer, which depends on its code alone.
    */
   readonly asMined?: boolean;
   /** Called with each file or function that cannot be mined. */
@@ -83,7 +83,8 @@ export async function* sourceSamples(
   };
   const { skipped } = inputs.leftovers;
   skipped.splice(0).forEach(skip);
-  for await (const source of inputs.sources(choose(inputs.holdouts))) {
+  const holdouts = choose(inputs.holdouts);
+  for await (const source of inputs.sources(holdouts)) {
     report.files++;
     for (const mined of await miner.mine(source, options.asMined ?? false)) {
       if ("drop" in mined) count(report.dropped, mined.drop);
@@ -104,6 +105,13 @@ export async function* sourceSamples(
     }
   }
   skipped.forEach(skip);
+  const { otherFiles } = inputs.leftovers;
+  if (inputs.noun === "row" && otherFiles > 0) count(report.dropped, "in another language", otherFiles);
+  if (report.files + skipped.length === 0 && holdouts.length < inputs.holdouts.length) {
+    throw new TreemillError(
+      `${paths.join(", ")} has nothing in the holdout "${holdouts.join()}". Name another with --holdout.`,
+    );
+  }
   if (report.samples === 0) {
     const reasons = Object.entries({ ...report.dropped, ...report.skipped }).map(([why, n]) => `${why}: ${grouped(n)}`);
     const detail = reasons.length > 0 ? ` (${reasons.join(", ")})` : "";

@@ -1,4 +1,4 @@
-import { AS_IT_IS, between, type Language } from "./language.js";
+import { between, type Language } from "./language.js";
 import { memberWrappers } from "./members.js";
 
 export const csharp: Language = {
@@ -6,11 +6,10 @@ export const csharp: Language = {
   otherNames: ["c#", "csharp"],
   extensions: [".cs"],
   cutOperators: ["=>"],
-  wrappers(text) {
-    if (/^[ \t]*(?:namespace\s|(?:global )?using (?:static )?[\w.]+;)/m.test(text)) return [AS_IT_IS];
-    return memberWrappers(text, {
+  wrappers: (text) =>
+    memberWrappers(text, {
+      heading: /^[ \t]*(?:namespace\s|(?:global )?using (?:static )?[\w.]+;)/m,
       members: (name) => [between(`class ${name} { int a;`, "int z; }")],
       statements: between("class Snippet { async void Run() { {}", "{} } }"),
-    });
-  },
+    }),
 };

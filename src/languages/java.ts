@@ -1,16 +1,18 @@
-import { AS_IT_IS, between, type Language } from "./language.js";
+import { between, type Language } from "./language.js";
 import { memberWrappers } from "./members.js";
 
 export const java: Language = {
   name: "java",
   extensions: [".java"],
   cutOperators: ["->", "::", "..."],
-  wrappers(text) {
-    if (/^[ \t]*(?:package|import)\s/m.test(text)) return [AS_IT_IS];
-    return memberWrappers(text, {
+  // Spoon binds a snippet's names to the wrapper's members, so those have names that no code uses.
+  wrappers: (text) =>
+    memberWrappers(text, {
+      heading: /^[ \t]*(?:package|import)\s/m,
       members: (name) =>
-        [`class ${name}`, "interface Snippet"].map((type) => between(`${type} { int a = 0;`, "int z = 0; }")),
-      statements: between("class Snippet { void run() { {}", "{} } }"),
-    });
-  },
+        [`class ${name}`, "interface Snippet"].map((type) =>
+          between(`${type} { int $first$ = 0;`, "int $last$ = 0; }"),
+        ),
+      statements: between("class Snippet { void $run$() { {}", "{} } }"),
+    }),
 };

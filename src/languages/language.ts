@@ -23,5 +23,5 @@ export interface Language {
   /** Operators that a dataset's tokenizer may have cut into their signs, and that are never valid so. */
   readonly cutOperators?: readonly string[];
   /** The ways to parse a text, the likeliest first. By default only as it is. */
-  readonly wrappers?: (text: string) => readonly Wrapper[];
+  readonly wrappers?: (text: string) => Iterable<Wrapper>;
 }

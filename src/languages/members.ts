@@ -2,7 +2,7 @@
 import { AS_IT_IS, type Wrapper } from "./language.js";
 
 // An unclosed comment runs to the end, which keeps the search linear.
-const COMMENT_OR_STRING = /\/\*[^]*?(?:\*\/|$)|\/\/.*|"(?:\\.|[^"\\\n])*"?/g;
+const COMMENT_OR_STRING = /\/\*[^]*?(?:\*\/|$)|\/\/.*|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])'/g;
 const DECLARES_TYPE = /(?<!\.\s?)\b(?:class|interface|enum|record|struct|module)\s+[\p{L}_$]/u;
 const BEFORE_PARENTHESIS = /(?<![\p{L}\p{N}_$]|[@.[]\s?)[\p{L}_$][\p{L}\p{N}_$]*(?=\s?\()/u;
 const EXPRESSION_BODY = /^[^=]*\) ?=>/;
@@ -11,6 +11,8 @@ const GENERIC_HEAD = /^[^=;(<]*<[^=;(]*> ?[\p{L}_$][\p{L}\p{N}_$]* ?\(/u;
 const NAMES_NO_CLASS = /^(?:record|var|yield|sealed|permits|public|private|protected|internal|static|async|operator)$/;
 
 export interface ClassWrappers {
+  /** A line that only a whole file has, such as an import. */
+  readonly heading: RegExp;
   readonly members: (className: string) => readonly Wrapper[];
   readonly statements: Wrapper;
 }
@@ -26,11 +28,26 @@ export function classNameFor(text: string): string {
 }
 
 /** A declaration of a variable is a field or a statement, and is taken for a statement. */
-export function memberWrappers(text: string, { members, statements }: ClassWrappers): readonly Wrapper[] {
+export function* memberWrappers(text: string, { heading, members, statements }: ClassWrappers): Generator<Wrapper> {
+  // A sound file ends here, and never pays for the closer look.
+  const isLikeFile = heading.test(text);
+  if (isLikeFile) yield AS_IT_IS;
   const code = bareCode(text);
-  if (code === "") return [AS_IT_IS];
+  if (isLikeFile && heading.test(code)) return;
+  const isFirstAsItIs = !isLikeFile && (code === "" || DECLARES_TYPE.test(outsideBrackets(code)));
+  if (isFirstAsItIs) yield AS_IT_IS;
   const asMembers = members(classNameFor(code));
   const isLikeMember = code.endsWith("}") || EXPRESSION_BODY.test(code) || GENERIC_HEAD.test(code);
-  const wrappers = isLikeMember ? [...asMembers, statements] : [statements, ...asMembers];
-  return DECLARES_TYPE.test(code.split(/[{(]/, 1)[0]) ? [AS_IT_IS, ...wrappers] : [...wrappers, AS_IT_IS];
+  yield* isLikeMember ? [...asMembers, statements] : [statements, ...asMembers];
+  if (!isLikeFile && !isFirstAsItIs) yield AS_IT_IS;
+}
+
+function outsideBrackets(code: string): string {
+  let depth = 0;
+  return code.replace(/[([{]|[)\]}]|[^()[\]{}]+/g, (part) => {
+    if ("([{".includes(part)) depth++;
+    else if (")]}".includes(part)) depth--;
+    else if (depth === 0) return part;
+    return ";";
+  });
 }

@@ -91,7 +91,15 @@ export class BatchLedger {
       dictionary: encoder.dictionary?.(),
     }));
     const { skipped, counts, classes, functions } = this;
-    return { chunks, metadata: this.metadata.drain(), skipped, counts, classes, functions, roll: this.roll?.finish() };
+    return {
+      chunks,
+      metadata: this.metadata.drain(),
+      skipped,
+      counts,
+      classes,
+      functions,
+      roll: this.roll?.finish(classes.size > 0),
+    };
   }
 
   /** Returns what became of it. */

@@ -43,7 +43,7 @@ export class BatchMiner {
     for (const source of files) {
       let parsed: ParsedFile;
       try {
-        parsed = await parseSource(source, parser, settings);
+        parsed = await parseSource(source, parser, settings, steps.label.step.unit);
       } catch (error) {
         ledger.skipFile(source, error);
         continue;

@@ -19,13 +19,13 @@ export interface Batch {
 }
 
 /** The boundaries depend on the input alone, never on the number of threads. A holdout ends before the next starts. */
-export async function* planBatches(inputs: Inputs): AsyncGenerator<Batch> {
+export async function* planBatches(inputs: Inputs, { hasDistinctIds = false } = {}): AsyncGenerator<Batch> {
   for (const holdout of inputs.holdouts) {
     const open = new Map<string, Batch>();
     for await (const source of inputs.sources([holdout])) {
       const { language, bytes } = source;
       let batch = open.get(language);
-      if (!batch || !hasRoom(batch, source)) {
+      if (!batch || !hasRoom(batch, source) || (hasDistinctIds && hasId(batch, source))) {
         if (batch) yield batch;
         batch = { language, holdout, files: [], bytes: 0 };
         open.set(language, batch);
@@ -37,11 +37,13 @@ export async function* planBatches(inputs: Inputs): AsyncGenerator<Batch> {
   }
 }
 
-/** A study matches samples by id within a batch, and a table's own ids may repeat. */
 function hasRoom({ files, bytes }: Batch, source: Source): boolean {
-  const id = source.row?.id;
-  if (id != null && files.some(({ row }) => row?.id === id)) return false;
   return bytes + source.bytes <= BATCH_BYTES && files.length < BATCH_FILES;
+}
+
+/** A study matches samples by id within a batch, and a table's own ids may repeat. */
+function hasId({ files }: Batch, { row }: Source): boolean {
+  return row?.id != null && files.some((other) => other.row?.id === row.id);
 }
 
 /** About how many batches there are, so that no more threads start than have work. */

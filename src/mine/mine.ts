@@ -102,7 +102,7 @@ export async function mine(input: ConfigInput | Config, options: MineOptions = {
   const fill: DatasetContent["fill"] = async (finalizer) => {
     if (config.deduplicate || config.split) {
       const { writeInTwoPhases } = await import("./allot/two-phases.js");
-      return writeInTwoPhases(finalizer, mined(), { settings: config, steps, warn, signal: options.signal });
+      return writeInTwoPhases(finalizer, mined(), { settings: config, warn, signal: options.signal });
     }
     for await (const [{ language, holdout }, result] of mined()) {
       finalizer.account(language, result);

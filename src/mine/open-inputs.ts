@@ -1,5 +1,5 @@
 import type { Language } from "../languages/language.js";
-import { checkEnoughProjects } from "./allot/split.js";
+import { checkEnoughProjects, keepsProjects } from "./allot/split.js";
 import type { Input, Settings } from "./config/types.js";
 import { noSources } from "./no-samples.js";
 import { Inputs } from "./sources/inputs.js";
@@ -34,8 +34,9 @@ export async function openInputs(
     inputs.leftovers.warnings.push("The input has holdouts of its own. `split` pools them, and makes new ones.");
   if (split && inputs.tables === 0 && inputs.listed.length > 0) {
     const projects = [...new Set(inputs.listed.flatMap(({ project }) => project ?? []))];
-    const isByProject = split.by === "project" || (split.by === "auto" && projects.length > 0 && !label.step.classOf);
-    if (isByProject) checkEnoughProjects(projects, split);
+    // Whether classes are the projects shows only later.
+    if (keepsProjects(split, projects.length > 0, label.step.classOf !== undefined))
+      checkEnoughProjects(projects, split);
   }
   return inputs;
 }

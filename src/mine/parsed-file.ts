@@ -1,35 +1,36 @@
 import { grouped } from "../core/counting.js";
 import { SkipError } from "../core/errors.js";
-import { joinCutOperators } from "../languages/cut-operators.js";
-import { AS_IT_IS } from "../languages/language.js";
 import { findLanguage } from "../languages/registry.js";
 import type { ParseResult, Parser, SyntaxProblem } from "../parsers/parser.js";
-import { parseWrapped } from "../parsers/snippets.js";
+import { parseSnippet } from "../parsers/snippets.js";
+import { splitFunctions } from "../parsers/splitter.js";
 import type { Syntax } from "../parsers/syntax.js";
 import { treeDepth } from "../tree/metrics.js";
 import { LineIndex } from "../tree/positions.js";
 import type { Tree } from "../tree/tree.js";
 import type { Settings } from "./config/types.js";
+import type { Label } from "./labels/label.js";
 import { readSource, REPLACEMENT_CHARACTER } from "./sources/read-source.js";
 import type { Parsable } from "./sources/source.js";
 
-// Past this, a text that fails is broken and no snippet, and each further try would cost as much again.
-const LONGEST_RETRIED = 100_000;
-
-/** Throws a SkipError for a source that is unreadable or past a limit. */
+/** Throws a SkipError for a source that is unreadable or past a limit. `unit` is what a sample is to be. */
 export async function parseSource(
   source: Parsable,
   parser: Parser,
   { encoding, limits }: Settings,
+  unit?: Label["unit"],
 ): Promise<ParsedFile> {
-  const { text: written, hasBadBytes } = readSource(source, encoding);
-  const language = findLanguage(source.language);
-  const text = source.row && language ? joinCutOperators(written, language) : written;
-  const wrappers = language?.wrappers?.(text) ?? [AS_IT_IS];
-  const tried = text.length > LONGEST_RETRIED && !source.row ? wrappers.slice(0, 1) : wrappers;
+  const { text, hasBadBytes } = readSource(source, encoding);
+  const isRow = source.row !== undefined;
+  const hasFunction = (tree: Tree): boolean => splitFunctions(tree, parser.syntax).length > 0;
+  const rules = {
+    language: findLanguage(source.language),
+    isRow,
+    isMeant: isRow && unit === "function" ? hasFunction : undefined,
+  };
   const parse = (whole: string): Promise<ParseResult> =>
-    parser.parse(whole, limits.maxParseSeconds, source.row ? undefined : source.file);
-  const result = await parseWrapped(text, tried, parse).catch((error: unknown) => {
+    parser.parse(whole, limits.maxParseSeconds, isRow ? undefined : source.file);
+  const result = await parseSnippet(text, rules, parse).catch((error: unknown) => {
     // A parser that does not recover refuses the whole file for one bad byte in a name.
     if (!(hasBadBytes && error instanceof SkipError && error.reason === "syntax error")) throw error;
     throw new SkipError(error.reason, `${error.message}; the file has ${badByteAdvice(encoding)}`);

@@ -9,6 +9,7 @@ export interface Roll {
   /** Of the samples that were written, in order. */
   readonly ids: string[];
   readonly labels: string[];
+  readonly areLabelsClasses: boolean;
   /** Where each one's source is among the batch's files. */
   readonly sources: number[];
   /** What `countTree` gives, for one sample after another. Only a study has them. */
@@ -22,7 +23,7 @@ export interface Roll {
 
 export class RollKeeper {
   private readonly sketches = new ByteWriter();
-  private readonly roll: Omit<Roll, "sketches"> = {
+  private readonly roll: Omit<Roll, "sketches" | "areLabelsClasses"> = {
     ids: [],
     labels: [],
     sources: [],
@@ -51,7 +52,7 @@ export class RollKeeper {
     this.roll.dropped.set(id, reason);
   }
 
-  finish(): Roll {
-    return { ...this.roll, sketches: new Uint8Array(this.sketches.drain()) };
+  finish(areLabelsClasses: boolean): Roll {
+    return { ...this.roll, areLabelsClasses, sketches: new Uint8Array(this.sketches.drain()) };
   }
 }

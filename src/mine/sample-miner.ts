@@ -62,7 +62,7 @@ export class SampleMiner {
     };
     let parsed: ParsedFile;
     try {
-      parsed = await parseSource(source, this.parser, settings);
+      parsed = await parseSource(source, this.parser, settings, this.steps.label.step.unit);
     } catch (error) {
       return [skip(error)];
     }

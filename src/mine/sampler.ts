@@ -75,11 +75,11 @@ export class Sampler {
     return this.filter(sample) ?? (settings.compressBeforeSaving ? { ...sample, tree: compress(sample.tree) } : sample);
   }
 
-  /** The code as the search for copies sees it, whatever the config keeps: unmasked, with no comment or delimiter. */
-  plainTree({ root }: Candidate): Tree {
+  /** The code as the search for copies sees it, whatever the config keeps: unmasked, with no comment, docstring or delimiter. */
+  plainTree({ root, function: info }: Candidate): Tree {
     const { tree, syntax } = this.parsed;
     this.plainActions ??= syntax.actions(tree, { punctuation: "drop", comments: "drop" });
-    return project(tree, root, this.plainActions);
+    return projectWithout(info?.docNode ? [info.docNode.index] : [], tree, root, this.plainActions);
   }
 
   private label({ id, function: info }: Candidate): Labelled | Dropped {
@@ -104,13 +104,8 @@ export class Sampler {
   }
 
   private project(candidate: Candidate, { mask, hide = [] }: Labelled): Tree {
-    const { actions } = this;
     const masked = mask ? this.maskedNodes(candidate, mask) : [];
-    const usual = hide.map((node) => actions[node]);
-    for (const node of hide) actions[node] = DROP;
-    const tree = project(this.parsed.tree, candidate.root, actions, masked);
-    hide.forEach((node, at) => (actions[node] = usual[at]));
-    return tree;
+    return projectWithout(hide, this.parsed.tree, candidate.root, this.actions, masked);
   }
 
   private hiddenIn(root: number, { hide = [] }: Labelled): [number, number][] {
@@ -139,6 +134,22 @@ export class Sampler {
     }
     return undefined;
   }
+}
+
+/** Leaves `actions` as they were, for the file's other samples. */
+function projectWithout(
+  hide: readonly number[],
+  tree: Tree,
+  root: number,
+  actions: Uint8Array,
+  masked?: readonly number[],
+): Tree {
+  if (hide.length === 0) return project(tree, root, actions, masked);
+  const usual = hide.map((node) => actions[node]);
+  for (const node of hide) actions[node] = DROP;
+  const projected = project(tree, root, actions, masked);
+  hide.forEach((node, at) => (actions[node] = usual[at]));
+  return projected;
 }
 
 /** A plugin in plain JavaScript may return anything. */

@@ -52,7 +52,11 @@ export const trainingShape = {
     .nullable()
     .default(null)
     .describe("Validates on this share of the training samples, by whole files, in place of the `val` holdout."),
-  language: z.string().nullable().default(null).describe("Which to train on, where the dataset has several."),
+  language: z
+    .string()
+    .nullable()
+    .default(null)
+    .describe("Which to train on, where the dataset has several. By default one that has 90% of the samples."),
   seed: wholeNumber(z).default(0).describe("Decides the first weights, the order and dropout."),
   backend: z.enum(backendChoices).default("auto").describe("See [backends.md](backends.md)."),
   checkpointMinutes: positive.default(5).describe("How often the run is saved for `--resume`, besides every epoch."),

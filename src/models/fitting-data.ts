@@ -3,6 +3,7 @@ import { TreemillError } from "../core/errors.js";
 import { findName } from "../core/names.js";
 import type { Manifest } from "../dataset/manifest.js";
 import { holdouts, type Holdout } from "../dataset/sample.js";
+import { findLanguage } from "../languages/registry.js";
 
 export function chooseStorage(folder: string, manifest: Manifest, model: string, readable: readonly string[]): string {
   const present = manifest.storages.map(({ config }) => config.name);
@@ -13,9 +14,18 @@ export function chooseStorage(folder: string, manifest: Manifest, model: string,
   );
 }
 
+// Many a project has a few scripts beside its own language.
+const MAIN_SHARE = 0.9;
+
 export function chooseLanguage(folder: string, manifest: Manifest, wanted: string | null): string {
   const present = Object.keys(manifest.holdouts);
-  const language = wanted === null ? present.length === 1 && present[0] : findName(wanted, present);
+  const isMain = (name: string): boolean =>
+    Object.values(manifest.holdouts[name]).reduce((sum, count) => sum + count, 0) >=
+    MAIN_SHARE * manifest.counts.samples.written;
+  const language =
+    wanted === null
+      ? present.find(isMain)
+      : (findName(wanted, present) ?? findName(findLanguage(wanted)?.name ?? "", present));
   if (language) return language;
   const problem = wanted === null ? "has several languages; pick one with --set language=NAME" : `has no ${wanted}`;
   throw new TreemillError(`${folder} ${problem}. It has: ${present.join(", ")}.`);

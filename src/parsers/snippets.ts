@@ -1,31 +1,66 @@
 // A lone method or some statements are parsed inside a wrapper, which is then cut out of the tree. What is left is a
 // tree over the snippet's own text: the parser's usual root, and below it the snippet's nodes.
 import { SkipError } from "../core/errors.js";
-import { AS_IT_IS, type Wrapper } from "../languages/language.js";
+import { joinCutOperators } from "../languages/cut-operators.js";
+import { AS_IT_IS, type Language, type Wrapper } from "../languages/language.js";
 import { TreeBuilder } from "../tree/builder.js";
-import { FIRST_SIDE_TOKEN, NO_TOKEN } from "../tree/tree.js";
+import { FIRST_SIDE_TOKEN, NO_TOKEN, type Tree } from "../tree/tree.js";
 import type { ParseResult, SyntaxProblem } from "./parser.js";
 
-/** The first result without a syntax error, or else what the first wrapper gave or threw. */
-export async function parseWrapped(
-  text: string,
-  wrappers: readonly Wrapper[],
+// Past this, a text is taken as it is. Each further try would cost as much again.
+const LONGEST_SNIPPET = 100_000;
+
+export interface SnippetRules {
+  readonly language: Language | undefined;
+  /** It is a dataset's row, whose operators a tokenizer may have cut. */
+  readonly isRow: boolean;
+  /** Where a sound tree may not be the one that was meant: `f: function () {}` is a statement too. */
+  readonly isMeant?: (tree: Tree) => boolean;
+}
+
+/** The first result without a syntax error, or else what the likeliest wrapper gave or threw. */
+export async function parseSnippet(
+  written: string,
+  { language, isRow, isMeant }: SnippetRules,
   parse: (text: string) => Promise<ParseResult>,
 ): Promise<ParseResult> {
-  let first: ParseResult | SkipError | undefined;
-  for (const wrapper of wrappers) {
-    try {
-      const parsed = await parse(wrapper.before + text + wrapper.after);
-      const result = wrapper === AS_IT_IS ? parsed : unwrap(parsed, text, wrapper);
-      if (result.problems.length === 0) return result;
-      first ??= result;
-    } catch (error) {
-      if (!(error instanceof SkipError && error.reason === "syntax error")) throw error;
-      first ??= wrapper === AS_IT_IS ? error : relocate(error, text, wrapper);
+  if (!language?.wrappers || written.length > LONGEST_SNIPPET) return parse(written);
+  let sound: ParseResult | undefined;
+  let faulty: ParseResult | SkipError | undefined;
+  for (const text of spellings(written, language, isRow)) {
+    faulty = undefined;
+    for (const wrapper of language.wrappers(text)) {
+      const result = await parseIn(wrapper, text, parse);
+      if (result instanceof SkipError || result.problems.length > 0) faulty ??= result;
+      else if (isMeant?.(result.tree) ?? true) return result;
+      else sound ??= result;
     }
+    if (sound) return sound;
   }
-  if (first instanceof SkipError) throw first;
-  return first as ParseResult;
+  if (faulty instanceof SkipError) throw faulty;
+  return faulty as ParseResult;
+}
+
+function* spellings(written: string, language: Language, isRow: boolean): Generator<string> {
+  yield written;
+  const joined = isRow ? joinCutOperators(written, language) : written;
+  if (joined !== written) yield joined;
+}
+
+/** A parser that does not recover throws its syntax error, which is a result here. */
+async function parseIn(
+  wrapper: Wrapper,
+  text: string,
+  parse: (text: string) => Promise<ParseResult>,
+): Promise<ParseResult | SkipError> {
+  try {
+    return wrapper === AS_IT_IS
+      ? await parse(text)
+      : unwrap(await parse(wrapper.before + text + wrapper.after), text, wrapper);
+  } catch (error) {
+    if (!(error instanceof SkipError && error.reason === "syntax error")) throw error;
+    return wrapper === AS_IT_IS ? error : relocate(error, text, wrapper);
+  }
 }
 
 function unwrap({ tree, problems }: ParseResult, text: string, { before, after }: Wrapper): ParseResult {

@@ -1,6 +1,7 @@
 import { ByteWriter, int32sOf } from "../core/bytes.js";
+import type { NameTable } from "../core/name-table.js";
 import { Random } from "../core/random.js";
-import { NO_TOKEN, SOURCE_TOKEN, type NodeNames, type Tree } from "../tree/tree.js";
+import { NO_TOKEN, SOURCE_TOKEN, type Tree } from "../tree/tree.js";
 import { TokenBag } from "./token-bag.js";
 
 /*
@@ -34,26 +35,28 @@ const sequenceHash = new Int32Array(HASH_LENGTH);
 
 /** Appends the sketch of a tree's tokens, as they are spelled. Read it back through `int32sOf`. */
 export function writeSketch(tree: Tree, out: ByteWriter, kind: CopyKind = "near"): void {
-  const { text, type, size, token, start, end, nodeCount } = tree;
-  const typeHashes = hashTypes(tree.names);
+  const { text, type, field, size, token, start, end, nodeCount } = tree;
+  const [typeHashes, fieldHashes] = [hashNames(tree.names.types), hashNames(tree.names.fields)];
   begin(nodeCount);
   for (let node = 0; node < nodeCount; node++) {
     // With no delimiters, `(a + b) * c` has the tokens of `a + b * c`, and `a.b` those of `a[b]`.
-    sequenceHash[0] = mix(sequenceHash[0] + typeHashes[type[node]] + size[node]);
-    sequenceHash[1] = mix(sequenceHash[1] ^ typeHashes[type[node]]) + size[node];
+    // The root's field is its place outside the sample.
+    const role = typeHashes[type[node]] ^ (node > 0 ? fieldHashes[field[node]] >> 1 : 0);
+    sequenceHash[0] = mix(sequenceHash[0] + role + size[node]);
+    sequenceHash[1] = mix(sequenceHash[1] ^ role) + size[node];
     if (token[node] === SOURCE_TOKEN) addToken(text, start[node], end[node]);
     else if (token[node] !== NO_TOKEN) addString(tree.tokenOf(node) as string);
   }
   finish(out, kind);
 }
 
-const hashesOfTypes = new WeakMap<NodeNames, number[]>();
+const hashesOfNames = new WeakMap<NameTable, number[]>();
 
-/** By name, since a type's number may differ from one worker to the next. */
-function hashTypes(names: NodeNames): number[] {
-  const hashes = hashesOfTypes.get(names) ?? [];
-  hashesOfTypes.set(names, hashes);
-  for (const name of names.types.names.slice(hashes.length)) hashes.push(new Random(0, name).below(2 ** 30));
+/** A type's or a field's number may differ from one worker to the next. */
+function hashNames(table: NameTable): number[] {
+  const hashes = hashesOfNames.get(table) ?? [];
+  hashesOfNames.set(table, hashes);
+  while (hashes.length < table.names.length) hashes.push(new Random(0, table.names[hashes.length]).below(2 ** 30));
   return hashes;
 }
 

@@ -188,7 +188,7 @@ test("a table is split and freed of copies once, for every parser alike, and a n
     split: "50/25/25",
   };
   const { report } = await bench.run(study);
-  expect(report.samples).toMatchObject({ common: 38, holdouts: { train: 20, val: 9, test: 9 } });
+  expect(report.samples).toMatchObject({ common: 38, copies: 2, holdouts: { train: 20, val: 9, test: 9 } });
   expect(report.example.trees).toHaveLength(2);
   expect(report.parsers[1].losses.reasons).toMatchObject([
     { reason: "file skipped: syntax error", example: { id: "torn" } },

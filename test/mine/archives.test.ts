@@ -87,3 +87,17 @@ test("labels of files and folders read an entry's names", async () => {
   expect(await (await minedFrom(file, { label: "file name" })).labels()).toEqual(["B.java", "A.java"]);
   expect(await (await minedFrom(file, { label: "folder name" })).labels()).toEqual(["search", "sort"]);
 });
+
+test("a holdout's word in some archives' names makes no holdouts", async () => {
+  const bytes = await zip({ "org/A.java": java("A") });
+  const names = ["train-ticket.jar", "validation-api.jar", "spring-test.jar", "guava.jar"];
+  const result = await minedFrom(join(folder(Object.fromEntries(names.map((name) => [name, bytes]))), "*.jar"));
+  expect((await result.samples({ holdout: "data" })).map(({ metadata }) => metadata.project)).toEqual(names.toSorted());
+  expect(result.manifest.warnings).toEqual([expect.stringContaining("Only some inputs")]);
+});
+
+test("a name that starts with a slash harms nothing", async () => {
+  const bytes = await zip({ "xabs/A.java": java("A") });
+  const file = saved("a.zip", Buffer.from(bytes.toString("latin1").replaceAll("xabs", "/abs"), "latin1"));
+  expect(await ids(await minedFrom(file))).toEqual(["a.zip!abs/A.java:1:15"]);
+});

@@ -139,3 +139,9 @@ test("a header is C or C++, as the files around it are", async () => {
   expect(languagesOf(await find(root))).toEqual(["c", "cpp"]);
   expect(languagesOf(await find(join(root, "two/include")))).toEqual(["c"]);
 });
+
+test("a pattern matches folders, and one for source files at any depth points to include", async () => {
+  const root = withFiles(...project);
+  expect(placed(await find(join(root, "?")))).toContain("data b b/gen/G.java");
+  await expect(find(join(root, "**/*.java"))).rejects.toThrow('"**/*.java" under include');
+});

@@ -149,3 +149,28 @@ test("with nothing to drop, deduplicating changes no byte", async () => {
   const { "copies.jsonl": copies, ...files } = (await mined(examples, { deduplicate: "near", storage })).files;
   expect([copies, files]).toEqual(["", (await mined(examples, { storage })).files]);
 });
+
+test("a stray file does not make classes into projects, and a class kept out of training gets a warning", async () => {
+  const files = { ...projects(10), "Runner.java": twoMethods(0) };
+  expect((await mined(files, { label: "folder name", split: true })).manifest.split.by).toBe("file");
+  const { warnings } = (await mined(files, { label: "folder name", split: "project" })).manifest;
+  expect(warnings).toContainEqual(expect.stringContaining("with no training sample"));
+});
+
+test("the seed decides where labels all differ", async () => {
+  const file = rowsFile(range(100).map((at) => ({ code: "f();", language: "c", label: `text ${at}` })));
+  const tested = async (seed) =>
+    (await byHoldout(await minedFrom(file, { label: "column", split: true, seed }), "id"))[2];
+  expect(await tested(1)).not.toEqual(await tested(2));
+});
+
+test("a docstring does not tell copies apart, and the place of an operand does", async () => {
+  const files = {
+    "a.py": 'def f():\n  "One."\n  return 1\ndef f():\n  "One. "\n  return 1\n',
+    "a.go": "package a\nfunc f() { g(x[n:]) }\nfunc f() { g(x[:n]) }\n",
+  };
+  expect((await mined(files, { deduplicate: "exact" })).manifest.holdouts).toEqual({
+    go: { data: 2 },
+    py: { data: 1 },
+  });
+});

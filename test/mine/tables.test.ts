@@ -168,3 +168,15 @@ test.skipIf(!reference)("each line of the bug-fix methods is mined or listed, an
   expect([lines, new Set([...minedRows, ...result.skipped.map(({ path }) => path)]).size]).toEqual([5831, 5831]);
   expect(minedRows.size / lines).toBeGreaterThanOrEqual(0.99);
 });
+
+test("a row is read as the function that it was meant for, whatever its strings and comments hold", async () => {
+  const data = [
+    ["js", "area: function (x) { return x; }"],
+    ["js", "size(x)\n{ return x; }"],
+    ["php", 'function tag() { return "<?php"; }'],
+    ["cpp", 'void fence() { asm("" : : : "memory"); }'],
+  ].map(([language, code]) => ({ language, code }));
+  const result = await minedFrom(saved("t.jsonl", jsonl(data)), { storage: "tokens" });
+  expect([result.skipped, result.counts.samples.written]).toEqual([[], 4]);
+  expect(result.files["cpp/data/tokens.jsonl"]).toContain(": : :");
+});

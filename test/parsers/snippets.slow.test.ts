@@ -19,6 +19,7 @@ const cases = {
       '@SuppressWarnings("x") <T> Box(T a) { g(); }',
       "abstract void f(int a);",
       "List<V> f();",
+      "int f() { /*\nimport it */ return a + z; }",
       "void record(int a) { g(A.class); }",
     ],
     statements: ["int a = 1;\nif (a > 2) { g(a); }", "return a;", "int a = b;"],
@@ -163,4 +164,14 @@ test("show wraps a file that holds a lone method", async () => {
   const file = join(folder({ "a.txt": "Box(int a) { g(a); }" }), "a.txt");
   const [{ sample }] = await show(file, { function: "Box", config: { parser: { name: "antlr", languages: "java" } } });
   expect([sample.id, sample.function.isConstructor, sample.function.enclosing]).toEqual(["a.txt:1:1", true, null]);
+});
+
+test("a file with no package is never wrapped, whatever stands before its class or lies in it", async () => {
+  const rootsOf = async (text) => {
+    const [{ sample }] = await show(join(folder({ "A.java": text }), "A.java"), { config: { parser: "antlr" } });
+    return sample.tree.root.children.map(({ type }) => type);
+  };
+  const plain = await rootsOf("class A { }");
+  expect(await rootsOf('@SuppressWarnings({ "a" }) class A { }')).toEqual(plain);
+  expect(await rootsOf(`class A { String s = "${"a".repeat(200_000)}"; }`)).toEqual(plain);
 });

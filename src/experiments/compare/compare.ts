@@ -87,8 +87,8 @@ async function runSteps(
   const parsers: MinedParser[] = [];
   for (const parser of planned) parsers.push(await mineWith(parser, context));
 
-  const intersection = await intersect(parsers, input.batches, (warning) => onWarning?.(warning));
-  const { ids, shares, holdouts, fromAnyParser } = intersection;
+  const intersection = intersect(parsers, input.batches, (warning) => onWarning?.(warning));
+  const { ids, shares, holdouts, fromAnyParser, copies } = intersection;
   const losses = shares.map(({ lost, lostAlone }) => summarizeLosses(lost, lostAlone, ids.length));
   if (ids.length === 0) throw nothingInCommon(parsers, losses);
   for (const warning of fairnessWarnings(parsers, intersection, losses)) onWarning?.(warning);
@@ -111,7 +111,7 @@ async function runSteps(
     versions: { treemill: ownPackage.version, node: process.versions.node },
     input: { paths: study.input.map(pathOf), files: input.files.length, bytes: input.bytes },
     unit: manifests[0].unit,
-    samples: { common: ids.length, fromAnyParser, holdouts },
+    samples: { common: ids.length, fromAnyParser, copies, holdouts },
     parsers: parsers.map(({ name, version, config, speed, samples }, at) => ({
       name,
       version,

@@ -67,7 +67,7 @@ export class Corpus {
     const inputs = await openInputs(study.input, options, config, steps);
     const hash = createHash("sha256");
     const batches: Batch[] = [];
-    for await (const batch of planBatches(inputs)) {
+    for await (const batch of planBatches(inputs, { hasDistinctIds: true })) {
       for (const source of batch.files) {
         const { path, project, language, holdout, row } = source;
         const content = contentOf(source);

@@ -7,7 +7,6 @@ import { isKept } from "../../mine/allot/fates.js";
 import type { Batch } from "../../mine/batches.js";
 import type { Source } from "../../mine/sources/source.js";
 import { readSpool } from "../../mine/spool.js";
-import { loadSteps } from "../../mine/steps.js";
 import { treeMeasures } from "../../tree/metrics.js";
 import { explainer, type Lost } from "./losses.js";
 import type { SpooledRoll } from "./mining-task.js";
@@ -39,6 +38,8 @@ export interface Intersection {
   readonly key: string;
   readonly holdouts: Partial<Record<Holdout, number>>;
   readonly fromAnyParser: number;
+  /** How many of those that every parser has are dropped as copies. */
+  readonly copies: number;
   /** In the order of the parsers. */
   readonly shares: readonly Share[];
 }
@@ -46,13 +47,13 @@ export interface Intersection {
 const WIDTH = treeMeasures.length;
 
 /** A sample lies in the same batch under every parser, so this needs one batch of each at a time. */
-export async function intersect(
+export function intersect(
   parsers: readonly MinedParser[],
   batches: readonly Batch[],
   warn: (message: string) => void,
-): Promise<Intersection> {
+): Intersection {
   const [{ config }] = parsers;
-  const census = new Census(config.seed, (await loadSteps(config)).label.step.classOf !== undefined);
+  const census = new Census(config.seed);
   const mostCommon = Math.min(...parsers.map(({ samples }) => samples));
   const shares = parsers.map((): Share => ({
     places: [],
@@ -116,6 +117,7 @@ export async function intersect(
     key: hash.digest("hex"),
     holdouts,
     fromAnyParser,
+    copies: fates.filter((fate) => !isKept(fate)).length,
     shares: shares.map((share) => ({
       ...share,
       treeCounts: share.treeCounts.filter((_, at) => stays(Math.floor(at / WIDTH))),

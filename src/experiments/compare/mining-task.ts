@@ -47,7 +47,7 @@ export async function mineToSpool(
   { settings, recipe, batchCount, spools }: MiningTask,
   { onProgress }: TaskEvents,
 ): Promise<MiningResult> {
-  const batches = planBatches(await Inputs.open(recipe.input, recipe.options));
+  const batches = planBatches(await Inputs.open(recipe.input, recipe.options), { hasDistinctIds: true });
   const threads = threadCount(settings, batchCount);
   const startTime = performance.now();
   const memory = watchMemory(process.pid);

@@ -3,8 +3,8 @@ import { withRoom } from "../../core/int-arrays.js";
 import { NameTable } from "../../core/name-table.js";
 import { Random } from "../../core/random.js";
 import type { Holdout } from "../../dataset/sample.js";
+import { escapeLabel } from "../../tree/escape.js";
 import type { Batch } from "../batches.js";
-import { MOST_CLASSES } from "../class-tally.js";
 import type { Roll } from "../roll.js";
 
 export const NO_PROJECT = -1;
@@ -39,17 +39,15 @@ export class Census {
   private readonly sketchEnd = new Column();
   /** By source. */
   readonly project = new Column();
+  /** A draw for its language and class, which also orders the strata. */
   readonly stratum = new Column();
   readonly lot = new Column();
-  /** Some sample's label is not the name of its project. */
-  hasOwnLabels = false;
   hasFiles = false;
-  private readonly strata = new NameTable();
+  hasClasses = false;
+  /** The sources whose class is the name of their project, less the others that have a project. */
+  leadOfClassFolders = 0;
 
-  constructor(
-    private readonly seed: number,
-    private readonly areLabelsClasses: boolean,
-  ) {}
+  constructor(private readonly seed: number) {}
 
   /** `places` are those of the roll's samples that count, by default all. */
   add({ language, holdout, files }: Batch, roll: Roll, places: Iterable<number> = roll.ids.keys()): void {
@@ -61,9 +59,11 @@ export class Census {
         const { path, project, row } = files[previous];
         const label = roll.labels[place];
         this.project.push(project === null ? NO_PROJECT : this.projects.intern(project));
-        this.stratum.push(this.stratumOf(language, label));
+        this.stratum.push(this.draw(roll.areLabelsClasses ? `${language} ${label}` : language));
         this.lot.push(this.draw(path));
-        this.hasOwnLabels ||= !this.areLabelsClasses || decodeURIComponent(label) !== project;
+        if (project !== null)
+          this.leadOfClassFolders += roll.areLabelsClasses && label === escapeLabel(project) ? 1 : -1;
+        this.hasClasses ||= roll.areLabelsClasses;
         this.hasFiles ||= !row;
       }
       this.source.push(this.lot.length - 1);
@@ -84,13 +84,5 @@ export class Census {
   /** Decided by the seed and the name alone, so that most of a split stays when the corpus grows. */
   draw(name: string): number {
     return new Random(this.seed, name).below(2 ** 31);
-  }
-
-  private stratumOf(language: string, label: string): number {
-    if (!this.areLabelsClasses) return this.strata.intern(language);
-    const name = `${language} ${label}`;
-    return this.strata.names.length < MOST_CLASSES
-      ? this.strata.intern(name)
-      : (this.strata.find(name) ?? MOST_CLASSES);
   }
 }

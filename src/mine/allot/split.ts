@@ -2,6 +2,7 @@ import { count, grouped, plural } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import type { SplitCounts } from "../../dataset/manifest.js";
 import { holdouts } from "../../dataset/sample.js";
+import { MOST_CLASSES } from "../class-tally.js";
 import type { Split } from "../config/types.js";
 import { NO_PROJECT, type Census } from "./census.js";
 import { isKept } from "./fates.js";
@@ -21,6 +22,11 @@ function partsOf({ val, test }: Split): number {
   return 1 + Number(val > 0) + Number(test > 0);
 }
 
+/** Where each class is a folder, keeping projects together would keep whole classes out of training. */
+export function keepsProjects({ by }: Split, hasProjects: boolean, areProjectsClasses: boolean): boolean {
+  return by === "project" || (by === "auto" && hasProjects && !areProjectsClasses);
+}
+
 export function checkEnoughProjects(projects: readonly string[], split: Split): void {
   if (projects.length >= partsOf(split)) return;
   const found = projects.length > 0 ? `${plural(projects.length, "project")} (${projects.join(", ")})` : "no projects";
@@ -36,9 +42,7 @@ export function splitSamples(
   fates: Uint8Array,
   warn: (message: string) => void,
 ): SplitCounts {
-  // Where each class is a folder, keeping projects together would keep whole classes out of training.
-  const isByProject =
-    split.by === "project" || (split.by === "auto" && census.projects.names.length > 0 && census.hasOwnLabels);
+  const isByProject = keepsProjects(split, census.projects.names.length > 0, census.leadOfClassFolders > 0);
   const by = isByProject ? "project" : census.hasFiles ? "file" : "row";
   const groups = groupSources(census, isByProject, fates);
   const order = groups.size
@@ -72,7 +76,22 @@ export function splitSamples(
     warn(
       `The ${plural(order.length, by)} cannot be split as asked: ${miss}.${isByProject ? " A split by file comes closer." : ""}`,
     );
+  const untrained = isByProject && census.hasClasses ? countUntrainedClasses(census, fates) : 0;
+  if (untrained > 0)
+    warn(
+      `The split by project leaves ${plural(untrained, "label")} with no training sample. A split by file keeps labels in proportion.`,
+    );
   return counts;
+}
+
+/** None where there are so many labels that they are text. */
+function countUntrainedClasses({ source, stratum }: Census, fates: Uint8Array): number {
+  const isTrained = new Map<number, boolean>();
+  for (let sample = 0; sample < fates.length && isTrained.size <= MOST_CLASSES; sample++) {
+    const own = stratum.values[source.values[sample]];
+    if (isKept(fates[sample])) isTrained.set(own, isTrained.get(own) || fates[sample] === TRAIN);
+  }
+  return isTrained.size > MOST_CLASSES ? 0 : [...isTrained.values()].filter((trained) => !trained).length;
 }
 
 /** A file that is in no project is a group of its own. */

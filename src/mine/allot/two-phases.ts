@@ -6,14 +6,12 @@ import type { Settings } from "../config/types.js";
 import type { Finalizer } from "../finalizer.js";
 import type { Roll } from "../roll.js";
 import { readSpool, SpoolWriter } from "../spool.js";
-import type { Steps } from "../steps.js";
 import { allot } from "./allotment.js";
 import { Census } from "./census.js";
 import { replay } from "./replay.js";
 
 export interface TwoPhases {
   readonly settings: Settings;
-  readonly steps: Steps;
   readonly warn: (message: string) => void;
   readonly signal?: AbortSignal;
 }
@@ -22,11 +20,11 @@ export interface TwoPhases {
 export async function writeInTwoPhases(
   finalizer: Finalizer,
   batches: AsyncIterable<[Batch, MinedBatch]>,
-  { settings, steps, warn, signal }: TwoPhases,
+  { settings, warn, signal }: TwoPhases,
 ): Promise<SplitCounts | undefined> {
   const output = finalizer.files.under(".");
   const [spool, idSpool] = [output.scratchPath(), output.scratchPath()];
-  const census = new Census(settings.seed, steps.label.step.classOf !== undefined);
+  const census = new Census(settings.seed);
   try {
     const writers = [new SpoolWriter<MinedBatch>(spool), new SpoolWriter<string[]>(idSpool)] as const;
     try {

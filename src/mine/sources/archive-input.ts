@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { systemMessageOf, TreemillError } from "../../core/errors.js";
+import { SkipError, systemMessageOf, TreemillError } from "../../core/errors.js";
 import { readerOf, type Entry } from "./archives/archive.js";
 import type { NamedInput } from "./named-inputs.js";
 import { placeFiles, type Listed } from "./placement.js";
@@ -36,7 +36,7 @@ export async function openArchive(input: NamedInput, reading: Reading): Promise<
     }
     const path = `${input.name}!${name}`;
     entries.set(path, entry);
-    files.push({ file: input.path + sep + name, path, below, size: () => checkSize(entry.size, maxFileBytes) });
+    files.push({ file: input.path + sep + name, path, below, size: () => sizeOf(entry, maxFileBytes) });
   }
   const folders = new Set(files.flatMap(({ below }) => (below.includes("/") ? below.split("/", 1) : [])));
   const listed = placeFiles(input, [...folders], files, reading).sort(byPath);
@@ -64,6 +64,11 @@ export async function openArchive(input: NamedInput, reading: Reading): Promise<
       }
     },
   };
+}
+
+function sizeOf({ size, isHardLink }: Entry, maxFileBytes: number | null): number {
+  if (isHardLink) throw new SkipError("unreadable", "it is a hard link to another entry");
+  return checkSize(size, maxFileBytes);
 }
 
 /** The one folder at the top, with its slash, as most archives of a project or a dataset have. Else empty. */

@@ -9,6 +9,7 @@ import { languageOf, languages as builtInLanguages } from "../../languages/regis
 import type { Input, TableInput } from "../config/types.js";
 import { archiveFormatOf } from "./archives/archive.js";
 import { holdoutOfFile, holdoutOfFolder, incompleteSplit } from "./holdouts.js";
+import { PathPatterns } from "./path-patterns.js";
 import { byPath } from "./source.js";
 import { formatOfFile } from "./tables/formats.js";
 import { Walker } from "./walk.js";
@@ -29,16 +30,28 @@ export function pathOf(input: Input): string {
   return typeof input === "string" ? input : input.path;
 }
 
-/** Itself if it exists, or else the files that it matches as a pattern. */
+/** Itself if it exists, or else the files and folders that it matches as a pattern. With `**` it matches files only. */
 export function expandInput(input: Input): Input[] {
   if (existsSync(pathOf(input))) return [input];
   const { base, glob } = picomatch.scan(pathOf(input).replaceAll(sep, "/"));
   if (!glob || !existsSync(base || ".")) return [];
   const matches = picomatch(glob);
-  const depth = glob.includes("**") ? Infinity : glob.split("/").length;
-  const found = [...new Walker((folder) => folder.split("/").length < depth).walk(base || ".")];
-  const paths = found.filter(({ path }) => matches(path)).map(({ path }) => join(base, path));
-  return paths.map((path) => (typeof input === "string" ? path : { ...input, path }));
+  const isDeep = glob.includes("**");
+  const usual = new PathPatterns([], []);
+  const found: string[] = [];
+  const walker = new Walker((folder) => {
+    if (!usual.entersFolder(folder)) return false;
+    if (!isDeep && typeof input === "string" && matches(folder)) found.push(folder);
+    return isDeep || folder.split("/").length < glob.split("/").length;
+  });
+  for (const { path } of walker.walk(base || ".")) if (matches(path)) found.push(path);
+  // As inputs of their own, they would lose their folders, and so their projects and holdouts.
+  if (isDeep && found.some((path) => languageOf(path, builtInLanguages))) {
+    throw new UsageError(
+      `${pathOf(input)} matches source files. Give the folder ${base || "."} as the input, and "${glob}" under include.`,
+    );
+  }
+  return found.map((path) => (typeof input === "string" ? join(base, path) : { ...input, path: join(base, path) }));
 }
 
 /** Sorted, so that the order of inputs that overlap does not decide which name a file gets. */
@@ -57,8 +70,14 @@ export function nameInputs(inputs: readonly Input[], languages: readonly Languag
   const holdouts = found.map(({ path }, at) =>
     kinds[at] === "folder" || kinds[at] === "file" ? holdoutOfFolder(basename(path)) : holdoutOfFile(path),
   );
-  const isSplit = new Set(holdouts.filter(Boolean)).size === 3;
-  if (found.length > 1 && !isSplit && holdouts.includes("train")) warnings.push(incompleteSplit("The inputs have"));
+  const hasAllThree = new Set(holdouts.filter(Boolean)).size === 3;
+  // A word in a file's name may be chance, as in spring-test.jar, unless every input has one.
+  const isChance = holdouts.includes(undefined) && holdouts.some((holdout, at) => holdout && kinds[at] !== "folder");
+  const isSplit = hasAllThree && !isChance;
+  if (hasAllThree && isChance)
+    warnings.push('Only some inputs are named for a holdout, so their names decide none, and they go to "data".');
+  else if (found.length > 1 && !isSplit && holdouts.includes("train"))
+    warnings.push(incompleteSplit("The inputs have"));
   const names = distinctNames(found.map(({ path }) => path));
   return found.map((input, at) => ({
     ...input,

@@ -60,7 +60,7 @@ export async function train(
   const earlier = options.resume && folder.has(FILES.card) ? await readCard(outputDir) : undefined;
   if (options.resume && !earlier) options.onWarning?.(`${outputDir} holds no run to resume, so this starts one.`);
   const config = resolveTrainingConfig(input, options.locate, earlier?.config);
-  const data = await openTrainingData(dataset, config);
+  const data = await openTrainingData(dataset, config, options.onWarning);
   if (earlier) checkSameData(earlier, data, outputDir, dataset);
   const backend = await openBackend(config.backend, options);
 

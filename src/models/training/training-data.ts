@@ -20,10 +20,17 @@ export interface TrainingData {
   readonly val: SampleSet;
 }
 
-export async function openTrainingData(folder: string, config: TrainingConfig): Promise<TrainingData> {
+export async function openTrainingData(
+  folder: string,
+  config: TrainingConfig,
+  onWarning?: (message: string) => void,
+): Promise<TrainingData> {
   const { manifest } = openDataset(folder);
   const storage = chooseStorage(folder, manifest, config.name, architectureOf(config).storages);
   const language = chooseLanguage(folder, manifest, config.language);
+  const others = Object.keys(manifest.holdouts).filter((name) => name !== language);
+  if (config.language === null && others.length > 0)
+    onWarning?.(`This trains on ${language}, and not on the few samples in ${others.join(", ")}.`);
   const counts = manifest.holdouts[language];
   const open = async (holdout: Holdout): Promise<SampleSet> => {
     const file = await indexLines(folder, manifest, locatePart(folder, manifest, { storage, language, holdout }));

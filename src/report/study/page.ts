@@ -77,7 +77,11 @@ ${htmlTable(costRows(report))}
 function lossesSection({ parsers, samples, unit }: StudyReport): Html {
   const heading = markup`<h2 id="losses">Losses</h2>`;
   const losers = parsers.filter(({ losses }) => losses.lost > 0);
-  if (losers.length === 0) return markup`${heading}<p>Every parser gave the same ${plural(samples.common, unit)}.</p>`;
+  const copies =
+    samples.copies > 0 &&
+    markup`<p>Dropped as copies: ${grouped(samples.copies)}. Each dataset's <code>copies.jsonl</code> lists them.</p>`;
+  if (losers.length === 0)
+    return markup`${heading}<p>Every parser gave the same ${plural(samples.common + samples.copies, unit)}.</p>${copies}`;
   const rows = losers.flatMap(({ name, losses }) =>
     losses.reasons.map(({ reason, count, example }, at) => [
       at === 0 && markup`${name}<br><small>${percent(losses.share)}; ${grouped(losses.lostAlone)} by it alone</small>`,
@@ -85,10 +89,10 @@ function lossesSection({ parsers, samples, unit }: StudyReport): Html {
       markup`<code>${example.id}</code><br><small>${example.message}</small>`,
     ]),
   );
-  const left = samples.fromAnyParser - samples.common;
+  const left = samples.fromAnyParser - samples.common - samples.copies;
   return markup`${heading}
 <p>Of the ${plural(samples.fromAnyParser, unit)} that any parser gave, ${grouped(left)} (${percent(left / samples.fromAnyParser)}) are in no dataset, because another parser lacks them. <code>lost.jsonl</code> lists each.</p>
-${htmlTable([["Parser", "Reason", "For example"], ...rows], 3)}`;
+${htmlTable([["Parser", "Reason", "For example"], ...rows], 3)}${copies}`;
 }
 
 function settingsSection({ parsers, models, input, versions }: StudyReport): Html {

@@ -20,6 +20,8 @@ export interface StudyReport {
     /** Those that every parser has, and every dataset holds. */
     readonly common: number;
     readonly fromAnyParser: number;
+    /** Those that every parser has, and that are dropped as copies. */
+    readonly copies: number;
     readonly holdouts: Partial<Record<Holdout, number>>;
   };
   readonly parsers: readonly ParserFigures[];

@@ -4,6 +4,8 @@ export interface Entry {
   readonly name: string;
   /** Unpacked. */
   readonly size: number;
+  /** Its content is an earlier entry's. */
+  readonly isHardLink?: boolean;
 }
 
 /** One format's reader. It knows regular files only, and writes nothing to disk. */

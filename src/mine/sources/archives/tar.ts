@@ -26,7 +26,9 @@ export const tar: ArchiveReader = {
   async list(file) {
     const entries: Entry[] = [];
     for await (const [index, { header }] of entriesOf(file)) {
-      if (header.type === "file") entries.push({ index, name: header.name, size: header.size });
+      const isHardLink = header.type === "link";
+      if (header.type === "file" || isHardLink)
+        entries.push({ index, name: header.name, size: header.size, isHardLink });
     }
     return entries;
   },

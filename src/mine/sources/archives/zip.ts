@@ -1,7 +1,13 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { inflateRawSync } from "node:zlib";
 import crc32 from "crc-32";
-import { fromRandomAccessReaderPromise, RandomAccessReader, type Entry as ZipEntry, type ZipFile } from "yauzl";
+import {
+  fromRandomAccessReaderPromise,
+  getFileNameLowLevel,
+  RandomAccessReader,
+  type Entry as ZipEntry,
+  type ZipFile,
+} from "yauzl";
 import type { ArchiveReader, Entry } from "./archive.js";
 
 const STORED = 0;
@@ -31,7 +37,11 @@ class DirectReader extends RandomAccessReader {
 
 async function readDirectory(descriptor: number): Promise<[ZipFile, ZipEntry[]]> {
   const reader = new DirectReader(descriptor);
-  const archive = await fromRandomAccessReaderPromise(reader, fstatSync(descriptor).size, { autoClose: false });
+  // Decoding would refuse the whole archive for one name such as `/a`, which harms only those who unpack it.
+  const archive = await fromRandomAccessReaderPromise(reader, fstatSync(descriptor).size, {
+    autoClose: false,
+    decodeStrings: false,
+  });
   const entries: ZipEntry[] = [];
   for await (const entry of archive.eachEntry()) entries.push(entry);
   return [archive, entries];
@@ -41,7 +51,9 @@ export const zip: ArchiveReader = {
   async list(file) {
     const descriptor = openSync(file, "r");
     const [, entries] = await readDirectory(descriptor).finally(() => closeSync(descriptor));
-    return entries.flatMap(({ fileName, uncompressedSize, externalFileAttributes }, index): Entry[] => {
+    return entries.flatMap((entry, index): Entry[] => {
+      const { generalPurposeBitFlag, fileNameRaw, extraFields, uncompressedSize, externalFileAttributes } = entry;
+      const fileName = getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
       const isLink = ((externalFileAttributes >>> 16) & UNIX_TYPE) === UNIX_LINK;
       return fileName.endsWith("/") || isLink ? [] : [{ index, name: fileName, size: uncompressedSize }];
     });
