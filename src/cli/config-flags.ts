@@ -1,7 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { parse } from "yaml";
 import { UsageError } from "../core/errors.js";
+import { findName } from "../core/names.js";
 import type { Override } from "../mine/config/load.js";
+import { columnRoles } from "../mine/config/types.js";
 
 export interface ConfigFlags {
   readonly parser?: string;
@@ -61,7 +63,11 @@ export function overridesOf({ parser, preset, language, column = [], set = [] }:
 /** A column's name is text, whatever YAML would make of it. */
 function parseColumn(assignment: string): Override {
   const [, role, name] = /^([^=.]+)=(.+)$/s.exec(assignment) ?? [];
-  if (!role) throw new UsageError(`--column ${assignment}: expected role=name, as in code=func.`);
+  if (!role || !findName(role, columnRoles)) {
+    throw new UsageError(
+      `--column ${assignment}: expected role=name, as in code=func. The roles are: ${columnRoles.join(", ")}.`,
+    );
+  }
   return { key: `columns.${role.trim()}`, value: name, origin: "--column" };
 }
 

@@ -44,8 +44,9 @@ export function summarize(result: MineResult): string {
   ];
   if (manifest.split) {
     const { by, groups } = manifest.split;
+    const total = Object.values(groups).reduce((sum, amount) => sum + amount, 0);
     const parts = Object.entries(groups).map(([holdout, amount]) => `${grouped(amount)} in ${holdout}`);
-    lines.push(`Split by ${by}: ${parts.join(", ")}.`);
+    lines.push(`Split ${plural(total, by)}: ${parts.join(", ")}.`);
   }
   if (manifest.checksums[COPIES_FILE]?.bytes) lines.push(`The copies are listed in ${join(outputDir, COPIES_FILE)}.`);
   if (firstSkipped.length > 0) {

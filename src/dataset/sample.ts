@@ -26,7 +26,7 @@ export interface Sample extends Origin {
   readonly tree: Tree;
   /** Null where the sample is a whole file. */
   readonly function: FunctionInfo | null;
-  /** The start and end of each dropped comment, and of what the label hides, ascending. */
+  /** The start and end of each dropped comment or docstring, and of what the label hides, ascending. */
   readonly hidden: () => readonly (readonly [number, number])[];
   readonly hasSyntaxError: boolean;
   /** Turns the tree's offsets into lines and columns. */

@@ -87,6 +87,12 @@ export async function evaluate(model: SavedModel, data: string, options: Evaluat
     classes,
     probabilities: predictions.flatMap(({ probabilities }) => probabilities ?? []),
   };
+  const known = new Set(classes);
+  if (classes && !outcomes.references.some((label) => known.has(label))) {
+    options.onWarning?.(
+      `No label of ${data}, such as "${outcomes.references[0]}", is among the model's classes, such as "${classes[0]}".`,
+    );
+  }
   const scores = scoreOutcomes(outcomes, model.card.commonestLabel, names);
   return { holdout, samples: predictions.length, ...scores, unseen, predictions };
 }

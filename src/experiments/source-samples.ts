@@ -83,10 +83,15 @@ export async function* sourceSamples(
   };
   const { skipped } = inputs.leftovers;
   skipped.splice(0).forEach(skip);
+  const namedFiles = new Set(inputs.named.map(({ path }) => path));
   const holdouts = choose(inputs.holdouts);
   for await (const source of inputs.sources(holdouts)) {
     report.files++;
-    for (const mined of await miner.mine(source, options.asMined ?? false)) {
+    for (const mined of await miner.mine(
+      source,
+      options.asMined ?? false,
+      source.row !== undefined || namedFiles.has(source.file),
+    )) {
       if ("drop" in mined) count(report.dropped, mined.drop);
       else if ("skipped" in mined) skip(mined.skipped);
       else {

@@ -1,3 +1,4 @@
+import { SHIFTS } from "./cut-operators.js";
 import { AS_IT_IS, between, type Language } from "./language.js";
 
 export const INCLUDES = /^[ \t]*#\s?include/m;
@@ -7,6 +8,6 @@ export const c: Language = {
   name: "c",
   extensions: [".c", ".h"],
   keepsErrors: true,
-  cutOperators: ["->", "..."],
+  cutOperators: ["->", "...", ...SHIFTS],
   wrappers: (text) => (INCLUDES.test(text) ? [AS_IT_IS] : [AS_IT_IS, IN_FUNCTION]),
 };

@@ -1,4 +1,5 @@
 import { IN_FUNCTION, INCLUDES } from "./c.js";
+import { SHIFTS } from "./cut-operators.js";
 import { AS_IT_IS, between, type Language } from "./language.js";
 import { classNameFor } from "./members.js";
 
@@ -7,7 +8,7 @@ export const cpp: Language = {
   otherNames: ["c++"],
   extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h"],
   keepsErrors: true,
-  cutOperators: ["->", "::", "..."],
+  cutOperators: ["->", "::", "...", ...SHIFTS],
   wrappers(text) {
     if (INCLUDES.test(text)) return [AS_IT_IS];
     return [AS_IT_IS, between(`struct ${classNameFor(text)} { int a;`, "int z; };"), IN_FUNCTION];

@@ -1,3 +1,4 @@
+import { SHIFTS } from "./cut-operators.js";
 import { between, type Language } from "./language.js";
 import { memberWrappers } from "./members.js";
 
@@ -5,7 +6,7 @@ export const csharp: Language = {
   name: "cs",
   otherNames: ["c#", "csharp"],
   extensions: [".cs"],
-  cutOperators: ["=>"],
+  cutOperators: ["=>", ...SHIFTS],
   wrappers: (text) =>
     memberWrappers(text, {
       heading: /^[ \t]*(?:namespace\s|(?:global )?using (?:static )?[\w.]+;)/m,

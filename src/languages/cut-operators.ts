@@ -3,6 +3,9 @@ import type { Language } from "./language.js";
 // An unclosed one runs to its end, which keeps the search linear.
 const LITERAL_OR_COMMENT = String.raw`"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|/\*[^]*?(?:\*/|$)|//.*`;
 
+/** The longest first. */
+export const SHIFTS = [">>>=", ">>>", ">>=", "<<=", ">>", "<<"];
+
 /** Joins `- >` and the like, as tokenized datasets have them. The spaces move behind, so nothing else changes its place. */
 export function joinCutOperators(text: string, { cutOperators = [] }: Language): string {
   const spellings = cutOperators.map((operator) => [...operator].join(" ")).filter((cut) => text.includes(cut));

@@ -1,10 +1,11 @@
+import { SHIFTS } from "./cut-operators.js";
 import { between, type Language } from "./language.js";
 import { memberWrappers } from "./members.js";
 
 export const java: Language = {
   name: "java",
   extensions: [".java"],
-  cutOperators: ["->", "::", "..."],
+  cutOperators: ["->", "::", "...", ...SHIFTS],
   // Spoon binds a snippet's names to the wrapper's members, so those have names that no code uses.
   wrappers: (text) =>
     memberWrappers(text, {

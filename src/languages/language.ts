@@ -1,6 +1,6 @@
 /** Text that goes around a snippet, so that a parser takes it for a file. */
 export interface Wrapper {
-  /** Whole lines, so that the snippet's columns stay as they are. */
+  /** Whole lines, so that the columns in a parser's message stay as they are. */
   readonly before: string;
   readonly after: string;
 }
@@ -20,7 +20,7 @@ export interface Language {
   readonly extensions: readonly string[];
   /** Its macros look like syntax errors, so samples that have one are kept by default. */
   readonly keepsErrors?: boolean;
-  /** Operators that a dataset's tokenizer may have cut into their signs, and that are never valid so. */
+  /** Operators that a dataset's tokenizer may have cut into their signs. */
   readonly cutOperators?: readonly string[];
   /** The ways to parse a text, the likeliest first. By default only as it is. */
   readonly wrappers?: (text: string) => Iterable<Wrapper>;

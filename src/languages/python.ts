@@ -1,4 +1,4 @@
-import { AS_IT_IS, between, type Language } from "./language.js";
+import { AS_IT_IS, between, type Language, type Wrapper } from "./language.js";
 
 export const python: Language = {
   name: "py",
@@ -6,6 +6,15 @@ export const python: Language = {
   extensions: [".py", ".pyi", ".pyw"],
   wrappers(text) {
     const [, indentation] = /^([ \t]*)[^\s#]/m.exec(text) ?? [];
-    return [indentation ? between(`if 1:\n${indentation}pass`, `${indentation}pass\n`) : AS_IT_IS];
+    if (indentation) return [inBlock(indentation)];
+    // A method that was cut out of its file from the `@` on has lost the indentation of that line alone.
+    const [, ofDefinition] = (text.startsWith("@") && /^([ \t]*)(?:async +)?def /m.exec(text)) || [];
+    if (!ofDefinition) return [AS_IT_IS];
+    const { before, after } = inBlock(ofDefinition);
+    return [{ before: before + ofDefinition, after }, AS_IT_IS];
   },
 };
+
+function inBlock(indentation: string): Wrapper {
+  return between(`if 1:\n${indentation}pass`, `${indentation}pass\n`);
+}

@@ -13,6 +13,7 @@ import type { Roll, RollKeeper } from "./roll.js";
 import { Sampler, type SamplerSetup } from "./sampler.js";
 import type { Source } from "./sources/source.js";
 import { stepFailure } from "./steps.js";
+import { countTraits, noTraits, type Traits } from "./traits.js";
 
 /** Some samples of one language, encoded. */
 export interface Encoded {
@@ -26,8 +27,7 @@ export interface MinedBatch extends Encoded {
   readonly skipped: readonly Skipped[];
   readonly counts: Counts;
   readonly classes: ClassFates;
-  /** How many of the written samples are a function. */
-  readonly functions: number;
+  readonly traits: Traits;
   readonly parser: { readonly name: string; readonly version: string };
   /** Where something needs the whole corpus. */
   readonly roll?: Roll;
@@ -38,7 +38,7 @@ export class BatchLedger {
   private readonly counts = emptyCounts();
   private readonly skipped: Skipped[] = [];
   private readonly classes: ClassFates = new Map();
-  private functions = 0;
+  private readonly traits = noTraits();
   private readonly drops: string[] = [];
   private readonly encoders: readonly Encoder<unknown>[];
   private readonly ends: readonly number[][];
@@ -90,14 +90,14 @@ export class BatchLedger {
       ends: this.ends[at],
       dictionary: encoder.dictionary?.(),
     }));
-    const { skipped, counts, classes, functions } = this;
+    const { skipped, counts, classes, traits } = this;
     return {
       chunks,
       metadata: this.metadata.drain(),
       skipped,
       counts,
       classes,
-      functions,
+      traits,
       roll: this.roll?.finish(classes.size > 0),
     };
   }
@@ -114,8 +114,8 @@ export class BatchLedger {
         return sample.drop;
       }
       this.store(sample);
-      this.roll?.enrol(sample, files.found - 1, () => sampler.plainTree(candidate));
-      if (sample.function) this.functions++;
+      this.roll?.enrol(sample, files.found - 1, (out, kind) => sampler.writeSketch(candidate, out, kind));
+      countTraits(this.traits, sample, this.setup.steps.label);
       return WRITTEN;
     } catch (error) {
       if (!(error instanceof SkipError)) throw error;

@@ -9,6 +9,7 @@ import type { Storage, Writer } from "../dataset/storage.js";
 import type { Encoded, MinedBatch } from "./batch-ledger.js";
 import { ClassTally } from "./class-tally.js";
 import { stepFailure, type Configured } from "./steps.js";
+import { noTraits } from "./traits.js";
 
 export interface PlacedStorage extends Configured<Storage> {
   /** Relative to the dataset. */
@@ -24,8 +25,7 @@ export class Finalizer {
   readonly classes = new ClassTally();
   /** By language. */
   readonly parsers: Record<string, MinedBatch["parser"]> = {};
-  /** The samples that are a function, less the others. */
-  leadOfFunctions = 0;
+  readonly traits = noTraits();
   /** The first few things that were skipped. */
   readonly examples: Skipped[] = [];
   /** By language, one for each storage. */
@@ -44,11 +44,11 @@ export class Finalizer {
   }
 
   /** Once for each batch. Each of its samples must then be written or dropped. */
-  account(language: string, { skipped, counts, classes, functions, parser }: MinedBatch): void {
+  account(language: string, { skipped, counts, classes, traits, parser }: MinedBatch): void {
     if (skipped.length > 0) this.list(skipped);
     addCounts(this.counts, counts);
     this.classes.add(classes);
-    this.leadOfFunctions += 2 * functions - counts.samples.written;
+    addTally(this.traits, traits);
     this.parsers[language] = parser;
   }
 

@@ -1,4 +1,4 @@
-import type { Manifest } from "../dataset/manifest.js";
+import type { Manifest, SplitCounts } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import { OutputFolder } from "../dataset/output-folder.js";
 import { prepareParser } from "../parsers/registry.js";
@@ -11,6 +11,7 @@ import { languagesFor, parserFor, standInWarning } from "./parser-choice.js";
 import { mineInOrder, threadCount } from "./pool.js";
 import type { SourceNoun } from "./sources/source.js";
 import { loadSteps } from "./steps.js";
+import { traitWarnings } from "./traits.js";
 import { writeDataset, type DatasetContent } from "./write-dataset.js";
 
 export interface Progress {
@@ -100,15 +101,18 @@ export async function mine(input: ConfigInput | Config, options: MineOptions = {
     }
   }
   const fill: DatasetContent["fill"] = async (finalizer) => {
+    let split: SplitCounts | undefined;
     if (config.deduplicate || config.split) {
       const { writeInTwoPhases } = await import("./allot/two-phases.js");
-      return writeInTwoPhases(finalizer, mined(), { settings: config, warn, signal: options.signal });
+      split = await writeInTwoPhases(finalizer, mined(), { settings: config, warn, signal: options.signal });
+    } else {
+      for await (const [{ language, holdout }, result] of mined()) {
+        finalizer.account(language, result);
+        await finalizer.write(language, holdout, result);
+      }
     }
-    for await (const [{ language, holdout }, result] of mined()) {
-      finalizer.account(language, result);
-      await finalizer.write(language, holdout, result);
-    }
-    return undefined;
+    traitWarnings(finalizer.traits, noun === "row").forEach(warn);
+    return split;
   };
   return {
     outputDir: config.outputDir,

@@ -23,7 +23,8 @@ export function noSources(
       `No sample came out: there is no ${wanted} file in "${inputs.map(pathOf).join('", "')}"${others}.`,
       excluded > 0 &&
         `Files and folders left out by include or exclude, or as .git or node_modules: ${grouped(excluded)}.`,
-      otherFiles > 0 && "An archive or a table is read only when it is named as an input, as by data/*.jsonl.",
+      otherFiles > 0 &&
+        "An archive or a table is read only when it is named as an input, as by data/*.jsonl, and not from inside an archive.",
     ]
       .filter(Boolean)
       .join(" "),

@@ -1,8 +1,7 @@
 import { ByteWriter } from "../core/bytes.js";
 import type { Sample } from "../dataset/sample.js";
-import { writeSketch, type CopyKind } from "../similarity/sketch.js";
+import type { CopyKind } from "../similarity/sketch.js";
 import { countTree } from "../tree/metrics.js";
-import type { Tree } from "../tree/tree.js";
 
 /** What became of each candidate of a batch, for what needs the whole corpus: copies, a split, a study's intersection. */
 export interface Roll {
@@ -37,14 +36,14 @@ export class RollKeeper {
     private readonly copies: CopyKind | undefined,
   ) {}
 
-  enrol({ id, label, tree, tokens }: Sample, source: number, plainTree: () => Tree): void {
+  enrol({ id, label, tree, tokens }: Sample, source: number, sketch: (out: ByteWriter, kind: CopyKind) => void): void {
     const { roll } = this;
     roll.ids.push(id);
     roll.labels.push(label);
     roll.sources.push(source);
     if (this.measuresTrees) roll.treeCounts.push(...countTree(tree, tokens));
     if (!this.copies) return;
-    writeSketch(plainTree(), this.sketches, this.copies);
+    sketch(this.sketches, this.copies);
     roll.sketchEnds.push(this.sketches.length);
   }
 

@@ -4,6 +4,7 @@ import type { Sample } from "../dataset/sample.js";
 import type { Parser } from "../parsers/parser.js";
 import { openParser, type Notices } from "../parsers/registry.js";
 import { TokenTable } from "../tree/token-table.js";
+import { findCandidates } from "./candidates.js";
 import type { Settings } from "./config/types.js";
 import { parseSource, type ParsedFile } from "./parsed-file.js";
 import { parserFor, standInWarning } from "./parser-choice.js";
@@ -52,8 +53,8 @@ export class SampleMiner {
     return this.parser.close();
   }
 
-  /** Unless `asMined`, no filter applies, and code that has no docstring or label gives a sample too. */
-  async mine(source: Parsable, asMined: boolean): Promise<Mined[]> {
+  /** Unless `asMined`, no filter applies, and code that has no docstring or label gives a sample too, as bare statements may. */
+  async mine(source: Parsable, asMined: boolean, mayBeStatements = source.row !== undefined): Promise<Mined[]> {
     const { settings } = this;
     const { path } = source;
     const skip = (error: unknown, id?: string): Mined => {
@@ -70,7 +71,11 @@ export class SampleMiner {
     const unit = steps.label.step.unit === "row" && !source.row ? this.unitOfRows : undefined;
     const tokens = new TokenTable(settings.normalization);
     const sampler = new Sampler({ settings, steps, tokens, unit, isQuestion: !asMined }, source, parsed);
-    const results = sampler.candidates().map((candidate): Mined => {
+    const candidates = sampler.candidates();
+    if (candidates.length === 0 && !asMined && mayBeStatements && isStatements(parsed)) {
+      candidates.push(...findCandidates("file", source, parsed));
+    }
+    const results = candidates.map((candidate): Mined => {
       try {
         const sample = sampler.sample(candidate);
         return "drop" in sample ? sample : { sample };
@@ -81,4 +86,12 @@ export class SampleMiner {
     const message = parsed.syntaxErrorIn(0);
     return message ? [{ skipped: { path, reason: "partly parsed", message } }, ...results] : results;
   }
+}
+
+/** It has code, and no class or the like. */
+function isStatements({ tree, syntax }: ParsedFile): boolean {
+  const hasCode = tree.childrenOf(0).some((child) => !syntax.isComment(tree, child));
+  return (
+    hasCode && tree.type.every((type) => !syntax.enclosing[type] || syntax.enclosing[type].kind === "anonymous class")
+  );
 }

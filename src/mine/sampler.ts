@@ -1,6 +1,8 @@
+import type { ByteWriter } from "../core/bytes.js";
 import { SkipError } from "../core/errors.js";
 import type { Sample } from "../dataset/sample.js";
 import { findNameUses, maskOf, type Mask } from "../parsers/name-uses.js";
+import { writeSketch, type CopyKind } from "../similarity/sketch.js";
 import { compress } from "../tree/compress.js";
 import { escapeLabel } from "../tree/escape.js";
 import { DROP, project } from "../tree/projection.js";
@@ -75,11 +77,12 @@ export class Sampler {
     return this.filter(sample) ?? (settings.compressBeforeSaving ? { ...sample, tree: compress(sample.tree) } : sample);
   }
 
-  /** The code as the search for copies sees it, whatever the config keeps: unmasked, with no comment, docstring or delimiter. */
-  plainTree({ root, function: info }: Candidate): Tree {
+  /** Of the code as it is written, whatever the config masks or keeps, but without comments. */
+  writeSketch({ root }: Candidate, out: ByteWriter, kind: CopyKind): void {
     const { tree, syntax } = this.parsed;
-    this.plainActions ??= syntax.actions(tree, { punctuation: "drop", comments: "drop" });
-    return projectWithout(info?.docNode ? [info.docNode.index] : [], tree, root, this.plainActions);
+    this.plainActions ??= syntax.actions(tree, { punctuation: "keep", comments: "drop" });
+    const plain = project(tree, root, this.plainActions);
+    writeSketch(plain, out, kind, (node) => syntax.isPunctuation(plain, node));
   }
 
   private label({ id, function: info }: Candidate): Labelled | Dropped {
@@ -90,7 +93,8 @@ export class Sampler {
       const labelled = checkLabel(
         step.label({ path, project, language, file, row, fileTree, syntax, function: info }, options),
       );
-      const isUnknown = "drop" in labelled && this.setup.isQuestion && step.canBeAbsent;
+      const isUnknown =
+        "drop" in labelled && this.setup.isQuestion && (step.canBeAbsent || (step.unit === "function" && !info));
       return isUnknown ? { label: "", mask: maskOf(options.mask) } : labelled;
     } catch (error) {
       throw stepFailure(step, id, error);
@@ -105,7 +109,13 @@ export class Sampler {
 
   private project(candidate: Candidate, { mask, hide = [] }: Labelled): Tree {
     const masked = mask ? this.maskedNodes(candidate, mask) : [];
-    return projectWithout(hide, this.parsed.tree, candidate.root, this.actions, masked);
+    const { actions } = this;
+    const usual = hide.map((node) => actions[node]);
+    for (const node of hide) actions[node] = DROP;
+    const tree = project(this.parsed.tree, candidate.root, actions, masked);
+    // The file's other samples keep them.
+    hide.forEach((node, at) => (actions[node] = usual[at]));
+    return tree;
   }
 
   private hiddenIn(root: number, { hide = [] }: Labelled): [number, number][] {
@@ -114,7 +124,9 @@ export class Sampler {
     const last = root + tree.size[root];
     const nodes = hide.filter((node) => node > root && node < last && actions[node] !== DROP);
     for (let node = root + 1; node < last; node++) {
-      if (actions[node] === DROP && syntax.isComment(tree, node)) nodes.push(node);
+      if (actions[node] !== DROP || syntax.isPunctuation(tree, node)) continue;
+      nodes.push(node);
+      node += tree.size[node] - 1;
     }
     return nodes
       .map((node): [number, number] => [tree.start[node], tree.end[node]])
@@ -134,22 +146,6 @@ export class Sampler {
     }
     return undefined;
   }
-}
-
-/** Leaves `actions` as they were, for the file's other samples. */
-function projectWithout(
-  hide: readonly number[],
-  tree: Tree,
-  root: number,
-  actions: Uint8Array,
-  masked?: readonly number[],
-): Tree {
-  if (hide.length === 0) return project(tree, root, actions, masked);
-  const usual = hide.map((node) => actions[node]);
-  for (const node of hide) actions[node] = DROP;
-  const projected = project(tree, root, actions, masked);
-  hide.forEach((node, at) => (actions[node] = usual[at]));
-  return projected;
 }
 
 /** A plugin in plain JavaScript may return anything. */

@@ -19,7 +19,9 @@ import { labels } from "./labels/registry.js";
 import { parseSource } from "./parsed-file.js";
 import { languagesFor, parserFor } from "./parser-choice.js";
 import { Sampler, type SamplerSetup } from "./sampler.js";
+import { archiveFormatOf } from "./sources/archives/archive.js";
 import { checkSource } from "./sources/read-source.js";
+import { formatOfFile } from "./sources/tables/formats.js";
 import type { Steps } from "./steps.js";
 
 export interface ShowOptions extends Notices {
@@ -40,6 +42,11 @@ export interface Shown {
 export async function show(file: string, options: ShowOptions = {}): Promise<Shown[]> {
   const configured = await resolveSettings(options.config ?? {});
   if (!existsSync(file)) throw new UsageError(`There is no file ${file}.`);
+  if (formatOfFile(file) ?? archiveFormatOf(file)) {
+    throw new UsageError(
+      `${file} is a table or an archive, and \`show\` reads one source file. Save the code in a file of its own.`,
+    );
+  }
   const language = languageToShow(file, configured);
   const settings: Settings = { ...configured, parser: { ...parserFor(configured, language), onSyntaxError: "keep" } };
 

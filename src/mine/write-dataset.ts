@@ -1,3 +1,4 @@
+import { UsageError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
 import { FORMAT_VERSION, type Manifest, type SplitCounts } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
@@ -33,10 +34,14 @@ export async function writeDataset(
   const files = output.begin();
   try {
     const finalizer = new Finalizer(storages, files);
-    const { counts } = finalizer;
+    const { counts, traits } = finalizer;
     const known = skipped.length;
     finalizer.skipFiles(skipped);
-    const split = await fill(finalizer);
+    const split = await fill(finalizer).catch((error: unknown) => {
+      // The config is at fault, and the mended one should need no --force.
+      if (error instanceof UsageError) output.discard();
+      throw error;
+    });
     finalizer.skipFiles(skipped.slice(known));
 
     const { unit } = steps.label.step;
@@ -50,7 +55,7 @@ export async function writeDataset(
       formatVersion: FORMAT_VERSION,
       versions: { treemill: ownPackage.version, node: process.versions.node, parsers: finalizer.parsers },
       config,
-      unit: unit === "row" ? (finalizer.leadOfFunctions > 0 ? "function" : "file") : unit,
+      unit: unit === "row" ? (2 * traits.functions > traits.samples ? "function" : "file") : unit,
       storages: storages.map(({ options: config, folder }) => ({ config, folder })),
       holdouts: finalizer.holdouts,
       counts,

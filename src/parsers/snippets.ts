@@ -114,6 +114,6 @@ function relocate({ reason, message }: SkipError, text: string, { before }: Wrap
   if (!named) return new SkipError(reason, message);
   const ownLine = Number(line) - before.split("\n").length + 1;
   if (ownLine < 1) return new SkipError(reason, "it is no whole method or statement");
-  if (ownLine > text.split("\n").length) return new SkipError(reason, "it ends before all that it opens is closed");
+  if (ownLine > text.split("\n").length) return new SkipError(reason, "something is missing or left over at its end");
   return new SkipError(reason, message.replace(named, `line ${ownLine}`));
 }

@@ -29,6 +29,7 @@ export class Syntax {
   private readonly punctuationParents: ByType<readonly number[]>;
   private readonly interpolations: readonly number[];
   private readonly roles: Uint8Array;
+  private readonly hasDocstrings: boolean;
 
   constructor(table: SyntaxTable, names: NodeNames) {
     const ids = (types: readonly string[] = []): number[] => types.map((type) => names.types.intern(type));
@@ -50,6 +51,7 @@ export class Syntax {
     for (const [role, types] of roleTypes) for (const type of types) this.roles[type] = role;
     this.punctuationParents = byType(table.punctuationUnder, ids);
     this.interpolations = ids(table.interpolations);
+    this.hasDocstrings = Object.values(table.functions).some(({ doc }) => doc !== undefined);
     this.ownReceivers = table.ownReceivers ?? ["this", "self", "super"];
 
     const isComment = this.roles.map((role) => Number(role === COMMENT));
@@ -77,7 +79,7 @@ export class Syntax {
     return this.roles[tree.type[node]] === COMMENT;
   }
 
-  private isPunctuation(tree: Tree, node: number): boolean {
+  isPunctuation(tree: Tree, node: number): boolean {
     const role = this.roles[tree.type[node]];
     if (role === PUNCTUATION) return true;
     if (role !== SOMETIMES_PUNCTUATION || node === 0) return false;
@@ -98,7 +100,17 @@ export class Syntax {
       else if (role === STRING) actions[node] = size[node] > 1 && !this.isInterpolated(tree, node) ? COLLAPSE : KEEP;
       else if (dropsPunctuation && this.isPunctuation(tree, node)) actions[node] = DROP;
     }
+    if (this.hasDocstrings && drops.comments === "drop") this.dropDocstrings(tree, actions);
     return actions;
+  }
+
+  /** They are what doc comments are elsewhere, and often spell out the function's name. */
+  private dropDocstrings(tree: Tree, actions: Uint8Array): void {
+    for (let node = 0; node < tree.nodeCount; node++) {
+      const rule = this.functions[tree.type[node]];
+      const doc = rule && rule.name.first(tree, node) >= 0 ? rule.doc.first(tree, node) : -1;
+      if (doc >= 0) actions[doc] = DROP;
+    }
   }
 
   private isInterpolated({ type, size }: Tree, node: number): boolean {

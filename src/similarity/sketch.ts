@@ -33,17 +33,24 @@ export type CopyKind = "exact" | "near";
 const bag = new TokenBag();
 const sequenceHash = new Int32Array(HASH_LENGTH);
 
-/** Appends the sketch of a tree's tokens, as they are spelled. Read it back through `int32sOf`. */
-export function writeSketch(tree: Tree, out: ByteWriter, kind: CopyKind = "near"): void {
+/** Appends the sketch of a tree's tokens, as they are spelled. A delimiter counts for exact copies only. Read it back through `int32sOf`. */
+export function writeSketch(
+  tree: Tree,
+  out: ByteWriter,
+  kind: CopyKind = "near",
+  isDelimiter: (node: number) => boolean = () => false,
+): void {
   const { text, type, field, size, token, start, end, nodeCount } = tree;
   const [typeHashes, fieldHashes] = [hashNames(tree.names.types), hashNames(tree.names.fields)];
   begin(nodeCount);
   for (let node = 0; node < nodeCount; node++) {
-    // With no delimiters, `(a + b) * c` has the tokens of `a + b * c`, and `a.b` those of `a[b]`.
+    // Under a parser that has no delimiters, `(a + b) * c` has the tokens of `a + b * c`.
     // The root's field is its place outside the sample.
     const role = typeHashes[type[node]] ^ (node > 0 ? fieldHashes[field[node]] >> 1 : 0);
     sequenceHash[0] = mix(sequenceHash[0] + role + size[node]);
     sequenceHash[1] = mix(sequenceHash[1] ^ role) + size[node];
+    // Its type says which it is.
+    if (size[node] === 1 && isDelimiter(node)) continue;
     if (token[node] === SOURCE_TOKEN) addToken(text, start[node], end[node]);
     else if (token[node] !== NO_TOKEN) addString(tree.tokenOf(node) as string);
   }

@@ -25,6 +25,7 @@ test("the docs' three commands go from a CSV of C functions to a classifier's sc
   const cwd = folder({
     "functions.csv": stringify(functions(300), { header: true }),
     "new.csv": stringify([{ func: unsafe }, { func: safe }], { header: true }),
+    "bare.c": "strcpy(buffer, key);",
     "new.c": `#include <string.h>\n${unsafe}\n${safe}\n`,
   });
   const [, block] = /```sh\n(treemill mine functions.csv[^]*?)\n```/.exec(
@@ -44,6 +45,7 @@ test("the docs' three commands go from a CSV of C functions to a classifier's sc
     const { predictions } = JSON.parse(run(`treemill predict out/model ${source} --json`));
     expect(predictions.map(({ name, prediction }) => `${name} ${prediction}`)).toEqual(["one 1", "two 0"]);
   }
+  expect(JSON.parse(run("treemill predict out/model bare.c --json")).predictions).toMatchObject([{ id: "bare.c" }]);
   expect(JSON.parse(run("treemill embed out/model new.csv --json")).vectors.map(({ id }) => id)).toEqual([
     "new.csv#1",
     "new.csv#2",

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { mine } from "../../src/index.js";
 import { resolveSettings } from "../../src/mine/config/resolve.js";
 import { examples, folder, mined, minedFrom } from "../support.js";
 
@@ -167,10 +168,19 @@ test("the seed decides where labels all differ", async () => {
 test("a docstring does not tell copies apart, and the place of an operand does", async () => {
   const files = {
     "a.py": 'def f():\n  "One."\n  return 1\ndef f():\n  "One. "\n  return 1\n',
+    "a.c": "int f() { return s.a; }\nint f() { return s->a; }\n",
     "a.go": "package a\nfunc f() { g(x[n:]) }\nfunc f() { g(x[:n]) }\n",
   };
   expect((await mined(files, { deduplicate: "exact" })).manifest.holdouts).toEqual({
+    c: { data: 2 },
     go: { data: 2 },
     py: { data: 1 },
   });
+});
+
+test("after a split that is refused, another needs no --force", async () => {
+  const rows = range(9).map((at) => ({ code: twoMethods(at), language: "java", project: "only" }));
+  const config = { input: rowsFile(rows), outputDir: join(folder(), "out") };
+  await expect(mine({ ...config, split: true })).rejects.toThrow("--split row");
+  expect((await mine({ ...config, split: "row" })).manifest.split.by).toBe("row");
 });

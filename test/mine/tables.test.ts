@@ -180,3 +180,44 @@ test("a row is read as the function that it was meant for, whatever its strings 
   expect([result.skipped, result.counts.samples.written]).toEqual([[], 4]);
   expect(result.files["cpp/data/tokens.jsonl"]).toContain(": : :");
 });
+
+test("two tables are two holdouts, and a table may be given its own", async () => {
+  const root = folder({ "train.csv": csv(rows), "test.csv": csv(rows), "more.csv": csv(rows) });
+  const holdoutsOf = async (...inputs) => (await minedFrom(inputs, inC)).manifest.holdouts.c;
+  expect(await holdoutsOf(table(join(root, "t*.csv")))).toEqual({ train: 2, test: 2 });
+  expect(await holdoutsOf(table(join(root, "more.csv"), { holdout: "dev" }))).toEqual({ val: 2 });
+});
+
+test("the wrong column as code, the name as label, and copies of another class each get a warning", async () => {
+  const data = Array.from({ length: 12 }, (_, at) => ({
+    idx: at,
+    func: `int f${at >> 1}() { return 1; }`,
+    name: `f${at >> 1}`,
+    target: at % 2,
+  }));
+  const warningsOf = async (columns, config) =>
+    (await minedFrom(table(saved("rows.csv", csv(data)), columns), { ...inC, ...config })).manifest.warnings;
+  expect(await warningsOf({ code: "idx" })).toEqual([expect.stringContaining("12 of 12 samples hold a syntax error")]);
+  expect(await warningsOf({ label: "name" })).toEqual([expect.stringContaining("the label is the function's name")]);
+  expect(await warningsOf({ label: "name" }, { label: { mask: "all" } })).toEqual([]);
+  expect(await warningsOf({}, { deduplicate: "exact" })).toEqual([
+    expect.stringContaining("another label than the sample that is kept: 6"),
+  ]);
+});
+
+test("a format that is not read is refused by name", () =>
+  expect(minedFrom(saved("a.tar.xz", "x"))).rejects.toThrow("does not read .xz files"));
+
+test("a Python docstring goes and stays with the comments", async () => {
+  const file = saved(
+    "a.json",
+    JSON.stringify([{ language: "py", code: '@a\n    def size(self):\n        """The size."""\n        return 1' }]),
+  );
+  const stored = async (comments) =>
+    JSON.parse(
+      (await minedFrom(file, { parser: { name: "antlr", comments }, storage: "tokens" })).files["py/data/tokens.jsonl"],
+    );
+  const [dropped, kept] = [await stored("drop"), await stored("keep")];
+  expect(dropped.code + dropped.tokens).not.toContain("size");
+  expect([kept.code, kept.tokens]).toEqual([expect.stringContaining("The size"), expect.arrayContaining(["the|size"])]);
+});

@@ -3,7 +3,7 @@ import { holdouts } from "../../dataset/sample.js";
 import { KEPT } from "../../similarity/copy-finder.js";
 import type { Settings } from "../config/types.js";
 import type { Census } from "./census.js";
-import { dropCopies } from "./deduplicate.js";
+import { dropCopies, warnOfOtherClasses } from "./deduplicate.js";
 import { reasonOf } from "./fates.js";
 import { splitSamples } from "./split.js";
 
@@ -25,6 +25,7 @@ export function allot(
   const fates = new Uint8Array(census.source.length);
   for (const { holdout, first, count } of census.stretches) fates.fill(holdouts.indexOf(holdout), first, first + count);
   const originals = deduplicate && dropCopies(census, deduplicate, fates);
+  if (originals && census.hasClasses) warnOfOtherClasses(census, originals, warn);
   return {
     // With no sample at all, the caller has more to say than a split has.
     split: split && fates.length > 0 ? splitSamples(census, split, fates, warn) : undefined,

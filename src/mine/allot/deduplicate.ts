@@ -1,3 +1,4 @@
+import { grouped } from "../../core/counting.js";
 import type { Holdout } from "../../dataset/sample.js";
 import { findCopies, KEPT } from "../../similarity/copy-finder.js";
 import type { Deduplication } from "../config/types.js";
@@ -31,4 +32,19 @@ function byPriority({ stretches }: Census, language: string): Int32Array {
   let at = 0;
   for (const { first, count } of own) for (let sample = first; sample < first + count; sample++) samples[at++] = sample;
   return samples;
+}
+
+export function warnOfOtherClasses(
+  { source, stratum }: Census,
+  originals: Int32Array,
+  warn: (message: string) => void,
+): void {
+  const classOf = (sample: number): number => stratum.values[source.values[sample]];
+  const amount = originals.filter(
+    (original, sample) => original !== KEPT && classOf(original) !== classOf(sample),
+  ).length;
+  if (amount === 0) return;
+  warn(
+    `Dropped copies that have another label than the sample that is kept: ${grouped(amount)}. If such pairs are meant, as a function before and after a fix is, use \`deduplicate: exact\` or none.`,
+  );
 }

@@ -31,7 +31,7 @@ export function checkEnoughProjects(projects: readonly string[], split: Split): 
   if (projects.length >= partsOf(split)) return;
   const found = projects.length > 0 ? `${plural(projects.length, "project")} (${projects.join(", ")})` : "no projects";
   throw new UsageError(
-    `The input has ${found}, too few to split by project into ${partsOf(split)} holdouts. Split by file, with \`split: file\` or --split file. A project is the first folder under the input, or a table's \`project\` column.`,
+    `The input has ${found}, too few to split by project into ${partsOf(split)} holdouts. Split by file or by row, with \`split: file\`, --split file or --split row. A project is the first folder under the input, or a table's \`project\` column.`,
   );
 }
 
@@ -76,6 +76,12 @@ export function splitSamples(
     warn(
       `The ${plural(order.length, by)} cannot be split as asked: ${miss}.${isByProject ? " A split by file comes closer." : ""}`,
     );
+  const loose = order.filter((group) => group >= census.projects.names.length).length;
+  if (isByProject && 2 * loose > census.lot.length) {
+    warn(
+      `Of ${plural(census.lot.length, census.hasFiles ? "file" : "row")}, ${grouped(loose)} are in no project. Each of those counts as one of its own.`,
+    );
+  }
   const untrained = isByProject && census.hasClasses ? countUntrainedClasses(census, fates) : 0;
   if (untrained > 0)
     warn(

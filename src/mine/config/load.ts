@@ -4,6 +4,7 @@ import { systemMessageOf, UsageError } from "../../core/errors.js";
 import { findName, looseName } from "../../core/names.js";
 import { isMapping, type KeyPath, type Locate } from "./checker.js";
 import { resolveConfig, resolveSettings } from "./resolve.js";
+import { parserShape } from "./schema.js";
 import type { Config, Settings } from "./types.js";
 
 /** A value that replaces the config file's. */
@@ -26,7 +27,11 @@ export async function loadSettings(file: string | undefined, overrides: readonly
 
 /** Checks settings that were stored in `origin`, with the overrides applied. */
 export function overrideSettings(stored: Settings, overrides: readonly Override[], origin: string): Promise<Settings> {
-  const written = { ...structuredClone(stored) };
+  const written: Record<string, unknown> = { ...structuredClone(stored) };
+  // One parser's own options are unknown keys to another.
+  if (overrides.some(({ key, value }) => looseName(key) === "parser.name" && value !== stored.parser.name)) {
+    written.parser = Object.fromEntries(Object.entries(stored.parser).filter(([key]) => key in parserShape));
+  }
   return resolveSettings(
     written,
     applyAll(written, overrides, () => origin),

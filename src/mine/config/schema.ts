@@ -67,7 +67,10 @@ export const parserShape = {
     .default(null)
     .describe("The languages to mine; null for every one found that the parser reads."),
   punctuation: z.enum(["drop", "keep"]).default("drop").describe("Delimiters. Operators always stay."),
-  comments: z.enum(["drop", "keep"]).default("drop").describe("A comment that is kept is one leaf."),
+  comments: z
+    .enum(["drop", "keep"])
+    .default("drop")
+    .describe("A comment that is kept is one leaf. A Python function's docstring goes or stays with them."),
   onSyntaxError: z
     .enum(["skip", "fail", "keep"])
     .nullable()
@@ -98,7 +101,7 @@ export const columnsShape = {
   id: column("The column of ids, to use in place of `table#row`."),
   project: column("The column of projects, which a split keeps together."),
   language: column("The column of languages, or the language of every row."),
-  holdout: column("The column that says `train`, `val` or `test`."),
+  holdout: column("The column that says `train`, `val` or `test`, or the holdout of every row."),
 } satisfies OptionShape;
 
 export const tableShape = {

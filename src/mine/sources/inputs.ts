@@ -42,7 +42,7 @@ export class Inputs {
     const noTable = named.find(({ kind }) => kind !== "table");
     if (options.needsLabels && noTable) {
       throw new UsageError(
-        `The label is a table's column, but ${noTable.name} is no table. Give tables only, or choose another label.`,
+        `The label is a table's column, but ${noTable.name} is no table. Name the tables themselves, as by data/*.parquet, unpacked if they are in an archive. Or choose another label.`,
       );
     }
 

@@ -14,6 +14,9 @@ import { byPath } from "./source.js";
 import { formatOfFile } from "./tables/formats.js";
 import { Walker } from "./walk.js";
 
+// Archives and tables that would otherwise pass for a snippet a line, or for a file of no language.
+const UNREAD_FORMAT = /\.(?:xz|bz2|zst|lz4|txz|tbz2?|7z|rar|gem|deb|arrow|feather|xlsx?|ods|pkl|pickle)$/i;
+
 export interface NamedInput {
   readonly kind: "folder" | "file" | "archive" | "table";
   /** As the config has it, but absolute. */
@@ -70,14 +73,16 @@ export function nameInputs(inputs: readonly Input[], languages: readonly Languag
   const holdouts = found.map(({ path }, at) =>
     kinds[at] === "folder" || kinds[at] === "file" ? holdoutOfFolder(basename(path)) : holdoutOfFile(path),
   );
-  const hasAllThree = new Set(holdouts.filter(Boolean)).size === 3;
+  const named = new Set(holdouts.filter(Boolean));
   // A word in a file's name may be chance, as in spring-test.jar, unless every input has one.
   const isChance = holdouts.includes(undefined) && holdouts.some((holdout, at) => holdout && kinds[at] !== "folder");
-  const isSplit = hasAllThree && !isChance;
-  if (hasAllThree && isChance)
+  // Many a dataset comes as two tables.
+  const isEnough =
+    named.size === 3 || (named.size === 2 && named.has("train") && kinds.every((kind) => kind === "table"));
+  const isSplit = isEnough && !isChance;
+  if (isEnough && isChance)
     warnings.push('Only some inputs are named for a holdout, so their names decide none, and they go to "data".');
-  else if (found.length > 1 && !isSplit && holdouts.includes("train"))
-    warnings.push(incompleteSplit("The inputs have"));
+  else if (found.length > 1 && !isSplit && named.has("train")) warnings.push(incompleteSplit("The inputs have"));
   const names = distinctNames(found.map(({ path }) => path));
   return found.map((input, at) => ({
     ...input,
@@ -97,6 +102,12 @@ function kindOf({ path, ...options }: TableInput, languages: readonly Language[]
     );
   }
   if (kind) return kind;
+  const [ending] = UNREAD_FORMAT.exec(path) ?? [];
+  if (ending) {
+    throw new UsageError(
+      `${path}: treemill does not read ${ending} files. Unpack it, or save it as .zip, .tar.gz, .csv, .jsonl or .parquet.`,
+    );
+  }
   if (isTable) return "table";
   if (languageOf(path, languages) ?? languageOf(path, builtInLanguages)) return "file";
   return formatOfFile(path) ? "table" : "unknown";

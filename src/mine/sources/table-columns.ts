@@ -1,9 +1,11 @@
 // Finds which column of a table holds what, or says what to set.
 import { UsageError } from "../../core/errors.js";
 import { findName, findNamed } from "../../core/names.js";
+import type { Holdout } from "../../dataset/sample.js";
 import type { Language } from "../../languages/language.js";
 import { findLanguage } from "../../languages/registry.js";
 import { columnRoles, type ColumnRole } from "../config/types.js";
+import { holdoutOfWord } from "./holdouts.js";
 import type { NamedInput } from "./named-inputs.js";
 import type { Reading } from "./reading.js";
 
@@ -14,6 +16,7 @@ export interface TableColumns {
   readonly names: Partial<Record<ColumnRole, string>>;
   /** Of every row, where no column says it. */
   readonly language?: string;
+  readonly holdout?: Holdout;
 }
 
 /** One of those being mined, which may be the user's own, or else a built-in one. */
@@ -30,10 +33,11 @@ export function findColumns(
   const find = (name: string): string | undefined => (present.includes(name) ? name : findName(name, present));
   const givenLanguage = written.language ?? columns.language;
   const fixed = givenLanguage && !find(givenLanguage) ? namedLanguage(givenLanguage, languages) : undefined;
+  const holdout = written.holdout && !find(written.holdout) ? holdoutOfWord(written.holdout) : undefined;
 
   const names: TableColumns["names"] = {};
   for (const role of columnRoles) {
-    if (role === "language" && fixed) continue;
+    if ((role === "language" && fixed) || (role === "holdout" && holdout)) continue;
     const named = written[role] ?? (isLines ? undefined : columns[role]);
     const isHint = named === undefined || (areColumnsHints && written[role] === undefined);
     names[role] = (named === undefined ? undefined : find(named)) ?? (isHint ? find(role) : undefined);
@@ -48,7 +52,7 @@ export function findColumns(
       `${table} ${subject}, so its language is not known. Name it with --language, or in a config under parser.languages: one of ${languages.map(({ name }) => name).join(", ")}.`,
     );
   }
-  return { names, language };
+  return { names, language, holdout };
 }
 
 function missingColumn(

@@ -19,12 +19,12 @@ export async function openRows(input: NamedInput, reading: Reading): Promise<Sou
   const delimiter = written.delimiter ?? null;
   const table = await openTable({ file, name, format, encoding, delimiter, keyColumn, maxCellBytes: maxFileBytes });
   const columns = findColumns(input, table.columns, format === "lines", reading);
-  if (poolsHoldouts && (columns.names.holdout !== undefined || input.holdout)) reading.onPooled();
+  if (poolsHoldouts && (columns.names.holdout !== undefined || columns.holdout || input.holdout)) reading.onPooled();
   const roles = columnRoles.filter(
     (role) => columns.names[role] !== undefined && !(role === "holdout" && poolsHoldouts),
   );
   const wanted = roles.map((role) => columns.names[role] as string);
-  const ownHoldout = poolsHoldouts ? "data" : (input.holdout ?? "data");
+  const ownHoldout = poolsHoldouts ? "data" : (columns.holdout ?? input.holdout ?? "data");
 
   /** Throws a SkipError for a bad row. */
   function sourceOf(row: TableRow, weight: number): Source {
