@@ -21,15 +21,9 @@ const withoutTranslations = {
   setup: (bundler) => bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {}" })),
 };
 
-const { metafile } = await build({
+/** @satisfies {import("esbuild").BuildOptions} */
+const options = {
   absWorkingDir: root,
-  entryPoints: {
-    index: "src/index.ts",
-    cli: "src/cli/main.ts",
-    worker: "src/mine/worker.ts",
-    "batch-worker": "src/models/training/batch-worker.ts",
-    "study-step": "src/experiments/compare/step-process.ts",
-  },
   outdir: dist,
   bundle: true,
   splitting: true,
@@ -48,10 +42,25 @@ const { metafile } = await build({
   minifyWhitespace: true,
   plugins: [withoutTranslations],
   tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true, useDefineForClassFields: false } },
-});
+};
+
+const results = await Promise.all([
+  build({
+    ...options,
+    entryPoints: {
+      index: "src/index.ts",
+      cli: "src/cli/main.ts",
+      "batch-worker": "src/models/training/batch-worker.ts",
+      "study-step": "src/experiments/compare/step-process.ts",
+    },
+  }),
+  // Apart, or every thread would load it in some thirty pieces that it shares with the rest.
+  build({ ...options, entryPoints: { worker: "src/mine/worker.ts" }, chunkNames: "worker-[hash]" }),
+]);
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 
 const bundledPackages = new Set(
-  Object.keys(metafile.inputs).flatMap((path) => /^(?:\.\.\/|.*node_modules\/)(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+  inputs.flatMap((path) => /^(?:\.\.\/|.*node_modules\/)(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
 );
 const licences = [...bundledPackages].sort().flatMap((folder) =>
   readdirSync(join(root, folder))

@@ -2,6 +2,7 @@ import type { Manifest, SplitCounts } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import { OutputFolder } from "../dataset/output-folder.js";
 import { prepareParser } from "../parsers/registry.js";
+import { writeInTwoPhases } from "./allot/two-phases.js";
 import type { MinedBatch } from "./batch-ledger.js";
 import { estimateBatches, planBatches, weightOf, type Batch } from "./batches.js";
 import { resolveConfig } from "./config/resolve.js";
@@ -103,7 +104,6 @@ export async function mine(input: ConfigInput | Config, options: MineOptions = {
   const fill: DatasetContent["fill"] = async (finalizer) => {
     let split: SplitCounts | undefined;
     if (config.deduplicate || config.split) {
-      const { writeInTwoPhases } = await import("./allot/two-phases.js");
       split = await writeInTwoPhases(finalizer, mined(), { settings: config, warn, signal: options.signal });
     } else {
       for await (const [{ language, holdout }, result] of mined()) {

@@ -1,11 +1,13 @@
 import { UsageError } from "../../core/errors.js";
 import { holdouts, type Holdout } from "../../dataset/sample.js";
 import type { Input } from "../config/types.js";
+import { openArchive } from "./archive-input.js";
 import { findFiles } from "./folder-input.js";
 import { nameInputs, type NamedInput } from "./named-inputs.js";
 import { PathPatterns } from "./path-patterns.js";
 import type { Reading, ReadingOptions } from "./reading.js";
 import { byPath, type Leftovers, type Source, type SourceNoun, type SourceStream } from "./source.js";
+import { openRows } from "./table-input.js";
 
 /** All that a run reads. Folders and archives are listed at once; content and rows are read as they are needed. */
 export class Inputs {
@@ -54,8 +56,8 @@ export class Inputs {
     for (const input of named) {
       const stream =
         input.kind === "archive"
-          ? await (await import("./archive-input.js")).openArchive(input, reading)
-          : input.kind === "table" && (await (await import("./table-input.js")).openRows(input, reading));
+          ? await openArchive(input, reading)
+          : input.kind === "table" && (await openRows(input, reading));
       if (stream) streams.push(stream);
     }
     leftovers.skipped.sort(byPath);

@@ -1,7 +1,6 @@
 // Says what each of a config's inputs is, and gives it a name and perhaps a holdout.
 import { existsSync, statSync } from "node:fs";
 import { basename, join, resolve, sep } from "node:path";
-import picomatch from "picomatch";
 import { UsageError } from "../../core/errors.js";
 import type { Holdout } from "../../dataset/sample.js";
 import type { Language } from "../../languages/language.js";
@@ -9,7 +8,7 @@ import { languageOf, languages as builtInLanguages } from "../../languages/regis
 import type { Input, TableInput } from "../config/types.js";
 import { archiveFormatOf } from "./archives/archive.js";
 import { holdoutOfFile, holdoutOfFolder, incompleteSplit } from "./holdouts.js";
-import { PathPatterns } from "./path-patterns.js";
+import { loadGlobs, PathPatterns } from "./path-patterns.js";
 import { byPath } from "./source.js";
 import { formatOfFile } from "./tables/formats.js";
 import { Walker } from "./walk.js";
@@ -36,6 +35,7 @@ export function pathOf(input: Input): string {
 /** Itself if it exists, or else the files and folders that it matches as a pattern. With `**` it matches files only. */
 export function expandInput(input: Input): Input[] {
   if (existsSync(pathOf(input))) return [input];
+  const picomatch = loadGlobs();
   const { base, glob } = picomatch.scan(pathOf(input).replaceAll(sep, "/"));
   if (!glob || !existsSync(base || ".")) return [];
   const matches = picomatch(glob);

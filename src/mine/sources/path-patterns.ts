@@ -1,4 +1,10 @@
-import picomatch from "picomatch";
+import type picomatch from "picomatch";
+import { requirePackage } from "../../core/package.js";
+
+/** Loaded on use, since most runs have no pattern. */
+export function loadGlobs(): typeof picomatch {
+  return requirePackage("picomatch") as typeof picomatch;
+}
 
 // `__MACOSX` and `._` are what macOS adds to an archive, under the names of the real files.
 const USUALLY_LEFT_OUT = /(?:^|\/)(\.git|node_modules|__MACOSX)(?=\/|$)|(?:^|\/)(\._)/g;
@@ -14,7 +20,7 @@ interface Pattern {
 function compile(key: string, written: string): Pattern {
   const glob = written.replaceAll("\\", "/").replace(/\/+$/, "");
   const anchored = glob.includes("/") ? glob.replace(/^\.?\/+/, "") : `**/${glob}`;
-  const matches = picomatch([anchored, `${anchored}/**`], { dot: true, nonegate: true, noextglob: true });
+  const matches = loadGlobs()([anchored, `${anchored}/**`], { dot: true, nonegate: true, noextglob: true });
   return { key, written, matches, isUsed: false };
 }
 
