@@ -8,7 +8,7 @@ import { languageOf, languages as builtInLanguages } from "../../languages/regis
 import type { Input, TableInput } from "../config/types.js";
 import { archiveFormatOf } from "./archives/archive.js";
 import { holdoutOfFile, holdoutOfFolder, incompleteSplit } from "./holdouts.js";
-import { loadGlobs, PathPatterns } from "./path-patterns.js";
+import { PathPatterns, splitPattern } from "./path-patterns.js";
 import { byPath } from "./source.js";
 import { formatOfFile } from "./tables/formats.js";
 import { Walker } from "./walk.js";
@@ -35,10 +35,8 @@ export function pathOf(input: Input): string {
 /** Itself if it exists, or else the files and folders that it matches as a pattern. With `**` it matches files only. */
 export function expandInput(input: Input): Input[] {
   if (existsSync(pathOf(input))) return [input];
-  const picomatch = loadGlobs();
-  const { base, glob } = picomatch.scan(pathOf(input).replaceAll(sep, "/"));
+  const { base, glob, matches } = splitPattern(pathOf(input).replaceAll(sep, "/"));
   if (!glob || !existsSync(base || ".")) return [];
-  const matches = picomatch(glob);
   const isDeep = glob.includes("**");
   const usual = new PathPatterns([], []);
   const found: string[] = [];

@@ -2,8 +2,14 @@ import type picomatch from "picomatch";
 import { requirePackage } from "../../core/package.js";
 
 /** Loaded on use, since most runs have no pattern. */
-export function loadGlobs(): typeof picomatch {
+function loadGlobs(): typeof picomatch {
   return requirePackage("picomatch") as typeof picomatch;
+}
+
+/** A pattern's leading folders, which have no wildcard, and the rest. */
+export function splitPattern(pattern: string): { base: string; glob: string; matches: (path: string) => boolean } {
+  const { base, glob } = loadGlobs().scan(pattern);
+  return { base, glob, matches: glob ? loadGlobs()(glob) : () => false };
 }
 
 // `__MACOSX` and `._` are what macOS adds to an archive, under the names of the real files.
