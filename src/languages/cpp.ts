@@ -9,8 +9,8 @@ export const cpp: Language = {
   extensions: [".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h"],
   keepsErrors: true,
   cutOperators: ["->", "::", "...", ...SHIFTS],
-  wrappers(text) {
-    if (INCLUDES.test(text)) return [AS_IT_IS];
-    return [AS_IT_IS, between(`struct ${classNameFor(text)} { int a;`, "int z; };"), IN_FUNCTION];
+  *wrappers(text) {
+    yield AS_IT_IS;
+    if (!INCLUDES.test(text)) yield* [between(`struct ${classNameFor(text)} { int a;`, "int z; };"), IN_FUNCTION];
   },
 };

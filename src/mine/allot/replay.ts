@@ -39,6 +39,7 @@ export async function replay(
     0,
   );
   const passes = present.with(first, batches);
+  const total = passes.reduce((sum, { length }) => sum + length, 0);
   let done = 0;
   for (const [holdout, pass] of passes.entries()) {
     const wanted = new Set(pass);
@@ -63,7 +64,7 @@ export async function replay(
         const chunks = mined.chunks.map((chunk) => select(chunk, chosen));
         await finalizer.write(languages[at], holdouts[holdout], { chunks, metadata: select(lines, chosen).bytes });
       }
-      onProgress?.(++done / passes.reduce((sum, { length }) => sum + length, 0));
+      onProgress?.(++done / total);
     }
   }
   if (allotment.copyLines) listCopies(finalizer, allotment.copyLines(ids));

@@ -76,18 +76,22 @@ export function splitSamples(
     warn(
       `The ${plural(order.length, by)} cannot be split as asked: ${miss}.${isByProject ? " A split by file comes closer." : ""}`,
     );
+  if (isByProject) warnOfProjects(census, order, fates, warn);
+  return counts;
+}
+
+function warnOfProjects(census: Census, order: Int32Array, fates: Uint8Array, warn: (message: string) => void): void {
   const loose = order.filter((group) => group >= census.projects.names.length).length;
-  if (isByProject && 2 * loose > census.lot.length) {
+  if (2 * loose > census.lot.length) {
     warn(
       `Of ${plural(census.lot.length, census.hasFiles ? "file" : "row")}, ${grouped(loose)} are in no project. Each of those counts as one of its own.`,
     );
   }
-  const untrained = isByProject && census.hasClasses ? countUntrainedClasses(census, fates) : 0;
+  const untrained = census.hasClasses ? countUntrainedClasses(census, fates) : 0;
   if (untrained > 0)
     warn(
       `The split by project leaves ${plural(untrained, "label")} with no training sample. A split by file keeps labels in proportion.`,
     );
-  return counts;
 }
 
 /** None where there are so many labels that they are text. */

@@ -44,7 +44,7 @@ const USUAL_SHARES = { train: 8, val: 1, test: 1 };
 const ROUNDING = 0.011;
 
 // `--set split.val=...` turns `split: file` into a mapping with a `name`.
-export const splitAliases = { valid: "val", validation: "val", name: "by" };
+const splitAliases = { valid: "val", validation: "val", name: "by" };
 
 /** `true`, `file`, `80/10/10`, `[0.8, 0.1, 0.1]` or a mapping. */
 export function checkSplit(value: unknown, path: KeyPath, checker: Checker): Split | null {

@@ -3,11 +3,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { isAbsolute, join, resolve } from "node:path";
 import { UsageError } from "../../core/errors.js";
-import { findNamed } from "../../core/names.js";
 import { requirePackage } from "../../core/package.js";
 import { suggest } from "../../core/suggest.js";
 import type { Language } from "../../languages/language.js";
-import { languages } from "../../languages/registry.js";
+import { findLanguage } from "../../languages/registry.js";
 import { NodeNames } from "../../tree/tree.js";
 import { NO_TABLE, ownLanguage, type OwnLanguage } from "../own-language.js";
 import type { SyntaxTable } from "../syntax-table.js";
@@ -23,7 +22,7 @@ export interface OwnGrammar extends OwnLanguage {
 
 /** The language of ours that the grammar is for, if it is for one. */
 export function builtInLanguage(options: Partial<OwnGrammar>): Language | undefined {
-  return findNamed(options.language ?? ownLanguage(options)?.name ?? "", languages);
+  return findLanguage(options.language ?? ownLanguage(options)?.name ?? "");
 }
 
 /** Undefined without `extensions`: the grammar then only takes the place of ours for its language. */
