@@ -3,6 +3,7 @@ import { appendFileSync, closeSync, mkdirSync, openSync, statSync, writeFileSync
 import { dirname, join, posix } from "node:path";
 import { TreemillError } from "../core/errors.js";
 import type { Checksum } from "./manifest.js";
+import { readSpool, SpoolWriter } from "./spool.js";
 
 /** Where a storage writes. Paths are relative to its language's folder, with `/` between folders. */
 export interface StorageOutput {
@@ -10,8 +11,19 @@ export interface StorageOutput {
   append(path: string, data: Uint8Array | string): void;
   /** Writes one whole file of a series, whose numbers must follow one another. `#` in `pattern` is the number. */
   writeNumbered(pattern: string, number: number, data: Uint8Array | string): void;
-  /** A path for a working file, which is removed at the end. */
+  /** A path for a working file, which is removed at the end. It does not outlast a stop. */
   scratchPath(): string;
+  /** A working file that is part of each checkpoint. A resumed run gets the same one by the same name. */
+  workFile<Value>(name: string): WorkFile<Value>;
+  /** For a long `finish` to call often, wherever `save` would tell how far it has come. The run may stop in it. */
+  checkpoint(): Promise<void>;
+}
+
+/** A list of plain values on disk. */
+export interface WorkFile<Value> {
+  append(value: Value): void;
+  /** Those from number `from` on, counting from 0. In `restore`, they end where that checkpoint was taken. */
+  read(from?: number): Generator<Value, void>;
 }
 
 interface Sum {
@@ -37,6 +49,12 @@ export class StagedFiles {
       append: (path, data) => this.append(posix.join(folder, path), data),
       writeNumbered: (pattern, number, data) => this.writeNumbered(posix.join(folder, pattern), number, data),
       scratchPath: () => join(this.staging, `scratch-${this.scratchCount++}`),
+      workFile: <Value>(name: string): WorkFile<Value> => {
+        const file = join(this.staging, "work", folder, name);
+        const writer = new SpoolWriter<Value>(file);
+        return { append: (value) => writer.write(value), read: (from = 0) => readSpool(file, (at) => at >= from) };
+      },
+      checkpoint: () => Promise.resolve(),
     };
   }
 

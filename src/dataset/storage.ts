@@ -28,10 +28,14 @@ export interface Encoder<Dictionary> {
 }
 
 /** The second phase. There is one writer for each language, and it gets all chunks in order, the training ones first. */
-export interface Writer<Dictionary> {
+export interface Writer<Dictionary, Saved = unknown> {
   /** A chunk's bytes are valid only until this returns or settles. */
   write(chunk: Chunk<Dictionary>, holdout: Holdout): void | Promise<void>;
   finish?(): void | Promise<void>;
+  /** At each checkpoint: what it has come to know since the last call, as plain data. See `Storage.resumes`. */
+  save?(): Saved;
+  /** A resumed run makes a new writer, and gives it all that was saved, in order, before anything else. */
+  restore?(saved: Saved): void | Promise<void>;
 }
 
 export interface StoredContext {
@@ -87,6 +91,11 @@ export interface Storage<Shape extends OptionShape = OptionShape, Dictionary = u
   readonly kind: "storage";
   encoder(options: OptionsOf<Shape>, context: EncoderContext): Encoder<Dictionary>;
   writer(options: OptionsOf<Shape>, output: StorageOutput): Writer<Dictionary>;
+  /**
+   * A new writer can go on where another stopped: it writes nothing until it is called, and it has no state, or else
+   * `save` and `restore`. Without this, chunks wait on disk until the last is mined, and a stop repeats the writing.
+   */
+  readonly resumes?: boolean;
   readonly lines?: LineFormat<Shape>;
   /** For a storage without `lines`. `folder` is a language's folder. */
   read?(folder: string, holdout: Holdout, options: OptionsOf<Shape>): AsyncIterable<StoredSample>;
@@ -119,6 +128,7 @@ export function defineLineStorage<Shape extends OptionShape>(
       },
     }),
     writer: (_, output) => concatenate(output, storage.file),
+    resumes: true,
   });
 }
 

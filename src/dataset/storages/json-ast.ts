@@ -14,6 +14,7 @@ export const jsonAst = defineStorage({
   }),
   encoder: ({ withPaths, withRanges }) => new JsonEncoder(withPaths, withRanges),
   writer: (_, output) => concatenate(output, ASTS_FILE),
+  resumes: true,
   lines: { file: ASTS_FILE, decoder: () => (line) => JSON.parse(line) as StoredSample },
 });
 

@@ -31,6 +31,7 @@ export const tokens = defineStorage({
     },
   }),
   writer: (_, output) => concatenate(output, TOKENS_FILE),
+  resumes: true,
   lines: { file: TOKENS_FILE, decoder: () => (line) => JSON.parse(line) as StoredSample },
 });
 

@@ -6,7 +6,7 @@ import { Census } from "../../mine/allot/census.js";
 import { isKept } from "../../mine/allot/fates.js";
 import type { Batch } from "../../mine/batches.js";
 import type { Source } from "../../mine/sources/source.js";
-import { readSpool } from "../../mine/spool.js";
+import { readSpool } from "../../dataset/spool.js";
 import { treeMeasures } from "../../tree/metrics.js";
 import { explainer, type Lost } from "./losses.js";
 import type { SpooledRoll } from "./mining-task.js";

@@ -7,7 +7,7 @@ import type { Settings } from "../../mine/config/types.js";
 import { mineInOrder, threadCount } from "../../mine/pool.js";
 import type { Roll } from "../../mine/roll.js";
 import { Inputs } from "../../mine/sources/inputs.js";
-import { SpoolWriter } from "../../mine/spool.js";
+import { SpoolWriter } from "../../dataset/spool.js";
 import { UNSTEADY_REASONS } from "../../parsers/parser.js";
 import { fillsHeap } from "../../parsers/registry.js";
 import type { Speed } from "../../report/study/types.js";

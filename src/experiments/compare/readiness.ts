@@ -3,6 +3,7 @@ import { messageOf, TreemillError } from "../../core/errors.js";
 import { ownPackage } from "../../core/package.js";
 import { holdouts } from "../../dataset/sample.js";
 import type { Settings } from "../../mine/config/types.js";
+import { SPOOL_VERSION } from "../../dataset/spool.js";
 import { parserFor } from "../../mine/parser-choice.js";
 import { SampleMiner } from "../../mine/sample-miner.js";
 import { checkInstalled } from "../../models/backends/registry.js";
@@ -33,6 +34,7 @@ export async function planParsers(context: StudyContext): Promise<PlannedParser[
       // Node's own version decides the form of a spool.
       const program = [
         ownPackage.version,
+        SPOOL_VERSION,
         process.versions.node.split(".")[0],
         versions,
         fingerprint(usersFiles(config)),

@@ -6,7 +6,7 @@ import { holdouts } from "../../dataset/sample.js";
 import type { Chunk } from "../../dataset/storage.js";
 import type { MinedBatch } from "../batch-ledger.js";
 import type { Finalizer } from "../finalizer.js";
-import { readSpool } from "../spool.js";
+import { readSpool } from "../../dataset/spool.js";
 import type { Allotment } from "./allotment.js";
 import { isKept, reasonOf } from "./fates.js";
 

@@ -5,7 +5,7 @@ import type { Batch } from "../batches.js";
 import type { Settings } from "../config/types.js";
 import type { Finalizer } from "../finalizer.js";
 import type { Roll } from "../roll.js";
-import { readSpool, SpoolWriter } from "../spool.js";
+import { readSpool, SpoolWriter } from "../../dataset/spool.js";
 import { allot } from "./allotment.js";
 import { Census } from "./census.js";
 import { replay } from "./replay.js";

@@ -1,10 +1,19 @@
-// A file of values, each as V8 serializes it, after its length.
+// A file of values, each as V8 serializes it, after its length and the start of its SHA-1.
+import { createHash } from "node:crypto";
 import { closeSync, fsyncSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { messageOf, TreemillError } from "../core/errors.js";
 
+export const SPOOL_VERSION = 2;
+
 const LENGTH_BYTES = 6;
+const DIGEST_BYTES = 10;
+const HEADER_BYTES = LENGTH_BYTES + DIGEST_BYTES;
+
+function digestOf(bytes: Uint8Array): Buffer {
+  return createHash("sha1").update(bytes).digest().subarray(0, DIGEST_BYTES);
+}
 
 export class SpoolWriter<Value> {
   private readonly descriptor: number;
@@ -16,9 +25,10 @@ export class SpoolWriter<Value> {
 
   write(value: Value): void {
     const bytes = serialize(value);
-    const length = Buffer.alloc(LENGTH_BYTES);
-    length.writeUIntLE(bytes.length, 0, LENGTH_BYTES);
-    for (const part of [length, bytes]) writeFileSync(this.descriptor, part);
+    const header = Buffer.alloc(HEADER_BYTES);
+    header.writeUIntLE(bytes.length, 0, LENGTH_BYTES);
+    header.set(digestOf(bytes), LENGTH_BYTES);
+    for (const part of [header, bytes]) writeFileSync(this.descriptor, part);
   }
 
   /** For a spool that a later run will read. */
@@ -37,7 +47,7 @@ export function* readSpool<Value>(
   isWanted: (at: number) => boolean = () => true,
 ): Generator<Value, void> {
   const descriptor = openSync(file, "r");
-  const header = Buffer.alloc(LENGTH_BYTES);
+  const header = Buffer.alloc(HEADER_BYTES);
   const readValue = (position: number, length: number): Value => {
     try {
       const bytes = Buffer.allocUnsafeSlow(length);
@@ -49,8 +59,8 @@ export function* readSpool<Value>(
   try {
     for (let position = 0, at = 0; readSync(descriptor, header, { position }) > 0; at++) {
       const length = header.readUIntLE(0, LENGTH_BYTES);
-      if (isWanted(at)) yield readValue(position + LENGTH_BYTES, length);
-      position += LENGTH_BYTES + length;
+      if (isWanted(at)) yield readValue(position + HEADER_BYTES, length);
+      position += HEADER_BYTES + length;
     }
   } finally {
     closeSync(descriptor);
