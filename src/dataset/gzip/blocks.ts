@@ -1,0 +1,26 @@
+// BGZF, the blocked gzip of the SAM specification (section 4.1): a file is a row of small gzip members, each with its
+// own size in its header. Any gzip reader takes the row for one stream, and we can cut or enter it at any block.
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
+
+/** The most text in a block. With this margin, even bytes that do not compress fit in 64 KiB. */
+export const BLOCK_TEXT_BYTES = 0xff00;
+const LARGEST_BLOCK_BYTES = 0x10000;
+const LEVEL = 1;
+
+/** A gzip header with no time or system, and one extra field, `BC`. Its value follows: the block's size less one. */
+const HEADER_START = Buffer.from("1f8b08040000000000ff060042430200", "hex");
+const HEADER_BYTES = HEADER_START.length + 2;
+const ZLIB_HEADER_BYTES = 10;
+
+/** The block without text that ends a file. */
+export const END_BLOCK: Uint8Array = Buffer.concat([HEADER_START, Buffer.from("1b0003000000000000000000", "hex")]);
+
+const gzipOffThread = promisify(gzip);
+
+export async function packBlock(text: Uint8Array): Promise<Uint8Array> {
+  const member = await gzipOffThread(text, { level: LEVEL, chunkSize: LARGEST_BLOCK_BYTES });
+  const block = Buffer.concat([HEADER_START, Buffer.alloc(2), member.subarray(ZLIB_HEADER_BYTES)]);
+  block.writeUInt16LE(block.length - 1, HEADER_BYTES - 2);
+  return block;
+}
