@@ -16,6 +16,7 @@ interface Flags extends ConfigFlags {
   readonly label?: string;
   readonly split?: string;
   readonly deduplicate?: string;
+  readonly gzip?: boolean;
   readonly threads?: string;
   readonly force?: boolean;
   readonly json?: boolean;
@@ -32,6 +33,7 @@ export function addMine(program: Command): void {
     .option("--label <name>", "what a sample is, and its label")
     .option("--split <how>", "make holdouts: auto, project, file, row, or shares such as 80/10/10")
     .option("--deduplicate <kind>", "drop copies: exact or near")
+    .option("--gzip", "write the data, metadata and vocabularies as .gz files")
     .option("--threads <count>", "worker threads; by default one on every core")
     .option("--force", "replace what treemill wrote in the output folder")
     .option("--json", "print the result as JSON")
@@ -70,6 +72,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     ...overridesOf(flags),
     ...(sources.length > 0 ? [{ key: "input", value: sources }] : []),
     ...flag("--output", "outputDir", flags.output),
+    ...flag("--gzip", "gzip", flags.gzip),
     ...flag("--threads", "numOfThreads", flags.threads),
   ]);
 

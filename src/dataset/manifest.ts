@@ -5,7 +5,8 @@ import { messageOf, TreemillError } from "../core/errors.js";
 import type { StepConfig } from "../core/step.js";
 import type { Holdout } from "./sample.js";
 
-export const FORMAT_VERSION = 1;
+/** The newest that this release reads. */
+const FORMAT_VERSION = 2;
 export const MANIFEST_FILE = "manifest.json";
 /** A run writes here, and moves its files up when it has finished. */
 export const UNFINISHED_FOLDER = "treemill-unfinished";
@@ -60,6 +61,11 @@ export interface Manifest {
   readonly warnings: readonly string[];
   /** By path. `ast_{0..9}.dot` stands for ten files, summed as if joined in order. */
   readonly checksums: Readonly<Record<string, Checksum>>;
+}
+
+/** The lowest version that describes the dataset, so that older releases read all they can and refuse the rest. */
+export function formatVersionFor({ gzip }: { readonly gzip: boolean }): number {
+  return gzip ? 2 : 1;
 }
 
 export function emptyCounts(): Counts {

@@ -1,6 +1,6 @@
 import { UsageError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
-import { FORMAT_VERSION, type Manifest, type SplitCounts } from "../dataset/manifest.js";
+import { formatVersionFor, type Manifest, type SplitCounts } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import type { OutputFolder } from "../dataset/output-folder.js";
 import { UNSTEADY_REASONS } from "../parsers/parser.js";
@@ -52,7 +52,7 @@ export async function writeDataset(
       throw noSamples(counts, unit, noun, finalizer.examples, output.staging);
     }
     const manifest: Manifest = {
-      formatVersion: FORMAT_VERSION,
+      formatVersion: formatVersionFor(config),
       versions: { treemill: ownPackage.version, node: process.versions.node, parsers: finalizer.parsers },
       config,
       unit: unit === "row" ? (2 * traits.functions > traits.samples ? "function" : "file") : unit,

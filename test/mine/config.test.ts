@@ -35,6 +35,7 @@ test("the defaults", async () => {
     filters: [{ name: "no blank functions" }],
     storage: { name: "code2seq", length: 9, width: 2, maxPathContextsPerEntity: null, nodesToNumbers: true },
     compressBeforeSaving: false,
+    gzip: false,
     normalization: "subtokens",
     encoding: "utf-8",
     numOfThreads: 0,

@@ -44,6 +44,10 @@ export const topLevelShape = {
     .boolean()
     .default(false)
     .describe("Joins each run of nodes that have one child into one node."),
+  gzip: z
+    .boolean()
+    .default(false)
+    .describe("Writes the data, metadata and vocabularies as `.gz` files. See [formats.md](formats.md)."),
   normalization: z.enum(normalizations).default("subtokens").describe("How tokens and function names are written."),
   encoding: z
     .string()

@@ -62,6 +62,7 @@ export interface Settings {
   readonly deduplicate: Deduplication | null;
   readonly split: Split | null;
   readonly compressBeforeSaving: boolean;
+  readonly gzip: boolean;
   readonly normalization: Normalization;
   readonly encoding: string;
   readonly numOfThreads: number;
