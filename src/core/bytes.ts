@@ -30,6 +30,15 @@ export class ByteWriter {
     this.length += this.bytes.write(value, this.length);
   }
 
+  /** For a few bytes, where making a view of them would cost more than copying. */
+  part(source: Uint8Array, from: number, to: number): void {
+    this.reserve(to - from);
+    const { bytes } = this;
+    let { length } = this;
+    for (let at = from; at < to; at++) bytes[length++] = source[at];
+    this.length = length;
+  }
+
   /** Writes a non-negative 32-bit integer in digits. */
   decimal(value: number): void {
     this.reserve(10);

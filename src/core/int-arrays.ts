@@ -5,3 +5,30 @@ export function withRoom(array: Int32Array, length: number): Int32Array {
   longer.set(array);
   return longer;
 }
+
+const DIGIT_BITS = 11;
+const DIGIT_MASK = (1 << DIGIT_BITS) - 1;
+
+/**
+ * Sorts `items` by their keys, which are from 0 to 2 ** 31 - 1. Ties keep their order. It is a radix sort, since V8 moves
+ * a typed array onto its heap, twice, to sort it with a comparator. It may reuse the memory of `items`.
+ */
+export function sortedByKey(items: Int32Array, keyOf: (item: number) => number): Int32Array {
+  let sorted: Int32Array = new Int32Array(items.length);
+  for (let shift = 0; shift < 31; shift += DIGIT_BITS) {
+    const starts = new Int32Array(DIGIT_MASK + 2);
+    for (let at = 0; at < items.length; at++) starts[((keyOf(items[at]) >> shift) & DIGIT_MASK) + 1]++;
+    for (let digit = 1; digit < starts.length; digit++) starts[digit] += starts[digit - 1];
+    for (let at = 0; at < items.length; at++) sorted[starts[(keyOf(items[at]) >> shift) & DIGIT_MASK]++] = items[at];
+    [items, sorted] = [sorted, items];
+  }
+  return items;
+}
+
+/** The numbers below `count` that pass. A typed array's own `filter` collects them on the heap. */
+export function numbersWhere(count: number, passes: (number: number) => boolean): Int32Array {
+  const numbers = new Int32Array(count);
+  let length = 0;
+  for (let number = 0; number < count; number++) if (passes(number)) numbers[length++] = number;
+  return numbers.subarray(0, length);
+}

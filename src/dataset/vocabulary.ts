@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { withRoom } from "../core/int-arrays.js";
-import type { StorageOutput } from "./staged-files.js";
-import { appendRows, readRows, type Row } from "./text-files.js";
+import { readRows } from "./text-files.js";
 
 export interface VocabularyFile {
   readonly name: string;
@@ -11,16 +10,6 @@ export interface VocabularyFile {
 export const TOKENS: VocabularyFile = { name: "tokens.csv", column: "token" };
 export const PATHS: VocabularyFile = { name: "paths.csv", column: "path" };
 export const NODE_TYPES: VocabularyFile = { name: "node_types.csv", column: "node_type" };
-
-/** Gives the entries ids from 1. */
-export function writeVocabulary(output: StorageOutput, file: VocabularyFile, entries: Iterable<string>): Promise<void> {
-  function* rows(): Generator<Row> {
-    yield ["id", file.column];
-    let id = 1;
-    for (const entry of entries) yield [id++, entry];
-  }
-  return appendRows(output, file.name, rows());
-}
 
 /** The entries, indexed by id. */
 export async function readVocabulary(folder: string, file: VocabularyFile): Promise<string[]> {

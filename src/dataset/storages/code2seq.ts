@@ -1,12 +1,12 @@
 import { BAR, ByteWriter, COMMA, copyWords, DIGIT_ZERO, NEWLINE, Pieces, SPACE } from "../../core/bytes.js";
+import type { Tally } from "../../core/counting.js";
 import { withRoom } from "../../core/int-arrays.js";
-import { NameTable } from "../../core/name-table.js";
 import { escapeToken } from "../../tree/escape.js";
 import type { NodeNames } from "../../tree/tree.js";
 import type { Holdout, Sample } from "../sample.js";
 import type { StorageOutput } from "../staged-files.js";
 import { defineStorage, type Chunk, type Encoder, type EncoderContext, type Writer } from "../storage.js";
-import { NODE_TYPES, readNodeTypes, writeVocabulary } from "../vocabulary.js";
+import { NODE_TYPES, readNodeTypes } from "../vocabulary.js";
 import { into } from "./local-words.js";
 import {
   contextDecoder,
@@ -17,6 +17,8 @@ import {
   spellPath,
   type PathOptions,
 } from "./path-storage.js";
+import { SavedNames } from "./saved-names.js";
+import { VocabularyWriter } from "./vocabulary-writer.js";
 
 /**
  * A chunk's node types, in the order of their numbers. Those that the parser declared have their final numbers, so a
@@ -41,6 +43,7 @@ export const code2seq = defineStorage({
   aliases: { ...pathAliases, nodesToNumber: "nodesToNumbers" },
   encoder: (options, context) => new ContextEncoder(options, context),
   writer: (options, output) => new ContextWriter(options, output),
+  resumes: true,
   lines: {
     file: PATH_CONTEXTS_FILE,
     async decoder(folder, { nodesToNumbers }) {
@@ -153,14 +156,22 @@ function writeContexts(
   }
 }
 
-class ContextWriter implements Writer<TypeNumbers> {
-  private readonly types = new NameTable();
+interface Saved {
+  readonly types: string[];
+  readonly pages: Tally;
+}
+
+class ContextWriter implements Writer<TypeNumbers, Saved> {
+  private readonly types = new SavedNames();
+  private readonly vocabularies: VocabularyWriter;
   private readonly renumbered = new ByteWriter();
 
   constructor(
     private readonly options: Options,
     private readonly output: StorageOutput,
-  ) {}
+  ) {
+    this.vocabularies = new VocabularyWriter(output);
+  }
 
   write({ bytes, dictionary: { types, declared } }: Chunk<TypeNumbers>, holdout: Holdout): void {
     for (let type = this.types.names.length; type < declared; type++) this.types.intern(types[type]);
@@ -171,7 +182,16 @@ class ContextWriter implements Writer<TypeNumbers> {
   }
 
   async finish(): Promise<void> {
-    if (this.options.nodesToNumbers) await writeVocabulary(this.output, NODE_TYPES, this.types.names.map(escapeToken));
+    if (this.options.nodesToNumbers) await this.vocabularies.writeList(NODE_TYPES, this.types.names.map(escapeToken));
+  }
+
+  save(): Saved {
+    return { types: this.types.save(), pages: this.vocabularies.pages };
+  }
+
+  restore({ types, pages }: Saved): void {
+    this.types.restore(types);
+    this.vocabularies.pages = pages;
   }
 
   /** Labels and tokens hold no comma, so a path is whatever lies between an odd comma and the next. */

@@ -1,19 +1,25 @@
 // Which tokens and paths are the most frequent is known only at the end. So contexts wait in a working file under
 // provisional numbers, and are written out in a second pass.
-import { appendFileSync, closeSync, openSync, readSync } from "node:fs";
+import { ByteTable, type ByteEntries } from "../../core/byte-table.js";
 import { ByteWriter, COMMA, int32sOf, NEWLINE, SPACE } from "../../core/bytes.js";
-import { withRoom } from "../../core/int-arrays.js";
-import { NameTable } from "../../core/name-table.js";
-import { SequenceTable, type Sequences } from "../../core/sequence-table.js";
+import type { Tally } from "../../core/counting.js";
+import type { Sequences } from "../../core/sequence-table.js";
 import type { Holdout } from "../sample.js";
-import type { StorageOutput } from "../staged-files.js";
+import type { StorageOutput, WorkFile } from "../staged-files.js";
 import type { Chunk, Writer } from "../storage.js";
-import { NODE_TYPES, PATHS, Renumbering, TOKENS, writeVocabulary } from "../vocabulary.js";
-import { into, type Words } from "./local-words.js";
+import { NODE_TYPES, PATHS, Renumbering, TOKENS } from "../vocabulary.js";
+import { Frequencies, ranksOf } from "./frequencies.js";
+import { into, intoBytes, type Words } from "./local-words.js";
 import { PATH_CONTEXTS_FILE } from "./path-storage.js";
+import { SavedNames } from "./saved-names.js";
+import { VocabularyWriter } from "./vocabulary-writer.js";
 
 export const [UP, TOP, DOWN] = [0, 1, 2];
 export const DIRECTIONS = ["UP", "TOP", "DOWN"];
+
+// In the table of paths a step takes seven bits a byte, lowest first. This bit says that another byte follows.
+const MORE = 0x80;
+const MOST_STEP_BYTES = 5;
 
 /** A step of a path: a type and a direction in one number. */
 export function orient(type: number, direction: number): number {
@@ -29,125 +35,186 @@ interface Limits {
   readonly maxPaths: number | null;
 }
 
-/** How often each number occurs in training. */
-class Frequencies {
-  private counts: Int32Array = new Int32Array(1024);
-
-  add(id: number): void {
-    this.counts = withRoom(this.counts, id + 1);
-    if (this.counts[id] < 2 ** 31 - 1) this.counts[id]++;
-  }
-
-  /** `kept` is most frequent first. `finalIds` maps the other way, to ids from 1, or to 0 for what is not kept. */
-  rank(total: number, limit: number | null): { kept: Int32Array; finalIds: Int32Array } {
-    const counts = withRoom(this.counts, total);
-    const all = new Int32Array(total).map((_, id) => id);
-    const ranked = all.sort((one, other) => counts[other] - counts[one] || one - other);
-    const kept = limit === null ? ranked : ranked.subarray(0, limit).filter((id) => counts[id] > 0);
-    const finalIds = new Int32Array(total);
-    kept.forEach((id, rank) => (finalIds[id] = rank + 1));
-    return { kept, finalIds };
-  }
+/** A chunk, under provisional numbers. */
+interface Waiting {
+  readonly holdout: Holdout;
+  readonly labels: readonly string[];
+  readonly numbers: Int32Array;
 }
 
-export class IdWriter implements Writer<PathWords> {
-  private readonly tokens = new NameTable();
-  private readonly types = new NameTable();
-  private readonly paths = new SequenceTable();
-  private readonly tokenFrequencies = new Frequencies();
-  private readonly pathFrequencies = new Frequencies();
-  private readonly waitingFile: string;
-  private readonly waiting: { holdout: Holdout; labelBytes: number; numberBytes: number }[] = [];
+/** The provisional numbers of what is kept, the most frequent first. */
+interface Ranking {
+  readonly tokens: Int32Array;
+  readonly paths: Int32Array;
+}
+
+interface Saved {
+  readonly tokens: ByteEntries;
+  readonly paths: ByteEntries;
+  readonly types: string[];
+  readonly steps: number[];
+  /** In the first checkpoint after it is known, and in no other. */
+  readonly ranking: Ranking | undefined;
+  readonly chunksWaiting: number;
+  readonly chunksWritten: number;
+  readonly pages: Tally;
+}
+
+export class IdWriter implements Writer<PathWords, Saved> {
+  private readonly tokens = new ByteTable();
+  private readonly paths = new ByteTable();
+  private readonly types = new SavedNames();
+  /** In the order in which paths.csv first names them. */
+  private readonly steps = new SavedNames<number>();
+  private readonly waiting: WorkFile<Waiting>;
+  private readonly vocabularies: VocabularyWriter;
+  private readonly path = new ByteWriter();
+  private frequencies = noFrequencies();
+  private chunksWaiting = 0;
+  private chunksWritten = 0;
+  /** Those from before a stop. Frequencies change with every chunk, so they are counted again and never saved. */
+  private chunksUncounted = 0;
+  private ranking?: Ranking;
+  private unsavedRanking?: Ranking;
 
   constructor(
     private readonly limits: Limits,
     private readonly output: StorageOutput,
   ) {
-    this.waitingFile = output.scratchPath();
+    this.waiting = output.workFile("contexts");
+    this.vocabularies = new VocabularyWriter(output);
   }
 
   write({ bytes, dictionary }: Chunk<PathWords>, holdout: Holdout): void {
-    const tokenIds = into(this.tokens, dictionary.tokens);
-    const pathIds = this.renumberPaths(dictionary);
-    const isCounted = holdout === "train" || holdout === "data";
-    const numbers = int32sOf(bytes);
-    for (let at = 0; at < numbers.length;) {
-      const end = at + 2 + 3 * numbers[at + 1];
-      for (at += 2; at < end; at += 3) {
-        numbers[at] = tokenIds.of(numbers[at]);
-        numbers[at + 1] = pathIds.of(numbers[at + 1]);
-        numbers[at + 2] = tokenIds.of(numbers[at + 2]);
-        if (!isCounted) continue;
-        this.tokenFrequencies.add(numbers[at]);
-        this.pathFrequencies.add(numbers[at + 1]);
-        this.tokenFrequencies.add(numbers[at + 2]);
-      }
-    }
-    const labels = Buffer.from(dictionary.labels.join(" "));
-    appendFileSync(this.waitingFile, bytes);
-    appendFileSync(this.waitingFile, labels);
-    this.waiting.push({ holdout, labelBytes: labels.length, numberBytes: bytes.length });
+    const chunk = { holdout, labels: dictionary.labels, numbers: int32sOf(bytes) };
+    renumber(chunk.numbers, intoBytes(this.tokens, dictionary.tokens), this.pathIds(dictionary));
+    this.count(chunk);
+    this.waiting.append(chunk);
+    this.chunksWaiting++;
   }
 
   async finish(): Promise<void> {
-    const tokens = this.tokenFrequencies.rank(this.tokens.names.length, this.limits.maxTokens);
-    const paths = this.pathFrequencies.rank(this.paths.count, this.limits.maxPaths);
-    const out = new ByteWriter();
-    const descriptor = openSync(this.waitingFile, "r");
-    try {
-      for (const { holdout, labelBytes, numberBytes } of this.waiting) {
-        const bytes = Buffer.allocUnsafeSlow(numberBytes + labelBytes);
-        readSync(descriptor, bytes);
-        const labels = bytes.toString("utf8", numberBytes).split(" ");
-        writeLines(int32sOf(bytes.subarray(0, numberBytes)), labels, tokens.finalIds, paths.finalIds, out);
-        this.output.append(`${holdout}/${PATH_CONTEXTS_FILE}`, out.drain());
-      }
-    } finally {
-      closeSync(descriptor);
-    }
+    const ranking = this.ranking ?? (await this.rank());
+    await this.writeContexts(ranking);
 
-    const stepNames: string[] = [];
-    const stepIds = new Renumbering((step) => stepNames.push(`${this.types.names[step >> 2]} ${DIRECTIONS[step & 3]}`));
-    await writeVocabulary(
-      this.output,
-      TOKENS,
-      Array.from(tokens.kept, (id) => this.tokens.names[id]),
-    );
-    await writeVocabulary(this.output, PATHS, this.spellPaths(paths.kept, stepIds));
-    await writeVocabulary(this.output, NODE_TYPES, stepNames);
+    const { vocabularies, steps, types } = this;
+    const { tokens, paths } = ranking;
+    const stepIds = new Renumbering((step) => steps.intern(step));
+    await vocabularies.write(TOKENS, tokens.length, (place, out) => this.tokens.copy(tokens[place], out));
+    await vocabularies.write(PATHS, paths.length, (place, out) => this.spellPath(paths[place], stepIds, out));
+    const stepNames = steps.names.map((step) => `${types.names[step >> 2]} ${DIRECTIONS[step & 3]}`);
+    await vocabularies.writeList(NODE_TYPES, stepNames);
   }
 
-  private renumberPaths({ types, paths: { items, bounds } }: PathWords): Renumbering {
+  save(): Saved {
+    const ranking = this.unsavedRanking;
+    this.unsavedRanking = undefined;
+    return {
+      tokens: this.tokens.save(),
+      paths: this.paths.save(),
+      types: this.types.save(),
+      steps: this.steps.save(),
+      ranking,
+      chunksWaiting: this.chunksWaiting,
+      chunksWritten: this.chunksWritten,
+      pages: this.vocabularies.pages,
+    };
+  }
+
+  restore(saved: Saved): void {
+    this.tokens.restore(saved.tokens);
+    this.paths.restore(saved.paths);
+    this.types.restore(saved.types);
+    this.steps.restore(saved.steps);
+    this.ranking ??= saved.ranking;
+    this.chunksUncounted = this.chunksWaiting = saved.chunksWaiting;
+    this.chunksWritten = saved.chunksWritten;
+    this.vocabularies.pages = saved.pages;
+  }
+
+  private pathIds({ types, paths: { items, bounds } }: PathWords): Renumbering {
     const typeIds = into(this.types, types);
-    let steps: Int32Array = new Int32Array(16);
     return new Renumbering((path) => {
-      const length = bounds[path + 1] - bounds[path];
-      steps = withRoom(steps, length);
-      for (let at = 0; at < length; at++) {
-        const step = items[bounds[path] + at];
-        steps[at] = orient(typeIds.of(step >> 2), step & 3);
+      this.path.reserve(MOST_STEP_BYTES * (bounds[path + 1] - bounds[path]));
+      const { bytes } = this.path;
+      let length = 0;
+      for (let at = bounds[path]; at < bounds[path + 1]; at++) {
+        let step = orient(typeIds.of(items[at] >> 2), items[at] & 3);
+        for (; step >= MORE; step >>= 7) bytes[length++] = step | MORE;
+        bytes[length++] = step;
       }
-      return this.paths.intern(steps, length);
+      return this.paths.intern(bytes, 0, length);
     });
   }
 
-  private *spellPaths(kept: Int32Array, stepIds: Renumbering): Generator<string> {
-    for (const path of kept) {
-      const steps = this.paths.get(path);
-      let spelling = String(stepIds.of(steps[0]));
-      for (let at = 1; at < steps.length; at++) spelling += ` ${stepIds.of(steps[at])}`;
-      yield spelling;
+  private spellPath(id: number, stepIds: Renumbering, out: ByteWriter): void {
+    const { path } = this;
+    this.paths.copy(id, path);
+    for (let at = 0, step = 0, shift = 0; at < path.length; at++) {
+      step |= (path.bytes[at] & ~MORE) << shift;
+      shift += 7;
+      if (path.bytes[at] >= MORE) continue;
+      out.decimal(stepIds.of(step) + 1);
+      if (at + 1 < path.length) out.byte(SPACE);
+      step = shift = 0;
+    }
+    path.length = 0;
+  }
+
+  private count({ holdout, numbers }: Waiting): void {
+    if (holdout !== "train" && holdout !== "data") return;
+    const { tokens, paths } = this.frequencies;
+    for (let at = 0; at < numbers.length;) {
+      const end = at + 2 + 3 * numbers[at + 1];
+      for (at += 2; at < end; at += 3) {
+        tokens.add(numbers[at]);
+        paths.add(numbers[at + 1]);
+        tokens.add(numbers[at + 2]);
+      }
+    }
+  }
+
+  private async rank(): Promise<Ranking> {
+    for (const chunk of this.chunksUncounted > 0 ? this.waiting.read() : []) {
+      this.count(chunk);
+      await this.output.checkpoint();
+      if (--this.chunksUncounted === 0) break;
+    }
+    const tokens = this.frequencies.tokens.rank(this.tokens.count, this.limits.maxTokens);
+    const paths = this.frequencies.paths.rank(this.paths.count, this.limits.maxPaths);
+    this.frequencies = noFrequencies();
+    return (this.unsavedRanking = { tokens, paths });
+  }
+
+  private async writeContexts({ tokens, paths }: Ranking): Promise<void> {
+    const tokenIds = ranksOf(tokens, this.tokens.count);
+    const pathIds = ranksOf(paths, this.paths.count);
+    const out = new ByteWriter();
+    for (const chunk of this.waiting.read(this.chunksWritten)) {
+      writeLines(chunk, tokenIds, pathIds, out);
+      this.output.append(`${chunk.holdout}/${PATH_CONTEXTS_FILE}`, out.drain());
+      this.chunksWritten++;
+      await this.output.checkpoint();
     }
   }
 }
 
-function writeLines(
-  numbers: Int32Array,
-  labels: string[],
-  tokenIds: Int32Array,
-  pathIds: Int32Array,
-  out: ByteWriter,
-): void {
+function noFrequencies(): Record<keyof Ranking, Frequencies> {
+  return { tokens: new Frequencies(), paths: new Frequencies() };
+}
+
+function renumber(numbers: Int32Array, tokenIds: Renumbering, pathIds: Renumbering): void {
+  for (let at = 0; at < numbers.length;) {
+    const end = at + 2 + 3 * numbers[at + 1];
+    for (at += 2; at < end; at += 3) {
+      numbers[at] = tokenIds.of(numbers[at]);
+      numbers[at + 1] = pathIds.of(numbers[at + 1]);
+      numbers[at + 2] = tokenIds.of(numbers[at + 2]);
+    }
+  }
+}
+
+function writeLines({ numbers, labels }: Waiting, tokenIds: Int32Array, pathIds: Int32Array, out: ByteWriter): void {
   for (let at = 0; at < numbers.length;) {
     out.text(labels[numbers[at]]);
     const end = at + 2 + 3 * numbers[at + 1];

@@ -31,6 +31,7 @@ export const code2vec = defineStorage({
   aliases: pathAliases,
   encoder: (options, context) => new IdEncoder(options, context),
   writer: (options, output) => new IdWriter(options, output),
+  resumes: true,
   lines: {
     file: PATH_CONTEXTS_FILE,
     async decoder(folder) {

@@ -1,14 +1,16 @@
+import { ByteTable, type ByteEntries } from "../../core/byte-table.js";
 import { ByteWriter, COMMA, int32sOf, NEWLINE, SPACE } from "../../core/bytes.js";
-import { NameTable } from "../../core/name-table.js";
+import type { Tally } from "../../core/counting.js";
 import type { Holdout } from "../sample.js";
 import type { StorageOutput } from "../staged-files.js";
 import { defineStorage, type Chunk, type Encoder, type StoredNode, type Writer } from "../storage.js";
-import { appendRows } from "../text-files.js";
-import { NODE_TYPES, readNodeTypes, readVocabulary, TOKENS, writeVocabulary } from "../vocabulary.js";
-import { into, LocalWords, type Words } from "./local-words.js";
+import { NODE_TYPES, readNodeTypes, readVocabulary, TOKENS } from "../vocabulary.js";
+import { into, intoBytes, LocalWords, type Words } from "./local-words.js";
+import { SavedNames } from "./saved-names.js";
+import { VocabularyWriter } from "./vocabulary-writer.js";
 
 const ASTS_FILE = "asts.csv";
-const HEADER = ["id", "ast"];
+const HEADER = "id,ast\n";
 const OPEN_BRACE = 0x7b;
 const CLOSE_BRACE = 0x7d;
 
@@ -17,6 +19,7 @@ export const csvAst = defineStorage({
   description: "Trees as nested ids of tokens and node types, a row a sample.",
   encoder,
   writer: (_, output) => new TreeWriter(output),
+  resumes: true,
   lines: {
     file: ASTS_FILE,
     hasHeader: true,
@@ -46,29 +49,49 @@ function encoder(): Encoder<Words> {
   };
 }
 
-class TreeWriter implements Writer<Words> {
-  private readonly tokens = new NameTable();
-  private readonly types = new NameTable();
-  private readonly begun = new Set<Holdout>();
+interface Saved {
+  readonly tokens: ByteEntries;
+  readonly types: string[];
+  readonly begun: Set<Holdout>;
+  readonly pages: Tally;
+}
+
+class TreeWriter implements Writer<Words, Saved> {
+  private readonly tokens = new ByteTable();
+  private readonly types = new SavedNames();
+  private readonly vocabularies: VocabularyWriter;
   private readonly out = new ByteWriter();
+  private begun = new Set<Holdout>();
 
-  constructor(private readonly output: StorageOutput) {}
+  constructor(private readonly output: StorageOutput) {
+    this.vocabularies = new VocabularyWriter(output);
+  }
 
-  async write(chunk: Chunk<Words>, holdout: Holdout): Promise<void> {
-    const path = `${holdout}/${ASTS_FILE}`;
-    if (!this.begun.has(holdout)) await appendRows(this.output, path, [HEADER]);
+  write(chunk: Chunk<Words>, holdout: Holdout): void {
+    if (!this.begun.has(holdout)) this.out.text(HEADER);
     this.begun.add(holdout);
-    this.output.append(path, this.spell(chunk));
+    this.output.append(`${holdout}/${ASTS_FILE}`, this.spell(chunk));
   }
 
   async finish(): Promise<void> {
-    await writeVocabulary(this.output, TOKENS, this.tokens.names);
-    await writeVocabulary(this.output, NODE_TYPES, this.types.names);
+    await this.vocabularies.write(TOKENS, this.tokens.count, (id, out) => this.tokens.copy(id, out));
+    await this.vocabularies.writeList(NODE_TYPES, this.types.names);
+  }
+
+  save(): Saved {
+    return { tokens: this.tokens.save(), types: this.types.save(), begun: this.begun, pages: this.vocabularies.pages };
+  }
+
+  restore({ tokens, types, begun, pages }: Saved): void {
+    this.tokens.restore(tokens);
+    this.types.restore(types);
+    this.begun = begun;
+    this.vocabularies.pages = pages;
   }
 
   private spell({ bytes, dictionary }: Chunk<Words>): Uint8Array {
     const { out } = this;
-    const tokenIds = into(this.tokens, dictionary.tokens);
+    const tokenIds = intoBytes(this.tokens, dictionary.tokens);
     const typeIds = into(this.types, dictionary.types);
     const numbers = int32sOf(bytes);
     const openUntil: number[] = [];

@@ -28,6 +28,7 @@ export const dotAst = defineStorage({
     encode: (sample, out) => out.text(JSON.stringify(draw(sample))),
   }),
   writer: (_, output) => writer(output),
+  resumes: true,
   read,
 });
 
@@ -51,7 +52,7 @@ function caption(text: string): string {
 }
 
 /** Numbers run on from one holdout to the next, since one description.csv names the files of all. */
-function writer(output: StorageOutput): Writer<unknown> {
+function writer(output: StorageOutput): Writer<unknown, { next: number; rows: Row[] }> {
   let next = 0;
   let rows: Row[] = [HEADER];
   return {
@@ -68,6 +69,8 @@ function writer(output: StorageOutput): Writer<unknown> {
       await appendRows(output, DESCRIPTION_FILE, rows);
       rows = [];
     },
+    save: () => ({ next, rows }),
+    restore: (saved) => void ({ next, rows } = saved),
   };
 }
 

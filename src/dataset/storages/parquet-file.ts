@@ -1,6 +1,10 @@
+import { deserialize, serialize } from "node:v8";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects } from "hyparquet";
 import { ByteWriter, ParquetWriter } from "hyparquet-writer";
-import type { StoredNode, StoredSample } from "../storage.js";
+import { int32sOf } from "../../core/bytes.js";
+import type { Chunk, StoredNode, StoredSample } from "../storage.js";
+import type { Words } from "./local-words.js";
 import { parquetLayout, type ParquetRow } from "./parquet-schema.js";
 
 // A row group ends at either, so where it ends depends on the samples alone.
@@ -9,44 +13,111 @@ const GROUP_NODES = 250_000;
 /** Nobody filters by their least and greatest values, which take long to find. */
 const NODE_COLUMNS = new Set(["types", "tokens", "parents", "ranges"]);
 
+export interface RowWords extends Words {
+  /** For each sample, the columns that are not about its nodes, as JSON. */
+  readonly descriptions: readonly string[];
+}
+
+/** Some samples of a chunk. */
+interface EncodedRows {
+  readonly numbers: Int32Array;
+  readonly dictionary: RowWords;
+}
+
+/** What a file has gained since the last checkpoint. */
+export interface SavedFile {
+  /** The library holds these until it writes the footer. An index points into its group, and serializing keeps that. */
+  readonly groups: ParquetWriter["row_groups"];
+  readonly indexes: ParquetWriter["pendingIndexes"];
+  readonly offset: number;
+  /** These three are of the group that is open. */
+  readonly packedRows: Uint8Array | undefined;
+  readonly rowCount: number;
+  readonly nodeCount: number;
+}
+
 /** A file that is being written, of which one row group is in memory. */
 export class ParquetFile {
   private readonly bytes = new ByteWriter();
   private readonly writer: ParquetWriter;
   private readonly columns: readonly (keyof ParquetRow)[];
-  private rows: ParquetRow[] = [];
+  /** The open group: the rows that were saved, compressed so that the journal stays small, and then the newer ones. */
+  private packedRows: Uint8Array[] = [];
+  private newRows: EncodedRows[] = [];
+  private rowCount = 0;
   private nodeCount = 0;
+  private savedGroups = 0;
+  private savedIndexes = 0;
 
   constructor(
     private readonly append: (bytes: Uint8Array) => void,
-    withRanges: boolean,
+    private readonly withRanges: boolean,
   ) {
     const { columns, schema } = parquetLayout(withRanges);
     this.columns = columns;
     this.writer = new ParquetWriter({ writer: this.bytes, schema });
   }
 
-  async add(row: ParquetRow): Promise<void> {
-    this.nodeCount += row.parents.length;
-    if (this.rows.push(row) === GROUP_ROWS || this.nodeCount >= GROUP_NODES) await this.writeGroup();
+  async add({ bytes, ends, dictionary }: Chunk<RowWords>): Promise<void> {
+    const numbers = int32sOf(bytes);
+    let from = 0;
+    for (const [row, end] of ends.entries()) {
+      // A sample's second number.
+      this.nodeCount += numbers[(ends[row - 1] ?? 0) / 4 + 1];
+      const isFull = ++this.rowCount === GROUP_ROWS || this.nodeCount >= GROUP_NODES;
+      if (!isFull && row < ends.length - 1) continue;
+      this.newRows.push({ numbers: numbers.slice(from, end / 4), dictionary });
+      from = end / 4;
+      if (isFull) await this.writeGroup();
+    }
   }
 
   async finish(): Promise<void> {
-    if (this.rows.length > 0) await this.writeGroup();
+    if (this.rowCount > 0) await this.writeGroup();
     await this.writer.finish();
     this.drain();
   }
 
+  save(): SavedFile {
+    const { writer, rowCount, nodeCount } = this;
+    const packedRows = this.newRows.length > 0 ? deflateRawSync(serialize(this.newRows), { level: 1 }) : undefined;
+    if (packedRows) this.packedRows.push(packedRows);
+    this.newRows = [];
+    const groups = writer.row_groups.slice(this.savedGroups);
+    const indexes = writer.pendingIndexes.slice(this.savedIndexes);
+    this.savedGroups += groups.length;
+    this.savedIndexes += indexes.length;
+    return { groups, indexes, offset: this.bytes.offset, packedRows, rowCount, nodeCount };
+  }
+
+  restore({ groups, indexes, offset, packedRows, rowCount, nodeCount }: SavedFile): void {
+    const { writer } = this;
+    if (groups.length > 0) {
+      this.packedRows = [];
+      // The file's first bytes went out with its first group.
+      this.bytes.index = 0;
+    }
+    if (packedRows) this.packedRows.push(packedRows);
+    for (const group of groups) writer.num_rows += group.num_rows;
+    this.savedGroups = writer.row_groups.push(...groups);
+    this.savedIndexes = writer.pendingIndexes.push(...indexes);
+    this.bytes.offset = offset;
+    this.rowCount = rowCount;
+    this.nodeCount = nodeCount;
+  }
+
   private async writeGroup(): Promise<void> {
-    const { rows } = this;
+    const saved = this.packedRows.flatMap((packed) => deserialize(inflateRawSync(packed)) as EncodedRows[]);
+    const rows = [...saved, ...this.newRows].flatMap((encoded) => [...rowsOf(encoded, this.withRanges)]);
     const columnData = this.columns.map((name) => ({
       name,
       data: rows.map((row) => row[name] ?? null),
       statistics: !NODE_COLUMNS.has(name),
     }));
     await this.writer.write({ columnData, rowGroupSize: rows.length });
-    this.rows = [];
-    this.nodeCount = 0;
+    this.packedRows = [];
+    this.newRows = [];
+    this.rowCount = this.nodeCount = 0;
     this.drain();
   }
 
@@ -54,6 +125,23 @@ export class ParquetFile {
     this.append(this.bytes.getBytes());
     // Its `offset`, the position in the file, runs on.
     this.bytes.index = 0;
+  }
+}
+
+function* rowsOf({ numbers, dictionary }: EncodedRows, withRanges: boolean): Generator<ParquetRow> {
+  const typeNames = dictionary.types.map(decodeURIComponent);
+  let at = 0;
+  const next = (): number => numbers[at++];
+  while (at < numbers.length) {
+    const description = JSON.parse(dictionary.descriptions[next()]) as ParquetRow;
+    const row: ParquetRow = { ...description, types: [], tokens: [], parents: [], ranges: withRanges ? [] : undefined };
+    for (let left = next(); left > 0; left--) {
+      row.types.push(typeNames[next()]);
+      row.tokens.push(dictionary.tokens[next()]);
+      row.parents.push(next());
+      row.ranges?.push({ start: { l: next(), c: next() }, end: { l: next(), c: next() } });
+    }
+    yield row;
   }
 }
 

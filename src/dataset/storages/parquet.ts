@@ -1,17 +1,11 @@
 import { join } from "node:path";
-import { int32sOf } from "../../core/bytes.js";
 import { metadataOf } from "../metadata.js";
 import type { Holdout } from "../sample.js";
 import type { StorageOutput } from "../staged-files.js";
-import { defineStorage, type Chunk, type Encoder, type Writer } from "../storage.js";
-import { LocalWords, type Words } from "./local-words.js";
-import type { ParquetFile } from "./parquet-file.js";
-import { PARQUET_FILE, type ParquetRow } from "./parquet-schema.js";
-
-interface Dictionary extends Words {
-  /** For each sample, the columns that are not about its nodes, as JSON. */
-  readonly descriptions: readonly string[];
-}
+import { defineStorage, type Encoder, type Writer } from "../storage.js";
+import { LocalWords } from "./local-words.js";
+import type { ParquetFile, RowWords, SavedFile } from "./parquet-file.js";
+import { PARQUET_FILE } from "./parquet-schema.js";
 
 // Loaded on use, since it brings the Parquet libraries.
 const loadFile = (): Promise<typeof import("./parquet-file.js")> => import("./parquet-file.js");
@@ -24,13 +18,14 @@ export const parquet = defineStorage({
   }),
   encoder: ({ withRanges }) => encoder(withRanges),
   writer: ({ withRanges }, output) => writer(output, withRanges),
+  resumes: true,
   async *read(folder, holdout, { withRanges }) {
     yield* (await loadFile()).readParquetFile(join(folder, holdout, PARQUET_FILE), withRanges);
   },
 });
 
 /** Writes integers: a sample's description and node count, then each node's type, token, parent and perhaps range. */
-function encoder(withRanges: boolean): Encoder<Dictionary> {
+function encoder(withRanges: boolean): Encoder<RowWords> {
   const words = new LocalWords();
   const descriptions: string[] = [];
   return {
@@ -51,35 +46,22 @@ function encoder(withRanges: boolean): Encoder<Dictionary> {
   };
 }
 
-function* rowsOf({ bytes, dictionary }: Chunk<Dictionary>, withRanges: boolean): Generator<ParquetRow> {
-  const typeNames = dictionary.types.map(decodeURIComponent);
-  const numbers = int32sOf(bytes);
-  let at = 0;
-  const next = (): number => numbers[at++];
-  while (at < numbers.length) {
-    const description = JSON.parse(dictionary.descriptions[next()]) as ParquetRow;
-    const row: ParquetRow = { ...description, types: [], tokens: [], parents: [], ranges: withRanges ? [] : undefined };
-    for (let left = next(); left > 0; left--) {
-      row.types.push(typeNames[next()]);
-      row.tokens.push(dictionary.tokens[next()]);
-      row.parents.push(next());
-      row.ranges?.push({ start: { l: next(), c: next() }, end: { l: next(), c: next() } });
-    }
-    yield row;
-  }
-}
-
-function writer(output: StorageOutput, withRanges: boolean): Writer<Dictionary> {
+function writer(output: StorageOutput, withRanges: boolean): Writer<RowWords, [Holdout, SavedFile][]> {
   const files = new Map<Holdout, ParquetFile>();
+  async function fileOf(holdout: Holdout): Promise<ParquetFile> {
+    const append = (bytes: Uint8Array): void => output.append(`${holdout}/${PARQUET_FILE}`, bytes);
+    const file = files.get(holdout) ?? new (await loadFile()).ParquetFile(append, withRanges);
+    files.set(holdout, file);
+    return file;
+  }
   return {
-    async write(chunk, holdout) {
-      const append = (bytes: Uint8Array): void => output.append(`${holdout}/${PARQUET_FILE}`, bytes);
-      const file = files.get(holdout) ?? new (await loadFile()).ParquetFile(append, withRanges);
-      files.set(holdout, file);
-      for (const row of rowsOf(chunk, withRanges)) await file.add(row);
-    },
+    write: async (chunk, holdout) => (await fileOf(holdout)).add(chunk),
     async finish() {
       for (const file of files.values()) await file.finish();
+    },
+    save: () => Array.from(files, ([holdout, file]) => [holdout, file.save()]),
+    async restore(saved) {
+      for (const [holdout, file] of saved) (await fileOf(holdout)).restore(file);
     },
   };
 }

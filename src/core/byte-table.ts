@@ -1,0 +1,113 @@
+import { ByteWriter } from "./bytes.js";
+
+/** Some entries of a ByteTable, one after another. */
+export interface ByteEntries {
+  readonly bytes: Uint8Array;
+  readonly lengths: Int32Array;
+}
+
+/** Entry N of a block is `bytes[bounds[N]]` up to `bytes[bounds[N + 1]]`. */
+interface Block {
+  bytes: Buffer;
+  readonly bounds: Uint32Array;
+}
+
+const BLOCK_BITS = 12;
+const BLOCK_ENTRIES = 1 << BLOCK_BITS;
+const PART_BITS = 6;
+const FULLEST = 0.75;
+
+/**
+ * Numbers strings of bytes from 0, in the order of first use, for the vocabulary of a whole corpus. An entry takes its
+ * own bytes and 15 to 26 more, all outside V8's heap. The entries lie in blocks and the hash table is in parts, so
+ * nothing large is ever copied in order to grow, and no offset outgrows 32 bits.
+ */
+export class ByteTable {
+  count = 0;
+  private readonly blocks: Block[] = [];
+  /** Holds the bytes of the last block. */
+  private readonly open = new ByteWriter();
+  /** By the top bits of a hash. Open addressing, two cells a slot: the hash, and the id plus one. */
+  private readonly parts: Int32Array[] = Array.from({ length: 1 << PART_BITS }, () => new Int32Array(8));
+  private readonly partCounts = new Int32Array(1 << PART_BITS);
+  private savedCount = 0;
+
+  intern(bytes: Uint8Array, from: number, to: number): number {
+    const hash = hashOf(bytes, from, to);
+    const part = hash >>> (32 - PART_BITS);
+    const slots = this.parts[part];
+    const mask = slots.length - 2;
+    let slot = (hash << 1) & mask;
+    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
+      if (slots[slot] === hash && this.holds(slots[slot + 1] - 1, bytes, from, to)) return slots[slot + 1] - 1;
+    }
+    slots[slot] = hash;
+    slots[slot + 1] = this.count + 1;
+    if (++this.partCounts[part] > (FULLEST * slots.length) / 2) this.parts[part] = doubled(slots);
+    return this.add(bytes, from, to);
+  }
+
+  /** Appends an entry to `out`. */
+  copy(id: number, out: ByteWriter): void {
+    const { bytes, bounds } = this.blocks[id >> BLOCK_BITS];
+    const place = id & (BLOCK_ENTRIES - 1);
+    out.part(bytes, bounds[place], bounds[place + 1]);
+  }
+
+  /** The entries that are new since the last call. */
+  save(): ByteEntries {
+    const out = new ByteWriter();
+    const lengths = new Int32Array(this.count - this.savedCount);
+    for (let at = 0; at < lengths.length; at++) {
+      const start = out.length;
+      this.copy(this.savedCount++, out);
+      lengths[at] = out.length - start;
+    }
+    return { bytes: out.drain(), lengths };
+  }
+
+  restore({ bytes, lengths }: ByteEntries): void {
+    for (let at = 0, from = 0; at < lengths.length; from += lengths[at++]) this.intern(bytes, from, from + lengths[at]);
+    this.savedCount = this.count;
+  }
+
+  private holds(id: number, other: Uint8Array, from: number, to: number): boolean {
+    const { bytes, bounds } = this.blocks[id >> BLOCK_BITS];
+    const place = id & (BLOCK_ENTRIES - 1);
+    let own = bounds[place];
+    if (bounds[place + 1] - own !== to - from) return false;
+    for (let at = from; at < to; at++) if (bytes[own++] !== other[at]) return false;
+    return true;
+  }
+
+  private add(bytes: Uint8Array, from: number, to: number): number {
+    const { open, blocks } = this;
+    const place = this.count & (BLOCK_ENTRIES - 1);
+    if (place === 0) blocks.push({ bytes: open.bytes, bounds: new Uint32Array(BLOCK_ENTRIES + 1) });
+    const block = blocks[blocks.length - 1];
+    open.part(bytes, from, to);
+    block.bounds[place + 1] = open.length;
+    block.bytes = place === BLOCK_ENTRIES - 1 ? Buffer.from(open.drain()) : open.bytes;
+    return this.count++;
+  }
+}
+
+function hashOf(bytes: Uint8Array, from: number, to: number): number {
+  let hash = to - from;
+  for (let at = from; at < to; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
+  hash = Math.imul(hash ^ (hash >>> 16), 0x21f0aaad);
+  return hash ^ (hash >>> 15);
+}
+
+function doubled(old: Int32Array): Int32Array {
+  const slots = new Int32Array(old.length * 2);
+  const mask = slots.length - 2;
+  for (let from = 0; from < old.length; from += 2) {
+    if (old[from + 1] === 0) continue;
+    let slot = (old[from] << 1) & mask;
+    while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+    slots[slot] = old[from];
+    slots[slot + 1] = old[from + 1];
+  }
+  return slots;
+}
