@@ -1,9 +1,9 @@
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Piscina } from "piscina";
 import { messageOf, TreemillError, UsageError } from "../core/errors.js";
 import { packageRoot } from "../core/package.js";
 import { fillsHeap } from "../parsers/registry.js";
+import { usableCores } from "../runtime/cores.js";
 import type { MinedBatch } from "./batch-ledger.js";
 import type { Batch } from "./batches.js";
 import type { Settings } from "./config/types.js";
@@ -35,7 +35,7 @@ export interface WorkerSetup {
 export type Outcome = MinedBatch | { readonly failure: unknown; readonly isUsage: boolean };
 
 export function threadCount({ numOfThreads }: Settings, batchCount: number): number {
-  return Math.max(1, Math.min(numOfThreads || availableParallelism(), batchCount));
+  return Math.max(1, Math.min(numOfThreads || usableCores(), batchCount));
 }
 
 /** Mines batches on worker threads, and yields them in the order given. Each one's bytes last until the next. */

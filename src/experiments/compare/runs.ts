@@ -1,5 +1,4 @@
 import { existsSync, rmSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { join, posix } from "node:path";
 import { plural } from "../../core/counting.js";
 import { TreemillError } from "../../core/errors.js";
@@ -8,6 +7,7 @@ import { architectureOf } from "../../models/blueprint.js";
 import type { TrainingConfig } from "../../models/config.js";
 import { chooseStorage } from "../../models/fitting-data.js";
 import { FILES } from "../../models/saved/model-files.js";
+import { usableCores } from "../../runtime/cores.js";
 import type { StudyContext } from "./events.js";
 import { adoptModel } from "./kept-model.js";
 import { runTask } from "./step-runner.js";
@@ -51,7 +51,7 @@ export async function trainAll(manifests: readonly Manifest[], context: StudyCon
   const jobs = Math.min(context.study.jobs, plans.filter((plan) => !keptResult(plan)).length);
   // Each job leaves a core to the thread that prepares its batches.
   const environment =
-    jobs > 1 ? { TF_NUM_INTRAOP_THREADS: String(Math.max(1, Math.floor(availableParallelism() / jobs) - 1)) } : {};
+    jobs > 1 ? { TF_NUM_INTRAOP_THREADS: String(Math.max(1, Math.floor(usableCores() / jobs) - 1)) } : {};
   const runs: Run[] = [];
   const queue = plans.entries();
   const work = async (): Promise<void> => {

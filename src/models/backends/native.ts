@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import util from "node:util";
 import * as tf from "@tensorflow/tfjs-core";
+import { usableCores } from "../../runtime/cores.js";
 import { activate } from "./engine.js";
 import { registerNativeKernels } from "./native-kernels.js";
 import { nativePackages, type NativeName } from "./packages.js";
@@ -39,7 +39,7 @@ function load(name: NativeName, folder: string): void {
   // It keeps freed memory, which malloc would give back and fault in again at every step.
   process.env.TF_CPU_ALLOCATOR_USE_BFC ??= "true";
   // One core is left to the thread that prepares batches.
-  process.env.TF_NUM_INTRAOP_THREADS ??= String(Math.max(1, availableParallelism() - 1));
+  process.env.TF_NUM_INTRAOP_THREADS ??= String(Math.max(1, usableCores() - 1));
   // tfjs-node calls these. Node 22 warns of them, and Node 24 lacks the second.
   Object.assign(util, {
     isArray: Array.isArray,

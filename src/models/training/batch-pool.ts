@@ -1,10 +1,10 @@
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Piscina } from "piscina";
 import { packageRoot } from "../../core/package.js";
 import type { IndexedLines } from "../../dataset/line-file.js";
 import type { Batch, Plan } from "../blueprint.js";
+import { usableCores } from "../../runtime/cores.js";
 import type { TrainingData } from "./training-data.js";
 
 type SetName = "train" | "val";
@@ -27,7 +27,7 @@ const MOST_THREADS = 4;
 
 /** Reads and packs batches on other threads, while this one computes. */
 export class BatchPool {
-  private readonly threads = Math.min(MOST_THREADS, Math.ceil(availableParallelism() / CORES_PER_THREAD));
+  private readonly threads = Math.min(MOST_THREADS, Math.ceil(usableCores() / CORES_PER_THREAD));
   private readonly pool: Piscina<BatchTask, Batch>;
 
   constructor(
