@@ -12,6 +12,7 @@ import {
 } from "../src/mine/config/schema.js";
 import { parserSteps } from "../src/mine/parser-choice.js";
 import { builtInSteps } from "../src/mine/plugins.js";
+import { miningSlurmShape, resourcesAliases, studySlurmShape } from "../src/mine/slurm/schema.js";
 import { trainingAliases, trainingShape } from "../src/models/config.js";
 import { architectures } from "../src/models/registry.js";
 
@@ -62,6 +63,7 @@ export function referencePage() {
     ...["## Split", "Shares that are left out divide the rest as 8 to 1 to 1.", table(splitShape)],
     ...["## Deduplicate", table(deduplicateShape)],
     ...["## Limits", table(limitsShape)],
+    ...["## Slurm", "See [slurm.md](slurm.md).", table({ ...miningSlurmShape, ...studySlurmShape }, resourcesAliases)],
     ...["## Parsers", "Every parser takes these keys beside its `name`.", table(parserShape), ...sections(parserSteps)],
     ...["## Labels", ...sections(builtInSteps.labels)],
     ...["## Filters", ...sections(builtInSteps.filters)],

@@ -54,7 +54,7 @@ export async function writeDataset(
     const manifest: Manifest = {
       formatVersion: formatVersionFor(config),
       versions: { treemill: ownPackage.version, node: process.versions.node, parsers: finalizer.parsers },
-      config,
+      config: { ...config, slurm: undefined },
       unit: unit === "row" ? (2 * traits.functions > traits.samples ? "function" : "file") : unit,
       storages: storages.map(({ options: config, folder }) => ({ config, folder })),
       holdouts: finalizer.holdouts,

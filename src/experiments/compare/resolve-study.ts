@@ -5,6 +5,7 @@ import { Checker, isMapping, itemsOf, keyIn, type KeyPath, type Locate } from ".
 import { readConfig, type Override } from "../../mine/config/load.js";
 import { checkPlaces, checkSettings } from "../../mine/config/resolve.js";
 import type { Config, Settings } from "../../mine/config/types.js";
+import { checkStudySlurm } from "../../mine/slurm/config.js";
 import { architectureOf } from "../../models/blueprint.js";
 import { checkModel, type TrainingConfig } from "../../models/config.js";
 import { entryShape, studyShape, unchecked } from "./study-schema.js";
@@ -34,7 +35,15 @@ export async function resolveStudy(input: unknown, locate: Locate = () => undefi
   const at = (key: string): KeyPath => [keyIn(written, key) ?? key];
   const checker = new Checker(locate);
   const [own, mining] = partition(written, STUDY_KEYS);
-  const { parsers: parserList, models: modelList, seeds, jobs, example } = checker.section(studyShape, own, []);
+  const {
+    parsers: parserList,
+    models: modelList,
+    seeds,
+    jobs,
+    example,
+    ...rest
+  } = checker.section(studyShape, own, []);
+  const slurm = checkStudySlurm(rest.slurm, at("slurm"), checker);
 
   const models = itemsOf(modelList ?? [], at("models")).flatMap(
     ([item, path]) => checkModelEntry(item, path, checker) ?? [],
@@ -64,9 +73,9 @@ export async function resolveStudy(input: unknown, locate: Locate = () => undefi
   checker.throwIfWrong();
   const parsers = entries.map(({ name, config }) => ({
     name,
-    config: partition({ ...config }, ["input", "outputDir"])[1] as unknown as Settings,
+    config: partition({ ...config }, ["input", "outputDir", "slurm"])[1] as unknown as Settings,
   }));
-  const study = { input: paths, outputDir, parsers, models, seeds: seeds ?? [seed], jobs, example } as Study;
+  const study = { input: paths, outputDir, parsers, models, seeds: seeds ?? [seed], jobs, example, slurm } as Study;
   resolved.add(study);
   return study;
 }

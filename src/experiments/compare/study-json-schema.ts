@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { configSchema, shapeSchema, stepSchema, type JsonSchema } from "../../mine/config/json-schema.js";
 import { parserShape, topLevelShape } from "../../mine/config/schema.js";
+import { wholeSlurmShape } from "../../mine/slurm/json-schema.js";
+import { studySlurmShape } from "../../mine/slurm/schema.js";
 import { trainingAliases, trainingShape } from "../../models/config.js";
 import { architectures } from "../../models/registry.js";
 import { parsers } from "../../parsers/registry.js";
@@ -25,6 +27,7 @@ export function studySchema(): JsonSchema {
     properties: {
       ...mining.properties,
       ...shapeSchema(studyShape).properties,
+      slurm: { description: studyShape.slurm.description, ...shapeSchema(wholeSlurmShape(studySlurmShape, "mining")) },
       parser: {
         description: "The options that all parsers share.",
         ...shapeSchema(parserShape),

@@ -1,4 +1,5 @@
 import type { ConfigInput, Config, ParserSettings, Settings, SettingsInput } from "../../mine/config/types.js";
+import type { StudySlurm } from "../../mine/slurm/types.js";
 import type { TrainingConfig } from "../../models/config.js";
 
 /** A parser or a model, under its name in the report and in folders. */
@@ -14,6 +15,7 @@ export interface Study extends Pick<Config, "input" | "outputDir"> {
   readonly seeds: readonly number[];
   readonly jobs: number;
   readonly example: string | null;
+  readonly slurm?: StudySlurm;
 }
 
 /** The keys of a mining config that one parser of a study may have its own value for. */
@@ -32,8 +34,10 @@ interface Named {
   readonly as?: string;
 }
 
+type WithoutSlurm<Written> = Written extends unknown ? Omit<Written, "slurm"> : never;
+
 /** A study as a user writes it: the keys of the YAML file. */
-export type StudyInput = ConfigInput & {
+export type StudyInput = WithoutSlurm<ConfigInput> & {
   readonly parsers: readonly (
     string | (Named & Partial<ParserSettings> & Pick<SettingsInput, (typeof OWN_SETTINGS)[number]>)
   )[];
@@ -41,4 +45,5 @@ export type StudyInput = ConfigInput & {
   readonly seeds?: readonly number[];
   readonly jobs?: number;
   readonly example?: string;
+  readonly slurm?: Omit<StudySlurm, "gpus"> & { readonly gpus?: number | string };
 };

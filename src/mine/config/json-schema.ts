@@ -2,6 +2,8 @@ import { z } from "zod";
 import type { OptionShape, Step } from "../../core/step.js";
 import { parserSteps } from "../parser-choice.js";
 import { builtInSteps } from "../plugins.js";
+import { wholeSlurmShape } from "../slurm/json-schema.js";
+import { miningSlurmShape } from "../slurm/schema.js";
 import {
   columnsShape,
   deduplicateShape,
@@ -71,6 +73,7 @@ export function configSchema(): JsonSchema {
       },
       parser: { ...about("parser"), ...stepSchema(parserSteps, "tree_sitter", parserShape) },
       limits: { ...about("limits"), ...shapeSchema(limitsShape) },
+      slurm: { ...about("slurm"), ...shapeSchema(wholeSlurmShape(miningSlurmShape, "merge")) },
     },
     additionalProperties: false,
     // Plugins bring steps that this schema cannot know.

@@ -6,6 +6,7 @@ import { parsers } from "../../parsers/registry.js";
 import type { SyntaxTable } from "../../parsers/syntax-table.js";
 import type { Label } from "../labels/label.js";
 import { addPlugin, builtInSteps, type Catalogue } from "../plugins.js";
+import { checkMiningSlurm } from "../slurm/config.js";
 import { expandInput, pathOf } from "../sources/named-inputs.js";
 import { Checker, isMapping, itemsOf, keyIn, type KeyPath, type Locate } from "./checker.js";
 import { checkParser } from "./parser-section.js";
@@ -19,8 +20,13 @@ const ASTMINER_DEFAULTS = {
   label: { mask: "declaration" },
 };
 
-// Checking a config again would apply a plugin's transforms twice.
-const resolved = new WeakSet<object>();
+// Checking a config again would apply a plugin's transforms twice. Each is kept with what it was made from.
+const resolved = new WeakMap<object, unknown>();
+
+/** What another process must read to arrive at this config. */
+export function asWritten(config: Config): unknown {
+  return resolved.get(config) ?? config;
+}
 
 const nowhere: Locate = () => undefined;
 
@@ -42,7 +48,7 @@ export async function resolveConfig(written: unknown, locate: Locate = nowhere):
   checkPlaces(written, { input, outputDir }, checker, "the dataset");
   checker.throwIfWrong();
   const config = { input, outputDir, ...settings } as Config;
-  resolved.add(config);
+  resolved.set(config, written);
   return config;
 }
 
@@ -52,7 +58,7 @@ export async function resolveSettings(written: unknown, locate: Locate = nowhere
   const checker = new Checker(locate);
   const settings = await checkSettings(written, checker);
   checker.throwIfWrong();
-  resolved.add(settings);
+  resolved.set(settings, written);
   return settings;
 }
 
@@ -145,6 +151,7 @@ export async function checkSettings(
     storage: checkStorages(top.storage, at("storage"), catalogue, checker),
     deduplicate: checkDeduplication(top.deduplicate, at("deduplicate"), checker),
     split: checkSplit(top.split, at("split"), checker),
+    slurm: checkMiningSlurm(top.slurm, at("slurm"), checker),
     limits: checker.section(limitsShape, top.limits, at("limits"), {
       defaults: { maxParseSeconds: definition?.parseSeconds },
     }),

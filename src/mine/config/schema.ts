@@ -58,6 +58,7 @@ export const topLevelShape = {
   seed: wholeNumber(z).default(0).describe("Decides the split, and which path contexts a cap keeps."),
   collectMetadata: z.boolean().default(true).describe("Accepted from astminer's configs. Metadata is always written."),
   limits: z.unknown().describe("Past these, a file or sample is skipped and listed."),
+  slurm: z.unknown().describe("What the jobs of `--executor slurm` ask for. See [slurm.md](slurm.md)."),
 } satisfies OptionShape;
 
 export const topLevelAliases = { inputDir: "input" };

@@ -2,6 +2,7 @@ import type { StepConfig } from "../../core/step.js";
 import type { Drops } from "../../parsers/syntax.js";
 import type { NearOptions } from "../../similarity/near-test.js";
 import type { Normalization } from "../../tree/normalization.js";
+import type { MiningSlurm } from "../slurm/types.js";
 import type { TableFormat } from "../sources/tables/formats.js";
 
 export interface ParserSettings extends Drops, StepConfig {
@@ -75,6 +76,8 @@ export interface Settings {
 export interface Config extends Settings {
   readonly input: readonly Input[];
   readonly outputDir: string;
+  /** It says where the work is done, and has no part in the dataset. */
+  readonly slurm?: MiningSlurm;
 }
 
 /** A step's name, or its name beside its options. */
@@ -94,6 +97,6 @@ export interface SettingsInput extends Partial<
 }
 
 /** A config as a user writes it: the keys of the YAML file. */
-export type ConfigInput = SettingsInput & { readonly outputDir: string } & (
-    { readonly inputDir: string } | { readonly input: Input | readonly Input[] }
-  );
+export type ConfigInput = SettingsInput &
+  Pick<Config, "outputDir" | "slurm"> &
+  ({ readonly inputDir: string } | { readonly input: Input | readonly Input[] });
