@@ -1,19 +1,23 @@
-// Reads a holdout's samples in any order. Only the offsets of its lines are kept in memory.
+// Reads a holdout's samples in any order. Only the offsets of its lines and gzip blocks are kept in memory.
 import { createHash } from "node:crypto";
-import { closeSync, createReadStream, openSync, readSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { closeSync, openSync, readSync } from "node:fs";
 import { NEWLINE } from "../core/bytes.js";
 import { findNamed } from "../core/names.js";
-import type { Manifest } from "./manifest.js";
-import { damagedDataset, type LocatedPart } from "./open-dataset.js";
+import { BlockReader, type BlockIndex } from "./gzip/block-index.js";
+import { damagedDataset, type Manifest } from "./manifest.js";
+import type { LocatedPart } from "./open-dataset.js";
 import type { LazySample, LineDecoder, LineFormat } from "./storage.js";
 import { storages } from "./storages/registry.js";
+import { blameFile, fileIn, readPieces, type StoredFile } from "./stored-file.js";
 
 /** Plain data, which threads share. */
 export interface IndexedLines {
   readonly part: LocatedPart;
-  /** Where each sample's line starts, and where the last one ends. */
+  /** Where each sample's line starts in the text, and where the last one ends. */
   readonly offsets: Float64Array;
+  /** For a packed file. */
+  readonly blocks?: BlockIndex;
+  /** Of the text, so that a model knows its samples whether they are packed or not. */
   readonly sha256: string;
 }
 
@@ -21,47 +25,76 @@ function formatOf({ storage }: LocatedPart): LineFormat {
   return findNamed(storage.name, storages)?.lines as LineFormat;
 }
 
-function fileOf(part: LocatedPart): string {
-  return join(part.languageFolder, part.holdout, formatOf(part).file);
+function fileOf(part: LocatedPart): StoredFile {
+  return fileIn(part.languageFolder, part.holdout, formatOf(part).file);
 }
 
 /** Reads the whole file once, and refuses it if it is not what the manifest says. */
-export async function indexLines(folder: string, manifest: Manifest, part: LocatedPart): Promise<IndexedLines> {
-  const hash = createHash("sha256");
+export async function indexLines(manifest: Manifest, part: LocatedPart): Promise<IndexedLines> {
+  const file = fileOf(part);
+  const [storedHash, textHash] = [createHash("sha256"), createHash("sha256")];
   const starts = formatOf(part).hasHeader ? [] : [0];
-  let position = 0;
-  for await (const bytes of createReadStream(fileOf(part), { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>) {
-    hash.update(bytes);
-    for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) starts.push(position + at + 1);
-    position += bytes.length;
+  const [fileOffsets, textOffsets] = [[0], [0]];
+  let [fileOffset, position] = [0, 0];
+  for await (const { stored, text } of readPieces(file)) {
+    storedHash.update(stored);
+    if (file.isPacked) textHash.update(text);
+    for (let at = text.indexOf(NEWLINE); at >= 0; at = text.indexOf(NEWLINE, at + 1)) starts.push(position + at + 1);
+    fileOffsets.push((fileOffset += stored.length));
+    textOffsets.push((position += text.length));
   }
-  const name = relative(folder, fileOf(part)).split(sep).join("/");
-  const sha256 = hash.digest("hex");
-  if (sha256 !== manifest.checksums[name]?.sha256) throw damagedDataset(folder, `${name} has changed`);
-  const offsets = new Float64Array(new SharedArrayBuffer(starts.length * Float64Array.BYTES_PER_ELEMENT));
-  offsets.set(starts);
-  return { part, offsets, sha256 };
+  const sha256 = storedHash.digest("hex");
+  if (sha256 !== manifest.checksums[file.name]?.sha256) throw damagedDataset(file.dataset, `${file.name} has changed`);
+  const offsets = shared(starts);
+  if (!file.isPacked) return { part, offsets, sha256 };
+  const blocks = { fileOffsets: shared(fileOffsets), textOffsets: shared(textOffsets) };
+  return { part, offsets, blocks, sha256: textHash.digest("hex") };
+}
+
+function shared(numbers: readonly number[]): Float64Array {
+  const array = new Float64Array(new SharedArrayBuffer(numbers.length * Float64Array.BYTES_PER_ELEMENT));
+  array.set(numbers);
+  return array;
 }
 
 export class LineFile {
-  private constructor(
-    private readonly descriptor: number,
-    private readonly offsets: Float64Array,
-    private readonly decode: LineDecoder,
-  ) {}
+  private readonly file: StoredFile;
+  private readonly descriptor: number;
+  private readonly offsets: Float64Array;
+  private readonly blocks: BlockReader | undefined;
 
-  static async open({ part, offsets }: IndexedLines): Promise<LineFile> {
-    const decode = await formatOf(part).decoder(part.languageFolder, part.storage);
-    return new LineFile(openSync(fileOf(part), "r"), offsets, decode);
+  private constructor(
+    { part, offsets, blocks }: IndexedLines,
+    private readonly decode: LineDecoder,
+  ) {
+    this.file = fileOf(part);
+    this.descriptor = openSync(this.file.path, "r");
+    this.offsets = offsets;
+    this.blocks = blocks && new BlockReader(this.descriptor, blocks);
+  }
+
+  static async open(lines: IndexedLines): Promise<LineFile> {
+    const { part } = lines;
+    return new LineFile(lines, await formatOf(part).decoder(part.languageFolder, part.storage));
   }
 
   sample(line: number): LazySample {
-    const bytes = Buffer.allocUnsafe(this.offsets[line + 1] - this.offsets[line] - 1);
-    const length = readSync(this.descriptor, bytes, 0, bytes.length, this.offsets[line]);
-    return this.decode(bytes.toString("utf8", 0, length));
+    return this.decode(this.read(this.offsets[line], this.offsets[line + 1] - 1).toString());
   }
 
   close(): void {
     closeSync(this.descriptor);
+  }
+
+  private read(start: number, end: number): Buffer {
+    if (!this.blocks) {
+      const bytes = Buffer.allocUnsafe(end - start);
+      return bytes.subarray(0, readSync(this.descriptor, bytes, 0, bytes.length, start));
+    }
+    try {
+      return this.blocks.read(start, end);
+    } catch (error) {
+      throw blameFile(this.file, error);
+    }
   }
 }

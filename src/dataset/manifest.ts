@@ -82,6 +82,10 @@ export function expandSeries(path: string): string[] {
   return Array.from({ length: Number(last) - Number(first) + 1 }, (_, at) => `${before}${Number(first) + at}${after}`);
 }
 
+export function damagedDataset(folder: string, problem: string): TreemillError {
+  return new TreemillError(`The dataset ${folder} is damaged: ${problem}. Copy or mine it again.`);
+}
+
 export function readManifest(folder: string): Manifest {
   const path = join(folder, MANIFEST_FILE);
   if (!existsSync(path)) {

@@ -1,15 +1,17 @@
 import { createHash } from "node:crypto";
-import { createReadStream, statSync } from "node:fs";
-import { join } from "node:path";
+import { createReadStream, existsSync, statSync } from "node:fs";
+import { join, posix } from "node:path";
 import { grouped } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
 import { findName, findNamed } from "../core/names.js";
 import type { StepConfig } from "../core/step.js";
-import { expandSeries, readManifest, type Manifest } from "./manifest.js";
+import { PACKED_SUFFIX } from "./gzip/blocks.js";
+import { damagedDataset, expandSeries, readManifest, type Manifest } from "./manifest.js";
 import { METADATA_FILE, SKIPPED_FILE, type Metadata, type Skipped } from "./metadata.js";
 import type { Holdout } from "./sample.js";
 import type { LazySample, LineFormat, StoredContext, StoredSample } from "./storage.js";
 import { storages } from "./storages/registry.js";
+import { fileIn, languageFolderOf, type LanguageFolder } from "./stored-file.js";
 import { readJsonLines, readLines } from "./text-files.js";
 
 /** Each may be left out where the dataset has only one. */
@@ -28,10 +30,6 @@ export interface Dataset {
   verify(): Promise<void>;
 }
 
-export function damagedDataset(folder: string, problem: string): TreemillError {
-  return new TreemillError(`The dataset ${folder} is damaged: ${problem}. Copy or mine it again.`);
-}
-
 /** Refuses a dataset that is unfinished, of a newer format, or has a file that is missing or of the wrong size. */
 export function openDataset(folder: string): Dataset {
   const manifest = readManifest(folder);
@@ -41,7 +39,7 @@ export function openDataset(folder: string): Dataset {
     let found = 0;
     for (const file of expandSeries(path)) {
       const stats = statSync(join(folder, file), { throwIfNoEntry: false });
-      if (!stats) throw damaged(`${file} is missing`);
+      if (!stats) throw missingFile(folder, file);
       found += stats.size;
     }
     if (found !== bytes) throw damaged(`${path} has ${grouped(found)} bytes, not ${grouped(bytes)}`);
@@ -63,12 +61,24 @@ export function openDataset(folder: string): Dataset {
   };
 }
 
+/** Names the cause, if that is gzip or gunzip run by hand. */
+function missingFile(folder: string, file: string): TreemillError {
+  const wasPacked = file.endsWith(PACKED_SUFFIX);
+  const other = wasPacked ? file.slice(0, -PACKED_SUFFIX.length) : file + PACKED_SUFFIX;
+  if (!existsSync(join(folder, other))) return damagedDataset(folder, `${file} is missing`);
+  return new TreemillError(
+    wasPacked
+      ? `${file} in the dataset ${folder} has been unpacked. treemill reads only the .gz file that it wrote, which gzip cannot make again. Copy that file back, or mine into a new folder.`
+      : `${file} in the dataset ${folder} has been compressed since it was mined. Run gunzip on it, or mine into a new folder with --gzip.`,
+  );
+}
+
 /** Where a part of a dataset lies. Plain data. */
 export interface LocatedPart {
   readonly storage: StepConfig;
   readonly language: string;
   readonly holdout: Holdout;
-  readonly languageFolder: string;
+  readonly languageFolder: LanguageFolder;
 }
 
 export function locatePart(folder: string, manifest: Manifest, part: DatasetPart): LocatedPart {
@@ -83,11 +93,12 @@ export function locatePart(folder: string, manifest: Manifest, part: DatasetPart
   const { config, folder: storageFolder } = manifest.storages[names.indexOf(choose("storage", part.storage, names))];
   const language = choose("language", part.language, Object.keys(manifest.holdouts));
   const holdout = choose("holdout", part.holdout, Object.keys(manifest.holdouts[language])) as Holdout;
-  return { storage: config, language, holdout, languageFolder: join(folder, storageFolder, language) };
+  const name = posix.join(storageFolder, language);
+  return { storage: config, language, holdout, languageFolder: languageFolderOf(folder, manifest, name) };
 }
 
 export function readMetadata({ languageFolder, holdout }: LocatedPart): AsyncGenerator<Metadata> {
-  return readJsonLines<Metadata>(join(languageFolder, holdout, METADATA_FILE));
+  return readJsonLines<Metadata>(fileIn(languageFolder, holdout, METADATA_FILE));
 }
 
 async function* readSamples(folder: string, manifest: Manifest, wanted: DatasetPart): ReturnType<Dataset["samples"]> {
@@ -109,7 +120,7 @@ async function* readSamples(folder: string, manifest: Manifest, wanted: DatasetP
 async function* readByLine(format: LineFormat, part: LocatedPart): AsyncGenerator<StoredSample> {
   const decode = await format.decoder(part.languageFolder, part.storage);
   let isHeader = format.hasHeader;
-  for await (const line of readLines(join(part.languageFolder, part.holdout, format.file))) {
+  for await (const line of readLines(fileIn(part.languageFolder, part.holdout, format.file))) {
     if (!isHeader) yield decodeWhole(decode(line));
     isHeader = false;
   }

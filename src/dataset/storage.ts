@@ -3,6 +3,7 @@ import type { OptionShape, OptionsOf, Step } from "../core/step.js";
 import type { Range } from "../tree/positions.js";
 import type { Holdout, Sample } from "./sample.js";
 import type { StorageOutput } from "./staged-files.js";
+import type { LanguageFolder } from "./stored-file.js";
 
 /** Some samples of one holdout, as a worker encoded them. */
 export interface Chunk<Dictionary = unknown> {
@@ -81,8 +82,7 @@ export interface LineFormat<Shape extends OptionShape = OptionShape> {
   /** In each holdout's folder. */
   readonly file: string;
   readonly hasHeader?: boolean;
-  /** `folder` is a language's folder. */
-  decoder(folder: string, options: OptionsOf<Shape>): LineDecoder | Promise<LineDecoder>;
+  decoder(folder: LanguageFolder, options: OptionsOf<Shape>): LineDecoder | Promise<LineDecoder>;
 }
 
 export type LineDecoder = (line: string) => LazySample;
@@ -97,8 +97,8 @@ export interface Storage<Shape extends OptionShape = OptionShape, Dictionary = u
    */
   readonly resumes?: boolean;
   readonly lines?: LineFormat<Shape>;
-  /** For a storage without `lines`. `folder` is a language's folder. */
-  read?(folder: string, holdout: Holdout, options: OptionsOf<Shape>): AsyncIterable<StoredSample>;
+  /** For a storage without `lines`. */
+  read?(folder: LanguageFolder, holdout: Holdout, options: OptionsOf<Shape>): AsyncIterable<StoredSample>;
 }
 
 /** The short way to write a storage: one line a sample, in one file for each holdout. */

@@ -1,7 +1,8 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
-import { pipeline } from "node:stream";
+import { pipeline, Readable } from "node:stream";
 import type { StorageOutput } from "./staged-files.js";
+import { readPieces, type StoredFile } from "./stored-file.js";
 
 export type Row = readonly (string | number)[];
 export type Cells = Record<string, string | number | boolean | null | undefined>;
@@ -37,15 +38,27 @@ function notAFormula(value: Cells[string]): Cells[string] {
   return typeof value === "string" ? value.replaceAll("\0", "").replace(/(?<=^|[;\t\r\n])(?=\s*[=+\-@])/g, "'") : value;
 }
 
-/** The rows after the header. */
-export async function* readRows(path: string): AsyncGenerator<string[]> {
-  const { parse } = await import("csv-parse");
-  // A read error reaches the caller through the parser, which the pipeline destroys with it.
-  yield* pipeline(createReadStream(path), parse({ from: 2 }), () => undefined) as AsyncIterable<string[]>;
+/** A dataset's file, or the path of a plain one. */
+type TextFile = StoredFile | string;
+
+function openText(file: TextFile): Readable {
+  if (typeof file === "string") return createReadStream(file);
+  return file.isPacked ? Readable.from(unpack(file), { objectMode: false }) : createReadStream(file.path);
 }
 
-export async function* readLines(path: string): AsyncGenerator<string> {
-  const input = createReadStream(path);
+async function* unpack(file: StoredFile): AsyncGenerator<Buffer> {
+  for await (const { text } of readPieces(file)) yield text;
+}
+
+/** The rows after the header. */
+export async function* readRows(file: TextFile): AsyncGenerator<string[]> {
+  const { parse } = await import("csv-parse");
+  // A read error reaches the caller through the parser, which the pipeline destroys with it.
+  yield* pipeline(openText(file), parse({ from: 2 }), () => undefined) as AsyncIterable<string[]>;
+}
+
+export async function* readLines(file: TextFile): AsyncGenerator<string> {
+  const input = openText(file);
   try {
     yield* createInterface({ input, crlfDelay: Infinity });
   } finally {
@@ -53,6 +66,6 @@ export async function* readLines(path: string): AsyncGenerator<string> {
   }
 }
 
-export async function* readJsonLines<Line>(path: string): AsyncGenerator<Line> {
-  for await (const line of readLines(path)) yield JSON.parse(line) as Line;
+export async function* readJsonLines<Line>(file: TextFile): AsyncGenerator<Line> {
+  for await (const line of readLines(file)) yield JSON.parse(line) as Line;
 }

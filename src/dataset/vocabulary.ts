@@ -1,5 +1,5 @@
-import { join } from "node:path";
 import { withRoom } from "../core/int-arrays.js";
+import { fileIn, type LanguageFolder } from "./stored-file.js";
 import { readRows } from "./text-files.js";
 
 export interface VocabularyFile {
@@ -12,14 +12,14 @@ export const PATHS: VocabularyFile = { name: "paths.csv", column: "path" };
 export const NODE_TYPES: VocabularyFile = { name: "node_types.csv", column: "node_type" };
 
 /** The entries, indexed by id. */
-export async function readVocabulary(folder: string, file: VocabularyFile): Promise<string[]> {
+export async function readVocabulary(folder: LanguageFolder, file: VocabularyFile): Promise<string[]> {
   const entries: string[] = [];
-  for await (const [id, entry] of readRows(join(folder, file.name))) entries[Number(id)] = entry;
+  for await (const [id, entry] of readRows(fileIn(folder, file.name))) entries[Number(id)] = entry;
   return entries;
 }
 
 /** By id, with their escapes undone. */
-export async function readNodeTypes(folder: string): Promise<string[]> {
+export async function readNodeTypes(folder: LanguageFolder): Promise<string[]> {
   return (await readVocabulary(folder, NODE_TYPES)).map(decodeURIComponent);
 }
 

@@ -44,7 +44,7 @@ export async function openHoldout(
   const given = { ...(manifest.config as Settings), storage: part.storage };
   const mismatch = miningMismatch(model.card, given, manifest.versions.parsers[language].version, folder);
   if (mismatch) onWarning?.(mismatch);
-  const lines = await indexLines(folder, manifest, part);
+  const lines = await indexLines(manifest, part);
   if (lines.sha256 === checksums.train)
     onWarning?.(`The model was trained on samples of "${holdout}", so the scores flatter it.`);
 

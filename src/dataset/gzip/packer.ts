@@ -1,8 +1,6 @@
 import { BLOCK_TEXT_BYTES, packBlock } from "./blocks.js";
 
-export { END_BLOCK } from "./blocks.js";
-
-export const PACKED_SUFFIX = ".gz";
+export { END_BLOCK, PACKED_SUFFIX } from "./blocks.js";
 
 /** Enough to keep zlib's threads busy while the main thread is. Each holds about 400 KB. */
 const BLOCKS_AT_ONCE = 16;

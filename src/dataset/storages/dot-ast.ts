@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { escapeLabel, escapeToken } from "../../tree/escape.js";
 import { EMPTY_TOKEN } from "../../tree/tree.js";
 import { storedToken, type Holdout, type Sample } from "../sample.js";
 import type { StorageOutput } from "../staged-files.js";
 import { defineStorage, type StoredNode, type StoredSample, type Writer } from "../storage.js";
+import { fileIn, type LanguageFolder } from "../stored-file.js";
 import { appendRows, readRows, type Row } from "../text-files.js";
 
 const DESCRIPTION_FILE = "description.csv";
@@ -74,9 +74,9 @@ function writer(output: StorageOutput): Writer<unknown, { next: number; rows: Ro
   };
 }
 
-async function* read(folder: string, holdout: Holdout): AsyncGenerator<StoredSample> {
+async function* read(folder: LanguageFolder, holdout: Holdout): AsyncGenerator<StoredSample> {
   for await (const { file, label, ast } of readDescriptions(folder)) {
-    const path = join(folder, holdout, "asts", file);
+    const { path } = fileIn(folder, holdout, "asts", file);
     if (!existsSync(path)) continue;
     for (const [, parent, child] of (await readFile(path, "utf8")).matchAll(/^ {2}(\d+) -> (\d+);$/gm)) {
       ast[Number(parent)].children.push(Number(child));
@@ -85,9 +85,11 @@ async function* read(folder: string, holdout: Holdout): AsyncGenerator<StoredSam
   }
 }
 
-async function* readDescriptions(folder: string): AsyncGenerator<{ file: string; label: string; ast: StoredNode[] }> {
+async function* readDescriptions(
+  folder: LanguageFolder,
+): AsyncGenerator<{ file: string; label: string; ast: StoredNode[] }> {
   let current: { file: string; label: string; ast: StoredNode[] } | undefined;
-  for await (const [file, , label, , token, type] of readRows(join(folder, DESCRIPTION_FILE))) {
+  for await (const [file, , label, , token, type] of readRows(fileIn(folder, DESCRIPTION_FILE))) {
     if (current?.file !== file) {
       if (current) yield current;
       current = { file, label, ast: [] };

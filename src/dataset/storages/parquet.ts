@@ -1,8 +1,8 @@
-import { join } from "node:path";
 import { metadataOf } from "../metadata.js";
 import type { Holdout } from "../sample.js";
 import type { StorageOutput } from "../staged-files.js";
 import { defineStorage, type Encoder, type Writer } from "../storage.js";
+import { fileIn } from "../stored-file.js";
 import { LocalWords } from "./local-words.js";
 import type { ParquetFile, RowWords, SavedFile } from "./parquet-file.js";
 import { PARQUET_FILE } from "./parquet-schema.js";
@@ -20,7 +20,7 @@ export const parquet = defineStorage({
   writer: ({ withRanges }, output) => writer(output, withRanges),
   resumes: true,
   async *read(folder, holdout, { withRanges }) {
-    yield* (await loadFile()).readParquetFile(join(folder, holdout, PARQUET_FILE), withRanges);
+    yield* (await loadFile()).readParquetFile(fileIn(folder, holdout, PARQUET_FILE).path, withRanges);
   },
 });
 

@@ -27,7 +27,15 @@ export async function writeCommonDataset(
   const recordFile = folder.step(parser.name, RECORDS.dataset);
   const { skipped, warnings } = input.leftovers;
   const keyWith = ({ checksums }: Manifest): string =>
-    keyOf(parser.key, commonKey, parser.config.split, parser.config.deduplicate, skipped, checksums);
+    keyOf(
+      parser.key,
+      commonKey,
+      parser.config.split,
+      parser.config.deduplicate,
+      parser.config.gzip,
+      skipped,
+      checksums,
+    );
   const earlier = wholeDataset(outputDir);
   if (earlier && readRecord<string>(recordFile) === keyWith(earlier)) {
     onStep?.({ ...step, state: "kept" });

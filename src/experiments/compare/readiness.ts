@@ -40,7 +40,13 @@ export async function planParsers(context: StudyContext): Promise<PlannedParser[
         fingerprint(usersFiles(config)),
       ];
       // A split is made from the spools, and so is a search for copies under other thresholds.
-      const mining = { ...config, numOfThreads: 0, split: null, deduplicate: config.deduplicate?.name };
+      const mining = {
+        ...config,
+        numOfThreads: 0,
+        gzip: undefined,
+        split: null,
+        deduplicate: config.deduplicate?.name,
+      };
       const parser = { name, config, key: keyOf(input.key, mining, program) };
       if (!keptMining(parser, context)) for (const language of languages) await tryParser(config, language, context);
       planned.push(parser);

@@ -26,7 +26,11 @@ export async function loadSettings(file: string | undefined, overrides: readonly
 }
 
 /** Checks settings that were stored in `origin`, with the overrides applied. */
-export function overrideSettings(stored: Settings, overrides: readonly Override[], origin: string): Promise<Settings> {
+export function overrideSettings(
+  stored: Omit<Settings, "gzip">,
+  overrides: readonly Override[],
+  origin: string,
+): Promise<Settings> {
   const written: Record<string, unknown> = { ...structuredClone(stored) };
   // One parser's own options are unknown keys to another.
   if (overrides.some(({ key, value }) => looseName(key) === "parser.name" && value !== stored.parser.name)) {

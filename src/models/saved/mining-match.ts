@@ -8,7 +8,7 @@ import type { ModelCard } from "./model-files.js";
 export type Mining = Settings & { readonly storage: StepConfig };
 
 /** What a model keeps of its dataset's config. */
-export function miningOf(manifest: Manifest, storage: StepConfig): Mining {
+export function miningOf(manifest: Manifest, storage: StepConfig): ModelCard["mining"] {
   const config = manifest.config as Config;
   // So that the model works from any folder. A name that is no file here is a package's.
   const plugins = config.plugins.map((plugin) => (existsSync(plugin) ? resolve(plugin) : plugin));
@@ -25,12 +25,13 @@ export function miningOf(manifest: Manifest, storage: StepConfig): Mining {
     exclude: [],
     input: undefined,
     outputDir: undefined,
+    gzip: undefined,
   };
   return mining;
 }
 
 /** What decides how a sample looks. */
-function shapeOfSamples(mining: Mining, parserVersion: string): Record<string, unknown> {
+function shapeOfSamples(mining: ModelCard["mining"], parserVersion: string): Record<string, unknown> {
   const { parser, label, storage, compressBeforeSaving, normalization } = mining;
   return {
     // tree-sitter's two routes give the same trees.

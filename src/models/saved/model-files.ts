@@ -35,7 +35,7 @@ export interface ModelCard {
   };
   readonly config: TrainingConfig;
   /** The dataset's own, with only the storage that the model read. It is a valid config but for input and output. */
-  readonly mining: Settings & { readonly storage: StepConfig };
+  readonly mining: Omit<Settings, "gzip"> & { readonly storage: StepConfig };
   readonly language: string;
   readonly unit: "function" | "file";
   /** In the training samples. Always answering it is the baseline. */
@@ -43,7 +43,7 @@ export interface ModelCard {
   /** The weight in the loss of each label that does not weigh 1. */
   readonly classWeights: Readonly<Record<string, number>>;
   readonly samples: { readonly train: number; readonly val: number };
-  /** SHA-256 of vocabularies.json, and of the data files that the samples came from. */
+  /** SHA-256 of vocabularies.json, and of the data files that the samples came from, unpacked. */
   readonly checksums: { readonly vocabularies: string; readonly train: string; readonly val: string };
 }
 

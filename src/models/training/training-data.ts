@@ -33,7 +33,7 @@ export async function openTrainingData(
     onWarning?.(`This trains on ${language}, and not on the few samples in ${others.join(", ")}.`);
   const counts = manifest.holdouts[language];
   const open = async (holdout: Holdout): Promise<SampleSet> => {
-    const file = await indexLines(folder, manifest, locatePart(folder, manifest, { storage, language, holdout }));
+    const file = await indexLines(manifest, locatePart(folder, manifest, { storage, language, holdout }));
     return { file, lines: new Int32Array(file.offsets.length - 1).map((_, line) => line) };
   };
   const missing = (holdout: Holdout, fix: string): TreemillError =>
