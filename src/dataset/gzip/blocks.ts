@@ -9,7 +9,8 @@ export const PACKED_SUFFIX = ".gz";
 /** The most text in a block. With this margin, even bytes that do not compress fit in 64 KiB. */
 export const BLOCK_TEXT_BYTES = 0xff00;
 const LARGEST_BLOCK_BYTES = 0x10000;
-const LEVEL = 1;
+/** On path contexts, level 1 is hardly faster, and level 6 takes three times as long to save a quarter. */
+const LEVEL = 2;
 
 /** A gzip header with no time or system, and one extra field, `BC`. Its value follows: the block's size less one. */
 const HEADER_START = Buffer.from("1f8b08040000000000ff060042430200", "hex");
