@@ -2,15 +2,19 @@
 
 python read_dataset.py out/example/java/train/path_contexts.c2s
 python read_dataset.py out/trees/java/train/asts.jsonl
+
+A file may also be the .gz that `treemill mine --gzip` wrote.
 """
 
 from __future__ import annotations
 
+import gzip
 import json
 import random
 import sys
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import torch
@@ -35,24 +39,55 @@ def encode(texts: Iterable[str], vocabulary: Vocabulary, width: int) -> Tensor:
     return torch.tensor([row + [PAD] * (width - len(row)) for row in rows])
 
 
+def read_lines(file: Path) -> Iterator[bytes]:
+    with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as lines:
+        yield from lines
+
+
+class LineFile:
+    """Reads the line at any offset of a file's text. A .gz file is entered at the block that holds that offset."""
+
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self.file_offsets, self.text_offsets = [0], [0]
+        if file.suffix != ".gz":
+            return
+        with file.open("rb") as blocks:
+            # A block's header ends with its size less one, and the block with the size of its text.
+            while header := blocks.read(18):
+                self.file_offsets.append(self.file_offsets[-1] + int.from_bytes(header[16:], "little") + 1)
+                blocks.seek(self.file_offsets[-1] - 4)
+                self.text_offsets.append(self.text_offsets[-1] + int.from_bytes(blocks.read(4), "little"))
+
+    def line_at(self, offset: int) -> bytes:
+        with self.file.open("rb") as stored:
+            if self.file.suffix != ".gz":
+                stored.seek(offset)
+                return stored.readline()
+            block = bisect_right(self.text_offsets, offset) - 1
+            stored.seek(self.file_offsets[block])
+            with gzip.open(stored) as text:
+                text.read(offset - self.text_offsets[block])
+                return text.readline()
+
+
 class PathContexts(Dataset[Tensors]):
     """The code2seq storage. Only the lines' offsets stay in memory. Give val and test the training vocabularies."""
 
     def __init__(self, file: Path, vocabularies: dict[str, Vocabulary], max_contexts: int = 200) -> None:
-        self.file, self.vocabularies, self.max_contexts = file, vocabularies, max_contexts
+        self.lines, self.vocabularies, self.max_contexts = LineFile(file), vocabularies, max_contexts
         self.offsets: list[int] = []
-        with file.open("rb") as lines:
-            for line in lines:
-                if b" " in line:  # A sample with no context is a label alone.
-                    self.offsets.append(lines.tell() - len(line))
+        offset = 0
+        for line in read_lines(file):
+            if b" " in line:  # A sample with no context is a label alone.
+                self.offsets.append(offset)
+            offset += len(line)
 
     def __len__(self) -> int:
         return len(self.offsets)
 
     def __getitem__(self, index: int) -> Tensors:
-        with self.file.open("rb") as lines:
-            lines.seek(self.offsets[index])
-            label, *contexts = lines.readline().decode().split()
+        label, *contexts = self.lines.line_at(self.offsets[index]).decode().split()
         contexts = random.sample(contexts, min(len(contexts), self.max_contexts))
         starts, paths, ends = zip(*(context.split(",") for context in contexts))
         return {
@@ -65,14 +100,13 @@ class PathContexts(Dataset[Tensors]):
 
 def count_vocabularies(file: Path) -> dict[str, Vocabulary]:
     counts: dict[str, Counter[str]] = {"labels": Counter(), "tokens": Counter(), "types": Counter()}
-    with file.open(encoding="utf-8") as lines:
-        for line in lines:
-            label, *contexts = line.split()
-            counts["labels"].update(label.split("|"))
-            for context in contexts:
-                start, path, end = context.split(",")
-                counts["tokens"].update(f"{start}|{end}".split("|"))
-                counts["types"].update(path.split("|"))
+    for line in read_lines(file):
+        label, *contexts = line.decode().split()
+        counts["labels"].update(label.split("|"))
+        for context in contexts:
+            start, path, end = context.split(",")
+            counts["tokens"].update(f"{start}|{end}".split("|"))
+            counts["types"].update(path.split("|"))
     return {name: build_vocabulary(words) for name, words in counts.items()}
 
 
@@ -82,7 +116,7 @@ def collate(samples: list[Tensors]) -> Tensors:
     return {**batch, "mask": batch["path"][:, :, 0] != PAD, "label": torch.stack([one["label"] for one in samples])}
 
 
-def read_tree(line: str) -> tuple[str, list[str], list[str], Tensor]:
+def read_tree(line: str | bytes) -> tuple[str, list[str], list[str], Tensor]:
     """A line of the json AST storage: its label, each node's type and token, and (parent, child) columns."""
     sample = json.loads(line)
     nodes = sample["ast"]
@@ -92,10 +126,9 @@ def read_tree(line: str) -> tuple[str, list[str], list[str], Tensor]:
 
 
 def main(file: Path) -> None:
-    if file.suffix == ".jsonl":
-        with file.open(encoding="utf-8") as lines:
-            for label, types, _, edges in map(read_tree, lines):
-                print(label, len(types), "nodes, edges", list(edges.shape))
+    if ".jsonl" in file.suffixes:
+        for label, types, _, edges in map(read_tree, read_lines(file)):
+            print(label, len(types), "nodes, edges", list(edges.shape))
         return
     dataset = PathContexts(file, count_vocabularies(file))
     for batch in DataLoader(dataset, batch_size=8, shuffle=True, collate_fn=collate):
