@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { UsageError } from "../../core/errors.js";
 import { ownPackage } from "../../core/package.js";
 import { suggest } from "../../core/suggest.js";
+import { withPlainChecksums } from "../../dataset/gzip/plain-checksums.js";
 import type { Manifest } from "../../dataset/manifest.js";
 import { pathOf } from "../../mine/sources/named-inputs.js";
 import { STUDY_FORMAT_VERSION, type StudyReport } from "../../report/study/types.js";
@@ -98,7 +99,10 @@ async function runSteps(
   for (const [at, parser] of parsers.entries())
     manifests.push(await writeCommonDataset(parser, shares[at], intersection, context));
   const example = await drawExample(parsers, intersection, context);
-  const runs = await trainAll(manifests, context);
+  // So that gzip, on or off, is no reason to train again.
+  const asPlain = (manifest: Manifest, at: number): Promise<Manifest> =>
+    withPlainChecksums(context.folder.dataset(parsers[at].name), manifest, context.signal);
+  const runs = study.models.length > 0 ? await trainAll(await Promise.all(manifests.map(asPlain)), context) : [];
   for (const warning of trainingWarnings(runs)) onWarning?.(warning);
 
   const names = parsers.map(({ name }) => name);

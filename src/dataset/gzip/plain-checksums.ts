@@ -1,0 +1,29 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import type { Checksum, Manifest } from "../manifest.js";
+import { readPieces } from "../stored-file.js";
+import { PACKED_SUFFIX } from "./blocks.js";
+
+/**
+ * The manifest with the names and checksums that a plain run would have, which takes reading the packed files. Those
+ * tell whether samples have changed, where the packed bytes may change with zlib alone.
+ */
+export async function withPlainChecksums(dataset: string, manifest: Manifest, signal?: AbortSignal): Promise<Manifest> {
+  if (!(manifest.config as { gzip?: boolean }).gzip) return manifest;
+  const checksums: Record<string, Checksum> = {};
+  for (const [name, checksum] of Object.entries(manifest.checksums)) {
+    if (!name.endsWith(PACKED_SUFFIX)) {
+      checksums[name] = checksum;
+      continue;
+    }
+    const hash = createHash("sha256");
+    let bytes = 0;
+    for await (const { text } of readPieces({ dataset, name, path: join(dataset, name), isPacked: true })) {
+      signal?.throwIfAborted();
+      hash.update(text);
+      bytes += text.length;
+    }
+    checksums[name.slice(0, -PACKED_SUFFIX.length)] = { bytes, sha256: hash.digest("hex") };
+  }
+  return { ...manifest, checksums };
+}
