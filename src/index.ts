@@ -2,6 +2,10 @@ export type { ByteWriter } from "./core/bytes.js";
 export { TreemillError, UsageError } from "./core/errors.js";
 export type { Step, StepConfig } from "./core/step.js";
 
+export { SlurmError, type SlurmFailure } from "./runtime/slurm/failure.js";
+export type { TaskStatus } from "./runtime/slurm/tracker.js";
+export type { PlannedScript, SlurmJobs, SlurmOptions, SlurmOutcome } from "./runtime/slurm/work.js";
+
 export { compress } from "./tree/compress.js";
 export { treeDepth } from "./tree/metrics.js";
 export { normalizeToken, splitSubtokens, type Normalization } from "./tree/normalization.js";
@@ -65,6 +69,7 @@ export { tTest, type TTest, type TTestKind } from "./metrics/statistics/t-test.j
 export type { StudyReport } from "./report/study/types.js";
 export { compare } from "./experiments/compare/compare.js";
 export type { CompareOptions, StepEvent } from "./experiments/compare/events.js";
+export { compareOnSlurm, type CompareOnSlurmOptions } from "./experiments/compare/slurm/compare-on-slurm.js";
 export { loadStudy } from "./experiments/compare/resolve-study.js";
 export type { Study, StudyInput } from "./experiments/compare/study.js";
 

@@ -2,10 +2,15 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { plural } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
+import type { CompareOptions } from "../experiments/compare/events.js";
+import type { Study } from "../experiments/compare/study.js";
+import type { StudyReport } from "../report/study/types.js";
+import { addCompareJob } from "./compare-job.js";
 import { flag, overridesOf, setOption, type ConfigFlags } from "./config-flags.js";
-import { print, printJson, say, warn } from "./output.js";
+import { print, printJson, say } from "./output.js";
+import { addSlurmFlags, usesSlurm, type SlurmFlags } from "./slurm-flags.js";
 
-interface Flags extends ConfigFlags {
+interface Flags extends ConfigFlags, SlurmFlags {
   readonly output?: string;
   readonly threads?: string;
   readonly jobs?: string;
@@ -27,10 +32,11 @@ Run it again after a stop or a change, and only what is missing or stale is done
 Examples:
   treemill compare study.yaml
   treemill compare study.yaml corpus -o out/other
-  treemill compare study.yaml --set 'models=[]' -o out/trees-only`;
+  treemill compare study.yaml --set 'models=[]' -o out/trees-only
+  treemill compare study.yaml --executor slurm --set slurm.gpus=1`;
 
 export function addCompare(program: Command): void {
-  program
+  const command = program
     .command("compare")
     .description("compare parsers by their trees, their speed and the models that they give")
     .argument("<study>", "a YAML study")
@@ -45,15 +51,14 @@ export function addCompare(program: Command): void {
       "mine again with these, separated by commas, or with all; models are kept if their data is",
     )
     .option("--force", "do every step again")
-    .option("--json", "print the report as JSON")
-    .addHelpText("after", HELP)
-    .action(run);
+    .option("--json", "print the report as JSON");
+  addSlurmFlags(command).addHelpText("after", HELP).action(run);
+  addCompareJob(program);
 }
 
 async function run(file: string, sources: string[], flags: Flags): Promise<void> {
   const { loadStudy } = await import("../experiments/compare/resolve-study.js");
-  const { compare } = await import("../experiments/compare/compare.js");
-  const { openStudyProgress } = await import("./study-progress.js");
+  const isOnSlurm = usesSlurm(flags);
   const study = await loadStudy(file, [
     ...overridesOf(flags),
     ...(sources.length > 0 ? [{ key: "input", value: sources }] : []),
@@ -61,35 +66,52 @@ async function run(file: string, sources: string[], flags: Flags): Promise<void>
     ...flag("--threads", "numOfThreads", flags.threads),
     ...flag("--jobs", "jobs", flags.jobs),
   ]);
+  const remine = flags.remine === "all" ? study.parsers.map(({ name }) => name) : flags.remine?.split(/\s*,\s*/);
+  await (isOnSlurm ? runOnSlurm : runHere)(study, { force: flags.force, remine }, flags);
+}
 
-  const progress = await openStudyProgress(study);
+async function runHere(study: Study, options: CompareOptions, flags: Flags): Promise<void> {
+  const { compare } = await import("../experiments/compare/compare.js");
+  const { countSteps, openStudyProgress } = await import("./study-progress.js");
+  const progress = await openStudyProgress(countSteps(study));
   const stop = new AbortController();
   // A second signal finds no handler, and ends the process at once.
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort(signal));
-  const between = (write: typeof say) => (message: string) => {
-    progress.stop();
-    write(message);
-  };
-  const remine = flags.remine === "all" ? study.parsers.map(({ name }) => name) : flags.remine?.split(/\s*,\s*/);
-  const options = { force: flags.force, remine, signal: stop.signal, onStep: progress.update };
-  const report = await compare(study, { ...options, onWarning: between(warn), onNotice: between(say) })
+  const report = await compare(study, { ...options, ...progress.listeners, signal: stop.signal })
     .finally(progress.stop)
     .catch((error: unknown) => {
       if (!stop.signal.aborted) throw error;
       say(
-        `Interrupted. Finished steps are kept: run the same command${flags.force ? " without --force" : remine ? " without --remine" : ""} to go on.`,
+        `Interrupted. Finished steps are kept: run the same command${flags.force ? " without --force" : options.remine ? " without --remine" : ""} to go on.`,
       );
       process.kill(process.pid, stop.signal.reason as NodeJS.Signals);
     });
-  if (!report) return;
+  if (report) await printReport(report, study, flags);
+}
 
+async function runOnSlurm(study: Study, options: CompareOptions, flags: Flags): Promise<void> {
+  const { compareOnSlurm } = await import("../experiments/compare/slurm/compare-on-slurm.js");
+  const { listFailures } = await import("../runtime/slurm/failure.js");
+  const { followSlurm } = await import("./slurm.js");
+  const outcome = await followSlurm(
+    flags,
+    (slurm) => compareOnSlurm(study, { ...options, ...slurm }),
+    ({ warnings }) => warnings,
+  );
+  if (!outcome) return;
+  const { result, failures } = outcome;
+  await printReport(result, study, flags, failures.length > 0 ? `\n${listFailures(failures)}` : "");
+}
+
+/** Throws after that if a training run failed. */
+async function printReport(report: StudyReport, study: Study, flags: Flags, details = ""): Promise<void> {
   const { summarizeStudy } = await import("./study-summary.js");
   if (flags.json) printJson(report);
   else print(`${summarizeStudy(report)}\n\nReport: ${join(study.outputDir, "report.html")}`);
   const failed = report.models.flatMap(({ runs }) => runs.filter(({ status }) => status === "failed"));
   if (failed.length > 0) {
     throw new TreemillError(
-      `${plural(failed.length, "training run")} failed, as the report shows. Run the study again to retry.`,
+      `${plural(failed.length, "training run")} failed, as the report shows. Run the study again to retry.${details}`,
     );
   }
 }

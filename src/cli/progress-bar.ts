@@ -40,3 +40,11 @@ async function openBar(): Promise<SingleBar> {
   const options = { format: "{bar} {percentage}%  {status}", barsize: 20, clearOnComplete: true, linewrap: true };
   return new SingleBar(options, Presets.shades_classic);
 }
+
+/** Makes a way of writing messages stop the bar first. */
+export function clearingFirst(stop: () => void): (write: typeof say) => typeof say {
+  return (write) => (message) => {
+    stop();
+    write(message);
+  };
+}

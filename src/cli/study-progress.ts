@@ -1,21 +1,24 @@
 import { plural } from "../core/counting.js";
-import type { StepEvent } from "../experiments/compare/events.js";
+import type { CompareOptions, StepEvent } from "../experiments/compare/events.js";
 import type { Study } from "../experiments/compare/study.js";
-import { duration, say } from "./output.js";
-import { openProgressBar } from "./progress-bar.js";
+import { duration, say, warn } from "./output.js";
+import { clearingFirst, openProgressBar } from "./progress-bar.js";
 
 const SECONDS_BETWEEN_LINES = 30;
 
 export interface StudyProgress {
-  readonly update: (event: StepEvent) => void;
+  readonly listeners: Required<Pick<CompareOptions, "onStep" | "onWarning" | "onNotice">>;
   /** Clears the way for a message. */
   readonly stop: () => void;
 }
 
+export function countSteps({ parsers, models, seeds }: Study): number {
+  return parsers.length * (2 + models.length * seeds.length);
+}
+
 /** A line for each step that ends, one for each stretch of kept steps, and a bar for the oldest step under way. */
-export async function openStudyProgress({ parsers, models, seeds }: Study): Promise<StudyProgress> {
+export async function openStudyProgress(steps: number): Promise<StudyProgress> {
   const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
-  const steps = parsers.length * (2 + models.length * seeds.length);
   const startTimes = new Map<string, number>();
   let [ended, kept] = [0, 0];
   const stop = (): void => {
@@ -23,26 +26,24 @@ export async function openStudyProgress({ parsers, models, seeds }: Study): Prom
     if (kept > 0) say(`[${ended}/${steps}] ${plural(kept, "step")} kept from before`);
     kept = 0;
   };
-  return {
-    stop,
-    update({ step, parser, model, seed, state, share = 0, detail }) {
-      const title = step === "train" ? `train ${model} on ${parser}, seed ${seed}` : `${step} ${parser}`;
-      if (state === "kept") {
-        ended++;
-        kept++;
-      } else if (state === "started") {
-        stop();
-        startTimes.set(title, performance.now());
-      } else if (state === "running") {
-        const [oldest] = startTimes.keys();
-        if (title === oldest)
-          bar.update(Math.round(1000 * share), 1000, () => (detail ? `${title}: ${detail}` : title));
-      } else {
-        stop();
-        const time = duration((performance.now() - (startTimes.get(title) ?? performance.now())) / 1000);
-        startTimes.delete(title);
-        say(`[${++ended}/${steps}] ${title}: ${state === "failed" ? `failed. ${detail}` : `${detail}, ${time}`}`);
-      }
-    },
+  const onStep = ({ step, parser, model, seed, state, share = 0, detail }: StepEvent): void => {
+    const title = step === "train" ? `train ${model} on ${parser}, seed ${seed}` : `${step} ${parser}`;
+    if (state === "kept") {
+      ended++;
+      kept++;
+    } else if (state === "started") {
+      stop();
+      startTimes.set(title, performance.now());
+    } else if (state === "running") {
+      const [oldest] = startTimes.keys();
+      if (title === oldest) bar.update(Math.round(1000 * share), 1000, () => (detail ? `${title}: ${detail}` : title));
+    } else {
+      stop();
+      const time = duration((performance.now() - (startTimes.get(title) ?? performance.now())) / 1000);
+      startTimes.delete(title);
+      say(`[${++ended}/${steps}] ${title}: ${state === "failed" ? `failed. ${detail}` : `${detail}, ${time}`}`);
+    }
   };
+  const between = clearingFirst(stop);
+  return { stop, listeners: { onStep, onWarning: between(warn), onNotice: between(say) } };
 }

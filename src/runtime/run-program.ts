@@ -4,6 +4,7 @@ import { messageOf, TreemillError } from "../core/errors.js";
 
 export interface RunOptions {
   readonly cwd?: string;
+  readonly env?: NodeJS.ProcessEnv;
   /** What to tell a user who does not have the program. */
   readonly ifMissing: string;
 }
@@ -11,7 +12,11 @@ export interface RunOptions {
 /** Runs a program to its end, without a shell, and returns its standard output. */
 export async function runProgram(program: string, args: readonly string[], options: RunOptions): Promise<string> {
   try {
-    const { stdout } = await promisify(execFile)(program, args, { cwd: options.cwd, maxBuffer: 1 << 28 });
+    const { stdout } = await promisify(execFile)(program, args, {
+      cwd: options.cwd,
+      env: options.env,
+      maxBuffer: 1 << 28,
+    });
     return stdout;
   } catch (error) {
     const { code, stdout = "", stderr = "" } = error as { code?: unknown; stdout?: string; stderr?: string };

@@ -64,7 +64,7 @@ export async function writeCommonDataset(
   return manifest;
 }
 
-function wholeDataset(folder: string): Manifest | undefined {
+export function wholeDataset(folder: string): Manifest | undefined {
   try {
     return openDataset(folder).manifest;
   } catch {

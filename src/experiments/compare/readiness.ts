@@ -8,7 +8,7 @@ import { parserFor } from "../../mine/parser-choice.js";
 import { SampleMiner } from "../../mine/sample-miner.js";
 import { checkInstalled } from "../../models/backends/registry.js";
 import { PARSER_FAILED } from "../../parsers/parser.js";
-import { prepareParser } from "../../parsers/registry.js";
+import { findParser, prepareParser } from "../../parsers/registry.js";
 import { fingerprint } from "../../runtime/install-once.js";
 import type { StudyContext } from "./events.js";
 import { keptMining, type PlannedParser } from "./mining.js";
@@ -17,8 +17,11 @@ import { keyOf } from "./study-folder.js";
 // More than one, so that an odd file does not stop the study.
 const TRIAL_FILES = 3;
 
-/** Installs what has to be. Throws, with every parser and backend that is not ready, before anything is written. */
-export async function planParsers(context: StudyContext): Promise<PlannedParser[]> {
+/**
+ * Installs what has to be, and throws, with every parser and backend that is not ready, before anything is written.
+ * Without `installs`, it neither installs nor tries a parser.
+ */
+export async function planParsers(context: StudyContext, installs: boolean): Promise<PlannedParser[]> {
   const { study, input } = context;
   const languages = [...new Set(input.batches.map(({ language }) => language))];
   const planned: PlannedParser[] = [];
@@ -28,7 +31,8 @@ export async function planParsers(context: StudyContext): Promise<PlannedParser[
     try {
       const versions: string[] = [];
       for (const language of languages) {
-        const parser = await prepareParser(parserFor(config, language).name, language, config.parser, context);
+        const pair = [parserFor(config, language).name, language, config.parser] as const;
+        const parser = installs ? await prepareParser(...pair, context) : findParser(...pair);
         versions.push(parser.status(language, config.parser).version);
       }
       // Node's own version decides the form of a spool.
@@ -48,7 +52,8 @@ export async function planParsers(context: StudyContext): Promise<PlannedParser[
         deduplicate: config.deduplicate?.name,
       };
       const parser = { name, config, key: keyOf(input.key, mining, program) };
-      if (!keptMining(parser, context)) for (const language of languages) await tryParser(config, language, context);
+      if (installs && !keptMining(parser, context))
+        for (const language of languages) await tryParser(config, language, context);
       planned.push(parser);
     } catch (error) {
       problems.push(`The parser "${name}" is not ready. ${messageOf(error)}`);

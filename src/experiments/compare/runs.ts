@@ -12,9 +12,10 @@ import type { StudyContext } from "./events.js";
 import { adoptModel } from "./kept-model.js";
 import { runTask } from "./step-runner.js";
 import { keyOf, readRecord, writeRecord } from "./study-folder.js";
+import type { Study } from "./study.js";
 import type { TrainingResult } from "./training-task.js";
 
-interface RunName {
+export interface RunName {
   readonly parser: string;
   readonly model: string;
   readonly seed: number;
@@ -34,7 +35,7 @@ interface RunRecord extends RunKeys {
   readonly result?: TrainingResult;
 }
 
-interface PlannedRun {
+export interface PlannedRun {
   readonly name: RunName;
   readonly config: TrainingConfig;
   readonly manifest: Manifest;
@@ -43,6 +44,9 @@ interface PlannedRun {
   readonly recordFile: string;
   readonly earlier: RunRecord | undefined;
 }
+
+/** A run needs no corpus. */
+export type RunContext = Omit<StudyContext, "input">;
 
 /** Trains and scores each parser, model and seed. `manifests` are of the parsers' datasets. */
 export async function trainAll(manifests: readonly Manifest[], context: StudyContext): Promise<Run[]> {
@@ -55,7 +59,7 @@ export async function trainAll(manifests: readonly Manifest[], context: StudyCon
   const runs: Run[] = [];
   const queue = plans.entries();
   const work = async (): Promise<void> => {
-    for (const [at, plan] of queue) runs[at] = await perform(plan, environment, context);
+    for (const [at, plan] of queue) runs[at] = await performRun(plan, environment, context);
   };
   // All must have ended before the study does, or one would write to a folder that is no longer ours.
   const endings = await Promise.allSettled(Array.from({ length: jobs || 1 }, work));
@@ -63,7 +67,7 @@ export async function trainAll(manifests: readonly Manifest[], context: StudyCon
   return runs;
 }
 
-function announceStale(plans: readonly PlannedRun[], { onNotice }: StudyContext): void {
+export function announceStale(plans: readonly PlannedRun[], { onNotice }: RunContext): void {
   const stale = plans.filter((plan) => plan.earlier && !canResume(plan));
   const byData = stale.filter(({ earlier, keys }) => earlier?.data !== keys.data).length;
   const announce = (cause: string, runs: number): void => {
@@ -74,25 +78,35 @@ function announceStale(plans: readonly PlannedRun[], { onNotice }: StudyContext)
 }
 
 /** Seed by seed, so that a study which is stopped early has whole comparisons. */
-function planRuns(manifests: readonly Manifest[], { study, folder }: StudyContext): PlannedRun[] {
-  return study.seeds.flatMap((seed) =>
-    study.models.flatMap((model) =>
-      study.parsers.map(({ name: parser }, at): PlannedRun => {
-        const config = { ...model.config, seed };
-        const modelFolder = folder.model(parser, model.name, seed);
-        const recordFile = folder.runRecord(parser, model.name, seed);
-        return {
-          name: { parser, model: model.name, seed },
-          config,
-          manifest: manifests[at],
-          keys: keysOf(config, manifests[at]),
-          folder: modelFolder,
-          recordFile,
-          earlier: existsSync(join(modelFolder, FILES.card)) ? readRecord<RunRecord>(recordFile) : undefined,
-        };
-      }),
-    ),
+export function runNames({ seeds, models, parsers }: Study): RunName[] {
+  return seeds.flatMap((seed) =>
+    models.flatMap(({ name: model }) => parsers.map(({ name: parser }) => ({ parser, model, seed }))),
   );
+}
+
+export function runTitle({ parser, model, seed }: RunName): string {
+  return `train ${model} on ${parser}, seed ${seed}`;
+}
+
+export function planRuns(manifests: readonly Manifest[], context: RunContext): PlannedRun[] {
+  const parsers = context.study.parsers.map(({ name }) => name);
+  return runNames(context.study).map((name) => planRun(name, manifests[parsers.indexOf(name.parser)], context));
+}
+
+export function planRun(name: RunName, manifest: Manifest, { study, folder }: RunContext): PlannedRun {
+  const { parser, model, seed } = name;
+  const config = { ...(study.models.find((entry) => entry.name === model)?.config as TrainingConfig), seed };
+  const modelFolder = folder.model(parser, model, seed);
+  const recordFile = folder.runRecord(parser, model, seed);
+  return {
+    name,
+    config,
+    manifest,
+    keys: keysOf(config, manifest),
+    folder: modelFolder,
+    recordFile,
+    earlier: existsSync(join(modelFolder, FILES.card)) ? readRecord<RunRecord>(recordFile) : undefined,
+  };
 }
 
 function keysOf(config: TrainingConfig, manifest: Manifest): RunKeys {
@@ -116,12 +130,12 @@ function canResume({ earlier, keys }: PlannedRun): boolean {
   return earlier?.data === keys.data && earlier.settings === keys.settings && earlier.epochs <= keys.epochs;
 }
 
-function keptResult(plan: PlannedRun): TrainingResult | undefined {
+export function keptResult(plan: PlannedRun): TrainingResult | undefined {
   const { earlier, keys } = plan;
   return canResume(plan) && earlier?.epochs === keys.epochs && earlier.test === keys.test ? earlier.result : undefined;
 }
 
-async function perform(plan: PlannedRun, environment: NodeJS.ProcessEnv, context: StudyContext): Promise<Run> {
+export async function performRun(plan: PlannedRun, environment: NodeJS.ProcessEnv, context: RunContext): Promise<Run> {
   const { folder, onStep, signal } = context;
   const { name, config, keys, recordFile } = plan;
   const step = { step: "train", ...name } as const;

@@ -15,9 +15,9 @@ const onProgress: TaskEvents["onProgress"] = (...progress) => {
 async function perform(task: Task): Promise<TaskMessage> {
   if (task.kind === "mine")
     return { result: await (await import("./mining-task.js")).mineToSpool(task, { onProgress }) };
-  // Mining just dies of the signal. Training saves itself first.
+  // Mining just dies of the signal. Training saves itself first, though both Slurm and its parent may send one.
   const stop = new AbortController();
-  process.once("SIGTERM", () => stop.abort());
+  process.on("SIGTERM", () => stop.abort());
   return {
     result: await (await import("./training-task.js")).trainAndScore(task, { onProgress, signal: stop.signal }),
   };

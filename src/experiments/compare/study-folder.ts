@@ -74,6 +74,11 @@ export class StudyFolder {
     return this.step(parser, "runs", model, `seed-${seed}.json`);
   }
 
+  /** Says that all of the datasets are written, and from what. */
+  get datasetsRecord(): string {
+    return join(this.path, "steps", "datasets.json");
+  }
+
   /** What was made of a parser's mining, but for its models, which go by their data. */
   forgetMining(parser: string): void {
     for (const record of Object.values(RECORDS)) rmSync(this.step(parser, record), { force: true });

@@ -1,0 +1,77 @@
+// A job as a bash script. Three programs read text from it, each by its own rules: sbatch splits the #SBATCH lines,
+// the node expands the log's name, and bash runs the rest.
+import { join } from "node:path";
+import { cacheFolder } from "../cache.js";
+import { formatIndices } from "./index-list.js";
+import type { JobFolder } from "./job-folder.js";
+import { indicesOf, type Job, type Word } from "./job.js";
+import { sbatchOptions, type SlurmSettings } from "./resources.js";
+
+/** Starts the line that each attempt writes to its log. */
+export const ATTEMPT_MARK = "== treemill job";
+
+const PLAIN = /^[\w@%+=:,./-]+$/;
+const CONTROL = /\p{Cc}/u;
+const INDEX = '"$SLURM_ARRAY_TASK_ID"';
+
+export interface Script {
+  readonly file: string;
+  readonly text: string;
+  /** Those of its #SBATCH lines. They go on the command line too, since SBATCH_ variables outrank the lines. */
+  readonly options: readonly string[];
+}
+
+export function renderScript(job: Job, { maxRunning, setup = [] }: SlurmSettings, folder: JobFolder): Script {
+  const indices = indicesOf(job);
+  const isArray = indices.length > 0;
+  const cap = maxRunning ? `%${maxRunning}` : "";
+  // A backslash turns Slurm's placeholders off, and versions differ on how to keep one. There, bash opens the log.
+  const opensOwnLog = folder.logs.includes("\\");
+  const logPattern = join(folder.logs.replaceAll("%", "%%"), `${job.role}${isArray ? "-%a" : ""}.log`);
+  const options = Object.entries({
+    "job-name": folder.jobName(job.role),
+    ...(isArray ? { array: formatIndices(indices) + cap } : {}),
+    nodes: "1",
+    ntasks: "1",
+    ...sbatchOptions(job.resources),
+    output: opensOwnLog ? "/dev/null" : logPattern,
+    "open-mode": "append",
+    ...(job.after ? { "kill-on-invalid-dep": "yes" } : {}),
+  }).map(([name, value]: [string, unknown]) => (value === true ? `--${name}` : `--${name}=${String(value)}`));
+
+  const ownLog = `${shellWord(join(folder.logs, job.role))}${isArray ? `-${INDEX}` : ""}.log`;
+  const lines = [
+    "#!/bin/bash",
+    // A line cannot hold a line break in any spelling.
+    ...options.filter((option) => !CONTROL.test(option)).map((option) => `#SBATCH ${directiveWord(option)}`),
+    "",
+    "set -e",
+    ...(opensOwnLog ? [`exec >>${ownLog} 2>&1`] : []),
+    `echo "${ATTEMPT_MARK} $SLURM_JOB_ID on $HOSTNAME, $(date)"`,
+    `cd ${shellWord(process.cwd())}`,
+    `export TREEMILL_CACHE=${shellWord(cacheFolder())}`,
+    ...setup,
+    // So that Slurm's signals reach treemill itself.
+    `exec ${job.command.map(commandWord).join(" ")}`,
+  ];
+  return { file: folder.script(job.role), text: `${lines.join("\n")}\n`, options };
+}
+
+function commandWord(word: Word): string {
+  return typeof word === "string" ? shellWord(word) : INDEX + (word.afterIndex && shellWord(word.afterIndex));
+}
+
+/** On one line, since sbatch refuses a CR LF anywhere, and looks for #PBS lines all through a script. */
+export function shellWord(text: string): string {
+  if (PLAIN.test(text)) return text;
+  if (!CONTROL.test(text)) return `'${text.replaceAll("'", "'\\''")}'`;
+  const escape = (character: string): string => Buffer.from(character).toString("hex").replace(/../g, "\\x$&");
+  return `$'${text.replace(/[\p{Cc}'\\]/gu, escape)}'`;
+}
+
+/** To sbatch, a backslash escapes inside any quotes, and nothing is expanded. */
+function directiveWord(option: string): string {
+  return PLAIN.test(option)
+    ? option
+    : option.replace(/=(.*)/s, (_, value: string) => `="${value.replace(/["\\]/g, "\\$&")}"`);
+}

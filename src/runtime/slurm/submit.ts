@@ -1,0 +1,58 @@
+import { messageOf, TreemillError, UsageError } from "../../core/errors.js";
+import { replaceFile } from "../replace-file.js";
+import { Cluster, hasEnded } from "./cluster.js";
+import { hashOf, type Submission } from "./job-folder.js";
+import { indicesOf, type Job, type Role } from "./job.js";
+import { renderScript } from "./script.js";
+import type { Work } from "./work.js";
+
+/** `earlier` has the ids of the jobs that are submitted before this one. */
+export function dependencyOf({ after = {} }: Job, earlier: readonly { role: Role; id: string }[]): string {
+  return earlier.flatMap(({ role, id }) => (after[role] ? `${after[role]}:${id}` : [])).join(",");
+}
+
+/** sbatch would only say that the array is invalid. */
+export async function checkArraySizes(jobs: readonly Job[], { settings, ifTooMany }: Work<unknown>): Promise<void> {
+  const indices = jobs.flatMap(indicesOf);
+  if (indices.length === 0 || settings.options?.clusters) return;
+  const { size, tasks } = await new Cluster().arrayLimits();
+  if (size === 0) throw new UsageError("This cluster allows no job arrays: its MaxArraySize is 0.");
+  if (Math.max(...indices) < size && indices.length <= tasks) return;
+  const [most, setting] = tasks < size ? [tasks, "max_array_tasks"] : [size, "MaxArraySize"];
+  throw new UsageError(`This cluster's ${setting} allows an array of up to ${most} tasks. ${ifTooMany(most)}`);
+}
+
+/** Submits all of the jobs, or leaves none in the queue. */
+export async function submitJobs(jobs: readonly Job[], { folder, settings, key }: Work<unknown>): Promise<Submission> {
+  const time = new Date().toISOString();
+  let submission: Submission = { time, key, resourcesKey: hashOf(settings), jobs: [], isWhole: false };
+  let cluster = new Cluster();
+  try {
+    await folder.record(submission);
+    for (const job of jobs) {
+      const { role, tasks, configKey, after } = job;
+      const script = renderScript(job, settings, folder);
+      await replaceFile(script.file, script.text);
+      const accepted = await cluster.submit(script, dependencyOf(job, submission.jobs)).catch((cause: unknown) => {
+        const advice = `The ${role} job's script is ${script.file}, and its options come from "${configKey}" in the config.`;
+        throw new TreemillError(`${messageOf(cause)}\n${advice}`, { cause });
+      });
+      cluster = accepted.cluster;
+      submission = {
+        ...submission,
+        cluster: cluster.name,
+        jobs: [...submission.jobs, { role, id: accepted.id, tasks, configKey, after }],
+        isWhole: job === jobs.at(-1),
+      };
+      await folder.record(submission);
+    }
+    return submission;
+  } catch (error) {
+    // A job whose sbatch timed out may be in the queue all the same. What this misses, the next command cancels.
+    await cluster
+      .queue(jobs.map(({ role }) => folder.jobName(role)))
+      .then((rows) => cluster.cancel([...new Set(rows.filter((row) => !hasEnded(row)).map(({ id }) => id))]))
+      .catch(() => undefined);
+    throw error;
+  }
+}
