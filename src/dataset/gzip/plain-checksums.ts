@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import type { Checksum, Manifest } from "../manifest.js";
+import { expandSeries, type Checksum, type Manifest } from "../manifest.js";
 import { readPieces } from "../stored-file.js";
 import { PACKED_SUFFIX } from "./blocks.js";
 
@@ -12,7 +12,8 @@ export async function withPlainChecksums(dataset: string, manifest: Manifest, si
   if (!(manifest.config as { gzip?: boolean }).gzip) return manifest;
   const checksums: Record<string, Checksum> = {};
   for (const [name, checksum] of Object.entries(manifest.checksums)) {
-    if (!name.endsWith(PACKED_SUFFIX)) {
+    // Numbered files are never packed by us, whatever a plugin calls them.
+    if (!name.endsWith(PACKED_SUFFIX) || expandSeries(name)[0] !== name) {
       checksums[name] = checksum;
       continue;
     }
