@@ -42,14 +42,7 @@ export class ByteWriter {
   /** Writes a non-negative 32-bit integer in digits. */
   decimal(value: number): void {
     this.reserve(10);
-    let at = this.length + 1;
-    for (let bound = 10; value >= bound; bound *= 10) at++;
-    this.length = at;
-    do {
-      const rest = (value / 10) | 0;
-      this.bytes[--at] = 48 + value - rest * 10;
-      value = rest;
-    } while (value > 0);
+    this.length = putDecimal(this.view, this.length, value);
   }
 
   /** Writes an integer in binary, to be read back through `int32sOf`. */
@@ -113,6 +106,29 @@ export function copyWords(source: DataView, from: number, length: number, target
   target.setFloat64(to, source.getFloat64(from, true), true);
   for (let at = 8; at < length; at += 8) target.setFloat64(to + at, source.getFloat64(from + at, true), true);
   return to + length;
+}
+
+const DIGITS_BOUND = 10_000;
+/** The four digits of each number below that, with zeros in front, as one little-endian word. */
+const DIGITS = new Int32Array(DIGITS_BOUND).fill(0x30303030);
+for (let value = 1; value < DIGITS_BOUND; value++) {
+  DIGITS[value] = (DIGITS[(value / 10) | 0] >>> 8) | ((0x30 + (value % 10)) << 24);
+}
+
+/** Writes a non-negative 32-bit integer in digits, four at a time, into a writer's view. Returns the position after it. */
+export function putDecimal(target: DataView, to: number, value: number): number {
+  if (value < DIGITS_BOUND) return putLeadingDigits(target, to, value);
+  const high = (value / DIGITS_BOUND) | 0;
+  const at = high < DIGITS_BOUND ? putLeadingDigits(target, to, high) : putDecimal(target, to, high);
+  target.setInt32(at, DIGITS[value - high * DIGITS_BOUND], true);
+  return at + 4;
+}
+
+function putLeadingDigits(target: DataView, to: number, value: number): number {
+  // A difference's sign bit says whether the value is below a power of ten, with no branch.
+  const zeros = ((value - 10) >>> 31) + ((value - 100) >>> 31) + ((value - 1000) >>> 31);
+  target.setInt32(to, DIGITS[value] >> (8 * zeros), true);
+  return to + 4 - zeros;
 }
 
 export function int32sOf(bytes: Uint8Array): Int32Array {

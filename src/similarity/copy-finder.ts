@@ -1,12 +1,11 @@
-import { SequenceTable } from "../core/sequence-table.js";
 import { NearIndex } from "./near-index.js";
 import type { NearOptions } from "./near-test.js";
-import { HASH_LENGTH, type CopyKind, type Sketches } from "./sketch.js";
+import { type CopyKind, type Sketches } from "./sketch.js";
 
 /*
  * The search takes all sketches at once, because it orders tokens by their rarity in the whole corpus. In return it
  * finds every pair that comparing all pairs would. It holds typed arrays only, and no copy of a sketch. For a
- * Java method, the index takes about 150 bytes, the table of exact copies 50, and the caller's sketch 220.
+ * Java method, the index takes about 150 bytes, the table of exact copies 20, and the caller's sketch 220.
  */
 
 export const KEPT = -1;
@@ -68,14 +67,22 @@ export function* findCopyPairs(sketches: Sketches, near: NearOptions | null): Ge
 
 /** For each sample, the first one with the same tokens, which may be itself. */
 function firstOfSameTokens(sketches: Sketches): Int32Array {
-  const hashes = new SequenceTable();
-  const firstOfHash = new Int32Array(sketches.count);
-  const first = new Int32Array(sketches.count);
-  for (let index = 0; index < sketches.count; index++) {
-    const known = hashes.count;
-    const hash = hashes.intern(sketches.get(index), HASH_LENGTH);
-    if (hash === known) firstOfHash[hash] = index;
-    first[index] = firstOfHash[hash];
+  const { count } = sketches;
+  const first = new Int32Array(count);
+  const [lows, highs] = [new Int32Array(count), new Int32Array(count)];
+  // Open addressing: a sample plus one. A sketch starts with the two halves of a hash, which need no more mixing.
+  const slots = new Int32Array(2 ** Math.ceil(Math.log2(1.5 * count + 1)));
+  const mask = slots.length - 1;
+  for (let index = 0; index < count; index++) {
+    const sketch = sketches.get(index);
+    const low = (lows[index] = sketch[0]);
+    const high = (highs[index] = sketch[1]);
+    let slot = low & mask;
+    while (slots[slot] !== 0 && (lows[slots[slot] - 1] !== low || highs[slots[slot] - 1] !== high)) {
+      slot = (slot + 1) & mask;
+    }
+    slots[slot] ||= index + 1;
+    first[index] = slots[slot] - 1;
   }
   return first;
 }

@@ -1,4 +1,3 @@
-import { withRoom } from "../core/int-arrays.js";
 import { NearTest, type NearOptions } from "./near-test.js";
 import { Prefixes, reach } from "./prefixes.js";
 import { HASH_LENGTH, SET_SIZE, SET_START, TOKEN_COUNT, type Sketches } from "./sketch.js";
@@ -29,7 +28,7 @@ export class NearIndex {
   private readonly test: NearTest;
   /** Cell N has the groups from `groupBounds[N]` up to `groupBounds[N + 1]`, by ascending size. */
   private readonly groupBounds: Int32Array;
-  private groups: Int32Array = new Int32Array(16);
+  private readonly groups: Int32Array;
   private readonly entries: Int32Array;
   /** For each sample, the last one that was compared with it. */
   private readonly comparedWith: Int32Array;
@@ -50,6 +49,8 @@ export class NearIndex {
     });
     this.test = new NearTest(near);
     this.groupBounds = new Int32Array(this.prefixes.cellCount + 1);
+    // Room for a group an entry, so that it is never copied. Pages that stay unwritten take no memory.
+    this.groups = new Int32Array(this.prefixes.bounds[sketches.count] * GROUP_LENGTH);
     this.layOutGroups(this.listShapes());
     this.entries = new Int32Array(this.prefixes.bounds[sketches.count] * ENTRY_LENGTH);
     this.comparedWith = new Int32Array(sketches.count).fill(-1);
@@ -138,7 +139,7 @@ export class NearIndex {
   }
 
   private layOutGroups(shapes: Float64Array): void {
-    const { groupBounds } = this;
+    const { groupBounds, groups } = this;
     let group = 0;
     for (let cell = 0; cell < this.prefixes.cellCount; cell++) {
       const from = groupBounds[cell];
@@ -148,7 +149,6 @@ export class NearIndex {
       for (let at = from; at < to; at++) {
         if (at > from && shapes[at] === shapes[at - 1]) continue;
         const size = Math.floor(shapes[at] / POSITION_LIMIT);
-        const groups = (this.groups = withRoom(this.groups, group + GROUP_LENGTH));
         groups[group + SIZE] = size;
         groups[group + REACH] = reach(size, shapes[at] - size * POSITION_LIMIT, this.near.setSimilarity);
         groups[group + FROM] = groups[group + TO] = at * ENTRY_LENGTH;

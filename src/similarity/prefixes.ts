@@ -1,4 +1,3 @@
-import { withRoom } from "../core/int-arrays.js";
 import { SET_SIZE, SET_START, type Sketches } from "./sketch.js";
 
 const MOST_CELL_BITS = 26;
@@ -15,6 +14,10 @@ export function reach(size: number, position: number, similarity: number): numbe
   return Math.floor(Math.min((size - position) / similarity, 2 ** 30) - position + ROUNDING);
 }
 
+function prefixLength(size: number, similarity: number): number {
+  return Math.min(size, Math.floor(size * (1 - similarity) + ROUNDING) + 1);
+}
+
 /**
  * The rarest tokens of each sample: so many that two similar sets must share one. Tokens are counted by the top bits of
  * their hash, which is called their cell, so there is no vocabulary. Two in one cell cost time, but change no result.
@@ -23,7 +26,7 @@ export class Prefixes {
   readonly cellCount: number;
   /** Sample N has `cells[bounds[N]]` up to `cells[bounds[N + 1]]`, rarest first. */
   readonly bounds: Int32Array;
-  cells: Int32Array = new Int32Array(16);
+  readonly cells: Int32Array;
   /** Zero for a sample that takes no part. */
   readonly setSizes: Int32Array;
   /** How many rarer tokens are left out before a sample's first cell, since nothing else has them. */
@@ -42,6 +45,7 @@ export class Prefixes {
       const sketch = sketches.get(index);
       if (takesPart(index, sketch)) tokenCount += this.setSizes[index] = sketch[SET_SIZE];
     }
+    this.cells = new Int32Array(this.setSizes.reduce((sum, size) => sum + prefixLength(size, similarity), 0));
     const cellBits = Math.min(Math.ceil(Math.log2(tokenCount / TOKENS_PER_CELL + 1024)), MOST_CELL_BITS);
     this.cellCount = 2 ** cellBits;
     this.shift = 32 - cellBits;
@@ -73,8 +77,7 @@ export class Prefixes {
       ranks[at] = frequencies[cell] * CELL_LIMIT + cell;
     }
     ranks.sort();
-    const length = Math.min(size, Math.floor(size * (1 - similarity) + ROUNDING) + 1);
-    this.cells = withRoom(this.cells, this.bounds[index] + length);
+    const length = prefixLength(size, similarity);
     for (let at = 0; at < length; at++) {
       if (ranks[at] < 2 * CELL_LIMIT) this.skipped[index]++;
       else this.cells[this.bounds[index + 1]++] = ranks[at] & (CELL_LIMIT - 1);

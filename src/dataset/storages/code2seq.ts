@@ -1,4 +1,4 @@
-import { BAR, ByteWriter, COMMA, copyWords, DIGIT_ZERO, NEWLINE, Pieces, SPACE } from "../../core/bytes.js";
+import { ByteWriter, COMMA, copyWords, NEWLINE, Pieces, SPACE } from "../../core/bytes.js";
 import type { Tally } from "../../core/counting.js";
 import { withRoom } from "../../core/int-arrays.js";
 import { escapeToken } from "../../tree/escape.js";
@@ -17,6 +17,7 @@ import {
   spellPath,
   type PathOptions,
 } from "./path-storage.js";
+import { renumberPaths } from "./renumber-paths.js";
 import { SavedNames } from "./saved-names.js";
 import { VocabularyWriter } from "./vocabulary-writer.js";
 
@@ -173,12 +174,12 @@ class ContextWriter implements Writer<TypeNumbers, Saved> {
     this.vocabularies = new VocabularyWriter(output);
   }
 
-  write({ bytes, dictionary: { types, declared } }: Chunk<TypeNumbers>, holdout: Holdout): void {
+  write(chunk: Chunk<TypeNumbers>, holdout: Holdout): void {
+    const { types, declared } = chunk.dictionary;
     for (let type = this.types.names.length; type < declared; type++) this.types.intern(types[type]);
-    this.output.append(
-      `${holdout}/${PATH_CONTEXTS_FILE}`,
-      types.length > declared ? this.renumber(bytes, types) : bytes,
-    );
+    const isFinal = types.length === declared;
+    if (!isFinal) renumberPaths(chunk, into(this.types, types), this.renumbered);
+    this.output.append(`${holdout}/${PATH_CONTEXTS_FILE}`, isFinal ? chunk.bytes : this.renumbered.drain());
   }
 
   async finish(): Promise<void> {
@@ -192,27 +193,5 @@ class ContextWriter implements Writer<TypeNumbers, Saved> {
   restore({ types, pages }: Saved): void {
     this.types.restore(types);
     this.vocabularies.pages = pages;
-  }
-
-  /** Labels and tokens hold no comma, so a path is whatever lies between an odd comma and the next. */
-  private renumber(bytes: Uint8Array, types: readonly string[]): Uint8Array {
-    const out = this.renumbered;
-    const ids = into(this.types, types);
-    let isInPath = false;
-    let id = 0;
-    for (let at = 0; at < bytes.length; at++) {
-      const byte = bytes[at];
-      if (isInPath) {
-        if (byte !== BAR && byte !== COMMA) {
-          id = id * 10 + byte - DIGIT_ZERO;
-          continue;
-        }
-        out.decimal(ids.of(id - 1) + 1);
-        id = 0;
-      }
-      if (byte === COMMA) isInPath = !isInPath;
-      out.byte(byte);
-    }
-    return out.drain();
   }
 }

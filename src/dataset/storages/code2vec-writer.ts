@@ -1,15 +1,16 @@
-// Which tokens and paths are the most frequent is known only at the end. So contexts wait in a working file under
-// provisional numbers, and are written out in a second pass.
+// Which tokens and paths are the most frequent is known only at the end. So contexts wait in a working file with
+// provisional ids, and are written out in a second pass.
 import { ByteTable, type ByteEntries } from "../../core/byte-table.js";
-import { ByteWriter, COMMA, int32sOf, NEWLINE, SPACE } from "../../core/bytes.js";
+import { ByteWriter, int32sOf, SPACE } from "../../core/bytes.js";
 import type { Tally } from "../../core/counting.js";
 import type { Sequences } from "../../core/sequence-table.js";
 import type { Holdout } from "../sample.js";
 import type { StorageOutput, WorkFile } from "../staged-files.js";
 import type { Chunk, Writer } from "../storage.js";
 import { NODE_TYPES, PATHS, Renumbering, TOKENS } from "../vocabulary.js";
+import { countUses, narrowed, writeLines, type Both, type Numbers, type Uses } from "./code2vec-contexts.js";
 import { Frequencies, ranksOf } from "./frequencies.js";
-import { into, intoBytes, type Words } from "./local-words.js";
+import type { Words } from "./local-words.js";
 import { PATH_CONTEXTS_FILE } from "./path-storage.js";
 import { SavedNames } from "./saved-names.js";
 import { VocabularyWriter } from "./vocabulary-writer.js";
@@ -35,18 +36,15 @@ interface Limits {
   readonly maxPaths: number | null;
 }
 
-/** A chunk, under provisional numbers. */
-interface Waiting {
+/** A chunk, with the provisional id of each of its own numbers. */
+interface Waiting extends Both<Int32Array> {
   readonly holdout: Holdout;
   readonly labels: readonly string[];
-  readonly numbers: Int32Array;
+  readonly numbers: Numbers;
 }
 
-/** The provisional numbers of what is kept, the most frequent first. */
-interface Ranking {
-  readonly tokens: Int32Array;
-  readonly paths: Int32Array;
-}
+/** The provisional ids of what is kept, the most frequent first. */
+type Ranking = Both<Int32Array>;
 
 interface Saved {
   readonly tokens: ByteEntries;
@@ -68,7 +66,7 @@ export class IdWriter implements Writer<PathWords, Saved> {
   private readonly steps = new SavedNames<number>();
   private readonly waiting: WorkFile<Waiting>;
   private readonly vocabularies: VocabularyWriter;
-  private readonly path = new ByteWriter();
+  private readonly packed = new ByteWriter();
   private frequencies = noFrequencies();
   private chunksWaiting = 0;
   private chunksWritten = 0;
@@ -86,9 +84,21 @@ export class IdWriter implements Writer<PathWords, Saved> {
   }
 
   write({ bytes, dictionary }: Chunk<PathWords>, holdout: Holdout): void {
-    const chunk = { holdout, labels: dictionary.labels, numbers: int32sOf(bytes) };
-    renumber(chunk.numbers, intoBytes(this.tokens, dictionary.tokens), this.pathIds(dictionary));
-    this.count(chunk);
+    const numbers = narrowed(int32sOf(bytes));
+    const uses = countUses(numbers, dictionary.tokens.length, dictionary.paths.bounds.length - 1);
+    const typeIds = Int32Array.from(dictionary.types, (type) => this.types.intern(type));
+    const tokens = provisionalIds(
+      this.tokens,
+      uses.tokens,
+      packTexts(dictionary.tokens, uses.tokens.used, this.packed),
+    );
+    const paths = provisionalIds(
+      this.paths,
+      uses.paths,
+      packPaths(dictionary.paths, uses.paths.used, typeIds, this.packed),
+    );
+    const chunk = { holdout, labels: dictionary.labels, numbers, tokens, paths };
+    this.count(chunk, uses);
     this.waiting.append(chunk);
     this.chunksWaiting++;
   }
@@ -132,23 +142,8 @@ export class IdWriter implements Writer<PathWords, Saved> {
     this.vocabularies.pages = saved.pages;
   }
 
-  private pathIds({ types, paths: { items, bounds } }: PathWords): Renumbering {
-    const typeIds = into(this.types, types);
-    return new Renumbering((path) => {
-      this.path.reserve(MOST_STEP_BYTES * (bounds[path + 1] - bounds[path]));
-      const { bytes } = this.path;
-      let length = 0;
-      for (let at = bounds[path]; at < bounds[path + 1]; at++) {
-        let step = orient(typeIds.of(items[at] >> 2), items[at] & 3);
-        for (; step >= MORE; step >>= 7) bytes[length++] = step | MORE;
-        bytes[length++] = step;
-      }
-      return this.paths.intern(bytes, 0, length);
-    });
-  }
-
   private spellPath(id: number, stepIds: Renumbering, out: ByteWriter): void {
-    const { path } = this;
+    const path = this.packed;
     this.paths.copy(id, path);
     for (let at = 0, step = 0, shift = 0; at < path.length; at++) {
       step |= (path.bytes[at] & ~MORE) << shift;
@@ -161,22 +156,15 @@ export class IdWriter implements Writer<PathWords, Saved> {
     path.length = 0;
   }
 
-  private count({ holdout, numbers }: Waiting): void {
+  private count({ holdout, tokens, paths }: Waiting, uses: Both<Uses>): void {
     if (holdout !== "train" && holdout !== "data") return;
-    const { tokens, paths } = this.frequencies;
-    for (let at = 0; at < numbers.length;) {
-      const end = at + 2 + 3 * numbers[at + 1];
-      for (at += 2; at < end; at += 3) {
-        tokens.add(numbers[at]);
-        paths.add(numbers[at + 1]);
-        tokens.add(numbers[at + 2]);
-      }
-    }
+    this.frequencies.tokens.add(tokens, uses.tokens.counts, this.tokens.count);
+    this.frequencies.paths.add(paths, uses.paths.counts, this.paths.count);
   }
 
   private async rank(): Promise<Ranking> {
     for (const chunk of this.chunksUncounted > 0 ? this.waiting.read() : []) {
-      this.count(chunk);
+      this.count(chunk, countUses(chunk.numbers, chunk.tokens.length, chunk.paths.length));
       await this.output.checkpoint();
       if (--this.chunksUncounted === 0) break;
     }
@@ -191,7 +179,8 @@ export class IdWriter implements Writer<PathWords, Saved> {
     const pathIds = ranksOf(paths, this.paths.count);
     const out = new ByteWriter();
     for (const chunk of this.waiting.read(this.chunksWritten)) {
-      writeLines(chunk, tokenIds, pathIds, out);
+      const ids = { tokens: lookUp(chunk.tokens, tokenIds), paths: lookUp(chunk.paths, pathIds) };
+      writeLines(chunk.numbers, chunk.labels, ids, out);
       this.output.append(`${chunk.holdout}/${PATH_CONTEXTS_FILE}`, out.drain());
       this.chunksWritten++;
       await this.output.checkpoint();
@@ -199,37 +188,46 @@ export class IdWriter implements Writer<PathWords, Saved> {
   }
 }
 
-function noFrequencies(): Record<keyof Ranking, Frequencies> {
+function noFrequencies(): Both<Frequencies> {
   return { tokens: new Frequencies(), paths: new Frequencies() };
 }
 
-function renumber(numbers: Int32Array, tokenIds: Renumbering, pathIds: Renumbering): void {
-  for (let at = 0; at < numbers.length;) {
-    const end = at + 2 + 3 * numbers[at + 1];
-    for (at += 2; at < end; at += 3) {
-      numbers[at] = tokenIds.of(numbers[at]);
-      numbers[at + 1] = pathIds.of(numbers[at + 1]);
-      numbers[at + 2] = tokenIds.of(numbers[at + 2]);
-    }
-  }
+function provisionalIds(vocabulary: ByteTable, { used, counts }: Uses, entries: ByteEntries): Int32Array {
+  const found = vocabulary.internAll(entries);
+  const ids = new Int32Array(counts.length);
+  for (let place = 0; place < used.length; place++) ids[used[place]] = found[place];
+  return ids;
 }
 
-function writeLines({ numbers, labels }: Waiting, tokenIds: Int32Array, pathIds: Int32Array, out: ByteWriter): void {
-  for (let at = 0; at < numbers.length;) {
-    out.text(labels[numbers[at]]);
-    const end = at + 2 + 3 * numbers[at + 1];
-    for (at += 2; at < end; at += 3) {
-      const left = tokenIds[numbers[at]];
-      const path = pathIds[numbers[at + 1]];
-      const right = tokenIds[numbers[at + 2]];
-      if (left === 0 || path === 0 || right === 0) continue;
-      out.byte(SPACE);
-      out.decimal(left);
-      out.byte(COMMA);
-      out.decimal(path);
-      out.byte(COMMA);
-      out.decimal(right);
+function packTexts(texts: readonly string[], used: Int32Array, out: ByteWriter): ByteEntries {
+  const lengths = used.map((id) => {
+    const start = out.length;
+    out.text(texts[id]);
+    return out.length - start;
+  });
+  return { bytes: out.drain(), lengths };
+}
+
+function packPaths({ items, bounds }: Sequences, used: Int32Array, typeIds: Int32Array, out: ByteWriter): ByteEntries {
+  out.reserve(MOST_STEP_BYTES * items.length);
+  const { bytes } = out;
+  const lengths = new Int32Array(used.length);
+  let to = 0;
+  for (let place = 0; place < used.length; place++) {
+    const start = to;
+    const end = bounds[used[place] + 1];
+    for (let at = bounds[used[place]]; at < end; at++) {
+      let step = orient(typeIds[items[at] >> 2], items[at] & 3);
+      for (; step >= MORE; step >>= 7) bytes[to++] = step | MORE;
+      bytes[to++] = step;
     }
-    out.byte(NEWLINE);
+    lengths[place] = to - start;
   }
+  return { bytes: bytes.subarray(0, to), lengths };
+}
+
+function lookUp(keys: Int32Array, table: Int32Array): Int32Array {
+  const values = new Int32Array(keys.length);
+  for (let at = 0; at < keys.length; at++) values[at] = table[keys[at]];
+  return values;
 }

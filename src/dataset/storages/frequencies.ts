@@ -6,9 +6,10 @@ const MOST = 2 ** 31 - 1;
 export class Frequencies {
   private counts: Int32Array = new Int32Array(1024);
 
-  add(id: number): void {
-    if (id >= this.counts.length) this.counts = withRoom(this.counts, id + 1);
-    if (this.counts[id] < MOST) this.counts[id]++;
+  /** Adds each of `amounts` to the count of the number in the same place of `ids`. */
+  add(ids: Int32Array, amounts: Int32Array, total: number): void {
+    const counts = (this.counts = withRoom(this.counts, total));
+    for (let at = 0; at < ids.length; at++) counts[ids[at]] = Math.min(counts[ids[at]] + amounts[at], MOST);
   }
 
   /** The numbers below `total`, the most frequent first. Under a limit, those that never occur are left out. */

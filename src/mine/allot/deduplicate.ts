@@ -1,4 +1,5 @@
 import { grouped } from "../../core/counting.js";
+import { numbersWhere } from "../../core/int-arrays.js";
 import type { Holdout } from "../../dataset/sample.js";
 import { findCopies, KEPT } from "../../similarity/copy-finder.js";
 import type { Deduplication } from "../config/types.js";
@@ -40,9 +41,9 @@ export function warnOfOtherClasses(
   warn: (message: string) => void,
 ): void {
   const classOf = (sample: number): number => stratum.values[source.values[sample]];
-  const amount = originals.filter(
-    (original, sample) => original !== KEPT && classOf(original) !== classOf(sample),
-  ).length;
+  const differs = (sample: number): boolean =>
+    originals[sample] !== KEPT && classOf(originals[sample]) !== classOf(sample);
+  const amount = numbersWhere(originals.length, differs).length;
   if (amount === 0) return;
   warn(
     `Dropped copies that have another label than the sample that is kept: ${grouped(amount)}. If such pairs are meant, as a function before and after a fix is, use \`deduplicate: exact\` or none.`,

@@ -1,5 +1,6 @@
 import { count, grouped, plural } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
+import { numbersWhere, sortedByKey } from "../../core/int-arrays.js";
 import type { SplitCounts } from "../../dataset/manifest.js";
 import { holdouts } from "../../dataset/sample.js";
 import { MOST_CLASSES } from "../class-tally.js";
@@ -45,12 +46,9 @@ export function splitSamples(
   const isByProject = keepsProjects(split, census.projects.names.length > 0, census.leadOfClassFolders > 0);
   const by = isByProject ? "project" : census.hasFiles ? "file" : "row";
   const groups = groupSources(census, isByProject, fates);
-  const order = groups.size
-    .map((_, group) => group)
-    .filter((group) => groups.size[group] > 0)
-    .sort(
-      (one, other) => groups.stratum[one] - groups.stratum[other] || groups.lot[one] - groups.lot[other] || one - other,
-    );
+  const filled = numbersWhere(groups.size.length, (group) => groups.size[group] > 0);
+  const byLot = sortedByKey(filled, (group) => groups.lot[group]);
+  const order = sortedByKey(byLot, (group) => groups.stratum[group]);
   if (isByProject)
     checkEnoughProjects(
       census.projects.names.filter((_, project) => groups.size[project] > 0),
@@ -81,7 +79,7 @@ export function splitSamples(
 }
 
 function warnOfProjects(census: Census, order: Int32Array, fates: Uint8Array, warn: (message: string) => void): void {
-  const loose = order.filter((group) => group >= census.projects.names.length).length;
+  const loose = numbersWhere(order.length, (at) => order[at] >= census.projects.names.length).length;
   if (2 * loose > census.lot.length) {
     warn(
       `Of ${plural(census.lot.length, census.hasFiles ? "file" : "row")}, ${grouped(loose)} are in no project. Each of those counts as one of its own.`,
