@@ -25,7 +25,8 @@ export type { Counts, Manifest } from "./dataset/manifest.js";
 export type { Metadata, Skipped } from "./dataset/metadata.js";
 export { openDataset, type Dataset, type DatasetPart } from "./dataset/open-dataset.js";
 export { storedToken, type Holdout, type Sample } from "./dataset/sample.js";
-export type { StorageOutput } from "./dataset/staged-files.js";
+export type { StorageOutput } from "./dataset/storage-output.js";
+export type { WorkFile } from "./dataset/work-file.js";
 export { defineLineStorage, defineStorage } from "./dataset/storage.js";
 export type {
   Chunk,
@@ -44,6 +45,10 @@ export type { Config, ConfigInput, Input, Settings, SettingsInput, TableInput } 
 export { defineFilter, defineFunctionFilter, type Filter, type FunctionSample } from "./mine/filters/filter.js";
 export { defineLabel, type Label, type LabelResult, type Subject } from "./mine/labels/label.js";
 export { mine, type MineOptions, type MineResult, type Progress } from "./mine/mine.js";
+export type { RunOptions, Stage } from "./mine/resume/begin-run.js";
+export { merge, type MergeOptions, type MergeResult } from "./mine/shards/merge.js";
+export { mineShard, type ShardResult } from "./mine/shards/mine-shard.js";
+export type { Shard } from "./mine/shards/shard-folder.js";
 export { show, type ShowOptions, type Shown } from "./mine/show.js";
 
 export { scoreClasses, type ClassScores } from "./metrics/classification.js";

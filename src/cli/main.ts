@@ -6,6 +6,7 @@ import { addCompare } from "./compare.js";
 import { addEmbed } from "./embed.js";
 import { addEvaluate } from "./evaluate.js";
 import { addExport } from "./export.js";
+import { addMerge } from "./merge.js";
 import { addMine } from "./mine.js";
 import { say, tolerateClosedOutput } from "./output.js";
 import { addParsers } from "./parsers.js";
@@ -26,6 +27,7 @@ const program = new Command("treemill")
   .exitOverride();
 const commands = [
   addMine,
+  addMerge,
   addShow,
   addTrain,
   addEvaluate,

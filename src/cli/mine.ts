@@ -1,25 +1,27 @@
-import type { Command } from "commander";
+import { InvalidArgumentError, type Command } from "commander";
+import { megabytes, plural } from "../core/counting.js";
 import { UsageError } from "../core/errors.js";
 import type { Step } from "../core/step.js";
 import { loadConfig } from "../mine/config/load.js";
 import { mine, type Progress } from "../mine/mine.js";
 import { builtInSteps } from "../mine/plugins.js";
+import type { ShardResult } from "../mine/shards/mine-shard.js";
+import type { Shard } from "../mine/shards/shard-folder.js";
 import { fillsHeap } from "../parsers/registry.js";
 import { tuneEngine } from "../runtime/engine.js";
 import { addConfigFlags, columnOption, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
-import { print, printJson, say, warn } from "./output.js";
+import { duration, print, printJson } from "./output.js";
 import { openProgress } from "./progress.js";
-import { summarize } from "./summary.js";
+import { addRunFlags, printDataset, startRun, type RunFlags } from "./run-flags.js";
 
-interface Flags extends ConfigFlags {
+interface Flags extends ConfigFlags, RunFlags {
   readonly output?: string;
   readonly label?: string;
   readonly split?: string;
   readonly deduplicate?: string;
   readonly gzip?: boolean;
   readonly threads?: string;
-  readonly force?: boolean;
-  readonly json?: boolean;
+  readonly shard?: Shard;
 }
 
 export function addMine(program: Command): void {
@@ -35,10 +37,14 @@ export function addMine(program: Command): void {
     .option("--deduplicate <kind>", "drop copies: exact or near")
     .option("--gzip", "write the data, metadata and vocabularies as .gz files")
     .option("--threads <count>", "worker threads; by default one on every core")
-    .option("--force", "replace what treemill wrote in the output folder")
-    .option("--json", "print the result as JSON")
-    .addHelpText("after", help)
-    .action(run);
+    .option("--shard <I/N>", "mine only part I of N, counting from 0, for `treemill merge`", parseShard);
+  addRunFlags(command).addHelpText("after", help).action(run);
+}
+
+function parseShard(text: string): Shard {
+  const [, index, count] = /^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(text) ?? [];
+  if (index === undefined) throw new InvalidArgumentError("Expected I/N, as in 0/8 for the first of eight.");
+  return { index: Number(index), count: Number(count) };
 }
 
 function help(): string {
@@ -54,7 +60,9 @@ Examples:
   treemill mine src -o out --set 'storage=json AST'
   treemill mine projects -o out --split project --deduplicate near
   treemill mine rows.csv -o out --language c --column code=func --column label=target
-  treemill mine config.yaml`;
+  treemill mine config.yaml
+  treemill mine config.yaml --resume
+  treemill mine config.yaml --shard 0/8`;
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
@@ -76,23 +84,30 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     ...flag("--threads", "numOfThreads", flags.threads),
   ]);
 
-  const progress = await openProgress();
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => {
-      progress.stop();
-      say(`Interrupted before the dataset in ${config.outputDir} was finished. Run again with --force.`);
-      // Dying of the signal is immediate, where exiting would wait for each worker's file.
-      process.kill(process.pid, signal);
-    });
-  }
-  const onProgress = (state: Progress): void => {
-    // A parser that is written in JavaScript does better with V8's own settings.
-    if (state.files > 0 && !fillsHeap(config.parser.name)) tuneEngine();
-    progress.update(state);
+  const { shard } = flags;
+  const part = shard && `shard ${shard.index}/${shard.count}`;
+  const progress = await openProgress(part);
+  let hasStarted = false;
+  const options = {
+    ...startRun(`${part ?? "the dataset"} in ${config.outputDir}`, flags, progress),
+    onProgress(state: Progress): void {
+      // A parser that is written in JavaScript does better with V8's own settings.
+      if (hasStarted && !fillsHeap(config.parser.name)) tuneEngine();
+      hasStarted = true;
+      progress.update(state);
+    },
   };
-  const result = await mine(config, { force: flags.force, onProgress, onWarning: warn, onNotice: say }).finally(
-    progress.stop,
-  );
-  if (flags.json) printJson({ outputDir: result.outputDir, seconds: result.seconds, ...result.manifest });
-  else print(summarize(result));
+  if (!shard) return printDataset(await mine(config, options).finally(progress.stop), flags);
+  const { mineShard } = await import("../mine/shards/mine-shard.js");
+  const result = await mineShard(config, shard, options).finally(progress.stop);
+  if (flags.json) printJson(result);
+  else print(summarizeShard(result));
+}
+
+function summarizeShard({ index, count, folder, files, samples, bytes, threads, seconds }: ShardResult): string {
+  return [
+    `Took ${duration(seconds)} on ${plural(threads, "thread")}.`,
+    `Shard ${index}/${count} has ${plural(samples, "sample")} of ${plural(files, "source")} (${megabytes(bytes)}) in ${folder}`,
+    "Once every shard is mined, `treemill merge` makes the dataset.",
+  ].join("\n");
 }

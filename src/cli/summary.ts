@@ -12,7 +12,7 @@ const MOST_LABELS_SHOWN = 20;
 const LONGEST_LABEL_SHOWN = 30;
 
 /** Accounts for every file and sample: in each block, the lines add up to the heading. */
-export function summarize(result: MineResult): string {
+export function summarize(result: MineResult & { readonly shards?: number }): string {
   const { outputDir, manifest, firstSkipped, noun, threads, seconds } = result;
   const { files, samples } = manifest.counts;
   const width = grouped(Math.max(files.found, samples.found)).length + 2;
@@ -53,8 +53,12 @@ export function summarize(result: MineResult): string {
     lines.push(`What failed is listed in ${join(outputDir, SKIPPED_FILE)}, starting with:`);
     lines.push(...firstSkipped.map(({ id, path, reason, message }) => `  ${id ?? path}: ${reason}: ${message}`));
   }
-  lines.push(`Took ${duration(seconds)} on ${plural(threads, "thread")} with ${[...new Set(parsers)].join(", ")}.`);
-  lines.push(`Wrote ${plural(samples.written, "sample")} (${megabytes(bytes)}) to ${resolve(outputDir)}`);
+  const content = `${plural(samples.written, "sample")} (${megabytes(bytes)})`;
+  if (result.wasFinished)
+    return [...lines, `Nothing was left to do: ${content} are in ${resolve(outputDir)}`].join("\n");
+  const work = result.shards ? `to merge ${plural(result.shards, "shard")}, mined` : `on ${plural(threads, "thread")}`;
+  lines.push(`Took ${duration(seconds)} ${work} with ${[...new Set(parsers)].join(", ")}.`);
+  lines.push(`Wrote ${content} to ${resolve(outputDir)}`);
   return lines.join("\n");
 }
 

@@ -56,6 +56,8 @@ export interface Manifest {
   /** Where the labels are classes. */
   readonly labels?: readonly LabelCount[];
   readonly split?: SplitCounts;
+  /** Digests of the sources' names and sizes, and of their content. A study's datasets have none. */
+  readonly input?: { readonly listing: string; readonly content: string };
   /** False when a file timed out or crashed its parser, which another run might not repeat. */
   readonly reproducible: boolean;
   readonly warnings: readonly string[];
@@ -91,7 +93,7 @@ export function readManifest(folder: string): Manifest {
   if (!existsSync(path)) {
     throw new TreemillError(
       existsSync(join(folder, UNFINISHED_FOLDER))
-        ? `${folder} holds a run that did not finish. Mine it again with --force.`
+        ? `${folder} holds a run that did not finish. Run it again with --resume.`
         : `${folder} is not a treemill dataset: it has no ${MANIFEST_FILE}.`,
     );
   }

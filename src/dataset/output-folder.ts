@@ -1,88 +1,98 @@
 // The life of an output folder. Files are written under treemill-unfinished/ and moved up at the end, the manifest
 // last. While files are on the move, in or out, the manifest that lists them lies in treemill-unfinished/. So wherever
 // a run is killed, the folder has the old dataset whole or no manifest, and the next run can tell treemill's files from
-// the user's.
-import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+// the user's, or finish the move.
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
-import { messageOf, systemMessageOf, UsageError } from "../core/errors.js";
+import { messageOf, UsageError } from "../core/errors.js";
 import { expandSeries, MANIFEST_FILE, readManifest, UNFINISHED_FOLDER, type Manifest } from "./manifest.js";
-import { giveUpOwnership, isOwned, takeOwnership } from "./ownership.js";
+import { checkIsFolder, RunFolder, type Reuse } from "./run-folder.js";
 import { StagedFiles } from "./staged-files.js";
 
-const OWNER_FILE = "owner";
+/** Shards and Slurm's files may lie in the folder that they are merged into. */
+const BESIDE_A_DATASET = /^(?:shard-\d+-of-\d+|treemill-slurm)$/;
 
 export class OutputFolder {
-  readonly staging: string;
-  private readonly ownerFile: string;
+  readonly staging: RunFolder;
+  private readonly manifestFile: string;
+  private readonly stagedManifest: string;
+  /** The new manifest, until the old dataset is out of the way. */
+  private readonly nextManifest: string;
 
   /** Refuses a folder that cannot be used, and changes nothing yet. */
   constructor(
     readonly path: string,
-    force: boolean,
+    { force, resume }: Reuse = {},
   ) {
-    this.staging = join(path, UNFINISHED_FOLDER);
-    this.ownerFile = resolve(this.staging, OWNER_FILE);
+    checkIsFolder(path);
+    this.staging = new RunFolder(join(path, UNFINISHED_FOLDER), path);
+    this.manifestFile = join(path, MANIFEST_FILE);
+    this.stagedManifest = join(this.staging.path, MANIFEST_FILE);
+    this.nextManifest = `${this.stagedManifest}.part`;
     if (!existsSync(path)) return;
-    if (!statSync(path).isDirectory()) throw new UsageError(`The output, ${path}, is a file. Name a folder.`);
-    if (isOwned(this.ownerFile)) throw this.inUse();
-    if (!force && readdirSync(path).length > 0) {
-      const state = existsSync(this.staging) ? "holds a run that did not finish" : "is not empty";
+    const isUnfinished = existsSync(this.staging.path);
+    const isAllowed = force || (resume && (isUnfinished || this.hasDataset));
+    if (!isAllowed && readdirSync(path).some((name) => !BESIDE_A_DATASET.test(name))) {
       throw new UsageError(
-        `The output folder ${path} ${state}. Choose another, or pass --force to replace what treemill wrote there.`,
+        isUnfinished
+          ? `The output folder ${path} holds a run that did not finish. Pass --resume to go on with it, or --force to start anew.`
+          : `The output folder ${path} is not empty. Choose another, or pass --force to replace what treemill wrote there.`,
       );
     }
     try {
-      if (existsSync(join(path, MANIFEST_FILE))) readManifest(path);
+      if (this.hasDataset) readManifest(path);
     } catch (error) {
       throw new UsageError(`${messageOf(error)} --force leaves it alone: move it, or choose another output folder.`);
     }
   }
 
+  get hasDataset(): boolean {
+    return existsSync(this.manifestFile);
+  }
+
+  /** Of a run that has a record: all is written, and only the move is left. */
+  get isCommitted(): boolean {
+    return existsSync(this.nextManifest) || !this.staging.hasJournal;
+  }
+
   /** Clears away an earlier run that did not finish. A finished dataset stays until `commit`. */
-  begin(): StagedFiles {
-    try {
-      mkdirSync(this.staging, { recursive: true });
-    } catch (error) {
-      throw new UsageError(`The output folder ${this.path} cannot be written: ${systemMessageOf(error)}.`);
-    }
-    if (!takeOwnership(this.ownerFile)) throw this.inUse();
+  async clear(): Promise<void> {
+    this.staging.forget();
     this.removeStagedManifestsFiles();
-    for (const name of readdirSync(this.staging))
-      if (name !== OWNER_FILE) rmSync(join(this.staging, name), { recursive: true });
-    const replaced = existsSync(join(this.path, MANIFEST_FILE)) ? filesOf(readManifest(this.path)) : [];
-    return new StagedFiles(this.staging, this.path, new Set(replaced));
+    await this.staging.clear();
+  }
+
+  stage(gzip: boolean): StagedFiles {
+    const replaced = new Set(this.hasDataset ? filesOf(readManifest(this.path)) : []);
+    return new StagedFiles(this.staging.path, { folder: this.path, replaced }, gzip);
   }
 
   commit(manifest: Manifest): void {
-    const staged = join(this.staging, MANIFEST_FILE);
-    writeFileSync(`${staged}.part`, `${JSON.stringify(manifest, null, 2)}\n`);
-    if (existsSync(join(this.path, MANIFEST_FILE))) renameSync(join(this.path, MANIFEST_FILE), staged);
-    this.removeStagedManifestsFiles();
-    renameSync(`${staged}.part`, staged);
-    for (const file of [...filesOf(manifest), MANIFEST_FILE]) {
-      mkdirSync(dirname(join(this.path, file)), { recursive: true });
-      renameSync(join(this.staging, file), join(this.path, file));
+    this.staging.checkOwned();
+    writeFileSync(`${this.stagedManifest}.new`, `${JSON.stringify(manifest, null, 2)}\n`);
+    renameSync(`${this.stagedManifest}.new`, this.nextManifest);
+  }
+
+  /** After `commit`. If it is killed, it can be called again. */
+  async publish(): Promise<void> {
+    this.staging.dropJournal();
+    if (existsSync(this.nextManifest)) {
+      if (this.hasDataset) renameSync(this.manifestFile, this.stagedManifest);
+      this.removeStagedManifestsFiles();
+      renameSync(this.nextManifest, this.stagedManifest);
     }
-    this.discard();
-  }
-
-  discard(): void {
-    rmSync(this.staging, { recursive: true });
-  }
-
-  /** Call it once after `begin`, however the run went. */
-  release(): void {
-    giveUpOwnership(this.ownerFile);
-  }
-
-  private inUse(): UsageError {
-    return new UsageError(
-      `Another run is writing to ${this.path}. Wait for it, stop it, or choose another output folder.`,
-    );
+    if (existsSync(this.stagedManifest)) {
+      for (const file of [...filesOf(readManifest(this.staging.path)), MANIFEST_FILE]) {
+        if (!existsSync(join(this.staging.path, file))) continue;
+        mkdirSync(dirname(join(this.path, file)), { recursive: true });
+        renameSync(join(this.staging.path, file), join(this.path, file));
+      }
+    }
+    await this.staging.clear();
   }
 
   private removeStagedManifestsFiles(): void {
-    if (existsSync(join(this.staging, MANIFEST_FILE))) this.remove(filesOf(readManifest(this.staging)));
+    if (existsSync(this.stagedManifest)) this.remove(filesOf(readManifest(this.staging.path)));
   }
 
   private remove(files: readonly string[]): void {

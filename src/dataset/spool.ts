@@ -1,43 +1,98 @@
-// A file of values, each as V8 serializes it, after its length and the start of its SHA-1.
+// A file of values. Each is a record, after its length and the start of its SHA-1.
 import { createHash } from "node:crypto";
-import { closeSync, fsyncSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { deserialize, serialize } from "node:v8";
-import { messageOf, TreemillError } from "../core/errors.js";
+import { closeSync, existsSync, fstatSync, fsyncSync, openSync, readSync } from "node:fs";
+import { TreemillError } from "../core/errors.js";
+import { GrowingFile } from "./growing-file.js";
+import { fromRecord, toRecord } from "./spool-record.js";
 
 export const SPOOL_VERSION = 2;
 
 const LENGTH_BYTES = 6;
 const DIGEST_BYTES = 10;
 const HEADER_BYTES = LENGTH_BYTES + DIGEST_BYTES;
+// Below this, joining a record's parts costs less than a write for each.
+const SMALL_RECORD_BYTES = 1 << 16;
 
-function digestOf(bytes: Uint8Array): Buffer {
-  return createHash("sha1").update(bytes).digest().subarray(0, DIGEST_BYTES);
+function digestOf(parts: readonly Uint8Array[]): Buffer {
+  const hash = createHash("sha1");
+  for (const part of parts) hash.update(part);
+  return hash.digest().subarray(0, DIGEST_BYTES);
 }
 
-export class SpoolWriter<Value> {
-  private readonly descriptor: number;
-
-  constructor(file: string) {
-    mkdirSync(dirname(file), { recursive: true });
-    this.descriptor = openSync(file, "w");
-  }
-
+export class SpoolWriter<Value> extends GrowingFile {
   write(value: Value): void {
-    const bytes = serialize(value);
+    const parts = toRecord(value);
+    const length = parts.reduce((sum, part) => sum + part.length, 0);
     const header = Buffer.alloc(HEADER_BYTES);
-    header.writeUIntLE(bytes.length, 0, LENGTH_BYTES);
-    header.set(digestOf(bytes), LENGTH_BYTES);
-    for (const part of [header, bytes]) writeFileSync(this.descriptor, part);
+    header.writeUIntLE(length, 0, LENGTH_BYTES);
+    header.set(digestOf(parts), LENGTH_BYTES);
+    const all = [header, ...parts];
+    for (const part of length < SMALL_RECORD_BYTES ? [Buffer.concat(all)] : all) this.append(part);
   }
 
   /** For a spool that a later run will read. */
   flush(): void {
-    fsyncSync(this.descriptor);
+    fsyncSync(this.open());
+  }
+}
+
+export class DamagedSpool extends TreemillError {
+  constructor(readonly file: string) {
+    super(`${file} is damaged. Delete it, and run again.`);
+  }
+}
+
+/** Goes through the records between two positions. A spool with none need not exist. */
+export class SpoolReader<Value> {
+  private readonly header = Buffer.alloc(HEADER_BYTES);
+  private readonly descriptor: number | undefined;
+  readonly size: number;
+  private readonly end: number;
+
+  constructor(
+    readonly file: string,
+    public position = 0,
+    end?: number,
+  ) {
+    this.descriptor = existsSync(file) ? openSync(file, "r") : undefined;
+    this.size = this.descriptor === undefined ? 0 : fstatSync(this.descriptor).size;
+    this.end = end ?? this.size;
+  }
+
+  get isAtEnd(): boolean {
+    return this.position >= this.end;
+  }
+
+  /** Returns the record's length. These three throw a DamagedSpool. */
+  skip(): number {
+    const length = this.fill(this.header, this.position).readUIntLE(0, LENGTH_BYTES);
+    if (this.position + HEADER_BYTES + length > Math.min(this.end, this.size)) throw new DamagedSpool(this.file);
+    this.position += HEADER_BYTES + length;
+    return length;
+  }
+
+  check(): Buffer {
+    const length = this.skip();
+    const record = this.fill(Buffer.allocUnsafeSlow(length), this.position - length);
+    if (!digestOf([record]).equals(this.header.subarray(LENGTH_BYTES))) throw new DamagedSpool(this.file);
+    return record;
+  }
+
+  read(): Value {
+    return fromRecord(this.check()) as Value;
   }
 
   close(): void {
-    closeSync(this.descriptor);
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+  }
+
+  private fill(bytes: Buffer, position: number): Buffer {
+    for (let at = 0; at < bytes.length;) {
+      const count = this.descriptor && readSync(this.descriptor, bytes, at, bytes.length - at, position + at);
+      if (!count) throw new DamagedSpool(this.file);
+      at += count;
+    }
+    return bytes;
   }
 }
 
@@ -46,23 +101,14 @@ export function* readSpool<Value>(
   file: string,
   isWanted: (at: number) => boolean = () => true,
 ): Generator<Value, void> {
-  const descriptor = openSync(file, "r");
-  const header = Buffer.alloc(HEADER_BYTES);
-  const readValue = (position: number, length: number): Value => {
-    try {
-      const bytes = Buffer.allocUnsafeSlow(length);
-      return deserialize(bytes.subarray(0, readSync(descriptor, bytes, { position }))) as Value;
-    } catch (error) {
-      throw new TreemillError(`${file} is damaged (${messageOf(error)}). Delete it, and run again.`);
-    }
-  };
+  if (!existsSync(file)) throw new TreemillError(`${file} is missing.`);
+  const reader = new SpoolReader<Value>(file);
   try {
-    for (let position = 0, at = 0; readSync(descriptor, header, { position }) > 0; at++) {
-      const length = header.readUIntLE(0, LENGTH_BYTES);
-      if (isWanted(at)) yield readValue(position + HEADER_BYTES, length);
-      position += HEADER_BYTES + length;
+    for (let at = 0; !reader.isAtEnd; at++) {
+      if (isWanted(at)) yield reader.read();
+      else reader.skip();
     }
   } finally {
-    closeSync(descriptor);
+    reader.close();
   }
 }

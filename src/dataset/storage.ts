@@ -2,7 +2,7 @@ import { NEWLINE, type ByteWriter } from "../core/bytes.js";
 import type { OptionShape, OptionsOf, Step } from "../core/step.js";
 import type { Range } from "../tree/positions.js";
 import type { Holdout, Sample } from "./sample.js";
-import type { StorageOutput } from "./staged-files.js";
+import type { StorageOutput } from "./storage-output.js";
 import type { LanguageFolder } from "./stored-file.js";
 
 /** Some samples of one holdout, as a worker encoded them. */

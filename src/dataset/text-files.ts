@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { pipeline, Readable } from "node:stream";
-import type { StorageOutput } from "./staged-files.js";
+import type { StorageOutput } from "./storage-output.js";
 import { readPieces, type StoredFile } from "./stored-file.js";
 
 export type Row = readonly (string | number)[];

@@ -9,6 +9,7 @@ import { escapeLabel } from "../tree/escape.js";
 import type { Candidate } from "./candidates.js";
 import { countFate, WRITTEN, type ClassFates } from "./class-tally.js";
 import type { ParsedFile } from "./parsed-file.js";
+import type { Stamps } from "./resume/stamps.js";
 import type { Roll, RollKeeper } from "./roll.js";
 import { Sampler, type SamplerSetup } from "./sampler.js";
 import type { Source } from "./sources/source.js";
@@ -29,6 +30,7 @@ export interface MinedBatch extends Encoded {
   readonly classes: ClassFates;
   readonly traits: Traits;
   readonly parser: { readonly name: string; readonly version: string };
+  readonly stamps: Stamps;
   /** Where something needs the whole corpus. */
   readonly roll?: Roll;
 }
@@ -83,7 +85,7 @@ export class BatchLedger {
     }
   }
 
-  finish(): Omit<MinedBatch, "parser"> {
+  finish(): Omit<MinedBatch, "parser" | "stamps"> {
     for (const reason of this.drops) count(this.counts.samples.dropped, reason);
     const chunks = this.encoders.map((encoder, at) => ({
       bytes: this.outputs[at].drain(),

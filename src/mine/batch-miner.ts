@@ -7,6 +7,7 @@ import type { Batch } from "./batches.js";
 import type { Settings } from "./config/types.js";
 import { parseSource, type ParsedFile } from "./parsed-file.js";
 import { parserFor } from "./parser-choice.js";
+import { emptyStamps, stamp } from "./resume/stamps.js";
 import { RollKeeper } from "./roll.js";
 import type { Steps } from "./steps.js";
 
@@ -40,17 +41,18 @@ export class BatchMiner {
     const keepsRoll = measuresTrees || settings.deduplicate || settings.split;
     const roll = keepsRoll ? new RollKeeper(measuresTrees, settings.deduplicate?.name) : undefined;
     const ledger = new BatchLedger({ settings, steps, tokens: this.tokens }, metadata, outputs, roll);
-    for (const source of files) {
+    const stamps = emptyStamps(files.length);
+    for (const [at, source] of files.entries()) {
       let parsed: ParsedFile;
       try {
-        parsed = await parseSource(source, parser, settings, steps.label.step.unit);
+        parsed = await parseSource(stamp(source, stamps, at), parser, settings, steps.label.step.unit);
       } catch (error) {
         ledger.skipFile(source, error);
         continue;
       }
       ledger.addFile(source, parsed);
     }
-    return { ...ledger.finish(), parser: { name: settings.parser.name, version: parser.version } };
+    return { ...ledger.finish(), stamps, parser: { name: settings.parser.name, version: parser.version } };
   }
 
   async close(): Promise<void> {

@@ -17,7 +17,7 @@ export function countFate(fates: ClassFates, label: string, fate: string, amount
 
 /** A whole run's fates by class. */
 export class ClassTally {
-  private readonly fates: ClassFates = new Map();
+  fates: ClassFates = new Map();
 
   get isKept(): boolean {
     return this.fates.size > 0 && this.fates.size <= MOST_CLASSES;

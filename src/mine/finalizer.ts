@@ -1,15 +1,18 @@
 import { posix } from "node:path";
 import { addTally, count } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
+import type { Journal, Resumable } from "../dataset/journal.js";
 import { emptyCounts, type Counts, type Manifest } from "../dataset/manifest.js";
 import { METADATA_FILE, SKIPPED_FILE, type Skipped } from "../dataset/metadata.js";
 import type { Holdout } from "../dataset/sample.js";
 import type { StagedFiles } from "../dataset/staged-files.js";
+import { outputUnder } from "../dataset/storage-output.js";
 import type { Storage, Writer } from "../dataset/storage.js";
 import type { Encoded, MinedBatch } from "./batch-ledger.js";
-import { ClassTally } from "./class-tally.js";
+import { ClassTally, type ClassFates } from "./class-tally.js";
+import { chain } from "./resume/stamps.js";
 import { stepFailure, type Configured } from "./steps.js";
-import { noTraits } from "./traits.js";
+import { noTraits, type Traits } from "./traits.js";
 
 export interface PlacedStorage extends Configured<Storage> {
   /** Relative to the dataset. */
@@ -18,38 +21,88 @@ export interface PlacedStorage extends Configured<Storage> {
 
 const EXAMPLES_KEPT = 3;
 
-/** The one step that sees the whole corpus. It takes mined batches in order, and writes, numbers and counts. */
-export class Finalizer {
-  readonly counts = emptyCounts();
-  readonly holdouts: Record<string, Partial<Record<Holdout, number>>> = {};
-  readonly classes = new ClassTally();
+interface Totals {
+  readonly counts: Counts;
+  readonly holdouts: Record<string, Partial<Record<Holdout, number>>>;
   /** By language. */
-  readonly parsers: Record<string, MinedBatch["parser"]> = {};
-  readonly traits = noTraits();
+  readonly parsers: Record<string, MinedBatch["parser"]>;
+  readonly traits: Traits;
   /** The first few things that were skipped. */
-  readonly examples: Skipped[] = [];
+  readonly examples: Skipped[];
+  /** Of the sources' content. */
+  digest: string;
+  leftoversListed: number;
+  writersFinished: number;
+}
+
+interface Saved {
+  readonly totals: Totals;
+  readonly classes: ClassFates;
+  readonly writers: readonly (readonly [language: string, saved: readonly unknown[]])[];
+}
+
+/** The one step that sees the whole corpus. It takes mined batches in order, and writes, numbers and counts. */
+export class Finalizer implements Resumable<Saved> {
+  totals: Totals = {
+    counts: emptyCounts(),
+    holdouts: {},
+    parsers: {},
+    traits: noTraits(),
+    examples: [],
+    digest: "",
+    leftoversListed: 0,
+    writersFinished: 0,
+  };
+  readonly classes = new ClassTally();
   /** By language, one for each storage. */
   private readonly writers = new Map<string, Writer<unknown>[]>();
 
   constructor(
     private readonly storages: readonly PlacedStorage[],
     readonly files: StagedFiles,
-  ) {}
+    readonly journal: Journal,
+  ) {
+    journal.track("finalizer", this);
+  }
 
-  /** For files that never reach a worker. */
-  skipFiles(skipped: readonly Skipped[]): void {
-    this.counts.files.found += skipped.length;
-    for (const { reason } of skipped) count(this.counts.files.skipped, reason);
+  /** Whether every writer can go on from a checkpoint. */
+  get resumes(): boolean {
+    return this.storages.every(({ step }) => step.resumes);
+  }
+
+  save(): Saved {
+    const writers = Array.from(this.writers, ([language, own]) => [language, own.map((one) => one.save?.())] as const);
+    return { totals: this.totals, classes: this.classes.fates, writers };
+  }
+
+  async restore({ totals, classes, writers }: Saved): Promise<void> {
+    this.totals = totals;
+    this.classes.fates = classes;
+    for (const [language, saved] of writers) {
+      for (const [at, writer] of this.writersFor(language).entries())
+        await this.blaming(at, language, () => writer.restore?.(saved[at]));
+    }
+  }
+
+  /** Lists those that are new of the files that never reach a worker. */
+  skipFiles(leftovers: readonly Skipped[]): void {
+    const { files } = this.totals.counts;
+    const skipped = leftovers.slice(this.totals.leftoversListed);
+    this.totals.leftoversListed += skipped.length;
+    files.found += skipped.length;
+    for (const { reason } of skipped) count(files.skipped, reason);
     this.list(skipped);
   }
 
   /** Once for each batch. Each of its samples must then be written or dropped. */
-  account(language: string, { skipped, counts, classes, traits, parser }: MinedBatch): void {
+  account(language: string, { skipped, counts, classes, traits, parser, stamps }: MinedBatch): void {
+    const { totals } = this;
     if (skipped.length > 0) this.list(skipped);
-    addCounts(this.counts, counts);
+    addCounts(totals.counts, counts);
     this.classes.add(classes);
-    addTally(this.traits, traits);
-    this.parsers[language] = parser;
+    addTally(totals.traits, traits);
+    totals.parsers[language] = parser;
+    totals.digest = chain(totals.digest, stamps);
   }
 
   async write(language: string, holdout: Holdout, { chunks, metadata }: Encoded): Promise<void> {
@@ -58,27 +111,33 @@ export class Finalizer {
       this.files.append(posix.join(folder, language, holdout, METADATA_FILE), metadata);
       await this.blaming(at, `${language}/${holdout}`, () => writers[at].write(chunks[at], holdout));
     }
-    count((this.holdouts[language] ??= {}), holdout, chunks[0].ends.length);
+    count((this.totals.holdouts[language] ??= {}), holdout, chunks[0].ends.length);
   }
 
   drop(reason: string, label: () => string): void {
-    this.counts.samples.written--;
-    count(this.counts.samples.dropped, reason);
+    const { samples } = this.totals.counts;
+    samples.written--;
+    count(samples.dropped, reason);
     if (this.classes.isKept) this.classes.lose(label(), reason);
   }
 
   async finish(): Promise<Manifest["checksums"]> {
-    for (const [language, writers] of this.writers) {
-      for (const [at, writer] of writers.entries()) await this.blaming(at, language, () => writer.finish?.());
+    const all = [...this.writers].flatMap(([language, own]) => own.map((writer, at) => ({ language, writer, at })));
+    for (const { language, writer, at } of all.slice(this.totals.writersFinished)) {
+      await this.blaming(at, language, () => writer.finish?.());
+      this.totals.writersFinished++;
+      await this.journal.checkpoint();
     }
-    return this.files.close();
+    return this.files.finish();
   }
 
   private async blaming(storage: number, part: string, work: () => void | Promise<void>): Promise<void> {
     try {
       await work();
     } catch (error) {
-      throw error instanceof TreemillError ? error : stepFailure(this.storages[storage].step, part, error);
+      throw error instanceof TreemillError || this.journal.isStoppedBy(error)
+        ? error
+        : stepFailure(this.storages[storage].step, part, error);
     }
   }
 
@@ -86,7 +145,7 @@ export class Finalizer {
     const writers =
       this.writers.get(language) ??
       this.storages.map(({ step, options, folder }) =>
-        step.writer(options, this.files.under(posix.join(folder, language))),
+        step.writer(options, outputUnder(posix.join(folder, language), this.files, this.journal)),
       );
     this.writers.set(language, writers);
     return writers;
@@ -94,7 +153,8 @@ export class Finalizer {
 
   private list(skipped: readonly Skipped[]): void {
     this.files.append(SKIPPED_FILE, skipped.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
-    this.examples.push(...skipped.slice(0, EXAMPLES_KEPT - this.examples.length));
+    const { examples } = this.totals;
+    examples.push(...skipped.slice(0, EXAMPLES_KEPT - examples.length));
   }
 }
 

@@ -4,7 +4,7 @@ import { withRoom } from "../../core/int-arrays.js";
 import { escapeToken } from "../../tree/escape.js";
 import type { NodeNames } from "../../tree/tree.js";
 import type { Holdout, Sample } from "../sample.js";
-import type { StorageOutput } from "../staged-files.js";
+import type { StorageOutput } from "../storage-output.js";
 import { defineStorage, type Chunk, type Encoder, type EncoderContext, type Writer } from "../storage.js";
 import { NODE_TYPES, readNodeTypes } from "../vocabulary.js";
 import { into } from "./local-words.js";

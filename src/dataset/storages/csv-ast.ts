@@ -2,7 +2,7 @@ import { ByteTable, type ByteEntries } from "../../core/byte-table.js";
 import { ByteWriter, COMMA, int32sOf, NEWLINE, SPACE } from "../../core/bytes.js";
 import type { Tally } from "../../core/counting.js";
 import type { Holdout } from "../sample.js";
-import type { StorageOutput } from "../staged-files.js";
+import type { StorageOutput } from "../storage-output.js";
 import { defineStorage, type Chunk, type Encoder, type StoredNode, type Writer } from "../storage.js";
 import { NODE_TYPES, readNodeTypes, readVocabulary, TOKENS } from "../vocabulary.js";
 import { into, intoBytes, LocalWords, type Words } from "./local-words.js";

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { escapeLabel, escapeToken } from "../../tree/escape.js";
 import { EMPTY_TOKEN } from "../../tree/tree.js";
 import { storedToken, type Holdout, type Sample } from "../sample.js";
-import type { StorageOutput } from "../staged-files.js";
+import type { StorageOutput } from "../storage-output.js";
 import { defineStorage, type StoredNode, type StoredSample, type Writer } from "../storage.js";
 import { fileIn, type LanguageFolder } from "../stored-file.js";
 import { appendRows, readRows, type Row } from "../text-files.js";

@@ -1,6 +1,6 @@
 import { metadataOf } from "../metadata.js";
 import type { Holdout } from "../sample.js";
-import type { StorageOutput } from "../staged-files.js";
+import type { StorageOutput } from "../storage-output.js";
 import { defineStorage, type Encoder, type Writer } from "../storage.js";
 import { fileIn } from "../stored-file.js";
 import { LocalWords } from "./local-words.js";

@@ -1,6 +1,6 @@
 import { ByteWriter, COMMA, NEWLINE } from "../../core/bytes.js";
 import type { Tally } from "../../core/counting.js";
-import type { StorageOutput } from "../staged-files.js";
+import type { StorageOutput } from "../storage-output.js";
 import type { VocabularyFile } from "../vocabulary.js";
 
 const ENTRIES_A_PAGE = 10_000;

@@ -3,7 +3,9 @@ import { plural } from "../../core/counting.js";
 import type { Manifest } from "../../dataset/manifest.js";
 import { openDataset } from "../../dataset/open-dataset.js";
 import { OutputFolder } from "../../dataset/output-folder.js";
+import { readSpool } from "../../dataset/spool.js";
 import { replay } from "../../mine/allot/replay.js";
+import type { MinedBatch } from "../../mine/batch-ledger.js";
 import { loadSteps } from "../../mine/steps.js";
 import { writeDataset, type DatasetContent } from "../../mine/write-dataset.js";
 import type { StudyContext } from "./events.js";
@@ -45,20 +47,19 @@ export async function writeCommonDataset(
   onStep?.({ ...step, state: "started" });
   const fill: DatasetContent["fill"] = async (finalizer) => {
     await replay(finalizer, {
-      spool: parser.spools.batches,
+      read: (isWanted) => readSpool<MinedBatch>(parser.spools.batches, isWanted),
       languages: input.batches.map(({ language }) => language),
       allotment,
-      ids,
+      ids: () => ids,
       only: { places, reason: NOT_COMMON },
       onProgress: (share) => onStep?.({ ...step, state: "running", share }),
-      signal,
     });
     return allotment.split;
   };
   rmSync(outputDir, { recursive: true, force: true });
   const config = { input: study.input, outputDir, ...parser.config };
   const content = { config, steps: await loadSteps(config), skipped, warnings, noun: input.noun, fill };
-  const { manifest } = await writeDataset(new OutputFolder(outputDir, false), content);
+  const { manifest } = await writeDataset(new OutputFolder(outputDir), content, { signal });
   await writeRecord(recordFile, keyWith(manifest));
   onStep?.({ ...step, state: "finished", detail: plural(manifest.counts.samples.written, "sample") });
   return manifest;

@@ -1,4 +1,3 @@
-import { existsSync, statSync } from "node:fs";
 import { messageOf, TreemillError } from "../../core/errors.js";
 import { ownPackage } from "../../core/package.js";
 import { holdouts } from "../../dataset/sample.js";
@@ -6,6 +5,7 @@ import type { Settings } from "../../mine/config/types.js";
 import { SPOOL_VERSION } from "../../dataset/spool.js";
 import { parserFor } from "../../mine/parser-choice.js";
 import { SampleMiner } from "../../mine/sample-miner.js";
+import { usersFiles } from "../../mine/users-files.js";
 import { checkInstalled } from "../../models/backends/registry.js";
 import { PARSER_FAILED } from "../../parsers/parser.js";
 import { findParser, prepareParser } from "../../parsers/registry.js";
@@ -85,13 +85,6 @@ async function tryParser(settings: Settings, language: string, { input }: StudyC
     await miner.close();
   }
   throw new TreemillError(`It failed on each file that was tried, such as ${failures[0]}`);
-}
-
-/** Plugins, grammars and adapters: an edit to one changes the trees, though the settings stay the same. */
-function usersFiles({ plugins, parser }: Settings): string[] {
-  return [...plugins, ...Object.values(parser).flat()].filter(
-    (value): value is string => typeof value === "string" && existsSync(value) && statSync(value).isFile(),
-  );
 }
 
 /** Models are trained on `train`, chosen on `val` and compared on `test`. `present` tells which have anything. */

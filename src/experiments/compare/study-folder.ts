@@ -94,7 +94,7 @@ export class StudyFolder {
     let isTaken: boolean;
     try {
       mkdirSync(join(this.path, "steps"), { recursive: true });
-      isTaken = takeOwnership(this.ownerFile);
+      isTaken = await takeOwnership(this.ownerFile);
     } catch (error) {
       throw new UsageError(`The output folder ${this.path} cannot be written: ${systemMessageOf(error)}.`);
     }

@@ -7,13 +7,13 @@ import { dropCopies, warnOfOtherClasses } from "./deduplicate.js";
 import { reasonOf } from "./fates.js";
 import { splitSamples } from "./split.js";
 
-/** What becomes of each sample of a census. */
+/** What becomes of each sample of a census. Plain data. */
 export interface Allotment {
   /** One list for each batch. See fates.ts. */
   readonly fates: readonly Uint8Array[];
   readonly split?: SplitCounts;
-  /** The lines of copies.jsonl, where copies are dropped. `ids` has those of the census's samples, batch by batch. */
-  readonly copyLines?: (ids: Iterable<readonly string[]>) => Iterable<string>;
+  /** Where copies are dropped: for each sample, KEPT or the one that it copies. */
+  readonly originals: Int32Array | null;
 }
 
 /** Copies go first, so that the shares of a split hold for what is written. */
@@ -30,23 +30,28 @@ export function allot(
     // With no sample at all, the caller has more to say than a split has.
     split: split && fates.length > 0 ? splitSamples(census, split, fates, warn) : undefined,
     fates: census.stretches.map(({ first, count }) => fates.subarray(first, first + count)),
-    copyLines: originals ? (ids) => copyLines(originals, fates, ids) : undefined,
+    originals,
   };
 }
 
-function* copyLines(originals: Int32Array, fates: Uint8Array, ids: Iterable<readonly string[]>): Generator<string> {
-  const isNamed = new Uint8Array(originals.length);
-  originals.forEach((original, sample) => {
-    if (original !== KEPT) isNamed[original] = isNamed[sample] = 1;
-  });
-  const names: string[] = [];
+/** The lines of copies.jsonl. `ids` gives those of the census's samples, batch by batch. */
+export function* copyLines({ fates, originals }: Allotment, ids: () => Iterable<readonly string[]>): Generator<string> {
+  if (!originals) return;
+  // An original may come after its copies, so the originals' ids are gathered first.
   const nameOf = new Int32Array(originals.length);
-  let at = 0;
-  for (const batch of ids) {
-    for (const id of batch) if (isNamed[at++]) nameOf[at - 1] = names.push(id) - 1;
+  for (const original of originals) if (original !== KEPT) nameOf[original] = 1;
+  const names: string[] = [];
+  let sample = 0;
+  for (const batch of ids()) {
+    for (const id of batch) if (nameOf[sample++]) nameOf[sample - 1] = names.push(id) - 1;
   }
-  for (const [sample, original] of originals.entries()) {
-    if (original === KEPT) continue;
-    yield `${JSON.stringify({ id: names[nameOf[sample]], copyOf: names[nameOf[original]], reason: reasonOf(fates[sample]) })}\n`;
+  let at = (sample = 0);
+  for (const batch of ids()) {
+    for (const [place, id] of batch.entries()) {
+      const original = originals[sample++];
+      if (original === KEPT) continue;
+      yield `${JSON.stringify({ id, copyOf: names[nameOf[original]], reason: reasonOf(fates[at][place]) })}\n`;
+    }
+    at++;
   }
 }

@@ -4,10 +4,16 @@ import { NameTable } from "../../core/name-table.js";
 import { Random } from "../../core/random.js";
 import type { Holdout } from "../../dataset/sample.js";
 import { escapeLabel } from "../../tree/escape.js";
-import type { Batch } from "../batches.js";
 import type { Roll } from "../roll.js";
+import type { Source } from "../sources/source.js";
 
 export const NO_PROJECT = -1;
+
+export interface CensusBatch {
+  readonly language: string;
+  readonly holdout: Holdout;
+  readonly files: readonly Pick<Source, "path" | "project" | "row">[];
+}
 
 /** A run of samples that were mined together. */
 export interface Stretch {
@@ -50,7 +56,7 @@ export class Census {
   constructor(private readonly seed: number) {}
 
   /** `places` are those of the roll's samples that count, by default all. */
-  add({ language, holdout, files }: Batch, roll: Roll, places: Iterable<number> = roll.ids.keys()): void {
+  add({ language, holdout, files }: CensusBatch, roll: Roll, places: Iterable<number> = roll.ids.keys()): void {
     const first = this.source.length;
     let previous = -1;
     for (const place of places) {

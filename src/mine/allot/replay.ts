@@ -1,34 +1,32 @@
 // The second phase of a run that needed the whole corpus: the spooled batches go to the finalizer, a holdout at a time.
-import { setImmediate } from "node:timers/promises";
 import { NEWLINE } from "../../core/bytes.js";
 import { COPIES_FILE, type Metadata } from "../../dataset/metadata.js";
 import { holdouts } from "../../dataset/sample.js";
 import type { Chunk } from "../../dataset/storage.js";
 import type { MinedBatch } from "../batch-ledger.js";
 import type { Finalizer } from "../finalizer.js";
-import { readSpool } from "../../dataset/spool.js";
-import type { Allotment } from "./allotment.js";
+import { copyLines, type Allotment } from "./allotment.js";
 import { isKept, reasonOf } from "./fates.js";
 
 export interface Replay {
-  readonly spool: string;
+  /** Yields the batches that are wanted, by their number. */
+  readonly read: (isWanted: (at: number) => boolean) => Iterable<MinedBatch>;
   /** Of each batch. */
   readonly languages: readonly string[];
   readonly allotment: Allotment;
   /** The ids of the samples that have a fate, batch by batch. */
-  readonly ids: Iterable<readonly string[]>;
+  readonly ids: () => Iterable<readonly string[]>;
   /** Where only some samples have a fate: their places in each batch, and the reason to drop the others under. */
   readonly only?: { readonly places: readonly Int32Array[]; readonly reason: string };
   /** Called after each part, with the share that is done. */
   readonly onProgress?: (share: number) => void;
-  readonly signal?: AbortSignal;
 }
 
 const LINES_AT_ONCE = 4096;
 
 export async function replay(
   finalizer: Finalizer,
-  { spool, languages, allotment, ids, only, onProgress, signal }: Replay,
+  { read, languages, allotment, ids, only, onProgress }: Replay,
 ): Promise<void> {
   const { fates } = allotment;
   const batches = [...fates.keys()];
@@ -40,14 +38,15 @@ export async function replay(
   );
   const passes = present.with(first, batches);
   const total = passes.reduce((sum, { length }) => sum + length, 0);
-  let done = 0;
-  for (const [holdout, pass] of passes.entries()) {
+  const state = finalizer.journal.remember("replay", { done: 0, areCopiesListed: false });
+  let before = 0;
+  for (const [holdout, whole] of passes.entries()) {
+    const pass = whole.slice(state.done - before);
+    before += whole.length;
+    if (pass.length === 0) continue;
     const wanted = new Set(pass);
     let next = 0;
-    for (const mined of readSpool<MinedBatch>(spool, (at) => wanted.has(at))) {
-      // Lets a signal in.
-      await setImmediate();
-      signal?.throwIfAborted();
+    for (const mined of read((at) => wanted.has(at))) {
       const at = pass[next++];
       const places = only?.places[at] ?? Int32Array.from(fates[at].keys());
       const lines = { bytes: mined.metadata, ends: lineEnds(mined.metadata), dictionary: null };
@@ -64,10 +63,13 @@ export async function replay(
         const chunks = mined.chunks.map((chunk) => select(chunk, chosen));
         await finalizer.write(languages[at], holdouts[holdout], { chunks, metadata: select(lines, chosen).bytes });
       }
-      onProgress?.(++done / total);
+      state.done++;
+      onProgress?.(state.done / total);
+      await finalizer.journal.checkpoint();
     }
   }
-  if (allotment.copyLines) listCopies(finalizer, allotment.copyLines(ids));
+  if (allotment.originals && !state.areCopiesListed) listCopies(finalizer, copyLines(allotment, ids));
+  state.areCopiesListed = true;
 }
 
 function listCopies({ files }: Finalizer, lines: Iterable<string>): void {
@@ -85,8 +87,8 @@ function labelAt(lines: Chunk, place: number): string {
   return (JSON.parse(new TextDecoder().decode(sampleAt(lines, place))) as Metadata).label;
 }
 
-/** Always a copy, since writers read bytes as integers, which must be aligned. */
 function select(chunk: Chunk, places: Int32Array): Chunk {
+  if (places.length === chunk.ends.length) return chunk;
   const samples = Array.from(places, (place) => sampleAt(chunk, place));
   const bytes = Buffer.allocUnsafeSlow(samples.reduce((sum, { length }) => sum + length, 0));
   let length = 0;

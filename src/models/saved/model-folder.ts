@@ -45,11 +45,11 @@ export class ModelFolder {
   }
 
   /** Keeps other runs out until `release`. */
-  take(): void {
+  async take(onNotice?: (message: string) => void): Promise<void> {
     let isTaken: boolean;
     try {
       mkdirSync(this.path, { recursive: true });
-      isTaken = takeOwnership(this.ownerFile);
+      isTaken = await takeOwnership(this.ownerFile, onNotice);
     } catch (error) {
       throw new UsageError(`The output folder ${this.path} cannot be written: ${systemMessageOf(error)}.`);
     }

@@ -77,7 +77,7 @@ export async function train(
   const stopIfAsked = (): void => options.signal?.throwIfAborted();
   await forEachSample(data.val, (sample) => blueprint.countUnseen(sample, unseen), stopIfAsked);
 
-  folder.take();
+  await folder.take(options.onWarning);
   try {
     const checkpoint = earlier && (await folder.readCheckpoint(blueprint.weights));
     const from = checkpoint ?? { weights: initialValues(blueprint.weights, config.seed), state: startOfRun() };

@@ -1,0 +1,149 @@
+// Checkpoints. Each says how long every file was, and holds what each part of the run saved. Nothing is flushed to disk:
+// a resumed run reads the files back, which it must do for their checksums anyway, and goes on from the last checkpoint
+// that they bear out. So a power cut or a lost node costs no more than what had not reached the disk.
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { DamagedSpool, SpoolReader, SpoolWriter } from "./spool.js";
+import type { FileMarks, StagedFiles } from "./staged-files.js";
+import { SpooledList } from "./work-file.js";
+
+export const JOURNAL_FILE = "journal";
+const SCRATCH_FOLDER = "scratch";
+
+export interface Resumable<Saved> {
+  save(): Saved;
+  /** Gets all that was saved, in order. */
+  restore(saved: Saved): void | Promise<void>;
+}
+
+export interface JournalOptions {
+  readonly checkpointSeconds?: number;
+  readonly signal?: AbortSignal;
+  /** Throws if the folder is no longer this run's. */
+  readonly checkOwned: () => void;
+  /** A shard has none. */
+  readonly files?: StagedFiles;
+}
+
+interface Checkpoint {
+  readonly marks: FileMarks | undefined;
+  readonly workBytes: readonly (readonly [name: string, bytes: number])[];
+  readonly parts: ReadonlyMap<string, unknown>;
+  readonly states: Map<string, object>;
+}
+
+export class Journal {
+  private readonly writer: SpoolWriter<Checkpoint>;
+  private readonly parts = new Map<string, Resumable<unknown>>();
+  private readonly workFiles = new Map<string, SpooledList<unknown>>();
+  private states = new Map<string, object>();
+  private scratchCount = 0;
+  private savedAt = performance.now();
+  private isKept = true;
+
+  constructor(
+    readonly folder: string,
+    private readonly options: JournalOptions,
+  ) {
+    this.writer = new SpoolWriter(join(folder, JOURNAL_FILE));
+  }
+
+  /** Before `restore`. */
+  track<Saved>(name: string, part: Resumable<Saved>): void {
+    this.parts.set(name, part);
+  }
+
+  /** After `restore`. Returns a small object that is saved whole each time: as it was last saved, or else `initial`. */
+  remember<State extends object>(name: string, initial: State): State {
+    if (!this.states.has(name)) this.states.set(name, initial);
+    return this.states.get(name) as State;
+  }
+
+  workFile<Value>(name: string): SpooledList<Value> {
+    const file = this.workFiles.get(name) ?? new SpooledList(join(this.folder, name));
+    this.workFiles.set(name, file);
+    return file as SpooledList<Value>;
+  }
+
+  scratchPath(): string {
+    const folder = join(this.folder, SCRATCH_FOLDER);
+    mkdirSync(folder, { recursive: true });
+    return join(folder, String(this.scratchCount++));
+  }
+
+  /** Brings every file and part to the last sound checkpoint, if there is one. Returns false if a later one was not. */
+  async restore(onProgress?: (share: number) => void): Promise<boolean> {
+    rmSync(join(this.folder, SCRATCH_FOLDER), { recursive: true, force: true });
+    const reader = new SpoolReader<Checkpoint>(this.writer.path);
+    try {
+      for (const { marks, workBytes, parts, states } of untilDamaged(reader)) {
+        const intakes = workBytes.map(([name, bytes]) => this.workFile(name).verify(bytes));
+        if (marks) intakes.push(this.options.files?.verify(marks));
+        if (intakes.includes(undefined)) {
+          // Those that follow must not be taken for true of what is written next.
+          this.writer.open();
+          return false;
+        }
+        for (const takeIn of intakes) takeIn?.();
+        for (const [name, saved] of parts) await this.parts.get(name)?.restore(saved);
+        this.states = states;
+        this.writer.length = reader.position;
+        onProgress?.(reader.position / reader.size);
+        await setImmediate();
+        this.options.signal?.throwIfAborted();
+      }
+      return true;
+    } finally {
+      reader.close();
+      this.savedAt = performance.now();
+    }
+  }
+
+  /** Call it wherever every part is whole. It saves if that is due, and throws if the run is to stop. */
+  async checkpoint(): Promise<void> {
+    const { checkpointSeconds = 1, signal, files } = this.options;
+    await files?.ease();
+    // Lets a signal in.
+    await setImmediate();
+    if (signal?.aborted || performance.now() - this.savedAt >= 1000 * checkpointSeconds) await this.save();
+    signal?.throwIfAborted();
+  }
+
+  /** Whether `checkpoint` threw this because the run was asked to stop. */
+  isStoppedBy(error: unknown): boolean {
+    return this.options.signal?.aborted === true && error === this.options.signal.reason;
+  }
+
+  async save(): Promise<void> {
+    this.options.checkOwned();
+    if (this.isKept) {
+      this.writer.write({
+        marks: await this.options.files?.save(),
+        workBytes: Array.from(this.workFiles, ([name, { bytes }]) => [name, bytes]),
+        parts: new Map(Array.from(this.parts, ([name, part]) => [name, part.save()])),
+        states: this.states,
+      });
+    }
+    this.savedAt = performance.now();
+  }
+
+  /** For work that cannot be saved: a resumed run goes on from here. */
+  async saveForTheLastTime(): Promise<void> {
+    await this.save();
+    this.isKept = false;
+  }
+
+  close(): void {
+    for (const file of [this.writer, ...this.workFiles.values()]) file.close();
+  }
+}
+
+/** A run may have been killed halfway through its last checkpoint. */
+function* untilDamaged(reader: SpoolReader<Checkpoint>): Generator<Checkpoint> {
+  try {
+    while (!reader.isAtEnd) yield reader.read();
+  } catch (error) {
+    if (!(error instanceof DamagedSpool)) throw error;
+  }
+}

@@ -1,0 +1,77 @@
+// A shard on disk: its spooled batches, and shard.json once they are all there.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { UsageError } from "../../core/errors.js";
+import type { Skipped } from "../../dataset/metadata.js";
+import type { Config } from "../config/types.js";
+import type { Mined, Progress } from "../mining.js";
+import type { Leftovers, SourceNoun } from "../sources/source.js";
+import type { SpoolFolder } from "../spooled-batches.js";
+
+export const SHARD_FILE = "shard.json";
+export const PROGRESS_FILE = "progress.json";
+export const SETTING_SPOOL = "setting";
+const MOST_SHARDS = 10_000;
+
+/** Number `index`, from 0, of `count`. */
+export interface Shard {
+  readonly index: number;
+  readonly count: number;
+}
+
+export const WHOLE: Shard = { index: 0, count: 1 };
+
+/** What shard.json holds. */
+export interface ShardSummary extends Shard {
+  readonly formatVersion: number;
+  readonly mined: Mined;
+  /** Of the whole input. */
+  readonly plan: { readonly batches: number; readonly digest: string };
+  readonly bytes: SpoolFolder["bytes"];
+}
+
+/** What a merge needs beside the batches, so that it reads no input. Every shard has the same. */
+export interface ShardSetting extends Pick<Leftovers, "otherFiles" | "excluded"> {
+  readonly config: Config;
+  readonly noun: SourceNoun;
+  readonly warnings: readonly string[];
+  /** What was in no batch: those that the listing showed, and those that showed later. */
+  readonly skipped: readonly [readonly Skipped[], readonly Skipped[]];
+}
+
+export function checkShard({ index, count }: Shard): void {
+  if (!Number.isInteger(count) || count < 1 || count > MOST_SHARDS)
+    throw new UsageError(`The number of shards must be from 1 to ${MOST_SHARDS}, not ${count}.`);
+  if (!Number.isInteger(index) || index < 0 || index >= count)
+    throw new UsageError(`There is no shard ${index}/${count}: they are numbered from 0 to ${count - 1}.`);
+}
+
+export function shardFolder(outputDir: string, { index, count }: Shard): string {
+  return join(outputDir, `shard-${index}-of-${count}`);
+}
+
+/** The shard that a folder's name stands for. */
+export function shardNamed(name: string): Shard | undefined {
+  const [, index, count] = /^shard-(\d+)-of-(\d+)$/.exec(name) ?? [];
+  return index === undefined ? undefined : { index: Number(index), count: Number(count) };
+}
+
+export interface ShardStatus {
+  readonly state: "missing" | "unfinished" | "finished";
+  readonly progress?: Progress;
+}
+
+/** Cheap, for polling. */
+export function shardStatus(folder: string): ShardStatus {
+  const state = existsSync(join(folder, SHARD_FILE)) ? "finished" : existsSync(folder) ? "unfinished" : "missing";
+  return { state, progress: readJson<Progress>(join(folder, PROGRESS_FILE)) };
+}
+
+/** Undefined for a file that is missing or not whole. */
+export function readJson<Content>(file: string): Content | undefined {
+  try {
+    return JSON.parse(readFileSync(file, "utf8")) as Content;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,68 @@
+// Batches that wait on disk for the last one: in a run's own folder, or dealt out in turn among shards.
+import { join } from "node:path";
+import type { Journal } from "../dataset/journal.js";
+import { SpoolReader } from "../dataset/spool.js";
+import type { SpooledList } from "../dataset/work-file.js";
+import type { CensusBatch } from "./allot/census.js";
+import type { MinedBatch } from "./batch-ledger.js";
+import type { Batch } from "./batches.js";
+import type { Stamps } from "./resume/stamps.js";
+import type { Roll } from "./roll.js";
+
+export type SpooledBatch = Omit<MinedBatch, "roll"> & Pick<Batch, "language" | "holdout">;
+
+/** Each has a value for each batch; the rolls only where copies are dropped or a split is made. */
+export interface Spools {
+  readonly batches: SpooledBatch;
+  readonly rolls: { readonly batch: CensusBatch; readonly roll: Roll };
+  readonly stamps: Stamps;
+}
+
+export const SPOOLS = ["batches", "rolls", "stamps"] as const;
+
+export interface SpoolFolder {
+  readonly folder: string;
+  readonly bytes: Readonly<Record<keyof Spools, number>>;
+}
+
+export function spoolOf<Name extends keyof Spools>(journal: Journal, name: Name): SpooledList<Spools[Name]> {
+  return journal.workFile(name);
+}
+
+export async function spoolAll(journal: Journal, batches: AsyncIterable<[Batch, MinedBatch]>): Promise<SpoolFolder> {
+  for await (const [{ language, holdout, files }, { roll, ...mined }] of batches) {
+    spoolOf(journal, "batches").append({ ...mined, language, holdout });
+    if (!roll) continue;
+    const sources = files.map(({ path, project, row }) => ({ path, project, row }));
+    spoolOf(journal, "rolls").append({ batch: { language, holdout, files: sources }, roll });
+  }
+  await journal.save();
+  const sizes = SPOOLS.map((name) => [name, spoolOf(journal, name).bytes]);
+  return { folder: journal.folder, bytes: Object.fromEntries(sizes) as SpoolFolder["bytes"] };
+}
+
+export class SpooledBatches {
+  constructor(
+    private readonly parts: readonly SpoolFolder[],
+    readonly count: number,
+  ) {}
+
+  /** Those that `isWanted` refuses, by their number from 0, are passed over unread. */
+  *read<Name extends keyof Spools>(
+    name: Name,
+    isWanted: (at: number) => boolean = () => true,
+  ): Generator<Spools[Name], void> {
+    const readers = this.parts.map(
+      ({ folder, bytes }) => new SpoolReader<Spools[Name]>(join(folder, name), 0, bytes[name]),
+    );
+    try {
+      for (let at = 0; at < this.count; at++) {
+        const reader = readers[at % readers.length];
+        if (isWanted(at)) yield reader.read();
+        else reader.skip();
+      }
+    } finally {
+      for (const reader of readers) reader.close();
+    }
+  }
+}
