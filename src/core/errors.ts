@@ -17,8 +17,9 @@ export class SkipError extends TreemillError {
   constructor(
     readonly reason: string,
     message: string,
+    options?: ErrorOptions,
   ) {
-    super(message);
+    super(message, options);
   }
 }
 

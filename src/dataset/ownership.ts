@@ -106,10 +106,8 @@ export async function takeOwnership(file: string, onNotice?: (message: string) =
 /** A run that was suspended looks dead from another machine, and must not write when it wakes. */
 export function checkStillOwned(file: string): void {
   if (look(file)?.text === ownText()) return;
-  throw new LostOwnership(`${dirname(file)} was removed, or another run has taken it over. This run stops.`);
+  throw new TreemillError(`${dirname(file)} was removed, or another run has taken it over. This run stops.`);
 }
-
-export class LostOwnership extends TreemillError {}
 
 export function giveUpOwnership(file: string): void {
   const stopHeartbeat = ownedHere.get(file);

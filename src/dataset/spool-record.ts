@@ -6,6 +6,11 @@ const ALIGNMENT = 8;
 const PADDING = new Uint8Array(ALIGNMENT);
 const OFFSET_BYTES = 6;
 
+interface ViewKind {
+  new (buffer: ArrayBuffer, offset: number, length: number): ArrayBufferView;
+  readonly BYTES_PER_ELEMENT?: number;
+}
+
 // Their order is part of the format.
 const VIEWS = [
   Uint8Array,
@@ -46,8 +51,8 @@ class RecordReader extends DefaultDeserializer {
   _readHostObject(): ArrayBufferView {
     const [kind, start, bytes] = [this.readUint32(), this.readDouble(), this.readDouble()];
     if (kind === BUFFER) return this.record.subarray(start, start + bytes);
-    const View = VIEWS[kind];
-    const length = "BYTES_PER_ELEMENT" in View ? bytes / View.BYTES_PER_ELEMENT : bytes;
+    const View: ViewKind = VIEWS[kind];
+    const length = bytes / (View.BYTES_PER_ELEMENT ?? 1);
     return new View(this.record.buffer as ArrayBuffer, this.record.byteOffset + start, length);
   }
 }

@@ -1,4 +1,5 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { constants } from "node:os";
 import { HAS_GROUPS, type Reaper } from "./reaper.js";
 
 export interface Command {
@@ -14,6 +15,8 @@ export class ChildFailure extends Error {
   constructor(
     readonly kind: "not started" | "ended" | "timed out" | "flooded",
     message: string,
+    /** By a signal that comes from outside, as from a user or for want of memory, and not from a fault of its own. */
+    readonly wasKilled = false,
   ) {
     super(message);
   }
@@ -23,6 +26,7 @@ const STDERR_KEPT = 1500;
 // Below the longest string that V8 can make.
 const MAX_OUTPUT_BYTES = 400_000_000;
 const NEWLINE = 0x0a;
+const OUTSIDE_SIGNALS = ["SIGHUP", "SIGINT", "SIGKILL", "SIGTERM"] as const;
 
 /** A child process and all that it starts, read by lines or to its end. */
 export class Child {
@@ -135,7 +139,10 @@ export class Child {
       "timed out": `it gave no answer in ${seconds} s`,
       flooded: `it printed over ${MAX_OUTPUT_BYTES / 1e6} MB`,
     }[outcome];
-    throw new ChildFailure(outcome, this.explain(problem));
+    // A JVM or a shell passes a signal on as an exit status.
+    const endedBy = (name: NodeJS.Signals): boolean =>
+      signalCode === name || exitCode === 128 + constants.signals[name];
+    throw new ChildFailure(outcome, this.explain(problem), outcome === "ended" && OUTSIDE_SIGNALS.some(endedBy));
   }
 
   private takeLine(): string | undefined {

@@ -1,7 +1,7 @@
 import { SkipError } from "../../core/errors.js";
 import { assemble, type Assembled, type LooseNodes } from "../../tree/assemble.js";
 import type { NodeNames } from "../../tree/tree.js";
-import type { Child, ChildFailure } from "../../runtime/child.js";
+import { ChildFailure, type Child } from "../../runtime/child.js";
 import { PARSER_FAILED, TOO_SLOW } from "../parser.js";
 
 /** What a foreign parser printed is not what the protocol says. */
@@ -31,6 +31,14 @@ export function assembleOrRefuse(text: string, names: NodeNames, nodes: LooseNod
 /** A parser's failure costs the one file. */
 export function skipFor(failure: ChildFailure | BadAnswer, child: Child): SkipError {
   if (failure instanceof BadAnswer) return new SkipError(PARSER_FAILED, child.explain(failure.message));
-  if (failure.kind !== "timed out") return new SkipError(PARSER_FAILED, failure.message);
+  if (failure.kind !== "timed out") return new SkipError(PARSER_FAILED, failure.message, { cause: failure });
   return new SkipError(TOO_SLOW, failure.message.replace(/ s\b/, " s (limits.maxParseSeconds)"));
+}
+
+/** A kill from outside says nothing of the file, so the dataset should not depend on it. A second one does. */
+export function onceMoreIfKilled<Result>(attempt: () => Promise<Result>): Promise<Result> {
+  return attempt().catch((error: unknown) => {
+    if (error instanceof Error && error.cause instanceof ChildFailure && error.cause.wasKilled) return attempt();
+    throw error;
+  });
 }

@@ -5,7 +5,7 @@ import { NodeNames } from "../../tree/tree.js";
 import { PARSER_FAILED, type ParseResult, type Parser } from "../parser.js";
 import type { SyntaxTable } from "../syntax-table.js";
 import { Syntax } from "../syntax.js";
-import { BadAnswer, parseAnswer, skipFor } from "./answers.js";
+import { BadAnswer, onceMoreIfKilled, parseAnswer, skipFor } from "./answers.js";
 import { readColumns } from "./columns.js";
 import { offsetUnits, type OffsetUnit } from "./offsets.js";
 
@@ -32,7 +32,7 @@ export async function openFastMode(setup: ForeignSetup): Promise<Parser> {
   const names = new NodeNames();
   const syntax = new Syntax(setup.table, names);
   const reaper = new Reaper();
-  let connection = await connect(setup, reaper).catch(async (error: unknown) => {
+  let connection = await onceMoreIfKilled(() => connect(setup, reaper)).catch(async (error: unknown) => {
     await reaper.close();
     throw error;
   });
@@ -56,7 +56,7 @@ export async function openFastMode(setup: ForeignSetup): Promise<Parser> {
     syntax,
     version: connection.version,
     parse(text, seconds = null, path) {
-      const result = previous.then(() => exchange(text, seconds, path));
+      const result = previous.then(() => onceMoreIfKilled(() => exchange(text, seconds, path)));
       previous = result.catch(() => undefined);
       return result;
     },

@@ -8,7 +8,7 @@ import { Reaper } from "../../runtime/reaper.js";
 import { NodeNames } from "../../tree/tree.js";
 import type { ParseResult, Parser } from "../parser.js";
 import { Syntax } from "../syntax.js";
-import { BadAnswer, parseAnswer, skipFor } from "./answers.js";
+import { BadAnswer, onceMoreIfKilled, parseAnswer, skipFor } from "./answers.js";
 import type { ForeignSetup } from "./fast-mode.js";
 import { readNodeList } from "./node-list.js";
 import type { OffsetUnit } from "./offsets.js";
@@ -38,13 +38,13 @@ export function openSimpleMode({ name, language, command, table }: ForeignSetup,
     async parse(text, seconds = null, path) {
       // An archive's entry has a path, but no file.
       if (path !== undefined && existsSync(path) && (await readFile(path)).equals(Buffer.from(text)))
-        return run(resolve(path), text, seconds);
+        return onceMoreIfKilled(() => run(resolve(path), text, seconds));
       // Positions must be those of `text`, so a file with a BOM, CRLF or another encoding is passed as a clean copy.
       const folder = await mkdtemp(join(tmpdir(), "treemill-"));
       try {
         const copy = join(folder, basename(path ?? `source.${language}`));
         await writeFile(copy, text);
-        return await run(copy, text, seconds);
+        return await onceMoreIfKilled(() => run(copy, text, seconds));
       } finally {
         await rm(folder, { recursive: true });
       }
