@@ -13,8 +13,9 @@ import { addConfigFlags, columnOption, flag, overridesOf, type ConfigFlags } fro
 import { duration, print, printJson } from "./output.js";
 import { openProgress } from "./progress.js";
 import { addRunFlags, printDataset, startRun, type RunFlags } from "./run-flags.js";
+import { addSlurmFlags, usesSlurm, type SlurmFlags } from "./slurm-flags.js";
 
-interface Flags extends ConfigFlags, RunFlags {
+interface Flags extends ConfigFlags, RunFlags, SlurmFlags {
   readonly output?: string;
   readonly label?: string;
   readonly split?: string;
@@ -38,7 +39,7 @@ export function addMine(program: Command): void {
     .option("--gzip", "write the data, metadata and vocabularies as .gz files")
     .option("--threads <count>", "worker threads; by default one on every core")
     .option("--shard <I/N>", "mine only part I of N, counting from 0, for `treemill merge`", parseShard);
-  addRunFlags(command).addHelpText("after", help).action(run);
+  addSlurmFlags(addRunFlags(command)).addHelpText("after", help).action(run);
 }
 
 function parseShard(text: string): Shard {
@@ -62,10 +63,14 @@ Examples:
   treemill mine rows.csv -o out --language c --column code=func --column label=target
   treemill mine config.yaml
   treemill mine config.yaml --resume
-  treemill mine config.yaml --shard 0/8`;
+  treemill mine config.yaml --shard 0/8
+  treemill mine config.yaml --executor slurm`;
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
+  const isOnSlurm = usesSlurm(flags);
+  if (isOnSlurm && flags.shard)
+    throw new UsageError("--executor slurm mines every shard. Leave out --shard, and set slurm.shards.");
   const configFiles = paths.filter((path) => /\.ya?ml$/i.test(path));
   const sources = paths.filter((path) => !configFiles.includes(path));
   if (configFiles.length > 1) throw new UsageError(`Give one config, not ${configFiles.join(" and ")}.`);
@@ -83,6 +88,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     ...flag("--gzip", "gzip", flags.gzip),
     ...flag("--threads", "numOfThreads", flags.threads),
   ]);
+  if (isOnSlurm) return (await import("./mine-on-slurm.js")).runOnSlurm(config, flags);
 
   const { shard } = flags;
   const part = shard && `shard ${shard.index}/${shard.count}`;

@@ -1,10 +1,9 @@
 // What `mine` and `merge` share: the flags of a run that may be stopped, and its end.
 import { InvalidArgumentError, type Command } from "commander";
-import type { MineResult } from "../mine/mine.js";
 import type { MineOptions } from "../mine/mining.js";
 import { print, printJson, say, warn } from "./output.js";
 import type { ProgressDisplay } from "./progress.js";
-import { summarize } from "./summary.js";
+import { summarize, type DatasetResult } from "./summary.js";
 
 export interface RunFlags {
   readonly resume?: boolean;
@@ -51,7 +50,7 @@ export function startRun(what: string, flags: RunFlags, progress: ProgressDispla
   };
 }
 
-export function printDataset(result: MineResult, { json }: RunFlags): void {
+export function printDataset(result: DatasetResult, { json }: RunFlags): void {
   if (json) printJson({ outputDir: result.outputDir, seconds: result.seconds, ...result.manifest });
   else print(summarize(result));
 }

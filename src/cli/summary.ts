@@ -4,6 +4,8 @@ import type { LabelCount } from "../dataset/manifest.js";
 import { COPIES_FILE, SKIPPED_FILE } from "../dataset/metadata.js";
 import type { Config } from "../mine/config/types.js";
 import type { MineResult } from "../mine/mine.js";
+import type { MergeResult } from "../mine/shards/merge.js";
+import type { SlurmMineResult } from "../mine/slurm/mine-on-slurm.js";
 import { duration } from "./output.js";
 
 type Entry = readonly [amount: number, what: string];
@@ -11,9 +13,12 @@ type Entry = readonly [amount: number, what: string];
 const MOST_LABELS_SHOWN = 20;
 const LONGEST_LABEL_SHOWN = 30;
 
+/** Of a plain run, a merge, or a run under Slurm. */
+export type DatasetResult = MineResult | MergeResult | SlurmMineResult;
+
 /** Accounts for every file and sample: in each block, the lines add up to the heading. */
-export function summarize(result: MineResult & { readonly shards?: number }): string {
-  const { outputDir, manifest, firstSkipped, noun, threads, seconds } = result;
+export function summarize(result: DatasetResult): string {
+  const { outputDir, manifest, firstSkipped, noun, seconds } = result;
   const { files, samples } = manifest.counts;
   const width = grouped(Math.max(files.found, samples.found)).length + 2;
   const block = (heading: string, entries: readonly Entry[]): string[] => [
@@ -56,13 +61,18 @@ export function summarize(result: MineResult & { readonly shards?: number }): st
   const content = `${plural(samples.written, "sample")} (${megabytes(bytes)})`;
   if (result.wasFinished)
     return [...lines, `Nothing was left to do: ${content} are in ${resolve(outputDir)}`].join("\n");
-  const work = result.shards ? `to merge ${plural(result.shards, "shard")}, mined` : `on ${plural(threads, "thread")}`;
-  lines.push(`Took ${duration(seconds)} ${work} with ${[...new Set(parsers)].join(", ")}.`);
+  lines.push(`Took ${duration(seconds)} ${howDone(result)} with ${[...new Set(parsers)].join(", ")}.`);
   lines.push(`Wrote ${content} to ${resolve(outputDir)}`);
   return lines.join("\n");
 }
 
-function sourcesHeading({ manifest, noun, otherFiles, excluded }: MineResult): string {
+function howDone(result: DatasetResult): string {
+  if (!("shards" in result)) return `on ${plural(result.threads, "thread")}`;
+  const shards = plural(result.shards, "shard");
+  return "threads" in result ? `to merge ${shards}, mined` : `under Slurm, as ${shards} mined`;
+}
+
+function sourcesHeading({ manifest, noun, otherFiles, excluded }: DatasetResult): string {
   const beside = [
     ...(otherFiles > 0
       ? [noun === "row" ? `${grouped(otherFiles)} in other languages` : plural(otherFiles, "other")]

@@ -94,7 +94,10 @@ async function run(pool: Piscina<Task, Outcome>, task: Task): Promise<MinedBatch
   const outcome = await pool.run(task).catch((cause: unknown) => {
     const { files } = task.batch;
     const place = files.length === 1 ? files[0].path : `a file from ${files[0].path} to ${files.at(-1)?.path}`;
-    throw new TreemillError(`A worker died on ${place}: ${messageOf(cause)}.`, { cause });
+    throw new TreemillError(
+      `A worker died on ${place}: ${messageOf(cause)}. What was mined is kept, and --resume goes on with it.`,
+      { cause },
+    );
   });
   if (!("failure" in outcome)) return outcome;
   throw new (outcome.isUsage ? UsageError : TreemillError)(messageOf(outcome.failure), { cause: outcome.failure });

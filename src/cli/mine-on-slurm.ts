@@ -1,0 +1,15 @@
+import type { Config } from "../mine/config/types.js";
+import { mineOnSlurm } from "../mine/slurm/mine-on-slurm.js";
+import { printDataset, type RunFlags } from "./run-flags.js";
+import type { SlurmFlags } from "./slurm-flags.js";
+import { followSlurm } from "./slurm.js";
+
+export async function runOnSlurm(config: Config, flags: RunFlags & SlurmFlags): Promise<void> {
+  const { force, resume, checkpointSeconds } = flags;
+  const outcome = await followSlurm(
+    flags,
+    (options) => mineOnSlurm(config, { ...options, force, resume, checkpointSeconds }),
+    ({ manifest }) => manifest.warnings,
+  );
+  if (outcome) printDataset(outcome.result, flags);
+}

@@ -1,0 +1,36 @@
+import { readManifest } from "../../dataset/manifest.js";
+import { OutputFolder } from "../../dataset/output-folder.js";
+import { RunFolder } from "../../dataset/run-folder.js";
+import type { Config } from "../config/types.js";
+import { holdsThisRun } from "../resume/begin-run.js";
+import { ChangedRun, THEN_AND_NOW } from "../resume/changes.js";
+import { checkSameConfig, identityOf, readIdentity } from "../resume/identity.js";
+import type { Listing } from "../resume/listing.js";
+import type { MiningFiles } from "./mining-files.js";
+
+/**
+ * Throws a UsageError unless what the output folder holds is of this config, input and number of shards. So a job
+ * does not wait in the queue only to refuse.
+ */
+export function checkEarlierWork(files: MiningFiles, config: Config, listing: Listing, shardCount: number): void {
+  const { outputDir } = config;
+  if (files.hasDataset()) {
+    checkSameConfig(outputDir, config);
+    if (readManifest(outputDir).input?.listing !== listing.digest)
+      throw new ChangedRun(outputDir, ["the input has other files now"]);
+    return;
+  }
+  const isReplacing = files.orders()?.replaces !== undefined;
+  new OutputFolder(outputDir, { force: isReplacing, resume: true });
+  const unfinished = isReplacing ? undefined : readIdentity(files.unfinished);
+  if (unfinished && unfinished.shards === undefined)
+    throw new ChangedRun(outputDir, ["it holds a run of `treemill mine` without Slurm, which --resume goes on with"]);
+
+  const identity = identityOf(config, listing.digest);
+  for (const { folder, ...shard } of files.shards()) {
+    // Other shards would be other parts of the input, so none could be kept.
+    if (shard.count !== shardCount)
+      throw new ChangedRun(outputDir, [`slurm.shards ${THEN_AND_NOW(String(shard.count), String(shardCount))}`]);
+    holdsThisRun(new RunFolder(folder, outputDir), { identity: { ...identity, shard }, listing });
+  }
+}
