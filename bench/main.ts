@@ -8,6 +8,7 @@ import { duplicates } from "./duplicates.js";
 import { hugeMethods } from "./huge-methods.js";
 import { compareWithJavac } from "./javac.js";
 import { languages } from "./languages.js";
+import { large, LARGE_CASES } from "./large.js";
 import { naming } from "./naming.js";
 import { antlrAtScale, compareParsers } from "./parsers.js";
 import { scale, speed, variants, type Setup } from "./speed.js";
@@ -33,8 +34,8 @@ const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = { tr
 
 const command = new Command("npm run bench --")
   .addArgument(
-    new Argument("[sections...]", "by default, all but training and naming").choices(
-      Object.keys({ ...sections, ...standaloneSections, ...modelSections }),
+    new Argument("[sections...]", "by default, all but large, training and naming").choices(
+      Object.keys({ ...sections, ...standaloneSections, large, ...modelSections }),
     ),
   )
   .option("--java-extractor <jar>", "code2seq's JavaExtractor, to compare with")
@@ -43,6 +44,10 @@ const command = new Command("npm run bench --")
   .option("--parsers <names>", "with commas between; by default, all")
   .option("--models <names>", "for training and naming, with commas between; by default, all")
   .option("--python <program>", "for training: a Python that has PyTorch", "python3")
+  .option("--copies <count>", "for large: how many varied copies of the JDK", "10")
+  .option("--cases <names>", "for large, with commas between", LARGE_CASES.join())
+  .option("--merge-all", "for large: merge code2seq and csv AST on all copies too, and not on one")
+  .option("--small", "for large: copy the benchmark corpus, and not the whole JDK")
   .parse();
 const flags = command.opts<{
   javaExtractor?: string;
@@ -51,6 +56,10 @@ const flags = command.opts<{
   parsers?: string;
   models?: string;
   python: string;
+  copies: string;
+  cases: string;
+  mergeAll?: boolean;
+  small?: boolean;
 }>();
 
 await setUp("native");
@@ -62,6 +71,15 @@ for (const name of command.args.length > 0 ? command.args : Object.keys({ ...sec
   }
   if (name in modelSections) {
     await modelSections[name]({ models: flags.models?.split(","), python: flags.python });
+    continue;
+  }
+  if (name === "large") {
+    await large({
+      source: (await getCorpus(flags.srcZip))[flags.small ? "benchmark" : "whole"],
+      copies: Number(flags.copies),
+      cases: flags.cases.split(","),
+      mergesAll: flags.mergeAll ?? false,
+    });
     continue;
   }
   await sections[name]({

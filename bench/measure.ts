@@ -46,19 +46,20 @@ export async function measure(command: readonly string[], env: Readonly<Record<s
 
 export const datasetFolder = join(scratch, "dataset");
 
-/** Runs the real command, start-up included, by default on 2 threads. The dataset is left in `datasetFolder`. */
-export async function measureMining(
-  input: string,
-  settings: readonly string[],
-): Promise<Usage & { readonly manifest: Manifest }> {
+export interface Mined extends Usage {
+  readonly manifest: Manifest;
+}
+
+/** By default on 2 threads. */
+export function miningCommand(input: string, settings: readonly string[], output: string): string[] {
+  const flags = ["numOfThreads=2", ...settings].flatMap((setting) => ["--set", setting]);
+  return [...treemill, "mine", input, "-o", output, "--json", ...flags];
+}
+
+/** Runs the real command, start-up included. The dataset is left in `datasetFolder`. */
+export async function measureMining(input: string, settings: readonly string[]): Promise<Mined> {
   rmSync(datasetFolder, { recursive: true, force: true });
-  const flags = [
-    "-o",
-    datasetFolder,
-    "--json",
-    ...["numOfThreads=2", ...settings].flatMap((setting) => ["--set", setting]),
-  ];
-  const usage = await measure([...treemill, "mine", input, ...flags]);
+  const usage = await measure(miningCommand(input, settings, datasetFolder));
   return { ...usage, manifest: JSON.parse(readFileSync(stdoutFile, "utf8")) as Manifest };
 }
 
