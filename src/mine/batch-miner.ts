@@ -16,7 +16,7 @@ const MAX_TOKEN_TABLE_BYTES = 6_000_000;
 
 /** What a worker keeps from one batch to the next. */
 export class BatchMiner {
-  private readonly parsers = new Map<string, Parser>();
+  private readonly parsers = new Map<string, Promise<Parser>>();
   private tokens: TokenTable;
 
   constructor(
@@ -31,10 +31,11 @@ export class BatchMiner {
   async mine({ language, files }: Batch, memory: readonly SharedArrayBuffer[]): Promise<MinedBatch> {
     const { steps, measuresTrees } = this;
     const settings = { ...this.settings, parser: parserFor(this.settings, language) };
-    const parser =
+    const opening =
       this.parsers.get(language) ??
-      (await findParser(settings.parser.name, language, settings.parser).open(language, settings.parser));
-    this.parsers.set(language, parser);
+      findParser(settings.parser.name, language, settings.parser).open(language, settings.parser);
+    this.parsers.set(language, opening);
+    const parser = await opening;
     if (this.tokens.weight > MAX_TOKEN_TABLE_BYTES) this.tokens = new TokenTable(settings.normalization);
 
     const [metadata, ...outputs] = Array.from(memory, (buffer) => new ByteWriter(buffer));
@@ -55,7 +56,8 @@ export class BatchMiner {
     return { ...ledger.finish(), stamps, parser: { name: settings.parser.name, version: parser.version } };
   }
 
+  /** It waits for a parser that is being opened. */
   async close(): Promise<void> {
-    await Promise.all([...this.parsers.values()].map((parser) => parser.close()));
+    await Promise.allSettled([...this.parsers.values()].map(async (parser) => (await parser).close()));
   }
 }

@@ -1,5 +1,6 @@
 // Lets every worker close its parsers before the pool is destroyed, which piscina has no hook for. A child whose worker
 // is simply stopped is still killed, but then nothing waits for it, and it stays a zombie of a long-lived host.
+// And a worker that is stopped while it loads a grammar's C++ binding aborts the whole process.
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BroadcastChannel } from "node:worker_threads";
@@ -11,20 +12,36 @@ export interface Shutdown {
   readonly channel: string;
   /** Shared: how many workers have yet to close. */
   readonly open: Int32Array;
+  /** Shared: 1 once it has begun. */
+  readonly begun: Int32Array;
 }
 
 export function createShutdown(): Shutdown {
-  return { channel: randomUUID(), open: new Int32Array(new SharedArrayBuffer(4)) };
+  const shared = (): Int32Array => new Int32Array(new SharedArrayBuffer(4));
+  return { channel: randomUUID(), open: shared(), begun: shared() };
 }
 
 /** In a worker. */
-export function atShutdown({ channel, open }: Shutdown, close: () => Promise<void>): void {
+export function atShutdown(shutdown: Shutdown, close: () => Promise<void>): void {
+  const { channel, open } = shutdown;
+  const broadcast = new BroadcastChannel(channel);
   Atomics.add(open, 0, 1);
-  new BroadcastChannel(channel).onmessage = () => void close().finally(() => Atomics.sub(open, 0, 1));
+  const leave = (): void => {
+    broadcast.close();
+    void close().finally(() => Atomics.sub(open, 0, 1));
+  };
+  if (hasBegun(shutdown)) leave();
+  else broadcast.onmessage = leave;
+}
+
+/** From then on, a worker must open no parser. */
+export function hasBegun({ begun }: Shutdown): boolean {
+  return Atomics.load(begun, 0) === 1;
 }
 
 /** On the main thread. */
-export async function shutDown({ channel, open }: Shutdown): Promise<void> {
+export async function shutDown({ channel, open, begun }: Shutdown): Promise<void> {
+  Atomics.store(begun, 0, 1);
   const broadcast = new BroadcastChannel(channel);
   broadcast.postMessage(null);
   const deadline = performance.now() + PATIENCE_MILLISECONDS;

@@ -3,7 +3,7 @@ import { UsageError } from "../core/errors.js";
 import { BatchMiner } from "./batch-miner.js";
 import type { Outcome, Task, WorkerSetup } from "./pool.js";
 import { loadSteps } from "./steps.js";
-import { atShutdown } from "./shutdown.js";
+import { atShutdown, hasBegun } from "./shutdown.js";
 
 const { settings, shutdown, measuresTrees } = workerData as WorkerSetup;
 let miner: BatchMiner | undefined;
@@ -14,6 +14,7 @@ export default async function mineBatch({ batch, memory }: Task): Promise<Outcom
       const created = (miner = new BatchMiner(settings, await loadSteps(settings), measuresTrees));
       atShutdown(shutdown, () => created.close());
     }
+    if (hasBegun(shutdown)) throw new Error("The run has ended.");
     return await miner.mine(batch, memory);
   } catch (failure) {
     return { failure, isUsage: failure instanceof UsageError };

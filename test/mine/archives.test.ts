@@ -1,25 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
-import { pack } from "tar-stream";
 import { describe, expect, test } from "vitest";
-import { ZipFile } from "yazl";
+import { tarGz, zip } from "../archives.js";
 import { contents, examples, folder, minedFrom, treemill } from "../support.js";
-
-function zip(files, options) {
-  const archive = new ZipFile();
-  for (const [name, text] of Object.entries(files)) archive.addBuffer(Buffer.from(text), name, options);
-  archive.end();
-  return buffer(archive.outputStream);
-}
-
-async function tarGz(files) {
-  const archive = pack();
-  for (const [name, text] of Object.entries(files)) archive.entry({ name: `./${name}` }, text);
-  archive.finalize();
-  return gzipSync(await buffer(archive));
-}
 
 const java = (name) => `class ${name} { int get${name}() { return 1; } }`;
 const saved = (name, bytes) => join(folder({ [name]: bytes }), name);

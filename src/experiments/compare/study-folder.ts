@@ -90,11 +90,11 @@ export class StudyFolder {
   }
 
   /** Keeps other runs out until `release`. */
-  async take(parsers: readonly string[]): Promise<void> {
+  async take(parsers: readonly string[], onNotice?: (message: string) => void): Promise<void> {
     let isTaken: boolean;
     try {
       mkdirSync(join(this.path, "steps"), { recursive: true });
-      isTaken = await takeOwnership(this.ownerFile);
+      isTaken = await takeOwnership(this.ownerFile, onNotice);
     } catch (error) {
       throw new UsageError(`The output folder ${this.path} cannot be written: ${systemMessageOf(error)}.`);
     }

@@ -35,7 +35,7 @@ export class MiningFiles extends JobFolder {
   }
 
   async giveOrders(orders: Orders, config: unknown): Promise<void> {
-    const { stringify } = await import("yaml");
+    const { stringify } = (await import("yaml")).default;
     const text = stringify(config, { defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN", lineWidth: 0 });
     // The reader of configs may take a bare no-break space for a plain one.
     await replaceFile(this.configFile, text.replaceAll("\u00a0", "\\_"));
