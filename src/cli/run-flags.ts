@@ -27,14 +27,19 @@ function seconds(text: string): number {
 
 /** `what` is the thing that would be left unfinished. */
 export function startRun(what: string, flags: RunFlags, progress: ProgressDisplay): MineOptions {
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => {
-      progress.stop();
-      say(`Interrupted before ${what} was finished. Run again with --resume to go on.`);
-      // Dying of the signal is immediate, where exiting would wait for each worker's file.
-      process.kill(process.pid, signal);
-    });
-  }
+  const onSignal = (signal: NodeJS.Signals): void => {
+    progress.stop();
+    say(`Interrupted before ${what} was finished. Run again with --resume to go on.`);
+    // Dying of the signal is immediate, where exiting would wait for each worker's file.
+    process.kill(process.pid, signal);
+  };
+  let isListening = false;
+  const listen = (isWanted: boolean): void => {
+    if (isWanted === isListening) return;
+    isListening = isWanted;
+    for (const signal of ["SIGINT", "SIGTERM"]) process[isWanted ? "once" : "off"](signal, onSignal);
+  };
+  listen(true);
   const { force, resume, checkpointSeconds } = flags;
   const between = (write: typeof say) => (message: string) => {
     progress.stop();
@@ -44,7 +49,11 @@ export function startRun(what: string, flags: RunFlags, progress: ProgressDispla
     force,
     resume,
     checkpointSeconds,
-    onStage: progress.stage,
+    onStage(stage, share) {
+      // The search for copies never yields, so a listener would have to wait for its end.
+      listen(stage !== "allotting");
+      progress.stage(stage, share);
+    },
     onWarning: between(warn),
     onNotice: between(say),
   };

@@ -56,8 +56,12 @@ export interface Manifest {
   /** Where the labels are classes. */
   readonly labels?: readonly LabelCount[];
   readonly split?: SplitCounts;
-  /** Digests of the sources' names and sizes, and of their content. A study's datasets have none. */
-  readonly input?: { readonly listing: string; readonly content: string };
+  /** Digests of the sources' names and sizes, of their content, and of each plugin. A study's datasets have none. */
+  readonly input?: {
+    readonly listing: string;
+    readonly content: string;
+    readonly usersFiles: Readonly<Record<string, string>>;
+  };
   /** False when a file timed out or crashed its parser, which another run might not repeat. */
   readonly reproducible: boolean;
   readonly warnings: readonly string[];

@@ -69,7 +69,7 @@ export class OutputFolder {
 
   commit(manifest: Manifest): void {
     this.staging.checkOwned();
-    writeFileSync(`${this.stagedManifest}.new`, `${JSON.stringify(manifest, null, 2)}\n`);
+    writeFileSync(`${this.stagedManifest}.new`, `${JSON.stringify(manifest, null, 2)}\n`, { flush: true });
     renameSync(`${this.stagedManifest}.new`, this.nextManifest);
   }
 
@@ -92,7 +92,14 @@ export class OutputFolder {
   }
 
   private removeStagedManifestsFiles(): void {
-    if (existsSync(this.stagedManifest)) this.remove(filesOf(readManifest(this.staging.path)));
+    let manifest: Manifest;
+    try {
+      manifest = readManifest(this.staging.path);
+    } catch {
+      // With none, or a damaged one, no file is known to be ours.
+      return;
+    }
+    this.remove(filesOf(manifest));
   }
 
   private remove(files: readonly string[]): void {

@@ -52,7 +52,9 @@ export class RunFolder {
       mkdirSync(this.path, { recursive: true });
       isTaken = await takeOwnership(this.ownerFile, onNotice);
     } catch (error) {
-      throw new UsageError(`The output folder ${this.name} cannot be written: ${systemMessageOf(error)}.`);
+      const isFull = (error as NodeJS.ErrnoException).code === "ENOSPC" && existsSync(this.work);
+      const advice = isFull ? ` Make room; deleting ${this.path} does that, and gives up what was done.` : "";
+      throw new UsageError(`The output folder ${this.name} cannot be written: ${systemMessageOf(error)}.${advice}`);
     }
     if (!isTaken) throw this.inUse();
   }

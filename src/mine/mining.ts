@@ -13,7 +13,7 @@ import { languagesFor, parserFor, standInWarning } from "./parser-choice.js";
 import { mineInOrder, threadCount } from "./pool.js";
 import type { RunDescription, RunOptions } from "./resume/begin-run.js";
 import { ChangedRun, changedParsers, THEN_AND_NOW } from "./resume/changes.js";
-import { checkSameConfig, identityOf } from "./resume/identity.js";
+import { changedSinceDataset, identityOf } from "./resume/identity.js";
 import { Listing } from "./resume/listing.js";
 import { chain, changedSources, stampAll } from "./resume/stamps.js";
 import { WHOLE, type Shard } from "./shards/shard-folder.js";
@@ -83,7 +83,7 @@ export class Mining {
     return mining;
   }
 
-  /** Stands for how the rows of tables fell into batches, which the listing cannot tell. Valid after `batches`. */
+  /** Stands for the content of tables and archives, which the listing cannot tell. Valid after `batches`. */
   get planDigest(): string {
     return this.planHash.copy().digest("hex");
   }
@@ -128,10 +128,13 @@ export class Mining {
   }
 
   /** Reads the input, and throws a ChangedRun if the dataset was mined from another, or under another config. */
-  async checkFinished({ input }: Manifest): Promise<void> {
+  async checkFinished(manifest: Manifest): Promise<void> {
     const { outputDir } = this.config;
-    checkSameConfig(outputDir, this.config);
-    if (input?.listing === this.description.identity.listing) {
+    const { identity } = this.description;
+    const setup = changedSinceDataset(manifest, identity);
+    if (setup.length > 0) throw new ChangedRun(outputDir, setup);
+    const { input } = manifest;
+    if (input?.listing === identity.listing) {
       let digest = "";
       for await (const { files } of this.plan()) {
         digest = chain(digest, stampAll(files));
@@ -168,6 +171,8 @@ export class Mining {
     for await (const batch of planBatches(this.inputs)) {
       const { language, holdout, files, bytes } = batch;
       this.planHash.update(JSON.stringify([language, holdout, files[0].path, files.length, bytes]));
+      // Every shard has read these anyway.
+      if (count > 1) this.planHash.update(stampAll(files.filter(({ content }) => content)).digests);
       await this.prepare(language);
       if (this.planned++ % count === index) yield batch;
     }

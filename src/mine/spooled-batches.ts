@@ -52,17 +52,19 @@ export class SpooledBatches {
     name: Name,
     isWanted: (at: number) => boolean = () => true,
   ): Generator<Spools[Name], void> {
-    const readers = this.parts.map(
-      ({ folder, bytes }) => new SpoolReader<Spools[Name]>(join(folder, name), 0, bytes[name]),
-    );
-    try {
-      for (let at = 0; at < this.count; at++) {
-        const reader = readers[at % readers.length];
+    const positions = this.parts.map(() => 0);
+    for (let at = 0; at < this.count; at++) {
+      const part = at % positions.length;
+      const { folder, bytes } = this.parts[part];
+      // Opened for each record, since there may be more shards than a process may have files open.
+      const reader = new SpoolReader<Spools[Name]>(join(folder, name), positions[part], bytes[name]);
+      try {
         if (isWanted(at)) yield reader.read();
         else reader.skip();
+      } finally {
+        reader.close();
       }
-    } finally {
-      for (const reader of readers) reader.close();
+      positions[part] = reader.position;
     }
   }
 }

@@ -1,4 +1,4 @@
-import { UsageError } from "../core/errors.js";
+import { messageOf, UsageError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
 import { formatVersionFor, readManifest, type Manifest, type SplitCounts } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
@@ -9,6 +9,7 @@ import type { Config } from "./config/types.js";
 import { Finalizer } from "./finalizer.js";
 import { noSamples } from "./no-samples.js";
 import { holdsThisRun, recordRun, restoreRun, type RunDescription, type RunOptions } from "./resume/begin-run.js";
+import { DamagedRun } from "./resume/changes.js";
 import type { SourceNoun } from "./sources/source.js";
 import type { Steps } from "./steps.js";
 
@@ -65,8 +66,13 @@ export async function writeDataset(
 }
 
 async function keepFinished(output: OutputFolder, { run }: DatasetContent): Promise<Written> {
-  await run?.checkFinished(readManifest(output.path));
-  const { manifest } = openDataset(output.path);
+  const manifest = readManifest(output.path);
+  await run?.checkFinished(manifest);
+  try {
+    openDataset(output.path);
+  } catch (error) {
+    throw new DamagedRun(messageOf(error), { cause: error });
+  }
   await output.staging.clear();
   return { manifest, firstSkipped: [], wasFinished: true };
 }
@@ -115,7 +121,7 @@ async function stage(
       counts,
       labels: finalizer.classes.counts(),
       split,
-      input: run && { listing: run.identity.listing, content: digest },
+      input: run && { listing: run.identity.listing, content: digest, usersFiles: run.identity.usersFiles },
       reproducible: !UNSTEADY_REASONS.some((reason) => reason in counts.files.skipped),
       warnings: [...content.warnings],
       checksums: await finalizer.finish(),

@@ -1,8 +1,9 @@
-import { cpSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { merge, mineShard } from "../../src/index.js";
-import { examples, folder, treemill } from "../support.js";
+import { bin, examples, folder, treemill } from "../support.js";
 import { datasetIn, inputKinds, plainDataset, stoppingAfter } from "./support.js";
 
 async function sharded(count, own = {}, indices = [...Array(count).keys()]) {
@@ -62,6 +63,60 @@ test.each([
   await mineShard(config, { index: 1, count: 2 }, { resume: true });
   await merge([shard(1), shard(0)], out, { resume: true });
   expect(datasetIn(out)).toEqual(await plainDataset(config));
+});
+
+test("a shard leaves the user's files in its folder alone", async () => {
+  const { config, shards, shard } = await sharded(1, {}, []);
+  mkdirSync(shard(0));
+  writeFileSync(join(shard(0), "job.log"), "mine");
+  for (const options of [{}, { force: true }]) await mineShard(config, { index: 0, count: 1 }, options);
+  await merge([shards], folder(), { deleteShards: true });
+  expect(readdirSync(shard(0))).toEqual(["job.log"]);
+});
+
+test("an edit between two shards that keeps the size is refused in a table, and warned of in a folder", async () => {
+  async function mergeEdited(input, file) {
+    const { config, shards } = await sharded(2, { input }, [0]);
+    writeFileSync(file, readFileSync(file, "utf8").replace("class C7 ", "class D7 "));
+    await mineShard(config, { index: 1, count: 2 });
+    return treemill(["merge", shards, "-o", folder()]);
+  }
+  const [table, files] = [inputKinds.csv(200), inputKinds.folder(200)];
+  expect(await mergeEdited(table, table)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/Shard 1\/2 .*\n +a table or an archive has other content/),
+  });
+  expect((await mergeEdited(files, join(files, "p7/C7.java"))).stderr).toMatch(
+    /warning: Shard 1\/2 saw a newer p7\/C7.java than 1 other shard did \(0\)/,
+  );
+});
+
+test("only the shards that a sound dataset was merged from are deleted", async () => {
+  const { config, shards, shard } = await sharded(2);
+  const [out, options] = [folder(), { resume: true, deleteShards: true }];
+  await merge([shards], out);
+  await expect(merge([join(shards, "typo")], out, options)).rejects.toThrow(/does not exist/);
+  await expect(merge([shard(0)], out, options)).rejects.toThrow(/1\/2 is missing/);
+
+  const data = join(out, "java/train/path_contexts.c2s");
+  const sound = readFileSync(data);
+  writeFileSync(data, Buffer.from(sound).fill(0, 0, 8));
+  await expect(merge([shards], out, options)).rejects.toThrow(/has changed/);
+  writeFileSync(data, sound);
+
+  // A lock that cannot be taken stops the deleting halfway.
+  mkdirSync(join(shard(1), "owner"));
+  await expect(merge([shards], out, options)).rejects.toThrow();
+  expect(readdirSync(shards)).toEqual(["shard-1-of-2"]);
+  rmSync(join(shard(1), "owner"), { recursive: true });
+  await merge([shard(0), shard(1)], out, options);
+  expect([readdirSync(shards), datasetIn(out)]).toEqual([[], await plainDataset(config)]);
+});
+
+test("there may be more shards than open files", async () => {
+  const { shards } = await sharded(150);
+  const limited = ["-c", 'ulimit -n 140; exec "$@"', "-", process.execPath, bin, "merge", shards, "-o", folder()];
+  expect(spawnSync("bash", limited, { encoding: "utf8" }).stdout).toMatch(/to merge 150 shards/);
 });
 
 test("a dataset is no shard, and a shard is no place for one", async () => {

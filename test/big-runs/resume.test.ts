@@ -76,6 +76,24 @@ test("an edited plugin is refused", async () => {
   const config = await stopped({ plugins: [file], filters: ["f"] });
   writeFileSync(file, plugin(false));
   await expect(mine(config, resume)).rejects.toMatchObject(refusal(/f.mjs has been edited/));
+  writeFileSync(file, plugin(true));
+  await mine(config, resume);
+  writeFileSync(file, plugin(false));
+  await expect(mine(config, resume)).rejects.toMatchObject(refusal(/f.mjs has been edited/));
+});
+
+test("with force, a run whose record or dataset is damaged starts anew and says so", async () => {
+  const config = await stopped();
+  const notices = [];
+  const forced = { force: true, onNotice: (notice) => notices.push(notice) };
+  for (const name of ["treemill-unfinished/treemill-work/run.json", "java/data/metadata.jsonl"]) {
+    truncateSync(join(config.outputDir, name), 5);
+    await expect(mine(config, resume)).rejects.toThrow(/is damaged/);
+    mkdirSync(join(config.outputDir, "treemill-unfinished"), { recursive: true });
+    writeFileSync(join(config.outputDir, "treemill-unfinished/manifest.json"), "");
+    expect(await finish(config, forced)).toBe(0);
+  }
+  expect(notices).toEqual(Array(2).fill(expect.stringMatching(/starts anew:\n.*damaged/)));
 });
 
 test("a copy of the input and of the output folder goes on elsewhere", async () => {
@@ -126,7 +144,8 @@ test("a storage that cannot save its state loses only the writing", async () => 
 });
 
 test("a run that could not move its files into place does only that", async () => {
-  const config = { input: inputKinds.folder(10), outputDir: folder() };
+  // With no vocabulary, every file has been begun before the obstacle comes.
+  const config = { input: inputKinds.folder(10), outputDir: folder(), storage: "json AST" };
   const obstacle = join(config.outputDir, "py");
   const onStage = (stage) => stage === "finishing" && writeFileSync(obstacle, "");
   await expect(mine(config, { onStage })).rejects.toThrow(/py/);

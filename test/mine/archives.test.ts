@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { tarGz, zip } from "../archives.js";
 import { contents, examples, folder, minedFrom, treemill } from "../support.js";

@@ -84,7 +84,9 @@ test("a killed shard alone is submitted again, and the dataset is that of a plai
   await cluster.ask("scancel", "--signal=KILL", "--batch", `${arrayOf(first)}_1`);
   const killed = await attached;
   expect(killed.status).toBe(1);
-  expect(killed.stderr).toMatch(/error: A task did not finish:\n {2}shard 1 \(job \d+_1\): .*\n.*logs\/shard-1.log\n/);
+  expect(killed.stderr).toMatch(
+    /error: A task did not finish:\n {2}shard 1 \(job \d+_1\): .*\n(?:.*\n)*?.*logs\/shard-1.log\n/,
+  );
   expect(await cluster.ask("squeue", "--noheader", "--states=pending")).toEqual([]);
 
   expect((await mine(["--set", "seed=1"])).stderr).toMatch(/seed was 0, and is now 1/);

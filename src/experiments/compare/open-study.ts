@@ -36,7 +36,10 @@ export async function openStudy(study: Study, options: CompareOptions, installs 
 /** Keeps other runs out of the folder during `action`, and first forgets the steps that are to be done again. */
 export async function holdingFolder<Result>(context: StudyContext, action: () => Promise<Result>): Promise<Result> {
   try {
-    await context.folder.take(context.study.parsers.map(({ name }) => name));
+    await context.folder.take(
+      context.study.parsers.map(({ name }) => name),
+      context.onNotice,
+    );
     forgetAsAsked(context);
     return await action();
   } finally {

@@ -2,7 +2,7 @@ import { constants } from "node:os";
 import { systemMessageOf, TreemillError } from "../../core/errors.js";
 import type { Journal } from "../../dataset/journal.js";
 import type { Reuse, RunFolder } from "../../dataset/run-folder.js";
-import { ChangedRun, changedKeys, THEN_AND_NOW } from "./changes.js";
+import { ChangedRun, changedKeys, DamagedRun, listed, THEN_AND_NOW } from "./changes.js";
 import { changedSetup, readIdentity, writeWhole, type Identity } from "./identity.js";
 import { changedFiles, readListing, type Listing } from "./listing.js";
 
@@ -69,8 +69,11 @@ export async function attemptRun<Options extends RunOptions, Result>(
   try {
     return await run(options);
   } catch (error) {
-    if (error instanceof ChangedRun && options.force && options.resume)
+    if ((error instanceof ChangedRun || error instanceof DamagedRun) && options.force && options.resume) {
+      const causes = error instanceof ChangedRun ? error.changes : ["what was written there is damaged"];
+      options.onNotice?.(`The run in ${folder} cannot go on, so it starts anew:\n${listed(causes)}`);
       return attemptRun(folder, { ...options, resume: false }, run);
+    }
     for (let cause = error; cause instanceof Error; cause = cause.cause) {
       const { code = "", errno } = cause as NodeJS.ErrnoException;
       // Node has no name for EDQUOT.

@@ -1,6 +1,6 @@
 // Says in words what differs between two runs.
 import { grouped } from "../../core/counting.js";
-import { UsageError } from "../../core/errors.js";
+import { TreemillError, UsageError } from "../../core/errors.js";
 import type { Manifest } from "../../dataset/manifest.js";
 import type { Config } from "../config/types.js";
 
@@ -8,12 +8,18 @@ const MOST_CHANGES_SHOWN = 8;
 
 /** A run cannot go on, since it would not give what one unbroken run does. */
 export class ChangedRun extends UsageError {
-  constructor(folder: string, changes: readonly string[]) {
+  constructor(
+    folder: string,
+    readonly changes: readonly string[],
+  ) {
     super(
       `${folder} was mined with another config or input:\n${listed(changes)}\nUndo that to go on, or pass --force to start anew.`,
     );
   }
 }
+
+/** What a run left is past mending. */
+export class DamagedRun extends TreemillError {}
 
 export function listed(changes: readonly string[], indent = "  "): string {
   const rest = changes.length - MOST_CHANGES_SHOWN;

@@ -1,15 +1,14 @@
 // What a run is. Work is taken up again, or merged, only where this is the same.
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { TreemillError } from "../../core/errors.js";
 import { ownPackage } from "../../core/package.js";
-import { MANIFEST_FILE, readManifest, UNFINISHED_FOLDER } from "../../dataset/manifest.js";
+import type { Manifest } from "../../dataset/manifest.js";
 import { RECORD_FILE, WORK_FOLDER } from "../../dataset/run-folder.js";
 import { fingerprint } from "../../runtime/install-once.js";
 import type { Config } from "../config/types.js";
 import type { Shard } from "../shards/shard-folder.js";
 import { usersFiles } from "../users-files.js";
-import { ChangedRun, changedKeys, decidingKeys, THEN_AND_NOW, type Contrast } from "./changes.js";
+import { changedKeys, DamagedRun, decidingKeys, THEN_AND_NOW, type Contrast } from "./changes.js";
 
 /** Of shards and checkpoints, which only the release that wrote them reads. */
 export const WORK_FORMAT_VERSION = 1;
@@ -48,7 +47,7 @@ export function readIdentity(folder: string): Identity | undefined {
   try {
     return JSON.parse(readFileSync(file, "utf8")) as Identity;
   } catch {
-    throw new TreemillError(`${file} is damaged. Mine that again, with --force.`);
+    throw new DamagedRun(`${file} is damaged. Mine that again, with --force.`);
   }
 }
 
@@ -66,19 +65,16 @@ export function changedSetup(earlier: Identity, later: Identity, contrast: Contr
   });
   const ofProgram = changedKeys(program(earlier), program(later), contrast);
   if (ofProgram.length > 0) return ofProgram;
-  const edited = Object.keys(earlier.usersFiles).filter(
-    (file) => file in later.usersFiles && later.usersFiles[file] !== earlier.usersFiles[file],
-  );
-  return [...changedKeys(earlier.config, later.config, contrast), ...edited.map((file) => `${file} has been edited`)];
+  return [...changedKeys(earlier.config, later.config, contrast), ...edited(earlier.usersFiles, later.usersFiles)];
 }
 
-/** Throws a UsageError if the shard, unfinished run or dataset in `folder` is of another config. It reads no input. */
-export function checkSameConfig(folder: string, config: Config): void {
-  const earlier = readIdentity(folder) ?? readIdentity(join(folder, UNFINISHED_FOLDER));
-  const changes = earlier
-    ? changedSetup(earlier, identityOf(config, ""), THEN_AND_NOW)
-    : existsSync(join(folder, MANIFEST_FILE))
-      ? changedKeys(decidingKeys(readManifest(folder).config), decidingKeys(config), THEN_AND_NOW)
-      : [];
-  if (changes.length > 0) throw new ChangedRun(folder, changes);
+/** All but the input. A dataset outlives a release, so versions do not count. */
+export function changedSinceDataset({ config, input }: Manifest, later: Identity): string[] {
+  const keys = changedKeys(decidingKeys(config), later.config, THEN_AND_NOW);
+  return [...keys, ...edited(input?.usersFiles ?? {}, later.usersFiles)];
+}
+
+function edited(earlier: Identity["usersFiles"], later: Identity["usersFiles"]): string[] {
+  const files = Object.keys(earlier).filter((file) => file in later && later[file] !== earlier[file]);
+  return files.map((file) => `${file} has been edited`);
 }

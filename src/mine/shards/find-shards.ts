@@ -1,14 +1,14 @@
 // Finds the shards among some folders, and says all that keeps them from being one whole set.
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { plural } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import { MANIFEST_FILE } from "../../dataset/manifest.js";
 import { WORK_FOLDER } from "../../dataset/run-folder.js";
 import { changedParsers, listed, type Contrast } from "../resume/changes.js";
 import { changedSetup, readIdentity, WORK_FORMAT_VERSION, type Identity } from "../resume/identity.js";
 import { changedFiles, readListing } from "../resume/listing.js";
-import { SPOOLS } from "../spooled-batches.js";
-import { readJson, SHARD_FILE, shardNamed, type Shard, type ShardSummary } from "./shard-folder.js";
+import { readSummary, shardNamed, spoolCutShort, type Shard, type ShardSummary } from "./shard-folder.js";
 
 export interface FoundShard extends Shard {
   readonly folder: string;
@@ -45,7 +45,7 @@ export function findShards(paths: readonly string[]): { shards: FoundShard[]; pr
 }
 
 function readShard(folder: string): FoundShard | undefined {
-  const summary = readJson<ShardSummary>(join(folder, SHARD_FILE));
+  const summary = readSummary(folder);
   const identity = readIdentity(folder);
   const shard = identity?.shard ?? shardNamed(basename(resolve(folder)));
   return shard && { ...shard, folder, identity, summary };
@@ -67,6 +67,15 @@ export function checkWholeSet(shards: readonly FoundShard[], earlier: readonly s
   }
   if (problems.length === 0) return shards as FinishedShard[];
   throw new UsageError(["These shards cannot be merged:", ...problems.map((problem) => `  ${problem}`)].join("\n"));
+}
+
+/** Only a warning, since copies of one input may differ in their times too. */
+export function editWarning(shards: readonly FinishedShard[]): string | undefined {
+  const timeOf = ({ summary }: FinishedShard): number => summary.newest?.modifiedAt ?? 0;
+  const last = shards.reduce((best, shard) => (timeOf(shard) > timeOf(best) ? shard : best));
+  const earlier = shards.filter((shard) => timeOf(shard) < timeOf(last)).map(({ index }) => index);
+  if (earlier.length === 0) return undefined;
+  return `Shard ${last.index}/${last.count} saw a newer ${last.summary.newest?.path} than ${plural(earlier.length, "other shard")} did (${earlier.slice(0, 8).join(", ")}${earlier.length > 8 ? ", ..." : ""}). If the input was edited meanwhile, mine those again with --resume, which checks what they read.`;
 }
 
 /** The others are held against the finished one that most are like. */
@@ -91,9 +100,7 @@ function problemOf(shard: FoundShard, usual: FoundShard): string | undefined {
   if (changes.length > 0)
     return `is from another config or input than shard ${usual.index}/${count}:\n${listed(changes, "    ")}`;
   if (!identity || !summary) return "is not finished. Wait for it, or mine it again with --resume.";
-  const short = SPOOLS.find(
-    (name) => (statSync(join(folder, WORK_FOLDER, name), { throwIfNoEntry: false })?.size ?? 0) < summary.bytes[name],
-  );
+  const short = spoolCutShort(folder, summary);
   return short && `is damaged: ${WORK_FOLDER}/${short} is cut short. Copy it again, or mine it again with --resume.`;
 }
 

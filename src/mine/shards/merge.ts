@@ -1,16 +1,13 @@
-import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
 import { TreemillError, UsageError } from "../../core/errors.js";
-import { MANIFEST_FILE, UNFINISHED_FOLDER, type Manifest } from "../../dataset/manifest.js";
-import { openDataset } from "../../dataset/open-dataset.js";
+import type { Manifest } from "../../dataset/manifest.js";
 import { OutputFolder } from "../../dataset/output-folder.js";
-import { RunFolder, WORK_FOLDER } from "../../dataset/run-folder.js";
+import { WORK_FOLDER } from "../../dataset/run-folder.js";
 import { DamagedSpool, readSpool } from "../../dataset/spool.js";
 import type { MineResult } from "../mine.js";
 import { attemptRun, type RunOptions } from "../resume/begin-run.js";
-import { ChangedRun, changedKeys, decidingKeys, listed, THEN_AND_NOW } from "../resume/changes.js";
-import { changedSetup, identityOf } from "../resume/identity.js";
+import { ChangedRun, listed, THEN_AND_NOW } from "../resume/changes.js";
+import { changedSetup, changedSinceDataset, identityOf } from "../resume/identity.js";
 import { chain } from "../resume/stamps.js";
 import { SpooledBatches } from "../spooled-batches.js";
 import { loadSteps } from "../steps.js";
@@ -18,8 +15,9 @@ import { traitWarnings } from "../traits.js";
 import { Warnings } from "../warnings.js";
 import { writeDataset, type DatasetContent } from "../write-dataset.js";
 import { writeSpooled } from "../write-spooled.js";
-import { checkWholeSet, findShards, type FinishedShard, type FoundShard } from "./find-shards.js";
-import { PROGRESS_FILE, SETTING_SPOOL, SHARD_FILE, type ShardSetting } from "./shard-folder.js";
+import { deleteShards, mergedBefore } from "./delete-shards.js";
+import { checkWholeSet, editWarning, findShards, type FinishedShard } from "./find-shards.js";
+import { reopenShard, SETTING_SPOOL, type ShardSetting } from "./shard-folder.js";
 
 export interface MergeOptions extends RunOptions {
   /** Removes the shards once the dataset is whole. */
@@ -43,22 +41,30 @@ export async function merge(
   const { shards, problems } = findShards(paths);
   const around = shards.find(({ folder }) => relative(resolve(folder), resolve(outputDir)).split(sep)[0] !== "..");
   if (around) throw new UsageError(`The output, ${outputDir}, lies in the shard ${around.folder}. Choose another.`);
-  const result =
-    (options.resume && options.deleteShards && mergedBefore(shards, problems, outputDir)) ||
-    (await mergeSet(checkWholeSet(shards, problems), outputDir, options));
-  if (options.deleteShards) for (const { folder } of shards) await deleteShard(folder);
+  const manifest = options.resume && options.deleteShards && mergedBefore(paths, shards, outputDir);
+  const result: Merged = manifest
+    ? { manifest, firstSkipped: [], wasFinished: true, noun: "source", otherFiles: 0, excluded: 0 }
+    : await mergeSet(checkWholeSet(shards, problems), outputDir, options);
+  if (options.deleteShards) await deleteShards(shards, outputDir, result);
   return { ...result, outputDir, shards: shards.length, threads: 1, seconds: (performance.now() - startTime) / 1000 };
 }
 
 type Merged = Omit<MineResult, "outputDir" | "threads" | "seconds">;
 
 async function mergeSet(shards: readonly FinishedShard[], outputDir: string, options: RunOptions): Promise<Merged> {
+  const warning = editWarning(shards);
+  if (warning) options.onWarning?.(warning);
   try {
     return await attemptRun(outputDir, options, (own) => mergeInto(shards, outputDir, own));
   } catch (error) {
     const shard =
       error instanceof DamagedSpool && shards.find(({ folder }) => error.file.startsWith(join(folder, sep)));
     if (!shard) throw error;
+    try {
+      reopenShard(shard.folder);
+    } catch {
+      // Shards may be read-only.
+    }
     throw new TreemillError(
       `Shard ${shard.index}/${shard.count} (${shard.folder}) is damaged. Copy it again, or mine it again with --resume. Then merge with --resume.`,
       { cause: error },
@@ -95,42 +101,12 @@ async function mergeInto(shards: readonly FinishedShard[], outputDir: string, op
     // A shard that is mined again may have other samples, where a file timed out.
     identity: { ...identity, shards: [content, ...shards.map(({ summary }) => summary.mined.samples)].join(" ") },
     checkFinished(manifest: Manifest): void {
-      const differences = differencesFrom(manifest, first, content);
+      const differences = changedSinceDataset(manifest, identity);
+      if (manifest.input?.listing !== identity.listing || manifest.input.content !== content)
+        differences.push("the shards are of another input");
       if (differences.length > 0) throw new ChangedRun(outputDir, differences);
     },
   };
   const written = await writeDataset(output, { config, steps, skipped, warnings, noun, fill, run }, options);
   return { ...written, noun, otherFiles, excluded };
-}
-
-function differencesFrom({ config, input }: Manifest, { identity }: FoundShard, content = input?.content): string[] {
-  if (!identity) return [];
-  const isSameInput = input?.listing === identity.listing && input.content === content;
-  const changes = changedKeys(decidingKeys(config), identity.config, THEN_AND_NOW);
-  return isSameInput ? changes : [...changes, "the shards are of another input"];
-}
-
-/** For a merge that was stopped while it deleted its shards, or had ended: the dataset is there, and the shards are not. */
-function mergedBefore(
-  shards: readonly FoundShard[],
-  problems: readonly string[],
-  outputDir: string,
-): Merged | undefined {
-  const isWhole = problems.length === 0 && shards.every(({ summary, count }) => summary && count === shards.length);
-  if (isWhole || !existsSync(join(outputDir, MANIFEST_FILE)) || existsSync(join(outputDir, UNFINISHED_FOLDER)))
-    return undefined;
-  const { manifest } = openDataset(outputDir);
-  if (shards.some((shard) => differencesFrom(manifest, shard).length > 0)) return undefined;
-  return { manifest, firstSkipped: [], wasFinished: true, noun: "source", otherFiles: 0, excluded: 0 };
-}
-
-async function deleteShard(path: string): Promise<void> {
-  const folder = new RunFolder(path);
-  await folder.take();
-  try {
-    for (const name of [SHARD_FILE, PROGRESS_FILE, WORK_FOLDER])
-      await rm(join(path, name), { recursive: true, force: true });
-  } finally {
-    folder.release();
-  }
 }

@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, rmSync } from "node:fs";
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../../core/errors.js";
 import { checkIsFolder, RunFolder } from "../../dataset/run-folder.js";
@@ -12,7 +12,9 @@ import { spoolAll } from "../spooled-batches.js";
 import { loadSteps } from "../steps.js";
 import {
   checkShard,
+  clearShard,
   PROGRESS_FILE,
+  reopenShard,
   SETTING_SPOOL,
   SHARD_FILE,
   shardFolder,
@@ -66,7 +68,7 @@ function openFolder(outputDir: string, path: string, { force, resume }: MineOpti
   checkIsFolder(path);
   const folder = new RunFolder(path);
   const { state } = shardStatus(path);
-  if (force || resume || state === "missing" || readdirSync(path).length === 0) return folder;
+  if (force || resume || state === "missing") return folder;
   throw new UsageError(
     state === "finished"
       ? `${path} holds this shard already. Pass --force to mine it again.`
@@ -92,11 +94,9 @@ async function fill(
   { config, shard }: { readonly config: Config; readonly shard: Shard },
   options: MineOptions,
 ): Promise<ShardSummary> {
-  const summaryFile = join(folder.path, SHARD_FILE);
   const goesOn = options.resume && holdsThisRun(folder, mining.description);
   if (!goesOn) {
-    rmSync(summaryFile, { force: true });
-    await folder.clear();
+    await clearShard(folder);
     recordRun(folder, mining.description);
   }
   const { leftovers, noun } = mining.inputs;
@@ -106,20 +106,20 @@ async function fill(
     if (goesOn) await restoreRun(journal, options);
     async function* batches(): ReturnType<Mining["batches"]> {
       for await (const batch of mining.batches(journal, folder.path)) {
-        rmSync(summaryFile, { force: true });
+        reopenShard(folder.path);
         yield batch;
       }
     }
     const { bytes } = await spoolAll(journal, batches());
-    const { otherFiles, excluded } = leftovers;
+    const { otherFiles, excluded, newest } = leftovers;
     const skipped = [leftovers.skipped.slice(0, known), leftovers.skipped.slice(known)] as const;
     writeSetting(folder, { config, noun, warnings: [...mining.warnings], skipped, otherFiles, excluded });
     // Another machine may merge it, so errors that a network disk keeps until then must come first.
     journal.close();
     const plan = { batches: mining.planned, digest: mining.planDigest };
-    const summary = { formatVersion: WORK_FORMAT_VERSION, ...shard, mined: mining.mined, plan, bytes };
+    const summary = { formatVersion: WORK_FORMAT_VERSION, ...shard, mined: mining.mined, plan, bytes, newest };
     writeWhole(join(folder.path, PROGRESS_FILE), { ...mining.progress, totalBytes: mining.mined.bytes });
-    writeWhole(summaryFile, summary);
+    writeWhole(join(folder.path, SHARD_FILE), summary);
     return summary;
   } finally {
     journal.close();

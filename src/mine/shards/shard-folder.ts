@@ -1,12 +1,14 @@
 // A shard on disk: its spooled batches, and shard.json once they are all there.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { UsageError } from "../../core/errors.js";
 import type { Skipped } from "../../dataset/metadata.js";
+import { WORK_FOLDER, type RunFolder } from "../../dataset/run-folder.js";
 import type { Config } from "../config/types.js";
 import type { Mined, Progress } from "../mining.js";
 import type { Leftovers, SourceNoun } from "../sources/source.js";
-import type { SpoolFolder } from "../spooled-batches.js";
+import { SPOOLS, type SpoolFolder } from "../spooled-batches.js";
 
 export const SHARD_FILE = "shard.json";
 export const PROGRESS_FILE = "progress.json";
@@ -28,6 +30,7 @@ export interface ShardSummary extends Shard {
   /** Of the whole input. */
   readonly plan: { readonly batches: number; readonly digest: string };
   readonly bytes: SpoolFolder["bytes"];
+  readonly newest: Leftovers["newest"];
 }
 
 /** What a merge needs beside the batches, so that it reads no input. Every shard has the same. */
@@ -63,8 +66,32 @@ export interface ShardStatus {
 
 /** Cheap, for polling. */
 export function shardStatus(folder: string): ShardStatus {
-  const state = existsSync(join(folder, SHARD_FILE)) ? "finished" : existsSync(folder) ? "unfinished" : "missing";
+  const has = (name: string): boolean => existsSync(join(folder, name));
+  const state = has(SHARD_FILE) ? "finished" : has(WORK_FOLDER) ? "unfinished" : "missing";
   return { state, progress: readJson<Progress>(join(folder, PROGRESS_FILE)) };
+}
+
+export function readSummary(folder: string): ShardSummary | undefined {
+  return readJson(join(folder, SHARD_FILE));
+}
+
+export function spoolCutShort(folder: string, { bytes }: ShardSummary): string | undefined {
+  const sizeOf = (name: string): number =>
+    statSync(join(folder, WORK_FOLDER, name), { throwIfNoEntry: false })?.size ?? 0;
+  return SPOOLS.find((name) => sizeOf(name) < bytes[name]);
+}
+
+/** It then counts as unfinished, until a resumed run has checked it. */
+export function reopenShard(folder: string): void {
+  rmSync(join(folder, SHARD_FILE), { force: true });
+}
+
+/** Leaves the user's own files, such as logs. */
+export async function clearShard(folder: RunFolder): Promise<void> {
+  reopenShard(folder.path);
+  folder.forget();
+  for (const name of [`${SHARD_FILE}.part`, PROGRESS_FILE, `${PROGRESS_FILE}.part`, WORK_FOLDER])
+    await rm(join(folder.path, name), { recursive: true, force: true });
 }
 
 /** Undefined for a file that is missing or not whole. */

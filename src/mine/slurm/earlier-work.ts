@@ -4,7 +4,7 @@ import { RunFolder } from "../../dataset/run-folder.js";
 import type { Config } from "../config/types.js";
 import { holdsThisRun } from "../resume/begin-run.js";
 import { ChangedRun, THEN_AND_NOW } from "../resume/changes.js";
-import { checkSameConfig, identityOf, readIdentity } from "../resume/identity.js";
+import { changedSinceDataset, identityOf, readIdentity } from "../resume/identity.js";
 import type { Listing } from "../resume/listing.js";
 import type { MiningFiles } from "./mining-files.js";
 
@@ -14,10 +14,12 @@ import type { MiningFiles } from "./mining-files.js";
  */
 export function checkEarlierWork(files: MiningFiles, config: Config, listing: Listing, shardCount: number): void {
   const { outputDir } = config;
+  const identity = identityOf(config, listing.digest);
   if (files.hasDataset()) {
-    checkSameConfig(outputDir, config);
-    if (readManifest(outputDir).input?.listing !== listing.digest)
-      throw new ChangedRun(outputDir, ["the input has other files now"]);
+    const manifest = readManifest(outputDir);
+    const changes = changedSinceDataset(manifest, identity);
+    if (manifest.input?.listing !== listing.digest) changes.push("the input has other files now");
+    if (changes.length > 0) throw new ChangedRun(outputDir, changes);
     return;
   }
   const isReplacing = files.orders()?.replaces !== undefined;
@@ -26,7 +28,6 @@ export function checkEarlierWork(files: MiningFiles, config: Config, listing: Li
   if (unfinished && unfinished.shards === undefined)
     throw new ChangedRun(outputDir, ["it holds a run of `treemill mine` without Slurm, which --resume goes on with"]);
 
-  const identity = identityOf(config, listing.digest);
   for (const { folder, ...shard } of files.shards()) {
     // Other shards would be other parts of the input, so none could be kept.
     if (shard.count !== shardCount)

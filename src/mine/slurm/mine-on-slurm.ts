@@ -12,9 +12,10 @@ import type { Config, ConfigInput } from "../config/types.js";
 import type { MineOptions, MineResult } from "../mine.js";
 import { openInputs, readingOptions } from "../open-inputs.js";
 import { languagesFor, parserFor } from "../parser-choice.js";
-import { decidingKeys } from "../resume/changes.js";
+import { DamagedRun, decidingKeys } from "../resume/changes.js";
 import { readIdentity } from "../resume/identity.js";
 import { Listing } from "../resume/listing.js";
+import { reopenShard } from "../shards/shard-folder.js";
 import type { Inputs } from "../sources/inputs.js";
 import { loadSteps } from "../steps.js";
 import { checkEarlierWork } from "./earlier-work.js";
@@ -41,6 +42,7 @@ export async function mineOnSlurm(
   // Jobs that are in the queue keep their own number.
   let orders = files.orders();
   let [startsAnew, wasFinished] = [false, false];
+  let toCheck: ReturnType<MiningFiles["shards"]> = [];
   return runWork(
     {
       folder: files,
@@ -65,13 +67,17 @@ export async function mineOnSlurm(
         wasFinished = isMerged && files.shards().length === 0;
         if (wasFinished) return [];
         const indices = [...Array(shards).keys()];
-        const toMine = indices.filter((index) => startsAnew || files.shareOf("shard", { index, count: shards }) < 1);
+        toCheck = startsAnew || isMerged ? [] : files.shardsToCheck(inputs.leftovers);
+        const isDone = (index: number): boolean =>
+          files.shareOf("shard", { index, count: shards }) === 1 && !toCheck.some((shard) => shard.index === index);
+        const toMine = indices.filter((index) => startsAnew || !isDone(index));
         if (toMine.length === shards) warnOfIdleShards(inputs, shards, options);
         if (!options.dryRun) await installParsers(config, inputs, options);
         return jobsFor(isMerged ? [] : toMine, config, orders, files, options);
       },
       async prepare() {
         if (startsAnew) await files.removeShards();
+        for (const { folder } of toCheck) reopenShard(folder);
         await files.giveOrders(orders as Orders, asWritten(config));
       },
       shareOf: (role, index = 0) => files.shareOf(role, { index, count: orders?.shards ?? shards }),
@@ -103,7 +109,7 @@ function goesOn(check: () => void, { force, resume }: MineOnSlurmOptions): boole
     check();
     return true;
   } catch (error) {
-    if (force && error instanceof UsageError) return false;
+    if (force && (error instanceof UsageError || error instanceof DamagedRun)) return false;
     throw error;
   }
 }

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { stringify } from "yaml";
 import { MANIFEST_FILE, UNFINISHED_FOLDER } from "../../dataset/manifest.js";
 import { openDataset } from "../../dataset/open-dataset.js";
 import type { Skipped } from "../../dataset/metadata.js";
@@ -9,7 +10,15 @@ import { replaceFile } from "../../runtime/replace-file.js";
 import { JobFolder } from "../../runtime/slurm/job-folder.js";
 import type { Role } from "../../runtime/slurm/job.js";
 import type { MineResult } from "../mine.js";
-import { shardFolder, shardNamed, shardStatus, type Shard } from "../shards/shard-folder.js";
+import {
+  readSummary,
+  shardFolder,
+  shardNamed,
+  shardStatus,
+  spoolCutShort,
+  type Shard,
+} from "../shards/shard-folder.js";
+import type { Leftovers } from "../sources/source.js";
 
 const ORDERS_FILE = "mining.json";
 const SKIPPED_SHOWN = 3;
@@ -35,7 +44,6 @@ export class MiningFiles extends JobFolder {
   }
 
   async giveOrders(orders: Orders, config: unknown): Promise<void> {
-    const { stringify } = (await import("yaml")).default;
     const text = stringify(config, { defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN", lineWidth: 0 });
     // The reader of configs may take a bare no-break space for a plain one.
     await replaceFile(this.configFile, text.replaceAll("\u00a0", "\\_"));
@@ -47,6 +55,14 @@ export class MiningFiles extends JobFolder {
     return (existsSync(this.path) ? readdirSync(this.path) : []).flatMap((name) => {
       const shard = shardNamed(name);
       return shard ? { ...shard, folder: this.file(name) } : [];
+    });
+  }
+
+  /** Those that are finished, but damaged or older than a file of the input. */
+  shardsToCheck({ newest }: Leftovers): ReturnType<MiningFiles["shards"]> {
+    return this.shards().filter(({ folder }) => {
+      const summary = readSummary(folder);
+      return summary && (summary.newest?.modifiedAt !== newest?.modifiedAt || spoolCutShort(folder, summary));
     });
   }
 

@@ -15,6 +15,11 @@ export function findFiles(inputs: readonly NamedInput[], reading: Reading): Sour
     if (!isTaken) leftovers.excluded++;
     return isTaken;
   };
+  const sizeOf = (file: string, path: string): number => {
+    const { size, mtimeMs } = checkSource(file, maxFileBytes);
+    if (mtimeMs > (leftovers.newest?.modifiedAt ?? -Infinity)) leftovers.newest = { path, modifiedAt: mtimeMs };
+    return size;
+  };
   const walker = new Walker((folder) => isKept(patterns.entersFolder(folder)));
   return inputs.flatMap((input) => {
     const root = input.path;
@@ -26,7 +31,7 @@ export function findFiles(inputs: readonly NamedInput[], reading: Reading): Sour
       const path = [...inputName, below].filter(Boolean).join("/") || ".";
       if (!isKept(problem ? !below || patterns.entersFolder(below) : patterns.takesFile(below || input.name))) continue;
       if (problem) leftovers.skipped.push({ path, reason: "unreadable", message: problem });
-      else files.push({ file, path, below, size: () => checkSource(file, maxFileBytes) });
+      else files.push({ file, path, below, size: () => sizeOf(file, path) });
     }
     return placeFiles(input, folders, files, reading);
   });

@@ -1,16 +1,17 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync, type Stats } from "node:fs";
 import { grouped } from "../../core/counting.js";
 import { SkipError, systemMessageOf } from "../../core/errors.js";
 import type { Parsable, SourceText } from "./source.js";
 
 export const REPLACEMENT_CHARACTER = "\ufffd";
 
-/** The size of a file. Throws a SkipError for one that must not be read. */
-export function checkSource(file: string, maxFileBytes: number | null): number {
+/** Throws a SkipError for a file that must not be read. */
+export function checkSource(file: string, maxFileBytes: number | null): Stats {
   const stats = orUnreadable(() => statSync(file));
   // Reading a pipe would wait for ever.
   if (!stats.isFile()) throw new SkipError("unreadable", "it is not a regular file");
-  return checkSize(stats.size, maxFileBytes);
+  checkSize(stats.size, maxFileBytes);
+  return stats;
 }
 
 export function checkSize(bytes: number, maxFileBytes: number | null): number {

@@ -52,6 +52,8 @@ export interface Leftovers {
   /** Files, and folders as one each, that a pattern leaves out. */
   excluded: number;
   readonly warnings: string[];
+  /** Of the files in folders. It hints at an edit that kept a file's size. */
+  newest?: { readonly path: string; readonly modifiedAt: number };
 }
 
 /** By UTF-16 units, so the order is the same in every locale. */
