@@ -1,4 +1,4 @@
-import { closeSync, constants, ftruncateSync, mkdirSync, openSync, writeSync } from "node:fs";
+import { closeSync, constants, fstatSync, ftruncateSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 
 /** A file that is only added to. What lies on disk past `length` is from a run that was stopped, and is cut off. */
@@ -13,7 +13,8 @@ export class GrowingFile {
     if (this.descriptor !== undefined) return this.descriptor;
     mkdirSync(dirname(this.path), { recursive: true });
     this.descriptor = openSync(this.path, constants.O_WRONLY | constants.O_CREAT);
-    ftruncateSync(this.descriptor, this.length);
+    // ext4 writes out at `close` any file that was cut to nothing, even a new one.
+    if (fstatSync(this.descriptor).size !== this.length) ftruncateSync(this.descriptor, this.length);
     return this.descriptor;
   }
 

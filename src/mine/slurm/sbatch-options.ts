@@ -42,7 +42,7 @@ export function checkSbatchOptions(written: unknown, path: KeyPath, checker: Che
     if (problem) checker.report([...path, key], `${problem}.`);
     else if (value === null || typeof value === "boolean") options[name] = Boolean(value);
     else {
-      const text = [value].flat().join(",");
+      const text = ([value].flat() as (string | number)[]).join(",");
       options[name] = Object.hasOwn(SWITCHES, text) ? SWITCHES[text] : text;
     }
   }
