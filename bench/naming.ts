@@ -23,7 +23,7 @@ export async function naming({ models = Object.keys(EPOCHS) }: ModelSetup): Prom
     const flags = ["--model", name, "--epochs", EPOCHS[name], "-o", model, "--force", "--json"];
     const training = await measure([...treemill, "train", dataset, ...flags]);
     const { samples, best, backend } = JSON.parse(readFileSync(stdoutFile, "utf8")) as TrainResult;
-    usageLine(`train on ${samples.train} methods`, training, backend.description);
+    usageLine(`train on ${samples.train} methods`, training, backend?.description);
     line(`validation, epoch ${best.epoch}`, describe(best.metrics));
 
     const testing = await measure([...treemill, "evaluate", model, dataset, "--json"]);

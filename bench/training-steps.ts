@@ -14,7 +14,7 @@ await train(
   {
     force: true,
     signal: stopper.signal,
-    onStart: (started) => (description = started.backend.description),
+    onStart: (started) => (description = started.backend?.description ?? ""),
     onProgress({ phase, done, loss }) {
       if (phase !== "train" || loss === undefined) return;
       if (++step === Number(warmUp)) start = { wall: performance.now(), cpu: process.cpuUsage(), done };

@@ -56,6 +56,8 @@ export { scoreClasses, type ClassScores } from "./metrics/classification.js";
 export { labelText } from "./metrics/label-text.js";
 export type { Metric } from "./metrics/metric.js";
 export { findMetric } from "./metrics/registry.js";
+export { bleuCeiling, type Ceiling } from "./metrics/ceiling/ceiling.js";
+export type { PairColumns } from "./pairs/columns.js";
 
 export { backendChoices, backendNames, openBackend } from "./models/backends/registry.js";
 export type { Backend, BackendName, BackendOptions } from "./models/backends/registry.js";
@@ -79,6 +81,10 @@ export { compareOnSlurm, type CompareOnSlurmOptions } from "./experiments/compar
 export { loadStudy } from "./experiments/compare/resolve-study.js";
 export type { Study, StudyInput } from "./experiments/compare/study.js";
 
+export { audit, type Audit, type AuditOptions } from "./experiments/audit/audit.js";
+export type { AuditedSample, AuditReport } from "./report/audit/types.js";
+export type { Comparison, RunScores, Spread } from "./experiments/score/figures.js";
+export { score, type ScoreOptions, type ScoreResult } from "./experiments/score/score.js";
 export { embed, type Embedded, type EmbedOptions } from "./experiments/embed.js";
 export { evaluate, type EvaluateOptions, type Evaluation, type SamplePrediction } from "./experiments/evaluate.js";
 export { predict, type SourcePrediction } from "./experiments/predict.js";

@@ -14,7 +14,7 @@ import { parserSteps } from "../src/mine/parser-choice.js";
 import { builtInSteps } from "../src/mine/plugins.js";
 import { miningSlurmShape, resourcesAliases, studySlurmShape } from "../src/mine/slurm/schema.js";
 import { trainingAliases, trainingShape } from "../src/models/config.js";
-import { architectures } from "../src/models/registry.js";
+import { modelKinds } from "../src/models/registry.js";
 
 function valuesOf(schema) {
   if (schema.anyOf) return schema.anyOf.map(valuesOf).join(" or ");
@@ -47,8 +47,8 @@ const sections = (steps) =>
     ...(options ? [table(options(z), aliases)] : []),
   ]);
 
-const smallDefaults = ({ small }) =>
-  `With \`size: small\`: ${Object.entries(small)
+const defaultsLine = (title, defaults) =>
+  `${title}: ${Object.entries(defaults)
     .map(([key, value]) => `\`${key}\` ${value}`)
     .join(", ")}.`;
 
@@ -73,7 +73,11 @@ export function referencePage() {
       "Every model takes these keys beside `model`. See [training.md](training.md).",
       table(trainingShape, trainingAliases),
     ],
-    ...architectures.flatMap((model) => [...sections([model]), smallDefaults(model)]),
+    ...modelKinds.flatMap((model) => [
+      ...sections([model]),
+      ...(model.defaults ? [defaultsLine("Its own defaults, in place of those in the tables", model.defaults)] : []),
+      defaultsLine("With `size: small`", model.small),
+    ]),
     ...[
       "## Studies",
       "A study has these keys beside a mining config's. See [studies.md](studies.md).",

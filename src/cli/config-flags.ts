@@ -22,7 +22,7 @@ export function addConfigFlags(command: Command): Command {
     .addOption(setOption("a config key, as in storage.length=8"));
 }
 
-function repeated(value: string, others: string[] = []): string[] {
+export function repeated(value: string, others: string[] = []): string[] {
   return [...others, value];
 }
 
@@ -30,10 +30,10 @@ export function setOption(what: string): Option {
   return new Option("--set <key=value>", `set ${what}; may be repeated`).argParser(repeated);
 }
 
-export function columnOption(): Option {
+export function columnOption(more = ""): Option {
   return new Option(
     "--column <role=name>",
-    "a table's column for code, label, id, project, language or holdout; may be repeated",
+    `a table's column for code, label, id, project, language or holdout${more}; may be repeated`,
   ).argParser(repeated);
 }
 

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
 import type { Evaluation } from "../experiments/evaluate.js";
+import { labelText } from "../metrics/label-text.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { checkWritable, replaceFile } from "../runtime/replace-file.js";
 import { countFrom } from "./config-flags.js";
@@ -11,22 +12,26 @@ import { openProgressBar } from "./progress-bar.js";
 interface Flags extends ModelFlags {
   readonly holdout?: string;
   readonly metric?: readonly string[];
+  readonly language?: string;
   readonly beam?: number;
   readonly output?: string;
 }
 
 const SECONDS_BETWEEN_LINES = 20;
 const MOST_CLASSES_SHOWN = 30;
+const LONGEST_ANSWER_SHOWN = 40;
 
 export function addEvaluate(program: Command): void {
   const command = program
     .command("evaluate")
-    .description("score a model on a dataset's holdout, or on source code")
+    .description("score a model on a dataset's holdout, on source code, or on pairs of texts")
     .argument("<model>", "a folder that `treemill train` wrote")
-    .argument("<data>", "a mined dataset, or a folder, file, archive or table of source")
+    .argument("<data>", "a mined dataset, or a folder, file, archive or table")
+    .option("--references <file>", "the answers, where <data> has an input a line")
     .option("--holdout <name>", "by default test, or everything where there is no split")
-    .option("--metric <names...>", "by default precision, recall, f1, chrf and accuracy; also f1-mean and chrf-mean")
-    .option("--beam <width>", "decode by beam search; by default greedily", countFrom(1))
+    .option("--metric <names...>", "any that `treemill score --help` lists; by default a few that suit the model")
+    .option("--language <name>", "for codebleu; by default that of the model's dataset")
+    .option("--beam <width>", "decode by beam search; by default greedily, and for seq2seq 5 wide", countFrom(1))
     .option("-o, --output <file>", "keep each sample's prediction, as JSONL");
   addModelFlags(command).action((folder: string, data: string, flags: Flags) =>
     withModel(folder, flags, (model) => run(model, data, flags)),
@@ -40,6 +45,8 @@ async function run(model: SavedModel, data: string, flags: Flags): Promise<void>
   const evaluation = await evaluate(model, data, {
     holdout: flags.holdout,
     metrics: flags.metric?.flatMap((names) => names.split(",")),
+    references: flags.references,
+    language: flags.language,
     beam: flags.beam,
     onWarning: warn,
     onSkipped: warnOfSkipped,
@@ -49,10 +56,14 @@ async function run(model: SavedModel, data: string, flags: Flags): Promise<void>
 
   const { predictions, ...summary } = evaluation;
   if (flags.output !== undefined) {
-    const { classes } = model;
+    const { classes, card } = model;
+    const isText = (await import("../models/saved/model-files.js")).writesText(card);
     function* lines(): Generator<string> {
-      for (const own of predictions)
-        yield `${JSON.stringify({ ...own, probabilities: byClass(classes, own.probabilities) })}\n`;
+      for (const own of predictions) {
+        // `score` takes these, since it cannot tell a label from text.
+        const texts = !isText && { referenceText: labelText(own.reference), predictionText: labelText(own.prediction) };
+        yield `${JSON.stringify({ ...own, probabilities: byClass(classes, own.probabilities), ...texts })}\n`;
+      }
     }
     await replaceFile(flags.output, lines());
     say(`Wrote ${plural(predictions.length, "prediction")} to ${flags.output}`);
@@ -73,7 +84,7 @@ async function asText(
     table([
       ["", ...names],
       [model.card.config.name, ...names.map((name) => figure(metrics[name]))],
-      [`always ${baseline.label}`, ...names.map((name) => figure(baseline.metrics[name]))],
+      [`always ${brief(baseline.label)}`, ...names.map((name) => figure(baseline.metrics[name]))],
     ]),
   ];
   if (perClass) {
@@ -88,4 +99,9 @@ async function asText(
     parts.push(table([["class", "samples", "precision", "recall", "f1", "auc"], ...rows]) + note);
   }
   return [...parts, `${describeUnseen(unseen)}.`].join("\n\n");
+}
+
+function brief(answer: string): string {
+  const line = answer.replace(/\s+/g, " ");
+  return line.length > LONGEST_ANSWER_SHOWN ? `${line.slice(0, LONGEST_ANSWER_SHOWN)}...` : line;
 }

@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { messageOf, TreemillError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
+import { addAudit } from "./audit.js";
 import { addCompare } from "./compare.js";
 import { addEmbed } from "./embed.js";
 import { addEvaluate } from "./evaluate.js";
@@ -11,6 +12,7 @@ import { addMine } from "./mine.js";
 import { say, tolerateClosedOutput } from "./output.js";
 import { addParsers } from "./parsers.js";
 import { addPredict } from "./predict.js";
+import { addScore } from "./score.js";
 import { addSetup } from "./setup.js";
 import { addShow } from "./show.js";
 import { addTrain } from "./train.js";
@@ -33,6 +35,8 @@ const commands = [
   addEvaluate,
   addPredict,
   addEmbed,
+  addScore,
+  addAudit,
   addCompare,
   addExport,
   addParsers,

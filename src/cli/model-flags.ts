@@ -8,10 +8,12 @@ import type { Unseen } from "../models/blueprint.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { columnOption, overridesOf, setOption } from "./config-flags.js";
 import { say, warn } from "./output.js";
+import { pairColumnsOf } from "./pair-flags.js";
 
 export interface ModelFlags {
   readonly backend?: string;
   readonly column?: readonly string[];
+  readonly references?: string;
   readonly set?: readonly string[];
   readonly json?: boolean;
 }
@@ -23,7 +25,7 @@ export const AS_MINED_HELP = "give only the samples that a dataset of this sourc
 export function addModelFlags(command: Command): Command {
   return command
     .option("--backend <name>", BACKEND_HELP)
-    .addOption(columnOption())
+    .addOption(columnOption("; for pairs of texts, input and reference"))
     .addOption(setOption("a key of the model's mining config, as in encoding=latin1"))
     .option("--json", "print the result as JSON");
 }
@@ -34,8 +36,11 @@ export async function withModel(
   use: (model: SavedModel) => Promise<void>,
 ): Promise<void> {
   const { loadModel } = await import("../models/saved/saved-model.js");
-  const mining = overridesOf({ set: flags.set, column: flags.column });
-  const model = await loadModel(folder, { backend: flags.backend, mining, onWarning: warn, onNotice: say });
+  const { readCard, readsText } = await import("../models/saved/model-files.js");
+  const isOnPairs = flags.references !== undefined || readsText(await readCard(folder));
+  const mining = overridesOf({ set: flags.set, column: isOnPairs ? [] : flags.column });
+  const columns = pairColumnsOf(isOnPairs ? flags.column : [], ["input", "reference", "id"]);
+  const model = await loadModel(folder, { backend: flags.backend, mining, columns, onWarning: warn, onNotice: say });
   try {
     say(`Using ${model.description}`);
     await use(model);
@@ -65,7 +70,10 @@ export function reportSources(model: SavedModel, asMined?: boolean): SourceOptio
       const dropped = Object.entries(report.dropped).map(
         ([reason, count]) => `; ${grouped(count)} left out: ${reason}`,
       );
-      const samples = plural(report.samples, model.card.unit === "file" ? "sample" : "function");
+      const samples = plural(
+        report.samples,
+        model.card.unit === "function" && !model.card.config.reverse ? "function" : "sample",
+      );
       say(
         `Read ${samples} in ${plural(report.files, report.noun)}${dropped.join("")}. ${describeUnseen(report.unseen, false)}.`,
       );

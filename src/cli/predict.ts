@@ -20,11 +20,15 @@ interface Flags extends ModelFlags {
 export function addPredict(program: Command): void {
   const command = program
     .command("predict")
-    .description("predict a label for each function in source code")
+    .description("predict a label for each function in source code, or an answer for each line or row of text")
     .argument("<model>", "a folder that `treemill train` wrote")
     .argument("<sources...>", "files, folders, archives and tables")
     .option("-k, --top <count>", "how many labels to give", countFrom(1), 3)
-    .option("--beam <width>", "how many partial labels to keep; by default as many as --top", countFrom(1))
+    .option(
+      "--beam <width>",
+      "how many partial labels to keep; by default the model's own, or as many as --top",
+      countFrom(1),
+    )
     .option("--attention <count>", "how many of the contexts or nodes most attended to to give", countFrom(0), 3)
     .option("--as-mined", AS_MINED_HELP)
     .option("-o, --output <file>", "write JSONL there");
@@ -64,10 +68,11 @@ function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`.padStart(8);
 }
 
-function asText({ file, range, name, candidates, attended = [] }: SourcePrediction): string {
+function asText({ file, range, name, input, candidates, attended = [] }: SourcePrediction): string {
   const nearby = relative(".", file);
+  const subject = name ?? input?.split("\n")[0];
   return [
-    `${nearby.startsWith("..") ? file : nearby}${name === undefined ? "" : `:${range.start.l}  ${name}`}`,
+    `${nearby.startsWith("..") ? file : nearby}${subject === undefined ? "" : `:${range.start.l}  ${subject}`}`,
     ...candidates.map(({ prediction, score }) => `${percent(score)}  ${prediction}`),
     ...(attended.length > 0 ? ["  attending to"] : []),
     ...attended.map((item) => `${percent(item.weight)}  ${describe(item)}`),
@@ -75,7 +80,8 @@ function asText({ file, range, name, candidates, attended = [] }: SourcePredicti
   ].join("\n");
 }
 
-function describe({ context, node, ranges = [] }: Attended): string {
+function describe({ context, node, word, ranges = [] }: Attended): string {
+  if (word !== undefined) return word;
   const lines = [...new Set(ranges.map(({ start }) => start.l))];
   const place = `(${lines.length > 1 ? "lines" : "line"} ${lines.join(" and ")})`;
   if (context) return `${context.start} [${context.path.join(" > ")}] ${context.end} ${place}`;

@@ -5,11 +5,13 @@ import { storedToken, type Sample } from "./sample.js";
 import type { EncoderContext, LazySample, StoredContext, StoredNode } from "./storage.js";
 import { DIRECTIONS, DOWN, TOP, UP } from "./storages/code2vec-writer.js";
 import { findContexts, isPathStorage } from "./storages/path-storage.js";
+import { tokens, tokensOf } from "./storages/tokens.js";
 
 /** What a built-in storage would write of a sample and read back. Throws a SkipError where it has too many paths. */
 export function asStored(sample: Sample, storage: StepConfig, context: EncoderContext): LazySample {
   const { label, tree, lines } = sample;
   const rangeOf = (node: number): Range => lines.range(tree.start[node], tree.end[node]);
+  if (storage.name === tokens.name) return { label, tokens: tokensOf(sample, storage.asWritten === true) };
   if (!isPathStorage(storage)) {
     const ast = Array.from({ length: tree.nodeCount }, (_, node): StoredNode => {
       return { token: storedToken(sample, node), typeLabel: tree.typeOf(node), children: [] };

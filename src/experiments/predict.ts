@@ -7,6 +7,8 @@ import { answerEach, sourceSamples, type SourceOptions } from "./source-samples.
 export interface SourcePrediction extends Prediction, Pick<Metadata, "id" | "label" | "path" | "range" | "name"> {
   /** Absolute. */
   readonly file: string;
+  /** For a model that reads text. */
+  readonly input?: string;
 }
 
 /** A prediction for each function, or each file, in some files, folders, archives and tables. */
@@ -16,8 +18,8 @@ export async function* predict(
   options: SourceOptions & Omit<PredictOptions, "targets"> = {},
 ): AsyncGenerator<SourcePrediction> {
   const answers = answerEach(sourceSamples(model, inputs, options), (samples) => model.predict(samples, options));
-  for await (const [{ metadata, file }, prediction] of answers) {
+  for await (const [{ metadata, file, input }, prediction] of answers) {
     const { id, path, range, name, label } = metadata;
-    yield { id, path, file: file as string, range, name, label, ...prediction };
+    yield { id, path, file: file as string, range, name, label, input, ...prediction };
   }
 }

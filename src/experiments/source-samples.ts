@@ -10,7 +10,9 @@ import { Inputs } from "../mine/sources/inputs.js";
 import { expandInput, pathOf } from "../mine/sources/named-inputs.js";
 import type { SourceNoun } from "../mine/sources/source.js";
 import { noneUnseen, type Unseen } from "../models/blueprint.js";
+import { readsText } from "../models/saved/model-files.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
+import { textSamples } from "./text-samples.js";
 
 /** A sample for a model, and where it is from. */
 export interface Item {
@@ -18,6 +20,8 @@ export interface Item {
   readonly metadata: Metadata;
   /** The source file's absolute path. A sample from a dataset has none. */
   readonly file?: string;
+  /** For a line or a row that is taken as it is. */
+  readonly input?: string;
 }
 
 /** Accounts for all that was found. */
@@ -46,19 +50,21 @@ export interface SourceOptions {
 
 const SAMPLES_AT_ONCE = 64;
 
-/** Mines inputs as the model's training data was mined. Throws if no sample comes out. */
+/** Mines inputs as the model's training data was mined, unless it reads text. Throws if no sample comes out. */
 export async function* sourceSamples(
   model: SavedModel,
   given: readonly Input[],
   options: SourceOptions,
   choose = (present: readonly Holdout[]) => present,
-): AsyncGenerator<Item> {
+): AsyncGenerator<Item, void> {
   const paths = given.map(pathOf);
+  const { card } = model;
+  if (card.unit === "pair" || readsText(card)) return yield* textSamples(model, paths, options);
   const absent = paths.find((path) => expandInput(path).length === 0);
   if (absent !== undefined) throw new UsageError(`There is no file or folder ${absent}.`);
   const reader = await model.sourceReader();
   const { settings, miner } = reader;
-  const languages = languagesFor(settings).filter(({ name }) => name === model.card.language);
+  const languages = languagesFor(settings).filter(({ name }) => name === card.language);
   const reading = readingOptions(settings, miner.steps, languages);
   const inputs = await Inputs.open(given, {
     ...reading,
@@ -104,7 +110,7 @@ export async function* sourceSamples(
           continue;
         }
         report.samples++;
-        model.blueprint.countUnseen(sample, report.unseen);
+        model.countUnseen(sample, report.unseen);
         yield { sample, metadata: metadataOf(mined.sample), file: source.file };
       }
     }
@@ -121,16 +127,14 @@ export async function* sourceSamples(
     const reasons = Object.entries({ ...report.dropped, ...report.skipped }).map(([why, n]) => `${why}: ${grouped(n)}`);
     const detail = reasons.length > 0 ? ` (${reasons.join(", ")})` : "";
     const hint = inputs.tables > 0 ? ` ${reads} Any other file is taken for a table, or for a snippet a line.` : "";
-    throw new TreemillError(
-      `No ${model.card.unit} in ${paths.join(", ")} could be given to the model${detail}.${hint}`,
-    );
+    throw new TreemillError(`No ${card.unit} in ${paths.join(", ")} could be given to the model${detail}.${hint}`);
   }
   options.onReport?.(report);
 }
 
 /** Asks a model in batches, and yields each item with its answer. */
 export async function* answerEach<Answer>(
-  items: AsyncIterable<Item>,
+  items: AsyncIterable<Item> | Iterable<Item>,
   ask: (samples: LazySample[]) => Promise<Answer[]>,
 ): AsyncGenerator<[Item, Answer]> {
   let batch: Item[] = [];

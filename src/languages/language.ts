@@ -18,6 +18,8 @@ export interface Language {
   readonly otherNames?: readonly string[];
   /** Lower case, with the dot. */
   readonly extensions: readonly string[];
+  /** With white space between them. CodeBLEU weighs them. */
+  readonly keywords?: string;
   /** Its macros look like syntax errors, so samples that have one are kept by default. */
   readonly keepsErrors?: boolean;
   /** Operators that a dataset's tokenizer may have cut into their signs. */

@@ -4,6 +4,8 @@ export const python: Language = {
   name: "py",
   otherNames: ["python", "python3"],
   extensions: [".py", ".pyi", ".pyw"],
+  keywords: `False None True and as assert async await break class continue def del elif else except finally for from
+    global if import in is lambda nonlocal not or pass raise return try while with yield`,
   wrappers(text) {
     const [, indentation] = /^([ \t]*)[^\s#]/m.exec(text) ?? [];
     if (indentation) return [inBlock(indentation)];

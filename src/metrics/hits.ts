@@ -1,3 +1,5 @@
+import type { Metric } from "./metric.js";
+
 export interface Hits {
   hits: number;
   falsePositives: number;
@@ -23,4 +25,20 @@ export function recallOf({ hits, misses }: Hits): number {
 
 export function f1Of({ hits, falsePositives, misses }: Hits): number {
   return percent(2 * hits, 2 * hits + falsePositives + misses);
+}
+
+export function byHits(
+  figureOf: (hits: Hits) => number,
+  hitsOf: (prediction: string, reference: string) => Hits,
+): Pick<Metric, "width" | "count" | "figure"> {
+  return {
+    width: 3,
+    count(prediction, reference, counts) {
+      const { hits, falsePositives, misses } = hitsOf(prediction, reference);
+      counts[0] += hits;
+      counts[1] += falsePositives;
+      counts[2] += misses;
+    },
+    figure: ([hits, falsePositives, misses]) => figureOf({ hits, falsePositives, misses }),
+  };
 }

@@ -1,21 +1,39 @@
 import { plural } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
 
-/** Scores plain text, whose words are separated by white space. */
-export interface Metric {
+/**
+ * A score that is a function of sums. Each sample gives a few counts, so the figure of any set of samples, such as one
+ * that a bootstrap draws, takes only additions.
+ */
+export interface Measure {
   readonly name: string;
   readonly description: string;
+  /** How many counts a sample has. */
+  readonly width: number;
+  /** From 0 to 100. */
+  figure(sums: Float64Array): number;
+  /** Of one sample alone, where that is not `figure`. */
+  sampleFigure?(counts: Float64Array): number;
+  /** What the figure is made of. Null for a part that is left out. */
+  parts?(sums: Float64Array): Record<string, number | null>;
+}
+
+/** Scores plain text, whose words are separated by white space. */
+export interface Metric extends Measure {
+  /** Adds one sample's counts. */
+  count(prediction: string, reference: string, counts: Float64Array): void;
   /** From 0 to 100. There is one prediction for each reference. */
   score(predictions: readonly string[], references: readonly string[]): number;
 }
 
-/** Adds the check that every metric needs. */
-export function defineMetric(metric: Metric): Metric {
+export function defineMetric(metric: Omit<Metric, "score">): Metric {
   return {
     ...metric,
     score(predictions, references) {
       checkPaired(predictions, references);
-      return metric.score(predictions, references);
+      const sums = new Float64Array(metric.width);
+      predictions.forEach((prediction, at) => metric.count(prediction, references[at], sums));
+      return metric.figure(sums);
     },
   };
 }
@@ -28,8 +46,15 @@ export function checkPaired(predictions: readonly unknown[], references: readonl
 }
 
 /** A corpus score that is the mean of a score of each sample. */
-export function meanOf(sampleScore: (prediction: string, reference: string) => number): Metric["score"] {
-  return (predictions, references) =>
-    predictions.reduce((sum, prediction, at) => sum + sampleScore(prediction, references[at]), 0) /
-    Math.max(1, predictions.length);
+export function meanOf(
+  sampleScore: (prediction: string, reference: string) => number,
+): Pick<Metric, "width" | "count" | "figure"> {
+  return {
+    width: 2,
+    count(prediction, reference, counts) {
+      counts[0] += sampleScore(prediction, reference);
+      counts[1]++;
+    },
+    figure: ([sum, samples]) => sum / Math.max(1, samples),
+  };
 }

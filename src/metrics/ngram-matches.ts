@@ -15,10 +15,14 @@ let table = new Int32Array(SLOT_SIZE * 1024);
 
 /**
  * Adds to `matches[n - 1]` the n-grams of the prediction that are in the reference, each at most as often as it is
- * there. The length of `matches` is the highest order.
+ * there.
  */
-export function addNgramMatches(prediction: readonly number[], reference: readonly number[], matches: number[]): void {
-  const orders = matches.length;
+export function addNgramMatches(
+  prediction: ArrayLike<number>,
+  reference: ArrayLike<number>,
+  matches: number[] | Float64Array,
+  orders = matches.length,
+): void {
   // The table stays under half full.
   const bits = 33 - Math.clz32(reference.length * orders);
   const size = SLOT_SIZE << bits;

@@ -2,18 +2,34 @@ import { UsageError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
 import { suggest } from "../core/suggest.js";
 import { accuracy } from "./accuracy.js";
+import { binaryF1 } from "./binary-f1.js";
+import { bleu, bleuCodexglue, bleuConala, bleuSummary } from "./bleu.js";
 import { chrf, chrfMean } from "./chrf.js";
-import type { Metric } from "./metric.js";
+import { codeBleu } from "./codebleu/codebleu.js";
+import type { Measure, Metric } from "./metric.js";
+import { mapAtR, mrr } from "./ranking.js";
 import { f1, f1Mean, precision, recall } from "./subtoken-f1.js";
 
 export { sampleChrf } from "./chrf.js";
 export { sampleF1 } from "./subtoken-f1.js";
 
-export const metrics: readonly Metric[] = [precision, recall, f1, f1Mean, chrf, chrfMean, accuracy];
+/** Those that need only the text. */
+export const metrics: readonly Metric[] = [
+  ...[precision, recall, f1, f1Mean, chrf, chrfMean, accuracy],
+  ...[bleu, bleuConala, bleuCodexglue, bleuSummary, mapAtR, mrr, binaryF1],
+];
+
+export const measures: readonly Measure[] = [...metrics, codeBleu];
+
+export function findMeasure(name: string): Measure {
+  const measure = findNamed(name, measures);
+  if (measure) return measure;
+  const names = measures.map((known) => known.name);
+  throw new UsageError(`There is no metric "${name}". ${suggest(name, names)}`);
+}
 
 export function findMetric(name: string): Metric {
-  const metric = findNamed(name, metrics);
-  if (metric) return metric;
-  const names = metrics.map((known) => known.name);
-  throw new UsageError(`There is no metric "${name}". ${suggest(name, names)}`);
+  const measure = findMeasure(name);
+  if (measure !== codeBleu) return measure as Metric;
+  throw new UsageError("codebleu needs a parser and a language, so it is only had through `score` and `evaluate`.");
 }

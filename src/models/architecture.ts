@@ -3,6 +3,7 @@ import type { OptionShape, OptionsOf, Step, StepConfig } from "../core/step.js";
 import type { LazySample } from "../dataset/storage.js";
 import type { Graph, Value } from "./nn/graph.js";
 import type { Layout } from "./nn/layout.js";
+import type { Recurrence } from "./nn/lstm.js";
 import type { Memory } from "./nn/memory.js";
 import type { WeightSpecs } from "./nn/weight-specs.js";
 import type { Vocabularies } from "./words/vocabulary.js";
@@ -28,23 +29,29 @@ export interface Encoding {
   readonly summary?: Value;
 }
 
+/** What `train` needs to know of any model. */
+export interface ModelKind<Shape extends OptionShape = OptionShape> extends Step<Shape> {
+  /** Those that it can read, the best first. */
+  readonly storages: readonly string[];
+  /** Its own defaults for the keys that every model has. */
+  readonly defaults?: Readonly<Record<string, unknown>>;
+  /** The defaults of `size: small`. */
+  readonly small: Readonly<Record<string, unknown>>;
+}
+
 /**
- * A kind of model: how samples become vectors. A head turns those into labels. `Packed` is a batch's input as plain
+ * A kind of network: how samples become vectors. A head turns those into labels. `Packed` is a batch's input as plain
  * data, which a worker makes, so only `encode` may touch a tensor.
  */
 export interface Architecture<
   Shape extends OptionShape = OptionShape,
   Item = unknown,
   Packed = unknown,
-> extends Step<Shape> {
-  /** Those that it can read, the best first. */
-  readonly storages: readonly string[];
+> extends ModelKind<Shape> {
   /** Whether it has a summary, from which a decoder can write a label word by word. */
   readonly hasSummary: boolean;
-  /** Its own defaults for the keys that every model has. */
-  readonly defaults?: Readonly<Record<string, unknown>>;
-  /** The defaults of `size: small`. */
-  readonly small: Readonly<Record<string, unknown>>;
+  /** The decoder's. By default an LSTM. */
+  readonly recurrence?: Recurrence;
   /** The most words of each vocabulary, by its name. */
   vocabularyLimits(options: OptionsOf<Shape>): Record<string, number | null>;
   /** A sample's distinct words, for each vocabulary. */

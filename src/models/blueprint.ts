@@ -77,7 +77,12 @@ export class Blueprint {
     this.setting = { options: config, storage, vocabularies };
     const memorySize = this.architecture.memorySize(config);
     this.head = writesWordByWord(config)
-      ? new Decoder(vocabularies.labels, memorySize, config as TrainingConfig & DecoderOptions)
+      ? new Decoder(
+          vocabularies.labels,
+          memorySize,
+          config as TrainingConfig & DecoderOptions,
+          this.architecture.recurrence,
+        )
       : new Classifier(vocabularies.labels, memorySize, this.architecture.hasSummary);
     this.weights = { ...this.architecture.weights(this.setting), ...this.head.weights };
   }

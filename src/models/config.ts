@@ -5,7 +5,8 @@ import { upperBound, wholeNumber, type OptionShape, type OptionsOf, type StepCon
 import { suggest } from "../core/suggest.js";
 import { Checker, isMapping, keyIn, type KeyPath, type Locate } from "../mine/config/checker.js";
 import { backendChoices } from "./backends/registry.js";
-import { architectures } from "./registry.js";
+import { modelKinds } from "./registry.js";
+import { retrieval } from "./retrieval/retrieval.js";
 
 const positive = z.number("expected a number above 0").positive();
 
@@ -28,7 +29,7 @@ export const trainingShape = {
   patience: upperBound(z, 1, 5).describe(
     "Stops after this many epochs with neither a better validation score nor a lower validation loss.",
   ),
-  batchSize: wholeNumber(z, 1).default(64).describe("The samples of one step. For code2vec, 256 by default."),
+  batchSize: wholeNumber(z, 1).default(64).describe("The samples of one step."),
   learningRate: positive.default(0.001).describe("Adam's, in the first epoch."),
   learningRateDecay: z
     .number("expected a number above 0, up to 1")
@@ -39,9 +40,7 @@ export const trainingShape = {
       "The learning rate is multiplied by it after each epoch. An epoch of under 500 steps counts for its share.",
     ),
   clipNorm: positive.nullable().default(5).describe("A longer gradient is scaled down to this length."),
-  maxLabels: upperBound(z, 1, 27_000).describe(
-    "The size of the vocabulary of label words, or of whole labels. For code2vec, 261,245 by default.",
-  ),
+  maxLabels: upperBound(z, 1, 27_000).describe("The size of the vocabulary of label words, or of whole labels."),
   minWordCount: wholeNumber(z, 1)
     .default(1)
     .describe("An input word that fewer training samples have counts as unknown."),
@@ -69,7 +68,7 @@ export type TrainingConfig = OptionsOf<typeof trainingShape> & StepConfig;
 export type TrainingInput = Partial<TrainingConfig> & { readonly model?: string };
 
 export const trainingAliases = { lr: "learningRate" };
-const withAliases = architectures.map((architecture) => ({ ...architecture, aliases: trainingAliases }));
+const withAliases = modelKinds.map((kind) => ({ ...kind, aliases: trainingAliases }));
 
 /** These change neither the weights' shapes nor the batches, so a run may go on under other values. */
 const FREE_ON_RESUME = [
@@ -94,12 +93,11 @@ export function resolveTrainingConfig(
   const options = isMapping(model) ? { ...model, ...others } : others;
   const nameKey = keyIn(options, "name") ?? "name";
   const name = (isMapping(model) ? undefined : model) ?? options[nameKey] ?? earlier?.name;
-  const names = architectures.map((known) => known.name);
+  const names = modelKinds.map((known) => known.name);
   if (typeof name !== "string") throw new UsageError(`Name the model with --model: ${names.join(", ")}.`);
 
   const checker = new Checker(locate);
-  if (!findNamed(name, architectures))
-    checker.report(["model"], `there is no model "${name}". ${suggest(name, names)}`);
+  if (!findNamed(name, modelKinds)) checker.report(["model"], `there is no model "${name}". ${suggest(name, names)}`);
   checker.throwIfWrong();
   const config = checkModel({ ...options, [nameKey]: name }, [], checker, { earlier }) as TrainingConfig;
   checker.throwIfWrong();
@@ -116,14 +114,16 @@ export function checkModel(
 ): TrainingConfig | undefined {
   const given = isMapping(written) ? written : { name: written };
   const valueOf = (key: string): string => String(given[keyIn(given, key) ?? key]);
-  const architecture = findNamed(valueOf("name"), architectures);
+  const kind = findNamed(valueOf("name"), modelKinds);
   const isSmall = findName(valueOf("size"), ["small"]) !== undefined;
-  const defaults = { ...architecture?.defaults, ...(isSmall && architecture?.small), ...earlier };
+  const defaults = { ...kind?.defaults, ...(isSmall && kind?.small), ...earlier };
   const rules = { kind: "model", shared: { ...trainingShape, ...otherKeys }, defaults };
   const config = checker.step(withAliases, written, path, rules)?.config as TrainingConfig | undefined;
   if (isMapping(config?.classWeights) && config.task !== "classification") {
     checker.report([...path, "classWeights"], "they are for classes. Set task to classification.");
   }
+  if (config?.task === "classification" && (config.reverse || kind === retrieval))
+    checker.report([...path, "task"], `${config.reverse ? "reverse" : "retrieval"} does not go with classification.`);
   return config;
 }
 

@@ -17,7 +17,12 @@ export function chooseStorage(folder: string, manifest: Manifest, model: string,
 // Many a project has a few scripts beside its own language.
 const MAIN_SHARE = 0.9;
 
-export function chooseLanguage(folder: string, manifest: Manifest, wanted: string | null): string {
+export function chooseLanguage(
+  folder: string,
+  manifest: Manifest,
+  wanted: string | null,
+  flag = "--set language=NAME",
+): string {
   const present = Object.keys(manifest.holdouts);
   const isMain = (name: string): boolean =>
     Object.values(manifest.holdouts[name]).reduce((sum, count) => sum + count, 0) >=
@@ -27,7 +32,7 @@ export function chooseLanguage(folder: string, manifest: Manifest, wanted: strin
       ? present.find(isMain)
       : (findName(wanted, present) ?? findName(findLanguage(wanted)?.name ?? "", present));
   if (language) return language;
-  const problem = wanted === null ? "has several languages; pick one with --set language=NAME" : `has no ${wanted}`;
+  const problem = wanted === null ? `has several languages; pick one with ${flag}` : `has no ${wanted}`;
   throw new TreemillError(`${folder} ${problem}. It has: ${present.join(", ")}.`);
 }
 

@@ -3,26 +3,27 @@ import type { LazySample, StoredContext } from "../dataset/storage.js";
 import type { Range } from "../tree/positions.js";
 import type { Candidate } from "./heads/head.js";
 
-/** Source code, of which the first sample counts; or a sample from `show`; or one read from a dataset. */
+/** Text, or source code of which the first sample counts; or a sample from `show`; or one read from a dataset. */
 export type ModelInput = string | Sample | LazySample;
 
 export interface PredictOptions {
   /** How many candidates to give. By default 1. */
   readonly top?: number;
-  /** How many partial labels a decoder keeps. By default `top`, and 1 is greedy. */
+  /** How many partial labels a decoder keeps. By default the model's own, or `top`; 1 is greedy. */
   readonly beam?: number;
   /** How many of the contexts or nodes most attended to to give. By default none. */
   readonly attended?: number;
-  /** A label for each input, spelled as in a dataset. One that the model cannot give has a probability of 0. */
+  /** A label for each input, spelled as the model answers. One that the model cannot give has a probability of 0. */
   readonly targets?: readonly string[];
 }
 
-/** A path context or a node. */
+/** A path context, a node or a word. */
 export interface Attended {
   /** Its share of the attention, from 0 to 1. */
   readonly weight: number;
   readonly context?: StoredContext;
   readonly node?: { readonly typeLabel: string; readonly token: string };
+  readonly word?: string;
   /** Of a context's two ends, or of the node. A sample from a dataset has none. */
   readonly ranges?: readonly Range[];
 }

@@ -1,27 +1,11 @@
 import type { Random } from "../core/random.js";
+import type { Answer, Questions } from "./answerer.js";
 import type { Encoding } from "./architecture.js";
 import type { Batch, Blueprint } from "./blueprint.js";
-import type { Guess, Search } from "./heads/head.js";
 import { prepareUpdate, type Update } from "./nn/adam.js";
 import { Graph } from "./nn/graph.js";
 import type { WeightValues } from "./nn/weight-specs.js";
 import { Weights } from "./nn/weights.js";
-
-export interface Questions {
-  readonly search?: Search;
-  /** Asks for the log-probability of the batch's own labels. */
-  readonly withLikelihood?: boolean;
-  readonly withVectors?: boolean;
-}
-
-export interface Answer {
-  readonly guess?: Guess;
-  /** Null for a label that the model does not have. */
-  readonly logProbability?: number | null;
-  readonly vector?: Float32Array;
-  readonly label: string;
-  readonly places: ArrayLike<number>;
-}
 
 /** A blueprint with weights, on the backend that is open. */
 export class Network {

@@ -43,3 +43,10 @@ export function decoderOptions(zod: Zod): {
     maxLabelWords: wholeNumber(zod, 1).default(6).describe("The most words learned and written of a label."),
   };
 }
+
+export function reverseOption(zod: Zod): Defaulted<z.ZodBoolean> {
+  return zod
+    .boolean()
+    .default(false)
+    .describe("Learns the code from the label, or a table's input from its reference.");
+}

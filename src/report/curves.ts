@@ -3,7 +3,7 @@ import { renderPlot } from "./render-plot.js";
 
 export interface EpochRecord {
   readonly epoch: number;
-  readonly trainLoss: number;
+  readonly trainLoss: number | null;
   readonly valLoss: number | null;
   /** On the validation holdout. */
   readonly score: number;

@@ -57,7 +57,7 @@ export class NearIndex {
   }
 
   /** The near copies of a sample among those added, ascending. The sample is then added, if `adds` says so. */
-  visit(index: number, adds: "always" | "if new"): number[] {
+  visit(index: number, adds: "always" | "if new" | "never"): number[] {
     const { bounds, cells, setSizes } = this.prefixes;
     const found: number[] = [];
     if (bounds[index] === bounds[index + 1]) return found;
@@ -65,7 +65,7 @@ export class NearIndex {
     const reachAt = (at: number): number =>
       reach(setSizes[index], this.prefixes.position(index, at), this.near.setSimilarity);
     for (let at = bounds[index]; at < bounds[index + 1]; at++) this.searchCell(index, cells[at], reachAt(at), found);
-    if (adds === "always" || found.length === 0) {
+    if (adds === "always" || (adds === "if new" && found.length === 0)) {
       for (let at = bounds[index]; at < bounds[index + 1]; at++) this.addEntry(index, cells[at], reachAt(at));
     }
     return found.sort((first, second) => first - second);

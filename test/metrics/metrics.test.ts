@@ -76,8 +76,10 @@ test("accuracy ignores white space only at the ends", () => {
 });
 
 test.each(metrics)("$name runs from 0 to 100, and refuses lists of different lengths", (metric) => {
-  expect(metric.score(["get name"], ["get name"])).toBe(100);
-  expect(metric.score(["x"], ["get name"])).toBe(0);
+  const [right, wrong] = metric.name === "binary-f1" ? ["1", "0"] : ["get the name of it", "x"];
+  expect(metric.score([right], [right])).toBe(100);
+  // This one smooths even single words.
+  if (metric.name !== "bleu-codexglue") expect(metric.score([wrong], [right])).toBeCloseTo(0, 9);
   expect(metric.score([], [])).toBe(0);
   expect(() => metric.score(["a"], ["a", "b"])).toThrow("1 prediction against 2 references");
 });

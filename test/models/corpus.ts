@@ -23,6 +23,8 @@ export const quickSizes = {
   code2seq: { embeddingSize: 16, pathSize: 12, decoderSize: 32, labelEmbeddingSize: 8, maxContexts: 30 },
   treelstm: { embeddingSize: 16, hiddenSize: 24, decoderSize: 32, labelEmbeddingSize: 8 },
   code2vec: { embeddingSize: 12, maxContexts: 30 },
+  seq2seq: { embeddingSize: 16, encoderSize: 12, decoderSize: 32, labelEmbeddingSize: 8, maxLabelWords: 7 },
+  attendgru: { embeddingSize: 16, encoderSize: 32, decoderSize: 32, labelEmbeddingSize: 8, maxLabelWords: 7 },
 };
 
 export const quick = (model, options = {}) => ({
@@ -43,7 +45,7 @@ export async function workspace(files = sources, config = {}) {
     inputDir,
     outputDir: dataset,
     numOfThreads: 1,
-    storage: ["code2seq", "code2vec", "json AST"],
+    storage: ["code2seq", "code2vec", "json AST", "tokens"],
     ...config,
   });
   return { inputDir, dataset, scratch, out: join(scratch, "model") };

@@ -45,7 +45,7 @@ test.each(cases)("%s for %s computes what its plain form does", async (model, ta
 
 test.each(cases)("an answer of %s for %s does not depend on its batch", async (model, task) => {
   const samples = randomSamples(12);
-  const { ask } = open(model, { task, ...(model !== "treelstm" && { maxContexts: 100 }) }, samples);
+  const { ask } = open(model, { task, ...(model.startsWith("code2") && { maxContexts: 100 }) }, samples);
   const together = await ask(samples, everything(3));
   for (const [at, sample] of samples.entries()) {
     const [alone] = await ask([sample], everything(3));

@@ -38,6 +38,20 @@ export function plainModel({ weights, setting: { vocabularies, options } }, valu
     return { cell, hidden: times(outputGate.map(sigmoid), cell.map(Math.tanh)) };
   }
 
+  function gruStep(name, { hidden }, input) {
+    const fromInput = quarters(plus(linear(input, `${name}.input`), row(`${name}.bias`, 0)), 3);
+    const fromHidden = quarters(linear(hidden, `${name}.recurrent`), 3);
+    const [reset, keep] = [0, 1].map((gate) => plus(fromInput[gate], fromHidden[gate]).map(sigmoid));
+    const fresh = plus(fromInput[2], times(reset, fromHidden[2])).map(Math.tanh);
+    return { hidden: fresh.map((value, at) => (1 - keep[at]) * value + keep[at] * hidden[at]) };
+  }
+
+  const wordsIn = (tokens) => tokens.flatMap((token) => token.split("|")).slice(0, options.maxInputWords);
+  function statesAlong(step, name, words) {
+    let state = { hidden: zeros(options.encoderSize), cell: zeros(options.encoderSize) };
+    return words.map((word) => (state = step(name, state, embed("words", word))).hidden);
+  }
+
   function combine(start, path, end) {
     return plus(linear(start, "context.start"), linear(path, "context.path"), linear(end, "context.end")).map(
       Math.tanh,
@@ -60,6 +74,18 @@ export function plainModel({ weights, setting: { vocabularies, options } }, valu
         combine(embed("tokens", start), embed("paths", path.join(",")), embed("tokens", end)),
       ),
     }),
+    seq2seq({ tokens }) {
+      const forward = statesAlong(lstmStep, "forward", wordsIn(tokens));
+      const backward = statesAlong(lstmStep, "backward", wordsIn(tokens).toReversed()).toReversed();
+      return {
+        memory: forward.map((own, at) => [...own, ...backward[at]]),
+        summary: [...forward.at(-1), ...backward[0]],
+      };
+    },
+    attendgru({ tokens }) {
+      const memory = statesAlong(gruStep, "encoder", wordsIn(tokens));
+      return { memory, summary: memory.at(-1) };
+    },
     treelstm({ ast }) {
       const memory = [];
       const visit = (node) => {
@@ -97,7 +123,11 @@ export function plainModel({ weights, setting: { vocabularies, options } }, valu
     let logProbability = 0;
     const attention = [];
     for (const [at, word] of [...words, boundary].entries()) {
-      state = lstmStep("decoder", state, row("decoder.words", words[at - 1] ?? boundary));
+      state = (options.name === "attendgru" ? gruStep : lstmStep)(
+        "decoder",
+        state,
+        row("decoder.words", words[at - 1] ?? boundary),
+      );
       const { context, weights: own } = attend(linear(state.hidden, "decoder.query"), memory);
       const features = linear([...context, ...state.hidden], "decoder.combine").map(Math.tanh);
       if (word !== 0) logProbability += Math.log(outputs(features, "decoder.output")[word]);

@@ -231,8 +231,8 @@ test.each([
   ["model.json", rmSync, "is not a treemill model: it has no model.json"],
   [
     "model.json",
-    edit((card) => (card.formatVersion = 2)),
-    "has format version 2, and this treemill reads up to 1. Upgrade treemill.",
+    edit((card) => (card.formatVersion = 3)),
+    "has format version 3, and this treemill reads up to 2. Upgrade treemill.",
   ],
   ["model.json", edit((card) => delete card.mining), 'model.json has no sound "mining"'],
   ["model.json", edit((card) => card.config.pathSize++), "does not fit the model's config"],

@@ -12,9 +12,11 @@ export const tinySizes = {
   code2seq: { embeddingSize: 5, pathSize: 4, decoderSize: 6, labelEmbeddingSize: 3 },
   treelstm: { embeddingSize: 5, hiddenSize: 4, decoderSize: 6, labelEmbeddingSize: 3 },
   code2vec: { embeddingSize: 3 },
+  seq2seq: { embeddingSize: 5, encoderSize: 4, decoderSize: 6, labelEmbeddingSize: 3, lengthPower: 0 },
+  attendgru: { embeddingSize: 5, encoderSize: 4, decoderSize: 6, labelEmbeddingSize: 3, lengthPower: 0 },
 };
 
-/** Each has both contexts and a tree. One is large enough for a padding group of its own, and one is all but empty. */
+/** Each has contexts, a tree and tokens. One is large enough for a padding group of its own, and one is all but empty. */
 export function randomSamples(count, seed = 1) {
   const random = new Random(seed);
   const words = (prefix, most, kinds) =>
@@ -35,7 +37,7 @@ export function randomSamples(count, seed = 1) {
       ast.push({ token: token(), typeLabel: type(), children: [] });
       open.push(ast.at(-1));
     }
-    return { label: words("n", 4, 5).join("|"), contexts, ast };
+    return { label: words("n", 4, 5).join("|"), contexts, ast, tokens: contexts.map(({ start }) => start) };
   });
 }
 

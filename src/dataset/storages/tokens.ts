@@ -36,7 +36,7 @@ export const tokens = defineStorage({
 });
 
 /** An inner node's token counts too, so that compression, which moves it to a leaf, changes nothing. */
-function tokensOf(sample: Sample, asWritten: boolean): string[] {
+export function tokensOf(sample: Sample, asWritten: boolean): string[] {
   const { tree } = sample;
   const found: string[] = [];
   for (let node = 0; node < tree.nodeCount; node++) {

@@ -1,7 +1,7 @@
 import { ownPackage } from "../../core/package.js";
 import type { Manifest } from "../../dataset/manifest.js";
 import { miningOf } from "../../models/saved/mining-match.js";
-import { readCard } from "../../models/saved/model-files.js";
+import { readCard, type MinedCard } from "../../models/saved/model-files.js";
 import { ModelFolder } from "../../models/saved/model-folder.js";
 import type { CompareOptions } from "./events.js";
 
@@ -10,7 +10,7 @@ import type { CompareOptions } from "./events.js";
  * config in its card, so that must become today's.
  */
 export async function adoptModel(folder: string, manifest: Manifest, { onWarning }: CompareOptions): Promise<void> {
-  const card = await readCard(folder);
+  const card = (await readCard(folder)) as MinedCard;
   const versions = { ...card.versions, parser: manifest.versions.parsers[card.language] };
   const adopted = { ...card, versions, mining: miningOf(manifest, card.mining.storage) };
   if (JSON.stringify(adopted) !== JSON.stringify(card))

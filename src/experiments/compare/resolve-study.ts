@@ -1,12 +1,13 @@
 import { findName } from "../../core/names.js";
 import type { StepConfig } from "../../core/step.js";
+import { isPathStorage } from "../../dataset/storages/path-storage.js";
 import { storages } from "../../dataset/storages/registry.js";
 import { Checker, isMapping, itemsOf, keyIn, type KeyPath, type Locate } from "../../mine/config/checker.js";
 import { readConfig, type Override } from "../../mine/config/load.js";
 import { checkPlaces, checkSettings } from "../../mine/config/resolve.js";
 import type { Config, Settings } from "../../mine/config/types.js";
 import { checkStudySlurm } from "../../mine/slurm/config.js";
-import { architectureOf } from "../../models/blueprint.js";
+import { kindOf } from "../../models/registry.js";
 import { checkModel, type TrainingConfig } from "../../models/config.js";
 import { entryShape, studyShape, unchecked } from "./study-schema.js";
 import { OWN_SETTINGS, type Entry, type Study } from "./study.js";
@@ -131,12 +132,12 @@ function storagesFor(
 ): Settings["storage"] {
   const chosen = [asked ?? []].flat();
   const add = (name: string): void => {
-    const options = name === "json AST" ? {} : CAPPED;
+    const options = isPathStorage({ name }) ? CAPPED : {};
     chosen.push(checker.step(storages, { name, ...options }, [], { kind: "storage" })?.config as StepConfig);
   };
   // Each gets its first choice and never another model's, or adding that model would change this one's data.
   const missing = models
-    .map(({ config }) => architectureOf(config).storages)
+    .map(({ config }) => kindOf(config).storages)
     .filter((readable) => !chosen.some(({ name }) => readable.includes(name)))
     .map(([firstChoice]) => firstChoice);
   for (const name of new Set(missing)) add(name);

@@ -3,7 +3,7 @@ import { join, posix } from "node:path";
 import { plural } from "../../core/counting.js";
 import { TreemillError } from "../../core/errors.js";
 import type { Manifest } from "../../dataset/manifest.js";
-import { architectureOf } from "../../models/blueprint.js";
+import { kindOf } from "../../models/registry.js";
 import type { TrainingConfig } from "../../models/config.js";
 import { chooseStorage } from "../../models/fitting-data.js";
 import { FILES } from "../../models/saved/model-files.js";
@@ -110,7 +110,7 @@ export function planRun(name: RunName, manifest: Manifest, { study, folder }: Ru
 }
 
 function keysOf(config: TrainingConfig, manifest: Manifest): RunKeys {
-  const name = chooseStorage("the dataset", manifest, config.name, architectureOf(config).storages);
+  const name = chooseStorage("the dataset", manifest, config.name, kindOf(config).storages);
   const storage = manifest.storages.find((stored) => stored.config.name === name) as Manifest["storages"][number];
   // Without the storage's folder, which it has only beside another storage.
   const files = Object.entries(manifest.checksums)

@@ -4,7 +4,7 @@ import { parserShape, topLevelShape } from "../../mine/config/schema.js";
 import { wholeSlurmShape } from "../../mine/slurm/json-schema.js";
 import { studySlurmShape } from "../../mine/slurm/schema.js";
 import { trainingAliases, trainingShape } from "../../models/config.js";
-import { architectures } from "../../models/registry.js";
+import { modelKinds } from "../../models/registry.js";
 import { parsers } from "../../parsers/registry.js";
 import { entryShape, studyShape } from "./study-schema.js";
 import { OWN_SETTINGS } from "./study.js";
@@ -18,7 +18,7 @@ export function studySchema(): JsonSchema {
     type: "array",
     items,
   });
-  const models = architectures.map((model) => ({ ...model, aliases: trainingAliases }));
+  const models = modelKinds.map((model) => ({ ...model, aliases: trainingAliases }));
   const seedless = z.object(trainingShape).omit({ seed: true }).shape;
   return {
     ...mining,

@@ -78,7 +78,7 @@ export async function trainAndScore(
       bestEpoch: best.epoch,
       seconds,
       parameters,
-      backend: backend.description,
+      backend: backend?.description ?? "none",
     },
     baseline: baseline.metrics,
     sampleScores: predictions.map(scoreOf),

@@ -24,13 +24,9 @@ export function bootstrapWins(models: readonly Runs[], options: BootstrapOptions
   if (otherSize !== undefined) {
     throw new TreemillError(`The bootstrap needs scores of the same samples, but runs have ${size} and ${otherSize}.`);
   }
-  const random = new Random(seed);
-  const draws = new Int32Array(size);
   const wins = models.map(() => models.map(() => 0));
   // Every run is scored on the same resamples, so the work grows with the runs and not with their pairs.
-  for (let resample = 0; resample < resamples; resample++) {
-    draws.fill(0);
-    for (let draw = 0; draw < size; draw++) draws[random.below(size)]++;
+  for (const draws of drawResamples(size, resamples, new Random(seed))) {
     const means = models.map((runs) => runs.map((scores) => weightedSum(scores, draws) / size));
     means.forEach((own, one) => means.forEach((rival, other) => (wins[one][other] += countWins(own, rival))));
   }
@@ -39,13 +35,23 @@ export function bootstrapWins(models: readonly Runs[], options: BootstrapOptions
   );
 }
 
+/** How often each sample is drawn. The array is used again. */
+export function* drawResamples(size: number, resamples: number, random: Random): Generator<Int32Array> {
+  const draws = new Int32Array(size);
+  for (let resample = 0; resample < resamples; resample++) {
+    draws.fill(0);
+    for (let draw = 0; draw < size; draw++) draws[random.below(size)]++;
+    yield draws;
+  }
+}
+
 function weightedSum(scores: ArrayLike<number>, weights: Int32Array): number {
   let sum = 0;
   for (let at = 0; at < weights.length; at++) sum += weights[at] * scores[at];
   return sum;
 }
 
-function countWins(own: readonly number[], rival: readonly number[]): number {
+export function countWins(own: readonly number[], rival: readonly number[]): number {
   let wins = 0;
   for (const one of own) for (const other of rival) wins += Math.abs(one - other) < TIE ? 0.5 : Number(one > other);
   return wins;

@@ -17,13 +17,22 @@ export interface Continuations {
   readonly attention?: readonly Float32Array[];
 }
 
-/** The likeliest labels of each sample, from 1 to `maxWords` long, the best first. A width of 1 is greedy. */
+export interface Beam {
+  readonly samples: number;
+  /** 1 is greedy. */
+  readonly width: number;
+  readonly maxWords: number;
+  /** Labels are ranked by their log-probability over this power of their length. At 0, short ones are favoured. */
+  readonly lengthPower?: number;
+}
+
+/** The likeliest labels of each sample, from 1 to `maxWords` long, the best first. */
 export async function beamSearch(
-  samples: number,
-  width: number,
-  maxWords: number,
+  { samples, width, maxWords, lengthPower = 0 }: Beam,
   step: (hypotheses: readonly Hypothesis[]) => Promise<Continuations>,
 ): Promise<Hypothesis[][]> {
+  const byProbability = ({ logProbability }: Hypothesis): number => logProbability;
+  const rankOf = ({ logProbability, words }: Hypothesis): number => logProbability / (words.length + 1) ** lengthPower;
   const finished = Array.from({ length: samples }, (): Hypothesis[] => []);
   let open: Hypothesis[] = finished.map((_, sample) => ({
     sample,
@@ -48,16 +57,20 @@ export async function beamSearch(
       choices[hypothesis.sample].push(...(length > 0 ? [...words, end] : words).map(extend));
     }
     open = choices.flatMap((own, sample) => {
-      const kept = best(own, width);
-      finished[sample] = best([...finished[sample], ...kept.filter(({ words }) => words.length === length)], width);
-      // A further word can only lower a score.
-      const bar = finished[sample][width - 1]?.logProbability ?? -Infinity;
-      return kept.filter(({ words, logProbability }) => words.length > length && logProbability > bar);
+      const kept = best(own, width, byProbability);
+      finished[sample] = best(
+        [...finished[sample], ...kept.filter(({ words }) => words.length === length)],
+        width,
+        rankOf,
+      );
+      // A further word can only lower a probability, and seldom raises a rank.
+      const bar = finished[sample].length < width ? -Infinity : rankOf(finished[sample][width - 1]);
+      return kept.filter((hypothesis) => hypothesis.words.length > length && rankOf(hypothesis) > bar);
     });
   }
   return finished;
 }
 
-function best(hypotheses: Hypothesis[], count: number): Hypothesis[] {
-  return hypotheses.sort((one, other) => other.logProbability - one.logProbability).slice(0, count);
+function best(hypotheses: Hypothesis[], count: number, valueOf: (hypothesis: Hypothesis) => number): Hypothesis[] {
+  return hypotheses.sort((one, other) => valueOf(other) - valueOf(one)).slice(0, count);
 }

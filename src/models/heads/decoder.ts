@@ -1,10 +1,10 @@
-// An LSTM that writes a label word by word, with the attention of "Effective Approaches to Attention-based Neural
+// A recurrent layer that writes a label word by word, with the attention of "Effective Approaches to Attention-based Neural
 // Machine Translation", by Luong, Pham and Manning. As in code2seq's paper, the attention is not fed to the next step,
 // so in training all steps attend at once.
 import { NameTable } from "../../core/name-table.js";
 import type { Encoding } from "../architecture.js";
 import type { Graph, Value } from "../nn/graph.js";
-import { inputGates, lstmWeights, runLstm, type LstmState, type LstmStep } from "../nn/lstm.js";
+import { inputGates, lstm, type LstmState, type LstmStep, type Recurrence } from "../nn/lstm.js";
 import type { Attention } from "../nn/memory.js";
 import { matrix, table, type WeightSpecs } from "../nn/weight-specs.js";
 import { subtokensOf } from "../words/bags.js";
@@ -17,6 +17,7 @@ export interface DecoderOptions {
   readonly labelEmbeddingSize: number;
   readonly decoderDropout: number;
   readonly maxLabelWords: number;
+  readonly lengthPower?: number;
 }
 
 export class Decoder implements Head {
@@ -28,13 +29,14 @@ export class Decoder implements Head {
     private readonly words: Vocabulary,
     private readonly memorySize: number,
     private readonly options: DecoderOptions,
+    private readonly recurrence: Recurrence = lstm,
   ) {
     const { decoderSize, labelEmbeddingSize } = options;
     this.boundary = words.size;
     this.weights = {
       ...(memorySize !== decoderSize && { "decoder.start": matrix(memorySize, decoderSize) }),
       "decoder.words": table(words.size + 1, labelEmbeddingSize),
-      ...lstmWeights("decoder", labelEmbeddingSize, decoderSize),
+      ...recurrence.weights("decoder", labelEmbeddingSize, decoderSize),
       "decoder.query": matrix(decoderSize, memorySize),
       "decoder.combine": matrix(memorySize + decoderSize, decoderSize),
       "decoder.output": matrix(words.size + 1, decoderSize),
@@ -80,7 +82,10 @@ export class Decoder implements Head {
     const outcomes = this.boundary + 1;
     let state = this.start(graph, encoding);
     const samples = state.hidden.tensor.shape[0];
-    const found = await beamSearch(samples, Math.max(top, beam), this.options.maxLabelWords, async (open) => {
+    const { maxLabelWords: maxWords, lengthPower } = this.options;
+    const freeAllBut = graph.mark();
+    const found = await beamSearch({ samples, width: Math.max(top, beam), maxWords, lengthPower }, async (open) => {
+      freeAllBut([state.hidden, state.cell]);
       const inputs = new NameTable<number>();
       const step = {
         inputs: Int32Array.from(open, ({ words }) => inputs.intern(words.at(-1) ?? this.boundary)),
@@ -117,7 +122,7 @@ export class Decoder implements Head {
 
   private advance(graph: Graph, state: LstmState, inputs: NameTable<number>, steps: readonly LstmStep[]): LstmState[] {
     const embedded = graph.lookup("decoder.words", Int32Array.from(inputs.names));
-    return runLstm(graph, "decoder", inputGates(graph, "decoder", embedded), steps, state);
+    return this.recurrence.run(graph, "decoder", inputGates(graph, "decoder", embedded), steps, state);
   }
 
   private attend(

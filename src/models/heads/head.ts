@@ -3,9 +3,9 @@ import type { Graph, Value } from "../nn/graph.js";
 import type { WeightSpecs } from "../nn/weight-specs.js";
 
 export interface Candidate {
-  /** Spelled as in a dataset, such as `get|name`. */
+  /** Spelled as in a dataset, such as `get|name`. A saved model that writes text gives that. */
   readonly prediction: string;
-  /** Its probability. */
+  /** Its probability, or under retrieval its similarity. */
   readonly score: number;
 }
 

@@ -211,6 +211,12 @@ export class Graph {
     return readFloats(value.tensor);
   }
 
+  /** Outside training. The function that it returns frees all that was made since, but for the values that it gets. */
+  mark(): (kept: readonly Value[]) => void {
+    const earlier = this.kernels.held();
+    return (kept) => this.kernels.keepOnly(new Set([...earlier, ...kept.map(({ tensor }) => tensor)]));
+  }
+
   /** Frees each value as it goes. The gradients last until `dispose`. */
   backward(): Gradients {
     for (let step = this.tape.pop(); step; step = this.tape.pop()) step();

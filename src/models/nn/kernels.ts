@@ -144,6 +144,16 @@ export class Kernels {
     this.made = [];
   }
 
+  held(): Tensor[] {
+    return [...this.holders.keys()];
+  }
+
+  /** However often the others are held. */
+  keepOnly(kept: ReadonlySet<Tensor>): void {
+    this.sweep();
+    for (const tensor of this.held()) if (!kept.has(tensor) && this.holders.delete(tensor)) tensor.dispose();
+  }
+
   dispose(): void {
     for (const tensor of this.holders.keys()) tensor.dispose();
     this.holders.clear();

@@ -15,6 +15,14 @@ export interface LstmStep {
   readonly previous: Int32Array;
 }
 
+/** A kind of recurrent layer. One without a cell state has its hidden state there too. */
+export interface Recurrence {
+  readonly weights: typeof lstmWeights;
+  readonly run: typeof runLstm;
+}
+
+export const lstm: Recurrence = { weights: lstmWeights, run: runLstm };
+
 export function lstmWeights(name: string, inputSize: number, size: number): WeightSpecs {
   return {
     [`${name}.input`]: matrix(inputSize, 4 * size),

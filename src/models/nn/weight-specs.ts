@@ -39,6 +39,10 @@ export function gateBias(size: number): WeightSpec {
   return { rows: 1, columns: 4 * size, isTable: false, initialize: (values) => values.fill(1, 3 * size) };
 }
 
+export function zeroBias(size: number): WeightSpec {
+  return { rows: 1, columns: size, isTable: false, initialize: () => undefined };
+}
+
 export function initialValues(specs: WeightSpecs, seed: number): WeightValues {
   return new Map(
     Object.entries(specs).map(([name, spec]) => {

@@ -3,12 +3,12 @@ import { resolve } from "node:path";
 import type { StepConfig } from "../../core/step.js";
 import type { Manifest } from "../../dataset/manifest.js";
 import { columnRoles, type Columns, type Config, type Settings } from "../../mine/config/types.js";
-import type { ModelCard } from "./model-files.js";
+import type { MinedCard } from "./model-files.js";
 
 export type Mining = Settings & { readonly storage: StepConfig };
 
 /** What a model keeps of its dataset's config. */
-export function miningOf(manifest: Manifest, storage: StepConfig): ModelCard["mining"] {
+export function miningOf(manifest: Manifest, storage: StepConfig): MinedCard["mining"] {
   const config = manifest.config as Config;
   // So that the model works from any folder. A name that is no file here is a package's.
   const plugins = config.plugins.map((plugin) => (existsSync(plugin) ? resolve(plugin) : plugin));
@@ -31,7 +31,7 @@ export function miningOf(manifest: Manifest, storage: StepConfig): ModelCard["mi
 }
 
 /** What decides how a sample looks. */
-function shapeOfSamples(mining: ModelCard["mining"], parserVersion: string): Record<string, unknown> {
+function shapeOfSamples(mining: MinedCard["mining"], parserVersion: string): Record<string, unknown> {
   const { parser, label, storage, compressBeforeSaving, normalization } = mining;
   return {
     // tree-sitter's two routes give the same trees.
@@ -49,7 +49,7 @@ function shapeOfSamples(mining: ModelCard["mining"], parserVersion: string): Rec
 
 /** A warning, if samples that are mined so would differ from those that the model was trained on. */
 export function miningMismatch(
-  card: ModelCard,
+  card: MinedCard,
   mining: Mining,
   parserVersion: string,
   subject: string,

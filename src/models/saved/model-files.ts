@@ -2,49 +2,86 @@
 // Whatever changes after that lies in the header of the weights or of the checkpoint, so each save is one rename.
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { open, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { messageOf, systemMessageOf, TreemillError } from "../../core/errors.js";
 import type { StepConfig } from "../../core/step.js";
 import { MANIFEST_FILE } from "../../dataset/manifest.js";
 import type { Settings } from "../../mine/config/types.js";
+import type { PairColumns } from "../../pairs/columns.js";
 import { Blueprint } from "../blueprint.js";
 import { resolveTrainingConfig, type TrainingConfig } from "../config.js";
 import type { WeightValues } from "../nn/weight-specs.js";
+import type { Example } from "../retrieval/retriever.js";
 import type { WordLists } from "../words/vocabulary.js";
 import { readTensors, type Shapes } from "./tensor-file.js";
 
-export const MODEL_FORMAT_VERSION = 1;
+/** The newest that this release reads. Only the models on tokens need it; the others are written as version 1. */
+export const MODEL_FORMAT_VERSION = 2;
 
 export const FILES = {
   card: "model.json",
   vocabularies: "vocabularies.json",
   weights: "weights.safetensors",
   checkpoint: "checkpoint.safetensors",
+  examples: "examples.jsonl",
   log: "log.jsonl",
   curves: "curves.svg",
 } as const;
 
-/** model.json. */
-export interface ModelCard {
+interface CommonCard {
   readonly formatVersion: number;
-  readonly versions: {
-    readonly treemill: string;
-    readonly parser: { readonly name: string; readonly version: string };
-  };
   readonly config: TrainingConfig;
-  /** The dataset's own, with only the storage that the model read. It is a valid config but for input and output. */
-  readonly mining: Omit<Settings, "gzip"> & { readonly storage: StepConfig };
-  readonly language: string;
-  readonly unit: "function" | "file";
   /** In the training samples. Always answering it is the baseline. */
   readonly commonestLabel: string;
   /** The weight in the loss of each label that does not weigh 1. */
   readonly classWeights: Readonly<Record<string, number>>;
   readonly samples: { readonly train: number; readonly val: number };
-  /** SHA-256 of vocabularies.json, and of the data files that the samples came from, unpacked. */
-  readonly checksums: { readonly vocabularies: string; readonly train: string; readonly val: string };
+  /** SHA-256 of vocabularies.json, of examples.jsonl, and of the data that the samples came from, unpacked. */
+  readonly checksums: {
+    readonly vocabularies: string;
+    readonly examples?: string;
+    readonly train: string;
+    readonly val: string;
+  };
+}
+
+/** Of a model that was trained on a mined dataset. */
+export interface MinedCard extends CommonCard {
+  readonly versions: {
+    readonly treemill: string;
+    readonly parser: { readonly name: string; readonly version: string };
+  };
+  /** The dataset's own, with only the storage that the model read. It is a valid config but for input and output. */
+  readonly mining: Omit<Settings, "gzip"> & { readonly storage: StepConfig };
+  readonly language: string;
+  readonly unit: "function" | "file";
+}
+
+/** Of one that was trained on pairs of texts. */
+export interface PairsCard extends CommonCard {
+  readonly versions: { readonly treemill: string };
+  readonly unit: "pair";
+  /** Those of its table, which are looked for first in any other. */
+  readonly columns: PairColumns;
+}
+
+/** model.json. */
+export type ModelCard = MinedCard | PairsCard;
+
+/** Such a model takes text as it is, and mines nothing. */
+export function readsText(card: ModelCard): boolean {
+  return card.unit === "pair" || card.config.reverse === true;
+}
+
+/** Otherwise its answers are spelled as a dataset's labels. */
+export function writesText(card: ModelCard): boolean {
+  return readsText(card) && card.config.task === "generation";
+}
+
+export function storageOf(card: ModelCard): StepConfig {
+  return card.unit === "pair" ? { name: "tokens" } : card.mining.storage;
 }
 
 /** In the header of the weights. */
@@ -57,18 +94,25 @@ export interface WeightNotes {
 }
 
 const named = z.looseObject({ name: z.string() });
-const cardSchema = z.looseObject({
-  versions: z.looseObject({ parser: named }),
+const commonSchema = z.looseObject({
   config: named,
-  mining: z.looseObject({ parser: named, label: named, storage: named }),
-  language: z.string(),
-  unit: z.enum(["function", "file"]),
   commonestLabel: z.string(),
   checksums: z.looseObject({ vocabularies: z.string() }),
 });
+const cardSchema = z.discriminatedUnion("unit", [
+  commonSchema.extend({
+    versions: z.looseObject({ parser: named }),
+    mining: z.looseObject({ parser: named, label: named, storage: named }),
+    language: z.string(),
+    unit: z.enum(["function", "file"]),
+  }),
+  commonSchema.extend({ unit: z.literal("pair"), columns: z.record(z.string(), z.string()) }),
+]);
 
-export function sha256Of(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
+export function sha256Of(parts: Iterable<string | Uint8Array>): string {
+  const hash = createHash("sha256");
+  for (const part of parts) hash.update(part);
+  return hash.digest("hex");
 }
 
 function damaged(folder: string, file: string, problem: string): TreemillError {
@@ -114,13 +158,25 @@ export async function readCard(folder: string): Promise<ModelCard> {
   }
 }
 
-export async function readBlueprint(folder: string, card: ModelCard): Promise<Blueprint> {
-  const words = await readPart(folder, FILES.vocabularies, async (path) => {
+export function readWords(folder: string, card: ModelCard): Promise<WordLists> {
+  return readPart(folder, FILES.vocabularies, async (path) => {
     const bytes = await readFile(path);
-    if (sha256Of(bytes) !== card.checksums.vocabularies) throw new Error("has changed since it was saved");
+    if (sha256Of([bytes]) !== card.checksums.vocabularies) throw new Error("has changed since it was saved");
     return JSON.parse(bytes.toString()) as WordLists;
   });
-  return new Blueprint({ config: card.config, storage: card.mining.storage, words });
+}
+
+export async function readBlueprint(folder: string, card: ModelCard): Promise<Blueprint> {
+  return new Blueprint({ config: card.config, storage: storageOf(card), words: await readWords(folder, card) });
+}
+
+export function readExamples(folder: string, card: ModelCard): Promise<Example[]> {
+  return readPart(folder, FILES.examples, async (path) => {
+    const lines: string[] = [];
+    for await (const line of (await open(path)).readLines()) lines.push(`${line}\n`);
+    if (sha256Of(lines) !== card.checksums.examples) throw new Error("has changed since it was saved");
+    return lines.map((line) => JSON.parse(line) as Example);
+  });
 }
 
 export function readTensorFile<Notes>(

@@ -66,7 +66,7 @@ export class ModelFolder {
     for (const file of Object.values(FILES)) rmSync(join(this.path, file), { force: true });
   }
 
-  write(file: string, text: string): Promise<void> {
+  write(file: string, text: string | readonly string[]): Promise<void> {
     return replaceFile(join(this.path, file), text);
   }
 

@@ -2,17 +2,23 @@ import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import type { LazySample } from "../../dataset/storage.js";
 import { isPathStorage } from "../../dataset/storages/path-storage.js";
-import { openBackend, type Backend } from "../backends/registry.js";
-import { steadyDraw, type Blueprint } from "../blueprint.js";
+import type { PairColumns } from "../../pairs/columns.js";
+import type { Answer, Answerer, Questions } from "../answerer.js";
+import type { Backend } from "../backends/registry.js";
+import type { Unseen } from "../blueprint.js";
 import { greatest, type Guess } from "../heads/head.js";
 import type { Attended, Model, ModelInput, Prediction, PredictOptions } from "../model.js";
-import type { Answer, Network, Questions } from "../network.js";
-import { FILES, readBlueprint, readCard, readTensorFile, type ModelCard, type WeightNotes } from "./model-files.js";
+import { readsTokens } from "../registry.js";
+import { inputWords, labelAsText, pairSample, reversed, textAsLabel } from "../words/text.js";
+import { readCard, readsText, storageOf, writesText, type ModelCard, type WeightNotes } from "./model-files.js";
+import { openAnswerer } from "./open-answerer.js";
 import { SourceReader, type ReaderOptions } from "./source-reader.js";
 
 export interface LoadOptions extends ReaderOptions {
   /** By default the best that is installed. */
   readonly backend?: string;
+  /** For a model that reads text: those of the tables that it is given. */
+  readonly columns?: PairColumns;
 }
 
 const WIDEST_BEAM = 1000;
@@ -23,22 +29,18 @@ const HYPOTHESES_AT_ONCE = 320;
 /** Opens what `train` saved. Close it when done. */
 export async function loadModel(folder: string, options: LoadOptions = {}): Promise<SavedModel> {
   const card = await readCard(folder);
-  const blueprint = await readBlueprint(folder, card);
-  const { values, notes } = await readTensorFile<WeightNotes>(folder, FILES.weights, blueprint.weights);
+  const { answerer, notes, backend } = await openAnswerer(folder, card, options);
   if (!notes.metrics) {
     options.onWarning?.(
       `${folder} has not finished its first epoch: its weights are those after ${grouped(notes.steps)} steps. \`treemill train --resume\` goes on with it.`,
     );
   }
-  const backend = await openBackend(options.backend, options);
-  const { Network } = await import("../network.js");
-  return new SavedModel(folder, card, notes, backend, new Network(blueprint, values), options);
+  return new SavedModel(folder, card, notes, backend, answerer, options);
 }
 
 export class SavedModel implements Model {
   readonly description: string;
   readonly classes?: readonly string[];
-  readonly blueprint: Blueprint;
   private reader?: Promise<SourceReader>;
 
   constructor(
@@ -46,17 +48,19 @@ export class SavedModel implements Model {
     readonly card: ModelCard,
     /** Of the weights: when they were saved, and how they scored in validation. */
     readonly notes: WeightNotes,
-    readonly backend: Backend,
-    private readonly network: Network,
-    private readonly options: LoadOptions,
+    /** Retrieval needs none. */
+    readonly backend: Backend | null,
+    private readonly answerer: Answerer,
+    readonly options: LoadOptions,
   ) {
-    this.blueprint = network.blueprint;
-    this.description = `${card.config.name} on ${backend.description}`;
-    this.classes = card.config.task === "classification" ? this.blueprint.plan.words.labels : undefined;
+    this.description = card.config.name + (backend ? ` on ${backend.description}` : "");
+    this.classes = answerer.classes;
   }
 
   async predict(inputs: readonly ModelInput[], options: PredictOptions = {}): Promise<Prediction[]> {
-    const { top = 1, beam = top, attended = 0, targets } = options;
+    const { top = 1, beam = (this.card.config.beam as number | undefined) ?? top, attended = 0 } = options;
+    const isText = writesText(this.card);
+    const targets = isText ? options.targets?.map(textAsLabel) : options.targets;
     if (![top, beam].every((count) => Number.isInteger(count) && count >= 1 && count <= WIDEST_BEAM)) {
       throw new UsageError(`top and beam must be whole numbers from 1 to ${grouped(WIDEST_BEAM)}.`);
     }
@@ -66,13 +70,14 @@ export class SavedModel implements Model {
     const questions = { search: { top, beam, withAttention: attended > 0 }, withLikelihood: targets !== undefined };
     const size = Math.min(SAMPLES_AT_ONCE, Math.ceil(HYPOTHESES_AT_ONCE / Math.max(top, beam)));
     return this.ask(inputs, size, questions, targets, (answer, sample) => {
-      const { candidates, probabilities, attention } = answer.guess as Guess;
+      const { candidates: found, probabilities, attention } = answer.guess as Guess;
+      const candidates = isText ? found.map((own) => ({ ...own, prediction: labelAsText(own.prediction) })) : found;
       return {
         ...candidates[0],
         candidates,
         probabilities: this.classes && probabilities?.slice(),
         targetScore:
-          targets && (this.blueprint.canGive(answer.label) ? Math.exp(answer.logProbability ?? -Infinity) : 0),
+          targets && (this.answerer.canGive(answer.label) ? Math.exp(answer.logProbability ?? -Infinity) : 0),
         attended: attention && mostAttended(attention, attended, answer, sample),
       };
     });
@@ -82,13 +87,20 @@ export class SavedModel implements Model {
     return this.ask(inputs, SAMPLES_AT_ONCE, { withVectors: true }, undefined, ({ vector }) => vector as Float32Array);
   }
 
+  countUnseen(sample: LazySample, unseen: Unseen): void {
+    this.answerer.countUnseen(sample, unseen);
+  }
+
   /** Its parser and plugins load at the first call. */
   sourceReader(): Promise<SourceReader> {
-    return (this.reader ??= SourceReader.open(this.folder, this.card, this.options));
+    const { card } = this;
+    if (card.unit === "pair")
+      throw new UsageError(`${this.folder} was trained on pairs of texts, so it mines no source.`);
+    return (this.reader ??= SourceReader.open(this.folder, card, this.options));
   }
 
   async close(): Promise<void> {
-    this.network.dispose();
+    this.answerer.dispose?.();
     await (await this.reader?.catch(() => undefined))?.miner.close();
   }
 
@@ -105,20 +117,22 @@ export class SavedModel implements Model {
       for (const input of inputs.slice(from, from + batchSize))
         prepared.push(await this.prepare(input, from + prepared.length));
       const samples = prepared.map((sample, at) => ({ ...sample, label: targets?.[from + at] ?? sample.label }));
-      const answers = await this.network.answer(this.blueprint.batch(samples, steadyDraw), questions);
+      const answers = await this.answerer.answer(samples, questions);
       results.push(...answers.map((answer, at) => resultOf(answer, prepared[at])));
     }
     return results;
   }
 
   private async prepare(input: ModelInput, position: number): Promise<LazySample> {
-    if (typeof input !== "string" && !("tree" in input)) {
-      const needed = isPathStorage(this.card.mining.storage) ? "contexts" : "ast";
-      if (input[needed]) return input;
-      throw new UsageError(`Input ${position} has no "${needed}", which ${this.card.config.name} reads.`);
+    const { card } = this;
+    if (typeof input === "string" && readsText(card)) return pairSample(input, "");
+    if (typeof input === "string" || "tree" in input) {
+      const reader = await this.sourceReader();
+      input = reader.read(typeof input === "string" ? await reader.mineText(input, `Input ${position}`) : input);
     }
-    const reader = await this.sourceReader();
-    return reader.read(typeof input === "string" ? await reader.mineText(input, `Input ${position}`) : input);
+    const needed = readsTokens(card.config) ? "tokens" : isPathStorage(storageOf(card)) ? "contexts" : "ast";
+    if (input[needed]) return card.config.reverse ? reversed(input) : input;
+    throw new UsageError(`Input ${position} has no "${needed}", which ${card.config.name} reads.`);
   }
 }
 
@@ -126,6 +140,7 @@ function mostAttended(weights: Float32Array, count: number, { places }: Answer, 
   return greatest(weights, count).flatMap((item) => {
     const place = places[item];
     if (place < 0) return [];
+    if (sample.tokens) return { weight: weights[item], word: labelAsText(inputWords(sample)[place]) };
     const node = sample.ast?.[place];
     return {
       weight: weights[item],

@@ -7,7 +7,7 @@ import { overrideSettings, type Override } from "../../mine/config/load.js";
 import { SampleMiner } from "../../mine/sample-miner.js";
 import type { Notices } from "../../parsers/registry.js";
 import { miningMismatch, type Mining } from "./mining-match.js";
-import { FILES, type ModelCard } from "./model-files.js";
+import { FILES, type MinedCard } from "./model-files.js";
 
 export interface ReaderOptions extends Notices {
   /** Changes to the model's mining config, such as another `encoding`. */
@@ -23,7 +23,7 @@ export class SourceReader {
   ) {}
 
   /** Close its miner when done. */
-  static async open(folder: string, card: ModelCard, options: ReaderOptions): Promise<SourceReader> {
+  static async open(folder: string, card: MinedCard, options: ReaderOptions): Promise<SourceReader> {
     const settings = (await overrideSettings(card.mining, options.mining ?? [], join(folder, FILES.card)).catch(
       (error: unknown) => {
         if (!messageOf(error).includes(FILES.card)) throw error;

@@ -2,16 +2,16 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Piscina } from "piscina";
 import { packageRoot } from "../../core/package.js";
-import type { IndexedLines } from "../../dataset/line-file.js";
 import type { Batch, Plan } from "../blueprint.js";
 import { usableCores } from "../../runtime/cores.js";
+import type { SampleFile } from "./sample-file.js";
 import type { TrainingData } from "./training-data.js";
 
 type SetName = "train" | "val";
 
 export interface BatchWorkerSetup {
   readonly plan: Plan;
-  readonly files: Readonly<Record<SetName, IndexedLines>>;
+  readonly files: Readonly<Record<SetName, SampleFile>>;
 }
 
 export interface BatchTask {

@@ -4,8 +4,8 @@ import type { TrainingConfig } from "../config.js";
 import type { EpochRecord } from "./run-state.js";
 
 export interface TrainingProgress {
-  /** `survey` makes the vocabularies, in epoch 0. */
-  readonly phase: "survey" | "train" | "validate";
+  /** `survey` makes the vocabularies, in epoch 0. `vectors` is all the epochs of word2vec together. */
+  readonly phase: "survey" | "vectors" | "train" | "validate";
   readonly epoch: number;
   /** Samples. */
   readonly done: number;
@@ -17,7 +17,8 @@ export interface TrainingProgress {
 /** What is known before the first step. */
 export interface TrainingStart {
   readonly config: TrainingConfig;
-  readonly backend: Backend;
+  /** Retrieval needs none. */
+  readonly backend: Backend | null;
   readonly samples: { readonly train: number; readonly val: number };
   readonly parameters: number;
   readonly vocabularySizes: Readonly<Record<string, number>>;

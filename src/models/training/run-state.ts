@@ -2,7 +2,8 @@
 export interface EpochRecord {
   /** From 1. */
   readonly epoch: number;
-  readonly trainLoss: number;
+  /** Null for retrieval. */
+  readonly trainLoss: number | null;
   /** On the words or whole labels that the model has. Null if it has none of them. */
   readonly valLoss: number | null;
   /** On the validation samples, from 0 to 100. */

@@ -2,12 +2,12 @@ import { setImmediate } from "node:timers/promises";
 import { UsageError } from "../../core/errors.js";
 import { suggest } from "../../core/suggest.js";
 import { WordCounter } from "../../core/word-counter.js";
-import { LineFile } from "../../dataset/line-file.js";
 import type { LazySample } from "../../dataset/storage.js";
 import { escapeLabel } from "../../tree/escape.js";
 import { architectureOf, labelParts } from "../blueprint.js";
 import type { TrainingConfig } from "../config.js";
 import type { WordLists } from "../words/vocabulary.js";
+import { openSamples } from "./sample-file.js";
 import type { SampleSet } from "./training-data.js";
 
 const SAMPLES_BETWEEN_PAUSES = 500;
@@ -15,17 +15,17 @@ const SAMPLES_BETWEEN_PAUSES = 500;
 /** Pauses now and then, so that signals and progress get a turn. */
 export async function forEachSample(
   { file, lines }: SampleSet,
-  visit: (sample: LazySample) => void,
+  visit: (sample: LazySample) => void | Promise<void>,
   onPause: (done: number) => void,
 ): Promise<void> {
-  const reader = await LineFile.open(file);
+  const reader = await openSamples(file);
   try {
     for (const [done, line] of lines.entries()) {
       if (done % SAMPLES_BETWEEN_PAUSES === 0) onPause(await setImmediate(done));
-      visit(reader.sample(line));
+      await visit(reader.sample(line));
     }
   } finally {
-    reader.close();
+    reader.close?.();
   }
 }
 

@@ -1,28 +1,22 @@
-import { totalmem } from "node:os";
-import { grouped } from "../../core/counting.js";
+import { statSync } from "node:fs";
 import { UsageError } from "../../core/errors.js";
-import { ownPackage } from "../../core/package.js";
 import type { Locate } from "../../mine/config/checker.js";
 import { openBackend } from "../backends/registry.js";
 import { Blueprint, noneUnseen } from "../blueprint.js";
 import { resolveTrainingConfig, type TrainingConfig, type TrainingInput } from "../config.js";
 import { countParameters, initialValues } from "../nn/weight-specs.js";
-import { miningOf } from "../saved/mining-match.js";
-import {
-  FILES,
-  MODEL_FORMAT_VERSION,
-  readBlueprint,
-  readCard,
-  sha256Of,
-  type ModelCard,
-} from "../saved/model-files.js";
+import { retrieval, type RetrievalConfig } from "../retrieval/retrieval.js";
+import { trainRetrieval } from "../retrieval/train-retrieval.js";
+import { FILES, readBlueprint, readCard, storageOf, type ModelCard } from "../saved/model-files.js";
 import { ModelFolder } from "../saved/model-folder.js";
+import { cardFor, checkFitsInMemory } from "./card.js";
 import type { TrainingEvents, TrainingStart } from "./events.js";
+import { openPairData, type PairFiles } from "./pair-data.js";
 import { bestOf, startOfRun, type EpochRecord } from "./run-state.js";
 import { forEachSample, survey } from "./survey.js";
 import { openTrainingData, type TrainingData } from "./training-data.js";
 
-export interface TrainOptions extends TrainingEvents {
+export interface TrainOptions extends TrainingEvents, PairFiles {
   /** Replace the model in the output folder. */
   readonly force?: boolean;
   /** Go on from the output folder's checkpoint, with its config as the defaults. With no model there, start one. */
@@ -46,7 +40,7 @@ export interface TrainResult extends TrainingStart {
 // Four bytes each for a weight and its two moments.
 const BYTES_PER_PARAMETER = 12;
 
-/** Trains a model on a mined dataset, and saves it in `outputDir` as it goes. */
+/** Trains a model on a mined dataset or a file of pairs, and saves it in `outputDir` as it goes. */
 export async function train(
   dataset: string,
   outputDir: string,
@@ -60,19 +54,30 @@ export async function train(
   const earlier = options.resume && folder.has(FILES.card) ? await readCard(outputDir) : undefined;
   if (options.resume && !earlier) options.onWarning?.(`${outputDir} holds no run to resume, so this starts one.`);
   const config = resolveTrainingConfig(input, options.locate, earlier?.config);
-  const data = await openTrainingData(dataset, config, options.onWarning);
+  const data = await openData(dataset, config, options);
   if (earlier) checkSameData(earlier, data, outputDir, dataset);
+  if (config.name === retrieval.name) {
+    await folder.take(options.onWarning);
+    const { start, record } = await trainRetrieval(data, config as RetrievalConfig, folder, options).finally(() =>
+      folder.release(),
+    );
+    return {
+      ...start,
+      outputDir,
+      history: [record],
+      best: record,
+      newEpochs: 1,
+      stoppedEarly: false,
+      seconds: record.seconds,
+    };
+  }
   const backend = await openBackend(config.backend, options);
 
   const { card, blueprint } = earlier
     ? { card: { ...earlier, config }, blueprint: await readBlueprint(outputDir, { ...earlier, config }) }
     : await design(data, config, options);
   const parameters = countParameters(blueprint.weights);
-  if (parameters * BYTES_PER_PARAMETER > totalmem()) {
-    throw new UsageError(
-      `The model's ${grouped(parameters)} parameters do not fit in this machine's memory. Pass --size small, or lower maxWords or maxLabels.`,
-    );
-  }
+  checkFitsInMemory(parameters, BYTES_PER_PARAMETER);
   const unseen = noneUnseen();
   const stopIfAsked = (): void => options.signal?.throwIfAborted();
   await forEachSample(data.val, (sample) => blueprint.countUnseen(sample, unseen), stopIfAsked);
@@ -127,27 +132,22 @@ function checkSameData({ checksums }: ModelCard, data: TrainingData, outputDir: 
   );
 }
 
+async function openData(path: string, config: TrainingConfig, files: PairFiles): Promise<TrainingData> {
+  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return openPairData(path, config, files);
+  if ([files.references, files.validation, ...Object.values(files.columns ?? {})].some((given) => given !== undefined))
+    throw new UsageError(`--references, --validation and --column go with a file of pairs, which ${path} is not.`);
+  return openTrainingData(path, config, files.onWarning);
+}
+
 async function design(
-  { manifest, train, val }: TrainingData,
+  data: TrainingData,
   config: TrainingConfig,
   events: TrainingEvents,
 ): Promise<{ card: ModelCard; blueprint: Blueprint }> {
-  const { storage, language } = train.file.part;
-  const { words, commonestLabel, classWeights } = await survey(train, config, (done) => {
+  const surveyed = await survey(data.train, config, (done) => {
     events.signal?.throwIfAborted();
-    events.onProgress?.({ phase: "survey", epoch: 0, done, total: train.lines.length });
+    events.onProgress?.({ phase: "survey", epoch: 0, done, total: data.train.lines.length });
   });
-  const card: ModelCard = {
-    formatVersion: MODEL_FORMAT_VERSION,
-    versions: { treemill: ownPackage.version, parser: manifest.versions.parsers[language] },
-    config,
-    mining: miningOf(manifest, storage),
-    language,
-    unit: manifest.unit,
-    commonestLabel,
-    classWeights,
-    samples: { train: train.lines.length, val: val.lines.length },
-    checksums: { vocabularies: sha256Of(JSON.stringify(words)), train: train.file.sha256, val: val.file.sha256 },
-  };
-  return { card, blueprint: new Blueprint({ config, storage, words }) };
+  const card = cardFor(data, config, surveyed);
+  return { card, blueprint: new Blueprint({ config, storage: storageOf(card), words: surveyed.words }) };
 }

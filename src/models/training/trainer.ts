@@ -5,9 +5,9 @@ import type { Blueprint } from "../blueprint.js";
 import type { TrainingConfig } from "../config.js";
 import { Network } from "../network.js";
 import { Adam } from "../nn/adam.js";
-import { FILES, type ModelCard } from "../saved/model-files.js";
+import { FILES, writesText, type ModelCard } from "../saved/model-files.js";
 import type { Checkpoint, ModelFolder } from "../saved/model-folder.js";
-import { fitsInMemory, LABEL_METRICS, scoreOutcomes, type Figures } from "../scoring.js";
+import { decidingMetric, defaultMetrics, fitsInMemory, scoreOutcomes, type Figures } from "../scoring.js";
 import { BatchPool } from "./batch-pool.js";
 import type { TrainingEvents } from "./events.js";
 import { bestOf, type EpochRecord, type RunState } from "./run-state.js";
@@ -49,7 +49,7 @@ export class Trainer {
     this.adam = new Adam(this.network.weights, start.moments);
     this.pool = new BatchPool(setup.blueprint.plan, setup.data);
     this.classWeights = new Map(Object.entries(setup.card.classWeights));
-    this.metricName = this.config.task === "classification" ? "macro-f1" : "f1";
+    this.metricName = decidingMetric(setup.card);
   }
 
   async run(): Promise<readonly EpochRecord[]> {
@@ -87,7 +87,7 @@ export class Trainer {
       isBest:
         !best ||
         score > best.score ||
-        (score === best.score && (valLoss ?? trainLoss) < (best.valLoss ?? best.trainLoss)),
+        (score === best.score && (valLoss ?? trainLoss) < (best.valLoss ?? best.trainLoss ?? Infinity)),
       learningRate,
       seconds: state.seconds + (performance.now() - validationStart) / 1000,
       samplesPerSecond: data.train.lines.length / state.seconds,
@@ -145,8 +145,8 @@ export class Trainer {
       await this.saveIfDue();
       events.onProgress?.({ phase: "validate", epoch, done: references.length, total: data.val.lines.length });
     }
-    const outcomes = { references, predictions, classes, probabilities };
-    const { metrics } = scoreOutcomes(outcomes, card.commonestLabel, classes ? [] : LABEL_METRICS);
+    const outcomes = { references, predictions, classes, probabilities, isText: writesText(card) };
+    const { metrics } = scoreOutcomes(outcomes, card.commonestLabel, defaultMetrics(card));
     return { valLoss: weightSum > 0 ? lossSum / weightSum : null, metrics };
   }
 

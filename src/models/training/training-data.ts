@@ -1,23 +1,33 @@
 import { TreemillError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
-import { indexLines, type IndexedLines } from "../../dataset/line-file.js";
+import type { StepConfig } from "../../core/step.js";
+import { indexLines } from "../../dataset/line-file.js";
 import type { Manifest } from "../../dataset/manifest.js";
-import { locatePart, openDataset, readMetadata } from "../../dataset/open-dataset.js";
+import { locatePart, openDataset, readMetadata, type LocatedPart } from "../../dataset/open-dataset.js";
 import type { Holdout } from "../../dataset/sample.js";
-import { architectureOf } from "../blueprint.js";
+import type { PairColumns } from "../../pairs/columns.js";
 import type { TrainingConfig } from "../config.js";
 import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../fitting-data.js";
+import { kindOf } from "../registry.js";
+import { retrieval } from "../retrieval/retrieval.js";
+import type { SampleFile } from "./sample-file.js";
 
 /** Some lines of a holdout. */
 export interface SampleSet {
-  readonly file: IndexedLines;
+  readonly file: SampleFile;
   readonly lines: Int32Array;
 }
 
 export interface TrainingData {
-  readonly manifest: Manifest;
+  readonly origin:
+    | { readonly manifest: Manifest; readonly storage: StepConfig; readonly language: string }
+    | { readonly columns: PairColumns };
   readonly train: SampleSet;
   readonly val: SampleSet;
+}
+
+export function everyLine(file: SampleFile): SampleSet {
+  return { file, lines: new Int32Array(file.offsets.length - 1).map((_, line) => line) };
 }
 
 export async function openTrainingData(
@@ -26,24 +36,28 @@ export async function openTrainingData(
   onWarning?: (message: string) => void,
 ): Promise<TrainingData> {
   const { manifest } = openDataset(folder);
-  const storage = chooseStorage(folder, manifest, config.name, architectureOf(config).storages);
+  const storage = chooseStorage(folder, manifest, config.name, kindOf(config).storages);
   const language = chooseLanguage(folder, manifest, config.language);
   const others = Object.keys(manifest.holdouts).filter((name) => name !== language);
   if (config.language === null && others.length > 0)
     onWarning?.(`This trains on ${language}, and not on the few samples in ${others.join(", ")}.`);
   const counts = manifest.holdouts[language];
-  const open = async (holdout: Holdout): Promise<SampleSet> => {
-    const file = await indexLines(manifest, locatePart(folder, manifest, { storage, language, holdout }));
-    return { file, lines: new Int32Array(file.offsets.length - 1).map((_, line) => line) };
-  };
+  const partOf = (holdout: Holdout): LocatedPart => locatePart(folder, manifest, { storage, language, holdout });
+  const open = async (holdout: Holdout): Promise<SampleSet> =>
+    everyLine({ ...(await indexLines(manifest, partOf(holdout))), reverse: config.reverse === true });
   const missing = (holdout: Holdout, fix: string): TreemillError =>
     new TreemillError(`${lacksHoldout(folder, filledHoldouts(manifest, language), holdout)} ${fix}.`);
   const orShare = "or pass --validation-share 0.1 to validate on a tenth of the samples";
 
   if (!counts.train && !counts.data)
     throw missing("train", "Put source files in the input's train folder, and mine it again");
-  if (config.validationShare !== null) {
-    return { manifest, ...(await splitByFile(await open(counts.train ? "train" : "data"), config.validationShare)) };
+  const main = counts.train ? "train" : "data";
+  const origin = { manifest, storage: partOf(main).storage, language };
+  if (config.validationShare !== null)
+    return { origin, ...(await splitByFile(await open(main), partOf(main), config.validationShare)) };
+  if (config.name === retrieval.name && !counts.val) {
+    const train = await open(main);
+    return { origin, train, val: { ...train, lines: new Int32Array() } };
   }
   if (!counts.train)
     throw missing(
@@ -51,14 +65,18 @@ export async function openTrainingData(
       `Mine it with --split auto, or from an input that has train, val and test folders, ${orShare}`,
     );
   if (!counts.val) throw missing("val", `Put source files in the input's val folder and mine it again, ${orShare}`);
-  return { manifest, train: await open("train"), val: await open("val") };
+  return { origin, train: await open("train"), val: await open("val") };
 }
 
 /** The functions of a file resemble each other, so they stay together. Every seed gets the same split. */
-async function splitByFile({ file, lines }: SampleSet, share: number): Promise<Omit<TrainingData, "manifest">> {
+async function splitByFile(
+  { file, lines }: SampleSet,
+  part: LocatedPart,
+  share: number,
+): Promise<Omit<TrainingData, "origin">> {
   const starts: number[] = [];
   let [line, lastPath] = [0, ""];
-  for await (const { path } of readMetadata(file.part)) {
+  for await (const { path } of readMetadata(part)) {
     if (path !== lastPath) starts.push(line);
     [line, lastPath] = [line + 1, path];
   }

@@ -1,5 +1,5 @@
 import { grouped, plural } from "../../core/counting.js";
-import { markup, type Html } from "./html.js";
+import { markup, type Html } from "../html.js";
 import type { DrawnTree, Example } from "./types.js";
 
 // Past this, a drawing is too wide for one column.

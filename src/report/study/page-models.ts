@@ -1,8 +1,8 @@
 import { grouped } from "../../core/counting.js";
 import { RESAMPLES } from "../../metrics/statistics/bootstrap.js";
 import { scoredParsers, scoreRows } from "./display-tables.js";
-import { folded, htmlTable, markup, type Html } from "./html.js";
-import { figure } from "./page-figure.js";
+import { folded, htmlTable, markup, type Html } from "../html.js";
+import { figure } from "../page-figure.js";
 import { seedsPlot, winsPlot } from "./plots.js";
 import { metricTitle } from "./titles.js";
 import { NOISE_SIGNIFICANCE, type ModelFigures, type StudyReport } from "./types.js";

@@ -1,7 +1,7 @@
 import { treeMeasures, type TreeMeasure } from "../../tree/metrics.js";
 import { treeRows } from "./display-tables.js";
-import { folded, htmlTable, markup, type Html } from "./html.js";
-import { figure } from "./page-figure.js";
+import { folded, htmlTable, markup, type Html } from "../html.js";
+import { figure } from "../page-figure.js";
 import { distributionsPlot, effectsPlot } from "./plots.js";
 import { MEASURE_TITLES } from "./titles.js";
 import { TREE_SIGNIFICANCE, type StudyReport } from "./types.js";

@@ -1,11 +1,9 @@
-// report.html: one file with no script, which asks for nothing else.
 import { stringify } from "yaml";
 import { grouped, megabytes, plural } from "../../core/counting.js";
 import { costRows, percent } from "./display-tables.js";
-import { folded, Html, htmlTable, markup } from "./html.js";
+import { folded, htmlTable, markup, wholePage, type Html } from "../html.js";
 import { exampleSection } from "./page-example.js";
 import { modelSection } from "./page-models.js";
-import { PAGE_STYLE } from "./page-style.js";
 import { treesSection } from "./page-trees.js";
 import type { ParserFigures, StudyReport } from "./types.js";
 
@@ -14,17 +12,10 @@ export async function studyPage(report: StudyReport): Promise<string> {
   const split = Object.entries(samples.holdouts).map(([holdout, count]) => `${grouped(count)} ${holdout}`);
   const links = [models.length > 0 && "Models", "Trees", "Speed", "Losses", example && "Example", "Settings"];
   const modelSections = await Promise.all(models.map((model) => modelSection(model, report)));
-  return markup`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Parser study: ${parsers.map(({ name }) => name).join(", ")}</title>
-<style>${new Html(PAGE_STYLE)}</style>
-</head>
-<body>
-<h1>Parser study</h1>
+  const title = `Parser study: ${parsers.map(({ name }) => name).join(", ")}`;
+  return wholePage(
+    title,
+    markup`<h1>Parser study</h1>
 <p>${plural(parsers.length, "parser")} on the same ${plural(samples.common, unit)}${split.length > 1 && ` (${split.join(", ")})`}, from ${plural(input.files, "file")} of ${megabytes(input.bytes)}.</p>
 <nav>${links.map((title) => title && markup`<a href="#${title.toLowerCase()}">${title}</a>`)}</nav>
 ${findings(report)}
@@ -34,10 +25,8 @@ ${await treesSection(report)}
 ${speedSection(report)}
 ${lossesSection(report)}
 ${example && exampleSection(example, unit)}
-${settingsSection(report)}
-</body>
-</html>
-`.text;
+${settingsSection(report)}`,
+  );
 }
 
 function findings({ parsers, models }: StudyReport): Html {

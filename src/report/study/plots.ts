@@ -1,21 +1,13 @@
 import type { TopLevelSpec } from "vega-lite";
 import { treeMeasures, type TreeMeasure } from "../../tree/metrics.js";
+import { BLUE, INK, ORANGE, PLOT_CONFIG as config } from "../plot-style.js";
 import { bothWays, scoredParsers, winText } from "./display-tables.js";
 import { MEASURE_TITLES, metricTitle } from "./titles.js";
 import type { ModelFigures, StudyReport } from "./types.js";
 
 type Panel = Extract<TopLevelSpec, { hconcat: unknown }>["hconcat"][number];
 
-const [BLUE, ORANGE, INK] = ["#0072b2", "#d55e00", "#1f2328"];
 const ROW_HEIGHT = 34;
-
-const config = {
-  // With `aria`, every mark would carry a description of its data.
-  aria: false,
-  font: "system-ui, sans-serif",
-  view: { stroke: null },
-  axis: { gridColor: "#eeeeee", labelFontSize: 12, titleFontSize: 12, titleFontWeight: "normal", labelLimit: 480 },
-} as const;
 
 /** A row of histograms for each parser, and a column for each measure. */
 export function distributionsPlot(report: StudyReport): TopLevelSpec {

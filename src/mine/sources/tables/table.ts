@@ -15,6 +15,8 @@ export interface TableOptions {
   keyColumn: string;
   /** For each wanted cell, in UTF-8. */
   maxCellBytes: number | null;
+  /** A list of numbers is a cell too, as a ranking is. It is no code. */
+  takesNumberLists?: boolean;
 }
 
 export interface Refusal {
@@ -54,11 +56,11 @@ export function tooLarge(place: string, what: string, bytes: number, limit: numb
 export function rowContent(
   values: readonly unknown[],
   row: { readonly wanted: readonly string[]; readonly place: string; readonly hasBadBytes: boolean },
-  { maxCellBytes }: TableOptions,
+  { maxCellBytes, takesNumberLists }: TableOptions,
 ): RowContent {
   const cells: (string | null)[] = [];
   for (const [at, value] of values.entries()) {
-    const cell = cellText(value);
+    const cell = cellText(takesNumberLists && Array.isArray(value) ? value.map(cellText) : value);
     const column = `"${row.wanted[at]}"`;
     if (cell === undefined) return badRow(row.place, `${column} is nested, and not text or a list of strings`);
     const bytes = Buffer.byteLength(cell ?? "");

@@ -1,4 +1,5 @@
 import { escape } from "html-escaper";
+import { PAGE_STYLE } from "./page-style.js";
 
 /** Markup that is safe to put in a page. */
 export class Html {
@@ -29,4 +30,22 @@ export function htmlTable([header, ...rows]: readonly (readonly Content[])[], te
 
 export function folded(summary: string, content: Content): Html {
   return markup`<details><summary>${summary}</summary>${content}</details>`;
+}
+
+/** One file with no script, which asks for nothing else. */
+export function wholePage(title: string, body: Html): string {
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<style>${new Html(PAGE_STYLE)}</style>
+</head>
+<body>
+${body}
+</body>
+</html>
+`.text;
 }

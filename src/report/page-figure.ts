@@ -1,5 +1,5 @@
 import type { TopLevelSpec } from "vega-lite";
-import { renderPlot } from "../render-plot.js";
+import { renderPlot } from "./render-plot.js";
 import { Html, markup } from "./html.js";
 
 /** Vega escapes the text in its SVG. */

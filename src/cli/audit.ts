@@ -1,0 +1,86 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import { grouped, plural } from "../core/counting.js";
+import type { AuditOptions } from "../experiments/audit/audit.js";
+import { pairRoles } from "../pairs/columns.js";
+import { findingsOf } from "../report/audit/findings.js";
+import type { AuditReport } from "../report/audit/types.js";
+import { print, printJson, say, warn } from "./output.js";
+import { pairColumnOption, pairColumnsOf } from "./pair-flags.js";
+import { openProgressBar } from "./progress-bar.js";
+
+interface Flags extends AuditOptions {
+  readonly column?: readonly string[];
+  readonly output?: string;
+  readonly json?: boolean;
+}
+
+const SECONDS_BETWEEN_LINES = 20;
+const MOST_LISTED = 10;
+
+const HELP = `
+Examples:
+  treemill audit dataset -o audit
+  treemill audit --train train.jsonl --test test.jsonl --predictions output.txt -o audit
+  treemill audit --train train.fixed --test test.fixed --train-inputs train.buggy --test-inputs test.buggy`;
+
+export function addAudit(program: Command): void {
+  program
+    .command("audit")
+    .description("find what of a test set can be copied from training or from its input, and the BLEU ceiling")
+    .argument("[dataset]", "a folder that `treemill mine` wrote")
+    .option("--holdout <name>", "of the dataset; by default test")
+    .option("--language <name>", "of the dataset, if it has several")
+    .option("--train <file>", "in place of a dataset: a table, or one answer a line")
+    .option("--test <file>", "likewise")
+    .option("--train-inputs <file>", "the inputs of --train, one a line")
+    .option("--test-inputs <file>", "the inputs of --test")
+    .addOption(pairColumnOption(pairRoles))
+    .option("--reverse", "take the inputs for the answers")
+    .option("--predictions <file>", "a model's answers to the test samples")
+    .option("-o, --output <folder>", "write a report page there, and each sample's findings")
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", HELP)
+    .action(run);
+}
+
+async function run(dataset: string | undefined, flags: Flags): Promise<void> {
+  const { audit } = await import("../experiments/audit/audit.js");
+  const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
+  const { report } = await audit({
+    ...flags,
+    dataset,
+    outputDir: flags.output,
+    columns: pairColumnsOf(flags.column, pairRoles),
+    onWarning: warn,
+    onProgress: ({ done, total }) =>
+      bar.update(done, total, () => `the ceiling of ${grouped(done)}/${plural(total, "sample")}`),
+  }).finally(bar.stop);
+  if (flags.json) printJson(report);
+  else print(await asText(report));
+  say(
+    flags.output === undefined
+      ? "With -o FOLDER, this writes a report page too."
+      : `The report is ${join(flags.output, "report.html")}`,
+  );
+}
+
+async function asText(report: AuditReport): Promise<string> {
+  const { table } = await import("./table.js");
+  const { train, test, predictions } = report;
+  const columns = Object.entries(test.columns ?? {}).flatMap(([role, name]) => (name ? `${role} "${name}"` : []));
+  const sections = [
+    `${plural(test.samples, "test sample")} of ${test.name}, against ${grouped(train.samples)} of ${train.name}${columns.length > 0 ? `\nColumns: ${columns.join(", ")}` : ""}`,
+    findingsOf(report)
+      .map(([title, text]) => `${title}: ${text}`)
+      .join("\n"),
+  ];
+  const above = predictions?.aboveCeiling ?? [];
+  const rows = above
+    .slice(0, MOST_LISTED)
+    .map(({ id, score = 0, ceiling, copyable }) => [id, score.toFixed(1), ceiling.toFixed(1), copyable ?? "no"]);
+  const rest =
+    above.length > MOST_LISTED ? `\nand ${grouped(above.length - MOST_LISTED)} more, which --json lists` : "";
+  if (rows.length > 0) sections.push(table([["above the ceiling", "model", "ceiling", "copyable"], ...rows]) + rest);
+  return sections.join("\n\n");
+}

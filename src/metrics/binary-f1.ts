@@ -1,0 +1,22 @@
+import { TreemillError } from "../core/errors.js";
+import { byHits, f1Of } from "./hits.js";
+import { defineMetric } from "./metric.js";
+
+export const binaryF1 = defineMetric({
+  name: "binary-f1",
+  description: "The F1 of the class 1, against the class 0.",
+  ...byHits(f1Of, (prediction, reference) => {
+    const expected = isPositive(reference);
+    // No answer is a wrong one.
+    const predicted = prediction.trim() === "" ? !expected : isPositive(prediction);
+    const [hits, falsePositives, misses] = [predicted && expected, predicted && !expected, !predicted && expected];
+    return { hits: Number(hits), falsePositives: Number(falsePositives), misses: Number(misses) };
+  }),
+  sampleFigure: ([, falsePositives, misses]) => (falsePositives + misses === 0 ? 100 : 0),
+});
+
+function isPositive(label: string): boolean {
+  if (/^\s*(?:1(?:\.0+)?|true)\s*$/i.test(label)) return true;
+  if (/^\s*(?:0(?:\.0+)?|false)\s*$/i.test(label)) return false;
+  throw new TreemillError(`binary-f1 takes 0 and 1, or false and true, but not ${JSON.stringify(label.slice(0, 60))}.`);
+}

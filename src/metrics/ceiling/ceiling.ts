@@ -1,0 +1,57 @@
+// The BLEU Optimal Score: the most that a model can reach by giving answers that it was trained on.
+import { grouped } from "../../core/counting.js";
+import { TreemillError } from "../../core/errors.js";
+import { withRoom } from "../../core/int-arrays.js";
+import { bleuConala, conalaWords } from "../bleu.js";
+import { NO_WORD } from "./ngram-index.js";
+import { CeilingSearch, LONGEST_QUESTION, type Best } from "./search.js";
+
+export interface Ceiling {
+  /** `bleu-conala` of all the picks together. */
+  readonly score: number;
+  /** For each test answer. */
+  readonly picks: readonly Best[];
+  /** Splitting the answers into words and listing their n-grams, and then finding the picks. */
+  readonly seconds: { readonly index: number; readonly search: number };
+}
+
+export function bleuCeiling(
+  train: readonly string[],
+  test: readonly string[],
+  onProgress?: (done: number) => void,
+): Ceiling {
+  if (train.length === 0) throw new TreemillError("There is no training answer.");
+  const startTime = performance.now();
+  const numbers = new Map<string, number>();
+  const questions = test.map((text, at) => {
+    const own = conalaWords(text);
+    if (own.length > LONGEST_QUESTION)
+      throw new TreemillError(
+        `Test answer ${grouped(at + 1)} has ${grouped(own.length)} tokens. The ceiling takes up to ${grouped(LONGEST_QUESTION)}.`,
+      );
+    return Int32Array.from(own, (word) => numbers.get(word) ?? numbers.set(word, numbers.size + 1).size);
+  });
+  let words: Int32Array = new Int32Array(1024);
+  const bounds = new Int32Array(train.length + 1);
+  for (const [at, text] of train.entries()) {
+    const own = conalaWords(text);
+    bounds[at + 1] = bounds[at] + own.length;
+    words = withRoom(words, bounds[at + 1]);
+    for (let place = 0; place < own.length; place++) words[bounds[at] + place] = numbers.get(own[place]) ?? NO_WORD;
+  }
+  const search = new CeilingSearch(questions, numbers.size, { words, bounds });
+  const searchTime = performance.now();
+  const picks = questions.map((question, at) => {
+    onProgress?.(at);
+    return search.find(question);
+  });
+  const seconds = { index: (searchTime - startTime) / 1000, search: (performance.now() - searchTime) / 1000 };
+  return {
+    score: bleuConala.score(
+      picks.map(({ answer }) => train[answer]),
+      test,
+    ),
+    picks,
+    seconds,
+  };
+}

@@ -1,0 +1,45 @@
+// From "CodeBLEU: a Method for Automatic Evaluation of Code Synthesis", by Ren et al.
+import { brevityPenalty, geometricMean, ORDERS } from "../bleu.js";
+import { percent } from "../hits.js";
+import type { Measure } from "../metric.js";
+
+/** Where a sample's counts start. Those of n-grams are by order, and each pair is what matches and all there is. */
+export const COUNTS = {
+  matched: 0,
+  predicted: ORDERS,
+  expected: 2 * ORDERS,
+  weightedWords: 3 * ORDERS,
+  lengths: 3 * ORDERS + 2,
+  subtrees: 3 * ORDERS + 4,
+  flows: 3 * ORDERS + 6,
+} as const;
+
+const IN_PLACE_OF_NO_MATCH = 0.1;
+
+function parts(sums: Float64Array): Record<string, number | null> {
+  const { predicted, expected, weightedWords, lengths, subtrees, flows } = COUNTS;
+  const share = (order: number, totals: number): number => (sums[order] || IN_PLACE_OF_NO_MATCH) / sums[totals + order];
+  const recall = (order: number): number =>
+    order === 0 ? sums[weightedWords] / sums[weightedWords + 1] : share(order, expected);
+  const hasMatch = sums[COUNTS.matched] > 0;
+  return {
+    ngrams: hasMatch
+      ? brevityPenalty(sums[lengths], sums[lengths + 1]) * geometricMean((order) => share(order, predicted))
+      : 0,
+    weightedNgrams: hasMatch ? geometricMean(recall) : 0,
+    syntax: percent(sums[subtrees], sums[subtrees + 1]),
+    dataFlow: sums[flows + 1] === 0 ? null : percent(sums[flows], sums[flows + 1]),
+  };
+}
+
+export const codeBleu: Measure = {
+  name: "codebleu",
+  description:
+    "The mean of BLEU, recall that favours keywords, and the shares of subtrees and of data flow that match.",
+  width: COUNTS.flows + 2,
+  parts,
+  figure(sums) {
+    const present = Object.values(parts(sums)).filter((part) => part !== null);
+    return present.reduce((sum, part) => sum + part) / present.length;
+  },
+};

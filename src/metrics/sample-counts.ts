@@ -1,0 +1,81 @@
+import type { Notices } from "../parsers/registry.js";
+import { codeBleu } from "./codebleu/codebleu.js";
+import { checkPaired, type Measure, type Metric } from "./metric.js";
+
+export interface CountOptions extends Notices {
+  /** For codebleu. */
+  readonly language?: string;
+}
+
+/** What a measure counted of each sample. */
+export class SampleCounts {
+  /** A row a sample. */
+  readonly cells: Float64Array;
+
+  constructor(
+    readonly measure: Measure,
+    readonly samples: number,
+  ) {
+    this.cells = new Float64Array(samples * measure.width);
+  }
+
+  row(sample: number): Float64Array {
+    const { width } = this.measure;
+    return this.cells.subarray(sample * width, (sample + 1) * width);
+  }
+
+  /** With each sample taken as often as `times` says. */
+  sums(times?: Int32Array): Float64Array {
+    const { cells, samples } = this;
+    const { width } = this.measure;
+    const sums = new Float64Array(width);
+    for (let sample = 0; sample < samples; sample++) {
+      const weight = times ? times[sample] : 1;
+      if (weight > 0) for (let at = 0; at < width; at++) sums[at] += weight * cells[sample * width + at];
+    }
+    return sums;
+  }
+
+  figure(times?: Int32Array): number {
+    return this.measure.figure(this.sums(times));
+  }
+
+  sampleFigures(): Float64Array {
+    const { measure } = this;
+    return new Float64Array(this.samples).map(
+      (_, sample) => measure.sampleFigure?.(this.row(sample)) ?? measure.figure(this.row(sample)),
+    );
+  }
+
+  /** With a row for each group. */
+  pooled(groupOf: Int32Array, groups: number): SampleCounts {
+    const pooled = new SampleCounts(this.measure, groups);
+    const { width } = this.measure;
+    groupOf.forEach((group, sample) => {
+      for (let at = 0; at < width; at++) pooled.cells[group * width + at] += this.cells[sample * width + at];
+    });
+    return pooled;
+  }
+}
+
+export async function countSamples(
+  measure: Measure,
+  predictions: readonly string[],
+  references: readonly string[],
+  options: CountOptions = {},
+): Promise<SampleCounts> {
+  checkPaired(predictions, references);
+  const counts = new SampleCounts(measure, references.length);
+  if (measure !== codeBleu) {
+    references.forEach((reference, at) => (measure as Metric).count(predictions[at], reference, counts.row(at)));
+    return counts;
+  }
+  const { CodeBleuCounter } = await import("./codebleu/counter.js");
+  const counter = await CodeBleuCounter.open(options.language, options);
+  try {
+    for (const [at, reference] of references.entries()) await counter.count(predictions[at], reference, counts.row(at));
+  } finally {
+    await counter.close();
+  }
+  return counts;
+}

@@ -1,0 +1,30 @@
+// From "Learning Phrase Representations using RNN Encoder-Decoder for Statistical Machine Translation", by Cho et al.
+// As in PyTorch and Keras, the reset gate comes after the recurrent product, so that a step has only one.
+import type { Recurrence } from "./lstm.js";
+import { matrix, zeroBias } from "./weight-specs.js";
+
+export const gru: Recurrence = {
+  weights: (name, inputSize, size) => ({
+    [`${name}.input`]: matrix(inputSize, 3 * size),
+    [`${name}.recurrent`]: matrix(size, 3 * size),
+    [`${name}.bias`]: zeroBias(3 * size),
+  }),
+
+  run(graph, name, gatesOfInputs, steps, start) {
+    const size = gatesOfInputs.tensor.shape[1] / 3;
+    const minusOne = graph.constant(Float32Array.of(-1), [1, 1]);
+    let hidden = start?.hidden;
+    return steps.map(({ inputs, previous }) => {
+      const rows = inputs.length;
+      const before = hidden
+        ? graph.gather(hidden, previous)
+        : graph.constant(new Float32Array(rows * size), [rows, size]);
+      const fromInput = graph.split(graph.gather(gatesOfInputs, inputs), [2 * size, size], 1);
+      const fromHidden = graph.split(graph.recurrentLinear(before, `${name}.recurrent`), [2 * size, size], 1);
+      const [reset, keep] = graph.split(graph.sigmoid(graph.add(fromInput[0], fromHidden[0])), [size, size], 1);
+      const fresh = graph.tanh(graph.add(fromInput[1], graph.multiply(reset, fromHidden[1])));
+      hidden = graph.add(fresh, graph.multiply(keep, graph.add(before, graph.multiply(fresh, minusOne))));
+      return { hidden, cell: hidden };
+    });
+  },
+};

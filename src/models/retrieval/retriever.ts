@@ -1,0 +1,84 @@
+import { UsageError } from "../../core/errors.js";
+import { NameTable } from "../../core/name-table.js";
+import type { LazySample } from "../../dataset/storage.js";
+import type { Answer, Answerer, Questions } from "../answerer.js";
+import type { Unseen } from "../blueprint.js";
+import { greatest } from "../heads/head.js";
+import type { WeightValues } from "../nn/weight-specs.js";
+import type { Shapes } from "../saved/tensor-file.js";
+import { inputWords } from "../words/text.js";
+import { UNKNOWN, Vocabulary } from "../words/vocabulary.js";
+import type { RetrievalConfig } from "./retrieval.js";
+import { denseSpace, sparseSpace, type Space } from "./spaces.js";
+
+export const WORD_VECTORS = "words";
+
+/** A line of examples.jsonl: a training sample's words, by their place in the vocabulary, and its label. */
+export type Example = readonly [words: readonly number[], label: string];
+
+export function retrievalShapes({ vectors, embeddingSize }: RetrievalConfig, words: readonly string[]): Shapes {
+  return vectors === "tfidf" ? {} : { [WORD_VECTORS]: { rows: words.length, columns: embeddingSize } };
+}
+
+/** Those that the vocabulary has, from 0. */
+export function knownWords(sample: LazySample, vocabulary: Vocabulary): Int32Array {
+  return Int32Array.from(inputWords(sample), (word) => vocabulary.idOf(word) - 1).filter((id) => id >= 0);
+}
+
+export class Retriever implements Answerer {
+  private readonly vocabulary: Vocabulary;
+  private readonly space: Space;
+  /** The distinct labels, and the place among them of each example's. */
+  private readonly labels = new NameTable();
+  private readonly labelOf: readonly number[];
+  private readonly known: ReadonlySet<string>;
+
+  constructor(config: RetrievalConfig, words: readonly string[], examples: readonly Example[], weights: WeightValues) {
+    const texts = examples.map(([own]) => Int32Array.from(own));
+    const vectors = weights.get(WORD_VECTORS);
+    this.vocabulary = new Vocabulary(words);
+    this.space = vectors ? denseSpace(texts, vectors, config) : sparseSpace(texts, words.length);
+    this.labelOf = examples.map(([, label]) => this.labels.intern(label));
+    this.known = new Set(this.labels.names);
+  }
+
+  /** A label's score is the similarity of the nearest example that has it. */
+  answer(samples: readonly LazySample[], { search, withLikelihood, withVectors }: Questions): Promise<Answer[]> {
+    const { space, labels } = this;
+    if (withVectors && !space.vectorOf)
+      throw new UsageError("Retrieval by tfidf has no vectors to give. Train it with word2vec.");
+    const answers = samples.map((sample): Answer => {
+      const words = knownWords(sample, this.vocabulary);
+      const scores = new Float32Array(search ? labels.names.length : 0);
+      if (search)
+        space
+          .similarities(words)
+          .forEach((own, at) => (scores[this.labelOf[at]] = Math.max(scores[this.labelOf[at]], own)));
+      const candidates = greatest(scores, search?.top ?? 1).map((at) => ({
+        prediction: labels.names[at],
+        score: scores[at],
+      }));
+      return {
+        label: sample.label,
+        places: [],
+        guess: { candidates },
+        logProbability:
+          withLikelihood && this.canGive(sample.label) ? Math.log(scores[labels.intern(sample.label)]) : null,
+        vector: withVectors ? space.vectorOf?.(words) : undefined,
+      };
+    });
+    return Promise.resolve(answers);
+  }
+
+  countUnseen(sample: LazySample, unseen: Unseen): void {
+    const words = [...new Set(inputWords(sample))];
+    unseen.words += words.length;
+    unseen.unseenWords += words.filter((word) => this.vocabulary.idOf(word) === UNKNOWN).length;
+    unseen.labels++;
+    if (!this.canGive(sample.label)) unseen.unseenLabels++;
+  }
+
+  canGive(label: string): boolean {
+    return this.known.has(label);
+  }
+}

@@ -1,0 +1,99 @@
+// What the models share that read a sample as a row of words.
+import { NameTable } from "../../core/name-table.js";
+import { upperBound, wholeNumber, type Zod } from "../../core/step.js";
+import type { LazySample } from "../../dataset/storage.js";
+import type { Architecture, Selection } from "../architecture.js";
+import type { Graph, Value } from "../nn/graph.js";
+import type { Layout } from "../nn/layout.js";
+import { inputGates, type LstmStep, type Recurrence } from "../nn/lstm.js";
+import { decoderOptions, dropoutRate, layerSize, reverseOption } from "../options.js";
+import { inputWords } from "../words/text.js";
+import type { Vocabulary } from "../words/vocabulary.js";
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the config's type comes from it
+const sequenceOptions = (zod: Zod) => ({
+  reverse: reverseOption(zod),
+  embeddingSize: layerSize(zod, 256, "The size of an input word's embedding."),
+  encoderSize: layerSize(zod, 256, "The size of the encoder's state, in each direction that it reads."),
+  dropout: dropoutRate(zod, 0, "Dropout on the input words and the encoder's output."),
+  maxWords: upperBound(zod, 1, 75_000).describe("The size of the vocabulary of input words."),
+  maxInputWords: wholeNumber(zod, 1).default(200).describe("The most words read of an input, from its start."),
+  ...decoderOptions(zod),
+  beam: wholeNumber(zod, 1).max(1000).default(1).describe("The width of beam search, unless `--beam` says another."),
+  lengthPower: zod
+    .number("expected a number from 0 to 2")
+    .min(0)
+    .max(2)
+    .default(1)
+    .describe("Beam search divides a log-probability by this power of the length."),
+});
+
+type Reader = Architecture<ReturnType<typeof sequenceOptions>, string, PackedWords>;
+
+export const readingWords: Pick<
+  Reader,
+  "storages" | "hasSummary" | "options" | "vocabularyLimits" | "wordsOf" | "select" | "pack"
+> = {
+  storages: ["tokens"],
+  hasSummary: true,
+  options: sequenceOptions,
+  vocabularyLimits: ({ maxWords }) => ({ words: maxWords }),
+  wordsOf: (sample, { maxInputWords }) => ({ words: new Set(selectWords(sample, maxInputWords).items) }),
+  select: (sample, { options }) => selectWords(sample, options.maxInputWords),
+  pack: (samples, layout, { vocabularies }) => packWords(samples, layout, vocabularies.words),
+};
+
+function selectWords(sample: LazySample, most: number): Selection<string> {
+  const items = inputWords(sample).slice(0, most);
+  return items.length > 0 ? { items, places: [...items.keys()] } : { items: [""], places: [-1] };
+}
+
+/** One direction of reading. Its rows are those of all its steps, one after another. Plain data. */
+export interface Pass {
+  readonly steps: readonly LstmStep[];
+  /** The row of each slot of the layout, and of each sample's last step. */
+  readonly slots: Int32Array;
+  readonly lasts: Int32Array;
+}
+
+export interface PackedWords {
+  /** The distinct ids, which the steps' inputs index. */
+  readonly rows: Int32Array;
+  readonly forward: Pass;
+  readonly backward: Pass;
+}
+
+function packWords(samples: readonly (readonly string[])[], layout: Layout, vocabulary: Vocabulary): PackedWords {
+  const rows = new NameTable<number>();
+  const ids = samples.map((words) => words.map((word) => rows.intern(vocabulary.idOf(word))));
+  const pass = (placeAt: (step: number, length: number) => number): Pass => {
+    const [slots, lasts] = [new Int32Array(layout.slots), new Int32Array(ids.length)];
+    let row = 0;
+    const steps = ids[0].map((_, step) => {
+      // The longest come first, so those that go on are the first rows of the step before.
+      const going = ids.filter(({ length }) => length > step);
+      const inputs = Int32Array.from(going, (own, sample) => {
+        const place = placeAt(step, own.length);
+        slots[layout.starts[sample] + place] = lasts[sample] = row++;
+        return own[place];
+      });
+      return { inputs, previous: Int32Array.from(going.keys()) };
+    });
+    return { steps, slots, lasts };
+  };
+  const [forward, backward] = [pass((step) => step), pass((step, length) => length - 1 - step)];
+  return { rows: Int32Array.from(rows.names), forward, backward };
+}
+
+/** The state at each slot, and each sample's last one. */
+export function readWords(
+  graph: Graph,
+  recurrence: Recurrence,
+  name: string,
+  words: Value,
+  pass: Pass,
+): { states: Value; last: Value } {
+  const hidden = recurrence.run(graph, name, inputGates(graph, name, words), pass.steps).map((state) => state.hidden);
+  const all = graph.concat(hidden, 0);
+  return { states: graph.gather(all, pass.slots), last: graph.gather(all, pass.lasts) };
+}
