@@ -1,6 +1,7 @@
 // A file of values. Each is a record, after its length and the start of its SHA-1.
-import { createHash } from "node:crypto";
-import { closeSync, existsSync, fstatSync, fsyncSync, openSync, readSync } from "node:fs";
+import { createHash, subtle } from "node:crypto";
+import { closeSync, existsSync, fstatSync, fsyncSync, openSync, read, readSync } from "node:fs";
+import { promisify } from "node:util";
 import { TreemillError } from "../core/errors.js";
 import { GrowingFile } from "./growing-file.js";
 import { fromRecord, toRecord } from "./spool-record.js";
@@ -63,7 +64,7 @@ export class SpoolReader<Value> {
     return this.position >= this.end;
   }
 
-  /** Returns the record's length. These three throw a DamagedSpool. */
+  /** Returns the record's length. These four throw a DamagedSpool. */
   skip(): number {
     const length = this.fill(this.header, this.position).readUIntLE(0, LENGTH_BYTES);
     if (this.position + HEADER_BYTES + length > Math.min(this.end, this.size)) throw new DamagedSpool(this.file);
@@ -80,6 +81,26 @@ export class SpoolReader<Value> {
 
   read(): Value {
     return fromRecord(this.check()) as Value;
+  }
+
+  /** Moves on at once, and reads and checks the record on Node's own threads. */
+  async readAside(): Promise<Value> {
+    const record = Buffer.allocUnsafeSlow(this.skip());
+    const [start, expected] = [this.position - record.length, Buffer.from(this.header.subarray(LENGTH_BYTES))];
+    for (let at = 0; at < record.length;) {
+      const { bytesRead } = await promisify(read)(
+        this.descriptor as number,
+        record,
+        at,
+        record.length - at,
+        start + at,
+      );
+      if (bytesRead === 0) throw new DamagedSpool(this.file);
+      at += bytesRead;
+    }
+    const digest = new Uint8Array(await subtle.digest("SHA-1", record), 0, DIGEST_BYTES);
+    if (!expected.equals(digest)) throw new DamagedSpool(this.file);
+    return fromRecord(record) as Value;
   }
 
   close(): void {

@@ -20,6 +20,8 @@ export interface Spools {
 
 export const SPOOLS = ["batches", "rolls", "stamps"] as const;
 
+const BATCHES_AHEAD = 4;
+
 export interface SpoolFolder {
   readonly folder: string;
   readonly bytes: Readonly<Record<keyof Spools, number>>;
@@ -47,22 +49,45 @@ export class SpooledBatches {
     readonly count: number,
   ) {}
 
-  /** Those that `isWanted` refuses, by their number from 0, are passed over unread. */
-  *read<Name extends keyof Spools>(
+  *read<Name extends keyof Spools>(name: Name): Generator<Spools[Name], void> {
+    for (const reader of this.readers(name, () => true)) {
+      try {
+        yield reader.read();
+      } finally {
+        reader.close();
+      }
+    }
+  }
+
+  /** Those that `isWanted` takes, by their number from 0. The next few are read and checked while one is written. */
+  async *readAhead(isWanted: (at: number) => boolean): AsyncGenerator<SpooledBatch, void> {
+    const coming: Promise<SpooledBatch>[] = [];
+    for (const reader of this.readers("batches", isWanted)) {
+      const batch = reader.readAside().finally(() => reader.close());
+      // Its failure is thrown when its turn comes.
+      batch.catch(() => undefined);
+      if (coming.push(batch) > BATCHES_AHEAD) yield coming.shift() as Promise<SpooledBatch>;
+    }
+    yield* coming;
+  }
+
+  /** One for each record, since there may be more shards than a process may have files open. Each must move past its own. */
+  private *readers<Name extends keyof Spools>(
     name: Name,
-    isWanted: (at: number) => boolean = () => true,
-  ): Generator<Spools[Name], void> {
+    isWanted: (at: number) => boolean,
+  ): Generator<SpoolReader<Spools[Name]>, void> {
     const positions = this.parts.map(() => 0);
     for (let at = 0; at < this.count; at++) {
       const part = at % positions.length;
       const { folder, bytes } = this.parts[part];
-      // Opened for each record, since there may be more shards than a process may have files open.
       const reader = new SpoolReader<Spools[Name]>(join(folder, name), positions[part], bytes[name]);
-      try {
-        if (isWanted(at)) yield reader.read();
-        else reader.skip();
-      } finally {
-        reader.close();
+      if (isWanted(at)) yield reader;
+      else {
+        try {
+          reader.skip();
+        } finally {
+          reader.close();
+        }
       }
       positions[part] = reader.position;
     }

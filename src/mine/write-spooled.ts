@@ -43,7 +43,7 @@ export async function writeSpooled(
   const { allotment, languages, warnings } = decision;
   for (const warning of warnings) onWarning?.(warning);
   await replay(finalizer, {
-    read: (isWanted) => batches.read("batches", isWanted),
+    read: (isWanted) => batches.readAhead(isWanted),
     *ids() {
       for (const { roll } of batches.read("rolls")) yield roll.ids;
     },
@@ -71,7 +71,8 @@ async function writeInOrder(
   onProgress: (share: number) => void,
 ): Promise<void> {
   const state = finalizer.journal.remember("written", { done: 0 });
-  for (const mined of batches.read("batches", (at) => at >= state.done)) {
+  const { done } = state;
+  for await (const mined of batches.readAhead((at) => at >= done)) {
     finalizer.account(mined.language, mined);
     await finalizer.write(mined.language, mined.holdout, mined);
     state.done++;

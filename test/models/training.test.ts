@@ -292,7 +292,7 @@ describe("bad input", () => {
   });
 
   test.each([
-    [{}, "Name the model with --model: code2seq, treelstm, code2vec."],
+    [{}, "Name the model with --model: code2seq, treelstm, code2vec, seq2seq, attendgru, retrieval."],
     [{ model: "code2sec" }, 'Did you mean "code2seq"?'],
     [{ model: "code2vec", decoderSize: 3 }, "decoderSize: unknown key"],
     [{ model: { name: "treelstm", lr: -1 } }, "lr: expected a number above 0"],

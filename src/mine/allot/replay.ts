@@ -10,7 +10,7 @@ import { isKept, reasonOf } from "./fates.js";
 
 export interface Replay {
   /** Yields the batches that are wanted, by their number. */
-  readonly read: (isWanted: (at: number) => boolean) => Iterable<MinedBatch>;
+  readonly read: (isWanted: (at: number) => boolean) => Iterable<MinedBatch> | AsyncIterable<MinedBatch>;
   /** Of each batch. */
   readonly languages: readonly string[];
   readonly allotment: Allotment;
@@ -46,7 +46,7 @@ export async function replay(
     if (pass.length === 0) continue;
     const wanted = new Set(pass);
     let next = 0;
-    for (const mined of read((at) => wanted.has(at))) {
+    for await (const mined of read((at) => wanted.has(at))) {
       const at = pass[next++];
       const places = only?.places[at] ?? Int32Array.from(fates[at].keys());
       const lines = { bytes: mined.metadata, ends: lineEnds(mined.metadata), dictionary: null };
