@@ -1,12 +1,12 @@
-// A file of values. Each is a record, after its length and the start of its SHA-1.
-import { createHash, subtle } from "node:crypto";
+// A file of values. Each is a record, after its length and the start of its checksum.
+import { createCipheriv } from "node:crypto";
 import { closeSync, existsSync, fstatSync, fsyncSync, openSync, read, readSync } from "node:fs";
 import { promisify } from "node:util";
 import { TreemillError } from "../core/errors.js";
 import { GrowingFile } from "./growing-file.js";
 import { fromRecord, toRecord } from "./spool-record.js";
 
-export const SPOOL_VERSION = 2;
+export const SPOOL_VERSION = 3;
 
 const LENGTH_BYTES = 6;
 const DIGEST_BYTES = 10;
@@ -14,10 +14,12 @@ const HEADER_BYTES = LENGTH_BYTES + DIGEST_BYTES;
 // Below this, joining a record's parts costs less than a write for each.
 const SMALL_RECORD_BYTES = 1 << 16;
 
+/** GMAC is the fastest checksum that Node has. It only has to see damage, so its key is no secret. */
 function digestOf(parts: readonly Uint8Array[]): Buffer {
-  const hash = createHash("sha1");
-  for (const part of parts) hash.update(part);
-  return hash.digest().subarray(0, DIGEST_BYTES);
+  const mac = createCipheriv("aes-128-gcm", new Uint8Array(16), new Uint8Array(12));
+  for (const part of parts) mac.setAAD(part);
+  mac.final();
+  return mac.getAuthTag().subarray(0, DIGEST_BYTES);
 }
 
 export class SpoolWriter<Value> extends GrowingFile {
@@ -83,7 +85,7 @@ export class SpoolReader<Value> {
     return fromRecord(this.check()) as Value;
   }
 
-  /** Moves on at once, and reads and checks the record on Node's own threads. */
+  /** Moves on at once, and reads the record on one of Node's own threads. */
   async readAside(): Promise<Value> {
     const record = Buffer.allocUnsafeSlow(this.skip());
     const [start, expected] = [this.position - record.length, Buffer.from(this.header.subarray(LENGTH_BYTES))];
@@ -98,8 +100,7 @@ export class SpoolReader<Value> {
       if (bytesRead === 0) throw new DamagedSpool(this.file);
       at += bytesRead;
     }
-    const digest = new Uint8Array(await subtle.digest("SHA-1", record), 0, DIGEST_BYTES);
-    if (!expected.equals(digest)) throw new DamagedSpool(this.file);
+    if (!digestOf([record]).equals(expected)) throw new DamagedSpool(this.file);
     return fromRecord(record) as Value;
   }
 

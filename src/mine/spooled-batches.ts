@@ -59,7 +59,7 @@ export class SpooledBatches {
     }
   }
 
-  /** Those that `isWanted` takes, by their number from 0. The next few are read and checked while one is written. */
+  /** Those that `isWanted` takes, by their number from 0. The next few are read while one is written. */
   async *readAhead(isWanted: (at: number) => boolean): AsyncGenerator<SpooledBatch, void> {
     const coming: Promise<SpooledBatch>[] = [];
     for (const reader of this.readers("batches", isWanted)) {
