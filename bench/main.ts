@@ -3,6 +3,7 @@ import { Argument, Command } from "commander";
 import { listParsers } from "../src/parsers/registry.js";
 import { setup as setUp } from "../src/models/setup.js";
 import { agreement } from "./agreement.js";
+import { conala } from "./conala.js";
 import { getCorpus } from "./corpus.js";
 import { duplicates } from "./duplicates.js";
 import { hugeMethods } from "./huge-methods.js";
@@ -11,6 +12,7 @@ import { languages } from "./languages.js";
 import { large, LARGE_CASES } from "./large.js";
 import { naming } from "./naming.js";
 import { antlrAtScale, compareParsers } from "./parsers.js";
+import { scoring } from "./scoring.js";
 import { scale, speed, variants, type Setup } from "./speed.js";
 import { training, type ModelSetup } from "./training.js";
 
@@ -30,20 +32,20 @@ const sections: Record<string, (setup: Setup) => Promise<void>> = {
 const standaloneSections: Record<string, () => Promise<void>> = { languages };
 
 // These take an hour or need PyTorch, so they run only when named.
-const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = { training, naming };
+const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = { training, naming, conala };
 
 const command = new Command("npm run bench --")
   .addArgument(
-    new Argument("[sections...]", "by default, all but large, training and naming").choices(
-      Object.keys({ ...sections, ...standaloneSections, large, ...modelSections }),
+    new Argument("[sections...]", "by default, those of mining, without large").choices(
+      Object.keys({ ...sections, ...standaloneSections, large, scoring, ...modelSections }),
     ),
   )
   .option("--java-extractor <jar>", "code2seq's JavaExtractor, to compare with")
   .option("--src-zip <file>", "JDK 17's sources, in place of Debian's package")
   .option("--rounds <count>", "rounds of the speed section", "7")
   .option("--parsers <names>", "with commas between; by default, all")
-  .option("--models <names>", "for training and naming, with commas between; by default, all")
-  .option("--python <program>", "for training: a Python that has PyTorch", "python3")
+  .option("--models <names>", "for training, naming and conala, with commas between; by default, all")
+  .option("--python <program>", "a Python that has PyTorch for training, or sacreBLEU for scoring", "python3")
   .option("--copies <count>", "for large: how many varied copies of the JDK", "10")
   .option("--cases <names>", "for large, with commas between", LARGE_CASES.join())
   .option("--merge-all", "for large: merge code2seq and csv AST on all copies too, and not on one")
@@ -71,6 +73,10 @@ for (const name of command.args.length > 0 ? command.args : Object.keys({ ...sec
   }
   if (name in modelSections) {
     await modelSections[name]({ models: flags.models?.split(","), python: flags.python });
+    continue;
+  }
+  if (name === "scoring") {
+    await scoring((await getCorpus(flags.srcZip)).whole, flags.python);
     continue;
   }
   if (name === "large") {

@@ -37,6 +37,7 @@ export interface ScopeRules {
   isMember?(tree: Tree, node: number): boolean;
   /** Places that belong to the scope around their own, as a function's name does. */
   readonly outside?: readonly string[];
+  isOutside?(tree: Tree, node: number): boolean;
   /** Places of names that a function hands on to the outermost scope, or to the one around it. */
   readonly escapes?: Readonly<Record<string, "outermost" | "around">>;
   /** A class's names are not seen from the functions in it. */

@@ -62,7 +62,8 @@ function scopesOfNodes(tree: Tree, rules: ScopeRules): Scope[] {
   const scopes = [open(0, "function")];
   for (let node = 1; node < tree.nodeCount; node++) {
     const ofParent = scopes[tree.parent[node]];
-    const scope = (rules.outside?.includes(placeOf(tree, node)) && ofParent.around) || ofParent;
+    const isOutside = rules.outside?.includes(placeOf(tree, node)) || rules.isOutside?.(tree, node);
+    const scope = (isOutside && ofParent.around) || ofParent;
     // A keyword may have the type of what it begins.
     const kind = tree.size[node] > 1 ? rules.scopes[tree.typeOf(node)] : undefined;
     scopes.push(kind ? open(node, kind, scope) : scope);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { UsageError } from "../../src/core/errors.js";
+import { bleu, conalaWords } from "../../src/metrics/bleu.js";
 import { labelText } from "../../src/metrics/label-text.js";
 import { addNgramMatches } from "../../src/metrics/ngram-matches.js";
 import { findMetric, metrics, sampleChrf, sampleF1 } from "../../src/metrics/registry.js";
@@ -45,6 +46,37 @@ describe("chrF", () => {
       }),
     );
   });
+});
+
+test.each(["names", "sentences"])("each BLEU agrees with its reference program on %s", (group) => {
+  const { pairs, corpus } = vectors[group];
+  for (const { hyp, ref, ...expected } of pairs) {
+    const counts = new Float64Array(bleu.width);
+    bleu.count(hyp, ref, counts);
+    expect(bleu.sampleFigure(counts), hyp).toBeCloseTo(expected.sacrebleu_sentence, 9);
+    expect(score("bleu-summary", [hyp], [ref]), hyp).toBeCloseTo(expected.codexglue_smoothed_bleu, 9);
+    // CoNaLa's program crashes on an empty text.
+    const conala = expected.conala_bleu === "ZeroDivisionError" ? 0 : expected.conala_bleu;
+    expect(score("bleu-conala", [hyp], [ref]), hyp).toBeCloseTo(conala, 9);
+    expect(conalaWords(hyp)).toEqual(expected.conala_hyp_tokens);
+  }
+  const sides = [pairs.map(({ hyp }) => hyp), pairs.map(({ ref }) => ref)];
+  expect(score("bleu", ...sides)).toBeCloseTo(corpus.bleu.score, 9);
+  expect(score("bleu-conala", ...sides)).toBeCloseTo(corpus.conala_corpus_bleu, 9);
+  const sums = new Float64Array(bleu.width);
+  for (const { hyp, ref } of pairs) bleu.count(hyp, ref, sums);
+  expect([...sums]).toEqual([...corpus.bleu.counts, ...corpus.bleu.totals, corpus.bleu.ref_len]);
+});
+
+test.each([
+  ["mrr", "c b a", "a", 100 / 3],
+  ["mrr", "c b", "a", 0],
+  ["map-at-r", "x a b", "a b", 25],
+  ["map-at-r", "a a", "a b", 50],
+  ["binary-f1", "TRUE", "1.0", 100],
+  ["binary-f1", "", "1", 0],
+])("%s of %j against %j", (name, prediction, reference, expected) => {
+  expect(score(name, [prediction], [reference])).toBeCloseTo(expected, 9);
 });
 
 describe("F1", () => {

@@ -51,10 +51,14 @@ test.each([
   expect(new Set(expected.map(String)).size).toBeGreaterThan(expected.length / 2);
 });
 
-describe.each(readdirSync(fixtures).filter((name) => !name.endsWith(".json")))("the stored model %s", (name) => {
+const storedModels = ["model-format-1", "model-format-2"].flatMap((format) =>
+  readdirSync(join(fixtures, "..", format)).flatMap((name) => (name.endsWith(".json") ? [] : [[name, format]])),
+);
+
+describe.each(storedModels)("the stored model %s of %s", (name, format) => {
   test("opens, and answers as it did when it was saved", async () => {
-    const { code, answers } = JSON.parse(readFileSync(join(fixtures, "expected.json"), "utf8"));
-    const model = await opened(join(fixtures, name));
+    const { code, answers } = JSON.parse(readFileSync(join(fixtures, "..", format, "expected.json"), "utf8"));
+    const model = await opened(join(fixtures, "..", format, name));
     const [{ candidates }] = await model.predict([code], { top: 2 });
     const close = (value) => expect.closeTo(value, 4);
     expect(candidates).toEqual(

@@ -1,4 +1,4 @@
-import { each, list, type ScopeRules } from "../rules.js";
+import { each, list, placeOf, type ScopeRules } from "../rules.js";
 
 const EVERYWHERE = { isHoisted: true, skipsBlocks: true } as const;
 
@@ -32,6 +32,12 @@ export const python: ScopeRules = {
   outside: list(`
     function_definition.name function_definition.return_type class_definition.name class_definition.superclasses
     default_parameter.value typed_default_parameter.value typed_default_parameter.type typed_parameter.type`),
+  // What a comprehension goes through first is worked out before it begins.
+  isOutside(tree, node) {
+    if (placeOf(tree, node) !== "for_in_clause.right") return false;
+    const clause = tree.parent[node];
+    return tree.childrenOf(tree.parent[clause]).find((child) => tree.typeOf(child) === "for_in_clause") === clause;
+  },
   escapes: { global_statement: "outermost", nonlocal_statement: "around" },
   hidesClasses: true,
 

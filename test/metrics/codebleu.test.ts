@@ -1,0 +1,49 @@
+import { expect, test } from "vitest";
+import { score } from "../../src/index.js";
+
+async function partsOf(language, prediction, reference) {
+  const { runs } = await score({
+    metrics: ["codebleu"],
+    language,
+    predictions: [[prediction]],
+    references: [reference],
+  });
+  return { total: runs[0].metrics.codebleu, ...runs[0].parts.codebleu };
+}
+
+const programs = {
+  java: "int f ( int a ) { int b = a + 1 ; while ( b > 0 ) { b -- ; } return b ; }",
+  python: "def f ( a ) :\n  b = a + 1\n  while b > 0 :\n    b -= 1\n  return b",
+  javascript: "function f ( a ) { let b = a + 1 ; while ( b > 0 ) { b -- ; } return b ; }",
+  "c#": "int f ( int a ) { int b = a + 1 ; while ( b > 0 ) { b -- ; } return b ; }",
+};
+
+test.each(Object.entries(programs))("in %s, each part sees its own kind of change", async (language, code) => {
+  expect((await partsOf(language, code, code)).total).toBeCloseTo(100, 9);
+
+  const renamed = await partsOf(language, code.replaceAll(/\bb\b/g, "count"), code);
+  expect(renamed).toMatchObject({ syntax: 100, dataFlow: 100 });
+  expect(renamed.ngrams).toBeLessThan(70);
+
+  const rewired = await partsOf(language, code.replace("return b", "return a"), code);
+  expect(rewired.syntax).toBe(100);
+  expect(rewired.dataFlow).toBeLessThan(100);
+
+  const commented = await partsOf(language, `${code} ${language === "python" ? "#" : "//"} b = 2`, code);
+  expect(commented).toMatchObject({ syntax: 100, dataFlow: 100 });
+
+  for (const broken of ["", "} ) ( {{ \0 '", "(".repeat(20_000)])
+    expect((await partsOf(language, broken, code)).total).toBeLessThan(10);
+});
+
+test("data flow of 0 counts, and is left out only where the reference has none", async () => {
+  const none = await partsOf("java", "return ;", "int a = 1 ; return a ;");
+  expect(none.dataFlow).toBe(0);
+  expect(none.total).toBeCloseTo((none.ngrams + none.weightedNgrams + none.syntax) / 4, 9);
+  expect(await partsOf("java", "{ { return ; } }", "{ { return ; } }")).toMatchObject({ total: 100, dataFlow: null });
+});
+
+test("a language that is missing or has no rules is refused", async () => {
+  await expect(partsOf(undefined, "a", "a")).rejects.toThrow("needs the code's language");
+  await expect(partsOf("go", "a", "a")).rejects.toThrow('does not know the language "go"');
+});
