@@ -1,5 +1,6 @@
-import { closeSync, constants, fstatSync, ftruncateSync, mkdirSync, openSync, writeSync } from "node:fs";
+import { closeSync, constants, fstatSync, ftruncateSync, mkdirSync, openSync, write, writeSync } from "node:fs";
 import { dirname } from "node:path";
+import { promisify } from "node:util";
 
 /** A file that is only added to. What lies on disk past `length` is from a run that was stopped, and is cut off. */
 export class GrowingFile {
@@ -21,6 +22,14 @@ export class GrowingFile {
   append(bytes: Uint8Array): void {
     const descriptor = this.open();
     for (let at = 0; at < bytes.length;) at += writeSync(descriptor, bytes, at, bytes.length - at, this.length + at);
+    this.length += bytes.length;
+  }
+
+  /** On one of Node's own threads. Nothing else may be done with the file until it ends. */
+  async appendAside(bytes: Uint8Array): Promise<void> {
+    const descriptor = this.open();
+    for (let at = 0; at < bytes.length;)
+      at += (await promisify(write)(descriptor, bytes, at, bytes.length - at, this.length + at)).bytesWritten;
     this.length += bytes.length;
   }
 

@@ -55,6 +55,15 @@ export class StagedFiles {
     else this.write(appended, bytes);
   }
 
+  /** Writes on another thread while this one hashes. */
+  async appendChunk(path: string, bytes: Uint8Array): Promise<void> {
+    const appended = this.files.get(path);
+    if (!appended || this.isClosed) return this.append(path, bytes);
+    const writing = appended.file.appendAside(bytes);
+    appended.sum.add(bytes);
+    await writing;
+  }
+
   writeNumbered(pattern: string, number: number, data: Uint8Array | string): void {
     const { first, sum } = this.series.get(pattern) ?? { first: number, sum: new RunningSum() };
     this.series.set(pattern, { first, last: number, sum });

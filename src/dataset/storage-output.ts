@@ -7,6 +7,8 @@ import type { WorkFile } from "./work-file.js";
 export interface StorageOutput {
   /** Makes the file at the first call. */
   append(path: string, data: Uint8Array | string): void;
+  /** The same, and faster for a megabyte or so. Wait for it before the bytes change, or the file gets more. */
+  appendChunk(path: string, bytes: Uint8Array): Promise<void>;
   /** Writes one whole file of a series, whose numbers must follow one another. `#` in `pattern` is the number. */
   writeNumbered(pattern: string, number: number, data: Uint8Array | string): void;
   /** A path for a working file, which is removed at the end. It does not outlast a stop. */
@@ -20,6 +22,7 @@ export interface StorageOutput {
 export function outputUnder(folder: string, files: StagedFiles, journal: Journal): StorageOutput {
   return {
     append: (path, data) => files.append(posix.join(folder, path), data),
+    appendChunk: (path, bytes) => files.appendChunk(posix.join(folder, path), bytes),
     writeNumbered: (pattern, number, data) => files.writeNumbered(posix.join(folder, pattern), number, data),
     scratchPath: () => journal.scratchPath(),
     workFile: (name) => journal.workFile(posix.join("storages", folder, name)),

@@ -134,5 +134,5 @@ export function defineLineStorage<Shape extends OptionShape>(
 
 /** The writer of a storage that has nothing global. */
 export function concatenate(output: StorageOutput, file: string): Writer<null> {
-  return { write: ({ bytes }, holdout) => output.append(`${holdout}/${file}`, bytes) };
+  return { write: ({ bytes }, holdout) => output.appendChunk(`${holdout}/${file}`, bytes) };
 }

@@ -174,12 +174,12 @@ class ContextWriter implements Writer<TypeNumbers, Saved> {
     this.vocabularies = new VocabularyWriter(output);
   }
 
-  write(chunk: Chunk<TypeNumbers>, holdout: Holdout): void {
+  write(chunk: Chunk<TypeNumbers>, holdout: Holdout): Promise<void> {
     const { types, declared } = chunk.dictionary;
     for (let type = this.types.names.length; type < declared; type++) this.types.intern(types[type]);
     const isFinal = types.length === declared;
     if (!isFinal) renumberPaths(chunk, into(this.types, types), this.renumbered);
-    this.output.append(`${holdout}/${PATH_CONTEXTS_FILE}`, isFinal ? chunk.bytes : this.renumbered.drain());
+    return this.output.appendChunk(`${holdout}/${PATH_CONTEXTS_FILE}`, isFinal ? chunk.bytes : this.renumbered.drain());
   }
 
   async finish(): Promise<void> {
