@@ -5,7 +5,7 @@ import typescript from "typescript-eslint";
 
 // A folder of src/ imports only from those before it.
 const layers =
-  "core runtime tree languages parsers scopes similarity dataset mine pairs metrics report models experiments cli".split(
+  "core runtime tree languages parsers scopes similarity dataset mine pairs metrics transform report models experiments cli".split(
     " ",
   );
 

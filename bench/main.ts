@@ -12,9 +12,11 @@ import { languages } from "./languages.js";
 import { large, LARGE_CASES } from "./large.js";
 import { naming } from "./naming.js";
 import { antlrAtScale, compareParsers } from "./parsers.js";
+import { probing } from "./probing.js";
 import { scoring } from "./scoring.js";
 import { scale, speed, variants, type Setup } from "./speed.js";
 import { training, type ModelSetup } from "./training.js";
+import { KINDS, transforms } from "./transforms.js";
 
 const sections: Record<string, (setup: Setup) => Promise<void>> = {
   speed,
@@ -32,12 +34,12 @@ const sections: Record<string, (setup: Setup) => Promise<void>> = {
 const standaloneSections: Record<string, () => Promise<void>> = { languages };
 
 // These take an hour or need PyTorch, so they run only when named.
-const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = { training, naming, conala };
+const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = { training, naming, conala, probing };
 
 const command = new Command("npm run bench --")
   .addArgument(
     new Argument("[sections...]", "by default, those of mining, without large").choices(
-      Object.keys({ ...sections, ...standaloneSections, large, scoring, ...modelSections }),
+      Object.keys({ ...sections, ...standaloneSections, large, scoring, transforms, ...modelSections }),
     ),
   )
   .option("--java-extractor <jar>", "code2seq's JavaExtractor, to compare with")
@@ -48,6 +50,7 @@ const command = new Command("npm run bench --")
   .option("--python <program>", "a Python that has PyTorch for training, or sacreBLEU for scoring", "python3")
   .option("--copies <count>", "for large: how many varied copies of the JDK", "10")
   .option("--cases <names>", "for large, with commas between", LARGE_CASES.join())
+  .option("--kinds <names>", "for transforms, with commas between", KINDS.join())
   .option("--merge-all", "for large: merge code2seq and csv AST on all copies too, and not on one")
   .option("--small", "for large: copy the benchmark corpus, and not the whole JDK")
   .parse();
@@ -60,6 +63,7 @@ const flags = command.opts<{
   python: string;
   copies: string;
   cases: string;
+  kinds: string;
   mergeAll?: boolean;
   small?: boolean;
 }>();
@@ -73,6 +77,10 @@ for (const name of command.args.length > 0 ? command.args : Object.keys({ ...sec
   }
   if (name in modelSections) {
     await modelSections[name]({ models: flags.models?.split(","), python: flags.python });
+    continue;
+  }
+  if (name === "transforms") {
+    await transforms(flags.kinds.split(","));
     continue;
   }
   if (name === "scoring") {

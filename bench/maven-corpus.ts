@@ -2,7 +2,7 @@
 // far as Maven has their sources. We found none for gradle, pentaho-kettle, buck, bazel or dbeaver, and for j2objc
 // only annotations, which have no bodies. Run by itself, this prints the corpus's folder.
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
@@ -11,9 +11,9 @@ import { cacheFolder } from "../src/runtime/cache.js";
 import { fingerprint, installOnce } from "../src/runtime/install-once.js";
 import { runProgram } from "../src/runtime/run-program.js";
 import { javaFilesIn } from "./corpus.js";
+import { copyArtifacts } from "./maven.js";
 
 const LIST = fileURLToPath(new URL("maven-corpus.json", import.meta.url));
-const COPY_DEPENDENCIES = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
 const HOLDOUTS = ["train", "val", "test"] as const;
 
 const entrySchema = z.strictObject({
@@ -40,7 +40,10 @@ export async function getMavenCorpus(): Promise<string> {
   await installOnce(folder, async (corpus) => {
     const artifacts = readArtifacts();
     const jars = join(corpus, "jars");
-    await download(artifacts, jars);
+    await copyArtifacts(
+      artifacts.map(({ group, name, version }) => `${group}:${name}:${version}:sources`),
+      jars,
+    );
     for (const artifact of artifacts) await unpack(artifact, jars, corpus);
     rmSync(jars, { recursive: true });
     checkHoldoutsAreDisjoint(corpus);
@@ -62,27 +65,6 @@ function readArtifacts(): Artifact[] {
 }
 
 /** One project that depends on them all, because Maven takes seconds to start. */
-async function download(artifacts: readonly Artifact[], jars: string): Promise<void> {
-  const dependencies = artifacts.map(
-    ({ group, name, version }) => `<dependency>
-      <groupId>${group}</groupId><artifactId>${name}</artifactId><version>${version}</version>
-      <classifier>sources</classifier>
-      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
-    </dependency>`,
-  );
-  const pom = `<project>
-    <modelVersion>4.0.0</modelVersion>
-    <groupId>treemill</groupId><artifactId>corpus</artifactId><version>1</version>
-    <dependencies>${dependencies.join("")}</dependencies>
-  </project>`;
-  mkdirSync(jars);
-  writeFileSync(join(jars, "pom.xml"), pom);
-  await runProgram("mvn", ["--batch-mode", "--quiet", COPY_DEPENDENCIES, "-DoutputDirectory=."], {
-    cwd: jars,
-    ifMissing: "Install Apache Maven, which fetches the corpus, and put it on PATH.",
-  });
-}
-
 async function unpack(artifact: Artifact, jars: string, corpus: string): Promise<void> {
   const name = `${artifact.name}-${artifact.version}-sources.jar`;
   const jar = join(jars, name);

@@ -90,3 +90,20 @@ export { evaluate, type EvaluateOptions, type Evaluation, type SamplePrediction 
 export { predict, type SourcePrediction } from "./experiments/predict.js";
 export type { SourceOptions, SourceReport } from "./experiments/source-samples.js";
 export { writeVectors } from "./experiments/vector-files.js";
+
+export { CommandModel, type CommandOptions } from "./models/command-model.js";
+export { attack, type AttackOptions } from "./experiments/attack/attack.js";
+export {
+  embedCommand,
+  evaluateCommand,
+  predictCommand,
+  type CommandEvaluateOptions,
+} from "./experiments/probe/ask-command.js";
+export { reduce, type ReduceOptions } from "./experiments/reduce/reduce.js";
+export {
+  evaluateTransformed,
+  type TransformedEvaluation,
+  type TransformedOptions,
+} from "./experiments/transform/evaluate-transformed.js";
+export { transform, type TransformOptions, type TransformResult } from "./experiments/transform/transform.js";
+export type { AttackedSample, AttackReport, ReduceReport, Reduction } from "./report/probes/types.js";

@@ -1,12 +1,12 @@
-import { join } from "node:path";
 import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
 import type { AuditOptions } from "../experiments/audit/audit.js";
 import { pairRoles } from "../pairs/columns.js";
 import { findingsOf } from "../report/audit/findings.js";
 import type { AuditReport } from "../report/audit/types.js";
-import { print, printJson, say, warn } from "./output.js";
+import { print, printJson, warn } from "./output.js";
 import { pairColumnOption, pairColumnsOf } from "./pair-flags.js";
+import { sayWhereReportIs } from "./probe-flags.js";
 import { openProgressBar } from "./progress-bar.js";
 
 interface Flags extends AuditOptions {
@@ -58,11 +58,7 @@ async function run(dataset: string | undefined, flags: Flags): Promise<void> {
   }).finally(bar.stop);
   if (flags.json) printJson(report);
   else print(await asText(report));
-  say(
-    flags.output === undefined
-      ? "With -o FOLDER, this writes a report page too."
-      : `The report is ${join(flags.output, "report.html")}`,
-  );
+  sayWhereReportIs(flags.output);
 }
 
 async function asText(report: AuditReport): Promise<string> {

@@ -2,6 +2,7 @@ import { Option, type Command } from "commander";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { addModelFlags, AS_MINED_HELP, reportSources, withModel, type ModelFlags } from "./model-flags.js";
 import { printEach, printJson, say } from "./output.js";
+import { addCommandFlags, MODEL_HELP, splitArguments } from "./probe-flags.js";
 
 interface Flags extends ModelFlags {
   readonly per: "function" | "file";
@@ -14,14 +15,16 @@ export function addEmbed(program: Command): void {
   const command = program
     .command("embed")
     .description("give a vector for each function in source code, as JSONL")
-    .argument("<model>", "a folder that `treemill train` wrote")
-    .argument("<sources...>", "files, folders, archives and tables")
+    .argument("[model]", MODEL_HELP)
+    .argument("[sources...]", "files, folders, archives and tables")
     .addOption(per.default("function"))
     .option("--as-mined", AS_MINED_HELP)
     .option("-o, --output <file>", "write there; NAME.npy gets a matrix, with its rows' ids in NAME.ids.txt");
-  addModelFlags(command).action((folder: string, sources: string[], flags: Flags) =>
-    withModel(folder, flags, (model) => run(model, sources, flags)),
-  );
+  addModelFlags(addCommandFlags(command)).action(async () => {
+    const [flags, [folder, sources]] = [command.opts<Flags>(), splitArguments(command)];
+    if (folder !== undefined) return withModel(folder, flags, (model) => run(model, sources, flags));
+    return (await import("./command-answers.js")).answerByCommand("vectors", sources, flags);
+  });
 }
 
 async function run(model: SavedModel, sources: string[], flags: Flags): Promise<void> {

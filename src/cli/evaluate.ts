@@ -1,20 +1,19 @@
 import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
+import { UsageError } from "../core/errors.js";
 import type { Evaluation } from "../experiments/evaluate.js";
 import { labelText } from "../metrics/label-text.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { checkWritable, replaceFile } from "../runtime/replace-file.js";
 import { countFrom } from "./config-flags.js";
-import { addModelFlags, byClass, describeUnseen, warnOfSkipped, withModel, type ModelFlags } from "./model-flags.js";
+import type { TextFlags } from "./evaluate-text.js";
+import { addModelFlags, byClass, describeUnseen, warnOfSkipped, withModel } from "./model-flags.js";
 import { figure, print, printJson, say, warn } from "./output.js";
+import { addCommandFlags, addRewriteFlags, MODEL_HELP, splitArguments, withAnyModel } from "./probe-flags.js";
 import { openProgressBar } from "./progress-bar.js";
 
-interface Flags extends ModelFlags {
-  readonly holdout?: string;
-  readonly metric?: readonly string[];
-  readonly language?: string;
+interface Flags extends TextFlags {
   readonly beam?: number;
-  readonly output?: string;
 }
 
 const SECONDS_BETWEEN_LINES = 20;
@@ -25,17 +24,21 @@ export function addEvaluate(program: Command): void {
   const command = program
     .command("evaluate")
     .description("score a model on a dataset's holdout, on source code, or on pairs of texts")
-    .argument("<model>", "a folder that `treemill train` wrote")
-    .argument("<data>", "a mined dataset, or a folder, file, archive or table")
+    .argument("[model]", MODEL_HELP)
+    .argument("[data]", "a mined dataset, or a folder, file, archive or table")
     .option("--references <file>", "the answers, where <data> has an input a line")
     .option("--holdout <name>", "by default test, or everything where there is no split")
     .option("--metric <names...>", "any that `treemill score --help` lists; by default a few that suit the model")
-    .option("--language <name>", "for codebleu; by default that of the model's dataset")
+    .option("--transform <kinds...>", "score each kind of `treemill transform` on the samples that it applies to")
     .option("--beam <width>", "decode by beam search; by default greedily, and for seq2seq 5 wide", countFrom(1))
     .option("-o, --output <file>", "keep each sample's prediction, as JSONL");
-  addModelFlags(command).action((folder: string, data: string, flags: Flags) =>
-    withModel(folder, flags, (model) => run(model, data, flags)),
-  );
+  addModelFlags(addCommandFlags(addRewriteFlags(command))).action(async () => {
+    const [flags, [folder, [data]]] = [command.opts<Flags>(), splitArguments(command, 1)];
+    if (folder !== undefined && !flags.transform) return withModel(folder, flags, (model) => run(model, data, flags));
+    if (flags.beam !== undefined) throw new UsageError("--beam goes with neither --transform nor --model-command.");
+    const { evaluateText } = await import("./evaluate-text.js");
+    return withAnyModel(folder, flags, (model) => evaluateText(model, data, flags));
+  });
 }
 
 async function run(model: SavedModel, data: string, flags: Flags): Promise<void> {

@@ -2,20 +2,24 @@ import { inspect } from "node:util";
 import { Command, CommanderError } from "commander";
 import { messageOf, TreemillError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
+import { addAttack } from "./attack.js";
 import { addAudit } from "./audit.js";
 import { addCompare } from "./compare.js";
 import { addEmbed } from "./embed.js";
 import { addEvaluate } from "./evaluate.js";
 import { addExport } from "./export.js";
+import { addHuggingFace } from "./huggingface.js";
 import { addMerge } from "./merge.js";
 import { addMine } from "./mine.js";
 import { say, tolerateClosedOutput } from "./output.js";
 import { addParsers } from "./parsers.js";
 import { addPredict } from "./predict.js";
+import { addReduce } from "./reduce.js";
 import { addScore } from "./score.js";
 import { addSetup } from "./setup.js";
 import { addShow } from "./show.js";
 import { addTrain } from "./train.js";
+import { addTransform } from "./transform.js";
 
 const WRONG_USAGE = 2;
 
@@ -37,6 +41,10 @@ const commands = [
   addEmbed,
   addScore,
   addAudit,
+  addTransform,
+  addReduce,
+  addAttack,
+  addHuggingFace,
   addCompare,
   addExport,
   addParsers,

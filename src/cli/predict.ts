@@ -8,6 +8,7 @@ import { EMPTY_TOKEN } from "../tree/tree.js";
 import { countFrom } from "./config-flags.js";
 import { addModelFlags, AS_MINED_HELP, byClass, reportSources, withModel, type ModelFlags } from "./model-flags.js";
 import { print, printEach, printJson, say } from "./output.js";
+import { addCommandFlags, MODEL_HELP, splitArguments } from "./probe-flags.js";
 
 interface Flags extends ModelFlags {
   readonly top: number;
@@ -21,8 +22,8 @@ export function addPredict(program: Command): void {
   const command = program
     .command("predict")
     .description("predict a label for each function in source code, or an answer for each line or row of text")
-    .argument("<model>", "a folder that `treemill train` wrote")
-    .argument("<sources...>", "files, folders, archives and tables")
+    .argument("[model]", MODEL_HELP)
+    .argument("[sources...]", "files, folders, archives and tables")
     .option("-k, --top <count>", "how many labels to give", countFrom(1), 3)
     .option(
       "--beam <width>",
@@ -32,9 +33,11 @@ export function addPredict(program: Command): void {
     .option("--attention <count>", "how many of the contexts or nodes most attended to to give", countFrom(0), 3)
     .option("--as-mined", AS_MINED_HELP)
     .option("-o, --output <file>", "write JSONL there");
-  addModelFlags(command).action((folder: string, sources: string[], flags: Flags) =>
-    withModel(folder, flags, (model) => run(model, sources, flags)),
-  );
+  addModelFlags(addCommandFlags(command)).action(async () => {
+    const [flags, [folder, sources]] = [command.opts<Flags>(), splitArguments(command)];
+    if (folder !== undefined) return withModel(folder, flags, (model) => run(model, sources, flags));
+    return (await import("./command-answers.js")).answerByCommand("predictions", sources, flags);
+  });
 }
 
 async function run(model: SavedModel, sources: string[], flags: Flags): Promise<void> {

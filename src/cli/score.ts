@@ -26,7 +26,7 @@ export function addScore(program: Command): void {
     .requiredOption("--metric <names...>", "see below")
     .requiredOption("--predictions <files...>", "one for each run; write MODEL=FILE for repeated runs of a model")
     .option("--references <file>", "by default, a column of the first file of predictions")
-    .option("--language <name>", "for codebleu: java, python, javascript or c#")
+    .option("--language <name>", "for codebleu: java, python, javascript, c# or c")
     .addOption(pairColumnOption(ROLES))
     .option("--resamples <count>", "for the bootstrap; by default 1000", countFrom(1))
     .option("--seed <number>", "for the bootstrap", countFrom(0))

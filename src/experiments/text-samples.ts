@@ -13,7 +13,7 @@ import { normalizeToken } from "../tree/normalization.js";
 import type { Item, SourceOptions } from "./source-samples.js";
 
 /** A model that was turned round on a dataset has no columns to swap. */
-function pairOptionsOf({ card, options }: SavedModel): PairOptions {
+export function pairOptionsOf({ card, options }: SavedModel): PairOptions {
   const { columns } = options;
   return card.unit === "pair" ? { columns, hints: card.columns, reverse: card.config.reverse === true } : { columns };
 }
@@ -73,7 +73,7 @@ export async function pairSamples(
 }
 
 /** As mining would have spelled it. */
-function labelOf(reference: string, { mining: { label, normalization } }: MinedCard): string {
+export function labelOf(reference: string, { mining: { label, normalization } }: MinedCard): string {
   const isNormalized = label.normalize === true || ["function name", "docstring"].includes(label.name);
   return isNormalized ? normalizeToken(reference, normalization) : escapeLabel(reference);
 }

@@ -29,6 +29,8 @@ summary { cursor: pointer; color: #0062a0; margin: 6px 0; }
 pre, code, .tree { font: 12.5px/1.5 ui-monospace, monospace; }
 code { overflow-wrap: anywhere; }
 pre { background: #f6f8fa; border-radius: 6px; padding: 10px 14px; overflow-x: auto; tab-size: 4; }
+.source { white-space: pre-wrap; overflow-wrap: anywhere; }
+mark { background: #ffe08a; border-radius: 2px; font-weight: 600; }
 .excerpt { white-space: pre-wrap; display: block; }
 td + td > .excerpt { min-width: 24ch; }
 .drawings { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 360px), 1fr)); grid-auto-flow: dense; gap: 14px; align-items: start; }

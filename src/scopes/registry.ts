@@ -1,3 +1,4 @@
+import { c } from "./languages/c.js";
 import { csharp } from "./languages/csharp.js";
 import { java } from "./languages/java.js";
 import { javascript } from "./languages/javascript.js";
@@ -10,4 +11,5 @@ export const scopeRules: Readonly<Record<string, ScopeRules | undefined>> = {
   py: python,
   js: javascript,
   cs: csharp,
+  c,
 };

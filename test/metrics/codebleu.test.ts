@@ -15,6 +15,7 @@ const programs = {
   java: "int f ( int a ) { int b = a + 1 ; while ( b > 0 ) { b -- ; } return b ; }",
   python: "def f ( a ) :\n  b = a + 1\n  while b > 0 :\n    b -= 1\n  return b",
   javascript: "function f ( a ) { let b = a + 1 ; while ( b > 0 ) { b -- ; } return b ; }",
+  c: "int f ( int a ) { int b = a + 1 ; while ( b > 0 ) { b -- ; } return b ; }",
   "c#": "int f ( int a ) { int b = a + 1 ; while ( b > 0 ) { b -- ; } return b ; }",
 };
 

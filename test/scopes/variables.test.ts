@@ -33,6 +33,8 @@ test.each([
   ["py", "def f():\n  with g() as (x1, y): pass\n  for a, *x1 in y: pass"],
   ["js", "let x1; function f() { g(x2); { var x2; } } { g(x3); const { a: [x3] } = o.x; } g({ x1, x: 1 });"],
   ["js", "for (const x1 of y) g(x1); try {} catch (x2) { x2; } g(x3 => x3, x);"],
+  ["c", "int x1; int f(int x2, int (*g)(int x)) { { int *x3[2]; h(x3, s.x); } return x2; } int k() { return x1; }"],
+  ["c", "int (*f(int x1))(int x) { for (int x2 = 0;;) g(x2); return x1; } int p(int x);"],
   ["cs", "class A { int x1; void F(int x2) { G(x2, x: this.x); } void G() { foreach (var x3 in x1) G(x3); } }"],
 ])("%s: %s", async (language, marked) => {
   const tree = await parsed(language, marked.replaceAll(/\bx\d/g, "x"));

@@ -1,10 +1,10 @@
 import { grouped } from "../../core/counting.js";
-import { ownPackage } from "../../core/package.js";
 import { bleuConala, conalaWords, ORDERS } from "../../metrics/bleu.js";
 import { bleuCeiling } from "../../metrics/ceiling/ceiling.js";
 import { lineUp, readPredictions } from "../../pairs/texts.js";
-import { AUDIT_FORMAT_VERSION, type AuditedSample, type AuditReport } from "../../report/audit/types.js";
-import { checkAuditFolder, writeAudit } from "../../report/audit/write-audit.js";
+import { auditPage } from "../../report/audit/page.js";
+import type { AuditedSample, AuditReport } from "../../report/audit/types.js";
+import { ResultFolder } from "../../report/result-folder.js";
 import { findExactLeaks, findLeaks, type Leak } from "../../similarity/leaks.js";
 import { copyingOf } from "./copyable.js";
 import { readSides, type Side, type SideOptions } from "./sides.js";
@@ -26,7 +26,7 @@ export interface Audit {
 
 /** Says how much of a test set can be answered by copying, from the training set or from the input. */
 export async function audit(options: AuditOptions): Promise<Audit> {
-  if (options.outputDir !== undefined) checkAuditFolder(options.outputDir);
+  const folder = new ResultFolder(options.outputDir, "audit");
   const warnings: string[] = [];
   const warn = (warning: string): void => {
     warnings.push(warning);
@@ -72,7 +72,7 @@ export async function audit(options: AuditOptions): Promise<Audit> {
   });
   const hasInputs = train.inputs && test.inputs;
   const report: AuditReport = {
-    audit: { formatVersion: AUDIT_FORMAT_VERSION, treemill: ownPackage.version },
+    audit: folder.stamp,
     train: about(train),
     test: about(test),
     copies: {
@@ -93,7 +93,8 @@ export async function audit(options: AuditOptions): Promise<Audit> {
     predictions: predictions && againstCeiling(options.predictions as string, samples),
     warnings,
   };
-  if (options.outputDir !== undefined) await writeAudit(options.outputDir, report, samples);
+  for (const sample of samples) folder.add(sample);
+  await folder.finish(report, () => auditPage(report, samples));
   return { report, samples };
 }
 

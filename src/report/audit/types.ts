@@ -1,6 +1,5 @@
 import type { Leak } from "../../similarity/leaks.js";
-
-export const AUDIT_FORMAT_VERSION = 1;
+import type { Stamp } from "../result-folder.js";
 
 /** `verbatim`: the answer's words stand together in the input. `in order`: most of them are there, in their order. */
 export type Copying = "verbatim" | "in order";
@@ -24,7 +23,7 @@ type Copies = Readonly<Record<Leak["kind"], number>>;
 
 /** report.json. Counts are of test samples, and scores are `bleu-conala`. */
 export interface AuditReport {
-  readonly audit: { readonly formatVersion: number; readonly treemill: string };
+  readonly audit: Stamp;
   readonly train: { readonly name: string; readonly samples: number; readonly columns?: object };
   readonly test: AuditReport["train"];
   /** Without inputs, only `answer`. */

@@ -1,0 +1,79 @@
+import { join } from "node:path";
+import { Option, type Command } from "commander";
+import { grouped, plural } from "../core/counting.js";
+import type { TransformOptions, TransformResult } from "../experiments/transform/transform.js";
+import { warnOfSkipped } from "./model-flags.js";
+import { print, printJson, say } from "./output.js";
+import { pairColumnOption } from "./pair-flags.js";
+import {
+  addRewriteFlags,
+  columnsOf,
+  withNames,
+  withoutCommas,
+  type CommandFlags,
+  type RewriteFlags,
+} from "./probe-flags.js";
+
+interface Flags extends CommandFlags, RewriteFlags, Pick<TransformOptions, "force" | "encoding"> {
+  readonly kind: readonly string[];
+  readonly output: string;
+}
+
+const MOST_WARNINGS = 10;
+
+const HELP = `
+Kinds:
+  rename-variable, rename-parameter, rename-method, abstract    Java, Python and C
+  insert-log, insert-try-catch, boolean-exchange,
+  loop-exchange, switch-to-if, reorder-condition                Java
+
+Examples:
+  treemill transform src --kind loop-exchange rename-variable --sites all -o changed
+  treemill transform test.buggy --references test.fixed --kind rename-parameter -o changed`;
+
+export function addTransform(program: Command): void {
+  const command = program
+    .command("transform")
+    .description("rewrite code, and keep its meaning")
+    .argument("<sources...>", "files, folders, tables, or files with a snippet a line")
+    .requiredOption("--kind <names...>", "applied one after another; see below")
+    .requiredOption("-o, --output <folder>", "gets every file under its relative path, and transform.jsonl")
+    .option("--references <file>", "the other side of each snippet, such as its fix, to be changed alike")
+    .option("--language <name>", "of snippets; by default java")
+    .addOption(pairColumnOption(["input", "reference"]))
+    .addOption(new Option("--encoding <name>", "of source files").choices(["utf8", "latin1"]));
+  addRewriteFlags(command)
+    .option("--force", "write into a folder that is not empty")
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", HELP)
+    .action(run);
+}
+
+function run(sources: string[], flags: Flags): Promise<void> {
+  return withNames(flags, async (names) => {
+    const { transform, LOG_FILE } = await import("../experiments/transform/transform.js");
+    let warnings = 0;
+    const result = await transform(sources, flags.output, {
+      ...flags,
+      ...names,
+      kinds: withoutCommas(flags.kind) ?? [],
+      columns: columnsOf(flags),
+      onSkipped: (skipped) => warnings++ < MOST_WARNINGS && warnOfSkipped(skipped),
+    });
+    if (flags.json) printJson(result);
+    else print(await asText(result));
+    say(`Each site, new name and skipped input is in ${join(flags.output, LOG_FILE)}`);
+  });
+}
+
+async function asText({ samples, kinds, skipped }: TransformResult): Promise<string> {
+  const { table } = await import("./table.js");
+  const rows = kinds.flatMap(({ kind, reasons, ...counts }) => [
+    [kind, ...[counts.samples, counts.changed, counts.declined].map(grouped)],
+    ...Object.entries(reasons)
+      .sort(([, one], [, other]) => other - one)
+      .map(([reason, count]) => [`  ${reason}`, "", "", grouped(count)]),
+  ]);
+  const rest = skipped.length > 0 ? `, of which ${grouped(skipped.length)} cannot be read or parsed` : "";
+  return `${plural(samples, "input")}${rest}\n\n${table([["", "inputs changed", "sites changed", "declined"], ...rows])}`;
+}

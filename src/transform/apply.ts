@@ -1,0 +1,108 @@
+// Picks sites, pairs them with those of the other side, names them and rewrites.
+import type { Random } from "../core/random.js";
+import type { Code } from "./code.js";
+import { applyEdits, type Edit } from "./edits.js";
+import { abstract } from "./rename/abstract.js";
+import { randomNames, TakenNames, type Namer } from "./rename/names.js";
+import type { KindOptions, Naming, Rewrite, Site, Transformation } from "./transformation.js";
+
+export const siteChoices = ["first", "random", "all"] as const;
+
+export interface ApplyOptions extends KindOptions {
+  /** Among those where it applies. By default the first. */
+  readonly sites?: (typeof siteChoices)[number];
+  readonly namer?: Namer;
+}
+
+export interface Applied {
+  /** One for each side. */
+  readonly texts: readonly string[];
+  readonly changed: readonly { readonly line: number; readonly from?: string; readonly to?: string }[];
+  readonly declined: readonly { readonly line: number; readonly reason: string }[];
+}
+
+/** A site on each side that has it. */
+export type Twins = readonly (Site | undefined)[];
+
+/** Those of the first side, in order, and then those that only the second has. */
+export function twinsOf(kind: Transformation, [code, otherSide]: readonly Code[], options: KindOptions): Twins[] {
+  const sites = kind.sites(code, options);
+  const left = otherSide ? kind.sites(otherSide, options) : [];
+  const twins = sites.map((site) => {
+    const at = left.findIndex(({ key }) => key === site.key);
+    return [site, at < 0 ? undefined : left.splice(at, 1)[0]];
+  });
+  // What is left over in equal numbers is the same code, edited by the fix. Another name is another variable, though.
+  const alone = twins.filter(([, twin]) => !twin);
+  if (alone.length === left.length && !left[0]?.mentions) for (const own of alone) own[1] = left.shift();
+  return [...twins, ...left.map((site) => [undefined, site])];
+}
+
+export function doubtOf(twins: Twins): string | undefined {
+  return twins.map((site) => site?.rewrite).find((rewrite) => typeof rewrite === "string");
+}
+
+export function rewriteAll(sides: readonly Code[], chosen: readonly (readonly [Twins, Naming])[]): string[] {
+  const editsOf = (side: number): Edit[] =>
+    chosen.flatMap(([twins, naming]) => (twins[side]?.rewrite as Rewrite | undefined)?.(naming) ?? []);
+  return sides.map((code, side) => applyEdits(code, editsOf(side)));
+}
+
+/** `sides` is one text, or a pair such as a bug and its fix. Nothing changes unless the first does. */
+export async function applyTransformation(
+  kind: Transformation,
+  sides: readonly Code[],
+  random: Random,
+  options: ApplyOptions = {},
+): Promise<Applied> {
+  const { sites = "first", namer = randomNames } = options;
+  const all = twinsOf(kind, sides, options);
+  const sure = all.filter((twins) => doubtOf(twins) === undefined);
+  const ofFirst = sure.filter(([site]) => site);
+  const takesAll = (sites === "all" || kind === abstract) && ofFirst.length > 0;
+  const picked = takesAll ? sure : ofFirst.splice(sites === "random" ? random.below(ofFirst.length) : 0, 1);
+
+  const taken = new TakenNames(
+    sides.map(({ text }) => text),
+    sides[0].language,
+  );
+  const shared = remembering((wanted) => taken.take(wanted));
+  const placeholder = placeholders(taken);
+  const chosen: [Twins, Naming][] = [];
+  for (const twins of picked) {
+    const side = twins[0] ? 0 : 1;
+    const site = twins[side] as Site;
+    const offered = async (): Promise<string> =>
+      taken.take(taken.freeAmong(await namer(sides[side], site, random), 1, random)[0]);
+    const newName = kind === abstract ? placeholder(site.key) : site.mentions ? await offered() : "";
+    chosen.push([twins, { newName, shared, own: remembering((wanted) => taken.take(wanted)) }]);
+  }
+  const lineOf = (twins: Twins): number =>
+    twins[0] ? sides[0].lineOf(twins[0].node) : sides[1].lineOf((twins[1] as Site).node);
+  return {
+    texts: rewriteAll(sides, chosen),
+    changed: chosen.map(([twins, { newName }]) => ({
+      line: lineOf(twins),
+      ...(newName && { from: (twins[0] ?? twins[1])?.node.text, to: newName }),
+    })),
+    declined: all.flatMap((twins) => {
+      const reason = doubtOf(twins);
+      return reason === undefined ? [] : { line: lineOf(twins), reason };
+    }),
+  };
+}
+
+function remembering(make: (key: string) => string): (key: string) => string {
+  const made = new Map<string, string>();
+  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as string);
+}
+
+/** One for each spelling, so that the mapping can be undone by replacing words. A key starts with its prefix. */
+function placeholders(taken: TakenNames): (key: string) => string {
+  const counts: Record<string, number> = { VAR: 0, METHOD: 0 };
+  return remembering((key) => {
+    const [prefix] = key.split(" ");
+    while (!taken.isFree(`${prefix}_${++counts[prefix]}`));
+    return `${prefix}_${counts[prefix]}`;
+  });
+}
