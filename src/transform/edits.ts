@@ -117,7 +117,10 @@ function write(edit: Edit, text: string, layout: Layout, textOf: (stretch: Stret
     const moved = textOf(piece);
     // Indentation is part of a text block's value.
     if (!moved.includes("\n") || moved.includes('"""')) return moved;
-    return moved.replace(new RegExp(`\n${indentationAt(text, piece.from)}(?=[^\r\n])`, "g"), `\n${indentation}`);
+    // A comment after a brace is on the line above the level that it belongs to.
+    const isAfterBrace = text.startsWith("//", piece.from) && text.slice(0, piece.from).trimEnd().endsWith("{");
+    const old = isAfterBrace ? (/\n([ \t]*)\S/.exec(moved)?.[1] ?? "") : indentationAt(text, piece.from);
+    return moved.replace(new RegExp(`\n${old}(?=[^\r\n])`, "g"), `\n${indentation}`);
   });
   if (!isTokenized) return joined(parts);
   return parts.reduce((all, own) => (/\S/.test(all.slice(-1)) && /^\S/.test(own) ? `${all} ${own}` : all + own), "");

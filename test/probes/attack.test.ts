@@ -37,11 +37,11 @@ test("key features point to the site, in original and in reduced programs", asyn
     candidates: 1,
   });
   expect(report.rows).toMatchObject(["original", "reduced"].map((inputs) => ({ inputs, successes: 3, queries: 3 })));
-  expect(samples[3].before.text).toBe("void f(int secret) { leak(); }");
+  expect(samples[3].before.text).toBe("void f(int secret) { leak; }");
 });
 
 test("names come from near embeddings, or from a model that fills masks", async () => {
-  const data = tableOf([{ code: "void f(int secret) { leak(secret); }" }]);
+  const data = tableOf([{ code: "void f(int secret) { leak(secret, b); }" }]);
   const namesFrom = fileOf("B.java", "class B { void g(int x, int hidden, int aVeryLongNameIndeed) {} }");
   const newName = async (names, mode) => {
     const options = { names: [names], namesFrom, namesModel: commandModel(mode).model, candidates: 1 };

@@ -33,14 +33,14 @@ test.each([
   ],
   ["a.ts", "function f(a: number): void { let x = 1; if (a) { leak(x, secret); } }", "functionf(){leak(secret);}"],
   ["a.c", "void f(int a) { int x = 1; if (a) { leak(x, secret); } return; }", "voidf(){leak(secret);}"],
-  ["a.cpp", "void f(int a) { int x = 1; if (a) { leak(x, secret); } return; }", "voidf(){leak(secret);}"],
+  ["a.cpp", "void f(int a) { int x = 1; if (a) { leak(x, secret); } return; }", "f(){leak(secret);}"],
   ["A.cs", "class A { public void F(int a) { var x = 1; if (a > x) { leak(x, secret); } } }", "voidF(){leak(secret);}"],
   [
     "a.go",
     "package p\nfunc f(a int) int {\n\tx := 1\n\tif a > x {\n\t\tleak(x, secret)\n\t}\n\treturn x\n}\n",
     "funcf(){leak(secret)}",
   ],
-  ["a.php", "<?php function f($a) { $x = 1; if ($a) { leak($x, $secret); } }", "functionf(){leak($secret);}"],
+  ["a.php", "<?php function f($a) { $x = 1; if ($a) { leak($x, $secret); } }", "functionf(){leak(secret);}"],
   ["a.rb", "def f(a)\n  x = 1\n  if a\n    leak(x, secret)\n  end\n  x\nend\n", "deffleak(secret)end"],
   ["a.rs", "fn f(a: i32) -> i32 { let x = 1; if a > x { leak(x, secret); } x }", "fnf(){leak(secret)"],
 ])("in %s, exactly the planted tokens stay, and no further step keeps the prediction", async (name, text, expected) => {

@@ -34,7 +34,7 @@ test.each([
   ["rename-method", 'class A { void go() { find("go"); } }', "a string has its name"],
   ["insert-log", "class System { void f() {} }", "a System of its own"],
   ["loop-exchange", method("for (;; a++) { return; }"), "never reached"],
-  ["loop-exchange", method("for (;; a++) { while (ON) g(); }"), "may be unreachable"],
+  ["loop-exchange", method("for (;; a++) { do g(); while (ON); }"), "may be unreachable"],
   ["switch-to-if", method("switch (g()) { case RED: h(); }"), "not known"],
   ["switch-to-if", method("switch (a) { case 1: g(); case 2: h(); }"), "fall through"],
   ["reorder-condition", method("g(size == h());"), "order"],

@@ -13,16 +13,16 @@ const tricky = join(root, "test", "fixtures", "Tricky.java");
 
 // The sites changed and declined, so that declining everything cannot pass.
 const counts = {
-  "rename-variable": [0, 0],
-  "rename-parameter": [0, 0],
-  "rename-method": [0, 0],
-  "insert-log": [0, 0],
-  "insert-try-catch": [0, 0],
-  "boolean-exchange": [0, 0],
-  "loop-exchange": [0, 0],
-  "switch-to-if": [0, 0],
-  "reorder-condition": [0, 0],
-  abstract: [0, 0],
+  "rename-variable": [31, 2],
+  "rename-parameter": [18, 2],
+  "rename-method": [12, 5],
+  "insert-log": [20, 0],
+  "insert-try-catch": [78, 0],
+  "boolean-exchange": [4, 1],
+  "loop-exchange": [10, 1],
+  "switch-to-if": [6, 6],
+  "reorder-condition": [22, 5],
+  abstract: [61, 9],
 };
 
 describe.skipIf(lacks("javac"))("a Java program does the same", () => {
@@ -86,8 +86,8 @@ int main(void) {
 `;
 
 test.for([
-  ["python3", "a.py", PYTHON, [2, 3, 4], (file) => run("python3", file)],
-  ["cc", "a.c", C, [3, 3, 2], (file) => (run("cc", "-Werror", file, "-o", `${file}.out`), run(`${file}.out`))],
+  ["python3", "a.py", PYTHON, [3, 3, 2], (file) => run("python3", file)],
+  ["cc", "a.c", C, [2, 3, 2], (file) => (run("cc", "-Werror", file, "-o", `${file}.out`), run(`${file}.out`))],
 ])("under %s, a program does the same with other names", async ([program, name, text, changed, outputOf], { skip }) => {
   skip(lacks(program), `${program} is not installed`);
   const [source, out] = [folder({ [name]: text }), folder()];

@@ -136,6 +136,7 @@ export class Trial {
 const WEIGHT_OF_FAITH = 1e-3;
 
 export function strengthOf(score: number, reply: Reply | undefined, isUnchanged: boolean): number {
-  const faith = reply?.targetScore ?? (isUnchanged ? reply?.score || 1 : 0);
+  // The first reply was asked about no target, so an unchanged answer goes by its own score where it has one.
+  const faith = (isUnchanged && reply?.score) || (reply?.targetScore ?? Number(isUnchanged));
   return score + WEIGHT_OF_FAITH * faith;
 }
