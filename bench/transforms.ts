@@ -19,6 +19,9 @@ const ARTIFACTS = [
   "org.apache.commons:commons-lang3:3.12.0:tests",
   "org.junit.jupiter:junit-jupiter:5.7.1",
   "org.junit.platform:junit-platform-console:1.7.1",
+  // Maven would take the older ones that junit-pioneer names, under which no test starts.
+  "org.junit.platform:junit-platform-commons:1.7.1",
+  "org.junit.platform:junit-platform-launcher:1.7.1",
   "org.junit-pioneer:junit-pioneer:1.3.0",
   "org.hamcrest:hamcrest:2.2",
   "org.easymock:easymock:4.2",
@@ -47,6 +50,7 @@ export async function transforms(kinds: readonly string[]): Promise<void> {
   heading(`${LIBRARY}, as it is`);
   const before = await runTests(home, join(home, "sources"), "original");
   line("tests", `${grouped(before.passed)} pass, and ${before.failed.size} fail`);
+  if (before.passed === 0) throw new Error("None of the library's tests passes, so they would show nothing.");
   for (const kind of kinds) {
     heading(kind);
     const sources = join(scratch, kind);

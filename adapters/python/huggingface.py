@@ -93,7 +93,8 @@ class Server:
     def classify(self, inputs: list[str], targets: list[str] | None, top: int) -> list[Output]:
         logits = self.model("classification")(**self.encode(inputs)).logits.float()
         # One output is the odds of the class 1.
-        rows = logits.softmax(-1).tolist() if logits.shape[1] > 1 else [[1 - p, p] for (p,) in logits.sigmoid().tolist()]
+        is_odds = logits.shape[1] == 1
+        rows = [[1 - p, p] for (p,) in logits.sigmoid().tolist()] if is_odds else logits.softmax(-1).tolist()
         outputs = []
         for at, row in enumerate(rows):
             names = [self.config.id2label.get(label, str(label)) for label in range(len(row))]
@@ -159,7 +160,8 @@ class Server:
             sys.exit(f"{self.options.model} has no mask token, so it cannot suggest names.")
         # A long file is read from a little before its first mask. No token is shorter than a byte.
         start = len(text[: text.find(mask)].encode()) - self.max_length // 2
-        batch = self.encode([text.encode()[max(0, start) :].decode(errors="ignore").replace(mask, tokenizer.mask_token)])
+        window = text.encode()[max(0, start) :].decode(errors="ignore")
+        batch = self.encode([window.replace(mask, tokenizer.mask_token)])
         logits = self.model("fill")(**batch).logits[batch.input_ids == tokenizer.mask_token_id]
         best = logits.float().log_softmax(-1).sum(0).softmax(-1).topk(min(20 * top, logits.shape[1]))
         shares: dict[str, float] = {}
