@@ -96,3 +96,14 @@ test("the command prints a table or JSON, keeps each sample's scores, and writes
   expect(run("bleu", "--predictions", "a.txt", "short.txt")).toMatchObject({ status: 1, stdout: "" });
   expect(run("blue", "--predictions", "a.txt")).toMatchObject({ status: 2, stderr: expect.stringContaining('"bleu"') });
 });
+
+test("a row that lacks its prediction or reference is counted in a warning", async () => {
+  const warnings = [];
+  const rows = [{ prediction: "a", reference: "a" }, { reference: "b" }, { prediction: "c" }];
+  const result = await scored({ "p.jsonl": jsonl(rows) }, { onWarning: (warning) => warnings.push(warning) });
+  expect(result.samples).toBe(3);
+  expect(warnings).toEqual([
+    expect.stringMatching(/^Empty references in .*p\.jsonl: 1 of 3\./),
+    expect.stringMatching(/^Empty predictions in .*p\.jsonl: 1 of 3\./),
+  ]);
+});

@@ -1,3 +1,4 @@
+import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import { mapAtR, mrr } from "../../metrics/ranking.js";
 import { findMeasure } from "../../metrics/registry.js";
@@ -71,6 +72,10 @@ export async function score(options: ScoreOptions): Promise<ScoreResult> {
   if (options.references === undefined && references.column === predictions[0].column)
     throw new UsageError(`${references.name} holds no references. Name their file with --references.`);
   const [expected, ...predicted] = lineUp(references, predictions);
+  warnOfEmpty(expected, `references in ${references.name}`, options);
+  predicted.forEach((texts, at) => {
+    warnOfEmpty(texts, `predictions in ${predictions[at].name}`, options);
+  });
 
   const counts: SampleCounts[] = [];
   for (const texts of predicted)
@@ -110,6 +115,12 @@ export async function score(options: ScoreOptions): Promise<ScoreResult> {
       }
     },
   };
+}
+
+/** A row that lacks its column reads as empty, and would lower the score unseen. */
+function warnOfEmpty(texts: readonly string[], what: string, { onWarning }: ScoreOptions): void {
+  const empty = texts.filter((text) => text.trim() === "").length;
+  if (empty > 0) onWarning?.(`Empty ${what}: ${grouped(empty)} of ${grouped(texts.length)}. They are scored too.`);
 }
 
 function textsOf(source: TextSource, name: string, read: (path: string) => Promise<Texts>): Promise<Texts> {
