@@ -18,6 +18,9 @@ const MOST_PARSE_SECONDS = 10;
 
 export const WORD = /[\p{L}\p{N}_$]+/gu;
 
+/** A lone CR ends a line comment too, which the grammars do not know. Offsets stay as they are. */
+const withLineFeeds = (text: string): string => text.replace(/\r(?!\n)/g, "\n");
+
 export class Code {
   private found?: Variables;
   private spellings?: Map<string, TreeNode[]>;
@@ -59,7 +62,7 @@ export class Code {
   }
 
   lineOf({ index }: TreeNode): number {
-    return (this.lines ??= new LineIndex(this.text)).position(this.tree.start[index]).l;
+    return (this.lines ??= new LineIndex(withLineFeeds(this.text))).position(this.tree.start[index]).l;
   }
 }
 
@@ -91,7 +94,10 @@ export class CodeReader {
     const parser = await opening;
     const parse = (whole: string): Promise<ParseResult> => parser.parse(whole, MOST_PARSE_SECONDS);
     const isMeant = (tree: Tree): boolean => splitFunctions(tree, parser.syntax).length > 0;
-    return { ...(await parseSnippet(text, { language, isRow: true, isMeant }, parse)), syntax: parser.syntax };
+    return {
+      ...(await parseSnippet(withLineFeeds(text), { language, isRow: true, isMeant }, parse)),
+      syntax: parser.syntax,
+    };
   }
 
   tryRead(text: string, language: Language): Promise<Code | undefined> {

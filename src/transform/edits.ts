@@ -32,6 +32,7 @@ export function block(pieces: readonly Piece[]): Piece[] {
   return ["{", ...indented(pieces), "\n}"];
 }
 
+const LINE_END = /[\r\n]/;
 const NEW_TOKEN = /"[^"]*"|[\p{L}\p{N}_$]+|[=!|&]=|\|\||\S/gu;
 const WORD_SIGN = /[\p{L}\p{N}_$]/u;
 
@@ -91,16 +92,18 @@ function layoutOf(code: Code): Layout {
   const { text, tree } = code;
   const signs = code.nodes(";", ",", "(");
   const spaced = signs.filter(({ index }) => text[tree.start[index] - 1] === " ");
-  const [, outer = "", inner = "    "] = /^([ \t]*)\S.*\{\s*?\n\1([ \t]+)\S/m.exec(text) ?? [];
+  const [, outer = "", inner = "    "] = /^([ \t]*)\S.*\{\s*?[\r\n]\1([ \t]+)\S/m.exec(text) ?? [];
   return {
     isTokenized: spaced.length > 0.9 * signs.length,
-    lineEnd: /\r?\n/.exec(text.trim())?.[0],
+    lineEnd: /\r\n?|\n/.exec(text.trim())?.[0],
     level: outer.includes("\t") ? "\t" : inner,
   };
 }
 
 function indentationAt(text: string, offset: number): string {
-  return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1, offset))?.[0] ?? "";
+  let start = offset;
+  while (start > 0 && !LINE_END.test(text[start - 1])) start--;
+  return /^[ \t]*/.exec(text.slice(start, offset))?.[0] ?? "";
 }
 
 function write(edit: Edit, text: string, layout: Layout, textOf: (stretch: Stretch) => string): string {
@@ -116,11 +119,11 @@ function write(edit: Edit, text: string, layout: Layout, textOf: (stretch: Stret
     }
     const moved = textOf(piece);
     // Indentation is part of a text block's value.
-    if (!moved.includes("\n") || moved.includes('"""')) return moved;
+    if (!LINE_END.test(moved) || moved.includes('"""')) return moved;
     // A comment after a brace is on the line above the level that it belongs to.
     const isAfterBrace = text.startsWith("//", piece.from) && text.slice(0, piece.from).trimEnd().endsWith("{");
-    const old = isAfterBrace ? (/\n([ \t]*)\S/.exec(moved)?.[1] ?? "") : indentationAt(text, piece.from);
-    return moved.replace(new RegExp(`\n${old}(?=[^\r\n])`, "g"), `\n${indentation}`);
+    const old = isAfterBrace ? (/[\r\n]([ \t]*)\S/.exec(moved)?.[1] ?? "") : indentationAt(text, piece.from);
+    return moved.replace(new RegExp(`([\r\n])${old}(?=[^\r\n])`, "g"), `$1${indentation}`);
   });
   if (!isTokenized) return joined(parts);
   return parts.reduce((all, own) => (/\S/.test(all.slice(-1)) && /^\S/.test(own) ? `${all} ${own}` : all + own), "");

@@ -86,3 +86,11 @@ test("abstract numbers names across a pair, and gives the mapping", async () => 
   ]);
   expect(changed.map(({ from, to }) => `${from} ${to}`)).toEqual(["up METHOD_1", "n VAR_1", "m VAR_2"]);
 });
+
+test.each(["\r\n", "\r"])("lines that end in %j give the same code", async (end) => {
+  const source = "void f(int a) {\n  // note\n  for (; g(); a++) { // why\n    if (h()) continue;\n    g();\n  }\n}\n";
+  const [expected] = (await rewritten("loop-exchange", source)).texts;
+  expect(expected).toContain("while");
+  const { texts } = await rewritten("loop-exchange", source.replaceAll("\n", end));
+  expect(texts).toEqual([expected.replaceAll("\n", end)]);
+});
