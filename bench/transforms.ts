@@ -30,6 +30,8 @@ const ARTIFACTS = [
 const OPENED = ["lang", "lang.reflect", "util", "time", "time.chrono"].map(
   (name) => `--add-opens=java.base/java.${name}=ALL-UNNAMED`,
 );
+/** Private methods that the library's tests look up by name. No file that is transformed shows that. */
+const REFLECTED = ["distance", "unregister"];
 const NEEDS_JDK = { ifMissing: "Install a JDK." };
 
 export const KINDS = transformations.map(({ name }) => name).filter((name) => name !== "abstract");
@@ -54,15 +56,8 @@ export async function transforms(kinds: readonly string[]): Promise<void> {
   for (const kind of kinds) {
     heading(kind);
     const sources = join(scratch, kind);
-    const result = await transformed(
-      join(home, "sources"),
-      sources,
-      "--kind",
-      kind,
-      "--sites",
-      "all",
-      "--private-only",
-    );
+    const names = kind === "rename-method" ? ["--private-only", "--keep", REFLECTED.join()] : [];
+    const result = await transformed(join(home, "sources"), sources, "--kind", kind, "--sites", "all", ...names);
     check("files not parsed", result.skipped.length, { atMost: 0 });
     check("sites changed", result.kinds[0].changed, { atLeast: 1 }, `and ${result.kinds[0].declined} declined`);
     const after = await runTests(home, sources, kind);

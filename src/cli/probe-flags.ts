@@ -27,7 +27,7 @@ export interface NameFlags {
   readonly seed?: number;
 }
 
-export type RewriteFlags = NameFlags & Pick<RewriteOptions, "sites" | "names" | "privateOnly" | "swallow">;
+export type RewriteFlags = NameFlags & Pick<RewriteOptions, "sites" | "names" | "privateOnly" | "keep" | "swallow">;
 
 export const MODEL_HELP = "a folder that `treemill train` wrote; leave it out with --model-command";
 const SECONDS_BETWEEN_LINES = 20;
@@ -59,8 +59,13 @@ export function addRewriteFlags(command: Command): Command {
     )
     .option("--names <source>", "of new names: random, corpus, embedding or mask")
     .option("--private-only", "rename-method leaves methods that other files may call")
+    .option("--keep <names>", "names that no renaming may change, with commas between", namesIn)
     .option("--swallow", "the inserted catch prints the exception and goes on, which changes the meaning");
   return addNameFlags(command);
+}
+
+function namesIn(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...text.split(/[\s,]+/)];
 }
 
 export function share(text: string): number {

@@ -24,10 +24,17 @@ export interface Applied {
 /** A site on each side that has it. */
 export type Twins = readonly (Site | undefined)[];
 
+function sitesOf(kind: Transformation, code: Code, options: KindOptions): Site[] {
+  const isKept = ({ mentions, node }: Site): boolean => mentions !== undefined && !!options.keep?.includes(node.text);
+  return kind
+    .sites(code, options)
+    .map((site) => (isKept(site) ? { ...site, rewrite: "its name is to be kept" } : site));
+}
+
 /** Those of the first side, in order, and then those that only the second has. */
 export function twinsOf(kind: Transformation, [code, otherSide]: readonly Code[], options: KindOptions): Twins[] {
-  const sites = kind.sites(code, options);
-  const left = otherSide ? kind.sites(otherSide, options) : [];
+  const sites = sitesOf(kind, code, options);
+  const left = otherSide ? sitesOf(kind, otherSide, options) : [];
   const twins = sites.map((site) => {
     const at = left.findIndex(({ key }) => key === site.key);
     return [site, at < 0 ? undefined : left.splice(at, 1)[0]];

@@ -5,6 +5,8 @@ import type { Edit } from "./edits.js";
 export interface KindOptions {
   /** For rename-method. */
   readonly privateOnly?: boolean;
+  /** Names that no renaming may change, such as those that other files reach by reflection. */
+  readonly keep?: readonly string[];
   /** For insert-try-catch: the catch prints and goes on, which changes what a program does. */
   readonly swallow?: boolean;
 }

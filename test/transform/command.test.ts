@@ -65,3 +65,9 @@ test("lines stay lined up with their references, and a table keeps its columns",
   run("rows.csv --kind reorder-condition -o table");
   expect(JSON.parse(read("table/rows.jsonl"))).toEqual({ Code: "return 1 == a;", label: "yes" });
 });
+
+test("--keep spares names, and counts their sites as declined", () => {
+  const { run, read } = inFolder({ "A.java": SOURCE });
+  expect(run("A.java --kind abstract --keep f,a --keep c -o out").stdout).toMatch(/its name is to be kept +3/);
+  expect(read("out/A.java")).toContain("int f(int a, int VAR_1, int c) { return a + VAR_1 + c; }");
+});
