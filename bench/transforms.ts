@@ -31,7 +31,7 @@ const OPENED = ["lang", "lang.reflect", "util", "time", "time.chrono"].map(
   (name) => `--add-opens=java.base/java.${name}=ALL-UNNAMED`,
 );
 /** Private methods that the library's tests look up by name. No file that is transformed shows that. */
-const REFLECTED = ["distance", "unregister"];
+const REFLECTED = ["distance", "register", "unregister"];
 const NEEDS_JDK = { ifMissing: "Install a JDK." };
 
 export const KINDS = transformations.map(({ name }) => name).filter((name) => name !== "abstract");
