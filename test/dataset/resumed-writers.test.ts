@@ -45,6 +45,7 @@ async function write({ step, options, chunks }, start = { journal: [], calls: []
   };
   const writer = step.writer(options, {
     append: record,
+    appendChunk: record,
     writeNumbered: (pattern, number, data) => record(`${pattern} ${number}`, data),
     workFile: () => ({
       append: (value) => state.work.push(serialize(value)),
