@@ -85,9 +85,9 @@ export class SpoolReader<Value> {
     return fromRecord(this.check()) as Value;
   }
 
-  /** Moves on at once, and reads the record on one of Node's own threads. */
-  async readAside(): Promise<Value> {
-    const record = Buffer.allocUnsafeSlow(this.skip());
+  /** Moves on at once, and reads the record on one of Node's own threads. The value's arrays lie in what `room` gives. */
+  async readAside(room: (length: number) => Buffer): Promise<Value> {
+    const record = room(this.skip());
     const [start, expected] = [this.position - record.length, Buffer.from(this.header.subarray(LENGTH_BYTES))];
     for (let at = 0; at < record.length;) {
       const { bytesRead } = await promisify(read)(

@@ -1,5 +1,6 @@
 // Batches that wait on disk for the last one: in a run's own folder, or dealt out in turn among shards.
 import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
 import type { Journal } from "../dataset/journal.js";
 import { SpoolReader } from "../dataset/spool.js";
 import type { SpooledList } from "../dataset/work-file.js";
@@ -43,6 +44,12 @@ export async function spoolAll(journal: Journal, batches: AsyncIterable<[Batch, 
   return { folder: journal.folder, bytes: Object.fromEntries(sizes) as SpoolFolder["bytes"] };
 }
 
+/** A writer may keep a dictionary, though not the bytes. */
+function withOwnDictionaries(batch: SpooledBatch): SpooledBatch {
+  const chunks = batch.chunks.map((own) => ({ ...own, dictionary: deserialize(serialize(own.dictionary)) as unknown }));
+  return { ...batch, chunks };
+}
+
 export class SpooledBatches {
   constructor(
     private readonly parts: readonly SpoolFolder[],
@@ -59,11 +66,24 @@ export class SpooledBatches {
     }
   }
 
-  /** Those that `isWanted` takes, by their number from 0. The next few are read while one is written. */
+  /**
+   * Those that `isWanted` takes, by their number from 0. The next few are read while one is written. A batch's memory is
+   * used again once the next is asked for, since fresh memory for each costs a merge a quarter of its time.
+   */
   async *readAhead(isWanted: (at: number) => boolean): AsyncGenerator<SpooledBatch, void> {
     const coming: Promise<SpooledBatch>[] = [];
+    const memories = Array.from({ length: BATCHES_AHEAD + 1 }, () => Buffer.alloc(0));
+    const room = (length: number): Buffer => {
+      const oldest = memories.shift() as Buffer<ArrayBuffer>;
+      const memory = oldest.length >= length ? oldest : Buffer.allocUnsafeSlow(length);
+      memories.push(memory);
+      return memory.subarray(0, length);
+    };
     for (const reader of this.readers("batches", isWanted)) {
-      const batch = reader.readAside().finally(() => reader.close());
+      const batch = reader
+        .readAside(room)
+        .then(withOwnDictionaries)
+        .finally(() => reader.close());
       // Its failure is thrown when its turn comes.
       batch.catch(() => undefined);
       if (coming.push(batch) > BATCHES_AHEAD) yield coming.shift() as Promise<SpooledBatch>;
