@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { count, grouped, type Tally } from "../src/core/counting.js";
 import { SkipError } from "../src/core/errors.js";
-import { openParser } from "../src/parsers/registry.js";
+import { openParser } from "../src/languages/parsers.js";
 import { describeFunctions, lostTokens, type Parsed } from "./compare-trees.js";
 import { javaFilesIn } from "./corpus.js";
 import { check, heading, line } from "./report.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { grouped } from "../src/core/counting.js";
-import { openParser } from "../src/parsers/registry.js";
+import { openParser } from "../src/languages/parsers.js";
 import { splitFunctions } from "../src/parsers/splitter.js";
 import { findCopies, findCopyPairs, KEPT, type CopyPair } from "../src/similarity/copy-finder.js";
 import { DEFAULT_NEAR } from "../src/similarity/near-test.js";

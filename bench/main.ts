@@ -1,6 +1,6 @@
 import { cpus } from "node:os";
 import { Argument, Command } from "commander";
-import { listParsers } from "../src/parsers/registry.js";
+import { listParsers } from "../src/languages/parsers.js";
 import { setup as setUp } from "../src/models/setup.js";
 import { agreement } from "./agreement.js";
 import { conala } from "./conala.js";

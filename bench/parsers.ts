@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { grouped, plural } from "../src/core/counting.js";
 import type { AdapterDefinition } from "../src/parsers/foreign/adapter.js";
 import type { ParserDefinition } from "../src/parsers/parser.js";
-import { prepareParser } from "../src/parsers/registry.js";
+import { prepareParser } from "../src/languages/parsers.js";
 import { buildBareParse } from "./bare-parse.js";
 import { javaFilesIn } from "./corpus.js";
 import { measure, measureMining, median, medianUsage, scratch, stdoutFile, type Usage } from "./measure.js";

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ReduceReport } from "../src/index.js";
-import { describeReduction } from "../src/report/probes/summaries.js";
+import { describeReduction } from "../src/probe/report/summaries.js";
 import { getDataset } from "./maven-datasets.js";
 import { measure, scratch, stdoutFile, treemill } from "./measure.js";
 import { check, heading, line, usageLine } from "./report.js";

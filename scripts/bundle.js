@@ -51,7 +51,7 @@ const results = await Promise.all([
       index: "src/index.ts",
       cli: "src/cli/main.ts",
       "batch-worker": "src/models/training/batch-worker.ts",
-      "study-step": "src/experiments/compare/step-process.ts",
+      "study-step": "src/study/step-process.ts",
     },
   }),
   // Apart, or every thread would load it in some thirty pieces that it shares with the rest.

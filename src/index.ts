@@ -16,7 +16,7 @@ export { EMPTY_TOKEN, MASK_TOKEN, type Tree, type TreeNode } from "./tree/tree.j
 export { findDoc } from "./parsers/docs/find-doc.js";
 export type { Mask } from "./parsers/name-uses.js";
 export type { ParseResult, Parser, SyntaxProblem } from "./parsers/parser.js";
-export { listParsers, openParser, type ParserPair } from "./parsers/registry.js";
+export { listParsers, openParser, type ParserPair } from "./languages/parsers.js";
 export { splitFunctions, type Enclosing, type FunctionInfo, type Parameter } from "./parsers/splitter.js";
 
 export { exportDataset, type ExportResult } from "./dataset/export/export-dataset.js";
@@ -39,9 +39,9 @@ export type {
   Writer,
 } from "./dataset/storage.js";
 
-export { configSchema } from "./mine/config/json-schema.js";
-export { loadConfig, type Override } from "./mine/config/load.js";
-export type { Config, ConfigInput, Input, Settings, SettingsInput, TableInput } from "./mine/config/types.js";
+export { configSchema } from "./mine/settings/json-schema.js";
+export { loadConfig, type Override } from "./mine/settings/load.js";
+export type { Config, ConfigInput, Input, Settings, SettingsInput, TableInput } from "./mine/settings/types.js";
 export { defineFilter, defineFunctionFilter, type Filter, type FunctionSample } from "./mine/filters/filter.js";
 export { defineLabel, type Label, type LabelResult, type Subject } from "./mine/labels/label.js";
 export { mine, type MineOptions, type MineResult, type Progress } from "./mine/mine.js";
@@ -57,7 +57,7 @@ export { labelText } from "./metrics/label-text.js";
 export type { Metric } from "./metrics/metric.js";
 export { findMetric } from "./metrics/registry.js";
 export { bleuCeiling, type Ceiling } from "./metrics/ceiling/ceiling.js";
-export type { PairColumns } from "./pairs/columns.js";
+export type { PairColumns } from "./inputs/pairs/columns.js";
 
 export { backendChoices, backendNames, openBackend } from "./models/backends/registry.js";
 export type { Backend, BackendName, BackendOptions } from "./models/backends/registry.js";
@@ -74,36 +74,31 @@ export { train, type TrainOptions, type TrainResult } from "./models/training/tr
 
 export { bootstrapWins, type BootstrapOptions } from "./metrics/statistics/bootstrap.js";
 export { tTest, type TTest, type TTestKind } from "./metrics/statistics/t-test.js";
-export type { StudyReport } from "./report/study/types.js";
-export { compare } from "./experiments/compare/compare.js";
-export type { CompareOptions, StepEvent } from "./experiments/compare/events.js";
-export { compareOnSlurm, type CompareOnSlurmOptions } from "./experiments/compare/slurm/compare-on-slurm.js";
-export { loadStudy } from "./experiments/compare/resolve-study.js";
-export type { Study, StudyInput } from "./experiments/compare/study.js";
+export type { StudyReport } from "./study/report/types.js";
+export { compare } from "./study/compare.js";
+export type { CompareOptions, StepEvent } from "./study/events.js";
+export { compareOnSlurm, type CompareOnSlurmOptions } from "./study/slurm/compare-on-slurm.js";
+export { loadStudy } from "./study/resolve-study.js";
+export type { Study, StudyInput } from "./study/study.js";
 
-export { audit, type Audit, type AuditOptions } from "./experiments/audit/audit.js";
-export type { AuditedSample, AuditReport } from "./report/audit/types.js";
-export type { Comparison, RunScores, Spread } from "./experiments/score/figures.js";
-export { score, type ScoreOptions, type ScoreResult } from "./experiments/score/score.js";
-export { embed, type Embedded, type EmbedOptions } from "./experiments/embed.js";
-export { evaluate, type EvaluateOptions, type Evaluation, type SamplePrediction } from "./experiments/evaluate.js";
-export { predict, type SourcePrediction } from "./experiments/predict.js";
-export type { SourceOptions, SourceReport } from "./experiments/source-samples.js";
-export { writeVectors } from "./experiments/vector-files.js";
+export { audit, type Audit, type AuditOptions } from "./audit/audit.js";
+export type { AuditedSample, AuditReport } from "./audit/report/types.js";
+export type { Comparison, RunScores, Spread } from "./evaluate/score/figures.js";
+export { score, type ScoreOptions, type ScoreResult } from "./evaluate/score/score.js";
+export { embed, type Embedded, type EmbedOptions } from "./evaluate/embed.js";
+export { evaluate, type EvaluateOptions, type Evaluation, type SamplePrediction } from "./evaluate/evaluate.js";
+export { predict, type SourcePrediction } from "./evaluate/predict.js";
+export type { SourceOptions, SourceReport } from "./evaluate/source-samples.js";
+export { writeVectors } from "./evaluate/vector-files.js";
 
 export { CommandModel, type CommandOptions } from "./models/command-model.js";
-export { attack, type AttackOptions } from "./experiments/attack/attack.js";
-export {
-  embedCommand,
-  evaluateCommand,
-  predictCommand,
-  type CommandEvaluateOptions,
-} from "./experiments/probe/ask-command.js";
-export { reduce, type ReduceOptions } from "./experiments/reduce/reduce.js";
+export { attack, type AttackOptions } from "./probe/attack/attack.js";
+export { embedCommand, evaluateCommand, predictCommand, type CommandEvaluateOptions } from "./probe/ask-command.js";
+export { reduce, type ReduceOptions } from "./probe/reduce/reduce.js";
 export {
   evaluateTransformed,
   type TransformedEvaluation,
   type TransformedOptions,
-} from "./experiments/transform/evaluate-transformed.js";
-export { transform, type TransformOptions, type TransformResult } from "./experiments/transform/transform.js";
-export type { AttackedSample, AttackReport, ReduceReport, Reduction } from "./report/probes/types.js";
+} from "./probe/transform/evaluate-transformed.js";
+export { transform, type TransformOptions, type TransformResult } from "./probe/transform/transform.js";
+export type { AttackedSample, AttackReport, ReduceReport, Reduction } from "./probe/report/types.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { entryShape, studyShape } from "../src/experiments/compare/study-schema.js";
-import { shapeSchema } from "../src/mine/config/json-schema.js";
+import { entryShape, studyShape } from "../src/study/study-schema.js";
+import { shapeSchema } from "../src/mine/settings/json-schema.js";
 import {
   deduplicateShape,
   limitsShape,
@@ -9,10 +9,10 @@ import {
   tableShape,
   topLevelAliases,
   topLevelShape,
-} from "../src/mine/config/schema.js";
+} from "../src/mine/settings/schema.js";
 import { parserSteps } from "../src/mine/parser-choice.js";
 import { builtInSteps } from "../src/mine/plugins.js";
-import { miningSlurmShape, resourcesAliases, studySlurmShape } from "../src/mine/slurm/schema.js";
+import { miningSlurmShape, resourcesAliases, studySlurmShape } from "../src/config/slurm/schema.js";
 import { trainingAliases, trainingShape } from "../src/models/config.js";
 import { modelKinds } from "../src/models/registry.js";
 

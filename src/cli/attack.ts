@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { AttackOptions } from "../experiments/attack/attack.js";
-import { attackTable, describeAttack } from "../report/probes/summaries.js";
+import type { AttackOptions } from "../probe/attack/attack.js";
+import { attackTable, describeAttack } from "../probe/report/summaries.js";
 import { countFrom } from "./config-flags.js";
 import { addModelFlags } from "./model-flags.js";
 import { print, printJson } from "./output.js";
@@ -53,7 +53,7 @@ function run(command: Command): Promise<void> {
   const [flags, [folder, [data]]] = [command.opts<Flags>(), splitArguments(command, 1)];
   return withAnyModel(folder, flags, (model) =>
     withNames(flags, async (names) => {
-      const { attack } = await import("../experiments/attack/attack.js");
+      const { attack } = await import("../probe/attack/attack.js");
       const { table } = await import("./table.js");
       const own = { searches: withoutCommas(flags.search), names: withoutCommas(flags.names), outputDir: flags.output };
       const { report, samples } = await withProbeOptions(flags, (options) =>

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
-import type { AuditOptions } from "../experiments/audit/audit.js";
-import { pairRoles } from "../pairs/columns.js";
-import { findingsOf } from "../report/audit/findings.js";
-import type { AuditReport } from "../report/audit/types.js";
+import type { AuditOptions } from "../audit/audit.js";
+import { pairRoles } from "../inputs/pairs/columns.js";
+import { findingsOf } from "../audit/report/findings.js";
+import type { AuditReport } from "../audit/report/types.js";
 import { print, printJson, warn } from "./output.js";
 import { pairColumnOption, pairColumnsOf } from "./pair-flags.js";
 import { sayWhereReportIs } from "./probe-flags.js";
@@ -45,7 +45,7 @@ export function addAudit(program: Command): void {
 }
 
 async function run(dataset: string | undefined, flags: Flags): Promise<void> {
-  const { audit } = await import("../experiments/audit/audit.js");
+  const { audit } = await import("../audit/audit.js");
   const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
   const { report } = await audit({
     ...flags,

@@ -1,7 +1,7 @@
 // `predict` and `embed` with a model command.
 import { UsageError } from "../core/errors.js";
-import { embedCommand, predictCommand } from "../experiments/probe/ask-command.js";
-import { plainVector, writeVectors } from "../experiments/vector-files.js";
+import { embedCommand, predictCommand } from "../probe/ask-command.js";
+import { plainVector, writeVectors } from "../evaluate/vector-files.js";
 import { replaceFile } from "../runtime/replace-file.js";
 import { warnOfSkipped } from "./model-flags.js";
 import { printEach, printJson, say } from "./output.js";

@@ -13,8 +13,8 @@ export function addCompareJob(program: Command): void {
 }
 
 async function run(role: string, outputDir: string, index: number): Promise<void> {
-  const { JobFiles } = await import("../experiments/compare/slurm/job-files.js");
-  const { mineJob, reportJob, trainJob } = await import("../experiments/compare/slurm/study-jobs.js");
+  const { JobFiles } = await import("../study/slurm/job-files.js");
+  const { mineJob, reportJob, trainJob } = await import("../study/slurm/study-jobs.js");
   const { countSteps, openStudyProgress } = await import("./study-progress.js");
   const files = new JobFiles(outputDir);
   const { study } = files.requireOrders();

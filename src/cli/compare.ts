@@ -2,9 +2,9 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { plural } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
-import type { CompareOptions } from "../experiments/compare/events.js";
-import type { Study } from "../experiments/compare/study.js";
-import type { StudyReport } from "../report/study/types.js";
+import type { CompareOptions } from "../study/events.js";
+import type { Study } from "../study/study.js";
+import type { StudyReport } from "../study/report/types.js";
 import { addCompareJob } from "./compare-job.js";
 import { flag, overridesOf, setOption, type ConfigFlags } from "./config-flags.js";
 import { print, printJson, say } from "./output.js";
@@ -57,7 +57,7 @@ export function addCompare(program: Command): void {
 }
 
 async function run(file: string, sources: string[], flags: Flags): Promise<void> {
-  const { loadStudy } = await import("../experiments/compare/resolve-study.js");
+  const { loadStudy } = await import("../study/resolve-study.js");
   const isOnSlurm = usesSlurm(flags);
   const study = await loadStudy(file, [
     ...overridesOf(flags),
@@ -71,7 +71,7 @@ async function run(file: string, sources: string[], flags: Flags): Promise<void>
 }
 
 async function runHere(study: Study, options: CompareOptions, flags: Flags): Promise<void> {
-  const { compare } = await import("../experiments/compare/compare.js");
+  const { compare } = await import("../study/compare.js");
   const { countSteps, openStudyProgress } = await import("./study-progress.js");
   const progress = await openStudyProgress(countSteps(study));
   const stop = new AbortController();
@@ -90,7 +90,7 @@ async function runHere(study: Study, options: CompareOptions, flags: Flags): Pro
 }
 
 async function runOnSlurm(study: Study, options: CompareOptions, flags: Flags): Promise<void> {
-  const { compareOnSlurm } = await import("../experiments/compare/slurm/compare-on-slurm.js");
+  const { compareOnSlurm } = await import("../study/slurm/compare-on-slurm.js");
   const { listFailures } = await import("../runtime/slurm/failure.js");
   const { followSlurm } = await import("./slurm.js");
   const outcome = await followSlurm(

@@ -28,8 +28,8 @@ export function addEmbed(program: Command): void {
 }
 
 async function run(model: SavedModel, sources: string[], flags: Flags): Promise<void> {
-  const { embed } = await import("../experiments/embed.js");
-  const { plainVector, writeVectors } = await import("../experiments/vector-files.js");
+  const { embed } = await import("../evaluate/embed.js");
+  const { plainVector, writeVectors } = await import("../evaluate/vector-files.js");
   const reporting = reportSources(model, flags.asMined);
   const results = embed(model, sources, { ...reporting, per: flags.per });
   const about = { model: model.card.config.name, backend: model.backend };

@@ -1,6 +1,6 @@
 // The two forms of `evaluate` that work on text: with a model command, and with transformations.
 import { grouped, plural } from "../core/counting.js";
-import type { TransformedEvaluation } from "../experiments/transform/evaluate-transformed.js";
+import type { TransformedEvaluation } from "../probe/transform/evaluate-transformed.js";
 import type { Model } from "../models/model.js";
 import { LineLog } from "../runtime/line-log.js";
 import { checkWritable } from "../runtime/replace-file.js";
@@ -20,8 +20,8 @@ export async function evaluateText(model: Model, data: string, flags: TextFlags)
   const own = { metrics: withoutCommas(flags.metric), onSample: (sample: object) => log?.add(sample) };
   const kinds = withoutCommas(flags.transform);
   await withNames(flags, async (names) => {
-    const { evaluateCommand } = await import("../experiments/probe/ask-command.js");
-    const { evaluateTransformed } = await import("../experiments/transform/evaluate-transformed.js");
+    const { evaluateCommand } = await import("../probe/ask-command.js");
+    const { evaluateTransformed } = await import("../probe/transform/evaluate-transformed.js");
     const result: Pick<TransformedEvaluation, "samples" | "metrics"> & Partial<TransformedEvaluation> =
       await withProbeOptions(flags, (options) =>
         kinds

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
 import { UsageError } from "../core/errors.js";
-import type { Evaluation } from "../experiments/evaluate.js";
+import type { Evaluation } from "../evaluate/evaluate.js";
 import { labelText } from "../metrics/label-text.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { checkWritable, replaceFile } from "../runtime/replace-file.js";
@@ -43,7 +43,7 @@ export function addEvaluate(program: Command): void {
 
 async function run(model: SavedModel, data: string, flags: Flags): Promise<void> {
   if (flags.output !== undefined) await checkWritable(flags.output);
-  const { evaluate } = await import("../experiments/evaluate.js");
+  const { evaluate } = await import("../evaluate/evaluate.js");
   const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
   const evaluation = await evaluate(model, data, {
     holdout: flags.holdout,

@@ -1,4 +1,4 @@
-import type { Config } from "../mine/config/types.js";
+import type { Config } from "../mine/settings/types.js";
 import { mineOnSlurm } from "../mine/slurm/mine-on-slurm.js";
 import { printDataset, type RunFlags } from "./run-flags.js";
 import type { SlurmFlags } from "./slurm-flags.js";

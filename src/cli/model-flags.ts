@@ -2,7 +2,7 @@
 import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
 import type { Skipped } from "../dataset/metadata.js";
-import type { SourceOptions, SourceReport } from "../experiments/source-samples.js";
+import type { SourceOptions, SourceReport } from "../evaluate/source-samples.js";
 import { backendChoices } from "../models/backends/registry.js";
 import type { Unseen } from "../models/blueprint.js";
 import type { SavedModel } from "../models/saved/saved-model.js";

@@ -2,7 +2,7 @@
 import { Option } from "commander";
 import { UsageError } from "../core/errors.js";
 import { findName } from "../core/names.js";
-import type { PairColumns, PairRole } from "../pairs/columns.js";
+import type { PairColumns, PairRole } from "../inputs/pairs/columns.js";
 import { repeated } from "./config-flags.js";
 
 export function pairColumnOption(roles: readonly PairRole[]): Option {

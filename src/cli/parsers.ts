@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { listParsers } from "../parsers/registry.js";
+import { listParsers } from "../languages/parsers.js";
 import { print, printJson } from "./output.js";
 
 export function addParsers(program: Command): void {

@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import type { Command } from "commander";
-import type { SourcePrediction } from "../experiments/predict.js";
+import type { SourcePrediction } from "../evaluate/predict.js";
 import type { Attended } from "../models/model.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { replaceFile } from "../runtime/replace-file.js";
@@ -41,7 +41,7 @@ export function addPredict(program: Command): void {
 }
 
 async function run(model: SavedModel, sources: string[], flags: Flags): Promise<void> {
-  const { predict } = await import("../experiments/predict.js");
+  const { predict } = await import("../evaluate/predict.js");
   const reporting = reportSources(model, flags.asMined);
   const { top, beam, attention: attended, output } = flags;
   const results = predict(model, sources, { ...reporting, top, beam, attended });

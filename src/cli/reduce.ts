@@ -1,8 +1,8 @@
 import { Option, type Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
-import type { ReduceOptions } from "../experiments/reduce/reduce.js";
-import { describeReduction } from "../report/probes/summaries.js";
-import type { LabelFeatures, ReduceReport, Reduction } from "../report/probes/types.js";
+import type { ReduceOptions } from "../probe/reduce/reduce.js";
+import { describeReduction } from "../probe/report/summaries.js";
+import type { LabelFeatures, ReduceReport, Reduction } from "../probe/report/types.js";
 import { countFrom } from "./config-flags.js";
 import { addModelFlags } from "./model-flags.js";
 import { print, printJson } from "./output.js";
@@ -49,7 +49,7 @@ export function addReduce(program: Command): void {
 function run(command: Command): Promise<void> {
   const [flags, [folder, sources]] = [command.opts<Flags>(), splitArguments(command)];
   return withAnyModel(folder, flags, async (model) => {
-    const { reduce } = await import("../experiments/reduce/reduce.js");
+    const { reduce } = await import("../probe/reduce/reduce.js");
     const { report, reductions } = await withProbeOptions(flags, ({ pause, ...options }) =>
       reduce(model, sources, {
         ...flags,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
-import type { ScoreOptions, ScoreResult } from "../experiments/score/score.js";
+import type { ScoreOptions, ScoreResult } from "../evaluate/score/score.js";
 import { measures } from "../metrics/registry.js";
 import { checkWritable, replaceFile } from "../runtime/replace-file.js";
 import { countFrom } from "./config-flags.js";
@@ -50,7 +50,7 @@ Examples:
 async function run(flags: Flags): Promise<void> {
   const { output } = flags;
   if (output !== undefined) await checkWritable(output);
-  const { score } = await import("../experiments/score/score.js");
+  const { score } = await import("../evaluate/score/score.js");
   const result = await score({
     ...flags,
     metrics: flags.metric.flatMap((names) => names.split(",")),

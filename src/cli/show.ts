@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { metadataOf } from "../dataset/metadata.js";
 import { storedToken, type Sample } from "../dataset/sample.js";
-import { loadSettings } from "../mine/config/load.js";
+import { loadSettings } from "../mine/settings/load.js";
 import { show, type Shown } from "../mine/show.js";
 import { escapeToken } from "../tree/escape.js";
 import { nodeLevels } from "../tree/metrics.js";

@@ -1,6 +1,6 @@
 import { plural } from "../core/counting.js";
-import type { CompareOptions, StepEvent } from "../experiments/compare/events.js";
-import type { Study } from "../experiments/compare/study.js";
+import type { CompareOptions, StepEvent } from "../study/events.js";
+import type { Study } from "../study/study.js";
 import { duration, say, warn } from "./output.js";
 import { clearingFirst, openProgressBar } from "./progress-bar.js";
 

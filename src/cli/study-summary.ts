@@ -1,7 +1,7 @@
 import { grouped, plural } from "../core/counting.js";
-import { bothWays, costRows, scoredParsers, scoreRows, treeRows, winText } from "../report/study/display-tables.js";
-import { metricTitle } from "../report/study/titles.js";
-import type { ModelFigures, StudyReport } from "../report/study/types.js";
+import { bothWays, costRows, scoredParsers, scoreRows, treeRows, winText } from "../study/report/display-tables.js";
+import { metricTitle } from "../study/report/titles.js";
+import type { ModelFigures, StudyReport } from "../study/report/types.js";
 import { table } from "./table.js";
 
 export function summarizeStudy(report: StudyReport): string {

@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { grouped, megabytes, plural, type Tally } from "../core/counting.js";
 import type { LabelCount } from "../dataset/manifest.js";
 import { COPIES_FILE, SKIPPED_FILE } from "../dataset/metadata.js";
-import type { Config } from "../mine/config/types.js";
+import type { Config } from "../mine/settings/types.js";
 import type { MineResult } from "../mine/mine.js";
 import type { MergeResult } from "../mine/shards/merge.js";
 import type { SlurmMineResult } from "../mine/slurm/mine-on-slurm.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { Option, type Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
-import type { TransformOptions, TransformResult } from "../experiments/transform/transform.js";
+import type { TransformOptions, TransformResult } from "../probe/transform/transform.js";
 import { warnOfSkipped } from "./model-flags.js";
 import { print, printJson, say } from "./output.js";
 import { pairColumnOption } from "./pair-flags.js";
@@ -51,7 +51,7 @@ export function addTransform(program: Command): void {
 
 function run(sources: string[], flags: Flags): Promise<void> {
   return withNames(flags, async (names) => {
-    const { transform, LOG_FILE } = await import("../experiments/transform/transform.js");
+    const { transform, LOG_FILE } = await import("../probe/transform/transform.js");
     let warnings = 0;
     const result = await transform(sources, flags.output, {
       ...flags,

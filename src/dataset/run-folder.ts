@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { systemMessageOf, UsageError } from "../core/errors.js";
 import { Journal, JOURNAL_FILE, type JournalOptions } from "./journal.js";
-import { checkStillOwned, giveUpOwnership, isOwned, takeOwnership } from "./ownership.js";
+import { checkStillOwned, giveUpOwnership, isOwned, takeOwnership } from "../runtime/output/lock.js";
 
 export const WORK_FOLDER = "treemill-work";
 export const RECORD_FILE = "run.json";

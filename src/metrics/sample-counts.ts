@@ -1,4 +1,4 @@
-import type { Notices } from "../parsers/registry.js";
+import type { Notices } from "../languages/parsers.js";
 import { codeBleu } from "./codebleu/codebleu.js";
 import { checkPaired, type Measure, type Metric } from "./metric.js";
 

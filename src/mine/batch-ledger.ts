@@ -12,7 +12,7 @@ import type { ParsedFile } from "./parsed-file.js";
 import type { Stamps } from "./resume/stamps.js";
 import type { Roll, RollKeeper } from "./roll.js";
 import { Sampler, type SamplerSetup } from "./sampler.js";
-import type { Source } from "./sources/source.js";
+import type { Source } from "../inputs/source.js";
 import { stepFailure } from "./steps.js";
 import { countTraits, noTraits, type Traits } from "./traits.js";
 

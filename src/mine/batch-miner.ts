@@ -1,10 +1,10 @@
 import { ByteWriter } from "../core/bytes.js";
 import type { Parser } from "../parsers/parser.js";
-import { findParser } from "../parsers/registry.js";
+import { findParser } from "../languages/parsers.js";
 import { TokenTable } from "../tree/token-table.js";
 import { BatchLedger, type MinedBatch } from "./batch-ledger.js";
 import type { Batch } from "./batches.js";
-import type { Settings } from "./config/types.js";
+import type { Settings } from "./settings/types.js";
 import { parseSource, type ParsedFile } from "./parsed-file.js";
 import { parserFor } from "./parser-choice.js";
 import { emptyStamps, stamp } from "./resume/stamps.js";

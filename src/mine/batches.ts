@@ -1,7 +1,7 @@
 import { count, type Tally } from "../core/counting.js";
 import type { Holdout } from "../dataset/sample.js";
-import type { Inputs } from "./sources/inputs.js";
-import type { Source } from "./sources/source.js";
+import type { Inputs } from "../inputs/inputs.js";
+import type { Source } from "../inputs/source.js";
 
 // Large enough that passing it between threads costs little, small enough that its output fits in memory many times.
 const BATCH_BYTES = 256 * 1024;

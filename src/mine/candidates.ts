@@ -4,7 +4,7 @@ import { DROP } from "../tree/projection.js";
 import { NO_TOKEN } from "../tree/tree.js";
 import type { Label } from "./labels/label.js";
 import type { ParsedFile } from "./parsed-file.js";
-import type { Parsable } from "./sources/source.js";
+import type { Parsable } from "../inputs/source.js";
 
 /** A function, a row or a whole file, on its way to becoming a sample. */
 export interface Candidate {

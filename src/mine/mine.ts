@@ -1,10 +1,10 @@
 import type { SplitCounts } from "../dataset/manifest.js";
 import { OutputFolder } from "../dataset/output-folder.js";
-import { resolveConfig } from "./config/resolve.js";
-import type { Config, ConfigInput } from "./config/types.js";
+import { resolveConfig } from "./settings/resolve.js";
+import type { Config, ConfigInput } from "./settings/types.js";
 import { Mining, type MineOptions } from "./mining.js";
 import { attemptRun } from "./resume/begin-run.js";
-import type { SourceNoun } from "./sources/source.js";
+import type { SourceNoun } from "../inputs/source.js";
 import { spoolAll, SpooledBatches } from "./spooled-batches.js";
 import { loadSteps } from "./steps.js";
 import { traitWarnings } from "./traits.js";

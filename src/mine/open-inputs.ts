@@ -1,9 +1,9 @@
 import type { Language } from "../languages/language.js";
 import { checkEnoughProjects, keepsProjects } from "./allot/split.js";
-import type { Input, Settings } from "./config/types.js";
+import type { Input, Settings } from "./settings/types.js";
 import { noSources } from "./no-samples.js";
-import { Inputs } from "./sources/inputs.js";
-import type { ReadingOptions } from "./sources/reading.js";
+import { Inputs } from "../inputs/inputs.js";
+import type { ReadingOptions } from "../inputs/reading.js";
 import type { Steps } from "./steps.js";
 
 export function readingOptions(settings: Settings, { label }: Steps, languages: readonly Language[]): ReadingOptions {

@@ -8,10 +8,10 @@ import type { Syntax } from "../parsers/syntax.js";
 import { treeDepth } from "../tree/metrics.js";
 import { LineIndex } from "../tree/positions.js";
 import type { Tree } from "../tree/tree.js";
-import type { Settings } from "./config/types.js";
+import type { Settings } from "./settings/types.js";
 import type { Label } from "./labels/label.js";
-import { readSource, REPLACEMENT_CHARACTER } from "./sources/read-source.js";
-import type { Parsable } from "./sources/source.js";
+import { readSource, REPLACEMENT_CHARACTER } from "../inputs/read-source.js";
+import type { Parsable } from "../inputs/source.js";
 
 /** Throws a SkipError for a source that is unreadable or past a limit. `unit` is what a sample is to be. */
 export async function parseSource(

@@ -4,8 +4,8 @@ import type { Step } from "../core/step.js";
 import { java } from "../languages/java.js";
 import type { Language } from "../languages/language.js";
 import { findLanguage, languages } from "../languages/registry.js";
-import { findParser, parsers, parsersOf } from "../parsers/registry.js";
-import type { ParserSettings, Settings } from "./config/types.js";
+import { findParser, parsers, parsersOf } from "../languages/parsers.js";
+import type { ParserSettings, Settings } from "./settings/types.js";
 
 type Choice = Pick<Settings, "parser" | "preset">;
 

@@ -2,11 +2,11 @@ import { join } from "node:path";
 import { Piscina } from "piscina";
 import { messageOf, TreemillError, UsageError } from "../core/errors.js";
 import { packageRoot } from "../core/package.js";
-import { fillsHeap } from "../parsers/registry.js";
+import { fillsHeap } from "../languages/parsers.js";
 import { usableCores } from "../runtime/cores.js";
 import type { MinedBatch } from "./batch-ledger.js";
 import type { Batch } from "./batches.js";
-import type { Settings } from "./config/types.js";
+import type { Settings } from "./settings/types.js";
 import { createShutdown, shutDown, type Shutdown } from "./shutdown.js";
 
 // Finished batches wait for the ones before them, so this bounds the memory that a slow file can tie up.

@@ -2,14 +2,14 @@ import { SkipError } from "../core/errors.js";
 import type { Skipped } from "../dataset/metadata.js";
 import type { Sample } from "../dataset/sample.js";
 import type { Parser } from "../parsers/parser.js";
-import { openParser, type Notices } from "../parsers/registry.js";
+import { openParser, type Notices } from "../languages/parsers.js";
 import { TokenTable } from "../tree/token-table.js";
 import { findCandidates } from "./candidates.js";
-import type { Settings } from "./config/types.js";
+import type { Settings } from "./settings/types.js";
 import { parseSource, type ParsedFile } from "./parsed-file.js";
 import { parserFor, standInWarning } from "./parser-choice.js";
 import { Sampler, type Dropped } from "./sampler.js";
-import type { Parsable } from "./sources/source.js";
+import type { Parsable } from "../inputs/source.js";
 import { loadSteps, type Steps } from "./steps.js";
 
 /** What became of a function or a file. */

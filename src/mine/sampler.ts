@@ -9,10 +9,10 @@ import { DROP, project } from "../tree/projection.js";
 import type { TokenTable } from "../tree/token-table.js";
 import type { Tree } from "../tree/tree.js";
 import { findCandidates, type Candidate } from "./candidates.js";
-import type { Settings } from "./config/types.js";
+import type { Settings } from "./settings/types.js";
 import type { Label, Labelled, LabelResult } from "./labels/label.js";
 import type { ParsedFile } from "./parsed-file.js";
-import type { Parsable } from "./sources/source.js";
+import type { Parsable } from "../inputs/source.js";
 import { stepFailure, type Steps } from "./steps.js";
 
 export interface Dropped {

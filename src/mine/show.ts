@@ -8,20 +8,20 @@ import type { Sample } from "../dataset/sample.js";
 import type { StoredContext } from "../dataset/storage.js";
 import { findContexts, isPathStorage } from "../dataset/storages/path-storage.js";
 import { languageOf, languages as builtInLanguages } from "../languages/registry.js";
-import { openParser, type Notices } from "../parsers/registry.js";
+import { openParser, type Notices } from "../languages/parsers.js";
 import { TokenTable } from "../tree/token-table.js";
 import type { Candidate } from "./candidates.js";
-import { resolveSettings } from "./config/resolve.js";
-import type { Settings, SettingsInput } from "./config/types.js";
+import { resolveSettings } from "./settings/resolve.js";
+import type { Settings, SettingsInput } from "./settings/types.js";
 import { functionName } from "./labels/function-name.js";
 import { fileName } from "./labels/path-labels.js";
 import { labels } from "./labels/registry.js";
 import { parseSource } from "./parsed-file.js";
 import { languagesFor, parserFor } from "./parser-choice.js";
 import { Sampler, type SamplerSetup } from "./sampler.js";
-import { archiveFormatOf } from "./sources/archives/archive.js";
-import { checkSource } from "./sources/read-source.js";
-import { formatOfFile } from "./sources/tables/formats.js";
+import { archiveFormatOf } from "../inputs/archives/archive.js";
+import { checkSource } from "../inputs/read-source.js";
+import { formatOfFile } from "../inputs/tables/formats.js";
 import type { Steps } from "./steps.js";
 
 export interface ShowOptions extends Notices {

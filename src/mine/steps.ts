@@ -2,7 +2,7 @@ import { messageOf, SkipError, TreemillError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
 import type { Step, StepConfig } from "../core/step.js";
 import type { Storage } from "../dataset/storage.js";
-import type { Settings } from "./config/types.js";
+import type { Settings } from "./settings/types.js";
 import type { Filter } from "./filters/filter.js";
 import type { Label } from "./labels/label.js";
 import { loadCatalogue } from "./plugins.js";

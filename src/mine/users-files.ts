@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import type { Settings } from "./config/types.js";
+import type { Settings } from "./settings/types.js";
 
 /** Plugins, grammars and adapters: an edit to one changes the trees, though the settings stay the same. */
 export function usersFiles({ plugins, parser }: Settings): string[] {

@@ -5,12 +5,12 @@ import type { Skipped } from "../dataset/metadata.js";
 import { openDataset } from "../dataset/open-dataset.js";
 import type { OutputFolder } from "../dataset/output-folder.js";
 import { UNSTEADY_REASONS } from "../parsers/parser.js";
-import type { Config } from "./config/types.js";
+import type { Config } from "./settings/types.js";
 import { Finalizer } from "./finalizer.js";
 import { noSamples } from "./no-samples.js";
 import { holdsThisRun, recordRun, restoreRun, type RunDescription, type RunOptions } from "./resume/begin-run.js";
 import { DamagedRun } from "./resume/changes.js";
-import type { SourceNoun } from "./sources/source.js";
+import type { SourceNoun } from "../inputs/source.js";
 import type { Steps } from "./steps.js";
 
 export interface DatasetContent {

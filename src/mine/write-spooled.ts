@@ -3,7 +3,7 @@ import type { SplitCounts } from "../dataset/manifest.js";
 import { allot, type Allotment } from "./allot/allotment.js";
 import { Census } from "./allot/census.js";
 import { replay } from "./allot/replay.js";
-import type { Settings } from "./config/types.js";
+import type { Settings } from "./settings/types.js";
 import type { Finalizer } from "./finalizer.js";
 import type { RunOptions } from "./resume/begin-run.js";
 import type { SpooledBatches } from "./spooled-batches.js";

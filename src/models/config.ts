@@ -3,7 +3,7 @@ import { UsageError } from "../core/errors.js";
 import { findName, findNamed } from "../core/names.js";
 import { upperBound, wholeNumber, type OptionShape, type OptionsOf, type StepConfig } from "../core/step.js";
 import { suggest } from "../core/suggest.js";
-import { Checker, isMapping, keyIn, type KeyPath, type Locate } from "../mine/config/checker.js";
+import { Checker, isMapping, keyIn, type KeyPath, type Locate } from "../config/checker.js";
 import { backendChoices } from "./backends/registry.js";
 import { modelKinds } from "./registry.js";
 import { retrieval } from "./retrieval/retrieval.js";

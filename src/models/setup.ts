@@ -1,7 +1,7 @@
 import { UsageError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
 import { suggest } from "../core/suggest.js";
-import { parserComponents, type Component } from "../parsers/setup.js";
+import { parserComponents, type Component } from "../languages/setup-parser.js";
 import { installNative, installWebGpu } from "./backends/install.js";
 
 export interface SetupOptions {

@@ -4,13 +4,13 @@ import { suggest } from "../core/suggest.js";
 import type { Language } from "../languages/language.js";
 import { findLanguage, languages } from "../languages/registry.js";
 import type { ParseResult, Parser } from "../parsers/parser.js";
-import { openParser, type Notices } from "../parsers/registry.js";
+import { openParser, type Notices } from "../languages/parsers.js";
 import { parseSnippet } from "../parsers/snippets.js";
 import { splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
 import type { Syntax } from "../parsers/syntax.js";
-import { scopeRules } from "../scopes/registry.js";
-import type { ScopeRules } from "../scopes/rules.js";
-import { findVariables, type Variables } from "../scopes/variables.js";
+import { scopeRules } from "../analysis/registry.js";
+import type { ScopeRules } from "../analysis/rules.js";
+import { findVariables, type Variables } from "../analysis/variables.js";
 import { LineIndex } from "../tree/positions.js";
 import type { Tree, TreeNode } from "../tree/tree.js";
 

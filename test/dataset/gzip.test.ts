@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { END_BLOCK } from "../../src/dataset/gzip/packer.js";
 import { storages } from "../../src/dataset/storages/registry.js";
 import { evaluate, exportDataset, loadModel, openDataset, train } from "../../src/index.js";
-import { quickModel, workbench } from "../compare/support.js";
+import { quickModel, workbench } from "../study/support.js";
 import { quick, sources, workspace } from "../models/corpus.js";
 import { collect, contents, examples, folder, isInstalled, treemill } from "../support.js";
 

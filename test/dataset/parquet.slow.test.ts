@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { openTable } from "../../src/mine/sources/tables/open-table.js";
+import { openTable } from "../../src/inputs/tables/open-table.js";
 import { javaCorpus } from "../arbitraries.js";
 import { collect, folder, isInstalled, mined } from "../support.js";
 

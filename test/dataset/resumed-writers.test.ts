@@ -5,7 +5,7 @@ import { ByteWriter, ParquetWriter } from "hyparquet-writer";
 import { expect, test } from "vitest";
 import { BatchMiner } from "../../src/mine/batch-miner.js";
 import { planBatches } from "../../src/mine/batches.js";
-import { resolveConfig } from "../../src/mine/config/resolve.js";
+import { resolveConfig } from "../../src/mine/settings/resolve.js";
 import { openInputs, readingOptions } from "../../src/mine/open-inputs.js";
 import { languagesFor } from "../../src/mine/parser-choice.js";
 import { loadSteps } from "../../src/mine/steps.js";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { resolveSettings } from "../../src/mine/config/resolve.js";
+import { resolveSettings } from "../../src/mine/settings/resolve.js";
 import { isInstalled, mined } from "../support.js";
 
 const files = {

@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { languages } from "../../src/languages/registry.js";
-import { Inputs } from "../../src/mine/sources/inputs.js";
+import { Inputs } from "../../src/inputs/inputs.js";
 import { collect, folder } from "../support.js";
 
 const withFiles = (...names) => folder(Object.fromEntries(names.map((name) => [name, "class A {}"])));

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { mine } from "../../src/index.js";
-import { resolveSettings } from "../../src/mine/config/resolve.js";
+import { resolveSettings } from "../../src/mine/settings/resolve.js";
 import { examples, folder, mined, minedFrom } from "../support.js";
 
 const range = (length) => Array.from({ length }, (_, at) => at);

@@ -7,8 +7,8 @@ import fc from "fast-check";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { afterAll, describe, expect, test } from "vitest";
 import { TreemillError } from "../../src/core/errors.js";
-import { formatOfFile } from "../../src/mine/sources/tables/formats.js";
-import { openTable, type TableOptions } from "../../src/mine/sources/tables/open-table.js";
+import { formatOfFile } from "../../src/inputs/tables/formats.js";
+import { openTable, type TableOptions } from "../../src/inputs/tables/open-table.js";
 
 type Content = string | Buffer;
 const folder = mkdtempSync(join(tmpdir(), "treemill-tables-"));

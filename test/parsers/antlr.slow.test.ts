@@ -7,7 +7,7 @@ import { describe, expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { storedLeaves } from "../../bench/compare-trees.js";
 import { openParser } from "../../src/index.js";
-import { resolveSettings } from "../../src/mine/config/resolve.js";
+import { resolveSettings } from "../../src/mine/settings/resolve.js";
 import { generate, loadGenerated } from "../../src/parsers/antlr/generate.js";
 import { java } from "../../src/parsers/antlr/java.js";
 import { openRecognizer } from "../../src/parsers/antlr/parser.js";

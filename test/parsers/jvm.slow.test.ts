@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { describeFunctions, lostTokens, storedLeaves } from "../../bench/compare-trees.js";
 import { openParser } from "../../src/index.js";
 import { jvmParsers } from "../../src/parsers/foreign/jvm/registry.js";
-import { findParser } from "../../src/parsers/registry.js";
+import { findParser } from "../../src/languages/parsers.js";
 import { folder, isInstalled, root, treemill } from "../support.js";
 
 const isSkipped = !(isInstalled("javac", "-version") && isInstalled("mvn")) && !process.env.CI;

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import { stringify } from "yaml";
-import { compressed, quickModel } from "../compare/support.js";
+import { compressed, quickModel } from "../study/support.js";
 import { sources } from "../models/corpus.js";
 import { contents, examples, folder, treemill } from "../support.js";
 import { MOST_ARRAY_TASKS, obstacle, startCluster } from "./cluster.js";

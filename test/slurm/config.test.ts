@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { studySchema } from "../../src/experiments/compare/study-json-schema.js";
+import { studySchema } from "../../src/study/study-json-schema.js";
 import { configSchema, loadConfig, loadStudy } from "../../src/index.js";
 import { inherit, sbatchOptions } from "../../src/runtime/slurm/resources.js";
 import { examples, folder, mined } from "../support.js";

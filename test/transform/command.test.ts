@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { modelCommand } from "../probes/support.js";
+import { modelCommand } from "../probe/support.js";
 import { contents, folder, treemill } from "../support.js";
 
 const SOURCE = "\ufeffclass A {\r\n  int f(int a, int b, int c) { return a + b + c; }\r\n}\r\n";

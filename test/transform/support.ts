@@ -1,7 +1,7 @@
 import { Random } from "../../src/core/random.js";
 import { applyTransformation } from "../../src/transform/apply.js";
 import { CodeReader, languageNamed } from "../../src/transform/code.js";
-import { findTransformation } from "../../src/transform/registry.js";
+import { findTransformation } from "../../src/languages/transformations.js";
 
 const reader = new CodeReader();
 

@@ -1,7 +1,7 @@
 import type { SplitCounts } from "../../dataset/manifest.js";
 import { holdouts } from "../../dataset/sample.js";
 import { KEPT } from "../../similarity/copy-finder.js";
-import type { Settings } from "../config/types.js";
+import type { Settings } from "../settings/types.js";
 import type { Census } from "./census.js";
 import { dropCopies, warnOfOtherClasses } from "./deduplicate.js";
 import { reasonOf } from "./fates.js";

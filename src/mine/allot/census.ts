@@ -5,7 +5,7 @@ import { Random } from "../../core/random.js";
 import type { Holdout } from "../../dataset/sample.js";
 import { escapeLabel } from "../../tree/escape.js";
 import type { Roll } from "../roll.js";
-import type { Source } from "../sources/source.js";
+import type { Source } from "../../inputs/source.js";
 
 export const NO_PROJECT = -1;
 

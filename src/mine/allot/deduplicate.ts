@@ -2,7 +2,7 @@ import { grouped } from "../../core/counting.js";
 import { numbersWhere } from "../../core/int-arrays.js";
 import type { Holdout } from "../../dataset/sample.js";
 import { findCopies, KEPT } from "../../similarity/copy-finder.js";
-import type { Deduplication } from "../config/types.js";
+import type { Deduplication } from "../settings/types.js";
 import type { Census } from "./census.js";
 import { fateOfCopy } from "./fates.js";
 

@@ -4,7 +4,7 @@ import { numbersWhere, sortedByKey } from "../../core/int-arrays.js";
 import type { SplitCounts } from "../../dataset/manifest.js";
 import { holdouts } from "../../dataset/sample.js";
 import { MOST_CLASSES } from "../class-tally.js";
-import type { Split } from "../config/types.js";
+import type { Split } from "../settings/types.js";
 import { NO_PROJECT, type Census } from "./census.js";
 import { isKept } from "./fates.js";
 

@@ -4,7 +4,7 @@ import type { Mask } from "../../parsers/name-uses.js";
 import type { FunctionInfo } from "../../parsers/splitter.js";
 import type { Syntax } from "../../parsers/syntax.js";
 import type { Tree } from "../../tree/tree.js";
-import type { Row } from "../sources/source.js";
+import type { Row } from "../../inputs/source.js";
 
 /** A file or a function that has no label yet. */
 export interface Subject extends Origin {

@@ -2,7 +2,7 @@
 import { grouped } from "../../core/counting.js";
 import { TreemillError, UsageError } from "../../core/errors.js";
 import type { Manifest } from "../../dataset/manifest.js";
-import type { Config } from "../config/types.js";
+import type { Config } from "../settings/types.js";
 
 const MOST_CHANGES_SHOWN = 8;
 

@@ -5,7 +5,7 @@ import { ownPackage } from "../../core/package.js";
 import type { Manifest } from "../../dataset/manifest.js";
 import { RECORD_FILE, WORK_FOLDER } from "../../dataset/run-folder.js";
 import { fingerprint } from "../../runtime/install-once.js";
-import type { Config } from "../config/types.js";
+import type { Config } from "../settings/types.js";
 import type { Shard } from "../shards/shard-folder.js";
 import { usersFiles } from "../users-files.js";
 import { changedKeys, DamagedRun, decidingKeys, THEN_AND_NOW, type Contrast } from "./changes.js";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { plural } from "../../core/counting.js";
 import { readSpool, SpoolWriter } from "../../dataset/spool.js";
-import type { Inputs } from "../sources/inputs.js";
+import type { Inputs } from "../../inputs/inputs.js";
 import type { Contrast } from "./changes.js";
 
 const LISTING_FILE = "listing";

@@ -2,7 +2,7 @@
 // a copy of the input is the same input, and an edit that keeps the size is still seen.
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
-import type { Source } from "../sources/source.js";
+import type { Source } from "../../inputs/source.js";
 
 const DIGEST_BYTES = 6;
 

@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { UsageError } from "../../core/errors.js";
 import type { Skipped } from "../../dataset/metadata.js";
 import { WORK_FOLDER, type RunFolder } from "../../dataset/run-folder.js";
-import type { Config } from "../config/types.js";
+import type { Config } from "../settings/types.js";
 import type { Mined, Progress } from "../mining.js";
-import type { Leftovers, SourceNoun } from "../sources/source.js";
+import type { Leftovers, SourceNoun } from "../../inputs/source.js";
 import { SPOOLS, type SpoolFolder } from "../spooled-batches.js";
 
 export const SHARD_FILE = "shard.json";

@@ -1,7 +1,7 @@
 import { readManifest } from "../../dataset/manifest.js";
 import { OutputFolder } from "../../dataset/output-folder.js";
 import { RunFolder } from "../../dataset/run-folder.js";
-import type { Config } from "../config/types.js";
+import type { Config } from "../settings/types.js";
 import { holdsThisRun } from "../resume/begin-run.js";
 import { ChangedRun, THEN_AND_NOW } from "../resume/changes.js";
 import { changedSinceDataset, identityOf, readIdentity } from "../resume/identity.js";

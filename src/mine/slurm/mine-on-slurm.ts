@@ -1,14 +1,14 @@
 import { messageOf, UsageError } from "../../core/errors.js";
 import { OutputFolder } from "../../dataset/output-folder.js";
-import { prepareParser } from "../../parsers/registry.js";
+import { prepareParser } from "../../languages/parsers.js";
 import { hashOf } from "../../runtime/slurm/job-folder.js";
 import { treemillCommand, type Job } from "../../runtime/slurm/job.js";
 import { inherit } from "../../runtime/slurm/resources.js";
 import { runWork } from "../../runtime/slurm/run-work.js";
 import type { SlurmOptions, SlurmOutcome } from "../../runtime/slurm/work.js";
 import { estimateBatches } from "../batches.js";
-import { asWritten, resolveConfig } from "../config/resolve.js";
-import type { Config, ConfigInput } from "../config/types.js";
+import { asWritten, resolveConfig } from "../settings/resolve.js";
+import type { Config, ConfigInput } from "../settings/types.js";
 import type { MineOptions, MineResult } from "../mine.js";
 import { openInputs, readingOptions } from "../open-inputs.js";
 import { languagesFor, parserFor } from "../parser-choice.js";
@@ -16,11 +16,11 @@ import { DamagedRun, decidingKeys } from "../resume/changes.js";
 import { readIdentity } from "../resume/identity.js";
 import { Listing } from "../resume/listing.js";
 import { reopenShard } from "../shards/shard-folder.js";
-import type { Inputs } from "../sources/inputs.js";
+import type { Inputs } from "../../inputs/inputs.js";
 import { loadSteps } from "../steps.js";
 import { checkEarlierWork } from "./earlier-work.js";
 import { MiningFiles, type Orders } from "./mining-files.js";
-import { DEFAULT_SHARDS } from "./schema.js";
+import { DEFAULT_SHARDS } from "../../config/slurm/schema.js";
 
 /** Without `force`, it always resumes. */
 export interface MineOnSlurmOptions extends SlurmOptions, Pick<MineOptions, "force" | "resume" | "checkpointSeconds"> {}

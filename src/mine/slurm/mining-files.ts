@@ -18,7 +18,7 @@ import {
   spoolCutShort,
   type Shard,
 } from "../shards/shard-folder.js";
-import type { Leftovers } from "../sources/source.js";
+import type { Leftovers } from "../../inputs/source.js";
 
 const ORDERS_FILE = "mining.json";
 const SKIPPED_SHOWN = 3;

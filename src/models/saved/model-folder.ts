@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { systemMessageOf, UsageError } from "../../core/errors.js";
-import { giveUpOwnership, isOwned, takeOwnership } from "../../dataset/ownership.js";
+import { giveUpOwnership, isOwned, takeOwnership } from "../../runtime/output/lock.js";
 import { PART_SUFFIX, replaceFile } from "../../runtime/replace-file.js";
 import type { Moments } from "../nn/adam.js";
 import type { WeightValues } from "../nn/weight-specs.js";

@@ -2,7 +2,7 @@ import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import type { LazySample } from "../../dataset/storage.js";
 import { isPathStorage } from "../../dataset/storages/path-storage.js";
-import type { PairColumns } from "../../pairs/columns.js";
+import type { PairColumns } from "../../inputs/pairs/columns.js";
 import type { Answer, Answerer, Questions } from "../answerer.js";
 import type { Backend } from "../backends/registry.js";
 import type { Unseen } from "../blueprint.js";

@@ -3,9 +3,9 @@ import { messageOf, TreemillError, UsageError } from "../../core/errors.js";
 import { asStored } from "../../dataset/as-stored.js";
 import type { Sample } from "../../dataset/sample.js";
 import type { LazySample } from "../../dataset/storage.js";
-import { overrideSettings, type Override } from "../../mine/config/load.js";
+import { overrideSettings, type Override } from "../../mine/settings/load.js";
 import { SampleMiner } from "../../mine/sample-miner.js";
-import type { Notices } from "../../parsers/registry.js";
+import type { Notices } from "../../languages/parsers.js";
 import { miningMismatch, type Mining } from "./mining-match.js";
 import { FILES, type MinedCard } from "./model-files.js";
 

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { UsageError } from "../../core/errors.js";
-import type { Locate } from "../../mine/config/checker.js";
+import type { Locate } from "../../config/checker.js";
 import { openBackend } from "../backends/registry.js";
 import { Blueprint, noneUnseen } from "../blueprint.js";
 import { resolveTrainingConfig, type TrainingConfig, type TrainingInput } from "../config.js";

@@ -1,5 +1,5 @@
 // What one file tells of types. Undefined is "not known".
-import type { Variable } from "../../scopes/variables.js";
+import type { Variable } from "../../analysis/variables.js";
 import type { TreeNode } from "../../tree/tree.js";
 import type { Code } from "../code.js";
 import { ancestorsOf, enclosing, part, partsOf, squeezed, withoutParentheses } from "../nodes.js";

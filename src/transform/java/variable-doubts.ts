@@ -1,4 +1,4 @@
-import type { Variable } from "../../scopes/variables.js";
+import type { Variable } from "../../analysis/variables.js";
 import type { TreeNode } from "../../tree/tree.js";
 import type { Code } from "../code.js";
 import { enclosing, holds } from "../nodes.js";

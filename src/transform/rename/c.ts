@@ -1,5 +1,5 @@
 // No preprocessor runs, so a name that a macro might read or spell is left alone.
-import type { Variable } from "../../scopes/variables.js";
+import type { Variable } from "../../analysis/variables.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { WORD, type Code } from "../code.js";
 import { ancestorsOf, holds } from "../nodes.js";

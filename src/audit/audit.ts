@@ -1,0 +1,141 @@
+import { grouped } from "../core/counting.js";
+import { bleuConala, conalaWords, ORDERS } from "../metrics/bleu.js";
+import { bleuCeiling } from "../metrics/ceiling/ceiling.js";
+import { lineUp, readPredictions } from "../inputs/pairs/texts.js";
+import { auditPage } from "./report/page.js";
+import type { AuditedSample, AuditReport } from "./report/types.js";
+import { ResultFolder } from "../report/result-folder.js";
+import { findExactLeaks, findLeaks, type Leak } from "../similarity/leaks.js";
+import { copyingOf } from "./copyable.js";
+import { readSides, type Side, type SideOptions } from "./sides.js";
+
+export interface AuditOptions extends SideOptions {
+  /** A file of them for the test samples, as `score` takes. */
+  readonly predictions?: string;
+  /** Gets report.html, report.json and samples.jsonl. */
+  readonly outputDir?: string;
+  readonly onWarning?: (message: string) => void;
+  /** While the ceiling is searched. */
+  readonly onProgress?: (progress: { readonly done: number; readonly total: number }) => void;
+}
+
+export interface Audit {
+  readonly report: AuditReport;
+  readonly samples: readonly AuditedSample[];
+}
+
+/** Says how much of a test set can be answered by copying, from the training set or from the input. */
+export async function audit(options: AuditOptions): Promise<Audit> {
+  const folder = new ResultFolder(options.outputDir, "audit");
+  const warnings: string[] = [];
+  const warn = (warning: string): void => {
+    warnings.push(warning);
+    options.onWarning?.(warning);
+  };
+  const [train, test] = await readSides(options, warn);
+  const predictions = await predictionsFor(test, options);
+  const total = test.answers.length;
+  const short = test.answers.filter((answer) => conalaWords(answer).length < ORDERS).length;
+  if (10 * short > total)
+    warn(
+      `${grouped(short)} of ${grouped(total)} test answers have fewer than ${ORDERS} tokens, so that even the right prediction has a BLEU of 0.`,
+    );
+
+  const { picks, ...ceiling } = bleuCeiling(train.answers, test.answers, (done) =>
+    options.onProgress?.({ done, total }),
+  );
+  const copies = findCopies(train, test);
+  const samples = test.answers.map((answer, at): AuditedSample => {
+    const [input, prediction, best] = [test.inputs?.[at], predictions?.[at], picks[at].answer];
+    return {
+      id: idOf(test, at),
+      input,
+      answer,
+      copies: copies[at],
+      copyable: input === undefined ? undefined : copyingOf(input, answer),
+      ceiling: picks[at].score,
+      best: { train: best, id: idOf(train, best), answer: train.answers[best] },
+      prediction,
+      score: prediction === undefined ? undefined : bleuConala.score([prediction], [answer]),
+    };
+  });
+
+  const count = (passes: (sample: AuditedSample) => unknown): number => samples.filter(passes).length;
+  const kinds = (part: "input" | "answer"): AuditReport["copies"]["answer"] => ({
+    exact: count((sample) => sample.copies[part]?.kind === "exact"),
+    near: count((sample) => sample.copies[part]?.kind === "near"),
+  });
+  const about = ({ name, answers, columns }: Side): AuditReport["train"] => ({
+    name,
+    samples: answers.length,
+    columns,
+  });
+  const hasInputs = train.inputs && test.inputs;
+  const report: AuditReport = {
+    audit: folder.stamp,
+    train: about(train),
+    test: about(test),
+    copies: {
+      input: hasInputs && kinds("input"),
+      answer: kinds("answer"),
+      both: hasInputs && count((sample) => sample.copies.both),
+    },
+    copyable: test.inputs && {
+      verbatim: count(({ copyable }) => copyable === "verbatim"),
+      inOrder: count(({ copyable }) => copyable === "in order"),
+      score: bleuConala.score(test.inputs, test.answers),
+    },
+    ceiling: {
+      ...ceiling,
+      zeros: count((sample) => sample.ceiling === 0),
+      perfect: count((sample) => sample.ceiling === 100),
+    },
+    predictions: predictions && againstCeiling(options.predictions as string, samples),
+    warnings,
+  };
+  for (const sample of samples) folder.add(sample);
+  await folder.finish(report, () => auditPage(report, samples));
+  return { report, samples };
+}
+
+async function predictionsFor(
+  { name, answers, ids }: Side,
+  { predictions, columns = {} }: AuditOptions,
+): Promise<readonly string[] | undefined> {
+  if (predictions === undefined) return undefined;
+  const references = { name, texts: answers, ids, isWhole: true };
+  return lineUp(references, [await readPredictions(predictions, references, columns)])[1];
+}
+
+function idOf({ ids }: Side, at: number): string {
+  return ids?.[at] ?? String(at + 1);
+}
+
+function findCopies(train: Side, test: Side): AuditedSample["copies"][] {
+  const whole = ({ inputs = [], answers }: Side): string[] => inputs.map((input, at) => `${input} \0 ${answers[at]}`);
+  const inputs = train.inputs && test.inputs && findLeaks(train.inputs, test.inputs);
+  const both = inputs && findExactLeaks(whole(train), whole(test));
+  const named = (leak?: Leak): AuditedSample["copies"]["both"] => leak && { ...leak, id: idOf(train, leak.train) };
+  return findLeaks(train.answers, test.answers).map((leak, at) => ({
+    input: named(inputs?.[at]),
+    answer: named(leak),
+    both: named(both?.[at]),
+  }));
+}
+
+function againstCeiling(name: string, samples: readonly AuditedSample[]): AuditReport["predictions"] {
+  const scoreOf = (some: readonly AuditedSample[]): number =>
+    bleuConala.score(
+      some.map(({ prediction = "" }) => prediction),
+      some.map(({ answer }) => answer),
+    );
+  const lead = ({ score = 0, ceiling }: AuditedSample): number => score - ceiling;
+  const clean = samples.filter(({ copies, copyable }) => !(copies.input ?? copies.answer ?? copyable));
+  return {
+    name,
+    score: scoreOf(samples),
+    zeros: samples.filter(({ score }) => score === 0).length,
+    clean: { samples: clean.length, score: clean.length > 0 ? scoreOf(clean) : null },
+    aboveCeiling: samples.filter((sample) => lead(sample) > 1e-9).sort((one, other) => lead(other) - lead(one)),
+  };
+}

@@ -1,0 +1,93 @@
+// The training and the test samples of an audit, as text.
+import { TreemillError, UsageError } from "../core/errors.js";
+import { openDataset } from "../dataset/open-dataset.js";
+import type { Holdout } from "../dataset/sample.js";
+import type { StoredSample } from "../dataset/storage.js";
+import { labelText } from "../metrics/label-text.js";
+import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../models/fitting-data.js";
+import type { PairColumns } from "../inputs/pairs/columns.js";
+import { readAnswers } from "../inputs/pairs/pair-files.js";
+import { chooseHoldout } from "../evaluate/holdout-samples.js";
+
+export interface Side {
+  readonly name: string;
+  readonly answers: readonly string[];
+  readonly inputs?: readonly string[];
+  readonly ids?: readonly string[];
+  readonly columns?: PairColumns;
+}
+
+export interface SideOptions {
+  /** A mined dataset. */
+  readonly dataset?: string;
+  /** Of the dataset. By default `test`, and its main language. */
+  readonly holdout?: string;
+  readonly language?: string;
+  /** In place of a dataset: tables, or files of one answer a line. */
+  readonly train?: string;
+  readonly test?: string;
+  /** For such files: their inputs, one a line. */
+  readonly trainInputs?: string;
+  readonly testInputs?: string;
+  readonly columns?: PairColumns;
+  /** Takes the inputs for the answers. In a dataset, the code is then the answer. */
+  readonly reverse?: boolean;
+}
+
+/** Those that keep most of the code first. */
+const STORAGES = ["tokens", "json AST", "csv AST", "parquet", "dot AST", "code2seq", "code2vec"];
+
+export async function readSides(options: SideOptions, warn: (message: string) => void): Promise<[Side, Side]> {
+  const { dataset, train, test, trainInputs, testInputs } = options;
+  if (dataset !== undefined && (train ?? test ?? trainInputs ?? testInputs) === undefined)
+    return fromDataset(dataset, options, warn);
+  if (dataset !== undefined || train === undefined || test === undefined)
+    throw new UsageError("Give a mined dataset, or else both --train and --test.");
+  if ((trainInputs === undefined) !== (testInputs === undefined))
+    throw new UsageError("Give both --train-inputs and --test-inputs, or neither.");
+  const read = async (name: string, inputsPath?: string): Promise<Side> => {
+    const { references, ...rest } = await readAnswers(name, inputsPath, options);
+    return { name, answers: references, ...rest };
+  };
+  return [await read(train, trainInputs), await read(test, testInputs)];
+}
+
+async function fromDataset(
+  folder: string,
+  options: SideOptions,
+  warn: (message: string) => void,
+): Promise<[Side, Side]> {
+  const dataset = openDataset(folder);
+  const { manifest } = dataset;
+  const storage = chooseStorage(folder, manifest, "audit", options.reverse ? ["tokens"] : STORAGES);
+  const language = chooseLanguage(folder, manifest, options.language ?? null, "--language NAME");
+  const present = filledHoldouts(manifest, language);
+  if (!present.includes("train"))
+    throw new TreemillError(`${lacksHoldout(folder, present, "train")} Mine it with --split auto.`);
+  if (storage.startsWith("code2"))
+    warn(
+      `${folder} has only path contexts, so inputs are compared by the tokens that those have. The storage "tokens" keeps all the code.`,
+    );
+  const read = async (holdout: Holdout): Promise<Side> => {
+    const [ids, codes, labels]: string[][] = [[], [], []];
+    for await (const sample of dataset.samples({ storage, language, holdout })) {
+      ids.push(sample.metadata.id);
+      codes.push(codeOf(sample));
+      labels.push(labelText(sample.label));
+    }
+    const [inputs, answers] = options.reverse ? [labels, codes] : [codes, labels];
+    return { name: `${folder} (${holdout})`, ids, inputs, answers };
+  };
+  const holdout = chooseHoldout(folder, present, options.holdout);
+  return [await read("train"), await read(holdout)];
+}
+
+function codeOf({ code, ast, contexts = [] }: StoredSample): string {
+  if (code !== undefined) return code;
+  const tokens = ast?.map(({ token }) => token) ?? [...new Set(contexts.flatMap(({ start, end }) => [start, end]))];
+  // One token stays one, so that near copies are as in the source.
+  return tokens
+    .map((token) => labelText(token).replaceAll(" ", "_"))
+    .filter(Boolean)
+    .join(" ");
+}

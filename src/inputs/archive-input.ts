@@ -1,0 +1,79 @@
+import { sep } from "node:path";
+import { SkipError, systemMessageOf, TreemillError } from "../core/errors.js";
+import { readerOf, type Entry } from "./archives/archive.js";
+import type { NamedInput } from "./named-inputs.js";
+import { placeFiles, type Listed } from "./placement.js";
+import { checkSize } from "./read-source.js";
+import type { Reading } from "./reading.js";
+import { byPath, type Source, type SourceStream } from "./source.js";
+
+const DAMAGED = "damaged archive";
+
+/** A damaged one is listed as skipped and gives nothing, since one among a thousand should not stop the run. */
+export async function openArchive(input: NamedInput, reading: Reading): Promise<SourceStream | undefined> {
+  const { leftovers, patterns, maxFileBytes } = reading;
+  const reader = await readerOf(input.path);
+  let all: Entry[];
+  try {
+    all = await reader.list(input.path);
+  } catch (error) {
+    const message = systemMessageOf(error).replace(/\.$/, "");
+    leftovers.skipped.push({ path: input.name, reason: DAMAGED, message });
+    leftovers.warnings.push(`The archive ${input.name} is damaged, and none of it is mined: ${message}.`);
+    return undefined;
+  }
+
+  // Of two entries with one name, unpacking would leave the later.
+  const byName = new Map(all.map((entry) => [entry.name.replace(/^(?:\.?\/)+/, ""), entry]));
+  const top = commonFolder([...byName.keys()].filter((name) => !name.startsWith("__MACOSX/")));
+  const entries = new Map<string, Entry>();
+  const files: Listed[] = [];
+  for (const [name, entry] of byName) {
+    const below = name.startsWith(top) ? name.slice(top.length) : name;
+    if (!patterns.takesFile(name, below)) {
+      leftovers.excluded++;
+      continue;
+    }
+    const path = `${input.name}!${name}`;
+    entries.set(path, entry);
+    files.push({ file: input.path + sep + name, path, below, size: () => sizeOf(entry, maxFileBytes) });
+  }
+  const folders = new Set(files.flatMap(({ below }) => (below.includes("/") ? below.split("/", 1) : [])));
+  const listed = placeFiles(input, [...folders], files, reading).sort(byPath);
+
+  return {
+    listed,
+    holdouts: [...new Set(listed.map(({ holdout }) => holdout))],
+    bytes: listed.reduce((sum, { bytes }) => sum + bytes, 0),
+    async *read(holdout) {
+      const sources = new Map<Entry, Source>();
+      for (const source of listed)
+        if (source.holdout === holdout) sources.set(entries.get(source.path) as Entry, source);
+      try {
+        for await (const [entry, content] of reader.read(input.path, [...sources.keys()])) {
+          const source = sources.get(entry) as Source;
+          if (content instanceof Error)
+            leftovers.skipped.push({ path: source.path, reason: DAMAGED, message: content.message });
+          // A copy, since a thread is sent the whole of the buffer that a small one is cut from.
+          else yield { ...source, content: new Uint8Array(content) };
+        }
+      } catch (cause) {
+        throw new TreemillError(`The archive ${input.name} can no longer be read: ${systemMessageOf(cause)}.`, {
+          cause,
+        });
+      }
+    },
+  };
+}
+
+function sizeOf({ size, isHardLink }: Entry, maxFileBytes: number | null): number {
+  if (isHardLink) throw new SkipError("unreadable", "it is a hard link to another entry");
+  return checkSize(size, maxFileBytes);
+}
+
+/** The one folder at the top, with its slash, as most archives of a project or a dataset have. Else empty. */
+function commonFolder(names: readonly string[]): string {
+  const first = names.find((name) => !name.startsWith("._"));
+  const top = first?.slice(0, first.indexOf("/") + 1) ?? "";
+  return names.every((name) => name.startsWith(top) || name.startsWith("._")) ? top : "";
+}

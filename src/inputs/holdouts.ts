@@ -1,0 +1,43 @@
+import { basename, dirname } from "node:path";
+import type { Holdout } from "../dataset/sample.js";
+
+const HOLDOUT_OF_FOLDER: ReadonlyMap<string, Holdout> = new Map([
+  ["train", "train"],
+  ["training", "train"],
+  ["val", "val"],
+  ["valid", "val"],
+  ["validation", "val"],
+  ["test", "test"],
+]);
+
+export function holdoutOfFolder(name: string): Holdout | undefined {
+  return HOLDOUT_OF_FOLDER.get(name.toLowerCase());
+}
+
+/** In a table's name or cell, `dev` is usual too. As a folder's name it often means something else. */
+export function holdoutOfWord(word: string): Holdout | undefined {
+  return /^dev$/i.test(word) ? "val" : holdoutOfFolder(word);
+}
+
+/** What a table's or an archive's name says, as `train-00001.parquet` does, or else the folder that holds it. */
+export function holdoutOfFile(path: string): Holdout | undefined {
+  const named = new Set(
+    basename(path)
+      .split(/[^a-z]+/i)
+      .flatMap((word) => holdoutOfWord(word) ?? []),
+  );
+  return named.size === 1 ? [...named][0] : holdoutOfFolder(basename(dirname(path)));
+}
+
+export function incompleteSplit(subject: string): string {
+  return `${subject} a training part but not all of train, val and test, so everything goes to "data".`;
+}
+
+export function holdoutsAmong(folderNames: readonly string[]): Holdout[] {
+  return [...new Set(folderNames.flatMap((name) => holdoutOfFolder(name) ?? []))];
+}
+
+/** It takes all three, since many an ordinary project has a folder named `test`. */
+export function isSplit(folderNames: readonly string[]): boolean {
+  return holdoutsAmong(folderNames).length === 3;
+}

@@ -1,0 +1,83 @@
+import { UsageError } from "../core/errors.js";
+import { holdouts, type Holdout } from "../dataset/sample.js";
+import type { Input } from "../mine/settings/types.js";
+import { openArchive } from "./archive-input.js";
+import { findFiles } from "./folder-input.js";
+import { nameInputs, type NamedInput } from "./named-inputs.js";
+import { PathPatterns } from "./path-patterns.js";
+import type { Reading, ReadingOptions } from "./reading.js";
+import { byPath, type Leftovers, type Source, type SourceNoun, type SourceStream } from "./source.js";
+import { openRows } from "./table-input.js";
+
+/** All that a run reads. Folders and archives are listed at once; content and rows are read as they are needed. */
+export class Inputs {
+  /** Files and entries, without their content. */
+  readonly listed: readonly Source[];
+  /** How many inputs are tables, whose rows are not in `listed`. */
+  readonly tables: number;
+  readonly bytes: number;
+  /** Those that may have sources, in the order in which they are written. */
+  readonly holdouts: readonly Holdout[];
+
+  private constructor(
+    readonly named: readonly NamedInput[],
+    private readonly files: readonly Source[],
+    private readonly streams: readonly SourceStream[],
+    readonly leftovers: Leftovers,
+    /** The input has holdouts of its own, which were asked to be pooled. */
+    readonly isPooled: boolean,
+  ) {
+    this.listed = [...files, ...streams.flatMap(({ listed }) => listed ?? [])];
+    this.tables = streams.filter(({ listed }) => listed === null).length;
+    this.bytes = [...files, ...streams].reduce((sum, { bytes }) => sum + bytes, 0);
+    const present = new Set([...files.map(({ holdout }) => holdout), ...streams.flatMap((stream) => stream.holdouts)]);
+    this.holdouts = holdouts.filter((holdout) => present.has(holdout));
+  }
+
+  /** Throws a UsageError for a table that lacks a column, and a TreemillError for one that cannot be read. */
+  static async open(inputs: readonly Input[], options: ReadingOptions): Promise<Inputs> {
+    const leftovers: Leftovers = { skipped: [], otherFiles: 0, excluded: 0, warnings: [] };
+    const patterns = new PathPatterns(options.include, options.exclude);
+    let isPooled = false;
+    const reading: Reading = { ...options, patterns, leftovers, onPooled: () => (isPooled = true) };
+    const named = nameInputs(inputs, options.languages, options.poolsHoldouts ? [] : leftovers.warnings);
+    const noTable = named.find(({ kind }) => kind !== "table");
+    if (options.needsLabels && noTable) {
+      throw new UsageError(
+        `The label is a table's column, but ${noTable.name} is no table. Name the tables themselves, as by data/*.parquet, unpacked if they are in an archive. Or choose another label.`,
+      );
+    }
+
+    const files = findFiles(
+      named.filter(({ kind }) => kind === "folder" || kind === "file"),
+      reading,
+    ).sort(byPath);
+    const streams: SourceStream[] = [];
+    for (const input of named) {
+      const stream =
+        input.kind === "archive"
+          ? await openArchive(input, reading)
+          : input.kind === "table" && (await openRows(input, reading));
+      if (stream) streams.push(stream);
+    }
+    leftovers.skipped.sort(byPath);
+    leftovers.warnings.push(...patterns.warnings());
+    return new Inputs(named, files, streams, leftovers, isPooled);
+  }
+
+  get noun(): SourceNoun {
+    return this.tables === 0 ? "file" : this.listed.length === 0 ? "row" : "source";
+  }
+
+  get isEmpty(): boolean {
+    return this.listed.length + this.tables + this.leftovers.skipped.length === 0;
+  }
+
+  /** Files by their path, then each archive and table in its own order. */
+  async *sources(wanted: readonly Holdout[] = this.holdouts): AsyncGenerator<Source> {
+    for (const holdout of wanted) {
+      yield* this.files.filter((file) => file.holdout === holdout);
+      for (const stream of this.streams) if (stream.holdouts.includes(holdout)) yield* stream.read(holdout);
+    }
+  }
+}

@@ -1,0 +1,125 @@
+// Says what each of a config's inputs is, and gives it a name and perhaps a holdout.
+import { existsSync, statSync } from "node:fs";
+import { basename, join, resolve, sep } from "node:path";
+import { UsageError } from "../core/errors.js";
+import type { Holdout } from "../dataset/sample.js";
+import type { Language } from "../languages/language.js";
+import { languageOf, languages as builtInLanguages } from "../languages/registry.js";
+import type { Input, TableInput } from "../mine/settings/types.js";
+import { archiveFormatOf } from "./archives/archive.js";
+import { holdoutOfFile, holdoutOfFolder, incompleteSplit } from "./holdouts.js";
+import { PathPatterns, splitPattern } from "./path-patterns.js";
+import { byPath } from "./source.js";
+import { formatOfFile } from "./tables/formats.js";
+import { Walker } from "./walk.js";
+
+// Archives and tables that would otherwise pass for a snippet a line, or for a file of no language.
+const UNREAD_FORMAT = /\.(?:xz|bz2|zst|lz4|txz|tbz2?|7z|rar|gem|deb|arrow|feather|xlsx?|ods|pkl|pickle)$/i;
+
+export interface NamedInput {
+  readonly kind: "folder" | "file" | "archive" | "table";
+  /** As the config has it, but absolute. */
+  readonly written: TableInput;
+  readonly path: string;
+  /** Tells it from the other inputs. */
+  readonly name: string;
+  readonly isAlone: boolean;
+  /** Where the inputs are themselves the three holdouts. */
+  readonly holdout?: Holdout;
+}
+
+export function pathOf(input: Input): string {
+  return typeof input === "string" ? input : input.path;
+}
+
+/** Itself if it exists, or else the files and folders that it matches as a pattern. With `**` it matches files only. */
+export function expandInput(input: Input): Input[] {
+  if (existsSync(pathOf(input))) return [input];
+  const { base, glob, matches } = splitPattern(pathOf(input).replaceAll(sep, "/"));
+  if (!glob || !existsSync(base || ".")) return [];
+  const isDeep = glob.includes("**");
+  const usual = new PathPatterns([], []);
+  const found: string[] = [];
+  const walker = new Walker((folder) => {
+    if (!usual.entersFolder(folder)) return false;
+    if (!isDeep && typeof input === "string" && matches(folder)) found.push(folder);
+    return isDeep || folder.split("/").length < glob.split("/").length;
+  });
+  for (const { path } of walker.walk(base || ".")) if (matches(path)) found.push(path);
+  // As inputs of their own, they would lose their folders, and so their projects and holdouts.
+  if (isDeep && found.some((path) => languageOf(path, builtInLanguages))) {
+    throw new UsageError(
+      `${pathOf(input)} matches source files. Give the folder ${base || "."} as the input, and "${glob}" under include.`,
+    );
+  }
+  return found.map((path) => (typeof input === "string" ? join(base, path) : { ...input, path: join(base, path) }));
+}
+
+/** Sorted, so that the order of inputs that overlap does not decide which name a file gets. */
+export function nameInputs(inputs: readonly Input[], languages: readonly Language[], warnings: string[]): NamedInput[] {
+  const byFile = new Map<string, { path: string; written: TableInput; kind: NamedInput["kind"] | "unknown" }>();
+  for (const input of inputs.flatMap(expandInput)) {
+    const path = resolve(pathOf(input));
+    const written = { ...(typeof input === "object" && input), path };
+    byFile.set(path, { path, written, kind: kindOf(written, languages) });
+  }
+  const found = [...byFile.values()].sort(byPath);
+  // Beside source files, as from `treemill mine *`, a README is no list of snippets.
+  const areLines = found.every(({ kind }) => kind === "unknown" || kind === "table");
+  const kinds = found.map(({ kind }) => (kind === "unknown" ? (areLines ? "table" : "file") : kind));
+
+  const holdouts = found.map(({ path }, at) =>
+    kinds[at] === "folder" || kinds[at] === "file" ? holdoutOfFolder(basename(path)) : holdoutOfFile(path),
+  );
+  const named = new Set(holdouts.filter(Boolean));
+  // A word in a file's name may be chance, as in spring-test.jar, unless every input has one.
+  const isChance = holdouts.includes(undefined) && holdouts.some((holdout, at) => holdout && kinds[at] !== "folder");
+  // Many a dataset comes as two tables.
+  const isEnough =
+    named.size === 3 || (named.size === 2 && named.has("train") && kinds.every((kind) => kind === "table"));
+  const isSplit = isEnough && !isChance;
+  if (isEnough && isChance)
+    warnings.push('Only some inputs are named for a holdout, so their names decide none, and they go to "data".');
+  else if (found.length > 1 && !isSplit && named.has("train")) warnings.push(incompleteSplit("The inputs have"));
+  const names = distinctNames(found.map(({ path }) => path));
+  return found.map((input, at) => ({
+    ...input,
+    kind: kinds[at],
+    name: names[at],
+    isAlone: found.length === 1,
+    holdout: isSplit ? holdouts[at] : undefined,
+  }));
+}
+
+function kindOf({ path, ...options }: TableInput, languages: readonly Language[]): NamedInput["kind"] | "unknown" {
+  const isTable = Object.values(options).some((value) => value !== undefined);
+  const kind = statSync(path).isDirectory() ? "folder" : archiveFormatOf(path) && "archive";
+  if (kind && isTable) {
+    throw new UsageError(
+      `${path} is ${kind === "folder" ? "a folder" : "an archive"}, but has a table's options. Name the table itself, or several by a pattern such as data/*.csv.`,
+    );
+  }
+  if (kind) return kind;
+  const [ending] = UNREAD_FORMAT.exec(path) ?? [];
+  if (ending) {
+    throw new UsageError(
+      `${path}: treemill does not read ${ending} files. Unpack it, or save it as .zip, .tar.gz, .csv, .jsonl or .parquet.`,
+    );
+  }
+  if (isTable) return "table";
+  if (languageOf(path, languages) ?? languageOf(path, builtInLanguages)) return "file";
+  return formatOfFile(path) ? "table" : "unknown";
+}
+
+/** Each path's last name, with as many folders before it as tell it from the others: `a/src` and `b/src`. */
+function distinctNames(paths: readonly string[]): string[] {
+  const parts = paths.map((path) => path.split(sep));
+  const lengths = paths.map(() => 1);
+  for (;;) {
+    const names = parts.map((part, at) => part.slice(-lengths[at]).join("/"));
+    const uses = new Map<string, number>();
+    for (const name of names) uses.set(name, (uses.get(name) ?? 0) + 1);
+    if (uses.size === names.length) return names;
+    names.forEach((name, at) => (lengths[at] += uses.get(name) === 1 ? 0 : 1));
+  }
+}

@@ -1,0 +1,87 @@
+// Gives each file of a folder or an archive its language, holdout and project.
+import { extname, posix } from "node:path";
+import type { SkipError } from "../core/errors.js";
+import type { Language } from "../languages/language.js";
+import { languageOf } from "../languages/registry.js";
+import { holdoutOfFolder, holdoutsAmong, incompleteSplit, isSplit } from "./holdouts.js";
+import type { NamedInput } from "./named-inputs.js";
+import type { Reading } from "./reading.js";
+import type { Source } from "./source.js";
+
+export interface Listed extends Pick<Source, "file" | "path"> {
+  /** From the folder that may hold the holdouts. Empty for an input that is a file. */
+  readonly below: string;
+  /** Throws a SkipError for a file that must not be read. */
+  readonly size: () => number;
+}
+
+/** `folders` are the names at the top of the input. */
+export function placeFiles(
+  input: NamedInput,
+  folders: readonly string[],
+  files: readonly Listed[],
+  { languages, leftovers, poolsHoldouts, onPooled }: Reading,
+): Source[] {
+  const hasHoldouts = isSplit(folders);
+  if (!poolsHoldouts && !hasHoldouts && holdoutsAmong(folders).includes("train")) {
+    leftovers.warnings.push(incompleteSplit(`${input.name} has`));
+  }
+  if (poolsHoldouts && (hasHoldouts || input.holdout)) onPooled();
+  const languageOfFile = headerAwareLanguages(files, languages);
+  const sources: Source[] = [];
+  for (const { file, path, below, size } of files) {
+    const language = languageOfFile(file, below);
+    const names = below ? below.split("/", 3) : [];
+    const folderHoldout = hasHoldouts ? holdoutOfFolder(names[0]) : undefined;
+    const holdout = poolsHoldouts ? "data" : hasHoldouts ? folderHoldout : (input.holdout ?? "data");
+    if (!language) {
+      leftovers.otherFiles++;
+    } else if (!holdout) {
+      const message = "it is in none of the train, val and test folders";
+      leftovers.skipped.push({ path, reason: "outside holdouts", message });
+    } else {
+      const isInputProject = !input.isAlone && !hasHoldouts && !input.holdout;
+      const underHoldout = folderHoldout ? names.slice(1) : isInputProject ? [input.name, ...names] : names;
+      const project = underHoldout.length > 1 ? underHoldout[0] : null;
+      try {
+        sources.push({ file, path, project, language, holdout, bytes: size() });
+      } catch (error) {
+        const { reason, message } = error as SkipError;
+        leftovers.skipped.push({ path, reason, message });
+      }
+    }
+  }
+  return sources;
+}
+
+/** A `.h` file is C or C++, whichever has more files in the nearest folder around it that has any. */
+function headerAwareLanguages(
+  files: readonly Listed[],
+  languages: readonly Language[],
+): (file: string, below: string) => string | undefined {
+  const isHeader = (file: string): boolean => extname(file).toLowerCase() === ".h";
+  const usual = (file: string): string | undefined => languageOf(file, languages)?.name;
+  if (!["c", "cpp"].every((name) => languages.some((language) => language.name === name))) return usual;
+
+  const leadOfCpp = new Map<string, number>();
+  for (const { file, below } of files) {
+    const language = usual(file);
+    if ((language !== "c" && language !== "cpp") || isHeader(file)) continue;
+    for (const folder of foldersAround(below)) {
+      leadOfCpp.set(folder, (leadOfCpp.get(folder) ?? 0) + (language === "cpp" ? 1 : -1));
+    }
+  }
+  return (file, below) => {
+    if (!isHeader(file)) return usual(file);
+    const nearest = foldersAround(below).find((folder) => leadOfCpp.has(folder));
+    return (leadOfCpp.get(nearest ?? ".") ?? -1) < 0 ? "c" : "cpp";
+  };
+}
+
+function foldersAround(path: string): string[] {
+  const folders = [posix.dirname(path)];
+  while (posix.dirname(folders[folders.length - 1]) !== folders[folders.length - 1]) {
+    folders.push(posix.dirname(folders[folders.length - 1]));
+  }
+  return folders;
+}

@@ -1,0 +1,27 @@
+import type { Language } from "../languages/language.js";
+import type { Columns } from "../mine/settings/types.js";
+import type { PathPatterns } from "./path-patterns.js";
+import type { Leftovers } from "./source.js";
+
+export interface ReadingOptions {
+  readonly languages: readonly Language[];
+  readonly maxFileBytes: number | null;
+  readonly encoding: string;
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+  readonly columns: Columns;
+  /** A table may lack the columns that `columns` names, since they are those of a model's training data. */
+  readonly areColumnsHints?: boolean;
+  /** The label is a column's, so each input must be a table that has it. */
+  readonly needsLabels?: boolean;
+  /** Everything goes to `data`, whatever holdouts the input has. */
+  readonly poolsHoldouts?: boolean;
+}
+
+/** What the readers of one run's inputs share. */
+export interface Reading extends ReadingOptions {
+  readonly patterns: PathPatterns;
+  readonly leftovers: Leftovers;
+  /** Called for an input whose holdouts are pooled. */
+  readonly onPooled: () => void;
+}

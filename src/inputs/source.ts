@@ -1,0 +1,62 @@
+import type { Skipped } from "../dataset/metadata.js";
+import type { Holdout, Origin } from "../dataset/sample.js";
+
+export interface SourceText {
+  /** Without a byte order mark, and with `\n` for every line end. */
+  readonly text: string;
+  /** Some bytes were not valid in the encoding, and show as replacement characters. */
+  readonly hasBadBytes: boolean;
+}
+
+/** What a table says of a row beside its code. Each is null where it has no such column, or the cell is empty. */
+export interface Row {
+  readonly id: string | null;
+  readonly label: string | null;
+}
+
+/** Something to parse: a file, an archive's entry or a table's row. Plain data. */
+export interface Parsable extends Origin {
+  /** Absolute. An entry is `archive/entry` and a row `table#row`, though no such file exists. */
+  readonly file: string;
+  /** An entry's bytes, or a row's code. A file is read where it is parsed. */
+  readonly content?: Uint8Array | SourceText;
+  readonly row?: Row;
+}
+
+export interface Source extends Parsable {
+  readonly holdout: Holdout;
+  readonly bytes: number;
+  /** How much of its stream's `bytes` it stands for, where that is not its own size. */
+  readonly weight?: number;
+}
+
+/** What the sources of a run are: `source` where there are both. */
+export type SourceNoun = "file" | "row" | "source";
+
+/** The sources of an archive or a table, which are read as they are needed. */
+export interface SourceStream {
+  /** Those that it may have. */
+  readonly holdouts: readonly Holdout[];
+  readonly bytes: number;
+  /** An archive's entries, without their content. A table's rows are not known before they are read. */
+  readonly listed: readonly Source[] | null;
+  /** Each call is a pass of its own. */
+  read(holdout: Holdout): AsyncGenerator<Source>;
+}
+
+/** Accounts for what is in the input and goes to no parser. It fills up as streams are read. */
+export interface Leftovers {
+  readonly skipped: Skipped[];
+  /** Files and rows of no language that is being mined. */
+  otherFiles: number;
+  /** Files, and folders as one each, that a pattern leaves out. */
+  excluded: number;
+  readonly warnings: string[];
+  /** Of the files in folders. It hints at an edit that kept a file's size. */
+  newest?: { readonly path: string; readonly modifiedAt: number };
+}
+
+/** By UTF-16 units, so the order is the same in every locale. */
+export function byPath(one: { readonly path: string }, other: { readonly path: string }): number {
+  return one.path < other.path ? -1 : one.path > other.path ? 1 : 0;
+}

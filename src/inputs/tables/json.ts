@@ -1,0 +1,126 @@
+// JSON arrays and JSON lines. The content says which a file is, since their names are often mixed up.
+import { isUtf8 } from "node:buffer";
+import { messageOf } from "../../core/errors.js";
+import { findName } from "../../core/names.js";
+import { JsonScanner } from "./json-scanner.js";
+import { lineScanner, placeOf, rawRows, rowTooLarge, type RawRow } from "./raw-rows.js";
+import { badRow, cellText, rowContent, tableError } from "./table.js";
+import type { Refusal, Table, TableOptions, TableRow } from "./table.js";
+import { textChunks, textStart } from "./text-chunks.js";
+
+type JsonObject = Record<string, unknown>;
+type JsonRecord = { readonly row: RawRow } & (
+  { readonly object: JsonObject; readonly text: string; readonly place: string } | { readonly refusal: Refusal }
+);
+
+const START_BYTES = 1 << 16;
+const ROWS_FOR_COLUMNS = 100;
+const ROWS_ARE_OBJECTS = 'A table is an array of objects, or an object a line; in pandas, use orient="records".';
+/** Strings are matched too, so that what is inside them is left alone. */
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)|(NaN|-?Infinity)/gs;
+
+export async function open(options: TableOptions): Promise<Table> {
+  const start = (await textStart(options, START_BYTES)).toString().trimStart();
+  // A first line that is broken, or a title, must not decide. An object at the margin is not part of another.
+  const hasRowLines = /(^|\n)\{[^\n]*\}[ \t]*(\n|$)/.test(start);
+  const isByLine = !/^\[\s*[{\]]/.test(start) && (hasRowLines || !/^(\[|\{[^\n]*\n)/.test(start));
+
+  const columns = new Set<string>();
+  let first: JsonRecord | undefined;
+  let count = 0;
+  for await (const record of jsonRecords(options, isByLine)) {
+    if ("object" in record) for (const key of Object.keys(record.object)) columns.add(key);
+    first ??= record;
+    if (++count === ROWS_FOR_COLUMNS) break;
+  }
+  if (!first) throw tableError(options, "it is empty.");
+  if (columns.size === 0) {
+    const cause = "refusal" in first ? ` (${first.refusal.problem})` : "";
+    const advice = `${ROWS_ARE_OBJECTS} For another kind of file, set \`format\`.`;
+    throw tableError(options, `none of its first rows can be read${cause}. ${advice}`);
+  }
+  if (count === 1 && !start.startsWith("[") && "object" in first && wrapsTable(first.object, options.keyColumn)) {
+    throw tableError(options, `it is one object, with its data nested inside. ${ROWS_ARE_OBJECTS}`);
+  }
+  return { columns: [...columns], rows: (wanted) => readRows(options, isByLine, wanted) };
+}
+
+/** Such as `{"data": [...]}`, or an object or a list for each column. */
+function wrapsTable(object: JsonObject, keyColumn: string): boolean {
+  const values = Object.values(object);
+  const key = findName(keyColumn, Object.keys(object));
+  if (key === undefined) return values.some((value) => cellText(value) === undefined);
+  return values.every((value) => typeof value === "object" && value !== null);
+}
+
+async function* readRows(
+  options: TableOptions,
+  isByLine: boolean,
+  wanted: readonly string[],
+): AsyncGenerator<TableRow> {
+  let number = 0;
+  for await (const record of jsonRecords(options, isByLine)) {
+    const { bytes, bytesRead } = record.row;
+    number++;
+    if ("refusal" in record) {
+      yield { number, bytesRead, ...record.refusal };
+      continue;
+    }
+    const { object, text, place } = record;
+    let spelled: JsonObject | undefined;
+    const values = wanted.map((name) => {
+      const value = Object.hasOwn(object, name) ? object[name] : null;
+      return typeof value === "number" ? (spelled ??= withNumbersAsWritten(text))[name] : value;
+    });
+    const content = rowContent(values, { wanted, place, hasBadBytes: !isUtf8(bytes as Buffer) }, options);
+    yield { number, bytesRead, ...content };
+  }
+}
+
+async function* jsonRecords(options: TableOptions, isByLine: boolean): AsyncGenerator<JsonRecord> {
+  const scanner = isByLine ? undefined : new JsonScanner();
+  let count = 0;
+  for await (const row of rawRows(textChunks(options), scanner ?? lineScanner, options)) {
+    const padded = row.bytes?.toString() ?? "";
+    const text = padded.trim();
+    const line = row.line + padded.slice(0, padded.search(/\S|$/)).split("\n").length - 1;
+    const place = isByLine ? placeOf(row) : `item ${count + 1} at line ${line}`;
+    if (row.isLast && scanner?.isInsideValue) {
+      throw tableError(options, `it is cut short, or a bracket or quote is not closed, from ${place} on.`);
+    }
+    if (row.bytes && text === "") continue;
+    count++;
+    if (!row.bytes) {
+      yield { row, refusal: rowTooLarge(row, options) };
+      continue;
+    }
+    let value: unknown;
+    try {
+      value = parseJson(text);
+    } catch (error) {
+      const problem = `not valid JSON (${messageOf(error).replace(/\s+/g, " ")})`;
+      // Without lines to go by, what looks like one broken row may be several.
+      if (!isByLine) throw tableError(options, `${place} is ${problem}.`);
+      yield { row, refusal: badRow(place, `it is ${problem}`) };
+      continue;
+    }
+    const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
+    if (isObject) yield { row, object: value as JsonObject, text, place };
+    else yield { row, refusal: badRow(place, "it is not a JSON object") };
+  }
+}
+
+/** Python writes `NaN` for a missing number, which is not JSON. It is read as null. */
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    if (!/NaN|Infinity/.test(text)) throw error;
+    return JSON.parse(text.replace(STRING_OR_NUMBER, (all, _, notFinite) => (notFinite ? "null" : all)));
+  }
+}
+
+/** JSON.parse rounds a long id and makes `1` of `1.0`, and in Node 20 its reviver does not get the source text. */
+function withNumbersAsWritten(text: string): JsonObject {
+  return parseJson(text.replace(STRING_OR_NUMBER, (all, number) => (number ? `"${all}"` : all))) as JsonObject;
+}

@@ -1,0 +1,130 @@
+import { isUtf8 } from "node:buffer";
+import { open as openFile } from "node:fs/promises";
+import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from "hyparquet";
+import type { AsyncBuffer, FileMetaData, SchemaElement } from "hyparquet";
+import { compressors as libraryCompressors, decompressLz4Raw } from "hyparquet-compressors";
+import { grouped } from "../../core/counting.js";
+import { messageOf, systemMessageOf } from "../../core/errors.js";
+import { otherKindOfFile } from "./file-kinds.js";
+import { rowContent, tableError, type Table, type TableOptions, type TableRow } from "./table.js";
+
+/** Strings stay bytes until their row's turn: a row group then fits outside the heap, and bad bytes can be seen. */
+const parsers = { stringFromBytes: keepBytes, jsonFromBytes: keepBytes };
+
+const compressors = {
+  ...libraryCompressors,
+  // The library fails on an empty page, which a column of nulls has.
+  LZ4_RAW: (input: Uint8Array, length: number) => (length === 0 ? new Uint8Array() : decompressLz4Raw(input, length)),
+};
+
+function keepBytes(bytes: Uint8Array): Uint8Array {
+  return bytes;
+}
+
+export async function open(options: TableOptions): Promise<Table> {
+  const file = await asyncBufferFromFile(options.file);
+  let metadata: FileMetaData;
+  try {
+    metadata = await parquetMetadataAsync(file, { geoparquet: false });
+  } catch (error) {
+    throw tableError(options, await whyUnreadable(options.file, error));
+  }
+  const elements = parquetSchema(metadata).children.map(({ element }) => element);
+  // hyparquet would round a decimal to a float, so it is not told of them.
+  const schema = metadata.schema.map((element) =>
+    elements.includes(element) && isDecimal(element)
+      ? { ...element, converted_type: undefined, logical_type: undefined }
+      : element,
+  );
+  return {
+    columns: elements.map(({ name }) => name),
+    rows: (wanted) => readRows(options, file, { ...metadata, schema }, elements, wanted),
+  };
+}
+
+async function whyUnreadable(file: string, cause: unknown): Promise<string> {
+  const start = Buffer.alloc(32);
+  try {
+    const handle = await openFile(file);
+    await handle.read(start).finally(() => handle.close());
+  } catch (error) {
+    return `${systemMessageOf(error)}.`;
+  }
+  if (start.includes("PAR1")) return `its end is cut off or damaged (${messageOf(cause)}). Copy it again.`;
+  return otherKindOfFile(start) ?? "it is not a Parquet file. Set `format`.";
+}
+
+async function* readRows(
+  options: TableOptions,
+  file: AsyncBuffer,
+  metadata: FileMetaData,
+  elements: readonly SchemaElement[],
+  wanted: readonly string[],
+): AsyncGenerator<TableRow> {
+  const columns = [...new Set(wanted)];
+  const wantedElements = wanted.map((name) => elements.find((element) => element.name === name));
+  const total = Number(metadata.num_rows);
+  let number = 0;
+  for (const group of metadata.row_groups) {
+    const [rowStart, rowEnd] = [number, number + Number(group.num_rows)];
+    if (rowEnd === rowStart) continue;
+    let rows: Record<string, unknown>[];
+    try {
+      rows = await parquetReadObjects({ file, metadata, columns, rowStart, rowEnd, compressors, parsers });
+      if (rows.length !== rowEnd - rowStart) throw new Error(`it has ${grouped(rows.length)} rows`);
+    } catch (error) {
+      const place = `rows ${grouped(rowStart + 1)} to ${grouped(rowEnd)}`;
+      throw tableError(options, `the group of ${place} is damaged or of an unknown kind (${messageOf(error)}).`);
+    }
+    for (const row of rows) {
+      let hasBadBytes = false;
+      const decoded = (value: unknown): unknown => {
+        if (!(value instanceof Uint8Array)) return value;
+        hasBadBytes ||= !isUtf8(value);
+        return bufferOf(value).toString();
+      };
+      const values = wanted.map((name, at) => {
+        const value = plainValue(row[name], wantedElements[at]);
+        return Array.isArray(value) ? value.map(decoded) : decoded(value);
+      });
+      const content = rowContent(values, { wanted, place: `row ${++number}`, hasBadBytes }, options);
+      yield { number, bytesRead: Math.round((file.byteLength * number) / total), ...content };
+    }
+  }
+}
+
+function bufferOf(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+function isDecimal(element: SchemaElement): boolean {
+  return element.converted_type === "DECIMAL" || element.logical_type?.type === "DECIMAL";
+}
+
+function plainValue(value: unknown, element: SchemaElement | undefined): unknown {
+  if (value === null || value === undefined || Number.isNaN(value) || !element) return null;
+  if (isDecimal(element)) return decimalText(value as Uint8Array | number | bigint, element.scale ?? 0);
+  if (element.type === "FLOAT") return shortestFloat(value as number);
+  if (!(value instanceof Date)) return value;
+  // Null for a date out of range.
+  const text = value.toJSON() as string | null;
+  return element.converted_type === "DATE" ? text?.split("T")[0] : text;
+}
+
+function decimalText(value: Uint8Array | number | bigint, scale: number): string {
+  const whole =
+    value instanceof Uint8Array
+      ? BigInt.asIntN(8 * value.length, BigInt(`0x0${bufferOf(value).toString("hex")}`))
+      : BigInt(value);
+  if (scale === 0) return String(whole);
+  const digits = String(whole < 0n ? -whole : whole).padStart(scale + 1, "0");
+  return `${whole < 0n ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
+}
+
+/** 0.1 in 32 bits would print as 0.10000000149011612. */
+function shortestFloat(value: number): number {
+  for (let digits = 1; ; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Math.fround(rounded) === value) return rounded;
+  }
+}

@@ -1,0 +1,90 @@
+import { TreemillError, UsageError } from "../core/errors.js";
+import { findNamed } from "../core/names.js";
+import type { OptionValues } from "../core/step.js";
+import { cacheFolder } from "../runtime/cache.js";
+import { antlr } from "../parsers/antlr/definition.js";
+import { chevrotain } from "../parsers/chevrotain/definition.js";
+import { foreign } from "../parsers/foreign/definition.js";
+import { jvmParsers } from "../parsers/foreign/jvm/registry.js";
+import { pythonParsers } from "../parsers/foreign/python/registry.js";
+import type { Parser, ParserDefinition, ParserStatus } from "../parsers/parser.js";
+import { treeSitter } from "../parsers/tree-sitter/definition.js";
+
+export const parsers: readonly ParserDefinition[] = [
+  treeSitter,
+  antlr,
+  chevrotain,
+  ...jvmParsers,
+  ...pythonParsers,
+  foreign,
+];
+
+export interface ParserPair extends ParserStatus {
+  readonly parser: string;
+  readonly language: string;
+}
+
+/** Every pair of a parser and a language, and whether it is ready. */
+export function listParsers(): ParserPair[] {
+  return parsers
+    .filter((parser) => !parser.isUsersOwn)
+    .flatMap((parser) =>
+      parser.languages.map((language) => ({ parser: parser.name, language, ...parser.status(language, {}) })),
+    );
+}
+
+export function findParser(name: string, language: string, options: OptionValues): ParserDefinition {
+  const parser = findNamed(name, parsersOf(language, options));
+  if (parser) return parser;
+  throw new UsageError(noSuchPair(name, language, options));
+}
+
+export function parsersOf(language: string, options: OptionValues): ParserDefinition[] {
+  return parsers.filter(
+    (parser) => parser.languages.includes(language) || parser.ownLanguage?.(options)?.name === language,
+  );
+}
+
+export function noSuchPair(name: string, language: string, options: OptionValues): string {
+  const others = parsersOf(language, options).map((parser) => parser.name);
+  return `There is no parser "${name}" for ${language}. The parsers for ${language} are: ${others.join(", ") || "none"}.`;
+}
+
+export function fillsHeap(name: string): boolean {
+  return findNamed(name, parsers)?.fillsHeap ?? false;
+}
+
+export interface Notices {
+  /** Something is being done that takes a while. */
+  readonly onNotice?: (message: string) => void;
+  readonly onWarning?: (message: string) => void;
+}
+
+/** Installs a parser at its first use, and throws unless it is then ready. */
+export async function prepareParser(
+  name: string,
+  language: string,
+  options: OptionValues,
+  notices: Notices = {},
+): Promise<ParserDefinition> {
+  const parser = findParser(name, language, options);
+  let status = parser.status(language, options);
+  if (!status.ready && parser.install) {
+    notices.onNotice?.(`Setting up ${parser.name} (${status.version}) in ${cacheFolder()}. This is done once.`);
+    await parser.install(options, language);
+    status = parser.status(language, options);
+  }
+  if (!status.ready) throw new TreemillError(status.notice ?? `${parser.name} is not ready for ${language}.`);
+  if (status.notice) notices.onWarning?.(status.notice);
+  return parser;
+}
+
+/** Installs the parser first, if it has to be. Close it when done. */
+export async function openParser(
+  name: string,
+  language: string,
+  options: OptionValues = {},
+  notices: Notices = {},
+): Promise<Parser> {
+  return (await prepareParser(name, language, options, notices)).open(language, options);
+}

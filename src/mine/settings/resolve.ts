@@ -1,0 +1,204 @@
+import { messageOf } from "../../core/errors.js";
+import { findNamed, looseName } from "../../core/names.js";
+import type { OptionShape, StepConfig } from "../../core/step.js";
+import { findLanguage } from "../../languages/registry.js";
+import { parsers } from "../../languages/parsers.js";
+import type { SyntaxTable } from "../../parsers/syntax-table.js";
+import type { Label } from "../labels/label.js";
+import { addPlugin, builtInSteps, type Catalogue } from "../plugins.js";
+import { checkMiningSlurm } from "../../config/slurm/config.js";
+import { expandInput, pathOf } from "../../inputs/named-inputs.js";
+import { Checker, isMapping, itemsOf, keyIn, type KeyPath, type Locate } from "../../config/checker.js";
+import { checkParser } from "./parser-section.js";
+import { columnsShape, limitsShape, topLevelAliases, topLevelShape } from "./schema.js";
+import { checkDeduplication, checkInputs, checkSplit, expandHome } from "./sections.js";
+import type { Config, ParserSettings, Settings } from "./types.js";
+
+const ASTMINER_DEFAULTS = {
+  top: { normalization: "astminer" },
+  parser: { punctuation: "keep" },
+  label: { mask: "declaration" },
+};
+
+// Checking a config again would apply a plugin's transforms twice. Each is kept with what it was made from.
+const resolved = new WeakMap<object, unknown>();
+
+/** What another process must read to arrive at this config. */
+export function asWritten(config: Config): unknown {
+  return resolved.get(config) ?? config;
+}
+
+const nowhere: Locate = () => undefined;
+
+/** Checks a config and fills in its defaults. Throws a UsageError that lists every problem. */
+export async function resolveConfig(written: unknown, locate: Locate = nowhere): Promise<Config> {
+  if (isMapping(written) && resolved.has(written) && written.input && written.outputDir)
+    return written as unknown as Config;
+  const checker = new Checker(locate);
+  const listKey = keyIn(written, "parsers");
+  if (listKey) {
+    checker.report(
+      [listKey],
+      'a list of parsers makes a study, which `treemill compare` runs. To mine, name one as "parser".',
+    );
+    checker.throwIfWrong();
+  }
+  const { input, outputDir, ...settings } = await checkSettings(written, checker);
+  checker.throwIfWrong();
+  checkPlaces(written, { input, outputDir }, checker, "the dataset");
+  checker.throwIfWrong();
+  const config = { input, outputDir, ...settings } as Config;
+  resolved.set(config, written);
+  return config;
+}
+
+/** As `resolveConfig`, where there is nothing to read or write. */
+export async function resolveSettings(written: unknown, locate: Locate = nowhere): Promise<Settings> {
+  if (isMapping(written) && resolved.has(written)) return written as unknown as Settings;
+  const checker = new Checker(locate);
+  const settings = await checkSettings(written, checker);
+  checker.throwIfWrong();
+  resolved.set(settings, written);
+  return settings;
+}
+
+/** `content` is what the output folder is for. */
+export function checkPlaces(
+  written: unknown,
+  { input, outputDir }: Partial<Config>,
+  checker: Checker,
+  content: string,
+): void {
+  if (!input) checker.report([], '"inputDir" is required: the folder to mine.');
+  if (!outputDir) checker.report([], `"outputDir" (-o on the command line) is required: the folder for ${content}.`);
+  const inputKey = keyIn(written, "inputDir") ?? keyIn(written, "input") ?? "input";
+  input?.forEach((item, at) => {
+    const problem = `${pathOf(item)} does not exist. Paths are relative to the working directory.`;
+    if (expandInput(item).length === 0) checker.report(input.length > 1 ? [inputKey, at] : [inputKey], problem);
+  });
+}
+
+/** Keys that the caller has taken out of the config. A misspelled key may be one of them. */
+export interface OtherKeys {
+  readonly top?: OptionShape;
+  readonly parser?: OptionShape;
+}
+
+/** The values are sound only if `checker.throwIfWrong` then passes. */
+export async function checkSettings(
+  written: unknown,
+  checker: Checker,
+  others: OtherKeys = {},
+): Promise<Settings & Partial<Config>> {
+  const at = (key: string): KeyPath => [keyIn(written, key) ?? key];
+  const presetName = isMapping(written) ? written[keyIn(written, "preset") ?? "preset"] : undefined;
+  const preset = typeof presetName === "string" && looseName(presetName) === "astminer" ? ASTMINER_DEFAULTS : undefined;
+  const top = checker.section({ ...others.top, ...topLevelShape }, written, [], {
+    aliases: topLevelAliases,
+    defaults: preset?.top,
+  });
+
+  const plugins = (top.plugins ?? []).map(expandHome);
+  let catalogue = builtInSteps;
+  for (const [position, plugin] of plugins.entries()) {
+    try {
+      catalogue = await addPlugin(catalogue, plugin);
+    } catch (error) {
+      checker.report([...at("plugins"), position], messageOf(error));
+      // Its steps would all be reported as unknown.
+      checker.throwIfWrong();
+    }
+  }
+
+  const input = checkInputs(top.input, keyIn(written, "inputDir") ? at("inputDir") : at("input"), checker);
+  const columns = checker.section(columnsShape, top.columns, at("columns"));
+  const parser = checkParser(top.parser, at("parser"), checker, {
+    preset: top.preset,
+    defaults: preset?.parser,
+    otherKeys: others.parser,
+  });
+  const namesLabel = [columns, ...(input ?? [])].some((table) => typeof table === "object" && table.label);
+  const label = checker.step(catalogue.labels, top.label, at("label"), {
+    kind: "label",
+    defaultName: namesLabel ? "column" : "function name",
+    defaults: masksByDefault(top.label, namesLabel) ? preset?.label : undefined,
+  });
+  const definition = parser && findNamed(parser.name, parsers);
+  const table = parser?.table as SyntaxTable | null | undefined;
+  const isFork = parser?.name === "tree_sitter" && findLanguage(definition?.ownLanguage?.(parser)?.name ?? "");
+  const needsTable = parser && !isFork && (definition?.isUsersOwn || definition?.ownLanguage?.(parser));
+  if (
+    needsTable &&
+    label?.step.unit === "function" &&
+    table !== undefined &&
+    Object.keys(table?.functions ?? {}).length === 0
+  ) {
+    checker.report(
+      at("parser"),
+      `the label "${label.step.name}" needs a "table" that says which node types are functions.`,
+    );
+  }
+  const defaultFilters = label?.step.unit === "function" && !preset ? ["no blank functions"] : [];
+  return {
+    ...top,
+    input,
+    columns,
+    outputDir: top.outputDir && expandHome(top.outputDir),
+    plugins,
+    parser: parser as ParserSettings,
+    label: label?.config as StepConfig,
+    filters: checkFilters(top.filters ?? defaultFilters, at("filters"), label?.step, catalogue, checker),
+    storage: checkStorages(top.storage, at("storage"), catalogue, checker),
+    deduplicate: checkDeduplication(top.deduplicate, at("deduplicate"), checker),
+    split: checkSplit(top.split, at("split"), checker),
+    slurm: checkMiningSlurm(top.slurm, at("slurm"), checker),
+    limits: checker.section(limitsShape, top.limits, at("limits"), {
+      defaults: { maxParseSeconds: definition?.parseSeconds },
+    }),
+  };
+}
+
+/** The preset's mask is for labels that are the name, not for those that mask it only when asked. */
+function masksByDefault(label: unknown, namesLabel: boolean): boolean {
+  const name = isMapping(label) ? label[keyIn(label, "name") ?? "name"] : label;
+  return typeof name === "string" ? !findNamed(name, builtInSteps.labels)?.canBeAbsent : !namesLabel;
+}
+
+function checkFilters(
+  value: unknown,
+  path: KeyPath,
+  label: Label | undefined,
+  catalogue: Catalogue,
+  checker: Checker,
+): StepConfig[] {
+  return itemsOf(value, path).flatMap(([item, itemPath]) => {
+    const filter = checker.step(catalogue.filters, item, itemPath, { kind: "filter" });
+    if (filter?.step.needsFunction && label?.unit === "file") {
+      checker.report(
+        itemPath,
+        `"${filter.step.name}" is a filter of functions, but the label "${label.name}" makes a sample of each file.`,
+      );
+    }
+    return filter?.config ?? [];
+  });
+}
+
+function checkStorages(
+  value: unknown,
+  path: KeyPath,
+  catalogue: Catalogue,
+  checker: Checker,
+): StepConfig | StepConfig[] {
+  const isList = Array.isArray(value);
+  if (isList && value.length === 0) checker.report(path, "the list is empty, so nothing would be written.");
+  const configs: StepConfig[] = [];
+  for (const [item, itemPath] of itemsOf(value, path)) {
+    const rules = { kind: "storage", defaultName: isList ? undefined : "code2seq" };
+    const config = checker.step(catalogue.storages, item, itemPath, rules)?.config;
+    if (configs.some(({ name }) => name === config?.name)) {
+      checker.report(itemPath, `"${config?.name}" is in the list twice, and both would need the same folder.`);
+    }
+    if (config) configs.push(config);
+  }
+  return isList ? configs : configs[0];
+}

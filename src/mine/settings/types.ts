@@ -1,0 +1,102 @@
+import type { StepConfig } from "../../core/step.js";
+import type { Drops } from "../../parsers/syntax.js";
+import type { NearOptions } from "../../similarity/near-test.js";
+import type { Normalization } from "../../tree/normalization.js";
+import type { MiningSlurm } from "../../config/slurm/types.js";
+import type { TableFormat } from "../../inputs/tables/formats.js";
+
+export interface ParserSettings extends Drops, StepConfig {
+  /** Null for every language found. */
+  readonly languages: readonly string[] | null;
+  /** Null for each language's own default. */
+  readonly onSyntaxError: "skip" | "fail" | "keep" | null;
+}
+
+export const columnRoles = ["code", "label", "id", "project", "language", "holdout"] as const;
+export type ColumnRole = (typeof columnRoles)[number];
+
+/** Which column of a table holds what. One that is not named is the column of its own name, if there is one. */
+export type Columns = Readonly<Partial<Record<ColumnRole, string>>>;
+
+/** A table, or a text with a snippet a line. */
+export interface TableInput extends Columns {
+  readonly path: string;
+  readonly format?: TableFormat;
+  readonly delimiter?: string;
+}
+
+/** The path of a folder, file, archive or table, or a pattern of such paths; or a table with its options. */
+export type Input = string | TableInput;
+
+/** The shares add up to 1. */
+export interface Split {
+  readonly train: number;
+  readonly val: number;
+  readonly test: number;
+  readonly by: "auto" | "project" | "file" | "row";
+}
+
+export interface Deduplication extends NearOptions {
+  readonly name: "exact" | "near";
+}
+
+/** Null means no limit. */
+export interface Limits {
+  readonly maxFileBytes: number | null;
+  readonly maxParseSeconds: number | null;
+  readonly maxTreeDepth: number | null;
+  readonly maxPathContexts: number | null;
+}
+
+/** How to mine, checked and with every default filled in. Plain data. */
+export interface Settings {
+  readonly preset: "astminer" | null;
+  readonly plugins: readonly string[];
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+  readonly columns: Columns;
+  readonly parser: ParserSettings;
+  readonly label: StepConfig;
+  readonly filters: readonly StepConfig[];
+  /** With a list, each storage gets a folder of its name. */
+  readonly storage: StepConfig | readonly StepConfig[];
+  readonly deduplicate: Deduplication | null;
+  readonly split: Split | null;
+  readonly compressBeforeSaving: boolean;
+  readonly gzip: boolean;
+  readonly normalization: Normalization;
+  readonly encoding: string;
+  readonly numOfThreads: number;
+  readonly seed: number;
+  readonly collectMetadata: boolean;
+  readonly limits: Limits;
+}
+
+/** Settings, with what to mine and where to put it. */
+export interface Config extends Settings {
+  readonly input: readonly Input[];
+  readonly outputDir: string;
+  /** It says where the work is done, and has no part in the dataset. */
+  readonly slurm?: MiningSlurm;
+}
+
+/** A step's name, or its name beside its options. */
+export type StepInput = string | Partial<StepConfig>;
+
+/** Settings as a user writes them. */
+export interface SettingsInput extends Partial<
+  Omit<Settings, "parser" | "label" | "filters" | "storage" | "limits" | "split" | "deduplicate">
+> {
+  readonly parser?: string | Partial<ParserSettings>;
+  readonly label?: StepInput;
+  readonly filters?: readonly StepInput[];
+  readonly storage?: StepInput | readonly StepInput[];
+  readonly limits?: Partial<Limits>;
+  readonly split?: boolean | string | readonly number[] | Partial<Split> | null;
+  readonly deduplicate?: boolean | Deduplication["name"] | Partial<Deduplication> | null;
+}
+
+/** A config as a user writes it: the keys of the YAML file. */
+export type ConfigInput = SettingsInput &
+  Pick<Config, "outputDir" | "slurm"> &
+  ({ readonly inputDir: string } | { readonly input: Input | readonly Input[] });

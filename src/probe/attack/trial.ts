@@ -1,0 +1,142 @@
+// One sample under attack: which renamings have been tried, and the worst for the model so far.
+import type { Random } from "../../core/random.js";
+import { doubtOf, rewriteAll, twinsOf, type Twins } from "../../transform/apply.js";
+import type { Code } from "../../transform/code.js";
+import { TakenNames, type Namer } from "../../transform/rename/names.js";
+import { renameParameter, renameVariable } from "../../transform/rename/variables.js";
+import type { Site } from "../../transform/transformation.js";
+import { countBy, type Oracle, type Reply } from "../oracle.js";
+
+/** For each site, its new name if it has one. */
+export type Renaming = readonly (string | undefined)[];
+
+export interface Attempt {
+  readonly renaming: Renaming;
+  readonly text: string;
+  readonly prediction: string;
+  readonly reference: string;
+  readonly score: number;
+  /** The lower, the nearer to success: the score, and between equal ones the model's faith in its first answer. */
+  readonly strength: number;
+  readonly succeeds: boolean;
+}
+
+export interface TrialSetting {
+  readonly oracle: Oracle;
+  readonly metric: string;
+  /** The share of its score that a sample must lose. Undefined where a changed class is the aim. */
+  readonly threshold: number | undefined;
+  readonly budget: number;
+  readonly candidates: number;
+  readonly namer: Namer;
+}
+
+export class Trial {
+  readonly sites: readonly Twins[];
+  /** Until something is tried, the sample as it is. */
+  best: Attempt;
+  /** A renaming was turned away for the budget. */
+  isSpent = false;
+  private readonly attempts = new Map<string, Attempt>();
+  private readonly taken: TakenNames;
+  private readonly offers: string[][] = [];
+
+  /** `sides` has the reference too where that is code, which is then renamed alike. */
+  constructor(
+    private readonly sides: readonly Code[],
+    readonly start: Omit<Attempt, "renaming">,
+    private readonly firstReply: Reply,
+    private readonly setting: TrialSetting,
+    readonly random: Random,
+  ) {
+    const all = [renameParameter, renameVariable].flatMap((kind) => twinsOf(kind, sides, {}));
+    this.sites = all.filter((twins) => twins[0] && doubtOf(twins) === undefined);
+    this.best = { ...start, renaming: this.sites.map(() => undefined) };
+    this.taken = new TakenNames(
+      sides.map(({ text }) => text),
+      sides[0].language,
+    );
+  }
+
+  get queries(): number {
+    return this.attempts.size;
+  }
+
+  get isOver(): boolean {
+    return this.best.succeeds || this.isSpent;
+  }
+
+  nameOf(site: number): string {
+    return (this.sites[site][0] as Site).node.text;
+  }
+
+  /** One that tells the model nothing. */
+  blankName(): string {
+    return this.taken.take("unk");
+  }
+
+  /** `renaming` with each name on offer at one site, but for those that another site has. */
+  async variants(renaming: Renaming, site: number): Promise<Renaming[]> {
+    const { namer, candidates } = this.setting;
+    this.offers[site] ??= this.taken.freeAmong(
+      await namer(this.sides[0], this.sites[site][0] as Site, this.random),
+      candidates,
+      this.random,
+    );
+    return this.offers[site].filter((name) => !renaming.includes(name)).map((name) => renaming.with(site, name));
+  }
+
+  /** In one batch, as far as the budget goes. With `isProbe`, none can become the best. */
+  async attempt(renamings: readonly Renaming[], isProbe = false): Promise<Attempt[]> {
+    const { oracle, metric, threshold, budget } = this.setting;
+    const { attempts, start, sides } = this;
+    const fresh = [...new Map(renamings.map((own) => [own.join(), own]))].filter(([key]) => !attempts.has(key));
+    this.isSpent ||= fresh.splice(budget - this.queries).length > 0;
+    const texts = fresh.map(([, renaming]) => this.write(renaming));
+    const [{ language }] = sides;
+    const target = sides.length === 1 ? this.firstReply.prediction : undefined;
+    const replies = await oracle.ask(
+      texts.map(([text]) => ({ text, language })),
+      target,
+    );
+    const predictions = replies.map((reply) => reply?.text ?? start.prediction);
+    const references = texts.map(([, reference]) => reference ?? start.reference);
+    const scores = (await countBy(metric, predictions, references, language)).sampleFigures();
+    for (const [at, [key, renaming]] of fresh.entries()) {
+      const [prediction, score] = [predictions[at], scores[at]];
+      const succeeds =
+        threshold === undefined
+          ? prediction !== start.prediction
+          : score < start.score && score <= (1 - threshold) * start.score;
+      const strength = strengthOf(score, replies[at], prediction === start.prediction);
+      const attempt = {
+        renaming,
+        text: texts[at][0],
+        prediction,
+        reference: references[at],
+        score,
+        strength,
+        succeeds,
+      };
+      attempts.set(key, attempt);
+      if (!isProbe && (succeeds === this.best.succeeds ? strength < this.best.strength : succeeds)) this.best = attempt;
+    }
+    return renamings.flatMap((renaming) => attempts.get(renaming.join()) ?? []);
+  }
+
+  private write(renaming: Renaming): string[] {
+    const chosen = this.sites.flatMap((twins, site) => {
+      const newName = renaming[site];
+      return newName === undefined ? [] : [[twins, { newName, own: String, shared: String }] as const];
+    });
+    return rewriteAll(this.sides, chosen);
+  }
+}
+
+const WEIGHT_OF_FAITH = 1e-3;
+
+export function strengthOf(score: number, reply: Reply | undefined, isUnchanged: boolean): number {
+  // The first reply was asked about no target, so an unchanged answer goes by its own score where it has one.
+  const faith = (isUnchanged && reply?.score) || (reply?.targetScore ?? Number(isUnchanged));
+  return score + WEIGHT_OF_FAITH * faith;
+}

@@ -1,0 +1,96 @@
+// Where new names come from.
+import { TreemillError, UsageError } from "../core/errors.js";
+import { findName } from "../core/names.js";
+import { suggest } from "../core/suggest.js";
+import { WordCounter } from "../core/word-counter.js";
+import type { Language } from "../languages/language.js";
+import { NAME_MASK, type CommandModel } from "../models/command-model.js";
+import { greatest } from "../models/heads/head.js";
+import { dot } from "../models/retrieval/word2vec.js";
+import { scopeRules } from "../analysis/registry.js";
+import type { CodeReader } from "../transform/code.js";
+import { applyEdits, replace } from "../transform/edits.js";
+import { corpusNames, randomNames, type CorpusNames, type Namer } from "../transform/rename/names.js";
+import { readCases, type Case } from "./cases.js";
+import type { Oracle } from "./oracle.js";
+
+export const nameSources = ["random", "corpus", "embedding", "mask"] as const;
+
+export interface NameOptions {
+  /** The code whose names `corpus` and `embedding` draw on. By default the input. */
+  readonly namesFrom?: string;
+  /** It fills masks for `mask`. For `embedding`, it gives the vectors in place of the model under test. */
+  readonly namesModel?: CommandModel;
+}
+
+export interface NameSetting extends NameOptions {
+  readonly reader: CodeReader;
+  readonly language?: string;
+  readonly cases: () => Promise<readonly Case[]> | readonly Case[];
+  readonly oracle?: Oracle;
+}
+
+const MOST_NAMES = 5000;
+const MOST_EMBEDDED = 1000;
+const MOST_OFFERED = 60;
+
+export async function openNamer(wanted: string | undefined, setting: NameSetting): Promise<Namer> {
+  const { namesModel, namesFrom } = setting;
+  const usual = namesModel ? "mask" : namesFrom === undefined ? "random" : "corpus";
+  const source = findName(wanted ?? usual, nameSources);
+  if (!source) throw new UsageError(`There are no names "${wanted}". ${suggest(wanted ?? "", nameSources)}`);
+  if (source === "random") return randomNames;
+  if (source === "corpus") return corpusNames(await namesIn(setting));
+  if (source === "embedding") return nearNames((await namesIn(setting)).variables.slice(0, MOST_EMBEDDED), setting);
+  if (!namesModel) throw new UsageError("Names by mask need a model that fills masks. Give --names-command.");
+  return async (code, { mentions = [] }) => {
+    // A placeholder that is one word is not spaced out as the mask's signs would be.
+    const masked = applyEdits(
+      code,
+      mentions.map((mention) => replace(mention, "$mask$")),
+    ).replaceAll("$mask$", NAME_MASK);
+    const [{ candidates }] = await namesModel.fill([masked], MOST_OFFERED);
+    return candidates.map(({ prediction }) => prediction.trim());
+  };
+}
+
+/** The commonest first. */
+async function namesIn({ reader, namesFrom, language, cases }: NameSetting): Promise<CorpusNames> {
+  const [variables, functions] = [new WordCounter(MOST_NAMES), new WordCounter(MOST_NAMES)];
+  const corpus =
+    namesFrom === undefined ? await cases() : (await readCases(undefined, [namesFrom], reader, { language })).cases;
+  for (const own of corpus) {
+    const code = scopeRules[own.language.name] && (await reader.tryRead(own.text, own.language));
+    for (const { name, kind } of code?.variables.all ?? [])
+      if (kind === "local" || kind === "parameter") variables.add(name);
+    for (const { name, isConstructor } of code?.functions ?? []) if (!isConstructor) functions.add(name);
+  }
+  const names = { variables: [...variables.commonest().keys()], functions: [...functions.commonest().keys()] };
+  if (names.variables.length > 0) return names;
+  throw new TreemillError(`There is no variable in ${namesFrom ?? "the input"} whose name could be drawn.`);
+}
+
+const USING: Record<string, (name: string) => string> = {
+  java: (name) => `Object f() { return ${name}; }`,
+  c: (name) => `int f() { return ${name}; }`,
+  py: (name) => `def f():\n  return ${name}`,
+};
+
+/** By the cosine of the vectors of a function that only returns the name. */
+function nearNames(names: readonly string[], { namesModel, oracle }: NameSetting): Namer {
+  if (!namesModel && !oracle)
+    throw new UsageError("Names by embedding need a model that gives vectors. Give --names-command.");
+  const vectorsOf = async (some: readonly string[], language: Language): Promise<(Float32Array | undefined)[]> => {
+    const texts = some.map(USING[language.name]);
+    return namesModel?.embed(texts) ?? (oracle as Oracle).embed(texts.map((text) => ({ text, language })));
+  };
+  let known: (Float32Array | undefined)[] | undefined;
+  return async ({ language }, { node }) => {
+    known ??= await vectorsOf(names, language);
+    const [own] = await vectorsOf([node.text], language);
+    const nearness = Float32Array.from(known, (other) =>
+      own && other ? dot(own, other, 0) / Math.sqrt(dot(other, other, 0) || 1) : -Infinity,
+    );
+    return greatest(nearness, MOST_OFFERED).map((at) => names[at]);
+  };
+}

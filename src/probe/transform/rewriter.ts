@@ -1,0 +1,48 @@
+import { UsageError } from "../../core/errors.js";
+import { Random } from "../../core/random.js";
+import type { Language } from "../../languages/language.js";
+import { applyTransformation, siteChoices, type Applied, type ApplyOptions } from "../../transform/apply.js";
+import type { Code, CodeReader } from "../../transform/code.js";
+import { findTransformation } from "../../languages/transformations.js";
+import type { Transformation } from "../../transform/transformation.js";
+import type { NameOptions } from "../namers.js";
+
+export interface RewriteOptions extends Omit<ApplyOptions, "namer">, NameOptions {
+  readonly kinds: readonly string[];
+  /** Where new names come from: `random`, `corpus`, `embedding` or `mask`. */
+  readonly names?: string;
+  readonly seed?: number;
+}
+
+export function kindsOf({ kinds, sites = "first" }: RewriteOptions): Transformation[] {
+  if (kinds.length === 0) throw new UsageError("Name at least one kind of transformation.");
+  if (!siteChoices.includes(sites)) throw new UsageError(`sites must be one of: ${siteChoices.join(", ")}.`);
+  return kinds.map(findTransformation);
+}
+
+export function checkLanguage(kinds: readonly Transformation[], { name }: Language): void {
+  const unfit = kinds.find(({ languages }) => !languages.includes(name));
+  if (unfit) throw new UsageError(`${unfit.name} takes only ${unfit.languages.join(", ")}, and not ${name}.`);
+}
+
+/** What comes out is parsed again, and dropped if it does not parse. */
+export async function rewrite(
+  kind: Transformation,
+  id: string,
+  sides: readonly Code[],
+  reader: CodeReader,
+  options: ApplyOptions & Pick<RewriteOptions, "seed">,
+): Promise<Omit<Applied, "texts"> & { readonly sides: readonly Code[] }> {
+  const { texts, changed, declined } = await applyTransformation(
+    kind,
+    sides,
+    new Random(options.seed ?? 0, `${kind.name} ${id}`),
+    options,
+  );
+  if (changed.length === 0) return { sides, changed, declined };
+  const results: (Code | undefined)[] = [];
+  for (const text of texts) results.push(await reader.tryRead(text, sides[0].language));
+  if (results.every((result) => result !== undefined)) return { sides: results, changed, declined };
+  const reason = "the result would not parse";
+  return { sides, changed: [], declined: [...declined, ...changed.map(({ line }) => ({ line, reason }))] };
+}

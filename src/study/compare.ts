@@ -1,0 +1,84 @@
+import { join } from "node:path";
+import { ownPackage } from "../core/package.js";
+import { pathOf } from "../inputs/named-inputs.js";
+import { STUDY_FORMAT_VERSION, type StudyReport } from "./report/types.js";
+import { writeReport } from "./report/write-report.js";
+import { replaceFile } from "../runtime/replace-file.js";
+import { makeDatasets } from "./datasets.js";
+import type { CompareOptions } from "./events.js";
+import { drawExample } from "./example.js";
+import type { Lost } from "./losses.js";
+import { modelFigures } from "./model-figures.js";
+import { holdingFolder, openStudy, type OpenStudy } from "./open-study.js";
+import { resolveStudy } from "./resolve-study.js";
+import { trainAll } from "./runs.js";
+import { checkNoJobs } from "./slurm/job-files.js";
+import type { Study, StudyInput } from "./study.js";
+import { treeFigures } from "./tree-figures.js";
+import { trainingWarnings } from "./warnings.js";
+
+/**
+ * Runs the steps of a study that are not done yet, and writes its report. A training run that fails is in the report
+ * as failed. Anything else that fails throws, and the finished steps are kept.
+ */
+export async function compare(written: StudyInput | Study, options: CompareOptions = {}): Promise<StudyReport> {
+  const study = await resolveStudy(written);
+  await checkNoJobs(study);
+  return reportOn(await openStudy(study, options), trainAll);
+}
+
+/** `runsOf` gives the result of each training run, by doing it or by finding it. */
+export function reportOn(opened: OpenStudy, runsOf: typeof trainAll): Promise<StudyReport> {
+  const { context, warnings } = opened;
+  return holdingFolder(context, async () => {
+    const { figures, lost } = await runSteps(opened, runsOf);
+    const report = { ...figures, warnings: [...warnings] };
+    await replaceFile(
+      join(context.folder.path, "lost.jsonl"),
+      lost.map((own) => own.map((line) => `${JSON.stringify(line)}\n`).join("")),
+    );
+    await writeReport(context.folder.path, report);
+    return report;
+  });
+}
+
+async function runSteps(
+  opened: OpenStudy,
+  runsOf: typeof trainAll,
+): Promise<{ figures: Omit<StudyReport, "warnings">; lost: Lost[][] }> {
+  const { context } = opened;
+  const { study, input, onWarning } = context;
+  const { parsers, intersection, losses, manifests, forTraining } = await makeDatasets(opened);
+  const { ids, shares, holdouts, fromAnyParser, copies } = intersection;
+  const example = await drawExample(parsers, intersection, context);
+  const runs = await runsOf(forTraining, context);
+  for (const warning of trainingWarnings(runs)) onWarning?.(warning);
+
+  const names = parsers.map(({ name }) => name);
+  const { distributions, binEdges, treeTests } = treeFigures(
+    names,
+    shares.map(({ treeCounts }) => treeCounts),
+  );
+  const figures = {
+    formatVersion: STUDY_FORMAT_VERSION,
+    versions: { treemill: ownPackage.version, node: process.versions.node },
+    input: { paths: study.input.map(pathOf), files: input.files.length, bytes: input.bytes },
+    unit: manifests[0].unit,
+    samples: { common: ids.length, fromAnyParser, copies, holdouts },
+    parsers: parsers.map(({ name, version, config, speed, samples }, at) => ({
+      name,
+      version,
+      settings: config,
+      speed,
+      datasetBytes: Object.values(manifests[at].checksums).reduce((sum, { bytes }) => sum + bytes, 0),
+      mined: samples,
+      losses: losses[at],
+      trees: distributions[at],
+    })),
+    binEdges,
+    treeTests,
+    models: study.models.map((model) => modelFigures(model, names, runs)),
+    example,
+  };
+  return { figures, lost: shares.map(({ lost }) => lost) };
+}

@@ -1,0 +1,74 @@
+import { withPlainChecksums } from "../dataset/gzip/plain-checksums.js";
+import type { Manifest } from "../dataset/manifest.js";
+import { wholeDataset, writeCommonDataset } from "./common-dataset.js";
+import { intersect, type Intersection } from "./intersection.js";
+import { summarizeLosses } from "./losses.js";
+import { keptMining, mineWith, type MinedParser } from "./mining.js";
+import type { OpenStudy } from "./open-study.js";
+import { checkHoldouts } from "./readiness.js";
+import { keyOf, readRecord, writeRecord } from "./study-folder.js";
+import { fairnessWarnings, nothingInCommon } from "./warnings.js";
+
+/** Each list has an item for each parser. */
+export interface Datasets {
+  readonly parsers: readonly MinedParser[];
+  readonly intersection: Intersection;
+  readonly losses: readonly ReturnType<typeof summarizeLosses>[];
+  readonly manifests: readonly Manifest[];
+  /** What runs are planned by. Their checksums are as without gzip, which is no reason to train again. */
+  readonly forTraining: readonly Manifest[];
+}
+
+export interface DatasetsRecord extends Pick<Datasets, "forTraining"> {
+  readonly key: string;
+}
+
+/** Every step before the training. */
+export async function makeDatasets(opened: OpenStudy): Promise<Datasets> {
+  const { context } = opened;
+  const { study, input, folder, onWarning, signal } = context;
+  // One at a time, since each is timed.
+  const parsers: MinedParser[] = [];
+  for (const parser of opened.parsers) parsers.push(await mineWith(parser, context));
+
+  const intersection = intersect(parsers, input.batches, (warning) => onWarning?.(warning));
+  const { ids, shares, holdouts } = intersection;
+  const losses = shares.map(({ lost, lostAlone }) => summarizeLosses(lost, lostAlone, ids.length));
+  if (ids.length === 0) throw nothingInCommon(parsers, losses);
+  for (const warning of fairnessWarnings(parsers, intersection, losses)) onWarning?.(warning);
+  checkHoldouts(context, (holdout) => holdout in holdouts, "no sample that every parser has is");
+
+  const manifests: Manifest[] = [];
+  for (const [at, parser] of parsers.entries())
+    manifests.push(await writeCommonDataset(parser, shares[at], intersection, context));
+  const asPlain = (manifest: Manifest, at: number): Promise<Manifest> =>
+    withPlainChecksums(folder.dataset(parsers[at].name), manifest, signal);
+  const forTraining = study.models.length > 0 ? await Promise.all(manifests.map(asPlain)) : [];
+  await writeRecord<DatasetsRecord>(folder.datasetsRecord, { key: datasetsKey(opened, manifests), forTraining });
+  return { parsers, intersection, losses, manifests, forTraining };
+}
+
+/** Tells, without reading any spool, whether `makeDatasets` has nothing to do. */
+export function keptDatasets(opened: OpenStudy): DatasetsRecord | undefined {
+  const { context, parsers } = opened;
+  const record = readRecord<DatasetsRecord>(context.folder.datasetsRecord);
+  const manifests = parsers.map(({ name }) => wholeDataset(context.folder.dataset(name)));
+  return record?.key === datasetsKey(opened, manifests) ? record : undefined;
+}
+
+function datasetsKey({ context, parsers }: OpenStudy, manifests: readonly (Manifest | undefined)[]): string {
+  const { study, input } = context;
+  // The mining's figures change whenever it is done again.
+  const afterMining = { ...context, force: false, remine: [] };
+  return keyOf(
+    parsers.map((parser) => [
+      parser.name,
+      parser.key,
+      { ...parser.config, numOfThreads: 0 },
+      keptMining(parser, afterMining),
+    ]),
+    manifests.map((manifest) => manifest?.checksums),
+    input.leftovers.skipped,
+    study.models.length > 0,
+  );
+}

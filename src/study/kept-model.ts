@@ -1,0 +1,21 @@
+import { ownPackage } from "../core/package.js";
+import type { Manifest } from "../dataset/manifest.js";
+import { miningOf } from "../models/saved/mining-match.js";
+import { readCard, type MinedCard } from "../models/saved/model-files.js";
+import { ModelFolder } from "../models/saved/model-folder.js";
+import type { CompareOptions } from "./events.js";
+
+/**
+ * Takes over a model of an earlier study whose data was the same. It mines the code that it is asked about by the
+ * config in its card, so that must become today's.
+ */
+export async function adoptModel(folder: string, manifest: Manifest, { onWarning }: CompareOptions): Promise<void> {
+  const card = (await readCard(folder)) as MinedCard;
+  const versions = { ...card.versions, parser: manifest.versions.parsers[card.language] };
+  const adopted = { ...card, versions, mining: miningOf(manifest, card.mining.storage) };
+  if (JSON.stringify(adopted) !== JSON.stringify(card))
+    await new ModelFolder(folder, { resume: true }).writeCard(adopted);
+  if (versions.treemill !== ownPackage.version) {
+    onWarning?.(`Some models were trained by treemill ${versions.treemill}, and are kept. --force trains them anew.`);
+  }
+}

@@ -1,0 +1,84 @@
+import { cpus } from "node:os";
+import { plural } from "../core/counting.js";
+import type { Skipped } from "../dataset/metadata.js";
+import type { MinedBatch } from "../mine/batch-ledger.js";
+import { planBatches } from "../mine/batches.js";
+import type { Settings } from "../mine/settings/types.js";
+import { mineInOrder, threadCount } from "../mine/pool.js";
+import type { Roll } from "../mine/roll.js";
+import { Inputs } from "../inputs/inputs.js";
+import { SpoolWriter } from "../dataset/spool.js";
+import { UNSTEADY_REASONS } from "../parsers/parser.js";
+import { fillsHeap } from "../languages/parsers.js";
+import type { Speed } from "./report/types.js";
+import { tuneEngine } from "../runtime/engine.js";
+import { watchMemory } from "../runtime/memory-watch.js";
+import type { CorpusRecipe } from "./corpus.js";
+import type { TaskEvents } from "./step-runner.js";
+
+/** Each has a value for each batch. The rolls are small, and are read at every run. */
+export interface Spools {
+  readonly batches: string;
+  readonly rolls: string;
+}
+
+export interface SpooledRoll extends Roll {
+  readonly skipped: readonly Skipped[];
+}
+
+export interface MiningTask {
+  readonly kind: "mine";
+  readonly settings: Settings;
+  readonly recipe: CorpusRecipe;
+  readonly batchCount: number;
+  readonly spools: Spools;
+}
+
+export interface MiningResult {
+  readonly samples: number;
+  /** Those on which the parser failed or was too slow. Another try may go better. */
+  readonly failedFiles: number;
+  readonly version: string;
+  readonly speed: Speed;
+}
+
+/** Mines every sample, and keeps the batches as the workers made them, for any subset to be written from. */
+export async function mineToSpool(
+  { settings, recipe, batchCount, spools }: MiningTask,
+  { onProgress }: TaskEvents,
+): Promise<MiningResult> {
+  const batches = planBatches(await Inputs.open(recipe.input, recipe.options), { hasDistinctIds: true });
+  const threads = threadCount(settings, batchCount);
+  const startTime = performance.now();
+  const memory = watchMemory(process.pid);
+  const batchSpool = new SpoolWriter<MinedBatch>(spools.batches);
+  const rollSpool = new SpoolWriter<SpooledRoll>(spools.rolls);
+  const versions = new Set<string>();
+  let [done, files, bytes, samples, failedFiles] = [0, 0, 0, 0, 0];
+  for await (const [batch, { roll, ...mined }] of mineInOrder(batches, settings, { threads, measuresTrees: true })) {
+    if (!fillsHeap(settings.parser.name)) tuneEngine();
+    batchSpool.write(mined);
+    rollSpool.write({ ...(roll as Roll), skipped: mined.skipped });
+    versions.add(mined.parser.version);
+    files += batch.files.length;
+    bytes += batch.bytes;
+    samples += mined.counts.samples.written;
+    failedFiles += mined.skipped.filter(({ reason }) => UNSTEADY_REASONS.includes(reason)).length;
+    onProgress(++done / batchCount, plural(samples, "sample"));
+    if (done === batchCount) memory.look();
+  }
+  const seconds = (performance.now() - startTime) / 1000;
+  for (const spool of [batchSpool, rollSpool]) {
+    spool.flush();
+    spool.close();
+  }
+  const speed = {
+    seconds,
+    filesPerSecond: files / seconds,
+    megabytesPerSecond: bytes / 1e6 / seconds,
+    peakMegabytes: memory.stop() || (process.resourceUsage().maxRSS * 1024) / 1e6,
+    threads,
+    processor: cpus().at(0)?.model.trim() ?? "unknown",
+  };
+  return { samples, failedFiles, version: [...versions].join(", "), speed };
+}

@@ -1,0 +1,98 @@
+import { bootstrapWins } from "../metrics/statistics/bootstrap.js";
+import { finiteOrNull, momentsOf, pairsOf, pooledDeviation, type Moments } from "../metrics/statistics/moments.js";
+import { holmAdjusted, studentTest } from "../metrics/statistics/t-test.js";
+import type { TrainingConfig } from "../models/config.js";
+import {
+  NOISE_SIGNIFICANCE,
+  type ModelFigures,
+  type ModelPair,
+  type ParserScores,
+  type RunFigures,
+  type Scores,
+} from "./report/types.js";
+import { verdictOn } from "./report/verdict.js";
+import { comparedMetrics, type Run } from "./runs.js";
+import type { Entry } from "./study.js";
+import type { TrainingResult } from "./training-task.js";
+
+interface Group {
+  readonly parser: string;
+  readonly results: readonly TrainingResult[];
+  readonly failed: number;
+}
+
+export function modelFigures(
+  { name, config }: Entry<TrainingConfig>,
+  parsers: readonly string[],
+  allRuns: readonly Run[],
+): ModelFigures {
+  const runs = parsers.flatMap((parser) => allRuns.filter((run) => run.model === name && run.parser === parser));
+  const groups = parsers.map((parser): Group => {
+    const own = runs.filter((run) => run.parser === parser);
+    const results = own.flatMap((run) => ("result" in run ? run.result : []));
+    return { parser, results, failed: own.length - results.length };
+  });
+  const scored = groups.filter(({ results }) => results.length > 0);
+  const compared = comparedMetrics(config);
+  const moments = scored.map((group) => momentsOfMetric(group, compared.metric));
+  const metrics = Object.keys(scored.at(0)?.results[0].figures.metrics ?? {});
+  const figures = {
+    name,
+    // Each run has its own seed.
+    config: { ...config, seed: undefined },
+    ...compared,
+    runs: runs.map(runFigures),
+    parsers: groups.map((group) => parserScores(group, metrics)),
+    baseline: scored.at(0)?.results[0].baseline ?? null,
+    seedDeviation: finiteOrNull(pooledDeviation(moments).deviation),
+    pairs: comparePairs(scored, moments),
+  };
+  return { ...figures, verdict: verdictOn(figures) };
+}
+
+function momentsOfMetric({ results }: Group, metric: string): Moments {
+  return momentsOf(results.map(({ figures }) => figures.metrics[metric] ?? NaN));
+}
+
+function runFigures(run: Run): RunFigures {
+  const { parser, seed } = run;
+  return "result" in run
+    ? { parser, seed, status: "finished", ...run.result.figures }
+    : { parser, seed, status: "failed", error: run.error };
+}
+
+function parserScores(group: Group, metrics: readonly string[]): ParserScores {
+  const { parser, results, failed } = group;
+  const each = (figure: (moments: Moments) => number): Scores =>
+    Object.fromEntries(
+      metrics.map((metric) => [
+        metric,
+        results.length > 0 ? finiteOrNull(figure(momentsOfMetric(group, metric))) : null,
+      ]),
+    );
+  const deviation = each((moments) => pooledDeviation([moments]).deviation);
+  return { parser, finished: results.length, failed, mean: each(({ mean }) => mean), deviation };
+}
+
+/** The bootstrap varies the test samples alone. Whether other seeds would give the same order is the t-test's question. */
+function comparePairs(groups: readonly Group[], moments: readonly Moments[]): ModelPair[] {
+  const pairs = pairsOf(groups);
+  if (pairs.length === 0) return [];
+  const wins = bootstrapWins(
+    groups.map(({ results }) => results.map(({ sampleScores }) => Float64Array.from(sampleScores))),
+  );
+  // A few seeds say little about one parser's spread, so all parsers' are pooled.
+  const tests = pairs.map(([one, other]) => studentTest(moments[one], moments[other], moments));
+  const ps = holmAdjusted(tests.map(({ p }) => (Number.isNaN(p) ? 1 : p)));
+  return pairs.map(([one, other], at) => {
+    const isNoiseKnown = tests[at].df > 0;
+    return {
+      parser: groups[one].parser,
+      other: groups[other].parser,
+      wins: wins[one][other],
+      difference: moments[one].mean - moments[other].mean,
+      p: isNoiseKnown ? ps[at] : null,
+      isBeyondNoise: isNoiseKnown ? ps[at] < NOISE_SIGNIFICANCE : null,
+    };
+  });
+}

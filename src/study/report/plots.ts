@@ -1,0 +1,192 @@
+import type { TopLevelSpec } from "vega-lite";
+import { treeMeasures, type TreeMeasure } from "../../tree/metrics.js";
+import { BLUE, INK, ORANGE, PLOT_CONFIG as config } from "../../report/plot-style.js";
+import { bothWays, scoredParsers, winText } from "./display-tables.js";
+import { MEASURE_TITLES, metricTitle } from "./titles.js";
+import type { ModelFigures, StudyReport } from "./types.js";
+
+type Panel = Extract<TopLevelSpec, { hconcat: unknown }>["hconcat"][number];
+
+const ROW_HEIGHT = 34;
+
+/** A row of histograms for each parser, and a column for each measure. */
+export function distributionsPlot(report: StudyReport): TopLevelSpec {
+  return {
+    config,
+    spacing: 22,
+    params: [{ name: "names", value: report.parsers.map(({ name }) => name) }],
+    hconcat: treeMeasures.map((measure) => distributionPanel(report, measure)),
+  };
+}
+
+function distributionPanel({ parsers, binEdges }: StudyReport, measure: TreeMeasure): Panel {
+  const isLog = measure === "size";
+  // A whole number sits in the middle of its bar.
+  const edges = binEdges[measure].map((edge) => (measure === "branching" ? edge : edge - 0.5));
+  const widthOf = (bin: number): number => (isLog ? Math.log(edges[bin + 1] / edges[bin]) : 1);
+  const densities = parsers.map(({ trees }) => trees[measure].histogram.map((count, bin) => count / widthOf(bin)));
+  const bars = densities.flatMap((own, row) => {
+    const highest = Math.max(...own);
+    return own.flatMap((density, bin) =>
+      density > 0
+        ? { from: edges[bin], to: edges[bin + 1], base: row + 1, top: row + 1 - (0.85 * density) / highest }
+        : [],
+    );
+  });
+  const medians = parsers.map(({ trees }, row) => ({ from: trees[measure].median, base: row + 1, top: row + 0.08 }));
+  const domain = [edges[0], edges[edges.length - 1]];
+  const xAxis = isLog
+    ? {
+        values: [1, 3, 10, 30, 100, 300, 1e3, 3e3, 1e4, 1e5].filter((tick) => tick >= domain[0] && tick <= domain[1]),
+        format: "d",
+      }
+    : { tickCount: 5, ...(measure !== "branching" && { tickMinStep: 1, format: "d" }) };
+  const yAxis = {
+    values: parsers.map((_, row) => row + 0.65),
+    labelExpr: "names[floor(datum.value)]",
+    grid: false,
+    ticks: false,
+    domain: false,
+    labelPadding: 8,
+    labelOverlap: false,
+  };
+  return {
+    title: { text: isLog ? "Size (log scale)" : MEASURE_TITLES[measure], fontSize: 13 },
+    width: 165,
+    height: ROW_HEIGHT * parsers.length,
+    encoding: {
+      x: {
+        field: "from",
+        type: "quantitative",
+        title: null,
+        scale: { type: isLog ? "log" : "linear", domain, nice: false },
+        axis: xAxis,
+      },
+      y: {
+        field: "base",
+        type: "quantitative",
+        title: null,
+        scale: { domain: [parsers.length, 0], nice: false },
+        axis: measure === treeMeasures[0] ? yAxis : null,
+      },
+      y2: { field: "top" },
+    },
+    layer: [
+      { data: { values: bars }, mark: { type: "rect", color: "#6aaed6" }, encoding: { x2: { field: "to" } } },
+      { data: { values: medians }, mark: { type: "rule", color: INK, strokeWidth: 1.5 } },
+    ],
+  };
+}
+
+/** A dot for each run, and a tick at each parser's mean. */
+export function seedsPlot(model: ModelFigures): TopLevelSpec {
+  const { metric, runs, parsers } = model;
+  const names = scoredParsers(model);
+  const dots = runs.flatMap((run) =>
+    run.status === "finished" ? { parser: run.parser, score: run.metrics[metric] } : [],
+  );
+  const means = parsers.flatMap(({ parser, mean }) => (mean[metric] == null ? [] : { parser, score: mean[metric] }));
+  const isFlat = new Set(dots.map(({ score }) => score)).size === 1;
+  return {
+    config,
+    width: 320,
+    height: ROW_HEIGHT * names.length,
+    encoding: {
+      x: {
+        field: "score",
+        type: "quantitative",
+        title: `${metricTitle(metric)} on the test holdout`,
+        scale: isFlat ? { domain: [0, 100] } : { zero: false, padding: 16 },
+        axis: { tickCount: 6 },
+      },
+      y: {
+        field: "parser",
+        type: "nominal",
+        title: null,
+        scale: { domain: names },
+        axis: { ticks: false, domain: false, grid: true, labelPadding: 8 },
+      },
+    },
+    layer: [
+      { data: { values: means }, mark: { type: "tick", color: INK, thickness: 2, size: 20, opacity: 1 } },
+      { data: { values: dots }, mark: { type: "circle", color: BLUE, size: 90, opacity: 0.65 } },
+    ],
+  };
+}
+
+export function winsPlot(model: ModelFigures): TopLevelSpec {
+  const cells = bothWays(model).map((pair) => ({
+    row: pair.parser,
+    column: pair.other,
+    lean: (pair.wins - 50) / 50,
+    text: winText(pair),
+  }));
+  return heatMap(scoredParsers(model), cells);
+}
+
+/** Cohen's d of each row against each column, in brackets where the t-test finds no difference. */
+export function effectsPlot({ parsers, treeTests }: StudyReport, measure: TreeMeasure): TopLevelSpec {
+  const cells = treeTests
+    .filter((test) => test.measure === measure)
+    .flatMap(({ parser, other, cohensD, greaterShare, isSignificant }) => {
+      const cell = (row: string, column: string, sign: number): Cell => {
+        // It is infinite where the means differ and nothing varies.
+        const effect = sign * (cohensD ?? (greaterShare - 0.5) * Infinity);
+        const figure = cohensD === null ? "-" : effect.toFixed(2).replace(/^-(0\.00)$/, "$1");
+        return {
+          row,
+          column,
+          lean: Math.max(-1, Math.min(1, effect / 1.5)),
+          text: isSignificant ? figure : `(${figure})`,
+        };
+      };
+      return [cell(parser, other, 1), cell(other, parser, -1)];
+    });
+  return heatMap(
+    parsers.map(({ name }) => name),
+    cells,
+  );
+}
+
+interface Cell {
+  readonly row: string;
+  readonly column: string;
+  /** From -1, all for the column, to 1, all for the row. */
+  readonly lean: number;
+  readonly text: string;
+}
+
+function heatMap(names: readonly string[], cells: readonly Cell[]): TopLevelSpec {
+  const side = { type: "nominal" as const, title: null, scale: { domain: [...names] } };
+  const axis = { ticks: false, domain: false, labelPadding: 8 };
+  return {
+    config,
+    width: (names.length > 10 ? 50 : 64) * names.length,
+    height: ROW_HEIGHT * names.length,
+    data: { values: cells },
+    encoding: {
+      x: { ...side, field: "column", axis: { ...axis, orient: "top", labelAngle: -35, labelAlign: "left" } },
+      y: { ...side, field: "row", axis },
+    },
+    layer: [
+      {
+        mark: { type: "rect", stroke: "white", strokeWidth: 2 },
+        encoding: {
+          color: {
+            field: "lean",
+            type: "quantitative",
+            legend: null,
+            scale: { domain: [-1, 0, 1], range: [ORANGE, "#f3f3f3", BLUE], interpolate: "rgb" },
+          },
+        },
+      },
+      {
+        mark: { type: "text", fontSize: 12 },
+        encoding: {
+          text: { field: "text" },
+          color: { condition: { test: "abs(datum.lean) > 0.75", value: "white" }, value: INK },
+        },
+      },
+    ],
+  };
+}

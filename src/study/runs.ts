@@ -1,0 +1,174 @@
+import { existsSync, rmSync } from "node:fs";
+import { join, posix } from "node:path";
+import { plural } from "../core/counting.js";
+import { TreemillError } from "../core/errors.js";
+import type { Manifest } from "../dataset/manifest.js";
+import { kindOf } from "../models/registry.js";
+import type { TrainingConfig } from "../models/config.js";
+import { chooseStorage } from "../models/fitting-data.js";
+import { FILES } from "../models/saved/model-files.js";
+import { usableCores } from "../runtime/cores.js";
+import type { StudyContext } from "./events.js";
+import { adoptModel } from "./kept-model.js";
+import { runTask } from "./step-runner.js";
+import { keyOf, readRecord, writeRecord } from "./study-folder.js";
+import type { Study } from "./study.js";
+import type { TrainingResult } from "./training-task.js";
+
+export interface RunName {
+  readonly parser: string;
+  readonly model: string;
+  readonly seed: number;
+}
+
+export type Run = RunName & ({ readonly result: TrainingResult } | { readonly error: string });
+
+/** What a run depends on. Other data or settings start it anew, more epochs resume it, and other tests score it again. */
+interface RunKeys {
+  readonly data: string;
+  readonly settings: string;
+  readonly epochs: number;
+  readonly test: string;
+}
+
+interface RunRecord extends RunKeys {
+  readonly result?: TrainingResult;
+}
+
+export interface PlannedRun {
+  readonly name: RunName;
+  readonly config: TrainingConfig;
+  readonly manifest: Manifest;
+  readonly keys: RunKeys;
+  readonly folder: string;
+  readonly recordFile: string;
+  readonly earlier: RunRecord | undefined;
+}
+
+/** A run needs no corpus. */
+export type RunContext = Omit<StudyContext, "input">;
+
+/** Trains and scores each parser, model and seed. `manifests` are of the parsers' datasets. */
+export async function trainAll(manifests: readonly Manifest[], context: StudyContext): Promise<Run[]> {
+  const plans = planRuns(manifests, context);
+  announceStale(plans, context);
+  const jobs = Math.min(context.study.jobs, plans.filter((plan) => !keptResult(plan)).length);
+  // Each job leaves a core to the thread that prepares its batches.
+  const environment =
+    jobs > 1 ? { TF_NUM_INTRAOP_THREADS: String(Math.max(1, Math.floor(usableCores() / jobs) - 1)) } : {};
+  const runs: Run[] = [];
+  const queue = plans.entries();
+  const work = async (): Promise<void> => {
+    for (const [at, plan] of queue) runs[at] = await performRun(plan, environment, context);
+  };
+  // All must have ended before the study does, or one would write to a folder that is no longer ours.
+  const endings = await Promise.allSettled(Array.from({ length: jobs || 1 }, work));
+  for (const ending of endings) if (ending.status === "rejected") throw ending.reason;
+  return runs;
+}
+
+export function announceStale(plans: readonly PlannedRun[], { onNotice }: RunContext): void {
+  const stale = plans.filter((plan) => plan.earlier && !canResume(plan));
+  const byData = stale.filter(({ earlier, keys }) => earlier?.data !== keys.data).length;
+  const announce = (cause: string, runs: number): void => {
+    if (runs > 0) onNotice?.(`${cause} have changed, so ${plural(runs, "earlier run")} will be trained anew.`);
+  };
+  announce("The training samples or their trees", byData);
+  announce("The model's or its storage's settings", stale.length - byData);
+}
+
+/** Seed by seed, so that a study which is stopped early has whole comparisons. */
+export function runNames({ seeds, models, parsers }: Study): RunName[] {
+  return seeds.flatMap((seed) =>
+    models.flatMap(({ name: model }) => parsers.map(({ name: parser }) => ({ parser, model, seed }))),
+  );
+}
+
+export function runTitle({ parser, model, seed }: RunName): string {
+  return `train ${model} on ${parser}, seed ${seed}`;
+}
+
+export function planRuns(manifests: readonly Manifest[], context: RunContext): PlannedRun[] {
+  const parsers = context.study.parsers.map(({ name }) => name);
+  return runNames(context.study).map((name) => planRun(name, manifests[parsers.indexOf(name.parser)], context));
+}
+
+export function planRun(name: RunName, manifest: Manifest, { study, folder }: RunContext): PlannedRun {
+  const { parser, model, seed } = name;
+  const config = { ...(study.models.find((entry) => entry.name === model)?.config as TrainingConfig), seed };
+  const modelFolder = folder.model(parser, model, seed);
+  const recordFile = folder.runRecord(parser, model, seed);
+  return {
+    name,
+    config,
+    manifest,
+    keys: keysOf(config, manifest),
+    folder: modelFolder,
+    recordFile,
+    earlier: existsSync(join(modelFolder, FILES.card)) ? readRecord<RunRecord>(recordFile) : undefined,
+  };
+}
+
+function keysOf(config: TrainingConfig, manifest: Manifest): RunKeys {
+  const name = chooseStorage("the dataset", manifest, config.name, kindOf(config).storages);
+  const storage = manifest.storages.find((stored) => stored.config.name === name) as Manifest["storages"][number];
+  // Without the storage's folder, which it has only beside another storage.
+  const files = Object.entries(manifest.checksums)
+    .map(([path, { sha256 }]) => [posix.relative(storage.folder, path), sha256])
+    .filter(([path]) => !path.startsWith("../") && path.includes("/"))
+    .sort();
+  const isTest = ([path]: string[]): boolean => path.split("/")[1] === "test";
+  return {
+    data: keyOf(files.filter((file) => !isTest(file))),
+    settings: keyOf({ ...config, epochs: 0, backend: "", checkpointMinutes: 0 }, storage.config),
+    epochs: config.epochs,
+    test: keyOf(files.filter(isTest)),
+  };
+}
+
+function canResume({ earlier, keys }: PlannedRun): boolean {
+  return earlier?.data === keys.data && earlier.settings === keys.settings && earlier.epochs <= keys.epochs;
+}
+
+export function keptResult(plan: PlannedRun): TrainingResult | undefined {
+  const { earlier, keys } = plan;
+  return canResume(plan) && earlier?.epochs === keys.epochs && earlier.test === keys.test ? earlier.result : undefined;
+}
+
+export async function performRun(plan: PlannedRun, environment: NodeJS.ProcessEnv, context: RunContext): Promise<Run> {
+  const { folder, onStep, signal } = context;
+  const { name, config, keys, recordFile } = plan;
+  const step = { step: "train", ...name } as const;
+  const [kept, resume] = [keptResult(plan), canResume(plan)];
+  signal?.throwIfAborted();
+  try {
+    if (resume) await adoptModel(plan.folder, plan.manifest, context);
+    if (kept) {
+      onStep?.({ ...step, state: "kept" });
+      return { ...name, result: kept };
+    }
+
+    onStep?.({ ...step, state: "started" });
+    if (!resume) rmSync(plan.folder, { recursive: true, force: true });
+    await writeRecord<RunRecord>(recordFile, keys);
+    const result = await runTask(
+      { kind: "train", dataset: folder.dataset(name.parser), folder: plan.folder, config, resume },
+      { signal, onProgress: (share, detail) => onStep?.({ ...step, state: "running", share, detail }) },
+      environment,
+    );
+    await writeRecord<RunRecord>(recordFile, { ...keys, result });
+    const { metric } = comparedMetrics(config);
+    onStep?.({ ...step, state: "finished", detail: `${metric} ${result.figures.metrics[metric]?.toFixed(1)}` });
+    return { ...name, result };
+  } catch (error) {
+    if (!(error instanceof TreemillError)) throw error;
+    onStep?.({ ...step, state: "failed", detail: error.message });
+    return { ...name, error: error.message };
+  }
+}
+
+export function comparedMetrics({ task }: TrainingConfig): { metric: string; bootstrapMetric: string } {
+  return task === "generation"
+    ? { metric: "f1", bootstrapMetric: "f1-mean" }
+    : { metric: "accuracy", bootstrapMetric: "accuracy" };
+}

@@ -1,0 +1,92 @@
+import { installedFolder } from "../../models/backends/packages.js";
+import type { StudyReport } from "../report/types.js";
+import { treemillCommand, type Job, type Role, type Word } from "../../runtime/slurm/job.js";
+import { inherit } from "../../runtime/slurm/resources.js";
+import { runWork } from "../../runtime/slurm/run-work.js";
+import type { SlurmOptions, SlurmOutcome } from "../../runtime/slurm/work.js";
+import { keptDatasets } from "../datasets.js";
+import type { CompareOptions } from "../events.js";
+import { holdingFolder, openStudy, type OpenStudy } from "../open-study.js";
+import { resolveStudy } from "../resolve-study.js";
+import { announceStale, keptResult, planRuns, runNames, runTitle, type RunName } from "../runs.js";
+import type { Study, StudyInput } from "../study.js";
+import { indexOfRun, JobFiles, reportKey, studyKey, type Orders } from "./job-files.js";
+
+export interface CompareOnSlurmOptions extends SlurmOptions, Pick<CompareOptions, "force" | "remine"> {}
+
+/**
+ * As `compare`, by Slurm jobs: one that mines, an array with a task for each training run, and one that writes the
+ * report. A training run that fails is among the outcome's `failures`. If another job fails, it throws a SlurmError.
+ */
+export async function compareOnSlurm(
+  written: StudyInput | Study,
+  options: CompareOnSlurmOptions = {},
+): Promise<SlurmOutcome<StudyReport>> {
+  const study = await resolveStudy(written);
+  const files = new JobFiles(study.outputDir);
+  let opened: OpenStudy;
+  let orders: Orders;
+  return runWork(
+    {
+      folder: files,
+      settings: study.slurm ?? {},
+      key: studyKey(study),
+      ifTooMany: () => "Split the study into several with fewer parsers, models or seeds.",
+      async plan() {
+        opened = await openStudy(study, options, !options.dryRun);
+        const known = files.orders()?.runs ?? [];
+        orders = { study, runs: [...known, ...runNames(study).filter((name) => indexOfRun(known, name) < 0)] };
+        return planJobs(opened, orders, files);
+      },
+      // What is to be done again is forgotten here, so that a job which is requeued does not start over.
+      prepare: () => holdingFolder(opened.context, () => files.giveOrders(orders)),
+      shareOf: files.shareOf,
+      result: () => Promise.resolve(files.report()?.report),
+    },
+    options,
+  );
+}
+
+function planJobs(opened: OpenStudy, { study, runs }: Orders, files: JobFiles): Job[] {
+  const { context } = opened;
+  const datasets = context.force || context.remine?.length ? undefined : keptDatasets(opened);
+  const plans = datasets ? planRuns(datasets.forTraining, context) : [];
+  // Which runs are kept goes by their data. Until that is there all are submitted, and the mining job cancels those.
+  const toTrain = datasets ? plans.filter((plan) => !keptResult(plan)).map(({ name }) => name) : runNames(study);
+  if (datasets && toTrain.length === 0 && files.report()?.madeFrom === reportKey(study, datasets, plans)) return [];
+  announceStale(plans, context);
+  if (toTrain.length > 0) warnOfIdleGpus(opened);
+
+  const slurm = study.slurm ?? {};
+  const command = (role: Role, ...rest: Word[]): Word[] => treemillCommand("compare-job", role, files.root, ...rest);
+  const untrained = { resources: inherit(slurm, slurm.mining), configKey: slurm.mining ? "slurm.mining" : "slurm" };
+  const taskOf = (name: RunName): Job["tasks"][number] => ({ title: runTitle(name), index: indexOfRun(runs, name) });
+  const mine: Job = { ...untrained, role: "mine", tasks: [{ title: "mining" }], command: command("mine") };
+  const train: Job = {
+    role: "train",
+    tasks: toTrain.map(taskOf),
+    resources: slurm,
+    configKey: "slurm",
+    after: { mine: "afterok" },
+    command: command("train", { afterIndex: "" }),
+  };
+  const report: Job = {
+    ...untrained,
+    role: "report",
+    tasks: [{ title: "report" }],
+    after: { mine: "afterok", train: "afterany" },
+    command: command("report"),
+  };
+  return [...(datasets ? [] : [mine]), ...(toTrain.length > 0 ? [train] : []), report];
+}
+
+function warnOfIdleGpus({ context: { study, onWarning } }: OpenStudy): void {
+  const forGpus = ["tensorflow-gpu", "webgpu"] as const;
+  const usesGpu = (backend: string): boolean =>
+    forGpus.some((name) => backend === name || (backend === "auto" && installedFolder(name)));
+  const idle = study.slurm?.gpus ? study.models.filter(({ config }) => !usesGpu(config.backend)) : [];
+  if (idle.length === 0) return;
+  onWarning?.(
+    `The jobs ask for GPUs, but ${idle.map(({ name }) => name).join(" and ")} will train without. Run \`treemill setup tensorflow-gpu\`, and leave "backend" at auto.`,
+  );
+}

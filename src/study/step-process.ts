@@ -1,0 +1,28 @@
+// The program that `runTask` starts.
+import { once } from "node:events";
+import { messageOf } from "../core/errors.js";
+import type { Task, TaskEvents, TaskMessage } from "./step-runner.js";
+
+const MILLISECONDS_BETWEEN_REPORTS = 200;
+
+let lastReportAt = -Infinity;
+const onProgress: TaskEvents["onProgress"] = (...progress) => {
+  if (performance.now() - lastReportAt < MILLISECONDS_BETWEEN_REPORTS) return;
+  lastReportAt = performance.now();
+  process.send?.({ progress } satisfies TaskMessage);
+};
+
+async function perform(task: Task): Promise<TaskMessage> {
+  if (task.kind === "mine")
+    return { result: await (await import("./mining-task.js")).mineToSpool(task, { onProgress }) };
+  // Mining just dies of the signal. Training saves itself first, though both Slurm and its parent may send one.
+  const stop = new AbortController();
+  process.on("SIGTERM", () => stop.abort());
+  return {
+    result: await (await import("./training-task.js")).trainAndScore(task, { onProgress, signal: stop.signal }),
+  };
+}
+
+const [task] = (await once(process, "message")) as [Task];
+const outcome = await perform(task).catch((error: unknown): TaskMessage => ({ failure: messageOf(error) }));
+process.send?.(outcome, () => process.exit());

@@ -1,0 +1,69 @@
+// Each mining and each training has a process of its own: its memory is measured alone, and its crash is its own.
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { TreemillError } from "../core/errors.js";
+import { packageRoot } from "../core/package.js";
+import { HAS_GROUPS, Reaper } from "../runtime/reaper.js";
+import type { MiningResult, MiningTask } from "./mining-task.js";
+import type { TrainingResult, TrainingTask } from "./training-task.js";
+
+const LAST_WORDS = 2000;
+
+export type Task = MiningTask | TrainingTask;
+
+export interface TaskEvents {
+  readonly onProgress: (share: number, detail: string) => void;
+  readonly signal?: AbortSignal;
+}
+
+export type TaskMessage =
+  | { readonly progress: Parameters<TaskEvents["onProgress"]> }
+  | { readonly result: MiningResult | TrainingResult }
+  | { readonly failure: string };
+
+/** Throws a TreemillError if the task fails or its process dies. */
+export async function runTask<Given extends Task>(
+  task: Given,
+  { onProgress, signal }: TaskEvents,
+  environment: NodeJS.ProcessEnv = {},
+): Promise<Given extends MiningTask ? MiningResult : TrainingResult> {
+  signal?.throwIfAborted();
+  const reaper = new Reaper();
+  const child = fork(join(packageRoot, "dist", "study-step.js"), {
+    detached: HAS_GROUPS,
+    env: { ...environment, ...process.env },
+    execArgv: [],
+    serialization: "advanced",
+    // What a plugin prints is a message, not the command's result.
+    stdio: ["ignore", 2, "pipe", "ipc"],
+  });
+  reaper.watch(child.pid);
+  const stop = (): void => void child.kill("SIGTERM");
+  signal?.addEventListener("abort", stop);
+  let outcome: TaskMessage | undefined;
+  let lastWords = "";
+  child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+    process.stderr.write(text);
+    lastWords = (lastWords + text).slice(-LAST_WORDS);
+  });
+  child.on("message", (message: TaskMessage) => {
+    if ("progress" in message) onProgress(...message.progress);
+    else outcome = message;
+  });
+  // A child that has died cannot be sent to. How it ended says more.
+  child.send(task, () => undefined);
+  try {
+    const [code, signalName] = (await once(child, "close")) as [number | null, string | null];
+    if (outcome && "result" in outcome) return outcome.result as never;
+    signal?.throwIfAborted();
+    if (outcome && "failure" in outcome) throw new TreemillError(outcome.failure);
+    const hint = signalName === "SIGKILL" ? ", as happens when memory runs out" : "";
+    const ending = signalName ? `was killed by ${signalName}${hint}` : `ended with status ${code}`;
+    throw new TreemillError(`Its process ${ending}.\n${lastWords}`.trim());
+  } finally {
+    signal?.removeEventListener("abort", stop);
+    reaper.watch(undefined);
+    await reaper.close();
+  }
+}

@@ -1,0 +1,49 @@
+import type { ConfigInput, Config, ParserSettings, Settings, SettingsInput } from "../mine/settings/types.js";
+import type { StudySlurm } from "../config/slurm/types.js";
+import type { TrainingConfig } from "../models/config.js";
+
+/** A parser or a model, under its name in the report and in folders. */
+export interface Entry<Configuration> {
+  readonly name: string;
+  readonly config: Configuration;
+}
+
+/** Checked, and with every default filled in. Plain data. */
+export interface Study extends Pick<Config, "input" | "outputDir"> {
+  readonly parsers: readonly Entry<Settings>[];
+  readonly models: readonly Entry<TrainingConfig>[];
+  readonly seeds: readonly number[];
+  readonly jobs: number;
+  readonly example: string | null;
+  readonly slurm?: StudySlurm;
+}
+
+/** The keys of a mining config that one parser of a study may have its own value for. */
+export const OWN_SETTINGS = [
+  "compressBeforeSaving",
+  "normalization",
+  "preset",
+  "label",
+  "filters",
+  "limits",
+  "storage",
+] as const;
+
+interface Named {
+  readonly name: string;
+  readonly as?: string;
+}
+
+type WithoutSlurm<Written> = Written extends unknown ? Omit<Written, "slurm"> : never;
+
+/** A study as a user writes it: the keys of the YAML file. */
+export type StudyInput = WithoutSlurm<ConfigInput> & {
+  readonly parsers: readonly (
+    string | (Named & Partial<ParserSettings> & Pick<SettingsInput, (typeof OWN_SETTINGS)[number]>)
+  )[];
+  readonly models?: readonly (string | (Named & Partial<TrainingConfig>))[];
+  readonly seeds?: readonly number[];
+  readonly jobs?: number;
+  readonly example?: string;
+  readonly slurm?: Omit<StudySlurm, "gpus"> & { readonly gpus?: number | string };
+};

@@ -1,0 +1,87 @@
+import { join } from "node:path";
+import { labelText } from "../metrics/label-text.js";
+import { sampleF1 } from "../metrics/registry.js";
+import type { TrainingConfig } from "../models/config.js";
+import { loadModel } from "../models/saved/saved-model.js";
+import type { TrainingProgress } from "../models/training/events.js";
+import { train } from "../models/training/train.js";
+import type { FinishedRun, Scores } from "./report/types.js";
+import { replaceFile } from "../runtime/replace-file.js";
+import { evaluate, type SamplePrediction } from "../evaluate/evaluate.js";
+import type { TaskEvents } from "./step-runner.js";
+
+const PREDICTIONS_FILE = "test-predictions.jsonl";
+const GENERATION_METRICS = ["precision", "recall", "f1", "f1-mean", "chrf", "accuracy"];
+
+export interface TrainingTask {
+  readonly kind: "train";
+  readonly dataset: string;
+  readonly folder: string;
+  readonly config: TrainingConfig;
+  readonly resume: boolean;
+}
+
+export interface TrainingResult {
+  readonly figures: FinishedRun;
+  readonly baseline: Scores;
+  /** Of each test sample, for the bootstrap: its F1, or for a class whether it is right. */
+  readonly sampleScores: readonly number[];
+  readonly warnings: readonly string[];
+}
+
+export async function trainAndScore(
+  { dataset, folder, config, resume }: TrainingTask,
+  { onProgress, signal }: TaskEvents,
+): Promise<TrainingResult> {
+  const warnings = new Set<string>();
+  const onWarning = (warning: string): void => void warnings.add(warning);
+  const report = ({ phase, epoch, done, total }: TrainingProgress): void => {
+    if (phase === "survey") return onProgress(0, "making vocabularies");
+    const epochsDone = epoch - 1 + (phase === "train" ? done / total : 1);
+    onProgress(
+      epochsDone / config.epochs,
+      `${phase === "train" ? "epoch" : "validating epoch"} ${epoch} of ${config.epochs}`,
+    );
+  };
+  const trained = await train(dataset, folder, config, {
+    resume,
+    force: !resume,
+    signal,
+    onWarning,
+    onProgress: report,
+  });
+
+  const isGeneration = config.task === "generation";
+  const model = await loadModel(folder, { backend: config.backend, onWarning });
+  const { metrics, baseline, predictions } = await evaluate(model, dataset, {
+    holdout: "test",
+    metrics: isGeneration ? GENERATION_METRICS : undefined,
+    onWarning,
+    onProgress() {
+      signal?.throwIfAborted();
+      onProgress(1, "testing");
+    },
+  }).finally(() => model.close());
+  const lines = predictions.map(
+    ({ id, reference, prediction, score }) => `${JSON.stringify({ id, reference, prediction, score })}\n`,
+  );
+  await replaceFile(join(folder, PREDICTIONS_FILE), lines.join(""));
+
+  const scoreOf = ({ prediction, reference }: SamplePrediction): number =>
+    isGeneration ? sampleF1(labelText(prediction), labelText(reference)) : 100 * Number(prediction === reference);
+  const { history, best, parameters, backend } = trained;
+  const seconds = history.reduce((sum, epoch) => sum + epoch.seconds, 0);
+  return {
+    figures: {
+      metrics,
+      epochs: history.length,
+      bestEpoch: best.epoch,
+      seconds,
+      parameters,
+      backend: backend?.description ?? "none",
+    },
+    baseline: baseline.metrics,
+    sampleScores: predictions.map(scoreOf),
+    warnings: [...warnings],
+  };
+}
