@@ -40,8 +40,10 @@ export type {
 } from "./dataset/storage.js";
 
 export { configSchema } from "./mine/settings/json-schema.js";
-export { loadConfig, type Override } from "./mine/settings/load.js";
-export type { Config, ConfigInput, Input, Settings, SettingsInput, TableInput } from "./mine/settings/types.js";
+export type { Override } from "./config/overrides.js";
+export { loadConfig } from "./mine/settings/load.js";
+export type { Input, TableInput } from "./inputs/input.js";
+export type { Config, ConfigInput, Settings, SettingsInput } from "./mine/settings/types.js";
 export { defineFilter, defineFunctionFilter, type Filter, type FunctionSample } from "./mine/filters/filter.js";
 export { defineLabel, type Label, type LabelResult, type Subject } from "./mine/labels/label.js";
 export { mine, type MineOptions, type MineResult, type Progress } from "./mine/mine.js";

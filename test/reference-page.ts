@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { entryShape, studyShape } from "../src/study/study-schema.js";
-import { shapeSchema } from "../src/mine/settings/json-schema.js";
+import { shapeSchema } from "../src/config/json-schema.js";
 import {
   deduplicateShape,
   limitsShape,

@@ -2,8 +2,8 @@ import { InvalidArgumentError, Option, type Command } from "commander";
 import { parse } from "yaml";
 import { UsageError } from "../core/errors.js";
 import { findName } from "../core/names.js";
-import type { Override } from "../mine/settings/load.js";
-import { columnRoles } from "../mine/settings/types.js";
+import type { Override } from "../config/overrides.js";
+import { columnRoles } from "../inputs/input.js";
 
 export interface ConfigFlags {
   readonly parser?: string;

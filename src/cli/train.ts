@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { readConfig } from "../mine/settings/load.js";
+import { readConfig } from "../config/read-config.js";
 import type { TrainingInput } from "../models/config.js";
 import type { TrainOptions } from "../models/training/train.js";
 import { flag, overridesOf, setOption } from "./config-flags.js";

@@ -3,6 +3,7 @@ import { UsageError } from "../core/errors.js";
 import { findName, findNamed } from "../core/names.js";
 import type { OptionShape, OptionsOf, Step, StepConfig } from "../core/step.js";
 import { suggest } from "../core/suggest.js";
+import { conform } from "./values.js";
 
 /** Keys as the user spelled them, and positions in lists. */
 export type KeyPath = readonly (string | number)[];
@@ -180,31 +181,4 @@ export class Checker {
 function show(value: unknown): string {
   const text = typeof value === "number" ? String(value) : (JSON.stringify(value) ?? "nothing");
   return text.length > 60 ? `${text.slice(0, 57)}...` : text;
-}
-
-const BOOLEAN_WORDS: Readonly<Record<string, boolean>> = {
-  true: true,
-  yes: true,
-  on: true,
-  false: false,
-  no: false,
-  off: false,
-};
-
-/** Takes a value that can only mean one thing for what it means: `Drop`, `yes`, `.inf`, one item for a list. */
-function conform(value: unknown, wrapped: z.ZodType): unknown {
-  let schema = wrapped;
-  while (schema instanceof z.ZodDefault || schema instanceof z.ZodOptional || schema instanceof z.ZodNullable) {
-    schema = schema.unwrap() as z.ZodType;
-  }
-  if (value === null || (value === Infinity && wrapped.safeParse(null).success)) return null;
-  if (schema instanceof z.ZodArray) return [value].flat().map((item) => conform(item, schema.element as z.ZodType));
-  if (schema instanceof z.ZodString && typeof value === "number") return String(value);
-  if (typeof value !== "string") return value;
-  if (schema instanceof z.ZodUnion) return conform(value, schema.options[0] as z.ZodType);
-  if (schema instanceof z.ZodEnum) return findName(value, schema.options.map(String)) ?? value;
-  if (schema instanceof z.ZodBoolean) return BOOLEAN_WORDS[value.toLowerCase()] ?? value;
-  if (schema instanceof z.ZodNumber && /^\d+(_\d{3})*(\.\d+)?(e-?\d+)?$/.test(value))
-    return Number(value.replaceAll("_", ""));
-  return value;
 }

@@ -1,4 +1,4 @@
-import type { Input } from "../mine/settings/types.js";
+import type { Input } from "../inputs/input.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { answerEach, sourceSamples, type SourceOptions } from "./source-samples.js";
 

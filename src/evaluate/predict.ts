@@ -1,5 +1,5 @@
 import type { Metadata } from "../dataset/metadata.js";
-import type { Input } from "../mine/settings/types.js";
+import type { Input } from "../inputs/input.js";
 import type { Prediction, PredictOptions } from "../models/model.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { answerEach, sourceSamples, type SourceOptions } from "./source-samples.js";

@@ -1,6 +1,7 @@
 import { sep } from "node:path";
 import { SkipError, systemMessageOf, TreemillError } from "../core/errors.js";
-import { readerOf, type Entry } from "./archives/archive.js";
+import { readerOf } from "./archives/formats.js";
+import type { ArchiveEntry } from "./archives/archive.js";
 import type { NamedInput } from "./named-inputs.js";
 import { placeFiles, type Listed } from "./placement.js";
 import { checkSize } from "./read-source.js";
@@ -13,7 +14,7 @@ const DAMAGED = "damaged archive";
 export async function openArchive(input: NamedInput, reading: Reading): Promise<SourceStream | undefined> {
   const { leftovers, patterns, maxFileBytes } = reading;
   const reader = await readerOf(input.path);
-  let all: Entry[];
+  let all: ArchiveEntry[];
   try {
     all = await reader.list(input.path);
   } catch (error) {
@@ -26,7 +27,7 @@ export async function openArchive(input: NamedInput, reading: Reading): Promise<
   // Of two entries with one name, unpacking would leave the later.
   const byName = new Map(all.map((entry) => [entry.name.replace(/^(?:\.?\/)+/, ""), entry]));
   const top = commonFolder([...byName.keys()].filter((name) => !name.startsWith("__MACOSX/")));
-  const entries = new Map<string, Entry>();
+  const entries = new Map<string, ArchiveEntry>();
   const files: Listed[] = [];
   for (const [name, entry] of byName) {
     const below = name.startsWith(top) ? name.slice(top.length) : name;
@@ -46,9 +47,9 @@ export async function openArchive(input: NamedInput, reading: Reading): Promise<
     holdouts: [...new Set(listed.map(({ holdout }) => holdout))],
     bytes: listed.reduce((sum, { bytes }) => sum + bytes, 0),
     async *read(holdout) {
-      const sources = new Map<Entry, Source>();
+      const sources = new Map<ArchiveEntry, Source>();
       for (const source of listed)
-        if (source.holdout === holdout) sources.set(entries.get(source.path) as Entry, source);
+        if (source.holdout === holdout) sources.set(entries.get(source.path) as ArchiveEntry, source);
       try {
         for await (const [entry, content] of reader.read(input.path, [...sources.keys()])) {
           const source = sources.get(entry) as Source;
@@ -66,7 +67,7 @@ export async function openArchive(input: NamedInput, reading: Reading): Promise<
   };
 }
 
-function sizeOf({ size, isHardLink }: Entry, maxFileBytes: number | null): number {
+function sizeOf({ size, isHardLink }: ArchiveEntry, maxFileBytes: number | null): number {
   if (isHardLink) throw new SkipError("unreadable", "it is a hard link to another entry");
   return checkSize(size, maxFileBytes);
 }

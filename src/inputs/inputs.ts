@@ -1,6 +1,6 @@
 import { UsageError } from "../core/errors.js";
 import { holdouts, type Holdout } from "../dataset/sample.js";
-import type { Input } from "../mine/settings/types.js";
+import type { Input } from "./input.js";
 import { openArchive } from "./archive-input.js";
 import { findFiles } from "./folder-input.js";
 import { nameInputs, type NamedInput } from "./named-inputs.js";

@@ -5,8 +5,8 @@ import { UsageError } from "../core/errors.js";
 import type { Holdout } from "../dataset/sample.js";
 import type { Language } from "../languages/language.js";
 import { languageOf, languages as builtInLanguages } from "../languages/registry.js";
-import type { Input, TableInput } from "../mine/settings/types.js";
-import { archiveFormatOf } from "./archives/archive.js";
+import { pathOf, type Input, type TableInput } from "./input.js";
+import { archiveFormatOf } from "./archives/formats.js";
 import { holdoutOfFile, holdoutOfFolder, incompleteSplit } from "./holdouts.js";
 import { PathPatterns, splitPattern } from "./path-patterns.js";
 import { byPath } from "./source.js";
@@ -26,10 +26,6 @@ export interface NamedInput {
   readonly isAlone: boolean;
   /** Where the inputs are themselves the three holdouts. */
   readonly holdout?: Holdout;
-}
-
-export function pathOf(input: Input): string {
-  return typeof input === "string" ? input : input.path;
 }
 
 /** Itself if it exists, or else the files and folders that it matches as a pattern. With `**` it matches files only. */

@@ -1,5 +1,5 @@
 import type { Language } from "../languages/language.js";
-import type { Columns } from "../mine/settings/types.js";
+import type { Columns } from "./input.js";
 import type { PathPatterns } from "./path-patterns.js";
 import type { Leftovers } from "./source.js";
 

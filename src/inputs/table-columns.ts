@@ -4,7 +4,7 @@ import { findName, findNamed } from "../core/names.js";
 import type { Holdout } from "../dataset/sample.js";
 import type { Language } from "../languages/language.js";
 import { findLanguage } from "../languages/registry.js";
-import { columnRoles, type ColumnRole } from "../mine/settings/types.js";
+import { columnRoles, type ColumnRole } from "./input.js";
 import { holdoutOfWord } from "./holdouts.js";
 import type { NamedInput } from "./named-inputs.js";
 import type { Reading } from "./reading.js";

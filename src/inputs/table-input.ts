@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { SkipError } from "../core/errors.js";
 import type { Holdout } from "../dataset/sample.js";
-import { columnRoles, type ColumnRole } from "../mine/settings/types.js";
+import { columnRoles, type ColumnRole } from "./input.js";
 import { holdoutOfWord } from "./holdouts.js";
 import type { NamedInput } from "./named-inputs.js";
 import { checkSize } from "./read-source.js";

@@ -1,6 +1,7 @@
 import type { Language } from "../languages/language.js";
 import { checkEnoughProjects, keepsProjects } from "./allot/split.js";
-import type { Input, Settings } from "./settings/types.js";
+import type { Input } from "../inputs/input.js";
+import type { Settings } from "./settings/types.js";
 import { noSources } from "./no-samples.js";
 import { Inputs } from "../inputs/inputs.js";
 import type { ReadingOptions } from "../inputs/reading.js";

@@ -7,7 +7,7 @@ import type { Language } from "../languages/language.js";
 import { labelText } from "../metrics/label-text.js";
 import type { Config } from "../mine/settings/types.js";
 import { Inputs } from "../inputs/inputs.js";
-import { pathOf } from "../inputs/named-inputs.js";
+import { pathOf } from "../inputs/input.js";
 import { readSource } from "../inputs/read-source.js";
 import { chooseLanguage, filledHoldouts } from "../models/fitting-data.js";
 import { languageNamed } from "../transform/code.js";

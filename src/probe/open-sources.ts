@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { UsageError } from "../core/errors.js";
 import type { Language } from "../languages/language.js";
 import { languageOf, languages } from "../languages/registry.js";
-import { archiveFormatOf } from "../inputs/archives/archive.js";
+import { archiveFormatOf } from "../inputs/archives/formats.js";
 import { Inputs } from "../inputs/inputs.js";
 
 const MOST_FILE_BYTES = 10_000_000;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { ownPackage } from "../core/package.js";
-import { pathOf } from "../inputs/named-inputs.js";
+import { pathOf } from "../inputs/input.js";
 import { STUDY_FORMAT_VERSION, type StudyReport } from "./report/types.js";
 import { writeReport } from "./report/write-report.js";
 import { replaceFile } from "../runtime/replace-file.js";

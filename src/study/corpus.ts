@@ -5,7 +5,7 @@ import { TreemillError, UsageError } from "../core/errors.js";
 import type { Skipped } from "../dataset/metadata.js";
 import type { Language } from "../languages/language.js";
 import { planBatches, type Batch } from "../mine/batches.js";
-import type { Input } from "../mine/settings/types.js";
+import type { Input } from "../inputs/input.js";
 import { noSources } from "../mine/no-samples.js";
 import { openInputs, readingOptions } from "../mine/open-inputs.js";
 import { languagesFor } from "../mine/parser-choice.js";

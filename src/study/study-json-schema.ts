@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { configSchema, shapeSchema, stepSchema, type JsonSchema } from "../mine/settings/json-schema.js";
+import { shapeSchema, stepSchema, type JsonSchema } from "../config/json-schema.js";
+import { configSchema } from "../mine/settings/json-schema.js";
 import { parserShape, topLevelShape } from "../mine/settings/schema.js";
 import { wholeSlurmShape } from "../config/slurm/json-schema.js";
 import { studySlurmShape } from "../config/slurm/schema.js";

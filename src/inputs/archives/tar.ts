@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { extract, type Extract } from "tar-stream";
-import type { ArchiveReader, Entry } from "./archive.js";
+import type { ArchiveReader, ArchiveEntry } from "./archive.js";
 
 type TarEntry = Extract extends AsyncIterable<infer Item> ? Item : never;
 
@@ -24,7 +24,7 @@ async function* entriesOf(file: string): AsyncGenerator<[number, TarEntry]> {
 
 export const tar: ArchiveReader = {
   async list(file) {
-    const entries: Entry[] = [];
+    const entries: ArchiveEntry[] = [];
     for await (const [index, { header }] of entriesOf(file)) {
       const isHardLink = header.type === "link";
       if (header.type === "file" || isHardLink)

@@ -8,7 +8,7 @@ import {
   type Entry as ZipEntry,
   type ZipFile,
 } from "yauzl";
-import type { ArchiveReader, Entry } from "./archive.js";
+import type { ArchiveReader, ArchiveEntry } from "./archive.js";
 
 const STORED = 0;
 const DEFLATED = 8;
@@ -51,7 +51,7 @@ export const zip: ArchiveReader = {
   async list(file) {
     const descriptor = openSync(file, "r");
     const [, entries] = await readDirectory(descriptor).finally(() => closeSync(descriptor));
-    return entries.flatMap((entry, index): Entry[] => {
+    return entries.flatMap((entry, index): ArchiveEntry[] => {
       const { generalPurposeBitFlag, fileNameRaw, extraFields, uncompressedSize, externalFileAttributes } = entry;
       const fileName = getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
       const isLink = ((externalFileAttributes >>> 16) & UNIX_TYPE) === UNIX_LINK;

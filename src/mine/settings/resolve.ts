@@ -7,11 +7,13 @@ import type { SyntaxTable } from "../../parsers/syntax-table.js";
 import type { Label } from "../labels/label.js";
 import { addPlugin, builtInSteps, type Catalogue } from "../plugins.js";
 import { checkMiningSlurm } from "../../config/slurm/config.js";
-import { expandInput, pathOf } from "../../inputs/named-inputs.js";
+import { pathOf } from "../../inputs/input.js";
+import { expandInput } from "../../inputs/named-inputs.js";
 import { Checker, isMapping, itemsOf, keyIn, type KeyPath, type Locate } from "../../config/checker.js";
 import { checkParser } from "./parser-section.js";
 import { columnsShape, limitsShape, topLevelAliases, topLevelShape } from "./schema.js";
-import { checkDeduplication, checkInputs, checkSplit, expandHome } from "./sections.js";
+import { expandHome } from "../../config/values.js";
+import { checkDeduplication, checkInputs, checkSplit } from "./sections.js";
 import type { Config, ParserSettings, Settings } from "./types.js";
 
 const ASTMINER_DEFAULTS = {

@@ -1,14 +1,9 @@
-// The sections of a config that are no steps, each with its short forms.
-import { homedir } from "node:os";
-import { looseName } from "../../core/names.js";
+// The sections of a mining config that are not steps. Each has short forms, such as `split: 80/10/10`.
+import { expandHome, isOff, isOn } from "../../config/values.js";
 import { isMapping, itemsOf, type Checker, type KeyPath } from "../../config/checker.js";
 import { deduplicateShape, splitShape, tableShape } from "./schema.js";
-import type { Deduplication, Input, Split } from "./types.js";
-
-/** No shell has seen a path in a config, and a folder named `~` is a trap. */
-export function expandHome(path: string): string {
-  return path.replace(/^~(?=$|[/\\])/, () => homedir());
-}
+import type { Input } from "../../inputs/input.js";
+import type { Deduplication, Split } from "./types.js";
 
 export function checkInputs(value: unknown, path: KeyPath, checker: Checker): Input[] | undefined {
   if (value === undefined) return undefined;
@@ -23,14 +18,6 @@ export function checkInputs(value: unknown, path: KeyPath, checker: Checker): In
     if (!isPath) checker.report(itemPath, `expected a path, not ${JSON.stringify(item)}.`);
     return isPath ? expandHome(String(item)) : "";
   });
-}
-
-function isOff(value: unknown): boolean {
-  return value == null || value === false || (typeof value === "string" && /^(?:no|none|off|false)$/i.test(value));
-}
-
-function isOn(value: unknown): boolean {
-  return value === true || (typeof value === "string" && ["yes", "on", "true"].includes(looseName(value)));
 }
 
 export function checkDeduplication(value: unknown, path: KeyPath, checker: Checker): Deduplication | null {

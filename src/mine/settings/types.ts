@@ -3,7 +3,7 @@ import type { Drops } from "../../parsers/syntax.js";
 import type { NearOptions } from "../../similarity/near-test.js";
 import type { Normalization } from "../../tree/normalization.js";
 import type { MiningSlurm } from "../../config/slurm/types.js";
-import type { TableFormat } from "../../inputs/tables/formats.js";
+import type { Columns, Input } from "../../inputs/input.js";
 
 export interface ParserSettings extends Drops, StepConfig {
   /** Null for every language found. */
@@ -11,22 +11,6 @@ export interface ParserSettings extends Drops, StepConfig {
   /** Null for each language's own default. */
   readonly onSyntaxError: "skip" | "fail" | "keep" | null;
 }
-
-export const columnRoles = ["code", "label", "id", "project", "language", "holdout"] as const;
-export type ColumnRole = (typeof columnRoles)[number];
-
-/** Which column of a table holds what. One that is not named is the column of its own name, if there is one. */
-export type Columns = Readonly<Partial<Record<ColumnRole, string>>>;
-
-/** A table, or a text with a snippet a line. */
-export interface TableInput extends Columns {
-  readonly path: string;
-  readonly format?: TableFormat;
-  readonly delimiter?: string;
-}
-
-/** The path of a folder, file, archive or table, or a pattern of such paths; or a table with its options. */
-export type Input = string | TableInput;
 
 /** The shares add up to 1. */
 export interface Split {

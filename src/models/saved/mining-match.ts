@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { StepConfig } from "../../core/step.js";
 import type { Manifest } from "../../dataset/manifest.js";
-import { columnRoles, type Columns, type Config, type Settings } from "../../mine/settings/types.js";
+import { columnRoles, type Columns } from "../../inputs/input.js";
+import type { Config, Settings } from "../../mine/settings/types.js";
 import type { MinedCard } from "./model-files.js";
 
 export type Mining = Settings & { readonly storage: StepConfig };

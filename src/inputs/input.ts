@@ -1,0 +1,22 @@
+// An input as a config names it.
+import type { TableFormat } from "./tables/formats.js";
+
+export const columnRoles = ["code", "label", "id", "project", "language", "holdout"] as const;
+export type ColumnRole = (typeof columnRoles)[number];
+
+/** Which column of a table holds what. One that is not named is the column of its own name, if there is one. */
+export type Columns = Readonly<Partial<Record<ColumnRole, string>>>;
+
+/** A table, or a text with a snippet a line. */
+export interface TableInput extends Columns {
+  readonly path: string;
+  readonly format?: TableFormat;
+  readonly delimiter?: string;
+}
+
+/** The path of a folder, file, archive or table, or a pattern of such paths; or a table with its options. */
+export type Input = string | TableInput;
+
+export function pathOf(input: Input): string {
+  return typeof input === "string" ? input : input.path;
+}
