@@ -1,4 +1,4 @@
-// The functions of docs/languages.md, read off the TypeScript compiler's own trees.
+// The functions of docs/reference/languages.md, read off the TypeScript compiler's own trees.
 import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 import ts from "typescript";

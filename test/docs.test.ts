@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, normalize } from "node:path";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -13,7 +13,10 @@ import { examples, folder, isInstalled, root, treemill } from "./support.js";
 
 const read = (name) => readFileSync(join(root, name), "utf8");
 const filesIn = (place) => readdirSync(join(root, place)).map((name) => `${place}/${name}`);
-const pages = ["README.md", ...filesIn("docs").filter((file) => file.endsWith(".md"))];
+const pages = [".", "docs", "docs/guides", "docs/reference"]
+  .flatMap(filesIn)
+  .filter((file) => file.endsWith(".md"))
+  .map((file) => normalize(file));
 const isValid = new Ajv({ strictTypes: false }).compile(configSchema());
 const isValidStudy = new Ajv({ strictTypes: false }).compile(studySchema());
 const isStudy = (file) => "parsers" in parse(read(file));
@@ -21,7 +24,7 @@ const isStudy = (file) => "parsers" in parse(read(file));
 test("the schema and the reference are up to date (npm run generate)", async () => {
   await expect(`${JSON.stringify(configSchema(), null, 2)}\n`).toMatchFileSnapshot("../config.schema.json");
   await expect(`${JSON.stringify(studySchema(), null, 2)}\n`).toMatchFileSnapshot("../study.schema.json");
-  await expect(referencePage()).toMatchFileSnapshot("../docs/reference.md");
+  await expect(referencePage()).toMatchFileSnapshot("../docs/reference/config.md");
 });
 
 test.for(filesIn("configs").filter((file) => !isStudy(file)))(
@@ -52,13 +55,50 @@ test.each(["models: [code2seq]", "parsers: [jtd]", "parsers: [{ name: jdt, compr
   (text) => expect(isValidStudy(parse(text))).toBe(false),
 );
 
-test.each(pages)("%s has valid configs and links", async (page) => {
-  const text = read(page);
-  for (const [, block] of text.matchAll(/```yaml\n([^]*?)```/g)) {
+test.each(pages)("%s has valid configs", async (page) => {
+  for (const [, block] of read(page).matchAll(/```yaml\n([^]*?)```/g)) {
     const config = parse(block);
     if ("parsers" in config) await resolveStudy({ ...config, inputDir: examples, outputDir: "out" });
     else await ("model" in config ? resolveTrainingConfig(config) : resolveSettings(config));
   }
-  const links = [...text.matchAll(/\]\((?!https:|#)([^)#]+)/g)].map(([, link]) => link);
-  expect(links.filter((link) => !existsSync(join(root, dirname(page), link)))).toEqual([]);
+});
+
+const proseOf = (page) => read(page).replace(/```[^]*?```/g, "");
+
+/** The anchors that GitHub gives a page's headings. A repeated heading has its first anchor only. */
+const anchorsOf = (page) =>
+  [...proseOf(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+/** A page's links within the project, as `path#anchor` from the root. */
+const linksOf = (page) =>
+  [...proseOf(page).matchAll(/\]\((?!https:)([^)]+)\)/g)].map(([, link]) =>
+    link.startsWith("#") ? page + link : join(dirname(page), link),
+  );
+
+function isBroken(link) {
+  const [path, anchor] = link.split("#");
+  return !existsSync(join(root, path)) || (anchor !== undefined && !anchorsOf(path).includes(anchor));
+}
+
+test.each(pages)("every link and anchor in %s exists", (page) => {
+  expect(linksOf(page).filter(isBroken)).toEqual([]);
+});
+
+test("every page that the code and the examples name exists", () => {
+  const named = ["src", "bench", "configs", "examples", "scripts"]
+    .flatMap((place) => readdirSync(join(root, place), { recursive: true }).map((name) => join(place, name)))
+    .filter((file) => /\.(ts|js|py|yaml)$/.test(file))
+    .flatMap((file) => read(file).match(/docs\/[\w/-]+\.md(#[\w-]+)?/g) ?? []);
+  expect(named).toContain("docs/guides/inputs.md");
+  expect(named.filter(isBroken)).toEqual([]);
+});
+
+test("the README links to every page", () => {
+  const linked = linksOf("README.md").map((link) => link.split("#")[0]);
+  expect(pages.filter((page) => page !== "README.md" && !linked.includes(page))).toEqual([]);
 });

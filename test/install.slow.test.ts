@@ -64,7 +64,7 @@ test("from the tarball, it mines natively, trains and predicts, and the library 
   ).toContain("on wasm");
   expect(treemill("predict", "model", join(examples, "test")).stdout).toContain("binarySearch");
 
-  const program = /```ts\n([^]*?)```/.exec(readFileSync(join(root, "docs/library.md"), "utf8"))[1];
+  const program = /```ts\n([^]*?)```/.exec(readFileSync(join(root, "docs/guides/library.md"), "utf8"))[1];
   writeFileSync(join(project, "user.mts"), program);
   cpSync(examples, join(project, "corpus"), { recursive: true });
   rmSync(join(project, "out"), { recursive: true });

@@ -52,25 +52,29 @@ const defaultsLine = (title, defaults) =>
     .map(([key, value]) => `\`${key}\` ${value}`)
     .join(", ")}.`;
 
-/** docs/reference.md, from the steps' own definitions. */
+/** docs/reference/config.md, from the steps' own definitions. */
 export function referencePage() {
-  return `${[
+  const page = [
     "# Config reference",
     "<!-- Made by `npm run generate` from the definitions in src/. -->",
-    "Every key and step. [config.md](config.md) says how they work together. Bounds are inclusive, and null means no limit.",
+    "Every key and step. [Mining](../guides/mining.md) says how they work together. Bounds are inclusive, and null means no limit.",
     ...["## Top level", table(topLevelShape, topLevelAliases)],
     ...["## Tables", "The keys of a table among the inputs. `columns` takes those from `code` on.", table(tableShape)],
     ...["## Split", "Shares that are left out divide the rest as 8 to 1 to 1.", table(splitShape)],
     ...["## Deduplicate", table(deduplicateShape)],
     ...["## Limits", table(limitsShape)],
-    ...["## Slurm", "See [slurm.md](slurm.md).", table({ ...miningSlurmShape, ...studySlurmShape }, resourcesAliases)],
+    ...[
+      "## Slurm",
+      "See [Slurm](../guides/slurm.md).",
+      table({ ...miningSlurmShape, ...studySlurmShape }, resourcesAliases),
+    ],
     ...["## Parsers", "Every parser takes these keys beside its `name`.", table(parserShape), ...sections(parserSteps)],
     ...["## Labels", ...sections(builtInSteps.labels)],
     ...["## Filters", ...sections(builtInSteps.filters)],
     ...["## Storages", ...sections(builtInSteps.storages)],
     ...[
       "## Training",
-      "Every model takes these keys beside `model`. See [training.md](training.md).",
+      "Every model takes these keys beside `model`. See [Training](../guides/training.md).",
       table(trainingShape, trainingAliases),
     ],
     ...modelKinds.flatMap((model) => [
@@ -80,9 +84,11 @@ export function referencePage() {
     ]),
     ...[
       "## Studies",
-      "A study has these keys beside a mining config's. See [studies.md](studies.md).",
+      "A study has these keys beside a mining config's. See [Comparing parsers](../guides/studies.md).",
       table(studyShape),
     ],
     ...["Each of its parsers and models also takes:", table(entryShape)],
-  ].join("\n\n")}\n`;
+  ].join("\n\n");
+  // A description links from the package's root, where the JSON Schemas lie.
+  return `${page.replaceAll("](docs/", "](../")}\n`;
 }

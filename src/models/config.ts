@@ -57,7 +57,7 @@ export const trainingShape = {
     .default(null)
     .describe("Which to train on, where the dataset has several. By default one that has 90% of the samples."),
   seed: wholeNumber(z).default(0).describe("Decides the first weights, the order and dropout."),
-  backend: z.enum(backendChoices).default("auto").describe("See [backends.md](backends.md)."),
+  backend: z.enum(backendChoices).default("auto").describe("See [Backends](docs/guides/backends.md)."),
   checkpointMinutes: positive.default(5).describe("How often the run is saved for `--resume`, besides every epoch."),
 };
 

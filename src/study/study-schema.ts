@@ -17,7 +17,9 @@ export const studyShape = {
     .nullable()
     .default(null)
     .describe("The id of the sample that the report draws. By default a small one."),
-  slurm: z.unknown().describe("What the jobs of `--executor slurm` ask for. See [slurm.md](slurm.md#studies)."),
+  slurm: z
+    .unknown()
+    .describe("What the jobs of `--executor slurm` ask for. See [Slurm](docs/guides/slurm.md#studies)."),
 } satisfies OptionShape;
 
 export const entryShape = {

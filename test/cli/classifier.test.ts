@@ -29,7 +29,7 @@ test("the docs' three commands go from a CSV of C functions to a classifier's sc
     "new.c": `#include <string.h>\n${unsafe}\n${safe}\n`,
   });
   const [, block] = /```sh\n(treemill mine functions.csv[^]*?)\n```/.exec(
-    readFileSync(join(root, "docs/training.md"), "utf8"),
+    readFileSync(join(root, "docs/guides/training.md"), "utf8"),
   );
   const run = (command) => {
     const { status, stdout, stderr } = treemill(command.split(/ +/).slice(1), { cwd });

@@ -189,8 +189,8 @@ for (const name of names) {
       await expect(failing).rejects.toThrow(/A.java, .*onSyntaxError/s);
     });
 
-    test("docs/trees.md shows what it gives", () => {
-      const page = readFileSync(join(root, "docs/trees.md"), "utf8");
+    test("docs/reference/trees.md shows what it gives", () => {
+      const page = readFileSync(join(root, "docs/reference/trees.md"), "utf8");
       const cwd = folder({ "A.java": /```java\n([^]*?)```/.exec(page)[1] });
       const { stdout } = treemill(["show", "A.java", "--function", "inc", "--parser", name], { cwd });
       expect(page).toContain(`\`\`\`text\n${stdout.slice(stdout.indexOf("\n") + 1)}\`\`\``);

@@ -65,7 +65,7 @@ test("a dataset is byte for byte what `mine` writes of the same samples, in ever
   expect(contents(join(bench.outputDir, "datasets", "compressed"))).toEqual(files);
 });
 
-test("the measures of one tree, counted from its drawing in docs/trees.md", async () => {
+test("the measures of one tree, counted from its drawing in docs/reference/trees.md", async () => {
   const bench = workbench({ "A.java": "class A { int inc(int myN) { return myN + 1; } }" });
   const raw = { name: "tree_sitter", as: "raw", normalization: "raw" };
   const { report } = await bench.run({ parsers: ["tree_sitter", compressed, raw] });

@@ -21,7 +21,9 @@ const patterns = z
 
 /** The sections, which have no schema here, are checked apart, against their own shapes. */
 export const topLevelShape = {
-  input: z.unknown().describe("A list of the folders, files, archives and tables to mine. See [inputs.md](inputs.md)."),
+  input: z
+    .unknown()
+    .describe("A list of the folders, files, archives and tables to mine. See [Inputs](docs/guides/inputs.md)."),
   include: patterns.describe("Where there are any, a file's path below its input must match one of these patterns."),
   exclude: patterns.describe("Patterns of the files and folders to leave out, beside `.git` and `node_modules`."),
   columns: z.unknown().describe("The columns of every table that does not name its own."),
@@ -38,8 +40,12 @@ export const topLevelShape = {
   label: z.unknown().describe("What a sample is, and its label. By default `function name`."),
   filters: z.unknown().describe("A list. By default `no blank functions`, for labels of functions."),
   storage: z.unknown().describe("A storage, or a list of them, each in a folder of its name. By default `code2seq`."),
-  deduplicate: z.unknown().describe("`exact` or `near` drops copies. See [splits.md](splits.md)."),
-  split: z.unknown().describe("Makes train, val and test holdouts. See [splits.md](splits.md)."),
+  deduplicate: z
+    .unknown()
+    .describe("`exact` or `near` drops copies. See [Splits and duplicates](docs/guides/splits.md)."),
+  split: z
+    .unknown()
+    .describe("Makes train, val and test holdouts. See [Splits and duplicates](docs/guides/splits.md)."),
   compressBeforeSaving: z
     .boolean()
     .default(false)
@@ -47,7 +53,7 @@ export const topLevelShape = {
   gzip: z
     .boolean()
     .default(false)
-    .describe("Writes the data, metadata and vocabularies as `.gz` files. See [formats.md](formats.md)."),
+    .describe("Writes the data, metadata and vocabularies as `.gz` files. See [Formats](docs/reference/formats.md)."),
   normalization: z.enum(normalizations).default("subtokens").describe("How tokens and function names are written."),
   encoding: z
     .string()
@@ -58,7 +64,7 @@ export const topLevelShape = {
   seed: wholeNumber(z).default(0).describe("Decides the split, and which path contexts a cap keeps."),
   collectMetadata: z.boolean().default(true).describe("Accepted from astminer's configs. Metadata is always written."),
   limits: z.unknown().describe("Past these, a file or sample is skipped and listed."),
-  slurm: z.unknown().describe("What the jobs of `--executor slurm` ask for. See [slurm.md](slurm.md)."),
+  slurm: z.unknown().describe("What the jobs of `--executor slurm` ask for. See [Slurm](docs/guides/slurm.md)."),
 } satisfies OptionShape;
 
 export const topLevelAliases = { inputDir: "input" };

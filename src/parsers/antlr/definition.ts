@@ -26,7 +26,7 @@ function grammarOf(language: string, { grammar, startRule = null, table }: Parti
 export const antlr = defineParser({
   name: "antlr",
   description:
-    "ANTLR, with our grammars for Java 21 and Python 3.13, or one of your own. See [own-grammars.md](own-grammars.md).",
+    "ANTLR, with our grammars for Java 21 and Python 3.13, or one of your own. See [Your own grammar](docs/guides/own-parsers.md).",
   options: (z) => ({
     grammar: z
       .array(z.string().regex(/\.g4$/, "expected a .g4 file"), "expected a list of .g4 files")

@@ -7,7 +7,7 @@ import { openSimpleMode } from "./simple-mode.js";
 
 export const foreign = defineParser({
   name: "foreign",
-  description: "A program of your own. See [foreign-parsers.md](foreign-parsers.md).",
+  description: "A program of your own. See [Foreign parsers](docs/guides/own-parsers.md#foreign-parsers).",
   options: (z) => ({
     command: z
       .array(z.string().min(1))

@@ -47,7 +47,7 @@ function chooseRoute(
 export const treeSitter = defineParser({
   name: "tree_sitter",
   description:
-    "The tree-sitter parser, for [eleven languages](languages.md) or [a grammar that you name](own-grammars.md). " +
+    "The tree-sitter parser, for [eleven languages](docs/reference/languages.md) or [a grammar that you name](docs/guides/own-parsers.md). " +
     "It recovers from syntax errors, so a broken file still gives its sound functions.",
   options: (z) => ({
     runtime: z

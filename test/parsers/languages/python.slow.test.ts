@@ -98,8 +98,8 @@ describe.each(Object.keys(parsers))("%s", (name) => {
     expect(node.text).toBe(own);
   });
 
-  test("docs/trees.md shows what it gives", () => {
-    const page = readFileSync(join(root, "docs/trees.md"), "utf8");
+  test("docs/reference/trees.md shows what it gives", () => {
+    const page = readFileSync(join(root, "docs/reference/trees.md"), "utf8");
     const cwd = folder({ "a.py": /```python\n([^]*?)```/.exec(page)[1] });
     const { stdout } = treemill(["show", "a.py", "--function", "inc", "--parser", name], { cwd });
     expect(page).toContain(`\`\`\`text\n${stdout.slice(stdout.indexOf("\n") + 1)}\`\`\``);
