@@ -20,7 +20,7 @@ export { listParsers, openParser, type ParserPair } from "./languages/parsers.js
 export { splitFunctions, type Enclosing, type FunctionInfo, type Parameter } from "./parsers/splitter.js";
 
 export { exportDataset, type ExportResult } from "./dataset/export/export-dataset.js";
-export type { ExportOptions } from "./dataset/export/plan.js";
+export type { ExportOptions } from "./dataset/export/options.js";
 export type { Counts, Manifest } from "./dataset/manifest.js";
 export type { Metadata, Skipped } from "./dataset/metadata.js";
 export { openDataset, type Dataset, type DatasetPart } from "./dataset/open-dataset.js";
@@ -64,7 +64,7 @@ export type { PairColumns } from "./inputs/pairs/columns.js";
 export { backendChoices, backendNames, openBackend } from "./models/backends/registry.js";
 export type { Backend, BackendName, BackendOptions } from "./models/backends/registry.js";
 export { setup, type SetupOptions } from "./models/setup.js";
-export type { Unseen } from "./models/blueprint.js";
+export type { Unseen } from "./models/unseen.js";
 export type { TrainingConfig, TrainingInput } from "./models/config.js";
 export type { Candidate } from "./models/heads/head.js";
 export type { Attended, Model, ModelInput, Prediction, PredictOptions } from "./models/model.js";

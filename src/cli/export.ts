@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
 import type { ExportResult } from "../dataset/export/export-dataset.js";
-import type { ExportOptions } from "../dataset/export/plan.js";
-import { exportedHoldouts } from "../dataset/export/trainer.js";
+import type { ExportOptions } from "../dataset/export/options.js";
+import { exportedHoldouts } from "../dataset/export/target.js";
 import { print, printJson } from "./output.js";
 import { openProgressBar } from "./progress-bar.js";
 

@@ -4,7 +4,7 @@ import { grouped, plural } from "../core/counting.js";
 import type { Skipped } from "../dataset/metadata.js";
 import type { SourceOptions, SourceReport } from "../evaluate/source-samples.js";
 import { backendChoices } from "../models/backends/registry.js";
-import type { Unseen } from "../models/blueprint.js";
+import type { Unseen } from "../models/unseen.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { columnOption, overridesOf, setOption } from "./config-flags.js";
 import { say, warn } from "./output.js";

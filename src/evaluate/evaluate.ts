@@ -10,7 +10,7 @@ import type { LazySample } from "../dataset/storage.js";
 import { codeBleu } from "../metrics/codebleu/codebleu.js";
 import { findMeasure } from "../metrics/registry.js";
 import { countSamples } from "../metrics/sample-counts.js";
-import { noneUnseen, type Unseen } from "../models/blueprint.js";
+import { noneUnseen, type Unseen } from "../models/unseen.js";
 import type { Prediction } from "../models/model.js";
 import { readsText, writesText } from "../models/saved/model-files.js";
 import type { SavedModel } from "../models/saved/saved-model.js";

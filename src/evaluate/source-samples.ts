@@ -10,7 +10,7 @@ import { Inputs } from "../inputs/inputs.js";
 import { pathOf } from "../inputs/input.js";
 import { expandInput } from "../inputs/named-inputs.js";
 import type { SourceNoun } from "../inputs/source.js";
-import { noneUnseen, type Unseen } from "../models/blueprint.js";
+import { noneUnseen, type Unseen } from "../models/unseen.js";
 import { readsText } from "../models/saved/model-files.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { textSamples } from "./text-samples.js";

@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { TreemillError } from "../core/errors.js";
 import type { LazySample } from "../dataset/storage.js";
-import { noneUnseen } from "../models/blueprint.js";
+import { noneUnseen } from "../models/unseen.js";
 import { readsText, type MinedCard } from "../models/saved/model-files.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { sampleOfPair } from "../models/training/pair-data.js";

@@ -2,13 +2,13 @@ import type { Random } from "../core/random.js";
 import type { OptionShape, OptionsOf, Step, StepConfig } from "../core/step.js";
 import type { LazySample } from "../dataset/storage.js";
 import type { Graph, Value } from "./nn/graph.js";
-import type { Layout } from "./nn/layout.js";
+import type { BatchLayout } from "./nn/layout.js";
 import type { Recurrence } from "./nn/lstm.js";
 import type { Memory } from "./nn/memory.js";
 import type { WeightSpecs } from "./nn/weight-specs.js";
 import type { Vocabularies } from "./words/vocabulary.js";
 
-export interface Setting<Shape extends OptionShape = OptionShape> {
+export interface NetworkContext<Shape extends OptionShape = OptionShape> {
   readonly options: OptionsOf<Shape>;
   readonly vocabularies: Vocabularies;
   /** The storage that the training data had. */
@@ -56,11 +56,11 @@ export interface Architecture<
   vocabularyLimits(options: OptionsOf<Shape>): Record<string, number | null>;
   /** A sample's distinct words, for each vocabulary. */
   wordsOf(sample: LazySample, options: OptionsOf<Shape>): Record<string, Set<string>>;
-  select(sample: LazySample, setting: Setting<Shape>, random: Random): Selection<Item>;
-  pack(samples: readonly (readonly Item[])[], layout: Layout, setting: Setting<Shape>): Packed;
+  select(sample: LazySample, setting: NetworkContext<Shape>, random: Random): Selection<Item>;
+  pack(samples: readonly (readonly Item[])[], layout: BatchLayout, setting: NetworkContext<Shape>): Packed;
   memorySize(options: OptionsOf<Shape>): number;
-  weights(setting: Setting<Shape>): WeightSpecs;
-  encode(graph: Graph, input: Packed, layout: Layout, options: OptionsOf<Shape>): Encoding;
+  weights(setting: NetworkContext<Shape>): WeightSpecs;
+  encode(graph: Graph, input: Packed, layout: BatchLayout, options: OptionsOf<Shape>): Encoding;
 }
 
 export function defineArchitecture<Shape extends OptionShape, Item, Packed>(

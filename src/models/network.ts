@@ -1,26 +1,26 @@
 import type { Random } from "../core/random.js";
-import type { Answer, Questions } from "./answerer.js";
+import type { PredictorOutput, PredictorRequest } from "./predictor.js";
 import type { Encoding } from "./architecture.js";
-import type { Batch, Blueprint } from "./blueprint.js";
+import type { Minibatch, NetworkSpec } from "./network-spec.js";
 import { prepareUpdate, type Update } from "./nn/adam.js";
 import { Graph } from "./nn/graph.js";
 import type { WeightValues } from "./nn/weight-specs.js";
 import { Weights } from "./nn/weights.js";
 
-/** A blueprint with weights, on the backend that is open. */
+/** A spec with weights, on the backend that is open. */
 export class Network {
   readonly weights: Weights;
 
   constructor(
-    readonly blueprint: Blueprint,
+    readonly spec: NetworkSpec,
     values: WeightValues,
   ) {
-    this.weights = new Weights(blueprint.weights, values);
+    this.weights = new Weights(spec.weights, values);
   }
 
   /** Hands `use` the batch's mean loss and its gradients, which last until it settles. */
   async differentiate<Result>(
-    batch: Batch,
+    batch: Minibatch,
     weightOf: (label: string) => number,
     random: Random,
     use: (loss: number, update: Update) => Result | Promise<Result>,
@@ -28,7 +28,7 @@ export class Network {
     const graph = new Graph(this.weights, random);
     try {
       const shares = Float32Array.from(batch.labels, (label) => weightOf(label) / batch.labels.length);
-      const scores = await this.blueprint.head.score(graph, this.encode(graph, batch), batch.labels, shares);
+      const scores = await this.spec.head.score(graph, this.encode(graph, batch), batch.labels, shares);
       const loss = scores.reduce<number>((sum, score, row) => sum - shares[row] * (score ?? 0), 0);
       return await use(loss, await prepareUpdate(graph.backward()));
     } finally {
@@ -37,21 +37,21 @@ export class Network {
   }
 
   /** In the order in which the batch's samples were given. */
-  async answer(batch: Batch, { search, withLikelihood, withVectors }: Questions): Promise<Answer[]> {
-    const { head } = this.blueprint;
+  async run(batch: Minibatch, { search, withLikelihood, withVectors }: PredictorRequest): Promise<PredictorOutput[]> {
+    const { head } = this.spec;
     const { labels, order, places } = batch;
     const graph = new Graph(this.weights);
     try {
       const encoding = this.encode(graph, batch);
-      const guesses = search && (await head.guess(graph, encoding, search));
+      const guesses = search && (await head.rank(graph, encoding, search));
       const scores = withLikelihood ? await head.score(graph, encoding, labels, new Float32Array(labels.length)) : [];
       const vectors = withVectors ? await graph.read(head.vectors(graph, encoding)) : undefined;
       const width = (vectors?.length ?? 0) / labels.length;
-      const answers: Answer[] = [];
+      const answers: PredictorOutput[] = [];
       for (const [row, sample] of order.entries()) {
         const vector = vectors?.slice(row * width, (row + 1) * width);
         answers[sample] = {
-          guess: guesses?.[row],
+          ranking: guesses?.[row],
           logProbability: scores[row],
           vector,
           label: labels[row],
@@ -68,7 +68,7 @@ export class Network {
     this.weights.dispose();
   }
 
-  private encode(graph: Graph, { input, layout }: Batch): Encoding {
-    return this.blueprint.architecture.encode(graph, input, layout, this.blueprint.plan.config);
+  private encode(graph: Graph, { input, layout }: Minibatch): Encoding {
+    return this.spec.architecture.encode(graph, input, layout, this.spec.plan.config);
   }
 }

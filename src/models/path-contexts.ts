@@ -3,7 +3,7 @@ import { chooseAscending, type Random } from "../core/random.js";
 import type { ContextList, StoredContext } from "../dataset/storage.js";
 import type { Selection } from "./architecture.js";
 import type { Graph, Value } from "./nn/graph.js";
-import type { Layout } from "./nn/layout.js";
+import type { BatchLayout } from "./nn/layout.js";
 import { matrix, type WeightSpecs } from "./nn/weight-specs.js";
 
 // No vocabulary has the empty word.
@@ -38,7 +38,7 @@ export interface ContextSlots {
 
 export function packContexts(
   samples: readonly (readonly StoredContext[])[],
-  layout: Layout,
+  layout: BatchLayout,
   indexOfToken: (token: string) => number,
   indexOfPath: (path: readonly string[]) => number,
 ): ContextSlots {

@@ -6,7 +6,7 @@ import type { Manifest } from "../dataset/manifest.js";
 import { kindOf } from "../models/registry.js";
 import type { TrainingConfig } from "../models/config.js";
 import { chooseStorage } from "../models/fitting-data.js";
-import { FILES } from "../models/saved/model-files.js";
+import { MODEL_FILES } from "../models/saved/model-files.js";
 import { usableCores } from "../runtime/cores.js";
 import type { StudyContext } from "./events.js";
 import { adoptModel } from "./kept-model.js";
@@ -105,7 +105,7 @@ export function planRun(name: RunName, manifest: Manifest, { study, folder }: Ru
     keys: keysOf(config, manifest),
     folder: modelFolder,
     recordFile,
-    earlier: existsSync(join(modelFolder, FILES.card)) ? readRecord<RunRecord>(recordFile) : undefined,
+    earlier: existsSync(join(modelFolder, MODEL_FILES.card)) ? readRecord<RunRecord>(recordFile) : undefined,
   };
 }
 

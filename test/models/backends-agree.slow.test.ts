@@ -1,13 +1,13 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { describe, expect, test } from "vitest";
 import { openBackend } from "../../src/index.js";
-import { steadyDraw } from "../../src/models/blueprint.js";
+import { fixedRandom } from "../../src/models/network-spec.js";
 import { Network } from "../../src/models/network.js";
 import { Adam } from "../../src/models/nn/adam.js";
 import { initialValues } from "../../src/models/nn/weight-specs.js";
 import { Random } from "../../src/core/random.js";
 import { isBackendSkipped, testedBackends } from "./backend-support.js";
-import { blueprintFor, lossAndGradients, modelNames, randomSamples, relativeError } from "./support.js";
+import { specFor, lossAndGradients, modelNames, randomSamples, relativeError } from "./support.js";
 
 // WebGPU's default product is wrong at this many.
 const OUTPUT_WORDS = 10_000;
@@ -16,19 +16,19 @@ const samples = randomSamples(16);
 async function resultsOn(backend, model) {
   await openBackend(backend);
   const tensorsBefore = tf.memory().numTensors;
-  const blueprint = blueprintFor(model, { size: "small" }, samples, OUTPUT_WORDS);
-  const { loss, gradients } = await lossAndGradients(blueprint, initialValues(blueprint.weights, 1), samples);
+  const spec = specFor(model, { size: "small" }, samples, OUTPUT_WORDS);
+  const { loss, gradients } = await lossAndGradients(spec, initialValues(spec.weights, 1), samples);
 
-  const network = new Network(blueprint, initialValues(blueprint.weights, 1));
+  const network = new Network(spec, initialValues(spec.weights, 1));
   const adam = new Adam(network.weights);
-  const batch = blueprint.batch(samples, steadyDraw);
+  const batch = spec.batch(samples, fixedRandom);
   await network.differentiate(
     batch,
     () => 1,
     new Random(1),
     (_, update) => adam.apply(update, 1, 0.01, 0.5),
   );
-  const answers = await network.answer(batch, { withLikelihood: true });
+  const answers = await network.run(batch, { withLikelihood: true });
   adam.dispose();
   network.dispose();
   expect(tf.memory().numTensors).toBe(tensorsBefore);

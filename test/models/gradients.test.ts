@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
 import { openBackend } from "../../src/index.js";
 import { initialValues } from "../../src/models/nn/weight-specs.js";
-import { blueprintFor, dot, lossAndGradients, modelNames, randomSamples, tinySizes } from "./support.js";
+import { specFor, dot, lossAndGradients, modelNames, randomSamples, tinySizes } from "./support.js";
 
 const cases = modelNames.flatMap((model) => ["generation", "classification"].map((task) => [model, task]));
 const STEP = 0.02;
@@ -12,11 +12,11 @@ test.each(cases)("the gradients of %s for %s agree with finite differences", asy
   await openBackend("wasm");
   const tensorsBefore = tf.memory().numTensors;
   const samples = randomSamples(7);
-  const blueprint = blueprintFor(model, { task, ...tinySizes[model] }, samples);
-  expect(blueprint.batch(samples, () => new Random(0)).layout.groups.length).toBeGreaterThan(1);
-  const values = initialValues(blueprint.weights, 1);
-  const { gradients, norm } = await lossAndGradients(blueprint, values, samples);
-  expect([...gradients.keys()].sort()).toEqual(Object.keys(blueprint.weights).sort());
+  const spec = specFor(model, { task, ...tinySizes[model] }, samples);
+  expect(spec.batch(samples, () => new Random(0)).layout.groups.length).toBeGreaterThan(1);
+  const values = initialValues(spec.weights, 1);
+  const { gradients, norm } = await lossAndGradients(spec, values, samples);
+  expect([...gradients.keys()].sort()).toEqual(Object.keys(spec.weights).sort());
   expect(norm).toBeCloseTo(Math.sqrt([...gradients.values()].reduce((sum, own) => sum + dot(own, own), 0)), 4);
 
   const random = new Random(2);
@@ -28,7 +28,7 @@ test.each(cases)("the gradients of %s for %s agree with finite differences", asy
     for (const direction of [gradient.map((value) => value / length), anywhere(), anywhere()]) {
       const lossAt = async (distance) => {
         const moved = values.get(name).map((value, at) => value + distance * direction[at]);
-        return (await lossAndGradients(blueprint, new Map([...values, [name, moved]]), samples)).loss;
+        return (await lossAndGradients(spec, new Map([...values, [name, moved]]), samples)).loss;
       };
       const slope = ((await lossAt(STEP)) - (await lossAt(-STEP))) / (2 * STEP);
       expect(Math.abs(slope - dot(gradient, direction)), name).toBeLessThan(0.002 * length + 5e-5);

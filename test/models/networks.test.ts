@@ -2,13 +2,13 @@ import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { Random } from "../../src/core/random.js";
 import { WordCounter } from "../../src/core/word-counter.js";
 import { openBackend } from "../../src/index.js";
-import { steadyDraw } from "../../src/models/blueprint.js";
+import { fixedRandom } from "../../src/models/network-spec.js";
 import { Network } from "../../src/models/network.js";
 import { Adam } from "../../src/models/nn/adam.js";
 import { layOut } from "../../src/models/nn/layout.js";
 import { initialValues } from "../../src/models/nn/weight-specs.js";
 import { plainModel } from "./plain-models.js";
-import { blueprintFor, lossAndGradients, modelNames, randomSamples, relativeError, tinySizes } from "./support.js";
+import { specFor, lossAndGradients, modelNames, randomSamples, relativeError, tinySizes } from "./support.js";
 
 beforeAll(() => openBackend("wasm"));
 
@@ -20,26 +20,26 @@ const everything = (top) => ({
 });
 
 function open(model, options, samples) {
-  const blueprint = blueprintFor(model, { ...tinySizes[model], ...options }, samples);
-  const values = initialValues(blueprint.weights, 3);
-  const network = new Network(blueprint, values);
+  const spec = specFor(model, { ...tinySizes[model], ...options }, samples);
+  const values = initialValues(spec.weights, 3);
+  const network = new Network(spec, values);
   onTestFinished(() => network.dispose());
-  const ask = (some, questions) => network.answer(blueprint.batch(some, steadyDraw), questions);
-  return { blueprint, values, network, ask, plain: plainModel(blueprint, values) };
+  const ask = (some, questions) => network.run(spec.batch(some, fixedRandom), questions);
+  return { spec, values, network, ask, plain: plainModel(spec, values) };
 }
 
 test.each(cases)("%s for %s computes what its plain form does", async (model, task) => {
   const samples = randomSamples(9).filter(({ contexts }) => contexts.length > 0);
   const { ask, plain } = open(model, { task }, samples);
-  for (const [at, { vector, logProbability, guess }] of (await ask(samples, everything(2))).entries()) {
+  for (const [at, { vector, logProbability, ranking }] of (await ask(samples, everything(2))).entries()) {
     const expected = plain(samples[at]);
     expect(relativeError(vector, expected.vector)).toBeLessThan(1e-5);
     if (expected.logProbability === null) expect(logProbability).toBeNull();
     else expect(logProbability).toBeCloseTo(expected.logProbability, 4);
-    const [first, second] = guess.candidates.map(({ prediction }) => plain(samples[at], prediction));
-    expect(Math.log(guess.candidates[0].score)).toBeCloseTo(first.logProbability, 4);
-    expect(Math.log(guess.candidates[1].score)).toBeCloseTo(second.logProbability, 4);
-    expect(relativeError(guess.attention, first.attention)).toBeLessThan(1e-5);
+    const [first, second] = ranking.candidates.map(({ prediction }) => plain(samples[at], prediction));
+    expect(Math.log(ranking.candidates[0].score)).toBeCloseTo(first.logProbability, 4);
+    expect(Math.log(ranking.candidates[1].score)).toBeCloseTo(second.logProbability, 4);
+    expect(relativeError(ranking.attention, first.attention)).toBeLessThan(1e-5);
   }
 });
 
@@ -49,9 +49,9 @@ test.each(cases)("an answer of %s for %s does not depend on its batch", async (m
   const together = await ask(samples, everything(3));
   for (const [at, sample] of samples.entries()) {
     const [alone] = await ask([sample], everything(3));
-    const predictions = ({ guess }) => guess.candidates.map(({ prediction }) => prediction);
+    const predictions = ({ ranking }) => ranking.candidates.map(({ prediction }) => prediction);
     expect(predictions(alone)).toEqual(predictions(together[at]));
-    expect(alone.guess.candidates[0].score).toBeCloseTo(together[at].guess.candidates[0].score, 6);
+    expect(alone.ranking.candidates[0].score).toBeCloseTo(together[at].ranking.candidates[0].score, 6);
     expect([...alone.places]).toEqual([...together[at].places]);
     alone.vector.forEach((value, column) => expect(value).toBeCloseTo(together[at].vector[column], 6));
   }
@@ -59,22 +59,22 @@ test.each(cases)("an answer of %s for %s does not depend on its batch", async (m
 
 test("a beam as wide as there are labels ranks them all, and a beam of 1 is greedy", async () => {
   const samples = randomSamples(5).slice(3);
-  const { ask, plain, blueprint } = open("code2seq", { maxLabelWords: 2 }, randomSamples(9));
-  const words = blueprint.plan.words.labels;
+  const { ask, plain, spec } = open("code2seq", { maxLabelWords: 2 }, randomSamples(9));
+  const words = spec.plan.words.labels;
   const labels = [...words, ...words.flatMap((first) => words.map((second) => `${first}|${second}`))];
   const [wide, greedy] = [await ask(samples, everything(labels.length)), await ask(samples, everything(1))];
   for (const [at, sample] of samples.entries()) {
     const score = (label) => plain(sample, label).logProbability;
     const ranked = labels.toSorted((one, other) => score(other) - score(one));
-    expect(wide[at].guess.candidates.map(({ prediction }) => prediction)).toEqual(ranked);
-    expect(greedy[at].guess.candidates).toHaveLength(1);
-    expect(labels).toContain(greedy[at].guess.candidates[0].prediction);
+    expect(wide[at].ranking.candidates.map(({ prediction }) => prediction)).toEqual(ranked);
+    expect(greedy[at].ranking.candidates).toHaveLength(1);
+    expect(labels).toContain(greedy[at].ranking.candidates[0].prediction);
   }
 });
 
 test("Adam takes the textbook's steps, and leaves the rows that a batch does not use", async () => {
   const all = randomSamples(9);
-  const { blueprint, values, network } = open("code2vec", {}, all);
+  const { spec, values, network } = open("code2vec", {}, all);
   const adam = new Adam(network.weights);
   onTestFinished(() => adam.dispose());
   const copy = (source, fill) => new Map([...source].map(([name, own]) => [name, Array.from(own, fill)]));
@@ -83,12 +83,12 @@ test("Adam takes the textbook's steps, and leaves the rows that a batch does not
 
   for (const [at, samples] of [all.slice(3, 6), all.slice(5), all.slice(3, 5)].entries()) {
     const [step, scale] = [at + 1, at === 1 ? 0.5 : 1];
-    const { gradients } = await lossAndGradients(blueprint, await network.weights.values(), samples);
-    await network.differentiate(blueprint.batch(samples, steadyDraw), weightOf, new Random(7), (_, update) => {
+    const { gradients } = await lossAndGradients(spec, await network.weights.values(), samples);
+    await network.differentiate(spec.batch(samples, fixedRandom), weightOf, new Random(7), (_, update) => {
       for (const [name, gradient] of gradients) {
         const usedRows = update.tables.get(name)?.rows;
         for (const [cell, value] of gradient.entries()) {
-          if (usedRows && !usedRows.includes(Math.floor(cell / blueprint.weights[name].columns))) continue;
+          if (usedRows && !usedRows.includes(Math.floor(cell / spec.weights[name].columns))) continue;
           const mean = (first.get(name)[cell] = 0.9 * first.get(name)[cell] + 0.1 * scale * value);
           const square = (second.get(name)[cell] = 0.999 * second.get(name)[cell] + 0.001 * (scale * value) ** 2);
           expected.get(name)[cell] -=

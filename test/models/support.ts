@@ -1,5 +1,5 @@
 import { Random } from "../../src/core/random.js";
-import { Blueprint, labelParts, steadyDraw } from "../../src/models/blueprint.js";
+import { NetworkSpec, labelParts, fixedRandom } from "../../src/models/network-spec.js";
 import { resolveTrainingConfig } from "../../src/models/config.js";
 import { readFloats } from "../../src/models/nn/kernels.js";
 import { Network } from "../../src/models/network.js";
@@ -42,7 +42,7 @@ export function randomSamples(count, seed = 1) {
 }
 
 /** With vocabularies that lack one word each. `labelCount` pads that of the labels. */
-export function blueprintFor(model, options, samples, labelCount = 0) {
+export function specFor(model, options, samples, labelCount = 0) {
   const config = resolveTrainingConfig({ model, ...options });
   const architecture = architectures.find(({ name }) => name === model);
   const words = {};
@@ -52,23 +52,23 @@ export function blueprintFor(model, options, samples, labelCount = 0) {
   }
   for (const list of Object.values(words)) list.pop();
   while (words.labels.length < labelCount) words.labels.unshift(`filler${words.labels.length}`);
-  return new Blueprint({ config, storage: { name: architecture.storages[0] }, words });
+  return new NetworkSpec({ config, storage: { name: architecture.storages[0] }, words });
 }
 
 /** The loss, with dropout, and each weight's whole gradient. */
-export async function lossAndGradients(blueprint, values, samples) {
-  const network = new Network(blueprint, new Map([...values].map(([name, own]) => [name, own.slice()])));
+export async function lossAndGradients(spec, values, samples) {
+  const network = new Network(spec, new Map([...values].map(([name, own]) => [name, own.slice()])));
   const weightOf = (label) => 1 + (label.length % 3);
   try {
     return await network.differentiate(
-      blueprint.batch(samples, steadyDraw),
+      spec.batch(samples, fixedRandom),
       weightOf,
       new Random(7),
       async (loss, update) => {
         const gradients = new Map();
         for (const [name, tensor] of update.dense) gradients.set(name, await readFloats(tensor));
         for (const [name, { rows, values: own }] of update.tables) {
-          const { columns } = blueprint.weights[name];
+          const { columns } = spec.weights[name];
           const whole = new Float32Array(values.get(name).length);
           rows.forEach((row, at) => whole.set(own.subarray(at * columns, (at + 1) * columns), row * columns));
           gradients.set(name, whole);

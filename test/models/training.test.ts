@@ -4,7 +4,7 @@ import * as tf from "@tensorflow/tfjs-core";
 import { describe, expect, test } from "vitest";
 import { evaluate, loadModel, openBackend, train, UsageError } from "../../src/index.js";
 import { resolveTrainingConfig } from "../../src/models/config.js";
-import { readBlueprint, readCard } from "../../src/models/saved/model-files.js";
+import { readNetworkSpec, readCard } from "../../src/models/saved/model-files.js";
 import { BatchPool } from "../../src/models/training/batch-pool.js";
 import { openTrainingData } from "../../src/models/training/training-data.js";
 import { collect, folder } from "../support.js";
@@ -143,7 +143,7 @@ test("each epoch draws other contexts for training, and the same for validation"
   await train(dataset, out, quick("code2seq", { epochs: 1, maxContexts: 3 }));
   const card = await readCard(out);
   const data = await openTrainingData(dataset, card.config);
-  const pool = new BatchPool((await readBlueprint(out, card)).plan, data);
+  const pool = new BatchPool((await readNetworkSpec(out, card)).plan, data);
   const drawn = async (set, epoch) =>
     (await collect(pool.batches(set, data[set].lines, epoch))).map(({ places }) => places);
   expect(await drawn("train", 1)).toEqual(await drawn("train", 1));

@@ -1,10 +1,10 @@
 import { escapeToken } from "../../tree/escape.js";
-import { atLeast, sampleOf, type Trainer } from "./trainer.js";
+import { atLeast, sampleOf, type ExportTarget } from "./target.js";
 
 // There are few types, and each comes up millions of times.
 const spellings = new Map<string, string>();
 
-export const code2seq: Trainer = {
+export const code2seq: ExportTarget = {
   name: "code2seq",
   extension: "c2s",
   defaults: { maxContexts: 200, maxTrainContexts: 1000, maxTokens: 186_277, maxLabels: 26_347 },

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { atLeast, sampleOf, type Trainer } from "./trainer.js";
+import { atLeast, sampleOf, type ExportTarget } from "./target.js";
 
-export const code2vec: Trainer = {
+export const code2vec: ExportTarget = {
   name: "code2vec",
   extension: "c2v",
   defaults: { maxContexts: 200, maxTokens: 1_301_136, maxPaths: 911_417, maxLabels: 261_245 },

@@ -4,9 +4,9 @@ import { WordCounter } from "../../core/word-counter.js";
 import { openDataset, type Dataset } from "../open-dataset.js";
 import { ExportFiles, type ExportFile } from "./export-files.js";
 import { pickle } from "./pickle.js";
-import { checkDataset, planExport, type ExportOptions, type Plan } from "./plan.js";
+import { checkDataset, resolveExport, type ExportOptions, type ResolvedExport } from "./options.js";
 import { ShuffledLines } from "./shuffled-lines.js";
-import type { Exported, ExportedHoldout, Vocabularies } from "./trainer.js";
+import type { Exported, ExportedHoldout, ExportVocabularies } from "./target.js";
 
 export interface ExportResult {
   readonly to: string;
@@ -14,7 +14,7 @@ export interface ExportResult {
   /** `empty` counts the samples that were left out for having no context. */
   readonly holdouts: Readonly<Record<ExportedHoldout, { readonly written: number; readonly empty: number }>>;
   /** The entries in each. */
-  readonly vocabularies: Vocabularies<number>;
+  readonly vocabularies: ExportVocabularies<number>;
   /** What to change in the trainer's config.py. */
   readonly settings: Readonly<Record<string, number>>;
   /** The words of the command that trains, in the trainer's checkout. */
@@ -33,7 +33,7 @@ export async function exportDataset(
   options: ExportOptions,
   onProgress?: ExportProgress,
 ): Promise<ExportResult> {
-  const plan = planExport(options);
+  const plan = resolveExport(options);
   const dataset = openDataset(folder);
   const language = checkDataset(folder, dataset.manifest, plan.trainer, options.language);
   const files = new ExportFiles(plan.prefix, plan.trainer, options.force ?? false);
@@ -52,7 +52,7 @@ class Export {
   private readonly totalSteps: number;
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: ResolvedExport,
     private readonly dataset: Dataset,
     private readonly language: string,
     private readonly files: ExportFiles,
@@ -87,7 +87,10 @@ class Export {
   }
 
   /** A dataset is in order of path, and the trainers shuffle only 10,000 lines at a time, so it is shuffled here. */
-  private async writeTraining(): Promise<{ vocabularies: Vocabularies; train: ExportResult["holdouts"]["train"] }> {
+  private async writeTraining(): Promise<{
+    vocabularies: ExportVocabularies;
+    train: ExportResult["holdouts"]["train"];
+  }> {
     const { limits, seed } = this.plan;
     const counters = {
       tokens: new WordCounter(limits.maxTokens),
@@ -110,7 +113,7 @@ class Export {
   }
 
   /** Each sample that has contexts, as the original extractor would write it. */
-  private async *lines(holdout: ExportedHoldout, counters?: Vocabularies<WordCounter>): AsyncGenerator<string> {
+  private async *lines(holdout: ExportedHoldout, counters?: ExportVocabularies<WordCounter>): AsyncGenerator<string> {
     const { trainer } = this.plan;
     const counted = (text: string, counter?: WordCounter): string => {
       const safe = text.includes("<") ? text.replace(RESERVED, "%3C") : text;
@@ -137,7 +140,7 @@ class Export {
   private async writeHoldout(
     holdout: ExportedHoldout,
     lines: Iterable<string> | AsyncIterable<string>,
-    vocabularies: Vocabularies,
+    vocabularies: ExportVocabularies,
   ): Promise<{ written: number; empty: number }> {
     const { trainer, limits, seed } = this.plan;
     const limit = holdout === "train" ? limits.maxTrainContexts : limits.maxContexts;

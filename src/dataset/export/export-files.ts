@@ -2,7 +2,7 @@ import { createWriteStream, existsSync, mkdirSync, renameSync, rmSync, statSync 
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { systemMessageOf, TreemillError, UsageError } from "../../core/errors.js";
-import { exportedHoldouts, type ExportedHoldout, type Trainer } from "./trainer.js";
+import { exportedHoldouts, type ExportedHoldout, type ExportTarget } from "./target.js";
 
 export type ExportFile = ExportedHoldout | "dict";
 
@@ -16,7 +16,7 @@ export class ExportFiles {
 
   constructor(
     prefix: string,
-    private readonly trainer: Trainer,
+    private readonly trainer: ExportTarget,
     force: boolean,
   ) {
     const pathOf = (file: string): string => `${prefix}.${file}.${trainer.extension}`;

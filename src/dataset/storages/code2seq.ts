@@ -30,7 +30,7 @@ interface TypeNumbers {
   readonly declared: number;
 }
 
-interface Options extends PathOptions {
+interface Code2SeqOptions extends PathOptions {
   readonly nodesToNumbers: boolean;
 }
 
@@ -69,7 +69,7 @@ class ContextEncoder implements Encoder<TypeNumbers> {
   private readonly typePieces = new Pieces((type) => `${this.spell(type)}|`);
 
   constructor(
-    private readonly options: Options,
+    private readonly options: Code2SeqOptions,
     private readonly context: EncoderContext,
   ) {}
 
@@ -157,18 +157,18 @@ function writeContexts(
   }
 }
 
-interface Saved {
+interface ContextWriterState {
   readonly types: string[];
   readonly pages: Tally;
 }
 
-class ContextWriter implements Writer<TypeNumbers, Saved> {
+class ContextWriter implements Writer<TypeNumbers, ContextWriterState> {
   private readonly types = new SavedNames();
   private readonly vocabularies: VocabularyWriter;
   private readonly renumbered = new ByteWriter();
 
   constructor(
-    private readonly options: Options,
+    private readonly options: Code2SeqOptions,
     private readonly output: StorageOutput,
   ) {
     this.vocabularies = new VocabularyWriter(output);
@@ -186,11 +186,11 @@ class ContextWriter implements Writer<TypeNumbers, Saved> {
     if (this.options.nodesToNumbers) await this.vocabularies.writeList(NODE_TYPES, this.types.names.map(escapeToken));
   }
 
-  save(): Saved {
+  save(): ContextWriterState {
     return { types: this.types.save(), pages: this.vocabularies.pages };
   }
 
-  restore({ types, pages }: Saved): void {
+  restore({ types, pages }: ContextWriterState): void {
     this.types.restore(types);
     this.vocabularies.pages = pages;
   }

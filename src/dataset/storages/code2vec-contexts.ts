@@ -5,7 +5,7 @@ import { COMMA, NEWLINE, putDecimal, SPACE, type ByteWriter } from "../../core/b
 const MOST_CONTEXT_BYTES = 33;
 
 /** For each sample its label and number of contexts, then a token, a path and a token for each. */
-export type Numbers = Int32Array | Uint16Array;
+export type IdArray = Int32Array | Uint16Array;
 
 /** One thing for tokens, and one for paths. */
 export interface Both<Thing> {
@@ -36,7 +36,7 @@ export class Uses {
   }
 }
 
-export function countUses(numbers: Numbers, tokenCount: number, pathCount: number): Both<Uses> {
+export function countUses(numbers: IdArray, tokenCount: number, pathCount: number): Both<Uses> {
   const tokens = new Uses(tokenCount);
   const paths = new Uses(pathCount);
   for (let at = 0; at < numbers.length;) {
@@ -51,14 +51,14 @@ export function countUses(numbers: Numbers, tokenCount: number, pathCount: numbe
 }
 
 /** In half the space if they fit, as they nearly always do. */
-export function narrowed(numbers: Int32Array): Numbers {
+export function narrowed(numbers: Int32Array): IdArray {
   let bits = 0;
   for (let at = 0; at < numbers.length; at++) bits |= numbers[at];
   return bits < 2 ** 16 ? new Uint16Array(numbers) : numbers;
 }
 
 /** A context is left out if one of its `ids` is 0. */
-export function writeLines(numbers: Numbers, labels: readonly string[], ids: Both<Int32Array>, out: ByteWriter): void {
+export function writeLines(numbers: IdArray, labels: readonly string[], ids: Both<Int32Array>, out: ByteWriter): void {
   const { tokens, paths } = ids;
   for (let at = 0; at < numbers.length;) {
     out.text(labels[numbers[at]]);

@@ -9,7 +9,7 @@ import type { StorageOutput } from "../storage-output.js";
 import type { WorkFile } from "../work-file.js";
 import type { Chunk, Writer } from "../storage.js";
 import { NODE_TYPES, PATHS, Renumbering, TOKENS } from "../vocabulary.js";
-import { countUses, narrowed, writeLines, type Both, type Numbers, type Uses } from "./code2vec-contexts.js";
+import { countUses, narrowed, writeLines, type Both, type IdArray, type Uses } from "./code2vec-contexts.js";
 import { Frequencies, ranksOf } from "./frequencies.js";
 import type { Words } from "./local-words.js";
 import { PATH_CONTEXTS_FILE } from "./path-storage.js";
@@ -32,7 +32,7 @@ export interface PathWords extends Words {
   readonly paths: Sequences;
 }
 
-interface Limits {
+interface VocabularyLimits {
   readonly maxTokens: number | null;
   readonly maxPaths: number | null;
 }
@@ -41,13 +41,13 @@ interface Limits {
 interface Waiting extends Both<Int32Array> {
   readonly holdout: Holdout;
   readonly labels: readonly string[];
-  readonly numbers: Numbers;
+  readonly numbers: IdArray;
 }
 
 /** The provisional ids of what is kept, the most frequent first. */
 type Ranking = Both<Int32Array>;
 
-interface Saved {
+interface IdWriterState {
   readonly tokens: ByteEntries;
   readonly paths: ByteEntries;
   readonly types: string[];
@@ -59,7 +59,7 @@ interface Saved {
   readonly pages: Tally;
 }
 
-export class IdWriter implements Writer<PathWords, Saved> {
+export class IdWriter implements Writer<PathWords, IdWriterState> {
   private readonly tokens = new ByteTable();
   private readonly paths = new ByteTable();
   private readonly types = new SavedNames();
@@ -77,7 +77,7 @@ export class IdWriter implements Writer<PathWords, Saved> {
   private unsavedRanking?: Ranking;
 
   constructor(
-    private readonly limits: Limits,
+    private readonly limits: VocabularyLimits,
     private readonly output: StorageOutput,
   ) {
     this.waiting = output.workFile("contexts");
@@ -117,7 +117,7 @@ export class IdWriter implements Writer<PathWords, Saved> {
     await vocabularies.writeList(NODE_TYPES, stepNames);
   }
 
-  save(): Saved {
+  save(): IdWriterState {
     const ranking = this.unsavedRanking;
     this.unsavedRanking = undefined;
     return {
@@ -132,7 +132,7 @@ export class IdWriter implements Writer<PathWords, Saved> {
     };
   }
 
-  restore(saved: Saved): void {
+  restore(saved: IdWriterState): void {
     this.tokens.restore(saved.tokens);
     this.paths.restore(saved.paths);
     this.types.restore(saved.types);

@@ -49,14 +49,14 @@ function encoder(): Encoder<Words> {
   };
 }
 
-interface Saved {
+interface TreeWriterState {
   readonly tokens: ByteEntries;
   readonly types: string[];
   readonly begun: Set<Holdout>;
   readonly pages: Tally;
 }
 
-class TreeWriter implements Writer<Words, Saved> {
+class TreeWriter implements Writer<Words, TreeWriterState> {
   private readonly tokens = new ByteTable();
   private readonly types = new SavedNames();
   private readonly vocabularies: VocabularyWriter;
@@ -78,11 +78,11 @@ class TreeWriter implements Writer<Words, Saved> {
     await this.vocabularies.writeList(NODE_TYPES, this.types.names);
   }
 
-  save(): Saved {
+  save(): TreeWriterState {
     return { tokens: this.tokens.save(), types: this.types.save(), begun: this.begun, pages: this.vocabularies.pages };
   }
 
-  restore({ tokens, types, begun, pages }: Saved): void {
+  restore({ tokens, types, begun, pages }: TreeWriterState): void {
     this.tokens.restore(tokens);
     this.types.restore(types);
     this.begun = begun;

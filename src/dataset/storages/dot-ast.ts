@@ -14,7 +14,7 @@ const HEADER = ["dot_file", "source_file", "label", "node_id", "token", "type"];
 // Graphviz refuses very long strings. description.csv has the whole text.
 const LONGEST_CAPTION = 80;
 
-interface Drawing {
+interface DotSample {
   readonly dot: string;
   readonly source: string;
   readonly label: string;
@@ -32,7 +32,7 @@ export const dotAst = defineStorage({
   read,
 });
 
-function draw(sample: Sample): Drawing {
+function draw(sample: Sample): DotSample {
   const { tree, label } = sample;
   const nodes: [string, string][] = [];
   let dot = `digraph "${caption(label)}" {\n  ordering=out;\n`;
@@ -61,7 +61,7 @@ function writer(output: StorageOutput): Writer<unknown, { next: number; rows: Ro
       ends.forEach((end, at) => {
         const { dot, source, label, nodes } = JSON.parse(
           decoder.decode(bytes.subarray(ends[at - 1] ?? 0, end)),
-        ) as Drawing;
+        ) as DotSample;
         output.writeNumbered(`${holdout}/asts/ast_#.dot`, next, dot);
         nodes.forEach(([token, type], node) => rows.push([`ast_${next}.dot`, source, label, node, token, type]));
         next++;

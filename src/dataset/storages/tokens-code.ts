@@ -1,7 +1,7 @@
 import { MASK_TOKEN, MASKED_TOKEN } from "../../tree/tree.js";
 import type { Sample } from "../sample.js";
 
-type Edit = readonly [start: number, end: number, replacement: string];
+type CodeReplacement = readonly [start: number, end: number, replacement: string];
 
 /** Marks where text was cut out. No source has it, since one that does is refused as binary. */
 const GAP = "\0";
@@ -13,7 +13,7 @@ export function sampleCode(sample: Sample): string {
   // A foreign parser may give no ranges, and then the sample is a whole file.
   const [first, last] = start[0] < end[0] ? [start[0], end[0]] : [0, text.length];
   // Some parsers count the line end as part of a comment.
-  const cuts = sample.hidden().map(([from, to]): Edit => [from, text[to - 1] === "\n" ? to - 1 : to, GAP]);
+  const cuts = sample.hidden().map(([from, to]): CodeReplacement => [from, text[to - 1] === "\n" ? to - 1 : to, GAP]);
   let code = "";
   let done = first;
   for (const [from, to, replacement] of [...cuts, ...maskEdits(sample)].sort(([one], [other]) => one - other)) {
@@ -28,8 +28,8 @@ export function sampleCode(sample: Sample): string {
   return sample.function ? closed.trimStart() : closed;
 }
 
-function maskEdits({ tree, function: info }: Sample): Edit[] {
-  const edits: Edit[] = [];
+function maskEdits({ tree, function: info }: Sample): CodeReplacement[] {
+  const edits: CodeReplacement[] = [];
   for (let node = 0; node < tree.nodeCount; node++) {
     if (tree.token[node] !== MASKED_TOKEN) continue;
     const [start, end] = [tree.start[node], tree.end[node]];

@@ -3,7 +3,7 @@ import type { BackendWasm } from "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import { wrapKernel } from "./engine.js";
 
-type Inputs<Name extends string> = Record<Name, tf.TensorInfo>;
+type KernelInputs<Name extends string> = Record<Name, tf.TensorInfo>;
 
 export function registerWasmKernels(): void {
   tf.registerKernel({ kernelName: tf.UnsortedSegmentSum, backendName: "wasm", kernelFunc: segmentSum });
@@ -14,7 +14,7 @@ export function registerWasmKernels(): void {
 
 const segmentSum: tf.KernelFunc = ({ inputs, attrs, backend }) => {
   const wasm = backend as BackendWasm;
-  const { x, segmentIds } = inputs as Inputs<"x" | "segmentIds">;
+  const { x, segmentIds } = inputs as KernelInputs<"x" | "segmentIds">;
   const segments = attrs?.numSegments as number;
   const rowShape = x.shape.slice(1);
   const width = tf.util.sizeFromShape(rowShape);
@@ -47,7 +47,7 @@ function transposingFirst(stock: tf.KernelFunc): tf.KernelFunc {
       copies.push(copy);
       return copy;
     };
-    const { a, b } = inputs as Inputs<"a" | "b">;
+    const { a, b } = inputs as KernelInputs<"a" | "b">;
     const product = stock({
       inputs: { a: attrs?.transposeA ? swapped(a) : a, b: attrs?.transposeB ? swapped(b) : b },
       attrs: { transposeA: false, transposeB: false },
@@ -62,7 +62,7 @@ function transposingFirst(stock: tf.KernelFunc): tf.KernelFunc {
 function copyingRows(stock: tf.KernelFunc): tf.KernelFunc {
   return (call) => {
     const wasm = call.backend as BackendWasm;
-    const { x, indices } = call.inputs as Inputs<"x" | "indices">;
+    const { x, indices } = call.inputs as KernelInputs<"x" | "indices">;
     if (call.attrs?.axis !== 0 || call.attrs.batchDims || x.dtype !== "float32") return stock(call);
     const [height, ...rowShape] = x.shape;
     const width = tf.util.sizeFromShape(rowShape);

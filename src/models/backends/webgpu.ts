@@ -13,16 +13,16 @@ interface Dawn {
   create(flags: string[]): Gpu;
 }
 interface Gpu {
-  requestAdapter(options: object): Promise<Adapter | null>;
+  requestAdapter(options: object): Promise<GpuAdapter | null>;
 }
-interface Adapter {
+interface GpuAdapter {
   readonly info: { readonly device: string; readonly description: string; readonly isFallbackAdapter: boolean };
   readonly limits: Record<string, number>;
   requestDevice(options: object): Promise<EventTarget>;
 }
 interface Packages {
   readonly gpu: Gpu;
-  readonly WebGPUBackend: new (device: EventTarget, info: Adapter["info"]) => tf.KernelBackend;
+  readonly WebGPUBackend: new (device: EventTarget, info: GpuAdapter["info"]) => tf.KernelBackend;
 }
 
 const MATMUL_PACKED_PROGRAM = 3;
@@ -79,7 +79,7 @@ async function start({ gpu, WebGPUBackend }: Packages, engineName: string, isSof
   return `${nameOf(adapter)}, ${isSoftware ? "a software adapter" : "GPU"}`;
 }
 
-async function findAdapter(gpu: Gpu, isSoftware: boolean): Promise<Adapter> {
+async function findAdapter(gpu: Gpu, isSoftware: boolean): Promise<GpuAdapter> {
   // Dawn offers lavapipe as a fallback only after a plain request has found it.
   let adapter = await gpu.requestAdapter({ powerPreference: "high-performance" });
   if (isSoftware && adapter?.info.isFallbackAdapter === false)
@@ -99,7 +99,7 @@ async function findAdapter(gpu: Gpu, isSoftware: boolean): Promise<Adapter> {
   return adapter;
 }
 
-function nameOf({ info }: Adapter): string {
+function nameOf({ info }: GpuAdapter): string {
   return info.description || info.device;
 }
 

@@ -3,7 +3,7 @@ import type { Graph, Value } from "../nn/graph.js";
 import type { Attention } from "../nn/memory.js";
 import { matrix, type WeightSpecs } from "../nn/weight-specs.js";
 import { UNKNOWN, type Vocabulary } from "../words/vocabulary.js";
-import { greatest, logsOfTargets, type Guess, type Head, type Search } from "./head.js";
+import { greatest, logsOfTargets, type Ranking, type Head, type SearchOptions } from "./head.js";
 
 const QUERY = "classifier.query";
 const OUTPUT = "classifier.output";
@@ -36,7 +36,7 @@ export class Classifier implements Head {
     return logsOfTargets(picked, known).map((log, row) => (ids[row] === UNKNOWN ? null : log));
   }
 
-  async guess(graph: Graph, encoding: Encoding, { top, withAttention }: Search): Promise<Guess[]> {
+  async rank(graph: Graph, encoding: Encoding, { top, withAttention }: SearchOptions): Promise<Ranking[]> {
     const { words } = this.labels;
     const { features, attention } = pool(graph, encoding);
     const all = await graph.read(graph.softmax(graph.matMul(features, graph.weight(OUTPUT), true)));

@@ -10,7 +10,7 @@ import { matrix, table, type WeightSpecs } from "../nn/weight-specs.js";
 import { subtokensOf } from "../words/bags.js";
 import { UNKNOWN, type Vocabulary } from "../words/vocabulary.js";
 import { beamSearch, type Hypothesis } from "./beam-search.js";
-import { logsOfTargets, type Guess, type Head, type Search } from "./head.js";
+import { logsOfTargets, type Ranking, type Head, type SearchOptions } from "./head.js";
 
 export interface DecoderOptions {
   readonly decoderSize: number;
@@ -78,7 +78,7 @@ export class Decoder implements Head {
     return sums;
   }
 
-  async guess(graph: Graph, encoding: Encoding, { top, beam, withAttention }: Search): Promise<Guess[]> {
+  async rank(graph: Graph, encoding: Encoding, { top, beam, withAttention }: SearchOptions): Promise<Ranking[]> {
     const outcomes = this.boundary + 1;
     let state = this.start(graph, encoding);
     const samples = state.hidden.tensor.shape[0];

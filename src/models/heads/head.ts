@@ -9,7 +9,7 @@ export interface Candidate {
   readonly score: number;
 }
 
-export interface Search {
+export interface SearchOptions {
   /** How many candidates to give. */
   readonly top: number;
   /** How many partial labels a decoder keeps; 1 is greedy. It keeps `top` at least. */
@@ -17,7 +17,7 @@ export interface Search {
   readonly withAttention: boolean;
 }
 
-export interface Guess {
+export interface Ranking {
   /** The likeliest first. */
   readonly candidates: readonly Candidate[];
   /** Of every label, where the head picks among whole ones. */
@@ -34,7 +34,7 @@ export interface Head {
    * null for a label that the head cannot score.
    */
   score(graph: Graph, encoding: Encoding, labels: readonly string[], shares: Float32Array): Promise<(number | null)[]>;
-  guess(graph: Graph, encoding: Encoding, search: Search): Promise<Guess[]>;
+  rank(graph: Graph, encoding: Encoding, search: SearchOptions): Promise<Ranking[]>;
   vectors(graph: Graph, encoding: Encoding): Value;
 }
 

@@ -8,7 +8,7 @@ const SECOND_DECAY = 0.999;
 const EPSILON = 1e-8;
 
 /** Decayed sums of the gradients and of their squares. Adam's means are these times a constant. */
-export interface Moments {
+export interface AdamMoments {
   readonly first: WeightValues;
   readonly second: WeightValues;
 }
@@ -40,7 +40,7 @@ export class Adam {
 
   constructor(
     private readonly weights: Weights,
-    moments?: Moments,
+    moments?: AdamMoments,
   ) {
     this.first = new Weights(weights.specs, moments?.first ?? new Map());
     this.second = new Weights(weights.specs, moments?.second ?? new Map());
@@ -56,7 +56,7 @@ export class Adam {
     for (const [name, { rows, values }] of tables) this.applyRows(name, rows, values, rate, floor, scale);
   }
 
-  async moments(): Promise<Moments> {
+  async moments(): Promise<AdamMoments> {
     return { first: await this.first.values(), second: await this.second.values() };
   }
 

@@ -2,19 +2,19 @@
 // the work, so the samples are sorted by size and cut into a few groups, each padded to its own largest.
 
 /** Samples `first` up to `first + count`, each with `width` slots from `firstSlot` on. */
-export interface Group {
+export interface PaddingGroup {
   readonly first: number;
   readonly count: number;
   readonly width: number;
   readonly firstSlot: number;
 }
 
-export interface Layout {
+export interface BatchLayout {
   /** Each sample's number of items, descending. */
   readonly sizes: readonly number[];
   /** Each sample's first slot. */
   readonly starts: readonly number[];
-  readonly groups: readonly Group[];
+  readonly groups: readonly PaddingGroup[];
   readonly slots: number;
 }
 
@@ -22,7 +22,7 @@ export interface Layout {
 const SLOTS_A_GROUP_COSTS = 400;
 
 /** The groups that cost least. `sizes` must descend. */
-export function layOut(sizes: readonly number[]): Layout {
+export function layOut(sizes: readonly number[]): BatchLayout {
   const costFrom = new Float64Array(sizes.length + 1);
   const endOfGroup = new Int32Array(sizes.length);
   for (let first = sizes.length - 1; first >= 0; first--) {
@@ -33,7 +33,7 @@ export function layOut(sizes: readonly number[]): Layout {
     }
   }
 
-  const groups: Group[] = [];
+  const groups: PaddingGroup[] = [];
   const starts: number[] = [];
   let slots = 0;
   for (let first = 0; first < sizes.length; first = endOfGroup[first]) {

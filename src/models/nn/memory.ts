@@ -1,5 +1,5 @@
 import type { Graph, Value } from "./graph.js";
-import type { Group, Layout } from "./layout.js";
+import type { PaddingGroup, BatchLayout } from "./layout.js";
 
 // Softmax turns it into an exact zero.
 const PADDING_SCORE = -1e9;
@@ -20,7 +20,7 @@ export class Memory {
   /** `slots` has a row for each slot of the layout. What padding holds does not matter. */
   constructor(
     private readonly graph: Graph,
-    private readonly layout: Layout,
+    private readonly layout: BatchLayout,
     slots: Value,
   ) {
     const { groups } = layout;
@@ -93,7 +93,7 @@ export class Memory {
     return this.attend(this.graph.weight(weight), samples, new Int32Array(samples.length));
   }
 
-  private perSlot({ first, count, width }: Group, ofItem: (size: number) => number, ofPadding: number): Value {
+  private perSlot({ first, count, width }: PaddingGroup, ofItem: (size: number) => number, ofPadding: number): Value {
     const values = new Float32Array(count * width).fill(ofPadding);
     for (let sample = 0; sample < count; sample++) {
       const size = this.layout.sizes[first + sample];

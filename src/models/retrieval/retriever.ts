@@ -1,8 +1,8 @@
 import { UsageError } from "../../core/errors.js";
 import { NameTable } from "../../core/name-table.js";
 import type { LazySample } from "../../dataset/storage.js";
-import type { Answer, Answerer, Questions } from "../answerer.js";
-import type { Unseen } from "../blueprint.js";
+import type { PredictorOutput, Predictor, PredictorRequest } from "../predictor.js";
+import type { Unseen } from "../unseen.js";
 import { greatest } from "../heads/head.js";
 import type { WeightValues } from "../nn/weight-specs.js";
 import type { Shapes } from "../saved/tensor-file.js";
@@ -14,7 +14,7 @@ import { denseSpace, sparseSpace, type Space } from "./spaces.js";
 export const WORD_VECTORS = "words";
 
 /** A line of examples.jsonl: a training sample's words, by their place in the vocabulary, and its label. */
-export type Example = readonly [words: readonly number[], label: string];
+export type IndexEntry = readonly [words: readonly number[], label: string];
 
 export function retrievalShapes({ vectors, embeddingSize }: RetrievalConfig, words: readonly string[]): Shapes {
   return vectors === "tfidf" ? {} : { [WORD_VECTORS]: { rows: words.length, columns: embeddingSize } };
@@ -25,7 +25,7 @@ export function knownWords(sample: LazySample, vocabulary: Vocabulary): Int32Arr
   return Int32Array.from(inputWords(sample), (word) => vocabulary.idOf(word) - 1).filter((id) => id >= 0);
 }
 
-export class Retriever implements Answerer {
+export class Retriever implements Predictor {
   private readonly vocabulary: Vocabulary;
   private readonly space: Space;
   /** The distinct labels, and the place among them of each example's. */
@@ -33,7 +33,12 @@ export class Retriever implements Answerer {
   private readonly labelOf: readonly number[];
   private readonly known: ReadonlySet<string>;
 
-  constructor(config: RetrievalConfig, words: readonly string[], examples: readonly Example[], weights: WeightValues) {
+  constructor(
+    config: RetrievalConfig,
+    words: readonly string[],
+    examples: readonly IndexEntry[],
+    weights: WeightValues,
+  ) {
     const texts = examples.map(([own]) => Int32Array.from(own));
     const vectors = weights.get(WORD_VECTORS);
     this.vocabulary = new Vocabulary(words);
@@ -43,11 +48,14 @@ export class Retriever implements Answerer {
   }
 
   /** A label's score is the similarity of the nearest example that has it. */
-  answer(samples: readonly LazySample[], { search, withLikelihood, withVectors }: Questions): Promise<Answer[]> {
+  run(
+    samples: readonly LazySample[],
+    { search, withLikelihood, withVectors }: PredictorRequest,
+  ): Promise<PredictorOutput[]> {
     const { space, labels } = this;
     if (withVectors && !space.vectorOf)
       throw new UsageError("Retrieval by tfidf has no vectors to give. Train it with word2vec.");
-    const answers = samples.map((sample): Answer => {
+    const answers = samples.map((sample): PredictorOutput => {
       const words = knownWords(sample, this.vocabulary);
       const scores = new Float32Array(search ? labels.names.length : 0);
       if (search)
@@ -61,7 +69,7 @@ export class Retriever implements Answerer {
       return {
         label: sample.label,
         places: [],
-        guess: { candidates },
+        ranking: { candidates },
         logProbability:
           withLikelihood && this.canGive(sample.label) ? Math.log(scores[labels.intern(sample.label)]) : null,
         vector: withVectors ? space.vectorOf?.(words) : undefined,

@@ -3,8 +3,8 @@ import { TreemillError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import { WordCounter } from "../../core/word-counter.js";
 import type { LazySample } from "../../dataset/storage.js";
-import { noneUnseen } from "../blueprint.js";
-import { FILES, sha256Of, writesText, type ModelCard } from "../saved/model-files.js";
+import { noneUnseen } from "../unseen.js";
+import { MODEL_FILES, sha256Of, writesText, type ModelCard } from "../saved/model-files.js";
 import type { ModelFolder } from "../saved/model-folder.js";
 import { decidingMetric, defaultMetrics, scoreOutcomes } from "../scoring.js";
 import { cardFor, checkFitsInMemory } from "../training/card.js";
@@ -15,7 +15,7 @@ import type { SampleSet, TrainingData } from "../training/training-data.js";
 import { inputWords } from "../words/text.js";
 import { Vocabulary } from "../words/vocabulary.js";
 import type { RetrievalConfig } from "./retrieval.js";
-import { knownWords, retrievalShapes, Retriever, WORD_VECTORS, type Example } from "./retriever.js";
+import { knownWords, retrievalShapes, Retriever, WORD_VECTORS, type IndexEntry } from "./retriever.js";
 import { Word2Vec } from "./word2vec.js";
 
 const MILLISECONDS_BETWEEN_PAUSES = 100;
@@ -45,7 +45,7 @@ export async function trainRetrieval(
   });
   const words = [...counter.commonest(config.minWordCount).keys()];
   const vocabulary = new Vocabulary(words);
-  const examples: Example[] = [];
+  const examples: IndexEntry[] = [];
   await each(data.train, "survey", (sample) => void examples.push([[...knownWords(sample, vocabulary)], sample.label]));
   const size = config.vectors === "tfidf" ? 0 : config.embeddingSize;
   checkFitsInMemory(size * (2 * words.length + examples.length), Float32Array.BYTES_PER_ELEMENT);
@@ -71,7 +71,7 @@ export async function trainRetrieval(
   const [references, predictions]: string[][] = [[], []];
   await each(data.val, "validate", async (sample) => {
     retriever.countUnseen(sample, unseen);
-    const [{ guess }] = await retriever.answer([sample], NEAREST);
+    const [{ ranking: guess }] = await retriever.run([sample], NEAREST);
     references.push(sample.label);
     predictions.push(guess?.candidates[0].prediction ?? "");
   });
@@ -92,16 +92,16 @@ export async function trainRetrieval(
     backend: "none",
   };
   folder.clear();
-  await folder.write(FILES.vocabularies, JSON.stringify({ words }));
-  await folder.write(FILES.examples, lines);
+  await folder.write(MODEL_FILES.vocabularies, JSON.stringify({ words }));
+  await folder.write(MODEL_FILES.examples, lines);
   await folder.writeWeights(retrievalShapes(config, words), weights, { epoch, steps: 0, metrics });
-  await folder.write(FILES.log, `${JSON.stringify(record)}\n`);
+  await folder.write(MODEL_FILES.log, `${JSON.stringify(record)}\n`);
   await folder.writeCard(card);
   return { start, record };
 }
 
 async function learnVectors(
-  examples: readonly Example[],
+  examples: readonly IndexEntry[],
   vocabulary: number,
   config: RetrievalConfig,
   events: TrainingEvents,

@@ -10,17 +10,17 @@ import type { StepConfig } from "../../core/step.js";
 import { MANIFEST_FILE } from "../../dataset/manifest.js";
 import type { Settings } from "../../mine/settings/types.js";
 import type { PairColumns } from "../../inputs/pairs/columns.js";
-import { Blueprint } from "../blueprint.js";
+import { NetworkSpec } from "../network-spec.js";
 import { resolveTrainingConfig, type TrainingConfig } from "../config.js";
 import type { WeightValues } from "../nn/weight-specs.js";
-import type { Example } from "../retrieval/retriever.js";
+import type { IndexEntry } from "../retrieval/retriever.js";
 import type { WordLists } from "../words/vocabulary.js";
 import { readTensors, type Shapes } from "./tensor-file.js";
 
 /** The newest that this release reads. Only the models on tokens need it; the others are written as version 1. */
 export const MODEL_FORMAT_VERSION = 2;
 
-export const FILES = {
+export const MODEL_FILES = {
   card: "model.json",
   vocabularies: "vocabularies.json",
   weights: "weights.safetensors",
@@ -85,7 +85,7 @@ export function storageOf(card: ModelCard): StepConfig {
 }
 
 /** In the header of the weights. */
-export interface WeightNotes {
+export interface WeightsMetadata {
   /** The epochs that had ended. */
   readonly epoch: number;
   readonly steps: number;
@@ -116,7 +116,8 @@ export function sha256Of(parts: Iterable<string | Uint8Array>): string {
 }
 
 function damaged(folder: string, file: string, problem: string): TreemillError {
-  const fix = file === FILES.checkpoint ? "Copy it again, or pass --force to start anew" : "Copy or train it again";
+  const fix =
+    file === MODEL_FILES.checkpoint ? "Copy it again, or pass --force to start anew" : "Copy or train it again";
   return new TreemillError(`The model ${folder} is damaged: ${file} ${problem}. ${fix}.`);
 }
 
@@ -133,49 +134,49 @@ async function readPart<Part>(folder: string, file: string, read: (path: string)
 }
 
 export async function readCard(folder: string): Promise<ModelCard> {
-  if (!existsSync(join(folder, FILES.card))) {
+  if (!existsSync(join(folder, MODEL_FILES.card))) {
     if (!existsSync(folder)) throw new TreemillError(`There is no model ${folder}. \`treemill train\` makes one.`);
     const hint = existsSync(join(folder, MANIFEST_FILE))
       ? " It is a dataset, which `treemill train` makes a model of."
       : "";
-    throw new TreemillError(`${folder} is not a treemill model: it has no ${FILES.card}.${hint}`);
+    throw new TreemillError(`${folder} is not a treemill model: it has no ${MODEL_FILES.card}.${hint}`);
   }
-  const card = await readPart(folder, FILES.card, async (path) => {
+  const card = await readPart(folder, MODEL_FILES.card, async (path) => {
     return JSON.parse(new TextDecoder().decode(await readFile(path))) as ModelCard | null;
   });
-  if (!Number.isInteger(card?.formatVersion) || !card) throw damaged(folder, FILES.card, "has no format version");
+  if (!Number.isInteger(card?.formatVersion) || !card) throw damaged(folder, MODEL_FILES.card, "has no format version");
   if (card.formatVersion > MODEL_FORMAT_VERSION) {
     throw new TreemillError(
       `The model ${folder} has format version ${card.formatVersion}, and this treemill reads up to ${MODEL_FORMAT_VERSION}. Upgrade treemill.`,
     );
   }
   const issue = cardSchema.safeParse(card).error?.issues[0];
-  if (issue) throw damaged(folder, FILES.card, `has no sound "${issue.path.join(".")}"`);
+  if (issue) throw damaged(folder, MODEL_FILES.card, `has no sound "${issue.path.join(".")}"`);
   try {
     return { ...card, config: resolveTrainingConfig(card.config) };
   } catch (error) {
-    throw damaged(folder, FILES.card, `has a config that is not valid (${messageOf(error)})`);
+    throw damaged(folder, MODEL_FILES.card, `has a config that is not valid (${messageOf(error)})`);
   }
 }
 
 export function readWords(folder: string, card: ModelCard): Promise<WordLists> {
-  return readPart(folder, FILES.vocabularies, async (path) => {
+  return readPart(folder, MODEL_FILES.vocabularies, async (path) => {
     const bytes = await readFile(path);
     if (sha256Of([bytes]) !== card.checksums.vocabularies) throw new Error("has changed since it was saved");
     return JSON.parse(bytes.toString()) as WordLists;
   });
 }
 
-export async function readBlueprint(folder: string, card: ModelCard): Promise<Blueprint> {
-  return new Blueprint({ config: card.config, storage: storageOf(card), words: await readWords(folder, card) });
+export async function readNetworkSpec(folder: string, card: ModelCard): Promise<NetworkSpec> {
+  return new NetworkSpec({ config: card.config, storage: storageOf(card), words: await readWords(folder, card) });
 }
 
-export function readExamples(folder: string, card: ModelCard): Promise<Example[]> {
-  return readPart(folder, FILES.examples, async (path) => {
+export function readExamples(folder: string, card: ModelCard): Promise<IndexEntry[]> {
+  return readPart(folder, MODEL_FILES.examples, async (path) => {
     const lines: string[] = [];
     for await (const line of (await open(path)).readLines()) lines.push(`${line}\n`);
     if (sha256Of(lines) !== card.checksums.examples) throw new Error("has changed since it was saved");
-    return lines.map((line) => JSON.parse(line) as Example);
+    return lines.map((line) => JSON.parse(line) as IndexEntry);
   });
 }
 

@@ -3,17 +3,17 @@ import { join, resolve } from "node:path";
 import { systemMessageOf, UsageError } from "../../core/errors.js";
 import { giveUpOwnership, isOwned, takeOwnership } from "../../runtime/output/lock.js";
 import { PART_SUFFIX, replaceFile } from "../../runtime/replace-file.js";
-import type { Moments } from "../nn/adam.js";
+import type { AdamMoments } from "../nn/adam.js";
 import type { WeightValues } from "../nn/weight-specs.js";
 import type { RunState } from "../training/run-state.js";
-import { FILES, readTensorFile, type ModelCard, type WeightNotes } from "./model-files.js";
+import { MODEL_FILES, readTensorFile, type ModelCard, type WeightsMetadata } from "./model-files.js";
 import { writeTensors, type Shapes } from "./tensor-file.js";
 
 const OWNER_FILE = "treemill-training";
 
-export interface Checkpoint {
+export interface TrainingCheckpoint {
   readonly weights: WeightValues;
-  readonly moments: Moments;
+  readonly moments: AdamMoments;
   readonly state: RunState;
 }
 
@@ -30,11 +30,11 @@ export class ModelFolder {
     if (!existsSync(path)) return;
     if (!statSync(path).isDirectory()) throw new UsageError(`The output, ${path}, is a file. Name a folder.`);
     if (isOwned(this.ownerFile)) throw this.inUse();
-    if (force || (resume && this.has(FILES.card))) return;
+    if (force || (resume && this.has(MODEL_FILES.card))) return;
     // A run that was killed as it began has left its owner file, and nothing of worth.
-    if (readdirSync(path).length === 0 || (this.has(OWNER_FILE) && !this.has(FILES.card))) return;
+    if (readdirSync(path).length === 0 || (this.has(OWNER_FILE) && !this.has(MODEL_FILES.card))) return;
     throw new UsageError(
-      this.has(FILES.card)
+      this.has(MODEL_FILES.card)
         ? `${path} holds a model. Pass --resume to go on training it or --force to replace it, or choose another folder.`
         : `The output folder ${path} is not empty. Choose another, or pass --force to write the model there too.`,
     );
@@ -54,7 +54,7 @@ export class ModelFolder {
       throw new UsageError(`The output folder ${this.path} cannot be written: ${systemMessageOf(error)}.`);
     }
     if (!isTaken) throw this.inUse();
-    for (const file of Object.values(FILES)) rmSync(join(this.path, file + PART_SUFFIX), { force: true });
+    for (const file of Object.values(MODEL_FILES)) rmSync(join(this.path, file + PART_SUFFIX), { force: true });
   }
 
   release(): void {
@@ -63,7 +63,7 @@ export class ModelFolder {
 
   /** model.json is the first, and without it the folder is no model. */
   clear(): void {
-    for (const file of Object.values(FILES)) rmSync(join(this.path, file), { force: true });
+    for (const file of Object.values(MODEL_FILES)) rmSync(join(this.path, file), { force: true });
   }
 
   write(file: string, text: string | readonly string[]): Promise<void> {
@@ -71,29 +71,33 @@ export class ModelFolder {
   }
 
   writeCard(card: ModelCard): Promise<void> {
-    return this.write(FILES.card, `${JSON.stringify(card, null, 2)}\n`);
+    return this.write(MODEL_FILES.card, `${JSON.stringify(card, null, 2)}\n`);
   }
 
-  writeWeights(shapes: Shapes, values: WeightValues, notes: WeightNotes): Promise<void> {
-    return writeTensors(join(this.path, FILES.weights), shapes, values, notes);
+  writeWeights(shapes: Shapes, values: WeightValues, notes: WeightsMetadata): Promise<void> {
+    return writeTensors(join(this.path, MODEL_FILES.weights), shapes, values, notes);
   }
 
-  writeCheckpoint(shapes: Shapes, { weights, moments, state }: Checkpoint): Promise<void> {
+  writeCheckpoint(shapes: Shapes, { weights, moments, state }: TrainingCheckpoint): Promise<void> {
     const parts = { weights, ...moments };
     const values = new Map(PARTS.flatMap((part) => [...parts[part]].map(([name, own]) => [`${part}/${name}`, own])));
-    return writeTensors(join(this.path, FILES.checkpoint), checkpointShapes(shapes), values, state);
+    return writeTensors(join(this.path, MODEL_FILES.checkpoint), checkpointShapes(shapes), values, state);
   }
 
   /** Undefined where the run had saved no step yet. */
-  async readCheckpoint(shapes: Shapes): Promise<Checkpoint | undefined> {
-    if (!this.has(FILES.checkpoint)) {
-      const { notes } = await readTensorFile<WeightNotes>(this.path, FILES.weights, shapes);
+  async readCheckpoint(shapes: Shapes): Promise<TrainingCheckpoint | undefined> {
+    if (!this.has(MODEL_FILES.checkpoint)) {
+      const { notes } = await readTensorFile<WeightsMetadata>(this.path, MODEL_FILES.weights, shapes);
       if (notes.steps === 0) return undefined;
       throw new UsageError(
-        `${this.path} has no ${FILES.checkpoint} to go on from. Pass --force in place of --resume to start anew.`,
+        `${this.path} has no ${MODEL_FILES.checkpoint} to go on from. Pass --force in place of --resume to start anew.`,
       );
     }
-    const { values, notes } = await readTensorFile<RunState>(this.path, FILES.checkpoint, checkpointShapes(shapes));
+    const { values, notes } = await readTensorFile<RunState>(
+      this.path,
+      MODEL_FILES.checkpoint,
+      checkpointShapes(shapes),
+    );
     const [weights, first, second] = PARTS.map(
       (part) => new Map(Object.keys(shapes).map((name) => [name, values.get(`${part}/${name}`) as Float32Array])),
     );

@@ -3,15 +3,15 @@ import { UsageError } from "../../core/errors.js";
 import type { LazySample } from "../../dataset/storage.js";
 import { isPathStorage } from "../../dataset/storages/path-storage.js";
 import type { PairColumns } from "../../inputs/pairs/columns.js";
-import type { Answer, Answerer, Questions } from "../answerer.js";
+import type { PredictorOutput, Predictor, PredictorRequest } from "../predictor.js";
 import type { Backend } from "../backends/registry.js";
-import type { Unseen } from "../blueprint.js";
-import { greatest, type Guess } from "../heads/head.js";
+import type { Unseen } from "../unseen.js";
+import { greatest, type Ranking } from "../heads/head.js";
 import type { Attended, Model, ModelInput, Prediction, PredictOptions } from "../model.js";
 import { readsTokens } from "../registry.js";
 import { inputWords, labelAsText, pairSample, reversed, textAsLabel } from "../words/text.js";
-import { readCard, readsText, storageOf, writesText, type ModelCard, type WeightNotes } from "./model-files.js";
-import { openAnswerer } from "./open-answerer.js";
+import { readCard, readsText, storageOf, writesText, type ModelCard, type WeightsMetadata } from "./model-files.js";
+import { openPredictor } from "./open-predictor.js";
 import { SourceReader, type ReaderOptions } from "./source-reader.js";
 
 export interface LoadOptions extends ReaderOptions {
@@ -29,13 +29,13 @@ const HYPOTHESES_AT_ONCE = 320;
 /** Opens what `train` saved. Close it when done. */
 export async function loadModel(folder: string, options: LoadOptions = {}): Promise<SavedModel> {
   const card = await readCard(folder);
-  const { answerer, notes, backend } = await openAnswerer(folder, card, options);
+  const { predictor, notes, backend } = await openPredictor(folder, card, options);
   if (!notes.metrics) {
     options.onWarning?.(
       `${folder} has not finished its first epoch: its weights are those after ${grouped(notes.steps)} steps. \`treemill train --resume\` goes on with it.`,
     );
   }
-  return new SavedModel(folder, card, notes, backend, answerer, options);
+  return new SavedModel(folder, card, notes, backend, predictor, options);
 }
 
 export class SavedModel implements Model {
@@ -47,14 +47,14 @@ export class SavedModel implements Model {
     readonly folder: string,
     readonly card: ModelCard,
     /** Of the weights: when they were saved, and how they scored in validation. */
-    readonly notes: WeightNotes,
+    readonly notes: WeightsMetadata,
     /** Retrieval needs none. */
     readonly backend: Backend | null,
-    private readonly answerer: Answerer,
+    private readonly predictor: Predictor,
     readonly options: LoadOptions,
   ) {
     this.description = card.config.name + (backend ? ` on ${backend.description}` : "");
-    this.classes = answerer.classes;
+    this.classes = predictor.classes;
   }
 
   async predict(inputs: readonly ModelInput[], options: PredictOptions = {}): Promise<Prediction[]> {
@@ -70,14 +70,14 @@ export class SavedModel implements Model {
     const questions = { search: { top, beam, withAttention: attended > 0 }, withLikelihood: targets !== undefined };
     const size = Math.min(SAMPLES_AT_ONCE, Math.ceil(HYPOTHESES_AT_ONCE / Math.max(top, beam)));
     return this.ask(inputs, size, questions, targets, (answer, sample) => {
-      const { candidates: found, probabilities, attention } = answer.guess as Guess;
+      const { candidates: found, probabilities, attention } = answer.ranking as Ranking;
       const candidates = isText ? found.map((own) => ({ ...own, prediction: labelAsText(own.prediction) })) : found;
       return {
         ...candidates[0],
         candidates,
         probabilities: this.classes && probabilities?.slice(),
         targetScore:
-          targets && (this.answerer.canGive(answer.label) ? Math.exp(answer.logProbability ?? -Infinity) : 0),
+          targets && (this.predictor.canGive(answer.label) ? Math.exp(answer.logProbability ?? -Infinity) : 0),
         attended: attention && mostAttended(attention, attended, answer, sample),
       };
     });
@@ -88,7 +88,7 @@ export class SavedModel implements Model {
   }
 
   countUnseen(sample: LazySample, unseen: Unseen): void {
-    this.answerer.countUnseen(sample, unseen);
+    this.predictor.countUnseen(sample, unseen);
   }
 
   /** Its parser and plugins load at the first call. */
@@ -100,16 +100,16 @@ export class SavedModel implements Model {
   }
 
   async close(): Promise<void> {
-    this.answerer.dispose?.();
+    this.predictor.dispose?.();
     await (await this.reader?.catch(() => undefined))?.miner.close();
   }
 
   private async ask<Result>(
     inputs: readonly ModelInput[],
     batchSize: number,
-    questions: Questions,
+    questions: PredictorRequest,
     targets: readonly string[] | undefined,
-    resultOf: (answer: Answer, sample: LazySample) => Result,
+    resultOf: (answer: PredictorOutput, sample: LazySample) => Result,
   ): Promise<Result[]> {
     const results: Result[] = [];
     for (let from = 0; from < inputs.length; from += batchSize) {
@@ -117,7 +117,7 @@ export class SavedModel implements Model {
       for (const input of inputs.slice(from, from + batchSize))
         prepared.push(await this.prepare(input, from + prepared.length));
       const samples = prepared.map((sample, at) => ({ ...sample, label: targets?.[from + at] ?? sample.label }));
-      const answers = await this.answerer.answer(samples, questions);
+      const answers = await this.predictor.run(samples, questions);
       results.push(...answers.map((answer, at) => resultOf(answer, prepared[at])));
     }
     return results;
@@ -136,7 +136,12 @@ export class SavedModel implements Model {
   }
 }
 
-function mostAttended(weights: Float32Array, count: number, { places }: Answer, sample: LazySample): Attended[] {
+function mostAttended(
+  weights: Float32Array,
+  count: number,
+  { places }: PredictorOutput,
+  sample: LazySample,
+): Attended[] {
   return greatest(weights, count).flatMap((item) => {
     const place = places[item];
     if (place < 0) return [];

@@ -8,7 +8,7 @@ import { overrideSettings } from "../../mine/settings/load.js";
 import { SampleMiner } from "../../mine/sample-miner.js";
 import type { Notices } from "../../languages/parsers.js";
 import { miningMismatch, type Mining } from "./mining-match.js";
-import { FILES, type MinedCard } from "./model-files.js";
+import { MODEL_FILES, type MinedCard } from "./model-files.js";
 
 export interface ReaderOptions extends Notices {
   /** Changes to the model's mining config, such as another `encoding`. */
@@ -25,9 +25,9 @@ export class SourceReader {
 
   /** Close its miner when done. */
   static async open(folder: string, card: MinedCard, options: ReaderOptions): Promise<SourceReader> {
-    const settings = (await overrideSettings(card.mining, options.mining ?? [], join(folder, FILES.card)).catch(
+    const settings = (await overrideSettings(card.mining, options.mining ?? [], join(folder, MODEL_FILES.card)).catch(
       (error: unknown) => {
-        if (!messageOf(error).includes(FILES.card)) throw error;
+        if (!messageOf(error).includes(MODEL_FILES.card)) throw error;
         throw new UsageError(`${messageOf(error)}\nThat is the model's mining config, whose keys --set can change.`);
       },
     )) as Mining;

@@ -10,7 +10,7 @@ const PIECE_BYTES = 1 << 26;
 
 export type Shapes = Readonly<Record<string, { readonly rows: number; readonly columns: number }>>;
 
-interface Entry {
+interface TensorEntry {
   readonly dtype: "F32";
   readonly shape: readonly number[];
   readonly data_offsets: readonly number[];
@@ -27,7 +27,7 @@ function checksum(notes: string, pieces: readonly Uint8Array[]): string {
 
 /** `notes` are kept in the header, so that one rename saves them with the numbers. */
 export async function writeTensors(file: string, shapes: Shapes, values: WeightValues, notes: object): Promise<void> {
-  const entries: Record<string, Entry> = {};
+  const entries: Record<string, TensorEntry> = {};
   const pieces: Uint8Array[] = [];
   let offset = 0;
   for (const [name, { rows, columns }] of Object.entries(shapes)) {
@@ -80,9 +80,9 @@ export async function readTensors<Notes>(
   }
 }
 
-function parseHeader(bytes: Buffer): { entries: Record<string, Entry>; notes: string; sha256: string } {
+function parseHeader(bytes: Buffer): { entries: Record<string, TensorEntry>; notes: string; sha256: string } {
   try {
-    const entries = JSON.parse(bytes.toString()) as Record<string, Entry>;
+    const entries = JSON.parse(bytes.toString()) as Record<string, TensorEntry>;
     const { notes, sha256 } = entries.__metadata__ as unknown as Record<string, string>;
     return { entries, notes: String(notes), sha256 };
   } catch (cause) {

@@ -4,7 +4,7 @@ import { upperBound, wholeNumber, type Zod } from "../../core/step.js";
 import type { LazySample } from "../../dataset/storage.js";
 import type { Architecture, Selection } from "../architecture.js";
 import type { Graph, Value } from "../nn/graph.js";
-import type { Layout } from "../nn/layout.js";
+import type { BatchLayout } from "../nn/layout.js";
 import { inputGates, type LstmStep, type Recurrence } from "../nn/lstm.js";
 import { decoderOptions, dropoutRate, layerSize, reverseOption } from "../options.js";
 import { inputWords } from "../words/text.js";
@@ -28,10 +28,10 @@ const sequenceOptions = (zod: Zod) => ({
     .describe("Beam search divides a log-probability by this power of the length."),
 });
 
-type Reader = Architecture<ReturnType<typeof sequenceOptions>, string, PackedWords>;
+type SequenceArchitecture = Architecture<ReturnType<typeof sequenceOptions>, string, PackedWords>;
 
 export const readingWords: Pick<
-  Reader,
+  SequenceArchitecture,
   "storages" | "hasSummary" | "options" | "vocabularyLimits" | "wordsOf" | "select" | "pack"
 > = {
   storages: ["tokens"],
@@ -63,7 +63,7 @@ export interface PackedWords {
   readonly backward: Pass;
 }
 
-function packWords(samples: readonly (readonly string[])[], layout: Layout, vocabulary: Vocabulary): PackedWords {
+function packWords(samples: readonly (readonly string[])[], layout: BatchLayout, vocabulary: Vocabulary): PackedWords {
   const rows = new NameTable<number>();
   const ids = samples.map((words) => words.map((word) => rows.intern(vocabulary.idOf(word))));
   const pass = (placeAt: (step: number, length: number) => number): Pass => {

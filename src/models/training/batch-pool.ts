@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { Piscina } from "piscina";
 import { packageRoot } from "../../core/package.js";
-import type { Batch, Plan } from "../blueprint.js";
+import type { Minibatch, NetworkConfig } from "../network-spec.js";
 import { usableCores } from "../../runtime/cores.js";
 import type { SampleFile } from "./sample-file.js";
 import type { TrainingData } from "./training-data.js";
@@ -10,7 +10,7 @@ import type { TrainingData } from "./training-data.js";
 type SetName = "train" | "val";
 
 export interface BatchWorkerSetup {
-  readonly plan: Plan;
+  readonly plan: NetworkConfig;
   readonly files: Readonly<Record<SetName, SampleFile>>;
 }
 
@@ -28,10 +28,10 @@ const MOST_THREADS = 4;
 /** Reads and packs batches on other threads, while this one computes. */
 export class BatchPool {
   private readonly threads = Math.min(MOST_THREADS, Math.ceil(usableCores() / CORES_PER_THREAD));
-  private readonly pool: Piscina<BatchTask, Batch>;
+  private readonly pool: Piscina<BatchTask, Minibatch>;
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: NetworkConfig,
     { train, val }: TrainingData,
   ) {
     this.pool = new Piscina({
@@ -48,9 +48,9 @@ export class BatchPool {
   }
 
   /** The batches of these lines, in order. */
-  async *batches(set: SetName, lines: Int32Array, epoch: number): AsyncGenerator<Batch> {
+  async *batches(set: SetName, lines: Int32Array, epoch: number): AsyncGenerator<Minibatch> {
     const { batchSize } = this.plan.config;
-    const running: Promise<Batch>[] = [];
+    const running: Promise<Minibatch>[] = [];
     for (let next = 0; next < lines.length || running.length > 0;) {
       while (next < lines.length && running.length < this.threads * BATCHES_AHEAD_PER_THREAD) {
         const task = this.pool.run({ set, lines: lines.slice(next, (next += batchSize)), epoch });
@@ -60,7 +60,7 @@ export class BatchPool {
       }
       // Signals and timers get their turn here.
       await setImmediate();
-      yield await (running.shift() as Promise<Batch>);
+      yield await (running.shift() as Promise<Minibatch>);
     }
   }
 

@@ -1,5 +1,5 @@
 import type { Backend } from "../backends/registry.js";
-import type { Unseen } from "../blueprint.js";
+import type { Unseen } from "../unseen.js";
 import type { TrainingConfig } from "../config.js";
 import type { EpochRecord } from "./run-state.js";
 

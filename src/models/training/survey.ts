@@ -4,7 +4,7 @@ import { suggest } from "../../core/suggest.js";
 import { WordCounter } from "../../core/word-counter.js";
 import type { LazySample } from "../../dataset/storage.js";
 import { escapeLabel } from "../../tree/escape.js";
-import { architectureOf, labelParts } from "../blueprint.js";
+import { architectureOf, labelParts } from "../network-spec.js";
 import type { TrainingConfig } from "../config.js";
 import type { WordLists } from "../words/vocabulary.js";
 import { openSamples } from "./sample-file.js";

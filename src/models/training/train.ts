@@ -2,12 +2,13 @@ import { statSync } from "node:fs";
 import { UsageError } from "../../core/errors.js";
 import type { Locate } from "../../config/checker.js";
 import { openBackend } from "../backends/registry.js";
-import { Blueprint, noneUnseen } from "../blueprint.js";
+import { NetworkSpec } from "../network-spec.js";
+import { noneUnseen } from "../unseen.js";
 import { resolveTrainingConfig, type TrainingConfig, type TrainingInput } from "../config.js";
 import { countParameters, initialValues } from "../nn/weight-specs.js";
 import { retrieval, type RetrievalConfig } from "../retrieval/retrieval.js";
 import { trainRetrieval } from "../retrieval/train-retrieval.js";
-import { FILES, readBlueprint, readCard, storageOf, type ModelCard } from "../saved/model-files.js";
+import { MODEL_FILES, readNetworkSpec, readCard, storageOf, type ModelCard } from "../saved/model-files.js";
 import { ModelFolder } from "../saved/model-folder.js";
 import { cardFor, checkFitsInMemory } from "./card.js";
 import type { TrainingEvents, TrainingStart } from "./events.js";
@@ -51,7 +52,7 @@ export async function train(
   if (options.force && options.resume)
     throw new UsageError("Pass --resume to go on, or --force to start anew; not both.");
   const folder = new ModelFolder(outputDir, options);
-  const earlier = options.resume && folder.has(FILES.card) ? await readCard(outputDir) : undefined;
+  const earlier = options.resume && folder.has(MODEL_FILES.card) ? await readCard(outputDir) : undefined;
   if (options.resume && !earlier) options.onWarning?.(`${outputDir} holds no run to resume, so this starts one.`);
   const config = resolveTrainingConfig(input, options.locate, earlier?.config);
   const data = await openData(dataset, config, options);
@@ -73,23 +74,23 @@ export async function train(
   }
   const backend = await openBackend(config.backend, options);
 
-  const { card, blueprint } = earlier
-    ? { card: { ...earlier, config }, blueprint: await readBlueprint(outputDir, { ...earlier, config }) }
+  const { card, spec } = earlier
+    ? { card: { ...earlier, config }, spec: await readNetworkSpec(outputDir, { ...earlier, config }) }
     : await design(data, config, options);
-  const parameters = countParameters(blueprint.weights);
+  const parameters = countParameters(spec.weights);
   checkFitsInMemory(parameters, BYTES_PER_PARAMETER);
   const unseen = noneUnseen();
   const stopIfAsked = (): void => options.signal?.throwIfAborted();
-  await forEachSample(data.val, (sample) => blueprint.countUnseen(sample, unseen), stopIfAsked);
+  await forEachSample(data.val, (sample) => spec.countUnseen(sample, unseen), stopIfAsked);
 
   await folder.take(options.onWarning);
   try {
-    const checkpoint = earlier && (await folder.readCheckpoint(blueprint.weights));
-    const from = checkpoint ?? { weights: initialValues(blueprint.weights, config.seed), state: startOfRun() };
+    const checkpoint = earlier && (await folder.readCheckpoint(spec.weights));
+    const from = checkpoint ?? { weights: initialValues(spec.weights, config.seed), state: startOfRun() };
     if (!checkpoint) {
       folder.clear();
-      await folder.write(FILES.vocabularies, JSON.stringify(blueprint.plan.words));
-      await folder.writeWeights(blueprint.weights, from.weights, { epoch: 0, steps: 0, metrics: null });
+      await folder.write(MODEL_FILES.vocabularies, JSON.stringify(spec.plan.words));
+      await folder.writeWeights(spec.weights, from.weights, { epoch: 0, steps: 0, metrics: null });
     }
     await folder.writeCard(card);
 
@@ -98,9 +99,7 @@ export async function train(
       backend,
       samples: card.samples,
       parameters,
-      vocabularySizes: Object.fromEntries(
-        Object.entries(blueprint.plan.words).map(([name, { length }]) => [name, length]),
-      ),
+      vocabularySizes: Object.fromEntries(Object.entries(spec.plan.words).map(([name, { length }]) => [name, length])),
       unseen,
       resumedAfter: checkpoint?.state.steps ?? null,
     };
@@ -108,7 +107,7 @@ export async function train(
     const epochsBefore = from.state.history.length;
     const { Trainer } = await import("./trainer.js");
     const history = await new Trainer(
-      { blueprint, card, data, folder, backend: backend.description, events: options },
+      { spec, card, data, folder, backend: backend.description, events: options },
       from,
     ).run();
     return {
@@ -143,11 +142,11 @@ async function design(
   data: TrainingData,
   config: TrainingConfig,
   events: TrainingEvents,
-): Promise<{ card: ModelCard; blueprint: Blueprint }> {
+): Promise<{ card: ModelCard; spec: NetworkSpec }> {
   const surveyed = await survey(data.train, config, (done) => {
     events.signal?.throwIfAborted();
     events.onProgress?.({ phase: "survey", epoch: 0, done, total: data.train.lines.length });
   });
   const card = cardFor(data, config, surveyed);
-  return { card, blueprint: new Blueprint({ config, storage: storageOf(card), words: surveyed.words }) };
+  return { card, spec: new NetworkSpec({ config, storage: storageOf(card), words: surveyed.words }) };
 }

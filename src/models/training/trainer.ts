@@ -1,12 +1,12 @@
 import { TreemillError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import { plotCurves } from "../../report/curves.js";
-import type { Blueprint } from "../blueprint.js";
+import type { NetworkSpec } from "../network-spec.js";
 import type { TrainingConfig } from "../config.js";
 import { Network } from "../network.js";
 import { Adam } from "../nn/adam.js";
-import { FILES, writesText, type ModelCard } from "../saved/model-files.js";
-import type { Checkpoint, ModelFolder } from "../saved/model-folder.js";
+import { MODEL_FILES, writesText, type ModelCard } from "../saved/model-files.js";
+import type { TrainingCheckpoint, ModelFolder } from "../saved/model-folder.js";
 import { decidingMetric, defaultMetrics, fitsInMemory, scoreOutcomes, type Figures } from "../scoring.js";
 import { BatchPool } from "./batch-pool.js";
 import type { TrainingEvents } from "./events.js";
@@ -15,7 +15,7 @@ import { isOver, learningRateOf } from "./schedule.js";
 import type { TrainingData } from "./training-data.js";
 
 export interface TrainerSetup {
-  readonly blueprint: Blueprint;
+  readonly spec: NetworkSpec;
   readonly card: ModelCard;
   readonly data: TrainingData;
   readonly folder: ModelFolder;
@@ -41,13 +41,13 @@ export class Trainer {
 
   constructor(
     private readonly setup: TrainerSetup,
-    start: Omit<Checkpoint, "moments"> & Partial<Checkpoint>,
+    start: Omit<TrainingCheckpoint, "moments"> & Partial<TrainingCheckpoint>,
   ) {
     this.config = setup.card.config;
     this.state = start.state;
-    this.network = new Network(setup.blueprint, start.weights);
+    this.network = new Network(setup.spec, start.weights);
     this.adam = new Adam(this.network.weights, start.moments);
-    this.pool = new BatchPool(setup.blueprint.plan, setup.data);
+    this.pool = new BatchPool(setup.spec.plan, setup.data);
     this.classWeights = new Map(Object.entries(setup.card.classWeights));
     this.metricName = decidingMetric(setup.card);
   }
@@ -124,15 +124,15 @@ export class Trainer {
   }
 
   private async validate(epoch: number): Promise<{ valLoss: number | null; metrics: Figures }> {
-    const { data, card, blueprint, events } = this.setup;
-    const classes = this.config.task === "classification" ? blueprint.plan.words.labels : undefined;
+    const { data, card, spec, events } = this.setup;
+    const classes = this.config.task === "classification" ? spec.plan.words.labels : undefined;
     const [references, predictions]: string[][] = [[], []];
     const probabilities: Float32Array[] = [];
     let [lossSum, weightSum] = [0, 0];
     events.onProgress?.({ phase: "validate", epoch, done: 0, total: data.val.lines.length });
     for await (const batch of this.pool.batches("val", data.val.lines, epoch)) {
-      const answers = await this.network.answer(batch, { search: GREEDY, withLikelihood: true });
-      for (const { label, guess, logProbability = null } of answers) {
+      const answers = await this.network.run(batch, { search: GREEDY, withLikelihood: true });
+      for (const { label, ranking: guess, logProbability = null } of answers) {
         const best = guess?.candidates[0];
         if (!best || !Number.isFinite(best.score + (logProbability ?? 0))) throw this.diverged(`after epoch ${epoch}`);
         references.push(label);
@@ -160,9 +160,9 @@ export class Trainer {
   }
 
   private async save(): Promise<void> {
-    const { folder, blueprint } = this.setup;
+    const { folder, spec } = this.setup;
     const [weights, moments] = [await this.network.weights.values(), await this.adam.moments()];
-    await folder.writeCheckpoint(blueprint.weights, { weights, moments, state: this.state });
+    await folder.writeCheckpoint(spec.weights, { weights, moments, state: this.state });
     await this.keepIfBest();
     this.savedAt = performance.now();
   }
@@ -170,21 +170,21 @@ export class Trainer {
   /** Makes these weights the model's. Until an epoch has been validated, the latest are the best that there are. */
   private async keepIfBest(): Promise<void> {
     const { history, batches, steps } = this.state;
-    const { folder, blueprint } = this.setup;
+    const { folder, spec } = this.setup;
     const last = history.at(-1);
     if (last && !(last.isBest && batches === 0)) return;
     const notes = { epoch: history.length, steps, metrics: last?.metrics ?? null };
-    await folder.writeWeights(blueprint.weights, await this.network.weights.values(), notes);
+    await folder.writeWeights(spec.weights, await this.network.weights.values(), notes);
   }
 
   private async writeLog(withPlot: boolean): Promise<void> {
     const { history } = this.state;
     const { folder } = this.setup;
-    await folder.write(FILES.log, history.map((record) => `${JSON.stringify(record)}\n`).join(""));
+    await folder.write(MODEL_FILES.log, history.map((record) => `${JSON.stringify(record)}\n`).join(""));
     if (!withPlot) return;
     this.plottedAt = performance.now();
     await folder.write(
-      FILES.curves,
+      MODEL_FILES.curves,
       await plotCurves(history, { title: this.config.name, metricName: this.metricName }),
     );
   }

@@ -2,7 +2,7 @@
 // worked out once, and all leaves reach their parents in one step. The inner nodes then go by depth, the deepest first,
 // which puts the inner children of each level in the level just before it.
 import type { StoredNode } from "../../dataset/storage.js";
-import type { Layout } from "../nn/layout.js";
+import type { BatchLayout } from "../nn/layout.js";
 
 export interface Level {
   readonly count: number;
@@ -25,7 +25,7 @@ export function orderForest(
   trees: readonly (readonly StoredNode[])[],
   inputs: readonly (readonly number[])[],
   inputCount: number,
-  layout: Layout,
+  layout: BatchLayout,
 ): Forest {
   const byDepth: { tree: number; node: number; parent: number }[][] = [];
   for (let level = trees.map((_, tree) => ({ tree, node: 0, parent: -1 })); level.length > 0;) {

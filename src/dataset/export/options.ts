@@ -5,7 +5,7 @@ import { suggest } from "../../core/suggest.js";
 import type { Manifest } from "../manifest.js";
 import { code2seq } from "./code2seq.js";
 import { code2vec } from "./code2vec.js";
-import { exportedHoldouts, type ExportLimits, type Trainer } from "./trainer.js";
+import { exportedHoldouts, type ExportLimits, type ExportTarget } from "./target.js";
 
 const trainers = [code2seq, code2vec];
 
@@ -31,14 +31,14 @@ export interface ExportOptions extends Partial<ExportLimits> {
   readonly force?: boolean;
 }
 
-export interface Plan {
-  readonly trainer: Trainer;
+export interface ResolvedExport {
+  readonly trainer: ExportTarget;
   readonly prefix: string;
   readonly limits: ExportLimits;
   readonly seed: number;
 }
 
-export function planExport(options: ExportOptions): Plan {
+export function resolveExport(options: ExportOptions): ResolvedExport {
   const trainer = findNamed(options.to, trainers);
   if (!trainer) {
     const names = trainers.map(({ name }) => name);
@@ -52,7 +52,7 @@ export function planExport(options: ExportOptions): Plan {
   return { trainer, prefix: resolve(options.output), limits: limitsOf(options, trainer), seed };
 }
 
-function limitsOf(options: ExportOptions, { name, defaults }: Trainer): ExportLimits {
+function limitsOf(options: ExportOptions, { name, defaults }: ExportTarget): ExportLimits {
   const limit = (key: keyof ExportLimits, least = 1): number => {
     const given = options[key];
     if (given === undefined) return Math.max(defaults[key] ?? Infinity, least);
@@ -78,7 +78,7 @@ function checkWholeNumber(flag: string, value: number, least: number): void {
 }
 
 /** The language to export. Refuses a dataset that the trainer could not use. */
-export function checkDataset(folder: string, manifest: Manifest, trainer: Trainer, wanted?: string): string {
+export function checkDataset(folder: string, manifest: Manifest, trainer: ExportTarget, wanted?: string): string {
   const storages = manifest.storages.map(({ config }) => config.name);
   if (!findName(trainer.name, storages)) {
     throw new TreemillError(

@@ -1,16 +1,16 @@
 import type { LazySample } from "../dataset/storage.js";
-import type { Unseen } from "./blueprint.js";
-import type { Guess, Search } from "./heads/head.js";
+import type { Unseen } from "./unseen.js";
+import type { Ranking, SearchOptions } from "./heads/head.js";
 
-export interface Questions {
-  readonly search?: Search;
+export interface PredictorRequest {
+  readonly search?: SearchOptions;
   /** Asks for the log-probability of the batch's own labels. */
   readonly withLikelihood?: boolean;
   readonly withVectors?: boolean;
 }
 
-export interface Answer {
-  readonly guess?: Guess;
+export interface PredictorOutput {
+  readonly ranking?: Ranking;
   /** Null for a label that the model does not have. */
   readonly logProbability?: number | null;
   readonly vector?: Float32Array;
@@ -19,10 +19,10 @@ export interface Answer {
 }
 
 /** What a saved model runs: a network, or a search among the training samples. */
-export interface Answerer {
+export interface Predictor {
   /** For classification. */
   readonly classes?: readonly string[];
-  answer(samples: readonly LazySample[], questions: Questions): Promise<Answer[]>;
+  run(samples: readonly LazySample[], questions: PredictorRequest): Promise<PredictorOutput[]>;
   countUnseen(sample: LazySample, unseen: Unseen): void;
   canGive(label: string): boolean;
   dispose?(): void;

@@ -2,19 +2,20 @@ import { findNamed } from "../core/names.js";
 import { Random } from "../core/random.js";
 import type { StepConfig } from "../core/step.js";
 import type { LazySample } from "../dataset/storage.js";
-import type { Architecture, Setting } from "./architecture.js";
+import type { Architecture, NetworkContext } from "./architecture.js";
 import type { TrainingConfig } from "./config.js";
 import { Classifier } from "./heads/classifier.js";
 import { Decoder, type DecoderOptions } from "./heads/decoder.js";
 import type { Head } from "./heads/head.js";
-import { layOut, type Layout } from "./nn/layout.js";
+import { layOut, type BatchLayout } from "./nn/layout.js";
 import type { WeightSpecs } from "./nn/weight-specs.js";
 import { architectures } from "./registry.js";
+import type { Unseen } from "./unseen.js";
 import { subtokensOf } from "./words/bags.js";
 import { openVocabularies, UNKNOWN, type WordLists } from "./words/vocabulary.js";
 
 /** All that decides a model but its weights. Plain data. */
-export interface Plan {
+export interface NetworkConfig {
   readonly config: TrainingConfig;
   readonly storage: StepConfig;
   /** The model's own vocabularies, and `labels`. */
@@ -22,31 +23,18 @@ export interface Plan {
 }
 
 /** Samples as a network takes them. Plain data. Its rows are the samples by descending size. */
-export interface Batch {
+export interface Minibatch {
   /** For each row, its place among the samples given. */
   readonly order: readonly number[];
   readonly labels: readonly string[];
   /** For each row, the contexts or nodes that its items are. */
   readonly places: readonly ArrayLike<number>[];
-  readonly layout: Layout;
+  readonly layout: BatchLayout;
   readonly input: unknown;
 }
 
-/** Each sample's distinct words count once. */
-export interface Unseen {
-  words: number;
-  unseenWords: number;
-  labels: number;
-  /** The model lacks the label, or a word of it. */
-  unseenLabels: number;
-}
-
-export function noneUnseen(): Unseen {
-  return { words: 0, unseenWords: 0, labels: 0, unseenLabels: 0 };
-}
-
 /** Outside training, which contexts are read depends only on how many a sample has. */
-export function steadyDraw(): Random {
+export function fixedRandom(): Random {
   return new Random(0);
 }
 
@@ -64,13 +52,13 @@ export function labelParts(label: string, config: TrainingConfig): string[] {
 }
 
 /** A plan joined to its code. It touches no tensor, so workers have one too. */
-export class Blueprint {
+export class NetworkSpec {
   readonly architecture: Architecture;
-  readonly setting: Setting;
+  readonly setting: NetworkContext;
   readonly head: Head;
   readonly weights: WeightSpecs;
 
-  constructor(readonly plan: Plan) {
+  constructor(readonly plan: NetworkConfig) {
     const { config, storage, words } = plan;
     const vocabularies = openVocabularies(words);
     this.architecture = architectureOf(config);
@@ -88,7 +76,7 @@ export class Blueprint {
   }
 
   /** `randomFor` gives each sample its own draw of contexts, so that none depends on its batch. */
-  batch(samples: readonly LazySample[], randomFor: (sample: number) => Random): Batch {
+  batch(samples: readonly LazySample[], randomFor: (sample: number) => Random): Minibatch {
     const selections = samples.map((sample, at) => this.architecture.select(sample, this.setting, randomFor(at)));
     const order = [...samples.keys()].sort(
       (one, other) => selections[other].items.length - selections[one].items.length,

@@ -16,7 +16,7 @@ export interface ExportLimits {
   readonly maxLabels: number;
 }
 
-export interface Vocabularies<Entry = ReadonlyMap<string, number>> {
+export interface ExportVocabularies<Entry = ReadonlyMap<string, number>> {
   readonly tokens: Entry;
   /** Node types for code2seq, and whole paths for code2vec. */
   readonly paths: Entry;
@@ -26,14 +26,14 @@ export interface Vocabularies<Entry = ReadonlyMap<string, number>> {
 /** What an export came to, which the trainer's settings must allow for. */
 export interface Exported {
   readonly limits: ExportLimits;
-  readonly vocabularies: Vocabularies;
+  readonly vocabularies: ExportVocabularies;
   readonly trainingSamples: number;
   /** In nodes. */
   readonly longestPath: number;
 }
 
 /** What one of the original trainers reads. */
-export interface Trainer {
+export interface ExportTarget {
   /** Also the name of the storage that it needs. */
   readonly name: string;
   readonly extension: string;
@@ -45,7 +45,7 @@ export interface Trainer {
   /** The entries that a token, a spelled path or a label adds to its vocabulary. */
   entriesOf(text: string): readonly string[];
   /** Which of a sample's contexts to write. Each is `start,path,end`. */
-  choose(contexts: string[], limit: number, random: Random, vocabularies: Vocabularies): string[];
+  choose(contexts: string[], limit: number, random: Random, vocabularies: ExportVocabularies): string[];
   /** What follows the three dictionaries in their file. */
   trailer(exported: Exported): number[];
   /** Each setting of its config.py that the export bears on: its default there, and what it must be. */
