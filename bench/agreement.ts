@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { count, grouped, type Tally } from "../src/core/counting.js";
+import { count, grouped, type Counter } from "../src/core/counting.js";
 import { SkipError } from "../src/core/errors.js";
 import { openParser } from "../src/languages/parsers.js";
 import { describeFunctions, lostTokens, type Parsed } from "./compare-trees.js";
@@ -15,7 +15,7 @@ const EXAMPLES_SHOWN = 3;
 
 /** Counts each kind of difference, and keeps a few of each. */
 class Differences {
-  readonly counts: Tally = {};
+  readonly counts: Counter = {};
   private readonly examples: string[] = [];
 
   add(kind: string, example: string): void {

@@ -15,7 +15,7 @@ import { openProgress } from "./progress.js";
 import { addRunFlags, printDataset, startRun, type RunFlags } from "./run-flags.js";
 import { addSlurmFlags, usesSlurm, type SlurmFlags } from "./slurm-flags.js";
 
-interface Flags extends ConfigFlags, RunFlags, SlurmFlags {
+interface MineFlags extends ConfigFlags, RunFlags, SlurmFlags {
   readonly output?: string;
   readonly label?: string;
   readonly split?: string;
@@ -67,7 +67,7 @@ Examples:
   treemill mine config.yaml --executor slurm`;
 }
 
-async function run(paths: string[], flags: Flags): Promise<void> {
+async function run(paths: string[], flags: MineFlags): Promise<void> {
   const isOnSlurm = usesSlurm(flags);
   if (isOnSlurm && flags.shard)
     throw new UsageError("--executor slurm mines every shard. Leave out --shard, and set slurm.shards.");

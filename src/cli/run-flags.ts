@@ -1,6 +1,6 @@
 // What `mine` and `merge` share: the flags of a run that may be stopped, and its end.
 import { InvalidArgumentError, type Command } from "commander";
-import type { MineOptions } from "../mine/mining.js";
+import type { MineOptions } from "../mine/corpus-miner.js";
 import { print, printJson, say, warn } from "./output.js";
 import type { ProgressDisplay } from "./progress.js";
 import { summarize, type DatasetResult } from "./summary.js";

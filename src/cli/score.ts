@@ -8,7 +8,7 @@ import { countFrom } from "./config-flags.js";
 import { print, printJson, say, warn } from "./output.js";
 import { pairColumnOption, pairColumnsOf } from "./pair-flags.js";
 
-interface Flags extends Pick<ScoreOptions, "language" | "resamples" | "seed"> {
+interface ScoreFlags extends Pick<ScoreOptions, "language" | "resamples" | "seed"> {
   readonly metric: readonly string[];
   readonly predictions: readonly string[];
   readonly references?: string;
@@ -47,7 +47,7 @@ Examples:
   treemill score --metric f1 --predictions a=a1.jsonl a=a2.jsonl b=b1.jsonl b=b2.jsonl`;
 }
 
-async function run(flags: Flags): Promise<void> {
+async function run(flags: ScoreFlags): Promise<void> {
   const { output } = flags;
   if (output !== undefined) await checkWritable(output);
   const { score } = await import("../evaluate/score/score.js");

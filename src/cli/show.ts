@@ -8,7 +8,7 @@ import { nodeLevels } from "../tree/metrics.js";
 import { addConfigFlags, overridesOf, type ConfigFlags } from "./config-flags.js";
 import { print, printJson, say, warn } from "./output.js";
 
-interface Flags extends ConfigFlags {
+interface ShowFlags extends ConfigFlags {
   readonly function?: string;
   readonly paths?: boolean;
   readonly config?: string;
@@ -29,7 +29,7 @@ export function addShow(program: Command): void {
   addConfigFlags(command).option("--json", "print the result as JSON").action(run);
 }
 
-async function run(file: string, flags: Flags): Promise<void> {
+async function run(file: string, flags: ShowFlags): Promise<void> {
   const shown = await show(file, {
     function: /^\d+$/.test(flags.function ?? "") ? Number(flags.function) : flags.function,
     paths: flags.paths,

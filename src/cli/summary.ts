@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { grouped, megabytes, plural, type Tally } from "../core/counting.js";
+import { grouped, megabytes, plural, type Counter } from "../core/counting.js";
 import type { LabelCount } from "../dataset/manifest.js";
 import { COPIES_FILE, SKIPPED_FILE } from "../dataset/metadata.js";
 import type { Config } from "../mine/settings/types.js";
@@ -8,7 +8,7 @@ import type { MergeResult } from "../mine/shards/merge.js";
 import type { SlurmMineResult } from "../mine/slurm/mine-on-slurm.js";
 import { duration } from "./output.js";
 
-type Entry = readonly [amount: number, what: string];
+type SummaryEntry = readonly [amount: number, what: string];
 
 const MOST_LABELS_SHOWN = 20;
 const LONGEST_LABEL_SHOWN = 30;
@@ -21,14 +21,14 @@ export function summarize(result: DatasetResult): string {
   const { outputDir, manifest, firstSkipped, noun, seconds } = result;
   const { files, samples } = manifest.counts;
   const width = grouped(Math.max(files.found, samples.found)).length + 2;
-  const block = (heading: string, entries: readonly Entry[]): string[] => [
+  const block = (heading: string, entries: readonly SummaryEntry[]): string[] => [
     heading,
     ...entries.filter(([amount]) => amount > 0).map(([amount, what]) => `${grouped(amount).padStart(width)} ${what}`),
   ];
-  const byReason = (tally: Tally, verb: string): Entry[] =>
-    Object.entries(tally).map(([reason, amount]) => [amount, `${verb}: ${reason}`]);
+  const byReason = (counter: Counter, verb: string): SummaryEntry[] =>
+    Object.entries(counter).map(([reason, amount]) => [amount, `${verb}: ${reason}`]);
   const written = Object.entries(manifest.holdouts).flatMap(([language, holdouts]) =>
-    Object.entries(holdouts).map(([holdout, amount]): Entry => [amount, `written to ${language}/${holdout}`]),
+    Object.entries(holdouts).map(([holdout, amount]): SummaryEntry => [amount, `written to ${language}/${holdout}`]),
   );
   const bytes = Object.values(manifest.checksums).reduce((sum, file) => sum + file.bytes, 0);
   const parsers = Object.values(manifest.versions.parsers).map(({ name, version }) => `${name} (${version})`);

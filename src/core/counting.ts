@@ -1,10 +1,10 @@
-export type Tally = Record<string, number>;
+export type Counter = Record<string, number>;
 
-export function count(tally: Tally, key: string, amount = 1): void {
-  tally[key] = (Object.hasOwn(tally, key) ? tally[key] : 0) + amount;
+export function count(counter: Counter, key: string, amount = 1): void {
+  counter[key] = (Object.hasOwn(counter, key) ? counter[key] : 0) + amount;
 }
 
-export function addTally(total: Tally, part: Tally): void {
+export function addCounter(total: Counter, part: Counter): void {
   for (const [key, amount] of Object.entries(part)) count(total, key, amount);
 }
 

@@ -2,13 +2,13 @@ import type { StepConfig } from "../core/step.js";
 import { tracePath } from "../tree/path-contexts.js";
 import type { Range } from "../tree/positions.js";
 import { storedToken, type Sample } from "./sample.js";
-import type { EncoderContext, LazySample, StoredContext, StoredNode } from "./storage.js";
+import type { EncoderContext, DecodedSample, StoredContext, StoredNode } from "./storage.js";
 import { DIRECTIONS, DOWN, TOP, UP } from "./storages/code2vec-writer.js";
 import { findContexts, isPathStorage } from "./storages/path-storage.js";
 import { tokens, tokensOf } from "./storages/tokens.js";
 
 /** What a built-in storage would write of a sample and read back. Throws a SkipError where it has too many paths. */
-export function asStored(sample: Sample, storage: StepConfig, context: EncoderContext): LazySample {
+export function asStored(sample: Sample, storage: StepConfig, context: EncoderContext): DecodedSample {
   const { label, tree, lines } = sample;
   const rangeOf = (node: number): Range => lines.range(tree.start[node], tree.end[node]);
   if (storage.name === tokens.name) return { label, tokens: tokensOf(sample, storage.asWritten === true) };

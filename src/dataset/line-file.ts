@@ -6,7 +6,7 @@ import { findNamed } from "../core/names.js";
 import { BlockReader, type BlockIndex } from "./gzip/block-index.js";
 import { damagedDataset, type Manifest } from "./manifest.js";
 import type { LocatedPart } from "./open-dataset.js";
-import type { LazySample, LineDecoder, LineFormat } from "./storage.js";
+import type { DecodedSample, LineDecoder, LineFormat } from "./storage.js";
 import { storages } from "./storages/registry.js";
 import { blameFile, fileIn, readPieces, type StoredFile } from "./stored-file.js";
 
@@ -78,7 +78,7 @@ export class LineFile {
     return new LineFile(lines, await formatOf(part).decoder(part.languageFolder, part.storage));
   }
 
-  sample(line: number): LazySample {
+  sample(line: number): DecodedSample {
     return this.decode(this.read(this.offsets[line], this.offsets[line + 1] - 1).toString());
   }
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Tally } from "../core/counting.js";
+import type { Counter } from "../core/counting.js";
 import { messageOf, TreemillError } from "../core/errors.js";
 import type { StepConfig } from "../core/step.js";
 import type { Holdout } from "./sample.js";
@@ -13,16 +13,16 @@ export const UNFINISHED_FOLDER = "treemill-unfinished";
 
 /** In each part, `found` is the sum of the rest. An archive's entry and a table's row count as a file. */
 export interface Counts {
-  readonly files: { found: number; parsed: number; partlyParsed: number; skipped: Tally };
+  readonly files: { found: number; parsed: number; partlyParsed: number; skipped: Counter };
   /** `dropped` is what the label or a filter left out, by its name; `skipped` is what failed, by reason. */
-  readonly samples: { found: number; written: number; dropped: Tally; skipped: Tally };
+  readonly samples: { found: number; written: number; dropped: Counter; skipped: Counter };
 }
 
 /** What became of the files or rows of one class. */
 export interface LabelCount {
   readonly label: string;
   readonly written: number;
-  readonly lost: Tally;
+  readonly lost: Counter;
 }
 
 /** What `split` kept together, and how many of those each holdout got. */

@@ -9,7 +9,7 @@ import { PACKED_SUFFIX } from "./gzip/blocks.js";
 import { damagedDataset, expandSeries, readManifest, type Manifest } from "./manifest.js";
 import { METADATA_FILE, SKIPPED_FILE, type Metadata, type Skipped } from "./metadata.js";
 import type { Holdout } from "./sample.js";
-import type { LazySample, LineFormat, StoredContext, StoredSample } from "./storage.js";
+import type { DecodedSample, LineFormat, StoredContext, StoredSample } from "./storage.js";
 import { storages } from "./storages/registry.js";
 import { fileIn, languageFolderOf, type LanguageFolder } from "./stored-file.js";
 import { readJsonLines, readLines } from "./text-files.js";
@@ -126,7 +126,7 @@ async function* readByLine(format: LineFormat, part: LocatedPart): AsyncGenerato
   }
 }
 
-function decodeWhole({ contexts, ...rest }: LazySample): StoredSample {
+function decodeWhole({ contexts, ...rest }: DecodedSample): StoredSample {
   if (!contexts) return rest;
   return { ...rest, contexts: Array.from({ length: contexts.length }, (_, at) => contexts.at(at) as StoredContext) };
 }

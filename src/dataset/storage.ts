@@ -71,7 +71,7 @@ export interface ContextList {
   at(index: number): StoredContext | undefined;
 }
 
-export interface LazySample extends Omit<StoredSample, "contexts"> {
+export interface DecodedSample extends Omit<StoredSample, "contexts"> {
   readonly contexts?: ContextList;
   /** Where the source is at hand: the ranges of a context's two ends, or of a node. */
   readonly rangesAt?: (place: number) => Range[];
@@ -85,7 +85,7 @@ export interface LineFormat<Shape extends OptionShape = OptionShape> {
   decoder(folder: LanguageFolder, options: OptionsOf<Shape>): LineDecoder | Promise<LineDecoder>;
 }
 
-export type LineDecoder = (line: string) => LazySample;
+export type LineDecoder = (line: string) => DecodedSample;
 
 export interface Storage<Shape extends OptionShape = OptionShape, Dictionary = unknown> extends Step<Shape> {
   readonly kind: "storage";

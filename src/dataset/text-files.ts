@@ -4,7 +4,7 @@ import { pipeline, Readable } from "node:stream";
 import type { StorageOutput } from "./storage-output.js";
 import { readPieces, type StoredFile } from "./stored-file.js";
 
-export type Row = readonly (string | number)[];
+export type CsvRow = readonly (string | number)[];
 export type Cells = Record<string, string | number | boolean | null | undefined>;
 
 const ROWS_AT_ONCE = 10_000;
@@ -13,9 +13,9 @@ const ROWS_AT_ONCE = 10_000;
 const loadWriter = (): Promise<typeof import("csv-stringify/sync")> => import("csv-stringify/sync");
 
 /** Fields must be escaped already. Quoting is off, since it would break a bare `split`. */
-export async function appendRows(output: StorageOutput, path: string, rows: Iterable<Row>): Promise<void> {
+export async function appendRows(output: StorageOutput, path: string, rows: Iterable<CsvRow>): Promise<void> {
   const { stringify } = await loadWriter();
-  let batch: Row[] = [];
+  let batch: CsvRow[] = [];
   const flush = (): void => {
     output.append(path, stringify(batch, { quote: false }));
     batch = [];

@@ -6,7 +6,7 @@ import { findName } from "../core/names.js";
 import { MANIFEST_FILE, UNFINISHED_FOLDER } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import type { Holdout } from "../dataset/sample.js";
-import type { LazySample } from "../dataset/storage.js";
+import type { DecodedSample } from "../dataset/storage.js";
 import { codeBleu } from "../metrics/codebleu/codebleu.js";
 import { findMeasure } from "../metrics/registry.js";
 import { countSamples } from "../metrics/sample-counts.js";
@@ -69,7 +69,7 @@ interface TestSet {
   /** Source tells it only as it is read. */
   holdout: Holdout;
   /** Samples that get no answer. */
-  readonly unreadable?: ReadonlySet<LazySample>;
+  readonly unreadable?: ReadonlySet<DecodedSample>;
 }
 
 const NO_ANSWER: Prediction = { prediction: "", score: 0, candidates: [] };

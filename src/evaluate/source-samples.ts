@@ -1,8 +1,8 @@
-import { count, grouped, type Tally } from "../core/counting.js";
+import { count, grouped, type Counter } from "../core/counting.js";
 import { SkipError, TreemillError, UsageError } from "../core/errors.js";
 import { metadataOf, type Metadata, type Skipped } from "../dataset/metadata.js";
 import type { Holdout } from "../dataset/sample.js";
-import type { LazySample } from "../dataset/storage.js";
+import type { DecodedSample } from "../dataset/storage.js";
 import type { Input } from "../inputs/input.js";
 import { readingOptions } from "../mine/open-inputs.js";
 import { languagesFor } from "../mine/parser-choice.js";
@@ -17,7 +17,7 @@ import { textSamples } from "./text-samples.js";
 
 /** A sample for a model, and where it is from. */
 export interface Item {
-  readonly sample: LazySample;
+  readonly sample: DecodedSample;
   readonly metadata: Metadata;
   /** The source file's absolute path. A sample from a dataset has none. */
   readonly file?: string;
@@ -32,8 +32,8 @@ export interface SourceReport {
   readonly noun: SourceNoun;
   samples: number;
   /** What the label or a filter left out, by its name. */
-  readonly dropped: Tally;
-  readonly skipped: Tally;
+  readonly dropped: Counter;
+  readonly skipped: Counter;
   readonly unseen: Unseen;
 }
 
@@ -102,7 +102,7 @@ export async function* sourceSamples(
       if ("drop" in mined) count(report.dropped, mined.drop);
       else if ("skipped" in mined) skip(mined.skipped);
       else {
-        let sample: LazySample;
+        let sample: DecodedSample;
         try {
           sample = options.asMined ? reader.asMined(mined.sample) : reader.read(mined.sample);
         } catch (error) {
@@ -136,7 +136,7 @@ export async function* sourceSamples(
 /** Asks a model in batches, and yields each item with its answer. */
 export async function* answerEach<Answer>(
   items: AsyncIterable<Item> | Iterable<Item>,
-  ask: (samples: LazySample[]) => Promise<Answer[]>,
+  ask: (samples: DecodedSample[]) => Promise<Answer[]>,
 ): AsyncGenerator<[Item, Answer]> {
   let batch: Item[] = [];
   const flush = async (): Promise<[Item, Answer][]> => {

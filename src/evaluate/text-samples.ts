@@ -1,7 +1,7 @@
 // Samples from files of texts: for a model that reads text, and for any model whose references are a file of their own.
 import { resolve } from "node:path";
 import { TreemillError } from "../core/errors.js";
-import type { LazySample } from "../dataset/storage.js";
+import type { DecodedSample } from "../dataset/storage.js";
 import { noneUnseen } from "../models/unseen.js";
 import { readsText, type MinedCard } from "../models/saved/model-files.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
@@ -18,7 +18,7 @@ export function pairOptionsOf({ card, options }: SavedModel): PairOptions {
   return card.unit === "pair" ? { columns, hints: card.columns, reverse: card.config.reverse === true } : { columns };
 }
 
-function itemOf(sample: LazySample, path: string, id: string | undefined, at: number, input: string): Item {
+function itemOf(sample: DecodedSample, path: string, id: string | undefined, at: number, input: string): Item {
   const range = { start: { l: at + 1, c: 1 }, end: { l: at + 1, c: input.length + 1 } };
   const metadata = { id: id ?? String(at + 1), label: sample.label, path, project: null, range };
   return { sample, metadata, file: resolve(path), input };
@@ -56,7 +56,7 @@ export async function pairSamples(
   const reader = readsText(card) ? undefined : await model.sourceReader();
   const items = [];
   for (const [at, input] of inputs.entries()) {
-    const placed = (sample: LazySample): Item => itemOf(sample, path, ids?.[at], at, input);
+    const placed = (sample: DecodedSample): Item => itemOf(sample, path, ids?.[at], at, input);
     if (!reader) {
       items.push(placed(sampleOfPair(input, references[at], card.config)));
       continue;

@@ -5,14 +5,14 @@ import type { ArchiveEntry } from "./archives/archive.js";
 import type { NamedInput } from "./named-inputs.js";
 import { placeFiles, type Listed } from "./placement.js";
 import { checkSize } from "./read-source.js";
-import type { Reading } from "./reading.js";
+import type { ReadContext } from "./read-context.js";
 import { byPath, type Source, type SourceStream } from "./source.js";
 
 const DAMAGED = "damaged archive";
 
 /** A damaged one is listed as skipped and gives nothing, since one among a thousand should not stop the run. */
-export async function openArchive(input: NamedInput, reading: Reading): Promise<SourceStream | undefined> {
-  const { leftovers, patterns, maxFileBytes } = reading;
+export async function openArchive(input: NamedInput, context: ReadContext): Promise<SourceStream | undefined> {
+  const { leftovers, patterns, maxFileBytes } = context;
   const reader = await readerOf(input.path);
   let all: ArchiveEntry[];
   try {
@@ -40,7 +40,7 @@ export async function openArchive(input: NamedInput, reading: Reading): Promise<
     files.push({ file: input.path + sep + name, path, below, size: () => sizeOf(entry, maxFileBytes) });
   }
   const folders = new Set(files.flatMap(({ below }) => (below.includes("/") ? below.split("/", 1) : [])));
-  const listed = placeFiles(input, [...folders], files, reading).sort(byPath);
+  const listed = placeFiles(input, [...folders], files, context).sort(byPath);
 
   return {
     listed,

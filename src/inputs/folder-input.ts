@@ -4,13 +4,13 @@ import { holdoutOfFolder, isSplit } from "./holdouts.js";
 import type { NamedInput } from "./named-inputs.js";
 import { placeFiles, type Listed } from "./placement.js";
 import { checkSource } from "./read-source.js";
-import type { Reading } from "./reading.js";
+import type { ReadContext } from "./read-context.js";
 import type { Source } from "./source.js";
 import { Walker, type Found } from "./walk.js";
 
 /** The source files of the inputs that are folders or files. None is taken twice. */
-export function findFiles(inputs: readonly NamedInput[], reading: Reading): Source[] {
-  const { patterns, leftovers, maxFileBytes } = reading;
+export function findFiles(inputs: readonly NamedInput[], context: ReadContext): Source[] {
+  const { patterns, leftovers, maxFileBytes } = context;
   const isKept = (isTaken: boolean): boolean => {
     if (!isTaken) leftovers.excluded++;
     return isTaken;
@@ -33,7 +33,7 @@ export function findFiles(inputs: readonly NamedInput[], reading: Reading): Sour
       if (problem) leftovers.skipped.push({ path, reason: "unreadable", message: problem });
       else files.push({ file, path, below, size: () => sizeOf(file, path) });
     }
-    return placeFiles(input, folders, files, reading);
+    return placeFiles(input, folders, files, context);
   });
 }
 

@@ -5,7 +5,7 @@ import { openArchive } from "./archive-input.js";
 import { findFiles } from "./folder-input.js";
 import { nameInputs, type NamedInput } from "./named-inputs.js";
 import { PathPatterns } from "./path-patterns.js";
-import type { Reading, ReadingOptions } from "./reading.js";
+import type { ReadContext, InputOptions } from "./read-context.js";
 import { byPath, type Leftovers, type Source, type SourceNoun, type SourceStream } from "./source.js";
 import { openRows } from "./table-input.js";
 
@@ -35,11 +35,11 @@ export class Inputs {
   }
 
   /** Throws a UsageError for a table that lacks a column, and a TreemillError for one that cannot be read. */
-  static async open(inputs: readonly Input[], options: ReadingOptions): Promise<Inputs> {
+  static async open(inputs: readonly Input[], options: InputOptions): Promise<Inputs> {
     const leftovers: Leftovers = { skipped: [], otherFiles: 0, excluded: 0, warnings: [] };
     const patterns = new PathPatterns(options.include, options.exclude);
     let isPooled = false;
-    const reading: Reading = { ...options, patterns, leftovers, onPooled: () => (isPooled = true) };
+    const context: ReadContext = { ...options, patterns, leftovers, onPooled: () => (isPooled = true) };
     const named = nameInputs(inputs, options.languages, options.poolsHoldouts ? [] : leftovers.warnings);
     const noTable = named.find(({ kind }) => kind !== "table");
     if (options.needsLabels && noTable) {
@@ -50,14 +50,14 @@ export class Inputs {
 
     const files = findFiles(
       named.filter(({ kind }) => kind === "folder" || kind === "file"),
-      reading,
+      context,
     ).sort(byPath);
     const streams: SourceStream[] = [];
     for (const input of named) {
       const stream =
         input.kind === "archive"
-          ? await openArchive(input, reading)
-          : input.kind === "table" && (await openRows(input, reading));
+          ? await openArchive(input, context)
+          : input.kind === "table" && (await openRows(input, context));
       if (stream) streams.push(stream);
     }
     leftovers.skipped.sort(byPath);

@@ -5,7 +5,7 @@ import type { Language } from "../languages/language.js";
 import { languageOf } from "../languages/registry.js";
 import { holdoutOfFolder, holdoutsAmong, incompleteSplit, isSplit } from "./holdouts.js";
 import type { NamedInput } from "./named-inputs.js";
-import type { Reading } from "./reading.js";
+import type { ReadContext } from "./read-context.js";
 import type { Source } from "./source.js";
 
 export interface Listed extends Pick<Source, "file" | "path"> {
@@ -20,7 +20,7 @@ export function placeFiles(
   input: NamedInput,
   folders: readonly string[],
   files: readonly Listed[],
-  { languages, leftovers, poolsHoldouts, onPooled }: Reading,
+  { languages, leftovers, poolsHoldouts, onPooled }: ReadContext,
 ): Source[] {
   const hasHoldouts = isSplit(folders);
   if (!poolsHoldouts && !hasHoldouts && holdoutsAmong(folders).includes("train")) {

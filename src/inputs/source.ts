@@ -9,7 +9,7 @@ export interface SourceText {
 }
 
 /** What a table says of a row beside its code. Each is null where it has no such column, or the cell is empty. */
-export interface Row {
+export interface RowInfo {
   readonly id: string | null;
   readonly label: string | null;
 }
@@ -20,7 +20,7 @@ export interface Parsable extends Origin {
   readonly file: string;
   /** An entry's bytes, or a row's code. A file is read where it is parsed. */
   readonly content?: Uint8Array | SourceText;
-  readonly row?: Row;
+  readonly row?: RowInfo;
 }
 
 export interface Source extends Parsable {

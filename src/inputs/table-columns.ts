@@ -7,7 +7,7 @@ import { findLanguage } from "../languages/registry.js";
 import { columnRoles, type ColumnRole } from "./input.js";
 import { holdoutOfWord } from "./holdouts.js";
 import type { NamedInput } from "./named-inputs.js";
-import type { Reading } from "./reading.js";
+import type { ReadContext } from "./read-context.js";
 
 const MOST_LISTED = 30;
 
@@ -28,7 +28,7 @@ export function findColumns(
   { name: table, written }: NamedInput,
   present: readonly string[],
   isLines: boolean,
-  { columns, areColumnsHints, needsLabels, languages }: Reading,
+  { columns, areColumnsHints, needsLabels, languages }: ReadContext,
 ): TableColumns {
   const find = (name: string): string | undefined => (present.includes(name) ? name : findName(name, present));
   const givenLanguage = written.language ?? columns.language;

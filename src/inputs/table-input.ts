@@ -5,21 +5,21 @@ import { columnRoles, type ColumnRole } from "./input.js";
 import { holdoutOfWord } from "./holdouts.js";
 import type { NamedInput } from "./named-inputs.js";
 import { checkSize } from "./read-source.js";
-import type { Reading } from "./reading.js";
+import type { ReadContext } from "./read-context.js";
 import type { Source, SourceStream } from "./source.js";
 import { findColumns, namedLanguage } from "./table-columns.js";
 import { formatOfFile } from "./tables/formats.js";
 import { openTable, type TableRow } from "./tables/open-table.js";
 
-export async function openRows(input: NamedInput, reading: Reading): Promise<SourceStream> {
+export async function openRows(input: NamedInput, context: ReadContext): Promise<SourceStream> {
   const { path: file, name, written } = input;
-  const { encoding, maxFileBytes, languages, leftovers, poolsHoldouts } = reading;
+  const { encoding, maxFileBytes, languages, leftovers, poolsHoldouts } = context;
   const format = written.format ?? formatOfFile(file) ?? "lines";
-  const keyColumn = written.code ?? reading.columns.code ?? "code";
+  const keyColumn = written.code ?? context.columns.code ?? "code";
   const delimiter = written.delimiter ?? null;
   const table = await openTable({ file, name, format, encoding, delimiter, keyColumn, maxCellBytes: maxFileBytes });
-  const columns = findColumns(input, table.columns, format === "lines", reading);
-  if (poolsHoldouts && (columns.names.holdout !== undefined || columns.holdout || input.holdout)) reading.onPooled();
+  const columns = findColumns(input, table.columns, format === "lines", context);
+  if (poolsHoldouts && (columns.names.holdout !== undefined || columns.holdout || input.holdout)) context.onPooled();
   const roles = columnRoles.filter(
     (role) => columns.names[role] !== undefined && !(role === "holdout" && poolsHoldouts),
   );

@@ -2,13 +2,13 @@ import { ByteWriter } from "../core/bytes.js";
 import type { Parser } from "../parsers/parser.js";
 import { findParser } from "../languages/parsers.js";
 import { TokenTable } from "../tree/token-table.js";
-import { BatchLedger, type MinedBatch } from "./batch-ledger.js";
-import type { Batch } from "./batches.js";
+import { BatchCollector, type MinedBatch } from "./batch-collector.js";
+import type { SourceBatch } from "./batches.js";
 import type { Settings } from "./settings/types.js";
 import { parseSource, type ParsedFile } from "./parsed-file.js";
 import { parserFor } from "./parser-choice.js";
 import { emptyStamps, stamp } from "./resume/stamps.js";
-import { RollKeeper } from "./roll.js";
+import { SampleIndexBuilder } from "./sample-index.js";
 import type { Steps } from "./steps.js";
 
 // Past this, a worker forgets its tokens, so that memory does not grow with the corpus.
@@ -28,7 +28,7 @@ export class BatchMiner {
   }
 
   /** Encodes into `memory`, a buffer for the metadata and one for each storage, or into larger ones where they are too small. */
-  async mine({ language, files }: Batch, memory: readonly SharedArrayBuffer[]): Promise<MinedBatch> {
+  async mine({ language, files }: SourceBatch, memory: readonly SharedArrayBuffer[]): Promise<MinedBatch> {
     const { steps, measuresTrees } = this;
     const settings = { ...this.settings, parser: parserFor(this.settings, language) };
     const opening =
@@ -39,21 +39,21 @@ export class BatchMiner {
     if (this.tokens.weight > MAX_TOKEN_TABLE_BYTES) this.tokens = new TokenTable(settings.normalization);
 
     const [metadata, ...outputs] = Array.from(memory, (buffer) => new ByteWriter(buffer));
-    const keepsRoll = measuresTrees || settings.deduplicate || settings.split;
-    const roll = keepsRoll ? new RollKeeper(measuresTrees, settings.deduplicate?.name) : undefined;
-    const ledger = new BatchLedger({ settings, steps, tokens: this.tokens }, metadata, outputs, roll);
+    const needsIndex = measuresTrees || settings.deduplicate || settings.split;
+    const sampleIndex = needsIndex ? new SampleIndexBuilder(measuresTrees, settings.deduplicate?.name) : undefined;
+    const collector = new BatchCollector({ settings, steps, tokens: this.tokens }, metadata, outputs, sampleIndex);
     const stamps = emptyStamps(files.length);
     for (const [at, source] of files.entries()) {
       let parsed: ParsedFile;
       try {
         parsed = await parseSource(stamp(source, stamps, at), parser, settings, steps.label.step.unit);
       } catch (error) {
-        ledger.skipFile(source, error);
+        collector.skipFile(source, error);
         continue;
       }
-      ledger.addFile(source, parsed);
+      collector.addFile(source, parsed);
     }
-    return { ...ledger.finish(), stamps, parser: { name: settings.parser.name, version: parser.version } };
+    return { ...collector.finish(), stamps, parser: { name: settings.parser.name, version: parser.version } };
   }
 
   /** It waits for a parser that is being opened. */

@@ -1,4 +1,4 @@
-import { count, type Tally } from "../core/counting.js";
+import { count, type Counter } from "../core/counting.js";
 import type { Holdout } from "../dataset/sample.js";
 import type { Inputs } from "../inputs/inputs.js";
 import type { Source } from "../inputs/source.js";
@@ -11,7 +11,7 @@ const BATCH_FILES = 128;
 const TABLE_BYTES_A_BATCH = 32 * 1024;
 
 /** Sources of one language and holdout, which a worker mines into one chunk for each storage. */
-export interface Batch {
+export interface SourceBatch {
   readonly language: string;
   readonly holdout: Holdout;
   readonly files: Source[];
@@ -19,9 +19,9 @@ export interface Batch {
 }
 
 /** The boundaries depend on the input alone, never on the number of threads. A holdout ends before the next starts. */
-export async function* planBatches(inputs: Inputs, { hasDistinctIds = false } = {}): AsyncGenerator<Batch> {
+export async function* planBatches(inputs: Inputs, { hasDistinctIds = false } = {}): AsyncGenerator<SourceBatch> {
   for (const holdout of inputs.holdouts) {
-    const open = new Map<string, Batch>();
+    const open = new Map<string, SourceBatch>();
     for await (const source of inputs.sources([holdout])) {
       const { language, bytes } = source;
       let batch = open.get(language);
@@ -37,18 +37,18 @@ export async function* planBatches(inputs: Inputs, { hasDistinctIds = false } = 
   }
 }
 
-function hasRoom({ files, bytes }: Batch, source: Source): boolean {
+function hasRoom({ files, bytes }: SourceBatch, source: Source): boolean {
   return bytes + source.bytes <= BATCH_BYTES && files.length < BATCH_FILES;
 }
 
 /** A study matches samples by id within a batch, and a table's own ids may repeat. */
-function hasId({ files }: Batch, { row }: Source): boolean {
+function hasId({ files }: SourceBatch, { row }: Source): boolean {
   return row?.id != null && files.some((other) => other.row?.id === row.id);
 }
 
 /** About how many batches there are, so that no more threads start than have work. */
 export function estimateBatches({ listed, tables, bytes }: Inputs): number {
-  const fills: Tally = {};
+  const fills: Counter = {};
   let tableBytes = bytes;
   for (const source of listed) {
     count(
@@ -63,6 +63,6 @@ export function estimateBatches({ listed, tables, bytes }: Inputs): number {
 }
 
 /** How much of the input's bytes a batch stands for. */
-export function weightOf({ files }: Batch): number {
+export function weightOf({ files }: SourceBatch): number {
   return files.reduce((sum, { weight, bytes }) => sum + (weight ?? bytes), 0);
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { addTally, count } from "../core/counting.js";
+import { addCounter, count } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
 import type { Journal, Resumable } from "../dataset/journal.js";
 import { emptyCounts, type Counts, type Manifest } from "../dataset/manifest.js";
@@ -8,11 +8,11 @@ import type { Holdout } from "../dataset/sample.js";
 import type { StagedFiles } from "../dataset/staged-files.js";
 import { outputUnder } from "../dataset/storage-output.js";
 import type { Storage, Writer } from "../dataset/storage.js";
-import type { Encoded, MinedBatch } from "./batch-ledger.js";
-import { ClassTally, type ClassFates } from "./class-tally.js";
+import type { Encoded, MinedBatch } from "./batch-collector.js";
+import { ClassCounter, type CountsByClass } from "./class-counter.js";
 import { chain } from "./resume/stamps.js";
 import { stepFailure, type Configured } from "./steps.js";
-import { noTraits, type Traits } from "./traits.js";
+import { emptyStats, type SampleStats } from "./sample-stats.js";
 
 export interface PlacedStorage extends Configured<Storage> {
   /** Relative to the dataset. */
@@ -26,7 +26,7 @@ interface Totals {
   readonly holdouts: Record<string, Partial<Record<Holdout, number>>>;
   /** By language. */
   readonly parsers: Record<string, MinedBatch["parser"]>;
-  readonly traits: Traits;
+  readonly stats: SampleStats;
   /** The first few things that were skipped. */
   readonly examples: Skipped[];
   /** Of the sources' content. */
@@ -37,7 +37,7 @@ interface Totals {
 
 interface Saved {
   readonly totals: Totals;
-  readonly classes: ClassFates;
+  readonly classes: CountsByClass;
   readonly writers: readonly (readonly [language: string, saved: readonly unknown[]])[];
 }
 
@@ -47,13 +47,13 @@ export class Finalizer implements Resumable<Saved> {
     counts: emptyCounts(),
     holdouts: {},
     parsers: {},
-    traits: noTraits(),
+    stats: emptyStats(),
     examples: [],
     digest: "",
     leftoversListed: 0,
     writersFinished: 0,
   };
-  readonly classes = new ClassTally();
+  readonly classes = new ClassCounter();
   /** By language, one for each storage. */
   private readonly writers = new Map<string, Writer<unknown>[]>();
 
@@ -72,12 +72,12 @@ export class Finalizer implements Resumable<Saved> {
 
   save(): Saved {
     const writers = Array.from(this.writers, ([language, own]) => [language, own.map((one) => one.save?.())] as const);
-    return { totals: this.totals, classes: this.classes.fates, writers };
+    return { totals: this.totals, classes: this.classes.outcomes, writers };
   }
 
   async restore({ totals, classes, writers }: Saved): Promise<void> {
     this.totals = totals;
-    this.classes.fates = classes;
+    this.classes.outcomes = classes;
     for (const [language, saved] of writers) {
       for (const [at, writer] of this.writersFor(language).entries())
         await this.blaming(at, language, () => writer.restore?.(saved[at]));
@@ -95,12 +95,12 @@ export class Finalizer implements Resumable<Saved> {
   }
 
   /** Once for each batch. Each of its samples must then be written or dropped. */
-  account(language: string, { skipped, counts, classes, traits, parser, stamps }: MinedBatch): void {
+  account(language: string, { skipped, counts, classes, stats, parser, stamps }: MinedBatch): void {
     const { totals } = this;
     if (skipped.length > 0) this.list(skipped);
     addCounts(totals.counts, counts);
     this.classes.add(classes);
-    addTally(totals.traits, traits);
+    addCounter(totals.stats, stats);
     totals.parsers[language] = parser;
     totals.digest = chain(totals.digest, stamps);
   }
@@ -162,9 +162,9 @@ function addCounts({ files, samples }: Counts, part: Counts): void {
   files.found += part.files.found;
   files.parsed += part.files.parsed;
   files.partlyParsed += part.files.partlyParsed;
-  addTally(files.skipped, part.files.skipped);
+  addCounter(files.skipped, part.files.skipped);
   samples.found += part.samples.found;
   samples.written += part.samples.written;
-  addTally(samples.dropped, part.samples.dropped);
-  addTally(samples.skipped, part.samples.skipped);
+  addCounter(samples.dropped, part.samples.dropped);
+  addCounter(samples.skipped, part.samples.skipped);
 }

@@ -2,16 +2,17 @@ import type { SplitCounts } from "../dataset/manifest.js";
 import { OutputFolder } from "../dataset/output-folder.js";
 import { resolveConfig } from "./settings/resolve.js";
 import type { Config, ConfigInput } from "./settings/types.js";
-import { Mining, type MineOptions } from "./mining.js";
+import { CorpusMiner, type MineOptions } from "./corpus-miner.js";
 import { attemptRun } from "./resume/begin-run.js";
 import type { SourceNoun } from "../inputs/source.js";
 import { spoolAll, SpooledBatches } from "./spooled-batches.js";
 import { loadSteps } from "./steps.js";
-import { traitWarnings } from "./traits.js";
+import { statsWarnings } from "./sample-stats.js";
 import { writeDataset, type DatasetContent, type Written } from "./write-dataset.js";
-import { needsCensus, writeSpooled } from "./write-spooled.js";
+import { needsWholeCorpus, writeSpooled } from "./write-spooled.js";
 
-export type { MineOptions, Progress } from "./mining.js";
+export type { Progress } from "./progress.js";
+export type { MineOptions } from "./corpus-miner.js";
 
 export interface MineResult extends Written {
   readonly outputDir: string;
@@ -37,14 +38,14 @@ async function mineInto(config: Config, options: MineOptions): Promise<Omit<Mine
   const { outputDir } = config;
   const steps = await loadSteps(config);
   const output = new OutputFolder(outputDir, options);
-  const mining = await Mining.open(config, steps, options);
+  const mining = await CorpusMiner.open(config, steps, options);
   const { warnings, threads } = mining;
   const { leftovers, noun } = mining.inputs;
 
   const fill: DatasetContent["fill"] = async (finalizer) => {
     const batches = mining.batches(finalizer.journal, outputDir);
     let split: SplitCounts | undefined;
-    if (needsCensus(config) || !finalizer.resumes) {
+    if (needsWholeCorpus(config) || !finalizer.resumes) {
       const spooled = new SpooledBatches([await spoolAll(finalizer.journal, batches)], mining.planned);
       split = await writeSpooled(finalizer, spooled, config, { ...options, onWarning: warnings.warn });
     } else {
@@ -53,7 +54,7 @@ async function mineInto(config: Config, options: MineOptions): Promise<Omit<Mine
         await finalizer.write(language, holdout, result);
       }
     }
-    traitWarnings(finalizer.totals.traits, noun === "row").forEach(warnings.warn);
+    statsWarnings(finalizer.totals.stats, noun === "row").forEach(warnings.warn);
     return split;
   };
   const run = { ...mining.description, checkFinished: mining.checkFinished.bind(mining) };

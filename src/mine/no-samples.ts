@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { grouped, plural, type Tally } from "../core/counting.js";
+import { grouped, plural, type Counter } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
 import type { Counts } from "../dataset/manifest.js";
 import { SKIPPED_FILE, type Skipped } from "../dataset/metadata.js";
@@ -39,8 +39,8 @@ export function noSamples(
   examples: readonly Skipped[],
   staging: string,
 ): TreemillError {
-  const reasons = (tally: Tally, verb: string, noun: string): string[] =>
-    Object.entries(tally).map(([reason, amount]) => `  ${plural(amount, noun)} ${verb}: ${reason}`);
+  const reasons = (counter: Counter, verb: string, noun: string): string[] =>
+    Object.entries(counter).map(([reason, amount]) => `  ${plural(amount, noun)} ${verb}: ${reason}`);
   const parsed = files.parsed + files.partlyParsed;
   const lines = [
     `No sample came out of ${plural(files.found, noun)}.`,

@@ -1,13 +1,13 @@
 import type { Language } from "../languages/language.js";
-import { checkEnoughProjects, keepsProjects } from "./allot/split.js";
+import { checkEnoughProjects, keepsProjects } from "./split/split.js";
 import type { Input } from "../inputs/input.js";
 import type { Settings } from "./settings/types.js";
 import { noSources } from "./no-samples.js";
 import { Inputs } from "../inputs/inputs.js";
-import type { ReadingOptions } from "../inputs/reading.js";
+import type { InputOptions } from "../inputs/read-context.js";
 import type { Steps } from "./steps.js";
 
-export function readingOptions(settings: Settings, { label }: Steps, languages: readonly Language[]): ReadingOptions {
+export function readingOptions(settings: Settings, { label }: Steps, languages: readonly Language[]): InputOptions {
   const { include, exclude, columns, encoding, limits, split } = settings;
   const needsLabels = label.step.unit === "row";
   return {
@@ -25,7 +25,7 @@ export function readingOptions(settings: Settings, { label }: Steps, languages: 
 /** Opens what is to be mined, and throws at once what can be told before any parsing. */
 export async function openInputs(
   given: readonly Input[],
-  options: ReadingOptions,
+  options: InputOptions,
   { split }: Settings,
   { label }: Steps,
 ): Promise<Inputs> {

@@ -12,22 +12,22 @@ import { labels } from "./labels/registry.js";
 export type PluginStep = Label | Filter | Storage | LineStorage;
 
 /** The steps that a config can name. */
-export interface Catalogue {
+export interface StepRegistry {
   readonly labels: readonly Label[];
   readonly filters: readonly Filter[];
   readonly storages: readonly Storage[];
 }
 
-export const builtInSteps: Catalogue = { labels, filters, storages };
+export const builtInSteps: StepRegistry = { labels, filters, storages };
 
-export async function loadCatalogue(plugins: readonly string[]): Promise<Catalogue> {
-  let catalogue = builtInSteps;
-  for (const plugin of plugins) catalogue = await addPlugin(catalogue, plugin);
-  return catalogue;
+export async function loadRegistry(plugins: readonly string[]): Promise<StepRegistry> {
+  let registry = builtInSteps;
+  for (const plugin of plugins) registry = await addPlugin(registry, plugin);
+  return registry;
 }
 
 /** A plugin's steps come first, so that a step that a later release adds cannot take the name of one. */
-export async function addPlugin(catalogue: Catalogue, plugin: string): Promise<Catalogue> {
+export async function addPlugin(registry: StepRegistry, plugin: string): Promise<StepRegistry> {
   const exported = Object.values(await importPlugin(plugin));
   const steps = [
     ...new Set(
@@ -47,11 +47,11 @@ export async function addPlugin(catalogue: Catalogue, plugin: string): Promise<C
   }
   const ownStorages = steps.filter((step) => step.kind === "storage");
   return {
-    labels: [...steps.filter((step) => step.kind === "label"), ...catalogue.labels],
-    filters: [...steps.filter((step) => step.kind === "filter"), ...catalogue.filters],
+    labels: [...steps.filter((step) => step.kind === "label"), ...registry.labels],
+    filters: [...steps.filter((step) => step.kind === "filter"), ...registry.filters],
     storages: [
       ...ownStorages.map((step) => ("encoder" in step ? step : defineLineStorage(step))),
-      ...catalogue.storages,
+      ...registry.storages,
     ],
   };
 }

@@ -4,8 +4,8 @@ import { messageOf, TreemillError, UsageError } from "../core/errors.js";
 import { packageRoot } from "../core/package.js";
 import { fillsHeap } from "../languages/parsers.js";
 import { usableCores } from "../runtime/cores.js";
-import type { MinedBatch } from "./batch-ledger.js";
-import type { Batch } from "./batches.js";
+import type { MinedBatch } from "./batch-collector.js";
+import type { SourceBatch } from "./batches.js";
 import type { Settings } from "./settings/types.js";
 import { createShutdown, shutDown, type Shutdown } from "./shutdown.js";
 
@@ -20,8 +20,8 @@ const LARGEST_KEPT_BUFFER = 16 << 20;
  * Chunks travel in shared buffers that go round and round. Transferring would fault in fresh pages for each, and
  * once a thread has detached any buffer, V8 adds a check to every access to a typed array.
  */
-export interface Task {
-  readonly batch: Batch;
+export interface WorkerTask {
+  readonly batch: SourceBatch;
   readonly memory: readonly SharedArrayBuffer[];
 }
 
@@ -32,7 +32,7 @@ export interface WorkerSetup {
 }
 
 /** An error loses its class between threads, so a failure that the worker understands comes back as a value. */
-export type Outcome = MinedBatch | { readonly failure: unknown; readonly isUsage: boolean };
+export type WorkerResult = MinedBatch | { readonly failure: unknown; readonly isUsage: boolean };
 
 export function threadCount({ numOfThreads }: Settings, batchCount: number): number {
   return Math.max(1, Math.min(numOfThreads || usableCores(), batchCount));
@@ -40,12 +40,12 @@ export function threadCount({ numOfThreads }: Settings, batchCount: number): num
 
 /** Mines batches on worker threads, and yields them in the order given. Each one's bytes last until the next. */
 export async function* mineInOrder(
-  batches: AsyncIterable<Batch>,
+  batches: AsyncIterable<SourceBatch>,
   settings: Settings,
   { threads, measuresTrees = false }: { readonly threads: number; readonly measuresTrees?: boolean },
-): AsyncGenerator<[Batch, MinedBatch]> {
+): AsyncGenerator<[SourceBatch, MinedBatch]> {
   const shutdown = createShutdown();
-  const pool = new Piscina<Task, Outcome>({
+  const pool = new Piscina<WorkerTask, WorkerResult>({
     filename: join(packageRoot, "dist", "worker.js"),
     workerData: { settings, shutdown, measuresTrees } satisfies WorkerSetup,
     // A fixed size, because a worker that is stopped for being idle loses its compiled code and its tokens.
@@ -63,11 +63,11 @@ export async function* mineInOrder(
   });
   // A worker's death also rejects its task, which is where it is reported.
   pool.on("error", () => undefined);
-  const running: [Batch, Promise<MinedBatch>][] = [];
+  const running: [SourceBatch, Promise<MinedBatch>][] = [];
   const spare: (readonly SharedArrayBuffer[])[] = [];
   const allocate = (): SharedArrayBuffer[] =>
     Array.from({ length: 1 + [settings.storage].flat().length }, () => new SharedArrayBuffer(BUFFER_BYTES));
-  async function* next(): AsyncGenerator<[Batch, MinedBatch]> {
+  async function* next(): AsyncGenerator<[SourceBatch, MinedBatch]> {
     const [batch, task] = running.shift() as (typeof running)[number];
     const mined = await task;
     yield [batch, mined];
@@ -90,7 +90,7 @@ export async function* mineInOrder(
   }
 }
 
-async function run(pool: Piscina<Task, Outcome>, task: Task): Promise<MinedBatch> {
+async function run(pool: Piscina<WorkerTask, WorkerResult>, task: WorkerTask): Promise<MinedBatch> {
   const outcome = await pool.run(task).catch((cause: unknown) => {
     const { files } = task.batch;
     const place = files.length === 1 ? files[0].path : `a file from ${files[0].path} to ${files.at(-1)?.path}`;

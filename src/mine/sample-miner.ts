@@ -4,7 +4,7 @@ import type { Sample } from "../dataset/sample.js";
 import type { Parser } from "../parsers/parser.js";
 import { openParser, type Notices } from "../languages/parsers.js";
 import { TokenTable } from "../tree/token-table.js";
-import { findCandidates } from "./candidates.js";
+import { findFragments } from "./fragments.js";
 import type { Settings } from "./settings/types.js";
 import { parseSource, type ParsedFile } from "./parsed-file.js";
 import { parserFor, standInWarning } from "./parser-choice.js";
@@ -13,7 +13,7 @@ import type { Parsable } from "../inputs/source.js";
 import { loadSteps, type Steps } from "./steps.js";
 
 /** What became of a function or a file. */
-export type Mined = { readonly sample: Sample } | { readonly skipped: Skipped } | Dropped;
+export type SampleResult = { readonly sample: Sample } | { readonly skipped: Skipped } | Dropped;
 
 /** Makes samples as a run of `mine` would, but on this thread and with nothing stored. */
 export class SampleMiner {
@@ -44,7 +44,7 @@ export class SampleMiner {
     return this.parser.version;
   }
 
-  mineText(text: string): Promise<Mined[]> {
+  mineText(text: string): Promise<SampleResult[]> {
     const origin = { file: "code", path: "code", project: null, language: this.language };
     return this.mine({ ...origin, content: { text, hasBadBytes: false }, row: { id: null, label: null } }, false);
   }
@@ -54,10 +54,10 @@ export class SampleMiner {
   }
 
   /** Unless `asMined`, no filter applies, and code that has no docstring or label gives a sample too, as bare statements may. */
-  async mine(source: Parsable, asMined: boolean, mayBeStatements = source.row !== undefined): Promise<Mined[]> {
+  async mine(source: Parsable, asMined: boolean, mayBeStatements = source.row !== undefined): Promise<SampleResult[]> {
     const { settings } = this;
     const { path } = source;
-    const skip = (error: unknown, id?: string): Mined => {
+    const skip = (error: unknown, id?: string): SampleResult => {
       if (!(error instanceof SkipError)) throw error;
       return { skipped: { path, id, reason: error.reason, message: error.message } };
     };
@@ -70,17 +70,17 @@ export class SampleMiner {
     const steps = asMined ? this.steps : { ...this.steps, filters: [] };
     const unit = steps.label.step.unit === "row" && !source.row ? this.unitOfRows : undefined;
     const tokens = new TokenTable(settings.normalization);
-    const sampler = new Sampler({ settings, steps, tokens, unit, isQuestion: !asMined }, source, parsed);
-    const candidates = sampler.candidates();
-    if (candidates.length === 0 && !asMined && mayBeStatements && isStatements(parsed)) {
-      candidates.push(...findCandidates("file", source, parsed));
+    const sampler = new Sampler({ settings, steps, tokens, unit, mayLackLabel: !asMined }, source, parsed);
+    const fragments = sampler.fragments();
+    if (fragments.length === 0 && !asMined && mayBeStatements && isStatements(parsed)) {
+      fragments.push(...findFragments("file", source, parsed));
     }
-    const results = candidates.map((candidate): Mined => {
+    const results = fragments.map((fragment): SampleResult => {
       try {
-        const sample = sampler.sample(candidate);
+        const sample = sampler.sample(fragment);
         return "drop" in sample ? sample : { sample };
       } catch (error) {
-        return skip(error, candidate.id);
+        return skip(error, fragment.id);
       }
     });
     const message = parsed.syntaxErrorIn(0);

@@ -8,7 +8,7 @@ import { escapeLabel } from "../tree/escape.js";
 import { DROP, project } from "../tree/projection.js";
 import type { TokenTable } from "../tree/token-table.js";
 import type { Tree } from "../tree/tree.js";
-import { findCandidates, type Candidate } from "./candidates.js";
+import { findFragments, type CodeFragment } from "./fragments.js";
 import type { Settings } from "./settings/types.js";
 import type { Label, Labelled, LabelResult } from "./labels/label.js";
 import type { ParsedFile } from "./parsed-file.js";
@@ -28,7 +28,7 @@ export interface SamplerSetup {
   /** In place of the label's own. */
   readonly unit?: Label["unit"];
   /** The sample is for a model to answer, so it may lack a label that is no part of the code. */
-  readonly isQuestion?: boolean;
+  readonly mayLackLabel?: boolean;
 }
 
 /** Makes the samples of one file: split, label, project, filter, compress. */
@@ -44,32 +44,32 @@ export class Sampler {
     this.actions = parsed.syntax.actions(parsed.tree, setup.settings.parser);
   }
 
-  candidates(): Candidate[] {
-    return findCandidates(this.setup.unit ?? this.setup.steps.label.step.unit, this.source, this.parsed);
+  fragments(): CodeFragment[] {
+    return findFragments(this.setup.unit ?? this.setup.steps.label.step.unit, this.source, this.parsed);
   }
 
-  /** Throws a SkipError for a candidate that is damaged. */
-  sample(candidate: Candidate): Sample | Dropped {
+  /** Throws a SkipError for a fragment that is damaged. */
+  sample(fragment: CodeFragment): Sample | Dropped {
     const { settings, tokens } = this.setup;
     const { path, project, language } = this.source;
-    const { root } = candidate;
+    const { root } = fragment;
     const encodingError = this.parsed.encodingErrorIn(root);
     if (encodingError) throw new SkipError("encoding", encodingError);
-    const syntaxError = this.parsed.syntaxErrorIn(candidate.functions ? 0 : root);
+    const syntaxError = this.parsed.syntaxErrorIn(fragment.functions ? 0 : root);
     if (syntaxError && settings.parser.onSyntaxError !== "keep") throw new SkipError("syntax error", syntaxError);
 
-    const labelled = this.label(candidate);
+    const labelled = this.label(fragment);
     if ("drop" in labelled) return labelled;
     const sample: Sample = {
-      id: candidate.id,
+      id: fragment.id,
       label: labelled.normalize ? tokens.normalize(labelled.label) : escapeLabel(labelled.label),
       writtenLabel: labelled.label,
       path,
       project,
       language,
-      tree: this.project(candidate, labelled),
+      tree: this.project(fragment, labelled),
       hidden: () => this.hiddenIn(root, labelled),
-      function: candidate.function,
+      function: fragment.function,
       hasSyntaxError: syntaxError !== undefined,
       lines: this.parsed.lines,
       tokens,
@@ -78,14 +78,14 @@ export class Sampler {
   }
 
   /** Of the code as it is written, whatever the config masks or keeps, but without comments. */
-  writeSketch({ root }: Candidate, out: ByteWriter, kind: CopyKind): void {
+  writeSketch({ root }: CodeFragment, out: ByteWriter, kind: CopyKind): void {
     const { tree, syntax } = this.parsed;
     this.plainActions ??= syntax.actions(tree, { punctuation: "keep", comments: "drop" });
     const plain = project(tree, root, this.plainActions);
     writeSketch(plain, out, kind, (node) => syntax.isPunctuation(plain, node));
   }
 
-  private label({ id, function: info }: Candidate): Labelled | Dropped {
+  private label({ id, function: info }: CodeFragment): Labelled | Dropped {
     const { step, options } = this.setup.steps.label;
     const { path, project, language, file, row } = this.source;
     const { tree: fileTree, syntax } = this.parsed;
@@ -94,25 +94,25 @@ export class Sampler {
         step.label({ path, project, language, file, row, fileTree, syntax, function: info }, options),
       );
       const isUnknown =
-        "drop" in labelled && this.setup.isQuestion && (step.canBeAbsent || (step.unit === "function" && !info));
+        "drop" in labelled && this.setup.mayLackLabel && (step.canBeAbsent || (step.unit === "function" && !info));
       return isUnknown ? { label: "", mask: maskOf(options.mask) } : labelled;
     } catch (error) {
       throw stepFailure(step, id, error);
     }
   }
 
-  private maskedNodes({ function: info, functions }: Candidate, mask: Mask): number[] {
+  private maskedNodes({ function: info, functions }: CodeFragment, mask: Mask): number[] {
     const { syntax } = this.parsed;
     if (!functions) return info ? findNameUses(info, syntax, mask) : [];
     return functions.flatMap((each) => findNameUses(each, syntax, mask)).sort((one, other) => one - other);
   }
 
-  private project(candidate: Candidate, { mask, hide = [] }: Labelled): Tree {
-    const masked = mask ? this.maskedNodes(candidate, mask) : [];
+  private project(fragment: CodeFragment, { mask, hide = [] }: Labelled): Tree {
+    const masked = mask ? this.maskedNodes(fragment, mask) : [];
     const { actions } = this;
     const usual = hide.map((node) => actions[node]);
     for (const node of hide) actions[node] = DROP;
-    const tree = project(this.parsed.tree, candidate.root, actions, masked);
+    const tree = project(this.parsed.tree, fragment.root, actions, masked);
     // The file's other samples keep them.
     hide.forEach((node, at) => (actions[node] = usual[at]));
     return tree;

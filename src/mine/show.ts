@@ -10,7 +10,7 @@ import { findContexts, isPathStorage } from "../dataset/storages/path-storage.js
 import { languageOf, languages as builtInLanguages } from "../languages/registry.js";
 import { openParser, type Notices } from "../languages/parsers.js";
 import { TokenTable } from "../tree/token-table.js";
-import type { Candidate } from "./candidates.js";
+import type { CodeFragment } from "./fragments.js";
 import { resolveSettings } from "./settings/resolve.js";
 import type { Settings, SettingsInput } from "./settings/types.js";
 import { functionName } from "./labels/function-name.js";
@@ -55,7 +55,7 @@ export async function show(file: string, options: ShowOptions = {}): Promise<Sho
     steps: { label: labelToShow(settings, options.function !== undefined), filters: [], storages: [] },
     tokens: new TokenTable(settings.normalization),
     unit: options.function === undefined ? "file" : "function",
-    isQuestion: true,
+    mayLackLabel: true,
   };
   const parser = await openParser(settings.parser.name, language, settings.parser, options);
   try {
@@ -66,8 +66,8 @@ export async function show(file: string, options: ShowOptions = {}): Promise<Sho
     if (syntaxError) options.onWarning?.(`${file}, ${syntaxError}`);
     const sampler = new Sampler(setup, source, parsed);
     const lineOf = (offset: number): number => parsed.lines.position(offset).l;
-    return choose(sampler.candidates(), options.function, lineOf, file).map((candidate) => {
-      const sample = sampler.sample(candidate) as Sample;
+    return choose(sampler.fragments(), options.function, lineOf, file).map((fragment) => {
+      const sample = sampler.sample(fragment) as Sample;
       return { sample, contexts: options.paths ? contextsOf(sample, settings) : undefined };
     });
   } catch (error) {
@@ -101,23 +101,23 @@ function languageToShow(file: string, settings: Settings): string {
 }
 
 function choose(
-  candidates: Candidate[],
+  fragments: CodeFragment[],
   wanted: string | number | undefined,
   lineOf: (offset: number) => number,
   file: string,
-): Candidate[] {
-  if (wanted === undefined) return candidates;
+): CodeFragment[] {
+  if (wanted === undefined) return fragments;
   if (typeof wanted === "number") {
-    const innermost = candidates.findLast(({ function: info }) => {
+    const innermost = fragments.findLast(({ function: info }) => {
       const node = info?.node;
       return node && lineOf(node.tree.start[node.index]) <= wanted && wanted <= lineOf(node.tree.end[node.index]);
     });
     if (!innermost) throw new UsageError(`${file} has no function on line ${wanted}.`);
     return [innermost];
   }
-  const named = candidates.filter((candidate) => candidate.function?.name === wanted);
+  const named = fragments.filter((fragment) => fragment.function?.name === wanted);
   if (named.length > 0) return named;
-  const names = [...new Set(candidates.flatMap((candidate) => candidate.function?.name ?? []))];
+  const names = [...new Set(fragments.flatMap((fragment) => fragment.function?.name ?? []))];
   throw new UsageError(
     `${file} has no function "${wanted}". ${names.length > 0 ? suggest(wanted, names) : "It has none."}`,
   );

@@ -4,22 +4,22 @@ import { deserialize, serialize } from "node:v8";
 import type { Journal } from "../dataset/journal.js";
 import { SpoolReader } from "../dataset/spool.js";
 import type { SpooledList } from "../dataset/work-file.js";
-import type { CensusBatch } from "./allot/census.js";
-import type { MinedBatch } from "./batch-ledger.js";
-import type { Batch } from "./batches.js";
+import type { IndexedBatch } from "./split/corpus-index.js";
+import type { MinedBatch } from "./batch-collector.js";
+import type { SourceBatch } from "./batches.js";
 import type { Stamps } from "./resume/stamps.js";
-import type { Roll } from "./roll.js";
+import type { SampleIndex } from "./sample-index.js";
 
-export type SpooledBatch = Omit<MinedBatch, "roll"> & Pick<Batch, "language" | "holdout">;
+export type SpooledBatch = Omit<MinedBatch, "sampleIndex"> & Pick<SourceBatch, "language" | "holdout">;
 
-/** Each has a value for each batch; the rolls only where copies are dropped or a split is made. */
+/** Each has a value for each batch; the indexes only where copies are dropped or a split is made. */
 export interface Spools {
   readonly batches: SpooledBatch;
-  readonly rolls: { readonly batch: CensusBatch; readonly roll: Roll };
+  readonly indexes: { readonly batch: IndexedBatch; readonly sampleIndex: SampleIndex };
   readonly stamps: Stamps;
 }
 
-export const SPOOLS = ["batches", "rolls", "stamps"] as const;
+export const SPOOLS = ["batches", "indexes", "stamps"] as const;
 
 const BATCHES_AHEAD = 4;
 
@@ -32,12 +32,15 @@ export function spoolOf<Name extends keyof Spools>(journal: Journal, name: Name)
   return journal.workFile(name);
 }
 
-export async function spoolAll(journal: Journal, batches: AsyncIterable<[Batch, MinedBatch]>): Promise<SpoolFolder> {
-  for await (const [{ language, holdout, files }, { roll, ...mined }] of batches) {
+export async function spoolAll(
+  journal: Journal,
+  batches: AsyncIterable<[SourceBatch, MinedBatch]>,
+): Promise<SpoolFolder> {
+  for await (const [{ language, holdout, files }, { sampleIndex, ...mined }] of batches) {
     spoolOf(journal, "batches").append({ ...mined, language, holdout });
-    if (!roll) continue;
+    if (!sampleIndex) continue;
     const sources = files.map(({ path, project, row }) => ({ path, project, row }));
-    spoolOf(journal, "rolls").append({ batch: { language, holdout, files: sources }, roll });
+    spoolOf(journal, "indexes").append({ batch: { language, holdout, files: sources }, sampleIndex });
   }
   await journal.save();
   const sizes = SPOOLS.map((name) => [name, spoolOf(journal, name).bytes]);

@@ -5,7 +5,7 @@ import type { Storage } from "../dataset/storage.js";
 import type { Settings } from "./settings/types.js";
 import type { Filter } from "./filters/filter.js";
 import type { Label } from "./labels/label.js";
-import { loadCatalogue } from "./plugins.js";
+import { loadRegistry } from "./plugins.js";
 
 export interface Configured<Definition> {
   readonly step: Definition;
@@ -20,16 +20,16 @@ export interface Steps {
 
 /** Joins each step that resolved settings name to its code. */
 export async function loadSteps(settings: Settings): Promise<Steps> {
-  const catalogue = await loadCatalogue(settings.plugins);
+  const registry = await loadRegistry(settings.plugins);
   const find = <Definition extends Step>(options: StepConfig, steps: readonly Definition[]): Configured<Definition> => {
     const step = findNamed(options.name, steps);
     if (!step) throw new TreemillError(`No plugin has the step "${options.name}" any longer.`);
     return { step, options };
   };
   return {
-    label: find(settings.label, catalogue.labels),
-    filters: settings.filters.map((filter) => find(filter, catalogue.filters)),
-    storages: [settings.storage].flat().map((storage) => find(storage, catalogue.storages)),
+    label: find(settings.label, registry.labels),
+    filters: settings.filters.map((filter) => find(filter, registry.filters)),
+    storages: [settings.storage].flat().map((storage) => find(storage, registry.storages)),
   };
 }
 

@@ -1,14 +1,14 @@
 import { workerData } from "node:worker_threads";
 import { UsageError } from "../core/errors.js";
 import { BatchMiner } from "./batch-miner.js";
-import type { Outcome, Task, WorkerSetup } from "./pool.js";
+import type { WorkerResult, WorkerTask, WorkerSetup } from "./pool.js";
 import { loadSteps } from "./steps.js";
 import { atShutdown, hasBegun } from "./shutdown.js";
 
 const { settings, shutdown, measuresTrees } = workerData as WorkerSetup;
 let miner: BatchMiner | undefined;
 
-export default async function mineBatch({ batch, memory }: Task): Promise<Outcome> {
+export default async function mineBatch({ batch, memory }: WorkerTask): Promise<WorkerResult> {
   try {
     if (!miner) {
       const created = (miner = new BatchMiner(settings, await loadSteps(settings), measuresTrees));

@@ -103,7 +103,7 @@ async function stage(
     });
     finalizer.skipFiles(skipped);
 
-    const { counts, traits, parsers, holdouts, examples, digest } = finalizer.totals;
+    const { counts, stats, parsers, holdouts, examples, digest } = finalizer.totals;
     const { unit } = steps.label.step;
     if (counts.samples.written === 0) {
       // Unless there is a skipped list to keep.
@@ -115,7 +115,7 @@ async function stage(
       formatVersion: formatVersionFor(config),
       versions: { treemill: ownPackage.version, node: process.versions.node, parsers },
       config: { ...config, slurm: undefined },
-      unit: unit === "row" ? (2 * traits.functions > traits.samples ? "function" : "file") : unit,
+      unit: unit === "row" ? (2 * stats.functions > stats.samples ? "function" : "file") : unit,
       storages: storages.map(({ options: config, folder }) => ({ config, folder })),
       holdouts,
       counts,

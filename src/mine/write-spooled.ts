@@ -1,8 +1,8 @@
 // The second phase of a run whose batches had to wait, and the whole of a merge.
 import type { SplitCounts } from "../dataset/manifest.js";
-import { allot, type Allotment } from "./allot/allotment.js";
-import { Census } from "./allot/census.js";
-import { replay } from "./allot/replay.js";
+import { assignSamples, type Assignment } from "./split/assignment.js";
+import { CorpusIndex } from "./split/corpus-index.js";
+import { replay } from "./split/replay.js";
 import type { Settings } from "./settings/types.js";
 import type { Finalizer } from "./finalizer.js";
 import type { RunOptions } from "./resume/begin-run.js";
@@ -10,13 +10,13 @@ import type { SpooledBatches } from "./spooled-batches.js";
 
 /** Kept on disk, so that a resumed run need not search for copies again. */
 interface Decision {
-  readonly allotment: Allotment;
+  readonly assignment: Assignment;
   /** Of each batch. */
   readonly languages: readonly string[];
   readonly warnings: readonly string[];
 }
 
-export function needsCensus({ deduplicate, split }: Settings): boolean {
+export function needsWholeCorpus({ deduplicate, split }: Settings): boolean {
   return Boolean(deduplicate ?? split);
 }
 
@@ -28,7 +28,7 @@ export async function writeSpooled(
 ): Promise<SplitCounts | undefined> {
   const { journal } = finalizer;
   const decisions = journal.workFile<Decision>("decision");
-  if (needsCensus(settings) && decisions.count === 0) {
+  if (needsWholeCorpus(settings) && decisions.count === 0) {
     onStage?.("allotting", 0);
     decisions.append(await decide(finalizer, batches, settings));
   }
@@ -40,29 +40,29 @@ export async function writeSpooled(
     await writeInOrder(finalizer, batches, onProgress);
     return undefined;
   }
-  const { allotment, languages, warnings } = decision;
+  const { assignment, languages, warnings } = decision;
   for (const warning of warnings) onWarning?.(warning);
   await replay(finalizer, {
     read: (isWanted) => batches.readAhead(isWanted),
     *ids() {
-      for (const { roll } of batches.read("rolls")) yield roll.ids;
+      for (const { sampleIndex } of batches.read("indexes")) yield sampleIndex.ids;
     },
     languages,
-    allotment,
+    assignment,
     onProgress,
   });
-  return allotment.split;
+  return assignment.split;
 }
 
 async function decide({ journal }: Finalizer, batches: SpooledBatches, settings: Settings): Promise<Decision> {
-  const census = new Census(settings.seed);
-  for (const { batch, roll } of batches.read("rolls")) {
-    census.add(batch, roll);
+  const corpusIndex = new CorpusIndex(settings.seed);
+  for (const { batch, sampleIndex } of batches.read("indexes")) {
+    corpusIndex.add(batch, sampleIndex);
     await journal.checkpoint();
   }
   const warnings: string[] = [];
-  const allotment = allot(census, settings, (warning) => warnings.push(warning));
-  return { allotment, languages: census.stretches.map(({ language }) => language), warnings };
+  const assignment = assignSamples(corpusIndex, settings, (warning) => warnings.push(warning));
+  return { assignment, languages: corpusIndex.batches.map(({ language }) => language), warnings };
 }
 
 async function writeInOrder(

@@ -1,6 +1,6 @@
 import type { Random } from "../core/random.js";
 import type { OptionShape, OptionsOf, Step, StepConfig } from "../core/step.js";
-import type { LazySample } from "../dataset/storage.js";
+import type { DecodedSample } from "../dataset/storage.js";
 import type { Graph, Value } from "./nn/graph.js";
 import type { BatchLayout } from "./nn/layout.js";
 import type { Recurrence } from "./nn/lstm.js";
@@ -55,8 +55,8 @@ export interface Architecture<
   /** The most words of each vocabulary, by its name. */
   vocabularyLimits(options: OptionsOf<Shape>): Record<string, number | null>;
   /** A sample's distinct words, for each vocabulary. */
-  wordsOf(sample: LazySample, options: OptionsOf<Shape>): Record<string, Set<string>>;
-  select(sample: LazySample, setting: NetworkContext<Shape>, random: Random): Selection<Item>;
+  wordsOf(sample: DecodedSample, options: OptionsOf<Shape>): Record<string, Set<string>>;
+  select(sample: DecodedSample, setting: NetworkContext<Shape>, random: Random): Selection<Item>;
   pack(samples: readonly (readonly Item[])[], layout: BatchLayout, setting: NetworkContext<Shape>): Packed;
   memorySize(options: OptionsOf<Shape>): number;
   weights(setting: NetworkContext<Shape>): WeightSpecs;

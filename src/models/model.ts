@@ -1,10 +1,10 @@
 import type { Sample } from "../dataset/sample.js";
-import type { LazySample, StoredContext } from "../dataset/storage.js";
+import type { DecodedSample, StoredContext } from "../dataset/storage.js";
 import type { Range } from "../tree/positions.js";
 import type { Candidate } from "./heads/head.js";
 
 /** Text, or source code of which the first sample counts; or a sample from `show`; or one read from a dataset. */
-export type ModelInput = string | Sample | LazySample;
+export type ModelInput = string | Sample | DecodedSample;
 
 export interface PredictOptions {
   /** How many candidates to give. By default 1. */

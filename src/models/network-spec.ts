@@ -1,7 +1,7 @@
 import { findNamed } from "../core/names.js";
 import { Random } from "../core/random.js";
 import type { StepConfig } from "../core/step.js";
-import type { LazySample } from "../dataset/storage.js";
+import type { DecodedSample } from "../dataset/storage.js";
 import type { Architecture, NetworkContext } from "./architecture.js";
 import type { TrainingConfig } from "./config.js";
 import { Classifier } from "./heads/classifier.js";
@@ -76,7 +76,7 @@ export class NetworkSpec {
   }
 
   /** `randomFor` gives each sample its own draw of contexts, so that none depends on its batch. */
-  batch(samples: readonly LazySample[], randomFor: (sample: number) => Random): Minibatch {
+  batch(samples: readonly DecodedSample[], randomFor: (sample: number) => Random): Minibatch {
     const selections = samples.map((sample, at) => this.architecture.select(sample, this.setting, randomFor(at)));
     const order = [...samples.keys()].sort(
       (one, other) => selections[other].items.length - selections[one].items.length,
@@ -92,7 +92,7 @@ export class NetworkSpec {
     };
   }
 
-  countUnseen(sample: LazySample, unseen: Unseen): void {
+  countUnseen(sample: DecodedSample, unseen: Unseen): void {
     const { vocabularies } = this.setting;
     const { config } = this.plan;
     for (const [name, words] of Object.entries(this.architecture.wordsOf(sample, config))) {

@@ -1,4 +1,4 @@
-import type { LazySample } from "../dataset/storage.js";
+import type { DecodedSample } from "../dataset/storage.js";
 import type { Unseen } from "./unseen.js";
 import type { Ranking, SearchOptions } from "./heads/head.js";
 
@@ -22,8 +22,8 @@ export interface PredictorOutput {
 export interface Predictor {
   /** For classification. */
   readonly classes?: readonly string[];
-  run(samples: readonly LazySample[], questions: PredictorRequest): Promise<PredictorOutput[]>;
-  countUnseen(sample: LazySample, unseen: Unseen): void;
+  run(samples: readonly DecodedSample[], questions: PredictorRequest): Promise<PredictorOutput[]>;
+  countUnseen(sample: DecodedSample, unseen: Unseen): void;
   canGive(label: string): boolean;
   dispose?(): void;
 }

@@ -6,21 +6,21 @@ export class Html {
   constructor(readonly text: string) {}
 }
 
-export type Content = Html | string | number | false | null | undefined | readonly Content[];
+export type HtmlContent = Html | string | number | false | null | undefined | readonly HtmlContent[];
 
 /** Escapes whatever is put in it, unless that is Html already. */
-export function markup(literals: TemplateStringsArray, ...values: Content[]): Html {
+export function markup(literals: TemplateStringsArray, ...values: HtmlContent[]): Html {
   return new Html(literals.reduce((text, literal, at) => text + render(values[at - 1]) + literal));
 }
 
-function render(content: Content): string {
+function render(content: HtmlContent): string {
   if (content instanceof Html) return content.text;
   if (content === false || content == null) return "";
   return typeof content === "object" ? content.map(render).join("") : escape(String(content));
 }
 
 /** The first row is the header. The first `textColumns` go left, and the figures right. */
-export function htmlTable([header, ...rows]: readonly (readonly Content[])[], textColumns = 1): Html {
+export function htmlTable([header, ...rows]: readonly (readonly HtmlContent[])[], textColumns = 1): Html {
   const kind = (column: number): string => (column < textColumns ? "text" : "figure");
   return markup`<div class="wide"><table>
 <thead><tr>${header.map((cell, column) => markup`<th class="${kind(column)}">${cell}</th>`)}</tr></thead>
@@ -28,7 +28,7 @@ export function htmlTable([header, ...rows]: readonly (readonly Content[])[], te
 </table></div>`;
 }
 
-export function folded(summary: string, content: Content): Html {
+export function folded(summary: string, content: HtmlContent): Html {
   return markup`<details><summary>${summary}</summary>${content}</details>`;
 }
 

@@ -4,8 +4,8 @@ import type { Manifest } from "../dataset/manifest.js";
 import { openDataset } from "../dataset/open-dataset.js";
 import { OutputFolder } from "../dataset/output-folder.js";
 import { readSpool } from "../dataset/spool.js";
-import { replay } from "../mine/allot/replay.js";
-import type { MinedBatch } from "../mine/batch-ledger.js";
+import { replay } from "../mine/split/replay.js";
+import type { MinedBatch } from "../mine/batch-collector.js";
 import { loadSteps } from "../mine/steps.js";
 import { writeDataset, type DatasetContent } from "../mine/write-dataset.js";
 import type { StudyContext } from "./events.js";
@@ -20,7 +20,7 @@ const NOT_COMMON = "lost by another parser";
 export async function writeCommonDataset(
   parser: MinedParser,
   { places }: Share,
-  { key: commonKey, allotment, idsByBatch: ids }: Intersection,
+  { key: commonKey, assignment, idsByBatch: ids }: Intersection,
   context: StudyContext,
 ): Promise<Manifest> {
   const { study, input, folder, onStep, signal } = context;
@@ -49,12 +49,12 @@ export async function writeCommonDataset(
     await replay(finalizer, {
       read: (isWanted) => readSpool<MinedBatch>(parser.spools.batches, isWanted),
       languages: input.batches.map(({ language }) => language),
-      allotment,
+      assignment,
       ids: () => ids,
       only: { places, reason: NOT_COMMON },
       onProgress: (share) => onStep?.({ ...step, state: "running", share }),
     });
-    return allotment.split;
+    return assignment.split;
   };
   rmSync(outputDir, { recursive: true, force: true });
   const config = { input: study.input, outputDir, ...parser.config };

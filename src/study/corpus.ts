@@ -4,13 +4,13 @@ import { plural } from "../core/counting.js";
 import { TreemillError, UsageError } from "../core/errors.js";
 import type { Skipped } from "../dataset/metadata.js";
 import type { Language } from "../languages/language.js";
-import { planBatches, type Batch } from "../mine/batches.js";
+import { planBatches, type SourceBatch } from "../mine/batches.js";
 import type { Input } from "../inputs/input.js";
 import { noSources } from "../mine/no-samples.js";
 import { openInputs, readingOptions } from "../mine/open-inputs.js";
 import { languagesFor } from "../mine/parser-choice.js";
 import type { Inputs } from "../inputs/inputs.js";
-import type { ReadingOptions } from "../inputs/reading.js";
+import type { InputOptions } from "../inputs/read-context.js";
 import type { Leftovers, Source, SourceNoun } from "../inputs/source.js";
 import { loadSteps } from "../mine/steps.js";
 import { keyOf } from "./study-folder.js";
@@ -19,7 +19,7 @@ import type { Study } from "./study.js";
 /** Enough for another process to read the same batches. Plain data. */
 export interface CorpusRecipe {
   readonly input: readonly Input[];
-  readonly options: ReadingOptions;
+  readonly options: InputOptions;
 }
 
 /** The sources of a study. Every parser gets the same batches, so that their results can be read side by side. */
@@ -36,7 +36,7 @@ export class Corpus {
     readonly recipe: CorpusRecipe,
     private readonly inputs: Inputs,
     /** Without the content of entries and rows. */
-    readonly batches: readonly Batch[],
+    readonly batches: readonly SourceBatch[],
     /** Stands for the sources' names and content. */
     readonly key: string,
     study: Study,
@@ -66,7 +66,7 @@ export class Corpus {
     };
     const inputs = await openInputs(study.input, options, config, steps);
     const hash = createHash("sha256");
-    const batches: Batch[] = [];
+    const batches: SourceBatch[] = [];
     for await (const batch of planBatches(inputs, { hasDistinctIds: true })) {
       for (const source of batch.files) {
         const { path, project, language, holdout, row } = source;

@@ -1,6 +1,6 @@
 import type { Skipped } from "../dataset/metadata.js";
 import type { Losses, LossReason } from "./report/types.js";
-import type { SpooledRoll } from "./mining-task.js";
+import type { SpooledIndex } from "./mining-task.js";
 
 /** A line of lost.jsonl: a sample that a parser lacks and another has. */
 export interface Lost {
@@ -14,7 +14,7 @@ export interface Lost {
 export function explainer({
   dropped,
   skipped,
-}: SpooledRoll): (id: string, path: string) => Pick<Lost, "reason" | "message"> {
+}: SpooledIndex): (id: string, path: string) => Pick<Lost, "reason" | "message"> {
   const skips = new Map<string, Skipped>(skipped.map((skip) => [skip.id ?? skip.path, skip]));
   return (id, path) => {
     const drop = dropped.get(id);

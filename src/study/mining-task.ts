@@ -1,11 +1,11 @@
 import { cpus } from "node:os";
 import { plural } from "../core/counting.js";
 import type { Skipped } from "../dataset/metadata.js";
-import type { MinedBatch } from "../mine/batch-ledger.js";
+import type { MinedBatch } from "../mine/batch-collector.js";
 import { planBatches } from "../mine/batches.js";
 import type { Settings } from "../mine/settings/types.js";
 import { mineInOrder, threadCount } from "../mine/pool.js";
-import type { Roll } from "../mine/roll.js";
+import type { SampleIndex } from "../mine/sample-index.js";
 import { Inputs } from "../inputs/inputs.js";
 import { SpoolWriter } from "../dataset/spool.js";
 import { UNSTEADY_REASONS } from "../parsers/parser.js";
@@ -16,13 +16,13 @@ import { watchMemory } from "../runtime/memory-watch.js";
 import type { CorpusRecipe } from "./corpus.js";
 import type { TaskEvents } from "./step-runner.js";
 
-/** Each has a value for each batch. The rolls are small, and are read at every run. */
+/** Each has a value for each batch. The indexes are small, and are read at every run. */
 export interface Spools {
   readonly batches: string;
-  readonly rolls: string;
+  readonly indexes: string;
 }
 
-export interface SpooledRoll extends Roll {
+export interface SpooledIndex extends SampleIndex {
   readonly skipped: readonly Skipped[];
 }
 
@@ -52,13 +52,16 @@ export async function mineToSpool(
   const startTime = performance.now();
   const memory = watchMemory(process.pid);
   const batchSpool = new SpoolWriter<MinedBatch>(spools.batches);
-  const rollSpool = new SpoolWriter<SpooledRoll>(spools.rolls);
+  const indexSpool = new SpoolWriter<SpooledIndex>(spools.indexes);
   const versions = new Set<string>();
   let [done, files, bytes, samples, failedFiles] = [0, 0, 0, 0, 0];
-  for await (const [batch, { roll, ...mined }] of mineInOrder(batches, settings, { threads, measuresTrees: true })) {
+  for await (const [batch, { sampleIndex, ...mined }] of mineInOrder(batches, settings, {
+    threads,
+    measuresTrees: true,
+  })) {
     if (!fillsHeap(settings.parser.name)) tuneEngine();
     batchSpool.write(mined);
-    rollSpool.write({ ...(roll as Roll), skipped: mined.skipped });
+    indexSpool.write({ ...(sampleIndex as SampleIndex), skipped: mined.skipped });
     versions.add(mined.parser.version);
     files += batch.files.length;
     bytes += batch.bytes;
@@ -68,7 +71,7 @@ export async function mineToSpool(
     if (done === batchCount) memory.look();
   }
   const seconds = (performance.now() - startTime) / 1000;
-  for (const spool of [batchSpool, rollSpool]) {
+  for (const spool of [batchSpool, indexSpool]) {
     spool.flush();
     spool.close();
   }

@@ -24,11 +24,11 @@ interface MiningRecord {
 }
 
 function spoolsOf({ name }: PlannedParser, { folder }: StudyContext): Spools {
-  return { batches: folder.step(name, "batches.bin"), rolls: folder.step(name, "rolls.bin") };
+  return { batches: folder.step(name, "batches.bin"), indexes: folder.step(name, "indexes.bin") };
 }
 
-function sizesOf({ batches, rolls }: Spools): string {
-  return [batches, rolls].map((file) => statSync(file, { throwIfNoEntry: false })?.size).join(" ");
+function sizesOf({ batches, indexes }: Spools): string {
+  return [batches, indexes].map((file) => statSync(file, { throwIfNoEntry: false })?.size).join(" ");
 }
 
 export function isAskedToRemine(parser: string, { force, remine = [] }: StudyContext): boolean {

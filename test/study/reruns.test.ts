@@ -142,7 +142,7 @@ test("files that were deleted or cut short are made again", async () => {
   await bench.run(study);
   rmSync(join(bench.outputDir, "datasets/tree_sitter/java/val"), { recursive: true });
   expect((await bench.run(study)).done).toEqual(["write tree_sitter"]);
-  truncateSync(join(bench.outputDir, "steps/parsers/tree_sitter/rolls.bin"), 10);
+  truncateSync(join(bench.outputDir, "steps/parsers/tree_sitter/indexes.bin"), 10);
   expect((await bench.run(study)).done).toEqual(["mine tree_sitter", "write tree_sitter"]);
   rmSync(join(bench.outputDir, "models"), { recursive: true });
   expect((await bench.run(study)).done).toEqual([TRAIN]);

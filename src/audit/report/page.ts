@@ -1,5 +1,5 @@
 import { grouped, plural } from "../../core/counting.js";
-import { htmlTable, markup, wholePage, type Content, type Html } from "../../report/html.js";
+import { htmlTable, markup, wholePage, type HtmlContent, type Html } from "../../report/html.js";
 import { figure } from "../../report/page-figure.js";
 import { findingsOf } from "./findings.js";
 import { againstCeilingPlot, distributionPlot } from "./plots.js";
@@ -50,7 +50,7 @@ function listing(
   title: string,
   samples: readonly AuditedSample[],
   columns: readonly string[],
-  cellsOf: (sample: AuditedSample) => Content[],
+  cellsOf: (sample: AuditedSample) => HtmlContent[],
 ): Html {
   if (samples.length === 0) return markup`<h2>${title}</h2><p>None.</p>`;
   const hasInputs = samples[0].input !== undefined;
@@ -71,12 +71,12 @@ function excerpt(text: string): Html {
   return markup`<code class="excerpt">${text.slice(0, LONGEST_EXCERPT)}${text.length > LONGEST_EXCERPT && " …"}</code>`;
 }
 
-function againstCeiling({ prediction = "", score = 0, ceiling, copyable }: AuditedSample): Content[] {
+function againstCeiling({ prediction = "", score = 0, ceiling, copyable }: AuditedSample): HtmlContent[] {
   const notes = markup`<small class="unbroken">ceiling ${ceiling.toFixed(1)}${copyable && markup`<br>copyable`}</small>`;
   return [excerpt(prediction), markup`${score.toFixed(1)}<br>${notes}`];
 }
 
-function whereCopied({ copies }: AuditedSample): Content[] {
+function whereCopied({ copies }: AuditedSample): HtmlContent[] {
   const parts = copies.both ? { sample: copies.both } : copies;
   return [
     Object.entries(parts).map(([part, copy]) => copy && markup`${part}, ${copy.kind}: <code>${copy.id}</code><br>`),

@@ -1,5 +1,5 @@
 import { ByteWriter, COMMA, copyWords, NEWLINE, Pieces, SPACE } from "../../core/bytes.js";
-import type { Tally } from "../../core/counting.js";
+import type { Counter } from "../../core/counting.js";
 import { withRoom } from "../../core/int-arrays.js";
 import { escapeToken } from "../../tree/escape.js";
 import type { NodeNames } from "../../tree/tree.js";
@@ -159,7 +159,7 @@ function writeContexts(
 
 interface ContextWriterState {
   readonly types: string[];
-  readonly pages: Tally;
+  readonly pages: Counter;
 }
 
 class ContextWriter implements Writer<TypeNumbers, ContextWriterState> {

@@ -2,7 +2,7 @@
 // provisional ids, and are written out in a second pass.
 import { ByteTable, type ByteEntries } from "../../core/byte-table.js";
 import { ByteWriter, int32sOf, SPACE } from "../../core/bytes.js";
-import type { Tally } from "../../core/counting.js";
+import type { Counter } from "../../core/counting.js";
 import type { Sequences } from "../../core/sequence-table.js";
 import type { Holdout } from "../sample.js";
 import type { StorageOutput } from "../storage-output.js";
@@ -56,7 +56,7 @@ interface IdWriterState {
   readonly ranking: Ranking | undefined;
   readonly chunksWaiting: number;
   readonly chunksWritten: number;
-  readonly pages: Tally;
+  readonly pages: Counter;
 }
 
 export class IdWriter implements Writer<PathWords, IdWriterState> {

@@ -1,6 +1,6 @@
 import { ByteTable, type ByteEntries } from "../../core/byte-table.js";
 import { ByteWriter, COMMA, int32sOf, NEWLINE, SPACE } from "../../core/bytes.js";
-import type { Tally } from "../../core/counting.js";
+import type { Counter } from "../../core/counting.js";
 import type { Holdout } from "../sample.js";
 import type { StorageOutput } from "../storage-output.js";
 import { defineStorage, type Chunk, type Encoder, type StoredNode, type Writer } from "../storage.js";
@@ -53,7 +53,7 @@ interface TreeWriterState {
   readonly tokens: ByteEntries;
   readonly types: string[];
   readonly begun: Set<Holdout>;
-  readonly pages: Tally;
+  readonly pages: Counter;
 }
 
 class TreeWriter implements Writer<Words, TreeWriterState> {

@@ -6,7 +6,7 @@ import { storedToken, type Holdout, type Sample } from "../sample.js";
 import type { StorageOutput } from "../storage-output.js";
 import { defineStorage, type StoredNode, type StoredSample, type Writer } from "../storage.js";
 import { fileIn, type LanguageFolder } from "../stored-file.js";
-import { appendRows, readRows, type Row } from "../text-files.js";
+import { appendRows, readRows, type CsvRow } from "../text-files.js";
 
 const DESCRIPTION_FILE = "description.csv";
 const HEADER = ["dot_file", "source_file", "label", "node_id", "token", "type"];
@@ -52,9 +52,9 @@ function caption(text: string): string {
 }
 
 /** Numbers run on from one holdout to the next, since one description.csv names the files of all. */
-function writer(output: StorageOutput): Writer<unknown, { next: number; rows: Row[] }> {
+function writer(output: StorageOutput): Writer<unknown, { next: number; rows: CsvRow[] }> {
   let next = 0;
-  let rows: Row[] = [HEADER];
+  let rows: CsvRow[] = [HEADER];
   return {
     async write({ bytes, ends }, holdout) {
       const decoder = new TextDecoder();

@@ -1,5 +1,5 @@
 import { ByteWriter, COMMA, NEWLINE } from "../../core/bytes.js";
-import type { Tally } from "../../core/counting.js";
+import type { Counter } from "../../core/counting.js";
 import type { StorageOutput } from "../storage-output.js";
 import type { VocabularyFile } from "../vocabulary.js";
 
@@ -8,7 +8,7 @@ const ENTRIES_A_PAGE = 10_000;
 /** Writes vocabularies a page at a time, and passes over the pages that were written before a stop. */
 export class VocabularyWriter {
   /** By file. This is what to save and restore. */
-  pages: Tally = {};
+  pages: Counter = {};
 
   constructor(private readonly output: StorageOutput) {}
 

@@ -4,14 +4,14 @@ import type { Mask } from "../../parsers/name-uses.js";
 import type { FunctionInfo } from "../../parsers/splitter.js";
 import type { Syntax } from "../../parsers/syntax.js";
 import type { Tree } from "../../tree/tree.js";
-import type { Row } from "../../inputs/source.js";
+import type { RowInfo } from "../../inputs/source.js";
 
 /** A file or a function that has no label yet. */
 export interface Subject extends Origin {
   /** The file's absolute path. An archive's entry is `archive/entry`, and a table's row `table#row`. */
   readonly file: string;
   /** Where the code is a table's row. */
-  readonly row?: Row;
+  readonly row?: RowInfo;
   /** The whole file's tree, with nothing dropped. */
   readonly fileTree: Tree;
   /** What the parser's node types mean. */

@@ -11,7 +11,7 @@ import { usersFiles } from "../users-files.js";
 import { changedKeys, DamagedRun, decidingKeys, THEN_AND_NOW, type Contrast } from "./changes.js";
 
 /** Of shards and checkpoints, which only the release that wrote them reads. */
-export const WORK_FORMAT_VERSION = 1;
+export const WORK_FORMAT_VERSION = 2;
 
 /** Plain JSON. */
 export interface Identity {

@@ -5,7 +5,7 @@ import { findLanguage } from "../../languages/registry.js";
 import { parsers } from "../../languages/parsers.js";
 import type { SyntaxTable } from "../../parsers/syntax-table.js";
 import type { Label } from "../labels/label.js";
-import { addPlugin, builtInSteps, type Catalogue } from "../plugins.js";
+import { addPlugin, builtInSteps, type StepRegistry } from "../plugins.js";
 import { checkMiningSlurm } from "../../config/slurm/config.js";
 import { pathOf } from "../../inputs/input.js";
 import { expandInput } from "../../inputs/named-inputs.js";
@@ -101,10 +101,10 @@ export async function checkSettings(
   });
 
   const plugins = (top.plugins ?? []).map(expandHome);
-  let catalogue = builtInSteps;
+  let registry = builtInSteps;
   for (const [position, plugin] of plugins.entries()) {
     try {
-      catalogue = await addPlugin(catalogue, plugin);
+      registry = await addPlugin(registry, plugin);
     } catch (error) {
       checker.report([...at("plugins"), position], messageOf(error));
       // Its steps would all be reported as unknown.
@@ -120,7 +120,7 @@ export async function checkSettings(
     otherKeys: others.parser,
   });
   const namesLabel = [columns, ...(input ?? [])].some((table) => typeof table === "object" && table.label);
-  const label = checker.step(catalogue.labels, top.label, at("label"), {
+  const label = checker.step(registry.labels, top.label, at("label"), {
     kind: "label",
     defaultName: namesLabel ? "column" : "function name",
     defaults: masksByDefault(top.label, namesLabel) ? preset?.label : undefined,
@@ -149,8 +149,8 @@ export async function checkSettings(
     plugins,
     parser: parser as ParserSettings,
     label: label?.config as StepConfig,
-    filters: checkFilters(top.filters ?? defaultFilters, at("filters"), label?.step, catalogue, checker),
-    storage: checkStorages(top.storage, at("storage"), catalogue, checker),
+    filters: checkFilters(top.filters ?? defaultFilters, at("filters"), label?.step, registry, checker),
+    storage: checkStorages(top.storage, at("storage"), registry, checker),
     deduplicate: checkDeduplication(top.deduplicate, at("deduplicate"), checker),
     split: checkSplit(top.split, at("split"), checker),
     slurm: checkMiningSlurm(top.slurm, at("slurm"), checker),
@@ -170,11 +170,11 @@ function checkFilters(
   value: unknown,
   path: KeyPath,
   label: Label | undefined,
-  catalogue: Catalogue,
+  registry: StepRegistry,
   checker: Checker,
 ): StepConfig[] {
   return itemsOf(value, path).flatMap(([item, itemPath]) => {
-    const filter = checker.step(catalogue.filters, item, itemPath, { kind: "filter" });
+    const filter = checker.step(registry.filters, item, itemPath, { kind: "filter" });
     if (filter?.step.needsFunction && label?.unit === "file") {
       checker.report(
         itemPath,
@@ -188,7 +188,7 @@ function checkFilters(
 function checkStorages(
   value: unknown,
   path: KeyPath,
-  catalogue: Catalogue,
+  registry: StepRegistry,
   checker: Checker,
 ): StepConfig | StepConfig[] {
   const isList = Array.isArray(value);
@@ -196,7 +196,7 @@ function checkStorages(
   const configs: StepConfig[] = [];
   for (const [item, itemPath] of itemsOf(value, path)) {
     const rules = { kind: "storage", defaultName: isList ? undefined : "code2seq" };
-    const config = checker.step(catalogue.storages, item, itemPath, rules)?.config;
+    const config = checker.step(registry.storages, item, itemPath, rules)?.config;
     if (configs.some(({ name }) => name === config?.name)) {
       checker.report(itemPath, `"${config?.name}" is in the list twice, and both would need the same folder.`);
     }

@@ -25,7 +25,7 @@ export interface Deduplication extends NearOptions {
 }
 
 /** Null means no limit. */
-export interface Limits {
+export interface MiningLimits {
   readonly maxFileBytes: number | null;
   readonly maxParseSeconds: number | null;
   readonly maxTreeDepth: number | null;
@@ -53,7 +53,7 @@ export interface Settings {
   readonly numOfThreads: number;
   readonly seed: number;
   readonly collectMetadata: boolean;
-  readonly limits: Limits;
+  readonly limits: MiningLimits;
 }
 
 /** Settings, with what to mine and where to put it. */
@@ -75,7 +75,7 @@ export interface SettingsInput extends Partial<
   readonly label?: StepInput;
   readonly filters?: readonly StepInput[];
   readonly storage?: StepInput | readonly StepInput[];
-  readonly limits?: Partial<Limits>;
+  readonly limits?: Partial<MiningLimits>;
   readonly split?: boolean | string | readonly number[] | Partial<Split> | null;
   readonly deduplicate?: boolean | Deduplication["name"] | Partial<Deduplication> | null;
 }

@@ -11,7 +11,7 @@ import { changedSetup, changedSinceDataset, identityOf } from "../resume/identit
 import { chain } from "../resume/stamps.js";
 import { SpooledBatches } from "../spooled-batches.js";
 import { loadSteps } from "../steps.js";
-import { traitWarnings } from "../traits.js";
+import { statsWarnings } from "../sample-stats.js";
 import { Warnings } from "../warnings.js";
 import { writeDataset, type DatasetContent } from "../write-dataset.js";
 import { writeSpooled } from "../write-spooled.js";
@@ -94,7 +94,7 @@ async function mergeInto(shards: readonly FinishedShard[], outputDir: string, op
   const fill: DatasetContent["fill"] = async (finalizer) => {
     const split = await writeSpooled(finalizer, batches, config, { ...options, onWarning: warnings.warn });
     for (const late of setting.skipped[1]) skipped.push(late);
-    traitWarnings(finalizer.totals.traits, noun === "row").forEach(warnings.warn);
+    statsWarnings(finalizer.totals.stats, noun === "row").forEach(warnings.warn);
     return split;
   };
   const run = {

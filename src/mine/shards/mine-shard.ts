@@ -5,7 +5,8 @@ import { checkIsFolder, RunFolder } from "../../dataset/run-folder.js";
 import { SpoolWriter } from "../../dataset/spool.js";
 import { resolveConfig } from "../settings/resolve.js";
 import type { Config, ConfigInput } from "../settings/types.js";
-import { Mining, type MineOptions, type Progress } from "../mining.js";
+import type { Progress } from "../progress.js";
+import { CorpusMiner, type MineOptions } from "../corpus-miner.js";
 import { attemptRun, holdsThisRun, recordRun, restoreRun } from "../resume/begin-run.js";
 import { WORK_FORMAT_VERSION, writeWhole } from "../resume/identity.js";
 import { spoolAll } from "../spooled-batches.js";
@@ -50,7 +51,7 @@ export async function mineShard(
   const result = await attemptRun(path, options, async (own) => {
     const folder = openFolder(config.outputDir, path, own);
     const onProgress = reportingTo(folder, own.onProgress);
-    const mining = await Mining.open(config, await loadSteps(config), { ...own, onProgress }, shard);
+    const mining = await CorpusMiner.open(config, await loadSteps(config), { ...own, onProgress }, shard);
     await folder.take(own.onNotice);
     try {
       const { mined, bytes } = await fill(folder, mining, { config, shard }, own);
@@ -90,7 +91,7 @@ function reportingTo(folder: RunFolder, onProgress: MineOptions["onProgress"]): 
 /** A finished shard is resumed like any other, which checks it and its input, and mends it if it is damaged. */
 async function fill(
   folder: RunFolder,
-  mining: Mining,
+  mining: CorpusMiner,
   { config, shard }: { readonly config: Config; readonly shard: Shard },
   options: MineOptions,
 ): Promise<ShardSummary> {
@@ -104,7 +105,7 @@ async function fill(
   const journal = folder.openJournal(options);
   try {
     if (goesOn) await restoreRun(journal, options);
-    async function* batches(): ReturnType<Mining["batches"]> {
+    async function* batches(): ReturnType<CorpusMiner["batches"]> {
       for await (const batch of mining.batches(journal, folder.path)) {
         reopenShard(folder.path);
         yield batch;

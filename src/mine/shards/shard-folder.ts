@@ -6,7 +6,7 @@ import { UsageError } from "../../core/errors.js";
 import type { Skipped } from "../../dataset/metadata.js";
 import { WORK_FOLDER, type RunFolder } from "../../dataset/run-folder.js";
 import type { Config } from "../settings/types.js";
-import type { Mined, Progress } from "../mining.js";
+import type { MinedSoFar, Progress } from "../progress.js";
 import type { Leftovers, SourceNoun } from "../../inputs/source.js";
 import { SPOOLS, type SpoolFolder } from "../spooled-batches.js";
 
@@ -26,7 +26,7 @@ export const WHOLE: Shard = { index: 0, count: 1 };
 /** What shard.json holds. */
 export interface ShardSummary extends Shard {
   readonly formatVersion: number;
-  readonly mined: Mined;
+  readonly mined: MinedSoFar;
   /** Of the whole input. */
   readonly plan: { readonly batches: number; readonly digest: string };
   readonly bytes: SpoolFolder["bytes"];

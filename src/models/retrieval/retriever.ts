@@ -1,6 +1,6 @@
 import { UsageError } from "../../core/errors.js";
 import { NameTable } from "../../core/name-table.js";
-import type { LazySample } from "../../dataset/storage.js";
+import type { DecodedSample } from "../../dataset/storage.js";
 import type { PredictorOutput, Predictor, PredictorRequest } from "../predictor.js";
 import type { Unseen } from "../unseen.js";
 import { greatest } from "../heads/head.js";
@@ -21,7 +21,7 @@ export function retrievalShapes({ vectors, embeddingSize }: RetrievalConfig, wor
 }
 
 /** Those that the vocabulary has, from 0. */
-export function knownWords(sample: LazySample, vocabulary: Vocabulary): Int32Array {
+export function knownWords(sample: DecodedSample, vocabulary: Vocabulary): Int32Array {
   return Int32Array.from(inputWords(sample), (word) => vocabulary.idOf(word) - 1).filter((id) => id >= 0);
 }
 
@@ -49,7 +49,7 @@ export class Retriever implements Predictor {
 
   /** A label's score is the similarity of the nearest example that has it. */
   run(
-    samples: readonly LazySample[],
+    samples: readonly DecodedSample[],
     { search, withLikelihood, withVectors }: PredictorRequest,
   ): Promise<PredictorOutput[]> {
     const { space, labels } = this;
@@ -78,7 +78,7 @@ export class Retriever implements Predictor {
     return Promise.resolve(answers);
   }
 
-  countUnseen(sample: LazySample, unseen: Unseen): void {
+  countUnseen(sample: DecodedSample, unseen: Unseen): void {
     const words = [...new Set(inputWords(sample))];
     unseen.words += words.length;
     unseen.unseenWords += words.filter((word) => this.vocabulary.idOf(word) === UNKNOWN).length;

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { TreemillError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import { WordCounter } from "../../core/word-counter.js";
-import type { LazySample } from "../../dataset/storage.js";
+import type { DecodedSample } from "../../dataset/storage.js";
 import { noneUnseen } from "../unseen.js";
 import { MODEL_FILES, sha256Of, writesText, type ModelCard } from "../saved/model-files.js";
 import type { ModelFolder } from "../saved/model-folder.js";
@@ -32,7 +32,7 @@ export async function trainRetrieval(
   const each = (
     set: SampleSet,
     phase: "survey" | "validate",
-    visit: (sample: LazySample) => void | Promise<void>,
+    visit: (sample: DecodedSample) => void | Promise<void>,
   ): Promise<void> =>
     forEachSample(set, visit, (done) => {
       events.signal?.throwIfAborted();

@@ -1,6 +1,6 @@
 import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
-import type { LazySample } from "../../dataset/storage.js";
+import type { DecodedSample } from "../../dataset/storage.js";
 import { isPathStorage } from "../../dataset/storages/path-storage.js";
 import type { PairColumns } from "../../inputs/pairs/columns.js";
 import type { PredictorOutput, Predictor, PredictorRequest } from "../predictor.js";
@@ -87,7 +87,7 @@ export class SavedModel implements Model {
     return this.ask(inputs, SAMPLES_AT_ONCE, { withVectors: true }, undefined, ({ vector }) => vector as Float32Array);
   }
 
-  countUnseen(sample: LazySample, unseen: Unseen): void {
+  countUnseen(sample: DecodedSample, unseen: Unseen): void {
     this.predictor.countUnseen(sample, unseen);
   }
 
@@ -109,11 +109,11 @@ export class SavedModel implements Model {
     batchSize: number,
     questions: PredictorRequest,
     targets: readonly string[] | undefined,
-    resultOf: (answer: PredictorOutput, sample: LazySample) => Result,
+    resultOf: (answer: PredictorOutput, sample: DecodedSample) => Result,
   ): Promise<Result[]> {
     const results: Result[] = [];
     for (let from = 0; from < inputs.length; from += batchSize) {
-      const prepared: LazySample[] = [];
+      const prepared: DecodedSample[] = [];
       for (const input of inputs.slice(from, from + batchSize))
         prepared.push(await this.prepare(input, from + prepared.length));
       const samples = prepared.map((sample, at) => ({ ...sample, label: targets?.[from + at] ?? sample.label }));
@@ -123,7 +123,7 @@ export class SavedModel implements Model {
     return results;
   }
 
-  private async prepare(input: ModelInput, position: number): Promise<LazySample> {
+  private async prepare(input: ModelInput, position: number): Promise<DecodedSample> {
     const { card } = this;
     if (typeof input === "string" && readsText(card)) return pairSample(input, "");
     if (typeof input === "string" || "tree" in input) {
@@ -140,7 +140,7 @@ function mostAttended(
   weights: Float32Array,
   count: number,
   { places }: PredictorOutput,
-  sample: LazySample,
+  sample: DecodedSample,
 ): Attended[] {
   return greatest(weights, count).flatMap((item) => {
     const place = places[item];

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { messageOf, TreemillError, UsageError } from "../../core/errors.js";
 import { asStored } from "../../dataset/as-stored.js";
 import type { Sample } from "../../dataset/sample.js";
-import type { LazySample } from "../../dataset/storage.js";
+import type { DecodedSample } from "../../dataset/storage.js";
 import type { Override } from "../../config/overrides.js";
 import { overrideSettings } from "../../mine/settings/load.js";
 import { SampleMiner } from "../../mine/sample-miner.js";
@@ -41,7 +41,7 @@ export class SourceReader {
   }
 
   /** Just as a dataset would hold it. Throws a SkipError for a sample that has too many paths. */
-  asMined(sample: Sample): LazySample {
+  asMined(sample: Sample): DecodedSample {
     const { storage, seed, limits } = this.settings;
     return asStored(sample, storage, { seed, maxPathContexts: limits.maxPathContexts });
   }
@@ -50,7 +50,7 @@ export class SourceReader {
    * Mining draws a capped sample's contexts by its id, and skips one that has too many. Here the code alone decides
    * the draw, wherever it lies, and the limit is a cap.
    */
-  read(sample: Sample): LazySample {
+  read(sample: Sample): DecodedSample {
     const { storage, seed, limits } = this.settings;
     const maxPathContextsPerEntity = storage.maxPathContextsPerEntity ?? limits.maxPathContexts;
     return asStored({ ...sample, id: "" }, { ...storage, maxPathContextsPerEntity }, { seed, maxPathContexts: null });

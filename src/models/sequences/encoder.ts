@@ -1,7 +1,7 @@
 // What the models share that read a sample as a row of words.
 import { NameTable } from "../../core/name-table.js";
 import { upperBound, wholeNumber, type Zod } from "../../core/step.js";
-import type { LazySample } from "../../dataset/storage.js";
+import type { DecodedSample } from "../../dataset/storage.js";
 import type { Architecture, Selection } from "../architecture.js";
 import type { Graph, Value } from "../nn/graph.js";
 import type { BatchLayout } from "../nn/layout.js";
@@ -43,7 +43,7 @@ export const readingWords: Pick<
   pack: (samples, layout, { vocabularies }) => packWords(samples, layout, vocabularies.words),
 };
 
-function selectWords(sample: LazySample, most: number): Selection<string> {
+function selectWords(sample: DecodedSample, most: number): Selection<string> {
   const items = inputWords(sample).slice(0, most);
   return items.length > 0 ? { items, places: [...items.keys()] } : { items: [""], places: [-1] };
 }

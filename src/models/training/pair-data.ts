@@ -1,7 +1,7 @@
 import { grouped } from "../../core/counting.js";
 import { TreemillError, UsageError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
-import type { LazySample } from "../../dataset/storage.js";
+import type { DecodedSample } from "../../dataset/storage.js";
 import type { PairColumns } from "../../inputs/pairs/columns.js";
 import { readPairs } from "../../inputs/pairs/pair-files.js";
 import { escapeLabel } from "../../tree/escape.js";
@@ -25,7 +25,7 @@ export interface PairFiles {
 
 const USUAL_VALIDATION_SHARE = 0.1;
 
-export function sampleOfPair(input: string, answer: string, { task }: TrainingConfig): LazySample {
+export function sampleOfPair(input: string, answer: string, { task }: TrainingConfig): DecodedSample {
   return task === "generation"
     ? pairSample(input, answer)
     : { tokens: inputTokens(input), label: escapeLabel(answer.trim()) };
@@ -39,7 +39,7 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
   const read = async (
     inputsPath: string,
     referencesPath?: string,
-  ): Promise<{ samples: LazySample[]; columns: PairColumns }> => {
+  ): Promise<{ samples: DecodedSample[]; columns: PairColumns }> => {
     const { inputs, references, columns } = await readPairs(inputsPath, referencesPath, {
       columns: files.columns,
       reverse: config.reverse === true,
@@ -77,7 +77,7 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
 }
 
 /** Pairs with one input stay together. Every seed gets the same split. */
-function holdOut(samples: readonly LazySample[], share: number): boolean[] {
+function holdOut(samples: readonly DecodedSample[], share: number): boolean[] {
   const keys = samples.map(({ tokens }) => String(tokens));
   const distinct = [...new Set(keys)];
   const order = new Random(0).shuffle(Int32Array.from(distinct.keys()));

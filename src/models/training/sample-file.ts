@@ -1,7 +1,7 @@
 // Samples in any order, from a dataset's holdout or from pairs in memory.
 import { createHash } from "node:crypto";
 import { LineFile, type IndexedLines } from "../../dataset/line-file.js";
-import type { LazySample } from "../../dataset/storage.js";
+import type { DecodedSample } from "../../dataset/storage.js";
 import { reversed } from "../words/text.js";
 
 interface InMemory extends Pick<IndexedLines, "offsets" | "sha256"> {
@@ -13,11 +13,11 @@ interface InMemory extends Pick<IndexedLines, "offsets" | "sha256"> {
 export type SampleFile = (IndexedLines & { readonly reverse?: boolean }) | InMemory;
 
 export interface SampleReader {
-  sample(line: number): LazySample;
+  sample(line: number): DecodedSample;
   close?(): void;
 }
 
-export function inMemory(samples: readonly LazySample[]): SampleFile {
+export function inMemory(samples: readonly DecodedSample[]): SampleFile {
   const lines = samples.map((sample) => JSON.stringify(sample));
   const offsets = new Float64Array(lines.length + 1);
   lines.forEach((line, at) => (offsets[at + 1] = offsets[at] + Buffer.byteLength(line)));
@@ -31,7 +31,7 @@ export async function openSamples(file: SampleFile): Promise<SampleReader> {
   if ("bytes" in file) {
     const { bytes, offsets } = file;
     const text = Buffer.from(bytes.buffer);
-    return { sample: (line) => JSON.parse(text.toString("utf8", offsets[line], offsets[line + 1])) as LazySample };
+    return { sample: (line) => JSON.parse(text.toString("utf8", offsets[line], offsets[line + 1])) as DecodedSample };
   }
   const reader = await LineFile.open(file);
   return file.reverse ? { sample: (line) => reversed(reader.sample(line)), close: () => reader.close() } : reader;

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { UsageError } from "../../core/errors.js";
 import { suggest } from "../../core/suggest.js";
 import { WordCounter } from "../../core/word-counter.js";
-import type { LazySample } from "../../dataset/storage.js";
+import type { DecodedSample } from "../../dataset/storage.js";
 import { escapeLabel } from "../../tree/escape.js";
 import { architectureOf, labelParts } from "../network-spec.js";
 import type { TrainingConfig } from "../config.js";
@@ -15,7 +15,7 @@ const SAMPLES_BETWEEN_PAUSES = 500;
 /** Pauses now and then, so that signals and progress get a turn. */
 export async function forEachSample(
   { file, lines }: SampleSet,
-  visit: (sample: LazySample) => void | Promise<void>,
+  visit: (sample: DecodedSample) => void | Promise<void>,
   onPause: (done: number) => void,
 ): Promise<void> {
   const reader = await openSamples(file);
@@ -46,7 +46,7 @@ export async function survey(
   const limits = Object.entries(architecture.vocabularyLimits(config));
   const counters = Object.fromEntries(limits.map(([name, limit]) => [name, new WordCounter(limit)]));
   const [wholeLabels, parts] = [new WordCounter(1), new WordCounter(config.maxLabels)];
-  const count = (sample: LazySample): void => {
+  const count = (sample: DecodedSample): void => {
     for (const [name, words] of Object.entries(architecture.wordsOf(sample, config))) {
       for (const word of words) counters[name].add(word);
     }

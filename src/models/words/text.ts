@@ -1,6 +1,6 @@
 // Text as the models on tokens read and write it.
 import { unescape } from "node:querystring";
-import type { LazySample } from "../../dataset/storage.js";
+import type { DecodedSample } from "../../dataset/storage.js";
 import { labelText } from "../../metrics/label-text.js";
 import { escapeToken } from "../../tree/escape.js";
 import { splitSubtokens } from "../../tree/normalization.js";
@@ -26,16 +26,16 @@ export function labelAsText(label: string): string {
   return unescape(label.replaceAll("|", ""));
 }
 
-export function pairSample(input: string, answer: string): LazySample {
+export function pairSample(input: string, answer: string): DecodedSample {
   return { tokens: inputTokens(input), label: textAsLabel(answer) };
 }
 
 /** From a label to its code. A sample that has been turned has no code, and stays. */
-export function reversed(sample: LazySample): LazySample {
+export function reversed(sample: DecodedSample): DecodedSample {
   return sample.code === undefined ? sample : pairSample(sample.writtenLabel ?? labelText(sample.label), sample.code);
 }
 
 /** With `asWritten`, a stored token may be `||`. */
-export function inputWords({ tokens = [] }: LazySample): string[] {
+export function inputWords({ tokens = [] }: DecodedSample): string[] {
   return tokens.flatMap((token) => token.split(/(?<=[^|])\|(?=[^|])/));
 }

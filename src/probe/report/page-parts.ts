@@ -1,6 +1,6 @@
 import { grouped } from "../../core/counting.js";
 import type { Skipped } from "../../dataset/metadata.js";
-import { folded, htmlTable, markup, type Content, type Html } from "../../report/html.js";
+import { folded, htmlTable, markup, type HtmlContent, type Html } from "../../report/html.js";
 import type { Stamp } from "../../report/result-folder.js";
 
 export const MOST_SHOWN = 100;
@@ -19,7 +19,7 @@ export function markedSource(text: string, ranges: Iterable<readonly [number, nu
   return markup`<pre class="source">${parts}</pre>`;
 }
 
-export function firstOf<Item>(items: readonly Item[], show: (item: Item) => Html): Content {
+export function firstOf<Item>(items: readonly Item[], show: (item: Item) => Html): HtmlContent {
   const note =
     items.length > MOST_SHOWN && markup`<p class="note">The first ${MOST_SHOWN} of ${grouped(items.length)}.</p>`;
   return [note, items.slice(0, MOST_SHOWN).map(show)];

@@ -1,5 +1,5 @@
 import { grouped } from "../../core/counting.js";
-import { htmlTable, markup, wholePage, type Content, type Html } from "../../report/html.js";
+import { htmlTable, markup, wholePage, type HtmlContent, type Html } from "../../report/html.js";
 import { firstOf, markedSource, MOST_SHOWN, pageEnd } from "./page-parts.js";
 import { describeReduction } from "./summaries.js";
 import type { LabelFeatures, ReduceReport, Reduction } from "./types.js";
@@ -30,7 +30,7 @@ ${pageEnd(report.reduction, report.skipped)}`,
   );
 }
 
-function features(all: LabelFeatures["key"]): Content {
+function features(all: LabelFeatures["key"]): HtmlContent {
   const shown = all
     .slice(0, MOST_FEATURES)
     .map(({ token, programs }) => markup`<code>${token}</code>&nbsp;<small>${programs}</small> `);

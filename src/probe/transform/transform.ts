@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { count, type Tally } from "../../core/counting.js";
+import { count, type Counter } from "../../core/counting.js";
 import { SkipError, TreemillError, UsageError } from "../../core/errors.js";
 import type { Skipped } from "../../dataset/metadata.js";
 import { checkIsFolder } from "../../dataset/run-folder.js";
@@ -30,7 +30,7 @@ export interface KindCounts {
   /** Sites. */
   changed: number;
   declined: number;
-  readonly reasons: Tally;
+  readonly reasons: Counter;
 }
 
 export interface TransformResult {

@@ -6,15 +6,15 @@ import { metadataOf, type Skipped } from "../dataset/metadata.js";
 import type { Sample } from "../dataset/sample.js";
 import type { Chunk, Encoder } from "../dataset/storage.js";
 import { escapeLabel } from "../tree/escape.js";
-import type { Candidate } from "./candidates.js";
-import { countFate, WRITTEN, type ClassFates } from "./class-tally.js";
+import type { CodeFragment } from "./fragments.js";
+import { countOutcome, WRITTEN, type CountsByClass } from "./class-counter.js";
 import type { ParsedFile } from "./parsed-file.js";
 import type { Stamps } from "./resume/stamps.js";
-import type { Roll, RollKeeper } from "./roll.js";
+import type { SampleIndex, SampleIndexBuilder } from "./sample-index.js";
 import { Sampler, type SamplerSetup } from "./sampler.js";
 import type { Source } from "../inputs/source.js";
 import { stepFailure } from "./steps.js";
-import { countTraits, noTraits, type Traits } from "./traits.js";
+import { countSample, emptyStats, type SampleStats } from "./sample-stats.js";
 
 /** Some samples of one language, encoded. */
 export interface Encoded {
@@ -27,20 +27,20 @@ export interface Encoded {
 export interface MinedBatch extends Encoded {
   readonly skipped: readonly Skipped[];
   readonly counts: Counts;
-  readonly classes: ClassFates;
-  readonly traits: Traits;
+  readonly classes: CountsByClass;
+  readonly stats: SampleStats;
   readonly parser: { readonly name: string; readonly version: string };
   readonly stamps: Stamps;
   /** Where something needs the whole corpus. */
-  readonly roll?: Roll;
+  readonly sampleIndex?: SampleIndex;
 }
 
-/** Collects one batch. Every file and candidate that enters is either written or counted under a reason. */
-export class BatchLedger {
+/** Collects one batch. Every file and fragment that enters is either written or counted under a reason. */
+export class BatchCollector {
   private readonly counts = emptyCounts();
   private readonly skipped: Skipped[] = [];
-  private readonly classes: ClassFates = new Map();
-  private readonly traits = noTraits();
+  private readonly classes: CountsByClass = new Map();
+  private readonly stats = emptyStats();
   private readonly drops: string[] = [];
   private readonly encoders: readonly Encoder<unknown>[];
   private readonly ends: readonly number[][];
@@ -49,7 +49,7 @@ export class BatchLedger {
     private readonly setup: SamplerSetup,
     private readonly metadata: ByteWriter,
     private readonly outputs: readonly ByteWriter[],
-    private readonly roll: RollKeeper | undefined,
+    private readonly sampleIndex: SampleIndexBuilder | undefined,
   ) {
     const { seed, limits } = setup.settings;
     const context = { seed, maxPathContexts: limits.maxPathContexts };
@@ -71,17 +71,17 @@ export class BatchLedger {
     const { files } = this.counts;
     const syntaxError = parsed.syntaxErrorIn(0);
     const sampler = new Sampler(this.setup, source, parsed);
-    const candidates = sampler.candidates();
+    const fragments = sampler.fragments();
     // Many a file has none, but a row was meant to give a sample.
-    if (source.row && candidates.length === 0 && !syntaxError) {
+    if (source.row && fragments.length === 0 && !syntaxError) {
       return this.skipFile(source, new SkipError("no function", "it parses, but holds no function"));
     }
     files.found++;
     if (syntaxError) this.listAsPartlyParsed(source, parsed.encodingErrorIn(0) ?? syntaxError);
     else files.parsed++;
 
-    for (const candidate of candidates) {
-      this.countClass(source, this.addCandidate(source, sampler, candidate));
+    for (const fragment of fragments) {
+      this.countClass(source, this.addFragment(source, sampler, fragment));
     }
   }
 
@@ -92,45 +92,45 @@ export class BatchLedger {
       ends: this.ends[at],
       dictionary: encoder.dictionary?.(),
     }));
-    const { skipped, counts, classes, traits } = this;
+    const { skipped, counts, classes, stats } = this;
     return {
       chunks,
       metadata: this.metadata.drain(),
       skipped,
       counts,
       classes,
-      traits,
-      roll: this.roll?.finish(classes.size > 0),
+      stats,
+      sampleIndex: this.sampleIndex?.finish(classes.size > 0),
     };
   }
 
   /** Returns what became of it. */
-  private addCandidate({ path }: Source, sampler: Sampler, candidate: Candidate): string {
+  private addFragment({ path }: Source, sampler: Sampler, fragment: CodeFragment): string {
     const { samples, files } = this.counts;
     samples.found++;
     try {
-      const sample = sampler.sample(candidate);
+      const sample = sampler.sample(fragment);
       if ("drop" in sample) {
         this.drops.push(sample.drop);
-        this.roll?.drop(candidate.id, sample.drop);
+        this.sampleIndex?.drop(fragment.id, sample.drop);
         return sample.drop;
       }
       this.store(sample);
-      this.roll?.enrol(sample, files.found - 1, (out, kind) => sampler.writeSketch(candidate, out, kind));
-      countTraits(this.traits, sample, this.setup.steps.label);
+      this.sampleIndex?.add(sample, files.found - 1, (out, kind) => sampler.writeSketch(fragment, out, kind));
+      countSample(this.stats, sample, this.setup.steps.label);
       return WRITTEN;
     } catch (error) {
       if (!(error instanceof SkipError)) throw error;
       count(samples.skipped, error.reason);
-      this.skipped.push({ path, id: candidate.id, reason: error.reason, message: error.message });
+      this.skipped.push({ path, id: fragment.id, reason: error.reason, message: error.message });
       return error.reason;
     }
   }
 
-  private countClass(source: Source, fate: string): void {
+  private countClass(source: Source, outcome: string): void {
     const { step, options } = this.setup.steps.label;
     const label = step.classOf?.(source, options);
-    if (label) countFate(this.classes, escapeLabel(label), fate);
+    if (label) countOutcome(this.classes, escapeLabel(label), outcome);
   }
 
   private failIfAsked(path: string, problem: string): void {

@@ -5,12 +5,13 @@ import { setImmediate } from "node:timers/promises";
 import type { Journal } from "../dataset/journal.js";
 import { MANIFEST_FILE, type Manifest } from "../dataset/manifest.js";
 import { prepareParser } from "../languages/parsers.js";
-import type { MinedBatch } from "./batch-ledger.js";
-import { estimateBatches, planBatches, weightOf, type Batch } from "./batches.js";
+import type { MinedBatch } from "./batch-collector.js";
+import { estimateBatches, planBatches, weightOf, type SourceBatch } from "./batches.js";
 import type { Config } from "./settings/types.js";
 import { openInputs, readingOptions } from "./open-inputs.js";
 import { languagesFor, parserFor, standInWarning } from "./parser-choice.js";
 import { mineInOrder, threadCount } from "./pool.js";
+import type { MinedSoFar, Progress } from "./progress.js";
 import type { RunDescription, RunOptions } from "./resume/begin-run.js";
 import { ChangedRun, changedParsers, THEN_AND_NOW } from "./resume/changes.js";
 import { changedSinceDataset, identityOf } from "./resume/identity.js";
@@ -22,40 +23,17 @@ import { spoolOf } from "./spooled-batches.js";
 import type { Steps } from "./steps.js";
 import { Warnings } from "./warnings.js";
 
-/** A shard's totals are its even share of the input's. */
-export interface Progress {
-  /** With the rows of tables. */
-  readonly files: number;
-  /** Without them, since they are not known before they are read. */
-  readonly totalFiles: number;
-  readonly tables: number;
-  /** Of source, or of a table's file. */
-  readonly bytes: number;
-  readonly totalBytes: number;
-  readonly samples: number;
-}
-
 export interface MineOptions extends RunOptions {
   /** Called before the first batch of files, and after each. A resumed run counts from where it was. */
   readonly onProgress?: (progress: Progress) => void;
 }
 
-/** What has been mined so far. */
-export interface Mined {
-  batches: number;
-  files: number;
-  bytes: number;
-  samples: number;
-  /** By language. */
-  readonly parsers: Record<string, MinedBatch["parser"]>;
-}
-
 /** The first phase of a run: it has the workers mine the input's batches, or one shard's share of them. */
-export class Mining {
+export class CorpusMiner {
   readonly warnings: Warnings;
   readonly threads: number;
   readonly description: RunDescription;
-  mined: Mined = { batches: 0, files: 0, bytes: 0, samples: 0, parsers: {} };
+  mined: MinedSoFar = { batches: 0, files: 0, bytes: 0, samples: 0, parsers: {} };
   /** How many batches the input has given, those of other shards too. */
   planned = 0;
   private readonly planHash = createHash("sha256");
@@ -74,9 +52,9 @@ export class Mining {
   }
 
   /** Lists the input and readies its parsers. It does not touch the output folder. */
-  static async open(config: Config, steps: Steps, options: MineOptions, shard?: Shard): Promise<Mining> {
+  static async open(config: Config, steps: Steps, options: MineOptions, shard?: Shard): Promise<CorpusMiner> {
     const inputs = await openInputs(config.input, readingOptions(config, steps, languagesFor(config)), config, steps);
-    const mining = new Mining(config, inputs, options, shard);
+    const mining = new CorpusMiner(config, inputs, options, shard);
     inputs.leftovers.warnings.forEach(mining.warnings.warn);
     // A table's languages show only as it is read.
     for (const language of new Set(inputs.listed.map((source) => source.language))) await mining.prepare(language);
@@ -103,7 +81,7 @@ export class Mining {
   }
 
   /** Those that the journal does not have, in order. Each counts as done when the next is asked for. */
-  async *batches(journal: Journal, folder: string): AsyncGenerator<[Batch, MinedBatch]> {
+  async *batches(journal: Journal, folder: string): AsyncGenerator<[SourceBatch, MinedBatch]> {
     const mined = (this.mined = journal.remember("mined", this.mined));
     const plan = this.plan();
     try {
@@ -155,7 +133,7 @@ export class Mining {
     throw new ChangedRun(outputDir, changes.length > 0 ? changes : ["the input has other files or content now"]);
   }
 
-  private async passOverMined(plan: AsyncGenerator<Batch>, journal: Journal, folder: string): Promise<void> {
+  private async passOverMined(plan: AsyncGenerator<SourceBatch>, journal: Journal, folder: string): Promise<void> {
     const changes: string[] = [];
     for (const stamps of spoolOf(journal, "stamps").read()) {
       const next = await plan.next();
@@ -166,7 +144,7 @@ export class Mining {
     if (changes.length > 0) throw new ChangedRun(folder, changes);
   }
 
-  private async *plan(): AsyncGenerator<Batch> {
+  private async *plan(): AsyncGenerator<SourceBatch> {
     const { index, count } = this.shard ?? WHOLE;
     for await (const batch of planBatches(this.inputs)) {
       const { language, holdout, files, bytes } = batch;

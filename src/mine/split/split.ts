@@ -3,10 +3,10 @@ import { UsageError } from "../../core/errors.js";
 import { numbersWhere, sortedByKey } from "../../core/int-arrays.js";
 import type { SplitCounts } from "../../dataset/manifest.js";
 import { holdouts } from "../../dataset/sample.js";
-import { MOST_CLASSES } from "../class-tally.js";
+import { MOST_CLASSES } from "../class-counter.js";
 import type { Split } from "../settings/types.js";
-import { NO_PROJECT, type Census } from "./census.js";
-import { isKept } from "./fates.js";
+import { NO_PROJECT, type CorpusIndex } from "./corpus-index.js";
+import { isKept } from "./destinations.js";
 
 const HELD_OUT = ["test", "val"] as const;
 const TRAIN = holdouts.indexOf("train");
@@ -16,7 +16,7 @@ interface Groups {
   readonly ofSource: Int32Array;
   readonly size: Int32Array;
   readonly stratum: Int32Array;
-  readonly lot: Int32Array;
+  readonly shuffleKey: Int32Array;
 }
 
 function partsOf({ val, test }: Split): number {
@@ -36,22 +36,22 @@ export function checkEnoughProjects(projects: readonly string[], split: Split): 
   );
 }
 
-/** Gives each sample that `fates` keeps its holdout. */
+/** Gives each sample that `destinations` keeps its holdout. */
 export function splitSamples(
-  census: Census,
+  corpusIndex: CorpusIndex,
   split: Split,
-  fates: Uint8Array,
+  destinations: Uint8Array,
   warn: (message: string) => void,
 ): SplitCounts {
-  const isByProject = keepsProjects(split, census.projects.names.length > 0, census.leadOfClassFolders > 0);
-  const by = isByProject ? "project" : census.hasFiles ? "file" : "row";
-  const groups = groupSources(census, isByProject, fates);
+  const isByProject = keepsProjects(split, corpusIndex.projects.names.length > 0, corpusIndex.leadOfClassFolders > 0);
+  const by = isByProject ? "project" : corpusIndex.hasFiles ? "file" : "row";
+  const groups = groupSources(corpusIndex, isByProject, destinations);
   const filled = numbersWhere(groups.size.length, (group) => groups.size[group] > 0);
-  const byLot = sortedByKey(filled, (group) => groups.lot[group]);
-  const order = sortedByKey(byLot, (group) => groups.stratum[group]);
+  const shuffled = sortedByKey(filled, (group) => groups.shuffleKey[group]);
+  const order = sortedByKey(shuffled, (group) => groups.stratum[group]);
   if (isByProject)
     checkEnoughProjects(
-      census.projects.names.filter((_, project) => groups.size[project] > 0),
+      corpusIndex.projects.names.filter((_, project) => groups.size[project] > 0),
       split,
     );
   if (order.length < partsOf(split)) {
@@ -62,10 +62,10 @@ export function splitSamples(
 
   const holdoutOfGroup = dealGroups(order, groups, split);
   const sizes = holdouts.map(() => 0);
-  for (let sample = 0; sample < fates.length; sample++) {
-    if (!isKept(fates[sample])) continue;
-    fates[sample] = holdoutOfGroup[groups.ofSource[census.source.values[sample]]];
-    sizes[fates[sample]]++;
+  for (let sample = 0; sample < destinations.length; sample++) {
+    if (!isKept(destinations[sample])) continue;
+    destinations[sample] = holdoutOfGroup[groups.ofSource[corpusIndex.source.values[sample]]];
+    sizes[destinations[sample]]++;
   }
   const counts: SplitCounts = { by, groups: { train: 0, val: 0, test: 0 } };
   for (const group of order) count(counts.groups, holdouts[holdoutOfGroup[group]]);
@@ -74,18 +74,23 @@ export function splitSamples(
     warn(
       `The ${plural(order.length, by)} cannot be split as asked: ${miss}.${isByProject ? " A split by file comes closer." : ""}`,
     );
-  if (isByProject) warnOfProjects(census, order, fates, warn);
+  if (isByProject) warnOfProjects(corpusIndex, order, destinations, warn);
   return counts;
 }
 
-function warnOfProjects(census: Census, order: Int32Array, fates: Uint8Array, warn: (message: string) => void): void {
-  const loose = numbersWhere(order.length, (at) => order[at] >= census.projects.names.length).length;
-  if (2 * loose > census.lot.length) {
+function warnOfProjects(
+  corpusIndex: CorpusIndex,
+  order: Int32Array,
+  destinations: Uint8Array,
+  warn: (message: string) => void,
+): void {
+  const loose = numbersWhere(order.length, (at) => order[at] >= corpusIndex.projects.names.length).length;
+  if (2 * loose > corpusIndex.shuffleKey.length) {
     warn(
-      `Of ${plural(census.lot.length, census.hasFiles ? "file" : "row")}, ${grouped(loose)} are in no project. Each of those counts as one of its own.`,
+      `Of ${plural(corpusIndex.shuffleKey.length, corpusIndex.hasFiles ? "file" : "row")}, ${grouped(loose)} are in no project. Each of those counts as one of its own.`,
     );
   }
-  const untrained = census.hasClasses ? countUntrainedClasses(census, fates) : 0;
+  const untrained = corpusIndex.hasClasses ? countUntrainedClasses(corpusIndex, destinations) : 0;
   if (untrained > 0)
     warn(
       `The split by project leaves ${plural(untrained, "label")} with no training sample. A split by file keeps labels in proportion.`,
@@ -93,29 +98,34 @@ function warnOfProjects(census: Census, order: Int32Array, fates: Uint8Array, wa
 }
 
 /** None where there are so many labels that they are text. */
-function countUntrainedClasses({ source, stratum }: Census, fates: Uint8Array): number {
+function countUntrainedClasses({ source, stratum }: CorpusIndex, destinations: Uint8Array): number {
   const isTrained = new Map<number, boolean>();
-  for (let sample = 0; sample < fates.length && isTrained.size <= MOST_CLASSES; sample++) {
+  for (let sample = 0; sample < destinations.length && isTrained.size <= MOST_CLASSES; sample++) {
     const own = stratum.values[source.values[sample]];
-    if (isKept(fates[sample])) isTrained.set(own, isTrained.get(own) || fates[sample] === TRAIN);
+    if (isKept(destinations[sample])) isTrained.set(own, isTrained.get(own) || destinations[sample] === TRAIN);
   }
   return isTrained.size > MOST_CLASSES ? 0 : [...isTrained.values()].filter((trained) => !trained).length;
 }
 
 /** A file that is in no project is a group of its own. */
-function groupSources(census: Census, isByProject: boolean, fates: Uint8Array): Groups {
-  const { project, stratum, lot, projects, source } = census;
+function groupSources(corpusIndex: CorpusIndex, isByProject: boolean, destinations: Uint8Array): Groups {
+  const { project, stratum, shuffleKey, projects, source } = corpusIndex;
   const firstLoose = isByProject ? projects.names.length : 0;
-  const column = (): Int32Array => new Int32Array(firstLoose + lot.length);
-  const groups = { ofSource: new Int32Array(lot.length), size: column(), stratum: column(), lot: column() };
-  for (let group = 0; group < firstLoose; group++) groups.lot[group] = census.draw(projects.names[group]);
-  groups.lot.set(lot.values.subarray(0, lot.length), firstLoose);
-  if (!isByProject) groups.stratum.set(stratum.values.subarray(0, lot.length));
-  for (let at = 0; at < lot.length; at++) {
+  const column = (): Int32Array => new Int32Array(firstLoose + shuffleKey.length);
+  const groups = {
+    ofSource: new Int32Array(shuffleKey.length),
+    size: column(),
+    stratum: column(),
+    shuffleKey: column(),
+  };
+  for (let group = 0; group < firstLoose; group++) groups.shuffleKey[group] = corpusIndex.draw(projects.names[group]);
+  groups.shuffleKey.set(shuffleKey.values.subarray(0, shuffleKey.length), firstLoose);
+  if (!isByProject) groups.stratum.set(stratum.values.subarray(0, shuffleKey.length));
+  for (let at = 0; at < shuffleKey.length; at++) {
     groups.ofSource[at] = isByProject && project.values[at] !== NO_PROJECT ? project.values[at] : firstLoose + at;
   }
-  for (let sample = 0; sample < fates.length; sample++) {
-    if (isKept(fates[sample])) groups.size[groups.ofSource[source.values[sample]]]++;
+  for (let sample = 0; sample < destinations.length; sample++) {
+    if (isKept(destinations[sample])) groups.size[groups.ofSource[source.values[sample]]]++;
   }
   return groups;
 }

@@ -2,40 +2,44 @@ import type { SplitCounts } from "../../dataset/manifest.js";
 import { holdouts } from "../../dataset/sample.js";
 import { KEPT } from "../../similarity/copy-finder.js";
 import type { Settings } from "../settings/types.js";
-import type { Census } from "./census.js";
+import type { CorpusIndex } from "./corpus-index.js";
 import { dropCopies, warnOfOtherClasses } from "./deduplicate.js";
-import { reasonOf } from "./fates.js";
+import { reasonOf } from "./destinations.js";
 import { splitSamples } from "./split.js";
 
-/** What becomes of each sample of a census. Plain data. */
-export interface Allotment {
-  /** One list for each batch. See fates.ts. */
-  readonly fates: readonly Uint8Array[];
+/** What becomes of each sample of a corpusIndex. Plain data. */
+export interface Assignment {
+  /** One list for each batch. See destinations.ts. */
+  readonly destinations: readonly Uint8Array[];
   readonly split?: SplitCounts;
   /** Where copies are dropped: for each sample, KEPT or the one that it copies. */
   readonly originals: Int32Array | null;
 }
 
 /** Copies go first, so that the shares of a split hold for what is written. */
-export function allot(
-  census: Census,
+export function assignSamples(
+  corpusIndex: CorpusIndex,
   { deduplicate, split }: Pick<Settings, "deduplicate" | "split">,
   warn: (message: string) => void,
-): Allotment {
-  const fates = new Uint8Array(census.source.length);
-  for (const { holdout, first, count } of census.stretches) fates.fill(holdouts.indexOf(holdout), first, first + count);
-  const originals = deduplicate && dropCopies(census, deduplicate, fates);
-  if (originals && census.hasClasses) warnOfOtherClasses(census, originals, warn);
+): Assignment {
+  const destinations = new Uint8Array(corpusIndex.source.length);
+  for (const { holdout, first, count } of corpusIndex.batches)
+    destinations.fill(holdouts.indexOf(holdout), first, first + count);
+  const originals = deduplicate && dropCopies(corpusIndex, deduplicate, destinations);
+  if (originals && corpusIndex.hasClasses) warnOfOtherClasses(corpusIndex, originals, warn);
   return {
     // With no sample at all, the caller has more to say than a split has.
-    split: split && fates.length > 0 ? splitSamples(census, split, fates, warn) : undefined,
-    fates: census.stretches.map(({ first, count }) => fates.subarray(first, first + count)),
+    split: split && destinations.length > 0 ? splitSamples(corpusIndex, split, destinations, warn) : undefined,
+    destinations: corpusIndex.batches.map(({ first, count }) => destinations.subarray(first, first + count)),
     originals,
   };
 }
 
-/** The lines of copies.jsonl. `ids` gives those of the census's samples, batch by batch. */
-export function* copyLines({ fates, originals }: Allotment, ids: () => Iterable<readonly string[]>): Generator<string> {
+/** The lines of copies.jsonl. `ids` gives those of the corpusIndex's samples, batch by batch. */
+export function* copyLines(
+  { destinations, originals }: Assignment,
+  ids: () => Iterable<readonly string[]>,
+): Generator<string> {
   if (!originals) return;
   // An original may come after its copies, so the originals' ids are gathered first.
   const nameOf = new Int32Array(originals.length);
@@ -50,7 +54,7 @@ export function* copyLines({ fates, originals }: Allotment, ids: () => Iterable<
     for (const [place, id] of batch.entries()) {
       const original = originals[sample++];
       if (original === KEPT) continue;
-      yield `${JSON.stringify({ id, copyOf: names[nameOf[original]], reason: reasonOf(fates[at][place]) })}\n`;
+      yield `${JSON.stringify({ id, copyOf: names[nameOf[original]], reason: reasonOf(destinations[at][place]) })}\n`;
     }
     at++;
   }

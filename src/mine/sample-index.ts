@@ -3,8 +3,8 @@ import type { Sample } from "../dataset/sample.js";
 import type { CopyKind } from "../similarity/sketch.js";
 import { countTree } from "../tree/metrics.js";
 
-/** What became of each candidate of a batch, for what needs the whole corpus: copies, a split, a study's intersection. */
-export interface Roll {
+/** What became of each fragment of a batch, for what needs the whole corpus: copies, a split, a study's intersection. */
+export interface SampleIndex {
   /** Of the samples that were written, in order. */
   readonly ids: string[];
   readonly labels: string[];
@@ -20,9 +20,9 @@ export interface Roll {
   readonly dropped: Map<string, string>;
 }
 
-export class RollKeeper {
+export class SampleIndexBuilder {
   private readonly sketches = new ByteWriter();
-  private readonly roll: Omit<Roll, "sketches" | "areLabelsClasses"> = {
+  private readonly sampleIndex: Omit<SampleIndex, "sketches" | "areLabelsClasses"> = {
     ids: [],
     labels: [],
     sources: [],
@@ -36,22 +36,22 @@ export class RollKeeper {
     private readonly copies: CopyKind | undefined,
   ) {}
 
-  enrol({ id, label, tree, tokens }: Sample, source: number, sketch: (out: ByteWriter, kind: CopyKind) => void): void {
-    const { roll } = this;
-    roll.ids.push(id);
-    roll.labels.push(label);
-    roll.sources.push(source);
-    if (this.measuresTrees) roll.treeCounts.push(...countTree(tree, tokens));
+  add({ id, label, tree, tokens }: Sample, source: number, sketch: (out: ByteWriter, kind: CopyKind) => void): void {
+    const { sampleIndex } = this;
+    sampleIndex.ids.push(id);
+    sampleIndex.labels.push(label);
+    sampleIndex.sources.push(source);
+    if (this.measuresTrees) sampleIndex.treeCounts.push(...countTree(tree, tokens));
     if (!this.copies) return;
     sketch(this.sketches, this.copies);
-    roll.sketchEnds.push(this.sketches.length);
+    sampleIndex.sketchEnds.push(this.sketches.length);
   }
 
   drop(id: string, reason: string): void {
-    this.roll.dropped.set(id, reason);
+    this.sampleIndex.dropped.set(id, reason);
   }
 
-  finish(areLabelsClasses: boolean): Roll {
-    return { ...this.roll, areLabelsClasses, sketches: new Uint8Array(this.sketches.drain()) };
+  finish(areLabelsClasses: boolean): SampleIndex {
+    return { ...this.sampleIndex, areLabelsClasses, sketches: new Uint8Array(this.sketches.drain()) };
   }
 }

@@ -5,26 +5,26 @@ import { maskOf } from "../parsers/name-uses.js";
 import type { Steps } from "./steps.js";
 
 /** How many samples have each, before copies are dropped. */
-export type Traits = Record<"samples" | "functions" | "withErrors" | "labelledByName", number>;
+export type SampleStats = Record<"samples" | "functions" | "withErrors" | "labelledByName", number>;
 
 // Real C has macros in a third of its functions, and a few samples tell nothing.
 const MOST = 0.8;
 const FEWEST = 10;
 
-export function noTraits(): Traits {
+export function emptyStats(): SampleStats {
   return { samples: 0, functions: 0, withErrors: 0, labelledByName: 0 };
 }
 
-export function countTraits(traits: Traits, sample: Sample, { step, options }: Steps["label"]): void {
-  traits.samples++;
-  if (sample.hasSyntaxError) traits.withErrors++;
+export function countSample(stats: SampleStats, sample: Sample, { step, options }: Steps["label"]): void {
+  stats.samples++;
+  if (sample.hasSyntaxError) stats.withErrors++;
   if (!sample.function) return;
-  traits.functions++;
+  stats.functions++;
   if (step.unit !== "row" || maskOf(options.mask)) return;
-  if (sample.writtenLabel.split(/[.:#]/).at(-1) === sample.function.name) traits.labelledByName++;
+  if (sample.writtenLabel.split(/[.:#]/).at(-1) === sample.function.name) stats.labelledByName++;
 }
 
-export function traitWarnings({ samples, withErrors, labelledByName }: Traits, areRows: boolean): string[] {
+export function statsWarnings({ samples, withErrors, labelledByName }: SampleStats, areRows: boolean): string[] {
   const isCommon = (amount: number): boolean => areRows && samples >= FEWEST && amount > MOST * samples;
   const share = (amount: number): string => `${grouped(amount)} of ${grouped(samples)} samples`;
   return [

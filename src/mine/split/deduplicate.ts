@@ -3,31 +3,34 @@ import { numbersWhere } from "../../core/int-arrays.js";
 import type { Holdout } from "../../dataset/sample.js";
 import { findCopies, KEPT } from "../../similarity/copy-finder.js";
 import type { Deduplication } from "../settings/types.js";
-import type { Census } from "./census.js";
-import { fateOfCopy } from "./fates.js";
+import type { CorpusIndex } from "./corpus-index.js";
+import { destinationOfCopy } from "./destinations.js";
 
 // Of two copies the earlier stays, so that a test set is never thinned for the sake of the training set.
 const PRIORITY: readonly Holdout[] = ["test", "val", "train", "data"];
 
-/** Marks the copies within each language in `fates`. Returns, for each sample, KEPT or the one that it copies. */
-export function dropCopies(census: Census, options: Deduplication, fates: Uint8Array): Int32Array {
-  const originals = new Int32Array(fates.length).fill(KEPT);
-  for (const language of new Set(census.stretches.map((stretch) => stretch.language))) {
-    const samples = byPriority(census, language);
-    const sketches = { count: samples.length, get: (at: number) => census.sketchOf(samples[at]) };
+/** Marks the copies within each language in `destinations`. Returns, for each sample, KEPT or the one that it copies. */
+export function dropCopies(corpusIndex: CorpusIndex, options: Deduplication, destinations: Uint8Array): Int32Array {
+  const originals = new Int32Array(destinations.length).fill(KEPT);
+  for (const language of new Set(corpusIndex.batches.map((batch) => batch.language))) {
+    const samples = byPriority(corpusIndex, language);
+    const sketches = { count: samples.length, get: (at: number) => corpusIndex.sketchOf(samples[at]) };
     const { original, isExact } = findCopies(sketches, options.name === "near" ? options : null);
     samples.forEach((sample, at) => {
       if (original[at] === KEPT) return;
       originals[sample] = samples[original[at]];
-      fates[sample] = fateOfCopy(isExact[at] === 1, fates[sample] !== fates[originals[sample]]);
+      destinations[sample] = destinationOfCopy(
+        isExact[at] === 1,
+        destinations[sample] !== destinations[originals[sample]],
+      );
     });
   }
   return originals;
 }
 
-function byPriority({ stretches }: Census, language: string): Int32Array {
+function byPriority({ batches }: CorpusIndex, language: string): Int32Array {
   const own = PRIORITY.flatMap((holdout) =>
-    stretches.filter((stretch) => stretch.language === language && stretch.holdout === holdout),
+    batches.filter((batch) => batch.language === language && batch.holdout === holdout),
   );
   const samples = new Int32Array(own.reduce((sum, { count }) => sum + count, 0));
   let at = 0;
@@ -36,7 +39,7 @@ function byPriority({ stretches }: Census, language: string): Int32Array {
 }
 
 export function warnOfOtherClasses(
-  { source, stratum }: Census,
+  { source, stratum }: CorpusIndex,
   originals: Int32Array,
   warn: (message: string) => void,
 ): void {

@@ -8,14 +8,14 @@ const COPY_REASONS = [
   "near copy of a held-out sample",
 ] as const;
 
-export function isKept(fate: number): boolean {
-  return fate < holdouts.length;
+export function isKept(destination: number): boolean {
+  return destination < holdouts.length;
 }
 
-export function fateOfCopy(isExact: boolean, isAcrossHoldouts: boolean): number {
+export function destinationOfCopy(isExact: boolean, isAcrossHoldouts: boolean): number {
   return holdouts.length + (isExact ? 0 : 1) + (isAcrossHoldouts ? 2 : 0);
 }
 
-export function reasonOf(fate: number): (typeof COPY_REASONS)[number] {
-  return COPY_REASONS[fate - holdouts.length];
+export function reasonOf(destination: number): (typeof COPY_REASONS)[number] {
+  return COPY_REASONS[destination - holdouts.length];
 }

@@ -3,7 +3,7 @@ import type { Columns } from "./input.js";
 import type { PathPatterns } from "./path-patterns.js";
 import type { Leftovers } from "./source.js";
 
-export interface ReadingOptions {
+export interface InputOptions {
   readonly languages: readonly Language[];
   readonly maxFileBytes: number | null;
   readonly encoding: string;
@@ -19,7 +19,7 @@ export interface ReadingOptions {
 }
 
 /** What the readers of one run's inputs share. */
-export interface Reading extends ReadingOptions {
+export interface ReadContext extends InputOptions {
   readonly patterns: PathPatterns;
   readonly leftovers: Leftovers;
   /** Called for an input whose holdouts are pooled. */

@@ -7,7 +7,7 @@ import type { ParsedFile } from "./parsed-file.js";
 import type { Parsable } from "../inputs/source.js";
 
 /** A function, a row or a whole file, on its way to becoming a sample. */
-export interface Candidate {
+export interface CodeFragment {
   readonly id: string;
   /** The node of the file's tree that the sample is made from. */
   readonly root: number;
@@ -16,12 +16,12 @@ export interface Candidate {
   readonly functions?: readonly FunctionInfo[];
 }
 
-export function findCandidates(unit: Label["unit"], source: Parsable, parsed: ParsedFile): Candidate[] {
+export function findFragments(unit: Label["unit"], source: Parsable, parsed: ParsedFile): CodeFragment[] {
   const { tree, syntax, lines } = parsed;
   const id = source.row?.id ?? source.path;
   if (unit === "file") return [{ id, root: 0, function: null }];
   const functions = splitFunctions(tree, syntax);
-  if (unit === "row") return [rowCandidate(id, functions, parsed)];
+  if (unit === "row") return [rowFragment(id, functions, parsed)];
   return functions.map((info) => {
     if (info.name !== "" && tree.start[info.nameNode.index] === tree.end[info.nameNode.index]) {
       throw new TreemillError(
@@ -34,7 +34,7 @@ export function findCandidates(unit: Label["unit"], source: Parsable, parsed: Pa
 }
 
 /** A row that is one function gives the tree that the function has in a file, so that a model trained on rows reads files. */
-function rowCandidate(id: string, functions: readonly FunctionInfo[], { tree, syntax }: ParsedFile): Candidate {
+function rowFragment(id: string, functions: readonly FunctionInfo[], { tree, syntax }: ParsedFile): CodeFragment {
   const first = functions.at(0);
   const [from, to] = first ? [first.node.index, first.node.index + tree.size[first.node.index]] : [0, 0];
   if (

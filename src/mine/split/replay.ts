@@ -3,20 +3,20 @@ import { NEWLINE } from "../../core/bytes.js";
 import { COPIES_FILE, type Metadata } from "../../dataset/metadata.js";
 import { holdouts } from "../../dataset/sample.js";
 import type { Chunk } from "../../dataset/storage.js";
-import type { MinedBatch } from "../batch-ledger.js";
+import type { MinedBatch } from "../batch-collector.js";
 import type { Finalizer } from "../finalizer.js";
-import { copyLines, type Allotment } from "./allotment.js";
-import { isKept, reasonOf } from "./fates.js";
+import { copyLines, type Assignment } from "./assignment.js";
+import { isKept, reasonOf } from "./destinations.js";
 
 export interface Replay {
   /** Yields the batches that are wanted, by their number. */
   readonly read: (isWanted: (at: number) => boolean) => Iterable<MinedBatch> | AsyncIterable<MinedBatch>;
   /** Of each batch. */
   readonly languages: readonly string[];
-  readonly allotment: Allotment;
-  /** The ids of the samples that have a fate, batch by batch. */
+  readonly assignment: Assignment;
+  /** The ids of the samples that have a destination, batch by batch. */
   readonly ids: () => Iterable<readonly string[]>;
-  /** Where only some samples have a fate: their places in each batch, and the reason to drop the others under. */
+  /** Where only some samples have a destination: their places in each batch, and the reason to drop the others under. */
   readonly only?: { readonly places: readonly Int32Array[]; readonly reason: string };
   /** Called after each part, with the share that is done. */
   readonly onProgress?: (share: number) => void;
@@ -26,11 +26,11 @@ const LINES_AT_ONCE = 4096;
 
 export async function replay(
   finalizer: Finalizer,
-  { read, languages, allotment, ids, only, onProgress }: Replay,
+  { read, languages, assignment, ids, only, onProgress }: Replay,
 ): Promise<void> {
-  const { fates } = allotment;
-  const batches = [...fates.keys()];
-  const present = holdouts.map((_, holdout) => batches.filter((at) => fates[at].includes(holdout)));
+  const { destinations } = assignment;
+  const batches = [...destinations.keys()];
+  const present = holdouts.map((_, holdout) => batches.filter((at) => destinations[at].includes(holdout)));
   // The first pass also counts, so it takes every batch.
   const first = Math.max(
     present.findIndex((own) => own.length > 0),
@@ -48,17 +48,18 @@ export async function replay(
     let next = 0;
     for await (const mined of read((at) => wanted.has(at))) {
       const at = pass[next++];
-      const places = only?.places[at] ?? Int32Array.from(fates[at].keys());
+      const places = only?.places[at] ?? Int32Array.from(destinations[at].keys());
       const lines = { bytes: mined.metadata, ends: lineEnds(mined.metadata), dictionary: null };
       if (holdout === first) {
         finalizer.account(languages[at], mined);
         const reasons = lines.ends.map(() => only?.reason);
         places.forEach(
-          (place, own) => (reasons[place] = isKept(fates[at][own]) ? undefined : reasonOf(fates[at][own])),
+          (place, own) =>
+            (reasons[place] = isKept(destinations[at][own]) ? undefined : reasonOf(destinations[at][own])),
         );
         reasons.forEach((reason, place) => reason && finalizer.drop(reason, () => labelAt(lines, place)));
       }
-      const chosen = places.filter((_, own) => fates[at][own] === holdout);
+      const chosen = places.filter((_, own) => destinations[at][own] === holdout);
       if (chosen.length > 0) {
         const chunks = mined.chunks.map((chunk) => select(chunk, chosen));
         await finalizer.write(languages[at], holdouts[holdout], { chunks, metadata: select(lines, chosen).bytes });
@@ -68,7 +69,7 @@ export async function replay(
       await finalizer.journal.checkpoint();
     }
   }
-  if (allotment.originals && !state.areCopiesListed) listCopies(finalizer, copyLines(allotment, ids));
+  if (assignment.originals && !state.areCopiesListed) listCopies(finalizer, copyLines(assignment, ids));
   state.areCopiesListed = true;
 }
 
