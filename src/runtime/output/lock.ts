@@ -1,6 +1,6 @@
 // A file that names the process which is writing a folder. A dead process owns nothing, so a kill blocks no later run.
 // One on another machine cannot be asked, so an owner keeps touching the file, and is dead when that stops.
-import { closeSync, fstatSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { TreemillError } from "../../core/errors.js";
@@ -69,12 +69,14 @@ async function isAlive(file: string, seen: Sighting, onNotice?: (message: string
 }
 
 function create(file: string): boolean {
+  mkdirSync(dirname(file), { recursive: true });
   try {
     writeFileSync(file, ownText(), { flag: "wx" });
     return true;
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
-    if (code === "EEXIST") return false;
+    // The last owner may have removed the folder just now.
+    if (code === "EEXIST" || code === "ENOENT") return false;
     if (syscall !== "open") rmSync(file, { force: true });
     throw error;
   }
@@ -103,9 +105,13 @@ export async function takeOwnership(file: string, onNotice?: (message: string) =
   return true;
 }
 
+export function isStillOwned(file: string): boolean {
+  return look(file)?.text === ownText();
+}
+
 /** A run that was suspended looks dead from another machine, and must not write when it wakes. */
 export function checkStillOwned(file: string): void {
-  if (look(file)?.text === ownText()) return;
+  if (isStillOwned(file)) return;
   throw new TreemillError(`${dirname(file)} was removed, or another run has taken it over. This run stops.`);
 }
 
