@@ -1,5 +1,5 @@
 import { NEWLINE, type ByteWriter } from "../core/bytes.js";
-import type { OptionShape, OptionsOf, Step } from "../core/step.js";
+import type { OptionShape, OptionsOf, OptionValues, Step } from "../core/step.js";
 import type { Range } from "../tree/positions.js";
 import type { Holdout, Sample } from "./sample.js";
 import type { StorageOutput } from "./storage-output.js";
@@ -87,6 +87,14 @@ export interface LineFormat<Shape extends OptionShape = OptionShape> {
 
 export type LineDecoder = (line: string) => DecodedSample;
 
+/** How a storage's samples read back. Storages that share one give the same samples. */
+export interface SampleForm {
+  /** The field of a sample that holds its content. */
+  readonly field: "tokens" | "ast" | "contexts";
+  /** What writing a sample and reading it back would give. Throws a SkipError where writing would. */
+  of(sample: Sample, options: OptionValues, context: EncoderContext): DecodedSample;
+}
+
 export interface Storage<Shape extends OptionShape = OptionShape, Dictionary = unknown> extends Step<Shape> {
   readonly kind: "storage";
   encoder(options: OptionsOf<Shape>, context: EncoderContext): Encoder<Dictionary>;
@@ -96,6 +104,10 @@ export interface Storage<Shape extends OptionShape = OptionShape, Dictionary = u
    * `save` and `restore`. Without this, chunks wait on disk until the last is mined, and a stop repeats the writing.
    */
   readonly resumes?: boolean;
+  /** A plugin's storage has none, since treemill cannot read it. */
+  readonly form?: SampleForm;
+  /** Whether a sample reads back with its source text, as `code`. */
+  readonly keepsCode?: boolean;
   readonly lines?: LineFormat<Shape>;
   /** For a storage without `lines`. */
   read?(folder: LanguageFolder, holdout: Holdout, options: OptionsOf<Shape>): AsyncIterable<StoredSample>;

@@ -3,11 +3,10 @@ import { findName } from "../core/names.js";
 import { indexLines } from "../dataset/line-file.js";
 import { locatePart, openDataset, readMetadata } from "../dataset/open-dataset.js";
 import type { Holdout } from "../dataset/sample.js";
-import { isPathStorage } from "../dataset/storages/path-storage.js";
+import { formOf, storagesWhere } from "../dataset/storages/registry.js";
 import type { Settings } from "../mine/settings/types.js";
 import { holdoutOfFolder } from "../inputs/holdouts.js";
 import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../models/fitting-data.js";
-import { kindOf } from "../models/registry.js";
 import { miningMismatch } from "../models/saved/mining-match.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
 import { openSamples } from "../models/training/sample-file.js";
@@ -41,8 +40,7 @@ export async function openHoldout(
       `${model.folder} was trained on pairs of texts, and ${folder} is a mined dataset. Give a table, or a file with --references.`,
     );
   const { mining, checksums, config } = card;
-  // The tree storages hold the same, but code2vec's paths are not code2seq's.
-  const readable = isPathStorage(mining.storage) ? [mining.storage.name] : kindOf(config).storages;
+  const readable = storagesWhere(({ form, lines }) => lines && form === formOf(mining.storage));
   const storage = chooseStorage(folder, manifest, `The model ${model.folder}`, readable);
   const language = chooseLanguage(folder, manifest, card.language);
   const holdout = chooseHoldout(folder, filledHoldouts(manifest, language), wanted);

@@ -3,10 +3,10 @@ import { basename, resolve } from "node:path";
 import { SkipError, TreemillError, UsageError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
 import { suggest } from "../core/suggest.js";
-import { contextSpeller } from "../dataset/as-stored.js";
 import type { Sample } from "../dataset/sample.js";
 import type { StoredContext } from "../dataset/storage.js";
-import { findContexts, isPathStorage } from "../dataset/storages/path-storage.js";
+import { contextSpeller, findContexts, type PathOptions } from "../dataset/storages/path-storage.js";
+import { formOf } from "../dataset/storages/registry.js";
 import { languageOf, languages as builtInLanguages } from "../languages/registry.js";
 import { openParser, type Notices } from "../languages/parsers.js";
 import { TokenTable } from "../tree/token-table.js";
@@ -124,7 +124,7 @@ function choose(
 }
 
 function contextsOf(sample: Sample, { storage, seed, limits }: Settings): StoredContext[] {
-  const configured = [storage].flat().find(isPathStorage);
+  const configured = [storage].flat().find((own) => formOf(own)?.field === "contexts") as PathOptions | undefined;
   const options = configured ?? { length: 9, width: 2, maxPathContextsPerEntity: null };
   const found = findContexts(sample, options, { seed, maxPathContexts: limits.maxPathContexts });
   return Array.from({ length: found.length / 3 }, (_, context) => found.subarray(3 * context, 3 * context + 3))

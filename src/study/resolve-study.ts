@@ -1,7 +1,6 @@
 import { findName } from "../core/names.js";
 import type { StepConfig } from "../core/step.js";
-import { isPathStorage } from "../dataset/storages/path-storage.js";
-import { storages } from "../dataset/storages/registry.js";
+import { formOf, storages } from "../dataset/storages/registry.js";
 import { Checker, isMapping, itemsOf, keyIn, type KeyPath, type Locate } from "../config/checker.js";
 import type { Override } from "../config/overrides.js";
 import { readConfig } from "../config/read-config.js";
@@ -133,7 +132,7 @@ function storagesFor(
 ): Settings["storage"] {
   const chosen = [asked ?? []].flat();
   const add = (name: string): void => {
-    const options = isPathStorage({ name }) ? CAPPED : {};
+    const options = formOf({ name })?.field === "contexts" ? CAPPED : {};
     chosen.push(checker.step(storages, { name, ...options }, [], { kind: "storage" })?.config as StepConfig);
   };
   // Each gets its first choice and never another model's, or adding that model would change this one's data.

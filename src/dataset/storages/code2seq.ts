@@ -10,6 +10,7 @@ import { NODE_TYPES, readNodeTypes } from "../vocabulary.js";
 import { into } from "./local-words.js";
 import {
   contextDecoder,
+  contextsForm,
   findContexts,
   PATH_CONTEXTS_FILE,
   pathAliases,
@@ -45,6 +46,7 @@ export const code2seq = defineStorage({
   encoder: (options, context) => new ContextEncoder(options, context),
   writer: (options, output) => new ContextWriter(options, output),
   resumes: true,
+  form: contextsForm(),
   lines: {
     file: PATH_CONTEXTS_FILE,
     async decoder(folder, { nodesToNumbers }) {

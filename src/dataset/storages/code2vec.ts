@@ -6,10 +6,11 @@ import { tracePath } from "../../tree/path-contexts.js";
 import type { Sample } from "../sample.js";
 import { defineStorage, type Encoder, type EncoderContext } from "../storage.js";
 import { PATHS, readNodeTypes, readVocabulary, TOKENS } from "../vocabulary.js";
-import { DOWN, IdWriter, orient, TOP, UP, type PathWords } from "./code2vec-writer.js";
+import { DIRECTIONS, DOWN, IdWriter, orient, TOP, UP, type PathWords } from "./code2vec-writer.js";
 import { LocalWords } from "./local-words.js";
 import {
   contextDecoder,
+  contextsForm,
   findContexts,
   PATH_CONTEXTS_FILE,
   pathAliases,
@@ -32,6 +33,7 @@ export const code2vec = defineStorage({
   encoder: (options, context) => new IdEncoder(options, context),
   writer: (options, output) => new IdWriter(options, output),
   resumes: true,
+  form: contextsForm((type, step, top) => `${type} ${DIRECTIONS[step < top ? UP : step === top ? TOP : DOWN]}`),
   lines: {
     file: PATH_CONTEXTS_FILE,
     async decoder(folder) {

@@ -7,6 +7,7 @@ import { defineStorage, type Chunk, type Encoder, type StoredNode, type Writer }
 import { NODE_TYPES, readNodeTypes, readVocabulary, TOKENS } from "../vocabulary.js";
 import { into, intoBytes, LocalWords, type Words } from "./local-words.js";
 import { SavedNames } from "./saved-names.js";
+import { treeForm } from "./tree-form.js";
 import { VocabularyWriter } from "./vocabulary-writer.js";
 
 const ASTS_FILE = "asts.csv";
@@ -20,6 +21,7 @@ export const csvAst = defineStorage({
   encoder,
   writer: (_, output) => new TreeWriter(output),
   resumes: true,
+  form: treeForm,
   lines: {
     file: ASTS_FILE,
     hasHeader: true,

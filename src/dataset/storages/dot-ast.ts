@@ -7,6 +7,7 @@ import type { StorageOutput } from "../storage-output.js";
 import { defineStorage, type StoredNode, type StoredSample, type Writer } from "../storage.js";
 import { fileIn, type LanguageFolder } from "../stored-file.js";
 import { appendRows, readRows, type CsvRow } from "../text-files.js";
+import { treeForm } from "./tree-form.js";
 
 const DESCRIPTION_FILE = "description.csv";
 const HEADER = ["dot_file", "source_file", "label", "node_id", "token", "type"];
@@ -29,6 +30,7 @@ export const dotAst = defineStorage({
   }),
   writer: (_, output) => writer(output),
   resumes: true,
+  form: treeForm,
   read,
 });
 

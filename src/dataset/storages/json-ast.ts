@@ -2,6 +2,7 @@ import { COMMA, Pieces, type ByteWriter } from "../../core/bytes.js";
 import type { Position } from "../../tree/positions.js";
 import type { Sample } from "../sample.js";
 import { concatenate, defineStorage, type Encoder, type StoredSample } from "../storage.js";
+import { treeForm } from "./tree-form.js";
 
 const ASTS_FILE = "asts.jsonl";
 
@@ -15,6 +16,7 @@ export const jsonAst = defineStorage({
   encoder: ({ withPaths, withRanges }) => new JsonEncoder(withPaths, withRanges),
   writer: (_, output) => concatenate(output, ASTS_FILE),
   resumes: true,
+  form: treeForm,
   lines: { file: ASTS_FILE, decoder: () => (line) => JSON.parse(line) as StoredSample },
 });
 

@@ -6,6 +6,7 @@ import { fileIn } from "../stored-file.js";
 import { LocalWords } from "./local-words.js";
 import type { ParquetFile, RowWords, SavedFile } from "./parquet-file.js";
 import { PARQUET_FILE } from "./parquet-schema.js";
+import { treeForm } from "./tree-form.js";
 
 // Loaded on use, since it brings the Parquet libraries.
 const loadFile = (): Promise<typeof import("./parquet-file.js")> => import("./parquet-file.js");
@@ -19,6 +20,7 @@ export const parquet = defineStorage({
   encoder: ({ withRanges }) => encoder(withRanges),
   writer: ({ withRanges }, output) => writer(output, withRanges),
   resumes: true,
+  form: treeForm,
   async *read(folder, holdout, { withRanges }) {
     yield* (await loadFile()).readParquetFile(fileIn(folder, holdout, PARQUET_FILE).path, withRanges);
   },

@@ -3,19 +3,16 @@ import { DIGIT_ZERO } from "../../core/bytes.js";
 import { grouped } from "../../core/counting.js";
 import { SkipError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
-import { upperBound, type StepConfig, type Zod } from "../../core/step.js";
+import { upperBound, type OptionValues, type Zod } from "../../core/step.js";
+import { tracePath } from "../../tree/path-contexts.js";
 import { pathFinderFor, type PathLimits } from "../../tree/path-finder.js";
-import type { Sample } from "../sample.js";
-import type { EncoderContext, LineDecoder, StoredContext } from "../storage.js";
+import { storedToken, type Sample } from "../sample.js";
+import type { EncoderContext, LineDecoder, SampleForm, StoredContext } from "../storage.js";
 
 export const PATH_CONTEXTS_FILE = "path_contexts.c2s";
 
 export interface PathOptions extends PathLimits {
   readonly maxPathContextsPerEntity: number | null;
-}
-
-export function isPathStorage(storage: StepConfig): storage is StepConfig & PathOptions {
-  return "length" in storage;
 }
 
 export const pathAliases = { maxPathLength: "length", maxPathWidth: "width" };
@@ -40,6 +37,41 @@ export function findContexts(sample: Sample, options: PathOptions, context: Enco
     );
   }
   return finder.list(cap, new Random(context.seed, sample.id));
+}
+
+/** Spells the node at position `step` of a path whose top node is at position `top`. */
+type StepSpeller = (type: string, step: number, top: number) => string;
+
+export function contextsForm(spellStep?: StepSpeller): SampleForm {
+  return {
+    field: "contexts",
+    of(sample, options: PathOptions & OptionValues, context) {
+      const { label, tree, lines } = sample;
+      const found = findContexts(sample, options, context).slice();
+      const spell = contextSpeller(sample, spellStep);
+      return {
+        label,
+        contexts: { length: found.length / 3, at: (index) => spell(found.subarray(3 * index, 3 * index + 3)) },
+        rangesAt: (index) =>
+          [found[3 * index], found[3 * index + 2]].map((leaf) => lines.range(tree.start[leaf], tree.end[leaf])),
+      };
+    },
+  };
+}
+
+/** Turns a left leaf, a top and a right leaf into text. */
+export function contextSpeller(
+  sample: Sample,
+  spellStep: StepSpeller = (type) => type,
+): (context: Int32Array) => StoredContext {
+  const { tree } = sample;
+  const nodes = new Int32Array(tree.nodeCount);
+  return ([left, top, right]) => {
+    const steps = nodes.subarray(0, tracePath(tree.parent, left, top, right, nodes));
+    const topStep = steps.indexOf(top);
+    const path = Array.from(steps, (node, step) => spellStep(tree.typeOf(node), step, topStep));
+    return { start: storedToken(sample, left), path, end: storedToken(sample, right) };
+  };
 }
 
 export function contextDecoder(decode: (start: string, path: string, end: string) => StoredContext): LineDecoder {

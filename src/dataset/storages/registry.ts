@@ -1,4 +1,6 @@
-import type { Storage } from "../storage.js";
+import { findNamed } from "../../core/names.js";
+import type { StepConfig } from "../../core/step.js";
+import type { SampleForm, Storage } from "../storage.js";
 import { code2seq } from "./code2seq.js";
 import { code2vec } from "./code2vec.js";
 import { csvAst } from "./csv-ast.js";
@@ -8,3 +10,13 @@ import { parquet } from "./parquet.js";
 import { tokens } from "./tokens.js";
 
 export const storages: readonly Storage[] = [code2seq, code2vec, jsonAst, csvAst, dotAst, tokens, parquet];
+
+/** Undefined for a plugin's storage. */
+export function formOf({ name }: StepConfig): SampleForm | undefined {
+  return findNamed(name, storages)?.form;
+}
+
+/** The names of the built-in storages that pass a test. */
+export function storagesWhere(test: (storage: Storage) => boolean | undefined): string[] {
+  return storages.filter(test).map(({ name }) => name);
+}

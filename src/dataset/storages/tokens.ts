@@ -32,11 +32,16 @@ export const tokens = defineStorage({
   }),
   writer: (_, output) => concatenate(output, TOKENS_FILE),
   resumes: true,
+  form: {
+    field: "tokens",
+    of: (sample, { asWritten }) => ({ label: sample.label, tokens: tokensOf(sample, asWritten === true) }),
+  },
+  keepsCode: true,
   lines: { file: TOKENS_FILE, decoder: () => (line) => JSON.parse(line) as StoredSample },
 });
 
 /** An inner node's token counts too, so that compression, which moves it to a leaf, changes nothing. */
-export function tokensOf(sample: Sample, asWritten: boolean): string[] {
+function tokensOf(sample: Sample, asWritten: boolean): string[] {
   const { tree } = sample;
   const found: string[] = [];
   for (let node = 0; node < tree.nodeCount; node++) {

@@ -1,14 +1,13 @@
 import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
-import type { DecodedSample } from "../../dataset/storage.js";
-import { isPathStorage } from "../../dataset/storages/path-storage.js";
+import type { DecodedSample, SampleForm } from "../../dataset/storage.js";
+import { formOf } from "../../dataset/storages/registry.js";
 import type { PairColumns } from "../../inputs/pairs/columns.js";
 import type { PredictorOutput, Predictor, PredictorRequest } from "../predictor.js";
 import type { Backend } from "../backends/registry.js";
 import type { Unseen } from "../unseen.js";
 import { greatest, type Ranking } from "../heads/head.js";
 import type { Attended, Model, ModelInput, Prediction, PredictOptions } from "../model.js";
-import { readsTokens } from "../registry.js";
 import { inputWords, labelAsText, pairSample, reversed, textAsLabel } from "../words/text.js";
 import { readCard, readsText, storageOf, writesText, type ModelCard, type WeightsMetadata } from "./model-files.js";
 import { openPredictor } from "./open-predictor.js";
@@ -130,7 +129,7 @@ export class SavedModel implements Model {
       const reader = await this.sourceReader();
       input = reader.read(typeof input === "string" ? await reader.mineText(input, `Input ${position}`) : input);
     }
-    const needed = readsTokens(card.config) ? "tokens" : isPathStorage(storageOf(card)) ? "contexts" : "ast";
+    const needed = (formOf(storageOf(card)) as SampleForm).field;
     if (input[needed]) return card.config.reverse ? reversed(input) : input;
     throw new UsageError(`Input ${position} has no "${needed}", which ${card.config.name} reads.`);
   }
