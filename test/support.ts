@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { format } from "fast-csv";
 import { onTestFinished } from "vitest";
 import { mine, openDataset, show } from "../src/index.js";
 
@@ -25,6 +26,13 @@ export function contents(path, except = ["manifest.json"]) {
   const names = readdirSync(path, { recursive: true }).filter((name) => statSync(join(path, name)).isFile());
   const kept = names.filter((name) => !except.includes(name)).sort();
   return Object.fromEntries(kept.map((name) => [name, readFileSync(join(path, name), "utf8")]));
+}
+
+/** A list of objects as CSV with a header. */
+export function csv(rows, options = {}) {
+  const stream = format({ headers: true, ...options });
+  const parts = rows.map((row) => (stream.write(row), stream.read()));
+  return `${parts.join("")}\n`;
 }
 
 export async function collect(iterable) {

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { createInterface } from "node:readline";
 import { pipeline, Readable } from "node:stream";
+import type { FormatterRow } from "fast-csv";
 import type { StorageOutput } from "./storage-output.js";
 import { readPieces, type StoredFile } from "./stored-file.js";
 
@@ -9,31 +10,33 @@ export type Cells = Record<string, string | number | boolean | null | undefined>
 
 const ROWS_AT_ONCE = 10_000;
 
-// Loaded on use, since workers import the storages but never write a table.
-const loadWriter = (): Promise<typeof import("csv-stringify/sync")> => import("csv-stringify/sync");
+/** `rows` must not be empty. */
+async function formatCsv(rows: readonly FormatterRow[], options: { readonly quote?: false } = {}): Promise<Buffer> {
+  // Loaded on use, since workers import the storages but never write a table.
+  const { format } = (await import("fast-csv")).default;
+  // `writeToBuffer` awaits a promise for each row, which takes several times as long as writing to the stream.
+  const stream = format({ ...options, includeEndRowDelimiter: true });
+  for (const row of rows) stream.write(row);
+  return Buffer.concat((await stream.end().toArray()) as Buffer[]);
+}
 
-/** Fields must be escaped already. Quoting is off, since it would break a bare `split`. */
-export async function appendRows(output: StorageOutput, path: string, rows: Iterable<CsvRow>): Promise<void> {
-  const { stringify } = await loadWriter();
-  let batch: CsvRow[] = [];
-  const flush = (): void => {
-    output.append(path, stringify(batch, { quote: false }));
-    batch = [];
-  };
-  for (const row of rows) if (batch.push(row) === ROWS_AT_ONCE) flush();
-  if (batch.length > 0) flush();
+/** Fields must be escaped already. Quoting is off, so that a reader can split each line at its commas. */
+export async function appendRows(output: StorageOutput, path: string, rows: readonly CsvRow[]): Promise<void> {
+  for (let at = 0; at < rows.length; at += ROWS_AT_ONCE)
+    output.append(path, await formatCsv(rows.slice(at, at + ROWS_AT_ONCE), { quote: false }));
 }
 
 /** A table for spreadsheets, with every key of the rows as a column. */
 export async function spreadsheetText(rows: readonly Cells[]): Promise<string> {
-  const { stringify } = await loadWriter();
   const headers = [...new Set(rows.flatMap((row) => Object.keys(row).filter((key) => row[key] !== undefined)))];
   const cells = rows.map((row) => headers.map((header) => notAFormula(row[header])));
-  // A spreadsheet may be set to split at `|` too.
-  return stringify([headers, ...cells], { quoted_match: /[|\r\n]/, cast: { boolean: String } });
+  return (await formatCsv([headers, ...cells])).toString();
 }
 
-/** A spreadsheet takes text that starts with one of these signs for a formula, also after a `;` if it splits there. */
+/**
+ * A spreadsheet takes text that starts with one of these signs for a formula, also after a `;` if it splits there.
+ * NUL is removed first: fast-csv would remove it later, and so uncover a sign behind it.
+ */
 function notAFormula(value: Cells[string]): Cells[string] {
   return typeof value === "string" ? value.replaceAll("\0", "").replace(/(?<=^|[;\t\r\n])(?=\s*[=+\-@])/g, "'") : value;
 }

@@ -3,11 +3,10 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { stringify } from "csv-stringify/sync";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { mine } from "../../src/index.js";
 import { tarGz, zip } from "../archives.js";
-import { bin, folder } from "../support.js";
+import { csv, bin, folder } from "../support.js";
 
 export const EVERY_STORAGE = ["code2seq", "code2vec", "json AST", "csv AST", "dot AST", "tokens", "parquet"];
 /** `dot AST` has a file for each sample, which is slow. */
@@ -46,7 +45,7 @@ export const inputKinds = {
   "folder with holdouts": (count) => folder(inHoldouts(count)),
   zip: async (count) => saved("corpus.zip", await zip(corpusOf(count))),
   "tar with holdouts": async (count) => saved("corpus.tar.gz", await tarGz(inHoldouts(count))),
-  csv: (count) => saved("rows.csv", stringify(rowsOf(count), { header: true })),
+  csv: (count) => saved("rows.csv", csv(rowsOf(count))),
   "jsonl with holdouts and a bad row": (count) => {
     const lines = rowsOf(count).map((row, at) => (at === 300 ? "{" : JSON.stringify({ ...row, part: holdoutOf(at) })));
     return { path: saved("rows.jsonl", lines.join("\n")), holdout: "part" };

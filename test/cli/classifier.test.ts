@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { stringify } from "csv-stringify/sync";
 import { expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
-import { folder, root, treemill } from "../support.js";
+import { csv, folder, root, treemill } from "../support.js";
 
 /** The functions of label 1 copy with no bound. */
 function functions(count) {
@@ -23,8 +22,8 @@ test("the docs' three commands go from a CSV of C functions to a classifier's sc
   const unsafe = "int one(char *key) { char buffer[9]; strcpy(buffer, key); return send(buffer); }";
   const safe = "int two(char *key) { char buffer[9]; strncpy(buffer, key, sizeof buffer); return send(buffer); }";
   const cwd = folder({
-    "functions.csv": stringify(functions(300), { header: true }),
-    "new.csv": stringify([{ func: unsafe }, { func: safe }], { header: true }),
+    "functions.csv": csv(functions(300)),
+    "new.csv": csv([{ func: unsafe }, { func: safe }]),
     "bare.c": "strcpy(buffer, key);",
     "new.c": `#include <string.h>\n${unsafe}\n${safe}\n`,
   });

@@ -2,8 +2,8 @@ import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
-import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
+import { writeToString } from "fast-csv";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { afterAll, describe, expect, test } from "vitest";
 import { TreemillError } from "../../src/core/errors.js";
@@ -182,7 +182,7 @@ test("any cells come back, wherever the file's chunks end", async () => {
   const property = fc.asyncProperty(rows, fc.nat(60), fc.constantFrom(",", ";", "\t"), async (rest, gap, delimiter) => {
     const cells = [["x".repeat(65_536 - 20 - gap), ""], ...rest.map(([code, label]) => [code, `.${label}.`])];
     const expected = cells.map((row, at) => [at + 1, ...row]);
-    const text = stringify([["code", "label"], ...cells], { delimiter }).replaceAll("\n", "\r\n");
+    const text = (await writeToString([["code", "label"], ...cells], { delimiter })).replaceAll("\n", "\r\n");
     expect(await read("any.csv", text)).toEqual(expected);
     expect(await read("any.json", JSON.stringify(cells.map(([code, label]) => ({ code, label }))))).toEqual(expected);
   });

@@ -1,15 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { stringify } from "csv-stringify/sync";
 import { expect, test } from "vitest";
-import { folder, minedFrom, treemill } from "../support.js";
+import { csv, folder, minedFrom, treemill } from "../support.js";
 
 const rows = [
   { idx: "a1", func: "int one(void) {\n  return one();\n}", target: 0, project: "p" },
   { idx: "a2", func: 'void two(char *s) { puts("a;b,c"); }', target: 1, project: "q" },
 ];
-const csv = (data, options) => stringify(data, { header: true, ...options });
 const jsonl = (data) => data.map((row) => `${JSON.stringify(row)}\n`).join("");
 const saved = (name, content) => join(folder({ [name]: content }), name);
 const inC = { parser: { languages: "c" }, storage: "tokens" };
@@ -138,9 +136,10 @@ test("the summary shows losses by label, and a C row with a macro is kept", () =
     ...rows,
     rows[1],
     { ...rows[0], func: "av_cold int f(int a) { FOR_EACH(a) g(a) }" },
-    { ...rows[1], func: "a\0" },
+    { ...rows[1], func: "a<NUL>" },
   ];
-  const cwd = folder({ "rows.csv": csv(data) });
+  // fast-csv writes no NUL.
+  const cwd = folder({ "rows.csv": csv(data).replace("<NUL>", "\0") });
   const flags = "--language c --column code=func --column label=target --deduplicate exact".split(" ");
   const { stdout, stderr } = treemill(["mine", "rows.csv", "-o", "out", ...flags], { cwd });
   expect(stdout, stderr).toMatch(/^5 rows\n[^]*1 dropped: exact copy\n2 labels\n/);
