@@ -1,5 +1,5 @@
 import { generate } from "../src/parsers/antlr/generate.js";
-import { java } from "../src/parsers/antlr/java.js";
+import { antlr as java } from "../src/languages/java/antlr.js";
 import { openRecognizer } from "../src/parsers/antlr/parser.js";
 
 /** Parses Java as the antlr parser does, SLL and then LL, and does nothing with the tree. It throws on a syntax error. */

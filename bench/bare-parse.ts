@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageRoot, requirePackage } from "../src/core/package.js";
 import { compileAddon } from "../src/parsers/tree-sitter/build-addon.js";
-import { canLoad, RUNTIME_PACKAGE } from "../src/parsers/tree-sitter/native-route.js";
+import { canLoad, RUNTIME_PACKAGE } from "../src/parsers/tree-sitter/native-runtime.js";
 import { runProgram } from "../src/runtime/run-program.js";
 import { measure, scratch, stdoutFile } from "./measure.js";
 

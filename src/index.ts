@@ -13,7 +13,7 @@ export { pathContexts, type PathContext, type PathContextOptions } from "./tree/
 export { LineIndex, type Position, type Range } from "./tree/positions.js";
 export { EMPTY_TOKEN, MASK_TOKEN, type Tree, type TreeNode } from "./tree/tree.js";
 
-export { findDoc } from "./parsers/docs/find-doc.js";
+export { findDoc } from "./languages/find-doc.js";
 export type { Mask } from "./parsers/name-uses.js";
 export type { ParseResult, Parser, SyntaxProblem } from "./parsers/parser.js";
 export { listParsers, openParser, type ParserPair } from "./languages/parsers.js";

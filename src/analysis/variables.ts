@@ -1,10 +1,12 @@
-// Which name belongs to which declaration. It knows one file and no types, so an inherited member is a free name.
+// Resolves each name to its declaration. It sees one file and no types, so an inherited member is a free name.
+import { selectorFor } from "../parsers/selector.js";
+import type { Paths } from "../parsers/syntax-table.js";
 import type { Tree } from "../tree/tree.js";
-import { childIn, placeOf, type Declaring, type ScopeKind, type ScopeRules } from "./rules.js";
+import type { DeclarationRule, ScopeKind, ScopeRules } from "./rules.js";
 
 export interface Variable {
   readonly name: string;
-  readonly kind: Declaring["kind"];
+  readonly kind: DeclarationRule["kind"];
   /** The leaf that first declares it, and the node of its scope. */
   readonly declaration: number;
   readonly scope: number;
@@ -22,65 +24,82 @@ interface Scope {
   readonly node: number;
   readonly kind: ScopeKind;
   readonly around: Scope | undefined;
-  /** With the nodes from which, and before which, each is seen. */
+  /** By name. A variable is visible from the node `from` up to, but not including, the node `until`. */
   readonly declared: Map<string, { readonly variable: Variable; readonly from: number; readonly until: number }[]>;
-  /** Where to look for the names that it hands on. */
+  /** For each `global` or `nonlocal` name, the scope in which to look it up. */
   readonly escaped: Map<string, Scope | undefined>;
 }
 
 export function findVariables(tree: Tree, rules: ScopeRules): Variables {
   const scopes = scopesOfNodes(tree, rules);
+  const declarations = declarationsByNode(tree, rules);
+  const [patterns, members, global, nonlocal] = [rules.patterns, rules.members, rules.global, rules.nonlocal].map(
+    (paths) => nodesAt(tree, paths),
+  );
   const all: Variable[] = [];
   const byLeaf = new Map<number, Variable>();
   const names: number[] = [];
-  for (let node = 1; node < tree.nodeCount; node++) {
-    if (!rules.names.includes(tree.typeOf(node))) continue;
-    const [place, name] = [placeOf(tree, node), tree.textOf(node)];
-    const escape = rules.escapes?.[place];
-    if (escape && scopes[node].around)
-      scopes[node].escaped.set(name, escape === "outermost" ? scopes[0] : scopes[node].around);
-    const declaring = declaringOf(tree, node, rules);
-    if (!declaring && (rules.members.includes(place) || rules.isMember?.(tree, node))) continue;
-    names.push(node);
-    const variable = declaring && declare(tree, node, scopes[node], declaring);
-    if (variable) byLeaf.set(node, variable);
-    if (variable?.declaration === node) all.push(variable);
+  for (const leaf of Int32Array.from(nodesAt(tree, rules.names)).sort()) {
+    const scope = scopes[leaf];
+    if (scope.around && (global.has(leaf) || nonlocal.has(leaf))) {
+      scope.escaped.set(tree.textOf(leaf), global.has(leaf) ? scopes[0] : scope.around);
+    }
+    let declared = leaf;
+    while (patterns.has(declared)) declared = tree.parent[declared];
+    const rule = declarations.get(declared);
+    if (!rule && (members.has(leaf) || rules.isMember?.(tree.node(leaf)))) continue;
+    names.push(leaf);
+    const variable = rule && declare(tree, leaf, scope, rule);
+    if (variable) byLeaf.set(leaf, variable);
+    if (variable?.declaration === leaf) all.push(variable);
   }
-  for (const node of names) {
-    const variable = byLeaf.get(node) ?? lookUp(tree.textOf(node), node, scopes[node], rules);
+  // A second pass, since a hoisted name may be used before its declaration.
+  for (const leaf of names) {
+    const variable = byLeaf.get(leaf) ?? lookUp(tree.textOf(leaf), leaf, scopes[leaf], rules);
     if (!variable) continue;
-    byLeaf.set(node, variable);
-    variable.mentions.push(node);
+    byLeaf.set(leaf, variable);
+    variable.mentions.push(leaf);
   }
   return { all, byLeaf };
+}
+
+function nodesAt(tree: Tree, paths: Paths | undefined): Set<number> {
+  return new Set(paths ? selectorFor(paths, tree).anywhere(tree) : []);
 }
 
 function scopesOfNodes(tree: Tree, rules: ScopeRules): Scope[] {
   const open = (node: number, kind: ScopeKind, around?: Scope): Scope => {
     return { node, kind, around, declared: new Map(), escaped: new Map() };
   };
+  const outside = nodesAt(tree, rules.outside);
+  const kinds = new Map<number, ScopeKind>();
+  for (const [kind, paths] of Object.entries(rules.scopes)) {
+    // Only inner nodes, since a keyword such as `class` has the same type as the node that it begins.
+    for (const node of nodesAt(tree, paths)) if (tree.size[node] > 1) kinds.set(node, kind as ScopeKind);
+  }
   const scopes = [open(0, "function")];
   for (let node = 1; node < tree.nodeCount; node++) {
     const ofParent = scopes[tree.parent[node]];
-    const isOutside = rules.outside?.includes(placeOf(tree, node)) || rules.isOutside?.(tree, node);
-    const scope = (isOutside && ofParent.around) || ofParent;
-    // A keyword may have the type of what it begins.
-    const kind = tree.size[node] > 1 ? rules.scopes[tree.typeOf(node)] : undefined;
+    const scope = (outside.has(node) && ofParent.around) || ofParent;
+    const kind = kinds.get(node);
     scopes.push(kind ? open(node, kind, scope) : scope);
   }
   return scopes;
 }
 
-function declaringOf(tree: Tree, leaf: number, rules: ScopeRules): Declaring | undefined {
-  let node = leaf;
-  while (rules.patterns.includes(placeOf(tree, node))) node = tree.parent[node];
-  const declaring = rules.declarations[placeOf(tree, node)];
-  return typeof declaring === "function" ? declaring(tree, node) : declaring;
+function declarationsByNode(tree: Tree, rules: ScopeRules): Map<number, DeclarationRule> {
+  const found = new Map<number, DeclarationRule>();
+  for (const rule of rules.declarations) {
+    for (const node of nodesAt(tree, rule.at)) {
+      if (!found.has(node) && (rule.when?.(tree.node(node)) ?? true)) found.set(node, rule);
+    }
+  }
+  return found;
 }
 
-/** Undefined where the name has been handed on to another scope. */
-function declare(tree: Tree, leaf: number, inner: Scope, declaring: Declaring): Variable | undefined {
-  const { kind, isHoisted, skipsBlocks, from, until } = declaring;
+/** Undefined for a name that is `global` or `nonlocal` here. */
+function declare(tree: Tree, leaf: number, inner: Scope, rule: DeclarationRule): Variable | undefined {
+  const { kind, isHoisted, skipsBlocks, from, until } = rule;
   const name = tree.textOf(leaf);
   let scope = inner;
   while (skipsBlocks && scope.kind === "block") scope = scope.around as Scope;
@@ -89,7 +108,9 @@ function declare(tree: Tree, leaf: number, inner: Scope, declaring: Declaring): 
   scope.declared.set(name, namesakes);
   if (isHoisted && namesakes.length > 0) return namesakes[0].variable;
   const variable = { name, kind, declaration: leaf, scope: scope.node, mentions: [] };
-  const [first, last] = [from, until].map((field) => (field ? childIn(tree, scope.node, field) : undefined));
+  const [first, last] = [from, until].map((paths) =>
+    paths ? selectorFor(paths, tree).all(tree, scope.node).at(0) : undefined,
+  );
   namesakes.push({ variable, from: isHoisted ? 0 : (first ?? leaf), until: last ? last + tree.size[last] : Infinity });
   return variable;
 }

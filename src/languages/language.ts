@@ -1,29 +1,39 @@
-/** Text that goes around a snippet, so that a parser takes it for a file. */
-export interface Wrapper {
-  /** Whole lines, so that the columns in a parser's message stay as they are. */
-  readonly before: string;
-  readonly after: string;
+import type { ScopeRules } from "../analysis/rules.js";
+import type { AntlrGrammar } from "../parsers/antlr/grammar.js";
+import type { ChevrotainGrammar } from "../parsers/chevrotain/to-tree.js";
+import type { DocConvention } from "../parsers/docs/convention.js";
+import type { AdapterName } from "../parsers/foreign/bundled-adapters.js";
+import type { SourceLanguage } from "../parsers/source-language.js";
+import type { SyntaxTable } from "../parsers/syntax-table.js";
+import type { TreeSitterGrammar } from "../parsers/tree-sitter/grammar.js";
+import type { RenamingRules, SiteFinder } from "../transform/code.js";
+import type { RewriteName } from "../transform/site.js";
+
+/** A dynamic import, for what mining does not need: its workers then never load it. */
+export type Lazy<Part> = () => Promise<{ readonly default: Part }>;
+
+/** By the parser's name. A parser reads the languages that have an entry for it. */
+export interface ParserTables extends Partial<Readonly<Record<AdapterName, SyntaxTable>>> {
+  readonly tree_sitter?: TreeSitterGrammar;
+  readonly antlr?: AntlrGrammar;
+  readonly chevrotain?: ChevrotainGrammar;
 }
 
-export const AS_IT_IS: Wrapper = { before: "", after: "" };
-
-/** `opening` and `closing` each hold a member or statement, so that a node that lists them is never the snippet's. */
-export function between(opening: string, closing: string): Wrapper {
-  return { before: `${opening}\n`, after: `\n${closing}` };
-}
-
-export interface Language {
-  /** astminer's spelling, and the name of the language's folder in a dataset. */
-  readonly name: string;
-  readonly otherNames?: readonly string[];
-  /** Lower case, with the dot. */
-  readonly extensions: readonly string[];
-  /** With white space between them. CodeBLEU weighs them. */
+/** All that treemill knows of a language. A feature works for the languages that have its part. */
+export interface Language extends SourceLanguage {
+  /** The name in prose, such as `C#`. */
+  readonly title?: string;
+  /** Separated by white space. CodeBLEU weighs them, and no renaming picks one. */
   readonly keywords?: string;
-  /** Its macros look like syntax errors, so samples that have one are kept by default. */
+  /** Its macros look like syntax errors, so samples that have an error are kept by default. */
   readonly keepsErrors?: boolean;
-  /** Operators that a dataset's tokenizer may have cut into their signs. */
-  readonly cutOperators?: readonly string[];
-  /** The ways to parse a text, the likeliest first. By default only as it is. */
-  readonly wrappers?: (text: string) => Iterable<Wrapper>;
+  readonly docs?: DocConvention;
+  readonly parsers?: ParserTables;
+  /** astminer's parsers for it that treemill lacks. Under astminer's preset, tree_sitter runs in their place. */
+  readonly missingParsers?: readonly string[];
+
+  // These are written for tree-sitter's trees. Renaming and rewrites need the scopes.
+  readonly scopes?: Lazy<ScopeRules>;
+  readonly renaming?: Lazy<RenamingRules>;
+  readonly rewrites?: Partial<Readonly<Record<RewriteName, Lazy<SiteFinder>>>>;
 }

@@ -5,18 +5,30 @@ import { cacheFolder } from "../runtime/cache.js";
 import { antlr } from "../parsers/antlr/definition.js";
 import { chevrotain } from "../parsers/chevrotain/definition.js";
 import { foreign } from "../parsers/foreign/definition.js";
-import { jvmParsers } from "../parsers/foreign/jvm/registry.js";
-import { pythonParsers } from "../parsers/foreign/python/registry.js";
+import { defineAdapter } from "../parsers/foreign/adapter.js";
+import { bundledAdapters } from "../parsers/foreign/bundled-adapters.js";
 import type { Parser, ParserDefinition, ParserStatus } from "../parsers/parser.js";
 import { treeSitter } from "../parsers/tree-sitter/definition.js";
+import type { ParserTables } from "./language.js";
+import { languageNamed, languages } from "./registry.js";
+
+/** What the languages have for one parser, by language. */
+function tablesFor<Name extends keyof ParserTables>(parser: Name): Record<string, NonNullable<ParserTables[Name]>> {
+  return Object.fromEntries(
+    languages.flatMap(({ name, parsers }) => (parsers?.[parser] ? [[name, parsers[parser]]] : [])),
+  );
+}
 
 export const parsers: readonly ParserDefinition[] = [
-  treeSitter,
-  antlr,
-  chevrotain,
-  ...jvmParsers,
-  ...pythonParsers,
-  foreign,
+  treeSitter(
+    languages.flatMap((language) =>
+      language.parsers?.tree_sitter ? { ...language, grammar: language.parsers.tree_sitter } : [],
+    ),
+  ),
+  antlr(tablesFor("antlr")),
+  chevrotain(tablesFor("chevrotain")),
+  ...bundledAdapters.map((adapter) => defineAdapter(adapter, tablesFor(adapter.name))),
+  foreign(languages.map(({ name }) => name)),
 ];
 
 export interface ParserPair extends ParserStatus {
@@ -79,12 +91,15 @@ export async function prepareParser(
   return parser;
 }
 
-/** Installs the parser first, if it has to be. Close it when done. */
+/** The parser and the language may go by any of their names. Installs the parser first, if it must. Close it when done. */
 export async function openParser(
   name: string,
   language: string,
   options: OptionValues = {},
   notices: Notices = {},
 ): Promise<Parser> {
-  return (await prepareParser(name, language, options, notices)).open(language, options);
+  // A user's own language keeps its name, even one such as `python`.
+  const isKnown = parsersOf(language, options).length > 0;
+  const mainName = isKnown ? language : languageNamed(language).name;
+  return (await prepareParser(name, mainName, options, notices)).open(mainName, options);
 }

@@ -1,16 +1,18 @@
 import { extname } from "node:path";
+import { UsageError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
-import { c } from "./c.js";
-import { cpp } from "./cpp.js";
-import { csharp } from "./csharp.js";
-import { go } from "./go.js";
-import { java } from "./java.js";
-import { javascript } from "./javascript.js";
-import { php } from "./php.js";
-import { python } from "./python.js";
-import { ruby } from "./ruby.js";
-import { rust } from "./rust.js";
-import { typescript } from "./typescript.js";
+import { suggest } from "../core/suggest.js";
+import { c } from "./c/definition.js";
+import { cpp } from "./cpp/definition.js";
+import { csharp } from "./csharp/definition.js";
+import { go } from "./go/definition.js";
+import { java } from "./java/definition.js";
+import { javascript } from "./javascript/definition.js";
+import { php } from "./php/definition.js";
+import { python } from "./python/definition.js";
+import { ruby } from "./ruby/definition.js";
+import { rust } from "./rust/definition.js";
+import { typescript } from "./typescript/definition.js";
 import type { Language } from "./language.js";
 
 export const languages: readonly Language[] = [
@@ -32,7 +34,20 @@ export function languageOf(fileName: string, candidates: readonly Language[]): L
   return candidates.find((language) => language.extensions.includes(extension));
 }
 
+/** The names of the languages that a feature, such as a transformation, works for. */
+export function languagesOf(feature: { supports(language: Language): boolean }): string[] {
+  return languages.filter((language) => feature.supports(language)).map(({ name }) => name);
+}
+
 /** By any of its names, such as `python` for `py`. */
 export function findLanguage(name: string): Language | undefined {
   return findNamed(name, languages);
+}
+
+/** As `findLanguage`, but an unknown name is the user's mistake. */
+export function languageNamed(name: string): Language {
+  const language = findLanguage(name);
+  if (language) return language;
+  const names = languages.flatMap((known) => [known.name, ...(known.otherNames ?? [])]);
+  throw new UsageError(`There is no language "${name}". ${suggest(name, names)}`);
 }

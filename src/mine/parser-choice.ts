@@ -1,16 +1,13 @@
 // Which languages a config mines, and which parser runs for each.
 import { findNamed } from "../core/names.js";
 import type { Step } from "../core/step.js";
-import { java } from "../languages/java.js";
+import { java } from "../languages/java/definition.js";
 import type { Language } from "../languages/language.js";
 import { findLanguage, languages } from "../languages/registry.js";
 import { findParser, parsers, parsersOf } from "../languages/parsers.js";
 import type { ParserSettings, Settings } from "./settings/types.js";
 
 type Choice = Pick<Settings, "parser" | "preset">;
-
-/** astminer's pairs that treemill lacks. Under its preset they run on tree-sitter. */
-const LACKING: Readonly<Record<string, readonly string[]>> = { fuzzy: ["c", "cpp"], antlr: ["js", "php"] };
 
 const fuzzy: Step = {
   name: "fuzzy",
@@ -21,7 +18,7 @@ const fuzzy: Step = {
 export const parserSteps: readonly Step[] = [...parsers, fuzzy];
 
 export function isLacking({ name }: ParserSettings, language: string): boolean {
-  return Object.hasOwn(LACKING, name) && LACKING[name].includes(language);
+  return languages.some((own) => own.name === language && own.missingParsers?.includes(name));
 }
 
 export function canParse({ parser, preset }: Choice, language: string): boolean {

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Zod } from "../core/step.js";
 import { suggest } from "../core/suggest.js";
-import type { Language } from "../languages/language.js";
+import type { SourceLanguage } from "./source-language.js";
 import { isPath } from "./selector.js";
 import type { SyntaxTable } from "./syntax-table.js";
 
@@ -31,7 +31,7 @@ export function ownLanguageOptions(zod: Zod): { [Key in keyof OwnLanguage]: z.Zo
   };
 }
 
-export function ownLanguage({ extensions, language }: Partial<OwnLanguage>): Language | undefined {
+export function ownLanguage({ extensions, language }: Partial<OwnLanguage>): SourceLanguage | undefined {
   const endings = extensions?.map((extension) => extension.replace(/^\*?\./, "").toLowerCase());
   return endings && { name: language ?? endings[0], extensions: endings.map((ending) => `.${ending}`) };
 }

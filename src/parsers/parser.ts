@@ -1,6 +1,6 @@
 import { SkipError } from "../core/errors.js";
 import type { OptionShape, OptionsOf, Step } from "../core/step.js";
-import type { Language } from "../languages/language.js";
+import type { SourceLanguage } from "./source-language.js";
 import type { Tree } from "../tree/tree.js";
 import type { Syntax } from "./syntax.js";
 
@@ -36,6 +36,7 @@ export interface ParserStatus {
 }
 
 export interface ParserDefinition<Shape extends OptionShape = OptionShape> extends Step<Shape> {
+  /** Here and below, a language goes by its main name, such as `py`. */
   readonly languages: readonly string[];
   /** It is nothing without the user's options, so `treemill parsers` does not list it. */
   readonly isUsersOwn?: boolean;
@@ -44,7 +45,7 @@ export interface ParserDefinition<Shape extends OptionShape = OptionShape> exten
   /** Its default for `limits.maxParseSeconds`, where the usual one would skip real code. */
   readonly parseSeconds?: number;
   /** The language that the options describe, if they do. It takes the place of `languages`. */
-  ownLanguage?(options: Partial<OptionsOf<Shape>>): Language | undefined;
+  ownLanguage?(options: Partial<OptionsOf<Shape>>): SourceLanguage | undefined;
   /**
    * Makes it ready for a language, by default for all, unless it is, and returns where it lies. Safe to call from two
    * processes at once.

@@ -1,27 +1,28 @@
 import { UsageError } from "../core/errors.js";
 import type { NodeNames, Tree, TreeNode } from "../tree/tree.js";
-import type { Selector, TypeSelector } from "./syntax-table.js";
+import type { Paths, Selector, TypeSelector } from "./syntax-table.js";
 
 const ANY = -1;
 const STEP = /^(!?)([^[\]]+)(?:\[(-?\d+)\])?$/;
 
-type Hook = Exclude<Selector, string | readonly string[]>;
+type Hook = Exclude<Selector, Paths>;
 
-interface Step {
+interface PathStep {
   readonly axis: "children" | "parent" | "self";
   /** A type and a field for each alternative, one after the other. */
   readonly alternatives: Int32Array;
   readonly isNegated: boolean;
   readonly isComment: Uint8Array;
   readonly position: number | null;
-  readonly next: Step | null;
+  readonly next: PathStep | null;
 }
 
+/** The nodes that the last selector picked. One array serves all, so that `first` allocates nothing. */
 const picks: number[] = [];
 
 /** A Selector, with its names turned into the numbers of one parser. */
 export class CompiledSelector {
-  private readonly paths: readonly (Step | null)[];
+  private readonly paths: readonly (PathStep | null)[];
   private readonly hook: Hook | null;
   readonly spell: ((node: TreeNode) => string | null) | null;
 
@@ -43,6 +44,17 @@ export class CompiledSelector {
     return this.pick(tree, node) > 0 ? picks[0] : -1;
   }
 
+  /** As `all`, but each path's first step picks among all the nodes of the tree. Not in source order. */
+  anywhere(tree: Tree): number[] {
+    let count = 0;
+    for (const step of this.paths as readonly PathStep[]) {
+      for (let node = 0; node < tree.nodeCount; node++) {
+        if (accepts(step, tree.type[node], tree.field[node])) count = this.follow(tree, node, step.next, count);
+      }
+    }
+    return picks.slice(0, count);
+  }
+
   /** Fills `picks`, and returns how many there are. */
   private pick(tree: Tree, node: number): number {
     if (this.hook) return callHook(this.hook, tree, node);
@@ -52,7 +64,7 @@ export class CompiledSelector {
   }
 
   /** Recurses along the path, whose steps are few, not along the tree. */
-  private follow(tree: Tree, node: number, step: Step | null, count: number): number {
+  private follow(tree: Tree, node: number, step: PathStep | null, count: number): number {
     if (step === null) {
       picks[count] = node;
       return count + 1;
@@ -70,13 +82,23 @@ export class CompiledSelector {
   }
 }
 
+const compiled = new WeakMap<NodeNames, Map<Paths, CompiledSelector>>();
+
+/** For rules outside a syntax table. Paths are compiled once for each parser, and may pick comments. */
+export function selectorFor(paths: Paths, { names }: Tree): CompiledSelector {
+  const ofParser = compiled.get(names) ?? new Map<Paths, CompiledSelector>();
+  const selector = ofParser.get(paths) ?? new CompiledSelector(paths, names, new Uint8Array());
+  compiled.set(names, ofParser.set(paths, selector));
+  return selector;
+}
+
 function callHook(hook: Hook, tree: Tree, node: number): number {
   const nodes = [hook(tree.node(node)) ?? []].flat();
   nodes.forEach(({ index }, at) => (picks[at] = index));
   return nodes.length;
 }
 
-function accepts({ alternatives, isNegated, isComment }: Step, type: number, field: number): boolean {
+function accepts({ alternatives, isNegated, isComment }: PathStep, type: number, field: number): boolean {
   for (let at = 0; at < alternatives.length; at += 2) {
     const hasType = alternatives[at] === ANY || alternatives[at] === type;
     if (hasType && (alternatives[at + 1] === ANY || alternatives[at + 1] === field))
@@ -86,7 +108,7 @@ function accepts({ alternatives, isNegated, isComment }: Step, type: number, fie
 }
 
 /** Where a step leads that picks one node at most, or -1. */
-function onlyTarget(tree: Tree, node: number, step: Step): number {
+function onlyTarget(tree: Tree, node: number, step: PathStep): number {
   if (step.axis !== "children") return step.axis === "self" ? node : tree.parent[node];
   const children = tree.childrenOf(node).filter((child) => accepts(step, tree.type[child], tree.field[child]));
   return children.at(step.position ?? 0) ?? -1;
@@ -96,8 +118,8 @@ export function isPath(path: string): boolean {
   return path.split("/").every((step) => STEP.test(step));
 }
 
-function compilePath(path: string, names: NodeNames, isComment: Uint8Array): Step | null {
-  return path.split("/").reduceRight<Step | null>((next, text) => {
+function compilePath(path: string, names: NodeNames, isComment: Uint8Array): PathStep | null {
+  return path.split("/").reduceRight<PathStep | null>((next, text) => {
     const [, negation, tests, position] = STEP.exec(text) ?? [];
     if (!tests) throw new UsageError(`"${text}" in the path "${path}" is not a step such as type, @field or *[0].`);
     const axis = text === "." ? "self" : text === ".." ? "parent" : "children";

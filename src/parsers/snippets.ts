@@ -1,8 +1,8 @@
 // A lone method or some statements are parsed inside a wrapper, which is then cut out of the tree. What is left is a
 // tree over the snippet's own text: the parser's usual root, and below it the snippet's nodes.
 import { SkipError } from "../core/errors.js";
-import { joinCutOperators } from "../languages/cut-operators.js";
-import { AS_IT_IS, type Language, type Wrapper } from "../languages/language.js";
+import { joinCutOperators } from "./cut-operators.js";
+import { NO_WRAPPER, type SourceLanguage, type Wrapper } from "./source-language.js";
 import { TreeBuilder } from "../tree/builder.js";
 import { FIRST_SIDE_TOKEN, NO_TOKEN, type Tree } from "../tree/tree.js";
 import type { ParseResult, SyntaxProblem } from "./parser.js";
@@ -11,7 +11,7 @@ import type { ParseResult, SyntaxProblem } from "./parser.js";
 const LONGEST_SNIPPET = 100_000;
 
 export interface SnippetRules {
-  readonly language: Language | undefined;
+  readonly language: SourceLanguage | undefined;
   /** It is a dataset's row, whose operators a tokenizer may have cut. */
   readonly isRow: boolean;
   /** Where a sound tree may not be the one that was meant: `f: function () {}` is a statement too. */
@@ -41,7 +41,7 @@ export async function parseSnippet(
   return faulty as ParseResult;
 }
 
-function* spellings(written: string, language: Language, isRow: boolean): Generator<string> {
+function* spellings(written: string, language: SourceLanguage, isRow: boolean): Generator<string> {
   yield written;
   const joined = isRow ? joinCutOperators(written, language) : written;
   if (joined !== written) yield joined;
@@ -54,24 +54,22 @@ async function parseIn(
   parse: (text: string) => Promise<ParseResult>,
 ): Promise<ParseResult | SkipError> {
   try {
-    return wrapper === AS_IT_IS
+    return wrapper === NO_WRAPPER
       ? await parse(text)
       : unwrap(await parse(wrapper.before + text + wrapper.after), text, wrapper);
   } catch (error) {
     if (!(error instanceof SkipError && error.reason === "syntax error")) throw error;
-    return wrapper === AS_IT_IS ? error : relocate(error, text, wrapper);
+    return wrapper === NO_WRAPPER ? error : relocate(error, text, wrapper);
   }
 }
 
-function unwrap({ tree, problems }: ParseResult, text: string, { before, after }: Wrapper): ParseResult {
+function unwrap({ tree, problems }: ParseResult, text: string, { before, after, className }: Wrapper): ParseResult {
   const { type, field, parent, size, start, end, nodeCount } = tree;
   // Some parsers count the line end or indentation beside a statement as part of it.
   const from = before.trimEnd().length;
   const textEnd = before.length + text.length;
   const to = textEnd + after.length - after.trimStart().length;
   const place = (offset: number): number => Math.min(Math.max(offset - before.length, 0), text.length);
-
-  const [, className] = /^(?:class|interface) (\S+)/.exec(before) ?? [];
 
   const builder = new TreeBuilder(text, tree.names, nodeCount);
   const copies = new Int32Array(nodeCount);

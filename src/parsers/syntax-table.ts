@@ -1,15 +1,18 @@
 import type { TreeNode } from "../tree/tree.js";
 
 /**
- * Picks nodes, starting from one. A path is steps joined by `/`, and each step picks children:
+ * The one notation for places in a tree. A path is steps joined by `/`, and each step picks children:
  *
  *     block            by type             @body       by field           block@body   by both
  *     a|b|@c           any of these        !a|b        none of these      *            all
  *     a|b[0], *[-1]    one by position     ..          the parent         .            the node itself
  *
- * Comments are never picked. A list gives what each of its paths picks, in turn. A function is for what no path can say.
+ * A list gives what each of its paths picks, in turn.
  */
-export type Selector = string | readonly string[] | ((node: TreeNode) => TreeNode | readonly TreeNode[] | undefined);
+export type Paths = string | readonly string[];
+
+/** Picks nodes, starting from one, and never a comment. A function is for what no path can say. */
+export type Selector = Paths | ((node: TreeNode) => TreeNode | readonly TreeNode[] | undefined);
 
 /** Where a parser's nodes do not mark out a type, a function may spell it. */
 export type TypeSelector = Selector | { readonly spell: (node: TreeNode) => string | null };

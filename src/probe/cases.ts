@@ -6,7 +6,7 @@ import { findName } from "../core/names.js";
 import { MANIFEST_FILE } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import type { Language } from "../languages/language.js";
-import { languages } from "../languages/registry.js";
+import { languageNamed, languages } from "../languages/registry.js";
 import { readSource } from "../inputs/read-source.js";
 import type { Model } from "../models/model.js";
 import { SavedModel } from "../models/saved/saved-model.js";
@@ -15,7 +15,7 @@ import { readPairs, readSide, type PairOptions } from "../inputs/pairs/pair-file
 import { openSheet } from "../inputs/pairs/sheet.js";
 import { lineUp } from "../inputs/pairs/texts.js";
 import { splitFunctions } from "../parsers/splitter.js";
-import { languageNamed, type CodeReader } from "../transform/code.js";
+import type { CodeReader } from "../languages/code-reader.js";
 import { LineIndex } from "../tree/positions.js";
 import { pairOptionsOf } from "../evaluate/text-samples.js";
 import { datasetCases } from "./dataset-cases.js";

@@ -10,7 +10,7 @@ import { Inputs } from "../inputs/inputs.js";
 import { pathOf } from "../inputs/input.js";
 import { readSource } from "../inputs/read-source.js";
 import { chooseLanguage, filledHoldouts } from "../models/fitting-data.js";
-import { languageNamed } from "../transform/code.js";
+import { languageNamed } from "../languages/registry.js";
 import type { Range } from "../tree/positions.js";
 import { chooseHoldout } from "../evaluate/holdout-samples.js";
 import type { Case, CaseOptions } from "./cases.js";

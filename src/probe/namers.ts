@@ -3,14 +3,14 @@ import { TreemillError, UsageError } from "../core/errors.js";
 import { findName } from "../core/names.js";
 import { suggest } from "../core/suggest.js";
 import { WordCounter } from "../core/word-counter.js";
-import type { Language } from "../languages/language.js";
 import { NAME_MASK, type CommandModel } from "../models/command-model.js";
 import { greatest } from "../models/heads/head.js";
 import { dot } from "../models/retrieval/word2vec.js";
-import { scopeRules } from "../analysis/registry.js";
-import type { CodeReader } from "../transform/code.js";
-import { applyEdits, replace } from "../transform/edits.js";
-import { corpusNames, randomNames, type CorpusNames, type Namer } from "../transform/rename/names.js";
+import type { CodeReader } from "../languages/code-reader.js";
+import { applyEdits } from "../transform/apply-edits.js";
+import type { Code, RenamingRules } from "../transform/code.js";
+import { replace } from "../transform/edits.js";
+import { corpusNames, randomNames, type CorpusNames, type Namer } from "../transform/names.js";
 import { readCases, type Case } from "./cases.js";
 import type { Oracle } from "./oracle.js";
 
@@ -60,7 +60,7 @@ async function namesIn({ reader, namesFrom, language, cases }: NameSetting): Pro
   const corpus =
     namesFrom === undefined ? await cases() : (await readCases(undefined, [namesFrom], reader, { language })).cases;
   for (const own of corpus) {
-    const code = scopeRules[own.language.name] && (await reader.tryRead(own.text, own.language));
+    const code = own.language.scopes && (await reader.tryRead(own.text, own.language));
     for (const { name, kind } of code?.variables.all ?? [])
       if (kind === "local" || kind === "parameter") variables.add(name);
     for (const { name, isConstructor } of code?.functions ?? []) if (!isConstructor) functions.add(name);
@@ -70,24 +70,21 @@ async function namesIn({ reader, namesFrom, language, cases }: NameSetting): Pro
   throw new TreemillError(`There is no variable in ${namesFrom ?? "the input"} whose name could be drawn.`);
 }
 
-const USING: Record<string, (name: string) => string> = {
-  java: (name) => `Object f() { return ${name}; }`,
-  c: (name) => `int f() { return ${name}; }`,
-  py: (name) => `def f():\n  return ${name}`,
-};
-
 /** By the cosine of the vectors of a function that only returns the name. */
 function nearNames(names: readonly string[], { namesModel, oracle }: NameSetting): Namer {
   if (!namesModel && !oracle)
     throw new UsageError("Names by embedding need a model that gives vectors. Give --names-command.");
-  const vectorsOf = async (some: readonly string[], language: Language): Promise<(Float32Array | undefined)[]> => {
-    const texts = some.map(USING[language.name]);
+  const vectorsOf = async (
+    some: readonly string[],
+    { language, rules }: Code,
+  ): Promise<(Float32Array | undefined)[]> => {
+    const texts = some.map((name) => (rules.renaming as RenamingRules).functionReturning(name));
     return namesModel?.embed(texts) ?? (oracle as Oracle).embed(texts.map((text) => ({ text, language })));
   };
   let known: (Float32Array | undefined)[] | undefined;
-  return async ({ language }, { node }) => {
-    known ??= await vectorsOf(names, language);
-    const [own] = await vectorsOf([node.text], language);
+  return async (code, { node }) => {
+    known ??= await vectorsOf(names, code);
+    const [own] = await vectorsOf([node.text], code);
     const nearness = Float32Array.from(known, (other) =>
       own && other ? dot(own, other, 0) / Math.sqrt(dot(other, other, 0) || 1) : -Infinity,
     );

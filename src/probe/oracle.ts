@@ -9,7 +9,7 @@ import { readsText, writesText } from "../models/saved/model-files.js";
 import { SavedModel } from "../models/saved/saved-model.js";
 import { findNameUses } from "../parsers/name-uses.js";
 import { splitFunctions } from "../parsers/splitter.js";
-import type { CodeReader } from "../transform/code.js";
+import type { CodeReader } from "../languages/code-reader.js";
 import { splitSubtokens } from "../tree/normalization.js";
 import { MASK_TOKEN } from "../tree/tree.js";
 import { labelOf } from "../evaluate/text-samples.js";

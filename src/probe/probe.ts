@@ -1,7 +1,8 @@
 import { SkipError } from "../core/errors.js";
 import type { Skipped } from "../dataset/metadata.js";
 import type { Model } from "../models/model.js";
-import { CodeReader, type Code } from "../transform/code.js";
+import { CodeReader } from "../languages/code-reader.js";
+import type { Code } from "../transform/code.js";
 import { readCases, type Case, type CaseOptions, type Cases } from "./cases.js";
 import { Oracle } from "./oracle.js";
 

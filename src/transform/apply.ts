@@ -1,10 +1,12 @@
 // Picks sites, pairs them with those of the other side, names them and rewrites.
 import type { Random } from "../core/random.js";
+import { applyEdits } from "./apply-edits.js";
 import type { Code } from "./code.js";
-import { applyEdits, type Edit } from "./edits.js";
-import { abstract } from "./rename/abstract.js";
-import { randomNames, TakenNames, type Namer } from "./rename/names.js";
-import type { KindOptions, Naming, Rewrite, Site, Transformation } from "./transformation.js";
+import type { TextEdit } from "./edits.js";
+import { randomNames, TakenNames, type Namer } from "./names.js";
+import { abstract } from "./renamings.js";
+import type { KindOptions, Naming, Rewrite, Site } from "./site.js";
+import type { Transformation } from "./transformation.js";
 
 export const siteChoices = ["first", "random", "all"] as const;
 
@@ -22,7 +24,7 @@ export interface Applied {
 }
 
 /** A site on each side that has it. */
-export type Twins = readonly (Site | undefined)[];
+export type SitePair = readonly (Site | undefined)[];
 
 function sitesOf(kind: Transformation, code: Code, options: KindOptions): Site[] {
   const isKept = ({ mentions, node }: Site): boolean => mentions !== undefined && !!options.keep?.includes(node.text);
@@ -32,26 +34,26 @@ function sitesOf(kind: Transformation, code: Code, options: KindOptions): Site[]
 }
 
 /** Those of the first side, in order, and then those that only the second has. */
-export function twinsOf(kind: Transformation, [code, otherSide]: readonly Code[], options: KindOptions): Twins[] {
+export function sitePairs(kind: Transformation, [code, otherSide]: readonly Code[], options: KindOptions): SitePair[] {
   const sites = sitesOf(kind, code, options);
   const left = otherSide ? sitesOf(kind, otherSide, options) : [];
-  const twins = sites.map((site) => {
+  const pair = sites.map((site) => {
     const at = left.findIndex(({ key }) => key === site.key);
     return [site, at < 0 ? undefined : left.splice(at, 1)[0]];
   });
   // What is left over in equal numbers is the same code, edited by the fix. Another name is another variable, though.
-  const alone = twins.filter(([, twin]) => !twin);
+  const alone = pair.filter(([, other]) => !other);
   if (alone.length === left.length && !left[0]?.mentions) for (const own of alone) own[1] = left.shift();
-  return [...twins, ...left.map((site) => [undefined, site])];
+  return [...pair, ...left.map((site) => [undefined, site])];
 }
 
-export function doubtOf(twins: Twins): string | undefined {
-  return twins.map((site) => site?.rewrite).find((rewrite) => typeof rewrite === "string");
+export function hazardOf(pair: SitePair): string | undefined {
+  return pair.map((site) => site?.rewrite).find((rewrite) => typeof rewrite === "string");
 }
 
-export function rewriteAll(sides: readonly Code[], chosen: readonly (readonly [Twins, Naming])[]): string[] {
-  const editsOf = (side: number): Edit[] =>
-    chosen.flatMap(([twins, naming]) => (twins[side]?.rewrite as Rewrite | undefined)?.(naming) ?? []);
+export function rewriteAll(sides: readonly Code[], chosen: readonly (readonly [SitePair, Naming])[]): string[] {
+  const editsOf = (side: number): TextEdit[] =>
+    chosen.flatMap(([pair, naming]) => (pair[side]?.rewrite as Rewrite | undefined)?.(naming) ?? []);
   return sides.map((code, side) => applyEdits(code, editsOf(side)));
 }
 
@@ -63,38 +65,35 @@ export async function applyTransformation(
   options: ApplyOptions = {},
 ): Promise<Applied> {
   const { sites = "first", namer = randomNames } = options;
-  const all = twinsOf(kind, sides, options);
-  const sure = all.filter((twins) => doubtOf(twins) === undefined);
+  const all = sitePairs(kind, sides, options);
+  const sure = all.filter((pair) => hazardOf(pair) === undefined);
   const ofFirst = sure.filter(([site]) => site);
   const takesAll = (sites === "all" || kind === abstract) && ofFirst.length > 0;
   const picked = takesAll ? sure : ofFirst.splice(sites === "random" ? random.below(ofFirst.length) : 0, 1);
 
-  const taken = new TakenNames(
-    sides.map(({ text }) => text),
-    sides[0].language,
-  );
+  const taken = new TakenNames(sides);
   const shared = remembering((wanted) => taken.take(wanted));
   const placeholder = placeholders(taken);
-  const chosen: [Twins, Naming][] = [];
-  for (const twins of picked) {
-    const side = twins[0] ? 0 : 1;
-    const site = twins[side] as Site;
+  const chosen: [SitePair, Naming][] = [];
+  for (const pair of picked) {
+    const side = pair[0] ? 0 : 1;
+    const site = pair[side] as Site;
     const offered = async (): Promise<string> =>
       taken.take(taken.freeAmong(await namer(sides[side], site, random), 1, random)[0]);
     const newName = kind === abstract ? placeholder(site.key) : site.mentions ? await offered() : "";
-    chosen.push([twins, { newName, shared, own: remembering((wanted) => taken.take(wanted)) }]);
+    chosen.push([pair, { newName, shared, own: remembering((wanted) => taken.take(wanted)) }]);
   }
-  const lineOf = (twins: Twins): number =>
-    twins[0] ? sides[0].lineOf(twins[0].node) : sides[1].lineOf((twins[1] as Site).node);
+  const lineOf = (pair: SitePair): number =>
+    pair[0] ? sides[0].lineOf(pair[0].node) : sides[1].lineOf((pair[1] as Site).node);
   return {
     texts: rewriteAll(sides, chosen),
-    changed: chosen.map(([twins, { newName }]) => ({
-      line: lineOf(twins),
-      ...(newName && { from: (twins[0] ?? twins[1])?.node.text, to: newName }),
+    changed: chosen.map(([pair, { newName }]) => ({
+      line: lineOf(pair),
+      ...(newName && { from: (pair[0] ?? pair[1])?.node.text, to: newName }),
     })),
-    declined: all.flatMap((twins) => {
-      const reason = doubtOf(twins);
-      return reason === undefined ? [] : { line: lineOf(twins), reason };
+    declined: all.flatMap((pair) => {
+      const reason = hazardOf(pair);
+      return reason === undefined ? [] : { line: lineOf(pair), reason };
     }),
   };
 }

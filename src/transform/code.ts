@@ -1,26 +1,52 @@
-// A file or a snippet that parses, with what every rewrite asks of it.
-import { SkipError, UsageError } from "../core/errors.js";
-import { suggest } from "../core/suggest.js";
-import type { Language } from "../languages/language.js";
-import { findLanguage, languages } from "../languages/registry.js";
-import type { ParseResult, Parser } from "../parsers/parser.js";
-import { openParser, type Notices } from "../languages/parsers.js";
-import { parseSnippet } from "../parsers/snippets.js";
+import type { ScopeRules } from "../analysis/rules.js";
+import { findVariables, type Variable, type Variables } from "../analysis/variables.js";
+import type { SourceLanguage } from "../parsers/source-language.js";
 import { splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
 import type { Syntax } from "../parsers/syntax.js";
-import { scopeRules } from "../analysis/registry.js";
-import type { ScopeRules } from "../analysis/rules.js";
-import { findVariables, type Variables } from "../analysis/variables.js";
 import { LineIndex } from "../tree/positions.js";
 import type { Tree, TreeNode } from "../tree/tree.js";
-
-const MOST_PARSE_SECONDS = 10;
+import type { KindOptions, Site } from "./site.js";
 
 export const WORD = /[\p{L}\p{N}_$]+/gu;
 
 /** A lone CR ends a line comment too, which the grammars do not know. Offsets stay as they are. */
-const withLineFeeds = (text: string): string => text.replace(/\r(?!\n)/g, "\n");
+export const withLineFeeds = (text: string): string => text.replace(/\r(?!\n)/g, "\n");
 
+/** Lists the sites of one transformation, in source order. */
+export type SiteFinder = (code: Code, options: KindOptions) => Site[];
+
+export interface NamedFunction {
+  readonly name: TreeNode;
+  /** Its declarations and its calls. */
+  readonly mentions: readonly TreeNode[];
+  /** No other file calls it. */
+  readonly isPrivate: boolean;
+  /** Why renaming it might change what the program does. */
+  readonly hazard?: string;
+}
+
+/** What renaming must know of a language, beyond its scopes. */
+export interface RenamingRules {
+  /** Separated by white space: names besides the keywords that are never picked, such as those of inherited methods. */
+  readonly reserved: string;
+  /** Whether a variable is no site at all, as one that other files can see. */
+  keepsName?(code: Code, variable: Variable): boolean;
+  /** Why renaming the variable might change what the program does. */
+  variableHazard(code: Code, variable: Variable): string | undefined;
+  findFunctions(code: Code): NamedFunction[];
+  /** A function that only returns this name. A model's vector for it stands for the name's. */
+  functionReturning(name: string): string;
+}
+
+/** The parts of a language's definition that transformations use, once loaded. */
+export interface CodeRules {
+  readonly keywords?: string;
+  readonly scopes?: ScopeRules;
+  readonly renaming?: RenamingRules;
+  readonly rewrites: Readonly<Record<string, SiteFinder>>;
+}
+
+/** A file or snippet that parses without errors, with the look-ups that transformations share. */
 export class Code {
   private found?: Variables;
   private spellings?: Map<string, TreeNode[]>;
@@ -31,15 +57,20 @@ export class Code {
     readonly text: string,
     readonly tree: Tree,
     readonly syntax: Syntax,
-    readonly language: Language,
+    readonly language: SourceLanguage,
+    readonly rules: CodeRules,
   ) {}
 
   get variables(): Variables {
-    return (this.found ??= findVariables(this.tree, scopeRules[this.language.name] as ScopeRules));
+    return (this.found ??= findVariables(this.tree, this.rules.scopes as ScopeRules));
   }
 
   get functions(): FunctionInfo[] {
     return splitFunctions(this.tree, this.syntax);
+  }
+
+  get comments(): TreeNode[] {
+    return this.tree.root.subtree().filter(({ index }) => this.syntax.isComment(this.tree, index));
   }
 
   /** In source order. */
@@ -63,51 +94,5 @@ export class Code {
 
   lineOf({ index }: TreeNode): number {
     return (this.lines ??= new LineIndex(withLineFeeds(this.text))).position(this.tree.start[index]).l;
-  }
-}
-
-export function languageNamed(name: string): Language {
-  const language = findLanguage(name);
-  if (language) return language;
-  const names = languages.map((known) => known.name);
-  throw new UsageError(`There is no language "${name}". ${suggest(name, names)}`);
-}
-
-/** Opens tree-sitter for each language at its first use. Close it when done. */
-export class CodeReader {
-  private readonly parsers = new Map<string, Promise<Parser>>();
-
-  constructor(private readonly notices: Notices = {}) {}
-
-  /** Throws a SkipError unless all of it parses. */
-  async read(text: string, language: Language): Promise<Code> {
-    const { tree, syntax, problems } = await this.readPartly(text, language);
-    const code = new Code(text, tree, syntax, language);
-    if (problems.length === 0) return code;
-    throw new SkipError("syntax error", `line ${code.lineOf(tree.node(problems[0].node))}: ${problems[0].description}`);
-  }
-
-  async readPartly(text: string, language: Language): Promise<ParseResult & { readonly syntax: Syntax }> {
-    if (text.includes("\0")) throw new SkipError("binary", "it holds NUL characters");
-    const opening = this.parsers.get(language.name) ?? openParser("tree_sitter", language.name, {}, this.notices);
-    this.parsers.set(language.name, opening);
-    const parser = await opening;
-    const parse = (whole: string): Promise<ParseResult> => parser.parse(whole, MOST_PARSE_SECONDS);
-    const isMeant = (tree: Tree): boolean => splitFunctions(tree, parser.syntax).length > 0;
-    return {
-      ...(await parseSnippet(withLineFeeds(text), { language, isRow: true, isMeant }, parse)),
-      syntax: parser.syntax,
-    };
-  }
-
-  tryRead(text: string, language: Language): Promise<Code | undefined> {
-    return this.read(text, language).catch((error: unknown) => {
-      if (error instanceof SkipError) return undefined;
-      throw error;
-    });
-  }
-
-  async close(): Promise<void> {
-    for (const opening of this.parsers.values()) await (await opening.catch(() => undefined))?.close();
   }
 }

@@ -1,12 +1,10 @@
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { requirePackage } from "../../src/core/package.js";
-import { openParser } from "../../src/index.js";
-import { packageFolder } from "../../src/parsers/tree-sitter/grammar.js";
-import { grammars } from "../../src/parsers/tree-sitter/tables/registry.js";
-import { findFlows } from "../../src/metrics/codebleu/data-flow.js";
-import { scopeRules } from "../../src/analysis/registry.js";
 import { findVariables } from "../../src/analysis/variables.js";
+import { openParser } from "../../src/index.js";
+import { findLanguage, languages } from "../../src/languages/registry.js";
+import { selectorFor } from "../../src/parsers/selector.js";
+
+const scopesOf = async (language) => (await findLanguage(language).scopes()).default;
 
 async function parsed(language, code) {
   const parser = await openParser("tree_sitter", language);
@@ -33,12 +31,15 @@ test.each([
   ["py", "def f():\n  with g() as (x1, y): pass\n  for a, *x1 in y: pass"],
   ["js", "let x1; function f() { g(x2); { var x2; } } { g(x3); const { a: [x3] } = o.x; } g({ x1, x: 1 });"],
   ["js", "for (const x1 of y) g(x1); try {} catch (x2) { x2; } g(x3 => x3, x);"],
+  ["js", "import { x as y, a as x1 } from 'm'; g(x1); export { y as x };"],
+  ["js", "import { x1 } from 'm'; for (x1 of y) g(x1); function f() { for (var x2 in y); g(x2); }"],
+  ["py", "import x1.x, a.x as b\nfrom x import c\nf(x1)"],
   ["c", "int x1; int f(int x2, int (*g)(int x)) { { int *x3[2]; h(x3, s.x); } return x2; } int k() { return x1; }"],
   ["c", "int (*f(int x1))(int x) { for (int x2 = 0;;) g(x2); return x1; } int p(int x);"],
   ["cs", "class A { int x1; void F(int x2) { G(x2, x: this.x); } void G() { foreach (var x3 in x1) G(x3); } }"],
 ])("%s: %s", async (language, marked) => {
   const tree = await parsed(language, marked.replaceAll(/\bx\d/g, "x"));
-  const { all, byLeaf } = findVariables(tree, scopeRules[language]);
+  const { all, byLeaf } = findVariables(tree, await scopesOf(language));
   const namesakes = all.filter(({ name }) => name === "x");
   const found = tree.root.leaves().filter(({ text }) => text === "x");
   expect(found.map(({ index }) => `x${namesakes.indexOf(byLeaf.get(index)) + 1 || ""}`)).toEqual(
@@ -46,37 +47,19 @@ test.each([
   );
 });
 
-test("a use gets every definition that reaches it", async () => {
-  const tree = await parsed("py", "a = 1\nif c:\n  a = 2\nwhile c:\n  f(a)\n  a = 3\n");
-  const lineOf = (node) => tree.text.slice(0, tree.start[node]).split("\n").length;
-  const use = findFlows(tree, scopeRules.py, () => false).find(
-    ({ node }) => lineOf(node) === 5 && tree.textOf(node) === "a",
-  );
-  expect(use.sources.map(lineOf)).toEqual([1, 3, 6]);
-});
-
-test.each(Object.entries(scopeRules))("the rules of %s name only what its grammar has", (language, rules) => {
-  const types = requirePackage(join(packageFolder(grammars[language]), "src", "node-types.json"));
-  const places = new Set(
-    types.flatMap(({ type, fields = {} }) => [type, ...Object.keys(fields).map((field) => `${type}.${field}`)]),
-  );
-  const lists = [
-    "names",
-    "scopes",
-    "patterns",
-    "declarations",
-    "members",
-    "outside",
-    "escapes",
-    "atoms",
-    "assignments",
-    "updates",
-    "tuples",
-    "loops",
-    "runFirst",
-  ];
-  const named = lists.flatMap((key) => (Array.isArray(rules[key]) ? rules[key] : Object.keys(rules[key] ?? {})));
-  // An alias is listed only where it is used.
-  const isAlias = (place) => JSON.stringify(types).includes(`"type":"${place}"`);
-  expect(named.filter((place) => !places.has(place) && !isAlias(place))).toEqual([]);
-});
+test.each(languages.filter(({ scopes }) => scopes))(
+  "the rules of $name name only what its grammar has",
+  async ({ name }) => {
+    const tree = await parsed(name, "");
+    const known = () => [...tree.names.types.names, ...tree.names.fields.names];
+    const before = known();
+    const rules = await scopesOf(name);
+    // Compiling a path adds each name that the grammar lacks.
+    findVariables(tree, rules);
+    selectorFor(
+      rules.declarations.flatMap(({ from = [], until = [] }) => [from, until].flat()),
+      tree,
+    );
+    expect(known()).toEqual(before);
+  },
+);

@@ -1,5 +1,10 @@
 import { expect, test } from "vitest";
 import { score } from "../../src/index.js";
+import { python } from "../../src/languages/python/definition.js";
+import { findFlows } from "../../src/metrics/codebleu/data-flow.js";
+import { codeBleuRules } from "../../src/metrics/codebleu/flow-rules.js";
+import { nodeTypesOf } from "../../src/parsers/tree-sitter/grammar.js";
+import { openParser } from "../../src/languages/parsers.js";
 
 async function partsOf(language, prediction, reference) {
   const { runs } = await score({
@@ -47,4 +52,20 @@ test("data flow of 0 counts, and is left out only where the reference has none",
 test("a language that is missing or has no rules is refused", async () => {
   await expect(partsOf(undefined, "a", "a")).rejects.toThrow("needs the code's language");
   await expect(partsOf("go", "a", "a")).rejects.toThrow('does not know the language "go"');
+});
+
+test("a use gets every definition that reaches it", async () => {
+  const parser = await openParser("tree_sitter", "py");
+  const { tree } = await parser.parse("a = 1\nif c:\n  a = 2\nwhile c:\n  f(a)\n  a = 3\n");
+  await parser.close();
+  const lineOf = (node) => tree.text.slice(0, tree.start[node]).split("\n").length;
+  const flows = findFlows(tree, (await python.scopes()).default, codeBleuRules.get(python), () => false);
+  const use = flows.find(({ node }) => lineOf(node) === 5 && tree.textOf(node) === "a");
+  expect(use.sources.map(lineOf)).toEqual([1, 3, 6]);
+});
+
+test.each([...codeBleuRules])("the data flow rules of $name name only what its grammar has", (language, rules) => {
+  const types = nodeTypesOf(language.parsers.tree_sitter).map(({ type }) => type);
+  const named = Object.values(rules).flatMap((entry) => (Array.isArray(entry) ? entry : Object.keys(entry)));
+  expect(named.filter((type) => !types.includes(type))).toEqual([]);
 });

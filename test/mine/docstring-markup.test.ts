@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { descriptionIn } from "../../src/parsers/docs/description.js";
 import { commentLines, dedent, literalLines } from "../../src/parsers/docs/doc-text.js";
+import { findLanguage } from "../../src/languages/registry.js";
 
 // The text of a doc, and its whole description.
 const cases = {
@@ -83,7 +84,7 @@ const cases = {
 
 describe.each(Object.entries(cases))("%s", (language, rows) => {
   test.each(rows)("%j", (text, whole) => {
-    expect(descriptionIn(text, language, "f")?.whole ?? null).toBe(whole);
+    expect(descriptionIn(text, "f", findLanguage(language)?.docs)?.whole ?? null).toBe(whole);
   });
 });
 
@@ -99,11 +100,13 @@ test.each([
   "Has no full stop|<p>Then stops.",
   "返回大小。|然后停止。",
 ])("the first sentence of %j", (text) => {
-  expect(descriptionIn(text.replace("|", ""), "java", "f").firstSentence).toBe(text.split("|")[0]);
+  expect(descriptionIn(text.replace("|", ""), "f", findLanguage("java")?.docs).firstSentence).toBe(text.split("|")[0]);
 });
 
 test("code ends no sentence", () => {
-  expect(descriptionIn("Prints {@code a. B} twice. Stops.", "java", "f").firstSentence).toBe("Prints a. B twice.");
+  expect(descriptionIn("Prints {@code a. B} twice. Stops.", "f", findLanguage("java")?.docs).firstSentence).toBe(
+    "Prints a. B twice.",
+  );
 });
 
 test.each([
@@ -140,6 +143,6 @@ test.each(Object.keys(cases))("long runs of unfinished markup are survived in %s
   ];
   for (const piece of [...pieces, "<param ", "&", ":a", "e.g. ", "-", "a.", ") -> "]) {
     const text = dedent(commentLines(`/** f(Start ${piece.repeat(150_000 / piece.length)}x */`));
-    expect(descriptionIn(text, language, "g").firstSentence.slice(0, 7)).toBe("f(Start");
+    expect(descriptionIn(text, "g", findLanguage(language)?.docs).firstSentence.slice(0, 7)).toBe("f(Start");
   }
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { listParsers, openParser, splitFunctions } from "../../src/index.js";
-import { findDoc } from "../../src/parsers/docs/find-doc.js";
+import { findDoc } from "../../src/languages/find-doc.js";
 import { isInstalled } from "../support.js";
 import { documented, expectedDocs } from "./docstring-sources.js";
 

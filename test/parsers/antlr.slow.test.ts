@@ -9,7 +9,7 @@ import { storedLeaves } from "../../bench/compare-trees.js";
 import { openParser } from "../../src/index.js";
 import { resolveSettings } from "../../src/mine/settings/resolve.js";
 import { generate, loadGenerated } from "../../src/parsers/antlr/generate.js";
-import { java } from "../../src/parsers/antlr/java.js";
+import { antlr as java } from "../../src/languages/java/antlr.js";
 import { openRecognizer } from "../../src/parsers/antlr/parser.js";
 import { Recognizer } from "../../src/parsers/antlr/recognizer.js";
 import { TextStream } from "../../src/parsers/antlr/text-stream.js";

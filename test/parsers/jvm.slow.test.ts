@@ -5,11 +5,11 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { describeFunctions, lostTokens, storedLeaves } from "../../bench/compare-trees.js";
 import { openParser } from "../../src/index.js";
-import { jvmParsers } from "../../src/parsers/foreign/jvm/registry.js";
 import { findParser } from "../../src/languages/parsers.js";
 import { folder, isInstalled, root, treemill } from "../support.js";
 
 const isSkipped = !(isInstalled("javac", "-version") && isInstalled("mvn")) && !process.env.CI;
+const jvmParsers = ["javaparser", "jdt", "spoon", "psi"].map((name) => findParser(name, "java", {}));
 const treeSitter = await openParser("tree_sitter", "java");
 
 const awkward = [

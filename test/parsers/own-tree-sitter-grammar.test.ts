@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { openDataset, openParser, splitFunctions } from "../../src/index.js";
 import { resolveSettings } from "../../src/mine/settings/resolve.js";
-import { findAddon } from "../../src/parsers/tree-sitter/native-route.js";
+import { findAddon } from "../../src/parsers/tree-sitter/native-runtime.js";
 import { collect, folder, mined, root, treemill } from "../support.js";
 import { signature } from "./signature.js";
 

@@ -4,7 +4,7 @@ import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { describeFunctions, lostTokens } from "../../bench/compare-trees.js";
 import { openParser } from "../../src/index.js";
-import { pythonParsers } from "../../src/parsers/foreign/python/registry.js";
+import { findParser } from "../../src/languages/parsers.js";
 import { contents, examples, folder, isInstalled, treemill } from "../support.js";
 
 const isSkipped = !isInstalled("python3") && !process.env.CI;
@@ -75,7 +75,7 @@ describe.skipIf(isSkipped).each(["javalang", "srcml"])("%s", (name) => {
   test("--bare gets past a broken file, and prints nothing", () => {
     const files = folder({ "A.java": "class A { # ", "B.java": "class B { }" });
     const list = join(folder({ list: `${join(files, "A.java")}\n${join(files, "B.java")}\n` }), "list");
-    const [program, ...args] = pythonParsers.find((adapter) => adapter.name === name).command().argv;
+    const [program, ...args] = findParser(name, "java", {}).command().argv;
     expect(spawnSync(program, [...args, "--bare", list], { encoding: "utf8" })).toMatchObject({
       status: 0,
       stdout: "",
@@ -105,7 +105,7 @@ describe.skipIf(isSkipped)("toolchains", () => {
 
   test.skipIf(isInstalled("srcml"))("a srcml program on PATH is used in place of the wheel", async () => {
     // No registry has the program, so this takes its flags and calls the same library.
-    const wheel = await pythonParsers.find(({ name }) => name === "srcml").install({});
+    const wheel = await findParser("srcml", "java", {}).install({});
     const srcml = `#!${python()} -B
 import sys
 sys.path.insert(0, ${JSON.stringify(wheel)})

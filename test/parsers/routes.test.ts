@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { openParser } from "../../src/index.js";
-import { findAddon } from "../../src/parsers/tree-sitter/native-route.js";
+import { findAddon } from "../../src/parsers/tree-sitter/native-runtime.js";
 import { javaClasses, seeded } from "../arbitraries.js";
 import { contents, examples, root } from "../support.js";
 

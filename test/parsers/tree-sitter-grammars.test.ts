@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { openParser, splitFunctions } from "../../src/index.js";
 import { languageOf, languages } from "../../src/languages/registry.js";
 import { findNameUses } from "../../src/parsers/name-uses.js";
-import { findAddon } from "../../src/parsers/tree-sitter/native-route.js";
+import { findAddon } from "../../src/parsers/tree-sitter/native-runtime.js";
 import { seeded } from "../arbitraries.js";
 import { folder, root, treemill } from "../support.js";
 

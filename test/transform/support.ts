@@ -1,7 +1,8 @@
 import { Random } from "../../src/core/random.js";
 import { applyTransformation } from "../../src/transform/apply.js";
-import { CodeReader, languageNamed } from "../../src/transform/code.js";
-import { findTransformation } from "../../src/languages/transformations.js";
+import { CodeReader } from "../../src/languages/code-reader.js";
+import { languageNamed } from "../../src/languages/registry.js";
+import { findTransformation } from "../../src/transform/catalogue.js";
 
 const reader = new CodeReader();
 

@@ -1,15 +1,12 @@
-import { join } from "node:path";
 import { SkipError, UsageError } from "../../core/errors.js";
 import { NameTable } from "../../core/name-table.js";
-import { requirePackage } from "../../core/package.js";
 import { SequenceTable } from "../../core/sequence-table.js";
+import type { Language } from "../../languages/language.js";
 import { findLanguage } from "../../languages/registry.js";
 import type { Parser } from "../../parsers/parser.js";
 import { openParser, type Notices } from "../../languages/parsers.js";
-import { ERROR_TYPE, packageFolder } from "../../parsers/tree-sitter/grammar.js";
-import { grammars } from "../../parsers/tree-sitter/tables/registry.js";
+import { ERROR_TYPE, nodeTypesOf, type TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
 import { findFlows } from "./data-flow.js";
-import { scopeRules } from "../../analysis/registry.js";
 import type { ScopeRules } from "../../analysis/rules.js";
 import { DROP } from "../../tree/projection.js";
 import type { Tree } from "../../tree/tree.js";
@@ -17,6 +14,7 @@ import { ORDERS } from "../bleu.js";
 import { addNgramMatches } from "../ngram-matches.js";
 import { numberWords, wordsOf } from "../words.js";
 import { COUNTS } from "./codebleu.js";
+import { codeBleuRules, type CodeBleuRules } from "./flow-rules.js";
 
 const WEIGHT_OF_OTHER_WORDS = 0.2;
 const MOST_PARSE_SECONDS = 10;
@@ -35,23 +33,27 @@ export class CodeBleuCounter {
 
   private constructor(
     private readonly parser: Parser,
-    private readonly rules: ScopeRules,
-    language: string,
+    private readonly scopes: ScopeRules,
+    private readonly rules: CodeBleuRules,
+    { keywords = "", parsers }: Language,
   ) {
-    this.keywords = new Set(wordsOf(findLanguage(language)?.keywords ?? ""));
-    const file = join(packageFolder(grammars[language]), "src", "node-types.json");
-    const types = requirePackage(file) as { type: string; named: boolean }[];
+    this.keywords = new Set(wordsOf(keywords));
+    const types = nodeTypesOf(parsers?.tree_sitter as TreeSitterGrammar);
     this.namedTypes = new Set([ERROR_TYPE, ...types.flatMap(({ type, named }) => (named ? type : []))]);
     this.keywordTypes = new Set(types.flatMap(({ type, named }) => (named ? [] : type)));
   }
 
   /** Close it when done. */
   static async open(wanted: string | undefined, notices: Notices = {}): Promise<CodeBleuCounter> {
-    const language = findLanguage(wanted ?? "")?.name ?? "";
-    const rules = scopeRules[language];
-    if (rules) return new CodeBleuCounter(await openParser("tree_sitter", language, {}, notices), rules, language);
-    const problem = wanted === undefined ? "needs the code's language" : `does not know the language "${wanted}"`;
-    throw new UsageError(`codebleu ${problem}. Pass --language with one of: ${Object.keys(scopeRules).join(", ")}.`);
+    const language = findLanguage(wanted ?? "");
+    const rules = language && codeBleuRules.get(language);
+    if (!rules || !language.scopes) {
+      const problem = wanted === undefined ? "needs the code's language" : `does not know the language "${wanted}"`;
+      const known = Array.from(codeBleuRules.keys(), ({ name }) => name);
+      throw new UsageError(`codebleu ${problem}. Pass --language with one of: ${known.join(", ")}.`);
+    }
+    const { default: scopes } = await language.scopes();
+    return new CodeBleuCounter(await openParser("tree_sitter", language.name, {}, notices), scopes, rules, language);
   }
 
   async count(prediction: string, reference: string, counts: Float64Array): Promise<void> {
@@ -121,7 +123,7 @@ export class CodeBleuCounter {
   private flowsOf(tree: Tree, isComment: (node: number) => boolean): string[] {
     const names = new NameTable();
     const numberOf = (node: number): number => names.intern(tree.textOf(node));
-    return findFlows(tree, this.rules, isComment).map(
+    return findFlows(tree, this.scopes, this.rules, isComment).map(
       ({ node, relation, sources }) => `${[...new Set(sources.map(numberOf))].join()} ${relation} ${numberOf(node)}`,
     );
   }

@@ -1,8 +1,11 @@
 // Where each value comes from, as in "GraphCodeBERT: Pre-training Code Representations with Data Flow", by Guo et al.
-// The first mention of a name defines it, so a snippet's fields and methods take part too.
+// It imitates the published metric, and is unsound as an analysis: it ignores jumps and exceptions, and takes the first
+// mention of any name, a field's or a method's too, for its definition. Use it for nothing but CodeBLEU.
 import type { Tree } from "../../tree/tree.js";
-import { childIn, fieldOf, type Assigning, type ScopeRules } from "../../analysis/rules.js";
+import type { ScopeRules } from "../../analysis/rules.js";
+import { selectorFor } from "../../parsers/selector.js";
 import { findVariables, type Variable, type Variables } from "../../analysis/variables.js";
+import type { AssignmentRule, CodeBleuRules } from "./flow-rules.js";
 
 export interface Flow {
   /** A name or a literal. */
@@ -14,8 +17,13 @@ export interface Flow {
 }
 
 /** Every name or literal that has a source or is one, in order. `isIgnored` is for comments. */
-export function findFlows(tree: Tree, rules: ScopeRules, isIgnored: (node: number) => boolean): Flow[] {
-  const walker = new FlowWalker(tree, rules, isIgnored);
+export function findFlows(
+  tree: Tree,
+  scopes: ScopeRules,
+  rules: CodeBleuRules,
+  isIgnored: (node: number) => boolean,
+): Flow[] {
+  const walker = new FlowWalker(tree, scopes, rules, isIgnored);
   const stack = [walker.visit(0)];
   while (stack.length > 0) {
     const next = (stack.at(-1) as Walk).next();
@@ -37,15 +45,18 @@ type Reaching = Map<Variable | string, readonly number[]>;
 class FlowWalker {
   readonly flows = new Map<number, { relation: Flow["relation"]; sources: Set<number> }>();
   private readonly variables: Variables;
+  private readonly names: ReadonlySet<number>;
   private reaching: Reaching = new Map();
   private isRepeating = false;
 
   constructor(
     private readonly tree: Tree,
-    private readonly rules: ScopeRules,
+    scopes: ScopeRules,
+    private readonly rules: CodeBleuRules,
     private readonly isIgnored: (node: number) => boolean,
   ) {
-    this.variables = findVariables(tree, rules);
+    this.variables = findVariables(tree, scopes);
+    this.names = new Set(selectorFor(scopes.names, tree).anywhere(tree));
   }
 
   *visit(node: number): Walk {
@@ -57,7 +68,7 @@ class FlowWalker {
     else if (type in rules.assignments) yield* this.assign(node, rules.assignments[type]);
     else if (type === "if_statement") yield* this.branch(node);
     else if (
-      rules.updates.includes(type) &&
+      rules.updates?.includes(type) &&
       tree.childrenOf(node).some((child) => /^(\+\+|--)$/.test(tree.typeOf(child)))
     )
       this.define(node, node, "computed");
@@ -67,17 +78,18 @@ class FlowWalker {
     }
   }
 
-  /** A second round sees what the first defined. Inner loops have had theirs by then, which bounds the work. */
+  /** Walks the body twice, so that it sees its own definitions. In the second pass, inner loops are walked only once. */
   private *loop(node: number, once: string | null): Walk {
     const { tree, rules } = this;
     const children = tree.childrenOf(node);
-    const assigning = rules.assignments[tree.typeOf(node)] as Assigning | undefined;
+    const assignment = rules.assignments[tree.typeOf(node)] as AssignmentRule | undefined;
     const wasRepeating = this.isRepeating;
-    yield* children.filter((child) => fieldOf(tree, child) === once);
+    const notRepeated = [once, assignment?.target, assignment?.value].flatMap((path) => this.pick(node, path));
+    yield* this.pick(node, once);
     for (const isRepeating of wasRepeating ? [true] : [false, true]) {
       this.isRepeating = isRepeating;
-      if (assigning) yield* this.assign(node, assigning);
-      yield* children.filter((child) => ![once, assigning?.target, assigning?.value].includes(fieldOf(tree, child)));
+      if (assignment) yield* this.assign(node, assignment);
+      yield* children.filter((child) => !notRepeated.includes(child));
     }
     this.isRepeating = wasRepeating;
   }
@@ -85,7 +97,7 @@ class FlowWalker {
   private *branch(node: number): Walk {
     const { tree } = this;
     const children = tree.childrenOf(node);
-    const ways = children.filter((child) => ["consequence", "alternative"].includes(fieldOf(tree, child)));
+    const ways = this.pick(node, "@consequence|@alternative");
     yield* children.filter((child) => !ways.includes(child));
     const before = this.reaching;
     const mayPass = ways.length < 2 || tree.typeOf(ways[ways.length - 1]) === "elif_clause";
@@ -101,18 +113,23 @@ class FlowWalker {
     this.reaching = after;
   }
 
-  private *assign(node: number, assigning: Assigning): Walk {
+  private *assign(node: number, assignment: AssignmentRule): Walk {
     const { tree } = this;
     const children = tree.childrenOf(node);
-    const target = childIn(tree, node, assigning.target);
+    const target = this.pick(node, assignment.target).at(0);
     const value =
-      childIn(tree, node, assigning.value) ?? children.find((_, at) => at > 0 && tree.typeOf(children[at - 1]) === "=");
+      this.pick(node, assignment.value).at(0) ??
+      children.find((_, at) => at > 0 && tree.typeOf(children[at - 1]) === "=");
     if (value !== undefined) yield value;
     if (target === undefined) return;
-    const relation = assigning.initializes ? "copied" : "computed";
+    const relation = assignment.initializes ? "copied" : "computed";
     const [targets, values] = [this.partsOf(target), this.partsOf(value)];
     if (targets.length !== values.length) this.define(target, value, relation);
     else targets.forEach((part, at) => this.define(part, values[at], relation));
+  }
+
+  private pick(node: number, path: string | null | undefined): number[] {
+    return path ? selectorFor(path, this.tree).all(this.tree, node) : [];
   }
 
   private partsOf(node: number | undefined): number[] {
@@ -126,7 +143,7 @@ class FlowWalker {
     if (!this.isValue(node)) return;
     const definitions = this.reaching.get(this.keyOf(node));
     this.record(node, "copied", definitions ?? []);
-    if (!definitions && this.rules.names.includes(this.tree.typeOf(node))) this.reaching.set(this.keyOf(node), [node]);
+    if (!definitions && this.names.has(node)) this.reaching.set(this.keyOf(node), [node]);
   }
 
   private define(target: number, value: number | undefined, relation: Flow["relation"]): void {
@@ -155,10 +172,10 @@ class FlowWalker {
     return this.tree.size[node] === 1 || this.rules.atoms.includes(this.tree.typeOf(node));
   }
 
-  /** A keyword or a sign is its own type, and what the parser made up has no text. */
+  /** Not a keyword or an operator, whose text is its type, and not a missing token, which has no text. */
   private isValue(node: number): boolean {
     const text = this.tree.textOf(node);
-    return text !== "" && (text !== this.tree.typeOf(node) || this.rules.names.includes(text));
+    return text !== "" && (text !== this.tree.typeOf(node) || this.names.has(node));
   }
 
   private keyOf(node: number): Variable | string {

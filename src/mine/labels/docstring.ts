@@ -1,5 +1,6 @@
+import { languages } from "../../languages/registry.js";
 import { descriptionIn, isInherited } from "../../parsers/docs/description.js";
-import { findDoc } from "../../parsers/docs/find-doc.js";
+import { readDoc } from "../../parsers/docs/read-doc.js";
 import { maskOf, masks } from "../../parsers/name-uses.js";
 import { defineLabel } from "./label.js";
 
@@ -17,9 +18,10 @@ export const docstring = defineLabel({
       .describe("Masks the function's name in the tree, as the label `function name` does."),
   }),
   label({ function: info, syntax, language }, { part, mask }) {
-    const doc = info && findDoc(info, syntax, language);
+    const convention = languages.find(({ name }) => name === language)?.docs;
+    const doc = info && readDoc(info, syntax, convention);
     if (!doc) return { drop: "no docstring" };
-    const description = descriptionIn(doc.text, language, info.name);
+    const description = descriptionIn(doc.text, info.name, convention);
     if (!description) return { drop: isInherited(doc.text) ? "inherited docstring" : "docstring without description" };
     return {
       label: part === "whole" ? description.whole : description.firstSentence,

@@ -1,9 +1,9 @@
 import { UsageError } from "../../core/errors.js";
 import { suggest } from "../../core/suggest.js";
-import type { Grammar, GrammarNames } from "./grammar.js";
+import type { AntlrGrammar, GrammarNames } from "./grammar.js";
 
 /** Throws if the config names a rule or token that the grammar does not have. */
-export function checkNames({ startRule, table }: Grammar, { rules, tokens }: GrammarNames): void {
+export function checkNames({ startRule, table }: AntlrGrammar, { rules, tokens }: GrammarNames): void {
   if (startRule !== null && !rules.includes(startRule)) {
     throw new UsageError(
       `parser.startRule: the grammar has no parser rule "${startRule}". ${suggest(startRule, rules)}`,

@@ -1,76 +1,74 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { NO_TABLE, ownLanguage, ownLanguageOptions, type OwnLanguage } from "../own-language.js";
-import { defineParser } from "../parser.js";
+import { defineParser, type ParserDefinition } from "../parser.js";
 import { checkNames } from "./check-names.js";
 import { generate, generatedFolder, readNames } from "./generate.js";
-import type { Grammar } from "./grammar.js";
-import { java } from "./java.js";
+import type { AntlrGrammar } from "./grammar.js";
 import { grammarVersion, openGrammar } from "./parser.js";
-import { python } from "./python.js";
 
-interface Options extends OwnLanguage {
+interface AntlrOptions extends OwnLanguage {
   readonly grammar: readonly string[] | null;
   readonly startRule: string | null;
 }
 
-/** By language. */
-const bundled: Readonly<Record<string, Grammar>> = { java, py: python };
+/** `bundled` has the grammars that come with treemill, by language. */
+export function antlr(bundled: Readonly<Record<string, AntlrGrammar>>): ParserDefinition {
+  function grammarOf(language: string, { grammar, startRule = null, table }: Partial<AntlrOptions>): AntlrGrammar {
+    return grammar
+      ? { files: grammar.map((file) => resolve(file)), startRule, table: table ?? NO_TABLE }
+      : bundled[language];
+  }
 
-function grammarOf(language: string, { grammar, startRule = null, table }: Partial<Options>): Grammar {
-  return grammar
-    ? { files: grammar.map((file) => resolve(file)), startRule, table: table ?? NO_TABLE }
-    : bundled[language];
+  return defineParser({
+    name: "antlr",
+    description:
+      "ANTLR, with our grammars for Java 21 and Python 3.13, or one of your own. See [Your own grammar](docs/guides/own-parsers.md).",
+    options: (z) => ({
+      grammar: z
+        .array(z.string().regex(/\.g4$/, "expected a .g4 file"), "expected a list of .g4 files")
+        .min(1, "expected a .g4 file")
+        .nullable()
+        .default(null)
+        .describe("Your own .g4 files: a combined grammar, or a lexer grammar and a parser grammar."),
+      startRule: z
+        .string()
+        .min(1)
+        .nullable()
+        .default(null)
+        .describe("The rule of your grammar that matches a whole file. By default its first parser rule."),
+      ...ownLanguageOptions(z),
+    }),
+    languages: Object.keys(bundled),
+    fillsHeap: true,
+    ownLanguage,
+
+    check(options) {
+      if (!options.grammar) {
+        const stray = (["startRule", "extensions", "language", "table"] as const).find((key) => options[key] !== null);
+        return stray && `"${stray}" is for a grammar of your own. Name its files under "grammar".`;
+      }
+      if (!options.extensions) return 'a grammar of your own needs "extensions": the files to parse, such as [.lua].';
+      const missing = options.grammar.find((file) => !statSync(file, { throwIfNoEntry: false })?.isFile());
+      return missing && `there is no grammar file ${missing}. Paths are relative to the working directory.`;
+    },
+
+    async install(options, language) {
+      if (language) return generate(grammarOf(language, options).files);
+      const folders: string[] = [];
+      for (const name of Object.keys(bundled)) folders.push(await generate(grammarOf(name, options).files));
+      return dirname(folders[0]);
+    },
+
+    status(language, options) {
+      const grammar = grammarOf(language, options);
+      const folder = generatedFolder(grammar.files);
+      const version = grammarVersion(grammar);
+      if (!existsSync(folder)) return { ready: false, version };
+      checkNames(grammar, readNames(folder));
+      return { ready: true, version };
+    },
+
+    open: (language, options) => openGrammar(grammarOf(language, options)),
+  });
 }
-
-export const antlr = defineParser({
-  name: "antlr",
-  description:
-    "ANTLR, with our grammars for Java 21 and Python 3.13, or one of your own. See [Your own grammar](docs/guides/own-parsers.md).",
-  options: (z) => ({
-    grammar: z
-      .array(z.string().regex(/\.g4$/, "expected a .g4 file"), "expected a list of .g4 files")
-      .min(1, "expected a .g4 file")
-      .nullable()
-      .default(null)
-      .describe("Your own .g4 files: a combined grammar, or a lexer grammar and a parser grammar."),
-    startRule: z
-      .string()
-      .min(1)
-      .nullable()
-      .default(null)
-      .describe("The rule of your grammar that matches a whole file. By default its first parser rule."),
-    ...ownLanguageOptions(z),
-  }),
-  languages: Object.keys(bundled),
-  fillsHeap: true,
-  ownLanguage,
-
-  check(options) {
-    if (!options.grammar) {
-      const stray = (["startRule", "extensions", "language", "table"] as const).find((key) => options[key] !== null);
-      return stray && `"${stray}" is for a grammar of your own. Name its files under "grammar".`;
-    }
-    if (!options.extensions) return 'a grammar of your own needs "extensions": the files to parse, such as [.lua].';
-    const missing = options.grammar.find((file) => !statSync(file, { throwIfNoEntry: false })?.isFile());
-    return missing && `there is no grammar file ${missing}. Paths are relative to the working directory.`;
-  },
-
-  async install(options, language) {
-    if (language) return generate(grammarOf(language, options).files);
-    const folders: string[] = [];
-    for (const name of Object.keys(bundled)) folders.push(await generate(grammarOf(name, options).files));
-    return dirname(folders[0]);
-  },
-
-  status(language, options) {
-    const grammar = grammarOf(language, options);
-    const folder = generatedFolder(grammar.files);
-    const version = grammarVersion(grammar);
-    if (!existsSync(folder)) return { ready: false, version };
-    checkNames(grammar, readNames(folder));
-    return { ready: true, version };
-  },
-
-  open: (language, options) => openGrammar(grammarOf(language, options)),
-});

@@ -2,7 +2,7 @@ import type { Token } from "antlr4ng";
 import type { SyntaxTable } from "../syntax-table.js";
 
 /** An ANTLR grammar, bundled or the user's, and how to read its trees. */
-export interface Grammar {
+export interface AntlrGrammar {
   /** Absolute paths: a combined grammar, or a lexer grammar and a parser grammar. */
   readonly files: readonly string[];
   /** Null for the first parser rule. */

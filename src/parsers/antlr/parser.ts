@@ -4,23 +4,23 @@ import { withinLimits } from "../limited.js";
 import type { Parser, ParseResult } from "../parser.js";
 import { Syntax } from "../syntax.js";
 import { generatedFolder, loadGenerated, readNames, toolVersions } from "./generate.js";
-import type { Grammar } from "./grammar.js";
+import type { AntlrGrammar } from "./grammar.js";
 import { Recognizer } from "./recognizer.js";
 import { TreeReader } from "./tree-reader.js";
 
 /** The folder's name ends in a hash of the grammar, which tells one edition of it from the next. */
-export function grammarVersion({ files }: Grammar): string {
+export function grammarVersion({ files }: AntlrGrammar): string {
   const names = files.map((file) => basename(file)).join(" and ");
   return `${toolVersions()}, ${names} ${basename(generatedFolder(files)).split("-").at(-1)}`;
 }
 
 /** The grammar's parser must have been generated. */
-export async function openRecognizer({ files, startRule, layOut }: Grammar): Promise<Recognizer> {
+export async function openRecognizer({ files, startRule, layOut }: AntlrGrammar): Promise<Recognizer> {
   const folder = generatedFolder(files);
   return new Recognizer(await loadGenerated(folder), { startRule: startRule ?? readNames(folder).rules[0], layOut });
 }
 
-export async function openGrammar(grammar: Grammar): Promise<Parser> {
+export async function openGrammar(grammar: AntlrGrammar): Promise<Parser> {
   const recognizer = await openRecognizer(grammar);
   const reader = new TreeReader(grammar, readNames(generatedFolder(grammar.files)));
 

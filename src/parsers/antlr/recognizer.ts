@@ -2,7 +2,7 @@ import type * as antlr from "antlr4ng";
 import { SkipError } from "../../core/errors.js";
 import { LineIndex } from "../../tree/positions.js";
 import type { Generated } from "./generate.js";
-import type { Grammar } from "./grammar.js";
+import type { AntlrGrammar } from "./grammar.js";
 import { TextStream } from "./text-stream.js";
 
 /** ANTLR keeps every prediction it has worked out. Past this many configurations in that cache, it starts afresh. */
@@ -38,13 +38,13 @@ export class Recognizer {
   retries = 0;
   private readonly simulators: readonly (antlr.LexerATNSimulator | antlr.ParserATNSimulator)[];
   private readonly startMethod: string;
-  private readonly layOut: Grammar["layOut"];
+  private readonly layOut: AntlrGrammar["layOut"];
   private readonly vocabulary: antlr.Vocabulary;
   private countedStates = 0;
 
   constructor(
     private readonly generated: Generated,
-    { startRule, layOut }: Pick<Grammar, "layOut"> & { readonly startRule: string },
+    { startRule, layOut }: Pick<AntlrGrammar, "layOut"> & { readonly startRule: string },
     private readonly cacheLimit: number = MOST_CACHED_CONFIGURATIONS,
   ) {
     this.layOut = layOut;

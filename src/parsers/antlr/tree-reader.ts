@@ -1,7 +1,7 @@
 import type { ParserRuleContext, TerminalNode, Token } from "antlr4ng";
 import { TreeBuilder } from "../../tree/builder.js";
 import { NO_TOKEN, NodeNames, SOURCE_TOKEN, type Tree } from "../../tree/tree.js";
-import type { Grammar, GrammarNames } from "./grammar.js";
+import type { AntlrGrammar, GrammarNames } from "./grammar.js";
 import { syntaxError, type Recognized } from "./recognizer.js";
 
 const EOF = -1;
@@ -16,7 +16,7 @@ export class TreeReader {
   private readonly isComment: readonly boolean[];
   private readonly isJoined: readonly boolean[];
 
-  constructor({ table, joinedRules }: Grammar, { rules, tokens }: GrammarNames) {
+  constructor({ table, joinedRules }: AntlrGrammar, { rules, tokens }: GrammarNames) {
     this.names = new NodeNames(new Set([...rules, ...tokens.filter((name) => name !== "")]));
     const { types } = this.names;
     this.ruleTypes = Int32Array.from(rules, (name) => types.intern(name));

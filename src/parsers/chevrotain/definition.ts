@@ -1,28 +1,28 @@
 import { NodeNames } from "../../tree/tree.js";
 import { withinLimits } from "../limited.js";
-import { defineParser } from "../parser.js";
+import type { ParserDefinition } from "../parser.js";
 import { Syntax } from "../syntax.js";
-import { java } from "./java.js";
 import { libraryVersion, loadLibrary } from "./library.js";
-import { toTree } from "./to-tree.js";
+import { toTree, type ChevrotainGrammar } from "./to-tree.js";
 
-export const chevrotain = defineParser({
+export const chevrotain = (grammars: Readonly<Record<string, ChevrotainGrammar>>): ParserDefinition => ({
   name: "chevrotain",
   description: "The npm package java-parser, built on Chevrotain. Its trees follow the grammar of the specification.",
-  languages: ["java"],
+  languages: Object.keys(grammars),
   fillsHeap: true,
   status: () => ({ ready: true, version: libraryVersion() }),
 
-  async open() {
+  async open(language) {
+    const grammar = grammars[language];
     const parse = await loadLibrary();
     const names = new NodeNames();
     return {
-      syntax: new Syntax(java, names),
+      syntax: new Syntax(grammar.table, names),
       version: libraryVersion(),
       // eslint-disable-next-line @typescript-eslint/require-await -- a refusal must be a rejection
       async parse(text, seconds) {
         const cst = withinLimits(seconds, () => parse(text));
-        return { tree: toTree(cst, text, names), problems: [] };
+        return { tree: toTree(cst, text, names, grammar), problems: [] };
       },
       close: () => Promise.resolve(),
     };

@@ -1,25 +1,34 @@
 import { assemble, NO_PARENT, NO_PLACE, type Assembled } from "../../tree/assemble.js";
 import { NO_TOKEN, SOURCE_TOKEN, type NodeNames, type Tree } from "../../tree/tree.js";
+import type { SyntaxTable } from "../syntax-table.js";
 
-interface Token {
+export interface ChevrotainGrammar {
+  readonly table: SyntaxTable;
+  /** The token category of names. A contextual keyword that was consumed as a name gets this type. */
+  readonly nameToken: string;
+  /** Rules that stand for one token which the lexer leaves in pieces. Each becomes a leaf. */
+  readonly joinedRules: readonly string[];
+}
+
+interface CstToken {
   readonly image: string;
   readonly startOffset: number;
   readonly tokenType: { readonly name: string };
 }
 
-interface Rule {
+interface CstRule {
   readonly name: string;
   /** By rule, or by the category that a token was consumed as. The order between two lists is lost. */
-  readonly children: Readonly<Record<string, readonly (Rule | Token)[]>>;
+  readonly children: Readonly<Record<string, readonly (CstRule | CstToken)[]>>;
   /** The end is the last character. */
   readonly location: { readonly startOffset: number; readonly endOffset: number };
 }
 
-export interface Cst extends Rule {
-  readonly comments?: readonly Token[];
+export interface Cst extends CstRule {
+  readonly comments?: readonly CstToken[];
 }
 
-export function toTree(cst: Cst, text: string, names: NodeNames): Tree {
+export function toTree(cst: Cst, text: string, names: NodeNames, { nameToken, joinedRules }: ChevrotainGrammar): Tree {
   const type: number[] = [];
   const parent: number[] = [];
   const start: number[] = [];
@@ -34,22 +43,21 @@ export function toTree(cst: Cst, text: string, names: NodeNames): Tree {
     return token.push(spelling) - 1;
   }
 
-  function addToken(name: string, above: number, { startOffset, image }: Token): void {
+  function addToken(name: string, above: number, { startOffset, image }: CstToken): void {
     add(name, above, startOffset, startOffset + image.length, SOURCE_TOKEN);
   }
 
-  const pending: Rule[] = [cst];
+  const pending: CstRule[] = [cst];
   const pendingIndexes = [add(cst.name, NO_PARENT, 0, text.length, NO_TOKEN)];
   while (pending.length > 0) {
-    const { children } = pending.pop() as Rule;
+    const { children } = pending.pop() as CstRule;
     const above = pendingIndexes.pop() as number;
     for (const key in children) {
       if (key === "EOF") continue;
       for (const child of children[key]) {
         if ("image" in child) {
-          // A word such as `record` is lexed as a keyword even where it is a name.
-          addToken(key === "Identifier" ? key : child.tokenType.name, above, child);
-        } else if (key === "shiftOperator") {
+          addToken(key === nameToken ? key : child.tokenType.name, above, child);
+        } else if (joinedRules.includes(key)) {
           add(key, above, child.location.startOffset, child.location.endOffset + 1, SOURCE_TOKEN);
         } else {
           pending.push(child);

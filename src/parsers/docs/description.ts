@@ -1,5 +1,5 @@
-import { conventionOf } from "./conventions.js";
-import { PARAGRAPH_BREAK, type Rewrite } from "./markup/rewrites.js";
+import { ANY_COMMENT, type DocConvention } from "./convention.js";
+import { PARAGRAPH_BREAK, type MarkupFilter } from "./markup/filters.js";
 import { describingLines } from "./markup/sections.js";
 import { firstSentence } from "./markup/sentences.js";
 import { restore } from "./markup/verbatim.js";
@@ -12,10 +12,9 @@ export interface Description {
 }
 
 /** What a doc's text says of the function called `name`, as plain prose. Null if it has only tags, examples or symbols. */
-export function descriptionIn(text: string, language: string, name: string): Description | null {
-  const { dialect } = conventionOf(language);
-  const lines = describingLines(rewrite(withoutTitle(text, name), dialect.code), dialect);
-  const paragraphs = rewrite(lines.join("\n"), dialect.inline)
+export function descriptionIn(text: string, name: string, { markup }: DocConvention = ANY_COMMENT): Description | null {
+  const lines = describingLines(applyFilters(withoutTitle(text, name), markup.code), markup);
+  const paragraphs = applyFilters(lines.join("\n"), markup.inline)
     .split(PARAGRAPH_BREAK)
     .map((paragraph) => paragraph.replace(/[\s\p{Cc}]+/gu, " ").trim())
     .filter((paragraph) => /[\p{L}\p{N}]/u.test(paragraph));
@@ -28,8 +27,8 @@ export function isInherited(text: string): boolean {
   return /[@<\\](?:inheritdoc|copydoc)\b|^\(see [\w:#.?!]+\)$/i.test(text);
 }
 
-function rewrite(text: string, rewrites: readonly Rewrite[]): string {
-  return rewrites.reduce((rewritten, step) => step(rewritten), text);
+function applyFilters(text: string, filters: readonly MarkupFilter[]): string {
+  return filters.reduce((filtered, step) => step(filtered), text);
 }
 
 const QUALIFIER = /^(?:\w+(?:::|\.))*/;

@@ -8,22 +8,20 @@ import type { SyntaxTable } from "../syntax-table.js";
 import { openFastMode } from "./fast-mode.js";
 
 /** A foreign parser that comes with treemill, and is installed into the user's cache. */
-export interface Adapter {
-  readonly name: string;
+export interface ParserAdapter<Name extends string = string> {
+  readonly name: Name;
   readonly otherNames?: readonly string[];
   readonly description: string;
-  /** The pinned library, such as `javalang 0.13.0`. */
-  readonly version: string;
+  /** The pinned library, such as `javalang 0.13.0`. A function gives a version that depends on the machine. */
+  readonly version: string | (() => string);
   readonly parseSeconds?: number;
-  /** By language. */
-  readonly tables: Readonly<Record<string, SyntaxTable>>;
   /** The files and folders that it is built from, relative to adapters/. A change in one makes a new install. */
   readonly sources: readonly string[];
   /** Anything else that an install depends on, such as the interpreter's version. */
   readonly variant?: () => string;
   /** Fills an empty folder, which is then moved. Throws a TreemillError that names what the user must install. */
   build(folder: string): Promise<void>;
-  command(folder: string): Command;
+  command(folder: string, language?: string): Command;
   /** What to tell a user whose machine lacks the program that `command` runs. */
   readonly ifMissing: string;
 }
@@ -35,11 +33,15 @@ export interface AdapterDefinition extends ParserDefinition {
 
 export const adaptersFolder = join(packageRoot, "adapters");
 
-export function defineAdapter(adapter: Adapter): AdapterDefinition {
-  const { name, otherNames, description, version, tables, ifMissing } = adapter;
+/** `tables` has a table for each language that it reads. */
+export function defineAdapter(
+  adapter: ParserAdapter,
+  tables: Readonly<Record<string, SyntaxTable>>,
+): AdapterDefinition {
+  const { name, otherNames, description, version, ifMissing } = adapter;
   const sources = adapter.sources.map((source) => join(adaptersFolder, source));
   const folder = (): string => installFolder(name, sources, adapter.variant?.());
-  const command = (): Command => ({ ...adapter.command(folder()), ifMissing });
+  const command = (language?: string): Command => ({ ...adapter.command(folder(), language), ifMissing });
   return {
     name,
     otherNames,
@@ -47,11 +49,11 @@ export function defineAdapter(adapter: Adapter): AdapterDefinition {
     languages: Object.keys(tables),
     parseSeconds: adapter.parseSeconds,
     command,
-    status: () => ({ ready: existsSync(folder()), version }),
+    status: () => ({ ready: existsSync(folder()), version: typeof version === "string" ? version : version() }),
     async install() {
       await installOnce(folder(), (scratch) => adapter.build(scratch));
       return folder();
     },
-    open: (language) => openFastMode({ name, language, command: command(), table: tables[language] }),
+    open: (language) => openFastMode({ name, language, command: command(language), table: tables[language] }),
   };
 }

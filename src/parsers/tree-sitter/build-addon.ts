@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { TreemillError } from "../../core/errors.js";
 import { requirePackage } from "../../core/package.js";
 import { runProgram } from "../../runtime/run-program.js";
-import { addonPaths, addonSources, canLoad, findAddon, RUNTIME_PACKAGE, runtimeSpecifier } from "./native-route.js";
+import { addonPaths, addonSources, canLoad, findAddon, RUNTIME_PACKAGE, runtimeSpecifier } from "./native-runtime.js";
 
 /** Builds the addon unless there is one, and returns its path. */
 export async function setUpAddon(place: "inPackage" | "inCache"): Promise<string> {

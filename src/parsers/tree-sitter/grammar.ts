@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { UsageError } from "../../core/errors.js";
 import { requirePackage } from "../../core/package.js";
 import type { NodeNames, Tree } from "../../tree/tree.js";
@@ -15,7 +15,7 @@ export interface Dialect {
 }
 
 /** A tree-sitter grammar from npm, and what its node types mean. */
-export interface Grammar extends Dialect {
+export interface TreeSitterGrammar extends Dialect {
   readonly packageName: string;
   /** Where the package lies, unless it is a dependency of treemill. */
   readonly folder?: string;
@@ -32,15 +32,35 @@ export interface Grammar extends Dialect {
    * Given a tree with errors, a text of the same length in which valid code that the grammar rejects is respelled. If
    * that parses better, its tree is taken for the text as written.
    */
-  readonly repair?: (tree: Tree) => string;
+  readonly respell?: (tree: Tree) => string;
   readonly table: SyntaxTable;
 }
 
-export function packageFolder({ packageName, folder }: Pick<Grammar, "packageName" | "folder">): string {
+export function packageFolder({ packageName, folder }: Pick<TreeSitterGrammar, "packageName" | "folder">): string {
   return folder ?? dirname(requirePackage.resolve(`${packageName}/package.json`));
 }
 
-export function dialectsOf(grammar: Grammar): Dialect[] {
+/** An entry of the `node-types.json` that every grammar comes with. */
+export interface NodeType {
+  readonly type: string;
+  readonly named: boolean;
+  readonly subtypes?: readonly NodeType[];
+  readonly fields?: Readonly<Record<string, ChildTypes>>;
+  /** The children that have no field. */
+  readonly children?: ChildTypes;
+}
+
+export interface ChildTypes {
+  readonly required: boolean;
+  readonly multiple: boolean;
+  readonly types: readonly NodeType[];
+}
+
+export function nodeTypesOf(grammar: TreeSitterGrammar): readonly NodeType[] {
+  return requirePackage(join(packageFolder(grammar), grammar.member ?? "", "src", "node-types.json")) as NodeType[];
+}
+
+export function dialectsOf(grammar: TreeSitterGrammar): Dialect[] {
   return grammar.sibling ? [grammar, grammar.sibling] : [grammar];
 }
 
@@ -54,7 +74,7 @@ export interface FlatTree {
 export type Shortage = "time" | "memory" | "scanner";
 
 /** One way to run a dialect: the native addon or WebAssembly. Both give the same trees. */
-export interface Route {
+export interface Runtime {
   /** It has a hole for each symbol that never shows in a tree, and several symbols may share a name. */
   readonly symbols: readonly (string | undefined)[];
   /** From field 1 on. */
@@ -69,7 +89,7 @@ export interface Route {
 
 export const ERROR_TYPE = "ERROR";
 
-export function otherAbi({ packageName }: Grammar): UsageError {
+export function otherAbi({ packageName }: TreeSitterGrammar): UsageError {
   return new UsageError(
     `${packageName} was generated for a version of tree-sitter that treemill cannot run. It runs ABI versions 13 to 15: ` +
       "install a release of the grammar that has one, or build it after `tree-sitter generate --abi 15`.",

@@ -3,36 +3,39 @@ import { existsSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { isAbsolute, join, resolve } from "node:path";
 import { UsageError } from "../../core/errors.js";
+import { findNamed } from "../../core/names.js";
 import { requirePackage } from "../../core/package.js";
 import { suggest } from "../../core/suggest.js";
-import type { Language } from "../../languages/language.js";
-import { findLanguage } from "../../languages/registry.js";
+import type { SourceLanguage } from "../source-language.js";
 import { NodeNames } from "../../tree/tree.js";
 import { NO_TABLE, ownLanguage, type OwnLanguage } from "../own-language.js";
 import type { SyntaxTable } from "../syntax-table.js";
 import { Syntax } from "../syntax.js";
-import { dialectsOf, type Dialect, type Grammar } from "./grammar.js";
-import { nativeLanguages } from "./native-route.js";
-import { grammars } from "./tables/registry.js";
+import { dialectsOf, type Dialect, type TreeSitterGrammar } from "./grammar.js";
+import { nativeLanguages } from "./native-runtime.js";
 
 export interface OwnGrammar extends OwnLanguage {
   readonly grammar: string | null;
   readonly dialect: string | null;
 }
 
-/** The language of ours that the grammar is for, if it is for one. */
-export function builtInLanguage(options: Partial<OwnGrammar>): Language | undefined {
-  return findLanguage(options.language ?? ownLanguage(options)?.name ?? "");
+export interface BuiltInGrammar extends SourceLanguage {
+  readonly grammar: TreeSitterGrammar;
 }
 
-/** Undefined without `extensions`: the grammar then only takes the place of ours for its language. */
-export function languageOfOwnGrammar(options: Partial<OwnGrammar>): Language | undefined {
-  const own = ownLanguage(options);
-  return own && { ...own, ...builtInLanguage(options), extensions: own.extensions };
+/** The built-in grammar that the user's is a fork of, if its language is a built-in one. */
+export function forkedFrom(
+  builtIns: readonly BuiltInGrammar[],
+  options: Partial<OwnGrammar>,
+): BuiltInGrammar | undefined {
+  return findNamed(options.language ?? ownLanguage(options)?.name ?? "", builtIns);
 }
 
-export function findOwnGrammar(packageName: string, options: Partial<OwnGrammar>): Grammar {
-  const builtIn = grammars[builtInLanguage(options)?.name ?? ""] as Grammar | undefined;
+export function findOwnGrammar(
+  packageName: string,
+  options: Partial<OwnGrammar>,
+  builtIn: TreeSitterGrammar | undefined,
+): TreeSitterGrammar {
   const folder = findPackage(packageName);
   const dialects = listDialects(folder);
   if (dialects.size === 0) {
@@ -43,8 +46,8 @@ export function findOwnGrammar(packageName: string, options: Partial<OwnGrammar>
   }
   const [first, sibling] = chooseDialects(packageName, dialects, options.dialect, builtIn);
   // A fork has our grammar's faults until it shows otherwise, but may lex in its own way, so it does not stride.
-  const { maxScannerBytes, repair, table = NO_TABLE } = builtIn ?? {};
-  return { packageName, folder, ...first, sibling, maxScannerBytes, repair, table: options.table ?? table };
+  const { maxScannerBytes, respell, table = NO_TABLE } = builtIn ?? {};
+  return { packageName, folder, ...first, sibling, maxScannerBytes, respell, table: options.table ?? table };
 }
 
 /** By its folder, since a package's `exports` may hide its package.json from `resolve`. */
@@ -83,7 +86,7 @@ function chooseDialects(
   packageName: string,
   dialects: Map<string, Dialect>,
   wanted: string | null | undefined,
-  builtIn: Grammar | undefined,
+  builtIn: TreeSitterGrammar | undefined,
 ): Dialect[] {
   const names = [...dialects.keys()].sort();
   if (wanted) {
@@ -120,7 +123,7 @@ export function checkTable(table: SyntaxTable, { types, fields }: NodeNames): vo
 }
 
 /** A fork may lack some of the node types in our table, but one with none of its functions is no fork. */
-export function checkFork({ packageName, table }: Grammar, language: string, { types }: NodeNames): void {
+export function checkFork({ packageName, table }: TreeSitterGrammar, language: string, { types }: NodeNames): void {
   const functions = Object.keys(table.functions);
   if (functions.length === 0 || functions.some((type) => types.names.includes(type))) return;
   throw new UsageError(

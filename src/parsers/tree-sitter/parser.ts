@@ -5,16 +5,16 @@ import { NodeNames, type Tree } from "../../tree/tree.js";
 import { PARSER_FAILED, tooSlow, type ParseResult, type Parser, type SyntaxProblem } from "../parser.js";
 import { Syntax } from "../syntax.js";
 import { dialectsOf, ERROR_TYPE, packageFolder } from "./grammar.js";
-import type { Dialect, FlatTree, Grammar, Route, Shortage } from "./grammar.js";
-import { openNativeRoute } from "./native-route.js";
-import { openWasmRoute } from "./wasm-route.js";
+import type { Dialect, FlatTree, TreeSitterGrammar, Runtime, Shortage } from "./grammar.js";
+import { openNativeRuntime } from "./native-runtime.js";
+import { openWasmRuntime } from "./wasm-runtime.js";
 
 const FAILURES = {
   memory: "tree-sitter ran out of memory, as it can on badly broken code",
   scanner: "the grammar's scanner cannot keep track of so many open blocks or strings, or of so long a heredoc name",
 };
 
-export function grammarVersion(grammar: Grammar, addonPath: string | undefined): string {
+export function grammarVersion(grammar: TreeSitterGrammar, addonPath: string | undefined): string {
   const { version = "unversioned" } = requirePackage(join(packageFolder(grammar), "package.json")) as {
     version?: string;
   };
@@ -23,23 +23,23 @@ export function grammarVersion(grammar: Grammar, addonPath: string | undefined):
 
 /** Runs on the addon at `addonPath`, or without one on WebAssembly. `check` sees the grammar's own names first. */
 export async function openGrammar(
-  grammar: Grammar,
+  grammar: TreeSitterGrammar,
   addonPath: string | undefined,
   check?: (names: NodeNames) => void,
 ): Promise<Parser> {
   const dialects = dialectsOf(grammar);
-  const routes: Route[] = [];
+  const runtimes: Runtime[] = [];
   for (const dialect of dialects) {
-    routes.push(addonPath ? openNativeRoute(grammar, dialect, addonPath) : await openWasmRoute(grammar, dialect));
+    runtimes.push(addonPath ? openNativeRuntime(grammar, dialect, addonPath) : await openWasmRuntime(grammar, dialect));
   }
   const names = new NodeNames(
-    routes.flatMap(({ symbols }) => [...symbols, ERROR_TYPE].filter((symbol) => symbol !== undefined)),
-    routes.flatMap(({ fields }) => fields),
+    runtimes.flatMap(({ symbols }) => [...symbols, ERROR_TYPE].filter((symbol) => symbol !== undefined)),
+    runtimes.flatMap(({ fields }) => fields),
   );
   check?.(names);
-  const readers = routes
-    .map((route) => underSharedNames(route, names))
-    .map((read) => (grammar.repair ? withRepair(read, grammar.repair) : read));
+  const readers = runtimes
+    .map((runtime) => underSharedNames(runtime, names))
+    .map((read) => (grammar.respell ? withRespelling(read, grammar.respell) : read));
 
   return {
     version: grammarVersion(grammar, addonPath),
@@ -52,21 +52,21 @@ export async function openGrammar(
       if (typeof flat === "string") throw new SkipError(PARSER_FAILED, FAILURES[flat]);
       return { tree: flat.tree, problems: findProblems(flat) };
     },
-    close: () => Promise.resolve(routes.forEach((route) => route.close())),
+    close: () => Promise.resolve(runtimes.forEach((runtime) => runtime.close())),
   };
 }
 
 type Reader = (text: string, milliseconds: number) => Promise<FlatTree | Shortage>;
 
 /** Each dialect numbers its symbols and fields in its own way, but one table reads the trees of both. */
-function underSharedNames(route: Route, names: NodeNames): Reader {
-  const typeOfSymbol = Int32Array.from([...route.symbols, ERROR_TYPE], (name) =>
+function underSharedNames(runtime: Runtime, names: NodeNames): Reader {
+  const typeOfSymbol = Int32Array.from([...runtime.symbols, ERROR_TYPE], (name) =>
     names.types.intern(name ?? ERROR_TYPE),
   );
-  const sharedField = Int32Array.from(["", ...route.fields], (name) => names.fields.intern(name));
+  const sharedField = Int32Array.from(["", ...runtime.fields], (name) => names.fields.intern(name));
   const hasOwnFields = sharedField.some((shared, own) => shared !== own);
   return async (text, milliseconds) => {
-    const flat = await route.parse(text, milliseconds, names, typeOfSymbol);
+    const flat = await runtime.parse(text, milliseconds, names, typeOfSymbol);
     if (hasOwnFields && typeof flat !== "string") renumber(flat.tree.field, sharedField);
     return flat;
   };
@@ -87,12 +87,12 @@ function readBest([first, second]: Reader[], text: string, milliseconds: number)
   return orBetter(first(text, milliseconds), milliseconds, (_, left) => second(text, left));
 }
 
-function withRepair(read: Reader, repair: (tree: Tree) => string): Reader {
+function withRespelling(read: Reader, respell: (tree: Tree) => string): Reader {
   return (text, milliseconds) =>
     orBetter(read(text, milliseconds), milliseconds, async (faulty, left) => {
-      const repaired = typeof faulty === "string" ? text : repair(faulty.tree);
-      if (repaired === text) return faulty;
-      const flat = await read(repaired, left);
+      const respelled = typeof faulty === "string" ? text : respell(faulty.tree);
+      if (respelled === text) return faulty;
+      const flat = await read(respelled, left);
       if (typeof flat !== "string") Object.assign(flat.tree, { text });
       return flat;
     });

@@ -7,7 +7,7 @@ import type { Model } from "../../models/model.js";
 import { attackPage } from "../report/attack-page.js";
 import type { AttackedSample, AttackPlan, AttackReport, AttackRow, Reduction } from "../report/types.js";
 import { ResultFolder } from "../../report/result-folder.js";
-import { renameVariable } from "../../transform/rename/variables.js";
+import { renameVariable } from "../../transform/renamings.js";
 import type { Case } from "../cases.js";
 import { openNamer, type NameOptions } from "../namers.js";
 import { countBy } from "../oracle.js";
@@ -16,6 +16,7 @@ import { keyFeatures } from "../reduce/key-features.js";
 import { reduceOne, USUAL_BUDGET } from "../reduce/reduce-one.js";
 import { attackOne, type Victim } from "./attack-one.js";
 import { searches } from "./searches.js";
+import { languagesOf } from "../../languages/registry.js";
 
 export interface AttackOptions extends ProbeOptions, NameOptions {
   /** Each is run with each source of names. By default `importance`. */
@@ -135,9 +136,9 @@ async function findVictims(
     return true;
   };
   for (const own of probe.cases) {
-    if (!renameVariable.languages.includes(own.language.name))
+    if (!renameVariable.supports(own.language))
       throw new UsageError(
-        `attack renames only in ${renameVariable.languages.join(", ")}, and ${own.id} is ${own.language.name}. Pass --language.`,
+        `attack renames only in ${languagesOf(renameVariable).join(", ")}, and ${own.id} is ${own.language.name}. Pass --language.`,
       );
     if (!(await add(victims.original, own)) || !reduces) continue;
     const reduction = await reduceOne(probe, own, "syntax", { budget: USUAL_BUDGET });

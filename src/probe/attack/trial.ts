@@ -1,10 +1,10 @@
 // One sample under attack: which renamings have been tried, and the worst for the model so far.
 import type { Random } from "../../core/random.js";
-import { doubtOf, rewriteAll, twinsOf, type Twins } from "../../transform/apply.js";
+import { hazardOf, rewriteAll, sitePairs, type SitePair } from "../../transform/apply.js";
 import type { Code } from "../../transform/code.js";
-import { TakenNames, type Namer } from "../../transform/rename/names.js";
-import { renameParameter, renameVariable } from "../../transform/rename/variables.js";
-import type { Site } from "../../transform/transformation.js";
+import { TakenNames, type Namer } from "../../transform/names.js";
+import { renameParameter, renameVariable } from "../../transform/renamings.js";
+import type { Site } from "../../transform/site.js";
 import { countBy, type Oracle, type Reply } from "../oracle.js";
 
 /** For each site, its new name if it has one. */
@@ -32,7 +32,7 @@ export interface TrialSetting {
 }
 
 export class Trial {
-  readonly sites: readonly Twins[];
+  readonly sites: readonly SitePair[];
   /** Until something is tried, the sample as it is. */
   best: Attempt;
   /** A renaming was turned away for the budget. */
@@ -49,13 +49,10 @@ export class Trial {
     private readonly setting: TrialSetting,
     readonly random: Random,
   ) {
-    const all = [renameParameter, renameVariable].flatMap((kind) => twinsOf(kind, sides, {}));
-    this.sites = all.filter((twins) => twins[0] && doubtOf(twins) === undefined);
+    const all = [renameParameter, renameVariable].flatMap((kind) => sitePairs(kind, sides, {}));
+    this.sites = all.filter((twins) => twins[0] && hazardOf(twins) === undefined);
     this.best = { ...start, renaming: this.sites.map(() => undefined) };
-    this.taken = new TakenNames(
-      sides.map(({ text }) => text),
-      sides[0].language,
-    );
+    this.taken = new TakenNames(sides);
   }
 
   get queries(): number {

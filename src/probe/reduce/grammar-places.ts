@@ -1,28 +1,14 @@
 // What may stand in each place of a tree, from the list of node types that every tree-sitter grammar comes with.
-import { join } from "node:path";
-import { requirePackage } from "../../core/package.js";
-import { packageFolder } from "../../parsers/tree-sitter/grammar.js";
-import { grammars } from "../../parsers/tree-sitter/tables/registry.js";
+import type { Language } from "../../languages/language.js";
+import {
+  nodeTypesOf,
+  type ChildTypes,
+  type NodeType,
+  type TreeSitterGrammar,
+} from "../../parsers/tree-sitter/grammar.js";
 import type { TreeNode } from "../../tree/tree.js";
 
-interface TypeName {
-  readonly type: string;
-  readonly named: boolean;
-}
-
-interface Slot {
-  readonly required: boolean;
-  readonly multiple: boolean;
-  readonly types: readonly TypeName[];
-}
-
-interface NodeType extends TypeName {
-  readonly subtypes?: readonly TypeName[];
-  readonly fields?: Readonly<Record<string, Slot>>;
-  readonly children?: Slot;
-}
-
-export interface Place extends Omit<Slot, "types"> {
+export interface Place extends Omit<ChildTypes, "types"> {
   readonly types: ReadonlySet<string>;
 }
 
@@ -45,11 +31,10 @@ export class GrammarPlaces {
     }
   }
 
-  static of(language: string): GrammarPlaces {
-    const grammar = grammars[language];
-    const file = join(packageFolder(grammar), grammar.member ?? "", "src", "node-types.json");
-    const places = this.byLanguage.get(language) ?? new GrammarPlaces(requirePackage(file) as NodeType[]);
-    this.byLanguage.set(language, places);
+  static of({ name, parsers }: Language): GrammarPlaces {
+    const grammar = parsers?.tree_sitter as TreeSitterGrammar;
+    const places = this.byLanguage.get(name) ?? new GrammarPlaces(nodeTypesOf(grammar));
+    this.byLanguage.set(name, places);
     return places;
   }
 

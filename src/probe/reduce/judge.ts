@@ -1,4 +1,5 @@
-import type { Code, CodeReader } from "../../transform/code.js";
+import type { CodeReader } from "../../languages/code-reader.js";
+import type { Code } from "../../transform/code.js";
 import type { Oracle } from "../oracle.js";
 import { textOf, tokensOf, type Unit } from "./units.js";
 

@@ -50,7 +50,7 @@ async function firstStep(
 
 export function* movesOf(code: Code): Generator<Move> {
   const { tree } = code;
-  const places = GrammarPlaces.of(code.language.name);
+  const places = GrammarPlaces.of(code.language);
   const { before, nodes } = tokensOf(code);
   const spanOf = (first: TreeNode, last = first): Span => [
     before[first.index],

@@ -85,7 +85,7 @@ export async function evaluateTransformed(
         for (const [at, own] of batch.entries()) {
           const sides = await probe.sidesOf(own);
           for (const kind of kinds) {
-            if (!sides || !kind.languages.includes(own.language.name)) continue;
+            if (!sides || !kind.supports(own.language)) continue;
             const {
               changed,
               sides: [code, reference],

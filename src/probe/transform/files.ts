@@ -10,7 +10,7 @@ import { readPairs, readSide } from "../../inputs/pairs/pair-files.js";
 import { openSheet } from "../../inputs/pairs/sheet.js";
 import { lineUp } from "../../inputs/pairs/texts.js";
 import { replaceFile } from "../../runtime/replace-file.js";
-import { languageNamed } from "../../transform/code.js";
+import { languageNamed } from "../../languages/registry.js";
 import { openSources } from "../open-sources.js";
 import type { TransformOptions } from "./transform.js";
 

@@ -2,10 +2,12 @@ import { UsageError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import type { Language } from "../../languages/language.js";
 import { applyTransformation, siteChoices, type Applied, type ApplyOptions } from "../../transform/apply.js";
-import type { Code, CodeReader } from "../../transform/code.js";
-import { findTransformation } from "../../languages/transformations.js";
+import type { CodeReader } from "../../languages/code-reader.js";
+import type { Code } from "../../transform/code.js";
+import { findTransformation } from "../../transform/catalogue.js";
 import type { Transformation } from "../../transform/transformation.js";
 import type { NameOptions } from "../namers.js";
+import { languagesOf } from "../../languages/registry.js";
 
 export interface RewriteOptions extends Omit<ApplyOptions, "namer">, NameOptions {
   readonly kinds: readonly string[];
@@ -20,9 +22,10 @@ export function kindsOf({ kinds, sites = "first" }: RewriteOptions): Transformat
   return kinds.map(findTransformation);
 }
 
-export function checkLanguage(kinds: readonly Transformation[], { name }: Language): void {
-  const unfit = kinds.find(({ languages }) => !languages.includes(name));
-  if (unfit) throw new UsageError(`${unfit.name} takes only ${unfit.languages.join(", ")}, and not ${name}.`);
+export function checkLanguage(kinds: readonly Transformation[], language: Language): void {
+  const unfit = kinds.find((kind) => !kind.supports(language));
+  if (unfit)
+    throw new UsageError(`${unfit.name} takes only ${languagesOf(unfit).join(", ")}, and not ${language.name}.`);
 }
 
 /** What comes out is parsed again, and dropped if it does not parse. */

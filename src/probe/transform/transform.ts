@@ -5,10 +5,11 @@ import { SkipError, TreemillError, UsageError } from "../../core/errors.js";
 import type { Skipped } from "../../dataset/metadata.js";
 import { checkIsFolder } from "../../dataset/run-folder.js";
 import type { Language } from "../../languages/language.js";
-import { languages } from "../../languages/registry.js";
+import { languageNamed, languages } from "../../languages/registry.js";
 import { LineLog } from "../../runtime/line-log.js";
 import type { Applied } from "../../transform/apply.js";
-import { CodeReader, languageNamed, type Code } from "../../transform/code.js";
+import { CodeReader } from "../../languages/code-reader.js";
+import type { Code } from "../../transform/code.js";
 import { readCases, type CaseOptions } from "../cases.js";
 import { openNamer } from "../namers.js";
 import { isTable } from "../open-sources.js";
@@ -93,7 +94,7 @@ export async function transform(
       }
       samples++;
       for (const [at, kind] of kinds.entries()) {
-        if (!kind.languages.includes(language.name)) continue;
+        if (!kind.supports(language)) continue;
         const { changed, declined, sides: next } = await rewrite(kind, id, sides, reader, { ...options, namer });
         sides = next;
         tally(counts[at], { changed, declined });
@@ -102,7 +103,7 @@ export async function transform(
       return sides.map(({ text }) => text);
     };
     const rewriting: Rewriting = { ...options, outputDir, change, skip };
-    const taken = languages.filter(({ name }) => kinds.some((kind) => kind.languages.includes(name)));
+    const taken = languages.filter((language) => kinds.some((kind) => kind.supports(language)));
     if (files.length > 0) await rewriteFiles(files, named ? [named] : taken, rewriting);
     for (const table of tables) await rewriteTable(table, named ?? languageNamed("java"), rewriting);
     log.open();

@@ -5,7 +5,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { storedLeaves } from "../../../bench/compare-trees.js";
 import { listParsers, openParser, splitFunctions } from "../../../src/index.js";
 import { openRecognizer } from "../../../src/parsers/antlr/parser.js";
-import { python } from "../../../src/parsers/antlr/python.js";
+import { antlr as python } from "../../../src/languages/python/antlr.js";
 import { DROP, project } from "../../../src/tree/projection.js";
 import { folder, root, treemill } from "../../support.js";
 import { describeLanguage } from "../language-suite.js";

@@ -1,4 +1,4 @@
-import type { Dialect } from "./dialects.js";
+import type { Markup } from "./formats.js";
 
 // Tags whose text is the description, or more of it.
 const DESCRIBING_TAG = /^[@\\](?:brief|short|summary|desc|description|details|remarks?)\b:?/;
@@ -15,8 +15,8 @@ const SECTION_TITLE =
 const DESCRIBING_TITLE = /^(?:Description|Summary|Overview):?$/i;
 
 /** The lines that describe the function: no tag, section, heading or example. An empty line ends each paragraph. */
-export function describingLines(text: string, dialect: Dialect): string[] {
-  const hasTags = dialect.section?.test("@param");
+export function describingLines(text: string, markup: Markup): string[] {
+  const hasTags = markup.section?.test("@param");
   const lines = (hasTags ? text.replace(LATE_TAG, "\n") : text).split("\n");
   const kept: string[] = [];
   let hasProse = false;
@@ -37,18 +37,18 @@ export function describingLines(text: string, dialect: Dialect): string[] {
       hasProse = true;
       continue;
     }
-    if (dialect.resumes && previous === "" && indent === 0) isSkipping = false;
-    isSkipping ||= dialect.section?.test(line) ?? false;
+    if (markup.resumes && previous === "" && indent === 0) isSkipping = false;
+    isSkipping ||= markup.section?.test(line) ?? false;
     if (isSkipping) continue;
 
-    const title = headingText(line, previous, lines[at + 1]?.trim() ?? "", dialect);
+    const title = headingText(line, previous, lines[at + 1]?.trim() ?? "", markup);
     if (DESCRIBING_TITLE.test(title ?? line) && previous === "") {
       isUnderHeading = false;
       continue;
     }
     isUnderHeading ||= title !== undefined && (hasProse || SECTION_TITLE.test(title));
     if (isUnderHeading) continue;
-    const isIndented = hasProse && indent >= (dialect.codeIndent ?? Infinity);
+    const isIndented = hasProse && indent >= (markup.codeIndent ?? Infinity);
     isInExample = isIndented && (isInExample || ((previous === "" || previous.endsWith(":")) && !BULLET.test(line)));
     if (isInExample) continue;
 
@@ -62,7 +62,7 @@ export function describingLines(text: string, dialect: Dialect): string[] {
   return kept;
 }
 
-function headingText(line: string, previous: string, next: string, { heading }: Dialect): string | undefined {
+function headingText(line: string, previous: string, next: string, { heading }: Markup): string | undefined {
   if (heading?.test(line)) return line.replace(heading, "");
   // A rule that closes a banner is mostly much longer than the line above it.
   return previous === "" && UNDERLINE.test(next) && next.length <= line.length + 2 ? line : undefined;

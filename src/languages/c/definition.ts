@@ -1,0 +1,22 @@
+import { SHIFTS } from "../../parsers/cut-operators.js";
+import { NO_WRAPPER } from "../../parsers/source-language.js";
+import type { Language } from "../language.js";
+import { docs, IN_FUNCTION, INCLUDES } from "../shared/c-family/source.js";
+import { srcml } from "./srcml.js";
+import { treeSitter } from "./tree-sitter.js";
+
+export const c: Language = {
+  name: "c",
+  title: "C",
+  extensions: [".c", ".h"],
+  keywords: `auto break case char const continue default do double else enum extern float for goto if inline int long
+    register restrict return short signed sizeof static struct switch typedef union unsigned void volatile while`,
+  keepsErrors: true,
+  cutOperators: ["->", "...", ...SHIFTS],
+  wrappers: (text) => (INCLUDES.test(text) ? [NO_WRAPPER] : [NO_WRAPPER, IN_FUNCTION]),
+  docs,
+  parsers: { tree_sitter: treeSitter, srcml },
+  missingParsers: ["fuzzy"],
+  scopes: () => import("./scopes.js"),
+  renaming: () => import("./renaming.js"),
+};

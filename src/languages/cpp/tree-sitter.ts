@@ -1,0 +1,45 @@
+import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+import { COLON_PARENTS, declarationRules, PUNCTUATION } from "../shared/c-family/tree-sitter.js";
+
+const TEMPLATE_LISTS = ["template_argument_list", "template_parameter_list"];
+
+export const treeSitter: TreeSitterGrammar = {
+  packageName: "tree-sitter-cpp",
+  wasmFile: "tree-sitter-cpp.wasm",
+  table: {
+    ...declarationRules("cpp"),
+    enclosing: {
+      class_specifier: { kind: "class", name: "@name" },
+      struct_specifier: { kind: "struct", name: "@name" },
+      union_specifier: { kind: "union", name: "@name" },
+      namespace_definition: { kind: "namespace", name: "@name" },
+    },
+    calls: {
+      call_expression: {
+        name: [
+          "identifier@function",
+          "@function/identifier@name|field_identifier@field",
+          "@function/template_function@name|template_method@field/@name",
+          "@function/dependent_name@field/template_method/@name",
+        ],
+        receiver: "@function/@argument|@scope",
+      },
+    },
+    ownReceivers: ["this", "(*this)"],
+    comments: ["comment"],
+    strings: ["string_literal", "char_literal", "raw_string_literal"],
+    punctuation: PUNCTUATION,
+    punctuationUnder: {
+      "<": TEMPLATE_LISTS,
+      ">": TEMPLATE_LISTS,
+      "->": ["field_expression", "trailing_return_type"],
+      ":": [
+        ...COLON_PARENTS,
+        "field_declaration_list",
+        "base_class_clause",
+        "field_initializer_list",
+        "for_range_loop",
+      ],
+    },
+  },
+};

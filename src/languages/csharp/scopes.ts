@@ -1,0 +1,31 @@
+import { paths, type ScopeRules } from "../../analysis/rules.js";
+
+export default {
+  names: "identifier|implicit_parameter",
+  scopes: {
+    block: paths(`block switch_body switch_expression_arm for_statement foreach_statement catch_clause using_statement
+      fixed_statement query_expression`),
+    function: paths(`method_declaration constructor_declaration operator_declaration conversion_operator_declaration
+      indexer_declaration local_function_statement lambda_expression anonymous_method_expression`),
+    class: "class_declaration|struct_declaration|record_declaration|interface_declaration|enum_declaration",
+  },
+  patterns: ["variable_declarator/@name", "tuple_pattern/*"],
+  declarations: [
+    { kind: "field", at: "field_declaration|event_field_declaration/variable_declaration/!@type", isHoisted: true },
+    { kind: "field", at: "property_declaration|enum_member_declaration/@name", isHoisted: true },
+    { kind: "local", at: ["variable_declaration/!@type", "catch_declaration|from_clause/@name"] },
+    { kind: "local", at: "foreach_statement/@left", from: "@body" },
+    { kind: "parameter", at: ["parameter|parameter_list/@name", "lambda_expression/@parameters"] },
+    { kind: "pattern", at: "declaration_expression|declaration_pattern|parenthesized_variable_designation/@name" },
+    { kind: "function", at: "local_function_statement/@name", isHoisted: true },
+  ],
+  members: [
+    "@type|@returns",
+    "qualified_name/@name|@qualifier",
+    "generic_name|type_argument_list|labeled_statement|goto_statement/*",
+    "member_access_expression|member_binding_expression|argument|attribute/@name",
+    "class_declaration|struct_declaration|record_declaration|interface_declaration|enum_declaration/@name",
+    "method_declaration|constructor_declaration/@name",
+  ],
+  outside: "local_function_statement/@name",
+} satisfies ScopeRules;

@@ -1,0 +1,78 @@
+import type { FunctionRule } from "../../parsers/syntax-table.js";
+import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+
+const ANGLE_LISTS = ["type_argument_list", "type_parameter_list", "function_pointer_type"];
+const CALLED = [
+  "identifier@function",
+  "generic_name@function/identifier",
+  "member_access_expression@function/identifier@name",
+  "member_access_expression@function/generic_name@name/identifier",
+];
+
+const method: FunctionRule = {
+  name: "@name",
+  // A `params` parameter has no node of its own.
+  parameters: "@parameters/parameter|@name",
+  returnType: "@returns|@type",
+  modifiers: "modifier|implicit|explicit",
+  annotations: ["attribute_list/attribute/@name", "preproc_if_in_attribute_list/attribute_list/attribute/@name"],
+  body: "@body",
+};
+
+export const treeSitter: TreeSitterGrammar = {
+  packageName: "tree-sitter-c-sharp",
+  wasmFile: "tree-sitter-c_sharp.wasm",
+  table: {
+    functions: {
+      method_declaration: method,
+      local_function_statement: method,
+      constructor_declaration: { ...method, isConstructor: true },
+      destructor_declaration: { ...method, isConstructor: true },
+      operator_declaration: { ...method, name: "@operator" },
+      conversion_operator_declaration: { ...method, name: "operator" },
+    },
+    parameters: {
+      parameter: { name: "@name", type: "modifier|@type" },
+      identifier: { name: ".", type: "../params|@type" },
+    },
+    enclosing: {
+      class_declaration: { kind: "class", name: "@name" },
+      struct_declaration: { kind: "struct", name: "@name" },
+      interface_declaration: { kind: "interface", name: "@name" },
+      record_declaration: { kind: "record", name: "@name" },
+    },
+    calls: {
+      invocation_expression: {
+        // A name that is a keyword elsewhere, such as `from`, is a leaf inside its identifier.
+        name: CALLED.flatMap((path) => [`${path}/*`, path]),
+        receiver: "@function/@expression",
+      },
+    },
+    ownReceivers: ["this", "base"],
+    comments: ["comment"],
+    strings: ["string_literal", "character_literal", "raw_string_literal", "interpolated_string_expression"],
+    interpolations: ["interpolation"],
+    punctuation: [
+      ...["(", ")", "{", "}", "[", "]", ";", ",", ".", "::", '"'],
+      ...["interpolation_start", "interpolation_quote", "interpolation_brace"],
+    ],
+    punctuationUnder: {
+      "<": ANGLE_LISTS,
+      ">": ANGLE_LISTS,
+      "->": ["member_access_expression"],
+      ":": [
+        "argument",
+        "attribute_argument",
+        "attribute_target_specifier",
+        "base_list",
+        "constructor_initializer",
+        "global_attribute",
+        "interpolation_format_clause",
+        "labeled_statement",
+        "subpattern",
+        "switch_section",
+        "type_parameter_constraints_clause",
+      ],
+    },
+  },
+};

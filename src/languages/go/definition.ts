@@ -1,0 +1,18 @@
+import { godoc } from "../../parsers/docs/markup/formats.js";
+import { between, NO_WRAPPER } from "../../parsers/source-language.js";
+import type { Language } from "../language.js";
+import { treeSitter } from "./tree-sitter.js";
+
+export const go: Language = {
+  name: "go",
+  title: "Go",
+  otherNames: ["golang"],
+  extensions: [".go"],
+  wrappers: (text) => (/^package\s/m.test(text) ? [NO_WRAPPER] : [NO_WRAPPER, between("func run() { {}", "{} }")]),
+  docs: {
+    markup: godoc,
+    acceptsPlain: true,
+    directive: /^\/\/(?:[a-z\d]+:[a-z\d]|line |export |extern | ?nolint\b| \+[a-z])/,
+  },
+  parsers: { tree_sitter: treeSitter },
+};

@@ -1,0 +1,43 @@
+import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
+import { writtenTypes } from "./written-types.js";
+
+const comments = ["LineComment", "BlockComment", "Javadoc"];
+const { returnType, parameterType } = writtenTypes([...comments, "modifiers", "annotations", "typeParameters"]);
+
+const method: FunctionRule = {
+  name: "@name",
+  parameters: "@parameters",
+  returnType,
+  modifiers: "Modifier",
+  // One that follows the type parameters is the type's.
+  annotations: [
+    "@modifiers/@typeName",
+    "@returnType2/@annotations/@typeName",
+    "@returnType2/@type/@annotations/@typeName",
+  ],
+  body: "@body",
+};
+
+export const jdt: SyntaxTable = {
+  functions: {
+    MethodDeclaration: { ...method, isConstructor: (node) => (node.child("returnType2") ? undefined : node) },
+    AnnotationTypeMemberDeclaration: method,
+  },
+  parameters: { SingleVariableDeclaration: { name: "@name", type: parameterType } },
+  enclosing: {
+    TypeDeclaration: { kind: "class", name: "@name" },
+    "TypeDeclaration:interface": { kind: "interface", name: "@name" },
+    EnumDeclaration: { kind: "enum", name: "@name" },
+    RecordDeclaration: { kind: "record", name: "@name" },
+    AnnotationTypeDeclaration: { kind: "annotation", name: "@name" },
+    EnumConstantDeclaration: { kind: "enum constant", name: "@name" },
+    ClassInstanceCreation: { kind: "anonymous class" },
+  },
+  calls: {
+    MethodInvocation: { name: "@name", receiver: "@expression" },
+    SuperMethodInvocation: { name: "@name" },
+    ExpressionMethodReference: { name: "@name", receiver: "@expression" },
+    SuperMethodReference: { name: "@name" },
+  },
+  comments,
+};

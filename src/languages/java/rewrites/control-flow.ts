@@ -1,0 +1,123 @@
+// Where jumps go, and which statements can complete normally, by section 14.22 of the Java Language Specification. A
+// rewrite that gets the second wrong leaves unreachable code, which does not compile.
+import type { TreeNode } from "../../../tree/tree.js";
+import type { Code } from "../../../transform/code.js";
+import { ancestorsOf, enclosing, itemsOf, part, partsOf, withoutParentheses } from "../../shared/nodes.js";
+import { declarationOf, modifiersOf, variableOf } from "./types.js";
+
+// Ordered, so that "either" is the greater and "both" the lesser.
+export const [NO, UNSURE, YES] = [0, 1, 2];
+
+const LOOP = /^(?:for|enhanced_for|while|do)_statement$/;
+const LOOP_OR_SWITCH = /^(?:(?:for|enhanced_for|while|do)_statement|switch_expression)$/;
+const NEVER_CONSTANT =
+  /^(?:method_invocation|assignment_expression|update_expression|array_access|instanceof_expression|null_literal|this)$/;
+
+export function labelOf(node: TreeNode): TreeNode | undefined {
+  return partsOf(node).find(({ type }) => type === "identifier");
+}
+
+export function statementsOf(node: TreeNode): TreeNode[] {
+  if (node.type === "block") return itemsOf(node);
+  return partsOf(node).filter(({ type }) => !/^(?:switch_label|:|->)$/.test(type));
+}
+
+/** The statement that a `break` leaves, or the loop that a `continue` goes on with. */
+export function targetOf(jump: TreeNode): TreeNode | undefined {
+  const label = labelOf(jump)?.text;
+  const isBreak = jump.type === "break_statement";
+  if (label === undefined) return enclosing(jump, isBreak ? LOOP_OR_SWITCH : LOOP);
+  let target = ancestorsOf(jump).find((own) => own.type === "labeled_statement" && labelOf(own)?.text === label);
+  while (!isBreak && target?.type === "labeled_statement") target = partsOf(target).at(-1);
+  return target;
+}
+
+export class ControlFlow {
+  private readonly jumps = new Map<number, TreeNode[]>();
+  private readonly completions: Uint8Array;
+
+  constructor(private readonly code: Code) {
+    for (const jump of code.nodes("break_statement", "continue_statement")) {
+      const target = targetOf(jump)?.index ?? -1;
+      if (!this.jumps.get(target)?.push(jump)) this.jumps.set(target, [jump]);
+    }
+    const { tree } = code;
+    this.completions = new Uint8Array(tree.nodeCount).fill(YES);
+    for (let node = tree.nodeCount - 1; node > 0; node--)
+      if (tree.size[node] > 1) this.completions[node] = this.workOut(tree.node(node));
+  }
+
+  jumpsTo(target: TreeNode, kind: "break" | "continue"): TreeNode[] {
+    return this.jumps.get(target.index)?.filter(({ type }) => type.startsWith(kind)) ?? [];
+  }
+
+  /** No statement at all completes. */
+  completes(statement: TreeNode | undefined): number {
+    return statement ? this.completions[statement.index] : YES;
+  }
+
+  private workOut(node: TreeNode): number {
+    const of = (field: string): number => this.completes(node.child(field));
+    if (this.jumpsTo(node, "break").length > 0) return YES;
+    switch (node.type) {
+      case "return_statement":
+      case "throw_statement":
+      case "break_statement":
+      case "continue_statement":
+      case "yield_statement":
+        return NO;
+      case "block":
+      case "switch_block_statement_group":
+      case "switch_rule":
+      case "labeled_statement":
+      case "synchronized_statement":
+      case "catch_clause":
+      case "finally_clause":
+        return this.completes(statementsOf(node).at(-1));
+      case "if_statement":
+        return Math.max(of("consequence"), of("alternative"));
+      case "while_statement":
+      case "for_statement":
+        return this.canFail(node.child("condition"));
+      case "do_statement":
+        return Math.min(
+          this.jumpsTo(node, "continue").length > 0 ? YES : of("body"),
+          this.canFail(node.child("condition")),
+        );
+      case "try_statement":
+      case "try_with_resources_statement": {
+        const all = (type: string): number[] =>
+          node.children.flatMap((own) => (own.type === type ? this.completes(own) : []));
+        return Math.min(Math.max(of("body"), ...all("catch_clause")), ...all("finally_clause"));
+      }
+      case "switch_expression":
+        return this.ofSwitch(itemsOf(part(node, "body")));
+      default:
+        return YES;
+    }
+  }
+
+  private ofSwitch(groups: readonly TreeNode[]): number {
+    const labels = groups.flatMap(partsOf).filter(({ type }) => type === "switch_label");
+    if (labels.some((label) => label.children.some(({ type }) => /^(?:pattern|null_literal)$/.test(type))))
+      return UNSURE;
+    if (!labels.some(({ text }) => text === "default")) return YES;
+    const ends = groups[0].type === "switch_rule" ? groups : groups.slice(-1);
+    return Math.max(...ends.map((group) => this.completes(group)));
+  }
+
+  /** To the compiler, a condition can unless it is a constant that is true. */
+  private canFail(condition: TreeNode | undefined): number {
+    if (!condition || withoutParentheses(condition).type === "true") return NO;
+    const varies = (node: TreeNode): boolean => {
+      const variable = variableOf(this.code, node);
+      if (!variable) return NEVER_CONSTANT.test(node.type);
+      const declaration = declarationOf(this.code, variable);
+      return (
+        variable.kind === "parameter" ||
+        !(modifiersOf(declaration).includes("final") || declaration.type === "constant_declaration")
+      );
+    };
+    return condition.subtree().some(varies) || withoutParentheses(condition).type === "false" ? YES : UNSURE;
+  }
+}

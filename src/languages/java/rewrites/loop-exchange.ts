@@ -1,0 +1,71 @@
+import type { TreeNode } from "../../../tree/tree.js";
+import type { Code } from "../../../transform/code.js";
+import { block, replace, spanOf, type TextEdit, type Fragment } from "../../../transform/edits.js";
+import { holds, itemsOf, part, compactText } from "../../shared/nodes.js";
+import type { Rewrite, Site } from "../../../transform/site.js";
+import { asStatements, insideOf, isInBlock } from "./blocks.js";
+import { ControlFlow, NO, UNSURE } from "./control-flow.js";
+
+export default function loopExchange(code: Code): Site[] {
+  const flow = new ControlFlow(code);
+  return code.nodes("for_statement", "while_statement").map((node) => ({
+    node,
+    key: node.type + compactText(node.child("condition")),
+    rewrite: node.type === "for_statement" ? forToWhile(code, node, flow) : () => [whileToFor(node)],
+  }));
+}
+
+function whileToFor(loop: TreeNode): TextEdit {
+  const condition = part(loop, "condition");
+  return { ...spanOf(loop.children[0], condition), fragments: ["for (; ", spanOf(itemsOf(condition)[0]), "; )"] };
+}
+
+function forToWhile(code: Code, loop: TreeNode, flow: ControlFlow): Rewrite | string {
+  const [starts, updates] = ["init", "update"].map((field) => loop.children.filter((own) => own.field === field));
+  const [condition, body] = [loop.child("condition"), part(loop, "body")];
+  const continues = updates.length > 0 ? flow.jumpsTo(loop, "continue") : [];
+  if (updates.length > 0 && continues.length === 0) {
+    if (flow.completes(body) === NO) return "its update is never reached";
+    if (flow.completes(body) === UNSURE) return "its update may be unreachable to the compiler";
+  }
+  let whole = loop;
+  while (whole.parent?.type === "labeled_statement") whole = whole.parent;
+  const labels = whole === loop ? [] : [{ from: spanOf(whole).from, to: spanOf(loop).from }];
+  const declaredIn = (nodes: readonly TreeNode[]): string[] =>
+    nodes
+      .flatMap((node) => node.leaves())
+      .flatMap(({ index, text }) => (code.variables.byLeaf.get(index)?.declaration === index ? text : []));
+  const isUsedLater = (name: string): boolean =>
+    code
+      .spelled(name)
+      .some((leaf) => leaf.index > loop.index && !holds(loop, leaf) && holds(whole.parent as TreeNode, leaf));
+  const needsBraces = starts.length > 0 && (!isInBlock(whole) || declaredIn(starts).some(isUsedLater));
+  const hidesUpdate = declaredIn([body]).some((name) =>
+    updates.some((update) => update.leaves().some(({ text }) => text === name)),
+  );
+
+  return ({ own }) => {
+    const label = continues.length > 0 ? own("round") : undefined;
+    // Leaving a labelled body runs each `finally` before the update, as `continue` does.
+    const first: Fragment[] = label
+      ? [`\n${label}: `, ...block(insideOf(body))]
+      : hidesUpdate
+        ? ["\n", ...block(insideOf(body))]
+        : insideOf(body);
+    const round =
+      updates.length > 0
+        ? block([...first, ...updates.flatMap(asStatement)])
+        : body.type === "block"
+          ? [spanOf(body)]
+          : block(first);
+    const head = ["\n", ...labels, "while (", condition ? spanOf(condition) : "true", ") "];
+    return [
+      replace(whole, ...asStatements([...starts.flatMap(asStatement), ...head, ...round], needsBraces)),
+      ...continues.map((jump) => replace(jump, `break ${label};`)),
+    ];
+  };
+}
+
+function asStatement(node: TreeNode): Fragment[] {
+  return ["\n", spanOf(node), node.type === "local_variable_declaration" ? "" : ";"];
+}

@@ -1,0 +1,65 @@
+import type { TreeNode } from "../../../tree/tree.js";
+import type { Code } from "../../../transform/code.js";
+import { replace, spanOf, type TextEdit } from "../../../transform/edits.js";
+import { part, compactText, withoutParentheses } from "../../shared/nodes.js";
+import type { Site } from "../../../transform/site.js";
+import { BOXES, declarationOf, declaredType, modifiersOf, variableOf } from "./types.js";
+
+const HAS_EFFECT =
+  /^(?:method_invocation|object_creation_expression|assignment_expression|update_expression|switch_expression)$/;
+const THROWS_OTHERWISE = /^(?:array_access|array_creation_expression|cast_expression|\/|%)$/;
+
+const isEquality = (node: TreeNode): boolean =>
+  node.type === "binary_expression" && /^[=!]=$/.test(part(node, "operator").text);
+
+export default function reorderCondition(code: Code): Site[] {
+  return code
+    .nodes("binary_expression")
+    .filter(isEquality)
+    .map((node) => {
+      const [left, right] = [part(node, "left"), part(node, "right")];
+      const commutes = isAloof(code, left, right) || isAloof(code, right, left) || areQuiet(code, left, right);
+      return {
+        node,
+        key: compactText(node),
+        rewrite: commutes ? () => [swapped(node)] : "the order of its sides may matter",
+      };
+    });
+}
+
+function swapped(node: TreeNode): TextEdit {
+  const [left, right] = [spanOf(part(node, "left")), spanOf(part(node, "right"))];
+  const moved = isEquality(part(node, "left")) ? ["(", left, ")"] : [left];
+  return replace(node, right, { from: left.to, to: right.from }, ...moved);
+}
+
+/** It does nothing, cannot throw, and has the same value before and after the other side. */
+function isAloof(code: Code, side: TreeNode, other: TreeNode): boolean {
+  let node = withoutParentheses(side);
+  if (node.type === "unary_expression") node = withoutParentheses(part(node, "operand"));
+  if (/_literal$|^(?:true|false|this)$/.test(node.type)) return true;
+  const variable = variableOf(code, node);
+  const type = variable && declaredType(code, variable);
+  // Unboxing null throws.
+  if (!variable || type === undefined || BOXES.test(type)) return false;
+  if (variable.kind === "field" && !modifiersOf(declarationOf(code, variable)).includes("final")) return false;
+  const stores = other
+    .subtree()
+    .filter(({ type: own }) => own === "assignment_expression" || own === "update_expression");
+  return !stores.some((store) => store.leaves().some(({ text }) => text === variable.name));
+}
+
+/** Neither does anything, and if both can throw, it is the same exception. */
+function areQuiet(code: Code, ...sides: TreeNode[]): boolean {
+  const nodes = sides.map((side) => side.subtree());
+  const isVolatile = (node: TreeNode): boolean => {
+    const variable = variableOf(code, node);
+    return variable !== undefined && modifiersOf(declarationOf(code, variable)).includes("volatile");
+  };
+  if (nodes.flat().some((node) => HAS_EFFECT.test(node.type) || isVolatile(node))) return false;
+  const cannotThrow = (side: TreeNode): boolean => {
+    const variable = variableOf(code, side);
+    return variable !== undefined && !BOXES.test(declaredType(code, variable) ?? "Integer");
+  };
+  return sides.some(cannotThrow) || !nodes.flat().some(({ type }) => THROWS_OTHERWISE.test(type));
+}

@@ -1,0 +1,50 @@
+import type { Variable } from "../../../analysis/variables.js";
+import type { TreeNode } from "../../../tree/tree.js";
+import type { Code } from "../../../transform/code.js";
+import { enclosing, holds } from "../../shared/nodes.js";
+import { CLASS_BODY, declarationOf, mayBeInherited, modifiersOf } from "./types.js";
+
+const HARMLESS_ANNOTATION =
+  /^@(?:[\w.]*\.)?(?:Nullable|N(?:ot|on)[Nn]ull|SuppressWarnings|Deprecated|SafeVarargs|Test)\b/;
+
+/** A framework that finds an annotation may go by the name beside it. */
+export function isAnnotated(declaration: TreeNode): boolean {
+  return modifiersOf(declaration).some((own) => own.startsWith("@") && !HARMLESS_ANNOTATION.test(own));
+}
+
+/** Why the mentions that were found might not be all of the variable's, or not only its own. */
+export function variableHazard(code: Code, variable: Variable): string | undefined {
+  const { tree } = code;
+  const scope = tree.node(variable.scope);
+  const mentions = variable.mentions.map((leaf) => tree.node(leaf));
+  if (mentions.some((mention) => mayBeInherited(mention, variable)))
+    return "a nested class uses its name, and may inherit a field of that name";
+  if (mentions.some(({ parent }) => parent?.type === "switch_label")) return "a case has its name";
+  if (
+    code
+      .spelled(variable.name)
+      .some(
+        (leaf) =>
+          leaf.type === "type_identifier" && leaf.parent?.type !== "scoped_type_identifier" && holds(scope, leaf),
+      )
+  )
+    return "it may be what is parsed as a type of its name";
+  if (variable.kind === "pattern" && !isPlainPattern(scope, mentions)) return "its scope follows the flow of control";
+  if (variable.kind !== "parameter") return undefined;
+  if (scope.type === "constructor_declaration" && enclosing(scope, CLASS_BODY)?.parent?.type === "record_declaration")
+    return "a record's constructor must use its components' names";
+  return isAnnotated(declarationOf(code, variable)) ? "its annotation may read its name" : undefined;
+}
+
+/** It is used only where its test has just held. */
+function isPlainPattern(scope: TreeNode, [declaration, ...uses]: readonly TreeNode[]): boolean {
+  let test = enclosing(declaration, /^(?:instanceof_expression|switch_label)$/) as TreeNode;
+  if (test.type === "switch_label") return scope.type === "switch_rule";
+  while (test.parent?.type === "parenthesized_expression" || test.parent?.child("operator")?.text === "&&")
+    test = test.parent;
+  const holder = test.parent as TreeNode;
+  const branch = test.field === "condition" ? holder.child("consequence") : undefined;
+  const endsThere =
+    branch !== undefined || /^(?:return_statement|variable_declarator|argument_list)$/.test(holder.type);
+  return endsThere && uses.every((use) => holds(test, use) || (branch && holds(branch, use)));
+}

@@ -1,0 +1,51 @@
+// An abstract tree has no node for `...`, and folds brackets that follow a name into the type or hangs them elsewhere.
+// So a declaration's type is read from the text: from its first word to the name, and then those brackets.
+import type { Tree, TreeNode } from "../../tree/tree.js";
+import type { TypeSelector } from "../../parsers/syntax-table.js";
+
+const LITERAL_OR_COMMENT = /("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|\/\/.*|\/\*[^]*?\*\//g;
+const AFTER_NAME = /^(?:\s*\[\s*\])+/;
+const AFTER_PARAMETERS = /(?<=\))(?:\s*\[\s*\])+/;
+
+/** `before` lists the types and fields of what may stand before a type: modifiers, annotations, comments and so on. */
+export function writtenTypes(before: readonly string[]): { returnType: TypeSelector; parameterType: TypeSelector } {
+  const skipped = new Set(before);
+  return {
+    returnType: { spell: (node) => spellType(node, skipped, AFTER_PARAMETERS) },
+    parameterType: { spell: (node) => spellType(node, skipped, AFTER_NAME) },
+  };
+}
+
+function spellType({ tree, index }: TreeNode, skipped: ReadonlySet<string>, brackets: RegExp): string | null {
+  const name = childWithField(tree, index, "name");
+  if (name < 0) return null;
+  const start = firstWord(tree, index, name, skipped);
+  if (start === tree.start[name]) return null;
+  const body = childWithField(tree, index, "body");
+  const rest = withoutComments(tree.text.slice(tree.end[name], body < 0 ? tree.end[index] : tree.start[body]));
+  const after = rest.includes("[") ? (brackets.exec(rest)?.[0] ?? "") : "";
+  return withoutComments(tree.text.slice(start, tree.start[name])) + after;
+}
+
+function childWithField({ size, field, names }: Tree, node: number, wanted: string): number {
+  for (let child = node + 1; child < node + size[node]; child += size[child]) {
+    if (names.fields.names[field[child]] === wanted) return child;
+  }
+  return -1;
+}
+
+/** Where the earliest written leaf starts that is not skipped. The name is the latest that it can be. */
+function firstWord(tree: Tree, declaration: number, name: number, skipped: ReadonlySet<string>): number {
+  const { size, start, end, field, names } = tree;
+  let first = start[name];
+  for (let node = declaration + 1; node < name;) {
+    const isSkipped = skipped.has(tree.typeOf(node)) || skipped.has(names.fields.names[field[node]]);
+    if (!isSkipped && size[node] === 1 && start[node] < end[node]) first = Math.min(first, start[node]);
+    node += isSkipped ? size[node] : 1;
+  }
+  return first;
+}
+
+function withoutComments(text: string): string {
+  return text.includes("/") ? text.replace(LITERAL_OR_COMMENT, (_, literal?: string) => literal ?? " ") : text;
+}

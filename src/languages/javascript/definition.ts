@@ -1,0 +1,18 @@
+import type { Language } from "../language.js";
+import { docs, wrappers } from "../shared/javascript-family/source.js";
+import { table } from "../shared/javascript-family/tree-sitter.js";
+
+export const javascript: Language = {
+  name: "js",
+  title: "JavaScript",
+  otherNames: ["javascript", "jsx"],
+  extensions: [".js", ".jsx", ".mjs", ".cjs"],
+  keywords: `await break case catch class const continue debugger default delete do else enum export extends false
+    finally for function if implements import in instanceof interface let new null package private protected
+    public return static super switch this throw true try typeof var void while with yield`,
+  wrappers,
+  docs,
+  parsers: { tree_sitter: { packageName: "tree-sitter-javascript", wasmFile: "tree-sitter-javascript.wasm", table } },
+  missingParsers: ["antlr"],
+  scopes: () => import("./scopes.js"),
+};

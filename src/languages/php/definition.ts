@@ -1,0 +1,26 @@
+import { behind, TWO_STARS } from "../../parsers/docs/convention.js";
+import { jsdoc } from "../../parsers/docs/markup/formats.js";
+import { between, NO_WRAPPER } from "../../parsers/source-language.js";
+import type { Language } from "../language.js";
+import { treeSitter } from "./tree-sitter.js";
+
+export const php: Language = {
+  name: "php",
+  title: "PHP",
+  extensions: [".php"],
+  // With no opening tag, code would pass for a page's text.
+  wrappers(text) {
+    if (/^\s*(?:<|#!)/.test(text) || !/[;{]/.test(text)) return [NO_WRAPPER];
+    const asCode = [between("<?php", ""), between("<?php class Snippet {", "}")];
+    // The tag may be in a string.
+    return /<\?(?:php\b|=)/i.test(text) ? [...asCode, NO_WRAPPER] : asCode;
+  },
+  docs: {
+    markup: { ...jsdoc, title: "PHPDoc" },
+    marked: TWO_STARS,
+    leadIn: behind(/\$\w+ *=/),
+    blockOpening: behind(/\{|<\?php/),
+  },
+  parsers: { tree_sitter: treeSitter },
+  missingParsers: ["antlr"],
+};

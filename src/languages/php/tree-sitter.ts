@@ -1,0 +1,65 @@
+import type { TreeNode } from "../../tree/tree.js";
+import type { CallRule, FunctionRule } from "../../parsers/syntax-table.js";
+import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+
+function constructorName(node: TreeNode): TreeNode | undefined {
+  const name = node.child("name");
+  return name?.text.toLowerCase() === "__construct" ? name : undefined;
+}
+
+const func: FunctionRule = {
+  name: "@name",
+  parameters: "@parameters/simple_parameter|variadic_parameter|property_promotion_parameter",
+  returnType: "@return_type",
+  modifiers: "visibility_modifier|static_modifier|final_modifier|abstract_modifier",
+  annotations: "@attributes/attribute_group/attribute/*[0]",
+  body: "@body",
+};
+
+const memberCall: CallRule = { name: "name@name", receiver: "@object" };
+
+export const treeSitter: TreeSitterGrammar = {
+  packageName: "tree-sitter-php",
+  member: "php",
+  wasmFile: "tree-sitter-php.wasm",
+  table: {
+    functions: {
+      function_definition: func,
+      method_declaration: { ...func, isConstructor: constructorName },
+    },
+    parameters: {
+      simple_parameter: { name: "@name", type: "@type" },
+      variadic_parameter: { name: "@name", type: "@type|..." },
+      property_promotion_parameter: { name: ["variable_name@name", "by_ref@name/variable_name"], type: "@type" },
+    },
+    enclosing: {
+      class_declaration: { kind: "class", name: "@name" },
+      interface_declaration: { kind: "interface", name: "@name" },
+      trait_declaration: { kind: "trait", name: "@name" },
+      enum_declaration: { kind: "enum", name: "@name" },
+      anonymous_class: { kind: "anonymous class" },
+    },
+    calls: {
+      function_call_expression: { name: "name@function" },
+      member_call_expression: memberCall,
+      nullsafe_member_call_expression: memberCall,
+      scoped_call_expression: { name: "name@name", receiver: "@scope" },
+    },
+    ownReceivers: ["$this", "self", "static", "parent"],
+    comments: ["comment"],
+    strings: ["string", "encapsed_string", "heredoc", "nowdoc", "shell_command_expression"],
+    interpolations: ["variable_name", "dynamic_variable_name"],
+    // `.` joins strings and `@` silences errors, so they are operators.
+    punctuation: [
+      ...["(", ")", "{", "}", "[", "]", ";", ",", "->", "::", "\\", "$", "#[", "php_tag", "php_end_tag"],
+      ...['"', "`", "<<<", "heredoc_start", "heredoc_end"],
+    ],
+    punctuationUnder: {
+      ":": [
+        ...["function_definition", "method_declaration", "anonymous_function", "arrow_function", "argument"],
+        ...["enum_declaration", "declare_statement", "for_statement", "colon_block", "switch_block"],
+        ...["case_statement", "default_statement", "named_label_statement"],
+      ],
+    },
+  },
+};

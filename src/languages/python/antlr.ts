@@ -1,0 +1,104 @@
+import { join } from "node:path";
+import { packageRoot } from "../../core/package.js";
+import type { TreeNode } from "../../tree/tree.js";
+import { descend, ifConstructor, isPlainString, OWN_RECEIVERS } from "./shared-rules.js";
+import type { AntlrGrammar } from "../../parsers/antlr/grammar.js";
+import { layOutPython } from "./antlr-layout.js";
+
+const FUNCTION = "functionDefinition";
+
+function partsOf(node: TreeNode | null | undefined): TreeNode[] {
+  return node?.children.filter(({ type }) => type !== "COMMENT") ?? [];
+}
+
+function part(node: TreeNode | null | undefined, wanted: string): TreeNode | undefined {
+  return node?.children.find(({ type }) => type === wanted);
+}
+
+/** Down a chain of rules, or into parentheses that only group. */
+function inward(node: TreeNode): TreeNode | undefined {
+  const parts = partsOf(node);
+  if (node.type === "parenthesized" && parts.length === 3) return parts[1];
+  // A string keeps its rule, so that it is spelled as under the other parsers.
+  return parts.length === 1 && node.type !== "strings" ? parts[0] : undefined;
+}
+
+function calleeOf(node: TreeNode): TreeNode | undefined {
+  return part(node, "arguments") && part(node, "primary");
+}
+
+function expressionIn(node: TreeNode | undefined, step: typeof inward = inward): TreeNode | undefined {
+  const expression = part(node, "expression");
+  return expression && descend(expression, step);
+}
+
+function statementsOf(compound: TreeNode): TreeNode[] {
+  return partsOf(part(part(compound, FUNCTION), "block")).filter(({ isLeaf }) => !isLeaf);
+}
+
+function docstring(compound: TreeNode): TreeNode | undefined {
+  const [statement] = statementsOf(compound);
+  if (!isPlainString(statement)) return undefined;
+  const inner = descend(statement, inward);
+  return inner.type === "strings" && partsOf(inner).every(isPlainString) ? statement : undefined;
+}
+
+/** Of `super(Base, self).f`, it is `super`. */
+function receiver(callee: TreeNode): TreeNode | undefined {
+  const object = part(callee, "primary");
+  const called = object && calleeOf(object);
+  return called?.text === "super" ? called : object;
+}
+
+export const antlr: AntlrGrammar = {
+  files: ["PythonLexer.g4", "PythonParser.g4"].map((name) => join(packageRoot, "grammars", "python", name)),
+  startRule: "module",
+  layOut: layOutPython,
+  table: {
+    functions: {
+      // The statement holds the decorators, so it is the function.
+      compoundStatement: {
+        name: `${FUNCTION}/name/*`,
+        parameters: `${FUNCTION}/parameters/parameter`,
+        returnType: (compound) => expressionIn(part(compound, FUNCTION)),
+        modifiers: `${FUNCTION}/ASYNC`,
+        annotations: ({ children }) =>
+          children
+            .filter(({ type }) => type === "decorator")
+            .flatMap((decorator) => expressionIn(decorator, (node) => inward(node) ?? calleeOf(node)) ?? []),
+        body: `${FUNCTION}/block`,
+        isConstructor: (compound) => ifConstructor(part(part(compound, FUNCTION), "name")?.children[0]),
+        doc: docstring,
+        filler: (compound) => statementsOf(compound).filter(({ text }) => text === "pass" || text === "..."),
+      },
+    },
+    parameters: { parameter: { name: "name/*", type: (parameter) => expressionIn(part(parameter, "annotation")) } },
+    enclosing: { classDefinition: { kind: "class", name: "name/*" } },
+    calls: {
+      // A call is a primary of two parts, the callee and the arguments. The callee is the nearer to the name.
+      primary: {
+        name: (callee) =>
+          callee.parent && calleeOf(callee.parent)?.index === callee.index ? part(callee, "name")?.children : undefined,
+        receiver,
+      },
+    },
+    ownReceivers: OWN_RECEIVERS,
+    comments: ["COMMENT"],
+    strings: ["fstring"],
+    interpolations: ["field"],
+    punctuation: [
+      ...["LEFT_PAREN", "RIGHT_PAREN", "LEFT_BRACE", "RIGHT_BRACE", "LEFT_BRACKET", "RIGHT_BRACKET"],
+      ...["SEMICOLON", "COMMA", "ARROW", "BANG", "FSTRING_START", "FSTRING_END", "NEWLINE", "INDENT", "DEDENT"],
+    ],
+    punctuationUnder: {
+      AT: ["decorator"],
+      DOT: ["primary", "dottedName"],
+      // Everywhere but in a slice.
+      COLON: [
+        ...[FUNCTION, "classDefinition", "ifStatement", "elifClause", "elseClause", "forStatement", "whileStatement"],
+        ...["tryStatement", "exceptClause", "finallyClause", "withStatement", "matchStatement", "caseClause"],
+        ...["lambda", "entry", "entryPattern", "annotation", "field"],
+      ],
+    },
+  },
+};

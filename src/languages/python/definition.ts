@@ -1,0 +1,32 @@
+import { rest } from "../../parsers/docs/markup/formats.js";
+import { between, NO_WRAPPER, type Wrapper } from "../../parsers/source-language.js";
+import type { Language } from "../language.js";
+import { antlr } from "./antlr.js";
+import { pythonAst } from "./python-ast.js";
+import { treeSitter } from "./tree-sitter.js";
+
+export const python: Language = {
+  name: "py",
+  title: "Python",
+  otherNames: ["python", "python3"],
+  extensions: [".py", ".pyi", ".pyw"],
+  keywords: `False None True and as assert async await break class continue def del elif else except finally for from
+    global if import in is lambda nonlocal not or pass raise return try while with yield`,
+  wrappers(text) {
+    const [, indentation] = /^([ \t]*)[^\s#]/m.exec(text) ?? [];
+    if (indentation) return [inBlock(indentation)];
+    // A method that was cut out of its file from the `@` on has lost the indentation of that line alone.
+    const [, ofDefinition] = (text.startsWith("@") && /^([ \t]*)(?:async +)?def /m.exec(text)) || [];
+    if (!ofDefinition) return [NO_WRAPPER];
+    const { before, after } = inBlock(ofDefinition);
+    return [{ before: before + ofDefinition, after }, NO_WRAPPER];
+  },
+  docs: { markup: rest },
+  parsers: { tree_sitter: treeSitter, antlr, python_ast: pythonAst },
+  scopes: () => import("./scopes.js"),
+  renaming: () => import("./renaming.js"),
+};
+
+function inBlock(indentation: string): Wrapper {
+  return between(`if 1:\n${indentation}pass`, `${indentation}pass\n`);
+}

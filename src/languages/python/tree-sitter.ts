@@ -1,0 +1,91 @@
+import type { TreeNode } from "../../tree/tree.js";
+import { descend, ifConstructor, isPlainString, OWN_RECEIVERS } from "./shared-rules.js";
+import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+
+const SPLAT = "list_splat_pattern|dictionary_splat_pattern";
+
+function partsOf(node: TreeNode | null | undefined): TreeNode[] {
+  return node?.children.filter(({ type }) => type !== "comment" && type !== "line_continuation") ?? [];
+}
+
+function inParentheses(node: TreeNode): TreeNode | undefined {
+  return node.type === "parenthesized_expression" ? partsOf(node)[1] : undefined;
+}
+
+/** Parentheses around an annotation only let it span lines. */
+function annotationAt(field: string): (node: TreeNode) => TreeNode | undefined {
+  return (node) => {
+    const expression = partsOf(node.child(field)).at(0);
+    return expression && descend(expression, inParentheses);
+  };
+}
+
+function decoratorNames(definition: TreeNode): TreeNode[] {
+  if (definition.parent?.type !== "decorated_definition") return [];
+  return definition.parent.children
+    .filter(({ type }) => type === "decorator")
+    .flatMap((decorator) => partsOf(decorator).slice(1))
+    .map((expression) => descend(expression, (node) => inParentheses(node) ?? node.child("function")));
+}
+
+function docstring(definition: TreeNode): TreeNode | undefined {
+  const statement = partsOf(definition.child("body")).at(0);
+  const parts = partsOf(statement);
+  if (statement?.type !== "expression_statement" || parts.length !== 1) return undefined;
+  const strings = parts[0].type === "concatenated_string" ? partsOf(parts[0]) : parts;
+  return strings.every((string) => string.type === "string" && isPlainString(string)) ? statement : undefined;
+}
+
+/** Of `super(Base, self).f()`, it is `super`. */
+function receiver(call: TreeNode): TreeNode | undefined {
+  const object = call.child("function")?.child("object");
+  const callee = object?.child("function");
+  return callee?.token === "super" ? callee : object;
+}
+
+export const treeSitter: TreeSitterGrammar = {
+  packageName: "tree-sitter-python",
+  wasmFile: "tree-sitter-python.wasm",
+  table: {
+    functions: {
+      function_definition: {
+        name: "@name",
+        parameters: `@parameters/identifier|typed_parameter|default_parameter|typed_default_parameter|${SPLAT}`,
+        returnType: annotationAt("return_type"),
+        modifiers: "async",
+        annotations: decoratorNames,
+        body: "@body",
+        isConstructor: (definition) => ifConstructor(definition.child("name")),
+        whole: ({ parent }) => (parent?.type === "decorated_definition" ? parent : undefined),
+        doc: docstring,
+        filler: ["@body/pass_statement|line_continuation", "@body/expression_statement/ellipsis"],
+      },
+    },
+    parameters: {
+      default_parameter: { name: "@name" },
+      typed_default_parameter: { name: "@name", type: annotationAt("type") },
+      typed_parameter: { name: ["identifier", `${SPLAT}/identifier`], type: annotationAt("type") },
+      list_splat_pattern: { name: "identifier" },
+      dictionary_splat_pattern: { name: "identifier" },
+    },
+    enclosing: { class_definition: { kind: "class", name: "@name" } },
+    calls: { call: { name: ["identifier@function", "attribute@function/@attribute"], receiver } },
+    ownReceivers: OWN_RECEIVERS,
+    comments: ["comment"],
+    // The last two have children for their escapes and colons, and none for the text between.
+    strings: ["string", "string_content", "format_specifier"],
+    interpolations: ["interpolation", "format_expression"],
+    punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", "->", "string_start", "string_end", "line_continuation"],
+    punctuationUnder: {
+      "@": ["decorator"],
+      ".": ["attribute", "dotted_name", "member_type"],
+      // Everywhere but in a slice.
+      ":": [
+        ...["function_definition", "class_definition", "if_statement", "elif_clause", "else_clause", "for_statement"],
+        ...["while_statement", "try_statement", "except_clause", "finally_clause", "with_statement", "match_statement"],
+        ...["case_clause", "lambda", "pair", "dict_pattern", "assignment", "typed_parameter"],
+        ...["typed_default_parameter", "constrained_type", "format_specifier"],
+      ],
+    },
+  },
+};

@@ -1,0 +1,21 @@
+import { TWO_STARS_OR_THREE_SLASHES } from "../../parsers/docs/convention.js";
+import { rustdoc } from "../../parsers/docs/markup/formats.js";
+import { between, NO_WRAPPER } from "../../parsers/source-language.js";
+import type { Language } from "../language.js";
+import { treeSitter } from "./tree-sitter.js";
+
+export const rust: Language = {
+  name: "rs",
+  title: "Rust",
+  otherNames: ["rust"],
+  extensions: [".rs"],
+  wrappers: (text) => (/^(?:use|mod)\s/m.test(text) ? [NO_WRAPPER] : [NO_WRAPPER, between("fn run() { {};", "}")]),
+  docs: {
+    markup: rustdoc,
+    marked: TWO_STARS_OR_THREE_SLASHES,
+    joinsAll: true,
+    isAttribute: ({ type }) => type === "attribute_item",
+    docAttribute: /^#\[\s*doc\s*=\s*((?:r#*)?"[^]*"#*)\s*\]$/,
+  },
+  parsers: { tree_sitter: treeSitter },
+};

@@ -1,0 +1,80 @@
+import type { TreeNode } from "../../tree/tree.js";
+import type { FunctionRule } from "../../parsers/syntax-table.js";
+import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+import { nextSibling, precedingRun, previousSibling } from "../shared/siblings.js";
+
+/** The grammar puts an item's attributes before it. */
+function attributeNames(node: TreeNode): TreeNode[] {
+  return precedingRun(node, "attribute_item").flatMap(
+    ({ children }) => children.find(({ type }) => type === "attribute")?.children[0] ?? [],
+  );
+}
+
+/** `Stack` in `impl<T> Stack<T>`. */
+function implementedType(node: TreeNode): TreeNode | undefined {
+  const type = node.child("type");
+  return type?.type === "generic_type" ? type.child("type") : type;
+}
+
+/** `&mut self` is short for `self: &mut Self`. */
+function typeOfSelf({ children }: TreeNode): string {
+  const words = children.slice(0, -1).filter(({ type }) => !type.endsWith("comment"));
+  return words[0]?.type === "&" ? `&${[...words.slice(1).map(({ text }) => text), "Self"].join(" ")}` : "Self";
+}
+
+/** A macro's arguments are bare tokens, where a call is a name and then a parenthesis. */
+function callInMacro(name: TreeNode): TreeNode | undefined {
+  return name.parent?.type === "token_tree" && nextSibling(name)?.text.startsWith("(") ? name : undefined;
+}
+
+function receiverInMacro(name: TreeNode): TreeNode | undefined {
+  const before = previousSibling(name);
+  return before?.type === "." || before?.type === "::" ? previousSibling(before) : undefined;
+}
+
+const func: FunctionRule = {
+  name: "@name",
+  parameters: "@parameters/parameter|self_parameter|variadic_parameter",
+  returnType: "@return_type",
+  modifiers: ["visibility_modifier", "function_modifiers/*"],
+  annotations: attributeNames,
+  body: "@body",
+};
+
+const call = { name: ["identifier@function", "field_expression@function/@field"], receiver: "@function/@value" };
+
+const ANGLED = ["type_arguments", "type_parameters", "bracketed_type", "for_lifetimes", "use_bounds"];
+
+export const treeSitter: TreeSitterGrammar = {
+  packageName: "tree-sitter-rust",
+  wasmFile: "tree-sitter-rust.wasm",
+  table: {
+    functions: { function_item: func, function_signature_item: func },
+    parameters: {
+      parameter: { name: "@pattern", type: "@type" },
+      self_parameter: { name: "self", type: { spell: typeOfSelf } },
+      variadic_parameter: { name: "@pattern", type: "..." },
+    },
+    enclosing: {
+      impl_item: { kind: "impl", name: implementedType },
+      trait_item: { kind: "trait", name: "@name" },
+      mod_item: { kind: "module", name: "@name" },
+    },
+    calls: {
+      call_expression: call,
+      generic_function: call,
+      scoped_identifier: { name: "@name", receiver: "@path" },
+      identifier: { name: callInMacro, receiver: receiverInMacro },
+    },
+    ownReceivers: ["self", "Self", "super"],
+    comments: ["line_comment", "block_comment", "shebang"],
+    strings: ["string_literal", "raw_string_literal"],
+    punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", ".", ":", "::", "->", "#", "'"],
+    punctuationUnder: {
+      "<": ANGLED,
+      ">": ANGLED,
+      "|": ["closure_parameters"],
+      "!": ["macro_invocation", "inner_attribute_item"],
+    },
+  },
+};

@@ -1,0 +1,196 @@
+// What tree-sitter's C and C++ grammars share: their punctuation, and the declarators that hold a function's name.
+import type { TreeNode } from "../../../tree/tree.js";
+import { guessParameterName, oldStyleType, parameterType } from "./parameters.js";
+import { functionRule, type CDialect, type FunctionParts } from "./signature.js";
+import { MACRO_NAME } from "./tokens.js";
+import type { ParameterRule, SyntaxTable } from "../../../parsers/syntax-table.js";
+
+/** The line break is the one that ends a preprocessor condition. */
+export const PUNCTUATION = ["(", ")", "{", "}", "[", "]", "[[", "]]", ";", ",", ".", "...", "::", "\n"];
+
+export const COLON_PARENTS = [
+  "case_statement",
+  "labeled_statement",
+  "bitfield_clause",
+  "enum_specifier",
+  "initializer_pair",
+  "generic_expression",
+  "gnu_asm_output_operand_list",
+  "gnu_asm_input_operand_list",
+  "gnu_asm_clobber_list",
+  "gnu_asm_goto_list",
+];
+
+const NAME = /^((field_|type_)?identifier|destructor_name|operator_name)$/;
+const WRAPS_NAME = /^(qualified_identifier|template_function|template_method|template_type|dependent_name)$/;
+const AROUND_DECLARATOR = /_declarator$|^qualified_identifier$/;
+/** These say nothing of a type. */
+const NEUTRAL = /^(parenthesized|attributed)_declarator$/;
+const AFTER_HEAD = /^(compound_statement|try_statement|field_initializer_list|declaration)$/;
+/** No real declarator comes near it, and it keeps the time linear on `f()()()...`. */
+const LONGEST_CHAIN = 64;
+
+function inner(node: TreeNode): TreeNode | undefined {
+  if (NAME.test(node.type)) return undefined;
+  if (WRAPS_NAME.test(node.type)) return node.child("name") ?? node.children.at(-1);
+  const isInner = ({ type }: TreeNode): boolean =>
+    type.endsWith("_declarator") || NAME.test(type) || WRAPS_NAME.test(type);
+  return node.child("declarator") ?? node.children.findLast(isInner);
+}
+
+/** A declarator and those inside it, down to the name. */
+function chainFrom(outermost: TreeNode | undefined): TreeNode[] {
+  const chain: TreeNode[] = [];
+  for (let node = outermost; node && chain.length < LONGEST_CHAIN; node = inner(node)) chain.push(node);
+  return chain;
+}
+
+function declaredName(declarator: TreeNode | undefined): TreeNode | undefined {
+  return chainFrom(declarator).find(({ type }) => NAME.test(type));
+}
+
+/** A pointer to a function has a `*` between its name and its parameters, and so is not found. */
+function findFunction(chain: readonly TreeNode[]): { name: TreeNode; parameterList: TreeNode } | undefined {
+  const conversion = chain.find(({ type }) => type === "operator_cast");
+  const name = conversion ? conversion.children[0] : chain.find(({ type }) => NAME.test(type));
+  const own = chain.findLast(({ type }) => type.endsWith("_declarator") && !NEUTRAL.test(type));
+  const parameterList = own?.child("parameters") ?? own?.children.find(({ type }) => type === "argument_list");
+  if (!name || !parameterList) return undefined;
+  // In `EXPORT Type f(long)` the type may pass for the name, and the name for an ERROR.
+  const stray = own?.children
+    .find(({ type, index }) => type === "ERROR" && index < parameterList.index)
+    ?.children.at(-1);
+  if (stray?.type === "identifier" && !MACRO_NAME.test(stray.text)) return { name: stray, parameterList };
+  // `EXPORT int (f)(long)` is read as a function `int` that returns a function.
+  const outerList = own?.parent?.child("parameters");
+  if (!outerList || own?.parent?.type !== "function_declarator") return { name, parameterList };
+  const inParentheses = parameterList.leaves();
+  return inParentheses.length === 3 ? { name: inParentheses[1], parameterList: outerList } : undefined;
+}
+
+/** In `void f() NOEXCEPT { }` the macro passes for the name, and the real declarator is in an ERROR before it. */
+function chainOf(declarator: TreeNode | undefined): TreeNode[] {
+  const chain = chainFrom(declarator);
+  const name = chain.at(-1);
+  if (!name || !MACRO_NAME.test(name.text)) return chain;
+  for (const link of chain) {
+    const stray = link.parent?.children.findLast(({ type, index }) => type === "ERROR" && index < link.index);
+    const real = stray?.children.findLast(({ type }) => type.endsWith("_declarator"));
+    if (real) return chainFrom(real);
+  }
+  return chain;
+}
+
+/** With a macro before its name, as in `class EXPORT Name { }`, a class is taken for a function. */
+function misreadClassName(definition: TreeNode): string | undefined {
+  const type = definition.child("type");
+  if (!type || !/^(class|struct)_specifier$/.test(type.type) || definition.type !== "function_definition")
+    return undefined;
+  const { text, start, end } = definition.tree;
+  return /^\s*(\w+)\s*(?:[{]|:(?!:)|final\b)/.exec(
+    text.slice(end[type.index], start[definition.child("body")?.index ?? 0] + 1),
+  )?.[1];
+}
+
+function findPlace(declaration: TreeNode): Pick<FunctionParts, "className" | "isClassMisread" | "isAmongStatements"> {
+  let scope = declaration.parent;
+  while (scope && scope.type !== "compound_statement" && scope.type !== "field_declaration_list") scope = scope.parent;
+  if (scope?.parent && scope.type === "compound_statement") {
+    const className = misreadClassName(scope.parent);
+    return { className, isClassMisread: className !== undefined, isAmongStatements: className === undefined };
+  }
+  return { className: declaredName(scope?.parent?.child("name"))?.text, isAmongStatements: false };
+}
+
+function locate(declaration: TreeNode, declarator: TreeNode | undefined): FunctionParts | undefined {
+  const chain = chainOf(declarator);
+  const found = findFunction(chain);
+  if (!found || !declarator) return undefined;
+  const { parameterList } = found;
+  let whole = declaration;
+  while (whole.parent?.type === "template_declaration" || whole.parent?.type === "friend_declaration") {
+    whole = whole.parent;
+  }
+  const friend = declaration.parent?.type === "friend_declaration" ? declaration.parent.children.slice(0, -1) : [];
+  return {
+    whole,
+    head: [...friend, ...headOf(declaration, declarator)],
+    name: found.name,
+    parameterList,
+    parameters: parameterList.children.filter(({ type }) => /parameter|^identifier$|^\.\.\.$/.test(type)),
+    body: declaration.child("body") ?? declaration.children.find(({ type }) => type === "try_statement"),
+    ...findPlace(declaration),
+  };
+}
+
+/** What a declaration says of one of its declarators. */
+function headOf(declaration: TreeNode, declarator: TreeNode): TreeNode[] {
+  return declaration.children.filter(({ index, field, type }) =>
+    field === "declarator" ? index === declarator.index : type !== "," && !AFTER_HEAD.test(type),
+  );
+}
+
+/** Starts from the declarator, since one declaration may have several prototypes. */
+function locatePrototype(own: TreeNode): FunctionParts | undefined {
+  let declarator = own;
+  for (
+    let steps = 0;
+    steps < LONGEST_CHAIN && declarator.parent && AROUND_DECLARATOR.test(declarator.parent.type);
+    steps++
+  ) {
+    declarator = declarator.parent;
+  }
+  const declaration = declarator.parent;
+  if (declaration?.type !== "declaration" && declaration?.type !== "field_declaration") return undefined;
+  // A parameter of an old-style definition.
+  if (declaration.parent?.type === "function_definition") return undefined;
+  const first = chainFrom(declarator).find(({ type }) => /^(function_declarator|operator_cast)$/.test(type));
+  return first?.index === own.index ? locate(declaration, declarator) : undefined;
+}
+
+function declaredLater(parameter: TreeNode): string | null {
+  let definition = parameter.parent;
+  while (definition && definition.type !== "function_definition") definition = definition.parent;
+  return oldStyleType(parameter.text, definition?.children.filter(({ type }) => type === "declaration") ?? []);
+}
+
+/** After a macro, as in `UNUSED int a`, the name is in an ERROR beside the parameter. */
+function withStray(parameter: TreeNode): TreeNode[] {
+  const { tree, index } = parameter;
+  const next = index + tree.size[index];
+  const isStray = next < tree.nodeCount && tree.parent[next] === tree.parent[index] && tree.typeOf(next) === "ERROR";
+  return isStray ? [parameter, tree.node(next)] : [parameter];
+}
+
+function parameterName(node: TreeNode): TreeNode | undefined {
+  const parts = withStray(node);
+  const isSound = parts.length === 1 && node.children.every(({ type }) => type !== "ERROR");
+  return isSound ? declaredName(node.child("declarator")) : guessParameterName(parts);
+}
+
+const parameter: ParameterRule = {
+  name: parameterName,
+  type: { spell: (node) => parameterType(withStray(node), parameterName(node)) },
+};
+const ellipsis: ParameterRule = { name: [], type: "." };
+
+export function declarationRules(dialect: CDialect): Pick<SyntaxTable, "functions" | "parameters"> {
+  const prototype = functionRule(locatePrototype, dialect);
+  const functions = {
+    function_definition: functionRule((node) => locate(node, node.child("declarator")), dialect),
+    function_declarator: prototype,
+  };
+  if (dialect === "c") {
+    const identifier = { name: ".", type: { spell: declaredLater } };
+    return { functions, parameters: { parameter_declaration: parameter, variadic_parameter: ellipsis, identifier } };
+  }
+  return {
+    functions: { ...functions, operator_cast: prototype },
+    parameters: {
+      parameter_declaration: parameter,
+      optional_parameter_declaration: parameter,
+      variadic_parameter_declaration: parameter,
+      "...": ellipsis,
+    },
+  };
+}

@@ -1,0 +1,53 @@
+// For rewrites and renaming rules. It relies on names that tree-sitter's grammars have in common.
+import type { Code } from "../../transform/code.js";
+import type { TreeNode } from "../../tree/tree.js";
+
+/** Its children but for comments. */
+export function partsOf(node: TreeNode): TreeNode[] {
+  return node.children.filter(({ type }) => !type.endsWith("comment"));
+}
+
+/** What stands between its brackets, without commas. */
+export function itemsOf(node: TreeNode): TreeNode[] {
+  return partsOf(node)
+    .slice(1, -1)
+    .filter(({ type }) => type !== ",");
+}
+
+/** For a field that the grammar requires. */
+export function part(node: TreeNode, field: string): TreeNode {
+  return node.child(field) as TreeNode;
+}
+
+/** From its parent up to the root. */
+export function ancestorsOf(node: TreeNode): TreeNode[] {
+  const ancestors: TreeNode[] = [];
+  for (let above = node.parent; above; above = above.parent) ancestors.push(above);
+  return ancestors;
+}
+
+export function enclosing(node: TreeNode, types: RegExp): TreeNode | undefined {
+  for (let above = node.parent; above; above = above.parent) if (types.test(above.type)) return above;
+  return undefined;
+}
+
+/** A node holds itself too. */
+export function holds({ tree, index }: TreeNode, inner: TreeNode): boolean {
+  return inner.index >= index && inner.index < index + tree.size[index];
+}
+
+export function withoutParentheses(node: TreeNode): TreeNode {
+  while (node.type === "parenthesized_expression") [node] = itemsOf(node);
+  return node;
+}
+
+/** However it is spaced. */
+export function compactText(node: TreeNode | undefined): string {
+  return node?.text.replace(/\s+/g, "") ?? "";
+}
+
+export const NAMED_IN_STRING = "a string has its name, as for reflection";
+
+export function isInString(code: Code, name: string): boolean {
+  return code.spelled(name).some(({ type }) => type.startsWith("string_"));
+}

@@ -1,0 +1,116 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { messageOf, UsageError } from "../../core/errors.js";
+import { ownPackage, packageRoot, requirePackage } from "../../core/package.js";
+import { cacheFolder } from "../../runtime/cache.js";
+import { fingerprint } from "../../runtime/install-once.js";
+import { Tree } from "../../tree/tree.js";
+import {
+  dialectsOf,
+  otherAbi,
+  packageFolder,
+  type Dialect,
+  type TreeSitterGrammar,
+  type Runtime,
+  type Shortage,
+} from "./grammar.js";
+
+/** See adapters/tree-sitter/addon.c. */
+interface Addon {
+  open(
+    language: unknown,
+    mayStride: boolean,
+    maxScannerBytes: number | undefined,
+  ): { handle: unknown; symbols: (string | undefined)[]; fields: string[] };
+  parse(
+    handle: unknown,
+    text: string,
+    typeOfSymbol: Int32Array,
+    milliseconds: number,
+  ): { cells: Int32Array; faulty: Int32Array } | Shortage;
+}
+
+export const addonSources = join(packageRoot, "adapters", "tree-sitter");
+
+/** The npm package `tree-sitter`, whose C sources the addon is built from. */
+export const RUNTIME_PACKAGE = "tree-sitter-runtime";
+export const runtimeSpecifier = ownPackage.optionalDependencies[RUNTIME_PACKAGE];
+
+/** The name holds a hash of the sources, so an addon that another release left in the cache is never loaded. */
+export function addonPaths(): { inPackage: string; inCache: string } {
+  const name = `tree-sitter-${process.platform}-${process.arch}-${fingerprint([addonSources], runtimeSpecifier)}.node`;
+  return { inPackage: join(packageRoot, "native", name), inCache: join(cacheFolder(), "native", name) };
+}
+
+/** The first build that loads here. One may have been made for another system that shares the folder. */
+export function findAddon(): string | undefined {
+  return Object.values(addonPaths()).find((path) => existsSync(path) && canLoad(path));
+}
+
+export function canLoad(specifier: string): boolean {
+  return loads(() => requirePackage(specifier));
+}
+
+export function hasNativeBuild(grammar: TreeSitterGrammar): boolean {
+  const languages = nativeLanguages(packageFolder(grammar));
+  return dialectsOf(grammar).every(({ member = "" }) => languages.has(member));
+}
+
+interface Binding {
+  readonly language?: unknown;
+}
+
+/** The grammars of a package's native build, by member. The one at its top, if any, is under "". */
+export function nativeLanguages(folder: string): Map<string, unknown> {
+  let binding: Binding = {};
+  // Past the package's entry point, which newer grammars write as a module that only `import()` can load.
+  const load = (): Binding =>
+    (createRequire(join(folder, "package.json"))("node-gyp-build") as (folder: string) => Binding)(folder);
+  if (!loads(() => (binding = load()))) return new Map();
+  // Reading a member's descriptor runs none of the getters that an entry point adds.
+  const members = Object.entries(Object.getOwnPropertyDescriptors(binding)).map(
+    ([member, { value }]) => [member, (value as Binding | undefined)?.language] as const,
+  );
+  return new Map([["", binding.language] as const, ...members].filter(([, language]) => language !== undefined));
+}
+
+function loads(load: () => unknown): boolean {
+  try {
+    load();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function openLanguage(addon: Addon, grammar: TreeSitterGrammar, { member = "" }: Dialect): ReturnType<Addon["open"]> {
+  try {
+    return addon.open(
+      nativeLanguages(packageFolder(grammar)).get(member),
+      grammar.mayStride ?? false,
+      grammar.maxScannerBytes,
+    );
+  } catch (error) {
+    if (messageOf(error).includes("another version")) throw otherAbi(grammar);
+    throw new UsageError(`The native build of ${grammar.packageName} is not a tree-sitter grammar.`, { cause: error });
+  }
+}
+
+export function openNativeRuntime(grammar: TreeSitterGrammar, dialect: Dialect, addonPath: string): Runtime {
+  const addon = requirePackage(addonPath) as Addon;
+  const { handle, symbols, fields } = openLanguage(addon, grammar, dialect);
+  return {
+    symbols,
+    fields,
+    parse(text, milliseconds, names, typeOfSymbol) {
+      const flat = addon.parse(handle, text, typeOfSymbol, milliseconds);
+      return Promise.resolve(
+        typeof flat === "string" ? flat : { tree: new Tree(text, names, flat.cells), faulty: flat.faulty },
+      );
+    },
+    close() {
+      // The handle frees the parser when it is collected.
+    },
+  };
+}

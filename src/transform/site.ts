@@ -1,0 +1,47 @@
+import type { TreeNode } from "../tree/tree.js";
+import type { TextEdit } from "./edits.js";
+
+/** The transformations that a language writes for itself, each with its description. */
+export const REWRITES = {
+  "insert-log": "Prints a line at the start of a method.",
+  "insert-try-catch": "Puts a simple statement in a try, whose catch throws the exception on.",
+  "boolean-exchange": "Makes a local boolean that is given true or false hold the opposite, and negates each use.",
+  "loop-exchange": "Turns a counting for into a while, and a while into a for.",
+  "switch-to-if":
+    "Turns a switch into a chain of ifs, and a chain that compares one variable with literals into a switch.",
+  "reorder-condition": "Swaps the two sides of == or !=.",
+};
+
+export type RewriteName = keyof typeof REWRITES;
+
+export interface KindOptions {
+  /** For rename-method. */
+  readonly privateOnly?: boolean;
+  /** Names that no renaming may change, such as those that other files reach by reflection. */
+  readonly keep?: readonly string[];
+  /** For insert-try-catch: the catch prints and goes on, which changes what a program does. */
+  readonly swallow?: boolean;
+}
+
+/** Names that the code has nowhere. A site and its other on a pair's other side get the same. */
+export interface Naming {
+  /** For a site that renames. */
+  readonly newName: string;
+  /** Close to `wanted`, and this site's alone. */
+  readonly own: (wanted: string) => string;
+  /** The same at every site. */
+  readonly shared: (wanted: string) => string;
+}
+
+export type Rewrite = (naming: Naming) => TextEdit[];
+
+/** A place where a transformation might apply. */
+export interface Site {
+  readonly node: TreeNode;
+  /** By which it is found on a pair's other side. */
+  readonly key: string;
+  /** Or why the meaning might not be kept. */
+  readonly rewrite: Rewrite | string;
+  /** For a site that renames: the leaves that have the name. */
+  readonly mentions?: readonly TreeNode[];
+}
