@@ -59,7 +59,7 @@ export { labelText } from "./metrics/label-text.js";
 export type { Metric } from "./metrics/metric.js";
 export { findMetric } from "./metrics/registry.js";
 export { bleuCeiling, type Ceiling } from "./metrics/ceiling/ceiling.js";
-export type { PairColumns } from "./inputs/pairs/columns.js";
+export type { PairColumns } from "./inputs/input.js";
 
 export { backendChoices, backendNames, openBackend } from "./models/backends/registry.js";
 export type { Backend, BackendName, BackendOptions } from "./models/backends/registry.js";

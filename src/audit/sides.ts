@@ -5,7 +5,7 @@ import type { Holdout } from "../dataset/sample.js";
 import type { StoredSample } from "../dataset/storage.js";
 import { labelText } from "../metrics/label-text.js";
 import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../models/fitting-data.js";
-import type { PairColumns } from "../inputs/pairs/columns.js";
+import type { PairColumns } from "../inputs/input.js";
 import { readAnswers } from "../inputs/pairs/pair-files.js";
 import { chooseHoldout } from "../evaluate/holdout-samples.js";
 

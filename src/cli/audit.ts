@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
 import type { AuditOptions } from "../audit/audit.js";
-import { pairRoles } from "../inputs/pairs/columns.js";
+import { pairRoles } from "../inputs/input.js";
 import { findingsOf } from "../audit/report/findings.js";
 import type { AuditReport } from "../audit/report/types.js";
 import { print, printJson, warn } from "./output.js";
-import { pairColumnOption, pairColumnsOf } from "./pair-flags.js";
+import { columnOption, parseColumns } from "./column-flag.js";
 import { sayWhereReportIs } from "./probe-flags.js";
 import { openProgressBar } from "./progress-bar.js";
 
@@ -35,7 +35,7 @@ export function addAudit(program: Command): void {
     .option("--test <file>", "likewise")
     .option("--train-inputs <file>", "the inputs of --train, one a line")
     .option("--test-inputs <file>", "the inputs of --test")
-    .addOption(pairColumnOption(pairRoles))
+    .addOption(columnOption(pairRoles))
     .option("--reverse", "take the inputs for the answers")
     .option("--predictions <file>", "a model's answers to the test samples")
     .option("-o, --output <folder>", "write a report page there, and each sample's findings")
@@ -51,7 +51,7 @@ async function run(dataset: string | undefined, flags: Flags): Promise<void> {
     ...flags,
     dataset,
     outputDir: flags.output,
-    columns: pairColumnsOf(flags.column, pairRoles),
+    columns: parseColumns(flags.column, pairRoles),
     onWarning: warn,
     onProgress: ({ done, total }) =>
       bar.update(done, total, () => `the ceiling of ${grouped(done)}/${plural(total, "sample")}`),

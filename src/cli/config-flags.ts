@@ -1,15 +1,12 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { parse } from "yaml";
 import { UsageError } from "../core/errors.js";
-import { findName } from "../core/names.js";
 import type { Override } from "../config/overrides.js";
-import { columnRoles } from "../inputs/input.js";
 
 export interface ConfigFlags {
   readonly parser?: string;
   readonly preset?: string;
   readonly language?: string;
-  readonly column?: readonly string[];
   readonly set?: readonly string[];
 }
 
@@ -30,13 +27,6 @@ export function setOption(what: string): Option {
   return new Option("--set <key=value>", `set ${what}; may be repeated`).argParser(repeated);
 }
 
-export function columnOption(more = ""): Option {
-  return new Option(
-    "--column <role=name>",
-    `a table's column for code, label, id, project, language or holdout${more}; may be repeated`,
-  ).argParser(repeated);
-}
-
 /** For commander: reads a whole number from `least` up. */
 export function countFrom(least: number): (text: string) => number {
   return (text) => {
@@ -50,25 +40,13 @@ export function flag(origin: string, key: string, value: unknown): Override[] {
   return value === undefined ? [] : [{ origin, key, value }];
 }
 
-export function overridesOf({ parser, preset, language, column = [], set = [] }: ConfigFlags): Override[] {
+export function overridesOf({ parser, preset, language, set = [] }: ConfigFlags): Override[] {
   return [
     ...flag("--preset", "preset", preset),
     ...set.map(parseAssignment),
     ...flag("--parser", "parser.name", parser),
     ...flag("--language", "parser.languages", language?.split(/[\s,]+/).filter(Boolean)),
-    ...column.map(parseColumn),
   ];
-}
-
-/** A column's name is text, whatever YAML would make of it. */
-function parseColumn(assignment: string): Override {
-  const [, role, name] = /^([^=.]+)=(.+)$/s.exec(assignment) ?? [];
-  if (!role || !findName(role, columnRoles)) {
-    throw new UsageError(
-      `--column ${assignment}: expected role=name, as in code=func. The roles are: ${columnRoles.join(", ")}.`,
-    );
-  }
-  return { key: `columns.${role.trim()}`, value: name, origin: "--column" };
 }
 
 function parseAssignment(assignment: string): Override {

@@ -2,6 +2,7 @@ import { InvalidArgumentError, type Command } from "commander";
 import { megabytes, plural } from "../core/counting.js";
 import { UsageError } from "../core/errors.js";
 import type { Step } from "../core/step.js";
+import { columnRoles } from "../inputs/input.js";
 import { loadConfig } from "../mine/settings/load.js";
 import { mine, type Progress } from "../mine/mine.js";
 import { builtInSteps } from "../mine/plugins.js";
@@ -9,7 +10,8 @@ import type { ShardResult } from "../mine/shards/mine-shard.js";
 import type { Shard } from "../mine/shards/shard-folder.js";
 import { fillsHeap } from "../languages/parsers.js";
 import { tuneEngine } from "../runtime/engine.js";
-import { addConfigFlags, columnOption, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
+import { columnOption, columnOverrides } from "./column-flag.js";
+import { addConfigFlags, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
 import { duration, print, printJson } from "./output.js";
 import { openProgress } from "./progress.js";
 import { addRunFlags, printDataset, startRun, type RunFlags } from "./run-flags.js";
@@ -17,6 +19,7 @@ import { addSlurmFlags, usesSlurm, type SlurmFlags } from "./slurm-flags.js";
 
 interface MineFlags extends ConfigFlags, RunFlags, SlurmFlags {
   readonly output?: string;
+  readonly column?: readonly string[];
   readonly label?: string;
   readonly split?: string;
   readonly deduplicate?: string;
@@ -32,7 +35,7 @@ export function addMine(program: Command): void {
     .argument("<config-or-sources...>", "a YAML config, or the folders, files, archives and tables to mine, or both")
     .option("-o, --output <folder>", "the folder for the dataset");
   addConfigFlags(command)
-    .addOption(columnOption())
+    .addOption(columnOption(columnRoles))
     .option("--label <name>", "what a sample is, and its label")
     .option("--split <how>", "make holdouts: auto, project, file, row, or shares such as 80/10/10")
     .option("--deduplicate <kind>", "drop copies: exact or near")
@@ -83,6 +86,7 @@ async function run(paths: string[], flags: MineFlags): Promise<void> {
     ...flag("--split", "split", flags.split),
     ...flag("--deduplicate", "deduplicate", flags.deduplicate),
     ...overridesOf(flags),
+    ...columnOverrides(flags.column),
     ...(sources.length > 0 ? [{ key: "input", value: sources }] : []),
     ...flag("--output", "outputDir", flags.output),
     ...flag("--gzip", "gzip", flags.gzip),

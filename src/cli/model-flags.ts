@@ -3,12 +3,13 @@ import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
 import type { Skipped } from "../dataset/metadata.js";
 import type { SourceOptions, SourceReport } from "../evaluate/source-samples.js";
+import { columnRoles } from "../inputs/input.js";
 import { backendChoices } from "../models/backends/registry.js";
 import type { Unseen } from "../models/unseen.js";
 import type { SavedModel } from "../models/saved/saved-model.js";
-import { columnOption, overridesOf, setOption } from "./config-flags.js";
+import { overridesOf, setOption } from "./config-flags.js";
 import { say, warn } from "./output.js";
-import { pairColumnsOf } from "./pair-flags.js";
+import { columnOption, columnOverrides, parseColumns } from "./column-flag.js";
 
 export interface ModelFlags {
   readonly backend?: string;
@@ -25,7 +26,7 @@ export const AS_MINED_HELP = "give only the samples that a dataset of this sourc
 export function addModelFlags(command: Command): Command {
   return command
     .option("--backend <name>", BACKEND_HELP)
-    .addOption(columnOption("; for pairs of texts, input and reference"))
+    .addOption(columnOption(columnRoles))
     .addOption(setOption("a key of the model's mining config, as in encoding=latin1"))
     .option("--json", "print the result as JSON");
 }
@@ -38,8 +39,8 @@ export async function withModel(
   const { loadModel } = await import("../models/saved/saved-model.js");
   const { readCard, readsText } = await import("../models/saved/model-files.js");
   const isOnPairs = flags.references !== undefined || readsText(await readCard(folder));
-  const mining = overridesOf({ set: flags.set, column: isOnPairs ? [] : flags.column });
-  const columns = pairColumnsOf(isOnPairs ? flags.column : [], ["input", "reference", "id"]);
+  const mining = [...overridesOf({ set: flags.set }), ...columnOverrides(isOnPairs ? [] : flags.column)];
+  const columns = parseColumns(isOnPairs ? flags.column : [], ["input", "reference", "id"]);
   const model = await loadModel(folder, { backend: flags.backend, mining, columns, onWarning: warn, onNotice: say });
   try {
     say(`Using ${model.description}`);

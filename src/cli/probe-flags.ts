@@ -8,11 +8,11 @@ import type { ProbeOptions } from "../probe/probe.js";
 import type { RewriteOptions } from "../probe/transform/rewriter.js";
 import type { CommandModel } from "../models/command-model.js";
 import type { Model } from "../models/model.js";
-import type { PairColumns } from "../inputs/pairs/columns.js";
+import type { PairColumns } from "../inputs/input.js";
 import { countFrom } from "./config-flags.js";
 import { warnOfSkipped, withModel, type ModelFlags } from "./model-flags.js";
 import { say } from "./output.js";
-import { pairColumnsOf } from "./pair-flags.js";
+import { parseColumns } from "./column-flag.js";
 import { openProgressBar } from "./progress-bar.js";
 
 export interface CommandFlags extends ModelFlags, Pick<ProbeOptions, "language" | "label" | "holdout" | "limit"> {
@@ -118,10 +118,8 @@ export function withNames(
     : withCommand(namesCommand, flags, (namesModel) => use({ namesFrom, namesModel }));
 }
 
-/** Mining's names for the two roles do as well. */
 export function columnsOf({ column }: ModelFlags): PairColumns {
-  const renamed = column?.map((own) => own.replace(/^code=/i, "input=").replace(/^label=/i, "reference="));
-  return pairColumnsOf(renamed, ["input", "reference", "id"]);
+  return parseColumns(column, ["input", "reference", "id"]);
 }
 
 /** With a progress bar while `run` does. */

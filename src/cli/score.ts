@@ -6,7 +6,7 @@ import { measures } from "../metrics/registry.js";
 import { checkWritable, replaceFile } from "../runtime/replace-file.js";
 import { countFrom } from "./config-flags.js";
 import { print, printJson, say, warn } from "./output.js";
-import { pairColumnOption, pairColumnsOf } from "./pair-flags.js";
+import { columnOption, parseColumns } from "./column-flag.js";
 
 interface ScoreFlags extends Pick<ScoreOptions, "language" | "resamples" | "seed"> {
   readonly metric: readonly string[];
@@ -27,7 +27,7 @@ export function addScore(program: Command): void {
     .requiredOption("--predictions <files...>", "one for each run; write MODEL=FILE for repeated runs of a model")
     .option("--references <file>", "by default, a column of the first file of predictions")
     .option("--language <name>", "for codebleu: java, python, javascript, c# or c")
-    .addOption(pairColumnOption(ROLES))
+    .addOption(columnOption(ROLES))
     .option("--resamples <count>", "for the bootstrap; by default 1000", countFrom(1))
     .option("--seed <number>", "for the bootstrap", countFrom(0))
     .option("-o, --output <file>", "keep each sample's scores, as JSONL")
@@ -58,7 +58,7 @@ async function run(flags: ScoreFlags): Promise<void> {
       const [, model, run] = (!existsSync(written) && /^([^=]+)=(.+)$/s.exec(written)) || [];
       return model ? { model, run } : written;
     }),
-    columns: pairColumnsOf(flags.column, ROLES),
+    columns: parseColumns(flags.column, ROLES),
     onNotice: say,
     onWarning: warn,
   });

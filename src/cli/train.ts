@@ -5,7 +5,7 @@ import type { TrainOptions } from "../models/training/train.js";
 import { flag, overridesOf, setOption } from "./config-flags.js";
 import { BACKEND_HELP } from "./model-flags.js";
 import { print, printJson, say, warn } from "./output.js";
-import { pairColumnOption, pairColumnsOf } from "./pair-flags.js";
+import { columnOption, parseColumns } from "./column-flag.js";
 import { describeEpoch, describeResult, describeStart, openTrainingProgress } from "./training-progress.js";
 
 interface Flags extends Pick<TrainOptions, "references" | "validation" | "validationReferences"> {
@@ -47,7 +47,7 @@ export function addTrain(program: Command): void {
     .option("--references <file>", "the answers, where <dataset> has an input a line")
     .option("--validation <file>", "pairs to validate on; by default a tenth of the others")
     .option("--validation-references <file>", "the answers, where that has an input a line")
-    .addOption(pairColumnOption(ROLES))
+    .addOption(columnOption(ROLES))
     .option("--config <file>", "a YAML file of training keys")
     .addOption(setOption("a training key, as in batchSize=128"))
     .option("--resume", "go on with the run in the output folder")
@@ -90,7 +90,7 @@ async function run(dataset: string, flags: Flags & Record<string, string | undef
       references: flags.references,
       validation: flags.validation,
       validationReferences: flags.validationReferences,
-      columns: pairColumnsOf(flags.column, ROLES),
+      columns: parseColumns(flags.column, ROLES),
       locate,
       signal: stopper.signal,
       onWarning: warn,

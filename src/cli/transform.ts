@@ -4,7 +4,7 @@ import { grouped, plural } from "../core/counting.js";
 import type { TransformOptions, TransformResult } from "../probe/transform/transform.js";
 import { warnOfSkipped } from "./model-flags.js";
 import { print, printJson, say } from "./output.js";
-import { pairColumnOption } from "./pair-flags.js";
+import { columnOption } from "./column-flag.js";
 import {
   addRewriteFlags,
   columnsOf,
@@ -40,7 +40,7 @@ export function addTransform(program: Command): void {
     .requiredOption("-o, --output <folder>", "gets every file under its relative path, and transform.jsonl")
     .option("--references <file>", "the other side of each snippet, such as its fix, to be changed alike")
     .option("--language <name>", "of snippets; by default java")
-    .addOption(pairColumnOption(["input", "reference"]))
+    .addOption(columnOption(["input", "reference"]))
     .addOption(new Option("--encoding <name>", "of source files").choices(["utf8", "latin1"]));
   addRewriteFlags(command)
     .option("--force", "write into a folder that is not empty")

@@ -69,7 +69,8 @@ export async function* sourceSamples(
   const reading = readingOptions(settings, miner.steps, languages);
   const inputs = await Inputs.open(given, {
     ...reading,
-    areColumnsHints: true,
+    columns: {},
+    columnHints: reading.columns,
     needsLabels: options.asMined && reading.needsLabels,
     poolsHoldouts: !options.asMined,
   });

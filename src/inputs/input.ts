@@ -7,6 +7,12 @@ export type ColumnRole = (typeof columnRoles)[number];
 /** Which column of a table holds what. One that is not named is the column of its own name, if there is one. */
 export type Columns = Readonly<Partial<Record<ColumnRole, string>>>;
 
+export const pairRoles = ["input", "reference", "prediction", "id"] as const;
+export type PairRole = (typeof pairRoles)[number] | "holdout";
+
+/** The same for a table of a model's inputs and answers. One that is not named is found by its usual names. */
+export type PairColumns = Partial<Record<PairRole, string>>;
+
 /** A table, or a text with a snippet a line. */
 export interface TableInput extends Columns {
   readonly path: string;

@@ -10,8 +10,8 @@ export interface InputOptions {
   readonly include: readonly string[];
   readonly exclude: readonly string[];
   readonly columns: Columns;
-  /** A table may lack the columns that `columns` names, since they are those of a model's training data. */
-  readonly areColumnsHints?: boolean;
+  /** The columns of a model's training data. With these, a table's code and label are also found by their usual names. */
+  readonly columnHints?: Columns;
   /** The label is a column's, so each input must be a table that has it. */
   readonly needsLabels?: boolean;
   /** Everything goes to `data`, whatever holdouts the input has. */

@@ -1,24 +1,69 @@
+// A table's rows as sources to mine.
 import { statSync } from "node:fs";
-import { SkipError } from "../core/errors.js";
+import { SkipError, UsageError } from "../core/errors.js";
+import { findNamed } from "../core/names.js";
 import type { Holdout } from "../dataset/sample.js";
-import { columnRoles, type ColumnRole } from "./input.js";
+import type { Language } from "../languages/language.js";
+import { findLanguage } from "../languages/registry.js";
 import { holdoutOfWord } from "./holdouts.js";
+import { columnRoles, type ColumnRole, type Columns, type TableInput } from "./input.js";
 import type { NamedInput } from "./named-inputs.js";
-import { checkSize } from "./read-source.js";
 import type { ReadContext } from "./read-context.js";
+import { checkSize } from "./read-source.js";
 import type { Source, SourceStream } from "./source.js";
-import { findColumns, namedLanguage } from "./table-columns.js";
-import { formatOfFile } from "./tables/formats.js";
-import { openTable, type TableRow } from "./tables/open-table.js";
+import { findColumn, matchColumn, requireColumn, selectColumns, USUAL_NAMES } from "./tables/columns.js";
+import { openTable } from "./tables/open-table.js";
+import type { Table, TableRow } from "./tables/table.js";
+
+interface TableRoles {
+  /** As the table spells them. */
+  readonly names: Columns;
+  /** Of every row, where no column says it. */
+  readonly language?: string;
+  readonly holdout?: Holdout;
+}
+
+/** The languages being mined come first, since one may be the user's own. */
+function namedLanguage(name: string, mined: readonly Language[]): Language | undefined {
+  return findNamed(name, mined) ?? findLanguage(name);
+}
+
+function findRoles(table: Table, written: TableInput, context: ReadContext): TableRoles {
+  const { columns, columnHints: hints, needsLabels, languages } = context;
+  // Where no column is called so, `language: java` and `holdout: test` are the value of every row.
+  const isValue = (name: string | undefined): name is string => name !== undefined && !matchColumn(table, name);
+  const givenLanguage = written.language ?? columns.language ?? hints?.language;
+  const fixed = isValue(givenLanguage) ? namedLanguage(givenLanguage, languages) : undefined;
+  const holdout = isValue(written.holdout) ? holdoutOfWord(written.holdout) : undefined;
+
+  const names: Partial<Record<ColumnRole, string>> = {};
+  for (const role of columnRoles) {
+    if ((role === "language" && fixed) || (role === "holdout" && holdout)) continue;
+    const others = role === "code" ? USUAL_NAMES.input : role === "label" ? USUAL_NAMES.reference : [];
+    const isNeeded = role === "code" || (role === "label" && needsLabels);
+    names[role] = (isNeeded ? requireColumn : findColumn)(table, role, {
+      named: written[role] ?? (table.hasHeader ? columns[role] : undefined),
+      usual: hints && [hints[role] ?? role, role, ...others],
+    });
+  }
+
+  const language = fixed?.name ?? (languages.length === 1 ? languages[0].name : undefined);
+  if (names.language === undefined && !language) {
+    const subject = table.hasHeader ? 'has no column "language"' : "is read as a snippet a line";
+    throw new UsageError(
+      `${table.name} ${subject}, so its language is not known. Name it with --language, or in a config under parser.languages: one of ${languages.map(({ name }) => name).join(", ")}.`,
+    );
+  }
+  return { names, language, holdout };
+}
 
 export async function openRows(input: NamedInput, context: ReadContext): Promise<SourceStream> {
   const { path: file, name, written } = input;
   const { encoding, maxFileBytes, languages, leftovers, poolsHoldouts } = context;
-  const format = written.format ?? formatOfFile(file) ?? "lines";
-  const keyColumn = written.code ?? context.columns.code ?? "code";
-  const delimiter = written.delimiter ?? null;
+  const { format, delimiter } = written;
+  const keyColumn = written.code ?? context.columns.code ?? context.columnHints?.code ?? "code";
   const table = await openTable({ file, name, format, encoding, delimiter, keyColumn, maxCellBytes: maxFileBytes });
-  const columns = findColumns(input, table.columns, format === "lines", context);
+  const columns = findRoles(table, written, context);
   if (poolsHoldouts && (columns.names.holdout !== undefined || columns.holdout || input.holdout)) context.onPooled();
   const roles = columnRoles.filter(
     (role) => columns.names[role] !== undefined && !(role === "holdout" && poolsHoldouts),
@@ -29,6 +74,7 @@ export async function openRows(input: NamedInput, context: ReadContext): Promise
   /** Throws a SkipError for a bad row. */
   function sourceOf(row: TableRow, weight: number): Source {
     if ("problem" in row) throw new SkipError(row.reason, row.problem);
+    // A space after the delimiter must not make another label. In the code it is indentation, and stays.
     const cell = (role: ColumnRole): string | null => row.cells[roles.indexOf(role)]?.trim() || null;
     const badCell = (role: ColumnRole, problem: string): SkipError => {
       const value = cell(role)?.slice(0, 40);
@@ -66,7 +112,7 @@ export async function openRows(input: NamedInput, context: ReadContext): Promise
       const seen = new Set<Holdout>();
       const passedOver = { skipped: [] as typeof leftovers.skipped, otherFiles: 0 };
       let bytesRead = 0;
-      for await (const row of table.rows(wanted)) {
+      for await (const row of selectColumns(table, wanted)) {
         let source: Source;
         try {
           source = sourceOf(row, row.bytesRead - bytesRead);

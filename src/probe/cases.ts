@@ -10,9 +10,8 @@ import { languageNamed, languages } from "../languages/registry.js";
 import { readSource } from "../inputs/read-source.js";
 import type { Model } from "../models/model.js";
 import { SavedModel } from "../models/saved/saved-model.js";
-import { findColumn, USUAL_NAMES, type PairColumns } from "../inputs/pairs/columns.js";
-import { readPairs, readSide, type PairOptions } from "../inputs/pairs/pair-files.js";
-import { openSheet } from "../inputs/pairs/sheet.js";
+import type { PairColumns } from "../inputs/input.js";
+import { hasReferences, readPairs, readSide, type PairOptions } from "../inputs/pairs/pair-files.js";
 import { lineUp } from "../inputs/pairs/texts.js";
 import { splitFunctions } from "../parsers/splitter.js";
 import type { CodeReader } from "../languages/code-reader.js";
@@ -99,10 +98,7 @@ async function* rowCases(
   isNamed: boolean,
 ): AsyncGenerator<Case> {
   const { columns = {} } = options;
-  const sheet = await openSheet(path, [columns.input ?? [], USUAL_NAMES.input].flat());
-  const usual = [options.hints?.reference ?? [], USUAL_NAMES.reference, "docstring", "summary"].flat();
-  const hasColumn =
-    sheet.layout === "table" && findColumn(sheet, "reference", columns, { usual: isNamed ? [] : usual });
+  const hasColumn = (!isNamed || columns.reference !== undefined) && (await hasReferences(path, options));
   if (options.references !== undefined || hasColumn) {
     const { inputs, references, ids } = await readPairs(path, options.references, options);
     for (const [at, text] of inputs.entries())

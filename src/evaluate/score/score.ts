@@ -5,7 +5,7 @@ import { findMeasure } from "../../metrics/registry.js";
 import { countSamples, type CountOptions, type SampleCounts } from "../../metrics/sample-counts.js";
 import { RESAMPLES, type BootstrapOptions } from "../../metrics/statistics/bootstrap.js";
 import { resampledFigures } from "../../metrics/statistics/resampled-figures.js";
-import type { PairColumns } from "../../inputs/pairs/columns.js";
+import type { PairColumns } from "../../inputs/input.js";
 import { readSide } from "../../inputs/pairs/pair-files.js";
 import { readRightIds } from "../../inputs/pairs/rankings.js";
 import { lineUp, readPredictions, type Texts } from "../../inputs/pairs/texts.js";

@@ -1,7 +1,9 @@
 // Inputs with their right answers: two columns of a table, or two files that are lined up.
 import { UsageError } from "../../core/errors.js";
-import { findColumn, lacksColumn, readColumns, referenceColumn, USUAL_NAMES, type PairColumns } from "./columns.js";
-import { openSheet, type Sheet } from "./sheet.js";
+import type { PairColumns } from "../input.js";
+import { matchColumn, USUAL_NAMES, type ColumnQuery } from "../tables/columns.js";
+import type { Table } from "../tables/table.js";
+import { openTextTable, optionalColumn, textColumn } from "./text-table.js";
 import { lineUp, readTexts, type Texts } from "./texts.js";
 
 export interface PairOptions {
@@ -12,25 +14,42 @@ export interface PairOptions {
   readonly reverse?: boolean;
 }
 
-export interface Pairs {
+export interface Pairs extends Pick<Texts, "ids" | "holdouts"> {
   readonly inputs: readonly string[];
   readonly references: readonly string[];
-  readonly ids?: readonly string[];
-  /** Those of a table that were read, before any swap. */
+  /** The columns that were read, before any swap. */
   readonly columns: PairColumns;
 }
 
-const usualWith = (role: "input" | "reference", { hints }: PairOptions): string[] =>
-  [hints?.[role] ?? [], USUAL_NAMES[role]].flat();
+type PairSide = "input" | "reference";
+
+const DESCRIPTIONS = ["docstring", "summary"];
+
+function openFor(path: string, side: PairSide, { columns, hints }: PairOptions): Promise<Table> {
+  return openTextTable(path, columns?.[side] ?? hints?.[side]);
+}
+
+function queryFor(side: PairSide, { columns, hints }: PairOptions, lastResorts: readonly string[] = []): ColumnQuery {
+  return { named: columns?.[side], usual: [hints?.[side] ?? [], USUAL_NAMES[side], lastResorts].flat() };
+}
+
+/** As a last resort the answer is the column `code`, unless a description stands beside it, which could be meant too. */
+export function referenceColumn(
+  table: Table,
+  options: PairOptions,
+  otherNames: readonly string[] = [],
+  input?: string,
+): string {
+  const isDescribed = DESCRIPTIONS.some((name) => matchColumn(table, name));
+  const query = queryFor("reference", options, isDescribed ? otherNames : [...otherNames, "code"]);
+  return textColumn(table, "reference", { ...query, taken: input && matchColumn(table, input) });
+}
 
 /** One side alone. */
-export async function readSide(path: string, role: "input" | "reference", options: PairOptions = {}): Promise<Texts> {
-  const { columns: named = {} } = options;
-  const usual = usualWith(role, options);
-  const sheet = await openSheet(path, [named[role] ?? [], usual].flat());
-  const column = role === "input" ? findColumn(sheet, role, named, { usual }) : referenceColumn(sheet, named, usual);
-  if (column === undefined) throw lacksColumn(sheet, role);
-  return readTexts(sheet, column, findColumn(sheet, "id", named, { taken: column }));
+export async function readSide(path: string, side: PairSide, options: PairOptions = {}): Promise<Texts> {
+  const table = await openFor(path, side, options);
+  const column = side === "input" ? textColumn(table, side, queryFor(side, options)) : referenceColumn(table, options);
+  return (await readTexts(table, [column], options.columns ?? {}))[0];
 }
 
 export async function readPairs(
@@ -38,61 +57,49 @@ export async function readPairs(
   referencesPath: string | undefined,
   options: PairOptions = {},
 ): Promise<Pairs> {
-  const pairs = await (referencesPath === undefined
-    ? fromTable(path, options)
-    : fromFiles(path, referencesPath, options));
-  return options.reverse ? { ...pairs, inputs: pairs.references, references: pairs.inputs } : pairs;
+  const [first, second] =
+    referencesPath === undefined
+      ? await readBothSides(path, options)
+      : [await readSide(path, "input", options), await readSide(referencesPath, "reference", options)];
+  const sides = lineUp(first, [second]);
+  const [inputs, references] = options.reverse ? sides.reverse() : sides;
+  const columns = { input: first.column, reference: second.column };
+  return { inputs, references, ids: first.ids ?? second.ids, holdouts: first.holdouts, columns };
 }
 
-/** With their inputs, if a file of those is named or the table has a column of them. */
+/** Whether `readPairs` finds answers in the file itself, beside its inputs. */
+export async function hasReferences(path: string, options: PairOptions = {}): Promise<boolean> {
+  const table = await openFor(path, "reference", options);
+  return optionalColumn(table, "reference", {}, queryFor("reference", options, DESCRIPTIONS)) !== undefined;
+}
+
+/** Answers, with their inputs if a file of those is named or the table has a column of them. */
 export async function readAnswers(
   path: string,
   inputsPath: string | undefined,
   options: PairOptions = {},
 ): Promise<Omit<Pairs, "inputs"> & Partial<Pairs>> {
   if (inputsPath !== undefined) return readPairs(inputsPath, path, options);
-  const { columns = {} } = options;
-  const sheet = await openSheet(path, [columns.reference ?? [], USUAL_NAMES.reference].flat());
-  const isPaired = sheet.layout === "table" && pairedColumns(sheet, options).input !== undefined;
-  if (isPaired) return readPairs(path, undefined, options);
+  const table = await openFor(path, "reference", options);
+  if (table.hasHeader && optionalColumn(table, "input", {}, inputQuery(table, options)) !== undefined)
+    return readPairs(path, undefined, options);
   if (options.reverse) throw new UsageError(`${path} has no inputs to take the place of its answers.`);
   const answers = await readSide(path, "reference", options);
   return { references: lineUp(answers, [])[0], ids: answers.ids, columns: { reference: answers.column } };
 }
 
-async function fromFiles(path: string, referencesPath: string, options: PairOptions): Promise<Pairs> {
-  const [first, second] = [
-    await readSide(path, "input", options),
-    await readSide(referencesPath, "reference", options),
-  ];
-  const [inputs, references] = lineUp(first, [second]);
-  return {
-    inputs,
-    references,
-    ids: first.ids ?? second.ids,
-    columns: { input: first.column, reference: second.column },
-  };
-}
-
-async function fromTable(path: string, options: PairOptions): Promise<Pairs> {
-  const { columns: named = {} } = options;
-  const sheet = await openSheet(path, [named.reference ?? [], usualWith("reference", options)].flat());
-  if (sheet.layout !== "table")
+async function readBothSides(path: string, options: PairOptions): Promise<Texts[]> {
+  const table = await openFor(path, "reference", options);
+  if (!table.hasHeader)
     throw new UsageError(`${path} has one text a line, and no answers. Name their file with --references.`);
-  const columns = pairedColumns(sheet, options);
-  if (columns.input === undefined) throw lacksColumn(sheet, "input");
-  const wanted = [columns.input, columns.reference, findColumn(sheet, "id", named)];
-  const [inputs = [], references = [], ids] = await readColumns(sheet, wanted);
-  return { inputs, references, ids, columns };
+  const query = inputQuery(table, options);
+  return readTexts(table, [textColumn(table, "input", query), query.taken], options.columns ?? {});
 }
 
-function pairedColumns(sheet: Sheet, options: PairOptions): PairColumns {
-  const { columns: named = {} } = options;
-  // Where there are two sides, code is the one that is described.
-  const usual = [...usualWith("reference", options), "docstring", "summary"].filter((name) => name !== named.input);
-  const reference = referenceColumn(sheet, named, usual);
+/** For a table with both sides. `taken` is the answer's column. Of code and its description, the description is the answer. */
+function inputQuery(table: Table, options: PairOptions): ColumnQuery & { readonly taken: string } {
   return {
-    input: findColumn(sheet, "input", named, { usual: usualWith("input", options), taken: reference }),
-    reference,
+    ...queryFor("input", options),
+    taken: referenceColumn(table, options, DESCRIPTIONS, options.columns?.input),
   };
 }

@@ -1,20 +1,19 @@
-// CodeXGLUE's two retrieval tasks give what is right in their own ways.
-import { findColumn, referenceColumn, USUAL_NAMES, type PairColumns } from "./columns.js";
-import { openSheet } from "./sheet.js";
+// The right answers of CodeXGLUE's two retrieval tasks, each of which gives them in its own way.
+import type { PairColumns } from "../input.js";
+import { referenceColumn } from "./pair-files.js";
+import { openTextTable } from "./text-table.js";
 import { readTexts, type Texts } from "./texts.js";
 
 /** In code search, a query's own `idx`. In clone search, every other row that has its `label`. */
-export async function readRightIds(path: string, named: PairColumns): Promise<Texts> {
-  const usual = [...USUAL_NAMES.reference, "idx"];
-  const sheet = await openSheet(path, usual);
-  const column = referenceColumn(sheet, named, usual);
-  const read = await readTexts(sheet, column, findColumn(sheet, "id", named, { taken: column }));
-  const { ids, texts } = read;
+export async function readRightIds(path: string, columns: PairColumns): Promise<Texts> {
+  const table = await openTextTable(path, columns.reference);
+  const column = referenceColumn(table, { columns }, ["idx"]);
+  const [read] = await readTexts(table, [column], columns);
+  const { ids } = read;
   if (column.toLowerCase() !== "label" || !ids) return read;
-  const classes = new Map<string, string[]>();
-  for (const [at, label] of texts.entries()) if (!classes.get(label)?.push(ids[at])) classes.set(label, [ids[at]]);
-  return {
-    ...read,
-    texts: texts.map((label, at) => (classes.get(label) ?? []).filter((id) => id !== ids[at]).join(" ")),
-  };
+  const labels = read.texts.map((label) => label.trim());
+  const idsByLabel = new Map(labels.map((label): [string, string[]] => [label, []]));
+  labels.forEach((label, at) => idsByLabel.get(label)?.push(ids[at]));
+  const texts = labels.map((label, at) => (idsByLabel.get(label) ?? []).filter((id) => id !== ids[at]).join(" "));
+  return { ...read, texts };
 }

@@ -1,41 +1,62 @@
 // One text for each sample, and how two such lists are lined up.
 import { grouped, plural } from "../../core/counting.js";
 import { TreemillError } from "../../core/errors.js";
-import { findColumn, lacksColumn, readColumns, USUAL_NAMES, type PairColumns } from "./columns.js";
-import { openSheet, type Sheet } from "./sheet.js";
+import type { Holdout } from "../../dataset/sample.js";
+import { holdoutOfWord } from "../holdouts.js";
+import type { PairColumns } from "../input.js";
+import { USUAL_NAMES, type ColumnQuery } from "../tables/columns.js";
+import type { Table } from "../tables/table.js";
+import { openTextTable, optionalColumn, readColumns, textColumn } from "./text-table.js";
 
+/** The text at index 0 is row 1, as mining numbers the rows of the same file. */
 export interface Texts {
   /** For messages. */
   readonly name: string;
   readonly texts: readonly string[];
   readonly ids?: readonly string[];
-  /** For a table: the columns that were read. */
+  /** From a column of holdouts. Undefined for a cell that names none. */
+  readonly holdouts?: readonly (Holdout | undefined)[];
+  /** For a table with a header: the columns that were read. */
   readonly column?: string;
   readonly idColumn?: string;
-  /** Empty texts at its end are samples too. */
+  /** Empty texts at its end are samples too, unlike the blank lines at the end of a file. */
   readonly isWhole?: boolean;
 }
 
-export async function readTexts(sheet: Sheet, column: string, idColumn: string | undefined): Promise<Texts> {
-  const [texts = [], ids] = await readColumns(sheet, [column, idColumn]);
-  const own = { name: sheet.path, texts, ids: ids?.map((id) => id.trim()), isWhole: sheet.layout !== "lines" };
-  return sheet.layout === "table" ? { ...own, column, idColumn } : own;
+/** Reads each of `columns`, with the ids and holdouts of the rows. */
+export async function readTexts(
+  table: Table,
+  columns: readonly string[],
+  named: PairColumns,
+  idQuery?: ColumnQuery,
+): Promise<Texts[]> {
+  const idColumn = optionalColumn(table, "id", named, { taken: columns[0], ...idQuery });
+  const [ids, holdouts, ...cells] = await readColumns(table, [
+    idColumn,
+    optionalColumn(table, "holdout", named),
+    ...columns,
+  ]);
+  const shared = {
+    name: table.name,
+    ids: ids?.map((id) => id.trim()),
+    holdouts: holdouts?.map((holdout) => holdoutOfWord(holdout.trim())),
+    isWhole: table.hasHeader || ids !== undefined,
+  };
+  return cells.map((texts = [], at) => ({
+    ...shared,
+    texts,
+    ...(table.hasHeader && { column: columns[at], idColumn }),
+  }));
 }
 
-/** A file of references will do as well, as a model that is always right. Its id is best the one that `references` have. */
+/** A file of references is accepted too, as the output of a model that is always right. */
 export async function readPredictions(path: string, references: Texts, named: PairColumns): Promise<Texts> {
-  const usual = [
-    ...USUAL_NAMES.prediction,
-    ...[references.column ?? []].flat(),
-    ...USUAL_NAMES.reference,
-    "code",
-    "text",
-  ];
-  const sheet = await openSheet(path, [named.prediction ?? [], usual].flat());
-  const column = findColumn(sheet, "prediction", named, { usual });
-  if (column === undefined) throw lacksColumn(sheet, "prediction");
+  const table = await openTextTable(path, named.prediction);
+  const usual = [USUAL_NAMES.prediction, references.column ?? [], USUAL_NAMES.reference, "code", "text"].flat();
+  const column = textColumn(table, "prediction", { named: named.prediction, usual });
+  // The columns that the user named may be in the references only.
   const ids = [named.id ?? [], references.idColumn ?? [], USUAL_NAMES.id].flat();
-  return readTexts(sheet, column, findColumn(sheet, "id", {}, { usual: ids, taken: column }));
+  return (await readTexts(table, [column], {}, { usual: ids }))[0];
 }
 
 /**

@@ -1,12 +1,13 @@
 // Finds the delimiter and the header together: each delimiter is tried on the first rows, and the header is the first
-// row that names the code column or that reads as the names of the rows below it.
+// row that has the most known column names, or else the first that reads as the names of the rows below it.
 import { TreemillError } from "../../core/errors.js";
-import { findName } from "../../core/names.js";
+import { looseName } from "../../core/names.js";
+import { headerNames } from "./columns.js";
 import { csvRecords, isFilled } from "./csv-records.js";
 import { tableError, type TableOptions } from "./table.js";
 import { textStart } from "./text-chunks.js";
 
-export interface Header {
+export interface CsvHeader {
   readonly delimiter: string;
   readonly line: number;
   readonly cells: readonly string[];
@@ -14,8 +15,9 @@ export interface Header {
   readonly rowWidth: number;
 }
 
-interface Candidate extends Header {
-  readonly hasKey: boolean;
+interface HeaderCandidate extends CsvHeader {
+  /** How many known column names it has. */
+  readonly keys: number;
   readonly filled: number;
   readonly fitsRows: boolean;
 }
@@ -26,7 +28,7 @@ const NO_DELIMITER = "\n";
 const START_BYTES = 1 << 18;
 const ROWS_TRIED = 50;
 
-export async function findHeader(options: TableOptions): Promise<Header> {
+export async function findHeader(options: TableOptions): Promise<CsvHeader> {
   const bytes = await textStart(options, START_BYTES);
   const opening = bytes.toString("utf8", 0, 1024);
   if (opening.trim() === "" && bytes.length < 1024) throw tableError(options, "it is empty.");
@@ -34,10 +36,11 @@ export async function findHeader(options: TableOptions): Promise<Header> {
 
   const excelHint = /^"?sep=(.)"?\W*$/im.exec(opening.split("\n", 1)[0]);
   const given = options.delimiter ?? excelHint?.[1];
-  const candidates: Candidate[] = [];
+  const rowsByDelimiter = new Map<string, Pick<CsvHeader, "line" | "cells">[]>();
   let failure: TreemillError | undefined;
   for (const delimiter of given === undefined ? DELIMITERS : [given]) {
-    const rows: Pick<Header, "line" | "cells">[] = [];
+    const rows: Pick<CsvHeader, "line" | "cells">[] = [];
+    rowsByDelimiter.set(delimiter, rows);
     try {
       for await (const record of csvRecords([{ bytes, bytesRead: 0 }], delimiter, options)) {
         const { line } = record.row;
@@ -49,13 +52,20 @@ export async function findHeader(options: TableOptions): Promise<Header> {
       if (!(error instanceof TreemillError)) throw error;
       failure ??= error;
     }
-    candidates.push(...rows.map((row, at) => candidate(row, rows.slice(at + 1), delimiter, options.keyColumn)));
   }
 
-  const header = likeliest(candidates);
+  const names = headerNames(
+    options.keyColumn,
+    [...rowsByDelimiter.values()].flat().flatMap(({ cells }) => cells),
+  );
+  const header = likeliest(
+    [...rowsByDelimiter].flatMap(([delimiter, rows]) =>
+      rows.map((row, at) => candidate(row, rows.slice(at + 1), delimiter, names)),
+    ),
+  );
   if (!header) throw failure ?? tableError(options, "no row reads as a header. Check `delimiter` and `format`.");
   if (header.cells.length > 1) return header;
-  if (!header.hasKey && findName(options.keyColumn, header.cells[0].split(/[^\p{L}\p{N}_ ]/u))) {
+  if (header.keys === 0 && countNames(names, header.cells[0].split(/[^\p{L}\p{N}_ ]/u)) > 0) {
     const shown = JSON.stringify(header.cells[0].slice(0, 200));
     throw tableError(options, `its header at line ${header.line} reads as one column, ${shown}. Set \`delimiter\`.`);
   }
@@ -63,11 +73,11 @@ export async function findHeader(options: TableOptions): Promise<Header> {
 }
 
 function candidate(
-  { line, cells }: Pick<Header, "line" | "cells">,
-  below: readonly Pick<Header, "cells">[],
+  { line, cells }: Pick<CsvHeader, "line" | "cells">,
+  below: readonly Pick<CsvHeader, "cells">[],
   delimiter: string,
-  keyColumn: string,
-): Candidate {
+  names: readonly string[],
+): HeaderCandidate {
   const widths = below.map((row) => row.cells.length);
   const usualWidth = widths.find((width) => 2 * widths.filter((other) => other === width).length > widths.length);
   return {
@@ -75,33 +85,39 @@ function candidate(
     line,
     cells,
     rowWidth: usualWidth ?? cells.length,
-    hasKey: findName(keyColumn, cells) !== undefined,
+    keys: countNames(names, cells),
     filled: cells.filter(isFilled).length,
     fitsRows: usualWidth === cells.length,
   };
 }
 
-function likeliest(candidates: Candidate[]): Candidate | undefined {
-  candidates.sort((a, b) => a.line - b.line || Number(b.hasKey) - Number(a.hasKey) || b.cells.length - a.cells.length);
-  const keyed = candidates.find((row) => row.hasKey && row.filled > 1);
-  const isPlain = keyed?.fitsRows && keyed.cells.every((cell) => /^\s*(\p{L}[\p{L}\p{N}\s_.-]*)?$/u.test(cell));
-  // Otherwise names above it win, or a cell that says "code" would make a header of a row of data.
-  const ofMany = isPlain
+function countNames(names: readonly string[], cells: readonly string[]): number {
+  const present = new Set(cells.map(looseName));
+  return names.filter((name) => present.has(looseName(name))).length;
+}
+
+function likeliest(candidates: HeaderCandidate[]): HeaderCandidate | undefined {
+  candidates.sort((a, b) => a.line - b.line || b.keys - a.keys || b.cells.length - a.cells.length);
+  const mostKeys = Math.max(1, ...candidates.map((row) => (row.filled > 1 ? row.keys : 0)));
+  const keyed = candidates.find((row) => row.keys === mostKeys && row.filled > 1);
+  const looksLikeHeader = keyed?.fitsRows && keyed.cells.every((cell) => /^\s*(\p{L}[\p{L}\p{N}\s_.-]*)?$/u.test(cell));
+  // Unless it looks like a header, an earlier row of names wins: a row of data may have a cell that says "code".
+  const wide = looksLikeHeader
     ? keyed
     : candidates.find((row) => row === keyed || (row.filled > 1 && row.fitsRows && readsAsNames(row)));
-  const ofOne = candidates.find((row) => row.hasKey && row.filled === 1);
-  if (!ofOne || !ofMany) return ofMany ?? ofOne ?? candidates.at(0);
-  const isTitle = ofMany.hasKey && ofMany.fitsRows;
-  return ofOne.line < ofMany.line && !isTitle ? ofOne : ofMany;
+  const single = candidates.find((row) => row.keys > 0 && row.filled === 1);
+  if (!single || !wide) return wide ?? single ?? candidates.at(0);
+  const isTitle = wide.keys > 0 && wide.fitsRows;
+  return single.line < wide.line && !isTitle ? single : wide;
 }
 
 /** pandas leaves its index, the first column, without a name. */
-function readsAsNames({ cells }: Header): boolean {
+function readsAsNames({ cells }: CsvHeader): boolean {
   return cells.every((cell, at) => /^\s*[\p{L}_]/u.test(cell) || (at === 0 && cell === ""));
 }
 
 /** Names as pandas gives them: `Unnamed: 0` for a blank, and `code.1` for the second `code`. */
-export function columnNames({ cells }: Header): string[] {
+export function columnNames({ cells }: CsvHeader): string[] {
   const names = new Set<string>();
   for (const [at, cell] of cells.slice(0, cells.findLastIndex(isFilled) + 1).entries()) {
     const written = cell.trim() || `Unnamed: ${at}`;

@@ -1,10 +1,10 @@
 import { parse } from "csv-parse/sync";
 import { NEWLINE, SPACE } from "../../core/bytes.js";
 import { placeOf, rawRows, rowTooLarge, type RawRow, type RowScanner } from "./raw-rows.js";
-import { badRow, tableError, type Refusal, type TableOptions } from "./table.js";
+import { badRow, tableError, type RowProblem, type TableOptions } from "./table.js";
 import type { TextChunk } from "./text-chunks.js";
 
-export type CsvRecord = { readonly row: RawRow } & ({ readonly cells: string[] } | { readonly refusal: Refusal });
+export type CsvRecord = { readonly row: RawRow } & ({ readonly cells: string[] } | { readonly skip: RowProblem });
 
 const QUOTE = 0x22;
 const [CELL_START, BARE, QUOTED, AFTER_QUOTE, PADDING] = [0, 1, 2, 3, 4];
@@ -83,8 +83,8 @@ export async function* csvRecords(
       const cause = `the row at line ${row.line} has a quote that is not closed or not doubled`;
       throw tableError(options, `${cause}, so the rows after it cannot be told apart. ${QUOTING_RULE}`);
     }
-    if (hasStrayQuote) yield { row, refusal: badRow(placeOf(row), "text follows the quote that closes a cell") };
-    else if (!row.bytes) yield { row, refusal: rowTooLarge(row, options) };
+    if (hasStrayQuote) yield { row, skip: badRow(placeOf(row), "text follows the quote that closes a cell") };
+    else if (!row.bytes) yield { row, skip: rowTooLarge(row, options) };
     else if (row.size > 0) {
       const [cells = []] = parse(row.bytes, {
         delimiter,

@@ -2,15 +2,16 @@
 import { isUtf8 } from "node:buffer";
 import { messageOf } from "../../core/errors.js";
 import { findName } from "../../core/names.js";
+import { headerNames } from "./columns.js";
 import { JsonScanner } from "./json-scanner.js";
 import { lineScanner, placeOf, rawRows, rowTooLarge, type RawRow } from "./raw-rows.js";
 import { badRow, cellText, rowContent, tableError } from "./table.js";
-import type { Refusal, Table, TableOptions, TableRow } from "./table.js";
+import type { RowProblem, TableContent, TableOptions, TableRow } from "./table.js";
 import { textChunks, textStart } from "./text-chunks.js";
 
 type JsonObject = Record<string, unknown>;
 type JsonRecord = { readonly row: RawRow } & (
-  { readonly object: JsonObject; readonly text: string; readonly place: string } | { readonly refusal: Refusal }
+  { readonly object: JsonObject; readonly text: string; readonly place: string } | { readonly skip: RowProblem }
 );
 
 const START_BYTES = 1 << 16;
@@ -19,7 +20,7 @@ const ROWS_ARE_OBJECTS = 'A table is an array of objects, or an object a line; i
 /** Strings are matched too, so that what is inside them is left alone. */
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)|(NaN|-?Infinity)/gs;
 
-export async function open(options: TableOptions): Promise<Table> {
+export async function open(options: TableOptions): Promise<TableContent> {
   const start = (await textStart(options, START_BYTES)).toString().trimStart();
   // A first line that is broken, or a title, must not decide. An object at the margin is not part of another.
   const hasRowLines = /(^|\n)\{[^\n]*\}[ \t]*(\n|$)/.test(start);
@@ -35,7 +36,7 @@ export async function open(options: TableOptions): Promise<Table> {
   }
   if (!first) throw tableError(options, "it is empty.");
   if (columns.size === 0) {
-    const cause = "refusal" in first ? ` (${first.refusal.problem})` : "";
+    const cause = "skip" in first ? ` (${first.skip.problem})` : "";
     const advice = `${ROWS_ARE_OBJECTS} For another kind of file, set \`format\`.`;
     throw tableError(options, `none of its first rows can be read${cause}. ${advice}`);
   }
@@ -46,10 +47,10 @@ export async function open(options: TableOptions): Promise<Table> {
 }
 
 /** Such as `{"data": [...]}`, or an object or a list for each column. */
-function wrapsTable(object: JsonObject, keyColumn: string): boolean {
+function wrapsTable(object: JsonObject, keyColumn: string | undefined): boolean {
   const values = Object.values(object);
-  const key = findName(keyColumn, Object.keys(object));
-  if (key === undefined) return values.some((value) => cellText(value) === undefined);
+  const hasKey = headerNames(keyColumn, Object.keys(object)).some((name) => findName(name, Object.keys(object)));
+  if (!hasKey) return values.some((value) => cellText(value) === undefined);
   return values.every((value) => typeof value === "object" && value !== null);
 }
 
@@ -62,8 +63,8 @@ async function* readRows(
   for await (const record of jsonRecords(options, isByLine)) {
     const { bytes, bytesRead } = record.row;
     number++;
-    if ("refusal" in record) {
-      yield { number, bytesRead, ...record.refusal };
+    if ("skip" in record) {
+      yield { number, bytesRead, ...record.skip };
       continue;
     }
     const { object, text, place } = record;
@@ -91,7 +92,7 @@ async function* jsonRecords(options: TableOptions, isByLine: boolean): AsyncGene
     if (row.bytes && text === "") continue;
     count++;
     if (!row.bytes) {
-      yield { row, refusal: rowTooLarge(row, options) };
+      yield { row, skip: rowTooLarge(row, options) };
       continue;
     }
     let value: unknown;
@@ -101,12 +102,12 @@ async function* jsonRecords(options: TableOptions, isByLine: boolean): AsyncGene
       const problem = `not valid JSON (${messageOf(error).replace(/\s+/g, " ")})`;
       // Without lines to go by, what looks like one broken row may be several.
       if (!isByLine) throw tableError(options, `${place} is ${problem}.`);
-      yield { row, refusal: badRow(place, `it is ${problem}`) };
+      yield { row, skip: badRow(place, `it is ${problem}`) };
       continue;
     }
     const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
     if (isObject) yield { row, object: value as JsonObject, text, place };
-    else yield { row, refusal: badRow(place, "it is not a JSON object") };
+    else yield { row, skip: badRow(place, "it is not a JSON object") };
   }
 }
 

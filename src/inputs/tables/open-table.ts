@@ -1,11 +1,12 @@
 import { statSync } from "node:fs";
-import { systemMessageOf } from "../../core/errors.js";
-import type { TableFormat } from "./formats.js";
-import { tableError, type Table, type TableOptions } from "./table.js";
+import { UsageError } from "../../core/errors.js";
+import { formatOfFile, type TableFormat } from "./formats.js";
+import type { Table, TableContent, TableOptions } from "./table.js";
+import { textStart } from "./text-chunks.js";
 
-export type { Table, TableOptions, TableRow } from "./table.js";
+const START_BYTES = 1 << 16;
 
-const readers: Record<TableFormat, () => Promise<{ open(options: TableOptions): Promise<Table> }>> = {
+const readers: Record<TableFormat, () => Promise<{ open(options: TableOptions): Promise<TableContent> }>> = {
   csv: () => import("./csv.js"),
   jsonl: () => import("./json.js"),
   json: () => import("./json.js"),
@@ -13,15 +14,36 @@ const readers: Record<TableFormat, () => Promise<{ open(options: TableOptions): 
   lines: () => import("./lines.js"),
 };
 
-/** Reads enough to know the columns, and leaves nothing open. `keyColumn` need not be among them. */
+/** Reads enough to know the columns, and leaves nothing open. */
 export async function openTable(options: TableOptions): Promise<Table> {
-  let isFile: boolean;
+  const { file, name } = options;
+  checkIsFile(file, name);
+  const format = options.format ?? formatOfFile(file) ?? ((await holdsJsonLines(options)) ? "jsonl" : "lines");
+  return { name, hasHeader: format !== "lines", ...(await (await readers[format]()).open(options)) };
+}
+
+/** A table is read more than once, which a pipe does not allow. */
+export function checkIsFile(file: string, name = file): void {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new UsageError(stats ? `${name} is not a regular file.` : `There is no file ${name}.`);
+}
+
+/** Programs often write JSONL to a `.txt` or `.out` file. A line of code may be a dictionary too, but not every line. */
+async function holdsJsonLines(options: TableOptions): Promise<boolean> {
+  const start = await textStart(options, START_BYTES);
+  const lines = start
+    .toString()
+    .trim()
+    .split("\n")
+    .filter((line) => line.trim() !== "");
+  const whole = start.length < START_BYTES ? lines : lines.slice(0, -1);
+  return /^\{\s*"/.test(lines[0] ?? "") && whole.every((line) => /^\s*\{\s*"/.test(line) && jsonOrUndefined(line));
+}
+
+export function jsonOrUndefined(text: string): unknown {
   try {
-    isFile = statSync(options.file).isFile();
-  } catch (error) {
-    throw tableError(options, `${systemMessageOf(error)}.`);
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
-  // A table is read more than once, which a pipe does not allow.
-  if (!isFile) throw tableError(options, "it is not a regular file.");
-  return (await readers[options.format]()).open(options);
 }

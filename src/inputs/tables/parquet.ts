@@ -6,7 +6,7 @@ import { compressors as libraryCompressors, decompressLz4Raw } from "hyparquet-c
 import { grouped } from "../../core/counting.js";
 import { messageOf, systemMessageOf } from "../../core/errors.js";
 import { otherKindOfFile } from "./file-kinds.js";
-import { rowContent, tableError, type Table, type TableOptions, type TableRow } from "./table.js";
+import { rowContent, tableError, type TableContent, type TableOptions, type TableRow } from "./table.js";
 
 /** Strings stay bytes until their row's turn: a row group then fits outside the heap, and bad bytes can be seen. */
 const parsers = { stringFromBytes: keepBytes, jsonFromBytes: keepBytes };
@@ -21,7 +21,7 @@ function keepBytes(bytes: Uint8Array): Uint8Array {
   return bytes;
 }
 
-export async function open(options: TableOptions): Promise<Table> {
+export async function open(options: TableOptions): Promise<TableContent> {
   const file = await asyncBufferFromFile(options.file);
   let metadata: FileMetaData;
   try {

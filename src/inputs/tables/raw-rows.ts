@@ -1,7 +1,7 @@
 // Rows are cut apart before a parser sees them. A streaming parser would hold a cell of any size in memory, and could
 // not go on after a row that it refuses.
 import { NEWLINE } from "../../core/bytes.js";
-import { tooLarge, type Refusal, type TableOptions } from "./table.js";
+import { tooLarge, type RowProblem, type TableOptions } from "./table.js";
 import type { TextChunk } from "./text-chunks.js";
 
 /** Follows a format's quotes and brackets from chunk to chunk, just enough to know where a row ends. */
@@ -71,6 +71,6 @@ export function placeOf({ line, lastLine }: Pick<RawRow, "line" | "lastLine">): 
   return lastLine > line ? `lines ${line} to ${lastLine}` : `line ${line}`;
 }
 
-export function rowTooLarge(row: RawRow, { maxCellBytes }: TableOptions): Refusal {
+export function rowTooLarge(row: RawRow, { maxCellBytes }: TableOptions): RowProblem {
   return tooLarge(placeOf(row), "the row", row.size, Math.min(maxCellBytes ?? Infinity, MOST_ROW_BYTES));
 }

@@ -6,25 +6,26 @@ export interface TableOptions {
   file: string;
   /** For messages. */
   name: string;
-  format: TableFormat;
+  /** By default what the file's name says, or else JSONL or `lines` by its content. */
+  format?: TableFormat;
   /** A byte order mark overrules it, and Parquet is always UTF-8. */
   encoding: string;
-  /** Null to find it from the header. */
-  delimiter: string | null;
-  /** The code column, by which a header is recognised. */
-  keyColumn: string;
+  /** By default it is found from the header. */
+  delimiter?: string;
+  /** A column that the caller needs. It tells the header from a title, as the usual names do otherwise. */
+  keyColumn?: string;
   /** For each wanted cell, in UTF-8. */
   maxCellBytes: number | null;
-  /** A list of numbers is a cell too, as a ranking is. It is no code. */
-  takesNumberLists?: boolean;
+  /** The file holds a model's inputs or answers. An empty line is then a row, and a ranking (a list of numbers) a cell. */
+  holdsAnswers?: boolean;
 }
 
-export interface Refusal {
+export interface RowProblem {
   problem: string;
   reason: "bad row" | "too large";
 }
 
-export type RowContent = { cells: readonly (string | null)[]; hasBadBytes: boolean } | Refusal;
+export type RowContent = { cells: readonly (string | null)[]; hasBadBytes: boolean } | RowProblem;
 
 export type TableRow = {
   /** From 1. Titles, the header and empty rows do not count. */
@@ -33,21 +34,33 @@ export type TableRow = {
   bytesRead: number;
 } & RowContent;
 
-export interface Table {
+export type TableRows = AsyncIterable<TableRow> | Iterable<TableRow>;
+
+/** What the reader of one format returns. */
+export interface TableContent {
   columns: readonly string[];
   /** Streams from the start. `wanted` are names out of `columns`, and give the order of the cells. */
-  rows(wanted: readonly string[]): AsyncGenerator<TableRow>;
+  rows(wanted: readonly string[]): TableRows;
 }
 
-export function tableError({ name }: TableOptions, problem: string): TreemillError {
+export interface Table extends TableContent {
+  /** For messages. */
+  name: string;
+  /** False for a file of lines, whose one column is called LINE_COLUMN. */
+  hasHeader: boolean;
+}
+
+export const LINE_COLUMN = "code";
+
+export function tableError({ name }: Pick<Table, "name">, problem: string): TreemillError {
   return new TreemillError(`Cannot read the table ${name}: ${problem}`);
 }
 
-export function badRow(place: string, problem: string): Refusal {
+export function badRow(place: string, problem: string): RowProblem {
   return { reason: "bad row", problem: `${place}: ${problem}` };
 }
 
-export function tooLarge(place: string, what: string, bytes: number, limit: number): Refusal {
+export function tooLarge(place: string, what: string, bytes: number, limit: number): RowProblem {
   const problem = `${place}: ${what} has ${grouped(bytes)} bytes, over ${grouped(limit)} (limits.maxFileBytes)`;
   return { reason: "too large", problem };
 }
@@ -56,11 +69,11 @@ export function tooLarge(place: string, what: string, bytes: number, limit: numb
 export function rowContent(
   values: readonly unknown[],
   row: { readonly wanted: readonly string[]; readonly place: string; readonly hasBadBytes: boolean },
-  { maxCellBytes, takesNumberLists }: TableOptions,
+  { maxCellBytes, holdsAnswers }: TableOptions,
 ): RowContent {
   const cells: (string | null)[] = [];
   for (const [at, value] of values.entries()) {
-    const cell = cellText(takesNumberLists && Array.isArray(value) ? value.map(cellText) : value);
+    const cell = cellText(holdsAnswers && Array.isArray(value) ? value.map(cellText) : value);
     const column = `"${row.wanted[at]}"`;
     if (cell === undefined) return badRow(row.place, `${column} is nested, and not text or a list of strings`);
     const bytes = Buffer.byteLength(cell ?? "");

@@ -9,7 +9,7 @@ import { messageOf, systemMessageOf, TreemillError } from "../../core/errors.js"
 import type { StepConfig } from "../../core/step.js";
 import { MANIFEST_FILE } from "../../dataset/manifest.js";
 import type { Settings } from "../../mine/settings/types.js";
-import type { PairColumns } from "../../inputs/pairs/columns.js";
+import type { PairColumns } from "../../inputs/input.js";
 import { NetworkSpec } from "../network-spec.js";
 import { resolveTrainingConfig, type TrainingConfig } from "../config.js";
 import type { WeightValues } from "../nn/weight-specs.js";

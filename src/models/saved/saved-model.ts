@@ -2,7 +2,7 @@ import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import type { DecodedSample, SampleForm } from "../../dataset/storage.js";
 import { formOf } from "../../dataset/storages/registry.js";
-import type { PairColumns } from "../../inputs/pairs/columns.js";
+import type { PairColumns } from "../../inputs/input.js";
 import type { PredictorOutput, Predictor, PredictorRequest } from "../predictor.js";
 import type { Backend } from "../backends/registry.js";
 import type { Unseen } from "../unseen.js";

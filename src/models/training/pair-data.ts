@@ -2,7 +2,7 @@ import { grouped } from "../../core/counting.js";
 import { TreemillError, UsageError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import type { DecodedSample } from "../../dataset/storage.js";
-import type { PairColumns } from "../../inputs/pairs/columns.js";
+import type { PairColumns } from "../../inputs/input.js";
 import { readPairs } from "../../inputs/pairs/pair-files.js";
 import { escapeLabel } from "../../tree/escape.js";
 import type { TrainingConfig } from "../config.js";

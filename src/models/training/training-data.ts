@@ -5,7 +5,7 @@ import { indexLines } from "../../dataset/line-file.js";
 import type { Manifest } from "../../dataset/manifest.js";
 import { locatePart, openDataset, readMetadata, type LocatedPart } from "../../dataset/open-dataset.js";
 import type { Holdout } from "../../dataset/sample.js";
-import type { PairColumns } from "../../inputs/pairs/columns.js";
+import type { PairColumns } from "../../inputs/input.js";
 import type { TrainingConfig } from "../config.js";
 import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../fitting-data.js";
 import { kindOf } from "../registry.js";

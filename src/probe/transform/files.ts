@@ -5,9 +5,8 @@ import { basename, dirname, join } from "node:path";
 import { TreemillError, UsageError } from "../../core/errors.js";
 import type { Skipped } from "../../dataset/metadata.js";
 import type { Language } from "../../languages/language.js";
-import { findColumn, USUAL_NAMES } from "../../inputs/pairs/columns.js";
 import { readPairs, readSide } from "../../inputs/pairs/pair-files.js";
-import { openSheet } from "../../inputs/pairs/sheet.js";
+import { openTextTable, optionalColumn, readColumns } from "../../inputs/pairs/text-table.js";
 import { lineUp } from "../../inputs/pairs/texts.js";
 import { replaceFile } from "../../runtime/replace-file.js";
 import { languageNamed } from "../../languages/registry.js";
@@ -55,8 +54,8 @@ export async function rewriteFiles(
 /** Lines stay lines. A table becomes JSONL with the same columns, of which the code's and the reference's may change. */
 export async function rewriteTable(path: string, language: Language, rewriting: Rewriting): Promise<void> {
   const { outputDir, change, references, columns = {} } = rewriting;
-  const sheet = await openSheet(path, [columns.input ?? [], USUAL_NAMES.input].flat());
-  const other = sheet.layout === "table" ? findColumn(sheet, "reference", columns, { usual: ["fixed"] }) : undefined;
+  const table = await openTextTable(path, columns.input);
+  const other = optionalColumn(table, "reference", columns, { usual: ["fixed"] });
   const isPaired = references !== undefined || other !== undefined;
   const pairs = isPaired
     ? await readPairs(path, references, { columns: { ...columns, reference: other ?? columns.reference } })
@@ -77,10 +76,10 @@ export async function rewriteTable(path: string, language: Language, rewriting: 
         : rows.map((row, at) => `${ids ? `${ids[at]}\t` : ""}${row[place]}\n`),
     );
   if (references !== undefined) await writeLines(references, 1);
-  if (sheet.layout !== "table") return writeLines(path, 0, side.ids);
-  const cells = await sheet.read(sheet.columns);
+  if (!table.hasHeader) return writeLines(path, 0, side.ids);
+  const cells = await readColumns(table, table.columns);
   const lines = rows.map(([code, reference], at) => {
-    const row = Object.fromEntries(sheet.columns.map((column, place) => [column, cells[place][at]]));
+    const row = Object.fromEntries(table.columns.map((column, place) => [column, cells[place]?.[at]]));
     return `${JSON.stringify({ ...row, [side.column as string]: code, ...(other && { [other]: reference }) })}\n`;
   });
   await replaceFile(join(outputDir, `${name.replace(/\.\w+$/, "")}.jsonl`), lines);

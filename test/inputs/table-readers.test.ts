@@ -8,7 +8,8 @@ import { parquetWriteBuffer } from "hyparquet-writer";
 import { afterAll, describe, expect, test } from "vitest";
 import { TreemillError } from "../../src/core/errors.js";
 import { formatOfFile } from "../../src/inputs/tables/formats.js";
-import { openTable, type TableOptions } from "../../src/inputs/tables/open-table.js";
+import { openTable } from "../../src/inputs/tables/open-table.js";
+import type { TableOptions } from "../../src/inputs/tables/table.js";
 
 type Content = string | Buffer;
 const folder = mkdtempSync(join(tmpdir(), "treemill-tables-"));
@@ -17,8 +18,8 @@ afterAll(() => rmSync(folder, { recursive: true }));
 function open(name: string, content: Content, options: Partial<TableOptions> = {}) {
   const file = join(folder, name);
   writeFileSync(file, content);
-  const defaults = { encoding: "utf-8", delimiter: null, keyColumn: "code", maxCellBytes: null };
-  return openTable({ file, name, format: formatOfFile(name) ?? "lines", ...defaults, ...options });
+  const defaults = { encoding: "utf-8", keyColumn: "code", maxCellBytes: null };
+  return openTable({ file, name, ...defaults, ...options });
 }
 
 /** Each row as its number and then its cells, or its reason and problem. A row with bad bytes ends in `true`. */
@@ -73,7 +74,6 @@ describe("a table as people save it gives the clean rows", () => {
     ["title-says-code.csv", `Code,\n${csv}`],
     ["header-case.csv", csv.replace("code,label", " CODE , Label ")],
     ["spaced.csv", `label, code\n0, ${quoted} \n1, "  x++"\n`],
-    ["spaced-label.csv", `code, label\n${quoted}, 0\n  x++, 1\n`],
     ["pandas.csv", `,code,label\n0,${quoted},0\n1,  x++,1\n`],
     ["repeated.csv", `code,label,code\n${quoted},0,a\n  x++,1,b\n`],
     ["trailing.csv", `code,label\n${quoted},0,\n  x++,1,\n`],
@@ -87,6 +87,7 @@ describe("a table as people save it gives the clean rows", () => {
     ["clean.jsonl", jsonLines],
     ["windows.jsonl", `\ufeff\r\n${jsonLines.replaceAll("\n", "\r\n\r\n")}`],
     ["lines.json", jsonLines],
+    ["lines.out", jsonLines],
     ["array.jsonl", JSON.stringify(objects)],
     ["array.json.gz", gzipSync(JSON.stringify(objects, null, 2))],
     ["from-jq.json", objects.map((object) => JSON.stringify(object, null, 2)).join("\n")],
@@ -114,6 +115,7 @@ const problem = (pattern: RegExp) => expect.stringMatching(pattern) as string;
 // prettier-ignore
 test.each<[string, Content, unknown[][], Partial<TableOptions>?]>([
   ["one-column.csv", 'code\nf(a, b);\n"g(""c"")"\n', [[1, "f(a, b);"], [2, 'g("c")']]],
+  ["dictionaries.txt", '{"a": 1}\nx = 1', [[1, '{"a": 1}'], [2, "x = 1"]]],
   ["bare-quotes.tsv", "code\tlabel\nf('\"')\t0\ng()\t1", [[1, "f('\"')", "0"], [2, "g()", "1"]]],
   ["ragged.csv", 'code,label\r\n"a\r\nb",0\r\nf(a,b),\r\n\r\nc\r\n"say "hi" now",0\r\nd,1\r\ne,1\r\nf,1\r\ng,1', [
     [1, "a\nb", "0"], [2, problem(/^bad row, line 4: the header has 2 cells, and this row 3/)],

@@ -1,0 +1,87 @@
+// Finds which column of a table holds what. Every command asks here, so all match names alike and give one message.
+import { UsageError } from "../../core/errors.js";
+import { findName } from "../../core/names.js";
+import type { Table, TableRow, TableRows } from "./table.js";
+
+/** What datasets and models call their columns, the likeliest first. Those that end in Text are `evaluate`'s. */
+export const USUAL_NAMES = {
+  input: "input source src question rewritten_intent,intent intent nl buggy code func function text".split(" "),
+  reference: "referenceText reference ref gold target tgt answers answer snippet fixed output label".split(" "),
+  prediction: "predictionText prediction pred hypothesis hyp completion generated output answers answer".split(" "),
+  id: ["id", "url", "idx", "index", "task_id"],
+  holdout: ["holdout"],
+} as const;
+
+const MOST_LISTED = 30;
+
+/** A name may be several with commas between. Each row then takes the first of them that it has filled. */
+export interface ColumnQuery {
+  /** The user's choice. It is an error if the table lacks it. */
+  readonly named?: string;
+  /** Tried in order if the user chose none. By default the role's own name. */
+  readonly usual?: readonly string[];
+  /** A column that has another role already. */
+  readonly taken?: string;
+}
+
+/** The names that mark a row as the header: `keyColumn` if it is among the file's first `cells`, or else the usual ones. */
+export function headerNames(keyColumn: string | undefined, cells: readonly string[]): string[] {
+  if (keyColumn !== undefined && findName(keyColumn, cells) !== undefined) return [keyColumn];
+  return [...new Set([keyColumn ?? [], ...Object.values(USUAL_NAMES)].flat())];
+}
+
+/** The name as the table spells it, if the table has it. */
+export function matchColumn({ columns }: Table, name: string): string | undefined {
+  if (columns.includes(name)) return name;
+  const parts = name.split(",").map((part) => findName(part, columns));
+  return findName(name, columns) ?? (parts.includes(undefined) ? undefined : parts.join());
+}
+
+export function findColumn(
+  table: Table,
+  role: string,
+  { named, usual = [role], taken }: ColumnQuery,
+): string | undefined {
+  if (named === undefined)
+    return usual.map((name) => matchColumn(table, name)).find((column) => column !== undefined && column !== taken);
+  const column = matchColumn(table, named);
+  if (column === undefined) throw missingColumn(table, role, named);
+  return column;
+}
+
+export function requireColumn(table: Table, role: string, query: ColumnQuery): string {
+  const column = findColumn(table, role, query);
+  if (column === undefined) throw missingColumn(table, role, query.usual ? undefined : role);
+  return column;
+}
+
+function missingColumn({ name: table, columns, hasHeader }: Table, role: string, name?: string): UsageError {
+  const lack = name === undefined ? `no column with a usual name for the ${role}` : `no column "${name}"`;
+  if (!hasHeader) {
+    return new UsageError(
+      `${table} is read as a snippet a line, so it has ${lack}. If it is a table, set its "format" in the config's input.`,
+    );
+  }
+  const listed = columns.slice(0, MOST_LISTED).map((column) => JSON.stringify(column.slice(0, 60)));
+  const rest = columns.length > MOST_LISTED ? ` and ${columns.length - MOST_LISTED} more` : "";
+  return new UsageError(
+    `${table} has ${lack}. It has: ${listed.join(", ") || "none"}${rest}. Name one with --column ${role}=NAME.`,
+  );
+}
+
+/** Each row, with a cell for each of the columns that were found. */
+export function selectColumns(table: Table, found: readonly string[]): TableRows {
+  const choices = found.map((name) => (table.columns.includes(name) ? [name] : name.split(",")));
+  const rows = table.rows(choices.flat());
+  return choices.every(({ length }) => length === 1) ? rows : firstFilled(rows, choices);
+}
+
+async function* firstFilled(rows: TableRows, choices: readonly string[][]): AsyncGenerator<TableRow> {
+  for await (const row of rows) {
+    if ("problem" in row) yield row;
+    else {
+      const rest = [...row.cells];
+      yield { ...row, cells: choices.map(({ length }) => rest.splice(0, length).find((cell) => cell?.trim()) ?? null) };
+    }
+  }
+}
