@@ -50,7 +50,7 @@ export { mine, type MineOptions, type MineResult, type Progress } from "./mine/m
 export type { RunOptions, Stage } from "./mine/resume/begin-run.js";
 export { merge, type MergeOptions, type MergeResult } from "./mine/shards/merge.js";
 export { mineShard, type ShardResult } from "./mine/shards/mine-shard.js";
-export type { Shard } from "./mine/shards/shard-folder.js";
+export type { Shard } from "./mine/shards/shard.js";
 export { mineOnSlurm, type MineOnSlurmOptions, type SlurmMineResult } from "./mine/slurm/mine-on-slurm.js";
 export { show, type ShowOptions, type Shown } from "./mine/show.js";
 

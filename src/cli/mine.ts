@@ -7,7 +7,7 @@ import { loadConfig } from "../mine/settings/load.js";
 import { mine, type Progress } from "../mine/mine.js";
 import { builtInSteps } from "../mine/plugins.js";
 import type { ShardResult } from "../mine/shards/mine-shard.js";
-import type { Shard } from "../mine/shards/shard-folder.js";
+import type { Shard } from "../mine/shards/shard.js";
 import { fillsHeap } from "../languages/parsers.js";
 import { tuneEngine } from "../runtime/engine.js";
 import { columnOption, columnOverrides } from "./column-flag.js";

@@ -8,7 +8,7 @@ const SECONDS_BETWEEN_LINES = 5;
 const SECONDS_BEFORE_A_STAGE_IS_NAMED = 2;
 const STAGES: Record<Stage, string> = {
   checking: "reading back what the last run wrote",
-  allotting: "deciding which sample goes where",
+  splitting: "deciding which sample goes where",
   writing: "writing the dataset",
   finishing: "finishing the files",
 };

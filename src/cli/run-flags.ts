@@ -51,7 +51,7 @@ export function startRun(what: string, flags: RunFlags, progress: ProgressDispla
     checkpointSeconds,
     onStage(stage, share) {
       // The search for copies never yields, so a listener would have to wait for its end.
-      listen(stage !== "allotting");
+      listen(stage !== "splitting");
       progress.stage(stage, share);
     },
     onWarning: between(warn),

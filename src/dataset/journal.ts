@@ -8,7 +8,7 @@ import { DamagedSpool, SpoolReader, SpoolWriter } from "./spool.js";
 import type { FileMarks, StagedFiles } from "./staged-files.js";
 import { SpooledList } from "./work-file.js";
 
-export const JOURNAL_FILE = "journal";
+const JOURNAL_FILE = "journal";
 const SCRATCH_FOLDER = "scratch";
 
 export interface Resumable<Saved> {
@@ -21,12 +21,12 @@ export interface JournalOptions {
   readonly checkpointSeconds?: number;
   readonly signal?: AbortSignal;
   /** Throws if the folder is no longer this run's. */
-  readonly checkOwned: () => void;
+  readonly checkHeld: () => void;
   /** A shard has none. */
   readonly files?: StagedFiles;
 }
 
-interface Checkpoint {
+interface JournalEntry {
   readonly marks: FileMarks | undefined;
   readonly workBytes: readonly (readonly [name: string, bytes: number])[];
   readonly parts: ReadonlyMap<string, unknown>;
@@ -34,7 +34,7 @@ interface Checkpoint {
 }
 
 export class Journal {
-  private readonly writer: SpoolWriter<Checkpoint>;
+  private readonly writer: SpoolWriter<JournalEntry>;
   private readonly parts = new Map<string, Resumable<unknown>>();
   private readonly workFiles = new Map<string, SpooledList<unknown>>();
   private states = new Map<string, object>();
@@ -75,7 +75,7 @@ export class Journal {
   /** Brings every file and part to the last sound checkpoint, if there is one. Returns false if a later one was not. */
   async restore(onProgress?: (share: number) => void): Promise<boolean> {
     rmSync(join(this.folder, SCRATCH_FOLDER), { recursive: true, force: true });
-    const reader = new SpoolReader<Checkpoint>(this.writer.path);
+    const reader = new SpoolReader<JournalEntry>(this.writer.path);
     try {
       for (const { marks, workBytes, parts, states } of untilDamaged(reader)) {
         const intakes = workBytes.map(([name, bytes]) => this.workFile(name).verify(bytes));
@@ -116,7 +116,7 @@ export class Journal {
   }
 
   async save(): Promise<void> {
-    this.options.checkOwned();
+    this.options.checkHeld();
     if (this.isKept) {
       this.writer.write({
         marks: await this.options.files?.save(),
@@ -140,7 +140,7 @@ export class Journal {
 }
 
 /** A run may have been killed halfway through its last checkpoint. */
-function* untilDamaged(reader: SpoolReader<Checkpoint>): Generator<Checkpoint> {
+function* untilDamaged(reader: SpoolReader<JournalEntry>): Generator<JournalEntry> {
   try {
     while (!reader.isAtEnd) yield reader.read();
   } catch (error) {

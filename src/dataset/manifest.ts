@@ -3,13 +3,13 @@ import { join } from "node:path";
 import type { Counter } from "../core/counting.js";
 import { messageOf, TreemillError } from "../core/errors.js";
 import type { StepConfig } from "../core/step.js";
+import { UNFINISHED_FOLDER } from "../runtime/output/paths.js";
 import type { Holdout } from "./sample.js";
 
 /** The newest that this release reads. */
 const FORMAT_VERSION = 2;
+export { UNFINISHED_FOLDER };
 export const MANIFEST_FILE = "manifest.json";
-/** A run writes here, and moves its files up when it has finished. */
-export const UNFINISHED_FOLDER = "treemill-unfinished";
 
 /** In each part, `found` is the sum of the rest. An archive's entry and a table's row count as a file. */
 export interface Counts {

@@ -1,45 +1,38 @@
-import { mkdirSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { TreemillError } from "../core/errors.js";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Output } from "../runtime/output/output.js";
 import { GrowingFile } from "./growing-file.js";
 import { END_BLOCK, isPacked, Packer } from "./gzip/packer.js";
 import type { Checksum } from "./manifest.js";
 import { RunningSum } from "./running-sum.js";
 
-/** How far each file had come. Plain data. */
+/** Each file's length and checksum at a checkpoint. Plain data. */
 export interface FileMarks {
   readonly files: readonly (Checksum & { readonly path: string; readonly isPacked: boolean })[];
-  readonly series: readonly (Checksum & Numbers & { readonly pattern: string })[];
+  readonly series: readonly (Checksum & NumberRange & { readonly pattern: string })[];
 }
 
-interface Numbers {
+interface NumberRange {
   readonly first: number;
   readonly last: number;
 }
 
-interface Appended {
+interface StagedFile {
   readonly file: GrowingFile;
   readonly isPacked: boolean;
   readonly sum: RunningSum;
 }
 
-export interface Destination {
-  readonly folder: string;
-  /** The files of the dataset that this one replaces. */
-  readonly replaced: ReadonlySet<string>;
-}
-
 /** The files of a dataset that is not finished, and their checksums. */
 export class StagedFiles {
   /** By the name on disk. */
-  private readonly files = new Map<string, Appended>();
-  private readonly series = new Map<string, Numbers & { readonly sum: RunningSum }>();
+  private readonly files = new Map<string, StagedFile>();
+  private readonly series = new Map<string, NumberRange & { readonly sum: RunningSum }>();
   private readonly packer: Packer | undefined;
   private isClosed = false;
 
   constructor(
-    private readonly staging: string,
-    private readonly destination: Destination,
+    private readonly output: Output,
     gzip: boolean,
   ) {
     this.packer = gzip ? new Packer() : undefined;
@@ -67,13 +60,13 @@ export class StagedFiles {
   writeNumbered(pattern: string, number: number, data: Uint8Array | string): void {
     const { first, sum } = this.series.get(pattern) ?? { first: number, sum: new RunningSum() };
     this.series.set(pattern, { first, last: number, sum });
-    const staged = this.claim(numbered(pattern, String(number)));
+    const staged = this.output.stagingPath(numbered(pattern, String(number)));
     mkdirSync(dirname(staged), { recursive: true });
     writeFileSync(staged, data);
     sum.add(data);
   }
 
-  /** Waits while much is still to be compressed. */
+  /** Back pressure: waits while much is still to be compressed. */
   async ease(): Promise<void> {
     await this.packer?.ease();
   }
@@ -86,7 +79,7 @@ export class StagedFiles {
     };
   }
 
-  /** Reads what the files gained up to `marks`. If it is what was written, returns a function that takes it in. */
+  /** Checks the files on disk against a checkpoint. If they match, returns a function that moves this run up to it. */
   verify(marks: FileMarks): (() => void) | undefined {
     const files = marks.files.map(({ path, isPacked, bytes }) => {
       const earlier = this.files.get(path) ?? this.begin(path, isPacked);
@@ -98,7 +91,7 @@ export class StagedFiles {
       const earlier = this.series.get(pattern);
       const sum = earlier?.sum.copy() ?? new RunningSum();
       for (let number = earlier ? earlier.last + 1 : first; number <= last; number++) {
-        sum.addFromFile(this.claim(numbered(pattern, String(number))));
+        sum.addFromFile(this.output.stagingPath(numbered(pattern, String(number))));
       }
       return { first, last, sum };
     });
@@ -131,30 +124,15 @@ export class StagedFiles {
     for (const { file } of this.files.values()) file.close();
   }
 
-  private begin(path: string, isPacked: boolean): Appended {
-    return { file: new GrowingFile(this.claim(path)), isPacked, sum: new RunningSum() };
+  private begin(path: string, isPacked: boolean): StagedFile {
+    return { file: new GrowingFile(this.output.stagingPath(path)), isPacked, sum: new RunningSum() };
   }
 
-  private write({ file, sum }: Appended, bytes: Uint8Array): void {
+  private write({ file, sum }: StagedFile, bytes: Uint8Array): void {
     // The packer may hand over a block after a run has failed, when the folder is no longer its own.
     if (this.isClosed) return;
     file.append(bytes);
     sum.add(bytes);
-  }
-
-  /** The staging path for a new file, whose final place must be free. */
-  private claim(path: string): string {
-    const names = path.split("/");
-    for (let length = 1; length <= names.length; length++) {
-      const final = join(this.destination.folder, ...names.slice(0, length));
-      const stats = statSync(final, { throwIfNoEntry: false });
-      if (!stats) break;
-      if (length < names.length ? stats.isDirectory() : this.destination.replaced.has(path)) continue;
-      throw new TreemillError(
-        `${final} is in the way, and treemill did not write it. Move it, or choose another output folder.`,
-      );
-    }
-    return join(this.staging, path);
   }
 }
 

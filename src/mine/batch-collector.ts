@@ -9,7 +9,7 @@ import { escapeLabel } from "../tree/escape.js";
 import type { CodeFragment } from "./fragments.js";
 import { countOutcome, WRITTEN, type CountsByClass } from "./class-counter.js";
 import type { ParsedFile } from "./parsed-file.js";
-import type { Stamps } from "./resume/stamps.js";
+import type { Fingerprints } from "./resume/fingerprints.js";
 import type { SampleIndex, SampleIndexBuilder } from "./sample-index.js";
 import { Sampler, type SamplerSetup } from "./sampler.js";
 import type { Source } from "../inputs/source.js";
@@ -30,7 +30,7 @@ export interface MinedBatch extends Encoded {
   readonly classes: CountsByClass;
   readonly stats: SampleStats;
   readonly parser: { readonly name: string; readonly version: string };
-  readonly stamps: Stamps;
+  readonly fingerprints: Fingerprints;
   /** Where something needs the whole corpus. */
   readonly sampleIndex?: SampleIndex;
 }
@@ -85,7 +85,7 @@ export class BatchCollector {
     }
   }
 
-  finish(): Omit<MinedBatch, "parser" | "stamps"> {
+  finish(): Omit<MinedBatch, "parser" | "fingerprints"> {
     for (const reason of this.drops) count(this.counts.samples.dropped, reason);
     const chunks = this.encoders.map((encoder, at) => ({
       bytes: this.outputs[at].drain(),

@@ -7,7 +7,7 @@ import type { SourceBatch } from "./batches.js";
 import type { Settings } from "./settings/types.js";
 import { parseSource, type ParsedFile } from "./parsed-file.js";
 import { parserFor } from "./parser-choice.js";
-import { emptyStamps, stamp } from "./resume/stamps.js";
+import { emptyFingerprints, takeFingerprint } from "./resume/fingerprints.js";
 import { SampleIndexBuilder } from "./sample-index.js";
 import type { Steps } from "./steps.js";
 
@@ -42,18 +42,18 @@ export class BatchMiner {
     const needsIndex = measuresTrees || settings.deduplicate || settings.split;
     const sampleIndex = needsIndex ? new SampleIndexBuilder(measuresTrees, settings.deduplicate?.name) : undefined;
     const collector = new BatchCollector({ settings, steps, tokens: this.tokens }, metadata, outputs, sampleIndex);
-    const stamps = emptyStamps(files.length);
+    const fingerprints = emptyFingerprints(files.length);
     for (const [at, source] of files.entries()) {
       let parsed: ParsedFile;
       try {
-        parsed = await parseSource(stamp(source, stamps, at), parser, settings, steps.label.step.unit);
+        parsed = await parseSource(takeFingerprint(source, fingerprints, at), parser, settings, steps.label.step.unit);
       } catch (error) {
         collector.skipFile(source, error);
         continue;
       }
       collector.addFile(source, parsed);
     }
-    return { ...collector.finish(), stamps, parser: { name: settings.parser.name, version: parser.version } };
+    return { ...collector.finish(), fingerprints, parser: { name: settings.parser.name, version: parser.version } };
   }
 
   /** It waits for a parser that is being opened. */

@@ -13,11 +13,12 @@ import { languagesFor, parserFor, standInWarning } from "./parser-choice.js";
 import { mineInOrder, threadCount } from "./pool.js";
 import type { MinedSoFar, Progress } from "./progress.js";
 import type { RunDescription, RunOptions } from "./resume/begin-run.js";
-import { ChangedRun, changedParsers, THEN_AND_NOW } from "./resume/changes.js";
+import { ChangedRun } from "../runtime/output/resume.js";
+import { changedParsers, THEN_AND_NOW } from "./resume/changes.js";
 import { changedSinceDataset, identityOf } from "./resume/identity.js";
 import { Listing } from "./resume/listing.js";
-import { chain, changedSources, stampAll } from "./resume/stamps.js";
-import { WHOLE, type Shard } from "./shards/shard-folder.js";
+import { extendDigest, changedSources, fingerprintAll } from "./resume/fingerprints.js";
+import { WHOLE, type Shard } from "./shards/shard.js";
 import type { Inputs } from "../inputs/inputs.js";
 import { spoolOf } from "./spooled-batches.js";
 import type { Steps } from "./steps.js";
@@ -91,7 +92,7 @@ export class CorpusMiner {
         const changes = changedParsers(mined.parsers, { [batch.language]: result.parser }, THEN_AND_NOW);
         if (changes.length > 0) throw new ChangedRun(folder, changes);
         yield [batch, result];
-        spoolOf(journal, "stamps").append(result.stamps);
+        spoolOf(journal, "fingerprints").append(result.fingerprints);
         mined.parsers[batch.language] = result.parser;
         mined.batches++;
         mined.files += batch.files.length;
@@ -115,7 +116,7 @@ export class CorpusMiner {
     if (input?.listing === identity.listing) {
       let digest = "";
       for await (const { files } of this.plan()) {
-        digest = chain(digest, stampAll(files));
+        digest = extendDigest(digest, fingerprintAll(files));
         await this.pause();
       }
       if (digest === input.content) return;
@@ -135,10 +136,11 @@ export class CorpusMiner {
 
   private async passOverMined(plan: AsyncGenerator<SourceBatch>, journal: Journal, folder: string): Promise<void> {
     const changes: string[] = [];
-    for (const stamps of spoolOf(journal, "stamps").read()) {
+    for (const fingerprints of spoolOf(journal, "fingerprints").read()) {
       const next = await plan.next();
       if (next.done) throw new ChangedRun(folder, [...changes, "the input ends sooner than it did"]);
-      for (const { path } of changedSources(next.value.files, stamps)) changes.push(`${path} has other content now`);
+      for (const { path } of changedSources(next.value.files, fingerprints))
+        changes.push(`${path} has other content now`);
       await this.pause();
     }
     if (changes.length > 0) throw new ChangedRun(folder, changes);
@@ -150,7 +152,7 @@ export class CorpusMiner {
       const { language, holdout, files, bytes } = batch;
       this.planHash.update(JSON.stringify([language, holdout, files[0].path, files.length, bytes]));
       // Every shard has read these anyway.
-      if (count > 1) this.planHash.update(stampAll(files.filter(({ content }) => content)).digests);
+      if (count > 1) this.planHash.update(fingerprintAll(files.filter(({ content }) => content)).digests);
       await this.prepare(language);
       if (this.planned++ % count === index) yield batch;
     }

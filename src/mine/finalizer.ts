@@ -10,7 +10,7 @@ import { outputUnder } from "../dataset/storage-output.js";
 import type { Storage, Writer } from "../dataset/storage.js";
 import type { Encoded, MinedBatch } from "./batch-collector.js";
 import { ClassCounter, type CountsByClass } from "./class-counter.js";
-import { chain } from "./resume/stamps.js";
+import { extendDigest } from "./resume/fingerprints.js";
 import { stepFailure, type Configured } from "./steps.js";
 import { emptyStats, type SampleStats } from "./sample-stats.js";
 
@@ -95,14 +95,14 @@ export class Finalizer implements Resumable<Saved> {
   }
 
   /** Once for each batch. Each of its samples must then be written or dropped. */
-  account(language: string, { skipped, counts, classes, stats, parser, stamps }: MinedBatch): void {
+  account(language: string, { skipped, counts, classes, stats, parser, fingerprints }: MinedBatch): void {
     const { totals } = this;
     if (skipped.length > 0) this.list(skipped);
     addCounts(totals.counts, counts);
     this.classes.add(classes);
     addCounter(totals.stats, stats);
     totals.parsers[language] = parser;
-    totals.digest = chain(totals.digest, stamps);
+    totals.digest = extendDigest(totals.digest, fingerprints);
   }
 
   async write(language: string, holdout: Holdout, { chunks, metadata }: Encoded): Promise<void> {

@@ -1,5 +1,6 @@
 import type { SplitCounts } from "../dataset/manifest.js";
-import { OutputFolder } from "../dataset/output-folder.js";
+import { DATASET } from "../dataset/dataset-kind.js";
+import { openMiningOutput, protectSources } from "./mining-output.js";
 import { resolveConfig } from "./settings/resolve.js";
 import type { Config, ConfigInput } from "./settings/types.js";
 import { CorpusMiner, type MineOptions } from "./corpus-miner.js";
@@ -20,7 +21,7 @@ export interface MineResult extends Written {
   readonly noun: SourceNoun;
   /** Files and rows in the input that are in no language being mined. */
   readonly otherFiles: number;
-  /** Files, and folders as one each, that `include` or `exclude` left out, or that are such as `.git`. */
+  /** Files and folders left out by `include` or `exclude`, or by default, as `.git` is. A folder counts as one. */
   readonly excluded: number;
   readonly threads: number;
   readonly seconds: number;
@@ -37,8 +38,9 @@ export async function mine(input: ConfigInput | Config, options: MineOptions = {
 async function mineInto(config: Config, options: MineOptions): Promise<Omit<MineResult, "seconds">> {
   const { outputDir } = config;
   const steps = await loadSteps(config);
-  const output = new OutputFolder(outputDir, options);
+  const output = openMiningOutput(outputDir, DATASET, config, options);
   const mining = await CorpusMiner.open(config, steps, options);
+  protectSources(output, mining.inputs);
   const { warnings, threads } = mining;
   const { leftovers, noun } = mining.inputs;
 

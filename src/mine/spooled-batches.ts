@@ -7,7 +7,7 @@ import type { SpooledList } from "../dataset/work-file.js";
 import type { IndexedBatch } from "./split/corpus-index.js";
 import type { MinedBatch } from "./batch-collector.js";
 import type { SourceBatch } from "./batches.js";
-import type { Stamps } from "./resume/stamps.js";
+import type { Fingerprints } from "./resume/fingerprints.js";
 import type { SampleIndex } from "./sample-index.js";
 
 export type SpooledBatch = Omit<MinedBatch, "sampleIndex"> & Pick<SourceBatch, "language" | "holdout">;
@@ -16,10 +16,10 @@ export type SpooledBatch = Omit<MinedBatch, "sampleIndex"> & Pick<SourceBatch, "
 export interface Spools {
   readonly batches: SpooledBatch;
   readonly indexes: { readonly batch: IndexedBatch; readonly sampleIndex: SampleIndex };
-  readonly stamps: Stamps;
+  readonly fingerprints: Fingerprints;
 }
 
-export const SPOOLS = ["batches", "indexes", "stamps"] as const;
+export const SPOOLS = ["batches", "indexes", "fingerprints"] as const;
 
 const BATCHES_AHEAD = 4;
 

@@ -1,22 +1,27 @@
+import { join } from "node:path";
 import { messageOf, UsageError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
+import { Journal } from "../dataset/journal.js";
 import { formatVersionFor, readManifest, type Manifest, type SplitCounts } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import { openDataset } from "../dataset/open-dataset.js";
-import type { OutputFolder } from "../dataset/output-folder.js";
+import { StagedFiles } from "../dataset/staged-files.js";
 import { UNSTEADY_REASONS } from "../parsers/parser.js";
+import { FileInTheWay, type Output } from "../runtime/output/output.js";
+import { DamagedRun } from "../runtime/output/resume.js";
+import { jsonText, readJson } from "../runtime/output/whole-file.js";
 import type { Config } from "./settings/types.js";
 import { Finalizer } from "./finalizer.js";
 import { noSamples } from "./no-samples.js";
 import { holdsThisRun, recordRun, restoreRun, type RunDescription, type RunOptions } from "./resume/begin-run.js";
-import { DamagedRun } from "./resume/changes.js";
+import { WORK_FOLDER } from "./resume/identity.js";
 import type { SourceNoun } from "../inputs/source.js";
 import type { Steps } from "./steps.js";
 
 export interface DatasetContent {
   readonly config: Config;
   readonly steps: Steps;
-  /** What was in no batch. Both lists may grow until `fill` has ended. */
+  /** The files that were skipped outside any batch. This list and the warnings may grow until `fill` has ended. */
   readonly skipped: readonly Skipped[];
   readonly warnings: Iterable<string>;
   /** What a source is called. */
@@ -39,33 +44,28 @@ export interface Written {
 }
 
 /** Writes the batches and their manifest, or throws and leaves the folder's old dataset as it was. */
-export async function writeDataset(
-  output: OutputFolder,
-  content: DatasetContent,
-  options: RunOptions = {},
-): Promise<Written> {
-  const { staging } = output;
+export function writeDataset(output: Output, content: DatasetContent, options: RunOptions = {}): Promise<Written> {
   const { run } = content;
-  await staging.take(options.onNotice);
-  try {
-    const goesOn = Boolean(options.resume && run && holdsThisRun(staging, run));
-    if (goesOn && output.isCommitted) {
+  return output.hold(async () => {
+    const goesOn = Boolean(options.resume && run && holdsThisRun(output.unfinished, output.path, run));
+    // The manifest is staged last, so only the move is left.
+    if (goesOn && readJson(join(output.unfinished, output.marker))) {
       await output.publish();
-      return await keepFinished(output, content);
+      return keepFinished(output, content);
     }
-    if (!goesOn && options.resume && output.hasDataset) return await keepFinished(output, content);
-    if (!goesOn) await output.clear();
-    if (!goesOn && run) recordRun(staging, run);
+    if (!goesOn) {
+      output.clearUnfinished();
+      if (options.resume && output.hasResult) return keepFinished(output, content);
+      if (run) recordRun(output.unfinished, run);
+    }
     const written = await stage(output, content, goesOn, options);
-    output.commit(written.manifest);
+    await output.stage(output.marker, jsonText(written.manifest));
     await output.publish();
     return written;
-  } finally {
-    staging.release();
-  }
+  });
 }
 
-async function keepFinished(output: OutputFolder, { run }: DatasetContent): Promise<Written> {
+async function keepFinished(output: Output, { run }: DatasetContent): Promise<Written> {
   const manifest = readManifest(output.path);
   await run?.checkFinished(manifest);
   try {
@@ -73,32 +73,31 @@ async function keepFinished(output: OutputFolder, { run }: DatasetContent): Prom
   } catch (error) {
     throw new DamagedRun(messageOf(error), { cause: error });
   }
-  await output.staging.clear();
   return { manifest, firstSkipped: [], wasFinished: true };
 }
 
-async function stage(
-  output: OutputFolder,
-  content: DatasetContent,
-  goesOn: boolean,
-  options: RunOptions,
-): Promise<Written> {
+async function stage(output: Output, content: DatasetContent, goesOn: boolean, options: RunOptions): Promise<Written> {
   const { config, steps, skipped, noun, fill, run } = content;
   const storages = steps.storages.map((storage) => ({
     ...storage,
     folder: Array.isArray(config.storage) ? storage.step.name : ".",
   }));
-  const files = output.stage(config.gzip);
+  const files = new StagedFiles(output, config.gzip);
   const checkpointSeconds = run ? options.checkpointSeconds : Infinity;
-  const journal = output.staging.openJournal({ files, checkpointSeconds, signal: options.signal });
+  const journal = new Journal(join(output.unfinished, WORK_FOLDER), {
+    files,
+    checkpointSeconds,
+    signal: options.signal,
+    checkHeld: () => output.checkHeld(),
+  });
   const finalizer = new Finalizer(storages, files, journal);
-  // The config is at fault, and the mended one should need no --force.
+  // Where the config is at fault, nothing is left behind, so that the corrected one needs no --force.
   let isWorthless = false;
   try {
     if (goesOn) await restoreRun(journal, options);
     finalizer.skipFiles(skipped);
     const split = await fill(finalizer).catch((error: unknown) => {
-      isWorthless = error instanceof UsageError && !goesOn;
+      isWorthless = error instanceof UsageError && !(error instanceof FileInTheWay) && !goesOn;
       throw error;
     });
     finalizer.skipFiles(skipped);
@@ -106,9 +105,9 @@ async function stage(
     const { counts, stats, parsers, holdouts, examples, digest } = finalizer.totals;
     const { unit } = steps.label.step;
     if (counts.samples.written === 0) {
-      // Unless there is a skipped list to keep.
+      // A list of skipped files is worth keeping.
       isWorthless = examples.length === 0;
-      throw noSamples(counts, unit, noun, examples, output.staging.path);
+      throw noSamples(counts, unit, noun, examples, output.unfinished);
     }
     options.onStage?.("finishing", 0);
     const manifest: Manifest = {
@@ -130,6 +129,6 @@ async function stage(
   } finally {
     files.close();
     journal.close();
-    if (isWorthless) await output.staging.clear();
+    if (isWorthless) output.clearUnfinished();
   }
 }

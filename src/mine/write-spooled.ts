@@ -1,4 +1,4 @@
-// The second phase of a run whose batches had to wait, and the whole of a merge.
+// Writes batches that were spooled to disk: those of shards, or of a run that had to see the whole corpus first.
 import type { SplitCounts } from "../dataset/manifest.js";
 import { assignSamples, type Assignment } from "./split/assignment.js";
 import { CorpusIndex } from "./split/corpus-index.js";
@@ -29,7 +29,7 @@ export async function writeSpooled(
   const { journal } = finalizer;
   const decisions = journal.workFile<Decision>("decision");
   if (needsWholeCorpus(settings) && decisions.count === 0) {
-    onStage?.("allotting", 0);
+    onStage?.("splitting", 0);
     decisions.append(await decide(finalizer, batches, settings));
   }
   await (finalizer.resumes ? journal.save() : journal.saveForTheLastTime());

@@ -2,7 +2,8 @@ import { rmSync } from "node:fs";
 import { plural } from "../core/counting.js";
 import type { Manifest } from "../dataset/manifest.js";
 import { openDataset } from "../dataset/open-dataset.js";
-import { OutputFolder } from "../dataset/output-folder.js";
+import { DATASET } from "../dataset/dataset-kind.js";
+import { Output } from "../runtime/output/output.js";
 import { readSpool } from "../dataset/spool.js";
 import { replay } from "../mine/split/replay.js";
 import type { MinedBatch } from "../mine/batch-collector.js";
@@ -59,7 +60,9 @@ export async function writeCommonDataset(
   rmSync(outputDir, { recursive: true, force: true });
   const config = { input: study.input, outputDir, ...parser.config };
   const content = { config, steps: await loadSteps(config), skipped, warnings, noun: input.noun, fill };
-  const { manifest } = await writeDataset(new OutputFolder(outputDir), content, { signal });
+  const { manifest } = await writeDataset(Output.folder(outputDir, DATASET, { inputs: [], force: true }), content, {
+    signal,
+  });
   await writeRecord(recordFile, keyWith(manifest));
   onStep?.({ ...step, state: "finished", detail: plural(manifest.counts.samples.written, "sample") });
   return manifest;

@@ -60,7 +60,7 @@ function configFile(config) {
   return file;
 }
 
-const locked = "treemill-unfinished/owner";
+const locked = "treemill-unfinished/treemill-lock";
 
 test("a run that is killed at 20 random moments or more ends with a plain run's bytes", async () => {
   await killAndResume(["mine", configFile({})], { seed: 1, locked, leastKills: 20 });
@@ -74,7 +74,7 @@ test("so does one that splits, drops copies and packs", async () => {
 test("so does a shard", async () => {
   const finish = async (out) => (await merge([out], folder())).outputDir;
   const args = ["mine", configFile({ deduplicate: "exact", storage: "code2vec" }), "--shard", "0/1"];
-  await killAndResume(args, { seed: 3, locked: "shard-0-of-1/owner", finish });
+  await killAndResume(args, { seed: 3, locked: "shard-0-of-1/treemill-unfinished/treemill-lock", finish });
 });
 
 test("so does a merge", async () => {

@@ -105,10 +105,10 @@ test("only the shards that a sound dataset was merged from are deleted", async (
   writeFileSync(data, sound);
 
   // A lock that cannot be taken stops the deleting halfway.
-  mkdirSync(join(shard(1), "owner"));
-  await expect(merge([shards], out, options)).rejects.toThrow();
+  writeFileSync(join(shard(1), "treemill-unfinished"), "");
+  await expect(merge([shards], out, options)).rejects.toThrow(/shard-1-of-2 cannot be written/);
   expect(readdirSync(shards)).toEqual(["shard-1-of-2"]);
-  rmSync(join(shard(1), "owner"), { recursive: true });
+  rmSync(join(shard(1), "treemill-unfinished"));
   await merge([shard(0), shard(1)], out, options);
   expect([readdirSync(shards), datasetIn(out)]).toEqual([[], await plainDataset(config)]);
 });
@@ -121,7 +121,7 @@ test("there may be more shards than open files", async () => {
 
 test("a dataset is no shard, and a shard is no place for one", async () => {
   const { shards, shard } = await sharded(1);
-  await expect(merge([shards], join(shard(0), "out"))).rejects.toThrow(/lies in the shard/);
+  await expect(merge([shards], join(shard(0), "out"))).rejects.toThrow(/overlaps the input .*shard-0-of-1/);
   const { outputDir } = await merge([shards], folder());
   await expect(merge([outputDir], folder())).rejects.toThrow(/is a whole dataset/);
 });

@@ -148,7 +148,7 @@ test("a run that could not move its files into place does only that", async () =
   const config = { input: inputKinds.folder(10), outputDir: folder(), storage: "json AST" };
   const obstacle = join(config.outputDir, "py");
   const onStage = (stage) => stage === "finishing" && writeFileSync(obstacle, "");
-  await expect(mine(config, { onStage })).rejects.toThrow(/py/);
+  await expect(mine(config, { onStage })).rejects.toThrow(/py is in the way/);
   rmSync(obstacle);
   expect(await finish(config)).toBeUndefined();
 });

@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { linkSync, mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { mine, openDataset } from "../../src/index.js";
+import { mine, mineShard, openDataset } from "../../src/index.js";
 import { bin, contents, examples, folder } from "../support.js";
 
 const run = (outputDir, config = {}, options = {}) =>
@@ -49,10 +49,45 @@ test("--force follows no path out of the folder", async () => {
   expect(readdirSync(around)).toContain("precious.txt");
 });
 
+test("--force does not replace a file that the run reads, under any name", async () => {
+  const [out, links] = [folder(), folder()];
+  await run(out, { storage: "tokens" });
+  const before = contents(out, []);
+  const table = join(
+    out,
+    Object.keys(before).find((name) => /train.tokens/.test(name)),
+  );
+  symlinkSync(table, join(links, "soft.jsonl"));
+  linkSync(table, join(links, "hard.jsonl"));
+  mkdirSync(join(links, "src"));
+  symlinkSync(table, join(links, "src/A.java"));
+  for (const input of [table, ...["soft.jsonl", "hard.jsonl", "src"].map((name) => join(links, name))]) {
+    await expect(mine({ input, outputDir: out }, force)).rejects.toMatchObject({
+      exitCode: 2,
+      message: expect.stringContaining("overlaps the input"),
+    });
+  }
+  expect(contents(out, [])).toEqual(before);
+});
+
+test("the output may lie in a source folder", async () => {
+  const input = folder({ "A.java": "class A { int f() { return 1; } }" });
+  for (const options of [{}, force])
+    expect((await mine({ input, outputDir: join(input, "out") }, options)).manifest.counts.samples.written).toBe(1);
+});
+
+test("a shard does not write over the user's files of its names", async () => {
+  const outputDir = folder({ "shard-0-of-1/progress.json": "mine" });
+  await expect(mineShard({ input: examples, outputDir }, { index: 0, count: 1 }, force)).rejects.toThrow(
+    /progress.json is in the way/,
+  );
+  expect(contents(outputDir)).toEqual({ "shard-0-of-1/progress.json": "mine" });
+});
+
 test("a run that fails leaves the old dataset whole", async () => {
   const out = folder();
   await run(out);
-  await expect(run(out, { storage: "nothing" }, force)).rejects.toThrow();
+  await expect(run(out, { storage: "nothing" }, force)).rejects.toThrow(/storage.*"nothing"/);
   await expect(run(out, { inputDir: folder() }, force)).rejects.toThrow(/no source file/);
   await expect(run(out, { filters: [{ name: "by tree size", maxTreeSize: 1 }] }, force)).rejects.toThrow(/No sample/);
   writeFileSync(join(out, "java/tokens.csv"), "");
@@ -62,8 +97,10 @@ test("a run that fails leaves the old dataset whole", async () => {
 
 test("a run that was killed while it moved its files is cleaned up", async () => {
   const out = folder();
-  await run(out, { storage: "csv AST" });
+  const { manifest } = await run(out, { storage: "csv AST" });
+  const moves = { remove: [], add: [...Object.keys(manifest.checksums), "manifest.json"] };
   mkdirSync(join(out, "treemill-unfinished"));
+  writeFileSync(join(out, "treemill-unfinished/treemill-moves.json"), JSON.stringify(moves));
   renameSync(join(out, "manifest.json"), join(out, "treemill-unfinished/manifest.json"));
   await run(out, {}, force);
   expect(Object.keys(contents(out))).toEqual(Object.keys(openDataset(out).manifest.checksums));

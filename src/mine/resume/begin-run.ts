@@ -1,25 +1,27 @@
 import { constants } from "node:os";
+import { join } from "node:path";
 import { systemMessageOf, TreemillError } from "../../core/errors.js";
 import type { Journal } from "../../dataset/journal.js";
-import type { Reuse, RunFolder } from "../../dataset/run-folder.js";
-import { ChangedRun, changedKeys, DamagedRun, listed, THEN_AND_NOW } from "./changes.js";
-import { changedSetup, readIdentity, writeWhole, type Identity } from "./identity.js";
+import { ChangedRun, resumeOrRestart, type ReuseOptions } from "../../runtime/output/resume.js";
+import { writeJson } from "../../runtime/output/whole-file.js";
+import { changedKeys, THEN_AND_NOW } from "./changes.js";
+import { changedSetup, IDENTITY_FILE, readIdentity, WORK_FOLDER, type Identity } from "./identity.js";
 import { changedFiles, readListing, type Listing } from "./listing.js";
 
-/** What takes long beside mining: reading back what a stopped run wrote, the search for copies and the split, and the rest. */
-export type Stage = "checking" | "allotting" | "writing" | "finishing";
+/** The slow parts of a run beside mining. `checking` reads back a stopped run's files; `splitting` also finds copies. */
+export type Stage = "checking" | "splitting" | "writing" | "finishing";
 
-export interface RunOptions extends Reuse {
+export interface RunOptions extends ReuseOptions {
   /** Called with each warning as it arises. The manifest has them too. */
   readonly onWarning?: (message: string) => void;
-  /** Called before something that takes a while, such as installing a parser. */
-  readonly onNotice?: (message: string) => void;
-  /** Called with the share of a stage that is done. Those that cannot tell report only 0. */
+  /** Called with the share of a stage that is done. A stage that cannot measure this reports only 0. */
   readonly onStage?: (stage: Stage, share: number) => void;
   /** Stops the run after the batch that is being written, and leaves it for `resume`. */
   readonly signal?: AbortSignal;
   /** How often the run saves its place. By default every second. */
   readonly checkpointSeconds?: number;
+  /** The file that the config was read from, which the run must not write over. */
+  readonly configFile?: string;
 }
 
 /** A merge has no listing of its own. */
@@ -28,9 +30,9 @@ export interface RunDescription {
   readonly listing?: Listing;
 }
 
-/** Whether the folder holds a run to go on with. Throws a ChangedRun if that is another than this one. */
-export function holdsThisRun(folder: RunFolder, { identity, listing }: RunDescription): boolean {
-  const earlier = readIdentity(folder.path);
+/** Whether the folder holds a run to go on with. Throws a ChangedRun, which names `output`, for another run. */
+export function holdsThisRun(folder: string, output: string, { identity, listing }: RunDescription): boolean {
+  const earlier = readIdentity(folder);
   if (!earlier) return false;
   const changes = changedSetup(earlier, identity, THEN_AND_NOW);
   changes.push(...changedKeys(earlier.shard, identity.shard, THEN_AND_NOW, "shard"));
@@ -40,19 +42,18 @@ export function holdsThisRun(folder: RunFolder, { identity, listing }: RunDescri
     changes.push("the shards are not those that the merge began with");
   } else if (listing && earlier.listing !== identity.listing && earlier.formatVersion === identity.formatVersion) {
     throw new ChangedRun(
-      folder.name,
-      changes.concat(changedFiles(readListing(folder.work), listing.entries(), THEN_AND_NOW)),
+      output,
+      changes.concat(changedFiles(readListing(join(folder, WORK_FOLDER)), listing.entries(), THEN_AND_NOW)),
     );
   }
-  if (changes.length > 0) throw new ChangedRun(folder.name, changes);
+  if (changes.length > 0) throw new ChangedRun(output, changes);
   return true;
 }
 
-/** In a folder that has been cleared. */
-export function recordRun(folder: RunFolder, { identity, listing }: RunDescription): void {
-  folder.startJournal();
-  listing?.writeTo(folder.work);
-  writeWhole(folder.recordFile, identity);
+/** Starts a run in a folder that has been cleared. The identity goes last: without it, nothing is resumed. */
+export function recordRun(folder: string, { identity, listing }: RunDescription): void {
+  listing?.writeTo(join(folder, WORK_FOLDER));
+  writeJson(join(folder, IDENTITY_FILE), identity);
 }
 
 export async function restoreRun(journal: Journal, { onStage, onNotice }: RunOptions): Promise<void> {
@@ -60,20 +61,15 @@ export async function restoreRun(journal: Journal, { onStage, onNotice }: RunOpt
   onNotice?.("Some of what the last run wrote is missing or damaged, so this one goes on from before that.");
 }
 
-/** With both `resume` and `force`, a run that cannot go on starts anew. A full disk is told as what it is. */
+/** As `resumeOrRestart`, and says of a full disk that the run can be resumed. */
 export async function attemptRun<Options extends RunOptions, Result>(
   folder: string,
   options: Options,
   run: (options: Options) => Promise<Result>,
 ): Promise<Result> {
   try {
-    return await run(options);
+    return await resumeOrRestart(folder, options, run);
   } catch (error) {
-    if ((error instanceof ChangedRun || error instanceof DamagedRun) && options.force && options.resume) {
-      const causes = error instanceof ChangedRun ? error.changes : ["what was written there is damaged"];
-      options.onNotice?.(`The run in ${folder} cannot go on, so it starts anew:\n${listed(causes)}`);
-      return attemptRun(folder, { ...options, resume: false }, run);
-    }
     for (let cause = error; cause instanceof Error; cause = cause.cause) {
       const { code = "", errno } = cause as NodeJS.ErrnoException;
       // Node has no name for EDQUOT.

@@ -1,16 +1,21 @@
-// What a run is. Work is taken up again, or merged, only where this is the same.
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+// What identifies a run. Work is resumed or merged only between runs for which it is the same.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ownPackage } from "../../core/package.js";
 import type { Manifest } from "../../dataset/manifest.js";
-import { RECORD_FILE, WORK_FOLDER } from "../../dataset/run-folder.js";
+import { DamagedRun } from "../../runtime/output/resume.js";
+import { readJson } from "../../runtime/output/whole-file.js";
 import { fingerprint } from "../../runtime/install-once.js";
 import type { Config } from "../settings/types.js";
-import type { Shard } from "../shards/shard-folder.js";
+import type { Shard } from "../shards/shard.js";
 import { usersFiles } from "../users-files.js";
-import { changedKeys, DamagedRun, decidingKeys, THEN_AND_NOW, type Contrast } from "./changes.js";
+import { changedKeys, decidingKeys, THEN_AND_NOW, type Contrast } from "./changes.js";
 
-/** Of shards and checkpoints, which only the release that wrote them reads. */
+/** Holds what a run needs to go on. It lies in a shard's folder, or in a dataset's treemill-unfinished/. */
+export const WORK_FOLDER = "treemill-work";
+export const IDENTITY_FILE = `${WORK_FOLDER}/run.json`;
+
+/** The format of shards and checkpoints. Only the release that wrote them reads them. */
 export const WORK_FORMAT_VERSION = 2;
 
 /** Plain JSON. */
@@ -25,7 +30,7 @@ export interface Identity {
   /** The digest of the input's listing. */
   readonly listing: string;
   readonly shard?: Shard;
-  /** For a merge: stands for the shards. */
+  /** For a merge: a digest of the shards. */
   readonly shards?: string;
 }
 
@@ -42,21 +47,13 @@ export function identityOf(config: Config, listing: string): Identity {
 
 /** `folder` is a shard's, or treemill-unfinished/. */
 export function readIdentity(folder: string): Identity | undefined {
-  const file = join(folder, WORK_FOLDER, RECORD_FILE);
-  if (!existsSync(file)) return undefined;
-  try {
-    return JSON.parse(readFileSync(file, "utf8")) as Identity;
-  } catch {
-    throw new DamagedRun(`${file} is damaged. Mine that again, with --force.`);
-  }
+  const file = join(folder, IDENTITY_FILE);
+  const identity = readJson<Identity>(file);
+  if (!identity && existsSync(file)) throw new DamagedRun(`${file} is damaged. Mine that again, with --force.`);
+  return identity;
 }
 
-export function writeWhole(file: string, content: unknown): void {
-  writeFileSync(`${file}.part`, `${JSON.stringify(content, null, 2)}\n`);
-  renameSync(`${file}.part`, file);
-}
-
-/** All but the input. */
+/** The differences in program, config and plugins. */
 export function changedSetup(earlier: Identity, later: Identity, contrast: Contrast): string[] {
   const program = ({ treemill, formatVersion, node }: Identity): object => ({
     "treemill's version": treemill,
@@ -68,7 +65,7 @@ export function changedSetup(earlier: Identity, later: Identity, contrast: Contr
   return [...changedKeys(earlier.config, later.config, contrast), ...edited(earlier.usersFiles, later.usersFiles)];
 }
 
-/** All but the input. A dataset outlives a release, so versions do not count. */
+/** The differences in config and plugins. A dataset outlives a release, so versions do not count. */
 export function changedSinceDataset({ config, input }: Manifest, later: Identity): string[] {
   const keys = changedKeys(decidingKeys(config), later.config, THEN_AND_NOW);
   return [...keys, ...edited(input?.usersFiles ?? {}, later.usersFiles)];

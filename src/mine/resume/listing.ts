@@ -11,17 +11,17 @@ import type { Contrast } from "./changes.js";
 const LISTING_FILE = "listing";
 const ENTRIES_AT_ONCE = 10_000;
 
-/** A size, or why the file is skipped. */
-export type Entry = readonly [path: string, state: number | string];
+/** `state` is a size, or why the file is skipped. */
+export type ListingEntry = readonly [path: string, state: number | string];
 
 export class Listing {
   readonly digest: string;
   private readonly slices: Uint8Array[] = [];
 
-  /** Before any source is read, since that adds to what is skipped. */
+  /** Make it before any source is read, since reading adds to the list of skipped files. */
   constructor(inputs: Inputs) {
     const hash = createHash("sha256");
-    const waiting: Entry[] = [];
+    const waiting: ListingEntry[] = [];
     const flush = (): void => {
       const text = Buffer.from(JSON.stringify(waiting.splice(0)));
       hash.update(text);
@@ -32,7 +32,7 @@ export class Listing {
     this.digest = hash.digest("hex");
   }
 
-  entries(): Iterable<Entry> {
+  entries(): Iterable<ListingEntry> {
     return unpack(this.slices);
   }
 
@@ -46,22 +46,26 @@ export class Listing {
   }
 }
 
-export function readListing(folder: string): Iterable<Entry> {
+export function readListing(folder: string): Iterable<ListingEntry> {
   return unpack(readSpool<Uint8Array>(join(folder, LISTING_FILE)));
 }
 
-function* unpack(slices: Iterable<Uint8Array>): Generator<Entry> {
-  for (const slice of slices) yield* JSON.parse(inflateRawSync(slice).toString()) as Entry[];
+function* unpack(slices: Iterable<Uint8Array>): Generator<ListingEntry> {
+  for (const slice of slices) yield* JSON.parse(inflateRawSync(slice).toString()) as ListingEntry[];
 }
 
-function* entriesOf({ listed, named, leftovers }: Inputs): Generator<Entry> {
+function* entriesOf({ listed, named, leftovers }: Inputs): Generator<ListingEntry> {
   for (const { path, bytes } of listed) yield [path, bytes];
   for (const { kind, name, path } of named) if (kind === "table") yield [name, statSync(path).size];
   for (const { path, reason } of leftovers.skipped) yield [path, reason];
 }
 
-export function changedFiles(earlier: Iterable<Entry>, later: Iterable<Entry>, contrast: Contrast): string[] {
-  const spell = (state?: Entry[1]): string =>
+export function changedFiles(
+  earlier: Iterable<ListingEntry>,
+  later: Iterable<ListingEntry>,
+  contrast: Contrast,
+): string[] {
+  const spell = (state?: ListingEntry[1]): string =>
     typeof state === "number" ? plural(state, "byte") : state ? `skipped (${state})` : "not in the input";
   const left = new Map(earlier);
   const changes: string[] = [];

@@ -2,18 +2,21 @@
 import { existsSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { expandSeries, MANIFEST_FILE, readManifest, UNFINISHED_FOLDER, type Manifest } from "../../dataset/manifest.js";
+import { expandSeries, MANIFEST_FILE, readManifest, type Manifest } from "../../dataset/manifest.js";
 import { openDataset } from "../../dataset/open-dataset.js";
-import { RunFolder, WORK_FOLDER } from "../../dataset/run-folder.js";
-import { hashOf } from "../../runtime/slurm/job-folder.js";
-import { writeWhole } from "../resume/identity.js";
+import { removeIfEmpty } from "../../runtime/output/moves.js";
+import { Output } from "../../runtime/output/output.js";
+import { UNFINISHED_FOLDER } from "../../runtime/output/paths.js";
+import { readJson, writeJson } from "../../runtime/output/whole-file.js";
+import { hashOf } from "../../runtime/hash.js";
+import { WORK_FOLDER } from "../resume/identity.js";
 import type { Written } from "../write-dataset.js";
 import type { FoundShard } from "./find-shards.js";
-import { clearShard, readJson, shardNamed } from "./shard-folder.js";
+import { clearShard, SHARD, shardNamed } from "./shard-files.js";
 
 const markOf = (shard: FoundShard): string => join(shard.folder, WORK_FOLDER, "merged.json");
 
-/** The dataset, if these are what is left of its shards. */
+/** The dataset's manifest, if an earlier merge wrote it and was stopped while it deleted these shards. */
 export function mergedBefore(
   paths: readonly string[],
   shards: readonly FoundShard[],
@@ -39,10 +42,9 @@ export async function deleteShards(
     const handle = await open(join(outputDir, file), "r+");
     await handle.sync().finally(() => handle.close());
   }
-  for (const shard of shards) if (shard.identity) writeWhole(markOf(shard), hashOf(manifest.checksums));
+  for (const shard of shards) if (shard.identity) writeJson(markOf(shard), hashOf(manifest.checksums));
   for (const shard of shards) {
-    const folder = new RunFolder(shard.folder);
-    await folder.take();
-    await clearShard(folder).finally(() => folder.release());
+    await Output.folder(shard.folder, SHARD, { inputs: [], force: true }).hold(() => clearShard(shard.folder));
+    removeIfEmpty(shard.folder);
   }
 }

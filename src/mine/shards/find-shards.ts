@@ -1,14 +1,15 @@
-// Finds the shards among some folders, and says all that keeps them from being one whole set.
+// Finds the shards among some folders, and lists every reason why they are not one whole set.
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { plural } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import { MANIFEST_FILE } from "../../dataset/manifest.js";
-import { WORK_FOLDER } from "../../dataset/run-folder.js";
-import { changedParsers, listed, type Contrast } from "../resume/changes.js";
-import { changedSetup, readIdentity, WORK_FORMAT_VERSION, type Identity } from "../resume/identity.js";
+import { listed } from "../../runtime/output/resume.js";
+import { changedParsers, type Contrast } from "../resume/changes.js";
+import { changedSetup, readIdentity, WORK_FOLDER, WORK_FORMAT_VERSION, type Identity } from "../resume/identity.js";
 import { changedFiles, readListing } from "../resume/listing.js";
-import { readSummary, shardNamed, spoolCutShort, type Shard, type ShardSummary } from "./shard-folder.js";
+import { readSummary, shardNamed, spoolCutShort, type ShardSummary } from "./shard-files.js";
+import type { Shard } from "./shard.js";
 
 export interface FoundShard extends Shard {
   readonly folder: string;
@@ -55,7 +56,7 @@ function readShard(folder: string): FoundShard | undefined {
 export function checkWholeSet(shards: readonly FoundShard[], earlier: readonly string[]): FinishedShard[] {
   const problems = [...earlier];
   if (shards.length > 0) {
-    const usual = mostUsual(shards);
+    const usual = typicalShard(shards);
     const ofTheSet = shards.filter(({ count }) => count === usual.count);
     for (const shard of shards) {
       const problem = problemOf(shard, usual);
@@ -78,8 +79,8 @@ export function editWarning(shards: readonly FinishedShard[]): string | undefine
   return `Shard ${last.index}/${last.count} saw a newer ${last.summary.newest?.path} than ${plural(earlier.length, "other shard")} did (${earlier.slice(0, 8).join(", ")}${earlier.length > 8 ? ", ..." : ""}). If the input was edited meanwhile, mine those again with --resume, which checks what they read.`;
 }
 
-/** The others are held against the finished one that most are like. */
-function mostUsual(shards: readonly FoundShard[]): FoundShard {
+/** A finished shard from the largest group of like shards. The others are compared with it. */
+function typicalShard(shards: readonly FoundShard[]): FoundShard {
   const keyOf = ({ count, identity, summary }: FoundShard): string =>
     JSON.stringify([count, { ...identity, shard: undefined }, summary?.plan]);
   const finished = shards.filter(({ identity, summary }) => identity && summary);

@@ -1,23 +1,25 @@
-import { join, relative, resolve, sep } from "node:path";
+import { join, sep } from "node:path";
 import { TreemillError, UsageError } from "../../core/errors.js";
 import type { Manifest } from "../../dataset/manifest.js";
-import { OutputFolder } from "../../dataset/output-folder.js";
-import { WORK_FOLDER } from "../../dataset/run-folder.js";
+import { DATASET } from "../../dataset/dataset-kind.js";
 import { DamagedSpool, readSpool } from "../../dataset/spool.js";
+import { Output } from "../../runtime/output/output.js";
+import { ChangedRun, listed } from "../../runtime/output/resume.js";
 import type { MineResult } from "../mine.js";
 import { attemptRun, type RunOptions } from "../resume/begin-run.js";
-import { ChangedRun, listed, THEN_AND_NOW } from "../resume/changes.js";
-import { changedSetup, changedSinceDataset, identityOf } from "../resume/identity.js";
-import { chain } from "../resume/stamps.js";
+import { THEN_AND_NOW } from "../resume/changes.js";
+import { changedSetup, changedSinceDataset, identityOf, WORK_FOLDER } from "../resume/identity.js";
+import { extendDigest } from "../resume/fingerprints.js";
 import { SpooledBatches } from "../spooled-batches.js";
 import { loadSteps } from "../steps.js";
 import { statsWarnings } from "../sample-stats.js";
+import { usersFiles } from "../users-files.js";
 import { Warnings } from "../warnings.js";
 import { writeDataset, type DatasetContent } from "../write-dataset.js";
 import { writeSpooled } from "../write-spooled.js";
 import { deleteShards, mergedBefore } from "./delete-shards.js";
 import { checkWholeSet, editWarning, findShards, type FinishedShard } from "./find-shards.js";
-import { reopenShard, SETTING_SPOOL, type ShardSetting } from "./shard-folder.js";
+import { CONTEXT_SPOOL, reopenShard, type ShardContext } from "./shard-files.js";
 
 export interface MergeOptions extends RunOptions {
   /** Removes the shards once the dataset is whole. */
@@ -39,8 +41,6 @@ export async function merge(
 ): Promise<MergeResult> {
   const startTime = performance.now();
   const { shards, problems } = findShards(paths);
-  const around = shards.find(({ folder }) => relative(resolve(folder), resolve(outputDir)).split(sep)[0] !== "..");
-  if (around) throw new UsageError(`The output, ${outputDir}, lies in the shard ${around.folder}. Choose another.`);
   const manifest = options.resume && options.deleteShards && mergedBefore(paths, shards, outputDir);
   const result: Merged = manifest
     ? { manifest, firstSkipped: [], wasFinished: true, noun: "source", otherFiles: 0, excluded: 0 }
@@ -74,10 +74,11 @@ async function mergeSet(shards: readonly FinishedShard[], outputDir: string, opt
 
 async function mergeInto(shards: readonly FinishedShard[], outputDir: string, options: RunOptions): Promise<Merged> {
   const [first] = shards;
-  const output = new OutputFolder(outputDir, options);
-  const [setting] = [...readSpool<ShardSetting>(join(first.folder, WORK_FOLDER, SETTING_SPOOL))];
-  const { noun, otherFiles, excluded } = setting;
-  const config = { ...setting.config, outputDir };
+  const [context] = [...readSpool<ShardContext>(join(first.folder, CONTEXT_SPOOL))];
+  const { noun, otherFiles, excluded } = context;
+  const config = { ...context.config, outputDir };
+  const inputs = [...shards.map(({ folder }) => folder), ...usersFiles(config)];
+  const output = Output.folder(outputDir, DATASET, { ...options, inputs });
   const steps = await loadSteps(config);
   const identity = identityOf(config, first.identity.listing);
   const changes = changedSetup(first.identity, identity, THEN_AND_NOW);
@@ -86,14 +87,14 @@ async function mergeInto(shards: readonly FinishedShard[], outputDir: string, op
   const parts = shards.map(({ folder, summary }) => ({ folder: join(folder, WORK_FOLDER), bytes: summary.bytes }));
   const batches = new SpooledBatches(parts, first.summary.plan.batches);
   let content = "";
-  for (const stamps of batches.read("stamps")) content = chain(content, stamps);
+  for (const fingerprints of batches.read("fingerprints")) content = extendDigest(content, fingerprints);
   const warnings = new Warnings(options.onWarning);
-  setting.warnings.forEach(warnings.warn);
-  const skipped = [...setting.skipped[0]];
+  context.warnings.forEach(warnings.warn);
+  const skipped = [...context.skipped[0]];
 
   const fill: DatasetContent["fill"] = async (finalizer) => {
     const split = await writeSpooled(finalizer, batches, config, { ...options, onWarning: warnings.warn });
-    for (const late of setting.skipped[1]) skipped.push(late);
+    for (const late of context.skipped[1]) skipped.push(late);
     statsWarnings(finalizer.totals.stats, noun === "row").forEach(warnings.warn);
     return split;
   };

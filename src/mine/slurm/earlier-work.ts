@@ -1,9 +1,8 @@
 import { readManifest } from "../../dataset/manifest.js";
-import { OutputFolder } from "../../dataset/output-folder.js";
-import { RunFolder } from "../../dataset/run-folder.js";
+import { ChangedRun } from "../../runtime/output/resume.js";
 import type { Config } from "../settings/types.js";
 import { holdsThisRun } from "../resume/begin-run.js";
-import { ChangedRun, THEN_AND_NOW } from "../resume/changes.js";
+import { THEN_AND_NOW } from "../resume/changes.js";
 import { changedSinceDataset, identityOf, readIdentity } from "../resume/identity.js";
 import type { Listing } from "../resume/listing.js";
 import type { MiningFiles } from "./mining-files.js";
@@ -23,7 +22,6 @@ export function checkEarlierWork(files: MiningFiles, config: Config, listing: Li
     return;
   }
   const isReplacing = files.orders()?.replaces !== undefined;
-  new OutputFolder(outputDir, { force: isReplacing, resume: true });
   const unfinished = isReplacing ? undefined : readIdentity(files.unfinished);
   if (unfinished && unfinished.shards === undefined)
     throw new ChangedRun(outputDir, ["it holds a run of `treemill mine` without Slurm, which --resume goes on with"]);
@@ -32,6 +30,6 @@ export function checkEarlierWork(files: MiningFiles, config: Config, listing: Li
     // Other shards would be other parts of the input, so none could be kept.
     if (shard.count !== shardCount)
       throw new ChangedRun(outputDir, [`slurm.shards ${THEN_AND_NOW(String(shard.count), String(shardCount))}`]);
-    holdsThisRun(new RunFolder(folder, outputDir), { identity: { ...identity, shard }, listing });
+    holdsThisRun(folder, outputDir, { identity: { ...identity, shard }, listing });
   }
 }

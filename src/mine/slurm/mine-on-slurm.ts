@@ -1,5 +1,7 @@
 import { messageOf, UsageError } from "../../core/errors.js";
-import { OutputFolder } from "../../dataset/output-folder.js";
+import { DATASET } from "../../dataset/dataset-kind.js";
+import { DamagedRun } from "../../runtime/output/resume.js";
+import { openMiningOutput, protectSources } from "../mining-output.js";
 import { prepareParser } from "../../languages/parsers.js";
 import { hashOf } from "../../runtime/slurm/job-folder.js";
 import { treemillCommand, type Job } from "../../runtime/slurm/job.js";
@@ -12,10 +14,10 @@ import type { Config, ConfigInput } from "../settings/types.js";
 import type { MineOptions, MineResult } from "../mine.js";
 import { openInputs, readingOptions } from "../open-inputs.js";
 import { languagesFor, parserFor } from "../parser-choice.js";
-import { DamagedRun, decidingKeys } from "../resume/changes.js";
+import { decidingKeys } from "../resume/changes.js";
 import { readIdentity } from "../resume/identity.js";
 import { Listing } from "../resume/listing.js";
-import { reopenShard } from "../shards/shard-folder.js";
+import { reopenShard } from "../shards/shard-files.js";
 import type { Inputs } from "../../inputs/inputs.js";
 import { loadSteps } from "../steps.js";
 import { checkEarlierWork } from "./earlier-work.js";
@@ -23,7 +25,8 @@ import { MiningFiles, type Orders } from "./mining-files.js";
 import { DEFAULT_SHARDS } from "../../config/slurm/schema.js";
 
 /** Without `force`, it always resumes. */
-export interface MineOnSlurmOptions extends SlurmOptions, Pick<MineOptions, "force" | "resume" | "checkpointSeconds"> {}
+export interface MineOnSlurmOptions
+  extends SlurmOptions, Pick<MineOptions, "force" | "resume" | "checkpointSeconds" | "configFile"> {}
 
 /** Its seconds run from the last submission to the end of the merge. */
 export interface SlurmMineResult extends Omit<MineResult, "threads"> {
@@ -50,7 +53,8 @@ export async function mineOnSlurm(
       key: hashOf([decidingKeys(config), config.input]),
       ifTooMany: (most) => `Set slurm.shards to ${most} or fewer.`,
       async plan() {
-        if (options.force) new OutputFolder(outputDir, options);
+        const force = options.force || orders?.replaces !== undefined;
+        const output = openMiningOutput(outputDir, DATASET, config, { ...options, force, resume: true });
         const steps = await loadSteps(config);
         const inputs = await openInputs(
           config.input,
@@ -58,6 +62,7 @@ export async function mineOnSlurm(
           config,
           steps,
         );
+        protectSources(output, inputs);
         startsAnew = !goesOn(() => checkEarlierWork(files, config, new Listing(inputs), shards), options);
         const isMerged = !startsAnew && files.hasDataset();
         const replaces = startsAnew ? files.manifestTime() : isMerged ? undefined : orders?.replaces;

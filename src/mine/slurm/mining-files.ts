@@ -3,21 +3,16 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { MANIFEST_FILE, UNFINISHED_FOLDER } from "../../dataset/manifest.js";
+import { MANIFEST_FILE } from "../../dataset/manifest.js";
 import { openDataset } from "../../dataset/open-dataset.js";
 import type { Skipped } from "../../dataset/metadata.js";
+import { UNFINISHED_FOLDER } from "../../runtime/output/paths.js";
 import { replaceFile } from "../../runtime/replace-file.js";
 import { JobFolder } from "../../runtime/slurm/job-folder.js";
 import type { Role } from "../../runtime/slurm/job.js";
 import type { MineResult } from "../mine.js";
-import {
-  readSummary,
-  shardFolder,
-  shardNamed,
-  shardStatus,
-  spoolCutShort,
-  type Shard,
-} from "../shards/shard-folder.js";
+import { readSummary, shardFolder, shardNamed, shardStatus, spoolCutShort } from "../shards/shard-files.js";
+import type { Shard } from "../shards/shard.js";
 import type { Leftovers } from "../../inputs/source.js";
 
 const ORDERS_FILE = "mining.json";

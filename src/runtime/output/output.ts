@@ -4,17 +4,18 @@
 // end, the marker last. So an output is whole exactly when its marker is there.
 import { appendFileSync, existsSync, lstatSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { systemMessageOf, TreemillError, UsageError } from "../../core/errors.js";
 import { giveUpOwnership, isOwned, isStillOwned, takeOwnership } from "./lock.js";
 import { applyMoves, namesIn, removeIfEmpty, type Moves } from "./moves.js";
-import { overlappingInput, type ReadPath, type SourceFolder } from "./paths.js";
+import { overlappingInput, UNFINISHED_FOLDER, type ReadPath, type SourceFolder } from "./paths.js";
 import type { ReuseOptions } from "./resume.js";
 import { asWriteError, readJson, writeContent, writeWhole, type FileContent } from "./whole-file.js";
 
-export const UNFINISHED_FOLDER = "treemill-unfinished";
 const LOCK_FILE = "treemill-lock";
 const MOVES_FILE = "treemill-moves.json";
 const DRAFT_FILE = "treemill-draft";
+const RETRY_MILLISECONDS = 250;
 
 /** What a command writes as a file. Names are relative to that file's folder, with `/` between their parts. */
 export interface FileKind {
@@ -42,7 +43,12 @@ export interface FolderKind extends FileKind {
 export interface OutputOptions extends ReuseOptions {
   /** Everything that the command reads: sources, tables, config and plugin files, a model's or dataset's own files. */
   readonly inputs: Iterable<ReadPath>;
+  /** How long to wait for another writer to finish. By default it is refused at once. */
+  readonly waitSeconds?: number;
 }
+
+/** A file of the user's lies where one of the output's must go. */
+export class FileInTheWay extends UsageError {}
 
 export class Output {
   private readonly lockFile: string;
@@ -62,7 +68,7 @@ export class Output {
   ) {
     this.lockFile = resolve(unfinished, LOCK_FILE);
     this.movesFile = join(unfinished, MOVES_FILE);
-    if (isOwned(this.lockFile)) throw this.inUse();
+    if (!options.waitSeconds && isOwned(this.lockFile)) throw this.inUse();
     this.own = this.findOwn();
     this.refuseOverlap(options.inputs);
     this.refuseUnasked();
@@ -171,10 +177,12 @@ export class Output {
     for (const name of names) this.checkFree(name);
     const add = new Set(names.filter((name) => existsSync(join(this.unfinished, name))));
     if (!add.has(this.marker)) throw new Error(`${this.marker} was not staged.`);
-    const moves: Moves = { remove: [...this.own].filter((name) => !add.has(name)), add: [...add] };
-    this.checkHeld();
-    await writeWhole(this.movesFile, JSON.stringify(moves));
-    this.finishMoves();
+    await this.move({ remove: [...this.own].filter((name) => !add.has(name)), add: [...add] });
+  }
+
+  /** Removes the result, and leaves the user's own files. */
+  remove(): Promise<void> {
+    return this.hold(() => this.move({ remove: [...this.own], add: [] }));
   }
 
   /** Replaces one file of the result in place and whole, as for a checkpoint. */
@@ -196,14 +204,25 @@ export class Output {
   }
 
   private async lock(): Promise<void> {
+    const { waitSeconds = 0, onNotice } = this.options;
+    const deadline = performance.now() + 1000 * waitSeconds;
     try {
-      if (await takeOwnership(this.lockFile, this.options.onNotice)) return;
+      for (; ; await sleep(RETRY_MILLISECONDS)) {
+        if (await takeOwnership(this.lockFile, onNotice)) return;
+        if (performance.now() >= deadline) break;
+      }
     } catch (error) {
       const isFull = (error as NodeJS.ErrnoException).code === "ENOSPC" && this.hasUnfinished;
       const advice = isFull ? ` Make room; deleting ${this.unfinished} does that, and gives up what was done.` : "";
       throw new UsageError(`The output ${this.path} cannot be written: ${systemMessageOf(error)}.${advice}`);
     }
     throw this.inUse();
+  }
+
+  private async move(moves: Moves): Promise<void> {
+    this.checkHeld();
+    await writeWhole(this.movesFile, JSON.stringify(moves), join(this.unfinished, DRAFT_FILE));
+    this.finishMoves();
   }
 
   private finishMoves(): void {
@@ -214,8 +233,8 @@ export class Output {
       } catch (error) {
         throw asWriteError(this.path, error);
       }
-      rmSync(this.movesFile);
       this.clearUnfinished();
+      rmSync(this.movesFile);
     }
     this.own = this.findOwn();
   }
@@ -226,7 +245,7 @@ export class Output {
   }
 
   private leftovers(): string[] {
-    return namesIn(this.unfinished).filter((name) => !name.startsWith(LOCK_FILE));
+    return namesIn(this.unfinished).filter((name) => !name.startsWith(LOCK_FILE) && name !== MOVES_FILE);
   }
 
   private checkOverlap(targets: readonly string[], inputs: readonly ReadPath[]): void {
@@ -267,7 +286,7 @@ export class Output {
       const place = join(this.folder, ...parts.slice(0, length));
       if (!isPresent(place)) return;
       if (length < parts.length && statSync(place, { throwIfNoEntry: false })?.isDirectory()) continue;
-      throw new UsageError(
+      throw new FileInTheWay(
         `${place} is in the way, and treemill did not write it as part of ${this.kind.noun}. Move it, or choose another output.`,
       );
     }

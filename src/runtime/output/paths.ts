@@ -2,6 +2,9 @@
 import { existsSync, realpathSync, statSync, type BigIntStats } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 
+/** Where an output's new files are staged. */
+export const UNFINISHED_FOLDER = "treemill-unfinished";
+
 /** A folder in which a command reads every file that `reads` accepts, so a new such file would become an input. */
 export interface SourceFolder {
   readonly folder: string;

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readFileSync, readSync, renameSync, writeFileSync } from "node:fs";
 import { mkdir, open, rename, rm, writeFile, type FileHandle } from "node:fs/promises";
 import { dirname } from "node:path";
 import { systemMessageOf, TreemillError } from "../../core/errors.js";
@@ -44,6 +44,13 @@ export function asWriteError(file: string, cause: unknown): unknown {
 
 export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+/** As `writeWhole`, for a small record that need not outlast a power cut. */
+export function writeJson(file: string, value: unknown): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(`${file}.part`, jsonText(value));
+  renameSync(`${file}.part`, file);
 }
 
 /** Undefined for a file that is missing or damaged. */

@@ -1,10 +1,12 @@
 // A shard on disk: its spooled batches, and shard.json once they are all there.
-import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { UsageError } from "../../core/errors.js";
 import type { Skipped } from "../../dataset/metadata.js";
-import { WORK_FOLDER, type RunFolder } from "../../dataset/run-folder.js";
+import type { FolderKind } from "../../runtime/output/output.js";
+import { readJson } from "../../runtime/output/whole-file.js";
+import { IDENTITY_FILE, WORK_FOLDER } from "../resume/identity.js";
+import type { Shard } from "./shard.js";
 import type { Config } from "../settings/types.js";
 import type { MinedSoFar, Progress } from "../progress.js";
 import type { Leftovers, SourceNoun } from "../../inputs/source.js";
@@ -12,16 +14,19 @@ import { SPOOLS, type SpoolFolder } from "../spooled-batches.js";
 
 export const SHARD_FILE = "shard.json";
 export const PROGRESS_FILE = "progress.json";
-export const SETTING_SPOOL = "setting";
-const MOST_SHARDS = 10_000;
+export const CONTEXT_SPOOL = `${WORK_FOLDER}/context`;
 
-/** Number `index`, from 0, of `count`. */
-export interface Shard {
-  readonly index: number;
-  readonly count: number;
-}
-
-export const WHOLE: Shard = { index: 0, count: 1 };
+/** A shard as an output. It is written in place, since it is resumed there and may be followed from another machine. */
+export const SHARD: FolderKind = {
+  noun: "this shard",
+  marker: IDENTITY_FILE,
+  // The marker lies in a folder with treemill's name.
+  recognizes: () => true,
+  files: [SHARD_FILE, PROGRESS_FILE],
+  filesOf: () => [SHARD_FILE, PROGRESS_FILE, WORK_FOLDER],
+  tolerates: /./s,
+  advice: "Pass --resume to go on with it or check it, or --force to mine it again.",
+};
 
 /** What shard.json holds. */
 export interface ShardSummary extends Shard {
@@ -34,19 +39,12 @@ export interface ShardSummary extends Shard {
 }
 
 /** What a merge needs beside the batches, so that it reads no input. Every shard has the same. */
-export interface ShardSetting extends Pick<Leftovers, "otherFiles" | "excluded"> {
+export interface ShardContext extends Pick<Leftovers, "otherFiles" | "excluded"> {
   readonly config: Config;
   readonly noun: SourceNoun;
   readonly warnings: readonly string[];
-  /** What was in no batch: those that the listing showed, and those that showed later. */
+  /** The files that were skipped outside any batch: first while listing the input, then while reading it. */
   readonly skipped: readonly [readonly Skipped[], readonly Skipped[]];
-}
-
-export function checkShard({ index, count }: Shard): void {
-  if (!Number.isInteger(count) || count < 1 || count > MOST_SHARDS)
-    throw new UsageError(`The number of shards must be from 1 to ${MOST_SHARDS}, not ${count}.`);
-  if (!Number.isInteger(index) || index < 0 || index >= count)
-    throw new UsageError(`There is no shard ${index}/${count}: they are numbered from 0 to ${count - 1}.`);
 }
 
 export function shardFolder(outputDir: string, { index, count }: Shard): string {
@@ -81,24 +79,15 @@ export function spoolCutShort(folder: string, { bytes }: ShardSummary): string |
   return SPOOLS.find((name) => sizeOf(name) < bytes[name]);
 }
 
-/** It then counts as unfinished, until a resumed run has checked it. */
+/** Makes a shard count as unfinished, until a resumed run has checked it. */
 export function reopenShard(folder: string): void {
   rmSync(join(folder, SHARD_FILE), { force: true });
 }
 
 /** Leaves the user's own files, such as logs. */
-export async function clearShard(folder: RunFolder): Promise<void> {
-  reopenShard(folder.path);
-  folder.forget();
-  for (const name of [`${SHARD_FILE}.part`, PROGRESS_FILE, `${PROGRESS_FILE}.part`, WORK_FOLDER])
-    await rm(join(folder.path, name), { recursive: true, force: true });
-}
-
-/** Undefined for a file that is missing or not whole. */
-export function readJson<Content>(file: string): Content | undefined {
-  try {
-    return JSON.parse(readFileSync(file, "utf8")) as Content;
-  } catch {
-    return undefined;
-  }
+export async function clearShard(folder: string): Promise<void> {
+  // In this order, what a kill leaves is never taken for finished, nor for the user's.
+  const files = [SHARD_FILE, PROGRESS_FILE].flatMap((name) => [name, `${name}.part`]);
+  for (const name of [...files, IDENTITY_FILE, WORK_FOLDER])
+    await rm(join(folder, name), { recursive: true, force: true });
 }
