@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { grouped } from "../src/core/counting.js";
 import { openParser } from "../src/languages/parsers.js";
 import { splitFunctions } from "../src/parsers/splitter.js";
-import { findCopies, findCopyPairs, KEPT, type CopyPair } from "../src/similarity/copy-finder.js";
+import { findCopies, KEPT } from "../src/similarity/copy-finder.js";
 import { DEFAULT_NEAR } from "../src/similarity/near-test.js";
 import { sketchesOf, sketchTokens, type Sketches } from "../src/similarity/sketch.js";
 import { project } from "../src/tree/projection.js";
@@ -12,6 +12,7 @@ import { javaFilesIn, type Corpus } from "./corpus.js";
 import { measureMining, median, medianUsage, repeat } from "./measure.js";
 import { check, heading, line, spread, usageLine } from "./report.js";
 import { CAPPED } from "./speed.js";
+import { findCopyPairs, type CopyPair } from "../test/similarity/copy-pairs.js";
 
 const COMPARED_FUNCTIONS = 5000;
 // Full of families: buffers for each primitive type, and collections that follow one another.

@@ -5,7 +5,7 @@ import { parserComponents } from "../languages/setup-parser.js";
 import { setUpAddon } from "../parsers/tree-sitter/build-addon.js";
 import { print, printJson, say, warn } from "./output.js";
 
-interface Flags extends SetupOptions {
+interface SetupFlags extends SetupOptions {
   readonly all?: boolean;
   readonly json?: boolean;
   readonly atInstall?: boolean;
@@ -20,11 +20,11 @@ export function addSetup(program: Command): void {
     .option("--libtensorflow <prefix>", "build tensorflow or tensorflow-gpu against the library in this folder")
     .option("--json", "print the result as JSON")
     .addOption(new Option("--at-install").hideHelp())
-    .action((names: string[], flags: Flags) => (flags.atInstall ? buildAtInstall() : run(names, flags)));
+    .action((names: string[], flags: SetupFlags) => (flags.atInstall ? buildAtInstall() : run(names, flags)));
 }
 
-/** One that fails does not keep the others from being set up. */
-async function run(names: string[], flags: Flags): Promise<void> {
+/** A component that fails does not keep the others from being set up. */
+async function run(names: string[], flags: SetupFlags): Promise<void> {
   const parserNames = flags.all ? parserComponents.map(({ name }) => name) : [];
   const chosen = [...new Set(findComponents([...parserNames, ...names], flags))];
   if (chosen.length === 0)
@@ -46,7 +46,7 @@ async function run(names: string[], flags: Flags): Promise<void> {
   if (failures.length > 0) throw new (isMisused ? UsageError : TreemillError)(failures.join("\n"));
 }
 
-/** Builds into the package, since whoever installs may not be who runs it. An install must not fail for this. */
+/** Must not fail `npm install`. Builds into the package, since whoever installs it may not be who runs it. */
 async function buildAtInstall(): Promise<void> {
   try {
     await setUpAddon("inPackage");

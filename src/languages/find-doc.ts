@@ -3,7 +3,7 @@ import type { FunctionInfo } from "../parsers/splitter.js";
 import type { Syntax } from "../parsers/syntax.js";
 import { findLanguage } from "./registry.js";
 
-/** A function's documentation, by the convention of a language. In one that treemill does not know, any comment counts. */
+/** A function's documentation, by the convention of a language. In an unknown language, any comment counts. */
 export function findDoc(info: FunctionInfo, syntax: Syntax, language: string): Doc | null {
   return readDoc(info, syntax, findLanguage(language)?.docs);
 }

@@ -67,7 +67,7 @@ export function fillsHeap(name: string): boolean {
 }
 
 export interface Notices {
-  /** Something is being done that takes a while. */
+  /** Told when something slow begins, such as an install. */
   readonly onNotice?: (message: string) => void;
   readonly onWarning?: (message: string) => void;
 }
@@ -91,7 +91,7 @@ export async function prepareParser(
   return parser;
 }
 
-/** The parser and the language may go by any of their names. Installs the parser first, if it must. Close it when done. */
+/** Takes any name of the parser and of the language. Installs the parser first, if it must. Close it when done. */
 export async function openParser(
   name: string,
   language: string,

@@ -4,7 +4,7 @@ import { setUpAddon } from "../parsers/tree-sitter/build-addon.js";
 export interface Component {
   readonly name: string;
   readonly otherNames?: readonly string[];
-  /** Does nothing where it is there already. Returns its path. */
+  /** Installs it unless it is installed, and returns its path. */
   install(): Promise<string>;
 }
 

@@ -1,4 +1,4 @@
-import { percent } from "./hits.js";
+import { percent } from "./confusion.js";
 
 /**
  * Each class's area under the ROC curve against all the others, from 0 to 100: how often one of its samples has a

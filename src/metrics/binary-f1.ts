@@ -1,18 +1,21 @@
 import { TreemillError } from "../core/errors.js";
-import { byHits, f1Of } from "./hits.js";
+import { fromConfusion, f1Of } from "./confusion.js";
 import { defineMetric } from "./metric.js";
 
 export const binaryF1 = defineMetric({
   name: "binary-f1",
   description: "The F1 of the class 1, against the class 0.",
-  ...byHits(f1Of, (prediction, reference) => {
+  ...fromConfusion(f1Of, (prediction, reference) => {
     const expected = isPositive(reference);
     // No answer is a wrong one.
     const predicted = prediction.trim() === "" ? !expected : isPositive(prediction);
-    const [hits, falsePositives, misses] = [predicted && expected, predicted && !expected, !predicted && expected];
-    return { hits: Number(hits), falsePositives: Number(falsePositives), misses: Number(misses) };
+    return {
+      truePositives: Number(predicted && expected),
+      falsePositives: Number(predicted && !expected),
+      falseNegatives: Number(!predicted && expected),
+    };
   }),
-  sampleFigure: ([, falsePositives, misses]) => (falsePositives + misses === 0 ? 100 : 0),
+  sampleFigure: ([, falsePositives, falseNegatives]) => (falsePositives + falseNegatives === 0 ? 100 : 0),
 });
 
 function isPositive(label: string): boolean {

@@ -38,7 +38,7 @@ function penaltyOf(sums: Float64Array): number {
   return brevityPenalty(sums[PREDICTED], sums[EXPECTED_WORDS]);
 }
 
-/** Each order without a match counts as half of the last such, from half a match down. */
+/** Smoothing: the first order without a match counts 1/2 of a match, the next 1/4, and so on. */
 function withExponentialSmoothing(sums: Float64Array, orders: number): number {
   if (sums[MATCHED] === 0 || sums[PREDICTED + orders - 1] === 0) return 0;
   let standIn = 1;

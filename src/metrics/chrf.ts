@@ -27,7 +27,7 @@ export const chrf = defineMetric({
     let precision = 0;
     let recall = 0;
     let orders = 0;
-    // An order that one side lacks has no longer order after it.
+    // Once one side lacks an order, it lacks all longer ones.
     for (; orders < ORDERS && sums[PREDICTED + orders] > 0; orders++) {
       precision += sums[MATCHED + orders] / sums[PREDICTED + orders];
       recall += sums[MATCHED + orders] / sums[EXPECTED + orders];

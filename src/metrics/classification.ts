@@ -1,9 +1,9 @@
 import { aucByClass } from "./auc.js";
-import { f1Of, noHits, percent, precisionOf, recallOf, type Hits } from "./hits.js";
+import { f1Of, emptyConfusion, percent, precisionOf, recallOf, type Confusion } from "./confusion.js";
 import { checkPaired } from "./metric.js";
 
 export interface Classified {
-  /** The model's. */
+  /** The classes that the model was trained on. */
   readonly classes: readonly string[];
   /** These may hold classes that the model never saw. */
   readonly references: readonly string[];
@@ -46,42 +46,45 @@ export function scoreClasses(classified: Classified): ClassScores {
   const indexes = new Map(labels.map((label, index) => [label, index]));
   const indexOf = (label: string): number => indexes.get(label) as number;
   const actual = references.map(indexOf);
-  const byClass = countHits(labels.length, actual, predictions.map(indexOf));
-  const byMajority = countHits(labels.length, actual, new Array<number>(actual.length).fill(indexOf(majorityClass)));
+  const byClass = countConfusion(labels.length, actual, predictions.map(indexOf));
+  const alwaysMajority = actual.map(() => indexOf(majorityClass));
+  const byMajority = countConfusion(labels.length, actual, alwaysMajority);
   const aucs = probabilities ? aucByClass(classes.length, actual, probabilities) : [];
 
   return {
     ...summarize(byClass, actual.length),
-    // Of two classes, the second is the positive one. The first's area differs only by rounding.
+    // With two classes, the second is the positive one. The first one's area differs only by rounding.
     auc: labels.length === 2 && aucs.length === 2 ? aucs[1] : mean(aucs.filter((auc) => auc !== null)),
-    perClass: byClass.map((hits, index) => ({
+    perClass: byClass.map((counts, index) => ({
       label: labels[index],
-      support: hits.hits + hits.misses,
-      precision: precisionOf(hits),
-      recall: recallOf(hits),
-      f1: f1Of(hits),
+      support: counts.truePositives + counts.falseNegatives,
+      precision: precisionOf(counts),
+      recall: recallOf(counts),
+      f1: f1Of(counts),
       auc: aucs[index] ?? null,
     })),
     baseline: { label: majorityClass, ...summarize(byMajority, actual.length) },
   };
 }
 
-function countHits(classCount: number, actual: readonly number[], predicted: readonly number[]): Hits[] {
-  const byClass = Array.from({ length: classCount }, noHits);
+function countConfusion(classCount: number, actual: readonly number[], predicted: readonly number[]): Confusion[] {
+  const byClass = Array.from({ length: classCount }, emptyConfusion);
   actual.forEach((index, sample) => {
     if (predicted[sample] === index) {
-      byClass[index].hits++;
+      byClass[index].truePositives++;
     } else {
-      byClass[index].misses++;
+      byClass[index].falseNegatives++;
       byClass[predicted[sample]].falsePositives++;
     }
   });
   return byClass;
 }
 
-function summarize(byClass: readonly Hits[], sampleCount: number): Pick<ClassScores, "accuracy" | "macroF1"> {
-  const correct = byClass.reduce((sum, { hits }) => sum + hits, 0);
-  const occurring = byClass.filter(({ hits, falsePositives, misses }) => hits + falsePositives + misses > 0);
+function summarize(byClass: readonly Confusion[], sampleCount: number): Pick<ClassScores, "accuracy" | "macroF1"> {
+  const correct = byClass.reduce((sum, { truePositives }) => sum + truePositives, 0);
+  const occurring = byClass.filter(
+    ({ truePositives, falsePositives, falseNegatives }) => truePositives + falsePositives + falseNegatives > 0,
+  );
   return { accuracy: percent(correct, sampleCount), macroF1: mean(occurring.map(f1Of)) ?? 0 };
 }
 

@@ -2,19 +2,19 @@ import { plural } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
 
 /**
- * A score that is a function of sums. Each sample gives a few counts, so the figure of any set of samples, such as one
- * that a bootstrap draws, takes only additions.
+ * A score computed from sufficient statistics. Each sample gives a few counts, and the score of any set of samples,
+ * such as a bootstrap resample, follows from the sums of their counts.
  */
 export interface Measure {
   readonly name: string;
   readonly description: string;
   /** How many counts a sample has. */
   readonly width: number;
-  /** From 0 to 100. */
+  /** The score for these sums, from 0 to 100. */
   figure(sums: Float64Array): number;
-  /** Of one sample alone, where that is not `figure`. */
+  /** The score of one sample, where that is computed otherwise than by `figure`. */
   sampleFigure?(counts: Float64Array): number;
-  /** What the figure is made of. Null for a part that is left out. */
+  /** The component scores. Null for one that is left out. */
   parts?(sums: Float64Array): Record<string, number | null>;
 }
 

@@ -1,5 +1,5 @@
 // A ranking is ids with white space between them, the best first.
-import { percent } from "./hits.js";
+import { percent } from "./confusion.js";
 import { defineMetric, meanOf } from "./metric.js";
 import { wordsOf } from "./words.js";
 

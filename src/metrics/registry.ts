@@ -10,10 +10,7 @@ import type { Measure, Metric } from "./metric.js";
 import { mapAtR, mrr } from "./ranking.js";
 import { f1, f1Mean, precision, recall } from "./subtoken-f1.js";
 
-export { sampleChrf } from "./chrf.js";
-export { sampleF1 } from "./subtoken-f1.js";
-
-/** Those that need only the text. */
+/** The metrics that need only the text, and no parser. */
 export const metrics: readonly Metric[] = [
   ...[precision, recall, f1, f1Mean, chrf, chrfMean, accuracy],
   ...[bleu, bleuConala, bleuCodexglue, bleuSummary, mapAtR, mrr, binaryF1],
@@ -31,5 +28,5 @@ export function findMeasure(name: string): Measure {
 export function findMetric(name: string): Metric {
   const measure = findMeasure(name);
   if (measure !== codeBleu) return measure as Metric;
-  throw new UsageError("codebleu needs a parser and a language, so it is only had through `score` and `evaluate`.");
+  throw new UsageError("codebleu needs a parser and a language, so only `score` and `evaluate` can compute it.");
 }

@@ -9,7 +9,7 @@ export interface CountOptions extends Notices {
 
 /** What a measure counted of each sample. */
 export class SampleCounts {
-  /** A row a sample. */
+  /** One row of counts for each sample. */
   readonly cells: Float64Array;
 
   constructor(
@@ -24,7 +24,7 @@ export class SampleCounts {
     return this.cells.subarray(sample * width, (sample + 1) * width);
   }
 
-  /** With each sample taken as often as `times` says. */
+  /** The column sums. Each sample counts as often as `times` says, by default once. */
   sums(times?: Int32Array): Float64Array {
     const { cells, samples } = this;
     const { width } = this.measure;
@@ -47,7 +47,7 @@ export class SampleCounts {
     );
   }
 
-  /** With a row for each group. */
+  /** Adds up the rows of each group. */
   pooled(groupOf: Int32Array, groups: number): SampleCounts {
     const pooled = new SampleCounts(this.measure, groups);
     const { width } = this.measure;

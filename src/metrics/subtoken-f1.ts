@@ -1,27 +1,27 @@
 import { EMPTY_TOKEN } from "../tree/tree.js";
-import { byHits, f1Of, noHits, precisionOf, recallOf, type Hits } from "./hits.js";
+import { fromConfusion, f1Of, emptyConfusion, precisionOf, recallOf, type Confusion } from "./confusion.js";
 import { defineMetric, meanOf } from "./metric.js";
 import { wordsOf } from "./words.js";
 
-// The three that code2seq leaves out, and ours.
+// The three that code2seq leaves out, and treemill's empty token.
 const SPECIAL_TOKENS = new Set(["<UNK>", "<PAD>", "</S>", EMPTY_TOKEN]);
 
 export const precision = defineMetric({
   name: "precision",
   description: "The share of all predicted subtokens that are in their reference, as code2seq counts it.",
-  ...byHits(precisionOf, countHits),
+  ...fromConfusion(precisionOf, countConfusion),
 });
 
 export const recall = defineMetric({
   name: "recall",
   description: "The share of all reference subtokens that were predicted, as code2seq counts it.",
-  ...byHits(recallOf, countHits),
+  ...fromConfusion(recallOf, countConfusion),
 });
 
 export const f1 = defineMetric({
   name: "f1",
   description: "The harmonic mean of `precision` and `recall`, as code2seq reports it.",
-  ...byHits(f1Of, countHits),
+  ...fromConfusion(f1Of, countConfusion),
 });
 
 export const f1Mean = defineMetric({
@@ -32,17 +32,17 @@ export const f1Mean = defineMetric({
 
 /** From 0 to 100. */
 export function sampleF1(prediction: string, reference: string): number {
-  return f1Of(countHits(prediction, reference));
+  return f1Of(countConfusion(prediction, reference));
 }
 
-function countHits(prediction: string, reference: string): Hits {
+function countConfusion(prediction: string, reference: string): Confusion {
   const predicted = subtokensOf(prediction);
   const expected = subtokensOf(reference);
-  if (predicted.join("") === expected.join("")) return { ...noHits(), hits: expected.length };
+  if (predicted.join("") === expected.join("")) return { ...emptyConfusion(), truePositives: expected.length };
   // Not clipped: code2seq counts a repeated hit again.
-  const hits = predicted.filter((subtoken) => expected.includes(subtoken)).length;
-  const misses = expected.filter((subtoken) => !predicted.includes(subtoken)).length;
-  return { hits, falsePositives: predicted.length - hits, misses };
+  const truePositives = predicted.filter((subtoken) => expected.includes(subtoken)).length;
+  const falseNegatives = expected.filter((subtoken) => !predicted.includes(subtoken)).length;
+  return { truePositives, falsePositives: predicted.length - truePositives, falseNegatives };
 }
 
 function subtokensOf(text: string): string[] {

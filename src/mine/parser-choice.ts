@@ -26,12 +26,12 @@ export function canParse({ parser, preset }: Choice, language: string): boolean 
   return isPair || (preset === "astminer" && isLacking(parser, language));
 }
 
-/** Those that the config lists, or else all that its parser reads. */
+/** The languages that the config lists, or else all that its parser reads. */
 export function languagesFor(choice: Choice): readonly Language[] {
   const definition = findNamed(choice.parser.name, parsers);
   const own = definition?.ownLanguage?.(choice.parser);
   if (own) return [own];
-  // A user's program is written for one language, and would be given all.
+  // A user's program reads one language, so it gets Java alone unless the config says otherwise.
   if (definition?.isUsersOwn && !choice.parser.languages) return [java];
   return languages.filter(({ name }) => choice.parser.languages?.includes(name) ?? canParse(choice, name));
 }

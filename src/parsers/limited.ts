@@ -5,8 +5,8 @@ import { tooSlow } from "./parser.js";
 let runner: { script: Script; context: { work?: () => unknown } } | undefined;
 
 /**
- * Runs a parser that is written in JavaScript, and turns running out of time or stack into a SkipError. Time can run
- * out between any two statements, with no `finally` run, so after one the caller must drop the parser's state.
+ * Runs a parser that is written in JavaScript, and turns a timeout or a stack overflow into a SkipError. A timeout
+ * strikes between any two statements and runs no `finally`, so the caller must then drop the parser's state.
  */
 export function withinLimits<Result>(seconds: number | null | undefined, work: () => Result): Result {
   try {

@@ -5,12 +5,12 @@ import type { Syntax } from "./syntax.js";
 export const masks = ["declaration", "recursive", "all"] as const;
 export type Mask = (typeof masks)[number];
 
-/** What a label's `mask` option asks for, which may be `none` or absent. */
+/** Reads a label's `mask` option. Undefined if that is `none` or absent. */
 export function maskOf(option: unknown): Mask | undefined {
   return masks.find((mask) => mask === option);
 }
 
-/** The nodes of the file's tree where a function's name shows, as far as `mask` reaches, ascending. */
+/** The nodes to mask in the file's tree, ascending. */
 export function findNameUses(info: FunctionInfo, syntax: Syntax, mask: Mask): number[] {
   const { tree, index: root } = info.node;
   const declared = info.nameNode.index;
@@ -35,7 +35,7 @@ function findSpelled(tree: Tree, root: number, name: string, declared: number): 
   return nodes;
 }
 
-/** Whether `name` is what a call or method reference names, with no receiver or with the object itself. */
+/** Whether `name` is the callee of a call or method reference that has no receiver, or the object itself as one. */
 function isOwnCall({ node: { tree, index: root }, self }: FunctionInfo, syntax: Syntax, name: number): boolean {
   for (let call = name; call >= root; call = tree.parent[call]) {
     const rule = syntax.calls[tree.type[call]];
@@ -48,7 +48,7 @@ function isOwnCall({ node: { tree, index: root }, self }: FunctionInfo, syntax: 
   return false;
 }
 
-/** As in `Outer.this`. Only keywords count, since `node.self` and `$node->parent` are other objects. */
+/** Matches `Outer.this`. Only keywords count, since `node.self` and `$node->parent` are other objects. */
 function isQualifiedThis(tree: Tree, syntax: Syntax, receiver: number): boolean {
   const lastLeaf = receiver + tree.size[receiver] - 1;
   const token = tree.end[lastLeaf] === tree.end[receiver] ? tree.tokenOf(lastLeaf) : null;

@@ -21,9 +21,9 @@ export interface ParseResult {
 /** One parser, open for one language. */
 export interface Parser {
   readonly syntax: Syntax;
-  /** What is really running. It goes into the manifest. */
+  /** The library and release that is running, for the manifest. */
   readonly version: string;
-  /** Throws a SkipError for a file that it cannot parse at all, or not within `seconds`. `path` is where the text was read. */
+  /** Throws a SkipError if it cannot parse the text at all, or not within `seconds`. `path` names the source file. */
   parse(text: string, seconds?: number | null, path?: string): Promise<ParseResult>;
   close(): Promise<void>;
 }
@@ -38,20 +38,17 @@ export interface ParserStatus {
 export interface ParserDefinition<Shape extends OptionShape = OptionShape> extends Step<Shape> {
   /** Here and below, a language goes by its main name, such as `py`. */
   readonly languages: readonly string[];
-  /** It is nothing without the user's options, so `treemill parsers` does not list it. */
+  /** It runs the user's own program, so `treemill parsers` does not list it. */
   readonly isUsersOwn?: boolean;
-  /** It builds its trees of JavaScript objects, so its workers need more room for short-lived ones. */
+  /** It builds trees of JavaScript objects, so its workers need a larger young generation. */
   readonly fillsHeap?: boolean;
   /** Its default for `limits.maxParseSeconds`, where the usual one would skip real code. */
   readonly parseSeconds?: number;
-  /** The language that the options describe, if they do. It takes the place of `languages`. */
+  /** The user's own language, if the options describe one. It replaces `languages`. */
   ownLanguage?(options: Partial<OptionsOf<Shape>>): SourceLanguage | undefined;
-  /**
-   * Makes it ready for a language, by default for all, unless it is, and returns where it lies. Safe to call from two
-   * processes at once.
-   */
+  /** Installs it for one language or all, if need be, and returns its folder. Two processes may call it at once. */
   install?(options: Partial<OptionsOf<Shape>>, language?: string): Promise<string>;
-  /** Quick, and starts nothing. */
+  /** Must be quick, and must not start the parser. */
   status(language: string, options: Partial<OptionsOf<Shape>>): ParserStatus;
   open(language: string, options: Partial<OptionsOf<Shape>>): Promise<Parser>;
 }

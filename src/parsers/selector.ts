@@ -9,7 +9,7 @@ type Hook = Exclude<Selector, Paths>;
 
 interface PathStep {
   readonly axis: "children" | "parent" | "self";
-  /** A type and a field for each alternative, one after the other. */
+  /** A type and a field for each alternative, in turn. */
   readonly alternatives: Int32Array;
   readonly isNegated: boolean;
   readonly isComment: Uint8Array;
@@ -107,7 +107,7 @@ function accepts({ alternatives, isNegated, isComment }: PathStep, type: number,
   return isNegated && !isComment[type];
 }
 
-/** Where a step leads that picks one node at most, or -1. */
+/** Follows a step that picks at most one node. -1 if it picks none. */
 function onlyTarget(tree: Tree, node: number, step: PathStep): number {
   if (step.axis !== "children") return step.axis === "self" ? node : tree.parent[node];
   const children = tree.childrenOf(node).filter((child) => accepts(step, tree.type[child], tree.field[child]));

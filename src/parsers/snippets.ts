@@ -7,18 +7,18 @@ import { TreeBuilder } from "../tree/builder.js";
 import { FIRST_SIDE_TOKEN, NO_TOKEN, type Tree } from "../tree/tree.js";
 import type { ParseResult, SyntaxProblem } from "./parser.js";
 
-// Past this, a text is taken as it is. Each further try would cost as much again.
+// A longer text is parsed without a wrapper, since each wrapper that is tried costs another parse.
 const LONGEST_SNIPPET = 100_000;
 
 export interface SnippetRules {
   readonly language: SourceLanguage | undefined;
-  /** It is a dataset's row, whose operators a tokenizer may have cut. */
+  /** The text is a table's row, so a tokenizer may have cut its operators. */
   readonly isRow: boolean;
-  /** Where a sound tree may not be the one that was meant: `f: function () {}` is a statement too. */
+  /** Picks among trees without errors: `f: function () {}` is a method, but parses as a labelled statement too. */
   readonly isMeant?: (tree: Tree) => boolean;
 }
 
-/** The first result without a syntax error, or else what the likeliest wrapper gave or threw. */
+/** Returns the first result without a syntax error. Failing that, returns or throws what the likeliest wrapper gave. */
 export async function parseSnippet(
   written: string,
   { language, isRow, isMeant }: SnippetRules,
@@ -47,7 +47,7 @@ function* spellings(written: string, language: SourceLanguage, isRow: boolean): 
   if (joined !== written) yield joined;
 }
 
-/** A parser that does not recover throws its syntax error, which is a result here. */
+/** Returns the syntax error that a parser without error recovery throws, so that the next wrapper can be tried. */
 async function parseIn(
   wrapper: Wrapper,
   text: string,
@@ -77,7 +77,7 @@ function unwrap({ tree, problems }: ParseResult, text: string, { before, after, 
   let isWhole = true;
   for (let node = 1; node < nodeCount; node++) {
     const isOwn = start[node] >= from && end[node] <= to && place(start[node]) < place(end[node]);
-    // Spoon spells out the class of an implicit `this`.
+    // Drops the wrapper's class name where a parser has filled it in, as for an implicit `this`.
     if (
       tree.token[node] >= FIRST_SIDE_TOKEN &&
       size[node] === 1 &&
@@ -106,7 +106,7 @@ function unwrap({ tree, problems }: ParseResult, text: string, { before, after, 
   return { tree: builder.finish(), problems: own };
 }
 
-/** A parser's message counts the wrapper's lines too. */
+/** Corrects the line number in a parser's message, which counts the wrapper's lines too. */
 function relocate({ reason, message }: SkipError, text: string, { before }: Wrapper): SkipError {
   const [named, line] = /\bline (\d+)/.exec(message) ?? [];
   if (!named) return new SkipError(reason, message);

@@ -19,9 +19,9 @@ export interface FunctionInfo {
   readonly node: TreeNode;
   readonly nameNode: TreeNode;
   readonly body: TreeNode | null;
-  /** Its documentation, where that is code and not a comment. */
+  /** Its docstring, in a language where that is code and not a comment. */
   readonly docNode: TreeNode | null;
-  /** The name that it has for the object itself, where the language leaves that to the author. */
+  /** Its name for the object itself, where the author picks one, as for a Go method's receiver. */
   readonly self: string | null;
   readonly name: string;
   readonly parameters: readonly Parameter[];
@@ -107,7 +107,7 @@ function findEnclosing(tree: Tree, syntax: Syntax, node: number): Enclosing | nu
   return null;
 }
 
-/** Judged by the text, since one parser has a node for `;` and another has no token for `return;`. */
+/** Reads the text, not the nodes: one parser has a node for `;`, and another has no token for `return;`. */
 function isBlank(tree: Tree, syntax: Syntax, body: number, fillers: readonly number[]): boolean {
   const { size, start, end, text } = tree;
   const isIdle = (node: number): boolean => syntax.isComment(tree, node) || fillers.includes(node);
@@ -131,7 +131,7 @@ function spellAll(tree: Tree, syntax: Syntax, selector: CompiledSelector, from: 
   return nodes.length === 1 ? spell(tree, syntax, nodes[0]) : tidy(each(tree, syntax, nodes, spell).join(" "));
 }
 
-/** A node's source without comments and with standard spacing, so that neither the parser nor the layout shows. */
+/** A node's source without comments and with standard spacing, so that it is the same under every parser. */
 function spell(tree: Tree, syntax: Syntax, node: number): string {
   const { size, start, end, text } = tree;
   if (size[node] === 1) return tree.tokenOf(node) ?? "";

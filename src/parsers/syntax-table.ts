@@ -14,7 +14,7 @@ export type Paths = string | readonly string[];
 /** Picks nodes, starting from one, and never a comment. A function is for what no path can say. */
 export type Selector = Paths | ((node: TreeNode) => TreeNode | readonly TreeNode[] | undefined);
 
-/** Where a parser's nodes do not mark out a type, a function may spell it. */
+/** Where no nodes cover exactly a type, `spell` gives its text. */
 export type TypeSelector = Selector | { readonly spell: (node: TreeNode) => string | null };
 
 export interface FunctionRule {
@@ -29,9 +29,9 @@ export interface FunctionRule {
   readonly body?: Selector;
   /** Always, or when the selector picks something. */
   readonly isConstructor?: boolean | Selector;
-  /** A node around this one that is the sample in its place, as one that holds the decorators too. */
+  /** A node around this one that becomes the sample, such as one that also holds the decorators. */
   readonly whole?: Selector;
-  /** The documentation, where it is not a comment before the function, as Python's docstring is not. */
+  /** Documentation that is code, such as Python's docstring. */
   readonly doc?: Selector;
   /** Statements that leave a body blank, such as `pass`. */
   readonly filler?: Selector;
@@ -61,9 +61,9 @@ export interface CallRule {
 /** All that treemill knows about the trees of one parser for one language. The keys of each record are node types. */
 export interface SyntaxTable {
   readonly functions: Readonly<Record<string, FunctionRule>>;
-  /** A parameter whose type is not here is its own name. */
+  /** For a node type that is not here, the whole node is the name. */
   readonly parameters?: Readonly<Record<string, ParameterRule>>;
-  /** Functions enclose too, with no entry here. */
+  /** Classes, modules and the like. Functions need no entry here. */
   readonly enclosing?: Readonly<Record<string, EnclosingRule>>;
   readonly calls?: Readonly<Record<string, CallRule>>;
   /** The receivers that mean the object itself or its class. By default `this`, `self` and `super`. */

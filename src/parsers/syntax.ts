@@ -104,7 +104,7 @@ export class Syntax {
     return actions;
   }
 
-  /** They are what doc comments are elsewhere, and often spell out the function's name. */
+  /** Docstrings go with the comments, since they often spell out the function's name. */
   private dropDocstrings(tree: Tree, actions: Uint8Array): void {
     for (let node = 0; node < tree.nodeCount; node++) {
       const rule = this.functions[tree.type[node]];

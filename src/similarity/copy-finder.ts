@@ -1,6 +1,6 @@
 import { NearIndex } from "./near-index.js";
 import type { NearOptions } from "./near-test.js";
-import { type CopyKind, type Sketches } from "./sketch.js";
+import type { Sketches } from "./sketch.js";
 
 /*
  * The search takes all sketches at once, because it orders tokens by their rarity in the whole corpus. In return it
@@ -10,63 +10,38 @@ import { type CopyKind, type Sketches } from "./sketch.js";
 
 export const KEPT = -1;
 
-export interface Copies {
+export interface CopyMap {
   /** For each sample, KEPT or the kept one that it copies: an exact copy if there is one, else the first near one. */
   readonly original: Int32Array;
   /** 1 for a sample whose tokens are exactly its original's. */
   readonly isExact: Uint8Array;
 }
 
-export interface CopyPair {
-  readonly earlier: number;
-  readonly later: number;
-  readonly kind: CopyKind;
-}
-
 /**
  * Goes through sketches in their order, which is that of priority, and keeps each unless it copies one that is kept.
  * With `near` null, only exact copies count.
  */
-export function findCopies(sketches: Sketches, near: NearOptions | null): Copies {
+export function findCopies(sketches: Sketches, near: NearOptions | null): CopyMap {
   const first = firstOfSameTokens(sketches);
   const nearIndex = near && new NearIndex(sketches, near, (index) => first[index] === index);
   const original = new Int32Array(sketches.count);
   const isExact = new Uint8Array(sketches.count);
   for (let index = 0; index < sketches.count; index++) {
-    const twin = first[index];
-    if (twin === index) {
+    const same = first[index];
+    if (same === index) {
       original[index] = nearIndex?.visit(index, "if new").at(0) ?? KEPT;
-    } else if (original[twin] === KEPT) {
-      original[index] = twin;
+    } else if (original[same] === KEPT) {
+      original[index] = same;
       isExact[index] = 1;
     } else {
-      original[index] = original[twin];
+      original[index] = original[same];
     }
   }
   return { original, isExact };
 }
 
-/** Every pair of copies once, in the order of `later`. A thousand copies of one sample are half a million pairs. */
-export function* findCopyPairs(sketches: Sketches, near: NearOptions | null): Generator<CopyPair> {
-  const first = firstOfSameTokens(sketches);
-  const nearIndex = near && new NearIndex(sketches, near, () => true);
-  // Samples with the same tokens form a chain, from the latest back.
-  const latest = new Int32Array(sketches.count).fill(-1);
-  const previous = new Int32Array(sketches.count);
-  for (let later = 0; later < sketches.count; later++) {
-    previous[later] = latest[first[later]];
-    latest[first[later]] = later;
-    for (let earlier = previous[later]; earlier >= 0; earlier = previous[earlier]) {
-      yield { earlier, later, kind: "exact" };
-    }
-    for (const earlier of nearIndex?.visit(later, "always") ?? []) {
-      if (first[earlier] !== first[later]) yield { earlier, later, kind: "near" };
-    }
-  }
-}
-
 /** For each sample, the first one with the same tokens, which may be itself. */
-function firstOfSameTokens(sketches: Sketches): Int32Array {
+export function firstOfSameTokens(sketches: Sketches): Int32Array {
   const { count } = sketches;
   const first = new Int32Array(count);
   const [lows, highs] = [new Int32Array(count), new Int32Array(count)];

@@ -5,7 +5,7 @@ import { sketchesOf, sketchTokens, type CopyKind } from "./sketch.js";
 
 export interface Leak {
   readonly kind: CopyKind;
-  /** The first such training text, from 0. */
+  /** The index of the first training text that is such a copy. */
   readonly train: number;
 }
 
@@ -13,11 +13,11 @@ const TOKEN = /[\p{L}\p{M}\p{N}_$]+|\S/gu;
 /** As in mining, a delimiter counts for exact copies only. */
 const NO_DELIMITER = /[\p{L}\p{M}\p{N}_$]+|[^\s()[\]{};,.]/gu;
 
-/** The same tokens, however they are spaced. An empty text copies nothing. */
+/** Finds texts with the same tokens, however they are spaced. An empty text copies nothing. */
 export function findExactLeaks(train: Iterable<string>, test: readonly string[]): (Leak | undefined)[] {
   const squeeze = (text: string): string => text.replace(/\s+/g, "");
   const spell = (text: string): string => text.match(TOKEN)?.join(" ") ?? "";
-  // Cheaper than tokens, and rules out nearly all.
+  // Removing white space is cheaper than tokenizing, and rules out nearly all texts.
   const squeezed = new Set(test.map(squeeze));
   const firsts = new Map<string, Leak>();
   let at = 0;

@@ -7,7 +7,7 @@ export interface NearOptions {
   readonly setSimilarity: number;
   /** The same, with each token counted as often as it occurs. */
   readonly multisetSimilarity: number;
-  /** The tokens that each has. */
+  /** The fewest tokens that each must have. */
   readonly minTokens: number;
 }
 

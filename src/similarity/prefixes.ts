@@ -19,8 +19,8 @@ function prefixLength(size: number, similarity: number): number {
 }
 
 /**
- * The rarest tokens of each sample: so many that two similar sets must share one. Tokens are counted by the top bits of
- * their hash, which is called their cell, so there is no vocabulary. Two in one cell cost time, but change no result.
+ * The prefix of each sample: enough of its rarest tokens that two similar sets must share one. Tokens are counted by
+ * the top bits of their hash, their cell, so no vocabulary is needed. A collision costs time, but changes no result.
  */
 export class Prefixes {
   readonly cellCount: number;

@@ -27,13 +27,13 @@ export interface Sketches {
   get(index: number): Int32Array;
 }
 
-/** The kinds of copy that a sketch can find: `near` finds exact ones too. */
+/** Which copies a sketch can find. `near` finds exact ones too. */
 export type CopyKind = "exact" | "near";
 
 const bag = new TokenBag();
 const sequenceHash = new Int32Array(HASH_LENGTH);
 
-/** Appends the sketch of a tree's tokens, as they are spelled. A delimiter counts for exact copies only. Read it back through `int32sOf`. */
+/** Appends a tree's sketch, to be read through `int32sOf`. Delimiters count for exact copies only. */
 export function writeSketch(
   tree: Tree,
   out: ByteWriter,
@@ -49,7 +49,7 @@ export function writeSketch(
     const role = typeHashes[type[node]] ^ (node > 0 ? fieldHashes[field[node]] >> 1 : 0);
     sequenceHash[0] = mix(sequenceHash[0] + role + size[node]);
     sequenceHash[1] = mix(sequenceHash[1] ^ role) + size[node];
-    // Its type says which it is.
+    // The hash of its type already tells a delimiter apart.
     if (size[node] === 1 && isDelimiter(node)) continue;
     if (token[node] === SOURCE_TOKEN) addToken(text, start[node], end[node]);
     else if (token[node] !== NO_TOKEN) addString(tree.tokenOf(node) as string);
@@ -59,7 +59,7 @@ export function writeSketch(
 
 const hashesOfNames = new WeakMap<NameTable, number[]>();
 
-/** A type's or a field's number may differ from one worker to the next. */
+/** Hashes the names, since a type's or a field's number may differ between workers. */
 function hashNames(table: NameTable): number[] {
   const hashes = hashesOfNames.get(table) ?? [];
   hashesOfNames.set(table, hashes);
@@ -69,7 +69,7 @@ function hashNames(table: NameTable): number[] {
 
 const scratch = new ByteWriter();
 
-/** A near copy of a tree with these tokens, and an exact one of another such list only. */
+/** The sketch of a token list. It can be a near copy of a tree, but an exact copy only of another list. */
 export function sketchTokens(tokens: readonly string[], kind: CopyKind = "near"): Int32Array {
   begin(tokens.length);
   for (const token of tokens) addString(token);

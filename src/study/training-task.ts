@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { labelText } from "../metrics/label-text.js";
-import { sampleF1 } from "../metrics/registry.js";
+import { sampleF1 } from "../metrics/subtoken-f1.js";
 import type { TrainingConfig } from "../models/config.js";
 import { loadModel } from "../models/saved/saved-model.js";
 import type { TrainingProgress } from "../models/training/events.js";

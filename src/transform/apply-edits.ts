@@ -41,7 +41,7 @@ function joined(parts: readonly string[]): string {
   return apart.join("");
 }
 
-/** Those in what an edit drops go before it. */
+/** The comments in the text that an edit drops. They are written before it. */
 function lostComments(edit: TextEdit, comments: readonly TextSpan[]): Fragment[] {
   const isIn = (outer: Fragment, { from, to }: TextSpan): boolean =>
     typeof outer !== "string" && outer.from <= from && to <= outer.to;

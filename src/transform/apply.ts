@@ -1,4 +1,4 @@
-// Picks sites, pairs them with those of the other side, names them and rewrites.
+// Applies one transformation to a text or a pair of texts: picks sites, chooses new names and writes the edits.
 import type { Random } from "../core/random.js";
 import { applyEdits } from "./apply-edits.js";
 import type { Code } from "./code.js";
@@ -11,7 +11,7 @@ import type { Transformation } from "./transformation.js";
 export const siteChoices = ["first", "random", "all"] as const;
 
 export interface ApplyOptions extends KindOptions {
-  /** Among those where it applies. By default the first. */
+  /** Which of the safe sites to change. By default the first. */
   readonly sites?: (typeof siteChoices)[number];
   readonly namer?: Namer;
 }
@@ -23,7 +23,7 @@ export interface Applied {
   readonly declined: readonly { readonly line: number; readonly reason: string }[];
 }
 
-/** A site on each side that has it. */
+/** The same site on each side of a pair, or undefined on a side that lacks it. */
 export type SitePair = readonly (Site | undefined)[];
 
 function sitesOf(kind: Transformation, code: Code, options: KindOptions): Site[] {
@@ -33,7 +33,7 @@ function sitesOf(kind: Transformation, code: Code, options: KindOptions): Site[]
     .map((site) => (isKept(site) ? { ...site, rewrite: "its name is to be kept" } : site));
 }
 
-/** Those of the first side, in order, and then those that only the second has. */
+/** The first side's sites in order, and then those that only the second side has. */
 export function sitePairs(kind: Transformation, [code, otherSide]: readonly Code[], options: KindOptions): SitePair[] {
   const sites = sitesOf(kind, code, options);
   const left = otherSide ? sitesOf(kind, otherSide, options) : [];
@@ -41,7 +41,7 @@ export function sitePairs(kind: Transformation, [code, otherSide]: readonly Code
     const at = left.findIndex(({ key }) => key === site.key);
     return [site, at < 0 ? undefined : left.splice(at, 1)[0]];
   });
-  // What is left over in equal numbers is the same code, edited by the fix. Another name is another variable, though.
+  // Equally many unmatched sites on both sides are the same code, edited. Variables match by name only.
   const alone = pair.filter(([, other]) => !other);
   if (alone.length === left.length && !left[0]?.mentions) for (const own of alone) own[1] = left.shift();
   return [...pair, ...left.map((site) => [undefined, site])];
@@ -66,13 +66,13 @@ export async function applyTransformation(
 ): Promise<Applied> {
   const { sites = "first", namer = randomNames } = options;
   const all = sitePairs(kind, sides, options);
-  const sure = all.filter((pair) => hazardOf(pair) === undefined);
-  const ofFirst = sure.filter(([site]) => site);
+  const safe = all.filter((pair) => hazardOf(pair) === undefined);
+  const ofFirst = safe.filter(([site]) => site);
   const takesAll = (sites === "all" || kind === abstract) && ofFirst.length > 0;
-  const picked = takesAll ? sure : ofFirst.splice(sites === "random" ? random.below(ofFirst.length) : 0, 1);
+  const picked = takesAll ? safe : ofFirst.splice(sites === "random" ? random.below(ofFirst.length) : 0, 1);
 
   const taken = new TakenNames(sides);
-  const shared = remembering((wanted) => taken.take(wanted));
+  const shared = memoized((wanted) => taken.take(wanted));
   const placeholder = placeholders(taken);
   const chosen: [SitePair, Naming][] = [];
   for (const pair of picked) {
@@ -81,7 +81,7 @@ export async function applyTransformation(
     const offered = async (): Promise<string> =>
       taken.take(taken.freeAmong(await namer(sides[side], site, random), 1, random)[0]);
     const newName = kind === abstract ? placeholder(site.key) : site.mentions ? await offered() : "";
-    chosen.push([pair, { newName, shared, own: remembering((wanted) => taken.take(wanted)) }]);
+    chosen.push([pair, { newName, shared, own: memoized((wanted) => taken.take(wanted)) }]);
   }
   const lineOf = (pair: SitePair): number =>
     pair[0] ? sides[0].lineOf(pair[0].node) : sides[1].lineOf((pair[1] as Site).node);
@@ -98,15 +98,15 @@ export async function applyTransformation(
   };
 }
 
-function remembering(make: (key: string) => string): (key: string) => string {
+function memoized(make: (key: string) => string): (key: string) => string {
   const made = new Map<string, string>();
   return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as string);
 }
 
-/** One for each spelling, so that the mapping can be undone by replacing words. A key starts with its prefix. */
+/** One placeholder for each name, so that replacing words undoes the mapping. A key starts with VAR or METHOD. */
 function placeholders(taken: TakenNames): (key: string) => string {
   const counts: Record<string, number> = { VAR: 0, METHOD: 0 };
-  return remembering((key) => {
+  return memoized((key) => {
     const [prefix] = key.split(" ");
     while (!taken.isFree(`${prefix}_${++counts[prefix]}`));
     return `${prefix}_${counts[prefix]}`;

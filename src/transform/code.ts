@@ -9,7 +9,7 @@ import type { KindOptions, Site } from "./site.js";
 
 export const WORD = /[\p{L}\p{N}_$]+/gu;
 
-/** A lone CR ends a line comment too, which the grammars do not know. Offsets stay as they are. */
+/** A lone CR ends a line comment too, but the grammars do not know that. No offset changes. */
 export const withLineFeeds = (text: string): string => text.replace(/\r(?!\n)/g, "\n");
 
 /** Lists the sites of one transformation, in source order. */
@@ -52,7 +52,7 @@ export class Code {
   private spellings?: Map<string, TreeNode[]>;
   private lines?: LineIndex;
 
-  /** The tree's own text may have joined an operator that `text` has cut. Their offsets are the same. */
+  /** `tree.text` may have `-> ` where `text` has `- >`. Their offsets are the same. */
   constructor(
     readonly text: string,
     readonly tree: Tree,
@@ -73,7 +73,7 @@ export class Code {
     return this.tree.root.subtree().filter(({ index }) => this.syntax.isComment(this.tree, index));
   }
 
-  /** In source order. */
+  /** The nodes of these types, in source order. */
   nodes(...types: string[]): TreeNode[] {
     const { tree } = this;
     const wanted = tree.names.types.names.map((name) => types.includes(name));

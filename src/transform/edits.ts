@@ -1,5 +1,5 @@
-// An edit puts new text and stretches of the old in a span's place. Edits nest: one inside a span that another
-// moves goes with it.
+// An edit replaces a span of the text with new text and spans of the old. Edits nest: an edit inside a span that
+// another one moves is moved with it.
 import type { TreeNode } from "../tree/tree.js";
 
 export interface TextSpan {
@@ -7,7 +7,7 @@ export interface TextSpan {
   readonly to: number;
 }
 
-/** New text is written as usual, with a line break where one belongs and a tab for each level below the edit's line. */
+/** In new text, `\n` starts a line, and each `\t` after it indents one level deeper than the edited line. */
 export type Fragment = string | TextSpan;
 
 export interface TextEdit extends TextSpan {
@@ -26,7 +26,7 @@ export function indented(fragments: readonly Fragment[]): Fragment[] {
   return fragments.map((fragment) => (typeof fragment === "string" ? fragment.replaceAll("\n", "\n\t") : fragment));
 }
 
-/** In braces. Each fragment's own line breaks must be in it. */
+/** Puts the fragments in braces. They must bring their own line breaks. */
 export function block(fragments: readonly Fragment[]): Fragment[] {
   return ["{", ...indented(fragments), "\n}"];
 }

@@ -5,7 +5,7 @@ import type { Site } from "./site.js";
 /** Offers new names for a site, the best first. */
 export type Namer = (code: Code, site: Site, random: Random) => Promise<Iterable<string>> | Iterable<string>;
 
-/** The words of some texts, in comments and strings too. A name that is none of them can neither hide nor be hidden. */
+/** Every word of the code, comments and strings included. A name that is none of them cannot shadow or be shadowed. */
 export class TakenNames {
   private readonly words: Set<string>;
 
@@ -19,7 +19,7 @@ export class TakenNames {
     return /^(?!__)[A-Za-z_]\w*$/.test(name) && !this.words.has(name);
   }
 
-  /** With a number after it, if it needs one. */
+  /** Takes `wanted`, with a number after it if it is not free. */
   take(wanted: string): string {
     let name = wanted;
     for (let number = 2; !this.isFree(name); number++) name = `${wanted}${number}`;
@@ -27,7 +27,7 @@ export class TakenNames {
     return name;
   }
 
-  /** The first few of those offered that are free, and then random ones. None is taken yet. */
+  /** The first `count` offered names that are free, filled up with random ones. It takes none of them. */
   freeAmong(offered: Iterable<string>, count: number, random: Random): string[] {
     const free = new Set<string>();
     for (const name of offered) if (this.isFree(name) && free.add(name).size === count) break;

@@ -15,7 +15,7 @@ export const REWRITES = {
 export type RewriteName = keyof typeof REWRITES;
 
 export interface KindOptions {
-  /** For rename-method. */
+  /** For rename-method: only methods that no other file can call. */
   readonly privateOnly?: boolean;
   /** Names that no renaming may change, such as those that other files reach by reflection. */
   readonly keep?: readonly string[];
@@ -23,13 +23,13 @@ export interface KindOptions {
   readonly swallow?: boolean;
 }
 
-/** Names that the code has nowhere. A site and its other on a pair's other side get the same. */
+/** New names for a rewrite. They occur nowhere in the code, and both sides of a pair get the same. */
 export interface Naming {
   /** For a site that renames. */
   readonly newName: string;
-  /** Close to `wanted`, and this site's alone. */
+  /** `wanted`, with a number if it is taken. No other site gets the same name. */
   readonly own: (wanted: string) => string;
-  /** The same at every site. */
+  /** As `own`, but every site gets the same name. */
   readonly shared: (wanted: string) => string;
 }
 
@@ -38,9 +38,9 @@ export type Rewrite = (naming: Naming) => TextEdit[];
 /** A place where a transformation might apply. */
 export interface Site {
   readonly node: TreeNode;
-  /** By which it is found on a pair's other side. */
+  /** Identifies the same site on a pair's other side. */
   readonly key: string;
-  /** Or why the meaning might not be kept. */
+  /** A string declines the site, and says why the meaning might change. */
   readonly rewrite: Rewrite | string;
   /** For a site that renames: the leaves that have the name. */
   readonly mentions?: readonly TreeNode[];

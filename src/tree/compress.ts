@@ -2,11 +2,11 @@ import { TreeBuilder } from "./builder.js";
 import { NO_TOKEN, SOURCE_TOKEN, type Tree } from "./tree.js";
 
 /** The type of the leaf that takes over an inner node's token. */
-export const GENERATED_TYPE = "<G>";
+const GENERATED_TYPE = "<G>";
 
 /**
- * Bamboo compression: each run of nodes that have one child, with the leaf that ends it if one does, becomes one node
- * whose type is theirs joined by `|`. It has the range and field of the run's first node.
+ * Collapses each chain of single-child nodes (a bamboo), with the leaf that ends it if one does, into one node
+ * whose type is theirs joined by `|`. It has the range and field of the chain's first node.
  */
 export function compress(tree: Tree): Tree {
   const { type, field, parent, size, start, end, token } = tree;

@@ -27,7 +27,7 @@ export interface PathFinder {
   list(cap: number | null, random: Random): Int32Array;
 }
 
-// Pages that are never written cost nothing.
+// The most nodes that the finder has room for. Pages that are never written take no memory.
 let room = 1 << 20;
 let finder: PathFinder | undefined;
 

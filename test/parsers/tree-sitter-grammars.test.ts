@@ -1,4 +1,4 @@
-// What must hold for every built-in grammar. routes.test.ts goes further for Java, whose lexer the addon strides over.
+// What must hold for every built-in grammar. runtimes.test.ts goes further for Java, whose lexer the addon strides over.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";

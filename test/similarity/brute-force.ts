@@ -1,4 +1,4 @@
-import type { CopyPair } from "../../src/similarity/copy-finder.js";
+import type { CopyPair } from "./copy-pairs.js";
 import type { NearOptions } from "../../src/similarity/near-test.js";
 
 /** The definition of a copy, applied to all pairs of token lists. It shares no code with the search, and hashes nothing. */

@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { ByteWriter, int32sOf } from "../../src/core/bytes.js";
 import { Random } from "../../src/core/random.js";
-import { findCopies, findCopyPairs, KEPT } from "../../src/similarity/copy-finder.js";
+import { findCopies, KEPT } from "../../src/similarity/copy-finder.js";
 import { DEFAULT_NEAR } from "../../src/similarity/near-test.js";
 import { HASH_LENGTH, SET_START, sketchesOf, sketchTokens, writeSketch } from "../../src/similarity/sketch.js";
 import { shown } from "../support.js";
 import { allPairs } from "./brute-force.js";
+import { findCopyPairs } from "./copy-pairs.js";
 
 const sketch = (samples, kind?) => sketchesOf(samples.map((tokens) => sketchTokens(tokens, kind)));
 const words = (count, stem = "w") => Array.from({ length: count }, (_, at) => stem + at);

@@ -1,5 +1,5 @@
 // What is said of one run, of the repeats of a model, and of two models.
-import { percent } from "../../metrics/hits.js";
+import { percent } from "../../metrics/confusion.js";
 import type { SampleCounts } from "../../metrics/sample-counts.js";
 import { momentsOf, pairsOf, pooledDeviation } from "../../metrics/statistics/moments.js";
 import { intervalOf, winsOf, type Interval } from "../../metrics/statistics/resampled-figures.js";

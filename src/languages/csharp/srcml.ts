@@ -1,14 +1,15 @@
 import type { TreeNode } from "../../tree/tree.js";
 import { spellTokens, tokensUnder, type CToken } from "../shared/c-family/tokens.js";
 import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
-import { cFamily, childrenOf, lastName, plainName } from "../shared/srcml.js";
+import { cFamily, lastName, plainName } from "../shared/srcml.js";
+import { childOf, childrenOf } from "../shared/navigation.js";
 
 const MODIFIER =
   /^(public|protected|internal|private|static|abstract|virtual|override|sealed|new|extern|unsafe|async|partial|readonly|implicit|explicit)$/;
 
 /** Undefined for an accessor, which is a `function` with no parameter list. */
 function writtenName(node: TreeNode): TreeNode | undefined {
-  return childrenOf(node, "parameter_list").length > 0 ? childrenOf(node, "name").at(-1) : undefined;
+  return childOf(node, "parameter_list") ? childrenOf(node, "name").at(-1) : undefined;
 }
 
 /** An operator is named by its symbol, and a conversion by the keyword. */
@@ -46,7 +47,7 @@ const member: FunctionRule = {
   annotations: (node) =>
     partsOf(node)
       .flatMap((part) => (part.type === "attribute" ? childrenOf(part, "expr") : []))
-      .flatMap((use) => childrenOf(childrenOf(use, "call").at(0) ?? use, "name")),
+      .flatMap((use) => childrenOf(childOf(use, "call") ?? use, "name")),
   body: "block",
 };
 const method: FunctionRule = { ...member, returnType: { spell: returnType } };

@@ -1,6 +1,7 @@
 import type { TreeNode } from "../../tree/tree.js";
 import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
 import type { ChevrotainGrammar } from "../../parsers/chevrotain/to-tree.js";
+import { childOf } from "../shared/navigation.js";
 
 const COMMENTS = ["LineComment", "TraditionalComment"];
 const PARAMETERS = "formalParameterList/formalParameter/*";
@@ -29,10 +30,6 @@ const constructor = {
   body: "constructorBody",
   isConstructor: true,
 };
-
-function childOf(node: TreeNode | undefined, type: string): TreeNode | undefined {
-  return node?.children.find((child) => child.type === type);
-}
 
 function sibling(node: TreeNode | null, distance: number): TreeNode | undefined {
   const siblings = node?.parent?.children.filter(({ type }) => !COMMENTS.includes(type)) ?? [];

@@ -9,7 +9,7 @@ const method: FunctionRule = {
   parameters: "@parameters",
   returnType,
   modifiers: "Modifier",
-  // One that follows the type parameters is the type's.
+  // JDT hangs an annotation that follows the type parameters on the return type.
   annotations: [
     "@modifiers/@typeName",
     "@returnType2/@annotations/@typeName",

@@ -1,5 +1,6 @@
 import type { TreeNode } from "../../tree/tree.js";
 import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
+import { childOf, childrenOf } from "../shared/navigation.js";
 
 const TYPE = ["TYPE", "LBRACKET", "RBRACKET"];
 const RECEIVER = "!DOT|DOUBLE_COLON|REFERENCE_PARAMETER_LIST|IDENTIFIER";
@@ -10,10 +11,8 @@ const isCode = ({ type }: TreeNode): boolean => !comments.includes(type);
 
 /** An annotation that follows the type parameters lies inside the return type, but is reported as the method's. */
 function splitHeader(method: TreeNode): { annotations: TreeNode[]; type: TreeNode[] } {
-  const { children } = method;
-  const modifiers = children.find(({ type }) => type === "MODIFIER_LIST")?.children ?? [];
-  const annotations = modifiers.filter(({ type }) => type === "ANNOTATION");
-  const parts = children.filter(({ type }) => TYPE.includes(type));
+  const annotations = childrenOf(childOf(method, "MODIFIER_LIST"), "ANNOTATION");
+  const parts = method.children.filter(({ type }) => TYPE.includes(type));
   while (parts[0]?.type === "TYPE" || parts[0]?.type === "ANNOTATION") {
     const first = parts.shift() as TreeNode;
     if (first.type === "TYPE") parts.unshift(...first.children.filter(isCode));
@@ -27,15 +26,11 @@ const method: FunctionRule = {
   parameters: "PARAMETER_LIST/PARAMETER",
   returnType: (node) => splitHeader(node).type,
   modifiers: "MODIFIER_LIST/!ANNOTATION",
-  annotations: (node) =>
-    splitHeader(node).annotations.flatMap(({ children }) =>
-      children.filter(({ type }) => type === "JAVA_CODE_REFERENCE"),
-    ),
+  annotations: (node) => splitHeader(node).annotations.flatMap((use) => childrenOf(use, "JAVA_CODE_REFERENCE")),
   body: "CODE_BLOCK",
 };
 
-const ifUntyped = (node: TreeNode): TreeNode | undefined =>
-  node.children.some(({ type }) => type === "TYPE") ? undefined : node;
+const ifUntyped = (node: TreeNode): TreeNode | undefined => (childOf(node, "TYPE") ? undefined : node);
 
 export const psi: SyntaxTable = {
   functions: { METHOD: { ...method, isConstructor: ifUntyped }, ANNOTATION_METHOD: method },

@@ -1,12 +1,13 @@
 import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
-import { callRule, childrenOf, plainName, tokenBefore } from "../shared/srcml.js";
+import { callRule, plainName, tokenBefore } from "../shared/srcml.js";
+import { childOf, childrenOf } from "../shared/navigation.js";
 
 const method: FunctionRule = {
   name: "name",
   parameters: (node) =>
     childrenOf(childrenOf(node, "parameter_list").at(-1), "parameter")
       .flatMap((parameter) => childrenOf(parameter, "decl"))
-      .filter((declaration) => childrenOf(declaration, "name").at(0)?.leaves().at(-1)?.token !== "this"),
+      .filter((declaration) => childOf(declaration, "name")?.leaves().at(-1)?.token !== "this"),
   returnType: ["type/name", "@hidden"],
   modifiers: ["specifier", "type/specifier"],
   annotations: (node) =>
@@ -14,7 +15,7 @@ const method: FunctionRule = {
       .flatMap((holder) => childrenOf(holder, "annotation"))
       .flatMap((annotation) => childrenOf(annotation, "name"))
       // In `@Override <T> void f()` the type parameters are taken for part of the name.
-      .map((name) => (childrenOf(name, "argument_list").length > 0 ? name.children[0] : name)),
+      .map((name) => (childOf(name, "argument_list") ? name.children[0] : name)),
   body: "block",
 };
 
@@ -31,7 +32,7 @@ export const srcml: SyntaxTable = {
     anonymous_class: { kind: "anonymous class" },
   },
   calls: {
-    call: callRule((call) => childrenOf(call, "name").at(0)?.leaves().at(-1)),
+    call: callRule((call) => childOf(call, "name")?.leaves().at(-1)),
     expr: callRule((expression) =>
       childrenOf(expression, "name").find((name) => name.field !== "hidden" && tokenBefore(name)?.type === "::"),
     ),

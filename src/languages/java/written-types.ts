@@ -7,7 +7,7 @@ const LITERAL_OR_COMMENT = /("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|\/\/.*|\/\*[^]
 const AFTER_NAME = /^(?:\s*\[\s*\])+/;
 const AFTER_PARAMETERS = /(?<=\))(?:\s*\[\s*\])+/;
 
-/** `before` lists the types and fields of what may stand before a type: modifiers, annotations, comments and so on. */
+/** `before` lists the node types and fields that may precede a type: modifiers, annotations, comments and so on. */
 export function writtenTypes(before: readonly string[]): { returnType: TypeSelector; parameterType: TypeSelector } {
   const skipped = new Set(before);
   return {
@@ -34,7 +34,7 @@ function childWithField({ size, field, names }: Tree, node: number, wanted: stri
   return -1;
 }
 
-/** Where the earliest written leaf starts that is not skipped. The name is the latest that it can be. */
+/** The offset of the first leaf that is not skipped, or else of the name. */
 function firstWord(tree: Tree, declaration: number, name: number, skipped: ReadonlySet<string>): number {
   const { size, start, end, field, names } = tree;
   let first = start[name];

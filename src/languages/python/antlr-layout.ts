@@ -23,14 +23,14 @@ export function layOutPython({ text, tokens, typeOf, emptyToken }: Lexed): Token
 
   const laidOut: Token[] = [];
   const indents = [0];
-  /** Those on lines of their own since the last statement. */
+  /** The comments on lines of their own since the last statement. */
   const comments: Comment[] = [];
   let depth = 0;
   let lineStart = 0;
   let isInStatement = false;
   let reached = 0;
 
-  /** The comments after a block are its own for as long as they are indented as far, as they are under tree-sitter. */
+  /** As under tree-sitter, the comments after a block belong to it for as long as they are indented as far. */
   function closeBlocks(indent: number): void {
     let owned = 0;
     while (indent < indents[indents.length - 1]) {
@@ -69,7 +69,7 @@ export function layOutPython({ text, tokens, typeOf, emptyToken }: Lexed): Token
     if (type === TEXT && last?.type === TEXT) last.stop = stop;
     else laidOut.push(token);
   }
-  // In an open bracket, it is the end of the file that comes too soon.
+  // With a bracket still open, the parser should report the end of the file and not a NEWLINE.
   if (depth > 0) return laidOut;
   if (isInStatement) laidOut.push(emptyToken(NEWLINE, reached));
   closeBlocks(0);

@@ -4,6 +4,7 @@ import type { TreeNode } from "../../tree/tree.js";
 import { descend, ifConstructor, isPlainString, OWN_RECEIVERS } from "./shared-rules.js";
 import type { AntlrGrammar } from "../../parsers/antlr/grammar.js";
 import { layOutPython } from "./antlr-layout.js";
+import { childOf, childrenOf } from "../shared/navigation.js";
 
 const FUNCTION = "functionDefinition";
 
@@ -11,11 +12,7 @@ function partsOf(node: TreeNode | null | undefined): TreeNode[] {
   return node?.children.filter(({ type }) => type !== "COMMENT") ?? [];
 }
 
-function part(node: TreeNode | null | undefined, wanted: string): TreeNode | undefined {
-  return node?.children.find(({ type }) => type === wanted);
-}
-
-/** Down a chain of rules, or into parentheses that only group. */
+/** Steps into the only child of a rule, or into parentheses that only group. */
 function inward(node: TreeNode): TreeNode | undefined {
   const parts = partsOf(node);
   if (node.type === "parenthesized" && parts.length === 3) return parts[1];
@@ -24,16 +21,16 @@ function inward(node: TreeNode): TreeNode | undefined {
 }
 
 function calleeOf(node: TreeNode): TreeNode | undefined {
-  return part(node, "arguments") && part(node, "primary");
+  return childOf(node, "arguments") && childOf(node, "primary");
 }
 
 function expressionIn(node: TreeNode | undefined, step: typeof inward = inward): TreeNode | undefined {
-  const expression = part(node, "expression");
+  const expression = childOf(node, "expression");
   return expression && descend(expression, step);
 }
 
 function statementsOf(compound: TreeNode): TreeNode[] {
-  return partsOf(part(part(compound, FUNCTION), "block")).filter(({ isLeaf }) => !isLeaf);
+  return partsOf(childOf(childOf(compound, FUNCTION), "block")).filter(({ isLeaf }) => !isLeaf);
 }
 
 function docstring(compound: TreeNode): TreeNode | undefined {
@@ -43,9 +40,9 @@ function docstring(compound: TreeNode): TreeNode | undefined {
   return inner.type === "strings" && partsOf(inner).every(isPlainString) ? statement : undefined;
 }
 
-/** Of `super(Base, self).f`, it is `super`. */
+/** For `super(Base, self).f`, the receiver is `super`. */
 function receiver(callee: TreeNode): TreeNode | undefined {
-  const object = part(callee, "primary");
+  const object = childOf(callee, "primary");
   const called = object && calleeOf(object);
   return called?.text === "super" ? called : object;
 }
@@ -60,25 +57,27 @@ export const antlr: AntlrGrammar = {
       compoundStatement: {
         name: `${FUNCTION}/name/*`,
         parameters: `${FUNCTION}/parameters/parameter`,
-        returnType: (compound) => expressionIn(part(compound, FUNCTION)),
+        returnType: (compound) => expressionIn(childOf(compound, FUNCTION)),
         modifiers: `${FUNCTION}/ASYNC`,
-        annotations: ({ children }) =>
-          children
-            .filter(({ type }) => type === "decorator")
-            .flatMap((decorator) => expressionIn(decorator, (node) => inward(node) ?? calleeOf(node)) ?? []),
+        annotations: (compound) =>
+          childrenOf(compound, "decorator").flatMap(
+            (decorator) => expressionIn(decorator, (node) => inward(node) ?? calleeOf(node)) ?? [],
+          ),
         body: `${FUNCTION}/block`,
-        isConstructor: (compound) => ifConstructor(part(part(compound, FUNCTION), "name")?.children[0]),
+        isConstructor: (compound) => ifConstructor(childOf(childOf(compound, FUNCTION), "name")?.children[0]),
         doc: docstring,
         filler: (compound) => statementsOf(compound).filter(({ text }) => text === "pass" || text === "..."),
       },
     },
-    parameters: { parameter: { name: "name/*", type: (parameter) => expressionIn(part(parameter, "annotation")) } },
+    parameters: { parameter: { name: "name/*", type: (parameter) => expressionIn(childOf(parameter, "annotation")) } },
     enclosing: { classDefinition: { kind: "class", name: "name/*" } },
     calls: {
       // A call is a primary of two parts, the callee and the arguments. The callee is the nearer to the name.
       primary: {
         name: (callee) =>
-          callee.parent && calleeOf(callee.parent)?.index === callee.index ? part(callee, "name")?.children : undefined,
+          callee.parent && calleeOf(callee.parent)?.index === callee.index
+            ? childOf(callee, "name")?.children
+            : undefined,
         receiver,
       },
     },

@@ -2,7 +2,7 @@ import type { TreeNode } from "../../tree/tree.js";
 import { descend, ifConstructor, isPlainString, OWN_RECEIVERS } from "./shared-rules.js";
 import type { FunctionRule, SyntaxTable, TypeSelector } from "../../parsers/syntax-table.js";
 
-/** From the text, since a selector would take a leaf's token as it is: unspaced for a string, and none for `()`. */
+/** Reads the text, since a selector would take a leaf's token, which is unspaced for a string and absent for `()`. */
 function annotationAt(field: string): TypeSelector {
   return {
     spell(node) {
@@ -24,7 +24,7 @@ function docstring(definition: TreeNode): TreeNode | undefined {
   return isConstant && isPlainString(statement) ? statement : undefined;
 }
 
-/** Of `super(Base, self).f()`, it is `super`. */
+/** For `super(Base, self).f()`, the receiver is `super`. */
 function receiver(call: TreeNode): TreeNode | undefined {
   const object = call.child("func")?.child("value");
   const callee = object?.child("func");

@@ -1,6 +1,7 @@
 import type { TreeNode } from "../../tree/tree.js";
 import { descend, ifConstructor, isPlainString, OWN_RECEIVERS } from "./shared-rules.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+import { childrenOf } from "../shared/navigation.js";
 
 const SPLAT = "list_splat_pattern|dictionary_splat_pattern";
 
@@ -22,8 +23,7 @@ function annotationAt(field: string): (node: TreeNode) => TreeNode | undefined {
 
 function decoratorNames(definition: TreeNode): TreeNode[] {
   if (definition.parent?.type !== "decorated_definition") return [];
-  return definition.parent.children
-    .filter(({ type }) => type === "decorator")
+  return childrenOf(definition.parent, "decorator")
     .flatMap((decorator) => partsOf(decorator).slice(1))
     .map((expression) => descend(expression, (node) => inParentheses(node) ?? node.child("function")));
 }
@@ -36,7 +36,7 @@ function docstring(definition: TreeNode): TreeNode | undefined {
   return strings.every((string) => string.type === "string" && isPlainString(string)) ? statement : undefined;
 }
 
-/** Of `super(Base, self).f()`, it is `super`. */
+/** For `super(Base, self).f()`, the receiver is `super`. */
 function receiver(call: TreeNode): TreeNode | undefined {
   const object = call.child("function")?.child("object");
   const callee = object?.child("function");

@@ -1,4 +1,4 @@
-// What no path can say of Ruby, where visibility is set by calls, and a call may look like a variable.
+// Hooks for Ruby, where calls set visibility, and a call may look like a variable.
 import type { Tree, TreeNode } from "../../tree/tree.js";
 
 const VISIBILITIES = new Set(["private", "protected", "public", "module_function"]);

@@ -1,13 +1,11 @@
 import type { TreeNode } from "../../tree/tree.js";
 import type { FunctionRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
-import { nextSibling, precedingRun, previousSibling } from "../shared/siblings.js";
+import { childOf, nextSibling, precedingRun, previousSibling } from "../shared/navigation.js";
 
 /** The grammar puts an item's attributes before it. */
 function attributeNames(node: TreeNode): TreeNode[] {
-  return precedingRun(node, "attribute_item").flatMap(
-    ({ children }) => children.find(({ type }) => type === "attribute")?.children[0] ?? [],
-  );
+  return precedingRun(node, "attribute_item").flatMap((item) => childOf(item, "attribute")?.children[0] ?? []);
 }
 
 /** `Stack` in `impl<T> Stack<T>`. */

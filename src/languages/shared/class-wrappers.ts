@@ -1,4 +1,4 @@
-// What the languages share whose methods must stand in a class.
+// Snippet wrappers for the languages whose methods must stand in a class.
 import { NO_WRAPPER, type Wrapper } from "../../parsers/source-language.js";
 
 // An unclosed comment runs to the end, which keeps the search linear.
@@ -27,9 +27,9 @@ export function classNameFor(text: string): string {
   return NAMES_NO_CLASS.test(name) ? "Snippet" : name;
 }
 
-/** A declaration of a variable is a field or a statement, and is taken for a statement. */
+/** A lone variable declaration could be a field or a statement. It is taken for a statement. */
 export function* memberWrappers(text: string, { heading, members, statements }: ClassWrappers): Generator<Wrapper> {
-  // A sound file ends here, and never pays for the closer look.
+  // A valid file parses at the first try, and so never pays for the tests below.
   const isLikeFile = heading.test(text);
   if (isLikeFile) yield NO_WRAPPER;
   const code = bareCode(text);

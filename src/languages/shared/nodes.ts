@@ -2,19 +2,19 @@
 import type { Code } from "../../transform/code.js";
 import type { TreeNode } from "../../tree/tree.js";
 
-/** Its children but for comments. */
+/** A node's children without the comments. */
 export function partsOf(node: TreeNode): TreeNode[] {
   return node.children.filter(({ type }) => !type.endsWith("comment"));
 }
 
-/** What stands between its brackets, without commas. */
+/** The items of a list in brackets, without the brackets and commas. */
 export function itemsOf(node: TreeNode): TreeNode[] {
   return partsOf(node)
     .slice(1, -1)
     .filter(({ type }) => type !== ",");
 }
 
-/** For a field that the grammar requires. */
+/** The child in a field that the grammar requires. */
 export function part(node: TreeNode, field: string): TreeNode {
   return node.child(field) as TreeNode;
 }
@@ -31,7 +31,7 @@ export function enclosing(node: TreeNode, types: RegExp): TreeNode | undefined {
   return undefined;
 }
 
-/** A node holds itself too. */
+/** Whether `inner` is in the subtree. A node holds itself. */
 export function holds({ tree, index }: TreeNode, inner: TreeNode): boolean {
   return inner.index >= index && inner.index < index + tree.size[index];
 }
@@ -41,7 +41,7 @@ export function withoutParentheses(node: TreeNode): TreeNode {
   return node;
 }
 
-/** However it is spaced. */
+/** A node's text without any white space. */
 export function compactText(node: TreeNode | undefined): string {
   return node?.text.replace(/\s+/g, "") ?? "";
 }

@@ -1,14 +1,11 @@
 import type { TreeNode } from "../../tree/tree.js";
 import type { CallRule, SyntaxTable } from "../../parsers/syntax-table.js";
-
-export function childrenOf(node: TreeNode | undefined, type: string): TreeNode[] {
-  return node?.children.filter((child) => child.type === type) ?? [];
-}
+import { childOf, childrenOf } from "./navigation.js";
 
 /** A `name` wraps the plain one where type parameters or brackets follow it. */
 export function plainName(node: TreeNode): TreeNode | undefined {
-  const name = childrenOf(node, "name").at(0);
-  return childrenOf(name, "name").at(0) ?? name;
+  const name = childOf(node, "name");
+  return childOf(name, "name") ?? name;
 }
 
 export function tokenBefore({ tree, index }: TreeNode): TreeNode | undefined {
@@ -53,7 +50,7 @@ function receiver(call: TreeNode): TreeNode | undefined {
   return dot.parent?.text.startsWith("(*this).") && before?.type === ")" ? tokenBefore(before) : before;
 }
 
-/** What C, C++ and C# have in common. A `<` or `>` that compares is an `operator`, except among a macro's arguments. */
+/** srcML's table for C, C++ and C#. A `<` or `>` that compares is an `operator`, except among a macro's arguments. */
 export const cFamily: Omit<SyntaxTable, "functions"> = {
   calls: { call: { name: calledName, receiver } },
   comments: ["comment"],

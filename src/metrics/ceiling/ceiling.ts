@@ -4,14 +4,14 @@ import { TreemillError } from "../../core/errors.js";
 import { withRoom } from "../../core/int-arrays.js";
 import { bleuConala, conalaWords } from "../bleu.js";
 import { NO_WORD } from "./ngram-index.js";
-import { CeilingSearch, LONGEST_QUESTION, type Best } from "./search.js";
+import { CeilingSearch, LONGEST_REFERENCE, type BestAnswer } from "./search.js";
 
 export interface Ceiling {
   /** `bleu-conala` of all the picks together. */
   readonly score: number;
-  /** For each test answer. */
-  readonly picks: readonly Best[];
-  /** Splitting the answers into words and listing their n-grams, and then finding the picks. */
+  /** The best training answer for each test answer. */
+  readonly picks: readonly BestAnswer[];
+  /** The time to tokenize and index, and the time to search. */
   readonly seconds: { readonly index: number; readonly search: number };
 }
 
@@ -23,11 +23,11 @@ export function bleuCeiling(
   if (train.length === 0) throw new TreemillError("There is no training answer.");
   const startTime = performance.now();
   const numbers = new Map<string, number>();
-  const questions = test.map((text, at) => {
+  const references = test.map((text, at) => {
     const own = conalaWords(text);
-    if (own.length > LONGEST_QUESTION)
+    if (own.length > LONGEST_REFERENCE)
       throw new TreemillError(
-        `Test answer ${grouped(at + 1)} has ${grouped(own.length)} tokens. The ceiling takes up to ${grouped(LONGEST_QUESTION)}.`,
+        `Test answer ${grouped(at + 1)} has ${grouped(own.length)} tokens. The ceiling takes up to ${grouped(LONGEST_REFERENCE)}.`,
       );
     return Int32Array.from(own, (word) => numbers.get(word) ?? numbers.set(word, numbers.size + 1).size);
   });
@@ -39,11 +39,11 @@ export function bleuCeiling(
     words = withRoom(words, bounds[at + 1]);
     for (let place = 0; place < own.length; place++) words[bounds[at] + place] = numbers.get(own[place]) ?? NO_WORD;
   }
-  const search = new CeilingSearch(questions, numbers.size, { words, bounds });
+  const search = new CeilingSearch(references, numbers.size, { words, bounds });
   const searchTime = performance.now();
-  const picks = questions.map((question, at) => {
+  const picks = references.map((reference, at) => {
     onProgress?.(at);
-    return search.find(question);
+    return search.find(reference);
   });
   const seconds = { index: (searchTime - startTime) / 1000, search: (performance.now() - searchTime) / 1000 };
   return {

@@ -1,4 +1,4 @@
-// Which answers have each n-gram of the questions. No other n-gram can match, so no other is kept.
+// An inverted index from the n-grams of the references to the training answers. No other n-gram can match.
 //
 // BLEU counts an n-gram as often as both sides have it. So its first, second and later occurrences in a text are each a
 // feature of their own, and what two texts match is the number of features that they share.
@@ -7,12 +7,12 @@ import { ORDERS } from "../bleu.js";
 export const NO_WORD = 0;
 
 /** Word N of text T is `words[bounds[T] + N]`. */
-export interface Corpus {
+export interface NumberedTexts {
   readonly words: Int32Array;
   readonly bounds: Int32Array;
 }
 
-/** Of orders 2 and up. Single words are too common to be worth a list. */
+/** Indexes orders 2 and up. Single words are too common to be worth a posting list. */
 export class NgramIndex {
   /** Open addressing: the shorter n-gram, the last word, and the n-gram's own number. Words number themselves. */
   private readonly slots: Int32Array;
@@ -24,38 +24,43 @@ export class NgramIndex {
   private readonly seen: Int32Array;
   private visits = 0;
   private readonly starts: Float64Array;
-  private readonly holders: Int32Array;
+  private readonly postings: Int32Array;
 
   /** Words are from 1 to `vocabulary`, or NO_WORD. An answer is listed by its place in `order`. */
-  constructor(questions: readonly Int32Array[], vocabulary: number, { words, bounds }: Corpus, order: Int32Array) {
-    const most = (ORDERS - 1) * questions.reduce((sum, { length }) => sum + length, 1);
+  constructor(
+    references: readonly Int32Array[],
+    vocabulary: number,
+    { words, bounds }: NumberedTexts,
+    order: Int32Array,
+  ) {
+    const most = (ORDERS - 1) * references.reduce((sum, { length }) => sum + length, 1);
     this.shift = Math.clz32(most) - 1;
     this.slots = new Int32Array(3 * 2 ** (32 - this.shift));
     this.count = vocabulary + 1;
     this.seen = new Int32Array(2 * (this.count + most));
     const mostTimes = new Int32Array(this.count + most);
-    for (const question of questions)
-      this.walk(question, true, (ngram, times) => (mostTimes[ngram] = Math.max(mostTimes[ngram], times + 1)));
+    for (const reference of references)
+      this.walk(reference, true, (ngram, times) => (mostTimes[ngram] = Math.max(mostTimes[ngram], times + 1)));
     this.firstFeature = new Int32Array(this.count + 1);
     for (let ngram = 0; ngram < this.count; ngram++)
       this.firstFeature[ngram + 1] = this.firstFeature[ngram] + mostTimes[ngram];
 
-    const eachHolding = (visit: (feature: number, answer: number) => void): void =>
+    const eachPosting = (visit: (feature: number, answer: number) => void): void =>
       order.forEach((text, answer) =>
         this.eachFeature(words.subarray(bounds[text], bounds[text + 1]), (feature) => visit(feature, answer)),
       );
     const starts = (this.starts = new Float64Array(this.firstFeature[this.count] + 2));
-    eachHolding((feature) => starts[feature + 2]++);
+    eachPosting((feature) => starts[feature + 2]++);
     for (let at = 2; at < starts.length; at++) starts[at] += starts[at - 1];
-    const holders = (this.holders = new Int32Array(starts[starts.length - 1]));
-    eachHolding((feature, answer) => (holders[starts[feature + 1]++] = answer));
+    const postings = (this.postings = new Int32Array(starts[starts.length - 1]));
+    eachPosting((feature, answer) => (postings[starts[feature + 1]++] = answer));
   }
 
   /** For each order from 0 on, and each feature of that order: the answers that have it, ascending. */
-  holdersOf(question: Int32Array): Int32Array[][] {
+  postingsOf(reference: Int32Array): Int32Array[][] {
     const lists = Array.from({ length: ORDERS }, (): Int32Array[] => []);
-    this.eachFeature(question, (feature, order) =>
-      lists[order].push(this.holders.subarray(this.starts[feature], this.starts[feature + 1])),
+    this.eachFeature(reference, (feature, order) =>
+      lists[order].push(this.postings.subarray(this.starts[feature], this.starts[feature + 1])),
     );
     return lists;
   }

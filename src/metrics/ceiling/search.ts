@@ -1,21 +1,21 @@
-// The training answer with the highest unsmoothed BLEU against a question's answer, exactly.
+// The training answer with the highest unsmoothed BLEU against a reference. The search is exact.
 //
-// One that shares no 4-gram scores 0, so the index names all that matter. A few with many 4-grams give a score to beat.
-// That rules out answers which are too short or too long, and since answers are numbered by length, the rest are one
-// stretch of each list. There the lists give three of the four precisions, and words are counted only where a perfect
-// fourth would win.
+// An answer that shares no 4-gram scores 0, so the index lists all that matter. The few with the most 4-grams give
+// a score to beat, which rules out answers that are too short or too long. Answers are numbered by length, so the rest
+// are one slice of each posting list. Those slices give the precisions of orders 2 to 4, and single words are counted
+// only for an answer that would win if they all matched.
 import { BLEU_WIDTH, bleuConala, brevityPenalty, countNgrams, EXPECTED_WORDS, ORDERS, PREDICTED } from "../bleu.js";
 import { sortedByKey } from "../../core/int-arrays.js";
-import { NgramIndex, type Corpus } from "./ngram-index.js";
+import { NgramIndex, type NumberedTexts } from "./ngram-index.js";
 
-export interface Best {
-  /** From 0. The first of those that tie, so the first of all where none scores. */
+export interface BestAnswer {
+  /** Its index. Among ties, the lowest, which is 0 if no answer scores. */
   readonly answer: number;
   readonly score: number;
 }
 
 /** Matches are counted in 16 bits. */
-export const LONGEST_QUESTION = 0xffff;
+export const LONGEST_REFERENCE = 0xffff;
 const FIRST_GUESSES = 8;
 // Rounding must never rule out a tie.
 const SLACK = 1 - 1e-9;
@@ -25,17 +25,17 @@ export class CeilingSearch {
   /** The answers by length, and those lengths. */
   private readonly order: Int32Array;
   private readonly lengths: Int32Array;
-  /** For orders 2 to 4, by place in `order`. All zero between questions. */
+  /** For orders 2 to 4, by place in `order`. All zero between references. */
   private readonly matches: readonly Uint16Array[];
-  /** By word, how many the question has that are not matched yet. */
+  /** By word, how many the reference has that are not matched yet. */
   private readonly unmatched: Int32Array;
   private readonly counts = new Float64Array(BLEU_WIDTH);
-  private best: Best = { answer: 0, score: 0 };
+  private best: BestAnswer = { answer: 0, score: 0 };
 
   constructor(
-    questions: readonly Int32Array[],
+    references: readonly Int32Array[],
     vocabulary: number,
-    private readonly answers: Corpus,
+    private readonly answers: NumberedTexts,
   ) {
     const { bounds } = answers;
     const lengthOf = (answer: number): number => bounds[answer + 1] - bounds[answer];
@@ -44,52 +44,52 @@ export class CeilingSearch {
       lengthOf,
     );
     this.lengths = this.order.map(lengthOf);
-    this.index = new NgramIndex(questions, vocabulary, answers, this.order);
+    this.index = new NgramIndex(references, vocabulary, answers, this.order);
     this.matches = [2, 3, 4].map(() => new Uint16Array(this.order.length));
     this.unmatched = new Int32Array(vocabulary + 1);
   }
 
-  /** Of one of the questions that it was made for. */
-  find(question: Int32Array): Best {
-    const [, pairs, triples, quadruples] = this.index.holdersOf(question);
+  /** `reference` must be one of those given to the constructor. */
+  find(reference: Int32Array): BestAnswer {
+    const [, pairs, triples, quadruples] = this.index.postingsOf(reference);
     const [twos, threes, fours] = this.matches;
     const { lengths } = this;
     this.best = { answer: 0, score: 0 };
     if (quadruples.every(({ length }) => length === 0)) return this.best;
     addAll(quadruples, fours, 0, lengths.length);
-    for (const place of this.guesses(question.length)) {
-      countNgrams(this.wordsAt(place), question, this.counts.fill(0));
+    for (const place of this.guesses(reference.length)) {
+      countNgrams(this.wordsAt(place), reference, this.counts.fill(0));
       this.offer(place);
     }
 
     const ceilingAt = (length: number): number =>
-      penaltyTimesShares(length, question.length, (order) => Math.min(length, question.length) - order);
-    const isHopeless = (length: number): boolean => length < ORDERS || ceilingAt(length) < this.bar;
-    const from = firstWhere(lengths, (length) => length >= question.length || !isHopeless(length));
-    const to = firstWhere(lengths, (length) => length > question.length && isHopeless(length));
+      penaltyTimesShares(length, reference.length, (order) => Math.min(length, reference.length) - order);
+    const isHopeless = (length: number): boolean => length < ORDERS || ceilingAt(length) < this.threshold;
+    const from = firstWhere(lengths, (length) => length >= reference.length || !isHopeless(length));
+    const to = firstWhere(lengths, (length) => length > reference.length && isHopeless(length));
     addAll(triples, threes, from, to);
     addAll(pairs, twos, from, to);
-    for (const word of question) this.unmatched[word]++;
-    for (let place = from; place < to;) place = this.tryLength(place, question);
-    for (const word of question) this.unmatched[word] = 0;
+    for (const word of reference) this.unmatched[word]++;
+    for (let place = from; place < to;) place = this.tryLength(place, reference);
+    for (const word of reference) this.unmatched[word] = 0;
     fours.fill(0);
     for (const matches of [twos, threes]) matches.fill(0, from, to);
     return this.best;
   }
 
   /** What the fourth power of a score, from 0 to 1, must reach. */
-  private get bar(): number {
+  private get threshold(): number {
     return SLACK * (this.best.score / 100) ** ORDERS;
   }
 
-  /** Those with the greatest share of 4-grams. */
-  private guesses(questionLength: number): number[] {
+  /** The few answers with the greatest share of matching 4-grams. */
+  private guesses(referenceLength: number): number[] {
     const { lengths } = this;
     const [, , fours] = this.matches;
     const kept: { place: number; share: number }[] = [];
     let least = 0;
     for (let place = 0; place < fours.length; place++) {
-      const size = Math.max(lengths[place], questionLength);
+      const size = Math.max(lengths[place], referenceLength);
       if (fours[place] <= least * size) continue;
       kept.push({ place, share: fours[place] / size });
       if (kept.sort((one, other) => other.share - one.share).length <= FIRST_GUESSES) continue;
@@ -99,24 +99,24 @@ export class CeilingSearch {
     return kept.map(({ place }) => place);
   }
 
-  /** Goes through the answers as long as the one at `first`, and returns the place after them. */
-  private tryLength(first: number, question: Int32Array): number {
+  /** Tries all the answers of the same length as the one at `first`, and returns the place after them. */
+  private tryLength(first: number, reference: Int32Array): number {
     const { lengths, counts } = this;
     const [twos, threes, fours] = this.matches;
     const length = lengths[first];
-    const perfect = penaltyTimesShares(length, question.length, (order) =>
-      order === 0 ? Math.min(length, question.length) : 1,
+    const perfect = penaltyTimesShares(length, reference.length, (order) =>
+      order === 0 ? Math.min(length, reference.length) : 1,
     );
-    let needed = this.bar / perfect;
+    let needed = this.threshold / perfect;
     let place = first;
     for (; place < lengths.length && lengths[place] === length; place++) {
       const product = twos[place] * threes[place] * fours[place];
       if (product === 0 || product < needed) continue;
       counts.set([this.matchedWords(this.wordsAt(place)), twos[place], threes[place], fours[place]]);
       for (let order = 0; order < ORDERS; order++) counts[PREDICTED + order] = length - order;
-      counts[EXPECTED_WORDS] = question.length;
+      counts[EXPECTED_WORDS] = reference.length;
       this.offer(place);
-      needed = this.bar / perfect;
+      needed = this.threshold / perfect;
     }
     return place;
   }
@@ -142,8 +142,8 @@ export class CeilingSearch {
 }
 
 /** The fourth power of BLEU, from 0 to 1, for an answer that has so many matches at each order. */
-function penaltyTimesShares(length: number, questionLength: number, matchesAt: (order: number) => number): number {
-  let product = brevityPenalty(length, questionLength) ** ORDERS;
+function penaltyTimesShares(length: number, referenceLength: number, matchesAt: (order: number) => number): number {
+  let product = brevityPenalty(length, referenceLength) ** ORDERS;
   for (let order = 0; order < ORDERS; order++) product *= matchesAt(order) / (length - order);
   return product;
 }
@@ -155,7 +155,7 @@ function addAll(lists: readonly Int32Array[], matches: Uint16Array, from: number
   }
 }
 
-/** Of an ascending list, for a test that stays true from there on. */
+/** Binary search: the first index that passes. All later ones must pass too. */
 function firstWhere(list: Int32Array, passes: (value: number) => boolean): number {
   let [low, high] = [0, list.length];
   while (low < high) {

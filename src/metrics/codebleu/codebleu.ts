@@ -1,9 +1,9 @@
 // From "CodeBLEU: a Method for Automatic Evaluation of Code Synthesis", by Ren et al.
 import { brevityPenalty, geometricMean, ORDERS } from "../bleu.js";
-import { percent } from "../hits.js";
+import { percent } from "../confusion.js";
 import type { Measure } from "../metric.js";
 
-/** Where a sample's counts start. Those of n-grams are by order, and each pair is what matches and all there is. */
+/** Offsets into a sample's counts. The first three have one for each order, the others two: matched and total. */
 export const COUNTS = {
   matched: 0,
   predicted: ORDERS,

@@ -129,7 +129,7 @@ export class CodeBleuCounter {
   }
 }
 
-/** Each at most as often as both have it. */
+/** The intersection of two multisets. */
 function shared(some: readonly string[], others: readonly string[]): string[] {
   const left = new Map<string, number>();
   for (const item of others) left.set(item, (left.get(item) ?? 0) + 1);

@@ -78,7 +78,7 @@ class FlowWalker {
     }
   }
 
-  /** Walks the body twice, so that it sees its own definitions. In the second pass, inner loops are walked only once. */
+  /** Walks the body twice, so that it sees its own definitions. The second pass walks inner loops only once. */
   private *loop(node: number, once: string | null): Walk {
     const { tree, rules } = this;
     const children = tree.childrenOf(node);

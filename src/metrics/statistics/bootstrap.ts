@@ -35,7 +35,7 @@ export function bootstrapWins(models: readonly Runs[], options: BootstrapOptions
   );
 }
 
-/** How often each sample is drawn. The array is used again. */
+/** For each resample, how often each sample is drawn. One array is reused. */
 export function* drawResamples(size: number, resamples: number, random: Random): Generator<Int32Array> {
   const draws = new Int32Array(size);
   for (let resample = 0; resample < resamples; resample++) {

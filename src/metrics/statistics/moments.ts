@@ -7,7 +7,7 @@ export interface Moments {
 
 export function momentsOf(values: ArrayLike<number>): Moments {
   const count = values.length;
-  // From the first value, so that equal values have exactly that mean and no spread.
+  // Summing the differences from the first value gives equal values exactly that mean, and no spread.
   const first = values[0];
   let sum = 0;
   for (let at = 0; at < count; at++) sum += values[at] - first;
@@ -17,13 +17,13 @@ export function momentsOf(values: ArrayLike<number>): Moments {
   return { count, mean, squares };
 }
 
-/** The standard deviation that groups share, each about its own mean. Of one group, it is the sample deviation. */
+/** The pooled standard deviation. For one group it is the sample standard deviation. */
 export function pooledDeviation(groups: readonly Moments[]): { deviation: number; df: number } {
   const df = groups.reduce((sum, { count }) => sum + count - 1, 0);
   return { deviation: Math.sqrt(groups.reduce((sum, { squares }) => sum + squares, 0) / df), df };
 }
 
-/** Between the two nearest values, as NumPy's default is. */
+/** Interpolates linearly, as NumPy does by default. */
 export function quantile(sorted: ArrayLike<number>, share: number): number {
   const place = share * (sorted.length - 1);
   const below = sorted[Math.floor(place)];
@@ -35,7 +35,7 @@ export function finiteOrNull(value: number): number | null {
   return Number.isFinite(value) ? value : null;
 }
 
-/** The places of each pair of items, once. */
+/** The indexes of each unordered pair of items. */
 export function pairsOf(items: readonly unknown[]): [number, number][] {
   return items.flatMap((_, one) => items.slice(one + 1).map((_, after): [number, number] => [one, one + 1 + after]));
 }

@@ -4,7 +4,7 @@ import type { SampleCounts } from "../sample-counts.js";
 import { countWins, drawResamples, RESAMPLES, type BootstrapOptions } from "./bootstrap.js";
 import { quantile } from "./moments.js";
 
-// More samples are dealt at random into this many groups, which are drawn whole. The sums vary just as much.
+// A larger test set is dealt at random into this many groups, which are drawn whole. The sums keep their variance.
 const MOST_DRAWN = 5000;
 const OUTSIDE_THE_INTERVAL = 0.025;
 
@@ -33,7 +33,7 @@ export function intervalOf(figures: Float64Array): Interval {
   return [quantile(sorted, OUTSIDE_THE_INTERVAL), quantile(sorted, 1 - OUTSIDE_THE_INTERVAL)];
 }
 
-/** In percent, over all resamples and pairs of runs. A tie counts half. */
+/** How often a run beats a rival, in percent of all resamples and pairs of runs. A tie counts half. */
 export function winsOf(runs: readonly Float64Array[], rivals: readonly Float64Array[]): number {
   const at = (all: readonly Float64Array[], resample: number): number[] => all.map((figures) => figures[resample]);
   const wins = runs[0].reduce((sum, _, resample) => sum + countWins(at(runs, resample), at(rivals, resample)), 0);

@@ -20,7 +20,7 @@ export function tTest(one: ArrayLike<number>, other: ArrayLike<number>, kind: TT
   return (kind === "welch" ? welchTest : studentTest)(momentsOf(one), momentsOf(other));
 }
 
-/** `pool` is the groups that show how much values vary. */
+/** The variance is estimated from the groups in `pool`. */
 export function studentTest(one: Moments, other: Moments, pool: readonly Moments[] = [one, other]): TTest {
   const { deviation, df } = pooledDeviation(pool);
   return fromT((one.mean - other.mean) / (deviation * Math.sqrt(1 / one.count + 1 / other.count)), df);

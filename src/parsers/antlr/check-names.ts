@@ -11,7 +11,7 @@ export function checkNames({ startRule, table }: AntlrGrammar, { rules, tokens }
   }
   const known = [...rules, ...tokens.filter((name) => name !== "")];
   for (const [key, entry] of Object.entries(table) as [string, object | undefined][]) {
-    // These are spellings, not types.
+    // This key lists source text, not node types.
     if (key === "ownReceivers") continue;
     const types = Array.isArray(entry) ? (entry as string[]) : Object.keys(entry ?? {});
     const parents = key === "punctuationUnder" ? Object.values(table.punctuationUnder ?? {}).flat() : [];

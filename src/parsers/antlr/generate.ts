@@ -7,6 +7,7 @@ import { messageOf, TreemillError, UsageError } from "../../core/errors.js";
 import { requirePackage } from "../../core/package.js";
 import { installFolder, installOnce } from "../../runtime/install-once.js";
 import { runProgram } from "../../runtime/run-program.js";
+import { findPackage } from "../find-package.js";
 import type { GrammarNames } from "./grammar.js";
 
 /** Raise it when what `generate` writes changes. */
@@ -21,10 +22,8 @@ export interface Generated {
   readonly Parser: new (input: antlr.TokenStream) => antlr.Parser;
 }
 
-/** Neither package exports its package.json, so `require.resolve` cannot find it. */
 function folderOf(packageName: string): string {
-  const folders = (requirePackage.resolve.paths(packageName) ?? []).map((modules) => join(modules, packageName));
-  const folder = folders.find((candidate) => existsSync(join(candidate, "package.json")));
+  const folder = findPackage(packageName);
   if (!folder) throw new TreemillError(`The package ${packageName} is missing. Install treemill again.`);
   return folder;
 }
@@ -81,7 +80,7 @@ export async function generate(files: readonly string[]): Promise<string> {
 async function runTool(files: readonly string[], output: string): Promise<void> {
   const tool = join(folderOf("antlr-ng"), manifestOf("antlr-ng").bin["antlr-ng"]);
   const flags = ["-Dlanguage=TypeScript", "--generate-listener=false", "--exact-output-dir=true", "-o", output];
-  // It stumbles on a byte order mark, so it reads decoded copies.
+  // antlr-ng fails on a byte order mark, so it gets decoded copies.
   const copyOf = (file: string): string => join(output, basename(file));
   for (const file of [...neighboursOf(files), ...files])
     await writeFile(copyOf(file), new TextDecoder().decode(readFileSync(file)));
@@ -96,7 +95,7 @@ async function runTool(files: readonly string[], output: string): Promise<void> 
     report = messageOf(error);
     hasFailed = true;
   }
-  // Its exit status is 0 after most errors.
+  // antlr-ng exits with status 0 after most errors.
   const errors = report.split("\n").filter((line) => line.startsWith("error("));
   if (errors.length > 0) throw unusable(files, errors.join("\n"));
   if (hasFailed) throw unusable(files, "antlr-ng stopped without saying why.");
@@ -133,7 +132,7 @@ async function compile(files: readonly string[], sources: string, outfile: strin
   });
 }
 
-/** A token that has no name is known by its text, which keeps its quotes only if a rule or token is called the same. */
+/** An unnamed token is called by its text. It keeps its quotes only where a rule or token already has that name. */
 function namesOf({ runtime, Lexer, Parser }: Generated): GrammarNames {
   const parser = new Parser(new runtime.CommonTokenStream(new Lexer(runtime.CharStream.fromString(""))));
   const { ruleNames: rules, vocabulary } = parser;

@@ -16,7 +16,7 @@ export interface AntlrGrammar {
 
 export interface Lexed {
   readonly text: string;
-  /** Those of every channel, without EOF. */
+  /** The tokens of every channel, without EOF. */
   readonly tokens: readonly Token[];
   readonly typeOf: (name: string) => number;
   /** Makes a token that has no text. */

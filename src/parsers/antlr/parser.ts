@@ -8,7 +8,7 @@ import type { AntlrGrammar } from "./grammar.js";
 import { Recognizer } from "./recognizer.js";
 import { TreeReader } from "./tree-reader.js";
 
-/** The folder's name ends in a hash of the grammar, which tells one edition of it from the next. */
+/** Includes the hash that ends the generated folder's name, so that an edited grammar has another version. */
 export function grammarVersion({ files }: AntlrGrammar): string {
   const names = files.map((file) => basename(file)).join(" and ");
   return `${toolVersions()}, ${names} ${basename(generatedFolder(files)).split("-").at(-1)}`;
@@ -29,7 +29,7 @@ export async function openGrammar(grammar: AntlrGrammar): Promise<Parser> {
       const recognized = withinLimits(seconds, () => recognizer.recognize(text));
       return { tree: reader.read(text, recognized), problems: [] };
     } catch (error) {
-      // Anything else may have cut the parser off halfway through adding to its cache.
+      // Any other error may have interrupted an update of the prediction cache.
       if (!(error instanceof SkipError && error.reason === "syntax error")) recognizer.clearCache();
       throw error;
     }

@@ -5,13 +5,13 @@ import type { Generated } from "./generate.js";
 import type { AntlrGrammar } from "./grammar.js";
 import { TextStream } from "./text-stream.js";
 
-/** ANTLR keeps every prediction it has worked out. Past this many configurations in that cache, it starts afresh. */
+/** ANTLR caches every prediction. The cache is cleared once it holds this many configurations. */
 const MOST_CACHED_CONFIGURATIONS = 1_000_000;
 const LONGEST_QUOTE = 40;
 
 export interface Recognized {
   readonly root: antlr.ParserRuleContext;
-  /** Those of every channel, in source order. */
+  /** The tokens of every channel, in source order. */
   readonly tokens: readonly antlr.Token[];
 }
 
@@ -30,8 +30,8 @@ function unexpected(text: string, start: number, end: number): SkipError {
 }
 
 /**
- * Runs a generated lexer and parser. SLL prediction goes first: it is much the faster, and a text that it accepts is
- * sound. A text that it refuses may be sound too, so full LL prediction has the last word.
+ * Runs a generated lexer and parser. SLL prediction goes first: it is much faster, and accepts only valid text. It may
+ * refuse valid text too, so a refused text is parsed again with full LL prediction.
  */
 export class Recognizer {
   /** How many texts went to LL prediction, the broken ones included. */

@@ -21,7 +21,7 @@ interface JavaParser {
 // A parser's prediction cache only grows, by about 15 bytes a character at first, and cannot be emptied.
 const CHARACTERS_PER_PARSER = 20_000_000;
 
-/** The package exports only a function around one parser that lives for ever, so its files are loaded by path. */
+/** The package exports only one parser instance that is never freed, so its classes are loaded by path. */
 function fileOfPackage(name: string): URL {
   return new URL(`../${name}`, pathToFileURL(createRequire(import.meta.url).resolve("java-parser")));
 }
@@ -36,7 +36,7 @@ function unexpected(line: number, column: number, spelling: string): SkipError {
   return new SkipError("syntax error", problem);
 }
 
-/** The result survives being cut short: new input resets the parser's stacks, and it caches only finished predictions. */
+/** The function survives a timeout: new input resets the parser, and only finished predictions are cached. */
 export async function loadLibrary(): Promise<(text: string) => Cst> {
   const load = async <Export>(name: string): Promise<Export> =>
     ((await import(fileOfPackage(name).href)) as { default: Export }).default;

@@ -22,7 +22,7 @@ export function descriptionIn(text: string, name: string, { markup }: DocConvent
   return { firstSentence: restore(firstSentence(paragraphs[0])), whole: restore(paragraphs.join(" ")) };
 }
 
-/** Whether a doc's text asks for that of another function. */
+/** Whether the text only refers to another function's documentation, as `{@inheritDoc}` does. */
 export function isInherited(text: string): boolean {
   return /[@<\\](?:inheritdoc|copydoc)\b|^\(see [\w:#.?!]+\)$/i.test(text);
 }

@@ -1,5 +1,5 @@
 const LINE_BREAK = /\r\n?|\n/;
-// The last ones are for the languages of users' grammars.
+// `--`, `;` and `%` are for the languages of users' grammars.
 const LINE_MARKER = /^(?:\/\/+!?|#+|--+|;+|%+)/;
 const TAB_STOP = 8;
 

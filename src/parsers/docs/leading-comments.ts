@@ -17,7 +17,7 @@ export interface LeadingComment {
   readonly endsLine: boolean;
 }
 
-/** A file's comments by their offsets, white space at the end aside. Parsers agree on those, and not on their parents. */
+/** A file's comments by offset, without trailing white space. Parsers agree on offsets, but not on parents. */
 interface Comments {
   readonly byStart: Map<number, number>;
   readonly byEnd: Map<number, number>;
@@ -26,12 +26,12 @@ interface Comments {
 const commentsByTree = new WeakMap<Tree, Comments>();
 const BRACE = behind(/\{/);
 
-/** Goes back from a function, over what the convention lets stand there, until it meets other code. Nearest first. */
+/** The comments before a function, nearest first. It skips attributes and lead-ins, and stops at any other code. */
 export function leadingComments(info: FunctionInfo, syntax: Syntax, convention: DocConvention): LeadingComment[] {
   const { tree } = info.node;
   const { text, start } = tree;
   const comments = commentsOf(tree, syntax);
-  const notes: LeadingComment[] = [];
+  const leading: LeadingComment[] = [];
   for (let at = startOfCode(info, comments); ;) {
     const end = spaceBefore(text, at);
     const breaks = countLineBreaks(text.slice(end, at));
@@ -39,7 +39,7 @@ export function leadingComments(info: FunctionInfo, syntax: Syntax, convention: 
     const node = comment ?? attributeEndingAt(tree, end, convention);
     if (node === undefined) {
       const leadIn = convention.leadIn && matchAt(convention.leadIn, text, end);
-      if (!leadIn || breaks > 1) return notes;
+      if (!leadIn || breaks > 1) return leading;
       at = end - leadIn[1].length;
       continue;
     }
@@ -47,7 +47,7 @@ export function leadingComments(info: FunctionInfo, syntax: Syntax, convention: 
     const literal = comment === undefined ? convention.docAttribute?.exec(source)?.[1] : undefined;
     if (comment !== undefined || literal !== undefined) {
       const follows = whatPrecedes(text, start[node], convention);
-      notes.push({ node, source, literal, follows, isSetOff: breaks > 1, endsLine: breaks > 0 });
+      leading.push({ node, source, literal, follows, isSetOff: breaks > 1, endsLine: breaks > 0 });
     }
     at = start[node];
   }

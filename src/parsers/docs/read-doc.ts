@@ -11,7 +11,7 @@ export interface Doc {
   readonly text: string;
 }
 
-// These speak of a file or a group of functions, wherever they stand.
+// A comment with one of these is about a file or a group of functions.
 const LICENCE =
   /^(?:copyright +(?:\(c\)|©|\d)|(?:\(c\)|©) *\d|SPDX-License|licensed (?:under|to) |all rights reserved)/i;
 const OVERVIEW =
@@ -23,45 +23,45 @@ const LIKELY_OVERVIEW = /^[@\\](?:license|copyright|package|name)\b/;
 export function readDoc(info: FunctionInfo, syntax: Syntax, convention: DocConvention = ANY_COMMENT): Doc | null {
   if (info.docNode) return { nodes: [info.docNode.index], text: dedent(literalLines(info.docNode.text)) };
   if (!convention.marked && !convention.acceptsPlain) return null;
-  const notes = leadingComments(info, syntax, convention);
-  const marked = pickMarked(notes, convention);
-  const run = marked.length > 0 || !convention.acceptsPlain ? marked : pickPlain(notes, convention);
+  const leading = leadingComments(info, syntax, convention);
+  const marked = pickMarked(leading, convention);
+  const run = marked.length > 0 || !convention.acceptsPlain ? marked : pickPlain(leading, convention);
   if (run.length === 0) return null;
 
   const inOrder = run.toReversed();
   const lines = inOrder.flatMap(({ source, literal }) => (literal ? literalLines(literal) : commentLines(source)));
   if (isHeader(run, lines)) return null;
   if (marked.length === 0) {
-    if (isCode(lines) || (notes[0].isSetOff && !convention.mayBeSetOff?.test(lines.join("\n")))) return null;
+    if (isCode(lines) || (leading[0].isSetOff && !convention.mayBeSetOff?.test(lines.join("\n")))) return null;
   }
   return { nodes: inOrder.map(({ node }) => node), text: dedent(lines) };
 }
 
-function pickMarked(notes: readonly LeadingComment[], { marked, joinsAll }: DocConvention): LeadingComment[] {
-  const isMarked = (note: LeadingComment): boolean =>
-    note.literal !== undefined ||
+function pickMarked(leading: readonly LeadingComment[], { marked, joinsAll }: DocConvention): LeadingComment[] {
+  const isMarked = ({ literal, source, follows, endsLine }: LeadingComment): boolean =>
+    literal !== undefined ||
     // With `<`, Doxygen's comments are about what stands before them.
-    (marked?.test(note.source) === true && !/^...<\s/.test(note.source) && !(note.follows === "code" && note.endsLine));
-  if (joinsAll) return notes.filter(isMarked);
+    (marked?.test(source) === true && !/^...<\s/.test(source) && !(follows === "code" && endsLine));
+  if (joinsAll) return leading.filter(isMarked);
   // Another comment and then a blank line mostly mean that the documented function was commented out.
-  const nearest = notes.findIndex((note) => isMarked(note) || note.isSetOff);
-  if (nearest < 0 || !isMarked(notes[nearest])) return [];
-  if (isBlockComment(notes[nearest].source)) return [notes[nearest]];
-  return runOf(notes.slice(nearest), (note) => isMarked(note) && !isBlockComment(note.source));
+  const nearest = leading.findIndex((comment) => isMarked(comment) || comment.isSetOff);
+  if (nearest < 0 || !isMarked(leading[nearest])) return [];
+  if (isBlockComment(leading[nearest].source)) return [leading[nearest]];
+  return runOf(leading.slice(nearest), (comment) => isMarked(comment) && !isBlockComment(comment.source));
 }
 
-function pickPlain(notes: readonly LeadingComment[], { directive }: DocConvention): LeadingComment[] {
+function pickPlain(leading: readonly LeadingComment[], { directive }: DocConvention): LeadingComment[] {
   const hasOwnLine = ({ follows }: LeadingComment): boolean => follows === "line break" || follows === "nothing";
-  // One on the function's own line is mostly a keyword that was commented out.
-  const touching = runOf(notes, hasOwnLine).filter((note) => note.endsLine && !directive?.test(note.source));
+  // A comment on the function's own line is mostly a keyword that was commented out.
+  const touching = runOf(leading, hasOwnLine).filter((comment) => comment.endsLine && !directive?.test(comment.source));
   const spansLines = touching.findIndex(({ source }) => source.includes("\n"));
   return spansLines < 0 ? touching : touching.slice(0, Math.max(spansLines, 1));
 }
 
-/** The first notes that belong, up to a blank line between two. */
-function runOf(notes: readonly LeadingComment[], belongs: (note: LeadingComment) => boolean): LeadingComment[] {
-  const end = notes.findIndex((note, at) => !belongs(note) || (at > 0 && note.isSetOff));
-  return notes.slice(0, end < 0 ? notes.length : end);
+/** The nearest comments that pass `belongs`, up to the first blank line. */
+function runOf(leading: readonly LeadingComment[], belongs: (comment: LeadingComment) => boolean): LeadingComment[] {
+  const end = leading.findIndex((comment, at) => !belongs(comment) || (at > 0 && comment.isSetOff));
+  return leading.slice(0, end < 0 ? leading.length : end);
 }
 
 function isHeader(run: readonly LeadingComment[], lines: readonly string[]): boolean {

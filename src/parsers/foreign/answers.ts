@@ -4,8 +4,8 @@ import type { NodeNames } from "../../tree/tree.js";
 import { ChildFailure, type Child } from "../../runtime/child.js";
 import { PARSER_FAILED, TOO_SLOW } from "../parser.js";
 
-/** What a foreign parser printed is not what the protocol says. */
-export class BadAnswer extends Error {}
+/** A foreign parser printed something that the protocol does not allow. */
+export class ProtocolError extends Error {}
 
 export function parseAnswer(output: string): Record<string, unknown> {
   let value: unknown;
@@ -15,11 +15,11 @@ export function parseAnswer(output: string): Record<string, unknown> {
     // Reported below.
   }
   if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Record<string, unknown>;
-  throw new BadAnswer(`it printed ${JSON.stringify(output.slice(0, 120))}, which is not a JSON object`);
+  throw new ProtocolError(`it printed ${JSON.stringify(output.slice(0, 120))}, which is not a JSON object`);
 }
 
-export function malformed(problem: string): BadAnswer {
-  return new BadAnswer(`its tree is malformed: ${problem}`);
+export function malformed(problem: string): ProtocolError {
+  return new ProtocolError(`its tree is malformed: ${problem}`);
 }
 
 export function assembleOrRefuse(text: string, names: NodeNames, nodes: LooseNodes, sortsSiblings: boolean): Assembled {
@@ -28,14 +28,14 @@ export function assembleOrRefuse(text: string, names: NodeNames, nodes: LooseNod
   return assembled;
 }
 
-/** A parser's failure costs the one file. */
-export function skipFor(failure: ChildFailure | BadAnswer, child: Child): SkipError {
-  if (failure instanceof BadAnswer) return new SkipError(PARSER_FAILED, child.explain(failure.message));
+/** A parser's failure skips only the one file. */
+export function skipFor(failure: ChildFailure | ProtocolError, child: Child): SkipError {
+  if (failure instanceof ProtocolError) return new SkipError(PARSER_FAILED, child.explain(failure.message));
   if (failure.kind !== "timed out") return new SkipError(PARSER_FAILED, failure.message, { cause: failure });
   return new SkipError(TOO_SLOW, failure.message.replace(/ s\b/, " s (limits.maxParseSeconds)"));
 }
 
-/** A kill from outside says nothing of the file, so the dataset should not depend on it. A second one does. */
+/** Retries once if the parser was killed from outside, as for lack of memory, which may not be the file's fault. */
 export function onceMoreIfKilled<Result>(attempt: () => Promise<Result>): Promise<Result> {
   return attempt().catch((error: unknown) => {
     if (error instanceof Error && error.cause instanceof ChildFailure && error.cause.wasKilled) return attempt();

@@ -8,7 +8,7 @@ import { offsetMap, type OffsetUnit } from "./offsets.js";
 
 const REASONS = ["syntax error", "too deep", PARSER_FAILED];
 
-/** Reads one answer of the fast mode. Throws a SkipError for a refusal, and a BadAnswer for anything unsound. */
+/** Reads one answer of the fast mode. Throws a SkipError for a refusal, and a ProtocolError for anything unsound. */
 export function readColumns(
   answer: Record<string, unknown>,
   text: string,
@@ -58,7 +58,7 @@ function unpack(packed: unknown): ArrayLike<unknown> {
   return values;
 }
 
-/** A checked column of integers, those from 0 up passed through `map`. */
+/** Checks that a column has `count` integers in range, and translates those from 0 up through `map`. */
 function column(
   list: ArrayLike<unknown>,
   key: string,

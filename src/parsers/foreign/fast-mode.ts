@@ -5,7 +5,7 @@ import { NodeNames } from "../../tree/tree.js";
 import { PARSER_FAILED, type ParseResult, type Parser } from "../parser.js";
 import type { SyntaxTable } from "../syntax-table.js";
 import { Syntax } from "../syntax.js";
-import { BadAnswer, onceMoreIfKilled, parseAnswer, skipFor } from "./answers.js";
+import { ProtocolError, onceMoreIfKilled, parseAnswer, skipFor } from "./answers.js";
 import { readColumns } from "./columns.js";
 import { offsetUnits, type OffsetUnit } from "./offsets.js";
 
@@ -44,8 +44,8 @@ export async function openFastMode(setup: ForeignSetup): Promise<Parser> {
     try {
       return readColumns(parseAnswer(await child.readLine(seconds)), text, names, unit);
     } catch (error) {
-      const isBroken = error instanceof BadAnswer || error instanceof ChildFailure;
-      // After rubbish, its later lines could be taken for the answers to later files.
+      const isBroken = error instanceof ProtocolError || error instanceof ChildFailure;
+      // After a protocol error, its later lines could be mistaken for the answers to later files.
       if (isBroken || (error instanceof SkipError && error.reason === PARSER_FAILED)) await child.stop();
       throw isBroken ? skipFor(error, child) : error;
     }
@@ -71,14 +71,14 @@ async function connect({ name, command }: ForeignSetup, reaper: Reaper): Promise
   const child = new Child(command, reaper);
   try {
     const greeting = parseAnswer(await child.readLine(GREETING_SECONDS));
-    if (greeting.protocol !== PROTOCOL) throw new BadAnswer(`its greeting does not say "protocol": ${PROTOCOL}`);
+    if (greeting.protocol !== PROTOCOL) throw new ProtocolError(`its greeting does not say "protocol": ${PROTOCOL}`);
     const unit = offsetUnits.find((known) => known === greeting.offsets);
-    if (!unit) throw new BadAnswer(`its greeting's "offsets" is not one of ${offsetUnits.join(", ")}`);
-    if (typeof greeting.version !== "string") throw new BadAnswer('its greeting has no "version"');
+    if (!unit) throw new ProtocolError(`its greeting's "offsets" is not one of ${offsetUnits.join(", ")}`);
+    if (typeof greeting.version !== "string") throw new ProtocolError('its greeting has no "version"');
     return { child, version: greeting.version, unit };
   } catch (error) {
     await child.stop();
-    const cause = error instanceof BadAnswer ? child.explain(error.message) : (error as Error).message;
+    const cause = error instanceof ProtocolError ? child.explain(error.message) : (error as Error).message;
     throw new TreemillError(`The parser ${name} did not start: ${cause}`, { cause: error });
   }
 }

@@ -2,7 +2,7 @@
 export const offsetUnits = ["utf-16", "code points", "utf-8"] as const;
 export type OffsetUnit = (typeof offsetUnits)[number];
 
-/** For each offset in `unit`, to the end of the text, the UTF-16 offset. Null where the two are the same. */
+/** Maps each offset in `unit`, the end included, to the UTF-16 offset. Null if they are the same in this text. */
 export function offsetMap(text: string, unit: OffsetUnit): Int32Array | null {
   if (unit === "utf-16" || !(unit === "utf-8" ? /[\u0080-\uffff]/ : /[\ud800-\udfff]/).test(text)) return null;
   const map = new Int32Array((unit === "utf-8" ? Buffer.byteLength(text) : text.length) + 1);

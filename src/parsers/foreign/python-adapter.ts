@@ -34,7 +34,7 @@ interface Interpreter {
 
 let interpreter: Interpreter | undefined;
 
-/** Asked once, since a shim's path does not tell. */
+/** Runs Python once to ask, since the path of a version manager's shim does not tell. */
 export function describeInterpreter(): Interpreter {
   if (interpreter === undefined) {
     const { status, stdout } = spawnSync(PYTHON, [...ISOLATED, "-c", DESCRIBE], { encoding: "utf8" });
@@ -44,7 +44,7 @@ export function describeInterpreter(): Interpreter {
   return interpreter;
 }
 
-/** Into a plain folder: a virtual environment holds its own path, and so could not be moved. */
+/** Installs into a plain folder: a virtual environment holds its own path, and so could not be moved. */
 async function installPackages(name: string, requirements: string, folder: string): Promise<void> {
   const pip = (...args: string[]): Promise<string> =>
     runProgram(PYTHON, ["-m", "pip", ...args], { cwd: folder, ifMissing: NEEDS_PYTHON });

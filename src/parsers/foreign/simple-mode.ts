@@ -8,7 +8,7 @@ import { Reaper } from "../../runtime/reaper.js";
 import { NodeNames } from "../../tree/tree.js";
 import type { ParseResult, Parser } from "../parser.js";
 import { Syntax } from "../syntax.js";
-import { BadAnswer, onceMoreIfKilled, parseAnswer, skipFor } from "./answers.js";
+import { ProtocolError, onceMoreIfKilled, parseAnswer, skipFor } from "./answers.js";
 import type { ForeignSetup } from "./fast-mode.js";
 import { readNodeList } from "./node-list.js";
 import type { OffsetUnit } from "./offsets.js";
@@ -26,7 +26,7 @@ export function openSimpleMode({ name, language, command, table }: ForeignSetup,
       if (error instanceof ChildFailure && error.kind === "not started") {
         throw new TreemillError(`The parser ${name} did not start: ${error.message}`);
       }
-      throw error instanceof BadAnswer || error instanceof ChildFailure ? skipFor(error, child) : error;
+      throw error instanceof ProtocolError || error instanceof ChildFailure ? skipFor(error, child) : error;
     } finally {
       await reaper.close();
     }

@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { TreemillError } from "../../core/errors.js";
 import { requirePackage } from "../../core/package.js";
 import { runProgram } from "../../runtime/run-program.js";
+import { findPackage } from "../find-package.js";
 import { addonPaths, addonSources, canLoad, findAddon, RUNTIME_PACKAGE, runtimeSpecifier } from "./native-runtime.js";
 
 /** Builds the addon unless there is one, and returns its path. */
@@ -31,7 +31,12 @@ export async function compileAddon(source: string, target: string): Promise<void
   await mkdir(dirname(target), { recursive: true });
   const scratch = await mkdtemp(join(dirname(target), "build-"));
   try {
-    const runtime = join(installedRuntime() ?? (await downloadRuntime(scratch)), "vendor", "tree-sitter", "lib");
+    const runtime = join(
+      findPackage(RUNTIME_PACKAGE) ?? (await downloadRuntime(scratch)),
+      "vendor",
+      "tree-sitter",
+      "lib",
+    );
     const { include_dir: nodeHeaders } = requirePackage("node-api-headers") as { include_dir: string };
     const built = join(scratch, "addon.node");
     const flags = [
@@ -47,11 +52,6 @@ export async function compileAddon(source: string, target: string): Promise<void
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
-}
-
-function installedRuntime(): string | undefined {
-  const folders = requirePackage.resolve.paths(RUNTIME_PACKAGE) ?? [];
-  return folders.map((folder) => join(folder, RUNTIME_PACKAGE)).find((folder) => existsSync(folder));
 }
 
 /** npm removes the optional package where its own install script fails, as on a machine that had no compiler. */

@@ -7,10 +7,10 @@ import { checkFork, checkTable, findOwnGrammar, forkedFrom } from "./own-grammar
 import type { BuiltInGrammar, OwnGrammar } from "./own-grammar.js";
 import { grammarVersion, openGrammar } from "./parser.js";
 
-const runtimes = ["auto", "native", "wasm"] as const;
+const runtimeChoices = ["auto", "native", "wasm"] as const;
 
 interface TreeSitterOptions extends OwnGrammar {
-  readonly runtime: (typeof runtimes)[number];
+  readonly runtime: (typeof runtimeChoices)[number];
 }
 
 /** The addon to run a grammar on, or why there is none. */
@@ -21,7 +21,7 @@ function findNativeRuntime(grammar: TreeSitterGrammar): { addon?: string; obstac
   return { obstacle: `${grammar.packageName} has no native build here. Run \`npm rebuild ${grammar.packageName}\`` };
 }
 
-/** Without an addon it is WebAssembly. Where it is not ready, the notice says why. */
+/** No `addon` means WebAssembly. If neither can run, the notice says why. */
 function chooseRuntime(
   grammar: TreeSitterGrammar,
   { runtime }: Partial<TreeSitterOptions>,
@@ -55,7 +55,7 @@ export function treeSitter(builtIns: readonly BuiltInGrammar[]): ParserDefinitio
       "It recovers from syntax errors, so a broken file still gives its sound functions.",
     options: (z) => ({
       runtime: z
-        .enum(runtimes)
+        .enum(runtimeChoices)
         .default("auto")
         .describe("`auto` takes the native addon where it is built, else WebAssembly. The trees are the same."),
       grammar: z

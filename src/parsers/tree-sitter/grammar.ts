@@ -10,7 +10,7 @@ export interface Dialect {
   readonly member?: string;
   /** The WebAssembly build, relative to the package. */
   readonly wasmFile?: string;
-  /** Where a language has two dialects, the files that are this one's. Other texts are tried under both. */
+  /** In a language with two dialects, the files that this one parses. A text of unknown origin is tried under both. */
   readonly extensions?: readonly string[];
 }
 
@@ -70,12 +70,12 @@ export interface FlatTree {
   readonly faulty: ArrayLike<number>;
 }
 
-/** `scanner` is the room for the state of a grammar's external scanner. */
-export type Shortage = "time" | "memory" | "scanner";
+/** What a parse ran out of. `scanner` is the buffer for the state of a grammar's external scanner. */
+export type Exhausted = "time" | "memory" | "scanner";
 
 /** One way to run a dialect: the native addon or WebAssembly. Both give the same trees. */
 export interface Runtime {
-  /** It has a hole for each symbol that never shows in a tree, and several symbols may share a name. */
+  /** Names by symbol number. A symbol that never shows in a tree has none, and several symbols may share one. */
   readonly symbols: readonly (string | undefined)[];
   /** From field 1 on. */
   readonly fields: readonly string[];
@@ -83,13 +83,13 @@ export interface Runtime {
    * The tree, with the grammar's own field numbers, or what ran out. `typeOfSymbol` has one entry more than `symbols`,
    * the last, for ERROR.
    */
-  parse(text: string, milliseconds: number, names: NodeNames, typeOfSymbol: Int32Array): Promise<FlatTree | Shortage>;
+  parse(text: string, milliseconds: number, names: NodeNames, typeOfSymbol: Int32Array): Promise<FlatTree | Exhausted>;
   close(): void;
 }
 
 export const ERROR_TYPE = "ERROR";
 
-export function otherAbi({ packageName }: TreeSitterGrammar): UsageError {
+export function unsupportedAbi({ packageName }: TreeSitterGrammar): UsageError {
   return new UsageError(
     `${packageName} was generated for a version of tree-sitter that treemill cannot run. It runs ABI versions 13 to 15: ` +
       "install a release of the grammar that has one, or build it after `tree-sitter generate --abi 15`.",

@@ -6,15 +6,8 @@ import { ownPackage, packageRoot, requirePackage } from "../../core/package.js";
 import { cacheFolder } from "../../runtime/cache.js";
 import { fingerprint } from "../../runtime/install-once.js";
 import { Tree } from "../../tree/tree.js";
-import {
-  dialectsOf,
-  otherAbi,
-  packageFolder,
-  type Dialect,
-  type TreeSitterGrammar,
-  type Runtime,
-  type Shortage,
-} from "./grammar.js";
+import { dialectsOf, unsupportedAbi, packageFolder } from "./grammar.js";
+import type { Dialect, Runtime, Exhausted, TreeSitterGrammar } from "./grammar.js";
 
 /** See adapters/tree-sitter/addon.c. */
 interface Addon {
@@ -28,7 +21,7 @@ interface Addon {
     text: string,
     typeOfSymbol: Int32Array,
     milliseconds: number,
-  ): { cells: Int32Array; faulty: Int32Array } | Shortage;
+  ): { cells: Int32Array; faulty: Int32Array } | Exhausted;
 }
 
 export const addonSources = join(packageRoot, "adapters", "tree-sitter");
@@ -43,7 +36,7 @@ export function addonPaths(): { inPackage: string; inCache: string } {
   return { inPackage: join(packageRoot, "native", name), inCache: join(cacheFolder(), "native", name) };
 }
 
-/** The first build that loads here. One may have been made for another system that shares the folder. */
+/** The first addon that loads here. One may have been built for another system that shares the folder. */
 export function findAddon(): string | undefined {
   return Object.values(addonPaths()).find((path) => existsSync(path) && canLoad(path));
 }
@@ -64,7 +57,7 @@ interface Binding {
 /** The grammars of a package's native build, by member. The one at its top, if any, is under "". */
 export function nativeLanguages(folder: string): Map<string, unknown> {
   let binding: Binding = {};
-  // Past the package's entry point, which newer grammars write as a module that only `import()` can load.
+  // Bypasses the package's entry point, which in newer grammars is a module that only `import()` can load.
   const load = (): Binding =>
     (createRequire(join(folder, "package.json"))("node-gyp-build") as (folder: string) => Binding)(folder);
   if (!loads(() => (binding = load()))) return new Map();
@@ -92,7 +85,7 @@ function openLanguage(addon: Addon, grammar: TreeSitterGrammar, { member = "" }:
       grammar.maxScannerBytes,
     );
   } catch (error) {
-    if (messageOf(error).includes("another version")) throw otherAbi(grammar);
+    if (messageOf(error).includes("another version")) throw unsupportedAbi(grammar);
     throw new UsageError(`The native build of ${grammar.packageName} is not a tree-sitter grammar.`, { cause: error });
   }
 }

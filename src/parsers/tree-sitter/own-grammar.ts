@@ -4,11 +4,11 @@ import { createRequire } from "node:module";
 import { isAbsolute, join, resolve } from "node:path";
 import { UsageError } from "../../core/errors.js";
 import { findNamed } from "../../core/names.js";
-import { requirePackage } from "../../core/package.js";
 import { suggest } from "../../core/suggest.js";
-import type { SourceLanguage } from "../source-language.js";
 import { NodeNames } from "../../tree/tree.js";
+import { findPackage } from "../find-package.js";
 import { NO_TABLE, ownLanguage, type OwnLanguage } from "../own-language.js";
+import type { SourceLanguage } from "../source-language.js";
 import type { SyntaxTable } from "../syntax-table.js";
 import { Syntax } from "../syntax.js";
 import { dialectsOf, type Dialect, type TreeSitterGrammar } from "./grammar.js";
@@ -36,7 +36,7 @@ export function findOwnGrammar(
   options: Partial<OwnGrammar>,
   builtIn: TreeSitterGrammar | undefined,
 ): TreeSitterGrammar {
-  const folder = findPackage(packageName);
+  const folder = grammarFolder(packageName);
   const dialects = listDialects(folder);
   if (dialects.size === 0) {
     throw new UsageError(
@@ -45,25 +45,21 @@ export function findOwnGrammar(
     );
   }
   const [first, sibling] = chooseDialects(packageName, dialects, options.dialect, builtIn);
-  // A fork has our grammar's faults until it shows otherwise, but may lex in its own way, so it does not stride.
+  // A fork inherits the workarounds for the built-in grammar, but not `mayStride`, since its lexer may differ.
   const { maxScannerBytes, respell, table = NO_TABLE } = builtIn ?? {};
   return { packageName, folder, ...first, sibling, maxScannerBytes, respell, table: options.table ?? table };
 }
 
-/** By its folder, since a package's `exports` may hide its package.json from `resolve`. */
-function findPackage(name: string): string {
+/** `name` is a path, or a package that is installed in the working directory or beside treemill. */
+function grammarFolder(name: string): string {
   const isPath = name.startsWith(".") || isAbsolute(name);
-  const searched = [createRequire(resolve("index.js")), requirePackage].flatMap(
-    (from) => from.resolve.paths("*") ?? [],
-  );
-  const folders = isPath ? [resolve(name)] : searched.map((modules) => join(modules, name));
-  const found = folders.find((folder) => existsSync(join(folder, "package.json")));
-  if (found) return found;
+  const folder = isPath ? resolve(name) : (findPackage(name, createRequire(resolve("index.js"))) ?? findPackage(name));
+  if (folder && existsSync(join(folder, "package.json"))) return folder;
   const advice = isPath ? "Paths are relative to the working directory" : `Run \`npm install ${name}\` there`;
   throw new UsageError(`there is no package ${name} in ${process.cwd()}. ${advice}.`);
 }
 
-/** By name. The tree-sitter CLI builds the grammar NAME as tree-sitter-NAME.wasm. */
+/** A package's grammars by name. The tree-sitter CLI builds the grammar NAME as tree-sitter-NAME.wasm. */
 function listDialects(folder: string): Map<string, Dialect> {
   const wasmFiles = readdirSync(folder).filter((file) => file.endsWith(".wasm"));
   const unmatched = new Map(wasmFiles.sort().map((file) => [file.replace(/^tree-sitter-|\.wasm$/g, ""), file]));
@@ -75,7 +71,7 @@ function listDialects(folder: string): Map<string, Dialect> {
     dialects.set(name ?? member, { member, wasmFile: unmatched.get(name ?? member) });
     unmatched.delete(name ?? member);
   }
-  // What is left is the build's top grammar, if it has one. Failing that, a name is a member that it lacks.
+  // A single .wasm file that is left belongs to the native build's top grammar. Any other has no native build.
   const isTop = members.includes("") && unmatched.size === 1;
   for (const [name, wasmFile] of unmatched) dialects.set(name, { member: isTop ? "" : name, wasmFile });
   if (members.includes("") && !isTop) dialects.set("default", {});
@@ -95,7 +91,7 @@ function chooseDialects(
     throw new UsageError(`${packageName} has no grammar "${wanted}". ${suggest(wanted, names)}`);
   }
   if (dialects.size === 1) return [...dialects.values()];
-  // A fork of our TypeScript or PHP package is used as that is.
+  // A fork of a built-in package with several grammars uses the same ones as the original.
   const ours = builtIn ? dialectsOf(builtIn) : [];
   if (builtIn && ours.every(({ member = "" }) => dialects.has(member))) {
     return ours.map(({ member = "", extensions }) => ({ ...dialects.get(member), extensions }));
@@ -106,7 +102,7 @@ function chooseDialects(
 /** Throws if the table names a node type or field that the grammar lacks, in a key, a list or a path. */
 export function checkTable(table: SyntaxTable, { types, fields }: NodeNames): void {
   for (const [key, entry] of Object.entries(table)) {
-    // Compiling numbers every name that it meets.
+    // Compiling a table adds each name that the grammar lacks.
     const used = new NodeNames(types.names, fields.names);
     new Syntax({ ...NO_TABLE, [key]: entry as unknown }, used);
     for (const [kind, known, met] of [

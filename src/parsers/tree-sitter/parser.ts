@@ -5,7 +5,7 @@ import { NodeNames, type Tree } from "../../tree/tree.js";
 import { PARSER_FAILED, tooSlow, type ParseResult, type Parser, type SyntaxProblem } from "../parser.js";
 import { Syntax } from "../syntax.js";
 import { dialectsOf, ERROR_TYPE, packageFolder } from "./grammar.js";
-import type { Dialect, FlatTree, TreeSitterGrammar, Runtime, Shortage } from "./grammar.js";
+import type { Dialect, FlatTree, TreeSitterGrammar, Runtime, Exhausted } from "./grammar.js";
 import { openNativeRuntime } from "./native-runtime.js";
 import { openWasmRuntime } from "./wasm-runtime.js";
 
@@ -37,7 +37,7 @@ export async function openGrammar(
     runtimes.flatMap(({ fields }) => fields),
   );
   check?.(names);
-  const readers = runtimes
+  const parseFunctions = runtimes
     .map((runtime) => underSharedNames(runtime, names))
     .map((read) => (grammar.respell ? withRespelling(read, grammar.respell) : read));
 
@@ -46,8 +46,8 @@ export async function openGrammar(
     syntax: new Syntax(grammar.table, names),
     async parse(text, seconds, path): Promise<ParseResult> {
       const limit = seconds ?? Infinity;
-      const own = readers[dialectOfPath(dialects, path)] as Reader | undefined;
-      const flat = await (own ? own(text, limit * 1000) : readBest(readers, text, limit * 1000));
+      const own = parseFunctions[dialectOfPath(dialects, path)] as ParseFunction | undefined;
+      const flat = await (own ? own(text, limit * 1000) : readBest(parseFunctions, text, limit * 1000));
       if (flat === "time") throw tooSlow(limit);
       if (typeof flat === "string") throw new SkipError(PARSER_FAILED, FAILURES[flat]);
       return { tree: flat.tree, problems: findProblems(flat) };
@@ -56,10 +56,10 @@ export async function openGrammar(
   };
 }
 
-type Reader = (text: string, milliseconds: number) => Promise<FlatTree | Shortage>;
+type ParseFunction = (text: string, milliseconds: number) => Promise<FlatTree | Exhausted>;
 
 /** Each dialect numbers its symbols and fields in its own way, but one table reads the trees of both. */
-function underSharedNames(runtime: Runtime, names: NodeNames): Reader {
+function underSharedNames(runtime: Runtime, names: NodeNames): ParseFunction {
   const typeOfSymbol = Int32Array.from([...runtime.symbols, ERROR_TYPE], (name) =>
     names.types.intern(name ?? ERROR_TYPE),
   );
@@ -76,18 +76,18 @@ function renumber(column: Int32Array, numbers: Int32Array): void {
   for (let node = 0; node < column.length; node++) column[node] = numbers[column[node]];
 }
 
-/** -1 where the path does not say. */
+/** The index of the dialect for a file, or -1 if its extension does not decide. */
 function dialectOfPath(dialects: readonly Dialect[], path = ""): number {
   if (dialects.length === 1) return 0;
   const extension = extname(path).toLowerCase();
   return dialects.findIndex(({ extensions }) => extensions?.includes(extension));
 }
 
-function readBest([first, second]: Reader[], text: string, milliseconds: number): Promise<FlatTree | Shortage> {
+function readBest([first, second]: ParseFunction[], text: string, milliseconds: number): Promise<FlatTree | Exhausted> {
   return orBetter(first(text, milliseconds), milliseconds, (_, left) => second(text, left));
 }
 
-function withRespelling(read: Reader, respell: (tree: Tree) => string): Reader {
+function withRespelling(read: ParseFunction, respell: (tree: Tree) => string): ParseFunction {
   return (text, milliseconds) =>
     orBetter(read(text, milliseconds), milliseconds, async (faulty, left) => {
       const respelled = typeof faulty === "string" ? text : respell(faulty.tree);
@@ -98,13 +98,13 @@ function withRespelling(read: Reader, respell: (tree: Tree) => string): Reader {
     });
 }
 
-/** The first result if it is sound, else the less faulty of it and a second try, which has the time that is left. */
+/** Returns the first result if it has no errors. Otherwise retries in the time left, and returns the one with fewer. */
 async function orBetter(
-  first: Promise<FlatTree | Shortage>,
+  first: Promise<FlatTree | Exhausted>,
   milliseconds: number,
-  retry: (faulty: FlatTree | Shortage, milliseconds: number) => Promise<FlatTree | Shortage>,
-): Promise<FlatTree | Shortage> {
-  const faults = (flat: FlatTree | Shortage): number => (typeof flat === "string" ? Infinity : flat.faulty.length);
+  retry: (faulty: FlatTree | Exhausted, milliseconds: number) => Promise<FlatTree | Exhausted>,
+): Promise<FlatTree | Exhausted> {
+  const faults = (flat: FlatTree | Exhausted): number => (typeof flat === "string" ? Infinity : flat.faulty.length);
   const deadline = performance.now() + milliseconds;
   const one = await first;
   if (one === "time" || faults(one) === 0) return one;

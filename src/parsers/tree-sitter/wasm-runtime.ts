@@ -6,20 +6,13 @@ import { messageOf, UsageError } from "../../core/errors.js";
 import { requirePackage } from "../../core/package.js";
 import { TreeBuilder } from "../../tree/builder.js";
 import { NO_TOKEN, SOURCE_TOKEN, type NodeNames } from "../../tree/tree.js";
-import {
-  otherAbi,
-  packageFolder,
-  type Dialect,
-  type FlatTree,
-  type TreeSitterGrammar,
-  type Runtime,
-  type Shortage,
-} from "./grammar.js";
+import { unsupportedAbi, packageFolder } from "./grammar.js";
+import type { Dialect, FlatTree, Runtime, Exhausted, TreeSitterGrammar } from "./grammar.js";
 
 // web-tree-sitter copies text through a buffer of 5,119 units.
 const PIECE_UNITS = 4096;
 
-/** Each call gets a runtime of its own, since one that has run out of memory is beyond respell. */
+/** Loads a new WebAssembly instance each time, since one that has run out of memory cannot be used again. */
 async function startParser(grammar: TreeSitterGrammar, { wasmFile = "" }: Dialect): Promise<WebTreeSitter.Parser> {
   const path = requirePackage.resolve("web-tree-sitter");
   delete requirePackage.cache[path];
@@ -29,7 +22,7 @@ async function startParser(grammar: TreeSitterGrammar, { wasmFile = "" }: Dialec
   try {
     return new Parser().setLanguage(await Language.load(file));
   } catch (error) {
-    if (messageOf(error).startsWith("Incompatible language version")) throw otherAbi(grammar);
+    if (messageOf(error).startsWith("Incompatible language version")) throw unsupportedAbi(grammar);
     throw new UsageError(`${file} does not load as a tree-sitter grammar: ${messageOf(error)}`, { cause: error });
   }
 }
@@ -38,7 +31,7 @@ export async function openWasmRuntime(grammar: TreeSitterGrammar, dialect: Diale
   let parser = await startParser(grammar, dialect);
   const { types, fields } = parser.language as WebTreeSitter.Language;
 
-  function parse(text: string, milliseconds: number, names: NodeNames, typeOfSymbol: Int32Array): FlatTree | Shortage {
+  function parse(text: string, milliseconds: number, names: NodeNames, typeOfSymbol: Int32Array): FlatTree | Exhausted {
     const deadline = performance.now() + milliseconds;
     let timedOut = false;
     const isLate = (): boolean => (timedOut ||= performance.now() > deadline);
@@ -56,11 +49,11 @@ export async function openWasmRuntime(grammar: TreeSitterGrammar, dialect: Diale
     symbols: types,
     fields: fields.slice(1).map(String),
     async parse(...request) {
-      let flat: FlatTree | Shortage;
+      let flat: FlatTree | Exhausted;
       try {
         flat = parse(...request);
       } catch (error) {
-        flat = shortageOf(error as Error);
+        flat = whatRanOut(error as Error);
       }
       if (flat === "memory" || flat === "scanner") parser = await startParser(grammar, dialect);
       return flat;
@@ -69,7 +62,7 @@ export async function openWasmRuntime(grammar: TreeSitterGrammar, dialect: Diale
   };
 }
 
-function shortageOf(error: Error): Shortage {
+function whatRanOut(error: Error): Exhausted {
   if (error.name === "RuntimeError") return "memory";
   // A scanner's failed assertion calls a function that the runtime does not have.
   if (error.message === "resolved is not a function") return "scanner";

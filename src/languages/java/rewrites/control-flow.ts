@@ -5,7 +5,7 @@ import type { Code } from "../../../transform/code.js";
 import { ancestorsOf, enclosing, itemsOf, part, partsOf, withoutParentheses } from "../../shared/nodes.js";
 import { declarationOf, modifiersOf, variableOf } from "./types.js";
 
-// Ordered, so that "either" is the greater and "both" the lesser.
+// Ordered, so that `Math.max` is "or" and `Math.min` is "and".
 export const [NO, UNSURE, YES] = [0, 1, 2];
 
 const LOOP = /^(?:for|enhanced_for|while|do)_statement$/;
@@ -51,7 +51,7 @@ export class ControlFlow {
     return this.jumps.get(target.index)?.filter(({ type }) => type.startsWith(kind)) ?? [];
   }
 
-  /** No statement at all completes. */
+  /** NO, UNSURE or YES. An absent statement completes. */
   completes(statement: TreeNode | undefined): number {
     return statement ? this.completions[statement.index] : YES;
   }
@@ -106,7 +106,7 @@ export class ControlFlow {
     return Math.max(...ends.map((group) => this.completes(group)));
   }
 
-  /** To the compiler, a condition can unless it is a constant that is true. */
+  /** Whether a condition can be false. To the compiler it can, unless it is a constant that is true. */
   private canFail(condition: TreeNode | undefined): number {
     if (!condition || withoutParentheses(condition).type === "true") return NO;
     const varies = (node: TreeNode): boolean => {

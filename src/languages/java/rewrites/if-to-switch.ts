@@ -35,7 +35,7 @@ function valueOf(constant: TreeNode): number | string {
   return (text[1] === "\\" ? (ESCAPES[text[2]] ?? text[2]) : text[1]).charCodeAt(0);
 }
 
-/** Of `a == 1 || a == 2`, or `a.equals("b")`. */
+/** The tests in `a == 1 || a == 2` or `a.equals("b")`. Undefined for any other condition. */
 function testsOf(condition: TreeNode): Test[] | undefined {
   const tests: Test[] = [];
   for (const waiting = [condition]; waiting.length > 0;) {

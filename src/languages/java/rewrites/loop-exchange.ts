@@ -52,7 +52,7 @@ function forToWhile(code: Code, loop: TreeNode, flow: ControlFlow): Rewrite | st
       : hidesUpdate
         ? ["\n", ...block(insideOf(body))]
         : insideOf(body);
-    const round =
+    const iteration =
       updates.length > 0
         ? block([...first, ...updates.flatMap(asStatement)])
         : body.type === "block"
@@ -60,7 +60,7 @@ function forToWhile(code: Code, loop: TreeNode, flow: ControlFlow): Rewrite | st
           : block(first);
     const head = ["\n", ...labels, "while (", condition ? spanOf(condition) : "true", ") "];
     return [
-      replace(whole, ...asStatements([...starts.flatMap(asStatement), ...head, ...round], needsBraces)),
+      replace(whole, ...asStatements([...starts.flatMap(asStatement), ...head, ...iteration], needsBraces)),
       ...continues.map((jump) => replace(jump, `break ${label};`)),
     ];
   };

@@ -1,4 +1,4 @@
-// Which calls in a file are of a method. Its overloads are renamed with it, so that each call still picks the same one.
+// Finds the calls of each method in a file. Overloads are renamed together, so that each call still picks the same one.
 import type { TreeNode } from "../../../tree/tree.js";
 import type { Code, NamedFunction } from "../../../transform/code.js";
 import { enclosing, holds, isInString, NAMED_IN_STRING, itemsOf, part, compactText } from "../../shared/nodes.js";
@@ -35,7 +35,7 @@ export function findFunctions(code: Code): NamedFunction[] {
     const isPrivate = methods.every((overload) => modifiersOf(overload).includes("private"));
     const overloads = { methods, body, isPrivate, inherits: body.index === 0 || inheritsMethods(body) };
     const uses = code.spelled(name.text).filter(isCalled);
-    const verdicts = uses.map((use) => isOurs(code, use, overloads));
+    const verdicts = uses.map((use) => callsOverloads(code, use, overloads));
     const hazard =
       declarationHazard(code, name.text, overloads) ??
       (own.length < declared.length ? "another class in the file has a method of its name" : undefined) ??
@@ -63,8 +63,8 @@ function declarationHazard(code: Code, name: string, { methods, body, isPrivate 
   return isInString(code, name) ? NAMED_IN_STRING : undefined;
 }
 
-/** Or why that is not known. */
-function isOurs(code: Code, use: TreeNode, overloads: Overloads): boolean | string {
+/** Whether a call is of these overloads. A string says why that cannot be known. */
+function callsOverloads(code: Code, use: TreeNode, overloads: Overloads): boolean | string {
   const { methods, body, isPrivate, inherits } = overloads;
   const call = use.parent as TreeNode;
   const given = call.type === "method_invocation" ? itemsOf(part(call, "arguments")) : undefined;

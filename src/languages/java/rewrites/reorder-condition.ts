@@ -18,7 +18,8 @@ export default function reorderCondition(code: Code): Site[] {
     .filter(isEquality)
     .map((node) => {
       const [left, right] = [part(node, "left"), part(node, "right")];
-      const commutes = isAloof(code, left, right) || isAloof(code, right, left) || areQuiet(code, left, right);
+      const commutes =
+        isIndependent(code, left, right) || isIndependent(code, right, left) || areEffectFree(code, left, right);
       return {
         node,
         key: compactText(node),
@@ -33,8 +34,8 @@ function swapped(node: TreeNode): TextEdit {
   return replace(node, right, { from: left.to, to: right.from }, ...moved);
 }
 
-/** It does nothing, cannot throw, and has the same value before and after the other side. */
-function isAloof(code: Code, side: TreeNode, other: TreeNode): boolean {
+/** `side` has no effect, cannot throw, and has the same value before and after `other`. */
+function isIndependent(code: Code, side: TreeNode, other: TreeNode): boolean {
   let node = withoutParentheses(side);
   if (node.type === "unary_expression") node = withoutParentheses(part(node, "operand"));
   if (/_literal$|^(?:true|false|this)$/.test(node.type)) return true;
@@ -49,8 +50,8 @@ function isAloof(code: Code, side: TreeNode, other: TreeNode): boolean {
   return !stores.some((store) => store.leaves().some(({ text }) => text === variable.name));
 }
 
-/** Neither does anything, and if both can throw, it is the same exception. */
-function areQuiet(code: Code, ...sides: TreeNode[]): boolean {
+/** Neither side has an effect, and if both can throw, they throw the same exception. */
+function areEffectFree(code: Code, ...sides: TreeNode[]): boolean {
   const nodes = sides.map((side) => side.subtree());
   const isVolatile = (node: TreeNode): boolean => {
     const variable = variableOf(code, node);

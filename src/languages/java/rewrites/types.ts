@@ -1,4 +1,4 @@
-// What one file tells of types. Undefined is "not known".
+// The types that can be read from one file. Undefined means unknown.
 import type { Variable } from "../../../analysis/variables.js";
 import type { TreeNode } from "../../../tree/tree.js";
 import type { Code } from "../../../transform/code.js";
@@ -23,7 +23,7 @@ export function modifiersOf(declaration: TreeNode): string[] {
   return declaration.children.find(({ type }) => type === "modifiers")?.children.map(compactText) ?? [];
 }
 
-/** What has a variable's type and modifiers. */
+/** The node that holds a variable's type and modifiers. */
 export function declarationOf({ tree }: Code, variable: Variable): TreeNode {
   const holder = tree.node(tree.parent[variable.declaration]);
   return holder.type === "variable_declarator" ? (holder.parent as TreeNode) : holder;
@@ -35,7 +35,7 @@ export function declaredType(code: Code, variable: Variable): string | undefined
   return type === "" || type === "var" ? undefined : type + brackets;
 }
 
-/** Simple names. */
+/** The simple names of a class's superclass and interfaces. */
 export function supertypesOf(body: TreeNode): string[] {
   const owner = body.parent;
   if (!owner || !CLASS_BODY.test(body.type)) return [];
@@ -49,7 +49,7 @@ export function supertypesOf(body: TreeNode): string[] {
   return types.map((type) => typeName(type).replace(/.*\./, ""));
 }
 
-/** The bodies of the classes between a node and one that holds it. */
+/** The class bodies around `inner` that lie inside the node `outer`. */
 export function classesBetween(inner: TreeNode, outer: number): TreeNode[] {
   return ancestorsOf(inner).filter(({ type, index }) => index > outer && CLASS_BODY.test(type));
 }

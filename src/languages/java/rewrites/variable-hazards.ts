@@ -36,7 +36,7 @@ export function variableHazard(code: Code, variable: Variable): string | undefin
   return isAnnotated(declarationOf(code, variable)) ? "its annotation may read its name" : undefined;
 }
 
-/** It is used only where its test has just held. */
+/** Whether a pattern's variable is used only where its test has just succeeded. */
 function isPlainPattern(scope: TreeNode, [declaration, ...uses]: readonly TreeNode[]): boolean {
   let test = enclosing(declaration, /^(?:instanceof_expression|switch_label)$/) as TreeNode;
   if (test.type === "switch_label") return scope.type === "switch_rule";

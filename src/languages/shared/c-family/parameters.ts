@@ -24,7 +24,7 @@ export function parameterType(parameter: readonly TreeNode[], name: TreeNode | u
   return spellTokens(declaringTokens(parameter).filter(({ node }) => node.index !== name?.index));
 }
 
-/** Where a parser does not mark it: the last word that follows a type and is no part of one. */
+/** For a parser that does not mark a parameter's name: the last word that follows a type and is no part of one. */
 export function guessParameterName(parameter: readonly TreeNode[]): TreeNode | undefined {
   return findName(declaringTokens(parameter))?.node;
 }

@@ -20,14 +20,14 @@ export interface FunctionParts {
   readonly whole: TreeNode;
   /** The nodes from its first specifier to its last qualifier, without a template header. */
   readonly head: readonly TreeNode[];
-  /** Without qualifiers or template arguments. Of a conversion operator, the keyword. */
+  /** Without qualifiers or template arguments. For a conversion operator it is the keyword. */
   readonly name: TreeNode;
   readonly parameterList: TreeNode;
   readonly parameters: readonly TreeNode[];
   readonly body: TreeNode | undefined;
   /** The name of the class that it is declared in. */
   readonly className: string | undefined;
-  /** Its parser has no node for that class, so that the class is given as its owner. */
+  /** The parser took that class for a function, so the class is reported as the owner. */
   readonly isClassMisread?: boolean;
   /** It is among statements, where C++ reads `T x(a);` as a variable. */
   readonly isAmongStatements: boolean;
@@ -158,7 +158,7 @@ function isFunction(signature: Signature, dialect: CDialect): boolean {
   return body !== undefined || !isAmongStatements || dialect === "c" || modifiers.some(({ text }) => text === "extern");
 }
 
-/** The macro in `int count GUARDED_BY(lock);`, in `void f() LOCKS(lock);` or in `int f OF((int a));`. */
+/** Detects the macro in `int count GUARDED_BY(lock);`, `void f() LOCKS(lock);` or `int f OF((int a));`. */
 function endsDeclaration({ name, body, parameterList }: FunctionParts, type: readonly CToken[]): boolean {
   if (body || !MACRO_NAME.test(name.text)) return false;
   const last = type.at(-1)?.text ?? "";

@@ -2,7 +2,8 @@ import type { TreeNode } from "../../../tree/tree.js";
 import { guessParameterName, oldStyleType, parameterType } from "./parameters.js";
 import { functionRule, type CDialect, type FunctionParts } from "./signature.js";
 import type { ParameterRule, SyntaxTable } from "../../../parsers/syntax-table.js";
-import { childrenOf, lastName } from "../srcml.js";
+import { lastName } from "../srcml.js";
+import { childOf, childrenOf } from "../navigation.js";
 
 const FUNCTION_TYPES = ["function", "constructor", "destructor"].flatMap((type) => [type, `${type}_decl`]);
 const CLASS = /^(class|struct|union)$/;
@@ -50,13 +51,13 @@ function isPointer({ children }: TreeNode, name: TreeNode): boolean {
 
 /** srcML takes `T f(U);` for a variable, and every prototype among statements too. */
 function locateInDeclaration(node: TreeNode): FunctionParts | undefined {
-  const list = childrenOf(node, "argument_list").at(0);
+  const list = childOf(node, "argument_list");
   if (node.parent?.type !== "decl_stmt" || !list || !PARAMETERS.test(list.text) || VALUE.test(list.text))
     return undefined;
   const parts = locate(node, list);
   // In `int f(T), *g(T);` only the first has the type.
   const [first] = childrenOf(node.parent, "decl");
-  const shared = first.index === node.index ? [] : (childrenOf(first, "type").at(0)?.children ?? []);
+  const shared = first.index === node.index ? [] : (childOf(first, "type")?.children ?? []);
   const head = [...shared.filter(({ type }) => type !== "modifier"), ...(parts?.head ?? [])];
   return parts && { ...parts, head, whole: node.parent };
 }
@@ -72,14 +73,14 @@ function parameterRule(dialect: CDialect): ParameterRule {
     type: {
       spell: (node) =>
         isOldStyle(node, dialect)
-          ? oldStyleType(node.text, childrenOf(node.parent?.parent ?? undefined, "decl_stmt"))
+          ? oldStyleType(node.text, childrenOf(node.parent?.parent, "decl_stmt"))
           : parameterType([node], guessParameterName([node])),
     },
   };
 }
 
 export function declarationRules(dialect: CDialect): Pick<SyntaxTable, "functions" | "parameters"> {
-  const rule = functionRule((node) => locate(node, childrenOf(node, "parameter_list").at(0)), dialect);
+  const rule = functionRule((node) => locate(node, childOf(node, "parameter_list")), dialect);
   return {
     functions: {
       ...Object.fromEntries(FUNCTION_TYPES.map((type) => [type, rule])),

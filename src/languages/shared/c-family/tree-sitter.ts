@@ -9,25 +9,18 @@ import type { ParameterRule, SyntaxTable } from "../../../parsers/syntax-table.j
 export const PUNCTUATION = ["(", ")", "{", "}", "[", "]", "[[", "]]", ";", ",", ".", "...", "::", "\n"];
 
 export const COLON_PARENTS = [
-  "case_statement",
-  "labeled_statement",
-  "bitfield_clause",
-  "enum_specifier",
-  "initializer_pair",
-  "generic_expression",
-  "gnu_asm_output_operand_list",
-  "gnu_asm_input_operand_list",
-  "gnu_asm_clobber_list",
-  "gnu_asm_goto_list",
+  ...["case_statement", "labeled_statement", "bitfield_clause", "enum_specifier"],
+  ...["initializer_pair", "generic_expression"],
+  ...["gnu_asm_output_operand_list", "gnu_asm_input_operand_list", "gnu_asm_clobber_list", "gnu_asm_goto_list"],
 ];
 
 const NAME = /^((field_|type_)?identifier|destructor_name|operator_name)$/;
 const WRAPS_NAME = /^(qualified_identifier|template_function|template_method|template_type|dependent_name)$/;
 const AROUND_DECLARATOR = /_declarator$|^qualified_identifier$/;
-/** These say nothing of a type. */
+/** Declarators that do not change the type. */
 const NEUTRAL = /^(parenthesized|attributed)_declarator$/;
 const AFTER_HEAD = /^(compound_statement|try_statement|field_initializer_list|declaration)$/;
-/** No real declarator comes near it, and it keeps the time linear on `f()()()...`. */
+/** No real declarator is this deep. The limit keeps the time linear on `f()()()...`. */
 const LONGEST_CHAIN = 64;
 
 function inner(node: TreeNode): TreeNode | undefined {
@@ -123,7 +116,7 @@ function locate(declaration: TreeNode, declarator: TreeNode | undefined): Functi
   };
 }
 
-/** What a declaration says of one of its declarators. */
+/** A declaration's specifiers and type, with just one of its declarators. */
 function headOf(declaration: TreeNode, declarator: TreeNode): TreeNode[] {
   return declaration.children.filter(({ index, field, type }) =>
     field === "declarator" ? index === declarator.index : type !== "," && !AFTER_HEAD.test(type),

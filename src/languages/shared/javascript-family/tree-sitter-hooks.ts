@@ -1,6 +1,6 @@
-// What no path can say of JavaScript and TypeScript, where a function's name and modifiers may lie around it.
+// Hooks for JavaScript and TypeScript, where a function's name and modifiers may lie outside its node.
 import type { TreeNode } from "../../../tree/tree.js";
-import { nextSibling, precedingRun } from "../siblings.js";
+import { nextSibling, precedingRun } from "../navigation.js";
 
 const WRAPPERS = new Set(["parenthesized_expression", "as_expression", "satisfies_expression"]);
 const DECLARATIONS = new Set(["lexical_declaration", "variable_declaration"]);

@@ -1,7 +1,7 @@
 import type { CallRule, FunctionRule, SyntaxTable } from "../../../parsers/syntax-table.js";
 import * as hooks from "./tree-sitter-hooks.js";
 
-/** With what TypeScript adds to a function, which picks nothing in JavaScript. */
+/** Includes TypeScript's return type, which picks nothing in JavaScript. */
 export const declared: FunctionRule = {
   name: "@name",
   parameters: ["@parameter", "@parameters/!(|)|,|ERROR"],

@@ -1,5 +1,5 @@
 /*
- * Each applyFilters takes one kind of markup out of a text. All take linear time: what a pattern repeats cannot hold that
+ * Each filter takes one kind of markup out of a text. All take linear time: what a pattern repeats cannot hold that
  * pattern's own opening, so a failed attempt never covers the ground of the next, or else it has a fixed bound.
  */
 import { protect } from "./verbatim.js";
@@ -47,7 +47,7 @@ export const markdownLinks: MarkupFilter = (text) =>
 export const nameLinks: MarkupFilter = (text) =>
   text.replace(/(?<![\p{L}\d_\]])\[(\*?[\p{L}\ufdd0-\ufdef][\p{L}\d_.:/!()\ufdd0-\ufdef]*)\](?![\p{L}\d])/gu, "$1");
 
-/** Marks around words. `a * b`, `*args, **kwargs` and `__init__` have none. */
+/** Removes `*` and `_` around words. `a * b`, `*args, **kwargs` and `__init__` stay. */
 export const emphasis: MarkupFilter = (text) =>
   text
     .replace(/(?<![\w*])(\*\*?)(?=[^\s*,])([^*]+)(?<=[^\s,(])\1(?![\w*])/g, "$2")
@@ -138,7 +138,7 @@ export const htmlTags: MarkupFilter = (text) => {
   });
 };
 
-// Those that doc comments use. Any other stays as it is written.
+// The entities that doc comments use. Any other stays as it is written.
 const ENTITIES = new Map(
   Object.entries({
     ...{ lt: "<", gt: ">", amp: "&", quot: '"', apos: "'", commat: "@", nbsp: " ", thinsp: " ", ensp: " ", emsp: " " },

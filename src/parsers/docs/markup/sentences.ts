@@ -3,7 +3,7 @@ const ABBREVIATION =
   /(?:^|[^\p{L}\d.])(?:(?:\p{L}\.)+\p{L}|eg|ie|vs|cf|viz|resp|approx|incl|esp|fig|eq|mr|mrs|dr|et al)$/iu;
 const LONGEST_ABBREVIATION = 12;
 
-/** Of a paragraph whose white space is single spaces. */
+/** The paragraph's white space must be single spaces. */
 export function firstSentence(paragraph: string): string {
   for (const { 0: marks, index } of paragraph.matchAll(POSSIBLE_END)) {
     const end = index + marks.length;

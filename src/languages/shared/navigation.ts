@@ -1,6 +1,15 @@
-// For hooks that look beside a node. Listing the parent's children for each of them would take quadratic time.
+// Ways through a tree for the hooks of syntax tables, under any parser.
 import type { TreeNode } from "../../tree/tree.js";
 
+export function childOf(node: TreeNode | null | undefined, type: string): TreeNode | undefined {
+  return node?.children.find((child) => child.type === type);
+}
+
+export function childrenOf(node: TreeNode | null | undefined, type: string): TreeNode[] {
+  return node?.children.filter((child) => child.type === type) ?? [];
+}
+
+/** Does not list the parent's children, which would take quadratic time over all siblings. */
 export function previousSibling({ tree, index }: TreeNode): TreeNode | undefined {
   const parent = tree.parent[index];
   let node = index - 1;
