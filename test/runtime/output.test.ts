@@ -149,6 +149,13 @@ describe("a folder", () => {
     expect(contents(out, ["album.json"])).toEqual({ a: "3", "notes.txt": "mine" });
   });
 
+  test("is not left behind empty after a failure", async () => {
+    const place = folder();
+    const output = Output.folder(join(place, "new/out"), ALBUM, { inputs: [] });
+    await expect(output.write(() => Promise.reject(new Error("bad config")))).rejects.toThrow("bad config");
+    expect(readdirSync(place)).toEqual([]);
+  });
+
   test("takes no marker of the user's for its own", async () => {
     const out = folder({ "album.json": "{}" });
     await expect(writeAlbum(out, {}, force)).rejects.toMatchObject(refusal(/album.json is in the way/));

@@ -129,6 +129,7 @@ export class Output {
 
   /** Keeps other writers out during `action`. What an earlier run staged is kept only with `resume`. */
   async hold<Result>(action: () => Promise<Result>): Promise<Result> {
+    const created = missingFolders(resolve(this.folder));
     await this.lock();
     let keeps = true;
     try {
@@ -141,7 +142,7 @@ export class Output {
     } finally {
       if (!keeps && isStillOwned(this.lockFile) && !existsSync(this.movesFile)) this.clearUnfinished();
       giveUpOwnership(this.lockFile);
-      removeIfEmpty(this.unfinished);
+      for (const folder of [this.unfinished, ...created]) removeIfEmpty(folder);
     }
   }
 
@@ -310,6 +311,11 @@ function resultNames(folder: string, kind: FolderKind): string[] {
 
 function filesBeside(marker: string, { files = [], filesOf }: FileKind): readonly string[] {
   return filesOf?.(marker) ?? files;
+}
+
+/** The folder and its parents, as far as they do not exist, the deepest first. */
+function missingFolders(folder: string): string[] {
+  return existsSync(folder) || dirname(folder) === folder ? [] : [folder, ...missingFolders(dirname(folder))];
 }
 
 /** Also true of a broken link. */
