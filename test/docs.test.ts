@@ -7,7 +7,7 @@ import { resolveStudy } from "../src/study/resolve-study.js";
 import { studySchema } from "../src/study/study-json-schema.js";
 import { configSchema, openDataset } from "../src/index.js";
 import { resolveSettings } from "../src/mine/settings/resolve.js";
-import { resolveTrainingConfig } from "../src/models/config.js";
+import { resolveTrainingConfig } from "../src/models/resolve-config.js";
 import { referencePage } from "./reference-page.js";
 import { examples, folder, isInstalled, root, treemill } from "./support.js";
 

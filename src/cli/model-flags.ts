@@ -37,7 +37,8 @@ export async function withModel(
   use: (model: SavedModel) => Promise<void>,
 ): Promise<void> {
   const { loadModel } = await import("../models/saved/saved-model.js");
-  const { readCard, readsText } = await import("../models/saved/model-files.js");
+  const { readsText } = await import("../models/saved/model-files.js");
+  const { readCard } = await import("../models/saved/read-card.js");
   const isOnPairs = flags.references !== undefined || readsText(await readCard(folder));
   const mining = [...overridesOf({ set: flags.set }), ...columnOverrides(isOnPairs ? [] : flags.column)];
   const columns = parseColumns(isOnPairs ? flags.column : [], ["input", "reference", "id"]);

@@ -23,7 +23,7 @@ const ROLES = ["input", "reference"] as const;
 
 /** Each sets the config key of its name. */
 const KEY_FLAGS = [
-  ["model", "--model <name>", "code2seq, treelstm, code2vec, seq2seq, attendgru or retrieval"],
+  ["model", "--model <name>", "such as code2seq, treelstm or retrieval; without it, all are listed"],
   ["size", "--size <size>", "default, as in the model's paper, or small, for a laptop"],
   ["task", "--task <task>", "generation, the default, or classification"],
   ["epochs", "--epochs <count>", "the most passes over the data"],
@@ -38,20 +38,20 @@ export function addTrain(program: Command): void {
     .description("train a model on a mined dataset, or on pairs of texts")
     .argument(
       "<dataset>",
-      "a folder that `treemill mine` wrote; for the last three models, also a table or an input a line",
+      "a folder that `treemill mine` wrote; for a model of tokens, also a table or a file of one input a line",
     )
     .requiredOption("-o, --output <folder>", "the folder for the model");
   for (const [, spelling, description] of KEY_FLAGS) command.option(spelling, description);
   command
     .option("--reverse", "learn the code from the label, or a table's input from its reference")
-    .option("--references <file>", "the answers, where <dataset> has an input a line")
-    .option("--validation <file>", "pairs to validate on; by default a tenth of the others")
-    .option("--validation-references <file>", "the answers, where that has an input a line")
+    .option("--references <file>", "the answers, one a line, where <dataset> has only inputs")
+    .option("--validation <file>", "pairs to validate on; by default a tenth of <dataset>")
+    .option("--validation-references <file>", "the answers, one a line, where --validation has only inputs")
     .addOption(columnOption(ROLES))
     .option("--config <file>", "a YAML file of training keys")
     .addOption(setOption("a training key, as in batchSize=128"))
-    .option("--resume", "go on with the run in the output folder")
-    .option("--force", "replace the model in the output folder")
+    .option("--resume", "go on with the run in the output folder; where there is none, start")
+    .option("--force", "replace the model in the output folder; with --resume, only if it cannot go on")
     .option("--json", "print the result as JSON")
     .addHelpText(
       "after",
@@ -91,12 +91,14 @@ async function run(dataset: string, flags: Flags & Record<string, string | undef
       validation: flags.validation,
       validationReferences: flags.validationReferences,
       columns: parseColumns(flags.column, ROLES),
+      configFile: flags.config,
       locate,
       signal: stopper.signal,
       onWarning: warn,
+      onNotice: say,
       onProgress: progress.update,
       onStart(start) {
-        isSaved = start.backend !== null;
+        isSaved = start.hasCheckpoints;
         progress.stop();
         say(describeStart(start));
       },

@@ -19,7 +19,7 @@ export async function openTrainingProgress(): Promise<{
   return {
     update({ phase, epoch, done, total, loss }) {
       const name = {
-        survey: "counting words",
+        vocabularies: "counting words",
         vectors: "learning word vectors",
         train: `epoch ${epoch}`,
         validate: `validating epoch ${epoch}`,
@@ -73,15 +73,16 @@ export function describeEpoch(record: EpochRecord): string {
   return `Epoch ${epoch}: ${losses}, ${describeScores(record)}; ${duration(seconds)}${isBest ? "; the best so far" : ""}`;
 }
 
-export function describeResult({ config, backend, history, best, stoppedEarly, outputDir }: TrainResult): string {
+export function describeResult(result: TrainResult): string {
+  const { config, history, best, hasCheckpoints, stoppedEarly, outputDir } = result;
   const seconds = history.reduce((sum, record) => sum + record.seconds, 0);
-  if (!backend) {
+  if (!hasCheckpoints) {
     const scores = describeScores(best);
     return `Trained ${config.name} in ${duration(seconds)}.${scores && ` In validation: ${scores}.`}\nThe model is in ${outputDir}`;
   }
   const stop = stoppedEarly ? `, and stopped after ${config.patience} without progress` : "";
   return [
-    `Trained ${config.name} for ${plural(history.length, "epoch")} in ${duration(seconds)} on ${backend.description}${stop}.`,
+    `Trained ${config.name} for ${plural(history.length, "epoch")} in ${duration(seconds)} on ${best.backend}${stop}.`,
     `Kept epoch ${best.epoch}. In validation: ${describeScores(best)}.`,
     `The model is in ${outputDir}, and its curves in ${join(outputDir, "curves.svg")}`,
   ].join("\n");

@@ -1,4 +1,3 @@
-import { findNamed } from "../core/names.js";
 import { Random } from "../core/random.js";
 import type { StepConfig } from "../core/step.js";
 import type { DecodedSample } from "../dataset/storage.js";
@@ -9,75 +8,74 @@ import { Decoder, type DecoderOptions } from "./heads/decoder.js";
 import type { Head } from "./heads/head.js";
 import { layOut, type BatchLayout } from "./nn/layout.js";
 import type { WeightSpecs } from "./nn/weight-specs.js";
-import { architectures } from "./registry.js";
+import { readVocabularies, storageOf, type ModelCard } from "./saved/model-files.js";
 import type { Unseen } from "./unseen.js";
 import { subtokensOf } from "./words/bags.js";
 import { openVocabularies, UNKNOWN, type WordLists } from "./words/vocabulary.js";
 
-/** All that decides a model but its weights. Plain data. */
+/** With an architecture, this decides all of a network but its weights. Plain data, which goes to worker threads. */
 export interface NetworkConfig {
   readonly config: TrainingConfig;
   readonly storage: StepConfig;
-  /** The model's own vocabularies, and `labels`. */
+  /** The architecture's vocabularies, and `labels`. */
   readonly words: WordLists;
 }
 
-/** Samples as a network takes them. Plain data. Its rows are the samples by descending size. */
+/** Samples as a network takes them: a row for each, the largest first. Plain data, which comes from worker threads. */
 export interface Minibatch {
-  /** For each row, its place among the samples given. */
+  /** For each row, its index among the samples that were given. */
   readonly order: readonly number[];
   readonly labels: readonly string[];
-  /** For each row, the contexts or nodes that its items are. */
+  /** For each row, which contexts, nodes or words of the sample were selected. */
   readonly places: readonly ArrayLike<number>[];
   readonly layout: BatchLayout;
   readonly input: unknown;
 }
 
-/** Outside training, which contexts are read depends only on how many a sample has. */
+/** Outside training, a sample always gets the same draw of contexts. */
 export function fixedRandom(): Random {
   return new Random(0);
 }
 
-export function architectureOf({ name }: StepConfig): Architecture {
-  return findNamed(name, architectures) as Architecture;
+function hasDecoder(architecture: Architecture, config: TrainingConfig): boolean {
+  return config.task === "generation" && architecture.hasSummary;
 }
 
-export function writesWordByWord(config: TrainingConfig): boolean {
-  return config.task === "generation" && architectureOf(config).hasSummary;
+/** A label's entries in the vocabulary of labels: its words for a decoder, and otherwise the whole label. */
+export function labelParts(label: string, architecture: Architecture, config: TrainingConfig): string[] {
+  return hasDecoder(architecture, config) ? subtokensOf(label, config.maxLabelWords as number) : [label];
 }
 
-/** What the vocabulary of labels holds of one: its words, or itself. */
-export function labelParts(label: string, config: TrainingConfig): string[] {
-  return writesWordByWord(config) ? subtokensOf(label, config.maxLabelWords as number) : [label];
-}
-
-/** A plan joined to its code. It touches no tensor, so workers have one too. */
-export class NetworkSpec {
-  readonly architecture: Architecture;
-  readonly setting: NetworkContext;
+/** A network without its weights. It touches no tensor, so a worker thread can make batches with it. */
+export class NetworkSpec implements NetworkConfig {
+  readonly config: TrainingConfig;
+  readonly storage: StepConfig;
+  readonly words: WordLists;
+  readonly classes?: readonly string[];
+  readonly hasDecoder: boolean;
   readonly head: Head;
   readonly weights: WeightSpecs;
+  readonly context: NetworkContext;
 
-  constructor(readonly plan: NetworkConfig) {
-    const { config, storage, words } = plan;
+  constructor(
+    readonly architecture: Architecture,
+    { config, storage, words }: NetworkConfig,
+  ) {
+    [this.config, this.storage, this.words] = [config, storage, words];
+    if (config.task === "classification") this.classes = words.labels;
     const vocabularies = openVocabularies(words);
-    this.architecture = architectureOf(config);
-    this.setting = { options: config, storage, vocabularies };
-    const memorySize = this.architecture.memorySize(config);
-    this.head = writesWordByWord(config)
-      ? new Decoder(
-          vocabularies.labels,
-          memorySize,
-          config as TrainingConfig & DecoderOptions,
-          this.architecture.recurrence,
-        )
-      : new Classifier(vocabularies.labels, memorySize, this.architecture.hasSummary);
-    this.weights = { ...this.architecture.weights(this.setting), ...this.head.weights };
+    this.context = { options: config, storage, vocabularies };
+    const memorySize = architecture.memorySize(config);
+    this.hasDecoder = hasDecoder(architecture, config);
+    this.head = this.hasDecoder
+      ? new Decoder(vocabularies.labels, memorySize, config as TrainingConfig & DecoderOptions, architecture.recurrence)
+      : new Classifier(vocabularies.labels, memorySize, architecture.hasSummary);
+    this.weights = { ...architecture.weights(this.context), ...this.head.weights };
   }
 
   /** `randomFor` gives each sample its own draw of contexts, so that none depends on its batch. */
   batch(samples: readonly DecodedSample[], randomFor: (sample: number) => Random): Minibatch {
-    const selections = samples.map((sample, at) => this.architecture.select(sample, this.setting, randomFor(at)));
+    const selections = samples.map((sample, at) => this.architecture.select(sample, this.context, randomFor(at)));
     const order = [...samples.keys()].sort(
       (one, other) => selections[other].items.length - selections[one].items.length,
     );
@@ -88,26 +86,35 @@ export class NetworkSpec {
       labels: order.map((at) => samples[at].label),
       places: order.map((at) => selections[at].places),
       layout,
-      input: this.architecture.pack(items, layout, this.setting),
+      input: this.architecture.pack(items, layout, this.context),
     };
   }
 
   countUnseen(sample: DecodedSample, unseen: Unseen): void {
-    const { vocabularies } = this.setting;
-    const { config } = this.plan;
-    for (const [name, words] of Object.entries(this.architecture.wordsOf(sample, config))) {
+    const { vocabularies } = this.context;
+    for (const [name, words] of Object.entries(this.architecture.wordsOf(sample, this.config))) {
       unseen.words += words.size;
       for (const word of words) if (vocabularies[name].idOf(word) === UNKNOWN) unseen.unseenWords++;
     }
     unseen.labels++;
-    if (!this.hasWordsOf(sample.label)) unseen.unseenLabels++;
+    if (!this.knowsAll(labelParts(sample.label, this.architecture, this.config))) unseen.unseenLabels++;
   }
 
   canGive(label: string): boolean {
-    return this.hasWordsOf(label) && labelParts(label, this.plan.config).join("|") === label;
+    const parts = labelParts(label, this.architecture, this.config);
+    return this.knowsAll(parts) && parts.join("|") === label;
   }
 
-  private hasWordsOf(label: string): boolean {
-    return labelParts(label, this.plan.config).every((part) => this.setting.vocabularies.labels.idOf(part) !== UNKNOWN);
+  private knowsAll(parts: readonly string[]): boolean {
+    return parts.every((part) => this.context.vocabularies.labels.idOf(part) !== UNKNOWN);
   }
+}
+
+export async function readNetworkSpec(
+  architecture: Architecture,
+  folder: string,
+  card: ModelCard,
+): Promise<NetworkSpec> {
+  const words = await readVocabularies(folder, card);
+  return new NetworkSpec(architecture, { config: card.config, storage: storageOf(card), words });
 }

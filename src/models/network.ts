@@ -1,13 +1,13 @@
 import type { Random } from "../core/random.js";
 import type { PredictorOutput, PredictorRequest } from "./predictor.js";
-import type { Encoding } from "./architecture.js";
+import type { Encoding } from "./heads/head.js";
 import type { Minibatch, NetworkSpec } from "./network-spec.js";
 import { prepareUpdate, type Update } from "./nn/adam.js";
 import { Graph } from "./nn/graph.js";
 import type { WeightValues } from "./nn/weight-specs.js";
 import { Weights } from "./nn/weights.js";
 
-/** A spec with weights, on the backend that is open. */
+/** A network with its weights, on the backend that is open. */
 export class Network {
   readonly weights: Weights;
 
@@ -18,7 +18,7 @@ export class Network {
     this.weights = new Weights(spec.weights, values);
   }
 
-  /** Hands `use` the batch's mean loss and its gradients, which last until it settles. */
+  /** Hands `use` the batch's mean loss and its gradients, which are freed when `use` is done. */
   async differentiate<Result>(
     batch: Minibatch,
     weightOf: (label: string) => number,
@@ -43,22 +43,22 @@ export class Network {
     const graph = new Graph(this.weights);
     try {
       const encoding = this.encode(graph, batch);
-      const guesses = search && (await head.rank(graph, encoding, search));
+      const rankings = search && (await head.rank(graph, encoding, search));
       const scores = withLikelihood ? await head.score(graph, encoding, labels, new Float32Array(labels.length)) : [];
       const vectors = withVectors ? await graph.read(head.vectors(graph, encoding)) : undefined;
       const width = (vectors?.length ?? 0) / labels.length;
-      const answers: PredictorOutput[] = [];
+      const outputs: PredictorOutput[] = [];
       for (const [row, sample] of order.entries()) {
         const vector = vectors?.slice(row * width, (row + 1) * width);
-        answers[sample] = {
-          ranking: guesses?.[row],
+        outputs[sample] = {
+          ranking: rankings?.[row],
           logProbability: scores[row],
           vector,
           label: labels[row],
           places: places[row],
         };
       }
-      return answers;
+      return outputs;
     } finally {
       graph.dispose();
     }
@@ -69,6 +69,6 @@ export class Network {
   }
 
   private encode(graph: Graph, { input, layout }: Minibatch): Encoding {
-    return this.spec.architecture.encode(graph, input, layout, this.spec.plan.config);
+    return this.spec.architecture.encode(graph, input, layout, this.spec.config);
   }
 }

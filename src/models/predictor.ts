@@ -4,7 +4,7 @@ import type { Ranking, SearchOptions } from "./heads/head.js";
 
 export interface PredictorRequest {
   readonly search?: SearchOptions;
-  /** Asks for the log-probability of the batch's own labels. */
+  /** Asks for the log-probability of each sample's own label. */
   readonly withLikelihood?: boolean;
   readonly withVectors?: boolean;
 }
@@ -15,6 +15,7 @@ export interface PredictorOutput {
   readonly logProbability?: number | null;
   readonly vector?: Float32Array;
   readonly label: string;
+  /** Which contexts, nodes or words of the sample were read, in the order of the attention weights. */
   readonly places: ArrayLike<number>;
 }
 
@@ -22,8 +23,12 @@ export interface PredictorOutput {
 export interface Predictor {
   /** For classification. */
   readonly classes?: readonly string[];
-  run(samples: readonly DecodedSample[], questions: PredictorRequest): Promise<PredictorOutput[]>;
+  /** Whether a search's `beam` and `withAttention` do anything. */
+  readonly hasBeam: boolean;
+  readonly hasAttention: boolean;
+  run(samples: readonly DecodedSample[], request: PredictorRequest): Promise<PredictorOutput[]>;
   countUnseen(sample: DecodedSample, unseen: Unseen): void;
+  /** Whether the model can ever predict this label. */
   canGive(label: string): boolean;
   dispose?(): void;
 }

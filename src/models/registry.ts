@@ -1,8 +1,10 @@
 import { findNamed } from "../core/names.js";
 import type { StepConfig } from "../core/step.js";
-import type { Architecture, ModelKind } from "./architecture.js";
+import type { Architecture } from "./architecture.js";
 import { code2seq } from "./code2seq/code2seq.js";
 import { code2vec } from "./code2vec/code2vec.js";
+import type { ModelKind } from "./model-kind.js";
+import { networkKind } from "./network-kind.js";
 import { retrieval } from "./retrieval/retrieval.js";
 import { attendgru } from "./sequences/attendgru.js";
 import { seq2seq } from "./sequences/seq2seq.js";
@@ -10,12 +12,9 @@ import { treelstm } from "./treelstm/treelstm.js";
 
 export const architectures: readonly Architecture[] = [code2seq, treelstm, code2vec, seq2seq, attendgru];
 
-export const modelKinds: readonly ModelKind[] = [...architectures, retrieval];
+export const modelKinds: readonly ModelKind[] = [...architectures.map(networkKind), retrieval];
 
+/** Of a checked config. */
 export function kindOf({ name }: StepConfig): ModelKind {
   return findNamed(name, modelKinds) as ModelKind;
-}
-
-export function readsTokens(config: StepConfig): boolean {
-  return kindOf(config).storages.includes("tokens");
 }

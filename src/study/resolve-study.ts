@@ -8,7 +8,8 @@ import { checkPlaces, checkSettings } from "../mine/settings/resolve.js";
 import type { Config, Settings } from "../mine/settings/types.js";
 import { checkStudySlurm } from "../config/slurm/config.js";
 import { kindOf } from "../models/registry.js";
-import { checkModel, type TrainingConfig } from "../models/config.js";
+import type { TrainingConfig } from "../models/config.js";
+import { checkModel } from "../models/resolve-config.js";
 import { entryShape, studyShape, unchecked } from "./study-schema.js";
 import { OWN_SETTINGS, type Entry, type Study } from "./study.js";
 

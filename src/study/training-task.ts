@@ -36,7 +36,7 @@ export async function trainAndScore(
   const warnings = new Set<string>();
   const onWarning = (warning: string): void => void warnings.add(warning);
   const report = ({ phase, epoch, done, total }: TrainingProgress): void => {
-    if (phase === "survey") return onProgress(0, "making vocabularies");
+    if (phase === "vocabularies") return onProgress(0, "making vocabularies");
     const epochsDone = epoch - 1 + (phase === "train" ? done / total : 1);
     onProgress(
       epochsDone / config.epochs,

@@ -60,7 +60,7 @@ test.each(cases)("an answer of %s for %s does not depend on its batch", async (m
 test("a beam as wide as there are labels ranks them all, and a beam of 1 is greedy", async () => {
   const samples = randomSamples(5).slice(3);
   const { ask, plain, spec } = open("code2seq", { maxLabelWords: 2 }, randomSamples(9));
-  const words = spec.plan.words.labels;
+  const words = spec.words.labels;
   const labels = [...words, ...words.flatMap((first) => words.map((second) => `${first}|${second}`))];
   const [wide, greedy] = [await ask(samples, everything(labels.length)), await ask(samples, everything(1))];
   for (const [at, sample] of samples.entries()) {

@@ -21,7 +21,7 @@ function attend(query, memory) {
   return { weights, context: plus(...memory.map((item, at) => scaled(item, weights[at]))) };
 }
 
-export function plainModel({ weights, setting: { vocabularies, options } }, values) {
+export function plainModel({ weights, context: { vocabularies, options } }, values) {
   const row = (name, at) => [
     ...values.get(name).subarray(at * weights[name].columns, (at + 1) * weights[name].columns),
   ];

@@ -238,7 +238,7 @@ test.each([
     edit((card) => (card.formatVersion = 3)),
     "has format version 3, and this treemill reads up to 2. Upgrade treemill.",
   ],
-  ["model.json", edit((card) => delete card.mining), 'model.json has no sound "mining"'],
+  ["model.json", edit((card) => delete card.mining), 'model.json has no valid "mining"'],
   ["model.json", edit((card) => card.config.pathSize++), "does not fit the model's config"],
   ["model.json", edit((card) => (card.config.name = "other")), "has a config that is not valid"],
 ])("a damaged %s is named (%#)", async (file, damage, message) => {

@@ -1,6 +1,6 @@
 import { Random } from "../../src/core/random.js";
 import { NetworkSpec, labelParts, fixedRandom } from "../../src/models/network-spec.js";
-import { resolveTrainingConfig } from "../../src/models/config.js";
+import { resolveTrainingConfig } from "../../src/models/resolve-config.js";
 import { readFloats } from "../../src/models/nn/kernels.js";
 import { Network } from "../../src/models/network.js";
 import { architectures } from "../../src/models/registry.js";
@@ -47,12 +47,12 @@ export function specFor(model, options, samples, labelCount = 0) {
   const architecture = architectures.find(({ name }) => name === model);
   const words = {};
   for (const sample of samples) {
-    const own = { ...architecture.wordsOf(sample, config), labels: labelParts(sample.label, config) };
+    const own = { ...architecture.wordsOf(sample, config), labels: labelParts(sample.label, architecture, config) };
     for (const [name, found] of Object.entries(own)) words[name] = [...new Set([...(words[name] ?? []), ...found])];
   }
   for (const list of Object.values(words)) list.pop();
   while (words.labels.length < labelCount) words.labels.unshift(`filler${words.labels.length}`);
-  return new NetworkSpec({ config, storage: { name: architecture.storages[0] }, words });
+  return new NetworkSpec(architecture, { config, storage: { name: architecture.storages[0] }, words });
 }
 
 /** The loss, with dropout, and each weight's whole gradient. */

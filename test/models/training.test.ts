@@ -3,10 +3,12 @@ import { join } from "node:path";
 import * as tf from "@tensorflow/tfjs-core";
 import { describe, expect, test } from "vitest";
 import { evaluate, loadModel, openBackend, train, UsageError } from "../../src/index.js";
-import { resolveTrainingConfig } from "../../src/models/config.js";
-import { readNetworkSpec, readCard } from "../../src/models/saved/model-files.js";
+import { resolveTrainingConfig } from "../../src/models/resolve-config.js";
+import { code2seq } from "../../src/models/code2seq/code2seq.js";
+import { readNetworkSpec } from "../../src/models/network-spec.js";
+import { readCard } from "../../src/models/saved/read-card.js";
 import { BatchPool } from "../../src/models/training/batch-pool.js";
-import { openTrainingData } from "../../src/models/training/training-data.js";
+import { openMinedData } from "../../src/models/training/mined-data.js";
 import { collect, folder } from "../support.js";
 import { classesIn, classOf, FIELDS, quick, sources, workspace } from "./corpus.js";
 import { modelNames } from "./support.js";
@@ -142,8 +144,8 @@ test("each epoch draws other contexts for training, and the same for validation"
   const { dataset, out } = await workspace();
   await train(dataset, out, quick("code2seq", { epochs: 1, maxContexts: 3 }));
   const card = await readCard(out);
-  const data = await openTrainingData(dataset, card.config);
-  const pool = new BatchPool((await readNetworkSpec(out, card)).plan, data);
+  const data = await openMinedData(dataset, card.config);
+  const pool = new BatchPool(await readNetworkSpec(code2seq, out, card), data);
   const drawn = async (set, epoch) =>
     (await collect(pool.batches(set, data[set].lines, epoch))).map(({ places }) => places);
   expect(await drawn("train", 1)).toEqual(await drawn("train", 1));

@@ -1,9 +1,8 @@
-import type { Encoding } from "../architecture.js";
 import type { Graph, Value } from "../nn/graph.js";
 import type { Attention } from "../nn/memory.js";
 import { matrix, type WeightSpecs } from "../nn/weight-specs.js";
 import { UNKNOWN, type Vocabulary } from "../words/vocabulary.js";
-import { greatest, logsOfTargets, type Ranking, type Head, type SearchOptions } from "./head.js";
+import { greatest, logsOfTargets, type Encoding, type Ranking, type Head, type SearchOptions } from "./head.js";
 
 const QUERY = "classifier.query";
 const OUTPUT = "classifier.output";

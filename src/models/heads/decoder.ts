@@ -2,7 +2,6 @@
 // Machine Translation", by Luong, Pham and Manning. As in code2seq's paper, the attention is not fed to the next step,
 // so in training all steps attend at once.
 import { NameTable } from "../../core/name-table.js";
-import type { Encoding } from "../architecture.js";
 import type { Graph, Value } from "../nn/graph.js";
 import { inputGates, lstm, type LstmState, type LstmStep, type Recurrence } from "../nn/lstm.js";
 import type { Attention } from "../nn/memory.js";
@@ -10,7 +9,7 @@ import { matrix, table, type WeightSpecs } from "../nn/weight-specs.js";
 import { subtokensOf } from "../words/bags.js";
 import { UNKNOWN, type Vocabulary } from "../words/vocabulary.js";
 import { beamSearch, type Hypothesis } from "./beam-search.js";
-import { logsOfTargets, type Ranking, type Head, type SearchOptions } from "./head.js";
+import { logsOfTargets, type Encoding, type Ranking, type Head, type SearchOptions } from "./head.js";
 
 export interface DecoderOptions {
   readonly decoderSize: number;

@@ -1,6 +1,13 @@
-import type { Encoding } from "../architecture.js";
 import type { Graph, Value } from "../nn/graph.js";
+import type { Memory } from "../nn/memory.js";
 import type { WeightSpecs } from "../nn/weight-specs.js";
+
+/** What an encoder gives a head. */
+export interface Encoding {
+  readonly memory: Memory;
+  /** A row a sample, as wide as the memory. Without it, a head can only pool the memory by attention. */
+  readonly summary?: Value;
+}
 
 export interface Candidate {
   /** Spelled as in a dataset, such as `get|name`. A saved model that writes text gives that. */

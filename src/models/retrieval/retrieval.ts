@@ -1,33 +1,39 @@
 // After "Retrieval on Source Code: A Neural Code Search", by Sachdev et al.
-import { upperBound, wholeNumber, type OptionsOf, type Zod } from "../../core/step.js";
-import type { ModelKind } from "../architecture.js";
-import type { TrainingConfig } from "../config.js";
-import { layerSize, reverseOption } from "../options.js";
+import type { ModelKind } from "../model-kind.js";
+import { MODEL_FILES } from "../saved/model-files.js";
+import { retrievalOptions } from "./options.js";
+import { openRetriever } from "./retriever.js";
+import { trainRetrieval } from "./train-retrieval.js";
 
-// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the config's type comes from it
-const options = (zod: Zod) => ({
-  reverse: reverseOption(zod),
-  vectors: zod
-    .enum(["word2vec", "tfidf"])
-    .default("word2vec")
-    .describe(
-      "`word2vec` averages its words' vectors by TF-IDF. `tfidf` is those weights alone, and needs no training.",
-    ),
-  distance: zod.enum(["euclidean", "cosine"]).default("euclidean").describe("For `tfidf`, both give the same order."),
-  embeddingSize: layerSize(zod, 800, "The size of a word's vector."),
-  window: wholeNumber(zod, 1).default(5).describe("The most words on each side from which word2vec guesses a word."),
-  maxWords: upperBound(zod, 1, 190_000).describe("The size of the vocabulary of input words."),
-});
+const NETWORK_KEYS = [
+  "classWeights",
+  "patience",
+  "batchSize",
+  "learningRateDecay",
+  "clipNorm",
+  "maxLabels",
+  "backend",
+  "checkpointMinutes",
+];
+const WORD2VEC_KEYS = ["size", "epochs", "learningRate", "seed", "distance", "embeddingSize", "window"];
 
-export type RetrievalConfig = TrainingConfig & OptionsOf<ReturnType<typeof options>>;
-
-export const retrieval: ModelKind<ReturnType<typeof options>> = {
+export const retrieval: ModelKind<ReturnType<typeof retrievalOptions>> = {
   name: "retrieval",
   otherNames: ["CodeSearch"],
   description:
     "Gives the answer of the training sample whose input is nearest. Of the shared keys it takes `size`, `epochs`, `learningRate`, `minWordCount`, `validationShare`, `language` and `seed`.",
   storages: ["tokens"],
-  options,
+  options: retrievalOptions,
   defaults: { epochs: 100, learningRate: 0.025 },
   small: { embeddingSize: 100, epochs: 20 },
+  classifies: false,
+  // It chooses no best epoch.
+  needsValidation: false,
+  files: [MODEL_FILES.vocabularies, MODEL_FILES.examples, MODEL_FILES.weights, MODEL_FILES.log],
+  unusedKeys: ({ vectors }) => ({
+    retrieval: NETWORK_KEYS,
+    "retrieval by tfidf": vectors === "tfidf" ? WORD2VEC_KEYS : [],
+  }),
+  train: trainRetrieval,
+  open: openRetriever,
 };

@@ -1,14 +1,24 @@
+import { open } from "node:fs/promises";
 import { UsageError } from "../../core/errors.js";
 import { NameTable } from "../../core/name-table.js";
 import type { DecodedSample } from "../../dataset/storage.js";
 import type { PredictorOutput, Predictor, PredictorRequest } from "../predictor.js";
 import type { Unseen } from "../unseen.js";
 import { greatest } from "../heads/head.js";
+import type { OpenedPredictor } from "../model-kind.js";
 import type { WeightValues } from "../nn/weight-specs.js";
+import {
+  MODEL_FILES,
+  readModelFile,
+  readVocabularies,
+  readWeights,
+  sha256Of,
+  type ModelCard,
+} from "../saved/model-files.js";
 import type { Shapes } from "../saved/tensor-file.js";
 import { inputWords } from "../words/text.js";
 import { UNKNOWN, Vocabulary } from "../words/vocabulary.js";
-import type { RetrievalConfig } from "./retrieval.js";
+import type { RetrievalConfig } from "./options.js";
 import { denseSpace, sparseSpace, type Space } from "./spaces.js";
 
 export const WORD_VECTORS = "words";
@@ -20,12 +30,27 @@ export function retrievalShapes({ vectors, embeddingSize }: RetrievalConfig, wor
   return vectors === "tfidf" ? {} : { [WORD_VECTORS]: { rows: words.length, columns: embeddingSize } };
 }
 
-/** Those that the vocabulary has, from 0. */
+/** The sample's words that the vocabulary has, numbered from 0. */
 export function knownWords(sample: DecodedSample, vocabulary: Vocabulary): Int32Array {
   return Int32Array.from(inputWords(sample), (word) => vocabulary.idOf(word) - 1).filter((id) => id >= 0);
 }
 
+export async function openRetriever(folder: string, card: ModelCard): Promise<OpenedPredictor> {
+  const config = card.config as RetrievalConfig;
+  const { words } = await readVocabularies(folder, card);
+  const { values, notes } = await readWeights(folder, retrievalShapes(config, words));
+  const examples = await readModelFile(folder, MODEL_FILES.examples, async (path) => {
+    const lines: string[] = [];
+    for await (const line of (await open(path)).readLines()) lines.push(`${line}\n`);
+    if (sha256Of(lines) !== card.checksums.examples) throw new Error("has changed since it was saved");
+    return lines.map((line) => JSON.parse(line) as IndexEntry);
+  });
+  return { predictor: new Retriever(config, words, examples, values), notes, backend: null };
+}
+
 export class Retriever implements Predictor {
+  readonly hasBeam = false;
+  readonly hasAttention = false;
   private readonly vocabulary: Vocabulary;
   private readonly space: Space;
   /** The distinct labels, and the place among them of each example's. */

@@ -1,5 +1,5 @@
 // The two ways to say how near an input is to each training input.
-import type { RetrievalConfig } from "./retrieval.js";
+import type { RetrievalConfig } from "./options.js";
 import { addScaled, dot } from "./word2vec.js";
 
 export interface Space {

@@ -1,52 +1,42 @@
 import { setImmediate } from "node:timers/promises";
 import { TreemillError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
-import { WordCounter } from "../../core/word-counter.js";
 import type { DecodedSample } from "../../dataset/storage.js";
-import { noneUnseen } from "../unseen.js";
+import { jsonText } from "../../runtime/output/whole-file.js";
+import type { TrainingOutcome, TrainingRun } from "../model-kind.js";
 import { MODEL_FILES, sha256Of, writesText, type ModelCard } from "../saved/model-files.js";
-import type { ModelFolder } from "../saved/model-folder.js";
+import { encodeTensors } from "../saved/tensor-file.js";
 import { decidingMetric, defaultMetrics, scoreOutcomes } from "../scoring.js";
-import { cardFor, checkFitsInMemory } from "../training/card.js";
+import { cardFor } from "../training/card.js";
+import { countWords } from "../training/count-words.js";
 import type { TrainingEvents, TrainingStart } from "../training/events.js";
+import { checkFitsInMemory } from "../training/memory-check.js";
 import type { EpochRecord } from "../training/run-state.js";
-import { forEachSample } from "../training/survey.js";
-import type { SampleSet, TrainingData } from "../training/training-data.js";
+import { forEachSample } from "../training/training-data.js";
+import { noneUnseen } from "../unseen.js";
 import { inputWords } from "../words/text.js";
 import { Vocabulary } from "../words/vocabulary.js";
-import type { RetrievalConfig } from "./retrieval.js";
+import type { RetrievalConfig } from "./options.js";
 import { knownWords, retrievalShapes, Retriever, WORD_VECTORS, type IndexEntry } from "./retriever.js";
 import { Word2Vec } from "./word2vec.js";
 
 const MILLISECONDS_BETWEEN_PAUSES = 100;
 const NEAREST = { search: { top: 1, beam: 1, withAttention: false } };
 
-/** In a folder that has been taken. Nothing is saved before the end, so a run that is stopped starts over. */
-export async function trainRetrieval(
-  data: TrainingData,
-  config: RetrievalConfig,
-  folder: ModelFolder,
-  events: TrainingEvents,
-): Promise<{ start: TrainingStart; record: EpochRecord }> {
+/** Nothing is saved before the end, so a run that is stopped starts over. */
+export async function trainRetrieval(run: TrainingRun): Promise<TrainingOutcome> {
+  const { data, output, events } = run;
+  const config = run.config as RetrievalConfig;
   const startTime = performance.now();
-  const each = (
-    set: SampleSet,
-    phase: "survey" | "validate",
-    visit: (sample: DecodedSample) => void | Promise<void>,
-  ): Promise<void> =>
-    forEachSample(set, visit, (done) => {
-      events.signal?.throwIfAborted();
-      events.onProgress?.({ phase, epoch: phase === "survey" ? 0 : config.epochs, done, total: set.lines.length });
-    });
-  const [counter, labels] = [new WordCounter(config.maxWords), new WordCounter(1)];
-  await each(data.train, "survey", (sample) => {
-    for (const word of new Set(inputWords(sample))) counter.add(word);
-    labels.add(sample.label);
-  });
-  const words = [...counter.commonest(config.minWordCount).keys()];
+  const { counters, commonestLabel } = await countWords(run, { words: config.maxWords }, (sample) => ({
+    words: new Set(inputWords(sample)),
+  }));
+  const words = [...counters.words.commonest(config.minWordCount).keys()];
   const vocabulary = new Vocabulary(words);
   const examples: IndexEntry[] = [];
-  await each(data.train, "survey", (sample) => void examples.push([[...knownWords(sample, vocabulary)], sample.label]));
+  const index = (sample: DecodedSample): void =>
+    void examples.push([[...knownWords(sample, vocabulary)], sample.label]);
+  await forEachSample(data.train, index, () => events.signal?.throwIfAborted());
   const size = config.vectors === "tfidf" ? 0 : config.embeddingSize;
   checkFitsInMemory(size * (2 * words.length + examples.length), Float32Array.BYTES_PER_ELEMENT);
 
@@ -58,22 +48,26 @@ export async function trainRetrieval(
     parameters: size * words.length,
     vocabularySizes: { words: words.length },
     unseen,
+    hasCheckpoints: false,
     resumedAfter: null,
   };
   events.onStart?.(start);
   const weights = new Map(size > 0 ? [[WORD_VECTORS, await learnVectors(examples, words.length, config, events)]] : []);
   const lines = examples.map((example) => `${JSON.stringify(example)}\n`);
-  const [commonestLabel] = labels.commonest().keys();
-  const made = cardFor(data, config, { words: { words }, commonestLabel, classWeights: {} });
+  const made = cardFor(run, { formatVersion: 2, words: { words }, commonestLabel, classWeights: {} });
   const card: ModelCard = { ...made, checksums: { ...made.checksums, examples: sha256Of(lines) } };
 
   const retriever = new Retriever(config, words, examples, weights);
   const [references, predictions]: string[][] = [[], []];
-  await each(data.val, "validate", async (sample) => {
+  const validate = async (sample: DecodedSample): Promise<void> => {
     retriever.countUnseen(sample, unseen);
-    const [{ ranking: guess }] = await retriever.run([sample], NEAREST);
+    const [{ ranking }] = await retriever.run([sample], NEAREST);
     references.push(sample.label);
-    predictions.push(guess?.candidates[0].prediction ?? "");
+    predictions.push(ranking?.candidates[0].prediction ?? "");
+  };
+  await forEachSample(data.val, validate, (done) => {
+    events.signal?.throwIfAborted();
+    events.onProgress?.({ phase: "validate", epoch: config.epochs, done, total: data.val.lines.length });
   });
   const names = references.length > 0 ? defaultMetrics(card) : [];
   const { metrics } = scoreOutcomes({ references, predictions, isText: writesText(card) }, commonestLabel, names);
@@ -91,13 +85,14 @@ export async function trainRetrieval(
     samplesPerSecond: (epoch * examples.length) / seconds,
     backend: "none",
   };
-  folder.clear();
-  await folder.write(MODEL_FILES.vocabularies, JSON.stringify({ words }));
-  await folder.write(MODEL_FILES.examples, lines);
-  await folder.writeWeights(retrievalShapes(config, words), weights, { epoch, steps: 0, metrics });
-  await folder.write(MODEL_FILES.log, `${JSON.stringify(record)}\n`);
-  await folder.writeCard(card);
-  return { start, record };
+  await output.stage(MODEL_FILES.vocabularies, JSON.stringify({ words }));
+  await output.stage(MODEL_FILES.examples, lines);
+  const notes = { epoch, steps: 0, metrics };
+  await output.stage(MODEL_FILES.weights, encodeTensors(retrievalShapes(config, words), weights, notes));
+  await output.stage(MODEL_FILES.log, `${JSON.stringify(record)}\n`);
+  await output.stage(MODEL_FILES.card, jsonText(card));
+  await output.publish();
+  return { ...start, history: [record], newEpochs: 1, stoppedEarly: false };
 }
 
 async function learnVectors(

@@ -1,7 +1,7 @@
 // The continuous bag of words with negative sampling, from "Distributed Representations of Words and Phrases and their
 // Compositionality", by Mikolov et al. The constants are the defaults of that paper's program.
 import { Random } from "../../core/random.js";
-import type { RetrievalConfig } from "./retrieval.js";
+import type { RetrievalConfig } from "./options.js";
 
 const NEGATIVES = 5;
 const NOISE_POWER = 0.75;

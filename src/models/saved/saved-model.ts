@@ -8,9 +8,10 @@ import type { Backend } from "../backends/registry.js";
 import type { Unseen } from "../unseen.js";
 import { greatest, type Ranking } from "../heads/head.js";
 import type { Attended, Model, ModelInput, Prediction, PredictOptions } from "../model.js";
+import { kindOf } from "../registry.js";
 import { inputWords, labelAsText, pairSample, reversed, textAsLabel } from "../words/text.js";
-import { readCard, readsText, storageOf, writesText, type ModelCard, type WeightsMetadata } from "./model-files.js";
-import { openPredictor } from "./open-predictor.js";
+import { readsText, storageOf, writesText, type ModelCard, type WeightsMetadata } from "./model-files.js";
+import { readCard } from "./read-card.js";
 import { SourceReader, type ReaderOptions } from "./source-reader.js";
 
 export interface LoadOptions extends ReaderOptions {
@@ -28,7 +29,7 @@ const HYPOTHESES_AT_ONCE = 320;
 /** Opens what `train` saved. Close it when done. */
 export async function loadModel(folder: string, options: LoadOptions = {}): Promise<SavedModel> {
   const card = await readCard(folder);
-  const { predictor, notes, backend } = await openPredictor(folder, card, options);
+  const { predictor, notes, backend } = await kindOf(card.config).open(folder, card, options);
   if (!notes.metrics) {
     options.onWarning?.(
       `${folder} has not finished its first epoch: its weights are those after ${grouped(notes.steps)} steps. \`treemill train --resume\` goes on with it.`,

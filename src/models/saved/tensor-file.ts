@@ -1,7 +1,6 @@
 // Matrices in the safetensors format, so that Python reads them too: the length of a JSON header, the header, the data.
 import { createHash } from "node:crypto";
 import { open, type FileHandle } from "node:fs/promises";
-import { replaceFile } from "../../runtime/replace-file.js";
 import type { WeightValues } from "../nn/weight-specs.js";
 
 const LENGTH_BYTES = 8;
@@ -9,6 +8,12 @@ const LENGTH_BYTES = 8;
 const PIECE_BYTES = 1 << 26;
 
 export type Shapes = Readonly<Record<string, { readonly rows: number; readonly columns: number }>>;
+
+export interface TensorFile<Notes> {
+  readonly values: WeightValues;
+  /** Any JSON. It lies in the header, so that one rename saves it with the numbers. */
+  readonly notes: Notes;
+}
 
 interface TensorEntry {
   readonly dtype: "F32";
@@ -25,8 +30,8 @@ function checksum(notes: string, pieces: readonly Uint8Array[]): string {
   return pieces.reduce((hash, piece) => hash.update(piece), createHash("sha256").update(notes)).digest("hex");
 }
 
-/** `notes` are kept in the header, so that one rename saves them with the numbers. */
-export async function writeTensors(file: string, shapes: Shapes, values: WeightValues, notes: object): Promise<void> {
+/** The pieces of a file. */
+export function encodeTensors(shapes: Shapes, values: WeightValues, notes: object): Uint8Array[] {
   const entries: Record<string, TensorEntry> = {};
   const pieces: Uint8Array[] = [];
   let offset = 0;
@@ -42,14 +47,11 @@ export async function writeTensors(file: string, shapes: Shapes, values: WeightV
   const padding = Buffer.alloc(-header.length & 7, " ");
   const length = Buffer.alloc(LENGTH_BYTES);
   length.writeBigUInt64LE(BigInt(header.length + padding.length));
-  await replaceFile(file, [length, header, padding, ...pieces]);
+  return [length, header, padding, ...pieces];
 }
 
-/** Throws an Error whose message completes "the file ...", unless it holds these shapes, undamaged. */
-export async function readTensors<Notes>(
-  file: string,
-  shapes: Shapes,
-): Promise<{ values: WeightValues; notes: Notes }> {
+/** If the file is damaged or has other shapes, the error's message completes the sentence "The file ...". */
+export async function readTensors<Notes>(file: string, shapes: Shapes): Promise<TensorFile<Notes>> {
   const handle = await open(file);
   try {
     const { size } = await handle.stat();

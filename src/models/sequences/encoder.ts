@@ -32,9 +32,10 @@ type SequenceArchitecture = Architecture<ReturnType<typeof sequenceOptions>, str
 
 export const readingWords: Pick<
   SequenceArchitecture,
-  "storages" | "hasSummary" | "options" | "vocabularyLimits" | "wordsOf" | "select" | "pack"
+  "storages" | "formatVersion" | "hasSummary" | "options" | "vocabularyLimits" | "wordsOf" | "select" | "pack"
 > = {
   storages: ["tokens"],
+  formatVersion: 2,
   hasSummary: true,
   options: sequenceOptions,
   vocabularyLimits: ({ maxWords }) => ({ words: maxWords }),

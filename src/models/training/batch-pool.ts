@@ -9,8 +9,7 @@ import type { TrainingData } from "./training-data.js";
 
 type SetName = "train" | "val";
 
-export interface BatchWorkerSetup {
-  readonly plan: NetworkConfig;
+export interface BatchWorkerSetup extends NetworkConfig {
   readonly files: Readonly<Record<SetName, SampleFile>>;
 }
 
@@ -28,15 +27,14 @@ const MOST_THREADS = 4;
 /** Reads and packs batches on other threads, while this one computes. */
 export class BatchPool {
   private readonly threads = Math.min(MOST_THREADS, Math.ceil(usableCores() / CORES_PER_THREAD));
+  private readonly batchSize: number;
   private readonly pool: Piscina<BatchTask, Minibatch>;
 
-  constructor(
-    private readonly plan: NetworkConfig,
-    { train, val }: TrainingData,
-  ) {
+  constructor({ config, storage, words }: NetworkConfig, { train, val }: TrainingData) {
+    this.batchSize = config.batchSize;
     this.pool = new Piscina({
       filename: join(packageRoot, "dist", "batch-worker.js"),
-      workerData: { plan, files: { train: train.file, val: val.file } } satisfies BatchWorkerSetup,
+      workerData: { config, storage, words, files: { train: train.file, val: val.file } } satisfies BatchWorkerSetup,
       minThreads: this.threads,
       maxThreads: this.threads,
       // A native backend blocks this thread, so a worker must have its next tasks in hand.
@@ -49,7 +47,7 @@ export class BatchPool {
 
   /** The batches of these lines, in order. */
   async *batches(set: SetName, lines: Int32Array, epoch: number): AsyncGenerator<Minibatch> {
-    const { batchSize } = this.plan.config;
+    const { batchSize } = this;
     const running: Promise<Minibatch>[] = [];
     for (let next = 0; next < lines.length || running.length > 0;) {
       while (next < lines.length && running.length < this.threads * BATCHES_AHEAD_PER_THREAD) {

@@ -1,21 +1,18 @@
-import { totalmem } from "node:os";
-import { grouped } from "../../core/counting.js";
-import { UsageError } from "../../core/errors.js";
 import { ownPackage } from "../../core/package.js";
-import type { TrainingConfig } from "../config.js";
-import { readsTokens } from "../registry.js";
+import type { TrainingRun } from "../model-kind.js";
 import { miningOf } from "../saved/mining-match.js";
-import { MODEL_FORMAT_VERSION, sha256Of, type ModelCard } from "../saved/model-files.js";
-import type { Survey } from "./survey.js";
-import type { TrainingData } from "./training-data.js";
+import { sha256Of, type ModelCard } from "../saved/model-files.js";
+import type { WordLists } from "../words/vocabulary.js";
 
-export function cardFor(
-  { origin, train, val }: TrainingData,
-  config: TrainingConfig,
-  { words, ...labels }: Survey,
-): ModelCard {
+/** What a kind of model adds to the config and the data. */
+interface CardDetails extends Pick<ModelCard, "formatVersion" | "commonestLabel" | "classWeights"> {
+  readonly words: WordLists;
+}
+
+export function cardFor({ data, config }: TrainingRun, { formatVersion, words, ...labels }: CardDetails): ModelCard {
+  const { origin, train, val } = data;
   const common = {
-    formatVersion: readsTokens(config) ? MODEL_FORMAT_VERSION : 1,
+    formatVersion,
     versions: { treemill: ownPackage.version },
     config,
     ...labels,
@@ -26,11 +23,4 @@ export function cardFor(
   const { manifest, storage, language } = origin;
   const versions = { ...common.versions, parser: manifest.versions.parsers[language] };
   return { ...common, versions, mining: miningOf(manifest, storage), language, unit: manifest.unit };
-}
-
-export function checkFitsInMemory(parameters: number, bytesEach: number): void {
-  if (parameters * bytesEach <= totalmem()) return;
-  throw new UsageError(
-    `The model's ${grouped(parameters)} parameters do not fit in this machine's memory. Pass --size small, or lower maxWords or maxLabels.`,
-  );
 }

@@ -4,10 +4,10 @@ import type { TrainingConfig } from "../config.js";
 import type { EpochRecord } from "./run-state.js";
 
 export interface TrainingProgress {
-  /** `survey` makes the vocabularies, in epoch 0. `vectors` is all the epochs of word2vec together. */
-  readonly phase: "survey" | "vectors" | "train" | "validate";
+  /** `vocabularies` comes first, in epoch 0. `vectors` is all the epochs of word2vec together. */
+  readonly phase: "vocabularies" | "vectors" | "train" | "validate";
   readonly epoch: number;
-  /** Samples. */
+  /** Counted in samples. */
   readonly done: number;
   readonly total: number;
   /** The mean of the epoch so far. */
@@ -24,6 +24,8 @@ export interface TrainingStart {
   readonly vocabularySizes: Readonly<Record<string, number>>;
   /** In the validation samples. */
   readonly unseen: Unseen;
+  /** Whether the run is saved as it goes. Otherwise a stop loses it. */
+  readonly hasCheckpoints: boolean;
   /** The steps that a resumed run had taken. */
   readonly resumedAfter: number | null;
 }

@@ -2,17 +2,17 @@ import { grouped } from "../../core/counting.js";
 import { TreemillError, UsageError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import type { DecodedSample } from "../../dataset/storage.js";
+import { formOf } from "../../dataset/storages/registry.js";
 import type { PairColumns } from "../../inputs/input.js";
 import { readPairs } from "../../inputs/pairs/pair-files.js";
 import { escapeLabel } from "../../tree/escape.js";
 import type { TrainingConfig } from "../config.js";
-import { readsTokens } from "../registry.js";
-import { retrieval } from "../retrieval/retrieval.js";
+import { kindOf } from "../registry.js";
 import { inputTokens, pairSample } from "../words/text.js";
 import { inMemory } from "./sample-file.js";
 import { everyLine, type TrainingData } from "./training-data.js";
 
-/** For data that is no mined dataset. */
+/** Options for training on pairs of texts, in place of a mined dataset. */
 export interface PairFiles {
   /** The answers, where the data has only inputs. */
   readonly references?: string;
@@ -32,10 +32,13 @@ export function sampleOfPair(input: string, answer: string, { task }: TrainingCo
 }
 
 export async function openPairData(path: string, config: TrainingConfig, files: PairFiles): Promise<TrainingData> {
-  if (!readsTokens(config))
+  const kind = kindOf(config);
+  if (!kind.storages.some((name) => formOf({ name })?.field === "tokens"))
     throw new UsageError(
       `${config.name} needs a mined dataset, and ${path} is a file. \`treemill mine\` makes one of a table.`,
     );
+  if (files.validationReferences !== undefined && files.validation === undefined)
+    throw new UsageError("--validation-references has the answers to --validation. Give that too, or leave it out.");
   const read = async (
     inputsPath: string,
     referencesPath?: string,
@@ -64,11 +67,10 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
       val: everyLine(inMemory((await read(files.validation, files.validationReferences)).samples)),
     };
   }
-  // Retrieval chooses no epoch, so it can use every pair.
-  const share = config.validationShare ?? (config.name === retrieval.name ? 0 : USUAL_VALIDATION_SHARE);
+  const share = config.validationShare ?? (kind.needsValidation ? USUAL_VALIDATION_SHARE : 0);
   const isHeldOut = holdOut(samples, share);
   if (share > 0 && !isHeldOut.includes(true))
-    throw new TreemillError(`All pairs of ${path} have one input, so none can be kept for validation.`);
+    throw new TreemillError(`All pairs of ${path} have the same input, so none can be kept for validation.`);
   const [kept, heldOut] = [false, true].map((side) => ({
     ...train,
     lines: train.lines.filter((at) => isHeldOut[at] === side),
@@ -76,7 +78,7 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
   return { origin: { columns }, train: kept, val: heldOut };
 }
 
-/** Pairs with one input stay together. Every seed gets the same split. */
+/** Pairs with the same input stay together. Every seed gets the same split. */
 function holdOut(samples: readonly DecodedSample[], share: number): boolean[] {
   const keys = samples.map(({ tokens }) => String(tokens));
   const distinct = [...new Set(keys)];

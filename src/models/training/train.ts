@@ -1,47 +1,40 @@
 import { statSync } from "node:fs";
-import { UsageError } from "../../core/errors.js";
 import type { Locate } from "../../config/checker.js";
-import { openBackend } from "../backends/registry.js";
-import { NetworkSpec } from "../network-spec.js";
-import { noneUnseen } from "../unseen.js";
-import { resolveTrainingConfig, type TrainingConfig, type TrainingInput } from "../config.js";
-import { countParameters, initialValues } from "../nn/weight-specs.js";
-import { retrieval, type RetrievalConfig } from "../retrieval/retrieval.js";
-import { trainRetrieval } from "../retrieval/train-retrieval.js";
-import { MODEL_FILES, readNetworkSpec, readCard, storageOf, type ModelCard } from "../saved/model-files.js";
-import { ModelFolder } from "../saved/model-folder.js";
-import { cardFor, checkFitsInMemory } from "./card.js";
-import type { TrainingEvents, TrainingStart } from "./events.js";
+import { UsageError } from "../../core/errors.js";
+import { findName } from "../../core/names.js";
+import { DATASET } from "../../dataset/dataset-kind.js";
+import { Output, resultFiles } from "../../runtime/output/output.js";
+import { ChangedRun, resumeOrRestart, type ReuseOptions } from "../../runtime/output/resume.js";
+import { trainingAliases, type TrainingConfig, type TrainingInput } from "../config.js";
+import type { TrainingOutcome } from "../model-kind.js";
+import { kindOf } from "../registry.js";
+import { resolveTrainingConfig } from "../resolve-config.js";
+import type { ModelCard } from "../saved/model-files.js";
+import { MODEL } from "../saved/model-output.js";
+import { readCard } from "../saved/read-card.js";
+import type { TrainingEvents } from "./events.js";
+import { openMinedData } from "./mined-data.js";
 import { openPairData, type PairFiles } from "./pair-data.js";
-import { bestOf, startOfRun, type EpochRecord } from "./run-state.js";
-import { forEachSample, survey } from "./survey.js";
-import { openTrainingData, type TrainingData } from "./training-data.js";
+import { bestOf, type EpochRecord } from "./run-state.js";
+import type { TrainingData } from "./training-data.js";
 
-export interface TrainOptions extends TrainingEvents, PairFiles {
-  /** Replace the model in the output folder. */
-  readonly force?: boolean;
-  /** Go on from the output folder's checkpoint, with its config as the defaults. With no model there, start one. */
-  readonly resume?: boolean;
+/** Under `resume`, the config of the run in the output folder gives the defaults. */
+export interface TrainOptions extends TrainingEvents, PairFiles, ReuseOptions {
+  /** The file that the config came from, which the model must not replace. */
+  readonly configFile?: string;
   /** Says where a key of the config was written, for errors. */
   readonly locate?: Locate;
 }
 
-export interface TrainResult extends TrainingStart {
+export interface TrainResult extends TrainingOutcome {
   readonly outputDir: string;
-  readonly history: readonly EpochRecord[];
   /** The epoch whose weights were kept. */
   readonly best: EpochRecord;
-  /** Those that ended in this call. A resumed run that had finished has none. */
-  readonly newEpochs: number;
-  readonly stoppedEarly: boolean;
   /** Of this call. */
   readonly seconds: number;
 }
 
-// Four bytes each for a weight and its two moments.
-const BYTES_PER_PARAMETER = 12;
-
-/** Trains a model on a mined dataset or a file of pairs, and saves it in `outputDir` as it goes. */
+/** Trains a model on a mined dataset or a file of pairs, and saves it in `outputDir`. */
 export async function train(
   dataset: string,
   outputDir: string,
@@ -49,104 +42,63 @@ export async function train(
   options: TrainOptions = {},
 ): Promise<TrainResult> {
   const startTime = performance.now();
-  if (options.force && options.resume)
-    throw new UsageError("Pass --resume to go on, or --force to start anew; not both.");
-  const folder = new ModelFolder(outputDir, options);
-  const earlier = options.resume && folder.has(MODEL_FILES.card) ? await readCard(outputDir) : undefined;
-  if (options.resume && !earlier) options.onWarning?.(`${outputDir} holds no run to resume, so this starts one.`);
-  const config = resolveTrainingConfig(input, options.locate, earlier?.config);
-  const data = await openData(dataset, config, options);
-  if (earlier) checkSameData(earlier, data, outputDir, dataset);
-  if (config.name === retrieval.name) {
-    await folder.take(options.onWarning);
-    const { start, record } = await trainRetrieval(data, config as RetrievalConfig, folder, options).finally(() =>
-      folder.release(),
+  const outcome = await resumeOrRestart(outputDir, options, (own) => trainOrResume(dataset, outputDir, input, own));
+  const best = bestOf(outcome.history) as EpochRecord;
+  return { ...outcome, outputDir, best, seconds: (performance.now() - startTime) / 1000 };
+}
+
+function trainOrResume(
+  dataset: string,
+  outputDir: string,
+  input: TrainingInput,
+  options: TrainOptions,
+): Promise<TrainingOutcome> {
+  const { references, validation, validationReferences, configFile, locate } = options;
+  const isPairs = statSync(dataset, { throwIfNoEntry: false })?.isFile() === true;
+  const files = [references, validation, validationReferences, configFile].filter((file) => file !== undefined);
+  const inputs = [...(isPairs ? [dataset] : resultFiles(dataset, DATASET)), ...files];
+  const output = Output.folder(outputDir, MODEL, { ...options, inputs });
+
+  return output.hold(async () => {
+    const resumed = options.resume && output.hasResult ? await readCard(outputDir) : undefined;
+    if (options.resume && !resumed && !options.force)
+      options.onWarning?.(`${outputDir} holds no run to resume, so this starts one.`);
+    const config = resolveTrainingConfig(input, locate, resumed && { folder: outputDir, config: resumed.config });
+    const kind = kindOf(config);
+    refuseUnusedFlags(
+      input,
+      { ...kind.unusedKeys(config), ...(isPairs && { "a file of pairs": ["language"] }) },
+      locate,
     );
-    return {
-      ...start,
-      outputDir,
-      history: [record],
-      best: record,
-      newEpochs: 1,
-      stoppedEarly: false,
-      seconds: record.seconds,
-    };
-  }
-  const backend = await openBackend(config.backend, options);
+    // This throws now, and not after hours of training, if a file of the user's is in the way.
+    for (const name of kind.files) output.stagingPath(name);
 
-  const { card, spec } = earlier
-    ? { card: { ...earlier, config }, spec: await readNetworkSpec(outputDir, { ...earlier, config }) }
-    : await design(data, config, options);
-  const parameters = countParameters(spec.weights);
-  checkFitsInMemory(parameters, BYTES_PER_PARAMETER);
-  const unseen = noneUnseen();
-  const stopIfAsked = (): void => options.signal?.throwIfAborted();
-  await forEachSample(data.val, (sample) => spec.countUnseen(sample, unseen), stopIfAsked);
+    const data = await (isPairs ? openPairData : openDatasetData)(dataset, config, options);
+    if (resumed && !isTrainedOn(resumed, data))
+      throw new ChangedRun(outputDir, [`${dataset} holds other samples`], "trained");
+    return kind.train({ config, data, output, resumed, events: options });
+  });
+}
 
-  await folder.take(options.onWarning);
-  try {
-    const checkpoint = earlier && (await folder.readCheckpoint(spec.weights));
-    const from = checkpoint ?? { weights: initialValues(spec.weights, config.seed), state: startOfRun() };
-    if (!checkpoint) {
-      folder.clear();
-      await folder.write(MODEL_FILES.vocabularies, JSON.stringify(spec.plan.words));
-      await folder.writeWeights(spec.weights, from.weights, { epoch: 0, steps: 0, metrics: null });
-    }
-    await folder.writeCard(card);
-
-    const start: TrainingStart = {
-      config,
-      backend,
-      samples: card.samples,
-      parameters,
-      vocabularySizes: Object.fromEntries(Object.entries(spec.plan.words).map(([name, { length }]) => [name, length])),
-      unseen,
-      resumedAfter: checkpoint?.state.steps ?? null,
-    };
-    options.onStart?.(start);
-    const epochsBefore = from.state.history.length;
-    const { Trainer } = await import("./trainer.js");
-    const history = await new Trainer(
-      { spec, card, data, folder, backend: backend.description, events: options },
-      from,
-    ).run();
-    return {
-      ...start,
-      outputDir,
-      history,
-      best: bestOf(history) as EpochRecord,
-      newEpochs: history.length - epochsBefore,
-      stoppedEarly: history.length < config.epochs,
-      seconds: (performance.now() - startTime) / 1000,
-    };
-  } finally {
-    folder.release();
+/** Only flags are refused: one config file may serve several models, and a study passes every key. */
+function refuseUnusedFlags(input: TrainingInput, unused: Record<string, readonly string[]>, locate?: Locate): void {
+  for (const written of Object.keys(input)) {
+    const origin = locate?.([written]);
+    if (!origin?.startsWith("--")) continue;
+    const key = trainingAliases[written.toLowerCase()] ?? written;
+    const subject = Object.keys(unused).find((name) => findName(key, unused[name]));
+    if (subject) throw new UsageError(`${origin}: ${subject} has no use for it. Leave it out.`);
   }
 }
 
-function checkSameData({ checksums }: ModelCard, data: TrainingData, outputDir: string, dataset: string): void {
-  if (checksums.train === data.train.file.sha256 && checksums.val === data.val.file.sha256) return;
+function openDatasetData(folder: string, config: TrainingConfig, files: PairFiles): Promise<TrainingData> {
+  const given = [files.references, files.validation, files.validationReferences, ...Object.values(files.columns ?? {})];
+  if (given.every((value) => value === undefined)) return openMinedData(folder, config, files.onWarning);
   throw new UsageError(
-    `${outputDir} was trained on other data than ${dataset} now holds. Pass --force in place of --resume to start anew.`,
+    `--references, --validation, --validation-references and --column go with a file of pairs, which ${folder} is not.`,
   );
 }
 
-async function openData(path: string, config: TrainingConfig, files: PairFiles): Promise<TrainingData> {
-  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return openPairData(path, config, files);
-  if ([files.references, files.validation, ...Object.values(files.columns ?? {})].some((given) => given !== undefined))
-    throw new UsageError(`--references, --validation and --column go with a file of pairs, which ${path} is not.`);
-  return openTrainingData(path, config, files.onWarning);
-}
-
-async function design(
-  data: TrainingData,
-  config: TrainingConfig,
-  events: TrainingEvents,
-): Promise<{ card: ModelCard; spec: NetworkSpec }> {
-  const surveyed = await survey(data.train, config, (done) => {
-    events.signal?.throwIfAborted();
-    events.onProgress?.({ phase: "survey", epoch: 0, done, total: data.train.lines.length });
-  });
-  const card = cardFor(data, config, surveyed);
-  return { card, spec: new NetworkSpec({ config, storage: storageOf(card), words: surveyed.words }) };
+function isTrainedOn({ checksums }: ModelCard, { train, val }: TrainingData): boolean {
+  return checksums.train === train.file.sha256 && checksums.val === val.file.sha256;
 }

@@ -3,31 +3,28 @@ import { Random } from "../../core/random.js";
 import { plotCurves } from "../../report/curves.js";
 import type { NetworkSpec } from "../network-spec.js";
 import type { TrainingConfig } from "../config.js";
+import type { TrainingRun } from "../model-kind.js";
 import { Network } from "../network.js";
 import { Adam } from "../nn/adam.js";
 import { MODEL_FILES, writesText, type ModelCard } from "../saved/model-files.js";
-import type { TrainingCheckpoint, ModelFolder } from "../saved/model-folder.js";
+import { encodeTensors } from "../saved/tensor-file.js";
 import { decidingMetric, defaultMetrics, fitsInMemory, scoreOutcomes, type Figures } from "../scoring.js";
 import { BatchPool } from "./batch-pool.js";
-import type { TrainingEvents } from "./events.js";
+import { encodeCheckpoint, type TrainingCheckpoint } from "./checkpoint.js";
 import { bestOf, type EpochRecord, type RunState } from "./run-state.js";
 import { isOver, learningRateOf } from "./schedule.js";
-import type { TrainingData } from "./training-data.js";
 
-export interface TrainerSetup {
+interface TrainerSetup extends TrainingRun {
   readonly spec: NetworkSpec;
   readonly card: ModelCard;
-  readonly data: TrainingData;
-  readonly folder: ModelFolder;
   readonly backend: string;
-  readonly events: TrainingEvents;
 }
 
 // On a tiny dataset, a plot takes longer than an epoch.
 const MILLISECONDS_BETWEEN_PLOTS = 5000;
 const GREEDY = { top: 1, beam: 1, withAttention: false };
 
-/** The loop. Weights are saved only after they have given a finite loss. */
+/** The training loop of every network. Weights are saved only after they have given a finite loss. */
 export class Trainer {
   private readonly config: TrainingConfig;
   private readonly state: RunState;
@@ -43,11 +40,11 @@ export class Trainer {
     private readonly setup: TrainerSetup,
     start: Omit<TrainingCheckpoint, "moments"> & Partial<TrainingCheckpoint>,
   ) {
-    this.config = setup.card.config;
+    this.config = setup.config;
     this.state = start.state;
     this.network = new Network(setup.spec, start.weights);
     this.adam = new Adam(this.network.weights, start.moments);
-    this.pool = new BatchPool(setup.spec.plan, setup.data);
+    this.pool = new BatchPool(setup.spec, setup.data);
     this.classWeights = new Map(Object.entries(setup.card.classWeights));
     this.metricName = decidingMetric(setup.card);
   }
@@ -125,19 +122,19 @@ export class Trainer {
 
   private async validate(epoch: number): Promise<{ valLoss: number | null; metrics: Figures }> {
     const { data, card, spec, events } = this.setup;
-    const classes = this.config.task === "classification" ? spec.plan.words.labels : undefined;
+    const classes = spec.classes;
     const [references, predictions]: string[][] = [[], []];
     const probabilities: Float32Array[] = [];
     let [lossSum, weightSum] = [0, 0];
     events.onProgress?.({ phase: "validate", epoch, done: 0, total: data.val.lines.length });
     for await (const batch of this.pool.batches("val", data.val.lines, epoch)) {
       const answers = await this.network.run(batch, { search: GREEDY, withLikelihood: true });
-      for (const { label, ranking: guess, logProbability = null } of answers) {
-        const best = guess?.candidates[0];
+      for (const { label, ranking, logProbability = null } of answers) {
+        const best = ranking?.candidates[0];
         if (!best || !Number.isFinite(best.score + (logProbability ?? 0))) throw this.diverged(`after epoch ${epoch}`);
         references.push(label);
         predictions.push(best.prediction);
-        if (fitsInMemory(data.val.lines.length, classes)) probabilities.push(guess.probabilities as Float32Array);
+        if (fitsInMemory(data.val.lines.length, classes)) probabilities.push(ranking.probabilities as Float32Array);
         if (logProbability === null) continue;
         lossSum -= this.weightOf(label) * logProbability;
         weightSum += this.weightOf(label);
@@ -160,30 +157,33 @@ export class Trainer {
   }
 
   private async save(): Promise<void> {
-    const { folder, spec } = this.setup;
+    const { output, spec } = this.setup;
     const [weights, moments] = [await this.network.weights.values(), await this.adam.moments()];
-    await folder.writeCheckpoint(spec.weights, { weights, moments, state: this.state });
+    await output.update(
+      MODEL_FILES.checkpoint,
+      encodeCheckpoint(spec.weights, { weights, moments, state: this.state }),
+    );
     await this.keepIfBest();
     this.savedAt = performance.now();
   }
 
-  /** Makes these weights the model's. Until an epoch has been validated, the latest are the best that there are. */
+  /** Saves the weights as the model's if their epoch was the best. Before any epoch has ended, the latest count as best. */
   private async keepIfBest(): Promise<void> {
     const { history, batches, steps } = this.state;
-    const { folder, spec } = this.setup;
+    const { output, spec } = this.setup;
     const last = history.at(-1);
     if (last && !(last.isBest && batches === 0)) return;
     const notes = { epoch: history.length, steps, metrics: last?.metrics ?? null };
-    await folder.writeWeights(spec.weights, await this.network.weights.values(), notes);
+    await output.update(MODEL_FILES.weights, encodeTensors(spec.weights, await this.network.weights.values(), notes));
   }
 
   private async writeLog(withPlot: boolean): Promise<void> {
     const { history } = this.state;
-    const { folder } = this.setup;
-    await folder.write(MODEL_FILES.log, history.map((record) => `${JSON.stringify(record)}\n`).join(""));
+    const { output } = this.setup;
+    await output.update(MODEL_FILES.log, history.map((record) => `${JSON.stringify(record)}\n`).join(""));
     if (!withPlot) return;
     this.plottedAt = performance.now();
-    await folder.write(
+    await output.update(
       MODEL_FILES.curves,
       await plotCurves(history, { title: this.config.name, metricName: this.metricName }),
     );
@@ -193,7 +193,7 @@ export class Trainer {
     const best = bestOf(this.state.history);
     const kept = best ? `those of epoch ${best.epoch}` : "from before the first epoch had ended";
     return new TreemillError(
-      `The loss is not finite ${when}, so training stopped. ${this.setup.folder.path} keeps the last good weights, ${kept}. Go on with --resume and a learningRate below ${this.config.learningRate}.`,
+      `The loss is not finite ${when}, so training stopped. ${this.setup.output.path} keeps the last good weights, ${kept}. Go on with --resume and a learningRate below ${this.config.learningRate}.`,
     );
   }
 }

@@ -1,18 +1,11 @@
-import { TreemillError } from "../../core/errors.js";
-import { Random } from "../../core/random.js";
+import { setImmediate } from "node:timers/promises";
 import type { StepConfig } from "../../core/step.js";
-import { indexLines } from "../../dataset/line-file.js";
 import type { Manifest } from "../../dataset/manifest.js";
-import { locatePart, openDataset, readMetadata, type LocatedPart } from "../../dataset/open-dataset.js";
-import type { Holdout } from "../../dataset/sample.js";
+import type { DecodedSample } from "../../dataset/storage.js";
 import type { PairColumns } from "../../inputs/input.js";
-import type { TrainingConfig } from "../config.js";
-import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../fitting-data.js";
-import { kindOf } from "../registry.js";
-import { retrieval } from "../retrieval/retrieval.js";
-import type { SampleFile } from "./sample-file.js";
+import { openSamples, type SampleFile } from "./sample-file.js";
 
-/** Some lines of a holdout. */
+/** Some of the samples of a file. */
 export interface SampleSet {
   readonly file: SampleFile;
   readonly lines: Int32Array;
@@ -30,72 +23,21 @@ export function everyLine(file: SampleFile): SampleSet {
   return { file, lines: new Int32Array(file.offsets.length - 1).map((_, line) => line) };
 }
 
-export async function openTrainingData(
-  folder: string,
-  config: TrainingConfig,
-  onWarning?: (message: string) => void,
-): Promise<TrainingData> {
-  const { manifest } = openDataset(folder);
-  const storage = chooseStorage(folder, manifest, config.name, kindOf(config).storages);
-  const language = chooseLanguage(folder, manifest, config.language);
-  const others = Object.keys(manifest.holdouts).filter((name) => name !== language);
-  if (config.language === null && others.length > 0)
-    onWarning?.(`This trains on ${language}, and not on the few samples in ${others.join(", ")}.`);
-  const counts = manifest.holdouts[language];
-  const partOf = (holdout: Holdout): LocatedPart => locatePart(folder, manifest, { storage, language, holdout });
-  const open = async (holdout: Holdout): Promise<SampleSet> =>
-    everyLine({ ...(await indexLines(manifest, partOf(holdout))), reverse: config.reverse === true });
-  const missing = (holdout: Holdout, fix: string): TreemillError =>
-    new TreemillError(`${lacksHoldout(folder, filledHoldouts(manifest, language), holdout)} ${fix}.`);
-  const orShare = "or pass --validation-share 0.1 to validate on a tenth of the samples";
+const SAMPLES_BETWEEN_PAUSES = 500;
 
-  if (!counts.train && !counts.data)
-    throw missing("train", "Put source files in the input's train folder, and mine it again");
-  const main = counts.train ? "train" : "data";
-  const origin = { manifest, storage: partOf(main).storage, language };
-  if (config.validationShare !== null)
-    return { origin, ...(await splitByFile(await open(main), partOf(main), config.validationShare)) };
-  if (config.name === retrieval.name && !counts.val) {
-    const train = await open(main);
-    return { origin, train, val: { ...train, lines: new Int32Array() } };
-  }
-  if (!counts.train)
-    throw missing(
-      "train",
-      `Mine it with --split auto, or from an input that has train, val and test folders, ${orShare}`,
-    );
-  if (!counts.val) throw missing("val", `Put source files in the input's val folder and mine it again, ${orShare}`);
-  return { origin, train: await open("train"), val: await open("val") };
-}
-
-/** The functions of a file resemble each other, so they stay together. Every seed gets the same split. */
-async function splitByFile(
+/** Pauses now and then, so that signals and progress get a turn. */
+export async function forEachSample(
   { file, lines }: SampleSet,
-  part: LocatedPart,
-  share: number,
-): Promise<Omit<TrainingData, "origin">> {
-  const starts: number[] = [];
-  let [line, lastPath] = [0, ""];
-  for await (const { path } of readMetadata(part)) {
-    if (path !== lastPath) starts.push(line);
-    [line, lastPath] = [line + 1, path];
+  visit: (sample: DecodedSample) => void | Promise<void>,
+  onPause: (done: number) => void,
+): Promise<void> {
+  const reader = await openSamples(file);
+  try {
+    for (const [done, line] of lines.entries()) {
+      if (done % SAMPLES_BETWEEN_PAUSES === 0) onPause(await setImmediate(done));
+      await visit(reader.sample(line));
+    }
+  } finally {
+    reader.close?.();
   }
-  if (starts.length < 2) {
-    throw new TreemillError(
-      "All samples come from one source file, so none can be kept for validation. Mine more files.",
-    );
-  }
-
-  const isHeldOut = new Uint8Array(lines.length);
-  let heldOut = 0;
-  for (const source of new Random(0).shuffle(Int32Array.from(starts.keys())).subarray(1)) {
-    if (heldOut >= share * lines.length) break;
-    const end = starts[source + 1] ?? lines.length;
-    isHeldOut.fill(1, starts[source], end);
-    heldOut += end - starts[source];
-  }
-  return {
-    train: { file, lines: lines.filter((at) => !isHeldOut[at]) },
-    val: { file, lines: lines.filter((at) => isHeldOut[at]) },
-  };
 }

@@ -1,0 +1,63 @@
+import type { OptionShape, Step } from "../core/step.js";
+import type { Output } from "../runtime/output/output.js";
+import type { Backend, BackendOptions } from "./backends/registry.js";
+import type { TrainingConfig } from "./config.js";
+import type { Predictor } from "./predictor.js";
+import type { ModelCard, WeightsMetadata } from "./saved/model-files.js";
+import type { TrainingEvents, TrainingStart } from "./training/events.js";
+import type { EpochRecord } from "./training/run-state.js";
+import type { TrainingData } from "./training/training-data.js";
+
+/** A model as a config and the reference page see it. */
+export interface ModelStep<Shape extends OptionShape = OptionShape> extends Step<Shape> {
+  /** The storages that it can read, the best first. */
+  readonly storages: readonly string[];
+  /** Its own defaults, in place of those of the keys that it shares with other models. */
+  readonly defaults?: Readonly<Record<string, unknown>>;
+  /** The defaults under `size: small`. */
+  readonly small: Readonly<Record<string, unknown>>;
+}
+
+/** All that differs between kinds of model. A network needs only an `Architecture`, which `networkKind` completes. */
+export interface ModelKind<Shape extends OptionShape = OptionShape> extends ModelStep<Shape> {
+  /** Whether it can take `task: classification`. */
+  readonly classifies: boolean;
+  /** Otherwise it trains on all samples where the data has none for validation. */
+  readonly needsValidation: boolean;
+  /** What it writes beside model.json. `train` refuses to replace any other file. */
+  readonly files: readonly string[];
+  /** The keys that do nothing under this config, by what has no use for them. Their flags are refused. */
+  unusedKeys(config: TrainingConfig): Readonly<Record<string, readonly string[]>>;
+  /** Stages and publishes the model's files, with model.json. */
+  train(run: TrainingRun): Promise<TrainingOutcome>;
+  open(folder: string, card: ModelCard, options: PredictorOptions): Promise<OpenedPredictor>;
+}
+
+export interface TrainingRun {
+  readonly config: TrainingConfig;
+  readonly data: TrainingData;
+  /** The model's folder, already locked. */
+  readonly output: Output;
+  /** The card of the run to resume, which had the same data. */
+  readonly resumed?: ModelCard;
+  readonly events: TrainingEvents;
+}
+
+export interface TrainingOutcome extends TrainingStart {
+  readonly history: readonly EpochRecord[];
+  /** The epochs that ended in this call. A resumed run that had finished has none. */
+  readonly newEpochs: number;
+  readonly stoppedEarly: boolean;
+}
+
+export interface PredictorOptions extends BackendOptions {
+  /** By default the best that is installed. */
+  readonly backend?: string;
+}
+
+export interface OpenedPredictor {
+  readonly predictor: Predictor;
+  readonly notes: WeightsMetadata;
+  /** Null for a model that runs on none. */
+  readonly backend: Backend | null;
+}

@@ -1,0 +1,98 @@
+import { Checker, isMapping, keyIn, type KeyPath, type Locate } from "../config/checker.js";
+import { UsageError } from "../core/errors.js";
+import { findName, findNamed } from "../core/names.js";
+import type { OptionShape } from "../core/step.js";
+import { suggest } from "../core/suggest.js";
+import { ChangedRun } from "../runtime/output/resume.js";
+import { trainingAliases, trainingShape, type TrainingConfig } from "./config.js";
+import { kindOf, modelKinds } from "./registry.js";
+
+const withAliases = modelKinds.map((kind) => ({ ...kind, aliases: trainingAliases }));
+
+/** These change neither the weights' shapes nor the batches, so a resumed run may have other values. */
+const MAY_CHANGE = [
+  "epochs",
+  "patience",
+  "learningRate",
+  "learningRateDecay",
+  "clipNorm",
+  "backend",
+  "checkpointMinutes",
+];
+
+interface EarlierRun {
+  readonly folder: string;
+  readonly config: TrainingConfig;
+}
+
+/** When a run is resumed, its config gives the defaults, and a change that it cannot go on with throws a ChangedRun. */
+export function resolveTrainingConfig(
+  written: unknown,
+  locate: Locate = () => undefined,
+  resumed?: EarlierRun,
+): TrainingConfig {
+  if (!isMapping(written)) throw new UsageError('Expected keys with values, such as "model: code2seq".');
+  const { [keyIn(written, "model") ?? "model"]: model, ...others } = written;
+  // `model` may be a step with its options, as in a mining config.
+  const options = isMapping(model) ? { ...model, ...others } : others;
+  const nameKey = keyIn(options, "name") ?? "name";
+  const name = (isMapping(model) ? undefined : model) ?? options[nameKey] ?? resumed?.config.name;
+  const names = modelKinds.map((known) => known.name);
+  if (typeof name !== "string") throw new UsageError(`Name the model with --model: ${names.join(", ")}.`);
+
+  const checker = new Checker(locate);
+  if (!findNamed(name, modelKinds)) checker.report(["model"], `there is no model "${name}". ${suggest(name, names)}`);
+  checker.throwIfWrong();
+  const config = checkKeys({ ...options, [nameKey]: name }, [], checker, {}, resumed?.config) as TrainingConfig;
+  checker.throwIfWrong();
+  if (resumed) checkResumable(resumed, config);
+  checkTask(config, [], checker);
+  checker.throwIfWrong();
+  return config;
+}
+
+/** Checks a model's name, alone or beside its options. `otherKeys` are the caller's, and come back in the config. */
+export function checkModel(
+  written: unknown,
+  path: KeyPath,
+  checker: Checker,
+  { otherKeys }: { readonly otherKeys: OptionShape },
+): TrainingConfig | undefined {
+  const config = checkKeys(written, path, checker, otherKeys);
+  if (config) checkTask(config, path, checker);
+  return config;
+}
+
+function checkKeys(
+  written: unknown,
+  path: KeyPath,
+  checker: Checker,
+  otherKeys: OptionShape,
+  earlier?: TrainingConfig,
+): TrainingConfig | undefined {
+  const given = isMapping(written) ? written : { name: written };
+  const valueOf = (key: string): string => String(given[keyIn(given, key) ?? key]);
+  const kind = findNamed(valueOf("name"), modelKinds);
+  const isSmall = findName(valueOf("size"), ["small"]) !== undefined;
+  const defaults = { ...kind?.defaults, ...(isSmall && kind?.small), ...earlier };
+  const rules = { kind: "model", shared: { ...trainingShape, ...otherKeys }, defaults };
+  return checker.step(withAliases, written, path, rules)?.config as TrainingConfig | undefined;
+}
+
+function checkTask(config: TrainingConfig, path: KeyPath, checker: Checker): void {
+  if (config.task !== "classification") {
+    if (isMapping(config.classWeights))
+      checker.report([...path, "classWeights"], "they are for classes. Set task to classification.");
+  } else if (config.reverse || !kindOf(config).classifies) {
+    checker.report([...path, "task"], `${config.reverse ? "reverse" : config.name} does not go with classification.`);
+  }
+}
+
+function checkResumable({ folder, config: earlier }: EarlierRun, config: TrainingConfig): void {
+  const keys = config.name === earlier.name ? Object.keys(config) : ["name"];
+  const changes = keys.flatMap((key) => {
+    const [was, is] = [earlier[key], config[key]].map((value) => JSON.stringify(value));
+    return was === is || MAY_CHANGE.includes(key) ? [] : `${key === "name" ? "model" : key} was ${was} and is ${is}`;
+  });
+  if (changes.length > 0) throw new ChangedRun(folder, changes, "trained");
+}

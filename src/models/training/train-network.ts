@@ -1,0 +1,85 @@
+import { jsonText } from "../../runtime/output/whole-file.js";
+import type { Architecture } from "../architecture.js";
+import { openBackend } from "../backends/registry.js";
+import type { TrainingOutcome, TrainingRun } from "../model-kind.js";
+import { labelParts, NetworkSpec, readNetworkSpec } from "../network-spec.js";
+import { countParameters, initialValues } from "../nn/weight-specs.js";
+import { MODEL_FILES, storageOf, type ModelCard } from "../saved/model-files.js";
+import { encodeTensors } from "../saved/tensor-file.js";
+import { noneUnseen } from "../unseen.js";
+import { cardFor } from "./card.js";
+import { readCheckpoint } from "./checkpoint.js";
+import { weighClasses } from "./class-weights.js";
+import { countWords } from "./count-words.js";
+import type { TrainingStart } from "./events.js";
+import { checkFitsInMemory } from "./memory-check.js";
+import { startOfRun } from "./run-state.js";
+import { forEachSample } from "./training-data.js";
+
+// Four bytes each for a weight and its two moments.
+const BYTES_PER_PARAMETER = 12;
+
+/** Publishes the untrained model, and then updates its files as training goes on. */
+export async function trainNetwork(architecture: Architecture, run: TrainingRun): Promise<TrainingOutcome> {
+  const { config, data, output, events } = run;
+  const backend = await openBackend(config.backend, events);
+  const resumed = run.resumed && { ...run.resumed, config };
+  const { card, spec } = resumed
+    ? { card: resumed, spec: await readNetworkSpec(architecture, output.path, resumed) }
+    : await newNetwork(architecture, run);
+  const parameters = countParameters(spec.weights);
+  checkFitsInMemory(parameters, BYTES_PER_PARAMETER);
+  const unseen = noneUnseen();
+  const stopIfAsked = (): void => events.signal?.throwIfAborted();
+  await forEachSample(data.val, (sample) => spec.countUnseen(sample, unseen), stopIfAsked);
+
+  const checkpoint = resumed && (await readCheckpoint(output.path, spec.weights));
+  const from = checkpoint ?? { weights: initialValues(spec.weights, config.seed), state: startOfRun() };
+  if (checkpoint) {
+    await output.update(MODEL_FILES.card, jsonText(card));
+  } else {
+    const notes = { epoch: 0, steps: 0, metrics: null };
+    await output.stage(MODEL_FILES.vocabularies, JSON.stringify(spec.words));
+    await output.stage(MODEL_FILES.weights, encodeTensors(spec.weights, from.weights, notes));
+    await output.stage(MODEL_FILES.card, jsonText(card));
+    await output.publish();
+  }
+
+  const start: TrainingStart = {
+    config,
+    backend,
+    samples: card.samples,
+    parameters,
+    vocabularySizes: Object.fromEntries(Object.entries(spec.words).map(([name, { length }]) => [name, length])),
+    unseen,
+    hasCheckpoints: true,
+    resumedAfter: checkpoint?.state.steps ?? null,
+  };
+  events.onStart?.(start);
+  const epochsBefore = from.state.history.length;
+  const { Trainer } = await import("./trainer.js");
+  const history = await new Trainer({ ...run, spec, card, backend: backend.description }, from).run();
+  return { ...start, history, newEpochs: history.length - epochsBefore, stoppedEarly: history.length < config.epochs };
+}
+
+/** Its vocabularies come from the training samples alone. */
+async function newNetwork(
+  architecture: Architecture,
+  run: TrainingRun,
+): Promise<{ card: ModelCard; spec: NetworkSpec }> {
+  const { config } = run;
+  const limits = { ...architecture.vocabularyLimits(config), labels: config.maxLabels };
+  const { counters, commonestLabel } = await countWords(run, limits, (sample) => ({
+    ...architecture.wordsOf(sample, config),
+    labels: new Set(labelParts(sample.label, architecture, config)),
+  }));
+  const { labels: labelCounter, ...inputCounters } = counters;
+  const labels = labelCounter.commonest();
+  const inputs = Object.entries(inputCounters).map(
+    ([name, counter]) => [name, [...counter.commonest(config.minWordCount).keys()]] as const,
+  );
+  const words = { ...Object.fromEntries(inputs), labels: [...labels.keys()] };
+  const classWeights = config.task === "classification" ? weighClasses(labels, config) : {};
+  const card = cardFor(run, { formatVersion: architecture.formatVersion, words, commonestLabel, classWeights });
+  return { card, spec: new NetworkSpec(architecture, { config, storage: storageOf(card), words }) };
+}
