@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, watch } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { loadModel, train } from "../../src/index.js";
@@ -130,14 +130,18 @@ test("a run that is killed in its saves, and then interrupted, ends as if it nev
 
   const args = [bin, "train", dataset, "-o", out, "--resume", "--epochs", "4"];
   for (const [signal, file] of [
-    ["SIGKILL", "weights.safetensors.part"],
-    ["SIGKILL", "checkpoint.safetensors.part"],
+    ["SIGKILL", "treemill-draft-weights.safetensors"],
+    ["SIGKILL", "treemill-draft-checkpoint.safetensors"],
     ["SIGINT", "checkpoint.safetensors"],
   ]) {
     const child = spawn(process.execPath, args, { stdio: ["ignore", "ignore", "pipe"] });
     let stderr = "";
     child.stderr.on("data", (text) => (stderr += text));
-    const watcher = watch(out, (_, name) => name === file && !child.killed && child.kill(signal));
+    const watcher = watch(
+      out,
+      { recursive: true },
+      (_, name) => basename(name) === file && !child.killed && child.kill(signal),
+    );
     await once(child, "close");
     watcher.close();
     expect(child.signalCode, stderr).toBe(signal);

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { linkSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { pickle } from "../../src/dataset/export/pickle.js";
@@ -157,12 +157,44 @@ test("replaces only with force, and then drops code2vec's stale count", async ()
   const from = await dataset(examples, "code2vec");
   const { output, files, written } = await exported(from, "code2vec");
   writeFileSync(`${files.train}.num_examples`, "7");
-  await expect(exportDataset(from, { to: "code2vec", output })).rejects.toThrow("exists. Pass --force");
+  await expect(exportDataset(from, { to: "code2vec", output })).rejects.toThrow(
+    "holds an export already. Pass --force",
+  );
   await exportDataset(from, { to: "code2vec", output, force: true });
   expect(contents(dirname(output))).toEqual(written);
+});
 
-  mkdirSync(`${output}2.treemill-unfinished.c2v`);
-  await expect(exportDataset(from, { to: "code2vec", output: `${output}2` })).rejects.toThrow("did not finish");
+test.each(["train.c2v", "val.c2v", "test.c2v", "dict.c2v", "train.c2v.num_examples"])(
+  "leaves a user's own java.%s alone, even with force",
+  async (ending) => {
+    // The start of a dictionary as Python's own pickler writes it.
+    const files = { [`java.${ending}`]: Buffer.from("\x80\x02}q\x00X", "latin1") };
+    const [from, out] = [await dataset(holdouts(method), "code2vec"), folder(files)];
+    const before = contents(out);
+    const result = exportDataset(from, { to: "code2vec", output: join(out, "java"), force: true });
+    await expect(result).rejects.toThrow(UsageError);
+    await expect(result).rejects.toThrow(`java.${ending} is in the way`);
+    expect(contents(out)).toEqual(before);
+  },
+);
+
+test.each([linkSync, symlinkSync])("refuses to replace a link to a file of the dataset (%#)", async (link) => {
+  const from = await dataset(holdouts(method), "code2seq");
+  const { output, files } = await exported(from, "code2seq");
+  rmSync(files.train);
+  link(join(from, "java/train/path_contexts.c2s"), files.train);
+  await expect(exportDataset(from, { to: "code2seq", output, force: true })).rejects.toThrow("overlaps the input");
+  await openDataset(from).verify();
+});
+
+test("a second export to the same files is refused while the first runs", async () => {
+  const from = await dataset(examples, "code2seq");
+  const { output, written } = await exported(from, "code2seq");
+  const options = { to: "code2seq", output, force: true };
+  let second;
+  await exportDataset(from, options, () => (second ??= exportDataset(from, { ...options, seed: 9 }).catch(String)));
+  expect(await second).toContain("Another run is writing");
+  expect(contents(dirname(output))).toEqual(written);
 });
 
 test.each([

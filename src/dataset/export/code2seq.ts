@@ -6,6 +6,7 @@ const spellings = new Map<string, string>();
 
 export const code2seq: ExportTarget = {
   name: "code2seq",
+  storage: "code2seq",
   extension: "c2s",
   defaults: { maxContexts: 200, maxTrainContexts: 1000, maxTokens: 186_277, maxLabels: 26_347 },
   caches: [],

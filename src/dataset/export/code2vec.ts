@@ -3,6 +3,7 @@ import { atLeast, sampleOf, type ExportTarget } from "./target.js";
 
 export const code2vec: ExportTarget = {
   name: "code2vec",
+  storage: "code2vec",
   extension: "c2v",
   defaults: { maxContexts: 200, maxTokens: 1_301_136, maxPaths: 911_417, maxLabels: 261_245 },
   caches: [".num_examples"],

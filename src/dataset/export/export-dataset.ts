@@ -1,30 +1,39 @@
+import { basename, join } from "node:path";
 import { TreemillError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import { WordCounter } from "../../core/word-counter.js";
+import { Output, resultFiles } from "../../runtime/output/output.js";
+import { readHead } from "../../runtime/output/whole-file.js";
+import { DATASET } from "../dataset-kind.js";
 import { openDataset, type Dataset } from "../open-dataset.js";
-import { ExportFiles, type ExportFile } from "./export-files.js";
-import { pickle } from "./pickle.js";
+import { isPickledDictionary, pickle } from "./pickle.js";
 import { checkDataset, resolveExport, type ExportOptions, type ResolvedExport } from "./options.js";
 import { ShuffledLines } from "./shuffled-lines.js";
-import type { Exported, ExportedHoldout, ExportVocabularies } from "./target.js";
+import {
+  exportedHoldouts,
+  type Exported,
+  type ExportedHoldout,
+  type ExportTarget,
+  type ExportVocabularies,
+} from "./target.js";
 
 export interface ExportResult {
   readonly to: string;
-  readonly files: Readonly<Record<ExportFile, string>>;
+  readonly files: Readonly<Record<ExportedHoldout | "dict", string>>;
   /** `empty` counts the samples that were left out for having no context. */
   readonly holdouts: Readonly<Record<ExportedHoldout, { readonly written: number; readonly empty: number }>>;
-  /** The entries in each. */
+  /** The size of each. */
   readonly vocabularies: ExportVocabularies<number>;
   /** What to change in the trainer's config.py. */
   readonly settings: Readonly<Record<string, number>>;
-  /** The words of the command that trains, in the trainer's checkout. */
+  /** The command that trains, word by word, to be run in the trainer's checkout. */
   readonly command: readonly string[];
 }
 
-/** A sample takes a step to read, and one to write. */
+/** Each sample counts as two steps: one to read it, and one to write it. */
 export type ExportProgress = (steps: number, totalSteps: number) => void;
 
-// The trainers' own marks, where one is a whole subtoken. As an entry, it would take the mark's place in a vocabulary.
+// Matches a subtoken that is one of the trainers' special words, such as <PAD>. Unescaped, it would replace that word.
 const RESERVED = /(?<=^|\|)<(?=(?:PAD|UNK|S|\/S|OOV|PAD_OR_OOV)>(?:$|\|))/g;
 
 /** Writes the padded files and pickled dictionaries that the original code2seq or code2vec trains on. */
@@ -33,29 +42,37 @@ export async function exportDataset(
   options: ExportOptions,
   onProgress?: ExportProgress,
 ): Promise<ExportResult> {
-  const plan = resolveExport(options);
+  const resolved = resolveExport(options);
+  const { target, prefix } = resolved;
   const dataset = openDataset(folder);
-  const language = checkDataset(folder, dataset.manifest, plan.trainer, options.language);
-  const files = new ExportFiles(plan.prefix, plan.trainer, options.force ?? false);
-  try {
-    const result = await new Export(plan, dataset, language, files, onProgress).write();
-    files.publish();
-    return result;
-  } finally {
-    files.close();
-  }
+  const language = checkDataset(folder, dataset.manifest, target, options.language);
+  const files = pathsOf(prefix, target);
+  const data = exportedHoldouts.map((holdout) => basename(files[holdout]));
+  // No trainer starts without the dictionaries, so they are the marker: old and new files are never used together.
+  const kind = {
+    noun: "an export",
+    recognizes: (file: string) => isPickledDictionary(readHead(file)),
+    files: data.flatMap((name) => [name, ...target.caches.map((ending) => name + ending)]),
+  };
+  const output = Output.file(files.dict, kind, { inputs: resultFiles(folder, DATASET), force: options.force ?? false });
+  return output.write(() => new Exporter(resolved, dataset, language, output, onProgress).write());
 }
 
-class Export {
+function pathsOf(prefix: string, { extension }: ExportTarget): ExportResult["files"] {
+  const pathOf = (file: string): string => `${prefix}.${file}.${extension}`;
+  return { train: pathOf("train"), val: pathOf("val"), test: pathOf("test"), dict: pathOf("dict") };
+}
+
+class Exporter {
   private longestPath = 0;
   private steps = 0;
   private readonly totalSteps: number;
 
   constructor(
-    private readonly plan: ResolvedExport,
+    private readonly options: ResolvedExport,
     private readonly dataset: Dataset,
     private readonly language: string,
-    private readonly files: ExportFiles,
+    private readonly output: Output,
     private readonly onProgress?: ExportProgress,
   ) {
     const { train = 0, val = 0, test = 0 } = dataset.manifest.holdouts[language];
@@ -63,7 +80,7 @@ class Export {
   }
 
   async write(): Promise<ExportResult> {
-    const { trainer, prefix, limits } = this.plan;
+    const { target, prefix, limits } = this.options;
     const { vocabularies, train } = await this.writeTraining();
     const val = await this.writeHoldout("val", this.lines("val"), vocabularies);
     const test = await this.writeHoldout("test", this.lines("test"), vocabularies);
@@ -71,18 +88,18 @@ class Export {
     const exported: Exported = { limits, vocabularies, trainingSamples: train.written, longestPath: this.longestPath };
     const { tokens, paths, labels } = vocabularies;
     function* pickles(): Generator<Buffer> {
-      for (const value of [tokens, paths, labels, ...trainer.trailer(exported)]) yield* pickle(value);
+      for (const value of [tokens, paths, labels, ...target.trailer(exported)]) yield* pickle(value);
     }
-    await this.files.write("dict", pickles());
+    await this.output.stage(this.output.marker, pickles());
 
-    const changed = Object.entries(trainer.settings(exported)).filter(([, [usual, needed]]) => needed !== usual);
+    const changed = Object.entries(target.settings(exported)).filter(([, [usual, needed]]) => needed !== usual);
     return {
-      to: trainer.name,
-      files: this.files.paths,
+      to: target.name,
+      files: pathsOf(prefix, target),
       holdouts: { train, val, test },
       vocabularies: { tokens: tokens.size, paths: paths.size, labels: labels.size },
       settings: Object.fromEntries(changed.map(([name, [, needed]]) => [name, needed])),
-      command: trainer.command(prefix),
+      command: target.command(prefix),
     };
   }
 
@@ -91,13 +108,13 @@ class Export {
     vocabularies: ExportVocabularies;
     train: ExportResult["holdouts"]["train"];
   }> {
-    const { limits, seed } = this.plan;
+    const { limits, seed } = this.options;
     const counters = {
       tokens: new WordCounter(limits.maxTokens),
       paths: new WordCounter(limits.maxPaths),
       labels: new WordCounter(limits.maxLabels),
     };
-    const shuffled = new ShuffledLines(this.files.scratchPath);
+    const shuffled = new ShuffledLines(join(this.output.unfinished, "treemill-unshuffled"));
     try {
       for await (const line of this.lines("train", counters)) shuffled.add(line);
       const vocabularies = {
@@ -114,20 +131,20 @@ class Export {
 
   /** Each sample that has contexts, as the original extractor would write it. */
   private async *lines(holdout: ExportedHoldout, counters?: ExportVocabularies<WordCounter>): AsyncGenerator<string> {
-    const { trainer } = this.plan;
+    const { target } = this.options;
     const counted = (text: string, counter?: WordCounter): string => {
       const safe = text.includes("<") ? text.replace(RESERVED, "%3C") : text;
-      if (counter) for (const entry of trainer.entriesOf(safe)) counter.add(entry);
+      if (counter) for (const entry of target.entriesOf(safe)) counter.add(entry);
       return safe;
     };
     const { tokens, paths, labels } = counters ?? {};
-    const part = { storage: trainer.name, language: this.language, holdout };
+    const part = { storage: target.storage, language: this.language, holdout };
     for await (const { label, contexts } of this.dataset.samples(part)) {
       this.advance();
       if (!contexts?.length) continue;
       const fields = contexts.map(({ start, path, end }) => {
         this.longestPath = Math.max(this.longestPath, path.length);
-        return `${counted(start, tokens)},${counted(trainer.spellPath(path), paths)},${counted(end, tokens)}`;
+        return `${counted(start, tokens)},${counted(target.spellPath(path), paths)},${counted(end, tokens)}`;
       });
       yield `${counted(label, labels)} ${fields.join(" ")}`;
     }
@@ -142,7 +159,7 @@ class Export {
     lines: Iterable<string> | AsyncIterable<string>,
     vocabularies: ExportVocabularies,
   ): Promise<{ written: number; empty: number }> {
-    const { trainer, limits, seed } = this.plan;
+    const { target, prefix, limits, seed } = this.options;
     const limit = holdout === "train" ? limits.maxTrainContexts : limits.maxContexts;
     const random = new Random(seed, holdout);
     let written = 0;
@@ -151,17 +168,17 @@ class Export {
       for await (const line of lines) {
         advance();
         const [label, ...contexts] = line.split(" ");
-        const kept = trainer.choose(contexts, limit, random, vocabularies);
+        const kept = target.choose(contexts, limit, random, vocabularies);
         if (kept.length === 0) continue;
         written++;
         // The trainers read CSV, with as many fields in every holdout as in training.
         yield `${label} ${kept.join(" ")}${" ".repeat(limits.maxTrainContexts - kept.length)}\n`;
       }
     }
-    await this.files.write(holdout, padded());
+    await this.output.stage(basename(pathsOf(prefix, target)[holdout]), padded());
     if (written === 0) {
       throw new TreemillError(
-        `No sample in the ${holdout} holdout has a path context that ${trainer.name} could use. Add sources to it, or mine with a greater length and width.`,
+        `No sample in the ${holdout} holdout has a path context that ${target.name} could use. Add sources to it, or mine with a greater length and width.`,
       );
     }
     return { written, empty: (this.dataset.manifest.holdouts[this.language][holdout] ?? 0) - written };

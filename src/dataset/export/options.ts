@@ -7,7 +7,7 @@ import { code2seq } from "./code2seq.js";
 import { code2vec } from "./code2vec.js";
 import { exportedHoldouts, type ExportLimits, type ExportTarget } from "./target.js";
 
-const trainers = [code2seq, code2vec];
+const targets = [code2seq, code2vec];
 
 const limitFlags: Record<keyof ExportLimits, string> = {
   maxContexts: "--max-contexts",
@@ -32,16 +32,16 @@ export interface ExportOptions extends Partial<ExportLimits> {
 }
 
 export interface ResolvedExport {
-  readonly trainer: ExportTarget;
+  readonly target: ExportTarget;
   readonly prefix: string;
   readonly limits: ExportLimits;
   readonly seed: number;
 }
 
 export function resolveExport(options: ExportOptions): ResolvedExport {
-  const trainer = findNamed(options.to, trainers);
-  if (!trainer) {
-    const names = trainers.map(({ name }) => name);
+  const target = findNamed(options.to, targets);
+  if (!target) {
+    const names = targets.map(({ name }) => name);
     throw new UsageError(`treemill cannot export to "${options.to}". ${suggest(options.to, names)}`);
   }
   if (/(^|[/\\])\.{0,2}$/.test(options.output)) {
@@ -49,7 +49,7 @@ export function resolveExport(options: ExportOptions): ResolvedExport {
   }
   const { seed = 0 } = options;
   checkWholeNumber("--seed", seed, 0);
-  return { trainer, prefix: resolve(options.output), limits: limitsOf(options, trainer), seed };
+  return { target, prefix: resolve(options.output), limits: limitsOf(options, target), seed };
 }
 
 function limitsOf(options: ExportOptions, { name, defaults }: ExportTarget): ExportLimits {
@@ -78,11 +78,11 @@ function checkWholeNumber(flag: string, value: number, least: number): void {
 }
 
 /** The language to export. Refuses a dataset that the trainer could not use. */
-export function checkDataset(folder: string, manifest: Manifest, trainer: ExportTarget, wanted?: string): string {
+export function checkDataset(folder: string, manifest: Manifest, target: ExportTarget, wanted?: string): string {
   const storages = manifest.storages.map(({ config }) => config.name);
-  if (!findName(trainer.name, storages)) {
+  if (!storages.includes(target.storage)) {
     throw new TreemillError(
-      `An export to ${trainer.name} needs the ${trainer.name} storage, and ${folder} has: ${storages.join(", ")}. Mine it again with --set storage=${trainer.name}.`,
+      `An export to ${target.name} needs the ${target.storage} storage, and ${folder} has: ${storages.join(", ")}. Mine it again with --set storage=${target.storage}.`,
     );
   }
 

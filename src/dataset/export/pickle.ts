@@ -9,7 +9,7 @@ const BININT = 0x4a;
 const LONG1 = 0x8a;
 
 /** A count, or a dictionary of counts. */
-export type Pickled = number | ReadonlyMap<string, number>;
+type Pickled = number | ReadonlyMap<string, number>;
 
 /** The pieces of one pickle, which one `pickle.load` reads. */
 export function* pickle(value: Pickled): Generator<Buffer> {
@@ -21,6 +21,12 @@ export function* pickle(value: Pickled): Generator<Buffer> {
     for (const [word, count] of value) yield Buffer.concat([text(word), integer(count), SETITEM]);
   }
   yield STOP;
+}
+
+/** Whether `pickle` wrote these bytes for a dictionary. Python's pickler has a memo opcode before the first key. */
+export function isPickledDictionary(bytes: Buffer): boolean {
+  const start = Buffer.concat([PROTOCOL_2, EMPTY_DICT, Buffer.of(BINUNICODE)]);
+  return start.equals(bytes.subarray(0, start.length));
 }
 
 function text(value: string): Buffer {

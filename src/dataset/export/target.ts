@@ -23,7 +23,7 @@ export interface ExportVocabularies<Entry = ReadonlyMap<string, number>> {
   readonly labels: Entry;
 }
 
-/** What an export came to, which the trainer's settings must allow for. */
+/** Facts about a finished export, on which the trainer's settings depend. */
 export interface Exported {
   readonly limits: ExportLimits;
   readonly vocabularies: ExportVocabularies;
@@ -32,14 +32,15 @@ export interface Exported {
   readonly longestPath: number;
 }
 
-/** What one of the original trainers reads. */
+/** The file format of an outside trainer, such as the original code2seq. */
 export interface ExportTarget {
-  /** Also the name of the storage that it needs. */
   readonly name: string;
+  /** The storage that the dataset must have. */
+  readonly storage: string;
   readonly extension: string;
   /** The limits that it has, as its own preprocessing sets them. */
   readonly defaults: Partial<ExportLimits>;
-  /** Endings of files in which it remembers something of a data file, and which a new export makes wrong. */
+  /** The trainer caches facts about a data file beside it, under these endings. A new export must remove those files. */
   readonly caches: readonly string[];
   spellPath(path: readonly string[]): string;
   /** The entries that a token, a spelled path or a label adds to its vocabulary. */
@@ -48,7 +49,7 @@ export interface ExportTarget {
   choose(contexts: string[], limit: number, random: Random, vocabularies: ExportVocabularies): string[];
   /** What follows the three dictionaries in their file. */
   trailer(exported: Exported): number[];
-  /** Each setting of its config.py that the export bears on: its default there, and what it must be. */
+  /** Each setting of its config.py that the export affects: its default there, and the value that the export needs. */
   settings(exported: Exported): Record<string, readonly [usual: number, needed: number]>;
   /** The words of the command that trains, to be run in its own checkout. */
   command(prefix: string): string[];
