@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
 import { Ajv } from "ajv";
+import { format } from "prettier";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { resolveStudy } from "../src/study/resolve-study.js";
@@ -8,6 +9,7 @@ import { studySchema } from "../src/study/study-json-schema.js";
 import { configSchema, openDataset } from "../src/index.js";
 import { resolveSettings } from "../src/mine/settings/resolve.js";
 import { resolveTrainingConfig } from "../src/models/resolve-config.js";
+import { languageTable } from "./language-table.js";
 import { referencePage } from "./reference-page.js";
 import { examples, folder, isInstalled, root, treemill } from "./support.js";
 
@@ -25,6 +27,29 @@ test("the schema and the reference are up to date (npm run generate)", async () 
   await expect(`${JSON.stringify(configSchema(), null, 2)}\n`).toMatchFileSnapshot("../config.schema.json");
   await expect(`${JSON.stringify(studySchema(), null, 2)}\n`).toMatchFileSnapshot("../study.schema.json");
   await expect(referencePage()).toMatchFileSnapshot("../docs/reference/config.md");
+});
+
+test("the table of languages is up to date (npm run generate)", async () => {
+  const page = "docs/reference/languages.md";
+  const table = await format(languageTable(), { parser: "markdown" });
+  const generated = /(?<=<!-- `npm run generate` .* -->\n\n)(?:\|.*\n)+/;
+  expect(read(page)).toMatch(generated);
+  await expect(read(page).replace(generated, () => table)).toMatchFileSnapshot(`../${page}`);
+});
+
+test("the README's first command prints and writes what it shows", () => {
+  const [, command, summary, file, line] =
+    /^treemill (mine .*?) +#[^]*?```text\n([^]*?)```\n\n`(.*?)`[^]*?```text\n(.*) \.\.\./m.exec(read("README.md"));
+  const cwd = folder();
+  cpSync(examples, join(cwd, "examples/java"), { recursive: true });
+  expect(treemill(command.split(" "), { cwd }).stdout).toContain(summary);
+  expect(readFileSync(join(cwd, file), "utf8").slice(0, line.length)).toBe(line);
+});
+
+test("the page of commands lists them all", () => {
+  const commands = [...treemill(["--help"]).stdout.matchAll(/^ {2}([a-z]+) \[options\]/gm)].map(([, name]) => name);
+  const listed = [...read("docs/reference/commands.md").matchAll(/^\| \[`(\w+)`\]/gm)].map(([, name]) => name);
+  expect(listed.sort()).toEqual(commands.sort());
 });
 
 test.for(filesIn("configs").filter((file) => !isStudy(file)))(

@@ -22,7 +22,7 @@ function valuesOf(schema) {
   if (schema.type === "array") return `list of ${valuesOf(schema.items)}`;
   if (schema.type === "integer") return `integer from ${schema.minimum}`;
   if (schema.propertyNames && schema.additionalProperties.type === "number") return "labels with weights";
-  if (schema.type === "object") return "a [syntax table](parsers.md#syntax-tables)";
+  if (schema.type === "object") return "a [syntax table](../guides/own-parsers.md#syntax-tables)";
   return [schema.type ?? "see below"].flat().join(" or ");
 }
 
@@ -57,10 +57,14 @@ export function referencePage() {
   const page = [
     "# Config reference",
     "<!-- Made by `npm run generate` from the definitions in src/. -->",
-    "Every key and step. [Mining](../guides/mining.md) says how they work together. Bounds are inclusive, and null means no limit.",
+    "This page lists every key of a mining, training or study config. [Mining](../guides/mining.md) says how they work together. Bounds are inclusive, and null means no limit.",
     ...["## Top level", table(topLevelShape, topLevelAliases)],
-    ...["## Tables", "The keys of a table among the inputs. `columns` takes those from `code` on.", table(tableShape)],
-    ...["## Split", "Shares that are left out divide the rest as 8 to 1 to 1.", table(splitShape)],
+    ...[
+      "## Tables",
+      "These are the keys of a table under `input`. The top-level key `columns` takes the six that name a column.",
+      table(tableShape),
+    ],
+    ...["## Split", "Shares that you leave out divide the remainder in the proportion 8:1:1.", table(splitShape)],
     ...["## Deduplicate", table(deduplicateShape)],
     ...["## Limits", table(limitsShape)],
     ...[
@@ -79,7 +83,7 @@ export function referencePage() {
     ],
     ...modelKinds.flatMap((model) => [
       ...sections([model]),
-      ...(model.defaults ? [defaultsLine("Its own defaults, in place of those in the tables", model.defaults)] : []),
+      ...(model.defaults ? [defaultsLine("This model replaces these defaults", model.defaults)] : []),
       defaultsLine("With `size: small`", model.small),
     ]),
     ...[
