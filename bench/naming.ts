@@ -27,7 +27,7 @@ export async function naming({ models = Object.keys(EPOCHS) }: ModelSetup): Prom
     line(`validation, epoch ${best.epoch}`, describe(best.metrics));
 
     const testing = await measure([...treemill, "evaluate", model, dataset, "--json"]);
-    const { metrics, baseline, samples: tested } = JSON.parse(readFileSync(stdoutFile, "utf8")) as Evaluation;
+    const { metrics, baseline, samples: tested } = JSON.parse(readFileSync(stdoutFile, "utf8")) as Required<Evaluation>;
     usageLine(`evaluate on ${tested} methods`, testing);
     line("test", describe(metrics));
     line(`always ${baseline.label}`, describe(baseline.metrics));

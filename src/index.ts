@@ -67,9 +67,10 @@ export { setup, type SetupOptions } from "./models/setup.js";
 export type { Unseen } from "./models/unseen.js";
 export type { TrainingConfig, TrainingInput } from "./models/config.js";
 export type { Candidate } from "./models/heads/head.js";
-export type { Attended, Model, ModelInput, Prediction, PredictOptions } from "./models/model.js";
+export type { Attended, Model, ModelInput, ModelTask, Prediction, PredictOptions } from "./models/model.js";
 export type { ModelCard } from "./models/saved/model-files.js";
-export { loadModel, type LoadOptions, type SavedModel } from "./models/saved/saved-model.js";
+export { loadModel, type LoadOptions, type ModelCommand } from "./models/load-model.js";
+export type { SavedModel } from "./models/saved/saved-model.js";
 export type { TrainingProgress, TrainingStart } from "./models/training/events.js";
 export type { EpochRecord } from "./models/training/run-state.js";
 export { train, type TrainOptions, type TrainResult } from "./models/training/train.js";
@@ -90,12 +91,11 @@ export { score, type ScoreOptions, type ScoreResult } from "./evaluate/score/sco
 export { embed, type Embedded, type EmbedOptions } from "./evaluate/embed.js";
 export { evaluate, type EvaluateOptions, type Evaluation, type SamplePrediction } from "./evaluate/evaluate.js";
 export { predict, type SourcePrediction } from "./evaluate/predict.js";
-export type { SourceOptions, SourceReport } from "./evaluate/source-samples.js";
+export type { DataOptions, DataReport, SourceOptions } from "./evaluate/example.js";
 export { writeVectors } from "./evaluate/vector-files.js";
 
 export { CommandModel, type CommandOptions } from "./models/command-model.js";
 export { attack, type AttackOptions } from "./probe/attack/attack.js";
-export { embedCommand, evaluateCommand, predictCommand, type CommandEvaluateOptions } from "./probe/ask-command.js";
 export { reduce, type ReduceOptions } from "./probe/reduce/reduce.js";
 export {
   evaluateTransformed,

@@ -4,14 +4,13 @@ import { bleuCeiling } from "../metrics/ceiling/ceiling.js";
 import { lineUp, readPredictions } from "../inputs/pairs/texts.js";
 import { auditPage } from "./report/page.js";
 import type { AuditedSample, AuditReport } from "./report/types.js";
-import { ResultFolder } from "../report/result-folder.js";
+import { filesRead } from "../evaluate/data-kinds.js";
+import { reportVersion, withReport } from "../report/write-report.js";
 import { findExactLeaks, findLeaks, type Leak } from "../similarity/leaks.js";
 import { copyingOf } from "./copyable.js";
 import { readSides, type Side, type SideOptions } from "./sides.js";
 
 export interface AuditOptions extends SideOptions {
-  /** A file of them for the test samples, as `score` takes. */
-  readonly predictions?: string;
   /** Gets report.html, report.json and samples.jsonl. */
   readonly outputDir?: string;
   readonly onWarning?: (message: string) => void;
@@ -25,8 +24,21 @@ export interface Audit {
 }
 
 /** Says how much of a test set can be answered by copying, from the training set or from the input. */
-export async function audit(options: AuditOptions): Promise<Audit> {
-  const folder = new ResultFolder(options.outputDir, "audit");
+export function audit(options: AuditOptions): Promise<Audit> {
+  const { dataset, train, test, trainInputs, testInputs, predictions } = options;
+  return withReport(options.outputDir, {
+    name: "audit",
+    inputs: () => filesRead(dataset, train, test, trainInputs, testInputs, predictions),
+    async run(addSample) {
+      const result = await auditSamples(options);
+      result.samples.forEach(addSample);
+      return result;
+    },
+    page: ({ report, samples }) => auditPage(report, samples),
+  });
+}
+
+async function auditSamples(options: AuditOptions): Promise<Audit> {
   const warnings: string[] = [];
   const warn = (warning: string): void => {
     warnings.push(warning);
@@ -72,7 +84,7 @@ export async function audit(options: AuditOptions): Promise<Audit> {
   });
   const hasInputs = train.inputs && test.inputs;
   const report: AuditReport = {
-    audit: folder.stamp,
+    audit: reportVersion,
     train: about(train),
     test: about(test),
     copies: {
@@ -93,8 +105,6 @@ export async function audit(options: AuditOptions): Promise<Audit> {
     predictions: predictions && againstCeiling(options.predictions as string, samples),
     warnings,
   };
-  for (const sample of samples) folder.add(sample);
-  await folder.finish(report, () => auditPage(report, samples));
   return { report, samples };
 }
 

@@ -3,11 +3,11 @@ import { TreemillError, UsageError } from "../core/errors.js";
 import { openDataset } from "../dataset/open-dataset.js";
 import type { Holdout } from "../dataset/sample.js";
 import type { StoredSample } from "../dataset/storage.js";
+import { formOf, storagesWhere } from "../dataset/storages/registry.js";
 import { labelText } from "../metrics/label-text.js";
-import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../models/fitting-data.js";
+import { chooseHoldout, chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../models/fitting-data.js";
 import type { PairColumns } from "../inputs/input.js";
 import { readAnswers } from "../inputs/pairs/pair-files.js";
-import { chooseHoldout } from "../evaluate/holdout-samples.js";
 
 export interface Side {
   readonly name: string;
@@ -29,13 +29,15 @@ export interface SideOptions {
   /** For such files: their inputs, one a line. */
   readonly trainInputs?: string;
   readonly testInputs?: string;
+  /** A file of predictions for the test samples, as `score` takes. */
+  readonly predictions?: string;
   readonly columns?: PairColumns;
   /** Takes the inputs for the answers. In a dataset, the code is then the answer. */
   readonly reverse?: boolean;
 }
 
-/** Those that keep most of the code first. */
-const STORAGES = ["tokens", "json AST", "csv AST", "parquet", "dot AST", "code2seq", "code2vec"];
+/** Those that keep most of the code come first. */
+const STORAGES = ["tokens", "ast", "contexts"].flatMap((field) => storagesWhere(({ form }) => form?.field === field));
 
 export async function readSides(options: SideOptions, warn: (message: string) => void): Promise<[Side, Side]> {
   const { dataset, train, test, trainInputs, testInputs } = options;
@@ -43,6 +45,8 @@ export async function readSides(options: SideOptions, warn: (message: string) =>
     return fromDataset(dataset, options, warn);
   if (dataset !== undefined || train === undefined || test === undefined)
     throw new UsageError("Give a mined dataset, or else both --train and --test.");
+  if ((options.holdout ?? options.language) !== undefined)
+    throw new UsageError("--holdout and --language go with a mined dataset.");
   if ((trainInputs === undefined) !== (testInputs === undefined))
     throw new UsageError("Give both --train-inputs and --test-inputs, or neither.");
   const read = async (name: string, inputsPath?: string): Promise<Side> => {
@@ -57,14 +61,21 @@ async function fromDataset(
   options: SideOptions,
   warn: (message: string) => void,
 ): Promise<[Side, Side]> {
+  if (options.predictions === undefined && Object.keys(options.columns ?? {}).length > 0)
+    throw new UsageError(`--column is for a table, and ${folder} is a dataset.`);
   const dataset = openDataset(folder);
   const { manifest } = dataset;
-  const storage = chooseStorage(folder, manifest, "audit", options.reverse ? ["tokens"] : STORAGES);
+  const storage = chooseStorage(
+    folder,
+    manifest,
+    "audit",
+    options.reverse ? storagesWhere(({ keepsCode }) => keepsCode) : STORAGES,
+  );
   const language = chooseLanguage(folder, manifest, options.language ?? null, "--language NAME");
   const present = filledHoldouts(manifest, language);
   if (!present.includes("train"))
     throw new TreemillError(`${lacksHoldout(folder, present, "train")} Mine it with --split auto.`);
-  if (storage.startsWith("code2"))
+  if (formOf({ name: storage })?.field === "contexts")
     warn(
       `${folder} has only path contexts, so inputs are compared by the tokens that those have. The storage "tokens" keeps all the code.`,
     );

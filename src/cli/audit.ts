@@ -4,12 +4,11 @@ import type { AuditOptions } from "../audit/audit.js";
 import { pairRoles } from "../inputs/input.js";
 import { findingsOf } from "../audit/report/findings.js";
 import type { AuditReport } from "../audit/report/types.js";
-import { print, printJson, warn } from "./output.js";
+import { print, printJson, sayWhereReportIs, warn } from "./output.js";
 import { columnOption, parseColumns } from "./column-flag.js";
-import { sayWhereReportIs } from "./probe-flags.js";
 import { openProgressBar } from "./progress-bar.js";
 
-interface Flags extends AuditOptions {
+interface AuditFlags extends AuditOptions {
   readonly column?: readonly string[];
   readonly output?: string;
   readonly json?: boolean;
@@ -44,7 +43,7 @@ export function addAudit(program: Command): void {
     .action(run);
 }
 
-async function run(dataset: string | undefined, flags: Flags): Promise<void> {
+async function run(dataset: string | undefined, flags: AuditFlags): Promise<void> {
   const { audit } = await import("../audit/audit.js");
   const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
   const { report } = await audit({

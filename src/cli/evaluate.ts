@@ -1,22 +1,22 @@
 import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
-import { UsageError } from "../core/errors.js";
-import type { Evaluation } from "../evaluate/evaluate.js";
+import type { Evaluation, SamplePrediction } from "../evaluate/evaluate.js";
 import { labelText } from "../metrics/label-text.js";
-import type { SavedModel } from "../models/saved/saved-model.js";
-import { checkWritable, replaceFile } from "../runtime/replace-file.js";
+import type { Model } from "../models/model.js";
+import type { TransformedEvaluation } from "../probe/transform/evaluate-transformed.js";
 import { countFrom } from "./config-flags.js";
-import type { TextFlags } from "./evaluate-text.js";
-import { addModelFlags, byClass, describeUnseen, warnOfSkipped, withModel } from "./model-flags.js";
-import { figure, print, printJson, say, warn } from "./output.js";
-import { addCommandFlags, addRewriteFlags, MODEL_HELP, splitArguments, withAnyModel } from "./probe-flags.js";
-import { openProgressBar } from "./progress-bar.js";
+import { aboutModel, addModelFlags, addReferenceFlags, byClass, describeUnseen, MODEL_HELP } from "./model-flags.js";
+import { withModel, withProgress, type ModelAndData, type ModelFlags } from "./model-flags.js";
+import { figure, print, printJson, say } from "./output.js";
+import { addRewriteFlags, refuseUnheeded, withNames, withoutCommas, type RewriteFlags } from "./rewrite-flags.js";
+import { refuseFlags } from "./unused-flags.js";
 
-interface Flags extends TextFlags {
+interface EvaluateFlags extends ModelFlags, RewriteFlags {
+  readonly metric?: readonly string[];
+  readonly transform?: readonly string[];
   readonly beam?: number;
 }
 
-const SECONDS_BETWEEN_LINES = 20;
 const MOST_CLASSES_SHOWN = 30;
 const LONGEST_ANSWER_SHOWN = 40;
 
@@ -26,69 +26,94 @@ export function addEvaluate(program: Command): void {
     .description("score a model on a dataset's holdout, on source code, or on pairs of texts")
     .argument("[model]", MODEL_HELP)
     .argument("[data]", "a mined dataset, or a folder, file, archive or table")
-    .option("--references <file>", "the answers, where <data> has an input a line")
-    .option("--holdout <name>", "by default test, or everything where there is no split")
-    .option("--metric <names...>", "any that `treemill score --help` lists; by default a few that suit the model")
-    .option("--transform <kinds...>", "score each kind of `treemill transform` on the samples that it applies to")
+    .option("--metric <names...>", "any that `treemill score --help` lists; by default a few that suit the task")
     .option("--beam <width>", "decode by beam search; by default greedily, and for seq2seq 5 wide", countFrom(1))
     .option("-o, --output <file>", "keep each sample's prediction, as JSONL");
-  addModelFlags(addCommandFlags(addRewriteFlags(command))).action(async () => {
-    const [flags, [folder, [data]]] = [command.opts<Flags>(), splitArguments(command, 1)];
-    if (folder !== undefined && !flags.transform) return withModel(folder, flags, (model) => run(model, data, flags));
-    if (flags.beam !== undefined) throw new UsageError("--beam goes with neither --transform nor --model-command.");
-    const { evaluateText } = await import("./evaluate-text.js");
-    return withAnyModel(folder, flags, (model) => evaluateText(model, data, flags));
+  addModelFlags(addReferenceFlags(command)).option(
+    "--transform <kinds...>",
+    "score each kind of `treemill transform` on the samples that it applies to",
+  );
+  const rewriteFlags = addRewriteFlags(command);
+  command.action(async () => {
+    const flags = command.opts<EvaluateFlags>();
+    if (flags.transform) {
+      refuseFlags(command, ["--beam"], "does not go with --transform");
+      await refuseUnheeded(command, withoutCommas(flags.transform) ?? []);
+    } else refuseFlags(command, rewriteFlags, "goes with --transform");
+    return withModel(command, 1, (opened) => (flags.transform ? runTransformed : run)(opened, flags));
   });
 }
 
-async function run(model: SavedModel, data: string, flags: Flags): Promise<void> {
-  if (flags.output !== undefined) await checkWritable(flags.output);
-  const { evaluate } = await import("../evaluate/evaluate.js");
-  const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
-  const evaluation = await evaluate(model, data, {
-    holdout: flags.holdout,
-    metrics: flags.metric?.flatMap((names) => names.split(",")),
-    references: flags.references,
-    language: flags.language,
-    beam: flags.beam,
-    onWarning: warn,
-    onSkipped: warnOfSkipped,
-    onProgress: ({ done, total }) =>
-      total && bar.update(done, total, () => `${grouped(done)}/${plural(total, "sample")}`),
-  }).finally(bar.stop);
+/** Gives `run` a way to keep each answer, which does nothing without -o. */
+async function keepingAnswers<Result>(
+  { inputs }: ModelAndData,
+  { output }: EvaluateFlags,
+  run: (add: (record: object) => void) => Promise<Result>,
+): Promise<Result> {
+  if (output === undefined) return run(() => undefined);
+  const { writeAnswers } = await import("../evaluate/answer-files.js");
+  const result = await writeAnswers(output, "scored predictions", inputs(), run);
+  say(`Wrote ${output}`);
+  return result;
+}
 
-  const { predictions, ...summary } = evaluation;
-  if (flags.output !== undefined) {
-    const { classes, card } = model;
-    const isText = (await import("../models/saved/model-files.js")).writesText(card);
-    function* lines(): Generator<string> {
-      for (const own of predictions) {
-        // `score` takes these, since it cannot tell a label from text.
-        const texts = !isText && { referenceText: labelText(own.reference), predictionText: labelText(own.prediction) };
-        yield `${JSON.stringify({ ...own, probabilities: byClass(classes, own.probabilities), ...texts })}\n`;
-      }
-    }
-    await replaceFile(flags.output, lines());
-    say(`Wrote ${plural(predictions.length, "prediction")} to ${flags.output}`);
-  }
-  if (flags.json) printJson({ model: model.card.config.name, backend: model.backend, ...summary });
+async function run(opened: ModelAndData, flags: EvaluateFlags): Promise<void> {
+  const {
+    model,
+    data: [data],
+    options,
+  } = opened;
+  const { evaluate } = await import("../evaluate/evaluate.js");
+  const lineOf = (own: SamplePrediction, isText: boolean): object => ({
+    ...own,
+    probabilities: byClass(model, own.probabilities),
+    // `score` takes these, since it cannot tell a label from text.
+    ...(!isText && { referenceText: labelText(own.reference), predictionText: labelText(own.prediction) }),
+  });
+  const evaluation = await keepingAnswers(opened, flags, (add) =>
+    withProgress((onProgress) =>
+      evaluate(model, data, {
+        ...{ ...options, onProgress, metrics: withoutCommas(flags.metric), beam: flags.beam },
+        onPrediction: (own, isText) => add(lineOf(own, isText)),
+      }),
+    ),
+  );
+  if (flags.json) printJson({ ...aboutModel(model), ...evaluation, predictions: undefined });
   else print(await asText(model, data, evaluation));
 }
 
-async function asText(
-  model: SavedModel,
-  data: string,
-  { holdout, samples, metrics, baseline, perClass, unseen }: Evaluation,
-): Promise<string> {
+async function runTransformed(opened: ModelAndData, flags: EvaluateFlags): Promise<void> {
+  const {
+    model,
+    data: [data],
+    options,
+  } = opened;
+  const { evaluateTransformed } = await import("../probe/transform/evaluate-transformed.js");
+  const own = { metrics: withoutCommas(flags.metric), kinds: withoutCommas(flags.transform) ?? [] };
+  const result = await keepingAnswers(opened, flags, (onSample) =>
+    withNames(flags, (names) =>
+      withProgress((onProgress) =>
+        evaluateTransformed(model, data, { ...flags, ...options, ...names, ...own, onSample, onProgress }),
+      ),
+    ),
+  );
+  if (flags.json) printJson({ ...aboutModel(model), ...result });
+  else print(await transformedAsText(model, data, result));
+}
+
+function heading(model: Model, data: string, { samples, holdout }: Pick<Evaluation, "samples" | "holdout">): string {
+  return `${plural(samples, "sample")} of ${data}${holdout === "data" ? "" : ` (${holdout})`}, by ${model.description}`;
+}
+
+async function asText(model: Model, data: string, evaluation: Evaluation): Promise<string> {
   const { table } = await import("./table.js");
+  const { metrics, baseline, perClass, unseen } = evaluation;
   const names = Object.keys(metrics);
+  const row = (title: string, own: typeof metrics): string[] => [title, ...names.map((name) => figure(own[name]))];
+  const baselines = baseline ? [row(`always ${brief(baseline.label)}`, baseline.metrics)] : [];
   const parts = [
-    `${plural(samples, "sample")} of ${data}${holdout === "data" ? "" : ` (${holdout})`}, by ${model.description}`,
-    table([
-      ["", ...names],
-      [model.card.config.name, ...names.map((name) => figure(metrics[name]))],
-      [`always ${brief(baseline.label)}`, ...names.map((name) => figure(baseline.metrics[name]))],
-    ]),
+    heading(model, data, evaluation),
+    table([["", ...names], row(model.name ?? "model", metrics), ...baselines]),
   ];
   if (perClass) {
     const shown = perClass.toSorted((one, other) => other.support - one.support).slice(0, MOST_CLASSES_SHOWN);
@@ -101,7 +126,27 @@ async function asText(
     const note = rest > 0 ? `\nand ${grouped(rest)} more, which --json lists` : "";
     parts.push(table([["class", "samples", "precision", "recall", "f1", "auc"], ...rows]) + note);
   }
-  return [...parts, `${describeUnseen(unseen)}.`].join("\n\n");
+  if (unseen) parts.push(describeUnseen(unseen));
+  return parts.join("\n\n");
+}
+
+async function transformedAsText(model: Model, data: string, result: TransformedEvaluation): Promise<string> {
+  const { table } = await import("./table.js");
+  const names = Object.keys(result.metrics);
+  const rows = result.transforms.map(({ kind, samples, before, after, changedPredictions }) => [
+    kind,
+    grouped(samples),
+    ...names.flatMap((name) => [figure(before?.[name]), figure(after?.[name])]),
+    grouped(changedPredictions),
+  ]);
+  return [
+    heading(model, data, result),
+    table([
+      ["", ...names],
+      ["all", ...names.map((name) => figure(result.metrics[name]))],
+    ]),
+    table([["", "applies to", ...names.flatMap((name) => [`${name} before`, "after"]), "other answers"], ...rows]),
+  ].join("\n\n");
 }
 
 function brief(answer: string): string {

@@ -1,54 +1,137 @@
-// What the commands that use a saved model share.
-import type { Command } from "commander";
+// What the commands share that put data to a model. Their flags are defined here alone, so each means the same in all.
+import { Option, type Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
+import { UsageError } from "../core/errors.js";
 import type { Skipped } from "../dataset/metadata.js";
-import type { SourceOptions, SourceReport } from "../evaluate/source-samples.js";
-import { columnRoles } from "../inputs/input.js";
+import type { DataOptions, DataReport } from "../evaluate/example.js";
 import { backendChoices } from "../models/backends/registry.js";
+import type { ModelCommand } from "../models/load-model.js";
+import { modelTasks, type Model, type ModelTask } from "../models/model.js";
 import type { Unseen } from "../models/unseen.js";
-import type { SavedModel } from "../models/saved/saved-model.js";
-import { overridesOf, setOption } from "./config-flags.js";
+import type { ReadPath } from "../runtime/output/paths.js";
+import { columnOption, parseColumns } from "./column-flag.js";
+import { countFrom, overridesOf, setOption } from "./config-flags.js";
 import { say, warn } from "./output.js";
-import { columnOption, columnOverrides, parseColumns } from "./column-flag.js";
+import { openProgressBar } from "./progress-bar.js";
+import { refuseFlags } from "./unused-flags.js";
 
-export interface ModelFlags {
+export interface ProgramFlags {
+  readonly modelBatch?: number;
+  readonly modelTimeout?: number;
+}
+
+export interface ModelFlags
+  extends ProgramFlags, Pick<DataOptions, "references" | "holdout" | "language" | "label" | "limit"> {
   readonly backend?: string;
+  readonly modelCommand?: string;
+  readonly task?: ModelTask;
   readonly column?: readonly string[];
-  readonly references?: string;
   readonly set?: readonly string[];
+  readonly namesFrom?: string;
+  readonly namesCommand?: string;
+  readonly output?: string;
   readonly json?: boolean;
 }
 
-export const BACKEND_HELP = `${backendChoices.join(", ")}; by default the best that is installed`;
+/** A command's model, and its data. */
+export interface ModelAndData {
+  readonly model: Model;
+  readonly data: string[];
+  readonly options: DataOptions;
+  /** All that the command reads. */
+  readonly inputs: () => ReadPath[];
+}
 
-export const AS_MINED_HELP = "give only the samples that a dataset of this source would hold, and just as it would";
+export const BACKEND_HELP = `${backendChoices.join(", ")}; by default the best that is installed`;
+export const MODEL_HELP = "a folder that `treemill train` wrote; leave it out with --model-command";
+export const DATA_HELP = "source files, folders, archives, tables, files with a snippet a line, or one dataset";
+export const AS_MINED_HELP = "give only the samples that a dataset of this source would hold, exactly as it would";
+const COLUMN_ROLES = ["input", "reference", "id", "holdout", "language", "project"] as const;
+const SECONDS_BETWEEN_LINES = 20;
 
 export function addModelFlags(command: Command): Command {
   return command
+    .option("--holdout <name>", "train, val or test; by default test, though predict and embed take all of a source")
+    .option("--limit <count>", "take only the first so many samples", countFrom(1))
+    .option("--language <name>", "of the code; by default the model's or the dataset's, and java for snippets")
+    .option("--label <name>", 'for a model that reads text: the answer to hide from it, such as "function name"')
+    .addOption(columnOption(COLUMN_ROLES))
+    .addOption(setOption("a key of the config by which code is mined, as in encoding=latin1"))
     .option("--backend <name>", BACKEND_HELP)
-    .addOption(columnOption(columnRoles))
-    .addOption(setOption("a key of the model's mining config, as in encoding=latin1"))
+    .option("--model-command <command>", "in place of a folder: a program that answers JSON lines")
+    .option("--model-batch <count>", "the most inputs in one request to that program; by default 32", countFrom(1))
+    .option("--model-timeout <seconds>", "how long to wait for one of its answers; by default 600", countFrom(1))
     .option("--json", "print the result as JSON");
 }
 
+/** For the commands that score answers. */
+export function addReferenceFlags(command: Command): Command {
+  const task = new Option(
+    "--task <task>",
+    "of --model-command, where no dataset or label says it; it picks the metrics",
+  );
+  return command
+    .option("--references <file>", "the right answers, where the data has only inputs")
+    .addOption(task.choices(modelTasks));
+}
+
+export function programOf(command: string, { modelBatch, modelTimeout }: ProgramFlags): ModelCommand {
+  return { command, batchSize: modelBatch, timeoutSeconds: modelTimeout };
+}
+
+/** Opens the model that the arguments name, and refuses the flags that it has no use for. */
 export async function withModel(
-  folder: string,
-  flags: ModelFlags,
-  use: (model: SavedModel) => Promise<void>,
+  command: Command,
+  mostInputs: number,
+  use: (opened: ModelAndData) => Promise<void>,
 ): Promise<void> {
-  const { loadModel } = await import("../models/saved/saved-model.js");
-  const { readsText } = await import("../models/saved/model-files.js");
-  const { readCard } = await import("../models/saved/read-card.js");
-  const isOnPairs = flags.references !== undefined || readsText(await readCard(folder));
-  const mining = [...overridesOf({ set: flags.set }), ...columnOverrides(isOnPairs ? [] : flags.column)];
-  const columns = parseColumns(isOnPairs ? flags.column : [], ["input", "reference", "id"]);
-  const model = await loadModel(folder, { backend: flags.backend, mining, columns, onWarning: warn, onNotice: say });
+  const flags = command.opts<ModelFlags>();
+  const { modelCommand, references, holdout, language, label, limit } = flags;
+  const data = [...command.args];
+  const source = modelCommand === undefined ? data.shift() : { ...programOf(modelCommand, flags), task: flags.task };
+  if (source === undefined || data.length === 0)
+    throw new UsageError("Give a model and its input: a model's folder first, or else --model-command.");
+  if (data.length > mostInputs)
+    throw new UsageError(`${command.name()} takes a model's folder or --model-command, and then one input.`);
+  if (modelCommand === undefined)
+    refuseFlags(command, ["--task"], "goes with --model-command: a saved model knows its own");
+  if ((modelCommand ?? flags.namesCommand) === undefined)
+    refuseFlags(command, ["--model-batch", "--model-timeout"], "goes with --model-command");
+  const notices = { onWarning: warn, onNotice: say };
+  const options: DataOptions = {
+    ...{ references, holdout, language, label, limit, ...notices, onSkipped: warnOfSkipped },
+    columns: parseColumns(flags.column, COLUMN_ROLES),
+    mining: overridesOf({ set: flags.set }),
+  };
+
+  const { loadModel } = await import("../models/load-model.js");
+  const { filesRead } = await import("../evaluate/data-kinds.js");
+  const model = await loadModel(source, { backend: flags.backend, ...notices });
   try {
+    const name = model.name ?? "a model command";
+    if (!model.backend) refuseFlags(command, ["--backend"], `does nothing: ${name} runs on no backend of treemill's`);
+    if (!model.hasBeam) refuseFlags(command, ["--beam"], `does nothing: treemill runs no beam search for ${name}`);
+    if (!model.hasAttention) refuseFlags(command, ["--attention"], `does nothing: ${name} gives no attention`);
     say(`Using ${model.description}`);
-    await use(model);
+    await use({ model, data, options, inputs: () => filesRead(data, references, flags.namesFrom, model.files) });
   } finally {
     await model.close();
   }
+}
+
+/** Shows a progress bar while `run` does. `pause` clears the bar, so that a result can be printed. */
+export async function withProgress<Result>(
+  run: (onProgress: (progress: { done: number; total?: number }) => void, pause: () => void) => Promise<Result>,
+): Promise<Result> {
+  const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
+  return run(({ done, total }) => {
+    if (total) bar.update(done, total, () => `${grouped(done)}/${plural(total, "sample")}`);
+  }, bar.stop).finally(bar.stop);
+}
+
+/** What JSON output says of the model. */
+export function aboutModel({ name, description, backend }: Model): object {
+  return { model: name ?? description, backend };
 }
 
 export function warnOfSkipped({ id, path, reason, message }: Skipped): void {
@@ -59,35 +142,17 @@ export function describeUnseen({ words, unseenWords, labels, unseenLabels }: Uns
   const share = (part: number, whole: number, noun: string): string =>
     `${grouped(part)} of ${plural(whole, noun)} (${((100 * part) / (whole || 1)).toFixed(1)}%)`;
   const ofLabels = withLabels ? ` and ${share(unseenLabels, labels, "label")}` : "";
-  return `Not seen in training: ${share(unseenWords, words, "input word")}${ofLabels}`;
+  return `Not seen in training: ${share(unseenWords, words, "input word")}${ofLabels}.`;
 }
 
-/** Tells of what is skipped as it comes, and accounts for the rest at the end. */
-export function reportSources(model: SavedModel, asMined?: boolean): SourceOptions & { report?: SourceReport } {
-  const options: ReturnType<typeof reportSources> = {
-    asMined,
-    onSkipped: warnOfSkipped,
-    onReport(report) {
-      options.report = report;
-      const dropped = Object.entries(report.dropped).map(
-        ([reason, count]) => `; ${grouped(count)} left out: ${reason}`,
-      );
-      const samples = plural(
-        report.samples,
-        model.card.unit === "function" && !model.card.config.reverse ? "function" : "sample",
-      );
-      say(
-        `Read ${samples} in ${plural(report.files, report.noun)}${dropped.join("")}. ${describeUnseen(report.unseen, false)}.`,
-      );
-    },
-  };
-  return options;
+export function describeData(model: Model, { samples, files, noun, dropped, unseen }: DataReport): string {
+  const unit = model.reads?.samples?.unit === "function" ? "function" : "sample";
+  const leftOut = Object.entries(dropped).map(([reason, count]) => `; ${grouped(count)} left out: ${reason}`);
+  const place = files > 0 ? ` in ${plural(files, noun)}` : "";
+  return `Read ${plural(samples, unit)}${place}${leftOut.join("")}.${unseen ? ` ${describeUnseen(unseen, false)}` : ""}`;
 }
 
 /** By class, as JSON has them. */
-export function byClass(
-  classes: readonly string[] = [],
-  probabilities?: Float32Array,
-): Record<string, number> | undefined {
+export function byClass({ classes = [] }: Model, probabilities?: Float32Array): Record<string, number> | undefined {
   return probabilities && Object.fromEntries(classes.map((label, at) => [label, probabilities[at]]));
 }

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 
 let isReaderGone = false;
@@ -52,4 +53,12 @@ export function duration(seconds: number): string {
 /** A score from 0 to 100. */
 export function figure(value: number | null | undefined): string {
   return value?.toFixed(1) ?? "-";
+}
+
+export function sayWhereReportIs(folder: string | undefined): void {
+  say(
+    folder === undefined
+      ? "With -o FOLDER, this writes a report page too."
+      : `The report is ${join(folder, "report.html")}`,
+  );
 }

@@ -4,22 +4,11 @@ import type { ReduceOptions } from "../probe/reduce/reduce.js";
 import { describeReduction } from "../probe/report/summaries.js";
 import type { LabelFeatures, ReduceReport, Reduction } from "../probe/report/types.js";
 import { countFrom } from "./config-flags.js";
-import { addModelFlags } from "./model-flags.js";
-import { print, printJson } from "./output.js";
-import {
-  addCommandFlags,
-  MODEL_HELP,
-  sayWhereReportIs,
-  share,
-  splitArguments,
-  withAnyModel,
-  withProbeOptions,
-  type CommandFlags,
-} from "./probe-flags.js";
+import { addModelFlags, DATA_HELP, MODEL_HELP, withModel, withProgress, type ModelFlags } from "./model-flags.js";
+import { print, printJson, sayWhereReportIs } from "./output.js";
+import { share } from "./rewrite-flags.js";
 
-interface Flags extends CommandFlags, Pick<ReduceOptions, "algorithm" | "budget" | "keyShare" | "allowBroken"> {
-  readonly output?: string;
-}
+type ReduceFlags = ModelFlags & Pick<ReduceOptions, "algorithm" | "budget" | "keyShare" | "allowBroken">;
 
 const MOST_LABELS = 20;
 const MOST_FEATURES = 15;
@@ -29,7 +18,7 @@ export function addReduce(program: Command): void {
     .command("reduce")
     .description("shrink functions while a model's prediction stays, and list what it relies on")
     .argument("[model]", MODEL_HELP)
-    .argument("[sources...]", "files, folders, archives, tables or a dataset")
+    .argument("[data...]", DATA_HELP)
     .addOption(
       new Option("--algorithm <name>", "by default syntax; the others are delta debugging").choices([
         "syntax",
@@ -40,20 +29,19 @@ export function addReduce(program: Command): void {
     .option("--allow-broken", "for token and char: show the model code that does not parse, too")
     .option("--budget <count>", "the most candidates for one function; by default 20000", countFrom(1))
     .option("--key-share <share>", "of a label's programs that must keep a key feature; by default 0.5", share)
-    .option("--holdout <name>", "of a dataset; by default test")
-    .option("--limit <count>", "take only the first so many", countFrom(1))
     .option("-o, --output <folder>", "write each reduced program there, and a report page");
-  addModelFlags(addCommandFlags(command)).action(() => run(command));
+  addModelFlags(command).action(() => run(command));
 }
 
 function run(command: Command): Promise<void> {
-  const [flags, [folder, sources]] = [command.opts<Flags>(), splitArguments(command)];
-  return withAnyModel(folder, flags, async (model) => {
+  const flags = command.opts<ReduceFlags>();
+  return withModel(command, Infinity, async ({ model, data, options }) => {
     const { reduce } = await import("../probe/reduce/reduce.js");
-    const { report, reductions } = await withProbeOptions(flags, ({ pause, ...options }) =>
-      reduce(model, sources, {
+    const { report, reductions } = await withProgress((onProgress, pause) =>
+      reduce(model, data, {
         ...flags,
         ...options,
+        onProgress,
         outputDir: flags.output,
         onReduction(reduction) {
           if (flags.json || flags.output !== undefined) return;

@@ -2,19 +2,12 @@ import { join } from "node:path";
 import { Option, type Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
 import type { TransformOptions, TransformResult } from "../probe/transform/transform.js";
-import { warnOfSkipped } from "./model-flags.js";
+import { warnOfSkipped, type ModelFlags } from "./model-flags.js";
 import { print, printJson, say } from "./output.js";
-import { columnOption } from "./column-flag.js";
-import {
-  addRewriteFlags,
-  columnsOf,
-  withNames,
-  withoutCommas,
-  type CommandFlags,
-  type RewriteFlags,
-} from "./probe-flags.js";
+import { columnOption, parseColumns } from "./column-flag.js";
+import { addRewriteFlags, refuseUnheeded, withNames, withoutCommas, type RewriteFlags } from "./rewrite-flags.js";
 
-interface Flags extends CommandFlags, RewriteFlags, Pick<TransformOptions, "force" | "encoding"> {
+interface TransformFlags extends ModelFlags, RewriteFlags, Pick<TransformOptions, "force" | "encoding"> {
   readonly kind: readonly string[];
   readonly output: string;
 }
@@ -42,22 +35,25 @@ export function addTransform(program: Command): void {
     .option("--language <name>", "of snippets; by default java")
     .addOption(columnOption(["input", "reference"]))
     .addOption(new Option("--encoding <name>", "of source files").choices(["utf8", "latin1"]));
-  addRewriteFlags(command)
-    .option("--force", "write into a folder that is not empty")
+  addRewriteFlags(command);
+  command
+    .option("--force", "replace what treemill wrote in the output folder before")
     .option("--json", "print the result as JSON")
     .addHelpText("after", HELP)
     .action(run);
 }
 
-function run(sources: string[], flags: Flags): Promise<void> {
+async function run(sources: string[], flags: TransformFlags, command: Command): Promise<void> {
+  const kinds = withoutCommas(flags.kind) ?? [];
+  await refuseUnheeded(command, kinds);
   return withNames(flags, async (names) => {
     const { transform, LOG_FILE } = await import("../probe/transform/transform.js");
     let warnings = 0;
     const result = await transform(sources, flags.output, {
       ...flags,
       ...names,
-      kinds: withoutCommas(flags.kind) ?? [],
-      columns: columnsOf(flags),
+      kinds,
+      columns: parseColumns(flags.column, ["input", "reference"]),
       onSkipped: (skipped) => warnings++ < MOST_WARNINGS && warnOfSkipped(skipped),
     });
     if (flags.json) printJson(result);

@@ -1,6 +1,8 @@
 import type { Input } from "../inputs/input.js";
-import type { SavedModel } from "../models/saved/saved-model.js";
-import { answerEach, sourceSamples, type SourceOptions } from "./source-samples.js";
+import type { Model } from "../models/model.js";
+import { askEach } from "./ask-model.js";
+import type { SourceOptions } from "./example.js";
+import { openExamples } from "./open-examples.js";
 
 export interface Embedded {
   /** A sample's id, or a file's path. */
@@ -17,28 +19,30 @@ export interface EmbedOptions extends SourceOptions {
   readonly per?: "function" | "file";
 }
 
-/** A vector for each function, or each file, in some files, folders, archives and tables. */
+/** A vector for each function, file or row in some files, folders, archives and tables, or in a dataset. */
 export async function* embed(
-  model: SavedModel,
-  inputs: readonly Input[],
+  model: Model,
+  data: readonly Input[],
   options: EmbedOptions = {},
 ): AsyncGenerator<Embedded> {
-  let vectors: Float32Array[] = [];
+  const vectors: Float32Array[] = [];
   let lastPath = "";
-  const answers = answerEach(sourceSamples(model, inputs, options), (samples) => model.embed(samples));
-  for await (const [{ metadata }, vector] of answers) {
-    if (options.per !== "file") {
-      yield { id: metadata.id, label: metadata.label, vector };
-      continue;
+  const examples = await openExamples(model, data, options);
+  try {
+    for await (const [{ id, path, reference }, vector] of askEach(examples.read(), (inputs) => model.embed(inputs))) {
+      if (!vector) continue;
+      if (options.per !== "file") {
+        yield { id, label: reference ?? "", vector };
+        continue;
+      }
+      if (path !== lastPath && vectors.length > 0) yield meanOf(lastPath, vectors.splice(0));
+      lastPath = path;
+      vectors.push(vector);
     }
-    if (metadata.path !== lastPath && vectors.length > 0) {
-      yield meanOf(lastPath, vectors);
-      vectors = [];
-    }
-    lastPath = metadata.path;
-    vectors.push(vector);
+    if (vectors.length > 0) yield meanOf(lastPath, vectors);
+  } finally {
+    await examples.close();
   }
-  if (vectors.length > 0) yield meanOf(lastPath, vectors);
 }
 
 function meanOf(id: string, vectors: readonly Float32Array[]): Embedded {

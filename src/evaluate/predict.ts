@@ -1,25 +1,30 @@
 import type { Metadata } from "../dataset/metadata.js";
 import type { Input } from "../inputs/input.js";
-import type { Prediction, PredictOptions } from "../models/model.js";
-import type { SavedModel } from "../models/saved/saved-model.js";
-import { answerEach, sourceSamples, type SourceOptions } from "./source-samples.js";
+import type { Model, Prediction, PredictOptions } from "../models/model.js";
+import { askEach } from "./ask-model.js";
+import type { SourceOptions } from "./example.js";
+import { openExamples } from "./open-examples.js";
 
 export interface SourcePrediction extends Prediction, Pick<Metadata, "id" | "label" | "path" | "range" | "name"> {
-  /** Absolute. */
-  readonly file: string;
-  /** For a model that reads text. */
+  /** Absolute. A sample of a dataset has none. */
+  readonly file?: string;
+  /** For a row that is taken as it stands. */
   readonly input?: string;
 }
 
-/** A prediction for each function, or each file, in some files, folders, archives and tables. */
+/** A prediction for each function, file or row in some files, folders, archives and tables, or in a dataset. */
 export async function* predict(
-  model: SavedModel,
-  inputs: readonly Input[],
+  model: Model,
+  data: readonly Input[],
   options: SourceOptions & Omit<PredictOptions, "targets"> = {},
 ): AsyncGenerator<SourcePrediction> {
-  const answers = answerEach(sourceSamples(model, inputs, options), (samples) => model.predict(samples, options));
-  for await (const [{ metadata, file, input }, prediction] of answers) {
-    const { id, path, range, name, label } = metadata;
-    yield { id, path, file: file as string, range, name, label, input, ...prediction };
+  const { top, beam, attended } = options;
+  const examples = await openExamples(model, data, options);
+  try {
+    const answers = askEach(examples.read(), (inputs) => model.predict(inputs, { top, beam, attended }));
+    for await (const [{ id, path, file, range, name, reference = "", text, isRow }, answer] of answers)
+      if (answer) yield { id, path, file, range, name, label: reference, input: isRow ? text : undefined, ...answer };
+  } finally {
+    await examples.close();
   }
 }

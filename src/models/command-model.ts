@@ -4,9 +4,11 @@ import { plural } from "../core/counting.js";
 import { TreemillError, UsageError } from "../core/errors.js";
 import { Child, ChildFailure } from "../runtime/child.js";
 import { Reaper } from "../runtime/reaper.js";
-import type { Model, ModelInput, Prediction, PredictOptions } from "./model.js";
+import type { Model, ModelInput, ModelTask, Prediction, PredictOptions } from "./model.js";
 
 export interface CommandOptions {
+  /** It picks the metrics. By default the data says it, as a dataset does. */
+  readonly task?: ModelTask;
   /** The most inputs in one request. By default 32. */
   readonly batchSize?: number;
   /** For one answer, the first with the program's start. By default 600. */
@@ -24,6 +26,7 @@ const outputSchema = candidate.partial().extend({
   targetScore: z.number().nullish(),
   vector: z.array(z.number()).nullish(),
   candidates: z.array(candidate).nullish(),
+  probabilities: z.record(z.string(), z.number()).nullish(),
 });
 const answerSchema = z.object({ outputs: z.array(outputSchema) });
 type Output = z.output<typeof outputSchema>;
@@ -31,9 +34,12 @@ type Output = z.output<typeof outputSchema>;
 /** What a request has beside its inputs and targets. */
 type Extras = Readonly<Record<string, unknown>>;
 
-/** It starts at the first question, and is asked nothing twice. A `score` that it does not give is NaN. */
+/** The program starts at the first request, and answers are cached. A `score` that it does not give is NaN. */
 export class CommandModel implements Model {
   readonly description: string;
+  readonly task?: ModelTask;
+  /** Known from the first answer that has `probabilities`. */
+  classes?: readonly string[];
   private running?: { readonly child: Child; readonly reaper: Reaper };
   private readonly answers = new Map<string, Output>();
   private cachedCharacters = 0;
@@ -46,6 +52,7 @@ export class CommandModel implements Model {
     private readonly options: CommandOptions = {},
   ) {
     this.description = [command].flat().join(" ");
+    this.task = options.task;
     if (this.description.trim() === "") throw new UsageError("The model's command is empty.");
   }
 
@@ -74,7 +81,8 @@ export class CommandModel implements Model {
     await running?.reaper.close();
   }
 
-  private predictionOf({ prediction, score, targetScore, candidates }: Output, top: number): Prediction {
+  private predictionOf(output: Output, top: number): Prediction {
+    const { prediction, score, targetScore, candidates, probabilities } = output;
     if (prediction === undefined) throw this.failure('an output has no "prediction"');
     const given = candidates?.length ? candidates : [{ prediction, score }];
     return {
@@ -82,10 +90,19 @@ export class CommandModel implements Model {
       score: score ?? NaN,
       targetScore: targetScore ?? undefined,
       candidates: given.slice(0, top).map((own) => ({ ...own, score: own.score ?? NaN })),
+      probabilities: probabilities ? this.inClassOrder(probabilities) : undefined,
     };
   }
 
-  /** Questions take turns, since answers come in order. */
+  private inClassOrder(probabilities: Readonly<Record<string, number>>): Float32Array {
+    const given = Object.keys(probabilities);
+    const classes = (this.classes ??= given);
+    if (given.length !== classes.length || !classes.every((name) => Object.hasOwn(probabilities, name)))
+      throw this.failure('the "probabilities" of two outputs are of different classes');
+    return Float32Array.from(classes, (name) => probabilities[name]);
+  }
+
+  /** One request at a time, since answers carry no id. */
   private ask(inputs: readonly ModelInput[], extras: Extras, targets?: readonly string[]): Promise<Output[]> {
     const turn = this.lastTurn.then(() => this.answer(inputs, extras, targets));
     this.lastTurn = turn.catch(() => undefined);

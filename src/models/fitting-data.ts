@@ -3,6 +3,7 @@ import { TreemillError } from "../core/errors.js";
 import { findName } from "../core/names.js";
 import type { Manifest } from "../dataset/manifest.js";
 import { holdouts, type Holdout } from "../dataset/sample.js";
+import { holdoutOfFolder } from "../inputs/holdouts.js";
 import { findLanguage } from "../languages/registry.js";
 
 export function chooseStorage(folder: string, manifest: Manifest, model: string, readable: readonly string[]): string {
@@ -38,6 +39,15 @@ export function chooseLanguage(
 
 export function filledHoldouts(manifest: Manifest, language: string): Holdout[] {
   return holdouts.filter((holdout) => manifest.holdouts[language][holdout]);
+}
+
+/** By default `test`, or `data` where there is no split. */
+export function chooseHoldout(folder: string, present: readonly Holdout[], wanted: string | undefined): Holdout {
+  const unsplit = present.length === 0 || present.includes("data");
+  const name = wanted === undefined ? (unsplit ? "data" : "test") : (holdoutOfFolder(wanted) ?? wanted);
+  const holdout = findName(name, present.length > 0 ? present : ["data"]) as Holdout | undefined;
+  if (holdout) return holdout;
+  throw new TreemillError(`${lacksHoldout(folder, present, name)} Name one with --holdout.`);
 }
 
 /** The start of a message about a holdout that is missing or empty. */

@@ -1,7 +1,12 @@
+import type { StepConfig } from "../core/step.js";
 import type { Sample } from "../dataset/sample.js";
 import type { DecodedSample, StoredContext } from "../dataset/storage.js";
+import type { PairColumns } from "../inputs/input.js";
+import type { Settings } from "../mine/settings/types.js";
 import type { Range } from "../tree/positions.js";
+import type { Backend } from "./backends/registry.js";
 import type { Candidate } from "./heads/head.js";
+import type { Unseen } from "./unseen.js";
 
 /** Text, or source code of which the first sample counts; or a sample from `show`; or one read from a dataset. */
 export type ModelInput = string | Sample | DecodedSample;
@@ -38,12 +43,59 @@ export interface Prediction extends Candidate {
   readonly attended?: readonly Attended[];
 }
 
-/** What every experiment asks of a model. An answer does not depend on the other inputs. */
+export const modelTasks = ["generation", "classification"] as const;
+export type ModelTask = (typeof modelTasks)[number];
+
+/** How the samples that a model reads are mined. */
+export interface MinedInput {
+  readonly mining: Omit<Settings, "gzip"> & { readonly storage: StepConfig };
+  readonly language: string;
+  readonly unit: "function" | "file";
+  readonly parserVersion: string;
+  /** The storages that it can read from a dataset, the preferred one first. */
+  readonly storages: readonly string[];
+}
+
+/** What a model that was trained on pairs of texts expects of a table. */
+export interface TextInput {
+  /** Those of its training table, which are looked for first. */
+  readonly columns?: PairColumns;
+  /** It reads the references, and answers with the inputs. */
+  readonly reverse: boolean;
+}
+
+export interface TrainingFacts {
+  /** Spelled as the model answers. Always giving it is the baseline. */
+  readonly commonestAnswer: string;
+  /** SHA-256 of the training samples. */
+  readonly checksum: string;
+  /** Adds the words of an input, and its label, to `unseen`. */
+  countUnseen(input: ModelInput, label: string, unseen: Unseen): void;
+}
+
+/**
+ * All that `evaluate`, `predict`, `embed`, `reduce` and `attack` know of a model. One that declares nothing optional
+ * reads text and writes text. An answer must not depend on the other inputs.
+ */
 export interface Model {
   /** What it is and what it runs on, for messages. */
   readonly description: string;
+  /** By default classification if it has `classes`, and otherwise what the data says. */
+  readonly task?: ModelTask;
   /** For classification. */
   readonly classes?: readonly string[];
+  readonly reads?: { readonly samples?: MinedInput; readonly text?: TextInput };
+  /** `labels` are spelled as in a dataset, such as `get|name`. */
+  readonly writes?: "labels" | "text";
+  /** Whether `predict` heeds the options `beam` and `attended`. */
+  readonly hasBeam?: boolean;
+  readonly hasAttention?: boolean;
+  /** These four are known of a model that treemill trained. */
+  readonly name?: string;
+  readonly backend?: Backend | null;
+  readonly training?: TrainingFacts;
+  /** No output may replace them. */
+  readonly files?: readonly string[];
   predict(inputs: readonly ModelInput[], options?: PredictOptions): Promise<Prediction[]>;
   embed(inputs: readonly ModelInput[]): Promise<Float32Array[]>;
   close(): Promise<void>;

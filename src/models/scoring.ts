@@ -1,6 +1,7 @@
 import { scoreClasses, type ClassScores } from "../metrics/classification.js";
 import { labelText } from "../metrics/label-text.js";
 import { findMetric } from "../metrics/registry.js";
+import type { ModelTask } from "./model.js";
 import { writesText, type ModelCard } from "./saved/model-files.js";
 import { labelAsText } from "./words/text.js";
 
@@ -10,9 +11,13 @@ const TEXT_METRICS = ["bleu-conala", "bleu", "chrf", "accuracy"];
 export const CLASS_METRICS = ["accuracy", "macro-f1", "auc"];
 
 /** Beside CLASS_METRICS, which a classifier always gets. */
+export function usualMetrics(task: ModelTask, isText: boolean): readonly string[] {
+  if (task === "classification") return [];
+  return isText ? TEXT_METRICS : LABEL_METRICS;
+}
+
 export function defaultMetrics(card: ModelCard): readonly string[] {
-  if (card.config.task === "classification") return [];
-  return writesText(card) ? TEXT_METRICS : LABEL_METRICS;
+  return usualMetrics(card.config.task, writesText(card));
 }
 
 /** The one by which the best epoch is chosen. */
@@ -50,30 +55,28 @@ export type Figures = Readonly<Record<string, number | null>>;
 
 export interface Scores {
   readonly metrics: Figures;
-  /** The same figures for always answering the commonest training label. */
-  readonly baseline: { readonly label: string; readonly metrics: Figures };
   readonly perClass?: ClassScores["perClass"];
 }
 
-export function scoreOutcomes(outcomes: Outcomes, commonestLabel: string, names: readonly string[]): Scores {
+/** By the named metrics, and by CLASS_METRICS where there are classes. */
+export function scoreOutcomes(outcomes: Outcomes, names: readonly string[]): Scores {
   const { references, predictions, classes } = outcomes;
-  const textOf = (label: string): string => textOfLabel(label, outcomes.isText);
-  const texts = references.map(textOf);
-  const ofText = (answers: readonly string[]): Figures =>
-    Object.fromEntries(names.map(findMetric).map((metric) => [metric.name, metric.score(answers, texts)]));
-  const metrics = ofText(predictions.map(textOf));
-  const baseline = { label: commonestLabel, metrics: ofText(texts.map(() => textOf(commonestLabel))) };
-  if (!classes) return { metrics, baseline };
-
+  const [given, expected] = [predictions, references].map((labels) =>
+    labels.map((label) => textOfLabel(label, outcomes.isText)),
+  );
+  const metrics = Object.fromEntries(names.map(findMetric).map((own) => [own.name, own.score(given, expected)]));
+  if (!classes) return { metrics };
   const probabilities = outcomes.probabilities?.length === references.length ? outcomes.probabilities : undefined;
-  const byClass = scoreClasses({ classes, references, predictions, probabilities, majorityClass: commonestLabel });
-  const { accuracy, macroF1 } = byClass.baseline;
-  return {
-    metrics: { ...metrics, accuracy: byClass.accuracy, "macro-f1": byClass.macroF1, auc: byClass.auc },
-    baseline: {
-      label: commonestLabel,
-      metrics: { ...baseline.metrics, accuracy, "macro-f1": macroF1, auc: byClass.auc === null ? null : 50 },
-    },
-    perClass: byClass.perClass,
-  };
+  const { accuracy, macroF1, auc, perClass } = scoreClasses({
+    ...{ classes, references, predictions, probabilities },
+    majorityClass: classes[0],
+  });
+  return { metrics: { ...metrics, accuracy, "macro-f1": macroF1, auc }, perClass };
+}
+
+/** The outcomes of a model that always gives one answer. Its AUC is that of chance. */
+export function constantOutcomes(outcomes: Outcomes, label: string): Outcomes {
+  const { references, classes = [], probabilities } = outcomes;
+  const even = new Float32Array(classes.length);
+  return { ...outcomes, predictions: references.map(() => label), probabilities: probabilities?.map(() => even) };
 }

@@ -7,14 +7,17 @@ import { NAME_MASK, type CommandModel } from "../models/command-model.js";
 import { greatest } from "../models/heads/head.js";
 import { dot } from "../models/retrieval/word2vec.js";
 import type { CodeReader } from "../languages/code-reader.js";
+import { languageNamed } from "../languages/registry.js";
 import { applyEdits } from "../transform/apply-edits.js";
 import type { Code, RenamingRules } from "../transform/code.js";
 import { replace } from "../transform/edits.js";
 import { corpusNames, randomNames, type CorpusNames, type Namer } from "../transform/names.js";
-import { readCases, type Case } from "./cases.js";
-import type { Oracle } from "./oracle.js";
+import { isTable } from "../evaluate/data-kinds.js";
+import type { DataOptions, Example } from "../evaluate/example.js";
+import { openExamples } from "../evaluate/open-examples.js";
+import type { Probe } from "./probe.js";
 
-export const nameSources = ["random", "corpus", "embedding", "mask"] as const;
+const nameSources = ["random", "corpus", "embedding", "mask"] as const;
 
 export interface NameOptions {
   /** The code whose names `corpus` and `embedding` draw on. By default the input. */
@@ -23,22 +26,36 @@ export interface NameOptions {
   readonly namesModel?: CommandModel;
 }
 
-export interface NameSetting extends NameOptions {
+interface NameSetting extends NameOptions, Pick<DataOptions, "language" | "columns"> {
   readonly reader: CodeReader;
-  readonly language?: string;
-  readonly cases: () => Promise<readonly Case[]> | readonly Case[];
-  readonly oracle?: Oracle;
+  /** The input is that of an experiment on a model, or else these paths. */
+  readonly probe?: Probe;
+  readonly paths?: readonly string[];
 }
 
 const MOST_NAMES = 5000;
 const MOST_EMBEDDED = 1000;
 const MOST_OFFERED = 60;
 
-export async function openNamer(wanted: string | undefined, setting: NameSetting): Promise<Namer> {
-  const { namesModel, namesFrom } = setting;
-  const usual = namesModel ? "mask" : namesFrom === undefined ? "random" : "corpus";
-  const source = findName(wanted ?? usual, nameSources);
-  if (!source) throw new UsageError(`There are no names "${wanted}". ${suggest(wanted ?? "", nameSources)}`);
+/** By default the one that the options suggest. It refuses an option that none of them would use. */
+export function chooseNameSources(
+  wanted: readonly string[] | undefined,
+  { namesModel, namesFrom }: NameOptions,
+): string[] {
+  const sources = (wanted ?? [namesModel ? "mask" : namesFrom === undefined ? "random" : "corpus"]).map((name) => {
+    const source = findName(name, nameSources);
+    if (!source) throw new UsageError(`There are no names "${name}". ${suggest(name, nameSources)}`);
+    return source;
+  });
+  if (namesFrom !== undefined && !sources.includes("corpus") && !sources.includes("embedding"))
+    throw new UsageError("--names-from goes with --names corpus or embedding.");
+  if (namesModel && !sources.includes("mask") && !sources.includes("embedding"))
+    throw new UsageError("--names-command goes with --names mask or embedding.");
+  return sources;
+}
+
+export async function openNamer(source: string, setting: NameSetting): Promise<Namer> {
+  const { namesModel } = setting;
   if (source === "random") return randomNames;
   if (source === "corpus") return corpusNames(await namesIn(setting));
   if (source === "embedding") return nearNames((await namesIn(setting)).variables.slice(0, MOST_EMBEDDED), setting);
@@ -55,12 +72,23 @@ export async function openNamer(wanted: string | undefined, setting: NameSetting
 }
 
 /** The commonest first. */
-async function namesIn({ reader, namesFrom, language, cases }: NameSetting): Promise<CorpusNames> {
+async function namesIn(setting: NameSetting): Promise<CorpusNames> {
+  const { reader, namesFrom, language, columns, probe, paths = [] } = setting;
   const [variables, functions] = [new WordCounter(MOST_NAMES), new WordCounter(MOST_NAMES)];
-  const corpus =
-    namesFrom === undefined ? await cases() : (await readCases(undefined, [namesFrom], reader, { language })).cases;
-  for (const own of corpus) {
-    const code = own.language.scopes && (await reader.tryRead(own.text, own.language));
+  async function* corpus(): AsyncGenerator<Pick<Example, "text" | "language">> {
+    if (probe && namesFrom === undefined) return yield* probe.examples;
+    for (const path of namesFrom === undefined ? paths : [namesFrom]) {
+      const own = namesFrom === undefined && isTable(path) ? columns : undefined;
+      const examples = await openExamples({}, [path], { language, columns: own, withText: true });
+      try {
+        yield* examples.read();
+      } finally {
+        await examples.close();
+      }
+    }
+  }
+  for await (const { text = "", language: own } of corpus()) {
+    const code = languageNamed(own).scopes && (await reader.tryRead(text, languageNamed(own)));
     for (const { name, kind } of code?.variables.all ?? [])
       if (kind === "local" || kind === "parameter") variables.add(name);
     for (const { name, isConstructor } of code?.functions ?? []) if (!isConstructor) functions.add(name);
@@ -71,15 +99,15 @@ async function namesIn({ reader, namesFrom, language, cases }: NameSetting): Pro
 }
 
 /** By the cosine of the vectors of a function that only returns the name. */
-function nearNames(names: readonly string[], { namesModel, oracle }: NameSetting): Namer {
-  if (!namesModel && !oracle)
+function nearNames(names: readonly string[], { namesModel, probe }: NameSetting): Namer {
+  if (!namesModel && !probe)
     throw new UsageError("Names by embedding need a model that gives vectors. Give --names-command.");
   const vectorsOf = async (
     some: readonly string[],
     { language, rules }: Code,
   ): Promise<(Float32Array | undefined)[]> => {
     const texts = some.map((name) => (rules.renaming as RenamingRules).functionReturning(name));
-    return namesModel?.embed(texts) ?? (oracle as Oracle).embed(texts.map((text) => ({ text, language })));
+    return namesModel?.embed(texts) ?? (probe as Probe).embed(texts.map((text) => ({ text, language: language.name })));
   };
   let known: (Float32Array | undefined)[] | undefined;
   return async (code, { node }) => {

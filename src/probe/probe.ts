@@ -1,104 +1,133 @@
 import { SkipError } from "../core/errors.js";
 import type { Skipped } from "../dataset/metadata.js";
-import type { Model } from "../models/model.js";
+import type { Holdout } from "../dataset/sample.js";
+import { askOnce } from "../evaluate/ask-model.js";
+import type { DataOptions, DataUse, Example } from "../evaluate/example.js";
+import { openExamples, type Examples } from "../evaluate/open-examples.js";
+import type { Model, ModelInput, ModelTask, Prediction } from "../models/model.js";
 import { CodeReader } from "../languages/code-reader.js";
+import { languageNamed } from "../languages/registry.js";
 import type { Code } from "../transform/code.js";
-import { readCases, type Case, type CaseOptions, type Cases } from "./cases.js";
-import { Oracle } from "./oracle.js";
 
-export interface ProbeOptions extends CaseOptions {
+export interface ProbeOptions extends DataOptions {
   readonly onProgress?: (progress: { readonly done: number; readonly total: number }) => void;
 }
 
-const SAMPLES_TO_TELL_BY = 20;
+export type CodeExample = Example & { readonly text: string };
 
-/** What one experiment on a model has open. Close it when done; the model stays open. */
-export class Probe implements Cases {
-  readonly cases: readonly Case[];
-  readonly isNamed: boolean;
-  readonly oracle: Oracle;
+type Query = Pick<CodeExample, "text" | "language">;
+
+export interface Reply extends Prediction {
+  /** The prediction as metrics read it. */
+  readonly text: string;
+}
+
+const EXAMPLES_TO_TELL_BY = 20;
+
+/** A model with its examples, for an experiment that rewrites their code and asks again. */
+export class Probe {
+  readonly reader = new CodeReader();
+  readonly task?: ModelTask;
+  readonly holdout: Holdout;
   private referencesAreCode?: Promise<boolean>;
 
   private constructor(
-    model: Model,
-    readonly reader: CodeReader,
-    cases: Cases,
-    readonly skipped: Skipped[],
-    private readonly skip: (skipped: Skipped) => void,
+    readonly model: Model,
+    private readonly data: Examples,
+    readonly examples: readonly CodeExample[],
+    readonly skipped: readonly Skipped[],
+    private readonly onSkipped: (skipped: Skipped) => void,
   ) {
-    ({ cases: this.cases, isNamed: this.isNamed } = cases);
-    this.oracle = new Oracle(model, reader, cases);
+    ({ task: this.task, holdout: this.holdout } = data);
   }
 
-  static async open(model: Model, paths: readonly string[], options: CaseOptions): Promise<Probe> {
-    const [reader, skipped] = [new CodeReader(), [] as Skipped[]];
+  /** Holds all the examples in memory while `use` runs. The model stays open. */
+  static async run<Result>(
+    model: Model,
+    paths: readonly string[],
+    options: DataOptions & Omit<DataUse, "withText">,
+    use: (probe: Probe) => Promise<Result>,
+  ): Promise<Result> {
+    const [examples, skipped] = [[] as CodeExample[], [] as Skipped[]];
     const onSkipped = (own: Skipped): void => {
       skipped.push(own);
       options.onSkipped?.(own);
     };
+    const data = await openExamples(model, paths, { ...options, onSkipped, withText: true });
+    const probe = new Probe(model, data, examples, skipped, onSkipped);
     try {
-      return new Probe(
-        model,
-        reader,
-        await readCases(model, paths, reader, { ...options, onSkipped }),
-        skipped,
-        onSkipped,
-      );
-    } catch (error) {
-      await reader.close();
-      throw error;
+      for await (const { input, ...example } of data.read())
+        if (input !== undefined || options.answers === "required") examples.push(example as CodeExample);
+      return await use(probe);
+    } finally {
+      await probe.reader.close();
+      await data.close();
     }
   }
 
-  leaveOut({ id }: Case, reason: string, message: string): void {
-    this.skip({ path: id, id, reason, message });
+  /** The first is the one to go by. Undefined where the task is not known. */
+  get usualMetrics(): string[] | undefined {
+    if (this.task !== "generation") return this.task && ["accuracy"];
+    return [this.data.spelling.isText ? "bleu" : "f1", "chrf", "accuracy"];
   }
 
-  /** Lists it if it does not parse. */
-  async codeOf(own: Case, text = own.text): Promise<Code | undefined> {
+  /** Undefined for code that the model's own parser refuses. `target` is spelled as the model answers. */
+  async ask(queries: readonly Query[], target?: string): Promise<(Reply | undefined)[]> {
+    const answers = await this.query(queries, (inputs) =>
+      this.model.predict(inputs, { targets: target === undefined ? undefined : inputs.map(() => target) }),
+    );
+    const { spelling, labelOfAnswer } = this.data;
+    return answers.map((answer) => answer && { ...answer, text: spelling.textOf(labelOfAnswer(answer.prediction)) });
+  }
+
+  embed(queries: readonly Query[]): Promise<(Float32Array | undefined)[]> {
+    return this.query(queries, (inputs) => this.model.embed(inputs));
+  }
+
+  /** As metrics read it. */
+  referenceOf({ reference }: Example): string | undefined {
+    return reference === undefined ? undefined : this.data.spelling.textOf(reference);
+  }
+
+  leaveOut({ id, path }: Example, reason: string, message: string): void {
+    this.onSkipped({ path, id, reason, message });
+  }
+
+  /** Lists the example as skipped if the text does not parse. */
+  async codeOf(example: CodeExample, text = example.text): Promise<Code | undefined> {
     try {
-      return await this.reader.read(text, own.language);
+      return await this.reader.read(text, languageNamed(example.language));
     } catch (error) {
       if (!(error instanceof SkipError)) throw error;
-      this.leaveOut(own, error.reason, text === own.text ? error.message : `in its reference, ${error.message}`);
+      this.leaveOut(example, error.reason, (text === example.text ? "" : "in its reference, ") + error.message);
       return undefined;
     }
   }
 
-  /** Its code, and its reference too where most references are code of the same kind, as a fix is. */
-  async sidesOf(own: Case): Promise<Code[] | undefined> {
-    const code = await this.codeOf(own);
+  /** Its code, and its reference too where most references are code, as the fix of a bug is. */
+  async sidesOf(example: CodeExample): Promise<Code[] | undefined> {
+    const code = await this.codeOf(example);
     if (!code || !(await (this.referencesAreCode ??= this.areReferencesCode()))) return code && [code];
-    const reference = await this.codeOf(own, own.reference);
+    const reference = await this.codeOf(example, this.referenceOf(example));
     return reference && [code, reference];
   }
 
-  close(): Promise<void> {
-    return this.reader.close();
+  private async query<Answer>(
+    queries: readonly Query[],
+    ask: (inputs: ModelInput[]) => Promise<Answer[]>,
+  ): Promise<(Answer | undefined)[]> {
+    const prepared = [];
+    for (const { text, language } of queries) prepared.push(await this.data.inputFor(text, language));
+    return askOnce(prepared, ask);
   }
 
   private async areReferencesCode(): Promise<boolean> {
-    const some = this.cases.slice(0, SAMPLES_TO_TELL_BY);
+    const some = this.examples.slice(0, EXAMPLES_TO_TELL_BY);
     let pairs = 0;
-    for (const { reference = "", language } of some)
-      if (/[(=;]/.test(reference) && (await this.reader.tryRead(reference, language))) pairs++;
+    for (const example of some) {
+      const reference = this.referenceOf(example) ?? "";
+      if (/[(=;]/.test(reference) && (await this.reader.tryRead(reference, languageNamed(example.language)))) pairs++;
+    }
     return 2 * pairs > some.length;
   }
-}
-
-export async function probing<Result>(
-  ...[model, paths, options, use]: [...Parameters<typeof Probe.open>, use: (probe: Probe) => Promise<Result>]
-): Promise<Result> {
-  const probe = await Probe.open(model, paths, options);
-  try {
-    return await use(probe);
-  } finally {
-    await probe.close();
-  }
-}
-
-const SAMPLES_AT_ONCE = 32;
-
-export function* inBatches<Item>(items: readonly Item[]): Generator<Item[]> {
-  for (let from = 0; from < items.length; from += SAMPLES_AT_ONCE) yield items.slice(from, from + SAMPLES_AT_ONCE);
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { labelText } from "../metrics/label-text.js";
 import { sampleF1 } from "../metrics/subtoken-f1.js";
 import type { TrainingConfig } from "../models/config.js";
-import { loadModel } from "../models/saved/saved-model.js";
+import { loadModel } from "../models/load-model.js";
 import type { TrainingProgress } from "../models/training/events.js";
 import { train } from "../models/training/train.js";
 import type { FinishedRun, Scores } from "./report/types.js";
@@ -80,7 +80,7 @@ export async function trainAndScore(
       parameters,
       backend: backend?.description ?? "none",
     },
-    baseline: baseline.metrics,
+    baseline: baseline?.metrics ?? {},
     sampleScores: predictions.map(scoreOf),
     warnings: [...warnings],
   };

@@ -2,13 +2,16 @@ import { UsageError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
 import { suggest } from "../core/suggest.js";
 import { abstract, renameMethod, renameParameter, renameVariable } from "./renamings.js";
-import { REWRITES } from "./site.js";
+import { REWRITES, type RewriteName } from "./site.js";
 import type { Transformation } from "./transformation.js";
+
+const REWRITE_OPTIONS: Partial<Record<RewriteName, Transformation["options"]>> = { "insert-try-catch": ["swallow"] };
 
 const rewrites = Object.entries(REWRITES).map(([name, description]): Transformation => ({
   name,
   description,
   supports: (language) => name in (language.rewrites ?? {}),
+  options: REWRITE_OPTIONS[name as RewriteName] ?? [],
   sites: (code, options) => code.rules.rewrites[name](code, options),
 }));
 

@@ -28,6 +28,7 @@ export const renameVariable: Transformation = {
   name: "rename-variable",
   description: "Renames a local variable.",
   supports,
+  options: ["names", "keep"],
   sites: (code) => variableSites(code, ["local", "pattern"]),
 };
 
@@ -35,6 +36,7 @@ export const renameParameter: Transformation = {
   name: "rename-parameter",
   description: "Renames a parameter.",
   supports,
+  options: ["names", "keep"],
   sites: (code) => variableSites(code, ["parameter"]),
 };
 
@@ -42,6 +44,7 @@ export const renameMethod: Transformation = {
   name: "rename-method",
   description: "Renames a method, with its overloads and its calls in the same file.",
   supports,
+  options: ["names", "keep", "privateOnly"],
   sites: (code, { privateOnly }) =>
     (code.rules.renaming as RenamingRules)
       .findFunctions(code)
@@ -55,6 +58,7 @@ export const abstract: Transformation = {
   name: "abstract",
   description: "Renames all variables and parameters to VAR_1, VAR_2 and so on, and methods to METHOD_1.",
   supports,
+  options: ["keep", "privateOnly"],
   sites: (code, options) =>
     [renameVariable, renameParameter, renameMethod]
       .flatMap((kind) => {

@@ -154,9 +154,9 @@ describe("a model on source", () => {
     const warnings = [];
     const vectorsWith = async (key, value) => {
       const options = { mining: [{ key, value }], onWarning: (message) => warnings.push(message) };
-      const model = await opened(join(fixtures, "code2seq"), options);
+      const model = await opened(join(fixtures, "code2seq"));
       const code = classOf("Size", ["countUp"]);
-      const embedded = await collect(embed(model, [folder({ "A.java": code, "deep/B.java": `\n\n${code}` })]));
+      const embedded = await collect(embed(model, [folder({ "A.java": code, "deep/B.java": `\n\n${code}` })], options));
       return embedded.map(({ vector }) => [...vector].map((own) => own.toFixed(5)));
     };
     const capped = await vectorsWith("storage.maxPathContextsPerEntity", 5);

@@ -1,5 +1,5 @@
 import type { Leak } from "../../similarity/leaks.js";
-import type { Stamp } from "../../report/result-folder.js";
+import type { ReportVersion } from "../../report/write-report.js";
 
 /** `verbatim`: the answer's words stand together in the input. `in order`: most of them are there, in their order. */
 export type Copying = "verbatim" | "in order";
@@ -23,7 +23,7 @@ type Copies = Readonly<Record<Leak["kind"], number>>;
 
 /** report.json. Counts are of test samples, and scores are `bleu-conala`. */
 export interface AuditReport {
-  readonly audit: Stamp;
+  readonly audit: ReportVersion;
   readonly train: { readonly name: string; readonly samples: number; readonly columns?: object };
   readonly test: AuditReport["train"];
   /** Without inputs, only `answer`. */

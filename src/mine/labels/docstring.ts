@@ -9,6 +9,7 @@ export const docstring = defineLabel({
   description:
     "One sample a documented function, labelled with its normalized description, which is absent from the tree. Markup, tags and examples are removed.",
   unit: "function",
+  normalizes: true,
   canBeAbsent: true,
   options: (z) => ({
     part: z.enum(["first sentence", "whole"]).default("first sentence").describe("How much of the description."),

@@ -5,6 +5,7 @@ export const functionName = defineLabel({
   name: "function name",
   description: "One sample a function, labelled with its normalized name, which becomes `METHOD_NAME` in the tree.",
   unit: "function",
+  normalizes: true,
   options: (z) => ({
     mask: z
       .enum(masks)

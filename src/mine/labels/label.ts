@@ -39,6 +39,8 @@ export interface Label<Shape extends OptionShape = OptionShape> extends Step<Sha
   readonly unit: "function" | "file" | "row";
   /** Sound code may lack it. A model then still answers for that code, with the `mask` of the label's options. */
   readonly canBeAbsent?: boolean;
+  /** Its labels are normalized, so a reference or an answer that is given as text must be too. */
+  readonly normalizes?: boolean;
   /** Where labels are classes, known before parsing: the one of a file or row. The summary counts losses by it. */
   classOf?(source: Pick<Subject, "file" | "row">, options: OptionsOf<Shape>): string | null;
   label(subject: Subject, options: OptionsOf<Shape>): LabelResult;

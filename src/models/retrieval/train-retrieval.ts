@@ -70,7 +70,7 @@ export async function trainRetrieval(run: TrainingRun): Promise<TrainingOutcome>
     events.onProgress?.({ phase: "validate", epoch: config.epochs, done, total: data.val.lines.length });
   });
   const names = references.length > 0 ? defaultMetrics(card) : [];
-  const { metrics } = scoreOutcomes({ references, predictions, isText: writesText(card) }, commonestLabel, names);
+  const { metrics } = scoreOutcomes({ references, predictions, isText: writesText(card) }, names);
   const seconds = (performance.now() - startTime) / 1000;
   const epoch = size > 0 ? config.epochs : 1;
   const record: EpochRecord = {

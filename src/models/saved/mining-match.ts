@@ -4,12 +4,10 @@ import type { StepConfig } from "../../core/step.js";
 import type { Manifest } from "../../dataset/manifest.js";
 import { columnRoles, type Columns } from "../../inputs/input.js";
 import type { Config, Settings } from "../../mine/settings/types.js";
-import type { MinedCard } from "./model-files.js";
-
-export type Mining = Settings & { readonly storage: StepConfig };
+import type { MinedInput } from "../model.js";
 
 /** What a model keeps of its dataset's config. */
-export function miningOf(manifest: Manifest, storage: StepConfig): MinedCard["mining"] {
+export function miningOf(manifest: Manifest, storage: StepConfig): MinedInput["mining"] {
   const config = manifest.config as Config;
   // So that the model works from any folder. A name that is no file here is a package's.
   const plugins = config.plugins.map((plugin) => (existsSync(plugin) ? resolve(plugin) : plugin));
@@ -32,7 +30,7 @@ export function miningOf(manifest: Manifest, storage: StepConfig): MinedCard["mi
 }
 
 /** What decides how a sample looks. */
-function shapeOfSamples(mining: MinedCard["mining"], parserVersion: string): Record<string, unknown> {
+function shapeOfSamples(mining: MinedInput["mining"], parserVersion: string): Record<string, unknown> {
   const { parser, label, storage, compressBeforeSaving, normalization } = mining;
   return {
     // tree-sitter's two routes give the same trees.
@@ -50,13 +48,13 @@ function shapeOfSamples(mining: MinedCard["mining"], parserVersion: string): Rec
 
 /** A warning, if samples that are mined so would differ from those that the model was trained on. */
 export function miningMismatch(
-  card: MinedCard,
-  mining: Mining,
+  trained: MinedInput,
+  mining: MinedInput["mining"],
   parserVersion: string,
   subject: string,
 ): string | undefined {
   const [expected, found] = [
-    shapeOfSamples(card.mining, card.versions.parser.version),
+    shapeOfSamples(trained.mining, trained.parserVersion),
     shapeOfSamples(mining, parserVersion),
   ];
   const differences = Object.keys(expected)

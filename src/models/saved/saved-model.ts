@@ -1,60 +1,67 @@
 import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import type { DecodedSample, SampleForm } from "../../dataset/storage.js";
-import { formOf } from "../../dataset/storages/registry.js";
-import type { PairColumns } from "../../inputs/input.js";
+import { formOf, storagesWhere } from "../../dataset/storages/registry.js";
+import type { Notices } from "../../languages/parsers.js";
 import type { PredictorOutput, Predictor, PredictorRequest } from "../predictor.js";
 import type { Backend } from "../backends/registry.js";
-import type { Unseen } from "../unseen.js";
 import { greatest, type Ranking } from "../heads/head.js";
-import type { Attended, Model, ModelInput, Prediction, PredictOptions } from "../model.js";
-import { kindOf } from "../registry.js";
+import type { Attended, Model, ModelInput, ModelTask, Prediction, PredictOptions, TrainingFacts } from "../model.js";
 import { inputWords, labelAsText, pairSample, reversed, textAsLabel } from "../words/text.js";
-import { readsText, storageOf, writesText, type ModelCard, type WeightsMetadata } from "./model-files.js";
-import { readCard } from "./read-card.js";
-import { SourceReader, type ReaderOptions } from "./source-reader.js";
-
-export interface LoadOptions extends ReaderOptions {
-  /** By default the best that is installed. */
-  readonly backend?: string;
-  /** For a model that reads text: those of the tables that it is given. */
-  readonly columns?: PairColumns;
-}
+import { storageOf, writesText, type ModelCard } from "./model-files.js";
+import type { OpenedPredictor } from "../model-kind.js";
+import { MODEL } from "./model-output.js";
+import { resultFiles } from "../../runtime/output/output.js";
+import { SourceReader } from "../source-reader.js";
 
 const WIDEST_BEAM = 1000;
 const SAMPLES_AT_ONCE = 64;
 // Each has a row of probabilities as long as the vocabulary.
 const HYPOTHESES_AT_ONCE = 320;
 
-/** Opens what `train` saved. Close it when done. */
-export async function loadModel(folder: string, options: LoadOptions = {}): Promise<SavedModel> {
-  const card = await readCard(folder);
-  const { predictor, notes, backend } = await kindOf(card.config).open(folder, card, options);
-  if (!notes.metrics) {
-    options.onWarning?.(
-      `${folder} has not finished its first epoch: its weights are those after ${grouped(notes.steps)} steps. \`treemill train --resume\` goes on with it.`,
-    );
-  }
-  return new SavedModel(folder, card, notes, backend, predictor, options);
-}
-
+/** A model that `train` saved. */
 export class SavedModel implements Model {
+  readonly name: string;
   readonly description: string;
+  readonly task: ModelTask;
   readonly classes?: readonly string[];
+  readonly reads: Model["reads"];
+  readonly writes: Model["writes"];
+  readonly hasBeam: boolean;
+  readonly hasAttention: boolean;
+  readonly training: TrainingFacts;
+  readonly files: readonly string[];
+  /** Retrieval needs none. */
+  readonly backend: Backend | null;
+  private readonly predictor: Predictor;
   private reader?: Promise<SourceReader>;
 
   constructor(
     readonly folder: string,
     readonly card: ModelCard,
-    /** Of the weights: when they were saved, and how they scored in validation. */
-    readonly notes: WeightsMetadata,
-    /** Retrieval needs none. */
-    readonly backend: Backend | null,
-    private readonly predictor: Predictor,
-    readonly options: LoadOptions,
+    { predictor, backend }: OpenedPredictor,
+    private readonly notices: Notices,
   ) {
-    this.description = card.config.name + (backend ? ` on ${backend.description}` : "");
-    this.classes = predictor.classes;
+    const { config } = card;
+    this.predictor = predictor;
+    this.backend = backend;
+    this.name = config.name;
+    this.description = config.name + (backend ? ` on ${backend.description}` : "");
+    this.task = config.task;
+    ({ classes: this.classes, hasBeam: this.hasBeam, hasAttention: this.hasAttention } = predictor);
+    this.reads = readsOf(card);
+    this.writes = writesText(card) ? "text" : "labels";
+    this.files = resultFiles(folder, MODEL);
+    this.training = {
+      commonestAnswer: writesText(card) ? labelAsText(card.commonestLabel) : card.commonestLabel,
+      checksum: card.checksums.train,
+      countUnseen(input, label, unseen) {
+        predictor.countUnseen(
+          { ...(typeof input === "string" ? pairSample(input, "") : (input as DecodedSample)), label },
+          unseen,
+        );
+      },
+    };
   }
 
   async predict(inputs: readonly ModelInput[], options: PredictOptions = {}): Promise<Prediction[]> {
@@ -87,21 +94,9 @@ export class SavedModel implements Model {
     return this.ask(inputs, SAMPLES_AT_ONCE, { withVectors: true }, undefined, ({ vector }) => vector as Float32Array);
   }
 
-  countUnseen(sample: DecodedSample, unseen: Unseen): void {
-    this.predictor.countUnseen(sample, unseen);
-  }
-
-  /** Its parser and plugins load at the first call. */
-  sourceReader(): Promise<SourceReader> {
-    const { card } = this;
-    if (card.unit === "pair")
-      throw new UsageError(`${this.folder} was trained on pairs of texts, so it mines no source.`);
-    return (this.reader ??= SourceReader.open(this.folder, card, this.options));
-  }
-
   async close(): Promise<void> {
     this.predictor.dispose?.();
-    await (await this.reader?.catch(() => undefined))?.miner.close();
+    await (await this.reader?.catch(() => undefined))?.close();
   }
 
   private async ask<Result>(
@@ -125,15 +120,29 @@ export class SavedModel implements Model {
 
   private async prepare(input: ModelInput, position: number): Promise<DecodedSample> {
     const { card } = this;
-    if (typeof input === "string" && readsText(card)) return pairSample(input, "");
     if (typeof input === "string" || "tree" in input) {
-      const reader = await this.sourceReader();
-      input = reader.read(typeof input === "string" ? await reader.mineText(input, `Input ${position}`) : input);
+      const mined = this.reads?.samples;
+      if (!mined && typeof input === "string") return pairSample(input, "");
+      if (!mined) throw new UsageError(`Input ${position} is a mined sample, and ${this.folder} reads text.`);
+      const reader = await (this.reader ??= SourceReader.forSamples(mined, [], this.notices));
+      const sample =
+        typeof input === "string" ? await reader.mineText(input, mined.language, `Input ${position}`) : input;
+      input = reader.inputOf(sample, false) as DecodedSample;
     }
     const needed = (formOf(storageOf(card)) as SampleForm).field;
     if (input[needed]) return card.config.reverse ? reversed(input) : input;
     throw new UsageError(`Input ${position} has no "${needed}", which ${card.config.name} reads.`);
   }
+}
+
+function readsOf(card: ModelCard): Model["reads"] {
+  const reverse = card.config.reverse === true;
+  // `reverse` swaps a table's columns. A dataset has none, so a table's inputs are taken as they are.
+  if (card.unit === "pair") return { text: { columns: card.columns, reverse } };
+  if (reverse) return { text: { reverse } };
+  const { mining, language, unit, versions } = card;
+  const storages = storagesWhere(({ lines, form }) => lines && form === formOf(mining.storage));
+  return { samples: { mining, language, unit, parserVersion: versions.parser.version, storages } };
 }
 
 function mostAttended(

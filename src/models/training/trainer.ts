@@ -143,7 +143,7 @@ export class Trainer {
       events.onProgress?.({ phase: "validate", epoch, done: references.length, total: data.val.lines.length });
     }
     const outcomes = { references, predictions, classes, probabilities, isText: writesText(card) };
-    const { metrics } = scoreOutcomes(outcomes, card.commonestLabel, defaultMetrics(card));
+    const { metrics } = scoreOutcomes(outcomes, defaultMetrics(card));
     return { valLoss: weightSum > 0 ? lossSum / weightSum : null, metrics };
   }
 

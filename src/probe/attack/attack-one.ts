@@ -1,7 +1,8 @@
 import { Random } from "../../core/random.js";
 import type { AttackedSample, AttackPlan } from "../report/types.js";
 import type { Code } from "../../transform/code.js";
-import { countBy, type Reply } from "../oracle.js";
+import { countBy } from "../figures.js";
+import type { Reply } from "../probe.js";
 import { searches } from "./searches.js";
 import { strengthOf, Trial, type TrialSetting } from "./trial.js";
 
@@ -20,7 +21,9 @@ export async function attackOne(
   setting: TrialSetting & { readonly seed: number; readonly keyNames: ReadonlySet<string> },
 ): Promise<AttackedSample> {
   const [{ text, language }] = sides;
-  const [score] = (await countBy(setting.metric, [reply.text], [reference], language)).sampleFigures();
+  const [score] = (
+    await countBy(setting.metric, [{ prediction: reply.text, reference }], language.name)
+  ).sampleFigures();
   const before = { text, prediction: reply.text, reference, score };
   const start = { ...before, strength: strengthOf(score, reply, true), succeeds: false };
   const trial = new Trial(sides, start, reply, setting, new Random(setting.seed, id));

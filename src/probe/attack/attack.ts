@@ -1,22 +1,22 @@
 import { TreemillError, UsageError } from "../../core/errors.js";
 import { findName } from "../../core/names.js";
 import { suggest } from "../../core/suggest.js";
-import type { Language } from "../../languages/language.js";
+import { filesRead } from "../../evaluate/data-kinds.js";
+import { missingTask } from "../../evaluate/example.js";
 import { findMeasure } from "../../metrics/registry.js";
 import type { Model } from "../../models/model.js";
 import { attackPage } from "../report/attack-page.js";
 import type { AttackedSample, AttackPlan, AttackReport, AttackRow, Reduction } from "../report/types.js";
-import { ResultFolder } from "../../report/result-folder.js";
+import { reportVersion, withReport } from "../../report/write-report.js";
 import { renameVariable } from "../../transform/renamings.js";
-import type { Case } from "../cases.js";
-import { openNamer, type NameOptions } from "../namers.js";
-import { countBy } from "../oracle.js";
-import { probing, type Probe, type ProbeOptions } from "../probe.js";
+import { countBy } from "../figures.js";
+import { chooseNameSources, openNamer, type NameOptions } from "../namers.js";
+import { Probe, type CodeExample, type ProbeOptions } from "../probe.js";
 import { keyFeatures } from "../reduce/key-features.js";
 import { reduceOne, USUAL_BUDGET } from "../reduce/reduce-one.js";
 import { attackOne, type Victim } from "./attack-one.js";
 import { searches } from "./searches.js";
-import { languagesOf } from "../../languages/registry.js";
+import { languageNamed, languagesOf } from "../../languages/registry.js";
 
 export interface AttackOptions extends ProbeOptions, NameOptions {
   /** Each is run with each source of names. By default `importance`. */
@@ -37,75 +37,86 @@ export interface AttackOptions extends ProbeOptions, NameOptions {
   readonly outputDir?: string;
 }
 
-/** Searches for renamings of variables and parameters that spoil a model's answers. Without references, its own answers count as right. */
-export async function attack(
-  model: Model,
-  data: string,
-  options: AttackOptions = {},
-): Promise<{ readonly report: AttackReport; readonly samples: readonly AttackedSample[] }> {
-  const {
-    budget = 200,
-    candidates = 10,
-    seed = 0,
-    names = [options.namesModel ? "mask" : options.namesFrom ? "corpus" : "random"],
-  } = options;
-  const chosen = (options.searches ?? ["importance"]).map(findSearch);
-  const folder = new ResultFolder(options.outputDir, "attack");
-  return probing(model, [data], options, async (probe) => {
-    const { oracle, cases, reader } = probe;
-    const [{ language }] = cases;
-    const metric = findMeasure(options.metric ?? oracle.usualMetrics[0]).name;
-    const threshold =
-      /^(?:accuracy|binary-f1)$/.test(metric) && oracle.isClassifier ? undefined : (options.threshold ?? 0.5);
-    const namers = [];
-    for (const source of names)
-      namers.push(await openNamer(source, { ...options, reader, oracle, cases: () => cases }));
-    const needsReducing = options.reduced === true || chosen.includes("key-features");
-    const total = cases.length * (Number(needsReducing) + chosen.length * names.length * (options.reduced ? 2 : 1));
-    let done = 0;
-    const advance = (): void => options.onProgress?.({ done: ++done, total });
-    const { victims, reductions } = await findVictims(probe, needsReducing, advance);
-    const labels = keyFeatures(reductions, options.keyShare);
-    const keyNames = new Map(labels.map(({ label, key }) => [label, new Set(key.map(({ token }) => token))]));
+export interface AttackResult {
+  readonly report: AttackReport;
+  readonly samples: readonly AttackedSample[];
+}
 
-    const [rows, samples] = [[] as AttackRow[], [] as AttackedSample[]];
-    for (const inputs of options.reduced ? (["original", "reduced"] as const) : (["original"] as const)) {
-      for (const search of chosen) {
-        for (const [at, namer] of namers.entries()) {
-          const plan = { inputs, search, names: names[at] };
-          const first = samples.length;
-          for (const victim of victims[inputs]) {
-            const ownKeys = keyNames.get(victim.reply.prediction) ?? new Set();
-            const result = await attackOne(victim, plan, {
-              oracle,
-              metric,
-              threshold,
-              budget,
-              candidates,
-              namer,
-              seed,
-              keyNames: ownKeys,
-            });
-            samples.push(result);
-            folder.add(result);
-            advance();
-          }
-          rows.push(await rowOf(plan, samples.slice(first), metric, language));
+/** Searches for renamings of variables and parameters that spoil a model's answers. Without references, its own answers count as right. */
+export async function attack(model: Model, data: string, options: AttackOptions = {}): Promise<AttackResult> {
+  const names = chooseNameSources(options.names, options);
+  const chosen = (options.searches ?? ["importance"]).map(findSearch);
+  if (options.keyShare !== undefined && !chosen.includes("key-features"))
+    throw new UsageError("--key-share goes with --search key-features.");
+  return withReport(options.outputDir, {
+    name: "attack",
+    inputs: () => filesRead(data, options.references, options.namesFrom, model.files),
+    run: (addSample) =>
+      Probe.run(model, [data], { ...options, answers: "optional" }, (probe) =>
+        attackAll(
+          probe,
+          { ...options, names, searches: chosen, metric: chooseMetric(probe, data, options) },
+          addSample,
+        ),
+      ),
+    page: ({ report, samples }) => attackPage(report, samples),
+  });
+}
+
+function chooseMetric({ usualMetrics, examples }: Probe, data: string, { metric }: AttackOptions): string {
+  // Against its own answers, any change counts, whatever the task.
+  const hasReferences = examples.some(({ reference }) => reference !== undefined);
+  return findMeasure(metric ?? usualMetrics?.[0] ?? (hasReferences ? missingTask(data) : "accuracy")).name;
+}
+
+async function attackAll(
+  probe: Probe,
+  options: AttackOptions & Required<Pick<AttackOptions, "names" | "searches" | "metric">>,
+  addSample: (sample: AttackedSample) => void,
+): Promise<AttackResult> {
+  const { budget = 200, candidates = 10, seed = 0, names, searches: chosen, metric } = options;
+  const isOfClasses = /^(?:accuracy|binary-f1)$/.test(metric) && probe.task !== "generation";
+  if (isOfClasses && options.threshold !== undefined)
+    throw new UsageError(`--threshold does nothing under ${metric}, where any other class is a success.`);
+  const threshold = isOfClasses ? undefined : (options.threshold ?? 0.5);
+  const namers = [];
+  for (const source of names) namers.push(await openNamer(source, { ...options, reader: probe.reader, probe }));
+
+  const needsReducing = options.reduced === true || chosen.includes("key-features");
+  const programs = options.reduced ? (["original", "reduced"] as const) : (["original"] as const);
+  const total = probe.examples.length * (Number(needsReducing) + chosen.length * names.length * programs.length);
+  let done = 0;
+  const advance = (): void => options.onProgress?.({ done: ++done, total });
+  const { victims, reductions } = await findVictims(probe, needsReducing, advance);
+  const labels = keyFeatures(reductions, options.keyShare);
+  const keysByLabel = new Map(labels.map(({ label, key }) => [label, new Set(key.map(({ token }) => token))]));
+
+  const [rows, samples] = [[] as AttackRow[], [] as AttackedSample[]];
+  for (const inputs of programs) {
+    for (const search of chosen) {
+      for (const [at, namer] of namers.entries()) {
+        const plan = { inputs, search, names: names[at] };
+        const first = samples.length;
+        for (const victim of victims[inputs]) {
+          const keyNames = keysByLabel.get(victim.reply.prediction) ?? new Set();
+          const setting = { probe, metric, threshold, budget, candidates, namer, seed, keyNames };
+          const result = await attackOne(victim, plan, setting);
+          samples.push(result);
+          addSample(result);
+          advance();
         }
+        rows.push(await rowOf(plan, samples.slice(first), metric, probe.examples[0].language));
       }
     }
-    const report: AttackReport = {
-      attack: folder.stamp,
-      model: model.description,
-      metric,
-      threshold: threshold ?? null,
-      budget,
-      rows,
-      skipped: probe.skipped,
-    };
-    await folder.finish(report, () => attackPage(report, samples));
-    return { report, samples };
-  }).finally(() => folder.close());
+  }
+  const {
+    model: { description: model },
+    skipped,
+  } = probe;
+  return {
+    report: { attack: reportVersion, model, metric, threshold: threshold ?? null, budget, rows, skipped },
+    samples,
+  };
 }
 
 function findSearch(name: string): string {
@@ -119,26 +130,20 @@ async function findVictims(
   reduces: boolean,
   onReduced: () => void,
 ): Promise<{ victims: Record<AttackPlan["inputs"], Victim[]>; reductions: Reduction[] }> {
-  const { oracle } = probe;
   const victims = { original: [] as Victim[], reduced: [] as Victim[] };
   const reductions: Reduction[] = [];
-  const add = async (list: Victim[], own: Case): Promise<boolean> => {
+  const add = async (list: Victim[], own: CodeExample): Promise<boolean> => {
     const sides = await probe.sidesOf(own);
-    const [reply] = sides ? await oracle.ask([own]) : [];
+    const [reply] = sides ? await probe.ask([own]) : [];
     if (sides && !reply) probe.leaveOut(own, "no answer", "the model's parser refuses it");
     if (!sides || !reply) return false;
-    list.push({
-      id: own.id,
-      sides,
-      reply,
-      reference: own.reference === undefined ? reply.text : oracle.referenceText(own.reference),
-    });
+    list.push({ id: own.id, sides, reply, reference: probe.referenceOf(own) ?? reply.text });
     return true;
   };
-  for (const own of probe.cases) {
-    if (!renameVariable.supports(own.language))
+  for (const own of probe.examples) {
+    if (!renameVariable.supports(languageNamed(own.language)))
       throw new UsageError(
-        `attack renames only in ${languagesOf(renameVariable).join(", ")}, and ${own.id} is ${own.language.name}. Pass --language.`,
+        `attack renames only in ${languagesOf(renameVariable).join(", ")}, and ${own.id} is ${own.language}. Pass --language.`,
       );
     if (!(await add(victims.original, own)) || !reduces) continue;
     const reduction = await reduceOne(probe, own, "syntax", { budget: USUAL_BUDGET });
@@ -156,14 +161,13 @@ async function rowOf(
   plan: AttackPlan,
   samples: readonly AttackedSample[],
   metric: string,
-  language: Language,
+  language: string,
 ): Promise<AttackRow> {
   const scoreOf = async (side: "before" | "after"): Promise<number> =>
     (
       await countBy(
         metric,
-        samples.map((own) => own[side].prediction),
-        samples.map((own) => own[side].reference),
+        samples.map((own) => own[side]),
         language,
       )
     ).figure();

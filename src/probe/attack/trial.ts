@@ -5,7 +5,8 @@ import type { Code } from "../../transform/code.js";
 import { TakenNames, type Namer } from "../../transform/names.js";
 import { renameParameter, renameVariable } from "../../transform/renamings.js";
 import type { Site } from "../../transform/site.js";
-import { countBy, type Oracle, type Reply } from "../oracle.js";
+import { countBy } from "../figures.js";
+import type { Probe, Reply } from "../probe.js";
 
 /** For each site, its new name if it has one. */
 export type Renaming = readonly (string | undefined)[];
@@ -22,7 +23,7 @@ export interface Attempt {
 }
 
 export interface TrialSetting {
-  readonly oracle: Oracle;
+  readonly probe: Probe;
   readonly metric: string;
   /** The share of its score that a sample must lose. Undefined where a changed class is the aim. */
   readonly threshold: number | undefined;
@@ -85,36 +86,30 @@ export class Trial {
 
   /** In one batch, as far as the budget goes. With `isProbe`, none can become the best. */
   async attempt(renamings: readonly Renaming[], isProbe = false): Promise<Attempt[]> {
-    const { oracle, metric, threshold, budget } = this.setting;
+    const { probe, metric, threshold, budget } = this.setting;
     const { attempts, start, sides } = this;
     const fresh = [...new Map(renamings.map((own) => [own.join(), own]))].filter(([key]) => !attempts.has(key));
     this.isSpent ||= fresh.splice(budget - this.queries).length > 0;
     const texts = fresh.map(([, renaming]) => this.write(renaming));
-    const [{ language }] = sides;
+    const language = sides[0].language.name;
     const target = sides.length === 1 ? this.firstReply.prediction : undefined;
-    const replies = await oracle.ask(
+    const replies = await probe.ask(
       texts.map(([text]) => ({ text, language })),
       target,
     );
-    const predictions = replies.map((reply) => reply?.text ?? start.prediction);
-    const references = texts.map(([, reference]) => reference ?? start.reference);
-    const scores = (await countBy(metric, predictions, references, language)).sampleFigures();
+    const pairs = replies.map((reply, at) => ({
+      prediction: reply?.text ?? start.prediction,
+      reference: texts[at][1] ?? start.reference,
+    }));
+    const scores = (await countBy(metric, pairs, language)).sampleFigures();
     for (const [at, [key, renaming]] of fresh.entries()) {
-      const [prediction, score] = [predictions[at], scores[at]];
+      const [{ prediction, reference }, score] = [pairs[at], scores[at]];
       const succeeds =
         threshold === undefined
           ? prediction !== start.prediction
           : score < start.score && score <= (1 - threshold) * start.score;
       const strength = strengthOf(score, replies[at], prediction === start.prediction);
-      const attempt = {
-        renaming,
-        text: texts[at][0],
-        prediction,
-        reference: references[at],
-        score,
-        strength,
-        succeeds,
-      };
+      const attempt = { renaming, text: texts[at][0], prediction, reference, score, strength, succeeds };
       attempts.set(key, attempt);
       if (!isProbe && (succeeds === this.best.succeeds ? strength < this.best.strength : succeeds)) this.best = attempt;
     }

@@ -1,6 +1,5 @@
-import type { CodeReader } from "../../languages/code-reader.js";
 import type { Code } from "../../transform/code.js";
-import type { Oracle } from "../oracle.js";
+import type { Probe } from "../probe.js";
 import { textOf, tokensOf, type Unit } from "./units.js";
 
 export interface Verdict {
@@ -32,8 +31,7 @@ export class Judge {
   constructor(
     private readonly original: Code,
     private readonly prediction: string,
-    private readonly oracle: Oracle,
-    private readonly reader: CodeReader,
+    private readonly probe: Probe,
     private readonly options: JudgeOptions,
   ) {
     this.isFunction = original.functions.length > 0;
@@ -49,9 +47,9 @@ export class Judge {
     const known = this.verdicts.get(text);
     if (known || (this.isSpent ||= this.candidates >= this.options.budget)) return known ?? BROKEN;
     const { language } = this.original;
-    const parsed = await this.reader.tryRead(text, language);
+    const parsed = await this.probe.reader.tryRead(text, language);
     const code = parsed && this.isSound(parsed, units) ? parsed : undefined;
-    const [reply] = code || this.options.allowBroken ? await this.oracle.ask([{ text, language }]) : [];
+    const [reply] = code || this.options.allowBroken ? await this.probe.ask([{ text, language: language.name }]) : [];
     if (reply) this.modelCalls++;
     const holds = reply?.prediction === this.prediction;
     const verdict = { parses: code !== undefined, holds, code: holds ? code : undefined };

@@ -1,8 +1,7 @@
 import { grouped } from "../../core/counting.js";
 import type { Reduction } from "../report/types.js";
 import type { Code } from "../../transform/code.js";
-import type { Case } from "../cases.js";
-import type { Probe } from "../probe.js";
+import type { CodeExample, Probe } from "../probe.js";
 import { deltaDebug } from "./delta-debugging.js";
 import { Judge, type JudgeOptions } from "./judge.js";
 import { reduceBySyntax } from "./syntax-guided.js";
@@ -21,7 +20,7 @@ const ROUGH_TOKEN = /[\p{L}\p{N}_$]+|\S/gu;
 /** Undefined for one that is left out, and listed. */
 export async function reduceOne(
   probe: Probe,
-  own: Case,
+  own: CodeExample,
   algorithm: keyof typeof algorithms,
   options: JudgeOptions,
 ): Promise<Reduction | undefined> {
@@ -30,12 +29,12 @@ export async function reduceOne(
     return void probe.leaveOut(own, "too large", `it has over ${grouped(LONGEST_INPUT)} characters`);
   const code = await probe.codeOf(own);
   if (!code) return undefined;
-  const [reply] = await probe.oracle.ask([own]);
+  const [reply] = await probe.ask([own]);
   if (!reply) return void probe.leaveOut(own, "no answer", "the model's parser refuses it");
-  const judge = new Judge(code, reply.prediction, probe.oracle, probe.reader, options);
+  const judge = new Judge(code, reply.prediction, probe, options);
   const units = await algorithms[algorithm](code, judge);
   const reduced = textOf(units);
-  const parsed = await probe.reader.tryRead(reduced, own.language);
+  const parsed = await probe.reader.tryRead(reduced, code.language);
   const left = parsed ? tokensOf(parsed).units.length : (reduced.match(ROUGH_TOKEN)?.length ?? 0);
   return {
     id: own.id,

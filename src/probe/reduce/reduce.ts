@@ -2,8 +2,9 @@ import { TreemillError, UsageError } from "../../core/errors.js";
 import type { Model } from "../../models/model.js";
 import { reducePage } from "../report/reduce-page.js";
 import type { ReduceReport, Reduction } from "../report/types.js";
-import { ResultFolder } from "../../report/result-folder.js";
-import { probing, type ProbeOptions } from "../probe.js";
+import { filesRead } from "../../evaluate/data-kinds.js";
+import { reportVersion, withReport } from "../../report/write-report.js";
+import { Probe, type ProbeOptions } from "../probe.js";
 import type { JudgeOptions } from "./judge.js";
 import { keyFeatures } from "./key-features.js";
 import { algorithms, reduceOne, USUAL_BUDGET } from "./reduce-one.js";
@@ -18,34 +19,39 @@ export interface ReduceOptions extends ProbeOptions, Partial<JudgeOptions> {
   readonly onReduction?: (reduction: Reduction) => void;
 }
 
+export interface ReduceResult {
+  readonly report: ReduceReport;
+  readonly reductions: readonly Reduction[];
+}
+
 /** Shrinks each function as far as the model's prediction stays the same. */
 export async function reduce(
   model: Model,
-  sources: readonly string[],
+  data: readonly string[],
   options: ReduceOptions = {},
-): Promise<{ readonly report: ReduceReport; readonly reductions: readonly Reduction[] }> {
+): Promise<ReduceResult> {
   const { algorithm = "syntax", budget = USUAL_BUDGET, allowBroken } = options;
   if (!Object.hasOwn(algorithms, algorithm))
     throw new UsageError(`algorithm must be one of: ${Object.keys(algorithms).join(", ")}.`);
   if (allowBroken && algorithm === "syntax")
     throw new UsageError("--allow-broken goes with the algorithms token and char.");
-  const folder = new ResultFolder(options.outputDir, "reduction");
-  return probing(model, sources, options, async (probe) => {
+
+  async function reduceAll(probe: Probe, addSample: (sample: Reduction) => void): Promise<ReduceResult> {
     const reductions: Reduction[] = [];
-    for (const [at, own] of probe.cases.entries()) {
-      const reduction = await reduceOne(probe, own, algorithm, { budget, allowBroken });
+    for (const [at, example] of probe.examples.entries()) {
+      const reduction = await reduceOne(probe, example, algorithm, { budget, allowBroken });
       if (reduction) {
         reductions.push(reduction);
-        folder.add(reduction);
+        addSample(reduction);
         options.onReduction?.(reduction);
       }
-      options.onProgress?.({ done: at + 1, total: probe.cases.length });
+      options.onProgress?.({ done: at + 1, total: probe.examples.length });
     }
-    if (reductions.length === 0) throw new TreemillError(`Nothing in ${sources.join(", ")} could be reduced.`);
+    if (reductions.length === 0) throw new TreemillError(`Nothing in ${data.join(", ")} could be reduced.`);
     const mean = (valueOf: (reduction: Reduction) => number): number =>
       reductions.reduce((sum, own) => sum + valueOf(own), 0) / reductions.length;
     const report: ReduceReport = {
-      reduction: folder.stamp,
+      reduction: reportVersion,
       model: model.description,
       algorithm,
       samples: reductions.length,
@@ -59,7 +65,13 @@ export async function reduce(
       labels: keyFeatures(reductions, options.keyShare),
       skipped: probe.skipped,
     };
-    await folder.finish(report, () => reducePage(report, reductions));
     return { report, reductions };
-  }).finally(() => folder.close());
+  }
+  return withReport(options.outputDir, {
+    name: "reduction",
+    inputs: () => filesRead(data, options.references, model.files),
+    run: (addSample) =>
+      Probe.run(model, data, { ...options, answers: "optional" }, (probe) => reduceAll(probe, addSample)),
+    page: ({ report, reductions }) => reducePage(report, reductions),
+  });
 }

@@ -1,7 +1,7 @@
 import { grouped } from "../../core/counting.js";
 import type { Skipped } from "../../dataset/metadata.js";
 import { folded, htmlTable, markup, type HtmlContent, type Html } from "../../report/html.js";
-import type { Stamp } from "../../report/result-folder.js";
+import type { ReportVersion } from "../../report/write-report.js";
 
 export const MOST_SHOWN = 100;
 
@@ -25,7 +25,7 @@ export function firstOf<Item>(items: readonly Item[], show: (item: Item) => Html
   return [note, items.slice(0, MOST_SHOWN).map(show)];
 }
 
-export function pageEnd({ treemill }: Stamp, skipped: readonly Skipped[]): Html {
+export function pageEnd({ treemill }: ReportVersion, skipped: readonly Skipped[]): Html {
   const rows = skipped.slice(0, MOST_SHOWN).map(({ path, reason, message }) => [path, reason, message]);
   return markup`${rows.length > 0 && folded(`Left out: ${grouped(skipped.length)}`, htmlTable([["Sample", "Reason", ""], ...rows], 3))}
 <p class="note">Written by treemill ${treemill}. The same figures are in <code>report.json</code>, and every sample is in <code>samples.jsonl</code>.</p>`;

@@ -1,5 +1,5 @@
 import type { Skipped } from "../../dataset/metadata.js";
-import type { Stamp } from "../../report/result-folder.js";
+import type { ReportVersion } from "../../report/write-report.js";
 
 /** A line of a reduction's samples.jsonl. */
 export interface Reduction {
@@ -34,7 +34,7 @@ export interface LabelFeatures {
 }
 
 export interface ReduceReport {
-  readonly reduction: Stamp;
+  readonly reduction: ReportVersion;
   readonly model: string;
   readonly algorithm: string;
   readonly samples: number;
@@ -85,7 +85,7 @@ export interface AttackRow extends AttackPlan {
 }
 
 export interface AttackReport {
-  readonly attack: Stamp;
+  readonly attack: ReportVersion;
   readonly model: string;
   readonly metric: string;
   /** Null where a changed class is a success. */

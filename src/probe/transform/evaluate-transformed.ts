@@ -1,24 +1,23 @@
 import type { Skipped } from "../../dataset/metadata.js";
+import type { Holdout } from "../../dataset/sample.js";
+import { inBatches } from "../../evaluate/ask-model.js";
+import { missingTask } from "../../evaluate/example.js";
 import type { Model } from "../../models/model.js";
-import { SavedModel } from "../../models/saved/saved-model.js";
-import { withLabelOfSource } from "../ask-command.js";
-import { needReferences } from "../cases.js";
-import { openNamer } from "../namers.js";
-import { figuresBy } from "../oracle.js";
-import { inBatches, probing, type ProbeOptions } from "../probe.js";
+import { languageNamed } from "../../languages/registry.js";
+import { figuresBy, type AnswerPair } from "../figures.js";
+import { chooseNameSources, openNamer } from "../namers.js";
+import { Probe, type CodeExample, type ProbeOptions } from "../probe.js";
 import { checkLanguage, kindsOf, rewrite, type RewriteOptions } from "./rewriter.js";
 
-interface Outcome {
+interface Answered extends AnswerPair {
   readonly input: string;
-  readonly reference: string;
-  readonly prediction: string;
 }
 
 export interface TransformedSample {
   readonly id: string;
   readonly kind: string;
-  readonly before: Outcome;
-  readonly after: Outcome;
+  readonly before: Answered;
+  readonly after: Answered;
 }
 
 export interface TransformedOptions extends RewriteOptions, ProbeOptions {
@@ -37,6 +36,7 @@ export interface KindScores {
 }
 
 export interface TransformedEvaluation {
+  readonly holdout: Holdout;
   readonly samples: number;
   /** Of all samples, as they are. */
   readonly metrics: Record<string, number>;
@@ -51,75 +51,65 @@ export async function evaluateTransformed(
   options: TransformedOptions,
 ): Promise<TransformedEvaluation> {
   const kinds = kindsOf(options);
-  return probing(
-    model,
-    [data],
-    model instanceof SavedModel ? options : withLabelOfSource(data, options),
-    async (probe) => {
-      needReferences(probe, data);
-      const { oracle, cases, reader } = probe;
-      const [{ language }] = cases;
-      checkLanguage(kinds, language);
-      const { metrics = oracle.usualMetrics } = options;
-      const figuresOf = (outcomes: readonly Outcome[]): Promise<Record<string, number>> =>
-        figuresBy(
-          metrics,
-          outcomes.map(({ prediction }) => prediction),
-          outcomes.map(({ reference }) => reference),
-          language,
-        );
-      await figuresOf([]);
-      const namer = await openNamer(options.names, { ...options, reader, oracle, cases: () => cases });
-      const answer = async (some: typeof cases): Promise<Outcome[]> =>
-        (await oracle.ask(some)).map((reply, at) => ({
-          input: some[at].text,
-          reference: oracle.referenceText(some[at].reference ?? ""),
-          prediction: reply?.text ?? "",
-        }));
+  const [names] = chooseNameSources(options.names === undefined ? undefined : [options.names], options);
+  return Probe.run(model, [data], { ...options, answers: "required", asMined: true }, async (probe) => {
+    const { examples, reader, holdout, skipped } = probe;
+    const [{ language }] = examples;
+    checkLanguage(kinds, languageNamed(language));
+    const metrics = options.metrics ?? probe.usualMetrics ?? missingTask(data);
+    const figuresOf = (pairs: readonly AnswerPair[]): Promise<Record<string, number>> =>
+      figuresBy(metrics, pairs, language);
+    // What is wrong with a metric is told before the model runs.
+    await figuresOf([]);
+    const namer = await openNamer(names, { ...options, reader, probe });
+    const answer = async (some: readonly CodeExample[], references: readonly string[]): Promise<Answered[]> =>
+      (await probe.ask(some)).map((reply, at) => ({
+        input: some[at].text,
+        reference: references[at],
+        prediction: reply?.text ?? "",
+      }));
 
-      const originals: Outcome[] = [];
-      const results: TransformedSample[] = [];
-      for (const batch of inBatches(cases)) {
-        const before = await answer(batch);
-        const variants = [];
-        for (const [at, own] of batch.entries()) {
-          const sides = await probe.sidesOf(own);
-          for (const kind of kinds) {
-            if (!sides || !kind.supports(own.language)) continue;
-            const {
-              changed,
-              sides: [code, reference],
-            } = await rewrite(kind, own.id, sides, reader, { ...options, namer });
-            if (changed.length > 0)
-              variants.push({
-                ...own,
-                text: code.text,
-                reference: reference?.text ?? own.reference,
-                kind: kind.name,
-                before: before[at],
-              });
-          }
+    const originals: Answered[] = [];
+    const results: TransformedSample[] = [];
+    for await (const batch of inBatches(examples)) {
+      const before = await answer(
+        batch,
+        batch.map((example) => probe.referenceOf(example) ?? ""),
+      );
+      const variants = [];
+      for (const [at, example] of batch.entries()) {
+        const sides = await probe.sidesOf(example);
+        for (const kind of kinds) {
+          if (!sides || !kind.supports(sides[0].language)) continue;
+          const { changed, sides: next } = await rewrite(kind, example.id, sides, reader, { ...options, namer });
+          const reference = next[1]?.text ?? before[at].reference;
+          if (changed.length > 0)
+            variants.push({ ...example, text: next[0].text, reference, kind: kind.name, before: before[at] });
         }
-        for (const [at, after] of (await answer(variants)).entries()) {
-          const result = { id: variants[at].id, kind: variants[at].kind, before: variants[at].before, after };
-          results.push(result);
-          options.onSample?.(result);
-        }
-        options.onProgress?.({ done: originals.push(...before), total: cases.length });
       }
+      const after = await answer(
+        variants,
+        variants.map(({ reference }) => reference),
+      );
+      for (const [at, { id, kind, before: original }] of variants.entries()) {
+        const result = { id, kind, before: original, after: after[at] };
+        results.push(result);
+        options.onSample?.(result);
+      }
+      options.onProgress?.({ done: originals.push(...before), total: examples.length });
+    }
 
-      const transforms: KindScores[] = [];
-      for (const { name } of kinds) {
-        const own = results.filter(({ kind }) => kind === name);
-        transforms.push({
-          kind: name,
-          samples: own.length,
-          before: own.length > 0 ? await figuresOf(own.map(({ before }) => before)) : null,
-          after: own.length > 0 ? await figuresOf(own.map(({ after }) => after)) : null,
-          changedPredictions: own.filter(({ before, after }) => before.prediction !== after.prediction).length,
-        });
-      }
-      return { samples: cases.length, metrics: await figuresOf(originals), transforms, skipped: probe.skipped };
-    },
-  );
+    const transforms: KindScores[] = [];
+    for (const { name } of kinds) {
+      const own = results.filter(({ kind }) => kind === name);
+      transforms.push({
+        kind: name,
+        samples: own.length,
+        before: own.length > 0 ? await figuresOf(own.map(({ before }) => before)) : null,
+        after: own.length > 0 ? await figuresOf(own.map(({ after }) => after)) : null,
+        changedPredictions: own.filter(({ before, after }) => before.prediction !== after.prediction).length,
+      });
+    }
+    return { holdout, samples: examples.length, metrics: await figuresOf(originals), transforms, skipped };
+  });
 }

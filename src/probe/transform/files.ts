@@ -1,59 +1,76 @@
 // Reads and writes what is transformed. Bytes outside an edit stay as they were, line ends and byte order marks too.
 import { isUtf8 } from "node:buffer";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { TreemillError, UsageError } from "../../core/errors.js";
 import type { Skipped } from "../../dataset/metadata.js";
-import type { Language } from "../../languages/language.js";
+import { Inputs } from "../../inputs/inputs.js";
+import { expandInput } from "../../inputs/named-inputs.js";
+import type { PairColumns } from "../../inputs/input.js";
 import { readPairs, readSide } from "../../inputs/pairs/pair-files.js";
 import { openTextTable, optionalColumn, readColumns } from "../../inputs/pairs/text-table.js";
 import { lineUp } from "../../inputs/pairs/texts.js";
-import { replaceFile } from "../../runtime/replace-file.js";
+import type { Language } from "../../languages/language.js";
 import { languageNamed } from "../../languages/registry.js";
-import { openSources } from "../open-sources.js";
-import type { TransformOptions } from "./transform.js";
+import type { FileContent } from "../../runtime/output/whole-file.js";
 
-export interface Rewriting extends Pick<TransformOptions, "references" | "columns" | "encoding"> {
-  readonly outputDir: string;
+const MOST_FILE_BYTES = 10_000_000;
+
+export interface Rewriter {
   /** One text, or a pair. */
   readonly change: (id: string, texts: readonly string[], language: Language) => Promise<readonly string[]>;
   readonly skip: (skipped: Skipped) => void;
+  readonly write: (name: string, content: FileContent) => Promise<void>;
 }
 
-export async function rewriteFiles(
+/** Some source files, or a table. */
+export interface Rewritable {
+  /** Of the files that it will write. */
+  readonly names: readonly string[];
+  rewrite(rewriter: Rewriter): Promise<void>;
+}
+
+export async function openFiles(
   paths: readonly string[],
   languages: readonly Language[],
-  rewriting: Rewriting,
-): Promise<void> {
-  const { outputDir, change, skip, encoding = "utf8" } = rewriting;
-  const inputs = await openSources(paths, languages);
+  { encoding = "utf8" }: { readonly encoding?: "utf8" | "latin1" },
+): Promise<Rewritable> {
+  const absent = paths.find((path) => expandInput(path).length === 0);
+  if (absent !== undefined) throw new UsageError(`There is no file or folder ${absent}.`);
+  const reading = { maxFileBytes: MOST_FILE_BYTES, encoding: "utf-8", include: [], exclude: [], columns: {} };
+  const inputs = await Inputs.open(paths, { ...reading, languages, poolsHoldouts: true });
   const archive = inputs.named.find(({ kind }) => kind === "archive");
   if (archive) throw new UsageError(`${archive.name} is an archive. Unpack it first.`);
   if (inputs.isEmpty) {
     const extensions = languages.flatMap((language) => language.extensions).join(", ");
     throw new TreemillError(`There is no file in ${paths.join(", ")} that these kinds take: ${extensions}.`);
   }
-  inputs.leftovers.skipped.forEach(skip);
-  for await (const { file, path, language } of inputs.sources()) {
-    let bytes = readFileSync(file);
-    if (encoding === "utf8" && !isUtf8(bytes)) {
-      skip({
-        path,
-        reason: "bad encoding",
-        message: "it is not UTF-8; for a one-byte encoding, pass --encoding latin1",
-      });
-    } else {
-      const [, mark, text] = /^(\ufeff?)(.*)$/s.exec(bytes.toString(encoding)) as RegExpExecArray;
-      bytes = Buffer.from(mark + (await change(path, [text], languageNamed(language)))[0], encoding);
+  async function rewrite({ change, skip, write }: Rewriter): Promise<void> {
+    inputs.leftovers.skipped.forEach(skip);
+    for await (const { file, path, language } of inputs.sources()) {
+      let bytes = readFileSync(file);
+      if (encoding === "utf8" && !isUtf8(bytes)) {
+        skip({
+          path,
+          reason: "bad encoding",
+          message: "it is not UTF-8; for a one-byte encoding, pass --encoding latin1",
+        });
+      } else {
+        const [, mark, text] = /^(\ufeff?)(.*)$/s.exec(bytes.toString(encoding)) as RegExpExecArray;
+        bytes = Buffer.from(mark + (await change(path, [text], languageNamed(language)))[0], encoding);
+      }
+      await write(path, [bytes]);
     }
-    mkdirSync(dirname(join(outputDir, path)), { recursive: true });
-    writeFileSync(join(outputDir, path), bytes);
   }
+  return { names: inputs.listed.map(({ path }) => path), rewrite };
 }
 
 /** Lines stay lines. A table becomes JSONL with the same columns, of which the code's and the reference's may change. */
-export async function rewriteTable(path: string, language: Language, rewriting: Rewriting): Promise<void> {
-  const { outputDir, change, references, columns = {} } = rewriting;
+export async function openTable(
+  path: string,
+  language: Language,
+  { references, columns = {} }: { readonly references?: string; readonly columns?: PairColumns },
+): Promise<Rewritable> {
   const table = await openTextTable(path, columns.input);
   const other = optionalColumn(table, "reference", columns, { usual: ["fixed"] });
   const isPaired = references !== undefined || other !== undefined;
@@ -61,26 +78,31 @@ export async function rewriteTable(path: string, language: Language, rewriting: 
     ? await readPairs(path, references, { columns: { ...columns, reference: other ?? columns.reference } })
     : undefined;
   const side = await readSide(path, "input", { columns });
-  const name = basename(path).replace(/\.gz$/i, "");
-  const rows: (readonly string[])[] = [];
-  for (const [at, text] of (pairs?.inputs ?? lineUp(side, [])[0]).entries())
-    rows.push(
-      await change(`${name}#${side.ids?.[at] ?? at + 1}`, pairs ? [text, pairs.references[at]] : [text], language),
-    );
+  const nameOf = (file: string): string => basename(file).replace(/\.gz$/i, "");
+  const name = nameOf(path);
+  const written = table.hasHeader ? `${name.replace(/\.\w+$/, "")}.jsonl` : name;
 
-  const writeLines = (file: string, place: number, ids?: readonly string[]): Promise<void> =>
-    replaceFile(
-      join(outputDir, basename(file).replace(/\.gz$/i, "")),
-      /\.json(?:\.gz)?$/i.test(file)
-        ? JSON.stringify(rows.map((row) => row[place]))
-        : rows.map((row, at) => `${ids ? `${ids[at]}\t` : ""}${row[place]}\n`),
-    );
-  if (references !== undefined) await writeLines(references, 1);
-  if (!table.hasHeader) return writeLines(path, 0, side.ids);
-  const cells = await readColumns(table, table.columns);
-  const lines = rows.map(([code, reference], at) => {
-    const row = Object.fromEntries(table.columns.map((column, place) => [column, cells[place]?.[at]]));
-    return `${JSON.stringify({ ...row, [side.column as string]: code, ...(other && { [other]: reference }) })}\n`;
-  });
-  await replaceFile(join(outputDir, `${name.replace(/\.\w+$/, "")}.jsonl`), lines);
+  async function rewrite({ change, write }: Rewriter): Promise<void> {
+    const rows: (readonly string[])[] = [];
+    for (const [at, text] of (pairs?.inputs ?? lineUp(side, [])[0]).entries())
+      rows.push(
+        await change(`${name}#${side.ids?.[at] ?? at + 1}`, pairs ? [text, pairs.references[at]] : [text], language),
+      );
+    const writeLines = (file: string, place: number, ids?: readonly string[]): Promise<void> =>
+      write(
+        file,
+        /\.json$/i.test(file)
+          ? JSON.stringify(rows.map((row) => row[place]))
+          : rows.map((row, at) => `${ids ? `${ids[at]}\t` : ""}${row[place]}\n`),
+      );
+    if (references !== undefined) await writeLines(nameOf(references), 1);
+    if (!table.hasHeader) return writeLines(written, 0, side.ids);
+    const cells = await readColumns(table, table.columns);
+    const lines = rows.map(([code, reference], at) => {
+      const row = Object.fromEntries(table.columns.map((column, place) => [column, cells[place]?.[at]]));
+      return `${JSON.stringify({ ...row, [side.column as string]: code, ...(other && { [other]: reference }) })}\n`;
+    });
+    await write(written, lines);
+  }
+  return { names: references === undefined ? [written] : [written, nameOf(references)], rewrite };
 }

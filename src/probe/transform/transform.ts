@@ -1,24 +1,25 @@
-import { existsSync, readdirSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
 import { count, type Counter } from "../../core/counting.js";
 import { SkipError, TreemillError, UsageError } from "../../core/errors.js";
 import type { Skipped } from "../../dataset/metadata.js";
-import { checkIsFolder } from "../../dataset/run-folder.js";
+import { filesRead, isTable } from "../../evaluate/data-kinds.js";
+import type { DataOptions } from "../../evaluate/example.js";
+import { CodeReader } from "../../languages/code-reader.js";
+import { java } from "../../languages/java/definition.js";
 import type { Language } from "../../languages/language.js";
 import { languageNamed, languages } from "../../languages/registry.js";
-import { LineLog } from "../../runtime/line-log.js";
+import { reportVersion } from "../../report/write-report.js";
+import { Output, type FolderKind } from "../../runtime/output/output.js";
+import { jsonText, readJson } from "../../runtime/output/whole-file.js";
 import type { Applied } from "../../transform/apply.js";
-import { CodeReader } from "../../languages/code-reader.js";
 import type { Code } from "../../transform/code.js";
-import { readCases, type CaseOptions } from "../cases.js";
-import { openNamer } from "../namers.js";
-import { isTable } from "../open-sources.js";
-import { rewriteFiles, rewriteTable, type Rewriting } from "./files.js";
+import type { Transformation } from "../../transform/transformation.js";
+import { chooseNameSources, openNamer } from "../namers.js";
+import { openFiles, openTable, type Rewritable, type Rewriter } from "./files.js";
 import { checkLanguage, kindsOf, rewrite, type RewriteOptions } from "./rewriter.js";
 
 export interface TransformOptions
-  extends RewriteOptions, Pick<CaseOptions, "language" | "references" | "columns" | "onSkipped"> {
-  /** Writes into a folder that is not empty. */
+  extends RewriteOptions, Pick<DataOptions, "language" | "references" | "columns" | "onSkipped"> {
+  /** Replaces what an earlier run wrote in the folder. */
   readonly force?: boolean;
   /** Of source files. By default UTF-8. */
   readonly encoding?: "utf8" | "latin1";
@@ -44,6 +45,21 @@ export interface TransformResult {
 
 export const LOG_FILE = "transform.jsonl";
 
+/** It lists the files that were written, so that a later run replaces those and no others. */
+const FILE_LIST = "transform-files.json";
+
+interface FileList {
+  readonly transform: typeof reportVersion;
+  readonly files: readonly string[];
+}
+
+const TRANSFORMED: FolderKind = {
+  noun: "transformed code",
+  marker: FILE_LIST,
+  recognizes: (marker) => readJson<FileList | null>(marker)?.transform?.formatVersion !== undefined,
+  filesOf: (marker) => readJson<FileList>(marker)?.files ?? [],
+};
+
 /** Applies each kind in turn to files, folders and tables, and writes them under their own names. */
 export async function transform(
   sources: readonly string[],
@@ -51,13 +67,49 @@ export async function transform(
   options: TransformOptions,
 ): Promise<TransformResult> {
   const kinds = kindsOf(options);
+  const parts = await openParts(sources, kinds, options);
+  const files = [LOG_FILE, ...parts.flatMap(({ names }) => names)];
+  const taken = new Set([FILE_LIST]);
+  const twice = files.find((name) => taken.size === taken.add(name).size);
+  if (twice !== undefined) throw new UsageError(`Two files would be written as ${twice}. Rename one.`);
+  const inputs = filesRead(sources, options.references, options.namesFrom);
+  const output = Output.folder(outputDir, { ...TRANSFORMED, files }, { inputs, force: options.force });
+  return output.write(async () => {
+    await output.stage(LOG_FILE, "");
+    const result = await rewriteParts(parts, kinds, output, { ...options, sources });
+    await output.stage(FILE_LIST, jsonText({ transform: reportVersion, files } satisfies FileList));
+    return result;
+  });
+}
+
+async function openParts(
+  sources: readonly string[],
+  kinds: readonly Transformation[],
+  options: TransformOptions,
+): Promise<Rewritable[]> {
   const [tables, files] = [sources.filter(isTable), sources.filter((path) => !isTable(path))];
   const named = options.language === undefined ? undefined : languageNamed(options.language);
   if (named) checkLanguage(kinds, named);
   if (options.references !== undefined && (sources.length > 1 || tables.length === 0))
     throw new UsageError("--references goes with one file that has a snippet a line.");
-  checkOutput(outputDir, [...sources, ...[options.references ?? []].flat()], tables, options.force);
+  if (tables.length === 0 && Object.keys(options.columns ?? {}).length > 0)
+    throw new UsageError(`--column is for a table, and there is none in ${sources.join(", ")}.`);
+  if (files.length === 0 && options.encoding !== undefined)
+    throw new UsageError("--encoding is for source files. A table or a file of snippets is read as UTF-8.");
+  const supported = languages.filter((language) => kinds.some((kind) => kind.supports(language)));
+  const parts = files.length > 0 ? [await openFiles(files, named ? [named] : supported, options)] : [];
+  for (const table of tables) parts.push(await openTable(table, named ?? java, options));
+  return parts;
+}
 
+async function rewriteParts(
+  parts: readonly Rewritable[],
+  kinds: readonly Transformation[],
+  output: Output,
+  options: TransformOptions & { readonly sources: readonly string[] },
+): Promise<TransformResult> {
+  const { sources } = options;
+  const [names] = chooseNameSources(options.names === undefined ? undefined : [options.names], options);
   const reader = new CodeReader();
   const counts = kinds.map(({ name }): KindCounts => ({
     kind: name,
@@ -68,17 +120,14 @@ export async function transform(
   }));
   const skipped: Skipped[] = [];
   let samples = 0;
-  const log = new LineLog(join(outputDir, LOG_FILE));
   const skip = (own: Skipped): void => {
     samples++;
     skipped.push(own);
-    log.add({ id: own.path, skipped: own.reason, message: own.message });
+    output.append(LOG_FILE, { id: own.path, skipped: own.reason, message: own.message });
     options.onSkipped?.(own);
   };
   try {
-    const cases = async (): Promise<Awaited<ReturnType<typeof readCases>>["cases"]> =>
-      (await readCases(undefined, sources, reader, { language: options.language, columns: options.columns })).cases;
-    const namer = await openNamer(options.names, { ...options, reader, cases });
+    const namer = await openNamer(names, { ...options, reader, paths: sources });
     const change = async (id: string, texts: readonly string[], language: Language): Promise<readonly string[]> => {
       let sides: readonly Code[] = [];
       try {
@@ -97,18 +146,14 @@ export async function transform(
         if (!kind.supports(language)) continue;
         const { changed, declined, sides: next } = await rewrite(kind, id, sides, reader, { ...options, namer });
         sides = next;
-        tally(counts[at], { changed, declined });
-        if (changed.length + declined.length > 0) log.add({ id, kind: kind.name, changed, declined });
+        addCounts(counts[at], { changed, declined });
+        if (changed.length + declined.length > 0) output.append(LOG_FILE, { id, kind: kind.name, changed, declined });
       }
       return sides.map(({ text }) => text);
     };
-    const rewriting: Rewriting = { ...options, outputDir, change, skip };
-    const taken = languages.filter((language) => kinds.some((kind) => kind.supports(language)));
-    if (files.length > 0) await rewriteFiles(files, named ? [named] : taken, rewriting);
-    for (const table of tables) await rewriteTable(table, named ?? languageNamed("java"), rewriting);
-    log.open();
+    const rewriter: Rewriter = { change, skip, write: (name, content) => output.stage(name, content) };
+    for (const part of parts) await part.rewrite(rewriter);
   } finally {
-    log.close();
     await reader.close();
   }
   if (skipped.length === samples)
@@ -116,29 +161,9 @@ export async function transform(
   return { samples, kinds: counts, skipped };
 }
 
-function tally(counts: KindCounts, { changed, declined }: Omit<Applied, "texts">): void {
+function addCounts(counts: KindCounts, { changed, declined }: Omit<Applied, "texts">): void {
   if (changed.length > 0) counts.samples++;
   counts.changed += changed.length;
   counts.declined += declined.length;
   for (const { reason } of declined) count(counts.reasons, reason);
-}
-
-function checkOutput(outputDir: string, inputs: readonly string[], tables: readonly string[], force = false): void {
-  checkIsFolder(outputDir);
-  const real = (path: string): string =>
-    existsSync(path) ? realpathSync(path) : join(real(dirname(resolve(path))), basename(path));
-  const holds = (outer: string, inner: string): boolean => join(inner, sep).startsWith(join(outer, sep));
-  const overlapping = inputs.find(
-    (input) => holds(real(outputDir), real(input)) || holds(real(input), real(outputDir)),
-  );
-  if (overlapping !== undefined)
-    throw new UsageError(`The output, ${outputDir}, overlaps the input ${overlapping}. Choose another folder.`);
-  const names = [
-    LOG_FILE,
-    ...[...tables, ...inputs.slice(-1).filter((path) => !tables.includes(path))].map((path) => basename(path)),
-  ];
-  const twice = names.find((name, at) => names.indexOf(name) < at);
-  if (twice !== undefined) throw new UsageError(`Two files would be written as ${twice}. Rename one.`);
-  if (!force && existsSync(outputDir) && readdirSync(outputDir).length > 0)
-    throw new UsageError(`${outputDir} is not empty. Pass --force to write over the files of the same names.`);
 }

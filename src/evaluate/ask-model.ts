@@ -1,0 +1,35 @@
+import { TreemillError } from "../core/errors.js";
+import type { ModelInput } from "../models/model.js";
+import type { Example } from "./example.js";
+
+const EXAMPLES_AT_ONCE = 32;
+
+type Ask<Answer> = (inputs: ModelInput[]) => Promise<Answer[]>;
+
+/** One call for all that have an input. The others get no answer. */
+export async function askOnce<Answer>(
+  examples: readonly Pick<Example, "input">[],
+  ask: Ask<Answer>,
+): Promise<(Answer | undefined)[]> {
+  const inputs = examples.flatMap(({ input }) => input ?? []);
+  const answers = await ask(inputs);
+  if (answers.length !== inputs.length)
+    throw new TreemillError(`The model gave ${answers.length} answers to ${inputs.length} inputs.`);
+  let next = 0;
+  return examples.map(({ input }) => (input === undefined ? undefined : answers[next++]));
+}
+
+/** Asks in batches, and yields each example with its answer. */
+export async function* askEach<Answer>(
+  examples: AsyncIterable<Example>,
+  ask: Ask<Answer>,
+): AsyncGenerator<[Example, Answer | undefined]> {
+  for await (const batch of inBatches(examples))
+    yield* (await askOnce(batch, ask)).map((answer, at): [Example, Answer | undefined] => [batch[at], answer]);
+}
+
+export async function* inBatches<Item>(items: AsyncIterable<Item> | Iterable<Item>): AsyncGenerator<Item[]> {
+  const batch: Item[] = [];
+  for await (const item of items) if (batch.push(item) === EXAMPLES_AT_ONCE) yield batch.splice(0);
+  if (batch.length > 0) yield batch;
+}

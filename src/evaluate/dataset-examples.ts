@@ -1,0 +1,78 @@
+// Examples from one holdout of a mined dataset.
+import { indexLines } from "../dataset/line-file.js";
+import type { Manifest } from "../dataset/manifest.js";
+import { locatePart, readMetadata, type LocatedPart } from "../dataset/open-dataset.js";
+import type { DecodedSample } from "../dataset/storage.js";
+import { storagesWhere } from "../dataset/storages/registry.js";
+import { labelText } from "../metrics/label-text.js";
+import type { Settings } from "../mine/settings/types.js";
+import { chooseHoldout, chooseStorage, filledHoldouts } from "../models/fitting-data.js";
+import { miningMismatch } from "../models/saved/mining-match.js";
+import { openSamples } from "../models/training/sample-file.js";
+import { codeFromSource } from "./dataset-code.js";
+import type { DataRequest, Example, ExampleStream } from "./example.js";
+
+const CODE_STORAGES = storagesWhere(({ keepsCode }) => keepsCode);
+
+export async function datasetExamples(
+  folder: string,
+  manifest: Manifest,
+  request: DataRequest,
+): Promise<ExampleStream> {
+  const { model, spelling, onWarning } = request;
+  const { samples: trained, text: { reverse = false } = {} } = model.reads ?? {};
+  const language = request.language as string;
+  const holdout = chooseHoldout(folder, filledHoldouts(manifest, language), request.holdout);
+  const count = manifest.holdouts[language][holdout];
+  const present = manifest.storages.map(({ config }) => config.name);
+  const partOf = (storage: string): LocatedPart => locatePart(folder, manifest, { storage, language, holdout });
+
+  async function* stored(part: LocatedPart): AsyncGenerator<[Example, DecodedSample]> {
+    const lines = await indexLines(manifest, part);
+    if (lines.sha256 === model.training?.checksum && request.answers)
+      onWarning?.(`The model was trained on samples of "${holdout}", so the scores flatter it.`);
+    const reader = await openSamples(lines);
+    try {
+      let line = 0;
+      for await (const { id, path, range, name } of readMetadata(part)) {
+        const sample = reader.sample(line++);
+        yield [{ id, path, range, name, language, reference: sample.label }, sample];
+      }
+    } finally {
+      reader.close?.();
+    }
+  }
+
+  async function* asStored(part: LocatedPart): AsyncGenerator<Example> {
+    for await (const [example, input] of stored(part)) yield { ...example, input };
+  }
+
+  /** A storage's code already hides the label. */
+  async function* asStoredCode(part: LocatedPart): AsyncGenerator<Example> {
+    for await (const [example, { code = "", label, writtenLabel }] of stored(part)) {
+      const text = reverse ? (writtenLabel ?? labelText(label)) : code;
+      const input = trained ? await request.inputFor(text, language) : { input: text };
+      yield { ...example, text, ...input, reference: reverse ? spelling.labelOf(code) : label };
+    }
+  }
+
+  async function* asSourceCode(part: LocatedPart): AsyncGenerator<Example> {
+    for await (const [{ id, path, range, name, label }, text] of codeFromSource(folder, manifest, part))
+      yield { id, path, range, name, language, text, ...(await request.inputFor(text, language)), reference: label };
+  }
+
+  if (trained && !request.withText) {
+    const part = partOf(chooseStorage(folder, manifest, "The model", trained.storages));
+    const given = { ...(manifest.config as Settings), storage: part.storage };
+    const mismatch = miningMismatch(trained, given, manifest.versions.parsers[language].version, folder);
+    if (mismatch) onWarning?.(mismatch);
+    return { holdout, count, examples: asStored(part) };
+  }
+  if (!reverse && !present.some((name) => CODE_STORAGES.includes(name)))
+    return { holdout, count, examples: asSourceCode(partOf(present[0])) };
+  return {
+    holdout,
+    count,
+    examples: asStoredCode(partOf(chooseStorage(folder, manifest, "The model", CODE_STORAGES))),
+  };
+}

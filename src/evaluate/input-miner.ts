@@ -1,0 +1,57 @@
+import { TreemillError } from "../core/errors.js";
+import type { StepConfig } from "../core/step.js";
+import { functionName } from "../mine/labels/function-name.js";
+import { loadSettings } from "../mine/settings/load.js";
+import { SourceReader } from "../models/source-reader.js";
+import type { DataOptions, Example, ModelTraits } from "./example.js";
+
+/** Turns code into what a model reads: a mined sample, or text in which the label is hidden. */
+export class InputMiner {
+  private constructor(
+    /** Finds the samples of source. */
+    readonly reader: SourceReader,
+    /** Prepares one text. Without it, text goes to the model as it is. */
+    private readonly textReader: SourceReader | undefined,
+    private readonly needsSample: boolean,
+  ) {}
+
+  static async open(
+    { reads }: ModelTraits,
+    label: StepConfig | undefined,
+    language: string | undefined,
+    { mining: overrides = [], ...notices }: DataOptions,
+  ): Promise<InputMiner> {
+    if (reads?.samples) {
+      const reader = await SourceReader.forSamples(reads.samples, overrides, notices);
+      return new InputMiner(reader, reader, true);
+    }
+    // With a label, the samples are those of a default run of `mine`. Without one, every function is wanted.
+    const settings = await loadSettings(undefined, [
+      { key: "label", value: { ...(label ?? { name: functionName.name, constructors: true }) }, origin: "--label" },
+      {
+        key: "parser",
+        value: { comments: "keep", onSyntaxError: label ? null : "keep", languages: language && [language] },
+      },
+      ...overrides,
+    ]);
+    const reader = SourceReader.forText(settings, label !== undefined, notices);
+    // A model that reads text can answer for broken code, whose label must be hidden all the same.
+    const lenient = { ...settings, parser: { ...settings.parser, onSyntaxError: "keep" as const } };
+    return new InputMiner(reader, label && SourceReader.forText(lenient, true, notices), false);
+  }
+
+  async inputFor(text: string, language: string): Promise<Pick<Example, "input" | "problem">> {
+    const { textReader } = this;
+    if (!textReader) return { input: text };
+    try {
+      return { input: textReader.inputOf(await textReader.mineText(text, language, "It"), false) };
+    } catch (error) {
+      if (!(error instanceof TreemillError)) throw error;
+      return this.needsSample ? { problem: error.message } : { input: text };
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const reader of new Set([this.reader, this.textReader])) await reader?.close();
+  }
+}

@@ -1,0 +1,169 @@
+// The one way from data to a model. Which examples come out depends on the data and on the label that is asked for,
+// never on what kind of model it is, so two models that are compared get the same ones.
+import { count } from "../core/counting.js";
+import { UsageError } from "../core/errors.js";
+import { findNamed } from "../core/names.js";
+import type { StepConfig } from "../core/step.js";
+import type { Manifest } from "../dataset/manifest.js";
+import type { Skipped } from "../dataset/metadata.js";
+import { openDataset } from "../dataset/open-dataset.js";
+import { pathOf, type Input } from "../inputs/input.js";
+import { expandInput } from "../inputs/named-inputs.js";
+import { java } from "../languages/java/definition.js";
+import { languageNamed } from "../languages/registry.js";
+import { functionName } from "../mine/labels/function-name.js";
+import { labels } from "../mine/labels/registry.js";
+import type { Config } from "../mine/settings/types.js";
+import { chooseLanguage } from "../models/fitting-data.js";
+import type { ModelTask } from "../models/model.js";
+import { noneUnseen, type Unseen } from "../models/unseen.js";
+import { isDataset, isPlainFile, isTable } from "./data-kinds.js";
+import { datasetExamples } from "./dataset-examples.js";
+import type { DataOptions, DataReport, DataUse, Example, ExampleStream, ModelTraits } from "./example.js";
+import { InputMiner } from "./input-miner.js";
+import { rowExamples } from "./row-examples.js";
+import { sourceExamples } from "./source-examples.js";
+import { Spelling } from "./spelling.js";
+
+/** Open data. Close it when done. */
+export interface Examples extends Omit<ExampleStream, "examples"> {
+  /** The model's own, or else what the label implies. A table's answers imply none. */
+  readonly task?: ModelTask;
+  readonly spelling: Spelling;
+  /** Of all the code, where the model, the dataset or the caller has said it. */
+  readonly language?: string;
+  /** For a model that treemill trained. It fills up as the examples are read. */
+  readonly unseen?: Unseen;
+  /** The model's answer, spelled as the references are. */
+  readonly labelOfAnswer: (answer: string) => string;
+  /** One pass. It throws if no example comes out. */
+  read(): AsyncGenerator<Example, void>;
+  /** What the model is given for other code, such as a rewritten example. */
+  inputFor(text: string, language: string): Promise<Pick<Example, "input" | "problem">>;
+  close(): Promise<void>;
+}
+
+export async function openExamples(
+  model: ModelTraits,
+  data: readonly Input[],
+  options: DataOptions & DataUse,
+): Promise<Examples> {
+  const paths = existingPaths(data);
+  const manifest = paths.some(isDataset) ? openDataset(checkDataset(paths, options)).manifest : undefined;
+  const areRows = !manifest && isReadAsRows(model, paths, options);
+  const language = chooseCodeLanguage(model, paths[0], manifest, options);
+  const label = chooseLabel(model, manifest, options, !areRows && options.answers === "required");
+  const trained = model.reads?.samples;
+  const minesCode = manifest ? !trained || options.withText : !areRows || label !== undefined;
+  if (options.mining?.length && (!minesCode || (manifest && !options.withText)))
+    throw new UsageError(`--set changes how code is mined, and nothing of ${paths.join(", ")} is mined here.`);
+
+  if (options.asMined && !options.answers && (manifest || areRows))
+    throw new UsageError(`--as-mined is for source that is mined, and ${paths.join(", ")} is taken as it is.`);
+
+  const snippetLanguage = language ?? (paths.some(isTable) || areRows ? java.name : undefined);
+  const miner = minesCode ? await InputMiner.open(model, label, snippetLanguage, options) : undefined;
+  const inputFor: Examples["inputFor"] = async (text, own) => (await miner?.inputFor(text, own)) ?? { input: text };
+
+  const mining = (manifest?.config as Config | undefined) ?? (label && miner?.reader.settings);
+  const isLabelled = mining && !model.reads?.text?.reverse;
+  const stated = model.task ?? (model.classes && "classification");
+  const task = stated ?? (isLabelled ? taskOf(mining.label, manifest) : undefined);
+  const spelling = isLabelled ? Spelling.ofMining(mining) : Spelling[task === "classification" ? "classes" : "text"];
+
+  const unseen = model.training && noneUnseen();
+  const report: DataReport = { files: 0, noun: "file", samples: 0, dropped: {}, skipped: {}, unseen };
+  const onSkipped = (skipped: Skipped): void => {
+    count(report.skipped, skipped.reason);
+    options.onSkipped?.(skipped);
+  };
+  const request = { ...options, model, language: snippetLanguage, task, spelling, report, inputFor, onSkipped };
+  const close = async (): Promise<void> => miner?.close();
+  const opening = manifest
+    ? datasetExamples(paths[0], manifest, request)
+    : areRows
+      ? rowExamples(paths, request)
+      : sourceExamples(data, (miner as InputMiner).reader, label !== undefined, request);
+  const { examples, ...stream } = await opening.catch(async (error: unknown) => {
+    await close();
+    throw error;
+  });
+
+  async function* read(): AsyncGenerator<Example, void> {
+    for await (const example of examples) {
+      const { id, path, input, problem = "", reference = "" } = example;
+      if (input === undefined) onSkipped({ path, id, reason: "no answer", message: problem });
+      else if (unseen) model.training?.countUnseen(input, reference, unseen);
+      yield example;
+      if (++report.samples === options.limit) break;
+    }
+    options.onReport?.(report);
+  }
+  const total = stream.count && Math.min(stream.count, options.limit ?? Infinity);
+  const labelOfAnswer = model.writes === "labels" ? String : spelling.labelOf;
+  return { ...stream, count: total, task, spelling, language, unseen, labelOfAnswer, read, inputFor, close };
+}
+
+function existingPaths(data: readonly Input[]): string[] {
+  return data.flatMap((input) => {
+    const found = expandInput(input).map(pathOf);
+    if (found.length === 0) throw new UsageError(`There is no file or folder ${pathOf(input)}.`);
+    return found;
+  });
+}
+
+function checkDataset(paths: readonly string[], { references, columns = {}, label }: DataOptions): string {
+  const folder = paths.find(isDataset) as string;
+  if (paths.length > 1) throw new UsageError(`${folder} is a dataset. Give it alone.`);
+  if (references !== undefined) throw new UsageError(`${folder} is a dataset, which has its own references.`);
+  if (label !== undefined) throw new UsageError(`${folder} is a dataset, which has its own label. Leave out --label.`);
+  if (Object.keys(columns).length > 0) throw new UsageError(`--column is for a table, and ${folder} is a dataset.`);
+  return folder;
+}
+
+/** A table is mined where its code gives the answers. Otherwise each row is taken as it is. */
+function isReadAsRows({ reads = {} }: ModelTraits, paths: readonly string[], options: DataOptions & DataUse): boolean {
+  const label = reads.samples?.mining.label.name ?? options.label;
+  const isLabelColumn = label !== undefined && findNamed(label, labels)?.unit === "row";
+  const namesAnswers = options.answers !== undefined && options.columns?.reference !== undefined && !isLabelColumn;
+  if (options.references !== undefined || namesAnswers || reads.text?.reverse) return true;
+  // A file of snippets often has its language's extension, and a model that was trained on pairs expects such files.
+  return label === undefined && paths.every(reads.text ? isPlainFile : isTable);
+}
+
+function chooseCodeLanguage(
+  { reads }: ModelTraits,
+  folder: string,
+  manifest: Manifest | undefined,
+  { language }: DataOptions,
+): string | undefined {
+  const own = reads?.samples?.language;
+  const named = language === undefined || language === own ? language : languageNamed(language).name;
+  if (own !== undefined && named !== undefined && named !== own)
+    throw new UsageError(`The model reads ${own}, and not ${named}. Leave out --language.`);
+  return manifest ? chooseLanguage(folder, manifest, own ?? named ?? null, "--language NAME") : (own ?? named);
+}
+
+/** The mining label that gives the answers, and that the model must not see. Source has only its functions' names. */
+function chooseLabel(
+  { reads = {} }: ModelTraits,
+  manifest: Manifest | undefined,
+  { label }: DataOptions,
+  needsOne: boolean,
+): StepConfig | undefined {
+  if (label !== undefined && (reads.samples || reads.text?.reverse))
+    throw new UsageError("--label is for a model that reads code as text. This one knows its own label.");
+  if (reads.samples) return reads.samples.mining.label;
+  if (reads.text?.reverse) return undefined;
+  if (!manifest) return label !== undefined || needsOne ? { name: label ?? functionName.name } : undefined;
+  // A dataset may be someone else's, so its plugins are not run.
+  const own = (manifest.config as Config).label;
+  return findNamed(own.name, labels) && own;
+}
+
+function taskOf(label: StepConfig, manifest: Manifest | undefined): ModelTask {
+  const hasClasses = manifest
+    ? manifest.labels
+    : !label.normalize && findNamed(label.name, labels)?.classOf !== undefined;
+  return hasClasses ? "classification" : "generation";
+}

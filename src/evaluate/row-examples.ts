@@ -1,0 +1,74 @@
+// Examples from a table or a file of lines, in which each row is one input as it stands.
+import { basename, resolve } from "node:path";
+import { TreemillError, UsageError } from "../core/errors.js";
+import type { Holdout } from "../dataset/sample.js";
+import { hasReferences, readPairs, readSide, type PairOptions, type Pairs } from "../inputs/pairs/pair-files.js";
+import { lineUp } from "../inputs/pairs/texts.js";
+import { chooseHoldout } from "../models/fitting-data.js";
+import type { DataRequest, Example, ExampleStream } from "./example.js";
+
+export async function rowExamples(paths: readonly string[], request: DataRequest): Promise<ExampleStream> {
+  const { spelling, report, answers, onSkipped } = request;
+  const name = paths.join(", ");
+  if (request.references !== undefined && paths.length > 1)
+    throw new UsageError("--references goes with one table, or one file of inputs.");
+  if (request.columns?.language ?? request.columns?.project)
+    throw new UsageError(`The rows of ${name} are not mined, so --column takes no language or project.`);
+  const rows: (Example & { readonly text: string; readonly holdout?: Holdout })[] = [];
+  for (const path of paths) {
+    const { inputs, references, ids, holdouts, columns } = await readRows(path, request);
+    if ((columns.input ?? columns.reference) === undefined && Object.keys(request.columns ?? {}).length > 0)
+      throw new UsageError(`--column is for a table, and ${path} has no header.`);
+    for (const [at, text] of inputs.entries()) {
+      const range = { start: { l: at + 1, c: 1 }, end: { l: at + 1, c: text.length + 1 } };
+      const id = ids?.[at] || `${basename(path)}#${at + 1}`;
+      const reference = references && spelling.labelOf(references[at]);
+      const language = request.language as string;
+      rows.push({
+        id,
+        path,
+        file: resolve(path),
+        range,
+        language,
+        text,
+        reference,
+        holdout: holdouts ? holdouts[at] : "data",
+        isRow: true,
+      });
+    }
+  }
+  report.files = paths.length;
+  const takesOneHoldout = answers !== undefined || request.holdout !== undefined;
+  const present = [...new Set(rows.flatMap((row) => row.holdout ?? []))];
+  const holdout = takesOneHoldout ? chooseHoldout(name, present, request.holdout) : "data";
+  // Mining leaves out the same rows.
+  const problemOf = (row: (typeof rows)[number]): string | false =>
+    takesOneHoldout && !row.holdout
+      ? "its holdout is not train, val or test"
+      : request.task === "classification" &&
+        (row.reference === "" || !row.text.trim()) &&
+        "it lacks its input or class";
+  const chosen = rows.filter((row) => {
+    if (takesOneHoldout && (row.holdout ?? holdout) !== holdout) return false;
+    const message = problemOf(row);
+    if (message) onSkipped({ path: row.path, id: row.id, reason: "bad row", message });
+    return !message;
+  });
+  if (chosen.length === 0) throw new TreemillError(`No row of ${name} can be used.`);
+
+  async function* examples(): AsyncGenerator<Example> {
+    for (const row of chosen) yield { ...row, ...(await request.inputFor(row.text, row.language)) };
+  }
+  return { holdout, count: chosen.length, examples: examples() };
+}
+
+async function readRows(path: string, request: DataRequest): Promise<Omit<Pairs, "references"> & Partial<Pairs>> {
+  const { answers, references, columns = {} } = request;
+  const { columns: hints, reverse } = request.model.reads?.text ?? {};
+  // A model that was reversed on a dataset has no table's columns to swap.
+  const options: PairOptions = { columns, hints, reverse: reverse && hints !== undefined };
+  if (answers === "required" || references !== undefined || (answers && (await hasReferences(path, options))))
+    return readPairs(path, references, options);
+  const side = await readSide(path, options.reverse ? "reference" : "input", options);
+  return { inputs: lineUp(side, [])[0], ids: side.ids, holdouts: side.holdouts, columns: { input: side.column } };
+}
