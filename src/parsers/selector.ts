@@ -48,7 +48,7 @@ export class CompiledSelector {
   anywhere(tree: Tree): number[] {
     let count = 0;
     for (const step of this.paths as readonly PathStep[]) {
-      for (let node = 0; node < tree.nodeCount; node++) {
+      for (const node of candidatesFor(step, tree)) {
         if (accepts(step, tree.type[node], tree.field[node])) count = this.follow(tree, node, step.next, count);
       }
     }
@@ -90,6 +90,18 @@ export function selectorFor(paths: Paths, { names }: Tree): CompiledSelector {
   const selector = ofParser.get(paths) ?? new CompiledSelector(paths, names, new Uint8Array());
   compiled.set(names, ofParser.set(paths, selector));
   return selector;
+}
+
+const nodesByType = new WeakMap<Tree, number[][]>();
+
+/** The nodes that have one of the step's types, so that a path need not try every node. */
+function candidatesFor({ alternatives, isNegated }: PathStep, tree: Tree): Iterable<number> {
+  const types = [...new Set(alternatives.filter((_, at) => at % 2 === 0))];
+  if (isNegated || types.includes(ANY)) return tree.type.keys();
+  const byType = nodesByType.get(tree) ?? [];
+  if (byType.length === 0) tree.type.forEach((type, node) => (byType[type] ??= []).push(node));
+  nodesByType.set(tree, byType);
+  return ([] as number[]).concat(...types.map((type) => byType[type] ?? []));
 }
 
 function callHook(hook: Hook, tree: Tree, node: number): number {

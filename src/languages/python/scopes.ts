@@ -29,7 +29,7 @@ export default {
     "function_definition|class_definition/@name|@return_type|@superclasses",
     "default_parameter|typed_default_parameter|typed_parameter/@value|@type",
     // A comprehension's first iterable is evaluated before its scope begins.
-    "*/for_in_clause[0]/@right",
+    "for_in_clause/../for_in_clause[0]/@right",
   ],
   global: "global_statement/*",
   nonlocal: "nonlocal_statement/*",
