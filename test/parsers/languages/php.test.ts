@@ -9,7 +9,7 @@ describeLanguage("php", {
       "trait Named: abstract protected static string label(\\App\\Locale $locale) bodiless",
       "enum Suit: public color()",
       "class Circle: public constructor __construct(float $radius, $shared) blank",
-      "class Circle: @Runtime @Cached @\\App\\Pure final public float area()",
+      "class Circle: @Route @Cached @\\App\\Pure final public float area()",
       "anonymous class: __invoke() blank",
     ],
   },
