@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { defineFilter, defineLabel, defineLineStorage, openParser } from "../../src/index.js";
 import { examples, folder, mined, root, treemill } from "../support.js";
 
 const plugin = (source, name = "plugin.mjs") => [join(folder({ [name]: source }), name)];
@@ -102,4 +103,43 @@ test("a plugin may be an ESM-only package, and its transforms run once", () => {
   const settings = ["plugins=steps", "label={name: half, of: 8}"].flatMap((setting) => ["--set", setting]);
   expect(treemill(["mine", "A.java", "-o", "out", ...settings], { cwd }).status).toBe(0);
   expect(readFileSync(join(cwd, "out/java/data/path_contexts.c2s"), "utf8")).toMatch(/^4 /);
+});
+
+const getters = defineFilter({ name: "getters", description: "", keep: (sample) => sample.label.startsWith("get") });
+const arity = defineLabel({
+  name: "arity",
+  description: "",
+  unit: "function",
+  label({ function: info }) {
+    return `takes${info.parameters.length}`;
+  },
+});
+const shouted = defineLineStorage({
+  name: "shouted",
+  description: "",
+  file: "out.txt",
+  line: ({ label }) => label.toUpperCase(),
+});
+
+test.each([
+  ["a filter", { filters: [getters] }, { filters: ["getters"] }, /^get\|x [^\n]*\n$/],
+  ["a bare function", { filters: [({ label }) => label === "name"] }, { filters: ["my filter"] }, /^name [^\n]*\n$/],
+  ["a filter among the plugins", { plugins: [getters] }, { filters: ["getters"] }, /^get\|x [^\n]*\n$/],
+  ["a label", { label: arity }, { label: "arity" }, /^takes0 .*\ntakes2 .*\ntakes0 .*\n$/],
+  ["a storage", { storage: shouted }, { storage: "shouted" }, /^GET\|X\nNAME\n$/],
+])("%s in place of a name is refused with a plugin file that works", async (_, inline, named, data) => {
+  const { exitCode, message } = await mined(files, inline).catch((error) => error);
+  expect(exitCode).toBe(2);
+  const [[key, name]] = Object.entries(named);
+  expect(message).toContain(`{ plugins: ["plugin.mjs"], ${key}: ${JSON.stringify(name)} }`);
+  const [source] = /^export default[^]*^};$/m.exec(message);
+  const { files: written } = await mined(files, { plugins: plugin(source), ...named });
+  expect(written["java/data/out.txt"] ?? written["java/data/path_contexts.c2s"]).toMatch(data);
+});
+
+test("a parser in place of a name is refused with the ways to name one", async () => {
+  const parser = await openParser("tree_sitter", "java");
+  await expect(mined(files, { parser }).finally(() => parser.close())).rejects.toThrow(
+    /^parser: give a parser by its name.*name: "antlr", grammar.*name: "foreign", command[^\n]*$/,
+  );
 });

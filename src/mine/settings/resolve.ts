@@ -10,6 +10,7 @@ import { checkMiningSlurm } from "../../config/slurm/config.js";
 import { pathOf } from "../../inputs/input.js";
 import { expandInput } from "../../inputs/named-inputs.js";
 import { Checker, isMapping, itemsOf, keyIn, type KeyPath, type Locate } from "../../config/checker.js";
+import { refuseInlineSteps } from "./inline-steps.js";
 import { checkParser } from "./parser-section.js";
 import { columnsShape, limitsShape, topLevelAliases, topLevelShape } from "./schema.js";
 import { expandHome } from "../../config/values.js";
@@ -92,6 +93,7 @@ export async function checkSettings(
   checker: Checker,
   others: OtherKeys = {},
 ): Promise<Settings & Partial<Config>> {
+  refuseInlineSteps(written, checker);
   const at = (key: string): KeyPath => [keyIn(written, key) ?? key];
   const presetName = isMapping(written) ? written[keyIn(written, "preset") ?? "preset"] : undefined;
   const preset = typeof presetName === "string" && looseName(presetName) === "astminer" ? ASTMINER_DEFAULTS : undefined;
