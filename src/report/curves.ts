@@ -1,7 +1,7 @@
 import type { TopLevelSpec } from "vega-lite";
 import { renderPlot } from "./render-plot.js";
 
-export interface EpochRecord {
+export interface CurvePoint {
   readonly epoch: number;
   readonly trainLoss: number | null;
   readonly valLoss: number | null;
@@ -22,11 +22,11 @@ const COLORS = { training: "#0072b2", validation: "#d55e00", kept: "#222222" };
 const MOST_DOTS = 30;
 
 /** A standalone SVG of the losses, beside the validation score with the kept epoch marked. */
-export function plotCurves(records: readonly EpochRecord[], options: CurveOptions): Promise<string> {
+export function plotCurves(records: readonly CurvePoint[], options: CurveOptions): Promise<string> {
   return renderPlot(curvesSpec(records, options));
 }
 
-function curvesSpec(records: readonly EpochRecord[], { title, metricName }: CurveOptions): TopLevelSpec {
+function curvesSpec(records: readonly CurvePoint[], { title, metricName }: CurveOptions): TopLevelSpec {
   const kept = records.findLast(({ isBest }) => isBest);
   const first = records.at(0)?.epoch ?? 1;
   const last = records.at(-1)?.epoch ?? 1;

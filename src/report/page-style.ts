@@ -14,17 +14,20 @@ nav a { color: #0062a0; }
 .wide { overflow-x: auto; }
 table { border-collapse: collapse; margin: 8px 0; font-variant-numeric: tabular-nums; }
 th, td { padding: 4px 14px; border-bottom: 1px solid #e8ebee; vertical-align: top; }
-th { border-bottom-color: #8c959f; }
+th { border-bottom-color: #8c959f; vertical-align: bottom; }
+@media (max-width: 1100px) { th, td { padding: 4px 8px; } }
 th:first-child, td:first-child { padding-left: 0; white-space: nowrap; }
 .unbroken { white-space: nowrap; }
 .mean { display: inline-block; width: 7ch; text-align: left; }
 .text { text-align: left; }
-.figure { text-align: right; white-space: nowrap; }
+.figure { text-align: right; }
+td.figure { white-space: nowrap; }
 .beside { display: flex; flex-wrap: wrap; gap: 0 48px; align-items: flex-end; }
 figure { margin: 12px 0; max-width: 100%; }
 figcaption { min-width: 100%; width: 0; }
 .beside figcaption { min-height: 4.5em; }
-svg { display: block; }
+.plots { display: flex; flex-wrap: wrap; gap: 12px 16px; }
+svg { display: block; flex: none; }
 summary { cursor: pointer; color: #0062a0; margin: 6px 0; }
 pre, code, .tree { font: 12.5px/1.5 ui-monospace, monospace; }
 code { overflow-wrap: anywhere; }

@@ -1,7 +1,7 @@
 import { storedToken, type Sample } from "../dataset/sample.js";
 import { SampleMiner } from "../mine/sample-miner.js";
 import type { Source } from "../inputs/source.js";
-import type { DrawnTree, Example } from "./report/types.js";
+import type { DrawnTree, DrawnExample } from "./report/types.js";
 import { measureTrees } from "../tree/metrics.js";
 import { NO_TOKEN } from "../tree/tree.js";
 import type { StudyContext } from "./events.js";
@@ -14,7 +14,7 @@ const GOOD_SIZE = 28;
 const MOST_NODES = 150;
 const MOST_CHARACTERS = 4000;
 
-interface Drawing extends Pick<Example, "label" | "source"> {
+interface Drawing extends Pick<DrawnExample, "label" | "source"> {
   readonly key: string;
   readonly tree: DrawnTree;
 }
@@ -24,7 +24,7 @@ export async function drawExample(
   parsers: readonly MinedParser[],
   intersection: Intersection,
   context: StudyContext,
-): Promise<Example | null> {
+): Promise<DrawnExample | null> {
   const id = chooseExample(intersection, context);
   const source = intersection.sources[intersection.ids.indexOf(id)];
   let loaded: Source | undefined;

@@ -8,7 +8,7 @@ import {
   type ModelPair,
   type ParserScores,
   type RunFigures,
-  type Scores,
+  type MetricValues,
 } from "./report/types.js";
 import { verdictOn } from "./report/verdict.js";
 import { comparedMetrics, type Run } from "./runs.js";
@@ -63,7 +63,7 @@ function runFigures(run: Run): RunFigures {
 
 function parserScores(group: Group, metrics: readonly string[]): ParserScores {
   const { parser, results, failed } = group;
-  const each = (figure: (moments: Moments) => number): Scores =>
+  const each = (figure: (moments: Moments) => number): MetricValues =>
     Object.fromEntries(
       metrics.map((metric) => [
         metric,

@@ -5,7 +5,7 @@ import type { TrainingConfig } from "../models/config.js";
 import { loadModel } from "../models/load-model.js";
 import type { TrainingProgress } from "../models/training/events.js";
 import { train } from "../models/training/train.js";
-import type { FinishedRun, Scores } from "./report/types.js";
+import type { FinishedRun, MetricValues } from "./report/types.js";
 import { replaceFile } from "../runtime/replace-file.js";
 import { evaluate, type SamplePrediction } from "../evaluate/evaluate.js";
 import type { TaskEvents } from "./step-runner.js";
@@ -23,7 +23,7 @@ export interface TrainingTask {
 
 export interface TrainingResult {
   readonly figures: FinishedRun;
-  readonly baseline: Scores;
+  readonly baseline: MetricValues;
   /** Of each test sample, for the bootstrap: its F1, or for a class whether it is right. */
   readonly sampleScores: readonly number[];
   readonly warnings: readonly string[];

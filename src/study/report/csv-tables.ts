@@ -1,7 +1,7 @@
 import type { Cells } from "../../dataset/text-files.js";
 import { treeMeasures } from "../../tree/metrics.js";
 import { bothWays } from "./display-tables.js";
-import type { Scores, StudyReport } from "./types.js";
+import type { MetricValues, StudyReport } from "./types.js";
 
 /** The report's figures by file name, one observation a row. */
 export function csvTables({ parsers, binEdges, treeTests, models }: StudyReport): Record<string, Cells[]> {
@@ -54,7 +54,7 @@ export function csvTables({ parsers, binEdges, treeTests, models }: StudyReport)
     ),
     "runs.csv": models.flatMap(({ name, runs }) =>
       runs.map((run) => {
-        const { metrics, ...others } = { metrics: {} as Scores, ...run };
+        const { metrics, ...others } = { metrics: {} as MetricValues, ...run };
         return { model: name, ...others, ...metrics };
       }),
     ),

@@ -1,11 +1,11 @@
 import { grouped, plural } from "../../core/counting.js";
 import { markup, type Html } from "../../report/html.js";
-import type { DrawnTree, Example } from "./types.js";
+import type { DrawnTree, DrawnExample } from "./types.js";
 
 // Past this, a drawing is too wide for one column.
 const MOST_LEVELS = 14;
 
-export function exampleSection({ id, label, source, trees }: Example, unit: string): Html {
+export function exampleSection({ id, label, source, trees }: DrawnExample, unit: string): Html {
   return markup`<h2 id="example">One ${unit} under each parser</h2>
 <p><code>${id}</code>, labelled <code>${label}</code>. Tokens are shown as the datasets hold them.</p>
 <pre>${source}</pre>

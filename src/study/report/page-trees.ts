@@ -2,7 +2,7 @@ import { treeMeasures, type TreeMeasure } from "../../tree/metrics.js";
 import { treeRows } from "./display-tables.js";
 import { folded, htmlTable, markup, type Html } from "../../report/html.js";
 import { figure } from "../../report/page-figure.js";
-import { distributionsPlot, effectsPlot } from "./plots.js";
+import { distributionPlot, effectsPlot } from "./plots.js";
 import { MEASURE_TITLES } from "./titles.js";
 import { TREE_SIGNIFICANCE, type StudyReport } from "./types.js";
 
@@ -21,7 +21,10 @@ export async function treesSection(report: StudyReport): Promise<Html> {
   return markup`<h2 id="trees">Trees</h2>
 ${htmlTable(rows)}
 <p class="note">Median (mean). Size counts nodes, and depth those on the longest way from the root to a leaf. The branching factor is the mean number of children of inner nodes. Types are those of inner nodes, and subtokens those of leaves.</p>
-${await figure(distributionsPlot(report), caption)}
+${await figure(
+  treeMeasures.map((measure) => distributionPlot(report, measure)),
+  caption,
+)}
 ${report.treeTests.length > 0 && (await differences(report))}`;
 }
 

@@ -1,25 +1,15 @@
 import type { TopLevelSpec } from "vega-lite";
-import { treeMeasures, type TreeMeasure } from "../../tree/metrics.js";
+import type { TreeMeasure } from "../../tree/metrics.js";
 import { BLUE, INK, ORANGE, PLOT_CONFIG as config } from "../../report/plot-style.js";
 import { bothWays, scoredParsers, winText } from "./display-tables.js";
 import { MEASURE_TITLES, metricTitle } from "./titles.js";
 import type { ModelFigures, StudyReport } from "./types.js";
 
-type Panel = Extract<TopLevelSpec, { hconcat: unknown }>["hconcat"][number];
-
 const ROW_HEIGHT = 34;
+const HISTOGRAM = { width: 185, height: 50, barShare: 0.62 };
 
-/** A row of histograms for each parser, and a column for each measure. */
-export function distributionsPlot(report: StudyReport): TopLevelSpec {
-  return {
-    config,
-    spacing: 22,
-    params: [{ name: "names", value: report.parsers.map(({ name }) => name) }],
-    hconcat: treeMeasures.map((measure) => distributionPanel(report, measure)),
-  };
-}
-
-function distributionPanel({ parsers, binEdges }: StudyReport, measure: TreeMeasure): Panel {
+/** A histogram for each parser, each under its name, so that the plot can stand anywhere in a row that wraps. */
+export function distributionPlot({ parsers, binEdges }: StudyReport, measure: TreeMeasure): TopLevelSpec {
   const isLog = measure === "size";
   // A whole number sits in the middle of its bar.
   const edges = binEdges[measure].map((edge) => (measure === "branching" ? edge : edge - 0.5));
@@ -29,31 +19,33 @@ function distributionPanel({ parsers, binEdges }: StudyReport, measure: TreeMeas
     const highest = Math.max(...own);
     return own.flatMap((density, bin) =>
       density > 0
-        ? { from: edges[bin], to: edges[bin + 1], base: row + 1, top: row + 1 - (0.85 * density) / highest }
+        ? {
+            from: edges[bin],
+            to: edges[bin + 1],
+            base: row + 1,
+            top: row + 1 - (HISTOGRAM.barShare * density) / highest,
+          }
         : [],
     );
   });
-  const medians = parsers.map(({ trees }, row) => ({ from: trees[measure].median, base: row + 1, top: row + 0.08 }));
+  const medians = parsers.map(({ trees }, row) => ({
+    from: trees[measure].median,
+    base: row + 1,
+    top: row + 0.95 - HISTOGRAM.barShare,
+  }));
   const domain = [edges[0], edges[edges.length - 1]];
+  const names = parsers.map(({ name }, row) => ({ name, from: domain[0], base: row + 0.2 }));
   const xAxis = isLog
     ? {
         values: [1, 3, 10, 30, 100, 300, 1e3, 3e3, 1e4, 1e5].filter((tick) => tick >= domain[0] && tick <= domain[1]),
         format: "d",
       }
     : { tickCount: 5, ...(measure !== "branching" && { tickMinStep: 1, format: "d" }) };
-  const yAxis = {
-    values: parsers.map((_, row) => row + 0.65),
-    labelExpr: "names[floor(datum.value)]",
-    grid: false,
-    ticks: false,
-    domain: false,
-    labelPadding: 8,
-    labelOverlap: false,
-  };
   return {
+    config,
     title: { text: isLog ? "Size (log scale)" : MEASURE_TITLES[measure], fontSize: 13 },
-    width: 165,
-    height: ROW_HEIGHT * parsers.length,
+    width: HISTOGRAM.width,
+    height: HISTOGRAM.height * parsers.length,
     encoding: {
       x: {
         field: "from",
@@ -67,13 +59,25 @@ function distributionPanel({ parsers, binEdges }: StudyReport, measure: TreeMeas
         type: "quantitative",
         title: null,
         scale: { domain: [parsers.length, 0], nice: false },
-        axis: measure === treeMeasures[0] ? yAxis : null,
+        axis: null,
       },
-      y2: { field: "top" },
     },
     layer: [
-      { data: { values: bars }, mark: { type: "rect", color: "#6aaed6" }, encoding: { x2: { field: "to" } } },
-      { data: { values: medians }, mark: { type: "rule", color: INK, strokeWidth: 1.5 } },
+      {
+        data: { values: bars },
+        mark: { type: "rect", color: "#6aaed6" },
+        encoding: { x2: { field: "to" }, y2: { field: "top" } },
+      },
+      {
+        data: { values: medians },
+        mark: { type: "rule", color: INK, strokeWidth: 1.5 },
+        encoding: { y2: { field: "top" } },
+      },
+      {
+        data: { values: names },
+        mark: { type: "text", align: "left", color: INK, fontSize: 12 },
+        encoding: { text: { field: "name" } },
+      },
     ],
   };
 }

@@ -1,4 +1,4 @@
-// report.json. Scores and shares of wins run from 0 to 100; other shares from 0 to 1. Null means undefined.
+// report.json. MetricValues and shares of wins run from 0 to 100; other shares from 0 to 1. Null means undefined.
 import type { StepConfig } from "../../core/step.js";
 import type { Holdout } from "../../dataset/sample.js";
 import type { Settings } from "../../mine/settings/types.js";
@@ -29,7 +29,7 @@ export interface StudyReport {
   readonly binEdges: Readonly<Record<TreeMeasure, readonly number[]>>;
   readonly treeTests: readonly TreeTest[];
   readonly models: readonly ModelFigures[];
-  readonly example: Example | null;
+  readonly example: DrawnExample | null;
   readonly warnings: readonly string[];
 }
 
@@ -100,7 +100,7 @@ export interface TreeTest {
   readonly pairedP: number | null;
 }
 
-export type Scores = Readonly<Record<string, number | null>>;
+export type MetricValues = Readonly<Record<string, number | null>>;
 
 export interface ModelFigures {
   /** Its `as`, or else the model's name. */
@@ -112,7 +112,7 @@ export interface ModelFigures {
   readonly runs: readonly RunFigures[];
   readonly parsers: readonly ParserScores[];
   /** Of always answering the commonest training label. */
-  readonly baseline: Scores | null;
+  readonly baseline: MetricValues | null;
   /** Of `metric` between seeds, pooled over the parsers. */
   readonly seedDeviation: number | null;
   /** Each pair once. */
@@ -127,7 +127,7 @@ export type RunFigures = { readonly parser: string; readonly seed: number } & (
 
 export interface FinishedRun {
   /** On the test holdout. */
-  readonly metrics: Scores;
+  readonly metrics: MetricValues;
   readonly epochs: number;
   readonly bestEpoch: number;
   readonly seconds: number;
@@ -139,8 +139,8 @@ export interface ParserScores {
   readonly parser: string;
   readonly finished: number;
   readonly failed: number;
-  readonly mean: Scores;
-  readonly deviation: Scores;
+  readonly mean: MetricValues;
+  readonly deviation: MetricValues;
 }
 
 export interface ModelPair {
@@ -155,7 +155,7 @@ export interface ModelPair {
   readonly isBeyondNoise: boolean | null;
 }
 
-export interface Example {
+export interface DrawnExample {
   readonly id: string;
   readonly label: string;
   readonly source: string;
