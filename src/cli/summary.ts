@@ -1,9 +1,10 @@
 import { join, resolve } from "node:path";
 import { grouped, megabytes, plural, type Counter } from "../core/counting.js";
 import type { LabelCount } from "../dataset/manifest.js";
-import { COPIES_FILE, SKIPPED_FILE } from "../dataset/metadata.js";
+import { COPIES_FILE, METADATA_FILE, PARTLY_PARSED, SKIPPED_FILE, type Skipped } from "../dataset/metadata.js";
 import type { Config } from "../mine/settings/types.js";
 import type { MineResult } from "../mine/mine.js";
+import { onSyntaxErrorIn } from "../mine/parser-choice.js";
 import type { MergeResult } from "../mine/shards/merge.js";
 import type { SlurmMineResult } from "../mine/slurm/mine-on-slurm.js";
 import { duration } from "./output.js";
@@ -18,7 +19,7 @@ export type DatasetResult = MineResult | MergeResult | SlurmMineResult;
 
 /** Accounts for every file and sample: in each block, the lines add up to the heading. */
 export function summarize(result: DatasetResult): string {
-  const { outputDir, manifest, firstSkipped, noun, seconds } = result;
+  const { outputDir, manifest, noun, seconds } = result;
   const { files, samples } = manifest.counts;
   const width = grouped(Math.max(files.found, samples.found)).length + 2;
   const block = (heading: string, entries: readonly SummaryEntry[]): string[] => [
@@ -54,16 +55,39 @@ export function summarize(result: DatasetResult): string {
     lines.push(`Split ${plural(total, by)}: ${parts.join(", ")}.`);
   }
   if (manifest.checksums[COPIES_FILE]?.bytes) lines.push(`The copies are listed in ${join(outputDir, COPIES_FILE)}.`);
-  if (firstSkipped.length > 0) {
-    lines.push(`What failed is listed in ${join(outputDir, SKIPPED_FILE)}, starting with:`);
-    lines.push(...firstSkipped.map(({ id, path, reason, message }) => `  ${id ?? path}: ${reason}: ${message}`));
-  }
+  lines.push(...problems(result));
   const content = `${plural(samples.written, "sample")} (${megabytes(bytes)})`;
   if (result.wasFinished)
     return [...lines, `Nothing was left to do: ${content} are in ${resolve(outputDir)}`].join("\n");
   lines.push(`Took ${duration(seconds)} ${howDone(result)} with ${[...new Set(parsers)].join(", ")}.`);
   lines.push(`Wrote ${content} to ${resolve(outputDir)}`);
   return lines.join("\n");
+}
+
+/** skipped.jsonl lists what was lost, and also the files that were mined in spite of a syntax error. */
+function problems({ outputDir, manifest, firstSkipped, noun }: DatasetResult): string[] {
+  const listed = `listed in ${join(outputDir, SKIPPED_FILE)}, starting with:`;
+  const section = (heading: string, entries: readonly Skipped[]): string[] =>
+    entries.length > 0
+      ? [heading, ...entries.map(({ id, path, reason, message }) => `  ${id ?? path}: ${reason}: ${message}`)]
+      : [];
+  const languages = Object.keys(manifest.holdouts);
+  const keeping = languages.filter((name) => onSyntaxErrorIn(name, (manifest.config as Config).parser) === "keep");
+  const kept = `with their syntax errors, which ${METADATA_FILE} marks`;
+  const how =
+    keeping.length === languages.length
+      ? kept
+      : `without the samples that hold an error${keeping.length > 0 ? `, but in ${keeping.join(" and ")} ${kept}` : ""}`;
+  return [
+    ...section(
+      `What was lost is ${listed}`,
+      firstSkipped.filter(({ reason }) => reason !== PARTLY_PARSED),
+    ),
+    ...section(
+      `Partly parsed ${noun}s were mined ${how}.\nThey are ${listed}`,
+      firstSkipped.filter(({ reason }) => reason === PARTLY_PARSED),
+    ),
+  ];
 }
 
 function howDone(result: DatasetResult): string {

@@ -23,6 +23,9 @@ export interface Metadata {
   readonly isConstructor?: boolean;
 }
 
+/** The one reason in skipped.jsonl for a file that was mined all the same. */
+export const PARTLY_PARSED = "partly parsed";
+
 /** A line of skipped.jsonl: a sample if it has an id, else a file. */
 export interface Skipped {
   readonly path: string;

@@ -2,7 +2,7 @@ import { NEWLINE, type ByteWriter } from "../core/bytes.js";
 import { count } from "../core/counting.js";
 import { SkipError, TreemillError } from "../core/errors.js";
 import { emptyCounts, type Counts } from "../dataset/manifest.js";
-import { metadataOf, type Skipped } from "../dataset/metadata.js";
+import { metadataOf, PARTLY_PARSED, type Skipped } from "../dataset/metadata.js";
 import type { Sample } from "../dataset/sample.js";
 import type { Chunk, Encoder } from "../dataset/storage.js";
 import { escapeLabel } from "../tree/escape.js";
@@ -142,7 +142,7 @@ export class BatchCollector {
   private listAsPartlyParsed({ path }: Source, problem: string): void {
     this.failIfAsked(path, problem);
     this.counts.files.partlyParsed++;
-    this.skipped.push({ path, reason: "partly parsed", message: problem });
+    this.skipped.push({ path, reason: PARTLY_PARSED, message: problem });
   }
 
   /** Into every storage or into none, so that line N is the same sample in all of them. */

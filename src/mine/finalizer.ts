@@ -3,7 +3,7 @@ import { addCounter, count } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
 import type { Journal, Resumable } from "../dataset/journal.js";
 import { emptyCounts, type Counts, type Manifest } from "../dataset/manifest.js";
-import { METADATA_FILE, SKIPPED_FILE, type Skipped } from "../dataset/metadata.js";
+import { METADATA_FILE, PARTLY_PARSED, SKIPPED_FILE, type Skipped } from "../dataset/metadata.js";
 import type { Holdout } from "../dataset/sample.js";
 import type { StagedFiles } from "../dataset/staged-files.js";
 import { outputUnder } from "../dataset/storage-output.js";
@@ -27,7 +27,7 @@ interface Totals {
   /** By language. */
   readonly parsers: Record<string, MinedBatch["parser"]>;
   readonly stats: SampleStats;
-  /** The first few things that were skipped. */
+  /** The first few things that were lost, and the first few files that were partly parsed. */
   readonly examples: Skipped[];
   /** Of the sources' content. */
   digest: string;
@@ -154,7 +154,10 @@ export class Finalizer implements Resumable<Saved> {
   private list(skipped: readonly Skipped[]): void {
     this.files.append(SKIPPED_FILE, skipped.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
     const { examples } = this.totals;
-    examples.push(...skipped.slice(0, EXAMPLES_KEPT - examples.length));
+    for (const entry of skipped) {
+      const alike = examples.filter(({ reason }) => (reason === PARTLY_PARSED) === (entry.reason === PARTLY_PARSED));
+      if (alike.length < EXAMPLES_KEPT) examples.push(entry);
+    }
   }
 }
 

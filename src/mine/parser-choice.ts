@@ -36,10 +36,14 @@ export function languagesFor(choice: Choice): readonly Language[] {
   return languages.filter(({ name }) => choice.parser.languages?.includes(name) ?? canParse(choice, name));
 }
 
+export function onSyntaxErrorIn(language: string, parser: ParserSettings): ParserSettings["onSyntaxError"] {
+  return parser.onSyntaxError ?? (findLanguage(language)?.keepsErrors ? "keep" : "skip");
+}
+
 /** The parser's settings for one language, with the name of the parser that really runs. */
 export function parserFor(choice: Choice, language: string): ParserSettings {
   const { parser } = choice;
-  const onSyntaxError = parser.onSyntaxError ?? (findLanguage(language)?.keepsErrors ? "keep" : "skip");
+  const onSyntaxError = onSyntaxErrorIn(language, parser);
   const name = standInWarning(choice, language) ? "tree_sitter" : findParser(parser.name, language, parser).name;
   return { ...parser, name, onSyntaxError };
 }

@@ -37,7 +37,7 @@ export interface DatasetContent {
 
 export interface Written {
   readonly manifest: Manifest;
-  /** The first few lines of skipped.jsonl. */
+  /** From skipped.jsonl: the first few things that were lost, and the first few files that were partly parsed. */
   readonly firstSkipped: readonly Skipped[];
   /** `resume` found nothing left to do. */
   readonly wasFinished: boolean;

@@ -146,6 +146,24 @@ test("the summary shows losses by label, and a C row with a macro is kept", () =
   expect(stdout).toContain("  1  1 of 3 written, 66.7% lost: 1 binary, 1 exact copy\n  0  2 of 2 written\n");
 });
 
+test("the summary tells rows that are written with a syntax error from those that are lost", () => {
+  const broken = [1, 2, 3, 4].map((at) => ({ code: `av_cold int f${at}(int a) { FOR_EACH(a) g(a) }`, label: at }));
+  const run = (data, ...flags) => {
+    const cwd = folder({ "rows.jsonl": jsonl(data) });
+    const args = ["mine", "rows.jsonl", "-o", "out", "--language", "c", "--label", "column", ...flags];
+    return treemill(args, { cwd }).stdout;
+  };
+  const written = run(broken);
+  expect(written).toContain("Partly parsed rows were mined with their syntax errors, which metadata.jsonl marks.");
+  expect(written).not.toMatch(/lost|failed/);
+  expect(run([...broken, { code: "a\0", label: 1 }])).toMatch(
+    /What was lost is listed in .*\n {2}rows.jsonl#5: binary: .*\nPartly parsed rows .*\nThey are .*\n {2}rows.jsonl#1: partly/,
+  );
+  expect(run([broken[0], { code: rows[0].func, label: 1 }], "--set", "parser.onSyntaxError=skip")).toMatch(
+    /What was lost .*\n {2}rows.jsonl#1: syntax error: .*\nPartly parsed rows were mined without the samples that hold an error\./,
+  );
+});
+
 test("operators that a tokenizer has cut are joined in a row, but not in its strings", async () => {
   const line = 'void f ( int . . . a ) { while ( i -- > 0 ) g ( ( ) - > "- >" , A : : b ) ; }';
   const result = await minedFrom(saved("a.txt", line), { parser: { languages: "java" }, storage: "tokens" });
@@ -202,6 +220,24 @@ test("the wrong column as code, the name as label, and copies of another class e
   expect(await warningsOf({}, { deduplicate: "exact" })).toEqual([
     expect.stringContaining("another label than the sample that is kept: 6"),
   ]);
+});
+
+test.each([
+  ["exact", ["same"], { exact: false, none: true }],
+  ["exact", ["same", "similar"], { exact: false, none: true }],
+  ["near", ["same"], { exact: false, none: true }],
+  ["near", ["similar"], { exact: true, none: false }],
+  ["near", ["same", "similar"], { exact: true, none: true }],
+])("under `deduplicate: %s`, %j code in another class gets advice that applies", async (deduplicate, kinds, advice) => {
+  const body = Array.from({ length: 30 }, (_, at) => `v${at} = w${at};`).join(" ");
+  const code = { same: `void f() { ${body} }`, similar: `void f() { ${body} fix(); }` };
+  const data = [{ func: code.same, target: 0 }, ...kinds.map((kind) => ({ func: code[kind], target: 1 }))];
+  const { manifest } = await minedFrom(table(saved("rows.csv", csv(data))), { ...inC, deduplicate });
+  expect(manifest.warnings).toHaveLength(1);
+  expect({
+    exact: manifest.warnings[0].includes("use `deduplicate: exact`"),
+    none: /In 1 of them the code is the same.*mine without `deduplicate`/.test(manifest.warnings[0]),
+  }).toEqual(advice);
 });
 
 test("a format that is not read is refused by name", () =>

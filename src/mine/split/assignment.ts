@@ -26,7 +26,7 @@ export function assignSamples(
   for (const { holdout, first, count } of corpusIndex.batches)
     destinations.fill(holdouts.indexOf(holdout), first, first + count);
   const originals = deduplicate && dropCopies(corpusIndex, deduplicate, destinations);
-  if (originals && corpusIndex.hasClasses) warnOfOtherClasses(corpusIndex, originals, warn);
+  if (originals && corpusIndex.hasClasses) warnOfOtherClasses(corpusIndex, originals, destinations, warn);
   return {
     // With no sample at all, the caller has more to say than a split has.
     split: split && destinations.length > 0 ? splitSamples(corpusIndex, split, destinations, warn) : undefined,

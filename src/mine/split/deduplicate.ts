@@ -1,10 +1,11 @@
 import { grouped } from "../../core/counting.js";
 import { numbersWhere } from "../../core/int-arrays.js";
+import { COPIES_FILE } from "../../dataset/metadata.js";
 import type { Holdout } from "../../dataset/sample.js";
 import { findCopies, KEPT } from "../../similarity/copy-finder.js";
 import type { Deduplication } from "../settings/types.js";
 import type { CorpusIndex } from "./corpus-index.js";
-import { destinationOfCopy } from "./destinations.js";
+import { destinationOfCopy, isExactCopy } from "./destinations.js";
 
 // Of two copies the earlier stays, so that a test set is never thinned for the sake of the training set.
 const PRIORITY: readonly Holdout[] = ["test", "val", "train", "data"];
@@ -38,17 +39,26 @@ function byPriority({ batches }: CorpusIndex, language: string): Int32Array {
   return samples;
 }
 
+/** Warns where a dropped copy has another class than its original, with advice for the kind of copy that it is. */
 export function warnOfOtherClasses(
   { source, stratum }: CorpusIndex,
   originals: Int32Array,
+  destinations: Uint8Array,
   warn: (message: string) => void,
 ): void {
   const classOf = (sample: number): number => stratum.values[source.values[sample]];
   const differs = (sample: number): boolean =>
     originals[sample] !== KEPT && classOf(originals[sample]) !== classOf(sample);
-  const amount = numbersWhere(originals.length, differs).length;
-  if (amount === 0) return;
+  const copies = numbersWhere(originals.length, differs);
+  if (copies.length === 0) return;
+  const exact = copies.filter((sample) => isExactCopy(destinations[sample])).length;
+  const advice = [
+    exact < copies.length &&
+      "If such pairs are meant, as a function before and after a fix is, use `deduplicate: exact` or none.",
+    exact > 0 &&
+      `In ${grouped(exact)} of them the code is the same, so one of the two labels may be wrong: ${COPIES_FILE} lists the pairs. To keep both, mine without \`deduplicate\`.`,
+  ];
   warn(
-    `Dropped copies that have another label than the sample that is kept: ${grouped(amount)}. If such pairs are meant, as a function before and after a fix is, use \`deduplicate: exact\` or none.`,
+    `Dropped copies that have another label than the sample that is kept: ${grouped(copies.length)}. ${advice.filter(Boolean).join(" ")}`,
   );
 }

@@ -16,6 +16,10 @@ export function destinationOfCopy(isExact: boolean, isAcrossHoldouts: boolean): 
   return holdouts.length + (isExact ? 0 : 1) + (isAcrossHoldouts ? 2 : 0);
 }
 
+export function isExactCopy(destination: number): boolean {
+  return reasonOf(destination).startsWith("exact");
+}
+
 export function reasonOf(destination: number): (typeof COPY_REASONS)[number] {
   return COPY_REASONS[destination - holdouts.length];
 }
