@@ -12,6 +12,7 @@ import { fillsHeap } from "../languages/parsers.js";
 import { tuneEngine } from "../runtime/engine.js";
 import { columnOption, columnOverrides } from "./column-flag.js";
 import { addConfigFlags, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
+import { refuseIdleMineFlags } from "./mine-flags.js";
 import { duration, print, printJson } from "./output.js";
 import { openProgress } from "./progress.js";
 import { addRunFlags, printDataset, startRun, type RunFlags } from "./run-flags.js";
@@ -80,7 +81,7 @@ async function run(paths: string[], flags: MineFlags): Promise<void> {
   if (configFiles.length === 0 && flags.output === undefined && !flags.set) {
     throw new UsageError(`Give the output folder with -o, or a config whose name ends in .yaml.`);
   }
-  const config = await loadConfig(configFiles[0], [
+  const overrides = [
     // First, so that --set can give them options.
     ...flag("--label", "label", flags.label),
     ...flag("--split", "split", flags.split),
@@ -91,7 +92,9 @@ async function run(paths: string[], flags: MineFlags): Promise<void> {
     ...flag("--output", "outputDir", flags.output),
     ...flag("--gzip", "gzip", flags.gzip),
     ...flag("--threads", "numOfThreads", flags.threads),
-  ]);
+  ];
+  const config = await loadConfig(configFiles[0], overrides);
+  await refuseIdleMineFlags(overrides, config, isOnSlurm);
   if (isOnSlurm) return (await import("./mine-on-slurm.js")).runOnSlurm(config, flags);
 
   const { shard } = flags;

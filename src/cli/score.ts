@@ -1,9 +1,13 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
+import { UsageError } from "../core/errors.js";
 import type { ScoreOptions, ScoreResult } from "../evaluate/score/score.js";
-import { measures } from "../metrics/registry.js";
-import { checkWritable, replaceFile } from "../runtime/replace-file.js";
+import type { PairColumns } from "../inputs/input.js";
+import { codeBleu } from "../metrics/codebleu/codebleu.js";
+import { findMeasure, measures } from "../metrics/registry.js";
+import { Output, type FileKind } from "../runtime/output/output.js";
+import { startsWithKeys } from "../runtime/output/whole-file.js";
 import { countFrom } from "./config-flags.js";
 import { print, printJson, say, warn } from "./output.js";
 import { columnOption, parseColumns } from "./column-flag.js";
@@ -18,6 +22,11 @@ interface ScoreFlags extends Pick<ScoreOptions, "language" | "resamples" | "seed
 }
 
 const ROLES = ["prediction", "reference", "id"] as const;
+
+const SCORES: FileKind = {
+  noun: "scores",
+  recognizes: (file) => measures.some(({ name }) => startsWithKeys(file, ["id", "run", name])),
+};
 
 export function addScore(program: Command): void {
   program
@@ -48,26 +57,53 @@ Examples:
 }
 
 async function run(flags: ScoreFlags): Promise<void> {
-  const { output } = flags;
-  if (output !== undefined) await checkWritable(output);
-  const { score } = await import("../evaluate/score/score.js");
-  const result = await score({
-    ...flags,
-    metrics: flags.metric.flatMap((names) => names.split(",")),
-    predictions: flags.predictions.map((written) => {
-      const [, model, run] = (!existsSync(written) && /^([^=]+)=(.+)$/s.exec(written)) || [];
-      return model ? { model, run } : written;
-    }),
-    columns: parseColumns(flags.column, ROLES),
-    onNotice: say,
-    onWarning: warn,
+  const metrics = flags.metric.flatMap((names) => names.split(","));
+  if (flags.language !== undefined && !metrics.map(findMeasure).includes(codeBleu))
+    throw new UsageError("--language would do nothing, since only the metric codebleu uses it.");
+  const columns = parseColumns(flags.column, ROLES);
+  const predictions = flags.predictions.map((written) => {
+    const [, model, run] = (!existsSync(written) && /^([^=]+)=(.+)$/s.exec(written)) || [];
+    return model ? { model, run } : written;
   });
-  if (output !== undefined) {
-    await replaceFile(output, sampleLines(result));
-    say(`Wrote the scores of ${plural(result.samples, "sample")} to ${output}`);
-  }
+  const scoreAll = async (): Promise<ScoreResult> => {
+    const { score } = await import("../evaluate/score/score.js");
+    const result = await score({ ...flags, metrics, predictions, columns, onNotice: say, onWarning: warn });
+    refuseIdleColumns(columns, result);
+    return result;
+  };
+
+  const inputs = [flags.references ?? [], predictions.map((own) => (typeof own === "string" ? own : own.run))].flat();
+  const result = await (flags.output === undefined ? scoreAll() : keepScores(flags.output, inputs, scoreAll));
   if (flags.json) printJson(result);
   else print(await asText(result));
+}
+
+function refuseIdleColumns(columns: PairColumns, { references, runs }: ScoreResult): void {
+  const isUsed = {
+    prediction: runs.some(({ column }) => column !== undefined),
+    reference: references.column !== undefined,
+    id: references.column !== undefined || runs.some(({ column, matchedBy }) => column && matchedBy === "id"),
+  };
+  const idle = ROLES.find((role) => columns[role] !== undefined && !isUsed[role]);
+  if (idle) {
+    const files = idle === "prediction" ? "predictions" : "references";
+    throw new UsageError(`--column ${idle}=${columns[idle]} would do nothing, since the ${files} have no columns.`);
+  }
+}
+
+async function keepScores(
+  path: string,
+  inputs: readonly string[],
+  scoreAll: () => Promise<ScoreResult>,
+): Promise<ScoreResult> {
+  const output = Output.file(path, SCORES, { inputs, onNotice: say });
+  const result = await output.write(async () => {
+    const scored = await scoreAll();
+    await output.stage(output.marker, sampleLines(scored));
+    return scored;
+  });
+  say(`Wrote the scores of ${plural(result.samples, "sample")} to ${path}`);
+  return result;
 }
 
 function* sampleLines(result: ScoreResult): Generator<string> {

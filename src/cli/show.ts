@@ -1,11 +1,14 @@
 import type { Command } from "commander";
+import { UsageError } from "../core/errors.js";
 import { metadataOf } from "../dataset/metadata.js";
 import { storedToken, type Sample } from "../dataset/sample.js";
+import { languagesFor } from "../mine/parser-choice.js";
 import { loadSettings } from "../mine/settings/load.js";
-import { show, type Shown } from "../mine/show.js";
+import type { Settings } from "../mine/settings/types.js";
+import { pathOptionsOf, show, showsLabel, type Shown } from "../mine/show.js";
 import { escapeToken } from "../tree/escape.js";
 import { nodeLevels } from "../tree/metrics.js";
-import { addConfigFlags, overridesOf, type ConfigFlags } from "./config-flags.js";
+import { addConfigFlags, overridesOf, refuseIdleKeys, type ConfigFlags } from "./config-flags.js";
 import { print, printJson, say, warn } from "./output.js";
 
 interface ShowFlags extends ConfigFlags {
@@ -25,20 +28,49 @@ export function addShow(program: Command): void {
     .argument("<file>", "a source file")
     .option("-f, --function <name-or-line>", "the functions of this name, or the one on this line")
     .option("--paths", "print path contexts")
-    .option("--config <file>", "a YAML config");
+    .option("--config <file>", "a YAML config, as for `treemill mine`");
   addConfigFlags(command).option("--json", "print the result as JSON").action(run);
 }
 
 async function run(file: string, flags: ShowFlags): Promise<void> {
+  const overrides = overridesOf(flags);
+  const config = await loadSettings(flags.config, overrides);
+  refuseIdleKeys(overrides, idleKeys(flags, config));
   const shown = await show(file, {
     function: /^\d+$/.test(flags.function ?? "") ? Number(flags.function) : flags.function,
     paths: flags.paths,
-    config: await loadSettings(flags.config, overridesOf(flags)),
+    config,
     onWarning: warn,
     onNotice: say,
   });
+  const { language } = shown[0].sample;
+  if (flags.language !== undefined && !languagesFor(config).some(({ name }) => name === language))
+    throw new UsageError(
+      `--language would do nothing, since ${file} is ${language}. To read it as another language, name just one.`,
+    );
   if (flags.json) printJson({ samples: shown.map(asJson) }, 0);
   else print(shown.map(asText).join("\n\n"));
+}
+
+const KEYS_OF_DATASETS =
+  "input inputDir outputDir include exclude columns filters split deduplicate gzip numOfThreads collectMetadata slurm";
+
+function idleKeys(
+  { function: wanted, paths }: ShowFlags,
+  { label, storage }: Settings,
+): Record<string, string | false> {
+  const needsPaths = !paths && "only --paths uses it";
+  return {
+    ...Object.fromEntries(KEYS_OF_DATASETS.split(" ").map((key) => [key, "show reads one file and makes no dataset"])),
+    "parser.onSyntaxError": "show keeps every syntax error",
+    label:
+      wanted === undefined
+        ? "only a function has a label; choose one with --function"
+        : !showsLabel(label.name) && `show cannot give the label "${label.name}"`,
+    storage: needsPaths || (!pathOptionsOf(storage) && "that storage has no path contexts"),
+    seed: needsPaths,
+    "limits.maxPathContexts": needsPaths,
+  };
 }
 
 function asText({ sample, contexts }: Shown): string {

@@ -11,17 +11,38 @@ export interface Override {
   readonly origin?: string;
 }
 
+type PlacedOverride = Override & { readonly path: KeyPath };
+
 /** Changes `written` in place. The function that it returns locates an overridden key at its flag. */
 export function applyOverrides(
   written: Record<string, unknown>,
   overrides: readonly Override[],
   locateOthers: Locate,
 ): Locate {
-  const overridden = overrides.map((override) => ({ path: apply(written, override), origin: override.origin }));
+  const overridden = overrides.map((override) => ({ ...override, path: apply(written, override) }));
+  overridden.forEach((earlier, at) => {
+    const later = overridden.slice(at + 1).find((other) => undoes(other, earlier));
+    if (later && earlier.origin !== undefined)
+      throw new UsageError(
+        `${earlier.origin} would do nothing for ${earlier.key}, since ${later.origin ?? "an argument"} sets ${later.key}. Keep one.`,
+      );
+  });
   return (path) => {
-    const override = overridden.findLast((other) => other.path.every((step, at) => step === path[at]));
+    const override = overridden.findLast((other) => startsWith(path, other.path));
     return override ? override.origin : locateOthers(path);
   };
+}
+
+function startsWith(path: KeyPath, start: KeyPath): boolean {
+  return start.every((step, at) => step === path[at]);
+}
+
+function undoes(later: PlacedOverride, earlier: PlacedOverride): boolean {
+  // As with any flag that is given twice, the last one counts.
+  if (later.key === earlier.key && later.origin === earlier.origin) return false;
+  // `label=x` is short for `label.name=x`.
+  const path = typeof earlier.value === "string" ? [...earlier.path, "name"] : earlier.path;
+  return startsWith(path, later.path) && JSON.stringify(later.value) !== JSON.stringify(earlier.value);
 }
 
 // Setting either key of a pair replaces the other.

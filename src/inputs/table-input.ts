@@ -12,8 +12,8 @@ import type { ReadContext } from "./read-context.js";
 import { checkSize } from "./read-source.js";
 import type { Source, SourceStream } from "./source.js";
 import { findColumn, matchColumn, requireColumn, selectColumns, USUAL_NAMES } from "./tables/columns.js";
-import { openTable } from "./tables/open-table.js";
-import type { Table, TableRow } from "./tables/table.js";
+import { formatOf, openTable } from "./tables/open-table.js";
+import type { Table, TableOptions, TableRow } from "./tables/table.js";
 
 interface TableRoles {
   /** As the table spells them. */
@@ -57,12 +57,19 @@ function findRoles(table: Table, written: TableInput, context: ReadContext): Tab
   return { names, language, holdout };
 }
 
+function tableOptions({ path, name, written }: NamedInput, encoding: string): TableOptions {
+  return { file: path, name, format: written.format, delimiter: written.delimiter, encoding, maxCellBytes: null };
+}
+
+export async function isLinesFile(input: NamedInput, encoding: string): Promise<boolean> {
+  return (await formatOf(tableOptions(input, encoding))) === "lines";
+}
+
 export async function openRows(input: NamedInput, context: ReadContext): Promise<SourceStream> {
   const { path: file, name, written } = input;
   const { encoding, maxFileBytes, languages, leftovers, poolsHoldouts } = context;
-  const { format, delimiter } = written;
   const keyColumn = written.code ?? context.columns.code ?? context.columnHints?.code ?? "code";
-  const table = await openTable({ file, name, format, encoding, delimiter, keyColumn, maxCellBytes: maxFileBytes });
+  const table = await openTable({ ...tableOptions(input, encoding), keyColumn, maxCellBytes: maxFileBytes });
   const columns = findRoles(table, written, context);
   if (poolsHoldouts && (columns.names.holdout !== undefined || columns.holdout || input.holdout)) context.onPooled();
   const roles = columnRoles.filter(

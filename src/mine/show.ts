@@ -77,7 +77,12 @@ export async function show(file: string, options: ShowOptions = {}): Promise<Sho
   }
 }
 
-/** The config's own where that gives every function a sample, as `docstring` then does. */
+/** Whether this label decides how a function is shown. Any other gives way to the function's name. */
+export function showsLabel(name: string): boolean {
+  return findNamed(name, labels)?.canBeAbsent ?? name === functionName.name;
+}
+
+/** Every function must give a sample. The config's label does so only if it may be absent, as `docstring` may. */
 function labelToShow({ label }: Settings, isFunction: boolean): Steps["label"] {
   if (!isFunction) return { step: fileName, options: { name: fileName.name } };
   const step = findNamed(label.name, labels);
@@ -123,9 +128,13 @@ function choose(
   );
 }
 
+/** Those of the first storage that has path contexts. */
+export function pathOptionsOf(storage: Settings["storage"]): PathOptions | undefined {
+  return [storage].flat().find((own) => formOf(own)?.field === "contexts") as PathOptions | undefined;
+}
+
 function contextsOf(sample: Sample, { storage, seed, limits }: Settings): StoredContext[] {
-  const configured = [storage].flat().find((own) => formOf(own)?.field === "contexts") as PathOptions | undefined;
-  const options = configured ?? { length: 9, width: 2, maxPathContextsPerEntity: null };
+  const options = pathOptionsOf(storage) ?? { length: 9, width: 2, maxPathContextsPerEntity: null };
   const found = findContexts(sample, options, { seed, maxPathContexts: limits.maxPathContexts });
   return Array.from({ length: found.length / 3 }, (_, context) => found.subarray(3 * context, 3 * context + 3))
     .sort((one, other) => one[0] - other[0] || one[2] - other[2])

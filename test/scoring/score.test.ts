@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
+import { linkSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
 import { score } from "../../src/index.js";
-import { folder, treemill } from "../support.js";
+import { contents, folder, treemill } from "../support.js";
 
 const references = ["return a + b ;", "close the open file", "x = f ( y , z ) ;"];
 const predictions = ["return a + b ;", "", "x = f ( y ) ;"];
@@ -95,6 +95,39 @@ test("the command prints a table or JSON, keeps each sample's scores, and writes
   expect(JSON.parse(run("bleu", "--predictions", "b.txt", "--json").stdout).metrics.bleu).toBeCloseTo(100, 9);
   expect(run("bleu", "--predictions", "a.txt", "short.txt")).toMatchObject({ status: 1, stdout: "" });
   expect(run("blue", "--predictions", "a.txt")).toMatchObject({ status: 2, stderr: expect.stringContaining('"bleu"') });
+});
+
+test("-o replaces earlier scores, but neither an input nor any other file", () => {
+  const files = { "a.txt": lines(predictions), "ref.txt": lines(references), "notes.jsonl": '{"id":1,"run":2}\n' };
+  const cwd = folder(files);
+  linkSync(join(cwd, "ref.txt"), join(cwd, "link.txt"));
+  const run = (output, metric = "bleu") =>
+    treemill(["score", "--metric", metric, "--predictions", "m=a.txt", "--references", "ref.txt", "-o", output], {
+      cwd,
+    });
+  for (const [output, message] of [
+    ["ref.txt", "overlaps the input ref.txt"],
+    ["link.txt", "overlaps the input ref.txt"],
+    ["./a.txt", "overlaps the input a.txt"],
+    ["notes.jsonl", "treemill did not write it"],
+  ]) {
+    expect(run(output)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });
+  }
+  expect(contents(cwd)).toEqual({ ...files, "link.txt": files["ref.txt"] });
+  expect([run("each.jsonl").status, run("each.jsonl", "accuracy").status]).toEqual([0, 0]);
+  expect(contents(cwd)["each.jsonl"]).toMatch(/^\{"id":"1","run":"a.txt","accuracy":100\}\n/);
+});
+
+test("a misspelled id column is refused, and the rows are not matched by place instead", async () => {
+  const files = {
+    "p.jsonl": jsonl([
+      { key: 1, pred: "b" },
+      { key: 0, pred: "a" },
+    ]),
+    r: "0\ta\n1\tb\n",
+  };
+  expect((await scored(files, { columns: { id: "key" } })).metrics.accuracy).toBe(100);
+  await expect(scored(files, { columns: { id: "kye" } })).rejects.toThrow('has no column "kye"');
 });
 
 test("a row that lacks its prediction or reference is counted in a warning", async () => {

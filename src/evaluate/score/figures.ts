@@ -4,7 +4,7 @@ import type { SampleCounts } from "../../metrics/sample-counts.js";
 import { momentsOf, pairsOf, pooledDeviation } from "../../metrics/statistics/moments.js";
 import { intervalOf, winsOf, type Interval } from "../../metrics/statistics/resampled-figures.js";
 
-interface About {
+interface RunOrigin {
   readonly name: string;
   readonly model: string;
   readonly column?: string;
@@ -12,8 +12,8 @@ interface About {
 }
 
 /** Each list has an item for each metric. */
-export interface Run {
-  readonly about: About;
+export interface CountedRun {
+  readonly about: RunOrigin;
   readonly counts: readonly SampleCounts[];
   readonly resampled: readonly Float64Array[];
   readonly sampleFigures: readonly Float64Array[];
@@ -21,7 +21,7 @@ export interface Run {
 
 type ByMetric<Value> = Readonly<Record<string, Value>>;
 
-export interface RunScores extends About {
+export interface RunScores extends RunOrigin {
   readonly metrics: ByMetric<number>;
   /** The middle 95% of the resampled test sets' scores. */
   readonly intervals: ByMetric<Interval>;
@@ -52,7 +52,7 @@ export interface Comparison {
   readonly wins: number;
 }
 
-export function summarizeRun({ about, counts, resampled, sampleFigures }: Run): RunScores {
+export function summarizeRun({ about, counts, resampled, sampleFigures }: CountedRun): RunScores {
   const byMetric = <Value>(valueOf: (own: SampleCounts, at: number) => Value): ByMetric<Value> =>
     Object.fromEntries(counts.map((own, at) => [own.measure.name, valueOf(own, at)]));
   return {
@@ -64,7 +64,7 @@ export function summarizeRun({ about, counts, resampled, sampleFigures }: Run): 
   };
 }
 
-export function spreadOf(runs: readonly Run[]): Spread[] {
+export function spreadOf(runs: readonly CountedRun[]): Spread[] {
   const { model } = runs[0].about;
   return runs[0].counts.map(({ measure }, at) => {
     const figures = runs.map(({ counts }) => counts[at].figure());
@@ -82,11 +82,11 @@ export function spreadOf(runs: readonly Run[]): Spread[] {
 }
 
 /** A model is its runs. */
-export function compareModels(models: readonly (readonly Run[])[]): Comparison[] {
+export function compareModels(models: readonly (readonly CountedRun[])[]): Comparison[] {
   return models[0][0].counts.flatMap(({ measure }, at) =>
     pairsOf(models).map(([one, other]) => {
       const [runs, rivals] = [models[one], models[other]];
-      const lead = (figureOf: (run: Run) => number): number =>
+      const lead = (figureOf: (run: CountedRun) => number): number =>
         momentsOf(runs.map(figureOf)).mean - momentsOf(rivals.map(figureOf)).mean;
       const [own, theirs] = [runs, rivals].map((side) => side.map(({ resampled }) => resampled[at]));
       return {

@@ -14,7 +14,7 @@ import {
   spreadOf,
   summarizeRun,
   type Comparison,
-  type Run,
+  type CountedRun,
   type RunScores,
   type Spread,
 } from "./figures.js";
@@ -81,7 +81,7 @@ export async function score(options: ScoreOptions): Promise<ScoreResult> {
   for (const texts of predicted)
     for (const measure of measures) counts.push(await countSamples(measure, texts, expected, options));
   const resampled = resampledFigures(counts, options);
-  const runs = predictions.map(({ name, column, ids }, at): Run => {
+  const runs = predictions.map(({ name, column, ids }, at): CountedRun => {
     const own = <Item>(all: Item[]): Item[] => all.slice(at * measures.length, (at + 1) * measures.length);
     const about = {
       name,

@@ -54,9 +54,10 @@ export async function readPredictions(path: string, references: Texts, named: Pa
   const table = await openTextTable(path, named.prediction);
   const usual = [USUAL_NAMES.prediction, references.column ?? [], USUAL_NAMES.reference, "code", "text"].flat();
   const column = textColumn(table, "prediction", { named: named.prediction, usual });
-  // The columns that the user named may be in the references only.
+  // If the references are a table, the id that the user named may be theirs alone.
+  const required = references.column === undefined ? { id: named.id } : {};
   const ids = [named.id ?? [], references.idColumn ?? [], USUAL_NAMES.id].flat();
-  return (await readTexts(table, [column], {}, { usual: ids }))[0];
+  return (await readTexts(table, [column], required, { usual: ids }))[0];
 }
 
 /**

@@ -16,10 +16,13 @@ const readers: Record<TableFormat, () => Promise<{ open(options: TableOptions): 
 
 /** Reads enough to know the columns, and leaves nothing open. */
 export async function openTable(options: TableOptions): Promise<Table> {
-  const { file, name } = options;
-  checkIsFile(file, name);
-  const format = options.format ?? formatOfFile(file) ?? ((await holdsJsonLines(options)) ? "jsonl" : "lines");
-  return { name, hasHeader: format !== "lines", ...(await (await readers[format]()).open(options)) };
+  const format = await formatOf(options);
+  return { name: options.name, hasHeader: format !== "lines", ...(await (await readers[format]()).open(options)) };
+}
+
+export async function formatOf(options: TableOptions): Promise<TableFormat> {
+  checkIsFile(options.file, options.name);
+  return options.format ?? formatOfFile(options.file) ?? ((await holdsJsonLines(options)) ? "jsonl" : "lines");
 }
 
 /** A table is read more than once, which a pipe does not allow. */
