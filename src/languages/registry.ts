@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { UsageError } from "../core/errors.js";
-import { findNamed } from "../core/names.js";
+import { findName, findNamed } from "../core/names.js";
 import { suggest } from "../core/suggest.js";
 import { c } from "./c/definition.js";
 import { cpp } from "./cpp/definition.js";
@@ -42,6 +42,11 @@ export function languagesOf(feature: { supports(language: Language): boolean }):
 /** By any of its names, such as `python` for `py`. */
 export function findLanguage(name: string): Language | undefined {
   return findNamed(name, languages);
+}
+
+/** Picks one of a dataset's languages by any of its names. They may include a user's own language. */
+export function findLanguageAmong(name: string, present: readonly string[]): string | undefined {
+  return findName(name, present) ?? findName(findLanguage(name)?.name ?? name, present);
 }
 
 /** As `findLanguage`, but an unknown name is the user's mistake. */

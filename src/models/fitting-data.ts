@@ -4,7 +4,7 @@ import { findName } from "../core/names.js";
 import type { Manifest } from "../dataset/manifest.js";
 import { holdouts, type Holdout } from "../dataset/sample.js";
 import { holdoutOfFolder } from "../inputs/holdouts.js";
-import { findLanguage } from "../languages/registry.js";
+import { findLanguageAmong } from "../languages/registry.js";
 
 export function chooseStorage(folder: string, manifest: Manifest, model: string, readable: readonly string[]): string {
   const present = manifest.storages.map(({ config }) => config.name);
@@ -28,10 +28,7 @@ export function chooseLanguage(
   const isMain = (name: string): boolean =>
     Object.values(manifest.holdouts[name]).reduce((sum, count) => sum + count, 0) >=
     MAIN_SHARE * manifest.counts.samples.written;
-  const language =
-    wanted === null
-      ? present.find(isMain)
-      : (findName(wanted, present) ?? findName(findLanguage(wanted)?.name ?? "", present));
+  const language = wanted === null ? present.find(isMain) : findLanguageAmong(wanted, present);
   if (language) return language;
   const problem = wanted === null ? `has several languages; pick one with ${flag}` : `has no ${wanted}`;
   throw new TreemillError(`${folder} ${problem}. It has: ${present.join(", ")}.`);
