@@ -4,7 +4,7 @@ export type { Step, StepConfig } from "./core/step.js";
 
 export { SlurmError, type SlurmFailure } from "./runtime/slurm/failure.js";
 export type { TaskStatus } from "./runtime/slurm/tracker.js";
-export type { PlannedScript, SlurmJobs, SlurmOptions, SlurmOutcome } from "./runtime/slurm/work.js";
+export type { PlannedScript, SlurmJobs, SlurmOptions, SlurmOutcome } from "./runtime/slurm/workflow.js";
 
 export { compress } from "./tree/compress.js";
 export { treeDepth } from "./tree/metrics.js";

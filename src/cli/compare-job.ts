@@ -13,11 +13,12 @@ export function addCompareJob(program: Command): void {
 }
 
 async function run(role: string, outputDir: string, index: number): Promise<void> {
-  const { JobFiles } = await import("../study/slurm/job-files.js");
+  const { jobLayout } = await import("../runtime/slurm/job-layout.js");
+  const { requirePlan } = await import("../study/slurm/job-files.js");
   const { mineJob, reportJob, trainJob } = await import("../study/slurm/study-jobs.js");
   const { countSteps, openStudyProgress } = await import("./study-progress.js");
-  const files = new JobFiles(outputDir);
-  const { study } = files.requireOrders();
+  const layout = jobLayout(outputDir);
+  const { study } = requirePlan(layout);
   const steps = role === "train" ? 1 : countSteps(role === "mine" ? { ...study, models: [] } : study);
   const progress = await openStudyProgress(steps);
   const stop = new AbortController();
@@ -26,8 +27,8 @@ async function run(role: string, outputDir: string, index: number): Promise<void
   const options = { ...progress.listeners, signal: stop.signal };
   try {
     await (role === "train"
-      ? trainJob(files, index, options)
-      : (role === "mine" ? mineJob : reportJob)(files, options));
+      ? trainJob(layout, index, options)
+      : (role === "mine" ? mineJob : reportJob)(layout, options));
   } catch (error) {
     if (!stop.signal.aborted) throw error;
     say("Stopped. The next try goes on from what is saved.");

@@ -1,20 +1,21 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { plural } from "../core/counting.js";
-import { TreemillError } from "../core/errors.js";
+import { TreemillError, UsageError } from "../core/errors.js";
 import type { CompareOptions } from "../study/events.js";
 import type { Study } from "../study/study.js";
 import type { StudyReport } from "../study/report/types.js";
 import { addCompareJob } from "./compare-job.js";
 import { flag, overridesOf, setOption, type ConfigFlags } from "./config-flags.js";
 import { print, printJson, say } from "./output.js";
-import { addSlurmFlags, usesSlurm, type SlurmFlags } from "./slurm-flags.js";
+import { addSlurmFlags, howToGoOn, usesSlurm, type SlurmFlags } from "./slurm-flags.js";
 
-interface Flags extends ConfigFlags, SlurmFlags {
+interface CompareFlags extends ConfigFlags, SlurmFlags {
   readonly output?: string;
   readonly threads?: string;
   readonly jobs?: string;
   readonly remine?: string;
+  readonly resume?: boolean;
   readonly force?: boolean;
   readonly json?: boolean;
 }
@@ -50,13 +51,14 @@ export function addCompare(program: Command): void {
       "--remine <parsers>",
       "mine again with these, separated by commas, or with all; models are kept if their data is",
     )
-    .option("--force", "do every step again")
+    .option("--resume", "go on with the study in the output folder, and refuse if its config or input has changed")
+    .option("--force", "do every step again; with --resume, only those that no longer hold")
     .option("--json", "print the report as JSON");
   addSlurmFlags(command).addHelpText("after", HELP).action(run);
   addCompareJob(program);
 }
 
-async function run(file: string, sources: string[], flags: Flags): Promise<void> {
+async function run(file: string, sources: string[], flags: CompareFlags): Promise<void> {
   const { loadStudy } = await import("../study/resolve-study.js");
   const isOnSlurm = usesSlurm(flags);
   const study = await loadStudy(file, [
@@ -66,11 +68,18 @@ async function run(file: string, sources: string[], flags: Flags): Promise<void>
     ...flag("--threads", "numOfThreads", flags.threads),
     ...flag("--jobs", "jobs", flags.jobs),
   ]);
+  if (flags.jobs !== undefined && isOnSlurm)
+    throw new UsageError(
+      "--jobs does nothing under Slurm. To limit the runs that train at once, set slurm.maxRunning.",
+    );
+  if (flags.jobs !== undefined && study.models.length === 0)
+    throw new UsageError("--jobs says how many models train at once, but the study has none.");
   const remine = flags.remine === "all" ? study.parsers.map(({ name }) => name) : flags.remine?.split(/\s*,\s*/);
-  await (isOnSlurm ? runOnSlurm : runHere)(study, { force: flags.force, remine }, flags);
+  const { force, resume } = flags;
+  await (isOnSlurm ? runOnSlurm : runHere)(study, { force, resume, remine, configFile: file }, flags);
 }
 
-async function runHere(study: Study, options: CompareOptions, flags: Flags): Promise<void> {
+async function runHere(study: Study, options: CompareOptions, flags: CompareFlags): Promise<void> {
   const { compare } = await import("../study/compare.js");
   const { countSteps, openStudyProgress } = await import("./study-progress.js");
   const progress = await openStudyProgress(countSteps(study));
@@ -81,15 +90,13 @@ async function runHere(study: Study, options: CompareOptions, flags: Flags): Pro
     .finally(progress.stop)
     .catch((error: unknown) => {
       if (!stop.signal.aborted) throw error;
-      say(
-        `Interrupted. Finished steps are kept: run the same command${flags.force ? " without --force" : options.remine ? " without --remine" : ""} to go on.`,
-      );
+      say(`Interrupted. Finished steps are kept: ${howToGoOn(flags)} to go on.`);
       process.kill(process.pid, stop.signal.reason as NodeJS.Signals);
     });
   if (report) await printReport(report, study, flags);
 }
 
-async function runOnSlurm(study: Study, options: CompareOptions, flags: Flags): Promise<void> {
+async function runOnSlurm(study: Study, options: CompareOptions, flags: CompareFlags): Promise<void> {
   const { compareOnSlurm } = await import("../study/slurm/compare-on-slurm.js");
   const { listFailures } = await import("../runtime/slurm/failure.js");
   const { followSlurm } = await import("./slurm.js");
@@ -103,8 +110,8 @@ async function runOnSlurm(study: Study, options: CompareOptions, flags: Flags): 
   await printReport(result, study, flags, failures.length > 0 ? `\n${listFailures(failures)}` : "");
 }
 
-/** Throws after that if a training run failed. */
-async function printReport(report: StudyReport, study: Study, flags: Flags, details = ""): Promise<void> {
+/** Prints the report, and then throws if a training run failed. */
+async function printReport(report: StudyReport, study: Study, flags: CompareFlags, details = ""): Promise<void> {
   const { summarizeStudy } = await import("./study-summary.js");
   if (flags.json) printJson(report);
   else print(`${summarizeStudy(report)}\n\nReport: ${join(study.outputDir, "report.html")}`);

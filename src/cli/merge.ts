@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { openProgress } from "./progress.js";
 import { addRunFlags, printDataset, startRun, type RunFlags } from "./run-flags.js";
 
-interface Flags extends RunFlags {
+interface MergeFlags extends RunFlags {
   readonly output: string;
   readonly deleteShards?: boolean;
 }
@@ -24,7 +24,7 @@ export function addMerge(program: Command): void {
   addRunFlags(command).addHelpText("after", HELP).action(run);
 }
 
-async function run(paths: string[], flags: Flags): Promise<void> {
+async function run(paths: string[], flags: MergeFlags): Promise<void> {
   const { merge } = await import("../mine/shards/merge.js");
   const progress = await openProgress();
   const options = { ...startRun(`the dataset in ${flags.output}`, flags, progress), deleteShards: flags.deleteShards };

@@ -95,7 +95,7 @@ async function run(paths: string[], flags: MineFlags): Promise<void> {
   ];
   const config = await loadConfig(configFiles[0], overrides);
   await refuseIdleMineFlags(overrides, config, isOnSlurm);
-  if (isOnSlurm) return (await import("./mine-on-slurm.js")).runOnSlurm(config, flags);
+  if (isOnSlurm) return (await import("./mine-on-slurm.js")).runOnSlurm(config, flags, configFiles[0]);
 
   const { shard } = flags;
   const part = shard && `shard ${shard.index}/${shard.count}`;
@@ -103,6 +103,7 @@ async function run(paths: string[], flags: MineFlags): Promise<void> {
   let hasStarted = false;
   const options = {
     ...startRun(`${part ?? "the dataset"} in ${config.outputDir}`, flags, progress),
+    configFile: configFiles[0],
     onProgress(state: Progress): void {
       // A parser that is written in JavaScript does better with V8's own settings.
       if (hasStarted && !fillsHeap(config.parser.name)) tuneEngine();

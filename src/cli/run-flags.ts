@@ -50,7 +50,7 @@ export function startRun(what: string, flags: RunFlags, progress: ProgressDispla
     resume,
     checkpointSeconds,
     onStage(stage, share) {
-      // The search for copies never yields, so a listener would have to wait for its end.
+      // The search for copies blocks the event loop, so a listener would delay Ctrl-C until it ends.
       listen(stage !== "splitting");
       progress.stage(stage, share);
     },

@@ -19,5 +19,17 @@ export function addSlurmFlags(command: Command): Command {
 export function usesSlurm({ executor, dryRun, detach }: SlurmFlags): boolean {
   if (executor !== "slurm" && (dryRun || detach))
     throw new UsageError(`${dryRun ? "--dry-run" : "--detach"} goes with --executor slurm.`);
+  if (dryRun && detach) throw new UsageError("--dry-run submits no jobs, so --detach would do nothing.");
   return executor === "slurm";
+}
+
+/** The flags that make a command throw away earlier work. */
+export interface RestartFlags {
+  readonly force?: boolean;
+  readonly resume?: boolean;
+  readonly remine?: string;
+}
+
+export function howToGoOn({ force, resume, remine }: RestartFlags): string {
+  return `run the same command${force && !resume ? " without --force" : remine ? " without --remine" : ""}`;
 }

@@ -1,10 +1,10 @@
 import { grouped, plural } from "../core/counting.js";
 import type { SlurmFailure } from "../runtime/slurm/failure.js";
 import type { TaskStatus } from "../runtime/slurm/tracker.js";
-import type { PlannedScript, SlurmJobs, SlurmOptions, SlurmOutcome } from "../runtime/slurm/work.js";
+import type { PlannedScript, SlurmJobs, SlurmOptions, SlurmOutcome } from "../runtime/slurm/workflow.js";
 import { print, printJson, say, warn } from "./output.js";
 import { clearingFirst, openProgressBar } from "./progress-bar.js";
-import type { SlurmFlags } from "./slurm-flags.js";
+import { howToGoOn, type RestartFlags, type SlurmFlags } from "./slurm-flags.js";
 
 const STATES = ["finished", "running", "waiting", "failed", "skipped"] as const;
 const BAR_STEPS = 1000;
@@ -12,19 +12,19 @@ const MOST_TASKS_NAMED = 6;
 
 /**
  * Runs a library call under Slurm, and prints all but its result, which is undefined if there is none yet.
- * `warningsOf` gives those that arose in the jobs.
+ * `warningsOf` gives the warnings that arose in the jobs.
  */
 export async function followSlurm<Result>(
-  flags: SlurmFlags & { readonly force?: boolean; readonly remine?: string },
+  flags: SlurmFlags & RestartFlags,
   call: (options: SlurmOptions) => Promise<SlurmOutcome<Result>>,
   warningsOf: (result: Result) => readonly string[],
 ): Promise<{ result: Result; failures: readonly SlurmFailure[] } | undefined> {
   const progress = await openTaskProgress(flags.detach || flags.dryRun);
   const between = clearingFirst(progress.stop);
-  const again = `run the same command${flags.force ? " without --force" : flags.remine ? " without --remine" : ""}`;
+  const again = howToGoOn(flags);
   const warned = new Set<string>();
   let jobs: SlurmJobs | undefined;
-  // Dying of the signal is safe at any point: the next command mends a submission that broke off.
+  // Dying of the signal is safe at any point: the next command repairs a submission that broke off.
   const interrupt = (signal: NodeJS.Signals): void => {
     between(say)(
       jobs
@@ -93,7 +93,7 @@ async function openTaskProgress(
   };
 }
 
-/** Of the first job that has not ended. */
+/** Describes the tasks of the first job that has not ended. */
 function describeTasks(all: readonly TaskStatus[]): string {
   const { role } = all.find(({ state }) => state === "running" || state === "waiting") ?? all[all.length - 1];
   const tasks = all.filter((task) => task.role === role);

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { messageOf, TreemillError } from "../core/errors.js";
 
-export interface RunOptions {
+export interface ProgramOptions {
   readonly cwd?: string;
   readonly env?: NodeJS.ProcessEnv;
   /** What to tell a user who does not have the program. */
@@ -10,7 +10,7 @@ export interface RunOptions {
 }
 
 /** Runs a program to its end, without a shell, and returns its standard output. */
-export async function runProgram(program: string, args: readonly string[], options: RunOptions): Promise<string> {
+export async function runProgram(program: string, args: readonly string[], options: ProgramOptions): Promise<string> {
   try {
     const { stdout } = await promisify(execFile)(program, args, {
       cwd: options.cwd,

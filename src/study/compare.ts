@@ -1,18 +1,20 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { ownPackage } from "../core/package.js";
 import { pathOf } from "../inputs/input.js";
 import { STUDY_FORMAT_VERSION, type StudyReport } from "./report/types.js";
 import { writeReport } from "./report/write-report.js";
-import { replaceFile } from "../runtime/replace-file.js";
+import { writeWhole } from "../runtime/output/whole-file.js";
 import { makeDatasets } from "./datasets.js";
 import type { CompareOptions } from "./events.js";
 import { drawExample } from "./example.js";
 import type { Lost } from "./losses.js";
 import { modelFigures } from "./model-figures.js";
-import { holdingFolder, openStudy, type OpenStudy } from "./open-study.js";
+import { holdStudy, openStudy, type OpenStudy } from "./open-study.js";
 import { resolveStudy } from "./resolve-study.js";
 import { trainAll } from "./runs.js";
 import { checkNoJobs } from "./slurm/job-files.js";
+import { REPORT_FILES } from "./study-files.js";
 import type { Study, StudyInput } from "./study.js";
 import { treeFigures } from "./tree-figures.js";
 import { trainingWarnings } from "./warnings.js";
@@ -30,14 +32,17 @@ export async function compare(written: StudyInput | Study, options: CompareOptio
 /** `runsOf` gives the result of each training run, by doing it or by finding it. */
 export function reportOn(opened: OpenStudy, runsOf: typeof trainAll): Promise<StudyReport> {
   const { context, warnings } = opened;
-  return holdingFolder(context, async () => {
+  const { outputDir } = context.study;
+  return holdStudy(opened, async () => {
     const { figures, lost } = await runSteps(opened, runsOf);
     const report = { ...figures, warnings: [...warnings] };
-    await replaceFile(
-      join(context.folder.path, "lost.jsonl"),
+    // A kill must not leave an old report beside new tables.
+    for (const name of REPORT_FILES) rmSync(join(outputDir, name), { force: true });
+    await writeWhole(
+      join(outputDir, "lost.jsonl"),
       lost.map((own) => own.map((line) => `${JSON.stringify(line)}\n`).join("")),
     );
-    await writeReport(context.folder.path, report);
+    await writeReport(outputDir, report);
     return report;
   });
 }

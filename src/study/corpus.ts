@@ -13,11 +13,11 @@ import type { Inputs } from "../inputs/inputs.js";
 import type { InputOptions } from "../inputs/read-context.js";
 import type { Leftovers, Source, SourceNoun } from "../inputs/source.js";
 import { loadSteps } from "../mine/steps.js";
-import { keyOf } from "./study-folder.js";
+import { hashOf } from "../runtime/hash.js";
 import type { Study } from "./study.js";
 
 /** Enough for another process to read the same batches. Plain data. */
-export interface CorpusRecipe {
+export interface CorpusSpec {
   readonly input: readonly Input[];
   readonly options: InputOptions;
 }
@@ -29,15 +29,15 @@ export class Corpus {
   readonly warnings: readonly string[];
   readonly leftovers: Leftovers;
   readonly noun: SourceNoun;
-  /** By file on disk. */
-  private readonly stamps: Map<string, { readonly name: string; readonly stamp: string }>;
+  /** Each file's size and time of modification when the corpus was opened, by its path on disk. */
+  private readonly versions: Map<string, { readonly name: string; readonly version: string }>;
 
   private constructor(
-    readonly recipe: CorpusRecipe,
+    readonly spec: CorpusSpec,
     private readonly inputs: Inputs,
     /** Without the content of entries and rows. */
     readonly batches: readonly SourceBatch[],
-    /** Stands for the sources' names and content. */
+    /** A digest of the sources' names and content. */
     readonly key: string,
     study: Study,
   ) {
@@ -47,13 +47,13 @@ export class Corpus {
     this.noun = inputs.noun;
     const { skipped, warnings } = this.leftovers;
     if (this.files.length === 0) {
-      if (skipped.length === 0) throw noSources(study.input, recipe.options.languages, this.leftovers);
+      if (skipped.length === 0) throw noSources(study.input, spec.options.languages, this.leftovers);
       throw new TreemillError(`No ${this.noun} of the input can be mined. ${skipped[0].path}: ${skipped[0].message}.`);
     }
     this.warnings = [...warnings, ...(skipped.length > 0 ? [leftOut(skipped, this.noun, study)] : [])];
     const streamed = inputs.named.filter(({ kind }) => kind === "archive" || kind === "table");
     const onDisk = [...streamed, ...inputs.listed.map(({ file, path }) => ({ path: file, name: path }))];
-    this.stamps = new Map(onDisk.map(({ path, name }) => [path, { name, stamp: stampOf(path) }]));
+    this.versions = new Map(onDisk.map(({ path, name }) => [path, { name, version: versionOf(path) }]));
   }
 
   static async open(study: Study): Promise<Corpus> {
@@ -75,7 +75,12 @@ export class Corpus {
       }
       batches.push({ ...batch, files: batch.files.map((source) => ({ ...source, content: undefined })) });
     }
-    return new Corpus({ input: study.input, options }, inputs, batches, keyOf(hash.digest("hex")), study);
+    return new Corpus({ input: study.input, options }, inputs, batches, hashOf(hash.digest("hex")), study);
+  }
+
+  /** The files on disk that the corpus is read from. */
+  get paths(): string[] {
+    return [...this.versions.keys()];
   }
 
   /** Some of `files`, with their content. */
@@ -90,8 +95,8 @@ export class Corpus {
 
   /** A step's result is filed under `key`, so it must not have seen other content. */
   checkUnchanged(): void {
-    for (const [file, { name, stamp }] of this.stamps) {
-      if (stampOf(file) !== stamp)
+    for (const [file, { name, version }] of this.versions) {
+      if (versionOf(file) !== version)
         throw new TreemillError(`${name} changed while the study was mining. Run the study again.`);
     }
   }
@@ -104,8 +109,8 @@ function leftOut(skipped: readonly Skipped[], noun: SourceNoun, { parsers: entri
   return `No parser gets ${plural(skipped.length, noun)} of the input, which each dataset's skipped.jsonl lists. ${path}: ${message}.${rule}`;
 }
 
-function stampOf(file: string): string {
-  // An entry's path has its archive for a folder, which is no error that `throwIfNoEntry` covers.
+function versionOf(file: string): string {
+  // For an archive's entry, stat fails with ENOTDIR, which `throwIfNoEntry` does not cover.
   const stats = existsSync(file) ? statSync(file) : undefined;
   return `${stats?.size} ${stats?.mtimeMs}`;
 }

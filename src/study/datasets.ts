@@ -6,7 +6,9 @@ import { summarizeLosses } from "./losses.js";
 import { keptMining, mineWith, type MinedParser } from "./mining.js";
 import type { OpenStudy } from "./open-study.js";
 import { checkHoldouts } from "./readiness.js";
-import { keyOf, readRecord, writeRecord } from "./study-folder.js";
+import { hashOf } from "../runtime/hash.js";
+import { readJson } from "../runtime/output/whole-file.js";
+import { datasetFolder, datasetsRecordFile, writeRecord } from "./study-files.js";
 import { fairnessWarnings, nothingInCommon } from "./warnings.js";
 
 /** Each list has an item for each parser. */
@@ -26,7 +28,7 @@ export interface DatasetsRecord extends Pick<Datasets, "forTraining"> {
 /** Every step before the training. */
 export async function makeDatasets(opened: OpenStudy): Promise<Datasets> {
   const { context } = opened;
-  const { study, input, folder, onWarning, signal } = context;
+  const { study, input, onWarning, signal } = context;
   // One at a time, since each is timed.
   const parsers: MinedParser[] = [];
   for (const parser of opened.parsers) parsers.push(await mineWith(parser, context));
@@ -42,17 +44,17 @@ export async function makeDatasets(opened: OpenStudy): Promise<Datasets> {
   for (const [at, parser] of parsers.entries())
     manifests.push(await writeCommonDataset(parser, shares[at], intersection, context));
   const asPlain = (manifest: Manifest, at: number): Promise<Manifest> =>
-    withPlainChecksums(folder.dataset(parsers[at].name), manifest, signal);
+    withPlainChecksums(datasetFolder(study, parsers[at].name), manifest, signal);
   const forTraining = study.models.length > 0 ? await Promise.all(manifests.map(asPlain)) : [];
-  await writeRecord<DatasetsRecord>(folder.datasetsRecord, { key: datasetsKey(opened, manifests), forTraining });
+  await writeRecord<DatasetsRecord>(datasetsRecordFile(study), { key: datasetsKey(opened, manifests), forTraining });
   return { parsers, intersection, losses, manifests, forTraining };
 }
 
 /** Tells, without reading any spool, whether `makeDatasets` has nothing to do. */
 export function keptDatasets(opened: OpenStudy): DatasetsRecord | undefined {
   const { context, parsers } = opened;
-  const record = readRecord<DatasetsRecord>(context.folder.datasetsRecord);
-  const manifests = parsers.map(({ name }) => wholeDataset(context.folder.dataset(name)));
+  const record = readJson<DatasetsRecord>(datasetsRecordFile(context.study));
+  const manifests = parsers.map(({ name }) => wholeDataset(datasetFolder(context.study, name)));
   return record?.key === datasetsKey(opened, manifests) ? record : undefined;
 }
 
@@ -60,7 +62,7 @@ function datasetsKey({ context, parsers }: OpenStudy, manifests: readonly (Manif
   const { study, input } = context;
   // The mining's figures change whenever it is done again.
   const afterMining = { ...context, force: false, remine: [] };
-  return keyOf(
+  return hashOf(
     parsers.map((parser) => [
       parser.name,
       parser.key,

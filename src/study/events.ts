@@ -1,6 +1,11 @@
-import type { StudyFolder } from "./study-folder.js";
 import type { Corpus } from "./corpus.js";
 import type { Study } from "./study.js";
+
+/** What a step that runs in a process of its own reports to. */
+export interface TaskEvents {
+  readonly onProgress: (share: number, detail: string) => void;
+  readonly signal?: AbortSignal;
+}
 
 export interface StepEvent {
   /** `write` makes a parser's dataset of the common samples. `train` scores the model too. */
@@ -17,8 +22,12 @@ export interface StepEvent {
 }
 
 export interface CompareOptions {
-  /** Do every step again. */
+  /** Do every step again. With `resume`, only those that no longer hold, as with neither. */
   readonly force?: boolean;
+  /** Go on with the study in the output folder, and refuse if its config or input has changed. */
+  readonly resume?: boolean;
+  /** The file that the study was read from, which it must not write over. */
+  readonly configFile?: string;
   /** The names of parsers that mine again, though nothing has changed. A model whose data stays the same is kept. */
   readonly remine?: readonly string[];
   readonly onStep?: (event: StepEvent) => void;
@@ -34,5 +43,4 @@ export interface CompareOptions {
 export interface StudyContext extends CompareOptions {
   readonly study: Study;
   readonly input: Corpus;
-  readonly folder: StudyFolder;
 }

@@ -7,7 +7,9 @@ import { NO_TOKEN } from "../tree/tree.js";
 import type { StudyContext } from "./events.js";
 import type { Intersection } from "./intersection.js";
 import type { MinedParser } from "./mining.js";
-import { keyOf, readRecord, RECORDS, writeRecord } from "./study-folder.js";
+import { hashOf } from "../runtime/hash.js";
+import { readJson } from "../runtime/output/whole-file.js";
+import { RECORDS, stepFile, writeRecord } from "./study-files.js";
 
 // Enough to show how the parsers differ, and few enough to take in.
 const GOOD_SIZE = 28;
@@ -31,9 +33,9 @@ export async function drawExample(
   const drawings: Drawing[] = [];
   for (const parser of parsers) {
     context.signal?.throwIfAborted();
-    const file = context.folder.step(parser.name, RECORDS.example);
-    const key = keyOf(parser.key, id);
-    let drawing = readRecord<Drawing>(file);
+    const file = stepFile(context.study, parser.name, RECORDS.example);
+    const key = hashOf(parser.key, id);
+    let drawing = readJson<Drawing>(file);
     if (drawing?.key !== key) {
       loaded ??= (await context.input.load([source]))[0];
       const sample = await mineOne(parser, loaded, id);

@@ -13,11 +13,11 @@ import { fillsHeap } from "../languages/parsers.js";
 import type { Speed } from "./report/types.js";
 import { tuneEngine } from "../runtime/engine.js";
 import { watchMemory } from "../runtime/memory-watch.js";
-import type { CorpusRecipe } from "./corpus.js";
-import type { TaskEvents } from "./step-runner.js";
+import type { CorpusSpec } from "./corpus.js";
+import type { TaskEvents } from "./events.js";
 
-/** Each has a value for each batch. The indexes are small, and are read at every run. */
-export interface Spools {
+/** Each file has a record for each batch. The indexes are small, and are read at every run. */
+export interface SpoolPaths {
   readonly batches: string;
   readonly indexes: string;
 }
@@ -29,25 +29,25 @@ export interface SpooledIndex extends SampleIndex {
 export interface MiningTask {
   readonly kind: "mine";
   readonly settings: Settings;
-  readonly recipe: CorpusRecipe;
+  readonly spec: CorpusSpec;
   readonly batchCount: number;
-  readonly spools: Spools;
+  readonly spools: SpoolPaths;
 }
 
 export interface MiningResult {
   readonly samples: number;
-  /** Those on which the parser failed or was too slow. Another try may go better. */
+  /** How many files crashed the parser or timed out. Another try may go better. */
   readonly failedFiles: number;
   readonly version: string;
   readonly speed: Speed;
 }
 
-/** Mines every sample, and keeps the batches as the workers made them, for any subset to be written from. */
+/** Mines every sample, and keeps the batches as the workers made them, so that any subset can be written from them. */
 export async function mineToSpool(
-  { settings, recipe, batchCount, spools }: MiningTask,
+  { settings, spec, batchCount, spools }: MiningTask,
   { onProgress }: TaskEvents,
 ): Promise<MiningResult> {
-  const batches = planBatches(await Inputs.open(recipe.input, recipe.options), { hasDistinctIds: true });
+  const batches = planBatches(await Inputs.open(spec.input, spec.options), { hasDistinctIds: true });
   const threads = threadCount(settings, batchCount);
   const startTime = performance.now();
   const memory = watchMemory(process.pid);

@@ -1,20 +1,21 @@
-import { statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { plural } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
 import type { Settings } from "../mine/settings/types.js";
 import type { StudyContext } from "./events.js";
-import type { MiningResult, Spools } from "./mining-task.js";
-import { runTask } from "./step-runner.js";
-import { readRecord, RECORDS, writeRecord } from "./study-folder.js";
-import type { Entry } from "./study.js";
+import type { MiningResult, SpoolPaths } from "./mining-task.js";
+import { runTask } from "./run-task.js";
+import { readJson } from "../runtime/output/whole-file.js";
+import { RECORDS, stepFile, writeRecord } from "./study-files.js";
+import type { Entry, Study } from "./study.js";
 
 export interface PlannedParser extends Entry<Settings> {
-  /** Stands for all that its trees depend on. */
+  /** A digest of all that its trees depend on. */
   readonly key: string;
 }
 
 export interface MinedParser extends PlannedParser, MiningResult {
-  readonly spools: Spools;
+  readonly spools: SpoolPaths;
 }
 
 interface MiningRecord {
@@ -23,12 +24,17 @@ interface MiningRecord {
   readonly result: MiningResult;
 }
 
-function spoolsOf({ name }: PlannedParser, { folder }: StudyContext): Spools {
-  return { batches: folder.step(name, "batches.bin"), indexes: folder.step(name, "indexes.bin") };
+function spoolsOf({ name }: PlannedParser, { study }: StudyContext): SpoolPaths {
+  return { batches: stepFile(study, name, "batches.bin"), indexes: stepFile(study, name, "indexes.bin") };
 }
 
-function sizesOf({ batches, indexes }: Spools): string {
+function sizesOf({ batches, indexes }: SpoolPaths): string {
   return [batches, indexes].map((file) => statSync(file, { throwIfNoEntry: false })?.size).join(" ");
+}
+
+/** Removes the records of a parser's mining and dataset. Its models are kept or not by their data. */
+export function forgetMining(study: Study, parser: string): void {
+  for (const record of Object.values(RECORDS)) rmSync(stepFile(study, parser, record), { force: true });
 }
 
 export function isAskedToRemine(parser: string, { force, remine = [] }: StudyContext): boolean {
@@ -37,13 +43,13 @@ export function isAskedToRemine(parser: string, { force, remine = [] }: StudyCon
 
 export function keptMining(parser: PlannedParser, context: StudyContext): MiningResult | undefined {
   if (isAskedToRemine(parser.name, context)) return undefined;
-  const record = readRecord<MiningRecord>(context.folder.step(parser.name, RECORDS.mining));
+  const record = readJson<MiningRecord>(stepFile(context.study, parser.name, RECORDS.mining));
   const holds = record?.key === parser.key && record.spoolBytes === sizesOf(spoolsOf(parser, context));
   return holds && record.result.samples > 0 ? record.result : undefined;
 }
 
 export async function mineWith(parser: PlannedParser, context: StudyContext): Promise<MinedParser> {
-  const { input, folder, onStep, signal } = context;
+  const { study, input, onStep, signal } = context;
   const step = { step: "mine", parser: parser.name } as const;
   const spools = spoolsOf(parser, context);
   const kept = keptMining(parser, context);
@@ -58,16 +64,16 @@ export async function mineWith(parser: PlannedParser, context: StudyContext): Pr
   }
 
   onStep?.({ ...step, state: "started" });
-  folder.forgetMining(parser.name);
+  forgetMining(study, parser.name);
   const result = await runTask(
-    { kind: "mine", settings: parser.config, recipe: input.recipe, batchCount: input.batches.length, spools },
+    { kind: "mine", settings: parser.config, spec: input.spec, batchCount: input.batches.length, spools },
     { signal, onProgress: (share, detail) => onStep?.({ ...step, state: "running", share, detail }) },
   ).catch((cause: unknown) => {
     if (!(cause instanceof TreemillError)) throw cause;
     throw new TreemillError(`Mining with "${parser.name}" failed. ${cause.message}`, { cause });
   });
   input.checkUnchanged();
-  await writeRecord<MiningRecord>(folder.step(parser.name, RECORDS.mining), {
+  await writeRecord<MiningRecord>(stepFile(study, parser.name, RECORDS.mining), {
     key: parser.key,
     spoolBytes: sizesOf(spools),
     result,

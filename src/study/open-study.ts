@@ -1,16 +1,28 @@
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { UsageError } from "../core/errors.js";
 import { suggest } from "../core/suggest.js";
+import { namedPaths } from "../inputs/read-paths.js";
+import { languagesFor } from "../mine/parser-choice.js";
+import { changedKeys, THEN_AND_NOW } from "../mine/resume/changes.js";
+import { usersFiles } from "../mine/users-files.js";
+import { namesIn } from "../runtime/output/moves.js";
+import { Output } from "../runtime/output/output.js";
+import { ChangedRun } from "../runtime/output/resume.js";
+import { readJson } from "../runtime/output/whole-file.js";
+import { removeDataset } from "./common-dataset.js";
 import { Corpus } from "./corpus.js";
 import type { CompareOptions, StudyContext } from "./events.js";
-import { isAskedToRemine, type PlannedParser } from "./mining.js";
+import { forgetMining, isAskedToRemine, type PlannedParser } from "./mining.js";
 import { checkHoldouts, planParsers } from "./readiness.js";
+import { STUDY_FORMAT_VERSION } from "./report/types.js";
 import { runNames } from "./runs.js";
-import { StudyFolder } from "./study-folder.js";
-import type { Study } from "./study.js";
+import { datasetFolder, runRecordFile, STUDY, type StudyMarker } from "./study-files.js";
+import { decidingStudyKeys, type Study } from "./study.js";
 
 export interface OpenStudy {
   readonly context: StudyContext;
+  readonly output: Output;
   readonly parsers: readonly PlannedParser[];
   /** Grows with each call of the context's `onWarning`. */
   readonly warnings: ReadonlySet<string>;
@@ -18,46 +30,75 @@ export interface OpenStudy {
 
 /** Reads the corpus, and checks all that can be checked before any work. It changes nothing in the output folder. */
 export async function openStudy(study: Study, options: CompareOptions, installs = true): Promise<OpenStudy> {
-  checkNamed(options.remine ?? [], study);
-  const folder = new StudyFolder(study.outputDir);
+  checkRemine(options, study);
+  const inputs = [
+    ...namedPaths(
+      study.input,
+      study.parsers.flatMap(({ config }) => languagesFor(config)),
+    ),
+    ...study.parsers.flatMap(({ config }) => usersFiles(config)),
+    ...(options.configFile === undefined ? [] : [options.configFile]),
+  ];
+  // A study needs no flag to replace its own steps.
+  const output = Output.folder(study.outputDir, STUDY, { inputs, force: true, onNotice: options.onNotice });
   const input = await Corpus.open(study);
+  if (output.hasResult) output.refuseOverlap(input.paths);
   const warnings = new Set<string>();
   const onWarning = (warning: string): void => {
     if (!warnings.has(warning)) options.onWarning?.(warning);
     warnings.add(warning);
   };
-  const context = { ...options, onWarning, study, input, folder };
+  const context = { ...options, force: options.force && !options.resume, onWarning, study, input };
+  if (options.resume && !options.force) checkUnchanged(context);
   input.warnings.forEach(onWarning);
   if (!study.parsers[0].config.split)
     checkHoldouts(context, (holdout) => input.batches.some((batch) => batch.holdout === holdout), "no file is");
-  return { context, parsers: await planParsers(context, installs), warnings };
+  return { context, output, parsers: await planParsers(context, installs), warnings };
 }
 
 /** Keeps other runs out of the folder during `action`, and first forgets the steps that are to be done again. */
-export async function holdingFolder<Result>(context: StudyContext, action: () => Promise<Result>): Promise<Result> {
-  try {
-    await context.folder.take(
-      context.study.parsers.map(({ name }) => name),
-      context.onNotice,
-    );
+export function holdStudy<Result>({ context, output }: OpenStudy, action: () => Promise<Result>): Promise<Result> {
+  const { study } = context;
+  const parsers = study.parsers.map(({ name }) => name);
+  return output.hold(async () => {
+    // The dataset of a parser that has left the study would no longer hold the same samples as the others.
+    const gone = readMarker(study)?.parsers.filter((name) => !parsers.includes(name)) ?? [];
+    for (const name of namesIn(join(study.outputDir, "datasets")))
+      if (gone.includes(name)) await removeDataset(datasetFolder(study, name));
+    const marker: StudyMarker = { formatVersion: STUDY_FORMAT_VERSION, parsers, identity: identityOf(context) };
+    await output.update(output.marker, JSON.stringify(marker));
     forgetAsAsked(context);
-    return await action();
-  } finally {
-    context.folder.release();
-  }
+    return action();
+  });
 }
 
-function checkNamed(named: readonly string[], { parsers }: Study): void {
+function readMarker({ outputDir }: Study): StudyMarker | undefined {
+  return readJson(join(outputDir, STUDY.marker));
+}
+
+function identityOf({ study, input }: StudyContext): object {
+  return { ...decidingStudyKeys(study), "the digest of the input": input.key.slice(0, 16) };
+}
+
+function checkUnchanged(context: StudyContext): void {
+  const earlier = readMarker(context.study)?.identity;
+  const changes = earlier ? changedKeys(earlier, identityOf(context), THEN_AND_NOW) : [];
+  if (changes.length > 0) throw new ChangedRun(context.study.outputDir, changes, "run");
+}
+
+function checkRemine({ remine: named = [], force, resume }: CompareOptions, { parsers }: Study): void {
+  if (named.length > 0 && force && !resume)
+    throw new UsageError("--force mines again with every parser, so --remine would do nothing. Leave out one of them.");
   const names = parsers.map(({ name }) => name);
   const unknown = named.find((name) => !names.includes(name));
   if (unknown !== undefined)
     throw new UsageError(`The study has no parser "${unknown}" to mine again. ${suggest(unknown, names)}`);
 }
 
-/** All at once, so that after a stop a plain run does the rest. Steps that are not this study's stay. */
+/** Forgets them all before any work, so that after a stop a plain run does the rest. */
 function forgetAsAsked(context: StudyContext): void {
-  const { study, folder, force } = context;
-  for (const { name } of study.parsers) if (isAskedToRemine(name, context)) folder.forgetMining(name);
+  const { study, force } = context;
+  for (const { name } of study.parsers) if (isAskedToRemine(name, context)) forgetMining(study, name);
   if (!force) return;
-  for (const { parser, model, seed } of runNames(study)) rmSync(folder.runRecord(parser, model, seed), { force: true });
+  for (const name of runNames(study)) rmSync(runRecordFile(study, name), { force: true });
 }

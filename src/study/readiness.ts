@@ -12,7 +12,7 @@ import { findParser, prepareParser } from "../languages/parsers.js";
 import { fingerprint } from "../runtime/install-once.js";
 import type { StudyContext } from "./events.js";
 import { keptMining, type PlannedParser } from "./mining.js";
-import { keyOf } from "./study-folder.js";
+import { hashOf } from "../runtime/hash.js";
 
 // More than one, so that an odd file does not stop the study.
 const TRIAL_FILES = 3;
@@ -51,7 +51,7 @@ export async function planParsers(context: StudyContext, installs: boolean): Pro
         split: null,
         deduplicate: config.deduplicate?.name,
       };
-      const parser = { name, config, key: keyOf(input.key, mining, program) };
+      const parser = { name, config, key: hashOf(input.key, mining, program) };
       if (installs && !keptMining(parser, context))
         for (const language of languages) await tryParser(config, language, context);
       planned.push(parser);

@@ -1,6 +1,6 @@
 import { findName } from "../core/names.js";
 import type { StepConfig } from "../core/step.js";
-import { formOf, storages } from "../dataset/storages/registry.js";
+import { storages } from "../dataset/storages/registry.js";
 import { Checker, isMapping, itemsOf, keyIn, type KeyPath, type Locate } from "../config/checker.js";
 import type { Override } from "../config/overrides.js";
 import { readConfig } from "../config/read-config.js";
@@ -18,9 +18,6 @@ type Mapping = Record<string, unknown>;
 const STUDY_KEYS = Object.keys(studyShape);
 const ENTRY_KEYS = Object.keys(entryShape);
 const MOST_PARSERS = 40;
-
-// Without a cap, a few huge functions make up most of a dataset. A model reads 200 of them at a time.
-const CAPPED = { maxPathContextsPerEntity: 1000 };
 
 // Checking a study again would apply a plugin's transforms twice.
 const resolved = new WeakSet<object>();
@@ -105,7 +102,7 @@ async function checkParserEntry(
   const [settings, options] = partition(rest, OWN_SETTINGS);
   const parserKey = keyIn(mining, "parser") ?? "parser";
   const shared = mining[parserKey];
-  // With no name, a mining config means tree_sitter. In a list of parsers that is a slip.
+  // A mining config with no parser name means tree_sitter, but in a list of parsers a missing name is a mistake.
   const nameKey = keyIn(options, "name") ?? "name";
   const parser = overlay(isMapping(shared) ? shared : {}, { ...options, [nameKey]: options[nameKey] ?? false });
   const written = { ...overlay(mining, settings), [parserKey]: parser };
@@ -133,10 +130,9 @@ function storagesFor(
 ): Settings["storage"] {
   const chosen = [asked ?? []].flat();
   const add = (name: string): void => {
-    const options = formOf({ name })?.field === "contexts" ? CAPPED : {};
-    chosen.push(checker.step(storages, { name, ...options }, [], { kind: "storage" })?.config as StepConfig);
+    chosen.push(checker.step(storages, { name }, [], { kind: "storage" })?.config as StepConfig);
   };
-  // Each gets its first choice and never another model's, or adding that model would change this one's data.
+  // Each model gets its own first choice of storage. If it shared another model's, adding that model would change its data.
   const missing = models
     .map(({ config }) => kindOf(config).storages)
     .filter((readable) => !chosen.some(({ name }) => readable.includes(name)))

@@ -10,20 +10,16 @@ import { MODEL_FILES } from "../models/saved/model-files.js";
 import { usableCores } from "../runtime/cores.js";
 import type { StudyContext } from "./events.js";
 import { adoptModel } from "./kept-model.js";
-import { runTask } from "./step-runner.js";
-import { keyOf, readRecord, writeRecord } from "./study-folder.js";
-import type { Study } from "./study.js";
+import { runTask } from "./run-task.js";
+import { hashOf } from "../runtime/hash.js";
+import { readJson } from "../runtime/output/whole-file.js";
+import { datasetFolder, modelFolder, PREDICTIONS_FILE, runRecordFile, writeRecord } from "./study-files.js";
+import type { RunName, Study } from "./study.js";
 import type { TrainingResult } from "./training-task.js";
 
-export interface RunName {
-  readonly parser: string;
-  readonly model: string;
-  readonly seed: number;
-}
+export type TrainingRun = RunName & ({ readonly result: TrainingResult } | { readonly error: string });
 
-export type Run = RunName & ({ readonly result: TrainingResult } | { readonly error: string });
-
-/** What a run depends on. Other data or settings start it anew, more epochs resume it, and other tests score it again. */
+/** What a run depends on. New `data` or `settings` restart it, more `epochs` resume it, and a new `test` rescores it. */
 interface RunKeys {
   readonly data: string;
   readonly settings: string;
@@ -49,14 +45,14 @@ export interface PlannedRun {
 export type RunContext = Omit<StudyContext, "input">;
 
 /** Trains and scores each parser, model and seed. `manifests` are of the parsers' datasets. */
-export async function trainAll(manifests: readonly Manifest[], context: StudyContext): Promise<Run[]> {
+export async function trainAll(manifests: readonly Manifest[], context: StudyContext): Promise<TrainingRun[]> {
   const plans = planRuns(manifests, context);
   announceStale(plans, context);
   const jobs = Math.min(context.study.jobs, plans.filter((plan) => !keptResult(plan)).length);
   // Each job leaves a core to the thread that prepares its batches.
   const environment =
     jobs > 1 ? { TF_NUM_INTRAOP_THREADS: String(Math.max(1, Math.floor(usableCores() / jobs) - 1)) } : {};
-  const runs: Run[] = [];
+  const runs: TrainingRun[] = [];
   const queue = plans.entries();
   const work = async (): Promise<void> => {
     for (const [at, plan] of queue) runs[at] = await performRun(plan, environment, context);
@@ -93,19 +89,19 @@ export function planRuns(manifests: readonly Manifest[], context: RunContext): P
   return runNames(context.study).map((name) => planRun(name, manifests[parsers.indexOf(name.parser)], context));
 }
 
-export function planRun(name: RunName, manifest: Manifest, { study, folder }: RunContext): PlannedRun {
-  const { parser, model, seed } = name;
+export function planRun(name: RunName, manifest: Manifest, { study }: RunContext): PlannedRun {
+  const { model, seed } = name;
   const config = { ...(study.models.find((entry) => entry.name === model)?.config as TrainingConfig), seed };
-  const modelFolder = folder.model(parser, model, seed);
-  const recordFile = folder.runRecord(parser, model, seed);
+  const folder = modelFolder(study, name);
+  const recordFile = runRecordFile(study, name);
   return {
     name,
     config,
     manifest,
     keys: keysOf(config, manifest),
-    folder: modelFolder,
+    folder,
     recordFile,
-    earlier: existsSync(join(modelFolder, MODEL_FILES.card)) ? readRecord<RunRecord>(recordFile) : undefined,
+    earlier: existsSync(join(folder, MODEL_FILES.card)) ? readJson<RunRecord>(recordFile) : undefined,
   };
 }
 
@@ -119,10 +115,10 @@ function keysOf(config: TrainingConfig, manifest: Manifest): RunKeys {
     .sort();
   const isTest = ([path]: string[]): boolean => path.split("/")[1] === "test";
   return {
-    data: keyOf(files.filter((file) => !isTest(file))),
-    settings: keyOf({ ...config, epochs: 0, backend: "", checkpointMinutes: 0 }, storage.config),
+    data: hashOf(files.filter((file) => !isTest(file))),
+    settings: hashOf({ ...config, epochs: 0, backend: "", checkpointMinutes: 0 }, storage.config),
     epochs: config.epochs,
-    test: keyOf(files.filter(isTest)),
+    test: hashOf(files.filter(isTest)),
   };
 }
 
@@ -135,8 +131,12 @@ export function keptResult(plan: PlannedRun): TrainingResult | undefined {
   return canResume(plan) && earlier?.epochs === keys.epochs && earlier.test === keys.test ? earlier.result : undefined;
 }
 
-export async function performRun(plan: PlannedRun, environment: NodeJS.ProcessEnv, context: RunContext): Promise<Run> {
-  const { folder, onStep, signal } = context;
+export async function performRun(
+  plan: PlannedRun,
+  environment: NodeJS.ProcessEnv,
+  context: RunContext,
+): Promise<TrainingRun> {
+  const { study, onStep, signal } = context;
   const { name, config, keys, recordFile } = plan;
   const step = { step: "train", ...name } as const;
   const [kept, resume] = [keptResult(plan), canResume(plan)];
@@ -149,10 +149,12 @@ export async function performRun(plan: PlannedRun, environment: NodeJS.ProcessEn
     }
 
     onStep?.({ ...step, state: "started" });
-    if (!resume) rmSync(plan.folder, { recursive: true, force: true });
+    // Before the new record is written, or a kill would leave the old model to be resumed under it.
+    for (const file of [...(resume ? [] : Object.values(MODEL_FILES)), PREDICTIONS_FILE])
+      rmSync(join(plan.folder, file), { force: true });
     await writeRecord<RunRecord>(recordFile, keys);
     const result = await runTask(
-      { kind: "train", dataset: folder.dataset(name.parser), folder: plan.folder, config, resume },
+      { kind: "train", dataset: datasetFolder(study, name.parser), folder: plan.folder, config, resume },
       { signal, onProgress: (share, detail) => onStep?.({ ...step, state: "running", share, detail }) },
       environment,
     );

@@ -1,7 +1,8 @@
 // The program that `runTask` starts.
 import { once } from "node:events";
 import { messageOf } from "../core/errors.js";
-import type { Task, TaskEvents, TaskMessage } from "./step-runner.js";
+import type { TaskEvents } from "./events.js";
+import type { StepTask, TaskMessage } from "./run-task.js";
 
 const MILLISECONDS_BETWEEN_REPORTS = 200;
 
@@ -12,10 +13,10 @@ const onProgress: TaskEvents["onProgress"] = (...progress) => {
   process.send?.({ progress } satisfies TaskMessage);
 };
 
-async function perform(task: Task): Promise<TaskMessage> {
+async function perform(task: StepTask): Promise<TaskMessage> {
   if (task.kind === "mine")
     return { result: await (await import("./mining-task.js")).mineToSpool(task, { onProgress }) };
-  // Mining just dies of the signal. Training saves itself first, though both Slurm and its parent may send one.
+  // Mining just dies of the signal. Training saves a checkpoint first, and may get it twice: from Slurm and its parent.
   const stop = new AbortController();
   process.on("SIGTERM", () => stop.abort());
   return {
@@ -23,6 +24,6 @@ async function perform(task: Task): Promise<TaskMessage> {
   };
 }
 
-const [task] = (await once(process, "message")) as [Task];
+const [task] = (await once(process, "message")) as [StepTask];
 const outcome = await perform(task).catch((error: unknown): TaskMessage => ({ failure: messageOf(error) }));
 process.send?.(outcome, () => process.exit());

@@ -18,6 +18,23 @@ export interface Study extends Pick<Config, "input" | "outputDir"> {
   readonly slurm?: StudySlurm;
 }
 
+/** One training run of a study. */
+export interface RunName {
+  readonly parser: string;
+  readonly model: string;
+  readonly seed: number;
+}
+
+/** The study as plain JSON, without the keys that only say where and how fast it runs. */
+export function decidingStudyKeys(study: Study): object {
+  const parsers = study.parsers.map(({ name, config }) => [name, { ...config, numOfThreads: 0 }] as const);
+  const models = study.models.map(({ name, config }) => [name, config] as const);
+  const { seeds, example } = study;
+  return JSON.parse(
+    JSON.stringify({ parsers: Object.fromEntries(parsers), models: Object.fromEntries(models), seeds, example }),
+  ) as object;
+}
+
 /** The keys of a mining config that one parser of a study may have its own value for. */
 export const OWN_SETTINGS = [
   "compressBeforeSaving",

@@ -6,11 +6,11 @@ import { loadModel } from "../models/load-model.js";
 import type { TrainingProgress } from "../models/training/events.js";
 import { train } from "../models/training/train.js";
 import type { FinishedRun, MetricValues } from "./report/types.js";
-import { replaceFile } from "../runtime/replace-file.js";
+import { writeWhole } from "../runtime/output/whole-file.js";
 import { evaluate, type SamplePrediction } from "../evaluate/evaluate.js";
-import type { TaskEvents } from "./step-runner.js";
+import type { TaskEvents } from "./events.js";
+import { PREDICTIONS_FILE } from "./study-files.js";
 
-const PREDICTIONS_FILE = "test-predictions.jsonl";
 const GENERATION_METRICS = ["precision", "recall", "f1", "f1-mean", "chrf", "accuracy"];
 
 export interface TrainingTask {
@@ -24,7 +24,7 @@ export interface TrainingTask {
 export interface TrainingResult {
   readonly figures: FinishedRun;
   readonly baseline: MetricValues;
-  /** Of each test sample, for the bootstrap: its F1, or for a class whether it is right. */
+  /** Each test sample's score, for the bootstrap: its F1, or for a classifier 0 or 100. */
   readonly sampleScores: readonly number[];
   readonly warnings: readonly string[];
 }
@@ -65,7 +65,7 @@ export async function trainAndScore(
   const lines = predictions.map(
     ({ id, reference, prediction, score }) => `${JSON.stringify({ id, reference, prediction, score })}\n`,
   );
-  await replaceFile(join(folder, PREDICTIONS_FILE), lines.join(""));
+  await writeWhole(join(folder, PREDICTIONS_FILE), lines.join(""));
 
   const scoreOf = ({ prediction, reference }: SamplePrediction): number =>
     isGeneration ? sampleF1(labelText(prediction), labelText(reference)) : 100 * Number(prediction === reference);

@@ -63,7 +63,9 @@ test.each([
 ])("once Slurm has forgotten a job, its last attempt's log tells: %s", async (line, message) => {
   const text = `== treemill job 5\n*** JOB 5 ON n CANCELLED AT 9:00 DUE TO PREEMPTION ***\n== treemill job 6\n${line}\n`;
   const log = join(folder({ log: text }), "log");
-  expect((await explainFailure({ task: "merge", jobId: "6", log }, undefined, "slurm.merge")).message).toMatch(message);
+  expect((await explainFailure({ task: "merge", jobId: "6", log }, undefined, "slurm.merge", /^\d+%/)).message).toMatch(
+    message,
+  );
 });
 
 test("threads follow the CPUs that Slurm granted, up to those that can be used", () => {

@@ -169,7 +169,7 @@ test("models without holdouts stop the study before any work", async () => {
 test("a folder with the user's own datasets is left alone, even by force", async () => {
   const outputDir = folder({ "datasets/tree_sitter/mine.txt": "precious" });
   await expect(workbench().run({ outputDir, parsers: ["tree_sitter"] }, { force: true })).rejects.toThrow(
-    "holds no study, but has datasets",
+    "datasets is in the way",
   );
   expect(contents(outputDir)).toEqual({ "datasets/tree_sitter/mine.txt": "precious" });
 });

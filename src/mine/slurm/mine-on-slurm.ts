@@ -1,13 +1,17 @@
+import { rm } from "node:fs/promises";
 import { messageOf, UsageError } from "../../core/errors.js";
 import { DATASET } from "../../dataset/dataset-kind.js";
 import { DamagedRun } from "../../runtime/output/resume.js";
 import { openMiningOutput, protectSources } from "../mining-output.js";
 import { prepareParser } from "../../languages/parsers.js";
-import { hashOf } from "../../runtime/slurm/job-folder.js";
+import type { Skipped } from "../../dataset/metadata.js";
+import { openDataset } from "../../dataset/open-dataset.js";
+import { hashOf } from "../../runtime/hash.js";
+import { jobLayout, readSubmission, type JobLayout } from "../../runtime/slurm/job-layout.js";
 import { treemillCommand, type Job } from "../../runtime/slurm/job.js";
 import { inherit } from "../../runtime/slurm/resources.js";
-import { runWork } from "../../runtime/slurm/run-work.js";
-import type { SlurmOptions, SlurmOutcome } from "../../runtime/slurm/work.js";
+import { runWorkflow } from "../../runtime/slurm/run-workflow.js";
+import type { SlurmOptions, SlurmOutcome } from "../../runtime/slurm/workflow.js";
 import { estimateBatches } from "../batches.js";
 import { asWritten, resolveConfig } from "../settings/resolve.js";
 import type { Config, ConfigInput } from "../settings/types.js";
@@ -21,8 +25,22 @@ import { reopenShard } from "../shards/shard-files.js";
 import type { Inputs } from "../../inputs/inputs.js";
 import { loadSteps } from "../steps.js";
 import { checkEarlierWork } from "./earlier-work.js";
-import { MiningFiles, type Orders } from "./mining-files.js";
+import {
+  doubtfulShards,
+  isMerged,
+  jobConfigFile,
+  manifestTime,
+  readPlan,
+  shardProgress,
+  startedShards,
+  unfinishedFolder,
+  writePlan,
+  type MiningPlan,
+  type StartedShard,
+} from "./job-files.js";
 import { DEFAULT_SHARDS } from "../../config/slurm/schema.js";
+
+const SKIPPED_SHOWN = 3;
 
 /** Without `force`, it always resumes. */
 export interface MineOnSlurmOptions
@@ -40,20 +58,22 @@ export async function mineOnSlurm(
 ): Promise<SlurmOutcome<SlurmMineResult>> {
   const config = await resolveConfig(input);
   const { outputDir, slurm = {} } = config;
-  const files = new MiningFiles(outputDir);
+  const layout = jobLayout(outputDir);
   const shards = slurm.shards ?? DEFAULT_SHARDS;
-  // Jobs that are in the queue keep their own number.
-  let orders = files.orders();
+  // Jobs that are in the queue keep the number of shards that they were submitted with.
+  let plan = readPlan(layout);
   let [startsAnew, wasFinished] = [false, false];
-  let toCheck: ReturnType<MiningFiles["shards"]> = [];
-  return runWork(
+  let toCheck: StartedShard[] = [];
+  return runWorkflow(
     {
-      folder: files,
+      layout,
+      roles: ["shard", "merge"],
+      progressLine: /^(\d+%|Mining )/,
       settings: slurm,
       key: hashOf([decidingKeys(config), config.input]),
       ifTooMany: (most) => `Set slurm.shards to ${most} or fewer.`,
       async plan() {
-        const force = options.force || orders?.replaces !== undefined;
+        const force = options.force || plan?.replaces !== undefined;
         const output = openMiningOutput(outputDir, DATASET, config, { ...options, force, resume: true });
         const steps = await loadSteps(config);
         const inputs = await openInputs(
@@ -63,37 +83,39 @@ export async function mineOnSlurm(
           steps,
         );
         protectSources(output, inputs);
-        startsAnew = !goesOn(() => checkEarlierWork(files, config, new Listing(inputs), shards), options);
-        const isMerged = !startsAnew && files.hasDataset();
-        const replaces = startsAnew ? files.manifestTime() : isMerged ? undefined : orders?.replaces;
+        startsAnew = !goesOn(() => checkEarlierWork(layout, config, new Listing(inputs), shards), options);
+        const hasDataset = !startsAnew && isMerged(layout);
+        const replaces = startsAnew ? manifestTime(layout) : hasDataset ? undefined : plan?.replaces;
         const { otherFiles, excluded } = inputs.leftovers;
-        orders = { shards, replaces, noun: inputs.noun, otherFiles, excluded };
+        plan = { shards, replaces, noun: inputs.noun, otherFiles, excluded };
         // Shards beside a dataset are those of a merge that was stopped as it deleted them.
-        wasFinished = isMerged && files.shards().length === 0;
+        wasFinished = hasDataset && startedShards(layout).length === 0;
         if (wasFinished) return [];
         const indices = [...Array(shards).keys()];
-        toCheck = startsAnew || isMerged ? [] : files.shardsToCheck(inputs.leftovers);
+        toCheck = startsAnew || hasDataset ? [] : doubtfulShards(layout, inputs.leftovers);
         const isDone = (index: number): boolean =>
-          files.shareOf("shard", { index, count: shards }) === 1 && !toCheck.some((shard) => shard.index === index);
+          shardProgress(layout, { index, count: shards }) === 1 && !toCheck.some((shard) => shard.index === index);
         const toMine = indices.filter((index) => startsAnew || !isDone(index));
         if (toMine.length === shards) warnOfIdleShards(inputs, shards, options);
         if (!options.dryRun) await installParsers(config, inputs, options);
-        return jobsFor(isMerged ? [] : toMine, config, orders, files, options);
+        return jobsFor(hasDataset ? [] : toMine, config, plan, layout, options);
       },
       async prepare() {
-        if (startsAnew) await files.removeShards();
+        if (startsAnew)
+          for (const { folder } of startedShards(layout)) await rm(folder, { recursive: true, force: true });
         for (const { folder } of toCheck) reopenShard(folder);
-        await files.giveOrders(orders as Orders, asWritten(config));
+        await writePlan(layout, plan as MiningPlan, asWritten(config));
       },
-      shareOf: (role, index = 0) => files.shareOf(role, { index, count: orders?.shards ?? shards }),
+      shareOf: (role, index = 0) =>
+        role === "merge" ? Number(isMerged(layout)) : shardProgress(layout, { index, count: plan?.shards ?? shards }),
       async result() {
-        if (!files.hasDataset()) return undefined;
-        const { noun, otherFiles, excluded, shards: count } = (orders ?? files.orders()) as Orders;
-        const submittedAt = Date.parse(files.submission()?.time ?? "");
-        const seconds = wasFinished ? 0 : Math.max(0, files.manifestTime() - submittedAt) / 1000;
+        if (!isMerged(layout)) return undefined;
+        const { noun, otherFiles, excluded, shards: count } = (plan ?? readPlan(layout)) as MiningPlan;
+        const submittedAt = Date.parse(readSubmission(layout)?.time ?? "");
+        const seconds = wasFinished ? 0 : Math.max(0, manifestTime(layout) - submittedAt) / 1000;
         return {
           outputDir,
-          ...(await files.written()),
+          ...(await describeDataset(outputDir)),
           wasFinished,
           noun,
           otherFiles,
@@ -105,6 +127,13 @@ export async function mineOnSlurm(
     },
     options,
   );
+}
+
+async function describeDataset(folder: string): Promise<Pick<MineResult, "manifest" | "firstSkipped">> {
+  const dataset = openDataset(folder);
+  const firstSkipped: Skipped[] = [];
+  for await (const skipped of dataset.skipped()) if (firstSkipped.push(skipped) === SKIPPED_SHOWN) break;
+  return { manifest: dataset.manifest, firstSkipped };
 }
 
 /** `force` starts anew; with `resume` too, only if `check` refuses. */
@@ -124,7 +153,7 @@ function warnOfIdleShards(inputs: Inputs, shards: number, { onWarning }: SlurmOp
     onWarning?.(`The input is too small to keep ${shards} shards busy. A lower slurm.shards would do.`);
 }
 
-/** Into the cache, since a compute node often has no network. */
+/** Installs into the shared cache now, since a compute node often has no network. */
 async function installParsers(config: Config, inputs: Inputs, options: SlurmOptions): Promise<void> {
   const listed = new Set(inputs.listed.map(({ language }) => language));
   // The languages of a table or an archive show only as it is read.
@@ -145,11 +174,11 @@ async function installParsers(config: Config, inputs: Inputs, options: SlurmOpti
 function jobsFor(
   indices: readonly number[],
   { slurm = {} }: Config,
-  { shards, replaces }: Orders,
-  files: MiningFiles,
+  { shards, replaces }: MiningPlan,
+  layout: JobLayout,
   { checkpointSeconds }: MineOnSlurmOptions,
 ): Job[] {
-  const pace = checkpointSeconds === undefined ? [] : ["--checkpoint-seconds", String(checkpointSeconds)];
+  const checkpoints = checkpointSeconds === undefined ? [] : ["--checkpoint-seconds", String(checkpointSeconds)];
   const shard: Job = {
     role: "shard",
     tasks: indices.map((index) => ({ title: `shard ${index}`, index })),
@@ -157,17 +186,17 @@ function jobsFor(
     configKey: "slurm",
     command: treemillCommand(
       "mine",
-      files.configFile,
+      jobConfigFile(layout),
       "--output",
-      files.path,
+      layout.path,
       "--shard",
       { afterIndex: `/${shards}` },
       "--resume",
-      ...pace,
+      ...checkpoints,
     ),
   };
   // --resume would take an old dataset of the same config and input for the work done.
-  const resumes = !replaces || readIdentity(files.unfinished) !== undefined;
+  const resumes = !replaces || readIdentity(unfinishedFolder(layout)) !== undefined;
   const reuse = [...(resumes ? ["--resume"] : []), ...(replaces === undefined ? [] : ["--force"])];
   const merge: Job = {
     role: "merge",
@@ -175,7 +204,15 @@ function jobsFor(
     resources: inherit(slurm, slurm.merge),
     configKey: slurm.merge ? "slurm.merge" : "slurm",
     after: { shard: "afterok" },
-    command: treemillCommand("merge", files.path, "--output", files.root, ...reuse, "--delete-shards", ...pace),
+    command: treemillCommand(
+      "merge",
+      layout.path,
+      "--output",
+      layout.root,
+      ...reuse,
+      "--delete-shards",
+      ...checkpoints,
+    ),
   };
   return indices.length > 0 ? [shard, merge] : [merge];
 }

@@ -4,7 +4,7 @@ import { runProgram } from "../run-program.js";
 import { parseIndices } from "./index-list.js";
 import type { Script } from "./script.js";
 
-// Defaults of the user's, or of a job that this runs in, which would hide our jobs or change what they are.
+// Variables that the user or an enclosing job may have set, and that would hide our jobs or change them.
 const MISLEADING =
   /^(?:S(?:QUEUE|CANCEL|ACCT)_\w+|SBATCH_(?:ARRAY_INX|WAIT|ERROR)|SLURM_(?:CPUS_PER_TASK|TRES_PER_TASK|ARRAY_\w+))$/;
 
@@ -14,7 +14,7 @@ const END_STATES = new Set(
 );
 
 /** What Slurm knows of a job, or of one task of an array. */
-export interface Row {
+export interface JobRecord {
   readonly id: string;
   readonly index?: number;
   readonly name: string;
@@ -25,12 +25,12 @@ export interface Row {
   readonly reason: string;
 }
 
-export function hasEnded({ state }: Row): boolean {
+export function hasEnded({ state }: JobRecord): boolean {
   return END_STATES.has(state);
 }
 
 export class Cluster {
-  /** Without a name, the one that the user's commands go to. */
+  /** Without a name, it is the cluster that the user's commands go to. */
   constructor(readonly name?: string) {}
 
   /** Returns the job's id, and its cluster, which is another one if the script named any. */
@@ -42,15 +42,15 @@ export class Cluster {
   }
 
   /** The user's jobs of these names, and for some minutes those that have ended. Asking by id fails after that. */
-  async queue(names: readonly string[]): Promise<Row[]> {
+  async queue(names: readonly string[]): Promise<JobRecord[]> {
     const fields = ["ArrayJobID", "ArrayTaskID", "Name", "State", "exit_code", "Reason"];
     const format = `--Format=${fields.map((field) => `${field}:|`).join(",")}`;
     const filters = ["--me", "--all", "--states=all", `--name=${names.join(",")}`];
     return parseRows(await this.run("squeue", ["--noheader", "--array", ...filters, format]));
   }
 
-  /** What the controller has forgotten. Empty on a cluster that keeps no accounts. */
-  async history(ids: readonly string[]): Promise<Row[]> {
+  /** Jobs that the controller has forgotten, from sacct. Empty on a cluster without accounting. */
+  async history(ids: readonly string[]): Promise<JobRecord[]> {
     const args = ["--noheader", "--parsable2", "--allocations", "--format=JobID,JobName,State,ExitCode"];
     const text = await this.run("sacct", [...args, `--jobs=${ids.join(",")}`]).catch(() => "");
     return parseHistory(text);
@@ -94,7 +94,7 @@ export function parseSubmitted(text: string): { id: string; cluster?: string } {
   return { id, cluster };
 }
 
-export function parseRows(text: string): Row[] {
+export function parseRows(text: string): JobRecord[] {
   return text.split("\n").flatMap((line) => {
     const [id, indices, name, state, exit, reason = ""] = line.split("|").map((field) => field.trim());
     if (!/^\d+$/.test(id) || !state) return [];
@@ -109,6 +109,6 @@ export function parseRows(text: string): Row[] {
 }
 
 /** sacct joins the job's id and the indices, as in `12_[3-5]`. */
-export function parseHistory(text: string): Row[] {
+export function parseHistory(text: string): JobRecord[] {
   return parseRows(text.replace(/^(\d+)_?/gm, "$1|"));
 }

@@ -1,14 +1,14 @@
 import { open } from "node:fs/promises";
 import { constants } from "node:os";
 import { TreemillError } from "../../core/errors.js";
-import type { Row } from "./cluster.js";
+import type { JobRecord } from "./cluster.js";
 import { ATTEMPT_MARK } from "./script.js";
 
 const TAIL_BYTES = 16_000;
 const LONGEST_MESSAGE = 600;
 const MOST_LISTED = 10;
 
-// What Slurm's own error number for a log that cannot be opened looks like as an exit status.
+// Slurm reports a log that cannot be opened as if the job had died of this signal.
 const LOG_NOT_OPENED = 53;
 
 /** What slurmstepd writes to a log, which outlasts the controller's memory of the job. */
@@ -21,7 +21,7 @@ const STATES_IN_LOGS: readonly (readonly [RegExp, string])[] = [
 ];
 
 export interface SlurmFailure {
-  /** Such as "shard 3". */
+  /** The task's title. */
   readonly task: string;
   /** As Slurm's commands take it: `12`, or `12_3`. */
   readonly jobId: string;
@@ -61,15 +61,17 @@ export function describeFailure({ task, jobId, message, log }: SlurmFailure): st
 /** `configKey` is the section with the job's resources. */
 export async function explainFailure(
   names: Pick<SlurmFailure, "task" | "jobId"> & { readonly log: string },
-  row: Row | undefined,
+  row: JobRecord | undefined,
   configKey: string,
+  progressLine: RegExp,
 ): Promise<SlurmFailure> {
   const attempt = await lastAttempt(names.log);
   const logged = STATES_IN_LOGS.find(([pattern]) => pattern.test(attempt ?? ""))?.[1];
   // Where the kernel kills only a child for its memory, the job has merely FAILED.
   const isVague = !row || (row.state === "FAILED" && logged === "OUT_OF_MEMORY");
   const state = (isVague ? logged : row.state) ?? "UNKNOWN";
-  const message = adviceFor(state, configKey) ?? `${endingOf(row, configKey)} ${lastWords(attempt ?? "")}`.trim();
+  const message =
+    adviceFor(state, configKey) ?? `${endingOf(row, configKey)} ${logEnding(attempt ?? "", progressLine)}`.trim();
   return { ...names, state, message, log: attempt === undefined ? null : names.log };
 }
 
@@ -86,7 +88,7 @@ function adviceFor(state: string, configKey: string): string | undefined {
   return state in advice ? `${state}. ${advice[state]}` : undefined;
 }
 
-function endingOf(row: Row | undefined, configKey: string): string {
+function endingOf(row: JobRecord | undefined, configKey: string): string {
   if (!row) return "Slurm has no record of how it ended.";
   const { state, exitCode, signal } = row;
   if (signal === LOG_NOT_OPENED)
@@ -98,10 +100,11 @@ function endingOf(row: Row | undefined, configKey: string): string {
 }
 
 /** treemill's own error, or else the last line that is not progress. */
-function lastWords(attempt: string): string {
+function logEnding(attempt: string, progressLine: RegExp): string {
   const errorAt = attempt.lastIndexOf("\nerror: ");
   const last = attempt.trim().split("\n").at(-1) ?? "";
-  const words = errorAt >= 0 ? attempt.slice(errorAt).trim() : /^(\d+%|Mining |\[\d+\/|== )/.test(last) ? "" : last;
+  const isRoutine = last.startsWith(ATTEMPT_MARK) || progressLine.test(last);
+  const words = errorAt >= 0 ? attempt.slice(errorAt).trim() : isRoutine ? "" : last;
   return (
     words && `Its log ends with:\n${words.length > LONGEST_MESSAGE ? `${words.slice(0, LONGEST_MESSAGE)}...` : words}`
   );

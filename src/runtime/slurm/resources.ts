@@ -14,7 +14,7 @@ export interface Resources {
   readonly options?: SbatchOptions;
 }
 
-/** What the `slurm` sections of a mining config and of a study share. */
+/** The keys that every config's `slurm` section has. */
 export interface SlurmSettings extends Resources {
   /** The most tasks of an array that run at once. */
   readonly maxRunning?: number;
@@ -25,7 +25,7 @@ export interface SlurmSettings extends Resources {
 /** sbatch takes only one of these and `--mem`. */
 export const OTHER_MEMORY_OPTIONS = ["mem-per-cpu", "mem-per-gpu"];
 
-/** For a job that trains nothing: `own` where it says anything, and else `general` without its GPUs. */
+/** The resources of a job that needs no GPU: `general` without its GPUs, overridden by `own`. */
 export function inherit(general: Resources, own: Resources = {}): Resources {
   const hasMemory = own.memory !== undefined || OTHER_MEMORY_OPTIONS.some((name) => own.options?.[name]);
   const kept = Object.entries(general.options ?? {}).filter(

@@ -3,8 +3,8 @@
 import { join } from "node:path";
 import { cacheFolder } from "../cache.js";
 import { formatIndices } from "./index-list.js";
-import type { JobFolder } from "./job-folder.js";
-import { indicesOf, type Job, type Word } from "./job.js";
+import { jobName, type JobLayout } from "./job-layout.js";
+import { indicesOf, type Job, type CommandWord } from "./job.js";
 import { sbatchOptions, type SlurmSettings } from "./resources.js";
 
 /** Starts the line that each attempt writes to its log. */
@@ -17,19 +17,19 @@ const INDEX = '"$SLURM_ARRAY_TASK_ID"';
 export interface Script {
   readonly file: string;
   readonly text: string;
-  /** Those of its #SBATCH lines. They go on the command line too, since SBATCH_ variables outrank the lines. */
+  /** The options in its #SBATCH lines. They go on the command line too, since SBATCH_ variables override the lines. */
   readonly options: readonly string[];
 }
 
-export function renderScript(job: Job, { maxRunning, setup = [] }: SlurmSettings, folder: JobFolder): Script {
+export function renderScript(job: Job, { maxRunning, setup = [] }: SlurmSettings, layout: JobLayout): Script {
   const indices = indicesOf(job);
   const isArray = indices.length > 0;
   const cap = maxRunning ? `%${maxRunning}` : "";
   // A backslash turns Slurm's placeholders off, and versions differ on how to keep one. There, bash opens the log.
-  const opensOwnLog = folder.logs.includes("\\");
-  const logPattern = join(folder.logs.replaceAll("%", "%%"), `${job.role}${isArray ? "-%a" : ""}.log`);
+  const opensOwnLog = layout.logs.includes("\\");
+  const logPattern = join(layout.logs.replaceAll("%", "%%"), `${job.role}${isArray ? "-%a" : ""}.log`);
   const options = Object.entries({
-    "job-name": folder.jobName(job.role),
+    "job-name": jobName(layout, job.role),
     ...(isArray ? { array: formatIndices(indices) + cap } : {}),
     nodes: "1",
     ntasks: "1",
@@ -39,10 +39,10 @@ export function renderScript(job: Job, { maxRunning, setup = [] }: SlurmSettings
     ...(job.after ? { "kill-on-invalid-dep": "yes" } : {}),
   }).map(([name, value]: [string, unknown]) => (value === true ? `--${name}` : `--${name}=${String(value)}`));
 
-  const ownLog = `${shellWord(join(folder.logs, job.role))}${isArray ? `-${INDEX}` : ""}.log`;
+  const ownLog = `${shellWord(join(layout.logs, job.role))}${isArray ? `-${INDEX}` : ""}.log`;
   const lines = [
     "#!/bin/bash",
-    // A line cannot hold a line break in any spelling.
+    // An #SBATCH line has no way to escape a line break.
     ...options.filter((option) => !CONTROL.test(option)).map((option) => `#SBATCH ${directiveWord(option)}`),
     "",
     "set -e",
@@ -54,10 +54,10 @@ export function renderScript(job: Job, { maxRunning, setup = [] }: SlurmSettings
     // So that Slurm's signals reach treemill itself.
     `exec ${job.command.map(commandWord).join(" ")}`,
   ];
-  return { file: folder.script(job.role), text: `${lines.join("\n")}\n`, options };
+  return { file: join(layout.path, `${job.role}.sh`), text: `${lines.join("\n")}\n`, options };
 }
 
-function commandWord(word: Word): string {
+function commandWord(word: CommandWord): string {
   return typeof word === "string" ? shellWord(word) : INDEX + (word.afterIndex && shellWord(word.afterIndex));
 }
 

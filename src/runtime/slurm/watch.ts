@@ -1,10 +1,10 @@
 import { messageOf } from "../../core/errors.js";
 import { describeFailure, type SlurmFailure } from "./failure.js";
-import { pause } from "./patience.js";
+import { pause } from "./polling.js";
 import type { Tracker } from "./tracker.js";
-import type { SlurmOptions } from "./work.js";
+import type { SlurmOptions } from "./workflow.js";
 
-// Reasons for a wait that no other job's end will lift.
+// Slurm's reasons for a wait that will not end by itself.
 const IS_STUCK = /^Partition(Time|Node)Limit|^PartitionConfig|^BadConstraints|^Invalid|^QOSMin|NotAllowed|PerJob|held/i;
 
 /** Waits until no job is left in the queue, and returns the tasks that failed. */
@@ -17,7 +17,7 @@ export async function watch(tracker: Tracker, options: SlurmOptions): Promise<Sl
   for (; ; await pause(startTime, signal)) {
     try {
       await tracker.refresh();
-      await tracker.cluster.cancel(tracker.doomed);
+      await tracker.cluster.cancel(tracker.blocked);
     } catch (error) {
       signal?.throwIfAborted();
       if (!isSilent)

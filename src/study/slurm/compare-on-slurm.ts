@@ -1,18 +1,29 @@
 import { installedFolder } from "../../models/backends/packages.js";
 import type { StudyReport } from "../report/types.js";
-import { treemillCommand, type Job, type Role, type Word } from "../../runtime/slurm/job.js";
+import { treemillCommand, type Job, type CommandWord } from "../../runtime/slurm/job.js";
+import { jobLayout, type JobLayout } from "../../runtime/slurm/job-layout.js";
 import { inherit } from "../../runtime/slurm/resources.js";
-import { runWork } from "../../runtime/slurm/run-work.js";
-import type { SlurmOptions, SlurmOutcome } from "../../runtime/slurm/work.js";
+import { runWorkflow } from "../../runtime/slurm/run-workflow.js";
+import type { SlurmOptions, SlurmOutcome } from "../../runtime/slurm/workflow.js";
 import { keptDatasets } from "../datasets.js";
 import type { CompareOptions } from "../events.js";
-import { holdingFolder, openStudy, type OpenStudy } from "../open-study.js";
+import { holdStudy, openStudy, type OpenStudy } from "../open-study.js";
 import { resolveStudy } from "../resolve-study.js";
-import { announceStale, keptResult, planRuns, runNames, runTitle, type RunName } from "../runs.js";
-import type { Study, StudyInput } from "../study.js";
-import { indexOfRun, JobFiles, reportKey, studyKey, type Orders } from "./job-files.js";
+import { announceStale, keptResult, planRuns, runNames, runTitle } from "../runs.js";
+import type { RunName, Study, StudyInput } from "../study.js";
+import {
+  indexOfRun,
+  readJobReport,
+  readPlan,
+  reportKey,
+  studyJobs,
+  studyKey,
+  writePlan,
+  type StudyPlan,
+} from "./job-files.js";
 
-export interface CompareOnSlurmOptions extends SlurmOptions, Pick<CompareOptions, "force" | "remine"> {}
+export interface CompareOnSlurmOptions
+  extends SlurmOptions, Pick<CompareOptions, "force" | "resume" | "remine" | "configFile"> {}
 
 /**
  * As `compare`, by Slurm jobs: one that mines, an array with a task for each training run, and one that writes the
@@ -23,42 +34,43 @@ export async function compareOnSlurm(
   options: CompareOnSlurmOptions = {},
 ): Promise<SlurmOutcome<StudyReport>> {
   const study = await resolveStudy(written);
-  const files = new JobFiles(study.outputDir);
+  const layout = jobLayout(study.outputDir);
   let opened: OpenStudy;
-  let orders: Orders;
-  return runWork(
+  let studyPlan: StudyPlan;
+  return runWorkflow(
     {
-      folder: files,
+      ...studyJobs(layout),
       settings: study.slurm ?? {},
       key: studyKey(study),
       ifTooMany: () => "Split the study into several with fewer parsers, models or seeds.",
       async plan() {
         opened = await openStudy(study, options, !options.dryRun);
-        const known = files.orders()?.runs ?? [];
-        orders = { study, runs: [...known, ...runNames(study).filter((name) => indexOfRun(known, name) < 0)] };
-        return planJobs(opened, orders, files);
+        const known = readPlan(layout)?.runs ?? [];
+        studyPlan = { study, runs: [...known, ...runNames(study).filter((name) => indexOfRun(known, name) < 0)] };
+        return planJobs(opened, studyPlan, layout);
       },
       // What is to be done again is forgotten here, so that a job which is requeued does not start over.
-      prepare: () => holdingFolder(opened.context, () => files.giveOrders(orders)),
-      shareOf: files.shareOf,
-      result: () => Promise.resolve(files.report()?.report),
+      prepare: () => holdStudy(opened, () => writePlan(layout, studyPlan)),
+      result: () => Promise.resolve(readJobReport(layout)?.report),
     },
     options,
   );
 }
 
-function planJobs(opened: OpenStudy, { study, runs }: Orders, files: JobFiles): Job[] {
+function planJobs(opened: OpenStudy, { study, runs }: StudyPlan, layout: JobLayout): Job[] {
   const { context } = opened;
   const datasets = context.force || context.remine?.length ? undefined : keptDatasets(opened);
   const plans = datasets ? planRuns(datasets.forTraining, context) : [];
-  // Which runs are kept goes by their data. Until that is there all are submitted, and the mining job cancels those.
+  // Which runs can be kept depends on their data. Without it all are submitted, and the mining job cancels the kept ones.
   const toTrain = datasets ? plans.filter((plan) => !keptResult(plan)).map(({ name }) => name) : runNames(study);
-  if (datasets && toTrain.length === 0 && files.report()?.madeFrom === reportKey(study, datasets, plans)) return [];
+  if (datasets && toTrain.length === 0 && readJobReport(layout)?.madeFrom === reportKey(study, datasets, plans))
+    return [];
   announceStale(plans, context);
   if (toTrain.length > 0) warnOfIdleGpus(opened);
 
   const slurm = study.slurm ?? {};
-  const command = (role: Role, ...rest: Word[]): Word[] => treemillCommand("compare-job", role, files.root, ...rest);
+  const command = (role: string, ...rest: CommandWord[]): CommandWord[] =>
+    treemillCommand("compare-job", role, layout.root, ...rest);
   const untrained = { resources: inherit(slurm, slurm.mining), configKey: slurm.mining ? "slurm.mining" : "slurm" };
   const taskOf = (name: RunName): Job["tasks"][number] => ({ title: runTitle(name), index: indexOfRun(runs, name) });
   const mine: Job = { ...untrained, role: "mine", tasks: [{ title: "mining" }], command: command("mine") };

@@ -1,82 +1,83 @@
-// What a study's jobs and the command that submits them leave for each other.
+// The files through which a study's jobs and the command that submits them talk to each other.
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { TreemillError, UsageError } from "../../core/errors.js";
-import type { StudyReport } from "../report/types.js";
-import { JobFolder } from "../../runtime/slurm/job-folder.js";
-import type { Role } from "../../runtime/slurm/job.js";
-import { Tracker } from "../../runtime/slurm/tracker.js";
+import { hashOf } from "../../runtime/hash.js";
+import { readJson } from "../../runtime/output/whole-file.js";
+import { jobLayout, readSubmission, type JobLayout } from "../../runtime/slurm/job-layout.js";
+import { Tracker, type JobSet } from "../../runtime/slurm/tracker.js";
 import type { DatasetsRecord } from "../datasets.js";
-import { keptResult, type PlannedRun, type RunName } from "../runs.js";
-import { keyOf, readRecord } from "../study-folder.js";
-import type { Study } from "../study.js";
+import type { StudyReport } from "../report/types.js";
+import { keptResult, type PlannedRun } from "../runs.js";
+import { writeRecord } from "../study-files.js";
+import { decidingStudyKeys, type RunName, type Study } from "../study.js";
 
-const ORDERS_FILE = "study.json";
-const MARKS_FOLDER = "finished";
+const FINISHED_FOLDER = "finished";
 
-export interface Orders {
+/** What the jobs are to do. */
+export interface StudyPlan {
   readonly study: Study;
   /** By the index of its task. The list only grows, so that a run keeps its log from one submission to the next. */
   readonly runs: readonly RunName[];
 }
 
-/** What a report was made from, and what came of it. */
-interface ReportMark {
+/** Digests of what a report was made from, and of the report. */
+export interface ReportRecord {
   readonly madeFrom: string;
   readonly report: string;
 }
 
-export class JobFiles extends JobFolder {
-  orders(): Orders | undefined {
-    return this.read(ORDERS_FILE);
-  }
+const planFile = ({ path }: JobLayout): string => join(path, "study.json");
 
-  requireOrders(): Orders {
-    const orders = this.orders();
-    if (!orders) throw new TreemillError(`${this.file(ORDERS_FILE)} cannot be read. Run the study again.`);
-    return orders;
-  }
-
-  /** The marks of the last submission go. */
-  async giveOrders(orders: Orders): Promise<void> {
-    rmSync(this.file(MARKS_FOLDER), { recursive: true, force: true });
-    await this.write(ORDERS_FILE, orders);
-  }
-
-  markFinished(role: Role, index?: number): Promise<void> {
-    return this.write(markOf(role, index), true);
-  }
-
-  readonly shareOf = (role: Role, index?: number): number => Number(existsSync(this.file(markOf(role, index))));
-
-  markReported(madeFrom: string, report: StudyReport): Promise<void> {
-    return this.write<ReportMark>(markOf("report"), { madeFrom, report: keyOf(report) });
-  }
-
-  /** The report job's, if nothing has replaced it. */
-  report(): { report: StudyReport; madeFrom: string } | undefined {
-    const mark = this.read<ReportMark>(markOf("report"));
-    const report = mark && readRecord<StudyReport>(join(this.outputDir, "report.json"));
-    return report && keyOf(report) === mark.report ? { report, madeFrom: mark.madeFrom } : undefined;
-  }
-
-  tracker(): Tracker {
-    return new Tracker(this, this.submission(), this.shareOf);
-  }
+/** A task writes this file when it has finished. */
+export function finishedFile({ path }: JobLayout, role: string, index?: number): string {
+  return join(path, FINISHED_FOLDER, index === undefined ? role : `${role}-${index}`);
 }
 
-function markOf(role: Role, index?: number): string {
-  return join(MARKS_FOLDER, index === undefined ? role : `${role}-${index}`);
+export function studyJobs(layout: JobLayout): JobSet {
+  return {
+    layout,
+    roles: ["mine", "train", "report"],
+    shareOf: (role, index) => Number(existsSync(finishedFile(layout, role, index))),
+    progressLine: /^(\d+%|\[\d+\/)/,
+  };
 }
 
-/** Without what only says where and how fast it runs. */
+export function trackStudy(layout: JobLayout): Tracker {
+  return new Tracker(studyJobs(layout), readSubmission(layout));
+}
+
+export function readPlan(layout: JobLayout): StudyPlan | undefined {
+  return readJson(planFile(layout));
+}
+
+export function requirePlan(layout: JobLayout): StudyPlan {
+  const plan = readPlan(layout);
+  if (!plan) throw new TreemillError(`${planFile(layout)} cannot be read. Run the study again.`);
+  return plan;
+}
+
+/** Also forgets which tasks of the last submission finished. */
+export async function writePlan(layout: JobLayout, plan: StudyPlan): Promise<void> {
+  rmSync(join(layout.path, FINISHED_FOLDER), { recursive: true, force: true });
+  await writeRecord(planFile(layout), plan);
+}
+
+/** The report that the report job wrote, if nothing has replaced it. */
+export function readJobReport(layout: JobLayout): { report: StudyReport; madeFrom: string } | undefined {
+  const record = readJson<ReportRecord>(finishedFile(layout, "report"));
+  const report = record && readJson<StudyReport>(join(layout.outputDir, "report.json"));
+  return report && hashOf(report) === record.report ? { report, madeFrom: record.madeFrom } : undefined;
+}
+
 export function studyKey(study: Study): string {
-  const parsers = study.parsers.map(({ name, config }) => [name, { ...config, numOfThreads: 0 }]);
-  return keyOf({ ...study, parsers, outputDir: "", jobs: 0, slurm: null });
+  // The order of parsers and models is that of the report.
+  const order = [study.parsers, study.models].map((entries) => entries.map(({ name }) => name));
+  return hashOf(study.input, decidingStudyKeys(study), order);
 }
 
 export function reportKey(study: Study, datasets: DatasetsRecord | undefined, runs: readonly PlannedRun[]): string {
-  return keyOf(
+  return hashOf(
     studyKey(study),
     datasets?.key,
     runs.map((run) => keptResult(run)?.figures),
@@ -87,11 +88,11 @@ export function indexOfRun(runs: readonly RunName[], { parser, model, seed }: Ru
   return runs.findIndex((run) => run.parser === parser && run.model === model && run.seed === seed);
 }
 
-/** Training jobs do not hold the study's folder, so its lock would let a local run in among them. */
+/** Training jobs do not lock the study's folder, so the lock alone would let a local run in among them. */
 export async function checkNoJobs({ outputDir }: Study): Promise<void> {
-  const files = new JobFiles(outputDir);
-  if (!files.submission() || files.shareOf("report") === 1) return;
-  const tracker = files.tracker();
+  const layout = jobLayout(outputDir);
+  if (!readSubmission(layout) || existsSync(finishedFile(layout, "report"))) return;
+  const tracker = trackStudy(layout);
   // The folder may have been copied to a machine without Slurm.
   await tracker.refresh().catch(() => undefined);
   if (tracker.live.length === 0) return;

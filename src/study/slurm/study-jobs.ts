@@ -1,67 +1,75 @@
 // What each of a study's jobs does on its node.
 import { TreemillError } from "../../core/errors.js";
 import type { Manifest } from "../../dataset/manifest.js";
-import { eventually } from "../../runtime/slurm/patience.js";
+import { hashOf } from "../../runtime/hash.js";
+import { readSubmission, type JobLayout } from "../../runtime/slurm/job-layout.js";
+import { eventually } from "../../runtime/slurm/polling.js";
 import { taskId } from "../../runtime/slurm/tracker.js";
 import { reportOn } from "../compare.js";
 import { makeDatasets, type DatasetsRecord } from "../datasets.js";
 import type { CompareOptions } from "../events.js";
-import { holdingFolder, openStudy } from "../open-study.js";
+import { holdStudy, openStudy } from "../open-study.js";
 import { announceStale, keptResult, performRun, planRun, planRuns, runTitle } from "../runs.js";
-import type { Run, RunContext } from "../runs.js";
-import { readRecord, StudyFolder } from "../study-folder.js";
-import { indexOfRun, reportKey, type JobFiles } from "./job-files.js";
+import type { TrainingRun, RunContext } from "../runs.js";
+import { readJson } from "../../runtime/output/whole-file.js";
+import { datasetsRecordFile, writeRecord } from "../study-files.js";
+import { finishedFile, indexOfRun, reportKey, requirePlan, trackStudy, type ReportRecord } from "./job-files.js";
 
-export async function mineJob(files: JobFiles, options: CompareOptions): Promise<void> {
-  const { study, runs } = files.requireOrders();
+export async function mineJob(layout: JobLayout, options: CompareOptions): Promise<void> {
+  const { study, runs } = requirePlan(layout);
   const opened = await openStudy(study, options);
-  const { forTraining } = await holdingFolder(opened.context, () => makeDatasets(opened));
+  const { forTraining } = await holdStudy(opened, () => makeDatasets(opened));
   const plans = planRuns(forTraining, opened.context);
   announceStale(plans, opened.context);
 
   const kept = plans.filter(keptResult).map(({ name }) => indexOfRun(runs, name));
-  for (const index of kept) await files.markFinished("train", index);
-  const { submission, cluster } = files.tracker();
+  for (const index of kept) await writeRecord(finishedFile(layout, "train", index), true);
+  const { submission, cluster } = trackStudy(layout);
   const array = submission?.jobs.find(({ role }) => role === "train");
-  // So that they wait for no GPU. Where a node may not cancel, each ends as soon as it starts.
+  // Cancels the tasks of runs that are kept, so that they wait for no GPU. If this fails, each ends as soon as it starts.
   if (array) await cluster.cancel(kept.map((index) => taskId(array.id, { index }))).catch(() => undefined);
-  await files.markFinished("mine");
+  await writeRecord(finishedFile(layout, "mine"), true);
 }
 
-export async function trainJob(files: JobFiles, index: number, options: CompareOptions): Promise<void> {
-  const { study, runs } = files.requireOrders();
-  const tasks = files.submission()?.jobs.find(({ role }) => role === "train")?.tasks;
-  // It only fills a gap in a long list of indices.
+export async function trainJob(layout: JobLayout, index: number, options: CompareOptions): Promise<void> {
+  const { study, runs } = requirePlan(layout);
+  const tasks = readSubmission(layout)?.jobs.find(({ role }) => role === "train")?.tasks;
+  // This task was only submitted to fill a gap in a long list of indices.
   if (tasks && !tasks.some((task) => task.index === index)) return;
-  const context = { ...options, study, folder: new StudyFolder(study.outputDir) };
-  const datasets = await eventually(() => readRecord<DatasetsRecord>(context.folder.datasetsRecord), options.signal);
+  const context = { ...options, study };
+  const datasets = await eventually(() => readJson<DatasetsRecord>(datasetsRecordFile(context.study)), options.signal);
   const name = runs[index];
   const manifest = datasets?.forTraining[study.parsers.findIndex((parser) => parser.name === name.parser)];
   if (!manifest) throw new TreemillError(`The datasets in ${study.outputDir} are not written. Run the study again.`);
   const run = await performRun(planRun(name, manifest, context), {}, context);
   if ("error" in run) throw new TreemillError(run.error);
-  await files.markFinished("train", index);
+  await writeRecord(finishedFile(layout, "train", index), true);
 }
 
-export async function reportJob(files: JobFiles, options: CompareOptions): Promise<void> {
-  const opened = await openStudy(files.requireOrders().study, options);
+export async function reportJob(layout: JobLayout, options: CompareOptions): Promise<void> {
+  const opened = await openStudy(requirePlan(layout).study, options);
   const { context } = opened;
-  const report = await reportOn(opened, (manifests) => collectRuns(manifests, files, context));
-  const datasets = readRecord<DatasetsRecord>(context.folder.datasetsRecord);
-  await files.markReported(reportKey(context.study, datasets, planRuns(datasets?.forTraining ?? [], context)), report);
+  const report = await reportOn(opened, (manifests) => collectRuns(manifests, layout, context));
+  const datasets = readJson<DatasetsRecord>(datasetsRecordFile(context.study));
+  const madeFrom = reportKey(context.study, datasets, planRuns(datasets?.forTraining ?? [], context));
+  await writeRecord<ReportRecord>(finishedFile(layout, "report"), { madeFrom, report: hashOf(report) });
 }
 
 /** It trains nothing, since this job has no GPU. */
-async function collectRuns(manifests: readonly Manifest[], files: JobFiles, context: RunContext): Promise<Run[]> {
-  const tracker = files.tracker();
-  // A node may have no way to ask, and then the logs must do.
+async function collectRuns(
+  manifests: readonly Manifest[],
+  layout: JobLayout,
+  context: RunContext,
+): Promise<TrainingRun[]> {
+  const tracker = trackStudy(layout);
+  // A compute node may be unable to ask Slurm. Then the logs explain the failures.
   await tracker.refresh().catch(() => undefined);
   const errors = new Map((await tracker.failures()).map(({ task, message }) => [task, message]));
   const isAccountedFor = (): boolean =>
     planRuns(manifests, context).every((plan) => keptResult(plan) ?? errors.has(runTitle(plan.name)));
   await eventually(() => isAccountedFor() || undefined, context.signal);
 
-  const runs: Run[] = [];
+  const runs: TrainingRun[] = [];
   for (const plan of planRuns(manifests, context)) {
     const error = errors.get(runTitle(plan.name)) ?? "Its data changed while the jobs ran.";
     runs.push(keptResult(plan) ? await performRun(plan, {}, context) : { ...plan.name, error });

@@ -1,21 +1,17 @@
-// Each mining and each training has a process of its own: its memory is measured alone, and its crash is its own.
+// Each mining and training step runs in its own process, so that its memory is measured alone and a crash ends only it.
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { TreemillError } from "../core/errors.js";
 import { packageRoot } from "../core/package.js";
 import { HAS_GROUPS, Reaper } from "../runtime/reaper.js";
+import type { TaskEvents } from "./events.js";
 import type { MiningResult, MiningTask } from "./mining-task.js";
 import type { TrainingResult, TrainingTask } from "./training-task.js";
 
-const LAST_WORDS = 2000;
+const STDERR_KEPT = 2000;
 
-export type Task = MiningTask | TrainingTask;
-
-export interface TaskEvents {
-  readonly onProgress: (share: number, detail: string) => void;
-  readonly signal?: AbortSignal;
-}
+export type StepTask = MiningTask | TrainingTask;
 
 export type TaskMessage =
   | { readonly progress: Parameters<TaskEvents["onProgress"]> }
@@ -23,7 +19,7 @@ export type TaskMessage =
   | { readonly failure: string };
 
 /** Throws a TreemillError if the task fails or its process dies. */
-export async function runTask<Given extends Task>(
+export async function runTask<Given extends StepTask>(
   task: Given,
   { onProgress, signal }: TaskEvents,
   environment: NodeJS.ProcessEnv = {},
@@ -42,16 +38,16 @@ export async function runTask<Given extends Task>(
   const stop = (): void => void child.kill("SIGTERM");
   signal?.addEventListener("abort", stop);
   let outcome: TaskMessage | undefined;
-  let lastWords = "";
+  let stderrTail = "";
   child.stderr?.setEncoding("utf8").on("data", (text: string) => {
     process.stderr.write(text);
-    lastWords = (lastWords + text).slice(-LAST_WORDS);
+    stderrTail = (stderrTail + text).slice(-STDERR_KEPT);
   });
   child.on("message", (message: TaskMessage) => {
     if ("progress" in message) onProgress(...message.progress);
     else outcome = message;
   });
-  // A child that has died cannot be sent to. How it ended says more.
+  // Sending fails if the child has died. That is reported below, by how it ended.
   child.send(task, () => undefined);
   try {
     const [code, signalName] = (await once(child, "close")) as [number | null, string | null];
@@ -60,7 +56,7 @@ export async function runTask<Given extends Task>(
     if (outcome && "failure" in outcome) throw new TreemillError(outcome.failure);
     const hint = signalName === "SIGKILL" ? ", as happens when memory runs out" : "";
     const ending = signalName ? `was killed by ${signalName}${hint}` : `ended with status ${code}`;
-    throw new TreemillError(`Its process ${ending}.\n${lastWords}`.trim());
+    throw new TreemillError(`Its process ${ending}.\n${stderrTail}`.trim());
   } finally {
     signal?.removeEventListener("abort", stop);
     reaper.watch(undefined);

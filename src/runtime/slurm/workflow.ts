@@ -1,30 +1,27 @@
 import type { SlurmFailure } from "./failure.js";
-import type { JobFolder } from "./job-folder.js";
-import type { Job, Role } from "./job.js";
+import type { Job } from "./job.js";
 import type { SlurmSettings } from "./resources.js";
-import type { ShareOf, TaskStatus } from "./tracker.js";
+import type { JobSet, TaskStatus } from "./tracker.js";
 
-/** Something to be done by Slurm jobs. It knows its files, and nothing of the queue. */
-export interface Work<Result> {
-  readonly folder: JobFolder;
+/** Work that is done by a chain of Slurm jobs. It knows its own files, and nothing of the queue. */
+export interface Workflow<Result> extends JobSet {
   readonly settings: SlurmSettings;
-  /** Stands for what is to be made. Jobs under another key are not attached to. */
+  /** A digest of what is to be made. A command attaches only to jobs with the same key. */
   readonly key: string;
-  /** What to do about an array that is larger than the cluster allows. */
+  /** The advice for an array that is larger than the cluster allows. */
   readonly ifTooMany: (most: number) => string;
   /** Checks what it can, and returns the jobs for what is not done, in order. It writes nothing in the output folder. */
   readonly plan: () => Promise<Job[]>;
   /** Writes what the planned jobs read. */
   readonly prepare: () => Promise<void>;
-  readonly shareOf: ShareOf;
   /** Undefined until the last job's files are there. */
   readonly result: () => Promise<Result | undefined>;
 }
 
 export interface SlurmJobs {
-  /** The tasks are their titles, such as "shard 3". */
-  readonly jobs: readonly { readonly role: Role; readonly id: string; readonly tasks: readonly string[] }[];
-  /** They were in the queue already. */
+  /** `tasks` holds their titles. */
+  readonly jobs: readonly { readonly role: string; readonly id: string; readonly tasks: readonly string[] }[];
+  /** Whether they were in the queue already. */
   readonly isAttached: boolean;
   /** The folder of their logs. */
   readonly logs: string;
@@ -38,7 +35,7 @@ export interface SlurmOptions {
   readonly detach?: boolean;
   /** Called once, when the jobs have been submitted, or found in the queue. */
   readonly onJobs?: (jobs: SlurmJobs) => void;
-  /** Called after each look at the queue. */
+  /** Called each time the queue has been polled. */
   readonly onTasks?: (tasks: readonly TaskStatus[]) => void;
   readonly onWarning?: (message: string) => void;
   readonly onNotice?: (message: string) => void;
@@ -54,6 +51,6 @@ export type SlurmOutcome<Result> =
 export interface PlannedScript {
   readonly file: string;
   readonly text: string;
-  /** As for sbatch's --dependency, with roles in place of ids: `afterok:shard`. */
+  /** As for sbatch's --dependency, with roles in place of job ids. */
   readonly dependency: string;
 }

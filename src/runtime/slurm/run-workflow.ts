@@ -1,16 +1,23 @@
-// One command for the whole life of some work: it attaches to the jobs that are in the queue, or else submits what is
-// not done.
+// Runs a workflow: attaches to its jobs if they are in the queue, or else submits those whose work is not done.
 import { TreemillError, UsageError } from "../../core/errors.js";
+import { hashOf } from "../hash.js";
+import { Output } from "../output/output.js";
 import { listFailures, SlurmError } from "./failure.js";
-import { hashOf, type Submission } from "./job-folder.js";
-import { eventually, pause } from "./patience.js";
+import { JOBS, readSubmission, type Submission } from "./job-layout.js";
+import { eventually, pause } from "./polling.js";
 import { renderScript } from "./script.js";
 import { checkArraySizes, dependencyOf, submitJobs } from "./submit.js";
 import { Tracker } from "./tracker.js";
 import { watch } from "./watch.js";
-import type { SlurmJobs, SlurmOptions, SlurmOutcome, Work } from "./work.js";
+import type { SlurmJobs, SlurmOptions, SlurmOutcome, Workflow } from "./workflow.js";
 
-export async function runWork<Result>(work: Work<Result>, options: SlurmOptions): Promise<SlurmOutcome<Result>> {
+// How long to wait for another command that is submitting jobs for the same folder.
+const WAIT_SECONDS = 120;
+
+export async function runWorkflow<Result>(
+  work: Workflow<Result>,
+  options: SlurmOptions,
+): Promise<SlurmOutcome<Result>> {
   if (options.dryRun) return dryRun(work, options);
   const { tracker, isAttached } = await findOrSubmit(work, options);
   if (!tracker) return { state: "finished", result: await awaitResult(work, options), failures: [] };
@@ -18,7 +25,7 @@ export async function runWork<Result>(work: Work<Result>, options: SlurmOptions)
   const jobs = describeJobs(tracker, work, isAttached);
   options.onJobs?.(jobs);
   if (options.detach) {
-    if (isAttached) await tellStanding(tracker, options);
+    if (isAttached) await reportStatus(tracker, options);
     return { state: "detached", ...jobs };
   }
   const failures = await watch(tracker, options);
@@ -28,12 +35,12 @@ export async function runWork<Result>(work: Work<Result>, options: SlurmOptions)
 
 /** There is no tracker if the work is done. */
 async function findOrSubmit(
-  work: Work<unknown>,
+  work: Workflow<unknown>,
   options: SlurmOptions,
 ): Promise<{ tracker?: Tracker; isAttached: boolean }> {
-  const { folder } = work;
+  const { layout } = work;
   for (;;) {
-    const earlier = await look(work);
+    const earlier = await pollQueue(work);
     if (earlier.live.length > 0 && earlier.submission?.isWhole !== false) {
       checkAttachable(earlier, work, options);
       return { tracker: earlier, isAttached: true };
@@ -41,35 +48,36 @@ async function findOrSubmit(
     const jobs = await work.plan();
     if (jobs.length === 0) return { isAttached: false };
     await checkArraySizes(jobs, work);
-    await tellEarlierFailures(earlier, options);
-    const submission = await folder.whileLocked(async () => {
-      // Another command has come first.
-      if (hashOf(folder.submission()) !== hashOf(earlier.submission)) return undefined;
+    await reportEarlierFailures(earlier, options);
+    const output = Output.folder(layout.path, JOBS, { inputs: [], force: true, waitSeconds: WAIT_SECONDS });
+    const submission = await output.hold(async () => {
+      // Another command has submitted first.
+      if (hashOf(readSubmission(layout)) !== hashOf(earlier.submission)) return undefined;
       await clearQueue(earlier, options);
       options.signal?.throwIfAborted();
       await work.prepare();
       return submitJobs(jobs, work);
     });
-    if (submission) return { tracker: new Tracker(folder, submission, work.shareOf), isAttached: false };
+    if (submission) return { tracker: new Tracker(work, submission), isAttached: false };
   }
 }
 
-async function look({ folder, shareOf }: Work<unknown>): Promise<Tracker> {
+async function pollQueue(work: Workflow<unknown>): Promise<Tracker> {
   for (;;) {
-    const tracker = new Tracker(folder, folder.submission(), shareOf);
+    const tracker = new Tracker(work, readSubmission(work.layout));
     await tracker.refresh();
-    // Or the queue may have shown another command's newer jobs.
-    if (hashOf(folder.submission()) === hashOf(tracker.submission)) return tracker;
+    // Otherwise another command has submitted meanwhile, and the queue may have shown its jobs.
+    if (hashOf(readSubmission(work.layout)) === hashOf(tracker.submission)) return tracker;
   }
 }
 
-function checkAttachable(tracker: Tracker, { folder, key, settings }: Work<unknown>, options: SlurmOptions): void {
+function checkAttachable(tracker: Tracker, { layout, key, settings }: Workflow<unknown>, options: SlurmOptions): void {
   const { submission, cluster, live } = tracker;
   const cancel = `\`${cluster.cancelCommand(live)}\``;
   if (submission?.key !== key) {
     const whose = submission ? "under another config" : "though their records there are gone";
     throw new UsageError(
-      `Slurm has jobs queued or running for ${folder.outputDir}, ${whose}. Wait for them, or cancel them with ${cancel}.`,
+      `Slurm has jobs queued or running for ${layout.outputDir}, ${whose}. Wait for them, or cancel them with ${cancel}.`,
     );
   }
   if (submission.resourcesKey !== hashOf(settings)) {
@@ -82,58 +90,58 @@ function checkAttachable(tracker: Tracker, { folder, key, settings }: Work<unkno
 /** Cancels what is left of a submission that broke off, or whose first jobs failed. */
 async function clearQueue(tracker: Tracker, { signal }: SlurmOptions): Promise<void> {
   const startTime = performance.now();
-  await tracker.cluster.cancel([...tracker.live, ...tracker.doomed]);
+  await tracker.cluster.cancel([...tracker.live, ...tracker.blocked]);
   while (tracker.live.length > 0) {
     await pause(startTime, signal);
     await tracker.refresh();
   }
 }
 
-async function tellEarlierFailures(tracker: Tracker, { onNotice }: SlurmOptions): Promise<void> {
+async function reportEarlierFailures(tracker: Tracker, { onNotice }: SlurmOptions): Promise<void> {
   const failures = tracker.submission?.isWhole ? await tracker.failures() : [];
   if (failures.length > 0) onNotice?.(`Last time: ${listFailures(failures).replace(/^A/, "a")}`);
 }
 
-async function tellStanding(tracker: Tracker, { onTasks, onWarning }: SlurmOptions): Promise<void> {
+async function reportStatus(tracker: Tracker, { onTasks, onWarning }: SlurmOptions): Promise<void> {
   const statuses = tracker.statuses();
   onTasks?.(statuses);
   const failures = await tracker.failures(statuses);
   if (failures.length > 0) onWarning?.(listFailures(failures));
 }
 
-function describeJobs({ submission, cluster }: Tracker, { folder }: Work<unknown>, isAttached: boolean): SlurmJobs {
+function describeJobs({ submission, cluster }: Tracker, { layout }: Workflow<unknown>, isAttached: boolean): SlurmJobs {
   const jobs = (submission as Submission).jobs.map(({ role, id, tasks }) => ({
     role,
     id,
     tasks: tasks.map(({ title }) => title),
   }));
-  return { jobs, isAttached, logs: folder.logs, cancelCommand: cluster.cancelCommand(jobs.map(({ id }) => id)) };
+  return { jobs, isAttached, logs: layout.logs, cancelCommand: cluster.cancelCommand(jobs.map(({ id }) => id)) };
 }
 
-async function awaitResult<Result>({ folder, result }: Work<Result>, { signal }: SlurmOptions): Promise<Result> {
+async function awaitResult<Result>({ layout, result }: Workflow<Result>, { signal }: SlurmOptions): Promise<Result> {
   const found = await eventually(result, signal);
   if (found !== undefined) return found;
   throw new TreemillError(
-    `The jobs have ended well, but this host does not see their result in ${folder.outputDir}. It must be on a file system that the nodes share.`,
+    `The jobs have ended well, but this host does not see their result in ${layout.outputDir}. It must be on a file system that the nodes share.`,
   );
 }
 
-async function dryRun(work: Work<unknown>, options: SlurmOptions): Promise<SlurmOutcome<never>> {
+async function dryRun(work: Workflow<unknown>, options: SlurmOptions): Promise<SlurmOutcome<never>> {
   // It must work without Slurm.
-  const earlier = work.folder.submission()?.isWhole ? await look(work).catch(() => undefined) : undefined;
+  const earlier = readSubmission(work.layout)?.isWhole ? await pollQueue(work).catch(() => undefined) : undefined;
   if (earlier && earlier.live.length > 0) {
     checkAttachable(earlier, work, options);
     options.onNotice?.(
       `Slurm has these jobs queued or running, to which the command would attach: ${earlier.live.join(", ")}.`,
     );
-    await tellStanding(earlier, options);
+    await reportStatus(earlier, options);
     return { state: "dry run", scripts: [] };
   }
   const jobs = await work.plan();
-  if (earlier && jobs.length > 0) await tellEarlierFailures(earlier, options);
+  if (earlier && jobs.length > 0) await reportEarlierFailures(earlier, options);
   const roles = jobs.map(({ role }) => ({ role, id: role }));
   const scripts = jobs.map((job) => {
-    const { file, text } = renderScript(job, work.settings, work.folder);
+    const { file, text } = renderScript(job, work.settings, work.layout);
     return { file, text, dependency: dependencyOf(job, roles) };
   });
   return { state: "dry run", scripts };
