@@ -156,7 +156,7 @@ test("a run whose process dies is shown as failed, loses no other, and is tried 
     seeds: [1],
     jobs: 2,
   };
-  const owner = join(bench.outputDir, "models/compressed/treelstm/seed-1/treemill-training");
+  const owner = join(bench.outputDir, "models/compressed/treelstm/seed-1/treemill-unfinished/treemill-lock");
   const killer = setInterval(() => {
     const pid = existsSync(owner) && parseInt(readFileSync(owner, "utf8"));
     if (!pid) return;
