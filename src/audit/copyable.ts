@@ -3,7 +3,7 @@ import type { Copying } from "./report/types.js";
 import { splitSubtokens } from "../tree/normalization.js";
 
 const LEAST_SHARE_IN_ORDER = 0.8;
-/** A sentence has them where a name does not. */
+/** Words that a sentence has and a name lacks. */
 const FILLERS = new Set(
   "a an the this that of to for in on at by with from and or is are be it its given specified".split(" "),
 );

@@ -8,7 +8,7 @@ import { commandModel, fileOf, jsonLines, modelCommand, tableOf } from "./suppor
 const VOTES = "int f(int one, int alpha, int two) { int beta = one; int gamma = two; return alpha + beta + gamma; }";
 
 test.each(["random", "importance", "genetic"])("the %s search finds the three names that matter", async (search) => {
-  const { model, inputs } = commandModel("votes");
+  const { model, inputs } = commandModel("votes", { task: "classification" });
   const rows = [
     { code: VOTES, label: "yes" },
     { code: VOTES, label: "no" },
@@ -43,17 +43,17 @@ test("key features point to the site, in original and in reduced programs", asyn
 test("names come from near embeddings, or from a model that fills masks", async () => {
   const data = tableOf([{ code: "void f(int secret) { leak(secret, b); }" }]);
   const namesFrom = fileOf("B.java", "class B { void g(int x, int hidden, int aVeryLongNameIndeed) {} }");
-  const newName = async (names, mode) => {
-    const options = { names: [names], namesFrom, namesModel: commandModel(mode).model, candidates: 1 };
+  const newName = async (names, mode, more) => {
+    const options = { names: [names], namesModel: commandModel(mode).model, candidates: 1, ...more };
     return (await attack(commandModel("planted").model, data, options)).samples[0].renamed[0].to;
   };
   // The vectors are of the text's length.
-  expect(await newName("embedding", "echo")).toBe("hidden");
+  expect(await newName("embedding", "echo", { namesFrom })).toBe("hidden");
   expect(await newName("mask", "fill")).toBe("masks2");
 });
 
 test("for text, a success is a fall past the threshold; a reference that is code is renamed too", async () => {
-  const { model } = commandModel("echo");
+  const { model } = commandModel("echo", { task: "generation" });
   const described = tableOf([{ code: "int f ( int count ) { return count ; }", summary: "return count" }]);
   const outcomeAt = async (threshold) =>
     (await attack(model, described, { metric: "recall", threshold })).samples[0].outcome;

@@ -25,7 +25,7 @@ test("a folder keeps its paths and its other bytes, and what does not parse is l
   expect(stdout).toContain("3 inputs, of which 2 cannot be read or parsed");
   expect(stderr).toMatch(/B\.java: syntax error: line 1/);
   const [{ to }] = JSON.parse(read("out/transform.jsonl").trim().split("\n").at(-1)).changed;
-  expect(contents(join(cwd, "out"), ["transform.jsonl"])).toEqual({
+  expect(contents(join(cwd, "out"), ["transform.jsonl", "transform-files.json"])).toEqual({
     ...contents(join(cwd, "src")),
     "p/A.java": SOURCE.replaceAll(/\ba\b/g, to),
   });

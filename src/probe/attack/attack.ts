@@ -14,7 +14,7 @@ import { chooseNameSources, openNamer, type NameOptions } from "../namers.js";
 import { Probe, type CodeExample, type ProbeOptions } from "../probe.js";
 import { keyFeatures } from "../reduce/key-features.js";
 import { reduceOne, USUAL_BUDGET } from "../reduce/reduce-one.js";
-import { attackOne, type Victim } from "./attack-one.js";
+import { attackOne, type AttackTarget } from "./attack-one.js";
 import { searches } from "./searches.js";
 import { languageNamed, languagesOf } from "../../languages/registry.js";
 
@@ -87,7 +87,7 @@ async function attackAll(
   const total = probe.examples.length * (Number(needsReducing) + chosen.length * names.length * programs.length);
   let done = 0;
   const advance = (): void => options.onProgress?.({ done: ++done, total });
-  const { victims, reductions } = await findVictims(probe, needsReducing, advance);
+  const { targets, reductions } = await findTargets(probe, needsReducing, advance);
   const labels = keyFeatures(reductions, options.keyShare);
   const keysByLabel = new Map(labels.map(({ label, key }) => [label, new Set(key.map(({ token }) => token))]));
 
@@ -97,10 +97,10 @@ async function attackAll(
       for (const [at, namer] of namers.entries()) {
         const plan = { inputs, search, names: names[at] };
         const first = samples.length;
-        for (const victim of victims[inputs]) {
-          const keyNames = keysByLabel.get(victim.reply.prediction) ?? new Set();
+        for (const target of targets[inputs]) {
+          const keyNames = keysByLabel.get(target.reply.prediction) ?? new Set();
           const setting = { probe, metric, threshold, budget, candidates, namer, seed, keyNames };
-          const result = await attackOne(victim, plan, setting);
+          const result = await attackOne(target, plan, setting);
           samples.push(result);
           addSample(result);
           advance();
@@ -125,14 +125,14 @@ function findSearch(name: string): string {
   throw new UsageError(`There is no search "${name}". ${suggest(name, Object.keys(searches))}`);
 }
 
-async function findVictims(
+async function findTargets(
   probe: Probe,
   reduces: boolean,
   onReduced: () => void,
-): Promise<{ victims: Record<AttackPlan["inputs"], Victim[]>; reductions: Reduction[] }> {
-  const victims = { original: [] as Victim[], reduced: [] as Victim[] };
+): Promise<{ targets: Record<AttackPlan["inputs"], AttackTarget[]>; reductions: Reduction[] }> {
+  const targets = { original: [] as AttackTarget[], reduced: [] as AttackTarget[] };
   const reductions: Reduction[] = [];
-  const add = async (list: Victim[], own: CodeExample): Promise<boolean> => {
+  const add = async (list: AttackTarget[], own: CodeExample): Promise<boolean> => {
     const sides = await probe.sidesOf(own);
     const [reply] = sides ? await probe.ask([own]) : [];
     if (sides && !reply) probe.leaveOut(own, "no answer", "the model's parser refuses it");
@@ -145,16 +145,16 @@ async function findVictims(
       throw new UsageError(
         `attack renames only in ${languagesOf(renameVariable).join(", ")}, and ${own.id} is ${own.language}. Pass --language.`,
       );
-    if (!(await add(victims.original, own)) || !reduces) continue;
+    if (!(await add(targets.original, own)) || !reduces) continue;
     const reduction = await reduceOne(probe, own, "syntax", { budget: USUAL_BUDGET });
     onReduced();
     if (!reduction) continue;
     reductions.push(reduction);
-    await add(victims.reduced, { ...own, text: reduction.reduced });
+    await add(targets.reduced, { ...own, text: reduction.reduced });
   }
-  if (victims.original.length === 0)
+  if (targets.original.length === 0)
     throw new TreemillError("No sample parses. If they are not Java, pass --language.");
-  return { victims, reductions };
+  return { targets, reductions };
 }
 
 async function rowOf(

@@ -3,15 +3,15 @@ import type { Reduction } from "../report/types.js";
 import type { Code } from "../../transform/code.js";
 import type { CodeExample, Probe } from "../probe.js";
 import { deltaDebug } from "./delta-debugging.js";
-import { Judge, type JudgeOptions } from "./judge.js";
+import { InterestingnessTest, type TestOptions } from "./interestingness.js";
 import { reduceBySyntax } from "./syntax-guided.js";
 import { charactersOf, textOf, tokensOf, type Unit } from "./units.js";
 
 export const algorithms = {
   syntax: reduceBySyntax,
-  token: (code: Code, judge: Judge) => deltaDebug(tokensOf(code).units, judge),
-  char: (code: Code, judge: Judge) => deltaDebug(charactersOf(code.tree.text), judge),
-} satisfies Record<string, (code: Code, judge: Judge) => Promise<readonly Unit[]>>;
+  token: (code: Code, test: InterestingnessTest) => deltaDebug(tokensOf(code).units, test),
+  char: (code: Code, test: InterestingnessTest) => deltaDebug(charactersOf(code.tree.text), test),
+} satisfies Record<string, (code: Code, test: InterestingnessTest) => Promise<readonly Unit[]>>;
 
 export const USUAL_BUDGET = 20_000;
 const LONGEST_INPUT = 50_000;
@@ -22,7 +22,7 @@ export async function reduceOne(
   probe: Probe,
   own: CodeExample,
   algorithm: keyof typeof algorithms,
-  options: JudgeOptions,
+  options: TestOptions,
 ): Promise<Reduction | undefined> {
   const startTime = performance.now();
   if (own.text.length > LONGEST_INPUT)
@@ -31,8 +31,8 @@ export async function reduceOne(
   if (!code) return undefined;
   const [reply] = await probe.ask([own]);
   if (!reply) return void probe.leaveOut(own, "no answer", "the model's parser refuses it");
-  const judge = new Judge(code, reply.prediction, probe, options);
-  const units = await algorithms[algorithm](code, judge);
+  const test = new InterestingnessTest(code, reply.prediction, probe, options);
+  const units = await algorithms[algorithm](code, test);
   const reduced = textOf(units);
   const parsed = await probe.reader.tryRead(reduced, code.language);
   const left = parsed ? tokensOf(parsed).units.length : (reduced.match(ROUGH_TOKEN)?.length ?? 0);
@@ -44,10 +44,10 @@ export async function reduceOne(
     tokens: { before: tokensOf(code).units.length, after: left },
     features: [...new Set(parsed ? featuresOf(parsed) : reduced.match(ROUGH_TOKEN))],
     kept: units.map(({ start, text }) => [start, start + text.length]),
-    candidates: judge.candidates,
-    modelCalls: judge.modelCalls + 1,
+    candidates: test.candidates,
+    modelCalls: test.modelCalls + 1,
     seconds: (performance.now() - startTime) / 1000,
-    outOfBudget: judge.isSpent,
+    outOfBudget: test.isOutOfBudget,
   };
 }
 

@@ -5,11 +5,11 @@ import type { ReduceReport, Reduction } from "../report/types.js";
 import { filesRead } from "../../evaluate/data-kinds.js";
 import { reportVersion, withReport } from "../../report/write-report.js";
 import { Probe, type ProbeOptions } from "../probe.js";
-import type { JudgeOptions } from "./judge.js";
+import type { TestOptions } from "./interestingness.js";
 import { keyFeatures } from "./key-features.js";
 import { algorithms, reduceOne, USUAL_BUDGET } from "./reduce-one.js";
 
-export interface ReduceOptions extends ProbeOptions, Partial<JudgeOptions> {
+export interface ReduceOptions extends ProbeOptions, Partial<TestOptions> {
   /** By default `syntax`. */
   readonly algorithm?: keyof typeof algorithms;
   /** A key feature is in at least this share of a label's reduced programs. By default a half. */

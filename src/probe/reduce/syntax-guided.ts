@@ -3,21 +3,21 @@
 import type { Code } from "../../transform/code.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { GrammarPlaces } from "./grammar-places.js";
-import type { Judge } from "./judge.js";
+import type { InterestingnessTest } from "./interestingness.js";
 import { tokensOf, without, type Unit } from "./units.js";
 
-/** Tokens, by their places now. */
+/** A range of tokens, by their current positions. */
 type Span = readonly [from: number, to: number];
 
-/** Each way is tried only if those before it do not parse. What a way `keeps` takes the place of all that it `cuts`. */
+/** Alternative edits: one is tried only if those before it do not parse. `keeps` replaces all of `cuts`. */
 type Move = readonly { readonly cuts: Span; readonly keeps?: Span }[];
 
-export async function reduceBySyntax(original: Code, judge: Judge): Promise<readonly Unit[]> {
+export async function reduceBySyntax(original: Code, test: InterestingnessTest): Promise<readonly Unit[]> {
   let [code, units] = [original, tokensOf(original).units];
   for (let hasShrunk = true; hasShrunk;) {
     hasShrunk = false;
     const tried = new Set<string>();
-    for (let step; (step = await firstStep(code, units, judge, tried)); hasShrunk = true) ({ code, units } = step);
+    for (let step; (step = await firstStep(code, units, test, tried)); hasShrunk = true) ({ code, units } = step);
   }
   return units;
 }
@@ -25,11 +25,11 @@ export async function reduceBySyntax(original: Code, judge: Judge): Promise<read
 async function firstStep(
   code: Code,
   units: readonly Unit[],
-  judge: Judge,
+  test: InterestingnessTest,
   tried: Set<string>,
 ): Promise<{ code: Code; units: Unit[] } | undefined> {
   for (const move of movesOf(code)) {
-    // By places in the original, so that it is known again after other steps.
+    // The key is made of offsets in the original, so that it still holds after other steps.
     const { cuts: first, keeps: kept = first } = move[0];
     const key = [first[0], first[1] - 1, kept[0], kept[1] - 1].map((at) => units[at].start).join();
     if (tried.has(key)) continue;
@@ -39,10 +39,10 @@ async function firstStep(
       keeps,
     } of move) {
       const left = keeps ? without(without(units, keeps[1], to), from, keeps[0], true) : without(units, from, to);
-      const verdict = await judge.weigh(left);
-      if (verdict.code) return { code: verdict.code, units: left };
-      if (judge.isSpent) return undefined;
-      if (verdict.parses) break;
+      const result = await test.run(left);
+      if (result.code) return { code: result.code, units: left };
+      if (test.isOutOfBudget) return undefined;
+      if (result.parses) break;
     }
   }
   return undefined;
@@ -78,7 +78,7 @@ export function* movesOf(code: Code): Generator<Move> {
   }
 }
 
-/** The first and last of some children: a whole list, then its halves, down to each one. */
+/** Ranges of children to delete: a whole list, then its halves, and so on down to single children. */
 function* deletableRuns({ syntax, tree }: Code, children: readonly TreeNode[], places: GrammarPlaces): Generator<Span> {
   const lists: number[][] = [];
   for (const [at, child] of children.entries()) {
@@ -108,7 +108,7 @@ function* deletableRuns({ syntax, tree }: Code, children: readonly TreeNode[], p
 const JOINS_NEXT = /^(?:,|\.|\?\.|->|::)$/;
 const LEADS_IN = /^(?:,|=|:|->|\||&|else|as|from)$/;
 
-/** A part often takes a comma or a keyword with it, which the grammar's list does not tell. */
+/** A deleted child often takes a comma or a keyword with it, which node-types.json does not say. */
 function neighbourWays(children: readonly TreeNode[], first: number, last: number, places: GrammarPlaces): Span[] {
   const signAt = (at: number): string => (children[at] && !places.isNamed(children[at]) ? children[at].type : "");
   const [previous, next] = [signAt(first - 1), signAt(last + 1)];

@@ -48,8 +48,8 @@ export function textOf(units: readonly Unit[]): string {
 const IS_WORD = /[\p{L}\p{N}_$]/u;
 
 /**
- * Of the gaps on the two sides one stays, such that lines and indentation are kept. With `movesUp`, what follows takes
- * the place of what goes.
+ * Removes a range. Of the white space on its two sides, the one that preserves lines and indentation stays. With
+ * `movesUp`, the next unit takes the removed range's place.
  */
 export function without(units: readonly Unit[], from: number, to: number, movesUp = false): Unit[] {
   if (from === to || to === units.length) return units.toSpliced(from, to - from);

@@ -2,29 +2,29 @@ import type { Code } from "../../transform/code.js";
 import type { Probe } from "../probe.js";
 import { textOf, tokensOf, type Unit } from "./units.js";
 
-export interface Verdict {
+export interface TestResult {
   readonly parses: boolean;
   /** The prediction is the original's. */
-  readonly holds: boolean;
-  /** Where it holds, and parses. */
+  readonly isInteresting: boolean;
+  /** If it is interesting and parses. */
   readonly code?: Code;
 }
 
-export interface JudgeOptions {
+export interface TestOptions {
   /** The most candidates. */
   readonly budget: number;
   /** Shows the model what does not parse, too. */
   readonly allowBroken?: boolean;
 }
 
-const BROKEN: Verdict = { parses: false, holds: false };
+const BROKEN: TestResult = { parses: false, isInteresting: false };
 
-/** Tries candidates, each text once, and counts. */
-export class Judge {
+/** A candidate is interesting if it keeps the original's prediction. Each text is tried once. */
+export class InterestingnessTest {
   modelCalls = 0;
-  /** A candidate was turned away for the budget. */
-  isSpent = false;
-  private readonly verdicts = new Map<string, Verdict>();
+  /** A candidate was not tried, since the budget was used up. */
+  isOutOfBudget = false;
+  private readonly results = new Map<string, TestResult>();
   private readonly isFunction: boolean;
   private readonly emptyNodes: number;
 
@@ -32,32 +32,32 @@ export class Judge {
     private readonly original: Code,
     private readonly prediction: string,
     private readonly probe: Probe,
-    private readonly options: JudgeOptions,
+    private readonly options: TestOptions,
   ) {
     this.isFunction = original.functions.length > 0;
     this.emptyNodes = emptyNodesOf(original);
   }
 
   get candidates(): number {
-    return this.verdicts.size;
+    return this.results.size;
   }
 
-  async weigh(units: readonly Unit[]): Promise<Verdict> {
+  async run(units: readonly Unit[]): Promise<TestResult> {
     const text = textOf(units);
-    const known = this.verdicts.get(text);
-    if (known || (this.isSpent ||= this.candidates >= this.options.budget)) return known ?? BROKEN;
+    const known = this.results.get(text);
+    if (known || (this.isOutOfBudget ||= this.candidates >= this.options.budget)) return known ?? BROKEN;
     const { language } = this.original;
     const parsed = await this.probe.reader.tryRead(text, language);
     const code = parsed && this.isSound(parsed, units) ? parsed : undefined;
     const [reply] = code || this.options.allowBroken ? await this.probe.ask([{ text, language: language.name }]) : [];
     if (reply) this.modelCalls++;
-    const holds = reply?.prediction === this.prediction;
-    const verdict = { parses: code !== undefined, holds, code: holds ? code : undefined };
-    this.verdicts.set(text, verdict);
-    return verdict;
+    const isInteresting = reply?.prediction === this.prediction;
+    const result = { parses: code !== undefined, isInteresting, code: isInteresting ? code : undefined };
+    this.results.set(text, result);
+    return result;
   }
 
-  /** tree-sitter lets pass a Python block with nothing in it, and a keyword where a name should be. */
+  /** tree-sitter accepts an empty Python block, and a keyword where a name should be. Neither is valid code. */
   private isSound(code: Code, units: readonly Unit[]): boolean {
     if (units.length === 0 || (this.isFunction && code.functions.length === 0) || emptyNodesOf(code) > this.emptyNodes)
       return false;

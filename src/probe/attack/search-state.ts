@@ -17,12 +17,12 @@ export interface Attempt {
   readonly prediction: string;
   readonly reference: string;
   readonly score: number;
-  /** The lower, the nearer to success: the score, and between equal ones the model's faith in its first answer. */
-  readonly strength: number;
+  /** What the search minimizes: the score, with ties broken by the model's confidence in its original answer. */
+  readonly objective: number;
   readonly succeeds: boolean;
 }
 
-export interface TrialSetting {
+export interface AttackSetting {
   readonly probe: Probe;
   readonly metric: string;
   /** The share of its score that a sample must lose. Undefined where a changed class is the aim. */
@@ -32,22 +32,22 @@ export interface TrialSetting {
   readonly namer: Namer;
 }
 
-export class Trial {
+export class SearchState {
   readonly sites: readonly SitePair[];
   /** Until something is tried, the sample as it is. */
   best: Attempt;
-  /** A renaming was turned away for the budget. */
-  isSpent = false;
+  /** A renaming was not tried, since the budget was used up. */
+  isOutOfBudget = false;
   private readonly attempts = new Map<string, Attempt>();
   private readonly taken: TakenNames;
-  private readonly offers: string[][] = [];
+  private readonly candidateNames: string[][] = [];
 
   /** `sides` has the reference too where that is code, which is then renamed alike. */
   constructor(
     private readonly sides: readonly Code[],
     readonly start: Omit<Attempt, "renaming">,
     private readonly firstReply: Reply,
-    private readonly setting: TrialSetting,
+    private readonly setting: AttackSetting,
     readonly random: Random,
   ) {
     const all = [renameParameter, renameVariable].flatMap((kind) => sitePairs(kind, sides, {}));
@@ -61,35 +61,37 @@ export class Trial {
   }
 
   get isOver(): boolean {
-    return this.best.succeeds || this.isSpent;
+    return this.best.succeeds || this.isOutOfBudget;
   }
 
   nameOf(site: number): string {
     return (this.sites[site][0] as Site).node.text;
   }
 
-  /** One that tells the model nothing. */
+  /** A name that tells the model nothing. */
   blankName(): string {
     return this.taken.take("unk");
   }
 
-  /** `renaming` with each name on offer at one site, but for those that another site has. */
+  /** `renaming` with each candidate name at one site, except names that another site has. */
   async variants(renaming: Renaming, site: number): Promise<Renaming[]> {
     const { namer, candidates } = this.setting;
-    this.offers[site] ??= this.taken.freeAmong(
+    this.candidateNames[site] ??= this.taken.freeAmong(
       await namer(this.sides[0], this.sites[site][0] as Site, this.random),
       candidates,
       this.random,
     );
-    return this.offers[site].filter((name) => !renaming.includes(name)).map((name) => renaming.with(site, name));
+    return this.candidateNames[site]
+      .filter((name) => !renaming.includes(name))
+      .map((name) => renaming.with(site, name));
   }
 
-  /** In one batch, as far as the budget goes. With `isProbe`, none can become the best. */
+  /** Asks the model in one batch, within the budget. With `isProbe` it only measures, and `best` stays. */
   async attempt(renamings: readonly Renaming[], isProbe = false): Promise<Attempt[]> {
     const { probe, metric, threshold, budget } = this.setting;
     const { attempts, start, sides } = this;
     const fresh = [...new Map(renamings.map((own) => [own.join(), own]))].filter(([key]) => !attempts.has(key));
-    this.isSpent ||= fresh.splice(budget - this.queries).length > 0;
+    this.isOutOfBudget ||= fresh.splice(budget - this.queries).length > 0;
     const texts = fresh.map(([, renaming]) => this.write(renaming));
     const language = sides[0].language.name;
     const target = sides.length === 1 ? this.firstReply.prediction : undefined;
@@ -108,10 +110,11 @@ export class Trial {
         threshold === undefined
           ? prediction !== start.prediction
           : score < start.score && score <= (1 - threshold) * start.score;
-      const strength = strengthOf(score, replies[at], prediction === start.prediction);
-      const attempt = { renaming, text: texts[at][0], prediction, reference, score, strength, succeeds };
+      const objective = objectiveOf(score, replies[at], prediction === start.prediction);
+      const attempt = { renaming, text: texts[at][0], prediction, reference, score, objective, succeeds };
       attempts.set(key, attempt);
-      if (!isProbe && (succeeds === this.best.succeeds ? strength < this.best.strength : succeeds)) this.best = attempt;
+      if (!isProbe && (succeeds === this.best.succeeds ? objective < this.best.objective : succeeds))
+        this.best = attempt;
     }
     return renamings.flatMap((renaming) => attempts.get(renaming.join()) ?? []);
   }
@@ -125,10 +128,10 @@ export class Trial {
   }
 }
 
-const WEIGHT_OF_FAITH = 1e-3;
+const CONFIDENCE_WEIGHT = 1e-3;
 
-export function strengthOf(score: number, reply: Reply | undefined, isUnchanged: boolean): number {
+export function objectiveOf(score: number, reply: Reply | undefined, isUnchanged: boolean): number {
   // The first reply was asked about no target, so an unchanged answer goes by its own score where it has one.
-  const faith = (isUnchanged && reply?.score) || (reply?.targetScore ?? Number(isUnchanged));
-  return score + WEIGHT_OF_FAITH * faith;
+  const confidence = (isUnchanged && reply?.score) || (reply?.targetScore ?? Number(isUnchanged));
+  return score + CONFIDENCE_WEIGHT * confidence;
 }
