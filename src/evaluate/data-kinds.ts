@@ -35,6 +35,8 @@ export function isTable(path: string): boolean {
 export function filesRead(...paths: readonly (string | readonly string[] | undefined)[]): ReadPath[] {
   return paths.flat().flatMap((path) => {
     if (path === undefined) return [];
+    // A model need not have all its files yet.
+    if (!existsSync(path)) return [path, ...sourcePaths([path])];
     if (!isDataset(path)) return sourcePaths([path]);
     // A damaged dataset is reported as an input, and not as something in the output's way.
     openDataset(path);

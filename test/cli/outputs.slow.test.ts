@@ -26,7 +26,7 @@ const recipes = {
   evaluate: { args: ["model", "data"], input: "model/model.json", written: "out" },
   predict: { args: ["model", "X.java"], input: "X.java", written: "out" },
   embed: { args: ["model", "X.java"], input: "X.java", written: "out" },
-  score: { args: ["answers.txt", "--references", "ref.txt"], input: "ref.txt", written: "out" },
+  score: { args: ["answers.txt", "--references", "ref.txt", "--metric", "f1"], input: "ref.txt", written: "out" },
   audit: {
     args: ["--train", "pairs.jsonl", "--test", "pairs.jsonl"],
     input: "pairs.jsonl",
@@ -36,7 +36,7 @@ const recipes = {
   reduce: { args: ["X.java", ...echo], input: "X.java", written: "out/samples.jsonl" },
   attack: { args: ["X.java", ...echo], input: "X.java", written: "out/samples.jsonl" },
   compare: { args: ["study.yaml"], input: "study.yaml", written: "out/report.json" },
-  export: { args: ["data", "--format", "code2seq"], input: "data/manifest.json", written: "out.train.c2s" },
+  export: { args: ["data", "--to", "code2seq"], input: "data/manifest.json", written: "out.train.c2s" },
 };
 
 const helpOf = (command) => treemill([command, "--help"]).stdout;
@@ -135,7 +135,7 @@ describe.each(Object.entries(recipes))("%s", (command, { args, input, written })
 });
 
 test.each([
-  ["score answers.txt --references ref.txt -o ref.txt", "ref.txt"],
+  ["score answers.txt --references ref.txt --metric f1 -o ref.txt", "ref.txt"],
   ["predict model X.java -o X.java", "X.java"],
   ["embed model X.java -o X.java", "X.java"],
   ["evaluate model data -o model/model.json", "model.json"],
