@@ -37,8 +37,8 @@ export function addMine(program: Command): void {
     .option("-o, --output <folder>", "the folder for the dataset");
   addConfigFlags(command)
     .addOption(columnOption(columnRoles))
-    .option("--label <name>", "what a sample is, and its label")
-    .option("--split <how>", "make holdouts: auto, project, file, row, or shares such as 80/10/10")
+    .option("--label <name>", "the label, which also decides whether a sample is a function, a file or a row")
+    .option("--split <how>", "split into train, val and test: auto, project, file, row, or shares such as 80/10/10")
     .option("--deduplicate <kind>", "drop copies: exact or near")
     .option("--gzip", "write the data, metadata and vocabularies as .gz files")
     .option("--threads <count>", "worker threads; by default one on every core")

@@ -41,7 +41,7 @@ async function openBar(): Promise<SingleBar> {
   return new SingleBar(options, Presets.shades_classic);
 }
 
-/** Makes a way of writing messages stop the bar first. */
+/** Wraps `say` or `warn`, so that the bar is cleared before a message is written. */
 export function clearingFirst(stop: () => void): (write: typeof say) => typeof say {
   return (write) => (message) => {
     stop();

@@ -32,14 +32,17 @@ export function addScore(program: Command): void {
   program
     .command("score")
     .description("score any model's predictions, and compare models")
-    .requiredOption("--metric <names...>", "see below")
-    .requiredOption("--predictions <files...>", "one for each run; write MODEL=FILE for repeated runs of a model")
-    .option("--references <file>", "by default, a column of the first file of predictions")
+    .requiredOption("--metric <names...>", "one or more of the metrics below")
+    .requiredOption(
+      "--predictions <files...>",
+      "a file for each run; write MODEL=FILE to group the repeated runs of a model",
+    )
+    .option("--references <file>", "the right answers; by default a column of the first file of predictions")
     .option("--language <name>", "for codebleu: java, python, javascript, c# or c")
     .addOption(columnOption(ROLES))
-    .option("--resamples <count>", "for the bootstrap; by default 1000", countFrom(1))
-    .option("--seed <number>", "for the bootstrap", countFrom(0))
-    .option("-o, --output <file>", "keep each sample's scores, as JSONL")
+    .option("--resamples <count>", "how many resamples the bootstrap draws; by default 1000", countFrom(1))
+    .option("--seed <number>", "the seed of the bootstrap; by default 0", countFrom(0))
+    .option("-o, --output <file>", "write each sample's scores to this file, as JSONL")
     .option("--json", "print the result as JSON")
     .addHelpText("after", help)
     .action(run);

@@ -127,6 +127,6 @@ function byLabel(labels: readonly LabelCount[]): string[] {
       const losses = share > 0 ? `, ${(100 * share).toFixed(1)}% lost: ${reasons.join(", ")}` : "";
       return `  ${label.padEnd(labelWidth)}  ${grouped(written).padStart(width)} of ${grouped(found).padStart(width)} written${losses}`;
     }),
-    ...(rest > 0 ? [`  and ${grouped(rest)} more, which lose no more; the manifest has them`] : []),
+    ...(rest > 0 ? [`  and ${grouped(rest)} more, with smaller losses; manifest.json lists all`] : []),
   ];
 }

@@ -19,7 +19,7 @@ export interface SectionRules {
 
 export interface StepRules {
   readonly kind: string;
-  /** The step that is meant where the user gives only options. */
+  /** The step to use if the user gives only options. */
   readonly defaultName?: string;
   /** Keys that every step of the kind has. */
   readonly shared?: OptionShape;
@@ -48,7 +48,7 @@ export class Checker {
     private readonly asWritten: (path: KeyPath) => KeyPath = (path) => path,
   ) {}
 
-  /** For a config that was put together from parts of the user's. `asWritten` says where a key came from. */
+  /** For a config that was assembled from parts of the user's. `asWritten` maps a path in it to the path that the user wrote. */
   forPart(asWritten: (path: KeyPath) => KeyPath): Checker {
     return new Checker(this.locate, this.problems, asWritten);
   }
@@ -63,7 +63,7 @@ export class Checker {
     if (this.problems.length > 0) throw new UsageError([...new Set(this.problems)].join("\n"));
   }
 
-  /** The values of a mapping, under the shape's own keys. They are sound only if `throwIfWrong` then passes. */
+  /** The values of a mapping, under the shape's own keys. They are valid only if `throwIfWrong` then passes. */
   section<Shape extends OptionShape>(
     shape: Shape,
     value: unknown,

@@ -45,7 +45,7 @@ function undoes(later: PlacedOverride, earlier: PlacedOverride): boolean {
   return startsWith(path, later.path) && JSON.stringify(later.value) !== JSON.stringify(earlier.value);
 }
 
-// Setting either key of a pair replaces the other.
+// Two spellings of one key. An override of either replaces whichever the config has.
 const SAME_KEYS = [
   ["input", "inputDir"],
   ["length", "maxPathLength"],
@@ -72,7 +72,7 @@ function apply(config: Record<string, unknown>, { key, value, origin = key }: Ov
       slots[step] = value;
       break;
     }
-    // A step that was given by its name alone gets room for options.
+    // To take options, `label: x` becomes `label: { name: x }`.
     const inner = slots[step] ?? (/^\d+$/.test(names[depth + 1]) ? [] : {});
     container = slots[step] = typeof inner === "object" ? inner : { name: inner };
   }

@@ -50,7 +50,7 @@ export class ByteTable {
     return this.add(bytes, from, to);
   }
 
-  /** The id of each. Faster than one by one, once the table outgrows the processor's cache. */
+  /** Returns the id of each entry. It is faster than calling `intern` for each, once the table outgrows the processor's cache. */
   internAll({ bytes, lengths }: ByteEntries): Int32Array {
     const ids = new Int32Array(lengths.length);
     for (let first = 0, from = 0; first < ids.length; first += GROUP) {
@@ -58,7 +58,7 @@ export class ByteTable {
       for (let at = 0, start = from; at < count; at++) {
         hashes[at] = hashOf(bytes, start, (start += lengths[first + at]));
       }
-      this.fetch(count);
+      this.prefetch(count);
       for (let at = 0; at < count; at++) {
         ids[first + at] = this.intern(bytes, from, (from += lengths[first + at]), hashes[at]);
       }
@@ -94,7 +94,7 @@ export class ByteTable {
    * A look-up waits for memory three times: for a slot, for bounds and for bytes. This reads those of a group ahead, in
    * loops whose reads do not depend on one another, so that the waits overlap. It changes no result.
    */
-  private fetch(count: number): void {
+  private prefetch(count: number): void {
     const { parts, blocks } = this;
     if (this.count === 0) return;
     for (let at = 0; at < count; at++) {

@@ -138,5 +138,4 @@ export function int32sOf(bytes: Uint8Array): Int32Array {
 export const NEWLINE = 0x0a;
 export const SPACE = 0x20;
 export const COMMA = 0x2c;
-export const BAR = 0x7c;
 export const DIGIT_ZERO = 0x30;

@@ -8,7 +8,7 @@ export function addCounter(total: Counter, part: Counter): void {
   for (const [key, amount] of Object.entries(part)) count(total, key, amount);
 }
 
-/** 1234567 is "1,234,567". Intl would do, but takes longer to start than a small corpus takes to mine. */
+/** 1234567 is "1,234,567". Intl is not used, since it takes longer to start than a small corpus takes to mine. */
 export function grouped(amount: number): string {
   return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
 }

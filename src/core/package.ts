@@ -10,7 +10,3 @@ export const ownPackage = requirePackage("treemill/package.json") as {
   version: string;
   optionalDependencies: Record<string, string>;
 };
-
-export function versionOf(packageName: string): string {
-  return (requirePackage(`${packageName}/package.json`) as { version: string }).version;
-}

@@ -42,7 +42,7 @@ function scramble(value: number): number {
   return value ^ (value >>> 15);
 }
 
-// One bit a candidate, all clear between calls. Up to this size, reading the bits back beats sorting.
+// A bit for each number, all clear between calls. Up to this size, reading the bits back is faster than sorting.
 const taken = new Int32Array(4096);
 
 /** Fills `chosen` with distinct numbers below `population`, ascending, every set equally likely (Floyd's method). */

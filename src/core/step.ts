@@ -8,7 +8,7 @@ export type OptionValues = Readonly<Record<string, unknown>>;
 /** What every parser, label, filter and storage says about itself. Validation and the reference derive from it. */
 export interface Step<Shape extends OptionShape = OptionShape> {
   readonly name: string;
-  /** Such as astminer's name for it. */
+  /** Other names that it answers to, such as astminer's. */
   readonly otherNames?: readonly string[];
   readonly description: string;
   /**
@@ -18,7 +18,7 @@ export interface Step<Shape extends OptionShape = OptionShape> {
   readonly options?: (z: Zod) => Shape;
   /** Other spellings of options, each with the option that it means. */
   readonly aliases?: Readonly<Record<string, string>>;
-  /** Says what is wrong with options that are each sound, if anything is. */
+  /** Checks the options against each other, and returns the problem if there is one. */
   check?(options: OptionsOf<Shape>): string | undefined;
 }
 

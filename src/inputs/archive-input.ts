@@ -3,14 +3,14 @@ import { SkipError, systemMessageOf, TreemillError } from "../core/errors.js";
 import { readerOf } from "./archives/formats.js";
 import type { ArchiveEntry } from "./archives/archive.js";
 import type { NamedInput } from "./named-inputs.js";
-import { placeFiles, type Listed } from "./placement.js";
+import { placeFiles, type ListedFile } from "./placement.js";
 import { checkSize } from "./read-source.js";
 import type { ReadContext } from "./read-context.js";
 import { byPath, type Source, type SourceStream } from "./source.js";
 
 const DAMAGED = "damaged archive";
 
-/** A damaged one is listed as skipped and gives nothing, since one among a thousand should not stop the run. */
+/** A damaged archive is listed as skipped, since one among a thousand should not stop the run. */
 export async function openArchive(input: NamedInput, context: ReadContext): Promise<SourceStream | undefined> {
   const { leftovers, patterns, maxFileBytes } = context;
   const reader = await readerOf(input.path);
@@ -28,7 +28,7 @@ export async function openArchive(input: NamedInput, context: ReadContext): Prom
   const byName = new Map(all.map((entry) => [entry.name.replace(/^(?:\.?\/)+/, ""), entry]));
   const top = commonFolder([...byName.keys()].filter((name) => !name.startsWith("__MACOSX/")));
   const entries = new Map<string, ArchiveEntry>();
-  const files: Listed[] = [];
+  const files: ListedFile[] = [];
   for (const [name, entry] of byName) {
     const below = name.startsWith(top) ? name.slice(top.length) : name;
     if (!patterns.takesFile(name, below)) {
@@ -55,7 +55,7 @@ export async function openArchive(input: NamedInput, context: ReadContext): Prom
           const source = sources.get(entry) as Source;
           if (content instanceof Error)
             leftovers.skipped.push({ path: source.path, reason: DAMAGED, message: content.message });
-          // A copy, since a thread is sent the whole of the buffer that a small one is cut from.
+          // A small Buffer is a view of a shared pool, and sending it to a worker would send the whole pool. Hence the copy.
           else yield { ...source, content: new Uint8Array(content) };
         }
       } catch (cause) {
@@ -72,7 +72,7 @@ function sizeOf({ size, isHardLink }: ArchiveEntry, maxFileBytes: number | null)
   return checkSize(size, maxFileBytes);
 }
 
-/** The one folder at the top, with its slash, as most archives of a project or a dataset have. Else empty. */
+/** The archive's single top folder, with its slash, or an empty string if it has none. */
 function commonFolder(names: readonly string[]): string {
   const first = names.find((name) => !name.startsWith("._"));
   const top = first?.slice(0, first.indexOf("/") + 1) ?? "";

@@ -2,11 +2,11 @@ import { readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { holdoutOfFolder, isSplit } from "./holdouts.js";
 import type { NamedInput } from "./named-inputs.js";
-import { placeFiles, type Listed } from "./placement.js";
+import { placeFiles, type ListedFile } from "./placement.js";
 import { checkSource } from "./read-source.js";
 import type { ReadContext } from "./read-context.js";
 import type { Source } from "./source.js";
-import { Walker, type Found } from "./walk.js";
+import { Walker, type WalkedPath } from "./walk.js";
 
 /** The source files of the inputs that are folders or files. None is taken twice. */
 export function findFiles(inputs: readonly NamedInput[], context: ReadContext): Source[] {
@@ -25,7 +25,7 @@ export function findFiles(inputs: readonly NamedInput[], context: ReadContext): 
     const root = input.path;
     const inputName = input.isAlone && input.kind === "folder" ? [] : [input.name];
     const folders = input.kind === "folder" ? listFolders(root) : [];
-    const files: Listed[] = [];
+    const files: ListedFile[] = [];
     for (const { path: below, problem } of walkInput(walker, root, isSplit(folders) ? folders : [])) {
       const file = below ? root + sep + below : root;
       const path = [...inputName, below].filter(Boolean).join("/") || ".";
@@ -37,8 +37,8 @@ export function findFiles(inputs: readonly NamedInput[], context: ReadContext): 
   });
 }
 
-/** The holdouts go first, so that a split made of links to folders beside it keeps the names in the split. */
-function* walkInput(walker: Walker, root: string, folders: readonly string[]): Generator<Found> {
+/** The holdout folders are walked first. If they link to folders beside them, files are then named by their holdout. */
+function* walkInput(walker: Walker, root: string, folders: readonly string[]): Generator<WalkedPath> {
   const holdoutFolders = folders.filter(holdoutOfFolder).sort();
   yield* walker.walk(root, holdoutFolders);
   for (const found of walker.walk(root)) if (!holdoutFolders.includes(found.path)) yield found;

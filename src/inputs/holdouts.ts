@@ -19,7 +19,7 @@ export function holdoutOfWord(word: string): Holdout | undefined {
   return /^dev$/i.test(word) ? "val" : holdoutOfFolder(word);
 }
 
-/** What a table's or an archive's name says, as `train-00001.parquet` does, or else the folder that holds it. */
+/** The holdout in a table's or archive's name, as in `train-00001.parquet`, or else in the name of its folder. */
 export function holdoutOfFile(path: string): Holdout | undefined {
   const named = new Set(
     basename(path)
@@ -37,7 +37,7 @@ export function holdoutsAmong(folderNames: readonly string[]): Holdout[] {
   return [...new Set(folderNames.flatMap((name) => holdoutOfFolder(name) ?? []))];
 }
 
-/** It takes all three, since many an ordinary project has a folder named `test`. */
+/** All three holdouts must be there, since many ordinary projects have a folder named `test`. */
 export function isSplit(folderNames: readonly string[]): boolean {
   return holdoutsAmong(folderNames).length === 3;
 }

@@ -16,7 +16,7 @@ export class Inputs {
   /** How many inputs are tables, whose rows are not in `listed`. */
   readonly tables: number;
   readonly bytes: number;
-  /** Those that may have sources, in the order in which they are written. */
+  /** The holdouts that may have sources, in the order in which they are written. */
   readonly holdouts: readonly Holdout[];
 
   private constructor(
@@ -24,7 +24,7 @@ export class Inputs {
     private readonly files: readonly Source[],
     private readonly streams: readonly SourceStream[],
     readonly leftovers: Leftovers,
-    /** The input has holdouts of its own, which were asked to be pooled. */
+    /** The input has holdouts of its own, which `poolsHoldouts` has merged into one. */
     readonly isPooled: boolean,
   ) {
     this.listed = [...files, ...streams.flatMap(({ listed }) => listed ?? [])];
@@ -44,7 +44,7 @@ export class Inputs {
     const noTable = named.find(({ kind }) => kind !== "table");
     if (options.needsLabels && noTable) {
       throw new UsageError(
-        `The label is a table's column, but ${noTable.name} is no table. Name the tables themselves, as by data/*.parquet, unpacked if they are in an archive. Or choose another label.`,
+        `The label is a table's column, but ${noTable.name} is not a table. Name the tables themselves, such as data/*.parquet, and unpack any that are in an archive. Or choose another label.`,
       );
     }
 

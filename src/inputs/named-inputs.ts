@@ -13,7 +13,7 @@ import { byPath } from "./source.js";
 import { formatOfFile } from "./tables/formats.js";
 import { Walker } from "./walk.js";
 
-// Archives and tables that would otherwise pass for a snippet a line, or for a file of no language.
+// Formats that treemill does not read. Without this list, such a file would be read as a snippet a line, or ignored.
 const UNREAD_FORMAT = /\.(?:xz|bz2|zst|lz4|txz|tbz2?|7z|rar|gem|deb|arrow|feather|xlsx?|ods|pkl|pickle)$/i;
 
 export interface NamedInput {
@@ -21,14 +21,14 @@ export interface NamedInput {
   /** As the config has it, but absolute. */
   readonly written: TableInput;
   readonly path: string;
-  /** Tells it from the other inputs. */
+  /** The shortest end of its path that no other input has. */
   readonly name: string;
   readonly isAlone: boolean;
-  /** Where the inputs are themselves the three holdouts. */
+  /** Set if the inputs are themselves the holdouts, as train.csv and test.csv are. */
   readonly holdout?: Holdout;
 }
 
-/** Itself if it exists, or else the files and folders that it matches as a pattern. With `**` it matches files only. */
+/** The input itself if it exists, or else the files and folders that it matches as a pattern. With `**` it matches files only. */
 export function expandInput(input: Input): Input[] {
   if (existsSync(pathOf(input))) return [input];
   const { base, glob, matches } = splitPattern(pathOf(input).replaceAll(sep, "/"));
@@ -42,7 +42,7 @@ export function expandInput(input: Input): Input[] {
     return isDeep || folder.split("/").length < glob.split("/").length;
   });
   for (const { path } of walker.walk(base || ".")) if (matches(path)) found.push(path);
-  // As inputs of their own, they would lose their folders, and so their projects and holdouts.
+  // Source files that are inputs of their own lose their folders, and with them their projects and holdouts.
   if (isDeep && found.some((path) => languageOf(path, builtInLanguages))) {
     throw new UsageError(
       `${pathOf(input)} matches source files. Give the folder ${base || "."} as the input, and "${glob}" under include.`,
@@ -60,7 +60,7 @@ export function nameInputs(inputs: readonly Input[], languages: readonly Languag
     byFile.set(path, { path, written, kind: kindOf(written, languages) });
   }
   const found = [...byFile.values()].sort(byPath);
-  // Beside source files, as from `treemill mine *`, a README is no list of snippets.
+  // `treemill mine *` may name a README beside the sources. It must not be read as a list of snippets.
   const areLines = found.every(({ kind }) => kind === "unknown" || kind === "table");
   const kinds = found.map(({ kind }) => (kind === "unknown" ? (areLines ? "table" : "file") : kind));
 
@@ -68,9 +68,9 @@ export function nameInputs(inputs: readonly Input[], languages: readonly Languag
     kinds[at] === "folder" || kinds[at] === "file" ? holdoutOfFolder(basename(path)) : holdoutOfFile(path),
   );
   const named = new Set(holdouts.filter(Boolean));
-  // A word in a file's name may be chance, as in spring-test.jar, unless every input has one.
+  // A holdout's name may be in a file's name by chance, as in spring-test.jar. It counts only if every input has one.
   const isChance = holdouts.includes(undefined) && holdouts.some((holdout, at) => holdout && kinds[at] !== "folder");
-  // Many a dataset comes as two tables.
+  // Many datasets come as just two tables, such as train and test.
   const isEnough =
     named.size === 3 || (named.size === 2 && named.has("train") && kinds.every((kind) => kind === "table"));
   const isSplit = isEnough && !isChance;

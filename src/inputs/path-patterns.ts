@@ -53,7 +53,7 @@ export class PathPatterns {
     return this.entersFolder(path, ...otherPaths) && isIncluded;
   }
 
-  /** A pattern that has matched nothing is most often a slip. */
+  /** A pattern that has matched nothing is usually a mistake. */
   warnings(): string[] {
     return [...this.include, ...this.exclude]
       .filter(({ isUsed, written }) => !isUsed && written.search(USUALLY_LEFT_OUT) < 0)

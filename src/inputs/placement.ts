@@ -1,6 +1,8 @@
 // Gives each file of a folder or an archive its language, holdout and project.
-import { extname, posix } from "node:path";
+import { posix } from "node:path";
 import type { SkipError } from "../core/errors.js";
+import { c } from "../languages/c/definition.js";
+import { cpp } from "../languages/cpp/definition.js";
 import type { Language } from "../languages/language.js";
 import { languageOf } from "../languages/registry.js";
 import { holdoutOfFolder, holdoutsAmong, incompleteSplit, isSplit } from "./holdouts.js";
@@ -8,8 +10,8 @@ import type { NamedInput } from "./named-inputs.js";
 import type { ReadContext } from "./read-context.js";
 import type { Source } from "./source.js";
 
-export interface Listed extends Pick<Source, "file" | "path"> {
-  /** From the folder that may hold the holdouts. Empty for an input that is a file. */
+export interface ListedFile extends Pick<Source, "file" | "path"> {
+  /** Its path below the input, or below an archive's top folder. Empty for an input that is a file. */
   readonly below: string;
   /** Throws a SkipError for a file that must not be read. */
   readonly size: () => number;
@@ -19,7 +21,7 @@ export interface Listed extends Pick<Source, "file" | "path"> {
 export function placeFiles(
   input: NamedInput,
   folders: readonly string[],
-  files: readonly Listed[],
+  files: readonly ListedFile[],
   { languages, leftovers, poolsHoldouts, onPooled }: ReadContext,
 ): Source[] {
   const hasHoldouts = isSplit(folders);
@@ -56,25 +58,25 @@ export function placeFiles(
 
 /** A `.h` file is C or C++, whichever has more files in the nearest folder around it that has any. */
 function headerAwareLanguages(
-  files: readonly Listed[],
+  files: readonly ListedFile[],
   languages: readonly Language[],
 ): (file: string, below: string) => string | undefined {
-  const isHeader = (file: string): boolean => extname(file).toLowerCase() === ".h";
   const usual = (file: string): string | undefined => languageOf(file, languages)?.name;
-  if (!["c", "cpp"].every((name) => languages.some((language) => language.name === name))) return usual;
+  if (![c, cpp].every((own) => languages.some(({ name }) => name === own.name))) return usual;
 
+  const isHeader = (file: string): boolean => [c, cpp].every((language) => languageOf(file, [language]));
   const leadOfCpp = new Map<string, number>();
   for (const { file, below } of files) {
     const language = usual(file);
-    if ((language !== "c" && language !== "cpp") || isHeader(file)) continue;
+    if ((language !== c.name && language !== cpp.name) || isHeader(file)) continue;
     for (const folder of foldersAround(below)) {
-      leadOfCpp.set(folder, (leadOfCpp.get(folder) ?? 0) + (language === "cpp" ? 1 : -1));
+      leadOfCpp.set(folder, (leadOfCpp.get(folder) ?? 0) + (language === cpp.name ? 1 : -1));
     }
   }
   return (file, below) => {
     if (!isHeader(file)) return usual(file);
     const nearest = foldersAround(below).find((folder) => leadOfCpp.has(folder));
-    return (leadOfCpp.get(nearest ?? ".") ?? -1) < 0 ? "c" : "cpp";
+    return (leadOfCpp.get(nearest ?? ".") ?? -1) < 0 ? c.name : cpp.name;
   };
 }
 

@@ -37,7 +37,7 @@ export function readSource({ file, content }: Pick<Parsable, "file" | "content">
   }
   return {
     text: withPlainLineEnds(decoded),
-    // Real code has that character on purpose, too.
+    // Some code has the replacement character on purpose.
     hasBadBytes: decoded.includes(REPLACEMENT_CHARACTER) && !isValid(bytes, encoding),
   };
 }

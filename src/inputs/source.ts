@@ -26,33 +26,33 @@ export interface Parsable extends Origin {
 export interface Source extends Parsable {
   readonly holdout: Holdout;
   readonly bytes: number;
-  /** How much of its stream's `bytes` it stands for, where that is not its own size. */
+  /** For a row: how many bytes of the table's file it takes up. Progress is measured in those. */
   readonly weight?: number;
 }
 
-/** What the sources of a run are: `source` where there are both. */
+/** What messages call a run's sources: `source` if there are both files and rows. */
 export type SourceNoun = "file" | "row" | "source";
 
 /** The sources of an archive or a table, which are read as they are needed. */
 export interface SourceStream {
-  /** Those that it may have. */
+  /** The holdouts that its sources may have. */
   readonly holdouts: readonly Holdout[];
   readonly bytes: number;
   /** An archive's entries, without their content. A table's rows are not known before they are read. */
   readonly listed: readonly Source[] | null;
-  /** Each call is a pass of its own. */
+  /** Each call reads the file from its start. */
   read(holdout: Holdout): AsyncGenerator<Source>;
 }
 
-/** Accounts for what is in the input and goes to no parser. It fills up as streams are read. */
+/** What is in the input but goes to no parser. It grows as archives and tables are read. */
 export interface Leftovers {
   readonly skipped: Skipped[];
   /** Files and rows of no language that is being mined. */
   otherFiles: number;
-  /** Files, and folders as one each, that a pattern leaves out. */
+  /** Files and folders that a pattern leaves out. A folder counts as one. */
   excluded: number;
   readonly warnings: string[];
-  /** Of the files in folders. It hints at an edit that kept a file's size. */
+  /** The source file that was changed last. It helps to name an edit that did not change a file's size. */
   newest?: { readonly path: string; readonly modifiedAt: number };
 }
 

@@ -2,7 +2,7 @@ import { readdirSync, realpathSync, statSync, type Dirent } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { systemMessageOf } from "../core/errors.js";
 
-export interface Found {
+export interface WalkedPath {
   /** Below the root, with `/` between folders. Empty for the root itself. */
   readonly path: string;
   /** Why it cannot be read, if that is known already. */
@@ -10,7 +10,7 @@ export interface Found {
 }
 
 /**
- * Yields everything but folders below some roots. Links are followed only after all real folders, and no folder or
+ * Yields the files below some roots. Links are followed only after all real folders, and no folder or
  * file is taken twice. So a loop ends, and a file that has two names keeps its real one.
  */
 export class Walker {
@@ -20,8 +20,8 @@ export class Walker {
   /** `enters` is asked about each folder, by its path below the root. */
   constructor(private readonly enters: (folder: string) => boolean = () => true) {}
 
-  /** `starts` are paths below the root. What an earlier walk has seen is passed over. */
-  *walk(root: string, starts: readonly string[] = [""]): Generator<Found> {
+  /** `starts` are paths below the root. Anything that an earlier walk has seen is skipped. */
+  *walk(root: string, starts: readonly string[] = [""]): Generator<WalkedPath> {
     const links = [...starts];
     // The list grows while it is read.
     for (const path of links) {
@@ -31,7 +31,7 @@ export class Walker {
         real = realpathSync.native(join(root, path));
         isFolder = statSync(real).isDirectory();
       } catch {
-        // With an extension it stood for a file, and is checked if it is a source. Without, it may have been a folder.
+        // A broken link with an extension is reported later, if it is a source. One without may have been a folder.
         yield extname(path) ? { path } : { path, problem: "it is a broken link" };
         continue;
       }
@@ -47,7 +47,7 @@ export class Walker {
     }
   }
 
-  private *walkFolders(top: string, realTop: string, links: string[]): Generator<Found> {
+  private *walkFolders(top: string, realTop: string, links: string[]): Generator<WalkedPath> {
     const folders = [{ folder: top, real: realTop }];
     for (const { folder, real } of folders) {
       if (this.seenFolders.has(real) || (folder && !this.enters(folder))) continue;

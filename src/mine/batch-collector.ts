@@ -31,7 +31,7 @@ export interface MinedBatch extends Encoded {
   readonly stats: SampleStats;
   readonly parser: { readonly name: string; readonly version: string };
   readonly fingerprints: Fingerprints;
-  /** Where something needs the whole corpus. */
+  /** Only with deduplication, a split or a study. */
   readonly sampleIndex?: SampleIndex;
 }
 
@@ -72,7 +72,7 @@ export class BatchCollector {
     const syntaxError = parsed.syntaxErrorIn(0);
     const sampler = new Sampler(this.setup, source, parsed);
     const fragments = sampler.fragments();
-    // Many a file has none, but a row was meant to give a sample.
+    // A file without functions is normal, but each row is meant to give a sample.
     if (source.row && fragments.length === 0 && !syntaxError) {
       return this.skipFile(source, new SkipError("no function", "it parses, but holds no function"));
     }
@@ -104,7 +104,7 @@ export class BatchCollector {
     };
   }
 
-  /** Returns what became of it. */
+  /** Returns WRITTEN, or the reason why it was not. */
   private addFragment({ path }: Source, sampler: Sampler, fragment: CodeFragment): string {
     const { samples, files } = this.counts;
     samples.found++;
@@ -135,7 +135,7 @@ export class BatchCollector {
 
   private failIfAsked(path: string, problem: string): void {
     if (this.setup.settings.parser.onSyntaxError === "fail") {
-      throw new TreemillError(`${path}, ${problem}. Mend the file, or set parser.onSyntaxError to skip or keep.`);
+      throw new TreemillError(`${path}, ${problem}. Fix the file, or set parser.onSyntaxError to skip or keep.`);
     }
   }
 
@@ -145,7 +145,7 @@ export class BatchCollector {
     this.skipped.push({ path, reason: PARTLY_PARSED, message: problem });
   }
 
-  /** Into every storage or into none, so that line N is the same sample in all of them. */
+  /** Writes to every storage or to none, so that line N is the same sample in all of them. */
   private store(sample: Sample): void {
     const { encoders, outputs, ends } = this;
     for (let at = 0; at < encoders.length; at++) {

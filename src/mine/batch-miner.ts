@@ -11,7 +11,7 @@ import { emptyFingerprints, takeFingerprint } from "./resume/fingerprints.js";
 import { SampleIndexBuilder } from "./sample-index.js";
 import type { Steps } from "./steps.js";
 
-// Past this, a worker forgets its tokens, so that memory does not grow with the corpus.
+// At this size a worker starts a new table of tokens, so that memory does not grow with the corpus.
 const MAX_TOKEN_TABLE_BYTES = 6_000_000;
 
 /** What a worker keeps from one batch to the next. */
@@ -27,7 +27,7 @@ export class BatchMiner {
     this.tokens = new TokenTable(settings.normalization);
   }
 
-  /** Encodes into `memory`, a buffer for the metadata and one for each storage, or into larger ones where they are too small. */
+  /** `memory` has a buffer for the metadata and one for each storage. One that is too small is replaced. */
   async mine({ language, files }: SourceBatch, memory: readonly SharedArrayBuffer[]): Promise<MinedBatch> {
     const { steps, measuresTrees } = this;
     const settings = { ...this.settings, parser: parserFor(this.settings, language) };
@@ -56,7 +56,7 @@ export class BatchMiner {
     return { ...collector.finish(), fingerprints, parser: { name: settings.parser.name, version: parser.version } };
   }
 
-  /** It waits for a parser that is being opened. */
+  /** A parser that is still being opened is waited for, and closed too. */
   async close(): Promise<void> {
     await Promise.allSettled([...this.parsers.values()].map(async (parser) => (await parser).close()));
   }

@@ -7,7 +7,7 @@ import type { Source } from "../inputs/source.js";
 const BATCH_BYTES = 256 * 1024;
 const BATCH_FILES = 128;
 
-// A guess for short rows, or a compressed table.
+// An estimate of a batch's share of a table's file. It is low, since rows may be short and the file compressed.
 const TABLE_BYTES_A_BATCH = 32 * 1024;
 
 /** Sources of one language and holdout, which a worker mines into one chunk for each storage. */
@@ -18,7 +18,7 @@ export interface SourceBatch {
   bytes: number;
 }
 
-/** The boundaries depend on the input alone, never on the number of threads. A holdout ends before the next starts. */
+/** The boundaries depend on the input alone, never on the number of threads. All of a holdout's batches come before the next holdout's. */
 export async function* planBatches(inputs: Inputs, { hasDistinctIds = false } = {}): AsyncGenerator<SourceBatch> {
   for (const holdout of inputs.holdouts) {
     const open = new Map<string, SourceBatch>();

@@ -1,12 +1,12 @@
 import { addCounter, count, type Counter } from "../core/counting.js";
 import type { LabelCount } from "../dataset/manifest.js";
 
-/** Past this many, labels are taken for text and not for classes. */
+/** With more distinct labels than this, they count as text and not as classes. */
 export const MOST_CLASSES = 1000;
 
 export const WRITTEN = "written";
 
-/** By label as stored: how many were written, and how many lost under each reason. */
+/** For each label, as it is stored: how many samples were written, and how many were lost for each reason. */
 export type CountsByClass = Map<string, Counter>;
 
 export function countOutcome(outcomes: CountsByClass, label: string, outcome: string, amount = 1): void {
@@ -15,7 +15,7 @@ export function countOutcome(outcomes: CountsByClass, label: string, outcome: st
   outcomes.set(label, counter);
 }
 
-/** A whole run's outcomes by class. */
+/** Adds up the counts of a run's batches, until there are too many labels for them to be classes. */
 export class ClassCounter {
   outcomes: CountsByClass = new Map();
 
@@ -31,7 +31,7 @@ export class ClassCounter {
     }
   }
 
-  /** For a sample that had been counted as written. */
+  /** Moves a sample from the written ones to those lost for `reason`. */
   lose(label: string, reason: string): void {
     countOutcome(this.outcomes, label, WRITTEN, -1);
     countOutcome(this.outcomes, label, reason);

@@ -6,7 +6,7 @@ import type { Label } from "./labels/label.js";
 import type { ParsedFile } from "./parsed-file.js";
 import type { Parsable } from "../inputs/source.js";
 
-/** A function, a row or a whole file, on its way to becoming a sample. */
+/** The code that a sample is made from: a function, a row or a whole file. */
 export interface CodeFragment {
   readonly id: string;
   /** The node of the file's tree that the sample is made from. */
@@ -33,7 +33,7 @@ export function findFragments(unit: Label["unit"], source: Parsable, parsed: Par
   });
 }
 
-/** A row that is one function gives the tree that the function has in a file, so that a model trained on rows reads files. */
+/** A row that is one function gets that function's tree, as in a file, so that a model trained on rows can read files. */
 function rowFragment(id: string, functions: readonly FunctionInfo[], { tree, syntax }: ParsedFile): CodeFragment {
   const first = functions.at(0);
   const [from, to] = first ? [first.node.index, first.node.index + tree.size[first.node.index]] : [0, 0];
@@ -46,9 +46,9 @@ function rowFragment(id: string, functions: readonly FunctionInfo[], { tree, syn
   }
   const actions = syntax.actions(tree, { punctuation: "drop", comments: "drop" });
   for (let node = 0; node < tree.nodeCount;) {
-    const isPassed = node === from || actions[node] === DROP;
-    if (!isPassed && tree.token[node] !== NO_TOKEN) return { id, root: 0, function: first, functions };
-    node += isPassed ? tree.size[node] : 1;
+    const isSkipped = node === from || actions[node] === DROP;
+    if (!isSkipped && tree.token[node] !== NO_TOKEN) return { id, root: 0, function: first, functions };
+    node += isSkipped ? tree.size[node] : 1;
   }
   return { id, root: from, function: first, functions };
 }

@@ -24,14 +24,14 @@ export function noSources(
       excluded > 0 &&
         `Files and folders left out by include or exclude, or as .git or node_modules: ${grouped(excluded)}.`,
       otherFiles > 0 &&
-        "An archive or a table is read only when it is named as an input, as by data/*.jsonl, and not from inside an archive.",
+        "An archive or a table is read only when it is named as an input, such as data/*.jsonl, and not from inside an archive.",
     ]
       .filter(Boolean)
       .join(" "),
   );
 }
 
-/** Says where everything went. `staging` holds the whole list of what was skipped. */
+/** Lists why each file and sample was lost. The folder `staging` holds the whole list. */
 export function noSamples(
   { files, samples }: Counts,
   unit: string,

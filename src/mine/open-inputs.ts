@@ -22,7 +22,7 @@ export function readingOptions(settings: Settings, { label }: Steps, languages: 
   };
 }
 
-/** Opens what is to be mined, and throws at once what can be told before any parsing. */
+/** Opens the inputs, and throws for the problems that can be seen before any parsing. */
 export async function openInputs(
   given: readonly Input[],
   options: InputOptions,
@@ -35,7 +35,7 @@ export async function openInputs(
     inputs.leftovers.warnings.push("The input has holdouts of its own. `split` pools them, and makes new ones.");
   if (split && inputs.tables === 0 && inputs.listed.length > 0) {
     const projects = [...new Set(inputs.listed.flatMap(({ project }) => project ?? []))];
-    // Whether classes are the projects shows only later.
+    // If the label has classes, they may turn out to be the projects, so `auto` cannot be judged yet.
     if (keepsProjects(split, projects.length > 0, label.step.classOf !== undefined))
       checkEnoughProjects(projects, split);
   }

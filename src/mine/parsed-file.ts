@@ -31,7 +31,7 @@ export async function parseSource(
   const parse = (whole: string): Promise<ParseResult> =>
     parser.parse(whole, limits.maxParseSeconds, isRow ? undefined : source.file);
   const result = await parseSnippet(text, rules, parse).catch((error: unknown) => {
-    // A parser that does not recover refuses the whole file for one bad byte in a name.
+    // A parser without error recovery rejects the whole file for one bad byte in a name, so the advice is added.
     if (!(hasBadBytes && error instanceof SkipError && error.reason === "syntax error")) throw error;
     throw new SkipError(error.reason, `${error.message}; the file has ${badByteAdvice(encoding)}`);
   });
@@ -46,12 +46,12 @@ export async function parseSource(
   return new ParsedFile(result, parser.syntax, hasBadBytes ? encoding : null);
 }
 
-/** A file's tree, and what is wrong in which part of it. */
+/** A file's tree, with the places of its syntax and encoding errors. */
 export class ParsedFile {
   readonly tree: Tree;
   readonly lines: LineIndex;
   private readonly problems: readonly SyntaxProblem[];
-  /** The offsets of bytes that could not be decoded, those in comments aside. */
+  /** The offsets of bytes that could not be decoded, except those in comments. */
   private readonly badOffsets: readonly number[];
 
   constructor(

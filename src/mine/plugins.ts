@@ -26,7 +26,7 @@ export async function loadRegistry(plugins: readonly string[]): Promise<StepRegi
   return registry;
 }
 
-/** A plugin's steps come first, so that a step that a later release adds cannot take the name of one. */
+/** A plugin's steps are found first, so it keeps working if a later release adds a step of the same name. */
 export async function addPlugin(registry: StepRegistry, plugin: string): Promise<StepRegistry> {
   const exported = Object.values(await importPlugin(plugin));
   const steps = [
@@ -42,8 +42,9 @@ export async function addPlugin(registry: StepRegistry, plugin: string): Promise
     );
   }
   for (const step of steps) {
-    const lack = findLack(step);
-    if (lack) throw new UsageError(`The ${step.kind} ${JSON.stringify(step.name ?? "")} of ${plugin} needs ${lack}.`);
+    const missing = findMissingPart(step);
+    if (missing)
+      throw new UsageError(`The ${step.kind} ${JSON.stringify(step.name ?? "")} of ${plugin} needs ${missing}.`);
   }
   const ownStorages = steps.filter((step) => step.kind === "storage");
   return {
@@ -80,7 +81,7 @@ function isStep(value: unknown): value is PluginStep {
 // A storage's name and file become parts of a path.
 const PLAIN_NAME = /^[^./\\][^/\\]*$/;
 
-function findLack(step: PluginStep): string | undefined {
+function findMissingPart(step: PluginStep): string | undefined {
   const members = step as unknown as Record<string, unknown>;
   const has = (method: string): boolean => typeof members[method] === "function";
   const isPlain = (key: string): boolean => typeof members[key] === "string" && PLAIN_NAME.test(members[key]);

@@ -12,12 +12,12 @@ import { createShutdown, shutDown, type Shutdown } from "./shutdown.js";
 // Finished batches wait for the ones before them, so this bounds the memory that a slow file can tie up.
 const BATCHES_AHEAD_PER_THREAD = 3;
 
-// Pages that are never written cost nothing. A buffer that one huge batch made grow is let go.
+// Pages that are never written cost nothing. A buffer that has grown for one huge batch is not reused.
 const BUFFER_BYTES = 4 << 20;
 const LARGEST_KEPT_BUFFER = 16 << 20;
 
 /**
- * Chunks travel in shared buffers that go round and round. Transferring would fault in fresh pages for each, and
+ * Workers write into shared buffers, which are reused. Transferring a buffer would cost page faults for each batch, and
  * once a thread has detached any buffer, V8 adds a check to every access to a typed array.
  */
 export interface WorkerTask {
@@ -38,7 +38,7 @@ export function threadCount({ numOfThreads }: Settings, batchCount: number): num
   return Math.max(1, Math.min(numOfThreads || usableCores(), batchCount));
 }
 
-/** Mines batches on worker threads, and yields them in the order given. Each one's bytes last until the next. */
+/** Mines batches on worker threads, and yields them in the order given. A batch's bytes are valid until the next is asked for. */
 export async function* mineInOrder(
   batches: AsyncIterable<SourceBatch>,
   settings: Settings,

@@ -1,13 +1,13 @@
 import type { MinedBatch } from "./batch-collector.js";
 
-/** A shard's totals are its even share of the input's. */
+/** For a shard, the totals are the input's divided by the number of shards. */
 export interface Progress {
-  /** With the rows of tables. */
+  /** Files and rows that are done. */
   readonly files: number;
-  /** Without them, since they are not known before they are read. */
+  /** Files only: a table's rows are not known before it is read. */
   readonly totalFiles: number;
   readonly tables: number;
-  /** Of source, or of a table's file. */
+  /** Bytes of source files and of tables' files that are done. */
   readonly bytes: number;
   readonly totalBytes: number;
   readonly samples: number;

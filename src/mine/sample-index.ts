@@ -3,26 +3,26 @@ import type { Sample } from "../dataset/sample.js";
 import type { CopyKind } from "../similarity/sketch.js";
 import { countTree } from "../tree/metrics.js";
 
-/** What became of each fragment of a batch, for what needs the whole corpus: copies, a split, a study's intersection. */
+/** A batch's samples in brief, for the steps that need the whole corpus: deduplication, a split, a study's intersection. */
 export interface SampleIndex {
-  /** Of the samples that were written, in order. */
+  /** `ids`, `labels` and `sources` have an item for each sample that was written, in order. */
   readonly ids: string[];
   readonly labels: string[];
   readonly areLabelsClasses: boolean;
-  /** Where each one's source is among the batch's files. */
+  /** The index of its source among the batch's files. */
   readonly sources: number[];
   /** What `countTree` gives, for one sample after another. Only a study has them. */
   readonly treeCounts: number[];
-  /** One after another, where copies are dropped. */
+  /** The samples' sketches, one after another. Empty without deduplication. */
   readonly sketches: Uint8Array;
   readonly sketchEnds: number[];
-  /** By id: the filter's name, or the label's reason. */
+  /** For the id of each dropped sample: the filter's name, or the label's reason. */
   readonly dropped: Map<string, string>;
 }
 
 export class SampleIndexBuilder {
   private readonly sketches = new ByteWriter();
-  private readonly sampleIndex: Omit<SampleIndex, "sketches" | "areLabelsClasses"> = {
+  private readonly index: Omit<SampleIndex, "sketches" | "areLabelsClasses"> = {
     ids: [],
     labels: [],
     sources: [],
@@ -37,21 +37,21 @@ export class SampleIndexBuilder {
   ) {}
 
   add({ id, label, tree, tokens }: Sample, source: number, sketch: (out: ByteWriter, kind: CopyKind) => void): void {
-    const { sampleIndex } = this;
-    sampleIndex.ids.push(id);
-    sampleIndex.labels.push(label);
-    sampleIndex.sources.push(source);
-    if (this.measuresTrees) sampleIndex.treeCounts.push(...countTree(tree, tokens));
+    const { index } = this;
+    index.ids.push(id);
+    index.labels.push(label);
+    index.sources.push(source);
+    if (this.measuresTrees) index.treeCounts.push(...countTree(tree, tokens));
     if (!this.copies) return;
     sketch(this.sketches, this.copies);
-    sampleIndex.sketchEnds.push(this.sketches.length);
+    index.sketchEnds.push(this.sketches.length);
   }
 
   drop(id: string, reason: string): void {
-    this.sampleIndex.dropped.set(id, reason);
+    this.index.dropped.set(id, reason);
   }
 
   finish(areLabelsClasses: boolean): SampleIndex {
-    return { ...this.sampleIndex, areLabelsClasses, sketches: new Uint8Array(this.sketches.drain()) };
+    return { ...this.index, areLabelsClasses, sketches: new Uint8Array(this.sketches.drain()) };
   }
 }

@@ -12,7 +12,7 @@ import { Sampler, type Dropped } from "./sampler.js";
 import type { Parsable } from "../inputs/source.js";
 import { loadSteps, type Steps } from "./steps.js";
 
-/** What became of a function or a file. */
+/** The outcome for one function, row or file. */
 export type SampleResult = { readonly sample: Sample } | { readonly skipped: Skipped } | Dropped;
 
 /** Makes samples as a run of `mine` would, but on this thread and with nothing stored. */
@@ -88,7 +88,7 @@ export class SampleMiner {
   }
 }
 
-/** It has code, and no class or the like. */
+/** Whether the text is bare statements: it has code, but no class or other named scope. */
 function isStatements({ tree, syntax }: ParsedFile): boolean {
   const hasCode = tree.childrenOf(0).some((child) => !syntax.isComment(tree, child));
   return (

@@ -1,15 +1,15 @@
-// What shows only over many samples: that rows are functions, or that the wrong column was named.
+// Counts that show whether a table's rows are functions, and whether the wrong column was named.
 import { grouped } from "../core/counting.js";
 import type { Sample } from "../dataset/sample.js";
 import { maskOf } from "../parsers/name-uses.js";
 import type { Steps } from "./steps.js";
 
-/** How many samples have each, before copies are dropped. */
+/** Counted before copies are dropped. */
 export type SampleStats = Record<"samples" | "functions" | "withErrors" | "labelledByName", number>;
 
-// Real C has macros in a third of its functions, and a few samples tell nothing.
-const MOST = 0.8;
-const FEWEST = 10;
+// The share is high because a third of real C functions have macros that look like syntax errors.
+const WARNING_SHARE = 0.8;
+const FEWEST_SAMPLES = 10;
 
 export function emptyStats(): SampleStats {
   return { samples: 0, functions: 0, withErrors: 0, labelledByName: 0 };
@@ -25,7 +25,8 @@ export function countSample(stats: SampleStats, sample: Sample, { step, options 
 }
 
 export function statsWarnings({ samples, withErrors, labelledByName }: SampleStats, areRows: boolean): string[] {
-  const isCommon = (amount: number): boolean => areRows && samples >= FEWEST && amount > MOST * samples;
+  const isCommon = (amount: number): boolean =>
+    areRows && samples >= FEWEST_SAMPLES && amount > WARNING_SHARE * samples;
   const share = (amount: number): string => `${grouped(amount)} of ${grouped(samples)} samples`;
   return [
     isCommon(withErrors) &&

@@ -25,9 +25,9 @@ export interface SamplerSetup {
   readonly settings: Settings;
   readonly steps: Steps;
   readonly tokens: TokenTable;
-  /** In place of the label's own. */
+  /** Replaces the label's own unit. */
   readonly unit?: Label["unit"];
-  /** The sample is for a model to answer, so it may lack a label that is no part of the code. */
+  /** For samples that a model is asked about: code without a docstring or a label column still gives one. */
   readonly mayLackLabel?: boolean;
 }
 
@@ -77,7 +77,7 @@ export class Sampler {
     return this.filter(sample) ?? (settings.compressBeforeSaving ? { ...sample, tree: compress(sample.tree) } : sample);
   }
 
-  /** Of the code as it is written, whatever the config masks or keeps, but without comments. */
+  /** The sketch is of the code as written, without comments, whatever the config masks or keeps. */
   writeSketch({ root }: CodeFragment, out: ByteWriter, kind: CopyKind): void {
     const { tree, syntax } = this.parsed;
     this.plainActions ??= syntax.actions(tree, { punctuation: "keep", comments: "drop" });
@@ -113,7 +113,7 @@ export class Sampler {
     const usual = hide.map((node) => actions[node]);
     for (const node of hide) actions[node] = DROP;
     const tree = project(this.parsed.tree, fragment.root, actions, masked);
-    // The file's other samples keep them.
+    // The file's other samples keep the hidden nodes.
     hide.forEach((node, at) => (actions[node] = usual[at]));
     return tree;
   }

@@ -93,7 +93,7 @@ function labelToShow({ label }: Settings, isFunction: boolean): Steps["label"] {
   };
 }
 
-/** By its extension, or else the one language that the config names. */
+/** The file's extension decides, or else the one language that the config names. */
 function languageToShow(file: string, settings: Settings): string {
   const languages = languagesFor(settings);
   const named = settings.parser.languages?.length === 1 ? languages[0] : undefined;
@@ -128,7 +128,7 @@ function choose(
   );
 }
 
-/** Those of the first storage that has path contexts. */
+/** The options of the first storage that has path contexts. */
 export function pathOptionsOf(storage: Settings["storage"]): PathOptions | undefined {
   return [storage].flat().find((own) => formOf(own)?.field === "contexts") as PathOptions | undefined;
 }

@@ -1,11 +1,11 @@
-// Lets every worker close its parsers before the pool is destroyed, which piscina has no hook for. A child whose worker
-// is simply stopped is still killed, but then nothing waits for it, and it stays a zombie of a long-lived host.
-// And a worker that is stopped while it loads a grammar's C++ binding aborts the whole process.
+// Lets every worker close its parsers before the pool is destroyed; piscina has no hook for that. Simply stopping a
+// worker has two faults. Its child processes are killed but never waited for, so they stay as zombies. And if it is
+// loading a grammar's C++ binding just then, the whole process aborts.
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BroadcastChannel } from "node:worker_threads";
 
-// A worker that is busy with a file when the run fails is not waited for any longer.
+// How long to wait for a worker that is still busy with a file when the run fails.
 const PATIENCE_MILLISECONDS = 1500;
 
 export interface Shutdown {
@@ -21,7 +21,7 @@ export function createShutdown(): Shutdown {
   return { channel: randomUUID(), open: shared(), begun: shared() };
 }
 
-/** In a worker. */
+/** Called in a worker, to have `close` run when the shutdown begins. */
 export function atShutdown(shutdown: Shutdown, close: () => Promise<void>): void {
   const { channel, open } = shutdown;
   const broadcast = new BroadcastChannel(channel);
@@ -34,12 +34,12 @@ export function atShutdown(shutdown: Shutdown, close: () => Promise<void>): void
   else broadcast.onmessage = leave;
 }
 
-/** From then on, a worker must open no parser. */
+/** Once it has, a worker must open no parser. */
 export function hasBegun({ begun }: Shutdown): boolean {
   return Atomics.load(begun, 0) === 1;
 }
 
-/** On the main thread. */
+/** Called on the main thread. It resolves when every worker has closed, or the time is up. */
 export async function shutDown({ channel, open, begun }: Shutdown): Promise<void> {
   Atomics.store(begun, 0, 1);
   const broadcast = new BroadcastChannel(channel);

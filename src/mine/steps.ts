@@ -33,7 +33,7 @@ export async function loadSteps(settings: Settings): Promise<Steps> {
   };
 }
 
-/** What to throw when a step's own code has thrown: a fault in a step stops the run, and says where. */
+/** Wraps an error from a step's own code, so that it names the step and the sample. A SkipError stays as it is. */
 export function stepFailure(step: Label | Filter | Storage, sampleId: string, error: unknown): Error {
   if (error instanceof SkipError) return error;
   return new TreemillError(`The ${step.kind} "${step.name}" failed on ${sampleId}: ${messageOf(error)}`, {

@@ -1,4 +1,4 @@
-/** A run's warnings, each told once. */
+/** A run's warnings, each reported once. */
 export class Warnings implements Iterable<string> {
   private readonly told = new Set<string>();
 

@@ -106,7 +106,7 @@ test("what is missing is named, with what to set", async () => {
   );
   await expect(minedFrom(table(file, { holdout: "part" }), inC)).rejects.toThrow('no column "part"');
   await expect(minedFrom(table(file))).rejects.toThrow("--language");
-  await expect(minedFrom(folder({ "a.c": "" }), { label: "column" })).rejects.toThrow("is no table");
+  await expect(minedFrom(folder({ "a.c": "" }), { label: "column" })).rejects.toThrow("is not a table");
   await expect(minedFrom(folder({ "rows.csv": "" }))).rejects.toThrow("only when it is named as an input");
   await expect(minedFrom({ path: file, cod: "func" })).rejects.toThrow('Did you mean "code"');
 });

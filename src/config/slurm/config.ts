@@ -88,7 +88,7 @@ function convert(
   }
 }
 
-/** So that a section can be laid over another. */
+/** Drops undefined values, which would hide those of another section that this one is merged over. */
 function withoutAbsent<Section extends object>(section: Section): Section {
   return Object.fromEntries(Object.entries(section).filter(([, value]) => value !== undefined)) as Section;
 }

@@ -1,4 +1,4 @@
-// Times and sizes as people write them, and as sbatch reads them. Each function throws a message for what is unclear.
+// Times and sizes as people write them, and as sbatch reads them. Each function throws for a value that is unclear.
 
 const MINUTES_IN: Readonly<Record<string, number>> = { d: 24 * 60, h: 60, m: 1 };
 const SIZE_UNITS = ["K", "M", "G", "T"];
@@ -26,7 +26,7 @@ export function slurmTime(written: string): string {
 
 export function slurmMemory(written: string): string {
   const text = written.trim().toUpperCase();
-  // All that the node has.
+  // To sbatch, 0 means all of the node's memory.
   if (text === "0") return text;
   if (/^\d+(\.\d+)?$/.test(text)) throw new Error(`${text} has no unit. Write ${text}G or ${text}M.`);
   const [, amount, unit] = /^(\d+(?:\.\d+)?) ?([KMGT])(?:I?B|I)?$/.exec(text) ?? [];

@@ -53,7 +53,7 @@ function nameProblem(name: string): string | undefined {
   if (!/^[a-z][a-z\d-]+$/.test(name)) return "expected the long name of an option of sbatch, such as constraint";
   const find = (matches: (option: string) => boolean): string | undefined =>
     REFUSED.find(([, ...options]) => options.some(matches))?.[0];
-  // sbatch takes the start of a name for the whole.
+  // sbatch accepts any abbreviation of a name.
   return find((option) => option === name) ?? find((option) => option.startsWith(name));
 }
 

@@ -1,4 +1,4 @@
-// What is said of one run, of the repeats of a model, and of two models.
+// The figures of `score`: one run's scores, their spread over repeated runs, and the comparison of two models.
 import { percent } from "../../metrics/confusion.js";
 import type { SampleCounts } from "../../metrics/sample-counts.js";
 import { momentsOf, pairsOf, pooledDeviation } from "../../metrics/statistics/moments.js";
@@ -45,7 +45,7 @@ export interface Comparison {
   readonly metric: string;
   readonly model: string;
   readonly rival: string;
-  /** Of the means of their runs. */
+  /** The mean score of `model`'s runs minus that of `rival`'s. */
   readonly difference: number;
   readonly interval: Interval;
   /** How often, in percent, a run of `model` is ahead of one of `rival` on a resampled test set. */
@@ -81,7 +81,7 @@ export function spreadOf(runs: readonly CountedRun[]): Spread[] {
   });
 }
 
-/** A model is its runs. */
+/** Each model is given as the list of its runs. */
 export function compareModels(models: readonly (readonly CountedRun[])[]): Comparison[] {
   return models[0][0].counts.flatMap(({ measure }, at) =>
     pairsOf(models).map(([one, other]) => {

@@ -33,15 +33,15 @@ export interface ScoreOptions extends CountOptions, BootstrapOptions {
 
 export interface ScoreResult {
   readonly samples: number;
-  /** Of the first run, from 0 to 100. */
+  /** The first run's scores, from 0 to 100. */
   readonly metrics: Readonly<Record<string, number>>;
   /** What each name stands for. */
   readonly definitions: Readonly<Record<string, string>>;
   readonly references: { readonly name: string; readonly column?: string };
   readonly runs: readonly RunScores[];
-  /** Of each model that has several runs. Where no model is named, of all runs. */
+  /** For each model that has several runs. If no model is named, all runs count as repeats of one. */
   readonly spreads: readonly Spread[];
-  /** Of each pair of models. */
+  /** For each pair of models and each metric. */
   readonly comparisons: readonly Comparison[];
   readonly resamples: number;
   /** `scores` has an object for each run. */

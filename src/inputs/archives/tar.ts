@@ -8,7 +8,7 @@ type TarEntry = Extract extends AsyncIterable<infer Item> ? Item : never;
 
 const CHUNK_BYTES = 256 * 1024;
 
-/** A tar has no index, so each pass goes through all of it. An entry that is not read flows by and is not kept. */
+/** A tar has no index, so each pass goes through all of it. An entry that is not wanted is read and discarded. */
 async function* entriesOf(file: string): AsyncGenerator<[number, TarEntry]> {
   const entries = extract();
   const input = createReadStream(file, { highWaterMark: CHUNK_BYTES });

@@ -37,7 +37,7 @@ class DirectReader extends RandomAccessReader {
 
 async function readDirectory(descriptor: number): Promise<[ZipFile, ZipEntry[]]> {
   const reader = new DirectReader(descriptor);
-  // Decoding would refuse the whole archive for one name such as `/a`, which harms only those who unpack it.
+  // With `decodeStrings`, yauzl rejects the whole archive for one name such as `/a`. That is harmless here: nothing is unpacked.
   const archive = await fromRandomAccessReaderPromise(reader, fstatSync(descriptor).size, {
     autoClose: false,
     decodeStrings: false,
@@ -75,7 +75,7 @@ export const zip: ArchiveReader = {
   },
 };
 
-/** It stops at the size that the archive states, so an entry that lies about that is never inflated whole. */
+/** Inflating stops at the size that the archive states, so an entry that understates its size cannot fill the memory. */
 async function inflate(archive: ZipFile, descriptor: number, entry: ZipEntry): Promise<Uint8Array> {
   const { compressionMethod, compressedSize, uncompressedSize } = entry;
   if (entry.isEncrypted()) throw new Error("it is encrypted");

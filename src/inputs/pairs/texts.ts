@@ -61,8 +61,8 @@ export async function readPredictions(path: string, references: Texts, named: Pa
 }
 
 /**
- * Each of `others`, in the order of `first`: by id where both have ids, and else by place. Throws unless every sample is
- * in both. Blank lines at the end of all the files are no samples.
+ * Returns the texts of `first`, and those of each of `others` in the same order: by id if both have ids, and otherwise by
+ * position. Throws unless every sample is in both. Blank lines at the end of all the files are not samples.
  */
 export function lineUp(first: Texts, others: readonly Texts[]): (readonly string[])[] {
   const lengthOf = ({ texts, isWhole }: Texts): number =>
@@ -106,7 +106,7 @@ function textsById({ name, ids = [], texts }: Texts): Map<string, string> {
   for (const [at, id] of ids.entries()) {
     if ((found.get(id) ?? texts[at]) !== texts[at])
       throw new TreemillError(
-        `${name} has the id ${JSON.stringify(id)} twice, with other texts. Each sample takes one.`,
+        `${name} has the id ${JSON.stringify(id)} twice, with different texts. Each sample takes one.`,
       );
     found.set(id, texts[at]);
   }

@@ -11,7 +11,7 @@ export interface CsvHeader {
   readonly delimiter: string;
   readonly line: number;
   readonly cells: readonly string[];
-  /** How many cells most of the next rows have; the header's own number where they differ. */
+  /** How many cells most of the next rows have, or the header's own number if the rows do not agree. */
   readonly rowWidth: number;
 }
 
@@ -23,7 +23,7 @@ interface HeaderCandidate extends CsvHeader {
 }
 
 const DELIMITERS = [",", ";", "\t", "|"];
-/** For a table of one column, whose commas are all part of the code. No row has a line end outside quotes. */
+/** For a table of one column, whose commas are all part of the code. It never splits, as a row has no bare line end. */
 const NO_DELIMITER = "\n";
 const START_BYTES = 1 << 18;
 const ROWS_TRIED = 50;

@@ -4,7 +4,7 @@ import { placeOf, rawRows, rowTooLarge, type RawRow, type RowScanner } from "./r
 import { badRow, tableError, type RowProblem, type TableOptions } from "./table.js";
 import type { TextChunk } from "./text-chunks.js";
 
-export type CsvRecord = { readonly row: RawRow } & ({ readonly cells: string[] } | { readonly skip: RowProblem });
+type CsvRecord = { readonly row: RawRow } & ({ readonly cells: string[] } | { readonly skip: RowProblem });
 
 const QUOTE = 0x22;
 const [CELL_START, BARE, QUOTED, AFTER_QUOTE, PADDING] = [0, 1, 2, 3, 4];
@@ -12,7 +12,7 @@ const QUOTING_RULE = 'A quote inside a quoted cell must be doubled ("").';
 
 class CsvScanner implements RowScanner {
   state = CELL_START;
-  /** These three describe the current row. */
+  /** The next three describe the current row. */
   quotes = 0;
   hasStrayQuote = false;
   hasSpaceAroundQuotes = false;
@@ -66,7 +66,7 @@ class CsvScanner implements RowScanner {
   }
 }
 
-/** The rows that are not empty. Throws where the quotes leave it open where the next row starts. */
+/** Yields the rows that are not empty. Throws if a stray quote makes it unclear where the next row starts. */
 export async function* csvRecords(
   chunks: AsyncIterable<TextChunk> | Iterable<TextChunk>,
   delimiter: string,
@@ -91,7 +91,7 @@ export async function* csvRecords(
         record_delimiter: "\n",
         // Tab-separated code often has quotes in cells that are not quoted.
         relax_quotes: true,
-        // Only where it must be, since the indentation of code counts.
+        // Trimming would remove the indentation of code, so it is on only for a row with spaces around its quotes.
         trim: hasSpaceAroundQuotes,
       });
       if (cells.some(isFilled)) yield { row, cells };

@@ -22,7 +22,7 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)|(NaN|-?Infin
 
 export async function open(options: TableOptions): Promise<TableContent> {
   const start = (await textStart(options, START_BYTES)).toString().trimStart();
-  // A first line that is broken, or a title, must not decide. An object at the margin is not part of another.
+  // The first line alone must not decide, since it may be broken or a title. An unindented object on one line is a row.
   const hasRowLines = /(^|\n)\{[^\n]*\}[ \t]*(\n|$)/.test(start);
   const isByLine = !/^\[\s*[{\]]/.test(start) && (hasRowLines || !/^(\[|\{[^\n]*\n)/.test(start));
 
@@ -46,7 +46,7 @@ export async function open(options: TableOptions): Promise<TableContent> {
   return { columns: [...columns], rows: (wanted) => readRows(options, isByLine, wanted) };
 }
 
-/** Such as `{"data": [...]}`, or an object or a list for each column. */
+/** Whether the rows are nested in one object, as in `{"data": [...]}` or with a list for each column. */
 function wrapsTable(object: JsonObject, keyColumn: string | undefined): boolean {
   const values = Object.values(object);
   const hasKey = headerNames(keyColumn, Object.keys(object)).some((name) => findName(name, Object.keys(object)));

@@ -6,7 +6,7 @@ import type { TextChunk } from "./text-chunks.js";
 
 /** Follows a format's quotes and brackets from chunk to chunk, just enough to know where a row ends. */
 export interface RowScanner {
-  /** The place of the next byte that parts two rows, or -1. */
+  /** The place of the next byte that separates two rows, or -1. */
   findEnd(bytes: Buffer, from: number): number;
 }
 
@@ -17,7 +17,7 @@ export interface RawRow {
   readonly line: number;
   readonly lastLine: number;
   readonly bytesRead: number;
-  /** The file ended, and not the scanner. Every file has one such row, which may be empty. */
+  /** The row ends at the end of the file. Every file has one such row, which may be empty. */
   readonly isLast: boolean;
 }
 

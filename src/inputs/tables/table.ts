@@ -14,7 +14,7 @@ export interface TableOptions {
   delimiter?: string;
   /** A column that the caller needs. It tells the header from a title, as the usual names do otherwise. */
   keyColumn?: string;
-  /** For each wanted cell, in UTF-8. */
+  /** The most bytes, in UTF-8, that a wanted cell may have. */
   maxCellBytes: number | null;
   /** The file holds a model's inputs or answers. An empty line is then a row, and a ranking (a list of numbers) a cell. */
   holdsAnswers?: boolean;

@@ -3,7 +3,7 @@ import { defineFilter } from "./filter.js";
 
 const compiled = new Map<string, RegExp>();
 
-/** `/^get/i` is a regular expression. Anything else is a wildcard for the whole label, in any case. */
+/** `/^get/i` is a regular expression. Anything else is a wildcard for the whole label, in upper or lower case. */
 function compile(pattern: string): RegExp {
   const [, source, flags] = /^\/(.+)\/([isu]*)$/.exec(pattern) ?? [];
   if (source) return new RegExp(source, flags);
@@ -23,7 +23,7 @@ function matcher(pattern: string): RegExp {
 export const byLabel = defineFilter({
   name: "by label",
   description:
-    "Keeps or drops samples by label, as stored (`get|name`) or as written (`getName`). A pattern is a wildcard for the whole label in any case (`get*`), or a regular expression between slashes (`/^get/`).",
+    "Keeps or drops samples by label, as stored (`get|name`) or as written (`getName`). A pattern is a wildcard for the whole label in upper or lower case (`get*`), or a regular expression between slashes (`/^get/`).",
   options(z) {
     const patterns = z.array(
       z.string().superRefine((pattern, context) => {
@@ -35,8 +35,8 @@ export const byLabel = defineFilter({
       }),
     );
     return {
-      include: patterns.default([]).describe("Where there are any, the label must match one."),
-      exclude: patterns.default([]).describe("The label must match none."),
+      include: patterns.default([]).describe("If not empty, only labels that match one of these patterns are kept."),
+      exclude: patterns.default([]).describe("Labels that match one of these patterns are dropped."),
     };
   },
   keep({ label, writtenLabel }, { include, exclude }) {

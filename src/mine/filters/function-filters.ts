@@ -34,7 +34,9 @@ function simpleName(annotation: string): string {
 export const byAnnotations = defineFunctionFilter({
   name: "by annotations",
   description: "Drops functions that have one of these annotations.",
-  options: (z) => ({ annotations: z.array(z.string()).describe("They match by simple name, in any case.") }),
+  options: (z) => ({
+    annotations: z.array(z.string()).describe("Simple names, such as `Override`, in upper or lower case."),
+  }),
   keep: (sample, { annotations }) =>
     !sample.function.annotations.some((own) => annotations.some((listed) => simpleName(listed) === simpleName(own))),
 });
@@ -42,7 +44,9 @@ export const byAnnotations = defineFunctionFilter({
 export const byModifiers = defineFunctionFilter({
   name: "by modifiers",
   description: "Drops functions that have one of these modifiers written on them.",
-  options: (z) => ({ modifiers: z.array(z.string()).describe("Such as `abstract` or `private`, in any case.") }),
+  options: (z) => ({
+    modifiers: z.array(z.string()).describe("Such as `abstract` or `private`, in upper or lower case."),
+  }),
   keep: (sample, { modifiers }) =>
     !sample.function.modifiers.some((own) => modifiers.some((listed) => listed.toLowerCase() === own.toLowerCase())),
 });

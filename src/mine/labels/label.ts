@@ -10,7 +10,7 @@ import type { RowInfo } from "../../inputs/source.js";
 export interface Subject extends Origin {
   /** The file's absolute path. An archive's entry is `archive/entry`, and a table's row `table#row`. */
   readonly file: string;
-  /** Where the code is a table's row. */
+  /** Only if the code is a table's row. */
   readonly row?: RowInfo;
   /** The whole file's tree, with nothing dropped. */
   readonly fileTree: Tree;
@@ -35,13 +35,13 @@ export type LabelResult = string | Labelled | { readonly drop: string } | null;
 
 export interface Label<Shape extends OptionShape = OptionShape> extends Step<Shape> {
   readonly kind: "label";
-  /** What a sample is. A `row` is a function where the row holds just one, and else as a file. */
+  /** What a sample is. A `row` is treated as a function if it holds just one, and otherwise as a file. */
   readonly unit: "function" | "file" | "row";
-  /** Sound code may lack it. A model then still answers for that code, with the `mask` of the label's options. */
+  /** Valid code may have no such label. A model still answers for that code, masked as the label's option `mask` says. */
   readonly canBeAbsent?: boolean;
   /** Its labels are normalized, so a reference or an answer that is given as text must be too. */
   readonly normalizes?: boolean;
-  /** Where labels are classes, known before parsing: the one of a file or row. The summary counts losses by it. */
+  /** For labels that are classes: a file's or row's class, known without parsing. The summary counts losses by class. */
   classOf?(source: Pick<Subject, "file" | "row">, options: OptionsOf<Shape>): string | null;
   label(subject: Subject, options: OptionsOf<Shape>): LabelResult;
 }

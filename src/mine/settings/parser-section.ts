@@ -1,6 +1,6 @@
 import { findNamed } from "../../core/names.js";
 import type { OptionShape } from "../../core/step.js";
-import { findLanguage } from "../../languages/registry.js";
+import { findLanguage, languages as builtInLanguages } from "../../languages/registry.js";
 import { noSuchPair, parsers } from "../../languages/parsers.js";
 import { canParse, isLacking, languagesFor, parserSteps } from "../parser-choice.js";
 import { isMapping, keyIn, type Checker, type KeyPath, type SectionRules } from "../../config/checker.js";
@@ -28,8 +28,9 @@ export function checkParser(
 
   const choice = { parser, preset };
   const wanted = languagesFor(choice).map(({ name }) => name);
-  // Only `fuzzy` reads nothing by itself.
-  for (const language of wanted.length > 0 ? wanted : ["c"]) {
+  // A parser of astminer's that treemill lacks reads no language, and is reported for the first that astminer gave it.
+  const lacking = builtInLanguages.map(({ name }) => name).filter((name) => isLacking(parser, name));
+  for (const language of wanted.length > 0 ? wanted : lacking.slice(0, 1)) {
     if (canParse(choice, language)) continue;
     const hint = isLacking(parser, language) ? " With `--preset astminer`, tree_sitter runs in its place." : "";
     checker.report(path, noSuchPair(parser.name, language, parser).replace("There", "there") + hint);

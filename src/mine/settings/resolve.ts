@@ -23,7 +23,7 @@ const ASTMINER_DEFAULTS = {
   label: { mask: "declaration" },
 };
 
-// Checking a config again would apply a plugin's transforms twice. Each is kept with what it was made from.
+// Maps each resolved config to what the user wrote. Checking one again would apply a plugin's zod transforms twice.
 const resolved = new WeakMap<object, unknown>();
 
 /** What another process must read to arrive at this config. */
@@ -55,7 +55,7 @@ export async function resolveConfig(written: unknown, locate: Locate = nowhere):
   return config;
 }
 
-/** As `resolveConfig`, where there is nothing to read or write. */
+/** Like `resolveConfig`, but needs no input and no output folder. */
 export async function resolveSettings(written: unknown, locate: Locate = nowhere): Promise<Settings> {
   if (isMapping(written) && resolved.has(written)) return written as unknown as Settings;
   const checker = new Checker(locate);
@@ -65,7 +65,7 @@ export async function resolveSettings(written: unknown, locate: Locate = nowhere
   return settings;
 }
 
-/** `content` is what the output folder is for. */
+/** Reports a missing input or output folder. `content` says what the folder is for, as in "the dataset". */
 export function checkPlaces(
   written: unknown,
   { input, outputDir }: Partial<Config>,
@@ -81,13 +81,13 @@ export function checkPlaces(
   });
 }
 
-/** Keys that the caller has taken out of the config. A misspelled key may be one of them. */
+/** Keys that the caller checks itself, such as a study's. They are offered as corrections of a misspelled key. */
 export interface OtherKeys {
   readonly top?: OptionShape;
   readonly parser?: OptionShape;
 }
 
-/** The values are sound only if `checker.throwIfWrong` then passes. */
+/** The values are valid only if `checker.throwIfWrong` then passes. */
 export async function checkSettings(
   written: unknown,
   checker: Checker,
@@ -162,7 +162,7 @@ export async function checkSettings(
   };
 }
 
-/** The preset's mask is for labels that are the name, not for those that mask it only when asked. */
+/** The preset's `mask` applies to labels that hide the function's name, and not to `docstring` or `column`. */
 function masksByDefault(label: unknown, namesLabel: boolean): boolean {
   const name = isMapping(label) ? label[keyIn(label, "name") ?? "name"] : label;
   return typeof name === "string" ? !findNamed(name, builtInSteps.labels)?.canBeAbsent : !namesLabel;

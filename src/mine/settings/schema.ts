@@ -19,14 +19,14 @@ const patterns = z
   .array(z.string().min(1, "expected a pattern").max(1000, "expected at most 1,000 characters"))
   .default([]);
 
-/** The sections, which have no schema here, are checked apart, against their own shapes. */
+/** A key that is `unknown` here is a section, which is checked separately against its own shape. */
 export const topLevelShape = {
   input: z
     .unknown()
     .describe("A list of the folders, files, archives and tables to mine. See [Inputs](docs/guides/inputs.md)."),
-  include: patterns.describe("Where there are any, a file's path below its input must match one of these patterns."),
-  exclude: patterns.describe("Patterns of the files and folders to leave out, beside `.git` and `node_modules`."),
-  columns: z.unknown().describe("The columns of every table that does not name its own."),
+  include: patterns.describe("If this list is not empty, only files that match one of its patterns are mined."),
+  exclude: patterns.describe("Patterns of files and folders to leave out, in addition to `.git` and `node_modules`."),
+  columns: z.unknown().describe("Column names for every table that does not name its own."),
   outputDir: path.optional().describe("The folder for the dataset."),
   preset: z
     .enum(["astminer"])
@@ -63,7 +63,7 @@ export const topLevelShape = {
   numOfThreads: wholeNumber(z).default(0).describe("Worker threads; 0 for one on every core. The output is the same."),
   seed: wholeNumber(z).default(0).describe("Decides the split, and which path contexts a cap keeps."),
   collectMetadata: z.boolean().default(true).describe("Accepted from astminer's configs. Metadata is always written."),
-  limits: z.unknown().describe("Past these, a file or sample is skipped and listed."),
+  limits: z.unknown().describe("A file or sample that exceeds one of these limits is skipped and listed."),
   slurm: z.unknown().describe("What the jobs of `--executor slurm` ask for. See [Slurm](docs/guides/slurm.md)."),
 } satisfies OptionShape;
 
@@ -77,11 +77,14 @@ export const parserShape = {
     .nullable()
     .default(null)
     .describe("The languages to mine; null for every one found that the parser reads."),
-  punctuation: z.enum(["drop", "keep"]).default("drop").describe("Delimiters. Operators always stay."),
+  punctuation: z
+    .enum(["drop", "keep"])
+    .default("drop")
+    .describe("Whether trees keep delimiters such as brackets and commas. Operators always stay."),
   comments: z
     .enum(["drop", "keep"])
     .default("drop")
-    .describe("A comment that is kept is one leaf. A Python function's docstring goes or stays with them."),
+    .describe("Whether trees keep comments, as one leaf each. A Python docstring counts as a comment."),
   onSyntaxError: z
     .enum(["skip", "fail", "keep"])
     .nullable()
@@ -100,7 +103,7 @@ export const limitsShape = {
     .default(10)
     .describe("The time to parse one file. Under `spoon` the default is 60."),
   maxTreeDepth: upperBound(z, 1, 50_000).describe("The depth of a file's tree."),
-  maxPathContexts: upperBound(z, 1, 5_000_000).describe("The path contexts written for one sample, after any cap."),
+  maxPathContexts: upperBound(z, 1, 5_000_000).describe("The number of path contexts of one sample, after any cap."),
 } satisfies OptionShape;
 
 const column = (description: string): z.ZodOptional<z.ZodString> =>
@@ -108,7 +111,7 @@ const column = (description: string): z.ZodOptional<z.ZodString> =>
 
 export const columnsShape = {
   code: column("The column of source code."),
-  label: column("The column that the label `column` reads. Naming one makes that the default label."),
+  label: column("The column of labels. Naming it makes `label: column` the default."),
   id: column("The column of ids, to use in place of `table#row`."),
   project: column("The column of projects, which a split keeps together."),
   language: column("The column of languages, or the language of every row."),
@@ -117,8 +120,15 @@ export const columnsShape = {
 
 export const tableShape = {
   path: path.describe("The file, or a pattern of files."),
-  format: z.enum(tableFormats).optional().describe("By default what the extension says. `lines` is a snippet a line."),
-  delimiter: z.string().min(1, "expected a character").optional().describe("For CSV. By default what the header has."),
+  format: z
+    .enum(tableFormats)
+    .optional()
+    .describe("By default the extension decides. `lines` reads a snippet from each line."),
+  delimiter: z
+    .string()
+    .min(1, "expected a character")
+    .optional()
+    .describe("For CSV. By default it is detected from the header."),
   ...columnsShape,
 } satisfies OptionShape;
 
@@ -143,13 +153,16 @@ export const splitShape = {
 const similarity = z.number("expected a number from 0.5 to 1").min(0.5).max(1);
 
 export const deduplicateShape = {
-  name: z.enum(["exact", "near"]).default("near").describe("`near` drops exact copies too."),
+  name: z
+    .enum(["exact", "near"])
+    .default("near")
+    .describe("`exact` drops identical code. `near` also drops similar code."),
   setSimilarity: similarity
     .default(DEFAULT_NEAR.setSimilarity)
     .describe("The least Jaccard similarity of two near copies' sets of tokens."),
   multisetSimilarity: similarity
     .default(DEFAULT_NEAR.multisetSimilarity)
-    .describe("The same, with each token counted as often as it occurs."),
+    .describe("The least Jaccard similarity when repeated tokens are counted."),
   minTokens: wholeNumber(z, 1)
     .default(DEFAULT_NEAR.minTokens)
     .describe("A sample with fewer tokens can only be an exact copy."),

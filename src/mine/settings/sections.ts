@@ -48,7 +48,7 @@ export function checkSplit(value: unknown, path: KeyPath, checker: Checker): Spl
       : { by: isOn(listed) ? "auto" : listed };
   const { by, ...given } = checker.section(splitShape, written, path, { aliases: splitAliases });
 
-  // The shares that are not given divide what is left as the usual ones do.
+  // Shares that are not given divide the rest in the usual proportion, 8:1:1.
   const sum = (shares: readonly number[]): number => shares.reduce((total, share) => total + share, 0);
   const whole = HOLDOUTS.some((holdout) => (given[holdout] ?? 0) > 1) ? 100 : 1;
   const taken = sum(HOLDOUTS.map((holdout) => given[holdout] ?? 0));

@@ -60,7 +60,7 @@ export interface Settings {
 export interface Config extends Settings {
   readonly input: readonly Input[];
   readonly outputDir: string;
-  /** It says where the work is done, and has no part in the dataset. */
+  /** Says where the work is done. It does not affect the dataset. */
   readonly slurm?: MiningSlurm;
 }
 

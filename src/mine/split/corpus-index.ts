@@ -15,7 +15,7 @@ export interface IndexedBatch {
   readonly files: readonly Pick<Source, "path" | "project" | "row">[];
 }
 
-/** A run of samples that were mined together. */
+/** Where one batch's samples lie among those of the corpus. */
 export interface BatchRange {
   readonly language: string;
   readonly holdout: Holdout;
@@ -24,7 +24,7 @@ export interface BatchRange {
   readonly sketches: Int32Array;
 }
 
-class Column {
+class IntList {
   values: Int32Array = new Int32Array(1024);
   length = 0;
 
@@ -34,55 +34,56 @@ class Column {
   }
 }
 
-/** The little that deduplicating and splitting must know of every sample. Samples and sources are numbered as they come. */
+/** What deduplicating and splitting need to know of every sample. Samples and sources are numbered as they are added. */
 export class CorpusIndex {
   readonly batches: BatchRange[] = [];
   readonly projects = new NameTable();
-  /** By sample. */
-  readonly source = new Column();
-  private readonly batch = new Column();
-  private readonly sketchStart = new Column();
-  private readonly sketchEnd = new Column();
-  /** By source. */
-  readonly project = new Column();
-  /** A draw for its language and class, which also orders the strata. */
-  readonly stratum = new Column();
-  readonly shuffleKey = new Column();
+  // These have an item for each sample.
+  readonly source = new IntList();
+  private readonly batch = new IntList();
+  private readonly sketchStart = new IntList();
+  private readonly sketchEnd = new IntList();
+  // These have an item for each source.
+  readonly project = new IntList();
+  /** A random key that sources share if they have the same language and class. */
+  readonly stratum = new IntList();
+  readonly shuffleKey = new IntList();
+  /** False if every source is a row. */
   hasFiles = false;
   hasClasses = false;
-  /** The sources whose class is the name of their project, less the others that have a project. */
-  leadOfClassFolders = 0;
+  /** Above 0 if most sources that have a project are labelled with its name, so that the folders are classes. */
+  classFolderVotes = 0;
 
   constructor(private readonly seed: number) {}
 
-  /** `places` are those of the sampleIndex's samples that count, by default all. */
+  /** `places` picks the batch's samples to add, by default all. */
   add(
     { language, holdout, files }: IndexedBatch,
-    sampleIndex: SampleIndex,
-    places: Iterable<number> = sampleIndex.ids.keys(),
+    index: SampleIndex,
+    places: Iterable<number> = index.ids.keys(),
   ): void {
     const first = this.source.length;
     let previous = -1;
     for (const place of places) {
-      if (sampleIndex.sources[place] !== previous) {
-        previous = sampleIndex.sources[place];
+      if (index.sources[place] !== previous) {
+        previous = index.sources[place];
         const { path, project, row } = files[previous];
-        const label = sampleIndex.labels[place];
+        const label = index.labels[place];
         this.project.push(project === null ? NO_PROJECT : this.projects.intern(project));
-        this.stratum.push(this.draw(sampleIndex.areLabelsClasses ? `${language} ${label}` : language));
-        this.shuffleKey.push(this.draw(path));
+        this.stratum.push(this.randomKey(index.areLabelsClasses ? `${language} ${label}` : language));
+        this.shuffleKey.push(this.randomKey(path));
         if (project !== null)
-          this.leadOfClassFolders += sampleIndex.areLabelsClasses && label === escapeLabel(project) ? 1 : -1;
-        this.hasClasses ||= sampleIndex.areLabelsClasses;
+          this.classFolderVotes += index.areLabelsClasses && label === escapeLabel(project) ? 1 : -1;
+        this.hasClasses ||= index.areLabelsClasses;
         this.hasFiles ||= !row;
       }
       this.source.push(this.shuffleKey.length - 1);
       this.batch.push(this.batches.length);
-      this.sketchStart.push((sampleIndex.sketchEnds[place - 1] ?? 0) / 4);
-      this.sketchEnd.push((sampleIndex.sketchEnds[place] ?? 0) / 4);
+      this.sketchStart.push((index.sketchEnds[place - 1] ?? 0) / 4);
+      this.sketchEnd.push((index.sketchEnds[place] ?? 0) / 4);
     }
-    // A copy is aligned, wherever the sampleIndex was read from.
-    const sketches = int32sOf(new Uint8Array(sampleIndex.sketches));
+    // An Int32Array needs aligned memory, which a fresh copy has.
+    const sketches = int32sOf(new Uint8Array(index.sketches));
     this.batches.push({ language, holdout, first, count: this.source.length - first, sketches });
   }
 
@@ -91,8 +92,8 @@ export class CorpusIndex {
     return sketches.subarray(this.sketchStart.values[sample], this.sketchEnd.values[sample]);
   }
 
-  /** Decided by the seed and the name alone, so that most of a split stays when the corpus grows. */
-  draw(name: string): number {
+  /** It depends only on the seed and the name, so that most of a split stays when the corpus grows. */
+  randomKey(name: string): number {
     return new Random(this.seed, name).below(2 ** 31);
   }
 }

@@ -7,15 +7,15 @@ import type { Deduplication } from "../settings/types.js";
 import type { CorpusIndex } from "./corpus-index.js";
 import { destinationOfCopy, isExactCopy } from "./destinations.js";
 
-// Of two copies the earlier stays, so that a test set is never thinned for the sake of the training set.
+// Of two copies, the one whose holdout comes first here is kept. So a test set never loses a sample to the training set.
 const PRIORITY: readonly Holdout[] = ["test", "val", "train", "data"];
 
-/** Marks the copies within each language in `destinations`. Returns, for each sample, KEPT or the one that it copies. */
-export function dropCopies(corpusIndex: CorpusIndex, options: Deduplication, destinations: Uint8Array): Int32Array {
+/** Marks the copies within each language in `destinations`. Returns, for each sample, KEPT or its original. */
+export function dropCopies(corpus: CorpusIndex, options: Deduplication, destinations: Uint8Array): Int32Array {
   const originals = new Int32Array(destinations.length).fill(KEPT);
-  for (const language of new Set(corpusIndex.batches.map((batch) => batch.language))) {
-    const samples = byPriority(corpusIndex, language);
-    const sketches = { count: samples.length, get: (at: number) => corpusIndex.sketchOf(samples[at]) };
+  for (const language of new Set(corpus.batches.map((batch) => batch.language))) {
+    const samples = byPriority(corpus, language);
+    const sketches = { count: samples.length, get: (at: number) => corpus.sketchOf(samples[at]) };
     const { original, isExact } = findCopies(sketches, options.name === "near" ? options : null);
     samples.forEach((sample, at) => {
       if (original[at] === KEPT) return;

@@ -1,6 +1,6 @@
+// A sample's destination is one byte: the index of its holdout or, counting on from there, of a reason to drop it.
 import { holdouts } from "../../dataset/sample.js";
 
-/** What becomes of a sample: the number of its holdout, or of one of these reasons after them. */
 const COPY_REASONS = [
   "exact copy",
   "near copy",

@@ -8,17 +8,17 @@ import type { Finalizer } from "../finalizer.js";
 import { copyLines, type Assignment } from "./assignment.js";
 import { isKept, reasonOf } from "./destinations.js";
 
-export interface Replay {
+export interface ReplayOptions {
   /** Yields the batches that are wanted, by their number. */
   readonly read: (isWanted: (at: number) => boolean) => Iterable<MinedBatch> | AsyncIterable<MinedBatch>;
-  /** Of each batch. */
+  /** The language of each batch. */
   readonly languages: readonly string[];
   readonly assignment: Assignment;
   /** The ids of the samples that have a destination, batch by batch. */
   readonly ids: () => Iterable<readonly string[]>;
-  /** Where only some samples have a destination: their places in each batch, and the reason to drop the others under. */
+  /** For a study, which keeps only some samples: their places in each batch, and the reason for dropping the others. */
   readonly only?: { readonly places: readonly Int32Array[]; readonly reason: string };
-  /** Called after each part, with the share that is done. */
+  /** Called after each batch, with the share that is done. */
   readonly onProgress?: (share: number) => void;
 }
 
@@ -26,12 +26,12 @@ const LINES_AT_ONCE = 4096;
 
 export async function replay(
   finalizer: Finalizer,
-  { read, languages, assignment, ids, only, onProgress }: Replay,
+  { read, languages, assignment, ids, only, onProgress }: ReplayOptions,
 ): Promise<void> {
   const { destinations } = assignment;
   const batches = [...destinations.keys()];
   const present = holdouts.map((_, holdout) => batches.filter((at) => destinations[at].includes(holdout)));
-  // The first pass also counts, so it takes every batch.
+  // There is one pass for each holdout. The first also adds up the counts, so it reads every batch.
   const first = Math.max(
     present.findIndex((own) => own.length > 0),
     0,

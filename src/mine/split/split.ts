@@ -11,7 +11,7 @@ import { isKept } from "./destinations.js";
 const HELD_OUT = ["test", "val"] as const;
 const TRAIN = holdouts.indexOf("train");
 
-/** What stays together: a project, or a file or row. Each column is by group. */
+/** A group is what stays in one holdout: a project, a file or a row. `ofSource` is by source, and the others by group. */
 interface Groups {
   readonly ofSource: Int32Array;
   readonly size: Int32Array;
@@ -19,7 +19,7 @@ interface Groups {
   readonly shuffleKey: Int32Array;
 }
 
-function partsOf({ val, test }: Split): number {
+function holdoutCount({ val, test }: Split): number {
   return 1 + Number(val > 0) + Number(test > 0);
 }
 
@@ -29,42 +29,42 @@ export function keepsProjects({ by }: Split, hasProjects: boolean, areProjectsCl
 }
 
 export function checkEnoughProjects(projects: readonly string[], split: Split): void {
-  if (projects.length >= partsOf(split)) return;
+  if (projects.length >= holdoutCount(split)) return;
   const found = projects.length > 0 ? `${plural(projects.length, "project")} (${projects.join(", ")})` : "no projects";
   throw new UsageError(
-    `The input has ${found}, too few to split by project into ${partsOf(split)} holdouts. Split by file or by row, with \`split: file\`, --split file or --split row. A project is the first folder under the input, or a table's \`project\` column.`,
+    `The input has ${found}, too few to split by project into ${holdoutCount(split)} holdouts. Split by file or by row, with \`split: file\`, --split file or --split row. A project is the first folder under the input, or a table's \`project\` column.`,
   );
 }
 
-/** Gives each sample that `destinations` keeps its holdout. */
+/** Writes a holdout into `destinations` for each sample that is not dropped. */
 export function splitSamples(
-  corpusIndex: CorpusIndex,
+  corpus: CorpusIndex,
   split: Split,
   destinations: Uint8Array,
   warn: (message: string) => void,
 ): SplitCounts {
-  const isByProject = keepsProjects(split, corpusIndex.projects.names.length > 0, corpusIndex.leadOfClassFolders > 0);
-  const by = isByProject ? "project" : corpusIndex.hasFiles ? "file" : "row";
-  const groups = groupSources(corpusIndex, isByProject, destinations);
+  const isByProject = keepsProjects(split, corpus.projects.names.length > 0, corpus.classFolderVotes > 0);
+  const by = isByProject ? "project" : corpus.hasFiles ? "file" : "row";
+  const groups = groupSources(corpus, isByProject, destinations);
   const filled = numbersWhere(groups.size.length, (group) => groups.size[group] > 0);
   const shuffled = sortedByKey(filled, (group) => groups.shuffleKey[group]);
   const order = sortedByKey(shuffled, (group) => groups.stratum[group]);
   if (isByProject)
     checkEnoughProjects(
-      corpusIndex.projects.names.filter((_, project) => groups.size[project] > 0),
+      corpus.projects.names.filter((_, project) => groups.size[project] > 0),
       split,
     );
-  if (order.length < partsOf(split)) {
+  if (order.length < holdoutCount(split)) {
     throw new UsageError(
-      `Only ${plural(order.length, by)} gave a sample, too few to split into ${partsOf(split)} holdouts.`,
+      `Only ${plural(order.length, by)} gave a sample, too few to split into ${holdoutCount(split)} holdouts.`,
     );
   }
 
-  const holdoutOfGroup = dealGroups(order, groups, split);
+  const holdoutOfGroup = assignGroups(order, groups, split);
   const sizes = holdouts.map(() => 0);
   for (let sample = 0; sample < destinations.length; sample++) {
     if (!isKept(destinations[sample])) continue;
-    destinations[sample] = holdoutOfGroup[groups.ofSource[corpusIndex.source.values[sample]]];
+    destinations[sample] = holdoutOfGroup[groups.ofSource[corpus.source.values[sample]]];
     sizes[destinations[sample]]++;
   }
   const counts: SplitCounts = { by, groups: { train: 0, val: 0, test: 0 } };
@@ -74,30 +74,30 @@ export function splitSamples(
     warn(
       `The ${plural(order.length, by)} cannot be split as asked: ${miss}.${isByProject ? " A split by file comes closer." : ""}`,
     );
-  if (isByProject) warnOfProjects(corpusIndex, order, destinations, warn);
+  if (isByProject) warnOfProjects(corpus, order, destinations, warn);
   return counts;
 }
 
 function warnOfProjects(
-  corpusIndex: CorpusIndex,
+  corpus: CorpusIndex,
   order: Int32Array,
   destinations: Uint8Array,
   warn: (message: string) => void,
 ): void {
-  const loose = numbersWhere(order.length, (at) => order[at] >= corpusIndex.projects.names.length).length;
-  if (2 * loose > corpusIndex.shuffleKey.length) {
+  const loose = numbersWhere(order.length, (at) => order[at] >= corpus.projects.names.length).length;
+  if (2 * loose > corpus.shuffleKey.length) {
     warn(
-      `Of ${plural(corpusIndex.shuffleKey.length, corpusIndex.hasFiles ? "file" : "row")}, ${grouped(loose)} are in no project. Each of those counts as one of its own.`,
+      `Of ${plural(corpus.shuffleKey.length, corpus.hasFiles ? "file" : "row")}, ${grouped(loose)} are in no project. Each of those counts as one of its own.`,
     );
   }
-  const untrained = corpusIndex.hasClasses ? countUntrainedClasses(corpusIndex, destinations) : 0;
+  const untrained = corpus.hasClasses ? countUntrainedClasses(corpus, destinations) : 0;
   if (untrained > 0)
     warn(
       `The split by project leaves ${plural(untrained, "label")} with no training sample. A split by file keeps labels in proportion.`,
     );
 }
 
-/** None where there are so many labels that they are text. */
+/** Returns 0 if there are too many labels for them to be classes. */
 function countUntrainedClasses({ source, stratum }: CorpusIndex, destinations: Uint8Array): number {
   const isTrained = new Map<number, boolean>();
   for (let sample = 0; sample < destinations.length && isTrained.size <= MOST_CLASSES; sample++) {
@@ -108,8 +108,8 @@ function countUntrainedClasses({ source, stratum }: CorpusIndex, destinations: U
 }
 
 /** A file that is in no project is a group of its own. */
-function groupSources(corpusIndex: CorpusIndex, isByProject: boolean, destinations: Uint8Array): Groups {
-  const { project, stratum, shuffleKey, projects, source } = corpusIndex;
+function groupSources(corpus: CorpusIndex, isByProject: boolean, destinations: Uint8Array): Groups {
+  const { project, stratum, shuffleKey, projects, source } = corpus;
   const firstLoose = isByProject ? projects.names.length : 0;
   const column = (): Int32Array => new Int32Array(firstLoose + shuffleKey.length);
   const groups = {
@@ -118,7 +118,7 @@ function groupSources(corpusIndex: CorpusIndex, isByProject: boolean, destinatio
     stratum: column(),
     shuffleKey: column(),
   };
-  for (let group = 0; group < firstLoose; group++) groups.shuffleKey[group] = corpusIndex.draw(projects.names[group]);
+  for (let group = 0; group < firstLoose; group++) groups.shuffleKey[group] = corpus.randomKey(projects.names[group]);
   groups.shuffleKey.set(shuffleKey.values.subarray(0, shuffleKey.length), firstLoose);
   if (!isByProject) groups.stratum.set(stratum.values.subarray(0, shuffleKey.length));
   for (let at = 0; at < shuffleKey.length; at++) {
@@ -132,9 +132,9 @@ function groupSources(corpusIndex: CorpusIndex, isByProject: boolean, destinatio
 
 /**
  * Stratum by stratum, a holdout takes each group that brings it nearer to its share of all the samples so far. So a
- * class has its share to within about one sample, and what rounding leaves over passes to the next class.
+ * class has its share to within about one sample, and any rounding error is made up for in the next class.
  */
-function dealGroups(order: Int32Array, { size, stratum }: Groups, split: Split): Uint8Array {
+function assignGroups(order: Int32Array, { size, stratum }: Groups, split: Split): Uint8Array {
   const holdoutOf = new Uint8Array(size.length).fill(TRAIN);
   const taken = { test: 0, val: 0 };
   for (let from = 0, to = 0, total = 0; from < order.length; from = to) {
@@ -152,7 +152,7 @@ function dealGroups(order: Int32Array, { size, stratum }: Groups, split: Split):
   return holdoutOf;
 }
 
-/** With the smallest group that another holdout can spare. */
+/** An empty holdout gets the smallest group that another can spare. */
 function fillIfEmpty(holdout: number, order: Int32Array, size: Int32Array, holdoutOf: Uint8Array): void {
   const members = holdouts.map(() => 0);
   for (const group of order) members[holdoutOf[group]]++;
@@ -161,7 +161,7 @@ function fillIfEmpty(holdout: number, order: Int32Array, size: Int32Array, holdo
   holdoutOf[spare.reduce((least, group) => (size[group] < size[least] ? group : least))] = holdout;
 }
 
-/** Only where a holdout is off by more than a sample, and by over a quarter of what was asked. */
+/** Names the holdouts that miss their share by more than one sample and by more than a quarter. */
 function describeMiss(sizes: readonly number[], split: Split): string | undefined {
   const total = sizes.reduce((sum, size) => sum + size, 0);
   const misses = HELD_OUT.flatMap((holdout) => {

@@ -67,7 +67,7 @@ export function bothWays({ pairs }: ModelFigures): ModelFigures["pairs"] {
   ]);
 }
 
-/** Those that have a score. */
+/** The names of the parsers that have a score. */
 export function scoredParsers({ parsers }: ModelFigures): string[] {
   return parsers.filter(({ finished }) => finished > 0).map(({ parser }) => parser);
 }

@@ -133,7 +133,7 @@ export function effectsPlot({ parsers, treeTests }: StudyReport, measure: TreeMe
   const cells = treeTests
     .filter((test) => test.measure === measure)
     .flatMap(({ parser, other, cohensD, greaterShare, isSignificant }) => {
-      const cell = (row: string, column: string, sign: number): Cell => {
+      const cell = (row: string, column: string, sign: number): HeatMapCell => {
         // It is infinite where the means differ and nothing varies.
         const effect = sign * (cohensD ?? (greaterShare - 0.5) * Infinity);
         const figure = cohensD === null ? "-" : effect.toFixed(2).replace(/^-(0\.00)$/, "$1");
@@ -152,7 +152,7 @@ export function effectsPlot({ parsers, treeTests }: StudyReport, measure: TreeMe
   );
 }
 
-interface Cell {
+interface HeatMapCell {
   readonly row: string;
   readonly column: string;
   /** From -1, all for the column, to 1, all for the row. */
@@ -160,7 +160,7 @@ interface Cell {
   readonly text: string;
 }
 
-function heatMap(names: readonly string[], cells: readonly Cell[]): TopLevelSpec {
+function heatMap(names: readonly string[], cells: readonly HeatMapCell[]): TopLevelSpec {
   const side = { type: "nominal" as const, title: null, scale: { domain: [...names] } };
   const axis = { ticks: false, domain: false, labelPadding: 8 };
   return {

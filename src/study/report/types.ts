@@ -17,10 +17,10 @@ export interface StudyReport {
   readonly input: { readonly paths: readonly string[]; readonly files: number; readonly bytes: number };
   readonly unit: "function" | "file";
   readonly samples: {
-    /** Those that every parser has, and every dataset holds. */
+    /** The samples that every parser has. Every dataset holds them. */
     readonly common: number;
     readonly fromAnyParser: number;
-    /** Those that every parser has, and that are dropped as copies. */
+    /** Samples that every parser has, but that are dropped as copies. */
     readonly copies: number;
     readonly holdouts: Partial<Record<Holdout, number>>;
   };
@@ -58,9 +58,9 @@ export interface Speed {
 /** The samples that a parser lacks and another has. */
 export interface Losses {
   readonly lost: number;
-  /** Those that every other parser has. */
+  /** The lost samples that every other parser has. */
   readonly lostAlone: number;
-  /** `lost` over `lost` and the common samples. */
+  /** `lost` divided by the sum of `lost` and the common samples. */
   readonly share: number;
   /** The commonest first. */
   readonly reasons: readonly LossReason[];
@@ -85,7 +85,7 @@ export interface Distribution {
   readonly histogram: readonly number[];
 }
 
-/** The signs say how `parser` stands to `other`. */
+/** `t` and `cohensD` are positive if `parser` has the greater mean. */
 export interface TreeTest {
   readonly measure: TreeMeasure;
   readonly parser: string;
@@ -111,13 +111,13 @@ export interface ModelFigures {
   readonly bootstrapMetric: string;
   readonly runs: readonly RunFigures[];
   readonly parsers: readonly ParserScores[];
-  /** Of always answering the commonest training label. */
+  /** The scores of always answering the commonest training label. */
   readonly baseline: MetricValues | null;
-  /** Of `metric` between seeds, pooled over the parsers. */
+  /** The standard deviation of `metric` between seeds, pooled over the parsers. */
   readonly seedDeviation: number | null;
   /** Each pair once. */
   readonly pairs: readonly ModelPair[];
-  /** In plain words. */
+  /** What the scores allow a reader to conclude, in plain words. */
   readonly verdict: string;
 }
 
@@ -148,9 +148,9 @@ export interface ModelPair {
   readonly other: string;
   /** How often `parser` beats `other` in the paired bootstrap. */
   readonly wins: number;
-  /** Of the means of `metric`. */
+  /** The mean of `metric` under `parser`, minus that under `other`. */
   readonly difference: number;
-  /** Against the noise between seeds, with Holm's correction. */
+  /** From a t-test of the difference against the noise between seeds, with Holm's correction. */
   readonly p: number | null;
   readonly isBeyondNoise: boolean | null;
 }
