@@ -58,11 +58,8 @@ async function keepingAnswers<Result>(
 }
 
 async function run(opened: ModelAndData, flags: EvaluateFlags): Promise<void> {
-  const {
-    model,
-    data: [data],
-    options,
-  } = opened;
+  const { model, options } = opened;
+  const [data] = opened.data;
   const { evaluate } = await import("../evaluate/evaluate.js");
   const lineOf = (own: SamplePrediction, isText: boolean): object => ({
     ...own,
@@ -83,11 +80,8 @@ async function run(opened: ModelAndData, flags: EvaluateFlags): Promise<void> {
 }
 
 async function runTransformed(opened: ModelAndData, flags: EvaluateFlags): Promise<void> {
-  const {
-    model,
-    data: [data],
-    options,
-  } = opened;
+  const { model, options } = opened;
+  const [data] = opened.data;
   const { evaluateTransformed } = await import("../probe/transform/evaluate-transformed.js");
   const own = { metrics: withoutCommas(flags.metric), kinds: withoutCommas(flags.transform) ?? [] };
   const result = await keepingAnswers(opened, flags, (onSample) =>

@@ -35,8 +35,9 @@ export class InputMiner {
       ...overrides,
     ]);
     const reader = SourceReader.forText(settings, label !== undefined, notices);
-    // A model that reads text can answer for broken code, whose label must be hidden all the same.
-    const lenient = { ...settings, parser: { ...settings.parser, onSyntaxError: "keep" as const } };
+    // A model that reads text can answer for broken code or a constructor, whose label must be hidden all the same.
+    const parser = { ...settings.parser, onSyntaxError: "keep" as const };
+    const lenient = { ...settings, parser, label: { ...settings.label, constructors: true } };
     return new InputMiner(reader, label && SourceReader.forText(lenient, true, notices), false);
   }
 

@@ -29,7 +29,7 @@ const outputSchema = candidate.partial().extend({
   probabilities: z.record(z.string(), z.number()).nullish(),
 });
 const answerSchema = z.object({ outputs: z.array(outputSchema) });
-type Output = z.output<typeof outputSchema>;
+type CommandOutput = z.output<typeof outputSchema>;
 
 /** What a request has beside its inputs and targets. */
 type Extras = Readonly<Record<string, unknown>>;
@@ -41,7 +41,7 @@ export class CommandModel implements Model {
   /** Known from the first answer that has `probabilities`. */
   classes?: readonly string[];
   private running?: { readonly child: Child; readonly reaper: Reaper };
-  private readonly answers = new Map<string, Output>();
+  private readonly answers = new Map<string, CommandOutput>();
   private cachedCharacters = 0;
   private lastTurn: Promise<unknown> = Promise.resolve();
   private vectorSize?: number;
@@ -81,7 +81,7 @@ export class CommandModel implements Model {
     await running?.reaper.close();
   }
 
-  private predictionOf(output: Output, top: number): Prediction {
+  private predictionOf(output: CommandOutput, top: number): Prediction {
     const { prediction, score, targetScore, candidates, probabilities } = output;
     if (prediction === undefined) throw this.failure('an output has no "prediction"');
     const given = candidates?.length ? candidates : [{ prediction, score }];
@@ -103,13 +103,17 @@ export class CommandModel implements Model {
   }
 
   /** One request at a time, since answers carry no id. */
-  private ask(inputs: readonly ModelInput[], extras: Extras, targets?: readonly string[]): Promise<Output[]> {
+  private ask(inputs: readonly ModelInput[], extras: Extras, targets?: readonly string[]): Promise<CommandOutput[]> {
     const turn = this.lastTurn.then(() => this.answer(inputs, extras, targets));
     this.lastTurn = turn.catch(() => undefined);
     return turn;
   }
 
-  private async answer(inputs: readonly ModelInput[], extras: Extras, targets?: readonly string[]): Promise<Output[]> {
+  private async answer(
+    inputs: readonly ModelInput[],
+    extras: Extras,
+    targets?: readonly string[],
+  ): Promise<CommandOutput[]> {
     if (inputs.some((input) => typeof input !== "string")) throw new UsageError("A model command takes only text.");
     const { answers } = this;
     if (this.cachedCharacters > MOST_CACHED_CHARACTERS) {
@@ -133,10 +137,10 @@ export class CommandModel implements Model {
         this.cachedCharacters += key.length + 4 * (outputs[at].vector?.length ?? 0);
       }
     }
-    return keys.map((key) => answers.get(key) as Output);
+    return keys.map((key) => answers.get(key) as CommandOutput);
   }
 
-  private async exchange(request: string): Promise<Output[]> {
+  private async exchange(request: string): Promise<CommandOutput[]> {
     const { child } = (this.running ??= this.start());
     child.send(request);
     const line = await child.readLine(this.options.timeoutSeconds ?? 600).catch((error: unknown) => {

@@ -25,6 +25,13 @@ test("it gets code as given, with the name masked only where that is the label",
   expect(predictions).toMatchObject([{ id: "A.java:1:15", reference: "get|size" }]);
 });
 
+test("the name is hidden in code that mining would leave out, too", async () => {
+  const files = folder({ code: "Stack(int n) { size = n; }\nint peek() { return peek( }\n", names: "Stack\npeek\n" });
+  const { model, inputs } = commandModel("echo");
+  await evaluate(model, join(files, "code"), { references: join(files, "names"), label: "function name" });
+  expect(inputs()).toEqual([expect.stringMatching(/^METHOD_NAME\(int n/), expect.stringMatching(/^int METHOD_NAME\(/)]);
+});
+
 test("a docstring that is the answer is hidden from it", async () => {
   const source = folder({ "a.py": 'def area(r):\n    """Gives the area."""\n    return r * r  # roughly\n' });
   const { model, inputs } = commandModel("echo");
