@@ -27,7 +27,7 @@ export async function measureInterrupted(
   const memory = watchMemory(child.pid as number);
   const exit = once(child, "exit");
   const killedAfter = await secondsUntil(bytes, exit);
-  memory.look();
+  memory.sample();
   const cpu = cpuSeconds(child.pid as number);
   child.kill("SIGKILL");
   await exit;

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { plural } from "../core/counting.js";
-import { TreemillError, UsageError } from "../core/errors.js";
+import { TreemillError } from "../core/errors.js";
 import type { CompareOptions } from "../study/events.js";
 import type { Study } from "../study/study.js";
 import type { StudyReport } from "../study/report/types.js";
 import { addCompareJob } from "./compare-job.js";
-import { flag, overridesOf, setOption, type ConfigFlags } from "./config-flags.js";
+import { flag, overridesOf, refuseIdleKeys, setOption, type ConfigFlags } from "./config-flags.js";
 import { print, printJson, say } from "./output.js";
 import { addSlurmFlags, howToGoOn, usesSlurm, type SlurmFlags } from "./slurm-flags.js";
 
@@ -61,19 +61,20 @@ export function addCompare(program: Command): void {
 async function run(file: string, sources: string[], flags: CompareFlags): Promise<void> {
   const { loadStudy } = await import("../study/resolve-study.js");
   const isOnSlurm = usesSlurm(flags);
-  const study = await loadStudy(file, [
+  const overrides = [
     ...overridesOf(flags),
     ...(sources.length > 0 ? [{ key: "input", value: sources }] : []),
     ...flag("--output", "outputDir", flags.output),
     ...flag("--threads", "numOfThreads", flags.threads),
     ...flag("--jobs", "jobs", flags.jobs),
-  ]);
-  if (flags.jobs !== undefined && isOnSlurm)
-    throw new UsageError(
-      "--jobs does nothing under Slurm. To limit the runs that train at once, set slurm.maxRunning.",
-    );
-  if (flags.jobs !== undefined && study.models.length === 0)
-    throw new UsageError("--jobs says how many models train at once, but the study has none.");
+  ];
+  const study = await loadStudy(file, overrides);
+  const untrained = study.models.length === 0 && "the study has no models";
+  refuseIdleKeys(overrides, {
+    slurm: !isOnSlurm && "only --executor slurm submits jobs",
+    jobs: untrained || (isOnSlurm && "slurm.maxRunning says how many models train at once under Slurm"),
+    seeds: untrained,
+  });
   const remine = flags.remine === "all" ? study.parsers.map(({ name }) => name) : flags.remine?.split(/\s*,\s*/);
   const { force, resume } = flags;
   await (isOnSlurm ? runOnSlurm : runHere)(study, { force, resume, remine, configFile: file }, flags);

@@ -2,19 +2,19 @@ import { closeSync, constants, fstatSync, ftruncateSync, mkdirSync, openSync, wr
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 
-/** A file that is only added to. What lies on disk past `length` is from a run that was stopped, and is cut off. */
+/** An append-only file. Bytes on disk past `length` are from a run that was stopped, and are cut off. */
 export class GrowingFile {
   length = 0;
   private descriptor: number | undefined;
 
   constructor(readonly path: string) {}
 
-  /** Makes the file, or cuts it back. */
+  /** Creates the file, or truncates it to `length`. */
   open(): number {
     if (this.descriptor !== undefined) return this.descriptor;
     mkdirSync(dirname(this.path), { recursive: true });
     this.descriptor = openSync(this.path, constants.O_WRONLY | constants.O_CREAT);
-    // ext4 writes out at `close` any file that was cut to nothing, even a new one.
+    // Only if needed: ext4 flushes on `close` any file that was truncated to nothing, even a new one, which is slow.
     if (fstatSync(this.descriptor).size !== this.length) ftruncateSync(this.descriptor, this.length);
     return this.descriptor;
   }
@@ -25,8 +25,8 @@ export class GrowingFile {
     this.length += bytes.length;
   }
 
-  /** On one of Node's own threads. Nothing else may be done with the file until it ends. */
-  async appendAside(bytes: Uint8Array): Promise<void> {
+  /** Writes off the main thread. Do nothing else with the file until it has finished. */
+  async appendAsync(bytes: Uint8Array): Promise<void> {
     const descriptor = this.open();
     for (let at = 0; at < bytes.length;)
       at += (await promisify(write)(descriptor, bytes, at, bytes.length - at, this.length + at)).bytesWritten;

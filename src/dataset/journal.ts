@@ -1,6 +1,6 @@
-// Checkpoints. Each says how long every file was, and holds what each part of the run saved. Nothing is flushed to disk:
-// a resumed run reads the files back, which it must do for their checksums anyway, and goes on from the last checkpoint
-// that they bear out. So a power cut or a lost node costs no more than what had not reached the disk.
+// The checkpoints of a run. Each records every file's length and checksum, and the state of each part of the run.
+// Nothing is flushed to disk. A resumed run reads the files back, as it must for their checksums anyway, and goes on from
+// the last checkpoint that they match. So a power cut or a lost node costs only what had not reached the disk.
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
@@ -13,7 +13,7 @@ const SCRATCH_FOLDER = "scratch";
 
 export interface Resumable<Saved> {
   save(): Saved;
-  /** Gets all that was saved, in order. */
+  /** Is called with each saved state, in order. */
   restore(saved: Saved): void | Promise<void>;
 }
 
@@ -49,12 +49,12 @@ export class Journal {
     this.writer = new SpoolWriter(join(folder, JOURNAL_FILE));
   }
 
-  /** Before `restore`. */
+  /** Saves a part at every checkpoint. Call it before `restore`. */
   track<Saved>(name: string, part: Resumable<Saved>): void {
     this.parts.set(name, part);
   }
 
-  /** After `restore`. Returns a small object that is saved whole each time: as it was last saved, or else `initial`. */
+  /** Returns a small object that every checkpoint saves: as last saved, or else `initial`. Call it after `restore`. */
   remember<State extends object>(name: string, initial: State): State {
     if (!this.states.has(name)) this.states.set(name, initial);
     return this.states.get(name) as State;
@@ -72,20 +72,20 @@ export class Journal {
     return join(folder, String(this.scratchCount++));
   }
 
-  /** Brings every file and part to the last sound checkpoint, if there is one. Returns false if a later one was not. */
+  /** Brings every file and part to the last intact checkpoint. Returns false if it had to give up a later one. */
   async restore(onProgress?: (share: number) => void): Promise<boolean> {
     rmSync(join(this.folder, SCRATCH_FOLDER), { recursive: true, force: true });
     const reader = new SpoolReader<JournalEntry>(this.writer.path);
     try {
       for (const { marks, workBytes, parts, states } of untilDamaged(reader)) {
-        const intakes = workBytes.map(([name, bytes]) => this.workFile(name).verify(bytes));
-        if (marks) intakes.push(this.options.files?.verify(marks));
-        if (intakes.includes(undefined)) {
-          // Those that follow must not be taken for true of what is written next.
+        const commits = workBytes.map(([name, bytes]) => this.workFile(name).verify(bytes));
+        if (marks) commits.push(this.options.files?.verify(marks));
+        if (commits.includes(undefined)) {
+          // Cuts off the later checkpoints, which will not match what is written next.
           this.writer.open();
           return false;
         }
-        for (const takeIn of intakes) takeIn?.();
+        for (const commit of commits) commit?.();
         for (const [name, saved] of parts) await this.parts.get(name)?.restore(saved);
         this.states = states;
         this.writer.length = reader.position;
@@ -100,11 +100,11 @@ export class Journal {
     }
   }
 
-  /** Call it wherever every part is whole. It saves if that is due, and throws if the run is to stop. */
+  /** Call it wherever every part is consistent. It saves if that is due, and throws if the run is to stop. */
   async checkpoint(): Promise<void> {
     const { checkpointSeconds = 1, signal, files } = this.options;
-    await files?.ease();
-    // Lets a signal in.
+    await files?.throttle();
+    // Yields to the event loop, so that a signal can arrive.
     await setImmediate();
     if (signal?.aborted || performance.now() - this.savedAt >= 1000 * checkpointSeconds) await this.save();
     signal?.throwIfAborted();
@@ -128,7 +128,7 @@ export class Journal {
     this.savedAt = performance.now();
   }
 
-  /** For work that cannot be saved: a resumed run goes on from here. */
+  /** Call it before work that cannot be saved. A resumed run goes on from here. */
   async saveForTheLastTime(): Promise<void> {
     await this.save();
     this.isKept = false;

@@ -6,9 +6,8 @@ import type { StepConfig } from "../core/step.js";
 import { UNFINISHED_FOLDER } from "../runtime/output/paths.js";
 import type { Holdout } from "./sample.js";
 
-/** The newest that this release reads. */
+/** The newest format that this release reads. */
 const FORMAT_VERSION = 2;
-export { UNFINISHED_FOLDER };
 export const MANIFEST_FILE = "manifest.json";
 
 /** In each part, `found` is the sum of the rest. An archive's entry and a table's row count as a file. */
@@ -18,14 +17,14 @@ export interface Counts {
   readonly samples: { found: number; written: number; dropped: Counter; skipped: Counter };
 }
 
-/** What became of the files or rows of one class. */
+/** How many files or rows of one class were written, and how many were lost for each reason. */
 export interface LabelCount {
   readonly label: string;
   readonly written: number;
   readonly lost: Counter;
 }
 
-/** What `split` kept together, and how many of those each holdout got. */
+/** The unit that `split` kept together, and how many such groups each holdout got. */
 export interface SplitCounts {
   readonly by: "project" | "file" | "row";
   readonly groups: Partial<Record<Holdout, number>>;
@@ -38,13 +37,13 @@ export interface Checksum {
 
 export interface Manifest {
   readonly formatVersion: number;
-  /** The parsers are by language. */
+  /** `parsers` is keyed by language. */
   readonly versions: {
     readonly treemill: string;
     readonly node: string;
     readonly parsers: Readonly<Record<string, { readonly name: string; readonly version: string }>>;
   };
-  /** Every default filled in. It is a valid config. */
+  /** The config, with every default filled in. It can be mined again as it is. */
   readonly config: object;
   /** What a sample is. Rows count as functions where most of them are one. */
   readonly unit: "function" | "file";
@@ -53,7 +52,7 @@ export interface Manifest {
   /** The samples written, by language and holdout. */
   readonly holdouts: Readonly<Record<string, Partial<Record<Holdout, number>>>>;
   readonly counts: Counts;
-  /** Where the labels are classes. */
+  /** Only if the labels are classes. */
   readonly labels?: readonly LabelCount[];
   readonly split?: SplitCounts;
   /** Digests of the sources' names and sizes, of their content, and of each plugin. A study's datasets have none. */

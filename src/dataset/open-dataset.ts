@@ -61,7 +61,7 @@ export function openDataset(folder: string): Dataset {
   };
 }
 
-/** Names the cause, if that is gzip or gunzip run by hand. */
+/** Says so if the cause is gzip or gunzip run by hand. */
 function missingFile(folder: string, file: string): TreemillError {
   const wasPacked = file.endsWith(PACKED_SUFFIX);
   const other = wasPacked ? file.slice(0, -PACKED_SUFFIX.length) : file + PACKED_SUFFIX;

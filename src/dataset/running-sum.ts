@@ -16,7 +16,7 @@ export class RunningSum {
     this.bytes += Buffer.byteLength(data);
   }
 
-  /** As much of the range as is there. */
+  /** Adds a range of a file, or as much of it as exists. */
   addFromFile(file: string, from = 0, to = Infinity): void {
     if (from >= to || !existsSync(file)) return;
     const buffer = (readBack ??= Buffer.allocUnsafeSlow(1 << 20));

@@ -1,4 +1,4 @@
-// A value as bytes: its typed arrays, each at a multiple of 8, then the rest as V8 serializes it, then where that starts.
+// A record holds a value's typed arrays, each aligned to 8 bytes, then the rest as V8 serializes it, then that part's offset.
 // So the bulk of a batch is never copied, and can be read in place as numbers of any width.
 import { DefaultDeserializer, DefaultSerializer } from "node:v8";
 

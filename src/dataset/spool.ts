@@ -1,4 +1,4 @@
-// A file of values. Each is a record, after its length and the start of its checksum.
+// A spool is a file of values, for work that does not fit in memory. Each record has a header with its length and checksum.
 import { createCipheriv } from "node:crypto";
 import { closeSync, existsSync, fstatSync, fsyncSync, openSync, read, readSync } from "node:fs";
 import { promisify } from "node:util";
@@ -14,7 +14,7 @@ const HEADER_BYTES = LENGTH_BYTES + DIGEST_BYTES;
 // Below this, joining a record's parts costs less than a write for each.
 const SMALL_RECORD_BYTES = 1 << 16;
 
-/** GMAC is the fastest checksum that Node has. It only has to see damage, so its key is no secret. */
+/** GMAC is the fastest checksum that Node has. It only has to detect damage, so its key is no secret. */
 function digestOf(parts: readonly Uint8Array[]): Buffer {
   const mac = createCipheriv("aes-128-gcm", new Uint8Array(16), new Uint8Array(12));
   for (const part of parts) mac.setAAD(part);
@@ -45,7 +45,7 @@ export class DamagedSpool extends TreemillError {
   }
 }
 
-/** Goes through the records between two positions. A spool with none need not exist. */
+/** Reads the records between two byte positions. A missing file counts as empty. */
 export class SpoolReader<Value> {
   private readonly header = Buffer.alloc(HEADER_BYTES);
   private readonly descriptor: number | undefined;
@@ -66,7 +66,7 @@ export class SpoolReader<Value> {
     return this.position >= this.end;
   }
 
-  /** Returns the record's length. These four throw a DamagedSpool. */
+  /** Returns the record's length. Like the three methods below, it may throw a DamagedSpool. */
   skip(): number {
     const length = this.fill(this.header, this.position).readUIntLE(0, LENGTH_BYTES);
     if (this.position + HEADER_BYTES + length > Math.min(this.end, this.size)) throw new DamagedSpool(this.file);
@@ -85,9 +85,9 @@ export class SpoolReader<Value> {
     return fromRecord(this.check()) as Value;
   }
 
-  /** Moves on at once, and reads the record on one of Node's own threads. The value's arrays lie in what `room` gives. */
-  async readAside(room: (length: number) => Buffer): Promise<Value> {
-    const record = room(this.skip());
+  /** Advances at once, and reads the record off the main thread, into the buffer that `allocate` gives. */
+  async readAsync(allocate: (length: number) => Buffer): Promise<Value> {
+    const record = allocate(this.skip());
     const [start, expected] = [this.position - record.length, Buffer.from(this.header.subarray(LENGTH_BYTES))];
     for (let at = 0; at < record.length;) {
       const { bytesRead } = await promisify(read)(
@@ -118,7 +118,7 @@ export class SpoolReader<Value> {
   }
 }
 
-/** Those that `isWanted` refuses, by their number from 0, are passed over unread. */
+/** Yields the records whose index `isWanted` accepts. The others are skipped without being read. */
 export function* readSpool<Value>(
   file: string,
   isWanted: (at: number) => boolean = () => true,

@@ -2,7 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Output } from "../runtime/output/output.js";
 import { GrowingFile } from "./growing-file.js";
-import { END_BLOCK, isPacked, Packer } from "./gzip/packer.js";
+import { END_BLOCK } from "./gzip/blocks.js";
+import { isPacked, Packer } from "./gzip/packer.js";
 import type { Checksum } from "./manifest.js";
 import { RunningSum } from "./running-sum.js";
 
@@ -52,7 +53,7 @@ export class StagedFiles {
   async appendChunk(path: string, bytes: Uint8Array): Promise<void> {
     const appended = this.files.get(path);
     if (!appended || this.isClosed) return this.append(path, bytes);
-    const writing = appended.file.appendAside(bytes);
+    const writing = appended.file.appendAsync(bytes);
     appended.sum.add(bytes);
     await writing;
   }
@@ -67,8 +68,8 @@ export class StagedFiles {
   }
 
   /** Back pressure: waits while much is still to be compressed. */
-  async ease(): Promise<void> {
-    await this.packer?.ease();
+  async throttle(): Promise<void> {
+    await this.packer?.throttle();
   }
 
   async save(): Promise<FileMarks> {
@@ -108,7 +109,7 @@ export class StagedFiles {
     await this.packer?.drain();
     const sums: [string, RunningSum][] = [];
     for (const [path, appended] of this.files) {
-      // Even an empty write cuts back a file that a resumed run has not touched.
+      // Even an empty write truncates what a stopped run left past the checkpoint.
       this.write(appended, appended.isPacked ? END_BLOCK : new Uint8Array());
       sums.push([path, appended.sum]);
     }

@@ -7,7 +7,7 @@ import type { WorkFile } from "./work-file.js";
 export interface StorageOutput {
   /** Makes the file at the first call. */
   append(path: string, data: Uint8Array | string): void;
-  /** The same, and faster for a megabyte or so. Wait for it before the bytes change, or the file gets more. */
+  /** As `append`, but faster for a megabyte or so. Await it before changing the bytes or appending again. */
   appendChunk(path: string, bytes: Uint8Array): Promise<void>;
   /** Writes one whole file of a series, whose numbers must follow one another. `#` in `pattern` is the number. */
   writeNumbered(pattern: string, number: number, data: Uint8Array | string): void;
@@ -15,7 +15,7 @@ export interface StorageOutput {
   scratchPath(): string;
   /** A working file that is part of each checkpoint. A resumed run gets the same one by the same name. */
   workFile<Value>(name: string): WorkFile<Value>;
-  /** For a long `finish` to call often, wherever `save` would tell how far it has come. The run may stop in it. */
+  /** A long `finish` should call this often, wherever `save` can record its progress. It throws if the run is stopped. */
   checkpoint(): Promise<void>;
 }
 

@@ -1,4 +1,4 @@
-// Readers ask for a file by its plain name. Whether it lies there packed is for the manifest alone to say.
+// Readers ask for a file by its plain name. Only the manifest says whether it is stored gzipped ("packed").
 import { createReadStream } from "node:fs";
 import { join, posix } from "node:path";
 import { BlockError, PACKED_SUFFIX, splitBlocks, unpackBlock } from "./gzip/blocks.js";

@@ -18,7 +18,7 @@ export async function readVocabulary(folder: LanguageFolder, file: VocabularyFil
   return entries;
 }
 
-/** By id, with their escapes undone. */
+/** The node types, indexed by id and unescaped. */
 export async function readNodeTypes(folder: LanguageFolder): Promise<string[]> {
   return (await readVocabulary(folder, NODE_TYPES)).map(decodeURIComponent);
 }
@@ -28,7 +28,7 @@ export async function readNodeTypes(folder: LanguageFolder): Promise<string[]> {
  * samples, whatever the chunks were, and an entry that no sample uses gets none.
  */
 export class Renumbering {
-  /** Each new number plus one. */
+  /** By old id: the new id plus one, so that 0 means unassigned. */
   private known: Int32Array = new Int32Array(256);
 
   constructor(private readonly assign: (id: number) => number) {}

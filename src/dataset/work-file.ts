@@ -3,11 +3,11 @@ import { DamagedSpool, SpoolReader, SpoolWriter } from "./spool.js";
 /** A list of plain values on disk. */
 export interface WorkFile<Value> {
   append(value: Value): void;
-  /** Those from number `from` on, counting from 0. In `restore`, they end where that checkpoint was taken. */
+  /** The values from index `from` on. During `restore`, they end where that checkpoint was taken. */
   read(from?: number): Generator<Value, void>;
 }
 
-/** A work file that can be taken up again at an earlier length. */
+/** A work file that can be resumed at an earlier length. */
 export class SpooledList<Value> implements WorkFile<Value> {
   private readonly writer: SpoolWriter<Value>;
   /** Where each value starts, and where the last one ends. */
@@ -40,7 +40,7 @@ export class SpooledList<Value> implements WorkFile<Value> {
     }
   }
 
-  /** If the file is sound up to `bytes`, returns a function that takes those values in. */
+  /** If the file is intact up to `bytes`, returns a function that adds those values to this list. */
   verify(bytes: number): (() => void) | undefined {
     const reader = new SpoolReader(this.writer.path, this.bytes, bytes);
     const ends: number[] = [];

@@ -29,7 +29,7 @@ interface Totals {
   readonly stats: SampleStats;
   /** The first few things that were lost, and the first few files that were partly parsed. */
   readonly examples: Skipped[];
-  /** Of the sources' content. */
+  /** The running digest of the sources' content. */
   digest: string;
   leftoversListed: number;
   writersFinished: number;
@@ -80,11 +80,11 @@ export class Finalizer implements Resumable<Saved> {
     this.classes.outcomes = classes;
     for (const [language, saved] of writers) {
       for (const [at, writer] of this.writersFor(language).entries())
-        await this.blaming(at, language, () => writer.restore?.(saved[at]));
+        await this.inStorage(at, language, () => writer.restore?.(saved[at]));
     }
   }
 
-  /** Lists those that are new of the files that never reach a worker. */
+  /** Lists the files that never reach a worker. `leftovers` grows between calls, and only its new items are listed. */
   skipFiles(leftovers: readonly Skipped[]): void {
     const { files } = this.totals.counts;
     const skipped = leftovers.slice(this.totals.leftoversListed);
@@ -94,7 +94,7 @@ export class Finalizer implements Resumable<Saved> {
     this.list(skipped);
   }
 
-  /** Once for each batch. Each of its samples must then be written or dropped. */
+  /** Counts a batch. Each of its samples must then be written or dropped. */
   account(language: string, { skipped, counts, classes, stats, parser, fingerprints }: MinedBatch): void {
     const { totals } = this;
     if (skipped.length > 0) this.list(skipped);
@@ -109,7 +109,7 @@ export class Finalizer implements Resumable<Saved> {
     const writers = this.writersFor(language);
     for (const [at, { folder }] of this.storages.entries()) {
       this.files.append(posix.join(folder, language, holdout, METADATA_FILE), metadata);
-      await this.blaming(at, `${language}/${holdout}`, () => writers[at].write(chunks[at], holdout));
+      await this.inStorage(at, `${language}/${holdout}`, () => writers[at].write(chunks[at], holdout));
     }
     count((this.totals.holdouts[language] ??= {}), holdout, chunks[0].ends.length);
   }
@@ -124,14 +124,15 @@ export class Finalizer implements Resumable<Saved> {
   async finish(): Promise<Manifest["checksums"]> {
     const all = [...this.writers].flatMap(([language, own]) => own.map((writer, at) => ({ language, writer, at })));
     for (const { language, writer, at } of all.slice(this.totals.writersFinished)) {
-      await this.blaming(at, language, () => writer.finish?.());
+      await this.inStorage(at, language, () => writer.finish?.());
       this.totals.writersFinished++;
       await this.journal.checkpoint();
     }
     return this.files.finish();
   }
 
-  private async blaming(storage: number, part: string, work: () => void | Promise<void>): Promise<void> {
+  /** Names the storage in any error that its writer throws. */
+  private async inStorage(storage: number, part: string, work: () => void | Promise<void>): Promise<void> {
     try {
       await work();
     } catch (error) {

@@ -84,7 +84,7 @@ export class SpooledBatches {
     };
     for (const reader of this.readers("batches", isWanted)) {
       const batch = reader
-        .readAside(room)
+        .readAsync(room)
         .then(withOwnDictionaries)
         .finally(() => reader.close());
       // Its failure is thrown when its turn comes.

@@ -15,7 +15,7 @@ export class ChildFailure extends Error {
   constructor(
     readonly kind: "not started" | "ended" | "timed out" | "flooded",
     message: string,
-    /** By a signal that comes from outside, as from a user or for want of memory, and not from a fault of its own. */
+    /** It was killed from outside, as by a user or the out-of-memory killer, and did not crash by itself. */
     readonly wasKilled = false,
   ) {
     super(message);
@@ -62,7 +62,7 @@ export class Child {
     });
     this.process.on("error", (error) => (this.startError = error));
     this.process.on("exit", () => {
-      // What it started would keep the pipes open.
+      // Its own children would keep the pipes open.
       this.kill();
       reaper.watch(undefined);
     });
@@ -89,7 +89,7 @@ export class Child {
     return this.waitFor(seconds, () => this.takeLine());
   }
 
-  /** All the output of a child that gets no input and ends well. Throws as `readLine` does. */
+  /** All the output of a child that gets no input and exits with 0. Throws as `readLine` does. */
   readAll(seconds: number | null): Promise<string> {
     this.process.stdin.end();
     const isDone = (): boolean => this.hasEnded && this.process.exitCode === 0;
@@ -100,9 +100,9 @@ export class Child {
   async stop(): Promise<void> {
     if (this.isRunning) this.kill();
     // A descendant that left the group may still hold the pipes.
-    const impatience = setTimeout(() => this.process.stdio.forEach((pipe) => pipe?.destroy()), 1000);
+    const timer = setTimeout(() => this.process.stdio.forEach((pipe) => pipe?.destroy()), 1000);
     await this.closed;
-    clearTimeout(impatience);
+    clearTimeout(timer);
   }
 
   /** `problem`, followed by the end of the child's standard error. */

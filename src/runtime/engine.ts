@@ -3,8 +3,8 @@ import { setFlagsFromString } from "node:v8";
 let isTuned = false;
 
 /**
- * The flags are for the whole process, so the library leaves them alone. Call this once the workers are up: a changed
- * flag makes Node discard the compiled code that it starts them from.
+ * Sets V8 flags that speed up mining. They affect the whole process, so only the CLI calls this. Call it once the workers
+ * are up, since a changed flag makes Node discard the code cache that it starts them from.
  */
 export function tuneEngine(): void {
   if (isTuned) return;

@@ -4,15 +4,15 @@ import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { cacheFolder } from "./cache.js";
 
-// Left by the tools that check an adapter's sources.
-const LITTER = /(^|[/\\])(\.|__pycache__|target$|target[/\\])/;
+// Files that linters and compilers leave among an adapter's sources.
+const BUILD_FILES = /(^|[/\\])(\.|__pycache__|target$|target[/\\])/;
 
 /** A short hash of some files, and of all files in some folders. */
 export function fingerprint(sources: readonly string[], extra = ""): string {
   const hash = createHash("sha256").update(extra);
   for (const source of sources) {
     const names = statSync(source).isDirectory() ? readdirSync(source, { recursive: true, encoding: "utf8" }) : [""];
-    for (const name of names.filter((candidate) => !LITTER.test(candidate)).sort()) {
+    for (const name of names.filter((candidate) => !BUILD_FILES.test(candidate)).sort()) {
       const file = join(source, name);
       if (statSync(file).isFile()) hash.update(`${name}\0`).update(readFileSync(file));
     }
@@ -20,7 +20,7 @@ export function fingerprint(sources: readonly string[], extra = ""): string {
   return hash.digest("hex").slice(0, 12);
 }
 
-/** Named for its sources, so that releases can share a cache. It exists only when it is complete. */
+/** The folder is named by a hash of its sources, so that releases can share a cache. It exists only when it is complete. */
 export function installFolder(name: string, sources: readonly string[], extra = ""): string {
   return join(cacheFolder(), "parsers", `${name}-${fingerprint(sources, extra)}`);
 }

@@ -1,7 +1,7 @@
 // The system gives the peak memory of one process, and a run with an adapter has several. Only Linux shows them all.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 
-const MILLISECONDS_BETWEEN_LOOKS = 200;
+const MILLISECONDS_BETWEEN_SAMPLES = 200;
 
 function read(path: string): string {
   try {
@@ -21,22 +21,22 @@ function descendants(root: number): number[] {
 }
 
 export interface MemoryWatch {
-  /** For a moment that must not fall between two looks, such as the last before a child ends. */
-  readonly look: () => void;
+  /** Measures now, as just before a child ends, in addition to the regular samples. */
+  readonly sample: () => void;
   /** The greatest sum of the live processes' peaks, in megabytes. It is 0 where there is no /proc. */
   readonly stop: () => number;
 }
 
 export function watchMemory(root: number): MemoryWatch {
   let peak = 0;
-  const look = (): void => {
+  const sample = (): void => {
     if (!existsSync("/proc/self/status")) return;
     const peaks = descendants(root).map((pid) => Number(/VmHWM:\s+(\d+)/.exec(read(`/proc/${pid}/status`))?.[1] ?? 0));
     peak = Math.max(peak, (peaks.reduce((sum, kibibytes) => sum + kibibytes, 0) * 1024) / 1e6);
   };
-  const timer = setInterval(look, MILLISECONDS_BETWEEN_LOOKS).unref();
+  const timer = setInterval(sample, MILLISECONDS_BETWEEN_SAMPLES).unref();
   return {
-    look,
+    sample,
     stop() {
       clearInterval(timer);
       return peak;

@@ -24,7 +24,7 @@ export class Reaper {
     (this.process.stdin as Socket | null)?.unref();
   }
 
-  /** Undefined once the group is gone, since its number may be given to another. */
+  /** Pass undefined once the group is gone, since its id may be reused. */
   watch(group: number | undefined): void {
     this.process?.stdin?.write(`${group ?? ""}\n`);
   }

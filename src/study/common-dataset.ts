@@ -13,7 +13,7 @@ import type { MinedBatch } from "../mine/batch-collector.js";
 import { loadSteps } from "../mine/steps.js";
 import { writeDataset, type DatasetContent } from "../mine/write-dataset.js";
 import type { StudyContext } from "./events.js";
-import type { Intersection, Share } from "./intersection.js";
+import type { Intersection, ParserSamples } from "./intersection.js";
 import type { MinedParser } from "./mining.js";
 import { hashOf } from "../runtime/hash.js";
 import { readJson } from "../runtime/output/whole-file.js";
@@ -25,7 +25,7 @@ const NOT_COMMON = "lost by another parser";
 /** Writes a parser's dataset of the common samples, unless it is there. */
 export async function writeCommonDataset(
   parser: MinedParser,
-  { places }: Share,
+  { places }: ParserSamples,
   { key: commonKey, assignment, idsByBatch: ids }: Intersection,
   context: StudyContext,
 ): Promise<Manifest> {

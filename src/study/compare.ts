@@ -54,7 +54,7 @@ async function runSteps(
   const { context } = opened;
   const { study, input, onWarning } = context;
   const { parsers, intersection, losses, manifests, forTraining } = await makeDatasets(opened);
-  const { ids, shares, holdouts, fromAnyParser, copies } = intersection;
+  const { ids, byParser, holdouts, fromAnyParser, copies } = intersection;
   const example = await drawExample(parsers, intersection, context);
   const runs = await runsOf(forTraining, context);
   for (const warning of trainingWarnings(runs)) onWarning?.(warning);
@@ -62,7 +62,7 @@ async function runSteps(
   const names = parsers.map(({ name }) => name);
   const { distributions, binEdges, treeTests } = treeFigures(
     names,
-    shares.map(({ treeCounts }) => treeCounts),
+    byParser.map(({ treeCounts }) => treeCounts),
   );
   const figures = {
     formatVersion: STUDY_FORMAT_VERSION,
@@ -85,5 +85,5 @@ async function runSteps(
     models: study.models.map((model) => modelFigures(model, names, runs)),
     example,
   };
-  return { figures, lost: shares.map(({ lost }) => lost) };
+  return { figures, lost: byParser.map(({ lost }) => lost) };
 }

@@ -17,7 +17,7 @@ export interface Datasets {
   readonly intersection: Intersection;
   readonly losses: readonly ReturnType<typeof summarizeLosses>[];
   readonly manifests: readonly Manifest[];
-  /** What runs are planned by. Their checksums are as without gzip, which is no reason to train again. */
+  /** The manifests with checksums as without gzip, so that turning gzip on or off retrains nothing. */
   readonly forTraining: readonly Manifest[];
 }
 
@@ -25,7 +25,7 @@ export interface DatasetsRecord extends Pick<Datasets, "forTraining"> {
   readonly key: string;
 }
 
-/** Every step before the training. */
+/** Does every step before the training. */
 export async function makeDatasets(opened: OpenStudy): Promise<Datasets> {
   const { context } = opened;
   const { study, input, onWarning, signal } = context;
@@ -34,15 +34,15 @@ export async function makeDatasets(opened: OpenStudy): Promise<Datasets> {
   for (const parser of opened.parsers) parsers.push(await mineWith(parser, context));
 
   const intersection = intersect(parsers, input.batches, (warning) => onWarning?.(warning));
-  const { ids, shares, holdouts } = intersection;
-  const losses = shares.map(({ lost, lostAlone }) => summarizeLosses(lost, lostAlone, ids.length));
+  const { ids, byParser, holdouts } = intersection;
+  const losses = byParser.map(({ lost, lostAlone }) => summarizeLosses(lost, lostAlone, ids.length));
   if (ids.length === 0) throw nothingInCommon(parsers, losses);
   for (const warning of fairnessWarnings(parsers, intersection, losses)) onWarning?.(warning);
   checkHoldouts(context, (holdout) => holdout in holdouts, "no sample that every parser has is");
 
   const manifests: Manifest[] = [];
   for (const [at, parser] of parsers.entries())
-    manifests.push(await writeCommonDataset(parser, shares[at], intersection, context));
+    manifests.push(await writeCommonDataset(parser, byParser[at], intersection, context));
   const asPlain = (manifest: Manifest, at: number): Promise<Manifest> =>
     withPlainChecksums(datasetFolder(study, parsers[at].name), manifest, signal);
   const forTraining = study.models.length > 0 ? await Promise.all(manifests.map(asPlain)) : [];
@@ -60,7 +60,7 @@ export function keptDatasets(opened: OpenStudy): DatasetsRecord | undefined {
 
 function datasetsKey({ context, parsers }: OpenStudy, manifests: readonly (Manifest | undefined)[]): string {
   const { study, input } = context;
-  // The mining's figures change whenever it is done again.
+  // The key includes each mining's result, which changes whenever it is done again.
   const afterMining = { ...context, force: false, remine: [] };
   return hashOf(
     parsers.map((parser) => [

@@ -52,14 +52,14 @@ export async function drawExample(
   return first ? { id, label: first.label, source: first.source, trees: drawings.map(({ tree }) => tree) } : null;
 }
 
-function chooseExample({ ids, shares }: Intersection, { study, onWarning }: StudyContext): string {
+function chooseExample({ ids, byParser }: Intersection, { study, onWarning }: StudyContext): string {
   if (study.example !== null) {
     if (ids.includes(study.example)) return study.example;
     onWarning?.(
       `The example "${study.example}" is not among the common samples, so another is drawn. An id looks like ${ids[0]}.`,
     );
   }
-  const sizes = shares.map(({ treeCounts }) => measureTrees(treeCounts, "size"));
+  const sizes = byParser.map(({ treeCounts }) => measureTrees(treeCounts, "size"));
   const distances = ids.map((_, sample) =>
     Math.abs(sizes.reduce((sum, own) => sum + own[sample], 0) / sizes.length - GOOD_SIZE),
   );
@@ -82,7 +82,7 @@ function draw(parser: string, sample: Sample): DrawnTree {
   return { parser, size: tree.nodeCount, nodes };
 }
 
-/** Without the indentation of its first line. */
+/** The sample's text, dedented by the indentation of its first line. */
 function sourceOf({ tree: { text, start, end } }: Sample): string {
   const [indentation] = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", start[0]) + 1, start[0])) ?? [""];
   const source = text.slice(start[0], end[0]).replaceAll(`\n${indentation}`, "\n");

@@ -8,18 +8,18 @@ import type { SourceBatch } from "../mine/batches.js";
 import type { Source } from "../inputs/source.js";
 import { readSpool } from "../dataset/spool.js";
 import { treeMeasures } from "../tree/metrics.js";
-import { explainer, type Lost } from "./losses.js";
+import { lossReasons, type Lost } from "./losses.js";
 import type { SpooledIndex } from "./mining-task.js";
 import type { MinedParser } from "./mining.js";
 
-/** One parser's part in the intersection. */
-export interface Share {
+/** How one parser's samples relate to the common ones. */
+export interface ParserSamples {
   /** For each batch, where its common samples are among the parser's own. */
   readonly places: Int32Array[];
   /** `countTree` of each of the intersection's `ids`, end to end. */
   readonly treeCounts: Int32Array;
   readonly lost: Lost[];
-  /** How many of those every other parser has. */
+  /** How many of `lost` every other parser has. */
   lostAlone: number;
   /** How many common samples have another label than under the first parser. */
   otherLabels: number;
@@ -28,20 +28,20 @@ export interface Share {
 export interface Intersection {
   /** The samples that every parser has, in the first parser's order, without the copies that are dropped. */
   readonly ids: readonly string[];
-  /** Of each of those. */
+  /** The source of each of `ids`. */
   readonly sources: readonly Source[];
-  /** With the copies, batch by batch. */
+  /** The common ids of each batch, copies included. */
   readonly idsByBatch: readonly (readonly string[])[];
-  /** The first parser's tokens and labels decide it for all. */
+  /** The holdouts and dropped copies. The first parser's tokens and labels decide them for all parsers. */
   readonly assignment: Assignment;
-  /** Stands for the samples and their holdouts. */
+  /** A digest of the samples and their holdouts. */
   readonly key: string;
   readonly holdouts: Partial<Record<Holdout, number>>;
   readonly fromAnyParser: number;
-  /** How many of those that every parser has are dropped as copies. */
+  /** How many common samples are dropped as copies. */
   readonly copies: number;
   /** In the order of the parsers. */
-  readonly shares: readonly Share[];
+  readonly byParser: readonly ParserSamples[];
 }
 
 const WIDTH = treeMeasures.length;
@@ -55,7 +55,7 @@ export function intersect(
   const [{ config }] = parsers;
   const corpusIndex = new CorpusIndex(config.seed);
   const mostCommon = Math.min(...parsers.map(({ samples }) => samples));
-  const shares = parsers.map((): Share => ({
+  const byParser = parsers.map((): ParserSamples => ({
     places: [],
     treeCounts: new Int32Array(mostCommon * WIDTH),
     lost: [],
@@ -71,27 +71,27 @@ export function intersect(
     for (const batch of batches) {
       const indexes = readers.map((reader) => reader.next().value as SpooledIndex);
       const placesById = indexes.map((sampleIndex) => new Map(sampleIndex.ids.map((id, place) => [id, place])));
-      const explainers = indexes.map(explainer);
+      const reasonsOf = indexes.map(lossReasons);
       const common: string[] = [];
       for (const id of new Set(indexes.flatMap((sampleIndex) => sampleIndex.ids))) {
         fromAnyParser++;
         const lacking = [...parsers.keys()].filter((parser) => !placesById[parser].has(id));
         if (lacking.length === 0) common.push(id);
-        if (lacking.length === 1) shares[lacking[0]].lostAlone++;
+        if (lacking.length === 1) byParser[lacking[0]].lostAlone++;
         const holder = placesById.findIndex((own) => own.has(id));
         const source = batch.files[indexes[holder].sources[placesById[holder].get(id) as number]];
         if (lacking.length === 0) sources.push(source);
         for (const parser of lacking)
-          shares[parser].lost.push({ parser: parsers[parser].name, id, ...explainers[parser](id, source.path) });
+          byParser[parser].lost.push({ parser: parsers[parser].name, id, ...reasonsOf[parser](id, source.path) });
       }
 
       const places = placesById.map((own) => Int32Array.from(common, (id) => own.get(id) as number));
-      for (const [parser, share] of shares.entries()) {
+      for (const [parser, own] of byParser.entries()) {
         const { treeCounts, labels } = indexes[parser];
-        share.places.push(places[parser]);
+        own.places.push(places[parser]);
         places[parser].forEach((place, at) => {
-          share.treeCounts.set(treeCounts.slice(place * WIDTH, (place + 1) * WIDTH), (ids.length + at) * WIDTH);
-          if (labels[place] !== indexes[0].labels[places[0][at]]) share.otherLabels++;
+          own.treeCounts.set(treeCounts.slice(place * WIDTH, (place + 1) * WIDTH), (ids.length + at) * WIDTH);
+          if (labels[place] !== indexes[0].labels[places[0][at]]) own.otherLabels++;
         });
       }
       for (const id of common) ids.push(id);
@@ -118,9 +118,9 @@ export function intersect(
     holdouts,
     fromAnyParser,
     copies: destinations.filter((destination) => !isKept(destination)).length,
-    shares: shares.map((share) => ({
-      ...share,
-      treeCounts: share.treeCounts.filter((_, at) => stays(Math.floor(at / WIDTH))),
+    byParser: byParser.map((own) => ({
+      ...own,
+      treeCounts: own.treeCounts.filter((_, at) => stays(Math.floor(at / WIDTH))),
     })),
   };
 }

@@ -8,8 +8,8 @@ import { jsonText, writeWhole } from "../runtime/output/whole-file.js";
 import type { CompareOptions } from "./events.js";
 
 /**
- * Takes over a model of an earlier study whose data was the same. It mines the code that it is asked about by the
- * config in its card, so that must become today's.
+ * Updates the mining config in the card of a model that is kept from an earlier run. The model mines new code by that
+ * config, so it must be the current one.
  */
 export async function adoptModel(folder: string, manifest: Manifest, { onWarning }: CompareOptions): Promise<void> {
   const card = (await readCard(folder)) as MinedCard;

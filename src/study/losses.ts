@@ -10,8 +10,8 @@ export interface Lost {
   readonly message?: string;
 }
 
-/** Says why a batch has no sample of an id. */
-export function explainer({
+/** Returns a function that says why a batch has no sample with an id. */
+export function lossReasons({
   dropped,
   skipped,
 }: SpooledIndex): (id: string, path: string) => Pick<Lost, "reason" | "message"> {

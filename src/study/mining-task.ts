@@ -68,7 +68,7 @@ export async function mineToSpool(
     samples += mined.counts.samples.written;
     failedFiles += mined.skipped.filter(({ reason }) => UNSTEADY_REASONS.includes(reason)).length;
     onProgress(++done / batchCount, plural(samples, "sample"));
-    if (done === batchCount) memory.look();
+    if (done === batchCount) memory.sample();
   }
   const seconds = (performance.now() - startTime) / 1000;
   for (const spool of [batchSpool, indexSpool]) {

@@ -7,9 +7,9 @@ import type { MiningResult, SpoolPaths } from "./mining-task.js";
 import { runTask } from "./run-task.js";
 import { readJson } from "../runtime/output/whole-file.js";
 import { RECORDS, stepFile, writeRecord } from "./study-files.js";
-import type { Entry, Study } from "./study.js";
+import type { StudyEntry, Study } from "./study.js";
 
-export interface PlannedParser extends Entry<Settings> {
+export interface PlannedParser extends StudyEntry<Settings> {
   /** A digest of all that its trees depend on. */
   readonly key: string;
 }

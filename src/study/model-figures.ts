@@ -12,7 +12,7 @@ import {
 } from "./report/types.js";
 import { verdictOn } from "./report/verdict.js";
 import { comparedMetrics, type TrainingRun } from "./runs.js";
-import type { Entry } from "./study.js";
+import type { StudyEntry } from "./study.js";
 import type { TrainingResult } from "./training-task.js";
 
 interface Group {
@@ -22,7 +22,7 @@ interface Group {
 }
 
 export function modelFigures(
-  { name, config }: Entry<TrainingConfig>,
+  { name, config }: StudyEntry<TrainingConfig>,
   parsers: readonly string[],
   allRuns: readonly TrainingRun[],
 ): ModelFigures {

@@ -18,7 +18,7 @@ import { hashOf } from "../runtime/hash.js";
 const TRIAL_FILES = 3;
 
 /**
- * Installs what has to be, and throws, with every parser and backend that is not ready, before anything is written.
+ * Installs and tries each parser. Throws one error that lists every parser and backend that is not ready.
  * Without `installs`, it neither installs nor tries a parser.
  */
 export async function planParsers(context: StudyContext, installs: boolean): Promise<PlannedParser[]> {
@@ -43,7 +43,7 @@ export async function planParsers(context: StudyContext, installs: boolean): Pro
         versions,
         fingerprint(usersFiles(config)),
       ];
-      // A split is made from the spools, and so is a search for copies under other thresholds.
+      // Splitting and the search for copies work on the spools, so their options are no reason to mine again.
       const mining = {
         ...config,
         numOfThreads: 0,
@@ -87,7 +87,7 @@ async function tryParser(settings: Settings, language: string, { input }: StudyC
   throw new TreemillError(`It failed on each file that was tried, such as ${failures[0]}`);
 }
 
-/** Models are trained on `train`, chosen on `val` and compared on `test`. `present` tells which have anything. */
+/** Models are trained on `train`, chosen on `val` and compared on `test`. `present` tells whether a holdout has anything. */
 export function checkHoldouts({ study }: StudyContext, present: (holdout: string) => boolean, where: string): void {
   const needsVal = study.models.some(({ config }) => config.validationShare === null);
   const needed = study.models.length === 0 ? [] : ["train", ...(needsVal ? ["val"] : []), "test"];

@@ -11,7 +11,7 @@ import { kindOf } from "../models/registry.js";
 import type { TrainingConfig } from "../models/config.js";
 import { checkModel } from "../models/resolve-config.js";
 import { entryShape, studyShape, unchecked } from "./study-schema.js";
-import { OWN_SETTINGS, type Entry, type Study } from "./study.js";
+import { OWN_SETTINGS, type StudyEntry, type Study } from "./study.js";
 
 type Mapping = Record<string, unknown>;
 
@@ -60,7 +60,7 @@ export async function resolveStudy(input: unknown, locate: Locate = () => undefi
       'a study names its parsers under "parsers". Keep here only the options that they all share.',
     );
   }
-  const entries: Entry<Settings & Partial<Config>>[] = [];
+  const entries: StudyEntry<Settings & Partial<Config>>[] = [];
   for (const [item, path] of items) entries.push(await checkParserEntry(mining, item, path, models, checker));
   if (seeds) checkSeeds(own[at("seeds")[0]], seeds, at("seeds"), checker);
   checker.throwIfWrong();
@@ -95,9 +95,9 @@ async function checkParserEntry(
   mining: Mapping,
   item: unknown,
   path: KeyPath,
-  models: readonly Entry<TrainingConfig>[],
+  models: readonly StudyEntry<TrainingConfig>[],
   checker: Checker,
-): Promise<Entry<Settings & Partial<Config>>> {
+): Promise<StudyEntry<Settings & Partial<Config>>> {
   const [naming, rest] = partition(isMapping(item) ? item : { name: item }, ENTRY_KEYS);
   const [settings, options] = partition(rest, OWN_SETTINGS);
   const parserKey = keyIn(mining, "parser") ?? "parser";
@@ -124,7 +124,7 @@ async function checkParserEntry(
 
 /** Those that were asked for, and one for each model that can read none of them. */
 function storagesFor(
-  models: readonly Entry<TrainingConfig>[],
+  models: readonly StudyEntry<TrainingConfig>[],
   asked: Settings["storage"],
   checker: Checker,
 ): Settings["storage"] {
@@ -142,7 +142,7 @@ function storagesFor(
   return chosen.length === 1 ? chosen[0] : chosen;
 }
 
-function checkModelEntry(item: unknown, path: KeyPath, checker: Checker): Entry<TrainingConfig> | undefined {
+function checkModelEntry(item: unknown, path: KeyPath, checker: Checker): StudyEntry<TrainingConfig> | undefined {
   const [naming, options] = isMapping(item) ? partition(item, ENTRY_KEYS) : [{}, item];
   const seedKey = keyIn(options, "seed");
   if (seedKey) checker.report([...path, seedKey], 'a study lists its seeds once, under "seeds".');
@@ -159,7 +159,7 @@ function checkSeeds(written: unknown, seeds: readonly number[], path: KeyPath, c
   if (repeated !== undefined) checker.report(path, `${repeated} is in the list twice, and would train the same model.`);
 }
 
-function checkNamesDiffer(entries: readonly Entry<unknown>[], path: KeyPath, checker: Checker): void {
+function checkNamesDiffer(entries: readonly StudyEntry<unknown>[], path: KeyPath, checker: Checker): void {
   // Some file systems do not tell cases apart.
   const folders = entries.map(({ name }) => name.normalize().toLowerCase());
   for (const [at, { name }] of entries.entries()) {

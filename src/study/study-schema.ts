@@ -34,7 +34,7 @@ export const entryShape = {
     .describe("Its name in the report, and its folder's."),
 } satisfies OptionShape;
 
-/** A shape that knows some keys and leaves their values alone. */
+/** A shape that accepts these keys with any value. */
 export function unchecked(keys: readonly string[]): OptionShape {
   return Object.fromEntries(keys.map((key) => [key, z.unknown()]));
 }

@@ -2,16 +2,16 @@ import type { ConfigInput, Config, ParserSettings, Settings, SettingsInput } fro
 import type { StudySlurm } from "../config/slurm/types.js";
 import type { TrainingConfig } from "../models/config.js";
 
-/** A parser or a model, under its name in the report and in folders. */
-export interface Entry<Configuration> {
+/** A parser or a model, with the name that it has in the report and in folders. */
+export interface StudyEntry<Configuration> {
   readonly name: string;
   readonly config: Configuration;
 }
 
 /** Checked, and with every default filled in. Plain data. */
 export interface Study extends Pick<Config, "input" | "outputDir"> {
-  readonly parsers: readonly Entry<Settings>[];
-  readonly models: readonly Entry<TrainingConfig>[];
+  readonly parsers: readonly StudyEntry<Settings>[];
+  readonly models: readonly StudyEntry<TrainingConfig>[];
   readonly seeds: readonly number[];
   readonly jobs: number;
   readonly example: string | null;

@@ -53,7 +53,7 @@ function greaterShare(one: Float64Array, other: Float64Array): number {
   return 0.5 + balance / one.length / 2;
 }
 
-/** Shared by all parsers. They end where 99% of every parser's trees do, or a few giants would flatten the plot. */
+/** Bin edges for all parsers. They end at the highest 99th percentile, or a few huge trees would flatten the plot. */
 function edgesFor(sorted: readonly Float64Array[], measure: TreeMeasure): number[] {
   const least = Math.min(...sorted.map((own) => own[0]));
   const most = Math.max(...sorted.map((own) => own[Math.ceil(0.99 * (own.length - 1))]));
@@ -61,7 +61,7 @@ function edgesFor(sorted: readonly Float64Array[], measure: TreeMeasure): number
     const ratio = (most + 1) / least;
     return [...new Set(Array.from({ length: BINS + 1 }, (_, at) => Math.round(least * ratio ** (at / BINS))))];
   }
-  // Bins of counts must each span as many whole numbers, or the plot grows teeth.
+  // Bins of counts must each span as many whole numbers, or the plot is jagged.
   const perUnit = measure === "branching" ? 20 : 1;
   const [first, last] = [least, most].map((value) => Math.floor(value * perUnit));
   const width = Math.ceil((last + 1 - first) / BINS);

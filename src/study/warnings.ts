@@ -10,12 +10,12 @@ const MOST_SHRINKING = 0.01;
 /** What makes the comparison less fair than it looks. */
 export function fairnessWarnings(
   parsers: readonly MinedParser[],
-  { ids, shares }: Intersection,
+  { ids, byParser }: Intersection,
   losses: readonly Losses[],
 ): string[] {
   const relabelled = parsers.flatMap(({ name }, at) =>
-    shares[at].otherLabels > 0
-      ? `Under ${name}, the label of ${plural(shares[at].otherLabels, "sample")} is not the one under ${parsers[0].name}, so their scores measure different things.`
+    byParser[at].otherLabels > 0
+      ? `Under ${name}, the label of ${plural(byParser[at].otherLabels, "sample")} is not the one under ${parsers[0].name}, so their scores measure different things.`
       : [],
   );
   const warnings = [...shrinkingWarnings(parsers, losses, ids.length), ...relabelled];
@@ -47,7 +47,7 @@ function shrinkingWarnings(parsers: readonly MinedParser[], losses: readonly Los
   return warnings;
 }
 
-/** Each once, with the runs that gave it, unless all did. */
+/** Gives each warning once, and names the runs that gave it unless all did. */
 export function trainingWarnings(runs: readonly TrainingRun[]): string[] {
   const finished = runs.filter((run) => "result" in run);
   return [...new Set(finished.flatMap(({ result }) => result.warnings))].map((warning) => {

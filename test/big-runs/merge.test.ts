@@ -106,7 +106,7 @@ test("only the shards that a sound dataset was merged from are deleted", async (
 
   // A lock that cannot be taken stops the deleting halfway.
   writeFileSync(join(shard(1), "treemill-unfinished"), "");
-  await expect(merge([shards], out, options)).rejects.toThrow(/shard-1-of-2 cannot be written/);
+  await expect(merge([shards], out, options)).rejects.toThrow(/shard-1-of-2.treemill-unfinished is in the way/);
   expect(readdirSync(shards)).toEqual(["shard-1-of-2"]);
   rmSync(join(shard(1), "treemill-unfinished"));
   await merge([shard(0), shard(1)], out, options);

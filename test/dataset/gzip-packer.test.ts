@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { BLOCK_TEXT_BYTES } from "../../src/dataset/gzip/blocks.js";
-import { END_BLOCK, isPacked, Packer } from "../../src/dataset/gzip/packer.js";
+import { END_BLOCK } from "../../src/dataset/gzip/blocks.js";
+import { isPacked, Packer } from "../../src/dataset/gzip/packer.js";
 
 const noise = (bytes: number) => createHash("shake128", { outputLength: bytes }).update(String(bytes)).digest();
 
@@ -25,7 +26,7 @@ describe("the packer", () => {
     const packer = new Packer();
     let written = 0;
     for (let add = 0; add < 30; add++) packer.add(Buffer.alloc(1 << 20), () => written++);
-    await packer.ease();
+    await packer.throttle();
     expect(written).toBeGreaterThanOrEqual(22);
     await packer.drain();
     expect(written).toBe(30);
@@ -42,7 +43,7 @@ describe("the packer", () => {
     packer.add(noise(10), () => written.push("after"));
     await expect(packer.drain()).rejects.toBe(full);
     packer.add(noise(10), () => written.push("later"));
-    await expect(packer.ease()).rejects.toBe(full);
+    await expect(packer.throttle()).rejects.toBe(full);
     await expect(packer.drain()).rejects.toBe(full);
     expect(written).toEqual(["before"]);
   });

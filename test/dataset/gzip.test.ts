@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { END_BLOCK } from "../../src/dataset/gzip/packer.js";
+import { END_BLOCK } from "../../src/dataset/gzip/blocks.js";
 import { storages } from "../../src/dataset/storages/registry.js";
 import { evaluate, exportDataset, loadModel, openDataset, train } from "../../src/index.js";
 import { quickModel, workbench } from "../study/support.js";

@@ -156,6 +156,13 @@ describe("a folder", () => {
     expect(readdirSync(place)).toEqual([]);
   });
 
+  test("does not clear a folder that is linked in place of its staging folder", async () => {
+    const [out, other] = [folder(), folder({ precious: "keep" })];
+    symlinkSync(other, join(out, "treemill-unfinished"));
+    await expect(writeAlbum(out, {}, force)).rejects.toMatchObject(refusal(/treemill-unfinished is in the way/));
+    expect(readdirSync(other)).toEqual(["precious"]);
+  });
+
   test("takes no marker of the user's for its own", async () => {
     const out = folder({ "album.json": "{}" });
     await expect(writeAlbum(out, {}, force)).rejects.toMatchObject(refusal(/album.json is in the way/));

@@ -53,8 +53,9 @@ test("a second study is kept out of the folder", async () => {
 });
 
 test.each([
-  [["--jobs", "2"], /--jobs .* the study has none/],
-  [["--jobs", "2", "--executor", "slurm"], /--jobs does nothing under Slurm/],
+  [["--jobs", "2"], /--jobs would do nothing.*no models/],
+  [["--jobs", "2", "--set", "models=[treelstm]", "--executor", "slurm"], /--jobs would do nothing.*slurm.maxRunning/],
+  [["--set", "slurm.cpus=2"], /would do nothing.*--executor slurm/],
   [["--force", "--remine", "all"], /--remine would do nothing/],
   [["--executor", "slurm", "--dry-run", "--detach"], /--detach would do nothing/],
 ])("compare refuses %j, which would do nothing", (flags, message) => {

@@ -26,7 +26,7 @@ export class BlockReader {
     return pieces.length === 1 ? pieces[0] : Buffer.concat(pieces);
   }
 
-  /** The last that starts at or before this place in the text. */
+  /** The last block that starts at or before this offset in the text. */
   private blockAt(offset: number): number {
     const { textOffsets } = this.index;
     let [block, past] = [0, textOffsets.length];

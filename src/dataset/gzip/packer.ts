@@ -1,7 +1,5 @@
 import { BLOCK_TEXT_BYTES, packBlock } from "./blocks.js";
 
-export { END_BLOCK, PACKED_SUFFIX } from "./blocks.js";
-
 /** Enough to keep zlib's threads busy while the main thread is. Each holds about 400 KB. */
 const BLOCKS_AT_ONCE = 16;
 const SMALL_BACKLOG_BYTES = 8 << 20;
@@ -16,7 +14,7 @@ export function isPacked(path: string): boolean {
  * only on the sequence of adds, and a file may be cut after any of them.
  */
 export class Packer {
-  /** Blocks join these queues in turn. */
+  /** Blocks are spread over these queues in turn, which bounds how many are compressed at once. */
   private readonly lanes = Array.from({ length: BLOCKS_AT_ONCE }, (): Promise<unknown> => Promise.resolve());
   private nextLane = 0;
   /** For each add that is not yet written, oldest first. They never reject. */
@@ -24,7 +22,7 @@ export class Packer {
   private backlogBytes = 0;
   private failure: { readonly error: unknown } | undefined;
 
-  /** Copies `bytes`. `write` is called once, later, even if they are empty; but never after an earlier one threw. */
+  /** Copies `bytes`, and later calls `write` once, even if they are empty. After a `write` has thrown, no other is called. */
   add(bytes: Uint8Array, write: (packed: Uint8Array) => void): void {
     if (this.failure) return;
     const { length } = bytes;
@@ -43,7 +41,7 @@ export class Packer {
   }
 
   /** Waits until the backlog is small. Throws what a `write` threw. */
-  async ease(): Promise<void> {
+  async throttle(): Promise<void> {
     while (this.backlogBytes > SMALL_BACKLOG_BYTES) await this.backlog[0];
     if (this.failure) throw this.failure.error;
   }

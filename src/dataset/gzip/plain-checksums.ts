@@ -5,8 +5,8 @@ import { readPieces } from "../stored-file.js";
 import { PACKED_SUFFIX } from "./blocks.js";
 
 /**
- * The manifest with the names and checksums that a plain run would have, which takes reading the packed files. Those
- * tell whether samples have changed, where the packed bytes may change with zlib alone.
+ * The manifest with the names and checksums that a run without gzip would have. Only those tell whether the samples have
+ * changed, since another zlib may pack the same text differently. It reads every packed file.
  */
 export async function withPlainChecksums(dataset: string, manifest: Manifest, signal?: AbortSignal): Promise<Manifest> {
   if (!(manifest.config as { gzip?: boolean }).gzip) return manifest;

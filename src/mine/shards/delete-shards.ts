@@ -14,6 +14,7 @@ import type { Written } from "../write-dataset.js";
 import type { FoundShard } from "./find-shards.js";
 import { clearShard, SHARD, shardNamed } from "./shard-files.js";
 
+/** Written into every shard before any is deleted. It holds a digest of the dataset. */
 const markOf = (shard: FoundShard): string => join(shard.folder, WORK_FOLDER, "merged.json");
 
 /** The dataset's manifest, if an earlier merge wrote it and was stopped while it deleted these shards. */

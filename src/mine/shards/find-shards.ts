@@ -70,7 +70,7 @@ export function checkWholeSet(shards: readonly FoundShard[], earlier: readonly s
   throw new UsageError(["These shards cannot be merged:", ...problems.map((problem) => `  ${problem}`)].join("\n"));
 }
 
-/** Only a warning, since copies of one input may differ in their times too. */
+/** Warns if the shards saw files of different ages. It is no error, since a copy of the input may have other times. */
 export function editWarning(shards: readonly FinishedShard[]): string | undefined {
   const timeOf = ({ summary }: FinishedShard): number => summary.newest?.modifiedAt ?? 0;
   const last = shards.reduce((best, shard) => (timeOf(shard) > timeOf(best) ? shard : best));

@@ -32,7 +32,7 @@ export interface ShardResult extends Shard {
   readonly files: number;
   /** Before copies are dropped. */
   readonly samples: number;
-  /** On disk. */
+  /** Its size on disk. */
   readonly bytes: number;
   readonly threads: number;
   readonly seconds: number;
@@ -71,7 +71,7 @@ function reportingTo(folder: string, onProgress: MineOptions["onProgress"]): (pr
   };
 }
 
-/** A finished shard is resumed like any other, which checks it and its input, and mends it if it is damaged. */
+/** A finished shard is resumed like any other, which checks it and its input, and repairs it if it is damaged. */
 async function fill(
   output: Output,
   mining: CorpusMiner,

@@ -32,7 +32,7 @@ export const SHARD: FolderKind = {
 export interface ShardSummary extends Shard {
   readonly formatVersion: number;
   readonly mined: MinedSoFar;
-  /** Of the whole input. */
+  /** The number and a digest of the whole input's batches, the same in every shard. */
   readonly plan: { readonly batches: number; readonly digest: string };
   readonly bytes: SpoolFolder["bytes"];
   readonly newest: Leftovers["newest"];

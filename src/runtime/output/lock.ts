@@ -1,18 +1,19 @@
-// A file that names the process which is writing a folder. A dead process owns nothing, so a kill blocks no later run.
-// One on another machine cannot be asked, so an owner keeps touching the file, and is dead when that stops.
+// A lock file that names the process which holds it. The lock of a dead process is taken over, so a kill blocks no later
+// run. A process on another machine cannot be checked, so each owner keeps touching its file, and counts as dead when
+// that stops.
 import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { TreemillError } from "../../core/errors.js";
 import { BEAT_MILLISECONDS, startHeartbeat } from "../heartbeat.js";
 import { isRunning, ownIdentity, type ProcessIdentity } from "../process-identity.js";
 
-const PATIENCE_MILLISECONDS = 8 * BEAT_MILLISECONDS;
-// More than two machines' clocks differ by.
-const LONG_AGO_MILLISECONDS = 10 * 60_000;
-const LOOK_MILLISECONDS = 250;
+// An owner on another machine is dead after this long without a heartbeat.
+const SILENCE_MILLISECONDS = 8 * BEAT_MILLISECONDS;
+// A lock this old is stale without waiting, since no two machines' clocks differ by that much.
+const STALE_MILLISECONDS = 10 * 60_000;
+const POLL_MILLISECONDS = 250;
 
-interface Sighting {
+interface LockState {
   readonly text: string;
   readonly touchedAt: number;
 }
@@ -25,13 +26,13 @@ function ownText(): string {
   return [pid, host, space, started].join(" ");
 }
 
-function identityIn({ text }: Sighting): ProcessIdentity {
+function identityIn({ text }: LockState): ProcessIdentity {
   const [pid, host, space, started] = text.split(" ");
   return { pid: Number(pid), host, space, started };
 }
 
 /** It opens the file, since NFS answers a bare `stat` from its cache. */
-function look(file: string): Sighting | undefined {
+function readLock(file: string): LockState | undefined {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(file, "r");
@@ -44,24 +45,24 @@ function look(file: string): Sighting | undefined {
   }
 }
 
-/** Whether a process of this machine has it. That shows at once; only `takeOwnership` waits to learn of the others. */
-export function isOwned(file: string): boolean {
-  const seen = look(file);
+/** Whether a live process on this machine holds it. Only `takeLock` waits to learn about other machines. */
+export function isLocked(file: string): boolean {
+  const seen = readLock(file);
   return seen !== undefined && isRunning(identityIn(seen)) === true;
 }
 
 /** Also true if another process has taken the dead one's place meanwhile. */
-async function isAlive(file: string, seen: Sighting, onNotice?: (message: string) => void): Promise<boolean> {
+async function isAlive(file: string, seen: LockState, onNotice?: (message: string) => void): Promise<boolean> {
   const owner = identityIn(seen);
   const known = isRunning(owner);
   if (known !== undefined) return known;
-  if (Date.now() - seen.touchedAt > LONG_AGO_MILLISECONDS) return false;
+  if (Date.now() - seen.touchedAt > STALE_MILLISECONDS) return false;
   onNotice?.(
-    `A run on ${owner.host ?? "some machine"} was writing here. Waiting up to ${PATIENCE_MILLISECONDS / 1000} s to see if it still is.`,
+    `A run on ${owner.host ?? "some machine"} was writing here. Waiting up to ${SILENCE_MILLISECONDS / 1000} s to see if it still is.`,
   );
-  for (let waited = 0; waited < PATIENCE_MILLISECONDS; waited += LOOK_MILLISECONDS) {
-    await sleep(LOOK_MILLISECONDS);
-    const now = look(file);
+  for (let waited = 0; waited < SILENCE_MILLISECONDS; waited += POLL_MILLISECONDS) {
+    await sleep(POLL_MILLISECONDS);
+    const now = readLock(file);
     if (!now) return false;
     if (now.text !== seen.text || now.touchedAt !== seen.touchedAt) return true;
   }
@@ -84,41 +85,35 @@ function create(file: string): boolean {
 
 async function acquire(file: string, onNotice?: (message: string) => void): Promise<boolean> {
   while (!create(file)) {
-    const seen = look(file);
+    const seen = readLock(file);
     if (!seen) continue;
     if (await isAlive(file, seen, onNotice)) return false;
-    // Of all who find the owner dead, only the one who owns this second file may replace it.
-    const heir = `${file}.next`;
-    if (!(await acquire(heir, onNotice))) return false;
-    if (look(file)?.text === seen.text) {
-      renameSync(heir, file);
+    // Several runs may find the owner dead. Only the one that locks this second file may replace it.
+    const successor = `${file}.next`;
+    if (!(await acquire(successor, onNotice))) return false;
+    if (readLock(file)?.text === seen.text) {
+      renameSync(successor, file);
       break;
     }
-    rmSync(heir);
+    rmSync(successor);
   }
   return true;
 }
 
-export async function takeOwnership(file: string, onNotice?: (message: string) => void): Promise<boolean> {
+export async function takeLock(file: string, onNotice?: (message: string) => void): Promise<boolean> {
   if (!(await acquire(file, onNotice))) return false;
   ownedHere.set(file, startHeartbeat(file));
   return true;
 }
 
-export function isStillOwned(file: string): boolean {
-  return look(file)?.text === ownText();
+export function holdsLock(file: string): boolean {
+  return readLock(file)?.text === ownText();
 }
 
-/** A run that was suspended looks dead from another machine, and must not write when it wakes. */
-export function checkStillOwned(file: string): void {
-  if (isStillOwned(file)) return;
-  throw new TreemillError(`${dirname(file)} was removed, or another run has taken it over. This run stops.`);
-}
-
-export function giveUpOwnership(file: string): void {
+export function releaseLock(file: string): void {
   const stopHeartbeat = ownedHere.get(file);
   if (!stopHeartbeat) return;
   ownedHere.delete(file);
   stopHeartbeat();
-  if (look(file)?.text === ownText()) rmSync(file, { force: true });
+  if (holdsLock(file)) rmSync(file, { force: true });
 }

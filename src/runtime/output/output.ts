@@ -6,7 +6,7 @@ import { appendFileSync, existsSync, lstatSync, mkdirSync, rmSync, statSync } fr
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { systemMessageOf, TreemillError, UsageError } from "../../core/errors.js";
-import { giveUpOwnership, isOwned, isStillOwned, takeOwnership } from "./lock.js";
+import { releaseLock, isLocked, holdsLock, takeLock } from "./lock.js";
 import { applyMoves, namesIn, removeIfEmpty, type Moves } from "./moves.js";
 import { overlappingInput, UNFINISHED_FOLDER, type ReadPath, type SourceFolder } from "./paths.js";
 import type { ReuseOptions } from "./resume.js";
@@ -68,7 +68,9 @@ export class Output {
   ) {
     this.lockFile = resolve(unfinished, LOCK_FILE);
     this.movesFile = join(unfinished, MOVES_FILE);
-    if (!options.waitSeconds && isOwned(this.lockFile)) throw this.inUse();
+    if (!options.waitSeconds && isLocked(this.lockFile)) throw this.inUse();
+    // Clearing it through a link would clear the user's folder.
+    if (isPresent(unfinished) && !lstatSync(unfinished).isDirectory()) throw this.inTheWay(unfinished);
     this.own = this.findOwn();
     this.refuseOverlap(options.inputs);
     this.refuseUnasked();
@@ -140,8 +142,8 @@ export class Output {
       if (!(this.options.resume && keeps)) this.clearUnfinished();
       return await action();
     } finally {
-      if (!keeps && isStillOwned(this.lockFile) && !existsSync(this.movesFile)) this.clearUnfinished();
-      giveUpOwnership(this.lockFile);
+      if (!keeps && holdsLock(this.lockFile) && !existsSync(this.movesFile)) this.clearUnfinished();
+      releaseLock(this.lockFile);
       for (const folder of [this.unfinished, ...created]) removeIfEmpty(folder);
     }
   }
@@ -200,7 +202,7 @@ export class Output {
 
   /** A run that was suspended looks dead from another machine, and must not write when it wakes. */
   checkHeld(): void {
-    if (!isStillOwned(this.lockFile))
+    if (!holdsLock(this.lockFile))
       throw new TreemillError(`${this.path} was removed, or another run has taken it over. This run stops.`);
   }
 
@@ -209,7 +211,7 @@ export class Output {
     const deadline = performance.now() + 1000 * waitSeconds;
     try {
       for (; ; await sleep(RETRY_MILLISECONDS)) {
-        if (await takeOwnership(this.lockFile, onNotice)) return;
+        if (await takeLock(this.lockFile, onNotice)) return;
         if (performance.now() >= deadline) break;
       }
     } catch (error) {
@@ -287,10 +289,14 @@ export class Output {
       const place = join(this.folder, ...parts.slice(0, length));
       if (!isPresent(place)) return;
       if (length < parts.length && statSync(place, { throwIfNoEntry: false })?.isDirectory()) continue;
-      throw new FileInTheWay(
-        `${place} is in the way, and treemill did not write it as part of ${this.kind.noun}. Move it, or choose another output.`,
-      );
+      throw this.inTheWay(place);
     }
+  }
+
+  private inTheWay(place: string): FileInTheWay {
+    return new FileInTheWay(
+      `${place} is in the way, and treemill did not write it as part of ${this.kind.noun}. Move it, or choose another output.`,
+    );
   }
 
   private inUse(): UsageError {
