@@ -8,7 +8,7 @@ import { openProgressBar } from "./progress-bar.js";
 
 const SECONDS_BETWEEN_LINES = 20;
 
-interface Flags extends ExportOptions {
+interface ExportFlags extends ExportOptions {
   readonly json?: boolean;
 }
 
@@ -32,7 +32,7 @@ export function addExport(program: Command): void {
     .action(run);
 }
 
-async function run(dataset: string, flags: Flags): Promise<void> {
+async function run(dataset: string, flags: ExportFlags): Promise<void> {
   const { exportDataset } = await import("../dataset/export/export-dataset.js");
   const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
   const result = await exportDataset(dataset, flags, (done, total) =>

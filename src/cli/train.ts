@@ -8,7 +8,7 @@ import { print, printJson, say, warn } from "./output.js";
 import { columnOption, parseColumns } from "./column-flag.js";
 import { describeEpoch, describeResult, describeStart, openTrainingProgress } from "./training-progress.js";
 
-interface Flags extends Pick<TrainOptions, "references" | "validation" | "validationReferences"> {
+interface TrainFlags extends Pick<TrainOptions, "references" | "validation" | "validationReferences"> {
   readonly column?: readonly string[];
   readonly reverse?: boolean;
   readonly output: string;
@@ -19,7 +19,7 @@ interface Flags extends Pick<TrainOptions, "references" | "validation" | "valida
   readonly json?: boolean;
 }
 
-const ROLES = ["input", "reference"] as const;
+const ROLES = ["input", "reference", "holdout"] as const;
 
 /** Each sets the config key of its name. */
 const KEY_FLAGS = [
@@ -66,7 +66,7 @@ Examples:
     .action(run);
 }
 
-async function run(dataset: string, flags: Flags & Record<string, string | undefined>): Promise<void> {
+async function run(dataset: string, flags: TrainFlags & Record<string, string | undefined>): Promise<void> {
   const overrides = KEY_FLAGS.flatMap(([key, spelling]) => {
     const value = flags[key];
     return flag(spelling.split(" ")[0], key, value && Number.isFinite(Number(value)) ? Number(value) : value);

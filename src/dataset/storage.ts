@@ -10,7 +10,7 @@ export interface Chunk<Dictionary = unknown> {
   readonly bytes: Uint8Array;
   /** Where each sample's bytes end. */
   readonly ends: readonly number[];
-  /** What the chunk's own numbers stand for. It may have entries that no sample uses. */
+  /** What the ids in this chunk stand for. It may have entries that no sample uses. */
   readonly dictionary: Dictionary;
 }
 
@@ -33,7 +33,7 @@ export interface Writer<Dictionary, Saved = unknown> {
   /** A chunk's bytes are valid only until this returns or settles. */
   write(chunk: Chunk<Dictionary>, holdout: Holdout): void | Promise<void>;
   finish?(): void | Promise<void>;
-  /** At each checkpoint: what it has come to know since the last call, as plain data. See `Storage.resumes`. */
+  /** Called at each checkpoint. Returns the state that is new since the last call, as plain data. See `Storage.resumes`. */
   save?(): Saved;
   /** A resumed run makes a new writer, and gives it all that was saved, in order, before anything else. */
   restore?(saved: Saved): void | Promise<void>;
@@ -65,7 +65,7 @@ export interface StoredSample {
   readonly tokens?: readonly string[];
 }
 
-/** Such as an array. A list that is read from a line decodes only the items that are asked for. */
+/** An array, or a list that decodes a context only when it is asked for. */
 export interface ContextList {
   readonly length: number;
   at(index: number): StoredContext | undefined;
@@ -144,7 +144,7 @@ export function defineLineStorage<Shape extends OptionShape>(
   });
 }
 
-/** The writer of a storage that has nothing global. */
+/** The writer of a storage that needs no dataset-wide state, such as a vocabulary. */
 export function concatenate(output: StorageOutput, file: string): Writer<null> {
   return { write: ({ bytes }, holdout) => output.appendChunk(`${holdout}/${file}`, bytes) };
 }

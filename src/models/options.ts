@@ -5,7 +5,7 @@ import { upperBound, wholeNumber, type Zod } from "../core/step.js";
 type Defaulted<Schema extends z.ZodType> = z.ZodDefault<Schema>;
 type Limit = Defaulted<z.ZodNullable<z.ZodInt>>;
 
-// Far above any published size. A slip of the finger should get a message, not an attempt at terabytes.
+// Far above any published size. A typo should get a message, and not try to allocate terabytes.
 const WIDEST_LAYER = 8192;
 
 export function layerSize(zod: Zod, size: number, description: string): Defaulted<z.ZodInt> {

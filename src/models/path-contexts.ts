@@ -6,7 +6,7 @@ import type { Graph, Value } from "./nn/graph.js";
 import type { BatchLayout } from "./nn/layout.js";
 import { matrix, type WeightSpecs } from "./nn/weight-specs.js";
 
-// No vocabulary has the empty word.
+// Stands in for a sample with no contexts. No vocabulary has the empty word.
 const UNKNOWN_CONTEXT: StoredContext = { start: "", path: [""], end: "" };
 
 export function* eachContext(contexts: ContextList = []): Generator<StoredContext> {

@@ -5,6 +5,7 @@ import { folder, root, treemill } from "../support.js";
 
 const files = {
   "pairs.csv": "input,target\nsort it,sort()\nopen it,open()\n",
+  "lines.txt": "sort it\nopen it\n",
   "shared.yaml": "backend: wasm\nbatchSize: 4\nvectors: tfidf\n",
 };
 const dataset = join(root, "test", "fixtures", "format-2");
@@ -20,6 +21,10 @@ test.each([
   ["pairs.csv --model retrieval --validation-references pairs.csv", "has the answers to --validation"],
   ["pairs.csv --model seq2seq --set classWeights=none", "generation has no use for it"],
   ["pairs.csv --model seq2seq --task classification --set beam=2", "classification has no use for it"],
+  [
+    "lines.txt --references lines.txt --model retrieval --column input=a",
+    "--column input: those texts come one a line",
+  ],
   ["DATASET --model code2seq --reverse", "--reverse: reverse: unknown key"],
   ["DATASET --model code2seq --references pairs.csv", "go with a file of pairs"],
   ["DATASET --model code2seq --validation pairs.csv", "go with a file of pairs"],

@@ -64,6 +64,19 @@ test("retrieval on a dataset names code, and reversed finds code by its name", a
   expect(metrics.codebleu).toBeCloseTo(100, 9);
 });
 
+test("a table's own holdouts are kept, so its test rows are never learned", async () => {
+  const rows = ["sort,a,train", "open,b,train", "join,c,train", "read,d,validation", "loop,e,test"];
+  const file = join(folder({ "all.csv": `input,target,holdout\n${rows.join("\n")}\n` }), "all.csv");
+  const warnings = [];
+  const model = await trained(file, configs.tfidf, { onWarning: (message) => warnings.push(message) });
+  expect(model.card.samples).toEqual({ train: 3, val: 1 });
+  expect(warnings).toEqual([expect.stringContaining("trains on the 3 in train")]);
+  const [{ candidates }] = await model.predict(["loop"], { top: 5 });
+  expect(candidates.map(({ prediction }) => prediction)).toEqual(["a", "b", "c"]);
+  expect((await trained(file, configs.tfidf, { validation: file })).card.samples).toEqual({ train: 3, val: 1 });
+  expect((await trained(file, { ...configs.tfidf, validationShare: 0.3 })).card.samples).toEqual({ train: 2, val: 1 });
+});
+
 test("word2vec brings words together that are used alike", async () => {
   const random = new Random(1);
   const spelled = (number) => String.fromCharCode(97 + (number % 26), 97 + Math.floor(number / 26));

@@ -7,7 +7,7 @@ import type { Holdout, Sample } from "../sample.js";
 import type { StorageOutput } from "../storage-output.js";
 import { defineStorage, type Chunk, type Encoder, type EncoderContext, type Writer } from "../storage.js";
 import { NODE_TYPES, readNodeTypes } from "../vocabulary.js";
-import { into } from "./local-words.js";
+import { renumberInto } from "./local-words.js";
 import {
   contextDecoder,
   contextsForm,
@@ -180,7 +180,7 @@ class ContextWriter implements Writer<TypeNumbers, ContextWriterState> {
     const { types, declared } = chunk.dictionary;
     for (let type = this.types.names.length; type < declared; type++) this.types.intern(types[type]);
     const isFinal = types.length === declared;
-    if (!isFinal) renumberPaths(chunk, into(this.types, types), this.renumbered);
+    if (!isFinal) renumberPaths(chunk, renumberInto(this.types, types), this.renumbered);
     return this.output.appendChunk(`${holdout}/${PATH_CONTEXTS_FILE}`, isFinal ? chunk.bytes : this.renumbered.drain());
   }
 

@@ -7,14 +7,13 @@ const MOST_CONTEXT_BYTES = 33;
 /** For each sample its label and number of contexts, then a token, a path and a token for each. */
 export type IdArray = Int32Array | Uint16Array;
 
-/** One thing for tokens, and one for paths. */
-export interface Both<Thing> {
-  readonly tokens: Thing;
-  readonly paths: Thing;
+export interface TokensAndPaths<Value> {
+  readonly tokens: Value;
+  readonly paths: Value;
 }
 
 /** Which entries of a chunk's dictionary its samples use, and how often. */
-export class Uses {
+export class UseCounts {
   readonly counts: Int32Array;
   private readonly order: Int32Array;
   private length = 0;
@@ -36,9 +35,9 @@ export class Uses {
   }
 }
 
-export function countUses(numbers: IdArray, tokenCount: number, pathCount: number): Both<Uses> {
-  const tokens = new Uses(tokenCount);
-  const paths = new Uses(pathCount);
+export function countUses(numbers: IdArray, tokenCount: number, pathCount: number): TokensAndPaths<UseCounts> {
+  const tokens = new UseCounts(tokenCount);
+  const paths = new UseCounts(pathCount);
   for (let at = 0; at < numbers.length;) {
     const end = at + 2 + 3 * numbers[at + 1];
     for (at += 2; at < end; at += 3) {
@@ -50,7 +49,7 @@ export function countUses(numbers: IdArray, tokenCount: number, pathCount: numbe
   return { tokens, paths };
 }
 
-/** In half the space if they fit, as they nearly always do. */
+/** Converts to 16 bits if all numbers fit, as they nearly always do. */
 export function narrowed(numbers: Int32Array): IdArray {
   let bits = 0;
   for (let at = 0; at < numbers.length; at++) bits |= numbers[at];
@@ -58,7 +57,12 @@ export function narrowed(numbers: Int32Array): IdArray {
 }
 
 /** A context is left out if one of its `ids` is 0. */
-export function writeLines(numbers: IdArray, labels: readonly string[], ids: Both<Int32Array>, out: ByteWriter): void {
+export function writeLines(
+  numbers: IdArray,
+  labels: readonly string[],
+  ids: TokensAndPaths<Int32Array>,
+  out: ByteWriter,
+): void {
   const { tokens, paths } = ids;
   for (let at = 0; at < numbers.length;) {
     out.text(labels[numbers[at]]);

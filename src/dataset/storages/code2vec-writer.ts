@@ -9,7 +9,14 @@ import type { StorageOutput } from "../storage-output.js";
 import type { WorkFile } from "../work-file.js";
 import type { Chunk, Writer } from "../storage.js";
 import { NODE_TYPES, PATHS, Renumbering, TOKENS } from "../vocabulary.js";
-import { countUses, narrowed, writeLines, type Both, type IdArray, type Uses } from "./code2vec-contexts.js";
+import {
+  countUses,
+  narrowed,
+  writeLines,
+  type TokensAndPaths,
+  type IdArray,
+  type UseCounts,
+} from "./code2vec-contexts.js";
 import { Frequencies, ranksOf } from "./frequencies.js";
 import type { Words } from "./local-words.js";
 import { PATH_CONTEXTS_FILE } from "./path-storage.js";
@@ -24,7 +31,7 @@ const MORE = 0x80;
 const MOST_STEP_BYTES = 5;
 
 /** A step of a path: a type and a direction in one number. */
-export function orient(type: number, direction: number): number {
+export function packStep(type: number, direction: number): number {
   return (type << 2) | direction;
 }
 
@@ -38,22 +45,22 @@ interface VocabularyLimits {
 }
 
 /** A chunk, with the provisional id of each of its own numbers. */
-interface Waiting extends Both<Int32Array> {
+interface PendingChunk extends TokensAndPaths<Int32Array> {
   readonly holdout: Holdout;
   readonly labels: readonly string[];
   readonly numbers: IdArray;
 }
 
 /** The provisional ids of what is kept, the most frequent first. */
-type Ranking = Both<Int32Array>;
+type RankedIds = TokensAndPaths<Int32Array>;
 
 interface IdWriterState {
   readonly tokens: ByteEntries;
   readonly paths: ByteEntries;
   readonly types: string[];
   readonly steps: number[];
-  /** In the first checkpoint after it is known, and in no other. */
-  readonly ranking: Ranking | undefined;
+  /** Saved only once, in the first checkpoint after it is known. */
+  readonly ranking: RankedIds | undefined;
   readonly chunksWaiting: number;
   readonly chunksWritten: number;
   readonly pages: Counter;
@@ -65,16 +72,16 @@ export class IdWriter implements Writer<PathWords, IdWriterState> {
   private readonly types = new SavedNames();
   /** In the order in which paths.csv first names them. */
   private readonly steps = new SavedNames<number>();
-  private readonly waiting: WorkFile<Waiting>;
+  private readonly waiting: WorkFile<PendingChunk>;
   private readonly vocabularies: VocabularyWriter;
   private readonly packed = new ByteWriter();
   private frequencies = noFrequencies();
   private chunksWaiting = 0;
   private chunksWritten = 0;
-  /** Those from before a stop. Frequencies change with every chunk, so they are counted again and never saved. */
+  /** The chunks from before a resume. Frequencies change with every chunk, so they are never saved, but counted again. */
   private chunksUncounted = 0;
-  private ranking?: Ranking;
-  private unsavedRanking?: Ranking;
+  private ranking?: RankedIds;
+  private unsavedRanking?: RankedIds;
 
   constructor(
     private readonly limits: VocabularyLimits,
@@ -157,13 +164,13 @@ export class IdWriter implements Writer<PathWords, IdWriterState> {
     path.length = 0;
   }
 
-  private count({ holdout, tokens, paths }: Waiting, uses: Both<Uses>): void {
+  private count({ holdout, tokens, paths }: PendingChunk, uses: TokensAndPaths<UseCounts>): void {
     if (holdout !== "train" && holdout !== "data") return;
     this.frequencies.tokens.add(tokens, uses.tokens.counts, this.tokens.count);
     this.frequencies.paths.add(paths, uses.paths.counts, this.paths.count);
   }
 
-  private async rank(): Promise<Ranking> {
+  private async rank(): Promise<RankedIds> {
     for (const chunk of this.chunksUncounted > 0 ? this.waiting.read() : []) {
       this.count(chunk, countUses(chunk.numbers, chunk.tokens.length, chunk.paths.length));
       await this.output.checkpoint();
@@ -175,7 +182,7 @@ export class IdWriter implements Writer<PathWords, IdWriterState> {
     return (this.unsavedRanking = { tokens, paths });
   }
 
-  private async writeContexts({ tokens, paths }: Ranking): Promise<void> {
+  private async writeContexts({ tokens, paths }: RankedIds): Promise<void> {
     const tokenIds = ranksOf(tokens, this.tokens.count);
     const pathIds = ranksOf(paths, this.paths.count);
     const out = new ByteWriter();
@@ -189,11 +196,11 @@ export class IdWriter implements Writer<PathWords, IdWriterState> {
   }
 }
 
-function noFrequencies(): Both<Frequencies> {
+function noFrequencies(): TokensAndPaths<Frequencies> {
   return { tokens: new Frequencies(), paths: new Frequencies() };
 }
 
-function provisionalIds(vocabulary: ByteTable, { used, counts }: Uses, entries: ByteEntries): Int32Array {
+function provisionalIds(vocabulary: ByteTable, { used, counts }: UseCounts, entries: ByteEntries): Int32Array {
   const found = vocabulary.internAll(entries);
   const ids = new Int32Array(counts.length);
   for (let place = 0; place < used.length; place++) ids[used[place]] = found[place];
@@ -218,7 +225,7 @@ function packPaths({ items, bounds }: Sequences, used: Int32Array, typeIds: Int3
     const start = to;
     const end = bounds[used[place] + 1];
     for (let at = bounds[used[place]]; at < end; at++) {
-      let step = orient(typeIds[items[at] >> 2], items[at] & 3);
+      let step = packStep(typeIds[items[at] >> 2], items[at] & 3);
       for (; step >= MORE; step >>= 7) bytes[to++] = step | MORE;
       bytes[to++] = step;
     }

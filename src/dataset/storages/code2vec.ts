@@ -6,7 +6,7 @@ import { tracePath } from "../../tree/path-contexts.js";
 import type { Sample } from "../sample.js";
 import { defineStorage, type Encoder, type EncoderContext } from "../storage.js";
 import { PATHS, readNodeTypes, readVocabulary, TOKENS } from "../vocabulary.js";
-import { DIRECTIONS, DOWN, IdWriter, orient, TOP, UP, type PathWords } from "./code2vec-writer.js";
+import { DIRECTIONS, DOWN, IdWriter, packStep, TOP, UP, type PathWords } from "./code2vec-writer.js";
 import { LocalWords } from "./local-words.js";
 import {
   contextDecoder,
@@ -79,7 +79,7 @@ class IdEncoder implements Encoder<PathWords> {
       const length = tracePath(parent, contexts[context], top, contexts[context + 2], steps);
       for (let step = 0, direction = UP; step < length; step++) {
         const isTop = steps[step] === top;
-        steps[step] = orient(types[steps[step]], isTop ? TOP : direction);
+        steps[step] = packStep(types[steps[step]], isTop ? TOP : direction);
         if (isTop) direction = DOWN;
       }
       out.int32(tokens[contexts[context]]);

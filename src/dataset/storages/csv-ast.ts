@@ -5,7 +5,7 @@ import type { Holdout } from "../sample.js";
 import type { StorageOutput } from "../storage-output.js";
 import { defineStorage, type Chunk, type Encoder, type StoredNode, type Writer } from "../storage.js";
 import { NODE_TYPES, readNodeTypes, readVocabulary, TOKENS } from "../vocabulary.js";
-import { into, intoBytes, LocalWords, type Words } from "./local-words.js";
+import { renumberInto, renumberIntoBytes, LocalWords, type Words } from "./local-words.js";
 import { SavedNames } from "./saved-names.js";
 import { treeForm } from "./tree-form.js";
 import { VocabularyWriter } from "./vocabulary-writer.js";
@@ -93,8 +93,8 @@ class TreeWriter implements Writer<Words, TreeWriterState> {
 
   private spell({ bytes, dictionary }: Chunk<Words>): Uint8Array {
     const { out } = this;
-    const tokenIds = intoBytes(this.tokens, dictionary.tokens);
-    const typeIds = into(this.types, dictionary.types);
+    const tokenIds = renumberIntoBytes(this.tokens, dictionary.tokens);
+    const typeIds = renumberInto(this.types, dictionary.types);
     const numbers = int32sOf(bytes);
     const openUntil: number[] = [];
     for (let at = 0; at < numbers.length;) {

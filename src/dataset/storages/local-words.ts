@@ -40,14 +40,14 @@ export class LocalWords {
 }
 
 /** From a chunk's numbers to those of the whole dataset. */
-export function into(vocabulary: NameTable, local: readonly string[]): Renumbering {
+export function renumberInto(vocabulary: NameTable, local: readonly string[]): Renumbering {
   return new Renumbering((id) => vocabulary.intern(local[id]));
 }
 
 const utf8 = new ByteWriter();
 
 /** The same for a vocabulary that grows with the corpus. */
-export function intoBytes(vocabulary: ByteTable, local: readonly string[]): Renumbering {
+export function renumberIntoBytes(vocabulary: ByteTable, local: readonly string[]): Renumbering {
   return new Renumbering((id) => {
     utf8.length = 0;
     utf8.text(local[id]);

@@ -7,10 +7,10 @@ import type { Chunk, StoredNode, StoredSample } from "../storage.js";
 import type { Words } from "./local-words.js";
 import { parquetLayout, type ParquetRow } from "./parquet-schema.js";
 
-// A row group ends at either, so where it ends depends on the samples alone.
+// A row group ends at whichever limit comes first, so its end depends on the samples alone, and not on the chunks.
 const GROUP_ROWS = 10_000;
 const GROUP_NODES = 250_000;
-/** Nobody filters by their least and greatest values, which take long to find. */
+/** These get no statistics: their least and greatest values take long to find, and nobody filters by them. */
 const NODE_COLUMNS = new Set(["types", "tokens", "parents", "ranges"]);
 
 export interface RowWords extends Words {
@@ -62,7 +62,7 @@ export class ParquetFile {
     const numbers = int32sOf(bytes);
     let from = 0;
     for (const [row, end] of ends.entries()) {
-      // A sample's second number.
+      // A sample's second number is its node count.
       this.nodeCount += numbers[(ends[row - 1] ?? 0) / 4 + 1];
       const isFull = ++this.rowCount === GROUP_ROWS || this.nodeCount >= GROUP_NODES;
       if (!isFull && row < ends.length - 1) continue;

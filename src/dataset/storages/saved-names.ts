@@ -1,6 +1,6 @@
 import { NameTable } from "../../core/name-table.js";
 
-/** A small vocabulary, such as that of node types, that outlasts a stop. A large one is a ByteTable. */
+/** A small vocabulary, such as that of node types, that is saved at each checkpoint. A large one is a ByteTable. */
 export class SavedNames<Name = string> extends NameTable<Name> {
   private savedCount = 0;
 

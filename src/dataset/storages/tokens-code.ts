@@ -50,7 +50,7 @@ function placesOfWord(word: string, text: string): number[] {
   return places;
 }
 
-/** A line that held nothing else goes. Within a line, a gap becomes one space, so that no tokens are joined. */
+/** A line with nothing but gaps is removed. Within a line, a gap becomes one space, so that no tokens are joined. */
 function closeGaps(line: string): string[] {
   if (!line.includes(GAP)) return [line];
   const indent = line.slice(0, line.length - line.trimStart().length);

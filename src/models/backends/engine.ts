@@ -1,11 +1,11 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { TreemillError } from "../../core/errors.js";
 
-// The cache's packages bring their own tfjs-core, which joins our engine. Outside this mode it warns of all that it
-// registers a second time.
+// A backend in the cache brings its own copy of tfjs-core, which shares our engine. Outside production mode, that copy
+// warns about everything that it registers a second time.
 tf.enableProdMode();
 
-/** Has ops run on a backend, by the name that TensorFlow.js knows it by. */
+/** Selects a backend by its name in TensorFlow.js. */
 export async function activate(engineName: string): Promise<void> {
   if (!(await tf.setBackend(engineName))) throw new TreemillError("TensorFlow.js could not start it.");
 }

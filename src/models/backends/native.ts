@@ -23,7 +23,7 @@ export function loadedNative(): NativeName | undefined {
   return backend.isGPUPackage ? "tensorflow-gpu" : "tensorflow";
 }
 
-/** Returns what it runs on. */
+/** Returns a description of the library and device. */
 export async function openNative(name: NativeName, folder: string): Promise<string> {
   if (!loadedNative()) load(name, folder);
   await activate(ENGINE_NAME);
@@ -36,7 +36,7 @@ function load(name: NativeName, folder: string): void {
   process.env.TF_CPP_MIN_LOG_LEVEL ??= "3";
   // oneDNN compiles a kernel for each new shape, and the shapes of packed batches seldom repeat.
   process.env.TF_ENABLE_ONEDNN_OPTS ??= "0";
-  // It keeps freed memory, which malloc would give back and fault in again at every step.
+  // This allocator keeps freed memory, which malloc would give back and fault in again at every step.
   process.env.TF_CPU_ALLOCATOR_USE_BFC ??= "true";
   // One core is left to the thread that prepares batches.
   process.env.TF_NUM_INTRAOP_THREADS ??= String(Math.max(1, usableCores() - 1));

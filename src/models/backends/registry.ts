@@ -8,7 +8,7 @@ import { installedFolder, type InstallableName } from "./packages.js";
 export const backendNames = ["tensorflow-gpu", "tensorflow", "webgpu", "wasm"] as const;
 export type BackendName = (typeof backendNames)[number];
 
-/** All that may be asked for. */
+/** What `--backend` takes. */
 export const backendChoices = ["auto", ...backendNames, "webgpu-software"] as const;
 
 export interface Backend {
@@ -18,11 +18,11 @@ export interface Backend {
 }
 
 export interface BackendOptions {
-  /** Hears of each backend that `auto` passes over although it is installed. */
+  /** Called for each installed backend that `auto` skips because it does not start. */
   readonly onWarning?: (message: string) => void;
 }
 
-/** Has the ops of `@tensorflow/tfjs-core` run on a backend, in the whole process, until another is opened. */
+/** Selects the backend that runs all ops of `@tensorflow/tfjs-core` in this process, until another is opened. */
 export async function openBackend(wanted = "auto", options: BackendOptions = {}): Promise<Backend> {
   const choice = findName(wanted, backendChoices) as (typeof backendChoices)[number] | undefined;
   if (!choice) throw new UsageError(`There is no backend named "${wanted}". ${suggest(wanted, backendChoices)}`);
@@ -43,7 +43,7 @@ function folderOf(name: InstallableName): string {
 
 async function openBest({ onWarning }: BackendOptions): Promise<Backend> {
   for (const name of backendNames) {
-    if (name === "wasm" || !installedFolder(name) || (await loadedRival(name))) continue;
+    if (name === "wasm" || !installedFolder(name) || (await otherLoadedNative(name))) continue;
     try {
       return await open(name);
     } catch (error) {
@@ -66,17 +66,17 @@ async function open(name: BackendName, isSoftware = false): Promise<Backend> {
 async function starterOf(name: InstallableName, isSoftware: boolean): Promise<() => Promise<string>> {
   const folder = folderOf(name);
   if (name === "webgpu") return async () => (await import("./webgpu.js")).openWebGpu(folder, isSoftware);
-  const rival = await loadedRival(name);
-  if (rival) {
+  const other = await otherLoadedNative(name);
+  if (other) {
     throw new TreemillError(
-      `The backend ${name} cannot be used in a process that has loaded ${rival}. Use ${rival}, or another process.`,
+      `The backend ${name} cannot be used in a process that has loaded ${other}. Use ${other}, or another process.`,
     );
   }
   return async () => (await import("./native.js")).openNative(name, folder);
 }
 
-/** A process can hold one libtensorflow. */
-async function loadedRival(name: InstallableName): Promise<BackendName | undefined> {
+/** The other native backend, if it is loaded: a process can hold only one libtensorflow. */
+async function otherLoadedNative(name: InstallableName): Promise<BackendName | undefined> {
   if (name === "webgpu") return undefined;
   const loaded = (await import("./native.js")).loadedNative();
   return loaded === name ? undefined : loaded;

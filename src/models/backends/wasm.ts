@@ -4,7 +4,7 @@ import { registerWasmKernels } from "./wasm-kernels.js";
 
 let loading: Promise<void> | undefined;
 
-/** Returns what it runs on. */
+/** Returns a description of the runtime. */
 export async function openWasm(): Promise<string> {
   await (loading ??= load());
   await activate("wasm");

@@ -40,7 +40,7 @@ const RAISED_LIMITS = [
 let loading: Promise<Packages> | undefined;
 const started = new Map<string, string>();
 
-/** Returns what it runs on. */
+/** Returns a description of the adapter. */
 export async function openWebGpu(folder: string, isSoftware: boolean): Promise<string> {
   const engineName = isSoftware ? "dawn-software" : "dawn";
   const description =
@@ -57,7 +57,7 @@ async function load(folder: string): Promise<Packages> {
   const { WebGPUBackend } = requireCached("@tensorflow/tfjs-backend-webgpu") as Pick<Packages, "WebGPUBackend">;
   // The program that it would choose for a long inner dimension gives wrong products of transposed operands.
   tf.env().set("WEBGPU_MATMUL_PROGRAM_TYPE", MATMUL_PACKED_PROGRAM);
-  // Small tensors would go to plain JavaScript, so that a small model would show nothing about the adapter.
+  // Small tensors would go to plain JavaScript, so a small model would never test the adapter.
   tf.env().set("WEBGPU_CPU_FORWARD", false);
   registerWebGpuKernels();
   return { gpu: dawn.create([]), WebGPUBackend };

@@ -45,7 +45,7 @@ export const code2vec = defineArchitecture({
   },
 
   select({ contexts }, { options, storage, vocabularies: { tokens, paths } }, random) {
-    // A storage with these limits dropped the contexts that were past them, so those of plain source must go too.
+    // With maxTokens or maxPaths, the dataset lacks the contexts that need a rarer word. Drop them from plain source too.
     const isUsable = ({ start, path, end }: StoredContext): boolean =>
       (!storage.maxTokens || (tokens.idOf(start) !== UNKNOWN && tokens.idOf(end) !== UNKNOWN)) &&
       (!storage.maxPaths || paths.idOf(wholePath(path)) !== UNKNOWN);

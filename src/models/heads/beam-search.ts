@@ -7,12 +7,12 @@ export interface Hypothesis {
   readonly logProbability: number;
   /** The row of the last step that it goes on from. Before the first step, its sample. */
   readonly previous: number;
-  /** For each word, the weights with which it was chosen. */
+  /** For each word, the attention weights with which it was chosen. */
   readonly attention: readonly Float32Array[];
 }
 
 export interface Continuations {
-  /** For each hypothesis, the probability of each word. The last is the end, and the first is never chosen. */
+  /** For each hypothesis, the probability of each word. The last ends the label. The first, the unknown word, is never chosen. */
   readonly probabilities: readonly Float32Array[];
   readonly attention?: readonly Float32Array[];
 }
@@ -64,8 +64,8 @@ export async function beamSearch(
         rankOf,
       );
       // A further word can only lower a probability, and seldom raises a rank.
-      const bar = finished[sample].length < width ? -Infinity : rankOf(finished[sample][width - 1]);
-      return kept.filter((hypothesis) => hypothesis.words.length > length && rankOf(hypothesis) > bar);
+      const threshold = finished[sample].length < width ? -Infinity : rankOf(finished[sample][width - 1]);
+      return kept.filter((hypothesis) => hypothesis.words.length > length && rankOf(hypothesis) > threshold);
     });
   }
   return finished;

@@ -71,7 +71,7 @@ export class Decoder implements Head {
     const logs = logsOfTargets(picked, rowShares);
     const sums = labels.map(() => 0);
     for (const [row, sample] of owners.entries()) {
-      // Training seldom has an unknown word, so outside it their falling probability would hide all progress.
+      // Validation leaves out unknown words. Training has few, so their probability only falls and would hide all progress.
       if (targets[row] !== UNKNOWN || shares[sample] > 0) sums[sample] += logs[row];
     }
     return sums;

@@ -19,7 +19,7 @@ export interface Candidate {
 export interface SearchOptions {
   /** How many candidates to give. */
   readonly top: number;
-  /** How many partial labels a decoder keeps; 1 is greedy. It keeps `top` at least. */
+  /** How many partial labels a decoder keeps; 1 is greedy. It always keeps at least `top`. */
   readonly beam: number;
   readonly withAttention: boolean;
 }
@@ -37,7 +37,7 @@ export interface Ranking {
 export interface Head {
   readonly weights: WeightSpecs;
   /**
-   * Adds each label's negative log-probability, times its share, to the graph's loss. Gives the log-probabilities, or
+   * Adds each label's negative log-probability, times its weight in `shares`, to the graph's loss. Gives the log-probabilities, or
    * null for a label that the head cannot score.
    */
   score(graph: Graph, encoding: Encoding, labels: readonly string[], shares: Float32Array): Promise<(number | null)[]>;
@@ -52,19 +52,19 @@ export function logOf(probability: number): number {
   return Math.log(Math.max(probability, LEAST_PROBABILITY));
 }
 
-const LEAST_ZEROS_OF_A_RUNAWAY = 4;
+const LEAST_ZEROS_WHEN_DIVERGED = 4;
 
 /**
- * One target that a softmax rounds to zero is a hard sample. Where most of a training batch's are, the weights have run
- * away, and the loss is as infinite as the floats say.
+ * A softmax may round one hard sample's probability to zero, and its log is then clamped. If most of a training batch is
+ * at zero, training has diverged, so the logs stay infinite and stop the run.
  */
 export function logsOfTargets(probabilities: Float32Array, shares: Float32Array): number[] {
   const zeros = probabilities.filter((probability, row) => probability === 0 && shares[row] > 0).length;
-  const hasRunAway = zeros >= Math.max(LEAST_ZEROS_OF_A_RUNAWAY, probabilities.length / 2);
-  return Array.from(probabilities, hasRunAway ? Math.log : logOf);
+  const hasDiverged = zeros >= Math.max(LEAST_ZEROS_WHEN_DIVERGED, probabilities.length / 2);
+  return Array.from(probabilities, hasDiverged ? Math.log : logOf);
 }
 
-/** The places of the `count` greatest values from `first` on, the greatest first. */
+/** The indices of the `count` greatest values from `first` on, the greatest first. */
 export function greatest(values: Float32Array, count: number, first = 0): number[] {
   const places: number[] = [];
   let least = -Infinity;

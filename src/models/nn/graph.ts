@@ -7,7 +7,7 @@ import type { Weights } from "./weights.js";
 /** A tensor of the forward pass. */
 export interface Value {
   readonly tensor: Tensor;
-  /** The parts of its gradient that have arrived. Null where none is wanted. */
+  /** The terms of its gradient so far. Null where no gradient is needed. */
   readonly gradients: Tensor[] | null;
 }
 
@@ -29,7 +29,7 @@ export class Graph {
   private readonly recurrences = new Map<Value, { inputs: Tensor[]; gradients: Tensor[]; transposed?: Tensor }>();
   private readonly lookups = new Map<string, { rows: Int32Array; value: Value }>();
 
-  /** With `random`, which drives dropout, the graph is for training and records itself. */
+  /** A graph with `random`, which drives dropout, is for training: it records each op for `backward`. */
   constructor(
     private readonly weights: Weights,
     private readonly random?: Random,
@@ -48,7 +48,7 @@ export class Graph {
     return value;
   }
 
-  /** Distinct rows of an embedding table, which a graph may ask of each table once. Only these leave the host. */
+  /** Copies distinct rows of an embedding table to the backend. Call it at most once for each table. */
   lookup(table: string, rows: Int32Array): Value {
     const { tensor } = this.constant(this.weights.rows(table, rows), [rows.length, this.weights.specs[table].columns]);
     const value = { tensor, gradients: this.random ? [] : null };
@@ -61,8 +61,8 @@ export class Graph {
   }
 
   /**
-   * As `linear`, for a weight that every step of a recurrence uses. With few rows, a product's cost is the pass over
-   * the weight. So it is transposed once for all steps, and their rows are joined for its gradient.
+   * `linear` for a weight that every step of a recurrence uses. A step has few rows, so most of its time goes into reading
+   * the weight. The backward pass therefore transposes the weight once, and finds its gradient in one product for all steps.
    */
   recurrentLinear(x: Value, name: string): Value {
     const { kernels } = this;
@@ -72,7 +72,7 @@ export class Graph {
     this.recurrences.set(weight, steps);
     return this.record(kernels.matMul(x.tensor, weight.tensor), (dy) => {
       steps.transposed ??= kernels.hold(kernels.transpose(weight.tensor));
-      this.give(x, kernels.matMul(dy, steps.transposed));
+      this.addGradient(x, kernels.matMul(dy, steps.transposed));
       steps.inputs.push(kernels.hold(x.tensor));
       steps.gradients.push(kernels.hold(dy));
     });
@@ -82,9 +82,9 @@ export class Graph {
   matMul(a: Value, b: Value, transposeB = false): Value {
     const { kernels } = this;
     return this.record(kernels.matMul(a.tensor, b.tensor, false, transposeB), (dy) => {
-      if (a.gradients) this.give(a, kernels.matMul(dy, b.tensor, false, !transposeB));
+      if (a.gradients) this.addGradient(a, kernels.matMul(dy, b.tensor, false, !transposeB));
       if (b.gradients)
-        this.give(b, transposeB ? kernels.matMul(dy, a.tensor, true) : kernels.matMul(a.tensor, dy, true));
+        this.addGradient(b, transposeB ? kernels.matMul(dy, a.tensor, true) : kernels.matMul(a.tensor, dy, true));
     });
   }
 
@@ -93,34 +93,34 @@ export class Graph {
     const { kernels } = this;
     const tensors = terms.map(({ tensor }) => tensor);
     const sum = terms.length === 2 ? kernels.add(tensors[0], tensors[1]) : kernels.addAll(tensors);
-    return this.record(sum, (dy) => terms.forEach((term) => this.give(term, dy)));
+    return this.record(sum, (dy) => terms.forEach((term) => this.addGradient(term, dy)));
   }
 
   /** Adds a weight of one row to every row. */
   addBias(x: Value, name: string): Value {
     const bias = this.weight(name);
     return this.record(this.kernels.add(x.tensor, bias.tensor), (dy) => {
-      this.give(x, dy);
-      this.give(bias, this.kernels.sum(dy, 0));
+      this.addGradient(x, dy);
+      this.addGradient(bias, this.kernels.sum(dy, 0));
     });
   }
 
   multiply(a: Value, b: Value): Value {
     const { kernels } = this;
     return this.record(kernels.multiply(a.tensor, b.tensor), (dy) => {
-      if (a.gradients) this.give(a, kernels.multiply(dy, b.tensor));
-      if (b.gradients) this.give(b, kernels.multiply(dy, a.tensor));
+      if (a.gradients) this.addGradient(a, kernels.multiply(dy, b.tensor));
+      if (b.gradients) this.addGradient(b, kernels.multiply(dy, a.tensor));
     });
   }
 
   sigmoid(x: Value): Value {
     const y = this.kernels.sigmoid(x.tensor);
-    return this.record(y, (dy) => this.give(x, this.kernels.sigmoidGradient(y, dy)));
+    return this.record(y, (dy) => this.addGradient(x, this.kernels.sigmoidGradient(y, dy)));
   }
 
   tanh(x: Value): Value {
     const y = this.kernels.tanh(x.tensor);
-    return this.record(y, (dy) => this.give(x, this.kernels.tanhGradient(y, dy)));
+    return this.record(y, (dy) => this.addGradient(x, this.kernels.tanhGradient(y, dy)));
   }
 
   /** Over the last axis. */
@@ -129,7 +129,7 @@ export class Graph {
     const y = kernels.softmax(x.tensor);
     return this.record(y, (dy) => {
       const mean = kernels.sum(kernels.multiply(dy, y), y.rank - 1);
-      this.give(x, kernels.multiply(y, kernels.subtract(dy, mean)));
+      this.addGradient(x, kernels.multiply(y, kernels.subtract(dy, mean)));
     });
   }
 
@@ -149,7 +149,7 @@ export class Graph {
     if (rows.length === x.tensor.shape[0] && rows.every((row, at) => row === at)) return x;
     const indices = kernels.hold(kernels.indices(rows));
     return this.record(kernels.gather(x.tensor, indices), (dy) => {
-      if (x.gradients) this.give(x, kernels.segmentSum(dy, indices, x.tensor.shape[0]));
+      if (x.gradients) this.addGradient(x, kernels.segmentSum(dy, indices, x.tensor.shape[0]));
     });
   }
 
@@ -157,12 +157,14 @@ export class Graph {
   segmentSum(x: Value, owners: Int32Array, count: number): Value {
     const { kernels } = this;
     const indices = kernels.hold(kernels.indices(owners));
-    return this.record(kernels.segmentSum(x.tensor, indices, count), (dy) => this.give(x, kernels.gather(dy, indices)));
+    return this.record(kernels.segmentSum(x.tensor, indices, count), (dy) =>
+      this.addGradient(x, kernels.gather(dy, indices)),
+    );
   }
 
   reshape(x: Value, shape: number[]): Value {
     return this.record(this.kernels.reshape(x.tensor, shape), (dy) => {
-      this.give(x, this.kernels.reshape(dy, x.tensor.shape));
+      this.addGradient(x, this.kernels.reshape(dy, x.tensor.shape));
     });
   }
 
@@ -171,7 +173,7 @@ export class Graph {
     const tensors = parts.map(({ tensor }) => tensor);
     return this.record(this.kernels.concat(tensors, axis), (dy) => {
       const sizes = tensors.map(({ shape }) => shape[axis]);
-      this.kernels.split(dy, sizes, axis).forEach((gradient, at) => this.give(parts[at], gradient));
+      this.kernels.split(dy, sizes, axis).forEach((gradient, at) => this.addGradient(parts[at], gradient));
     });
   }
 
@@ -179,15 +181,15 @@ export class Graph {
     if (sizes.length === 1) return [x];
     const { kernels } = this;
     const parts = kernels.split(x.tensor, sizes, axis).map((tensor) => this.valueOf(tensor));
-    this.whenBack(parts, () => {
+    this.onBackward(parts, () => {
       const gradients = parts.map((part) => this.gradientOf(part) ?? kernels.zeros(part.tensor.shape));
-      this.give(x, kernels.concat(gradients, axis));
+      this.addGradient(x, kernels.concat(gradients, axis));
     });
     return parts;
   }
 
   /**
-   * The probability of each row's target, under a softmax over `features` times a weight that has a row an outcome.
+   * The probability of each row's target, under a softmax over `features` times a weight with a row for each outcome.
    * The sum of `-shares[row] * log(probability)` becomes the loss that `backward` differentiates.
    */
   crossEntropy(features: Value, name: string, targets: Int32Array, shares: Float32Array): Value {
@@ -197,12 +199,12 @@ export class Graph {
     const all = this.valueOf(kernels.softmax(kernels.matMul(features.tensor, weight.tensor, false, true)));
     const cells = kernels.indices(targets.map((target, row) => row * outcomes + target));
     const picked = kernels.hold(kernels.gather(kernels.reshape(all.tensor, [all.tensor.size]), cells));
-    this.whenBack([all], () => {
+    this.onBackward([all], () => {
       const errors = kernels.subtract(all.tensor, kernels.oneHot(kernels.indices(targets), outcomes));
       // The shares scale the narrow side of each product, not the errors, which are a vocabulary wide.
       const scale = kernels.floats(shares, [shares.length, 1]);
-      this.give(features, kernels.multiply(kernels.matMul(errors, weight.tensor), scale));
-      this.give(weight, kernels.matMul(errors, kernels.multiply(features.tensor, scale), true));
+      this.addGradient(features, kernels.multiply(kernels.matMul(errors, weight.tensor), scale));
+      this.addGradient(weight, kernels.matMul(errors, kernels.multiply(features.tensor, scale), true));
     });
     return { tensor: picked, gradients: null };
   }
@@ -211,19 +213,19 @@ export class Graph {
     return readFloats(value.tensor);
   }
 
-  /** Outside training. The function that it returns frees all that was made since, but for the values that it gets. */
+  /** For decoding. Returns a function that frees every tensor made since this call, except the values passed to it. */
   mark(): (kept: readonly Value[]) => void {
     const earlier = this.kernels.held();
     return (kept) => this.kernels.keepOnly(new Set([...earlier, ...kept.map(({ tensor }) => tensor)]));
   }
 
-  /** Frees each value as it goes. The gradients last until `dispose`. */
+  /** Frees each value of the forward pass once it is used. The gradients last until `dispose`. */
   backward(): Gradients {
     for (let step = this.tape.pop(); step; step = this.tape.pop()) step();
     for (const [weight, { inputs, gradients }] of this.recurrences) {
       const { kernels } = this;
       if (inputs.length > 0)
-        this.give(weight, kernels.matMul(kernels.concat(inputs, 0), kernels.concat(gradients, 0), true));
+        this.addGradient(weight, kernels.matMul(kernels.concat(inputs, 0), kernels.concat(gradients, 0), true));
     }
     const dense = new Map<string, Tensor>();
     const tables = new Map<string, RowGradient>();
@@ -248,14 +250,14 @@ export class Graph {
 
   private record(tensor: Tensor, backward: (dy: Tensor) => void): Value {
     const value = this.valueOf(tensor);
-    this.whenBack([value], () => {
+    this.onBackward([value], () => {
       const dy = this.gradientOf(value);
       if (dy) backward(dy);
     });
     return value;
   }
 
-  private whenBack(outputs: readonly Value[], backward: () => void): void {
+  private onBackward(outputs: readonly Value[], backward: () => void): void {
     const { kernels } = this;
     kernels.sweep();
     if (!this.random) return;
@@ -269,7 +271,7 @@ export class Graph {
     });
   }
 
-  private give(value: Value, gradient: Tensor): void {
+  private addGradient(value: Value, gradient: Tensor): void {
     value.gradients?.push(this.kernels.hold(gradient));
   }
 

@@ -1,5 +1,5 @@
 // From "Learning Phrase Representations using RNN Encoder-Decoder for Statistical Machine Translation", by Cho et al.
-// As in PyTorch and Keras, the reset gate comes after the recurrent product, so that a step has only one.
+// As in PyTorch and Keras, the reset gate comes after the recurrent product, so that a step needs only one product.
 import type { Recurrence } from "./lstm.js";
 import { matrix, zeroBias } from "./weight-specs.js";
 

@@ -148,7 +148,7 @@ export class Kernels {
     return [...this.holders.keys()];
   }
 
-  /** However often the others are held. */
+  /** Frees all other tensors, even those that are held. */
   keepOnly(kept: ReadonlySet<Tensor>): void {
     this.sweep();
     for (const tensor of this.held()) if (!kept.has(tensor) && this.holders.delete(tensor)) tensor.dispose();

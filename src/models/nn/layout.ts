@@ -21,7 +21,7 @@ export interface BatchLayout {
 // A group's own kernel calls take about as long as this many slots do.
 const SLOTS_A_GROUP_COSTS = 400;
 
-/** The groups that cost least. `sizes` must descend. */
+/** Finds the grouping that costs least, by dynamic programming. `sizes` must descend. */
 export function layOut(sizes: readonly number[]): BatchLayout {
   const costFrom = new Float64Array(sizes.length + 1);
   const endOfGroup = new Int32Array(sizes.length);

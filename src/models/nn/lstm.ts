@@ -15,7 +15,7 @@ export interface LstmStep {
   readonly previous: Int32Array;
 }
 
-/** A kind of recurrent layer. One without a cell state has its hidden state there too. */
+/** A kind of recurrent layer. One without a cell state, such as a GRU, repeats its hidden state as `cell`. */
 export interface Recurrence {
   readonly weights: typeof lstmWeights;
   readonly run: typeof runLstm;
@@ -61,7 +61,7 @@ export function runLstm(
   });
 }
 
-/** From the input, output and update gates before their activations, and what the forget gates let through. */
+/** The new state. The gates come before their activations, and `kept` is what the forget gates let through. */
 export function finishCell(graph: Graph, [input, output, update]: readonly Value[], ...kept: Value[]): LstmState {
   const written = graph.multiply(graph.sigmoid(input), graph.tanh(update));
   const cell = kept.length > 0 ? graph.add(written, ...kept) : written;

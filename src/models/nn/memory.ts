@@ -1,7 +1,7 @@
 import type { Graph, Value } from "./graph.js";
 import type { PaddingGroup, BatchLayout } from "./layout.js";
 
-// Softmax turns it into an exact zero.
+// Softmax gives padding a weight of exactly zero.
 const PADDING_SCORE = -1e9;
 
 export interface Attention {
@@ -11,7 +11,7 @@ export interface Attention {
   weights(): Promise<Float32Array[]>;
 }
 
-/** The vectors that a batch's samples are attended over: one for each path context or node. */
+/** What attention reads: a vector for each path context, node or word of each sample in a batch. */
 export class Memory {
   private readonly blocks: readonly Value[];
   private readonly masks: readonly Value[];
@@ -48,7 +48,7 @@ export class Memory {
     const queriesOf = layout.sizes.map((): number[] => []);
     owners.forEach((sample, query) => queriesOf[sample].push(query));
 
-    // Each group's queries are padded as its items are.
+    // Within a group, every sample is padded to the same number of queries.
     const cellOf = new Int32Array(owners.length);
     let cells = 0;
     const parts = layout.groups.flatMap(({ first, count, width }, at) => {

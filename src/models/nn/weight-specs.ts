@@ -34,7 +34,7 @@ export function table(rows: number, columns: number): WeightSpec {
   };
 }
 
-/** For four gates of `size`, the forget gate last. That one starts open. */
+/** The bias of four gates of `size`. The last is the forget gate, which starts open. */
 export function gateBias(size: number): WeightSpec {
   return { rows: 1, columns: 4 * size, isTable: false, initialize: (values) => values.fill(1, 3 * size) };
 }

@@ -7,7 +7,7 @@ export class Weights {
   private readonly tensors = new Map<string, Tensor>();
   private readonly tables = new Map<string, Float32Array>();
 
-  /** Takes the arrays over. A weight that has none is zeros. */
+  /** The arrays are not copied. A weight that `values` lacks starts as zeros. */
   constructor(
     readonly specs: WeightSpecs,
     values: WeightValues,

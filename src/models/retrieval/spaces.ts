@@ -12,17 +12,17 @@ type Weigh = (words: Int32Array) => Map<number, number>;
 
 /** Each word's count times its inverse document frequency, smoothed as in scikit-learn. */
 function tfIdf(texts: readonly Int32Array[], vocabulary: number): Weigh {
-  const holders = new Float64Array(vocabulary);
-  for (const text of texts) for (const word of new Set(text)) holders[word]++;
-  const rarity = holders.map((count) => Math.log((1 + texts.length) / (1 + count)) + 1);
+  const documentCounts = new Float64Array(vocabulary);
+  for (const text of texts) for (const word of new Set(text)) documentCounts[word]++;
+  const idf = documentCounts.map((count) => Math.log((1 + texts.length) / (1 + count)) + 1);
   return (words) => {
     const weights = new Map<number, number>();
-    for (const word of words) weights.set(word, (weights.get(word) ?? 0) + rarity[word]);
+    for (const word of words) weights.set(word, (weights.get(word) ?? 0) + idf[word]);
     return weights;
   };
 }
 
-/** The cosine. */
+/** TF-IDF vectors, compared by their cosine. */
 export function sparseSpace(texts: readonly Int32Array[], vocabulary: number): Space {
   const weigh = tfIdf(texts, vocabulary);
   const unit = (words: Int32Array): [number, number][] => {
@@ -47,7 +47,7 @@ export function sparseSpace(texts: readonly Int32Array[], vocabulary: number): S
   };
 }
 
-/** One over one plus the distance, or the cosine moved to between 0 and 1. */
+/** Word vectors averaged by TF-IDF. The similarity is `1 / (1 + distance)`, or `(1 + cosine) / 2`. */
 export function denseSpace(
   texts: readonly Int32Array[],
   wordVectors: Float32Array,

@@ -6,7 +6,7 @@ import type { RetrievalConfig } from "./options.js";
 const NEGATIVES = 5;
 const NOISE_POWER = 0.75;
 const NOISE_TABLE_SIZE = 1 << 22;
-/** A word that is a greater share of the text is passed over now and then. */
+/** A word that makes up a greater share of the text is subsampled. */
 const FREQUENT = 1e-3;
 const LAST_RATE = 1e-4;
 
@@ -56,16 +56,16 @@ export class Word2Vec {
       for (let at = from; at < to; at++)
         if (at !== centre) addScaled(mean, 0, vectors, words[at] * size, 1 / (to - from - 1), size);
       error.fill(0);
-      this.judge(words[centre], 1, rate);
+      this.trainOutput(words[centre], 1, rate);
       for (let drawn = 0; drawn < NEGATIVES; drawn++) {
         const other = this.noise[random.below(NOISE_TABLE_SIZE)];
-        if (other !== words[centre]) this.judge(other, 0, rate);
+        if (other !== words[centre]) this.trainOutput(other, 0, rate);
       }
       for (let at = from; at < to; at++) if (at !== centre) addScaled(vectors, words[at] * size, error, 0, 1, size);
     }
   }
 
-  private judge(word: number, truth: number, rate: number): void {
+  private trainOutput(word: number, truth: number, rate: number): void {
     const { mean, error, outputs } = this;
     const row = word * mean.length;
     const step = rate * (truth - 1 / (1 + Math.exp(-dot(mean, outputs, row))));

@@ -1,4 +1,4 @@
-// What the models share that read a sample as a row of words.
+// Shared by the models that read a sample as a sequence of words.
 import { NameTable } from "../../core/name-table.js";
 import { upperBound, wholeNumber, type Zod } from "../../core/step.js";
 import type { DecodedSample } from "../../dataset/storage.js";

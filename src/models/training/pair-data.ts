@@ -1,6 +1,7 @@
 import { grouped } from "../../core/counting.js";
 import { TreemillError, UsageError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
+import type { Holdout } from "../../dataset/sample.js";
 import type { DecodedSample } from "../../dataset/storage.js";
 import { formOf } from "../../dataset/storages/registry.js";
 import type { PairColumns } from "../../inputs/input.js";
@@ -16,7 +17,7 @@ import { everyLine, type TrainingData } from "./training-data.js";
 export interface PairFiles {
   /** The answers, where the data has only inputs. */
   readonly references?: string;
-  /** By default a tenth of the data is set aside. */
+  /** By default a table's own `val` rows, or else a tenth of the data. */
   readonly validation?: string;
   readonly validationReferences?: string;
   readonly columns?: PairColumns;
@@ -39,34 +40,28 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
     );
   if (files.validationReferences !== undefined && files.validation === undefined)
     throw new UsageError("--validation-references has the answers to --validation. Give that too, or leave it out.");
-  const read = async (
-    inputsPath: string,
-    referencesPath?: string,
-  ): Promise<{ samples: DecodedSample[]; columns: PairColumns }> => {
-    const { inputs, references, columns } = await readPairs(inputsPath, referencesPath, {
-      columns: files.columns,
-      reverse: config.reverse === true,
-    });
-    const samples = inputs.flatMap((input, at) =>
-      input.trim() && references[at].trim() ? sampleOfPair(input, references[at], config) : [],
-    );
-    if (samples.length === 0) throw new TreemillError(`No pair of ${inputsPath} has both an input and an answer.`);
-    if (samples.length < inputs.length)
-      files.onWarning?.(
-        `Pairs of ${inputsPath} that are left out, since one side is empty: ${grouped(inputs.length - samples.length)}.`,
-      );
-    return { samples, columns };
-  };
-  const { samples, columns } = await read(path, files.references);
-  const train = everyLine(inMemory(samples));
-  if (files.validation !== undefined) {
-    if (config.validationShare !== null) throw new UsageError("Give --validation or a validation share; not both.");
-    return {
-      origin: { columns },
-      train,
-      val: everyLine(inMemory((await read(files.validation, files.validationReferences)).samples)),
-    };
+  if (files.validation !== undefined && config.validationShare !== null)
+    throw new UsageError("Give --validation or a validation share; not both.");
+  const main = await readSamples(path, files.references, config, files);
+  const other =
+    files.validation === undefined
+      ? undefined
+      : await readSamples(files.validation, files.validationReferences, config, files);
+  const { columns } = main;
+  for (const role of ["input", "reference"] as const) {
+    if (files.columns?.[role] !== undefined && (columns[role] ?? other?.columns[role]) === undefined)
+      throw new UsageError(`--column ${role}: those texts come one a line, with no columns. Leave it out.`);
   }
+
+  // A table's own holdouts are kept, or the model would learn the rows that it is later tested on.
+  const samples = main.byHoldout.train ?? main.all;
+  if (samples.length < main.all.length)
+    files.onWarning?.(`${path} names each row's holdout, so this trains on the ${grouped(samples.length)} in train.`);
+  const train = everyLine(inMemory(samples));
+  const ownVal = main.byHoldout.train && config.validationShare === null ? main.byHoldout.val : undefined;
+  const val = other ? (other.byHoldout.val ?? other.all) : ownVal;
+  if (val) return { origin: { columns }, train, val: everyLine(inMemory(val)) };
+
   const share = config.validationShare ?? (kind.needsValidation ? USUAL_VALIDATION_SHARE : 0);
   const isHeldOut = holdOut(samples, share);
   if (share > 0 && !isHeldOut.includes(true))
@@ -76,6 +71,35 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
     lines: train.lines.filter((at) => isHeldOut[at] === side),
   }));
   return { origin: { columns }, train: kept, val: heldOut };
+}
+
+interface PairSamples {
+  readonly all: readonly DecodedSample[];
+  /** Empty unless the table has a column of holdouts. */
+  readonly byHoldout: Partial<Record<Holdout, DecodedSample[]>>;
+  readonly columns: PairColumns;
+}
+
+async function readSamples(
+  path: string,
+  referencesPath: string | undefined,
+  config: TrainingConfig,
+  { columns: named, onWarning }: PairFiles,
+): Promise<PairSamples> {
+  const options = { columns: named, reverse: config.reverse === true };
+  const { inputs, references, holdouts, columns } = await readPairs(path, referencesPath, options);
+  const all: DecodedSample[] = [];
+  const byHoldout: PairSamples["byHoldout"] = {};
+  for (const [at, input] of inputs.entries()) {
+    if (!input.trim() || !references[at].trim()) continue;
+    const [sample, holdout] = [sampleOfPair(input, references[at], config), holdouts?.[at]];
+    all.push(sample);
+    if (holdout) (byHoldout[holdout] ??= []).push(sample);
+  }
+  if (all.length === 0) throw new TreemillError(`No pair of ${path} has both an input and an answer.`);
+  if (all.length < inputs.length)
+    onWarning?.(`Pairs of ${path} that are left out, since one side is empty: ${grouped(inputs.length - all.length)}.`);
+  return { all, byHoldout, columns };
 }
 
 /** Pairs with the same input stay together. Every seed gets the same split. */

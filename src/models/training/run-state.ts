@@ -4,18 +4,18 @@ export interface EpochRecord {
   readonly epoch: number;
   /** Null for retrieval. */
   readonly trainLoss: number | null;
-  /** On the words or whole labels that the model has. Null if it has none of them. */
+  /** Over the words or whole labels that the model knows. Null if it knows none of them. */
   readonly valLoss: number | null;
   /** On the validation samples, from 0 to 100. */
   readonly metrics: Readonly<Record<string, number | null>>;
-  /** The metric that decides which weights are kept. */
+  /** The value of the metric that decides which weights are kept. */
   readonly score: number;
   /** Better than every epoch before it. */
   readonly isBest: boolean;
   readonly learningRate: number;
-  /** With validation. */
+  /** Of the epoch, including validation. */
   readonly seconds: number;
-  /** Without it. */
+  /** In training, without validation. */
   readonly samplesPerSecond: number;
   readonly backend: string;
 }
@@ -24,7 +24,7 @@ export interface EpochRecord {
 export interface RunState {
   readonly history: EpochRecord[];
   steps: number;
-  /** Of the epoch under way. */
+  /** These three are of the epoch under way. */
   batches: number;
   lossSum: number;
   seconds: number;

@@ -11,10 +11,10 @@ import { embedBags, packBags, partsOfType, subtokensOf, wordsIn } from "../words
 import { childSumWeights, runChildSum } from "./child-sum.js";
 import { orderForest } from "./forest.js";
 
-// More than a batch has types, so that a token and a type make one number.
+// Above the number of types in any batch, so that a token and a type fit in one number.
 const TYPE_RANGE = 2 ** 20;
 
-/** The start of a tree in pre-order is a tree too. */
+/** The first nodes of a tree in pre-order form a tree too. */
 function firstNodes(ast: readonly StoredNode[], count: number): StoredNode[] {
   return ast.slice(0, count).map((node) => ({ ...node, children: node.children.filter((child) => child < count) }));
 }

@@ -16,7 +16,7 @@ export function subtokensOf(token: string, most: number): string[] {
   return token.split("|", most);
 }
 
-/** A compressed type is the types of a chain. A type may itself be an operator such as `||`. */
+/** Splits the type of a compressed chain of nodes, such as `a|b`. An operator such as `||` stays whole. */
 export function partsOfType(type: string): string[] {
   return type.split(/(?<=\w)\|(?=.)/);
 }

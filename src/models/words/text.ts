@@ -6,7 +6,7 @@ import { escapeToken } from "../../tree/escape.js";
 import { splitSubtokens } from "../../tree/normalization.js";
 
 const WORD_OR_SIGN = /[\p{L}\p{M}\p{N}]+|\S/gu;
-// A part of a name or a sign, each with the space before it, or else other white space.
+// A subtoken or a sign, with the space before it; or else a run of other white space.
 const PIECE = / ?(?:\p{Lu}*\p{Ll}+|\p{N}+|\p{Lu}+|\S)|\s+?(?= ?\S|$)/gu;
 
 /** Subtokens in lower case, and each sign, spelled as in a dataset. */
@@ -17,7 +17,7 @@ export function inputTokens(text: string): string[] {
   });
 }
 
-/** A label whose words, put together, are the text again: so what a model writes is real code. */
+/** Cuts a text into words that keep their case and spacing, so that `labelAsText` gives the text back. */
 export function textAsLabel(text: string): string {
   return (text.trim().match(PIECE) ?? []).map(escapeToken).join("|");
 }
@@ -30,12 +30,12 @@ export function pairSample(input: string, answer: string): DecodedSample {
   return { tokens: inputTokens(input), label: textAsLabel(answer) };
 }
 
-/** From a label to its code. A sample that has been turned has no code, and stays. */
+/** Makes the label the input, and the code the answer. A sample without code, as one already reversed, is unchanged. */
 export function reversed(sample: DecodedSample): DecodedSample {
   return sample.code === undefined ? sample : pairSample(sample.writtenLabel ?? labelText(sample.label), sample.code);
 }
 
-/** With `asWritten`, a stored token may be `||`. */
+/** Splits tokens into subtokens at `|`, but not the operator `||`, which a dataset with `asWritten` has. */
 export function inputWords({ tokens = [] }: DecodedSample): string[] {
   return tokens.flatMap((token) => token.split(/(?<=[^|])\|(?=[^|])/));
 }
