@@ -23,21 +23,21 @@ export const trainingShape = {
   patience: upperBound(z, 1, 5).describe(
     "Stops after this many epochs with neither a better validation score nor a lower validation loss.",
   ),
-  batchSize: wholeNumber(z, 1).default(64).describe("The samples of one step."),
-  learningRate: positive.default(0.001).describe("Adam's, in the first epoch."),
+  batchSize: wholeNumber(z, 1).default(64).describe("The number of samples in one step."),
+  learningRate: positive.default(0.001).describe("Adam's learning rate in the first epoch."),
   learningRateDecay: z
     .number("expected a number above 0, up to 1")
     .positive()
     .max(1)
     .default(0.95)
     .describe(
-      "The learning rate is multiplied by it after each epoch. An epoch of under 500 steps counts for its share.",
+      "Multiplies the learning rate after each epoch. An epoch of under 500 steps decays it proportionally less.",
     ),
-  clipNorm: positive.nullable().default(5).describe("A longer gradient is scaled down to this length."),
+  clipNorm: positive.nullable().default(5).describe("A gradient with a larger norm is scaled down to this norm."),
   maxLabels: upperBound(z, 1, 27_000).describe("The size of the vocabulary of label words, or of whole labels."),
   minWordCount: wholeNumber(z, 1)
     .default(1)
-    .describe("An input word that fewer training samples have counts as unknown."),
+    .describe("An input word counts as unknown if fewer training samples than this contain it."),
   validationShare: z
     .number("expected a number between 0 and 1, such as 0.1")
     .gt(0)
@@ -49,7 +49,7 @@ export const trainingShape = {
     .string()
     .nullable()
     .default(null)
-    .describe("Which to train on, where the dataset has several. By default one that has 90% of the samples."),
+    .describe("The language to train on, if the dataset has several. By default the one with 90% of the samples."),
   seed: wholeNumber(z).default(0).describe("Decides the first weights, the order and dropout."),
   backend: z.enum(backendChoices).default("auto").describe("See [Backends](docs/guides/backends.md)."),
   checkpointMinutes: positive.default(5).describe("How often the run is saved for `--resume`, besides every epoch."),

@@ -29,11 +29,11 @@ export interface ModelKind<Shape extends OptionShape = OptionShape> extends Mode
   /** The keys that do nothing under this config, by what has no use for them. Their flags are refused. */
   unusedKeys(config: TrainingConfig): Readonly<Record<string, readonly string[]>>;
   /** Stages and publishes the model's files, with model.json. */
-  train(run: TrainingRun): Promise<TrainingOutcome>;
+  train(run: TrainingContext): Promise<TrainingOutcome>;
   open(folder: string, card: ModelCard, options: PredictorOptions): Promise<OpenedPredictor>;
 }
 
-export interface TrainingRun {
+export interface TrainingContext {
   readonly config: TrainingConfig;
   readonly data: TrainingData;
   /** The model's folder, already locked. */

@@ -20,13 +20,15 @@ export function dropoutRate(zod: Zod, rate: number, description: string): Defaul
 export function maxContexts(zod: Zod): Defaulted<z.ZodInt> {
   return wholeNumber(zod, 1)
     .default(200)
-    .describe("The most contexts read of a sample. Each epoch draws them anew; a prediction always draws the same.");
+    .describe(
+      "The most contexts of a sample that the model reads. Each epoch draws them anew; a prediction always draws the same.",
+    );
 }
 
 export function subtokenOptions(zod: Zod): { maxWords: Limit; maxSubtokens: Defaulted<z.ZodInt> } {
   return {
     maxWords: upperBound(zod, 1, 190_000).describe("The size of the vocabulary of subtokens."),
-    maxSubtokens: wholeNumber(zod, 1).default(5).describe("The most subtokens read of a token."),
+    maxSubtokens: wholeNumber(zod, 1).default(5).describe("The most subtokens of a token that the model reads."),
   };
 }
 
@@ -40,7 +42,9 @@ export function decoderOptions(zod: Zod): {
     decoderSize: layerSize(zod, 320, "The size of the decoder's state."),
     labelEmbeddingSize: layerSize(zod, 128, "The size of a label word's embedding."),
     decoderDropout: dropoutRate(zod, 0.5, "Dropout on the decoder's output."),
-    maxLabelWords: wholeNumber(zod, 1).default(6).describe("The most words learned and written of a label."),
+    maxLabelWords: wholeNumber(zod, 1)
+      .default(6)
+      .describe("The most words of a label that the model learns or writes."),
   };
 }
 

@@ -56,7 +56,7 @@ export function checkModel(
   written: unknown,
   path: KeyPath,
   checker: Checker,
-  { otherKeys }: { readonly otherKeys: OptionShape },
+  otherKeys: OptionShape,
 ): TrainingConfig | undefined {
   const config = checkKeys(written, path, checker, otherKeys);
   if (config) checkTask(config, path, checker);

@@ -1,7 +1,8 @@
 import type { Override } from "../config/overrides.js";
 import { messageOf, TreemillError, UsageError } from "../core/errors.js";
-import { asStored } from "../dataset/as-stored.js";
 import type { Sample } from "../dataset/sample.js";
+import type { SampleForm } from "../dataset/storage.js";
+import { formOf } from "../dataset/storages/registry.js";
 import { sampleCode } from "../dataset/storages/tokens-code.js";
 import type { Language } from "../languages/language.js";
 import type { Notices } from "../languages/parsers.js";
@@ -44,10 +45,11 @@ export class SourceReader {
     // Mining draws a capped sample's contexts by its id, and skips a sample that is past the limit. An answer should
     // depend on the code alone, so here the id is blank and the limit acts as a cap.
     const capped = { ...storage, maxPathContextsPerEntity: storage.maxPathContextsPerEntity ?? limits.maxPathContexts };
+    const form = formOf(storage) as SampleForm;
     const inputOf = (sample: Sample, asMined: boolean): ModelInput =>
       asMined
-        ? asStored(sample, storage, { seed, maxPathContexts: limits.maxPathContexts })
-        : asStored({ ...sample, id: "" }, capped, { seed, maxPathContexts: null });
+        ? form.of(sample, storage, { seed, maxPathContexts: limits.maxPathContexts })
+        : form.of({ ...sample, id: "" }, capped, { seed, maxPathContexts: null });
     const languages = languagesFor(settings).filter(({ name }) => name === trained.language);
     const reader = new SourceReader(settings, languages, inputOf, notices, trained.unit);
     const { parserVersion } = await reader.miner(trained.language);

@@ -146,7 +146,7 @@ function checkModelEntry(item: unknown, path: KeyPath, checker: Checker): StudyE
   const [naming, options] = isMapping(item) ? partition(item, ENTRY_KEYS) : [{}, item];
   const seedKey = keyIn(options, "seed");
   if (seedKey) checker.report([...path, seedKey], 'a study lists its seeds once, under "seeds".');
-  const config = checkModel(options, path, checker, { otherKeys: unchecked(ENTRY_KEYS) });
+  const config = checkModel(options, path, checker, unchecked(ENTRY_KEYS));
   const { as } = checker.section(entryShape, naming, path);
   return config && { name: as ?? config.name, config };
 }

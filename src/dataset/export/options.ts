@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { TreemillError, UsageError } from "../../core/errors.js";
-import { findName, findNamed } from "../../core/names.js";
+import { findNamed } from "../../core/names.js";
 import { suggest } from "../../core/suggest.js";
+import { findLanguageAmong } from "../../languages/registry.js";
 import type { Manifest } from "../manifest.js";
 import { code2seq } from "./code2seq.js";
 import { code2vec } from "./code2vec.js";
@@ -87,7 +88,7 @@ export function checkDataset(folder: string, manifest: Manifest, target: ExportT
   }
 
   const languages = Object.keys(manifest.holdouts);
-  const language = wanted === undefined ? languages.length === 1 && languages[0] : findName(wanted, languages);
+  const language = wanted === undefined ? languages.length === 1 && languages[0] : findLanguageAmong(wanted, languages);
   if (!language)
     throw new UsageError(`Choose one of the languages of ${folder} with --language: ${languages.join(", ")}.`);
 

@@ -27,7 +27,9 @@ export const code2vec = defineStorage({
     maxTokens: upperBound(z, 1).describe(
       "Keeps this many tokens, the most frequent in training, and drops contexts that need another.",
     ),
-    maxPaths: upperBound(z, 1).describe("The same for paths."),
+    maxPaths: upperBound(z, 1).describe(
+      "Keeps this many paths, the most frequent in training, and drops contexts with any other path.",
+    ),
   }),
   aliases: pathAliases,
   encoder: (options, context) => new IdEncoder(options, context),

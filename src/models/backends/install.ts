@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { mkdir, rename, symlink, writeFile } from "node:fs/promises";
+import { mkdir, symlink, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { messageOf, TreemillError, UsageError } from "../../core/errors.js";
 import { installOnce } from "../../runtime/install-once.js";
+import { writeWhole } from "../../runtime/output/whole-file.js";
 import { runProgram } from "../../runtime/run-program.js";
 import { buildFolder, currentFile, nativePackages, pinnedPackages } from "./packages.js";
 import type { InstallableName, NativeName } from "./packages.js";
@@ -37,9 +38,7 @@ async function install(
     await npm(scratch, ["install", "--ignore-scripts", "--global=false", "--prefix", scratch]);
     await finish(scratch);
   });
-  const draft = `${currentFile(name)}.${randomUUID()}`;
-  await writeFile(draft, basename(folder));
-  await rename(draft, currentFile(name));
+  await writeWhole(currentFile(name), basename(folder), `${currentFile(name)}.${randomUUID()}`);
   return folder;
 }
 

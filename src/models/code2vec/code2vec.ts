@@ -23,7 +23,7 @@ export const code2vec = defineArchitecture({
     embeddingSize: layerSize(
       z,
       128,
-      "The size of a token's and of a path's embedding. A sample's vector is 3 times it.",
+      "The size of a token's and of a path's embedding. A sample's vector is three times as long.",
     ),
     dropout: dropoutRate(z, 0.25, "Dropout on the embeddings."),
     maxContexts: maxContexts(z),

@@ -1,3 +1,6 @@
+import { totalmem } from "node:os";
+import { grouped } from "../../core/counting.js";
+import { UsageError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 
 export interface WeightSpec {
@@ -55,4 +58,11 @@ export function initialValues(specs: WeightSpecs, seed: number): WeightValues {
 
 export function countParameters(specs: WeightSpecs): number {
   return Object.values(specs).reduce((sum, { rows, columns }) => sum + rows * columns, 0);
+}
+
+export function checkFitsInMemory(parameters: number, bytesEach: number): void {
+  if (parameters * bytesEach <= totalmem()) return;
+  throw new UsageError(
+    `The model's ${grouped(parameters)} parameters do not fit in this machine's memory. Pass --size small, or lower maxWords or maxLabels.`,
+  );
 }

@@ -11,7 +11,10 @@ export const retrievalOptions = (zod: Zod) => ({
     .describe(
       "`word2vec` averages its words' vectors by TF-IDF. `tfidf` is those weights alone, and needs no training.",
     ),
-  distance: zod.enum(["euclidean", "cosine"]).default("euclidean").describe("For `tfidf`, both give the same order."),
+  distance: zod
+    .enum(["euclidean", "cosine"])
+    .default("euclidean")
+    .describe("How nearness is measured. With `vectors: tfidf`, both give the same order."),
   embeddingSize: layerSize(zod, 800, "The size of a word's vector."),
   window: wholeNumber(zod, 1).default(5).describe("The most words on each side from which word2vec guesses a word."),
   maxWords: upperBound(zod, 1, 190_000).describe("The size of the vocabulary of input words."),

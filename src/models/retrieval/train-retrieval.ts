@@ -2,17 +2,15 @@ import { setImmediate } from "node:timers/promises";
 import { TreemillError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import type { DecodedSample } from "../../dataset/storage.js";
-import { jsonText } from "../../runtime/output/whole-file.js";
-import type { TrainingOutcome, TrainingRun } from "../model-kind.js";
+import type { TrainingOutcome, TrainingContext } from "../model-kind.js";
+import { checkFitsInMemory } from "../nn/weight-specs.js";
 import { MODEL_FILES, sha256Of, writesText, type ModelCard } from "../saved/model-files.js";
 import { encodeTensors } from "../saved/tensor-file.js";
 import { decidingMetric, defaultMetrics, scoreOutcomes } from "../scoring.js";
-import { cardFor } from "../training/card.js";
-import { countWords } from "../training/count-words.js";
 import type { TrainingEvents, TrainingStart } from "../training/events.js";
-import { checkFitsInMemory } from "../training/memory-check.js";
+import { cardFor, publishModel } from "../training/new-model.js";
 import type { EpochRecord } from "../training/run-state.js";
-import { forEachSample } from "../training/training-data.js";
+import { countWords, forEachSample } from "../training/training-data.js";
 import { noneUnseen } from "../unseen.js";
 import { inputWords } from "../words/text.js";
 import { Vocabulary } from "../words/vocabulary.js";
@@ -24,11 +22,11 @@ const MILLISECONDS_BETWEEN_PAUSES = 100;
 const NEAREST = { search: { top: 1, beam: 1, withAttention: false } };
 
 /** Nothing is saved before the end, so a run that is stopped starts over. */
-export async function trainRetrieval(run: TrainingRun): Promise<TrainingOutcome> {
+export async function trainRetrieval(run: TrainingContext): Promise<TrainingOutcome> {
   const { data, output, events } = run;
   const config = run.config as RetrievalConfig;
   const startTime = performance.now();
-  const { counters, commonestLabel } = await countWords(run, { words: config.maxWords }, (sample) => ({
+  const { counters, commonestLabel } = await countWords(data.train, events, { words: config.maxWords }, (sample) => ({
     words: new Set(inputWords(sample)),
   }));
   const words = [...counters.words.commonest(config.minWordCount).keys()];
@@ -85,13 +83,10 @@ export async function trainRetrieval(run: TrainingRun): Promise<TrainingOutcome>
     samplesPerSecond: (epoch * examples.length) / seconds,
     backend: "none",
   };
-  await output.stage(MODEL_FILES.vocabularies, JSON.stringify({ words }));
   await output.stage(MODEL_FILES.examples, lines);
-  const notes = { epoch, steps: 0, metrics };
-  await output.stage(MODEL_FILES.weights, encodeTensors(retrievalShapes(config, words), weights, notes));
   await output.stage(MODEL_FILES.log, `${JSON.stringify(record)}\n`);
-  await output.stage(MODEL_FILES.card, jsonText(card));
-  await output.publish();
+  const notes = { epoch, steps: 0, metrics };
+  await publishModel(output, card, { words }, encodeTensors(retrievalShapes(config, words), weights, notes));
   return { ...start, history: [record], newEpochs: 1, stoppedEarly: false };
 }
 

@@ -17,9 +17,11 @@ const sequenceOptions = (zod: Zod) => ({
   encoderSize: layerSize(zod, 256, "The size of the encoder's state, in each direction that it reads."),
   dropout: dropoutRate(zod, 0, "Dropout on the input words and the encoder's output."),
   maxWords: upperBound(zod, 1, 75_000).describe("The size of the vocabulary of input words."),
-  maxInputWords: wholeNumber(zod, 1).default(200).describe("The most words read of an input, from its start."),
+  maxInputWords: wholeNumber(zod, 1)
+    .default(200)
+    .describe("The most words of an input that the model reads, from its start."),
   ...decoderOptions(zod),
-  beam: wholeNumber(zod, 1).max(1000).default(1).describe("The width of beam search, unless `--beam` says another."),
+  beam: wholeNumber(zod, 1).max(1000).default(1).describe("The width of beam search. `--beam` overrides it."),
   lengthPower: zod
     .number("expected a number from 0 to 2")
     .min(0)

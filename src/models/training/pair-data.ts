@@ -26,7 +26,7 @@ export interface PairFiles {
 
 const USUAL_VALIDATION_SHARE = 0.1;
 
-export function sampleOfPair(input: string, answer: string, { task }: TrainingConfig): DecodedSample {
+function sampleOfPair(input: string, answer: string, { task }: TrainingConfig): DecodedSample {
   return task === "generation"
     ? pairSample(input, answer)
     : { tokens: inputTokens(input), label: escapeLabel(answer.trim()) };

@@ -1,26 +1,24 @@
 import { jsonText } from "../../runtime/output/whole-file.js";
 import type { Architecture } from "../architecture.js";
 import { openBackend } from "../backends/registry.js";
-import type { TrainingOutcome, TrainingRun } from "../model-kind.js";
+import type { TrainingOutcome, TrainingContext } from "../model-kind.js";
 import { labelParts, NetworkSpec, readNetworkSpec } from "../network-spec.js";
-import { countParameters, initialValues } from "../nn/weight-specs.js";
+import { checkFitsInMemory, countParameters, initialValues } from "../nn/weight-specs.js";
 import { MODEL_FILES, storageOf, type ModelCard } from "../saved/model-files.js";
 import { encodeTensors } from "../saved/tensor-file.js";
 import { noneUnseen } from "../unseen.js";
-import { cardFor } from "./card.js";
 import { readCheckpoint } from "./checkpoint.js";
 import { weighClasses } from "./class-weights.js";
-import { countWords } from "./count-words.js";
 import type { TrainingStart } from "./events.js";
-import { checkFitsInMemory } from "./memory-check.js";
+import { cardFor, publishModel } from "./new-model.js";
 import { startOfRun } from "./run-state.js";
-import { forEachSample } from "./training-data.js";
+import { countWords, forEachSample } from "./training-data.js";
 
 // Four bytes each for a weight and its two moments.
 const BYTES_PER_PARAMETER = 12;
 
 /** Publishes the untrained model, and then updates its files as training goes on. */
-export async function trainNetwork(architecture: Architecture, run: TrainingRun): Promise<TrainingOutcome> {
+export async function trainNetwork(architecture: Architecture, run: TrainingContext): Promise<TrainingOutcome> {
   const { config, data, output, events } = run;
   const backend = await openBackend(config.backend, events);
   const resumed = run.resumed && { ...run.resumed, config };
@@ -39,10 +37,7 @@ export async function trainNetwork(architecture: Architecture, run: TrainingRun)
     await output.update(MODEL_FILES.card, jsonText(card));
   } else {
     const notes = { epoch: 0, steps: 0, metrics: null };
-    await output.stage(MODEL_FILES.vocabularies, JSON.stringify(spec.words));
-    await output.stage(MODEL_FILES.weights, encodeTensors(spec.weights, from.weights, notes));
-    await output.stage(MODEL_FILES.card, jsonText(card));
-    await output.publish();
+    await publishModel(output, card, spec.words, encodeTensors(spec.weights, from.weights, notes));
   }
 
   const start: TrainingStart = {
@@ -65,11 +60,11 @@ export async function trainNetwork(architecture: Architecture, run: TrainingRun)
 /** Its vocabularies come from the training samples alone. */
 async function newNetwork(
   architecture: Architecture,
-  run: TrainingRun,
+  run: TrainingContext,
 ): Promise<{ card: ModelCard; spec: NetworkSpec }> {
   const { config } = run;
   const limits = { ...architecture.vocabularyLimits(config), labels: config.maxLabels };
-  const { counters, commonestLabel } = await countWords(run, limits, (sample) => ({
+  const { counters, commonestLabel } = await countWords(run.data.train, run.events, limits, (sample) => ({
     ...architecture.wordsOf(sample, config),
     labels: new Set(labelParts(sample.label, architecture, config)),
   }));

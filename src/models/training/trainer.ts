@@ -3,7 +3,7 @@ import { Random } from "../../core/random.js";
 import { plotCurves } from "../../report/curves.js";
 import type { NetworkSpec } from "../network-spec.js";
 import type { TrainingConfig } from "../config.js";
-import type { TrainingRun } from "../model-kind.js";
+import type { TrainingContext } from "../model-kind.js";
 import { Network } from "../network.js";
 import { Adam } from "../nn/adam.js";
 import { MODEL_FILES, writesText, type ModelCard } from "../saved/model-files.js";
@@ -14,7 +14,7 @@ import { encodeCheckpoint, type TrainingCheckpoint } from "./checkpoint.js";
 import { bestOf, type EpochRecord, type RunState } from "./run-state.js";
 import { isOver, learningRateOf } from "./schedule.js";
 
-interface TrainerSetup extends TrainingRun {
+interface TrainerSetup extends TrainingContext {
   readonly spec: NetworkSpec;
   readonly card: ModelCard;
   readonly backend: string;
@@ -121,8 +121,8 @@ export class Trainer {
   }
 
   private async validate(epoch: number): Promise<{ valLoss: number | null; metrics: Figures }> {
-    const { data, card, spec, events } = this.setup;
-    const classes = spec.classes;
+    const { data, card, events } = this.setup;
+    const { classes } = this.setup.spec;
     const [references, predictions]: string[][] = [[], []];
     const probabilities: Float32Array[] = [];
     let [lossSum, weightSum] = [0, 0];

@@ -30,7 +30,9 @@ export const treelstm = defineArchitecture({
     embeddingSize: layerSize(z, 300, "The size of a subtoken's and of a node type's embedding."),
     hiddenSize: layerSize(z, 150, "The size of a node's state."),
     dropout: dropoutRate(z, 0.25, "Dropout on the nodes' inputs."),
-    maxNodes: upperBound(z, 2, 5000).describe("The most nodes read of a tree: the first, in source order."),
+    maxNodes: upperBound(z, 2, 5000).describe(
+      "The most nodes of a tree that the model reads: the first, in source order.",
+    ),
     ...subtokenOptions(z),
     ...decoderOptions(z),
   }),

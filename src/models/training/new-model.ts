@@ -1,7 +1,10 @@
+// What every kind of model writes: its card, its vocabularies and its weights.
 import { ownPackage } from "../../core/package.js";
-import type { TrainingRun } from "../model-kind.js";
+import type { Output } from "../../runtime/output/output.js";
+import { jsonText } from "../../runtime/output/whole-file.js";
+import type { TrainingContext } from "../model-kind.js";
 import { miningOf } from "../saved/mining-match.js";
-import { sha256Of, type ModelCard } from "../saved/model-files.js";
+import { MODEL_FILES, sha256Of, type ModelCard } from "../saved/model-files.js";
 import type { WordLists } from "../words/vocabulary.js";
 
 /** What a kind of model adds to the config and the data. */
@@ -9,7 +12,10 @@ interface CardDetails extends Pick<ModelCard, "formatVersion" | "commonestLabel"
   readonly words: WordLists;
 }
 
-export function cardFor({ data, config }: TrainingRun, { formatVersion, words, ...labels }: CardDetails): ModelCard {
+export function cardFor(
+  { data, config }: TrainingContext,
+  { formatVersion, words, ...labels }: CardDetails,
+): ModelCard {
   const { origin, train, val } = data;
   const common = {
     formatVersion,
@@ -23,4 +29,17 @@ export function cardFor({ data, config }: TrainingRun, { formatVersion, words, .
   const { manifest, storage, language } = origin;
   const versions = { ...common.versions, parser: manifest.versions.parsers[language] };
   return { ...common, versions, mining: miningOf(manifest, storage), language, unit: manifest.unit };
+}
+
+/** Replaces the earlier model by this one, with any other files that have been staged. */
+export async function publishModel(
+  output: Output,
+  card: ModelCard,
+  words: WordLists,
+  weights: Uint8Array[],
+): Promise<void> {
+  await output.stage(MODEL_FILES.vocabularies, JSON.stringify(words));
+  await output.stage(MODEL_FILES.weights, weights);
+  await output.stage(MODEL_FILES.card, jsonText(card));
+  await output.publish();
 }
