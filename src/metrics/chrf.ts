@@ -40,13 +40,8 @@ export const chrf = defineMetric({
 export const chrfMean = defineMetric({
   name: "chrf-mean",
   description: "The mean of each sample's own chrF.",
-  ...meanOf(sampleChrf),
+  ...meanOf((prediction, reference) => chrf.score([prediction], [reference])),
 });
-
-/** From 0 to 100. */
-export function sampleChrf(prediction: string, reference: string): number {
-  return chrf.score([prediction], [reference]);
-}
 
 /** The code points, without white space. */
 function charactersOf(text: string): number[] {

@@ -20,7 +20,9 @@ export function applyEdits(code: Code, given: readonly TextEdit[]): string {
     return joined([...parts, text.slice(from, to)]);
   };
   const style = styleOf(code);
-  const comments = code.comments.map((comment) => spanOf(comment));
+  const comments = code.tree.root
+    .subtree()
+    .flatMap((node) => (code.syntax.isComment(code.tree, node.index) ? spanOf(node) : []));
   // Inner edits come later in the order.
   for (let at = edits.length - 1; at >= 0; at--) {
     const edit = edits[at];

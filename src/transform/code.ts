@@ -69,10 +69,6 @@ export class Code {
     return splitFunctions(this.tree, this.syntax);
   }
 
-  get comments(): TreeNode[] {
-    return this.tree.root.subtree().filter(({ index }) => this.syntax.isComment(this.tree, index));
-  }
-
   /** The nodes of these types, in source order. */
   nodes(...types: string[]): TreeNode[] {
     const { tree } = this;

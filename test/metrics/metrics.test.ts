@@ -6,10 +6,11 @@ import { UsageError } from "../../src/core/errors.js";
 import { bleu, conalaWords } from "../../src/metrics/bleu.js";
 import { labelText } from "../../src/metrics/label-text.js";
 import { addNgramMatches } from "../../src/metrics/ngram-matches.js";
-import { sampleChrf } from "../../src/metrics/chrf.js";
 import { findMetric, metrics } from "../../src/metrics/registry.js";
 import { sampleF1 } from "../../src/metrics/subtoken-f1.js";
 import { root } from "../support.js";
+
+const sampleChrf = (prediction, reference) => findMetric("chrf-mean").score([prediction], [reference]);
 
 const vectors = JSON.parse(readFileSync(join(root, "test", "fixtures", "metric-vectors.json"), "utf8"));
 const score = (name, predictions, references) => findMetric(name).score(predictions, references);

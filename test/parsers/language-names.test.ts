@@ -1,9 +1,9 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findDoc, openParser, splitFunctions, UsageError } from "../../src/index.js";
+import { exportDataset, findDoc, mine, openParser, splitFunctions, UsageError } from "../../src/index.js";
 import { findLanguage, languages } from "../../src/languages/registry.js";
-import { root } from "../support.js";
+import { folder, root } from "../support.js";
 
 const spellings = languages.flatMap(({ name, otherNames = [], title }) =>
   [...otherNames, title].map((spelling) => [spelling, name]),
@@ -37,6 +37,15 @@ test.each(["rs", "rust", "Rust"])("findDoc follows the convention of %s", async 
   const docs = splitFunctions(tree, parser.syntax).map((info) => findDoc(info, parser.syntax, language)?.text);
   expect(docs).toEqual([undefined, "Marked."]);
   await parser.close();
+});
+
+test("a dataset is mined and exported under other names of its parser and language", async () => {
+  const files = ["train", "val", "test"].map((holdout) => [`${holdout}/a.py`, `def ${holdout}_it(a): return a + 1\n`]);
+  const [input, outputDir] = [folder(Object.fromEntries(files)), join(folder(), "out")];
+  await mine({ input, outputDir, parser: { name: "Tree-Sitter", languages: ["python3"] }, storage: "code2seq" });
+  const output = join(folder(), "data");
+  await exportDataset(outputDir, { to: "code2seq", output, language: "Python" });
+  expect(readFileSync(`${output}.val.c2s`, "utf8")).toMatch(/^val\|it /);
 });
 
 test("each language's folder is registered", () => {

@@ -2,7 +2,8 @@ import { SHIFTS } from "../../parsers/cut-operators.js";
 import { NO_WRAPPER } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
 import { docs, IN_FUNCTION, INCLUDES } from "../shared/c-family/source.js";
-import { srcml } from "./srcml.js";
+import { declarationRules } from "../shared/c-family/srcml.js";
+import { cFamily } from "../shared/srcml.js";
 import { treeSitter } from "./tree-sitter.js";
 
 export const c: Language = {
@@ -15,7 +16,7 @@ export const c: Language = {
   cutOperators: ["->", "...", ...SHIFTS],
   wrappers: (text) => (INCLUDES.test(text) ? [NO_WRAPPER] : [NO_WRAPPER, IN_FUNCTION]),
   docs,
-  parsers: { tree_sitter: treeSitter, srcml },
+  parsers: { tree_sitter: treeSitter, srcml: { ...cFamily, ...declarationRules("c"), ownReceivers: [] } },
   missingParsers: ["fuzzy"],
   scopes: () => import("./scopes.js"),
   renaming: () => import("./renaming.js"),

@@ -24,15 +24,16 @@ export function bootstrapWins(models: readonly Runs[], options: BootstrapOptions
   if (otherSize !== undefined) {
     throw new TreemillError(`The bootstrap needs scores of the same samples, but runs have ${size} and ${otherSize}.`);
   }
-  const wins = models.map(() => models.map(() => 0));
+  const means = models.map((runs) => runs.map(() => new Float64Array(resamples)));
+  let resample = 0;
   // Every run is scored on the same resamples, so the work grows with the runs and not with their pairs.
   for (const draws of drawResamples(size, resamples, new Random(seed))) {
-    const means = models.map((runs) => runs.map((scores) => weightedSum(scores, draws) / size));
-    means.forEach((own, one) => means.forEach((rival, other) => (wins[one][other] += countWins(own, rival))));
+    models.forEach((runs, model) =>
+      runs.forEach((run, at) => (means[model][at][resample] = weightedSum(run, draws) / size)),
+    );
+    resample++;
   }
-  return wins.map((row, one) =>
-    row.map((won, other) => (100 * won) / (resamples * models[one].length * models[other].length)),
-  );
+  return means.map((runs) => means.map((rivals) => winsOf(runs, rivals)));
 }
 
 /** For each resample, how often each sample is drawn. One array is reused. */
@@ -51,8 +52,12 @@ function weightedSum(scores: ArrayLike<number>, weights: Int32Array): number {
   return sum;
 }
 
-export function countWins(own: readonly number[], rival: readonly number[]): number {
+/** How often a run beats a rival, in percent of all resamples and pairs of runs. A tie counts half. */
+export function winsOf(runs: readonly Float64Array[], rivals: readonly Float64Array[]): number {
   let wins = 0;
-  for (const one of own) for (const other of rival) wins += Math.abs(one - other) < TIE ? 0.5 : Number(one > other);
-  return wins;
+  for (const run of runs) {
+    for (const rival of rivals)
+      run.forEach((own, at) => (wins += Math.abs(own - rival[at]) < TIE ? 0.5 : Number(own > rival[at])));
+  }
+  return (100 * wins) / ((runs[0]?.length ?? 0) * runs.length * rivals.length);
 }

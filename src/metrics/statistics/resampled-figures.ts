@@ -1,7 +1,7 @@
 // The bootstrap of a corpus score, from "Statistical Significance Tests for Machine Translation Evaluation", by Koehn.
 import { Random } from "../../core/random.js";
 import type { SampleCounts } from "../sample-counts.js";
-import { countWins, drawResamples, RESAMPLES, type BootstrapOptions } from "./bootstrap.js";
+import { drawResamples, RESAMPLES, type BootstrapOptions } from "./bootstrap.js";
 import { quantile } from "./moments.js";
 
 // A larger test set is dealt at random into this many groups, which are drawn whole. The sums keep their variance.
@@ -31,11 +31,4 @@ export function resampledFigures(all: readonly SampleCounts[], options: Bootstra
 export function intervalOf(figures: Float64Array): Interval {
   const sorted = figures.toSorted();
   return [quantile(sorted, OUTSIDE_THE_INTERVAL), quantile(sorted, 1 - OUTSIDE_THE_INTERVAL)];
-}
-
-/** How often a run beats a rival, in percent of all resamples and pairs of runs. A tie counts half. */
-export function winsOf(runs: readonly Float64Array[], rivals: readonly Float64Array[]): number {
-  const at = (all: readonly Float64Array[], resample: number): number[] => all.map((figures) => figures[resample]);
-  const wins = runs[0].reduce((sum, _, resample) => sum + countWins(at(runs, resample), at(rivals, resample)), 0);
-  return (100 * wins) / (runs[0].length * runs.length * rivals.length);
 }

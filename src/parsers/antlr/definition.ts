@@ -1,10 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { UsageError } from "../../core/errors.js";
+import { suggest } from "../../core/suggest.js";
 import { NO_TABLE, ownLanguage, ownLanguageOptions, type OwnLanguage } from "../own-language.js";
 import { defineParser, type ParserDefinition } from "../parser.js";
-import { checkNames } from "./check-names.js";
 import { generate, generatedFolder, readNames } from "./generate.js";
-import type { AntlrGrammar } from "./grammar.js";
+import type { AntlrGrammar, GrammarNames } from "./grammar.js";
 import { grammarVersion, openGrammar } from "./parser.js";
 
 interface AntlrOptions extends OwnLanguage {
@@ -71,4 +72,25 @@ export function antlr(bundled: Readonly<Record<string, AntlrGrammar>>): ParserDe
 
     open: (language, options) => openGrammar(grammarOf(language, options)),
   });
+}
+
+/** Throws if the config names a rule or token that the grammar does not have. */
+function checkNames({ startRule, table }: AntlrGrammar, { rules, tokens }: GrammarNames): void {
+  if (startRule !== null && !rules.includes(startRule)) {
+    throw new UsageError(
+      `parser.startRule: the grammar has no parser rule "${startRule}". ${suggest(startRule, rules)}`,
+    );
+  }
+  const known = [...rules, ...tokens.filter((name) => name !== "")];
+  for (const [key, entry] of Object.entries(table) as [string, object | undefined][]) {
+    // This key lists source text, not node types.
+    if (key === "ownReceivers") continue;
+    const types = Array.isArray(entry) ? (entry as string[]) : Object.keys(entry ?? {});
+    const parents = key === "punctuationUnder" ? Object.values(table.punctuationUnder ?? {}).flat() : [];
+    const unknown = [...types, ...parents].find((type) => !known.includes(type));
+    if (unknown === undefined) continue;
+    throw new UsageError(
+      `parser.table.${key}: the grammar has no rule or token "${unknown}". ${suggest(unknown, known)}`,
+    );
+  }
 }

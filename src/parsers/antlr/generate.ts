@@ -3,11 +3,10 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as antlr from "antlr4ng";
-import { messageOf, TreemillError, UsageError } from "../../core/errors.js";
-import { requirePackage } from "../../core/package.js";
+import { messageOf, UsageError } from "../../core/errors.js";
 import { installFolder, installOnce } from "../../runtime/install-once.js";
 import { runProgram } from "../../runtime/run-program.js";
-import { findPackage } from "../find-package.js";
+import { dependencyFolder, manifestIn } from "../find-package.js";
 import type { GrammarNames } from "./grammar.js";
 
 /** Raise it when what `generate` writes changes. */
@@ -22,18 +21,8 @@ export interface Generated {
   readonly Parser: new (input: antlr.TokenStream) => antlr.Parser;
 }
 
-function folderOf(packageName: string): string {
-  const folder = findPackage(packageName);
-  if (!folder) throw new TreemillError(`The package ${packageName} is missing. Install treemill again.`);
-  return folder;
-}
-
-function manifestOf(packageName: string): { version: string; bin: Record<string, string> } {
-  return requirePackage(join(folderOf(packageName), "package.json")) as ReturnType<typeof manifestOf>;
-}
-
 export function toolVersions(): string {
-  return ["antlr4ng", "antlr-ng"].map((name) => `${name} ${manifestOf(name).version}`).join(", ");
+  return ["antlr4ng", "antlr-ng"].map((name) => `${name} ${manifestIn(dependencyFolder(name)).version}`).join(", ");
 }
 
 /** A grammar may import any of its neighbours. */
@@ -78,7 +67,8 @@ export async function generate(files: readonly string[]): Promise<string> {
 
 /** Runs the antlr-ng program, because the package's library entry does not load in version 1.0.10. */
 async function runTool(files: readonly string[], output: string): Promise<void> {
-  const tool = join(folderOf("antlr-ng"), manifestOf("antlr-ng").bin["antlr-ng"]);
+  const toolFolder = dependencyFolder("antlr-ng");
+  const tool = join(toolFolder, manifestIn(toolFolder).bin["antlr-ng"]);
   const flags = ["-Dlanguage=TypeScript", "--generate-listener=false", "--exact-output-dir=true", "-o", output];
   // antlr-ng fails on a byte order mark, so it gets decoded copies.
   const copyOf = (file: string): string => join(output, basename(file));
@@ -115,7 +105,7 @@ async function compile(files: readonly string[], sources: string, outfile: strin
   await build({
     stdin: { contents: ['export * as runtime from "antlr4ng";', ...exports].join("\n"), resolveDir: sources },
     absWorkingDir: sources,
-    alias: { antlr4ng: join(folderOf("antlr4ng"), "dist", "index.mjs") },
+    alias: { antlr4ng: join(dependencyFolder("antlr4ng"), "dist", "index.mjs") },
     outfile,
     bundle: true,
     format: "esm",

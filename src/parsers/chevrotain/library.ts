@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { SkipError } from "../../core/errors.js";
+import { dependencyFolder } from "../find-package.js";
 import type { Cst } from "./to-tree.js";
 
 interface Lexer {
@@ -21,16 +21,6 @@ interface JavaParser {
 // A parser's prediction cache only grows, by about 15 bytes a character at first, and cannot be emptied.
 const CHARACTERS_PER_PARSER = 20_000_000;
 
-/** The package exports only one parser instance that is never freed, so its classes are loaded by path. */
-function fileOfPackage(name: string): URL {
-  return new URL(`../${name}`, pathToFileURL(createRequire(import.meta.url).resolve("java-parser")));
-}
-
-export function libraryVersion(): string {
-  const manifest = JSON.parse(readFileSync(fileOfPackage("package.json"), "utf8")) as { version: string };
-  return `java-parser ${manifest.version}`;
-}
-
 function unexpected(line: number, column: number, spelling: string): SkipError {
   const problem = spelling ? `line ${line}, column ${column}: unexpected "${spelling}"` : "unexpected end of file";
   return new SkipError("syntax error", problem);
@@ -38,8 +28,9 @@ function unexpected(line: number, column: number, spelling: string): SkipError {
 
 /** The function survives a timeout: new input resets the parser, and only finished predictions are cached. */
 export async function loadLibrary(): Promise<(text: string) => Cst> {
+  // The package exports only one parser instance that is never freed, so its classes are loaded by path.
   const load = async <Export>(name: string): Promise<Export> =>
-    ((await import(fileOfPackage(name).href)) as { default: Export }).default;
+    ((await import(pathToFileURL(join(dependencyFolder("java-parser"), name)).href)) as { default: Export }).default;
   const lexer = await load<Lexer>("src/lexer.js");
   const Parser = await load<new () => JavaParser>("src/parser.js");
   let parser = new Parser();

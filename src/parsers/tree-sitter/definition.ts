@@ -30,10 +30,8 @@ function chooseRuntime(
   if (addon) return { ready: true, addon };
   if (runtime === "native") return { ready: false, notice: `parser.runtime is native, but ${obstacle}.` };
   if (dialectsOf(grammar).some(({ wasmFile }) => !wasmFile)) {
-    return {
-      ready: false,
-      notice: `${grammar.packageName} has no .wasm file, and ${obstacle ?? "parser.runtime is wasm"}.`,
-    };
+    const reason = obstacle ?? "parser.runtime is wasm";
+    return { ready: false, notice: `${grammar.packageName} has no .wasm file, and ${reason}.` };
   }
   return { ready: true, notice: obstacle && `tree_sitter runs on WebAssembly, which is slower, because ${obstacle}.` };
 }

@@ -1,7 +1,7 @@
-import { extname, join } from "node:path";
+import { extname } from "node:path";
 import { SkipError } from "../../core/errors.js";
-import { requirePackage } from "../../core/package.js";
 import { NodeNames, type Tree } from "../../tree/tree.js";
+import { manifestIn } from "../find-package.js";
 import { PARSER_FAILED, tooSlow, type ParseResult, type Parser, type SyntaxProblem } from "../parser.js";
 import { Syntax } from "../syntax.js";
 import { dialectsOf, ERROR_TYPE, packageFolder } from "./grammar.js";
@@ -15,9 +15,7 @@ const FAILURES = {
 };
 
 export function grammarVersion(grammar: TreeSitterGrammar, addonPath: string | undefined): string {
-  const { version = "unversioned" } = requirePackage(join(packageFolder(grammar), "package.json")) as {
-    version?: string;
-  };
+  const { version = "unversioned" } = manifestIn(packageFolder(grammar));
   return `${grammar.packageName} ${version}, ${addonPath ? "native" : "WebAssembly"}`;
 }
 
