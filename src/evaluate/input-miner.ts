@@ -12,7 +12,6 @@ export class InputMiner {
     readonly reader: SourceReader,
     /** Prepares one text. Without it, text goes to the model as it is. */
     private readonly textReader: SourceReader | undefined,
-    private readonly needsSample: boolean,
   ) {}
 
   static async open(
@@ -23,7 +22,7 @@ export class InputMiner {
   ): Promise<InputMiner> {
     if (reads?.samples) {
       const reader = await SourceReader.forSamples(reads.samples, overrides, notices);
-      return new InputMiner(reader, reader, true);
+      return new InputMiner(reader, reader);
     }
     // With a label, the samples are those of a default run of `mine`. Without one, every function is wanted.
     const settings = await loadSettings(undefined, [
@@ -38,17 +37,21 @@ export class InputMiner {
     // A model that reads text can answer for broken code or a constructor, whose label must be hidden all the same.
     const parser = { ...settings.parser, onSyntaxError: "keep" as const };
     const lenient = { ...settings, parser, label: { ...settings.label, constructors: true } };
-    return new InputMiner(reader, label && SourceReader.forText(lenient, true, notices), false);
+    return new InputMiner(reader, label && SourceReader.forText(lenient, true, notices));
   }
 
   async inputFor(text: string, language: string): Promise<Pick<Example, "input" | "problem">> {
     const { textReader } = this;
     if (!textReader) return { input: text };
     try {
-      return { input: textReader.inputOf(await textReader.mineText(text, language, "It"), false) };
+      const sample = await textReader.mineText(text, language, "It");
+      const { label } = (await textReader.miner(language)).steps;
+      if (label.step.unit === "function" && !sample.function && sample.hasSyntaxError)
+        return { problem: "It does not parse as a function, so its label cannot be hidden." };
+      return { input: textReader.inputOf(sample, false) };
     } catch (error) {
       if (!(error instanceof TreemillError)) throw error;
-      return this.needsSample ? { problem: error.message } : { input: text };
+      return { problem: error.message };
     }
   }
 

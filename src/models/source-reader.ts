@@ -75,7 +75,8 @@ export class SourceReader {
     const first =
       results.find((result) => "sample" in result || ("skipped" in result && result.skipped.id)) ?? results[0];
     if (first && "sample" in first) return first.sample;
-    const problem = first && "skipped" in first ? first.skipped.message : `it has no ${this.unit} to predict`;
+    const problem =
+      first && "skipped" in first ? first.skipped.message : `it has no ${this.unit ?? "function"} to predict`;
     throw new TreemillError(`${subject} cannot be mined: ${problem}.`);
   }
 

@@ -26,10 +26,15 @@ test("it gets code as given, with the name masked only where that is the label",
 });
 
 test("the name is hidden in code that mining would leave out, too", async () => {
-  const files = folder({ code: "Stack(int n) { size = n; }\nint peek() { return peek( }\n", names: "Stack\npeek\n" });
+  const files = folder({
+    code: "Stack(int n) { size = n; }\nint peek() { return peek() }\nint pop() { return pop( }\n",
+    names: "Stack\npeek\npop\n",
+  });
   const { model, inputs } = commandModel("echo");
-  await evaluate(model, join(files, "code"), { references: join(files, "names"), label: "function name" });
-  expect(inputs()).toEqual([expect.stringMatching(/^METHOD_NAME\(int n/), expect.stringMatching(/^int METHOD_NAME\(/)]);
+  const options = { references: join(files, "names"), label: "function name" };
+  const { predictions } = await evaluate(model, join(files, "code"), options);
+  expect(inputs()).toEqual(["METHOD_NAME(int n) { size = n; }", "int METHOD_NAME() { return METHOD_NAME() }"]);
+  expect(predictions[2]).toMatchObject({ reference: "pop", prediction: "" });
 });
 
 test("a docstring that is the answer is hidden from it", async () => {
