@@ -4,6 +4,7 @@ import { UsageError } from "../core/errors.js";
 import type { Step } from "../core/step.js";
 import { columnRoles } from "../inputs/input.js";
 import { loadConfig } from "../mine/settings/load.js";
+import type { Config } from "../mine/settings/types.js";
 import { mine, type Progress } from "../mine/mine.js";
 import { builtInSteps } from "../mine/plugins.js";
 import type { ShardResult } from "../mine/shards/mine-shard.js";
@@ -95,7 +96,7 @@ async function run(paths: string[], flags: MineFlags): Promise<void> {
   ];
   const config = await loadConfig(configFiles[0], overrides);
   await refuseIdleMineFlags(overrides, config, isOnSlurm);
-  if (isOnSlurm) return (await import("./mine-on-slurm.js")).runOnSlurm(config, flags, configFiles[0]);
+  if (isOnSlurm) return runOnSlurm(config, flags, configFiles[0]);
 
   const { shard } = flags;
   const part = shard && `shard ${shard.index}/${shard.count}`;
@@ -116,6 +117,17 @@ async function run(paths: string[], flags: MineFlags): Promise<void> {
   const result = await mineShard(config, shard, options).finally(progress.stop);
   if (flags.json) printJson(result);
   else print(summarizeShard(result));
+}
+
+async function runOnSlurm(config: Config, flags: MineFlags, configFile?: string): Promise<void> {
+  const { mineOnSlurm } = await import("../mine/slurm/mine-on-slurm.js");
+  const { followSlurm } = await import("./slurm.js");
+  const outcome = await followSlurm(
+    flags,
+    (options) => mineOnSlurm(config, { ...flags, ...options, configFile }),
+    ({ manifest }) => manifest.warnings,
+  );
+  if (outcome) printDataset(outcome.result, flags);
 }
 
 function summarizeShard({ index, count, folder, files, samples, bytes, threads, seconds }: ShardResult): string {

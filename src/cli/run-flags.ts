@@ -2,6 +2,7 @@
 import { InvalidArgumentError, type Command } from "commander";
 import type { MineOptions } from "../mine/corpus-miner.js";
 import { print, printJson, say, warn } from "./output.js";
+import { clearingFirst } from "./progress-bar.js";
 import type { ProgressDisplay } from "./progress.js";
 import { summarize, type DatasetResult } from "./summary.js";
 
@@ -41,10 +42,7 @@ export function startRun(what: string, flags: RunFlags, progress: ProgressDispla
   };
   listen(true);
   const { force, resume, checkpointSeconds } = flags;
-  const between = (write: typeof say) => (message: string) => {
-    progress.stop();
-    write(message);
-  };
+  const between = clearingFirst(progress.stop);
   return {
     force,
     resume,

@@ -5,6 +5,7 @@ import { grouped } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
 import { findName, findNamed } from "../core/names.js";
 import type { StepConfig } from "../core/step.js";
+import { findLanguageAmong } from "../languages/registry.js";
 import { PACKED_SUFFIX } from "./gzip/blocks.js";
 import { damagedDataset, expandSeries, readManifest, type Manifest } from "./manifest.js";
 import { METADATA_FILE, SKIPPED_FILE, type Metadata, type Skipped } from "./metadata.js";
@@ -91,7 +92,9 @@ export function locatePart(folder: string, manifest: Manifest, part: DatasetPart
   };
   const names = manifest.storages.map(({ config }) => config.name);
   const { config, folder: storageFolder } = manifest.storages[names.indexOf(choose("storage", part.storage, names))];
-  const language = choose("language", part.language, Object.keys(manifest.holdouts));
+  const languages = Object.keys(manifest.holdouts);
+  const wanted = part.language && (findLanguageAmong(part.language, languages) ?? part.language);
+  const language = choose("language", wanted, languages);
   const holdout = choose("holdout", part.holdout, Object.keys(manifest.holdouts[language])) as Holdout;
   const name = posix.join(storageFolder, language);
   return { storage: config, language, holdout, languageFolder: languageFolderOf(folder, manifest, name) };

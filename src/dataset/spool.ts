@@ -1,6 +1,6 @@
 // A spool is a file of values, for work that does not fit in memory. Each record has a header with its length and checksum.
 import { createCipheriv } from "node:crypto";
-import { closeSync, existsSync, fstatSync, fsyncSync, openSync, read, readSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, fsyncSync, openSync, read, readSync, renameSync } from "node:fs";
 import { promisify } from "node:util";
 import { TreemillError } from "../core/errors.js";
 import { GrowingFile } from "./growing-file.js";
@@ -37,6 +37,17 @@ export class SpoolWriter<Value> extends GrowingFile {
   flush(): void {
     fsyncSync(this.open());
   }
+}
+
+/** Writes a small spool so that a kill leaves the old one or the whole new one. */
+export function writeSpool<Value>(file: string, values: readonly Value[]): void {
+  const spool = new SpoolWriter<Value>(`${file}.part`);
+  try {
+    for (const value of values) spool.write(value);
+  } finally {
+    spool.close();
+  }
+  renameSync(spool.path, file);
 }
 
 export class DamagedSpool extends TreemillError {

@@ -16,7 +16,7 @@ const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
 export function writeAnswers<Result>(
   file: string,
   noun: keyof typeof LINE_STARTS,
-  inputs: Iterable<ReadPath>,
+  inputs: readonly ReadPath[],
   run: (add: (record: object) => void) => Promise<Result>,
 ): Promise<Result> {
   const start = new RegExp(`^\\{"id":$,(?:${LINE_STARTS[noun].join("|")})`.replaceAll("$", STRING));

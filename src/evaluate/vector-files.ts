@@ -25,7 +25,7 @@ export function plainVector({ vector, ...rest }: Embedded): object {
 export async function writeVectors(
   file: string,
   vectors: AsyncIterable<Embedded>,
-  inputs: Iterable<ReadPath> = [],
+  inputs: readonly ReadPath[] = [],
 ): Promise<string[]> {
   if (!NPY_ENDING.test(file)) {
     await writeAnswers(file, "vectors", inputs, async (add) => {

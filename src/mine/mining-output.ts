@@ -1,15 +1,23 @@
 import type { Inputs } from "../inputs/inputs.js";
 import { namedPaths } from "../inputs/read-paths.js";
 import { Output, type FolderKind } from "../runtime/output/output.js";
+import type { ReadPath } from "../runtime/output/paths.js";
 import { languagesFor } from "./parser-choice.js";
 import type { RunOptions } from "./resume/begin-run.js";
-import type { Config } from "./settings/types.js";
+import type { Config, Settings } from "./settings/types.js";
 import { usersFiles } from "./users-files.js";
 
 /** Opens the folder that a run of this config writes. It lists no input, so that a refusal comes at once. */
 export function openMiningOutput(path: string, kind: FolderKind, config: Config, options: RunOptions): Output {
-  const inputs = [...namedPaths(config.input, languagesFor(config)), ...usersFiles(config), options.configFile ?? []];
-  return Output.folder(path, kind, { ...options, inputs: inputs.flat() });
+  return Output.folder(path, kind, { ...options, inputs: pathsReadBy(config, options.configFile) });
+}
+
+export function pathsReadBy(config: Settings & Pick<Config, "input">, configFile: string | undefined): ReadPath[] {
+  return [
+    ...namedPaths(config.input, languagesFor(config)),
+    ...usersFiles(config),
+    ...(configFile ? [configFile] : []),
+  ];
 }
 
 /** Once the input is listed: a link in a source folder may lead to a file that the run would replace. */

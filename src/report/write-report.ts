@@ -14,7 +14,7 @@ export type ReportVersion = typeof reportVersion;
 
 export interface ReportedExperiment<Result> {
   readonly name: "audit" | "reduction" | "attack";
-  readonly inputs: () => Iterable<ReadPath>;
+  readonly inputs: () => readonly ReadPath[];
   /** It calls `addSample` with each result as it comes. */
   readonly run: (addSample: (sample: object) => void) => Promise<Result>;
   readonly page: (result: Result) => string | Promise<string>;

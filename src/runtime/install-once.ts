@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { mkdtemp, rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { cacheFolder } from "./cache.js";
+import { releaseLock, takeLock } from "./output/lock.js";
 
 // Files that linters and compilers leave among an adapter's sources.
 const BUILD_FILES = /(^|[/\\])(\.|__pycache__|target$|target[/\\])/;
@@ -31,21 +32,16 @@ export function installFolder(name: string, sources: readonly string[], extra = 
  */
 export async function installOnce(folder: string, build: (scratch: string) => Promise<void>): Promise<void> {
   if (existsSync(folder)) return;
-  await mkdir(dirname(folder), { recursive: true });
-  const { lock } = (await import("proper-lockfile")).default;
-  const release = await lock(dirname(folder), {
-    retries: { retries: 3600, factor: 1, minTimeout: 500 },
-    stale: 20_000,
-    // The rename keeps the result whole even without the lock.
-    onCompromised: () => undefined,
-  });
-  const scratch = await mkdtemp(`${folder}.part-`);
+  const lock = join(dirname(folder), "installing.lock");
+  await takeLock(lock, Infinity);
+  let scratch: string | undefined;
   try {
     if (existsSync(folder)) return;
+    scratch = await mkdtemp(`${folder}.part-`);
     await build(scratch);
     if (!existsSync(folder)) await rename(scratch, folder);
   } finally {
-    await rm(scratch, { recursive: true, force: true });
-    await release().catch(() => undefined);
+    if (scratch) await rm(scratch, { recursive: true, force: true });
+    releaseLock(lock);
   }
 }

@@ -11,7 +11,7 @@ import {
   type MetricValues,
 } from "./report/types.js";
 import { verdictOn } from "./report/verdict.js";
-import { comparedMetrics, type TrainingRun } from "./runs.js";
+import { comparedMetrics, type RunOutcome } from "./runs.js";
 import type { StudyEntry } from "./study.js";
 import type { TrainingResult } from "./training-task.js";
 
@@ -24,7 +24,7 @@ interface Group {
 export function modelFigures(
   { name, config }: StudyEntry<TrainingConfig>,
   parsers: readonly string[],
-  allRuns: readonly TrainingRun[],
+  allRuns: readonly RunOutcome[],
 ): ModelFigures {
   const runs = parsers.flatMap((parser) => allRuns.filter((run) => run.model === name && run.parser === parser));
   const groups = parsers.map((parser): Group => {
@@ -54,7 +54,7 @@ function momentsOfMetric({ results }: Group, metric: string): Moments {
   return momentsOf(results.map(({ figures }) => figures.metrics[metric] ?? NaN));
 }
 
-function runFigures(run: TrainingRun): RunFigures {
+function runFigures(run: RunOutcome): RunFigures {
   const { parser, seed } = run;
   return "result" in run
     ? { parser, seed, status: "finished", ...run.result.figures }

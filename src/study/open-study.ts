@@ -2,10 +2,9 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../core/errors.js";
 import { suggest } from "../core/suggest.js";
-import { namedPaths } from "../inputs/read-paths.js";
-import { languagesFor } from "../mine/parser-choice.js";
+import { pathsReadBy } from "../mine/mining-output.js";
 import { changedKeys, THEN_AND_NOW } from "../mine/resume/changes.js";
-import { usersFiles } from "../mine/users-files.js";
+import { Warnings } from "../mine/warnings.js";
 import { namesIn } from "../runtime/output/moves.js";
 import { Output } from "../runtime/output/output.js";
 import { ChangedRun } from "../runtime/output/resume.js";
@@ -25,32 +24,23 @@ export interface OpenStudy {
   readonly output: Output;
   readonly parsers: readonly PlannedParser[];
   /** Grows with each call of the context's `onWarning`. */
-  readonly warnings: ReadonlySet<string>;
+  readonly warnings: Iterable<string>;
 }
 
 /** Reads the corpus, and checks all that can be checked before any work. It changes nothing in the output folder. */
 export async function openStudy(study: Study, options: CompareOptions, installs = true): Promise<OpenStudy> {
   checkRemine(options, study);
-  const inputs = [
-    ...namedPaths(
-      study.input,
-      study.parsers.flatMap(({ config }) => languagesFor(config)),
-    ),
-    ...study.parsers.flatMap(({ config }) => usersFiles(config)),
-    ...(options.configFile === undefined ? [] : [options.configFile]),
-  ];
+  const inputs = study.parsers.flatMap(({ config }) =>
+    pathsReadBy({ ...config, input: study.input }, options.configFile),
+  );
   // A study needs no flag to replace its own steps.
   const output = Output.folder(study.outputDir, STUDY, { inputs, force: true, onNotice: options.onNotice });
   const input = await Corpus.open(study);
   if (output.hasResult) output.refuseOverlap(input.paths);
-  const warnings = new Set<string>();
-  const onWarning = (warning: string): void => {
-    if (!warnings.has(warning)) options.onWarning?.(warning);
-    warnings.add(warning);
-  };
-  const context = { ...options, force: options.force && !options.resume, onWarning, study, input };
+  const warnings = new Warnings(options.onWarning);
+  const context = { ...options, force: options.force && !options.resume, onWarning: warnings.warn, study, input };
   if (options.resume && !options.force) checkUnchanged(context);
-  input.warnings.forEach(onWarning);
+  input.warnings.forEach(warnings.warn);
   if (!study.parsers[0].config.split)
     checkHoldouts(context, (holdout) => input.batches.some((batch) => batch.holdout === holdout), "no file is");
   return { context, output, parsers: await planParsers(context, installs), warnings };

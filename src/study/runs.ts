@@ -17,7 +17,7 @@ import { datasetFolder, modelFolder, PREDICTIONS_FILE, runRecordFile, writeRecor
 import type { RunName, Study } from "./study.js";
 import type { TrainingResult } from "./training-task.js";
 
-export type TrainingRun = RunName & ({ readonly result: TrainingResult } | { readonly error: string });
+export type RunOutcome = RunName & ({ readonly result: TrainingResult } | { readonly error: string });
 
 /** What a run depends on. New `data` or `settings` restart it, more `epochs` resume it, and a new `test` rescores it. */
 interface RunKeys {
@@ -45,14 +45,14 @@ export interface PlannedRun {
 export type RunContext = Omit<StudyContext, "input">;
 
 /** Trains and scores each parser, model and seed. `manifests` are of the parsers' datasets. */
-export async function trainAll(manifests: readonly Manifest[], context: StudyContext): Promise<TrainingRun[]> {
+export async function trainAll(manifests: readonly Manifest[], context: StudyContext): Promise<RunOutcome[]> {
   const plans = planRuns(manifests, context);
   announceStale(plans, context);
   const jobs = Math.min(context.study.jobs, plans.filter((plan) => !keptResult(plan)).length);
   // Each job leaves a core to the thread that prepares its batches.
   const environment =
     jobs > 1 ? { TF_NUM_INTRAOP_THREADS: String(Math.max(1, Math.floor(usableCores() / jobs) - 1)) } : {};
-  const runs: TrainingRun[] = [];
+  const runs: RunOutcome[] = [];
   const queue = plans.entries();
   const work = async (): Promise<void> => {
     for (const [at, plan] of queue) runs[at] = await performRun(plan, environment, context);
@@ -135,7 +135,7 @@ export async function performRun(
   plan: PlannedRun,
   environment: NodeJS.ProcessEnv,
   context: RunContext,
-): Promise<TrainingRun> {
+): Promise<RunOutcome> {
   const { study, onStep, signal } = context;
   const { name, config, keys, recordFile } = plan;
   const step = { step: "train", ...name } as const;

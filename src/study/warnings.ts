@@ -3,7 +3,7 @@ import { TreemillError } from "../core/errors.js";
 import type { Losses } from "./report/types.js";
 import type { Intersection } from "./intersection.js";
 import type { MinedParser } from "./mining.js";
-import type { TrainingRun } from "./runs.js";
+import type { RunOutcome } from "./runs.js";
 
 const MOST_SHRINKING = 0.01;
 
@@ -48,7 +48,7 @@ function shrinkingWarnings(parsers: readonly MinedParser[], losses: readonly Los
 }
 
 /** Gives each warning once, and names the runs that gave it unless all did. */
-export function trainingWarnings(runs: readonly TrainingRun[]): string[] {
+export function trainingWarnings(runs: readonly RunOutcome[]): string[] {
   const finished = runs.filter((run) => "result" in run);
   return [...new Set(finished.flatMap(({ result }) => result.warnings))].map((warning) => {
     const own = finished.filter(({ result }) => result.warnings.includes(warning));

@@ -2,8 +2,8 @@ import { readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { mine } from "../../src/index.js";
-import { startHeartbeat } from "../../src/runtime/heartbeat.js";
-import { ownIdentity } from "../../src/runtime/process-identity.js";
+import { startHeartbeat } from "../../src/runtime/output/heartbeat.js";
+import { ownIdentity } from "../../src/runtime/output/process-identity.js";
 import { examples, folder } from "../support.js";
 import { datasetIn, inputKinds, plainDataset, started } from "./support.js";
 

@@ -4,7 +4,7 @@ import { linkSync, mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { mine, mineShard, openDataset } from "../../src/index.js";
-import { bin, contents, examples, folder } from "../support.js";
+import { bin, collect, contents, examples, folder } from "../support.js";
 
 const run = (outputDir, config = {}, options = {}) =>
   mine({ inputDir: examples, outputDir, numOfThreads: 1, ...config }, options);
@@ -137,4 +137,10 @@ test("a run with no samples says why, and leaves no dataset", async () => {
   });
   await expect(run(out, { inputDir: folder({ "A.java": "class A {}" }) })).rejects.toThrow(/no function was found/);
   expect(readdirSync(out)).toEqual([]);
+});
+
+test("a dataset's language is found by any of its names", async () => {
+  const out = folder();
+  await run(out, { inputDir: folder({ "a.py": "def f(x):\n    return x\n" }) });
+  expect(await collect(openDataset(out).samples({ language: "python" }))).toMatchObject([{ label: "f" }]);
 });

@@ -7,7 +7,7 @@ import { sourcePaths } from "../../src/inputs/read-paths.js";
 import { Output, resultFiles } from "../../src/runtime/output/output.js";
 import { ChangedRun, resumeOrRestart } from "../../src/runtime/output/resume.js";
 import { readJson, startsWithKeys } from "../../src/runtime/output/whole-file.js";
-import { ownIdentity } from "../../src/runtime/process-identity.js";
+import { ownIdentity } from "../../src/runtime/output/process-identity.js";
 import { contents, folder } from "../support.js";
 
 const SCORES = { noun: "scores", recognizes: (file) => startsWithKeys(file, ["id", "score"]) };

@@ -4,7 +4,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { plural } from "../../core/counting.js";
-import { readSpool, SpoolWriter } from "../../dataset/spool.js";
+import { readSpool, writeSpool } from "../../dataset/spool.js";
 import type { Inputs } from "../../inputs/inputs.js";
 import type { Contrast } from "./changes.js";
 
@@ -37,12 +37,7 @@ export class Listing {
   }
 
   writeTo(folder: string): void {
-    const spool = new SpoolWriter<Uint8Array>(join(folder, LISTING_FILE));
-    try {
-      for (const slice of this.slices) spool.write(slice);
-    } finally {
-      spool.close();
-    }
+    writeSpool(join(folder, LISTING_FILE), this.slices);
   }
 }
 

@@ -1,7 +1,6 @@
-import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { Journal } from "../../dataset/journal.js";
-import { SpoolWriter } from "../../dataset/spool.js";
+import { writeSpool } from "../../dataset/spool.js";
 import type { Output } from "../../runtime/output/output.js";
 import { writeJson } from "../../runtime/output/whole-file.js";
 import { openMiningOutput, protectSources } from "../mining-output.js";
@@ -10,7 +9,7 @@ import type { Config, ConfigInput } from "../settings/types.js";
 import type { Progress } from "../progress.js";
 import { CorpusMiner, type MineOptions } from "../corpus-miner.js";
 import { attemptRun, holdsThisRun, recordRun, restoreRun } from "../resume/begin-run.js";
-import { WORK_FOLDER, WORK_FORMAT_VERSION } from "../resume/identity.js";
+import { WORK_FOLDER } from "../resume/identity.js";
 import { spoolAll } from "../spooled-batches.js";
 import { loadSteps } from "../steps.js";
 import {
@@ -21,8 +20,9 @@ import {
   SHARD,
   SHARD_FILE,
   shardFolder,
+  type ShardContext,
+  type ShardSummary,
 } from "./shard-files.js";
-import type { ShardContext, ShardSummary } from "./shard-files.js";
 import { checkShard, type Shard } from "./shard.js";
 
 const MILLISECONDS_BETWEEN_PROGRESS = 2000;
@@ -98,26 +98,16 @@ async function fill(
     const { bytes } = await spoolAll(journal, batches());
     const { otherFiles, excluded, newest } = leftovers;
     const skipped = [leftovers.skipped.slice(0, known), leftovers.skipped.slice(known)] as const;
-    writeContext(folder, { config, noun, warnings: [...mining.warnings], skipped, otherFiles, excluded });
+    const context: ShardContext = { config, noun, warnings: [...mining.warnings], skipped, otherFiles, excluded };
+    writeSpool(join(folder, CONTEXT_SPOOL), [context]);
     // A network disk may report a failed write only on closing, which must come before the shard counts as finished.
     journal.close();
     const plan = { batches: mining.planned, digest: mining.planDigest };
-    const summary = { formatVersion: WORK_FORMAT_VERSION, ...shard, mined: mining.mined, plan, bytes, newest };
+    const summary = { ...shard, mined: mining.mined, plan, bytes, newest };
     writeJson(join(folder, PROGRESS_FILE), { ...mining.progress, totalBytes: mining.mined.bytes });
     writeJson(join(folder, SHARD_FILE), summary);
     return summary;
   } finally {
     journal.close();
   }
-}
-
-function writeContext(folder: string, context: ShardContext): void {
-  const file = join(folder, CONTEXT_SPOOL);
-  const spool = new SpoolWriter<ShardContext>(`${file}.part`);
-  try {
-    spool.write(context);
-  } finally {
-    spool.close();
-  }
-  renameSync(spool.path, file);
 }

@@ -30,7 +30,6 @@ export const SHARD: FolderKind = {
 
 /** What shard.json holds. */
 export interface ShardSummary extends Shard {
-  readonly formatVersion: number;
   readonly mined: MinedSoFar;
   /** The number and a digest of the whole input's batches, the same in every shard. */
   readonly plan: { readonly batches: number; readonly digest: string };

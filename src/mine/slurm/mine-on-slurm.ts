@@ -24,6 +24,7 @@ import { Listing } from "../resume/listing.js";
 import { reopenShard } from "../shards/shard-files.js";
 import type { Inputs } from "../../inputs/inputs.js";
 import { loadSteps } from "../steps.js";
+import { Warnings } from "../warnings.js";
 import { checkEarlierWork } from "./earlier-work.js";
 import {
   doubtfulShards,
@@ -158,17 +159,16 @@ async function installParsers(config: Config, inputs: Inputs, options: SlurmOpti
   const listed = new Set(inputs.listed.map(({ language }) => language));
   // The languages of a table or an archive show only as it is read.
   const isStreamed = inputs.named.some(({ kind }) => kind === "table" || kind === "archive");
-  const warnings = new Set<string>();
-  const notices = { onNotice: options.onNotice, onWarning: (warning: string) => void warnings.add(warning) };
+  const { warn } = new Warnings(options.onWarning);
+  const notices = { onNotice: options.onNotice, onWarning: warn };
   for (const { name: language } of languagesFor(config)) {
     if (!isStreamed && !listed.has(language)) continue;
     const parser = parserFor(config, language);
     await prepareParser(parser.name, language, parser, notices).catch((error: unknown) => {
       if (listed.has(language)) throw error;
-      warnings.add(`If the input has ${language}, the jobs will fail. ${messageOf(error)}`);
+      warn(`If the input has ${language}, the jobs will fail. ${messageOf(error)}`);
     });
   }
-  for (const warning of warnings) options.onWarning?.(warning);
 }
 
 function jobsFor(

@@ -4,8 +4,8 @@
 import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BEAT_MILLISECONDS, startHeartbeat } from "../heartbeat.js";
-import { isRunning, ownIdentity, type ProcessIdentity } from "../process-identity.js";
+import { BEAT_MILLISECONDS, startHeartbeat } from "./heartbeat.js";
+import { isRunning, ownIdentity, type ProcessIdentity } from "./process-identity.js";
 
 // An owner on another machine is dead after this long without a heartbeat.
 const SILENCE_MILLISECONDS = 8 * BEAT_MILLISECONDS;
@@ -100,8 +100,13 @@ async function acquire(file: string, onNotice?: (message: string) => void): Prom
   return true;
 }
 
-export async function takeLock(file: string, onNotice?: (message: string) => void): Promise<boolean> {
-  if (!(await acquire(file, onNotice))) return false;
+/** Returns false if another process holds the lock, and still does after `waitSeconds`. */
+export async function takeLock(file: string, waitSeconds = 0, onNotice?: (message: string) => void): Promise<boolean> {
+  const deadline = performance.now() + 1000 * waitSeconds;
+  while (!(await acquire(file, onNotice))) {
+    if (performance.now() >= deadline) return false;
+    await sleep(POLL_MILLISECONDS);
+  }
   ownedHere.set(file, startHeartbeat(file));
   return true;
 }

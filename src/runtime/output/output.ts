@@ -4,7 +4,6 @@
 // end, the marker last. So an output is whole exactly when its marker is there.
 import { appendFileSync, existsSync, lstatSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { systemMessageOf, TreemillError, UsageError } from "../../core/errors.js";
 import { releaseLock, isLocked, holdsLock, takeLock } from "./lock.js";
 import { applyMoves, namesIn, removeIfEmpty, type Moves } from "./moves.js";
@@ -15,7 +14,6 @@ import { asWriteError, readJson, writeContent, writeWhole, type FileContent } fr
 const LOCK_FILE = "treemill-lock";
 const MOVES_FILE = "treemill-moves.json";
 const DRAFT_FILE = "treemill-draft";
-const RETRY_MILLISECONDS = 250;
 
 /** What a command writes as a file. Names are relative to that file's folder, with `/` between their parts. */
 export interface FileKind {
@@ -42,7 +40,7 @@ export interface FolderKind extends FileKind {
 
 export interface OutputOptions extends ReuseOptions {
   /** Everything that the command reads: sources, tables, config and plugin files, a model's or dataset's own files. */
-  readonly inputs: Iterable<ReadPath>;
+  readonly inputs: readonly ReadPath[];
   /** How long to wait for another writer to finish. By default it is refused at once. */
   readonly waitSeconds?: number;
 }
@@ -113,11 +111,10 @@ export class Output {
   }
 
   /** Opening calls this. Call it again for inputs that show only later. */
-  refuseOverlap(inputs: Iterable<ReadPath>): void {
-    const all = [...inputs];
-    for (const input of all) if (typeof input !== "string") this.sourceFolders.push(input);
+  refuseOverlap(inputs: readonly ReadPath[]): void {
+    for (const input of inputs) if (typeof input !== "string") this.sourceFolders.push(input);
     const names = [this.marker, ...(this.kind.files ?? []), ...this.own];
-    this.checkOverlap([this.unfinished, ...names.map((name) => join(this.folder, name))], all);
+    this.checkOverlap([this.unfinished, ...names.map((name) => join(this.folder, name))], inputs);
   }
 
   /** Runs `action`, which stages the files, and then publishes them. */
@@ -207,13 +204,8 @@ export class Output {
   }
 
   private async lock(): Promise<void> {
-    const { waitSeconds = 0, onNotice } = this.options;
-    const deadline = performance.now() + 1000 * waitSeconds;
     try {
-      for (; ; await sleep(RETRY_MILLISECONDS)) {
-        if (await takeLock(this.lockFile, onNotice)) return;
-        if (performance.now() >= deadline) break;
-      }
+      if (await takeLock(this.lockFile, this.options.waitSeconds, this.options.onNotice)) return;
     } catch (error) {
       const isFull = (error as NodeJS.ErrnoException).code === "ENOSPC" && this.hasUnfinished;
       const advice = isFull ? ` Make room; deleting ${this.unfinished} does that, and gives up what was done.` : "";

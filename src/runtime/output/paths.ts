@@ -33,7 +33,7 @@ function statsOf(path: string): BigIntStats | undefined {
 const inodeOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
 
 /** The first input that writing or removing `targets` would change. A target is a file, or a folder with all in it. */
-export function overlappingInput(targets: readonly string[], inputs: Iterable<ReadPath>): string | undefined {
+export function overlappingInput(targets: readonly string[], inputs: readonly ReadPath[]): string | undefined {
   const paths = new Set(targets.map(realPathOf));
   const inodes = new Set(targets.flatMap((target) => statsOf(target) ?? []).map(inodeOf));
   const isInTarget = (path: string): boolean =>

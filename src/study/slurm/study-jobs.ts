@@ -10,7 +10,7 @@ import { makeDatasets, type DatasetsRecord } from "../datasets.js";
 import type { CompareOptions } from "../events.js";
 import { holdStudy, openStudy } from "../open-study.js";
 import { announceStale, keptResult, performRun, planRun, planRuns, runTitle } from "../runs.js";
-import type { TrainingRun, RunContext } from "../runs.js";
+import type { RunOutcome, RunContext } from "../runs.js";
 import { readJson } from "../../runtime/output/whole-file.js";
 import { datasetsRecordFile, writeRecord } from "../study-files.js";
 import { finishedFile, indexOfRun, reportKey, requirePlan, trackStudy, type ReportRecord } from "./job-files.js";
@@ -60,7 +60,7 @@ async function collectRuns(
   manifests: readonly Manifest[],
   layout: JobLayout,
   context: RunContext,
-): Promise<TrainingRun[]> {
+): Promise<RunOutcome[]> {
   const tracker = trackStudy(layout);
   // A compute node may be unable to ask Slurm. Then the logs explain the failures.
   await tracker.refresh().catch(() => undefined);
@@ -69,7 +69,7 @@ async function collectRuns(
     planRuns(manifests, context).every((plan) => keptResult(plan) ?? errors.has(runTitle(plan.name)));
   await eventually(() => isAccountedFor() || undefined, context.signal);
 
-  const runs: TrainingRun[] = [];
+  const runs: RunOutcome[] = [];
   for (const plan of planRuns(manifests, context)) {
     const error = errors.get(runTitle(plan.name)) ?? "Its data changed while the jobs ran.";
     runs.push(keptResult(plan) ? await performRun(plan, {}, context) : { ...plan.name, error });
