@@ -1,6 +1,13 @@
 import { grouped, plural } from "../core/counting.js";
-import { bothWays, costRows, scoredParsers, scoreRows, treeRows, winText } from "../study/report/display-tables.js";
-import { metricTitle } from "../study/report/titles.js";
+import {
+  bothWays,
+  costRows,
+  scoredParsers,
+  scoreRows,
+  treeRows,
+  winText,
+  metricTitle,
+} from "../study/report/display-tables.js";
 import type { ModelFigures, StudyReport } from "../study/report/types.js";
 import { table } from "./table.js";
 

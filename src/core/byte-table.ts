@@ -1,4 +1,5 @@
 import { ByteWriter } from "./bytes.js";
+import { doubledSlots } from "./int-arrays.js";
 
 /** Some entries of a ByteTable, one after another. */
 export interface ByteEntries {
@@ -46,7 +47,7 @@ export class ByteTable {
     }
     slots[slot] = hash;
     slots[slot + 1] = this.count + 1;
-    if (++this.partCounts[part] > (FULLEST * slots.length) / 2) this.parts[part] = doubled(slots);
+    if (++this.partCounts[part] > (FULLEST * slots.length) / 2) this.parts[part] = doubledSlots(slots);
     return this.add(bytes, from, to);
   }
 
@@ -144,17 +145,4 @@ function slotOf(slots: Int32Array, hash: number, from: number): number {
   let slot = from & mask;
   while (slots[slot] !== hash && slots[slot + 1] !== 0) slot = (slot + 2) & mask;
   return slot;
-}
-
-function doubled(old: Int32Array): Int32Array {
-  const slots = new Int32Array(old.length * 2);
-  const mask = slots.length - 2;
-  for (let from = 0; from < old.length; from += 2) {
-    if (old[from + 1] === 0) continue;
-    let slot = (old[from] << 1) & mask;
-    while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-    slots[slot] = old[from];
-    slots[slot + 1] = old[from + 1];
-  }
-  return slots;
 }

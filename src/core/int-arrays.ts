@@ -32,3 +32,17 @@ export function numbersWhere(count: number, passes: (number: number) => boolean)
   for (let number = 0; number < count; number++) if (passes(number)) numbers[length++] = number;
   return numbers.subarray(0, length);
 }
+
+/** Rehashes an open-addressing table into one of twice the size. A slot is two cells: a hash, and an id plus one. */
+export function doubledSlots(old: Int32Array): Int32Array {
+  const slots = new Int32Array(old.length * 2);
+  const mask = slots.length - 2;
+  for (let from = 0; from < old.length; from += 2) {
+    if (old[from + 1] === 0) continue;
+    let slot = (old[from] << 1) & mask;
+    while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
+    slots[slot] = old[from];
+    slots[slot + 1] = old[from + 1];
+  }
+  return slots;
+}

@@ -1,4 +1,4 @@
-import { withRoom } from "./int-arrays.js";
+import { doubledSlots, withRoom } from "./int-arrays.js";
 
 /** The contents of a SequenceTable: sequence N is `items[bounds[N]]` up to `items[bounds[N + 1]]`. */
 export interface Sequences {
@@ -16,7 +16,7 @@ export class SequenceTable {
   private items: Int32Array = new Int32Array(16);
   private bounds: Int32Array = new Int32Array(4);
   /** Open addressing, two cells a slot: the hash, and the id plus one. */
-  private slots = new Int32Array(8);
+  private slots: Int32Array = new Int32Array(8);
 
   intern(sequence: Int32Array, length: number): number {
     let hash = length;
@@ -57,20 +57,7 @@ export class SequenceTable {
     for (let at = 0; at < length; at++) items[from + at] = sequence[at];
     this.bounds = withRoom(this.bounds, id + 2);
     this.bounds[id + 1] = from + length;
-    if (this.count * 4 > this.slots.length) this.doubleSlots();
+    if (this.count * 4 > this.slots.length) this.slots = doubledSlots(this.slots);
     return id;
-  }
-
-  private doubleSlots(): void {
-    const old = this.slots;
-    const slots = (this.slots = new Int32Array(old.length * 2));
-    const mask = slots.length - 2;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === 0) continue;
-      let slot = (old[from] << 1) & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-      slots[slot] = old[from];
-      slots[slot + 1] = old[from + 1];
-    }
   }
 }

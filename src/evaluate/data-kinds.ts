@@ -5,7 +5,7 @@ import { DATASET } from "../dataset/dataset-kind.js";
 import { MANIFEST_FILE, type Manifest } from "../dataset/manifest.js";
 import { SKIPPED_FILE } from "../dataset/metadata.js";
 import { openDataset } from "../dataset/open-dataset.js";
-import { archiveFormatOf } from "../inputs/archives/formats.js";
+import { archiveFormatOf } from "../inputs/archives/archive.js";
 import { sourcePaths } from "../inputs/read-paths.js";
 import { languageOf, languages } from "../languages/registry.js";
 import { resultFiles } from "../runtime/output/output.js";

@@ -1,7 +1,6 @@
 import { sep } from "node:path";
 import { SkipError, systemMessageOf, TreemillError } from "../core/errors.js";
-import { readerOf } from "./archives/formats.js";
-import type { ArchiveEntry } from "./archives/archive.js";
+import { archiveFormatOf, type ArchiveEntry } from "./archives/archive.js";
 import type { NamedInput } from "./named-inputs.js";
 import { placeFiles, type ListedFile } from "./placement.js";
 import { checkSize } from "./read-source.js";
@@ -13,7 +12,10 @@ const DAMAGED = "damaged archive";
 /** A damaged archive is listed as skipped, since one among a thousand should not stop the run. */
 export async function openArchive(input: NamedInput, context: ReadContext): Promise<SourceStream | undefined> {
   const { leftovers, patterns, maxFileBytes } = context;
-  const reader = await readerOf(input.path);
+  const reader =
+    archiveFormatOf(input.path) === "zip"
+      ? (await import("./archives/zip.js")).zip
+      : (await import("./archives/tar.js")).tar;
   let all: ArchiveEntry[];
   try {
     all = await reader.list(input.path);

@@ -24,8 +24,6 @@ export class Inputs {
     private readonly files: readonly Source[],
     private readonly streams: readonly SourceStream[],
     readonly leftovers: Leftovers,
-    /** The input has holdouts of its own, which `poolsHoldouts` has merged into one. */
-    readonly isPooled: boolean,
   ) {
     this.listed = [...files, ...streams.flatMap(({ listed }) => listed ?? [])];
     this.tables = streams.filter(({ listed }) => listed === null).length;
@@ -38,8 +36,7 @@ export class Inputs {
   static async open(inputs: readonly Input[], options: InputOptions): Promise<Inputs> {
     const leftovers: Leftovers = { skipped: [], otherFiles: 0, excluded: 0, warnings: [] };
     const patterns = new PathPatterns(options.include, options.exclude);
-    let isPooled = false;
-    const context: ReadContext = { ...options, patterns, leftovers, onPooled: () => (isPooled = true) };
+    const context: ReadContext = { ...options, patterns, leftovers };
     const named = nameInputs(inputs, options.languages, options.poolsHoldouts ? [] : leftovers.warnings);
     const noTable = named.find(({ kind }) => kind !== "table");
     if (options.needsLabels && noTable) {
@@ -62,7 +59,7 @@ export class Inputs {
     }
     leftovers.skipped.sort(byPath);
     leftovers.warnings.push(...patterns.warnings());
-    return new Inputs(named, files, streams, leftovers, isPooled);
+    return new Inputs(named, files, streams, leftovers);
   }
 
   get noun(): SourceNoun {

@@ -6,7 +6,7 @@ import type { Holdout } from "../dataset/sample.js";
 import type { Language } from "../languages/language.js";
 import { languageOf, languages as builtInLanguages } from "../languages/registry.js";
 import { pathOf, type Input, type TableInput } from "./input.js";
-import { archiveFormatOf } from "./archives/formats.js";
+import { archiveFormatOf } from "./archives/archive.js";
 import { holdoutOfFile, holdoutOfFolder, incompleteSplit } from "./holdouts.js";
 import { PathPatterns, splitPattern } from "./path-patterns.js";
 import { byPath } from "./source.js";

@@ -22,13 +22,13 @@ export function placeFiles(
   input: NamedInput,
   folders: readonly string[],
   files: readonly ListedFile[],
-  { languages, leftovers, poolsHoldouts, onPooled }: ReadContext,
+  { languages, leftovers, poolsHoldouts }: ReadContext,
 ): Source[] {
   const hasHoldouts = isSplit(folders);
   if (!poolsHoldouts && !hasHoldouts && holdoutsAmong(folders).includes("train")) {
     leftovers.warnings.push(incompleteSplit(`${input.name} has`));
   }
-  if (poolsHoldouts && (hasHoldouts || input.holdout)) onPooled();
+  if (poolsHoldouts && (hasHoldouts || input.holdout)) leftovers.isPooled = true;
   const languageOfFile = headerAwareLanguages(files, languages);
   const sources: Source[] = [];
   for (const { file, path, below, size } of files) {
@@ -80,10 +80,8 @@ function headerAwareLanguages(
   };
 }
 
+/** The nearest first, and `.` last. */
 function foldersAround(path: string): string[] {
-  const folders = [posix.dirname(path)];
-  while (posix.dirname(folders[folders.length - 1]) !== folders[folders.length - 1]) {
-    folders.push(posix.dirname(folders[folders.length - 1]));
-  }
-  return folders;
+  const folder = posix.dirname(path);
+  return folder === posix.dirname(folder) ? [folder] : [folder, ...foldersAround(folder)];
 }

@@ -22,6 +22,4 @@ export interface InputOptions {
 export interface ReadContext extends InputOptions {
   readonly patterns: PathPatterns;
   readonly leftovers: Leftovers;
-  /** Called for an input whose holdouts are pooled. */
-  readonly onPooled: () => void;
 }

@@ -52,6 +52,8 @@ export interface Leftovers {
   /** Files and folders that a pattern leaves out. A folder counts as one. */
   excluded: number;
   readonly warnings: string[];
+  /** The input has holdouts of its own, which `poolsHoldouts` has merged into one. */
+  isPooled?: boolean;
   /** The source file that was changed last. It helps to name an edit that did not change a file's size. */
   newest?: { readonly path: string; readonly modifiedAt: number };
 }

@@ -71,7 +71,8 @@ export async function openRows(input: NamedInput, context: ReadContext): Promise
   const keyColumn = written.code ?? context.columns.code ?? context.columnHints?.code ?? "code";
   const table = await openTable({ ...tableOptions(input, encoding), keyColumn, maxCellBytes: maxFileBytes });
   const columns = findRoles(table, written, context);
-  if (poolsHoldouts && (columns.names.holdout !== undefined || columns.holdout || input.holdout)) context.onPooled();
+  if (poolsHoldouts && (columns.names.holdout !== undefined || columns.holdout || input.holdout))
+    leftovers.isPooled = true;
   const roles = columnRoles.filter(
     (role) => columns.names[role] !== undefined && !(role === "holdout" && poolsHoldouts),
   );

@@ -4,8 +4,7 @@ import { TreemillError } from "../core/errors.js";
 import type { Counts } from "../dataset/manifest.js";
 import { SKIPPED_FILE, type Skipped } from "../dataset/metadata.js";
 import type { Language } from "../languages/language.js";
-import type { Input } from "../inputs/input.js";
-import { pathOf } from "../inputs/input.js";
+import { pathOf, type Input } from "../inputs/input.js";
 import type { Leftovers } from "../inputs/source.js";
 
 const MOST_LANGUAGES_SPELLED = 4;

@@ -31,7 +31,7 @@ export async function openInputs(
 ): Promise<Inputs> {
   const inputs = await Inputs.open(given, options);
   if (inputs.isEmpty) throw noSources(given, options.languages, inputs.leftovers);
-  if (inputs.isPooled)
+  if (inputs.leftovers.isPooled)
     inputs.leftovers.warnings.push("The input has holdouts of its own. `split` pools them, and makes new ones.");
   if (split && inputs.tables === 0 && inputs.listed.length > 0) {
     const projects = [...new Set(inputs.listed.flatMap(({ project }) => project ?? []))];

@@ -1,5 +1,5 @@
 import { SkipError } from "../core/errors.js";
-import type { Skipped } from "../dataset/metadata.js";
+import { PARTLY_PARSED, type Skipped } from "../dataset/metadata.js";
 import type { Sample } from "../dataset/sample.js";
 import type { Parser } from "../parsers/parser.js";
 import { openParser, type Notices } from "../languages/parsers.js";
@@ -84,7 +84,7 @@ export class SampleMiner {
       }
     });
     const message = parsed.syntaxErrorIn(0);
-    return message ? [{ skipped: { path, reason: "partly parsed", message } }, ...results] : results;
+    return message ? [{ skipped: { path, reason: PARTLY_PARSED, message } }, ...results] : results;
   }
 }
 

@@ -19,7 +19,7 @@ import { labels } from "./labels/registry.js";
 import { parseSource } from "./parsed-file.js";
 import { languagesFor, parserFor } from "./parser-choice.js";
 import { Sampler, type SamplerSetup } from "./sampler.js";
-import { archiveFormatOf } from "../inputs/archives/formats.js";
+import { archiveFormatOf } from "../inputs/archives/archive.js";
 import { checkSource } from "../inputs/read-source.js";
 import { formatOfFile } from "../inputs/tables/formats.js";
 import type { Steps } from "./steps.js";

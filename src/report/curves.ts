@@ -1,5 +1,5 @@
 import type { TopLevelSpec } from "vega-lite";
-import { renderPlot } from "./render-plot.js";
+import { BLUE, INK, ORANGE, renderPlot } from "./plot.js";
 
 export interface CurvePoint {
   readonly epoch: number;
@@ -17,7 +17,7 @@ export interface CurveOptions {
 }
 
 const PANEL = { width: 380, height: 260 };
-const COLORS = { training: "#0072b2", validation: "#d55e00", kept: "#222222" };
+const COLORS = { training: BLUE, validation: ORANGE, kept: INK };
 /** Past this many epochs, a dot on each would hide the line. */
 const MOST_DOTS = 30;
 

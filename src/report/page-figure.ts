@@ -1,5 +1,5 @@
 import type { TopLevelSpec } from "vega-lite";
-import { renderPlot } from "./render-plot.js";
+import { renderPlot } from "./plot.js";
 import { Html, markup } from "./html.js";
 
 /** Several plots stand side by side, and wrap where the page is narrow. */

@@ -93,7 +93,11 @@ test("the command prints a table or JSON, keeps each sample's scores, and writes
   const each = readFileSync(join(cwd, "each.jsonl"), "utf8").split("\n");
   expect(JSON.parse(each[2])).toEqual({ id: "2", run: "a.txt", chrf: 0, accuracy: 0 });
   expect(JSON.parse(run("bleu", "--predictions", "b.txt", "--json").stdout).metrics.bleu).toBeCloseTo(100, 9);
-  expect(run("bleu", "--predictions", "a.txt", "short.txt")).toMatchObject({ status: 1, stdout: "" });
+  expect(run("bleu", "--predictions", "a.txt", "short.txt")).toMatchObject({
+    status: 1,
+    stdout: "",
+    stderr: expect.stringContaining("short.txt has 1 line"),
+  });
   expect(run("blue", "--predictions", "a.txt")).toMatchObject({ status: 2, stderr: expect.stringContaining('"bleu"') });
 });
 

@@ -1,5 +1,5 @@
 import type { TopLevelSpec } from "vega-lite";
-import { BLUE, INK, ORANGE, PLOT_CONFIG as config } from "../../report/plot-style.js";
+import { BLUE, INK, ORANGE, PLOT_CONFIG as config } from "../../report/plot.js";
 import type { AuditedSample } from "./types.js";
 
 const BINS = ["0", ...Array.from({ length: 10 }, (_, bin) => `to ${10 * bin + 10}`)];

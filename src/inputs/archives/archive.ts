@@ -15,3 +15,8 @@ export interface ArchiveReader {
   /** Yields each of `wanted`, in an order that the archive decides, with its bytes or what is wrong with them. */
   read(file: string, wanted: readonly ArchiveEntry[]): AsyncGenerator<[ArchiveEntry, Uint8Array | Error]>;
 }
+
+export function archiveFormatOf(path: string): "zip" | "tar" | undefined {
+  if (/\.(?:zip|jar|whl|nupkg)$/i.test(path)) return "zip";
+  return /\.(?:tar|tar\.gz|tgz|crate)$/i.test(path) ? "tar" : undefined;
+}

@@ -2,7 +2,7 @@ import { upperBound, wholeNumber } from "../../core/step.js";
 import { countWords } from "../../tree/normalization.js";
 import { defineFunctionFilter, isBetween } from "./filter.js";
 
-export const byFunctionNameLength = defineFunctionFilter({
+const byFunctionNameLength = defineFunctionFilter({
   name: "by function name length",
   description: "Drops functions whose name has too few or too many subtokens.",
   options: (z) => ({
@@ -13,7 +13,7 @@ export const byFunctionNameLength = defineFunctionFilter({
     isBetween(countWords(name, tokens.normalization), minWordsNumber, maxWordsNumber),
 });
 
-export const byBodyLength = defineFunctionFilter({
+const byBodyLength = defineFunctionFilter({
   name: "by body length",
   description: "Drops functions whose body spans too few or too many lines, its braces included. No body counts as 0.",
   options: (z) => ({
@@ -31,7 +31,7 @@ function simpleName(annotation: string): string {
   return annotation.replace(/^.*[@.]/, "").toLowerCase();
 }
 
-export const byAnnotations = defineFunctionFilter({
+const byAnnotations = defineFunctionFilter({
   name: "by annotations",
   description: "Drops functions that have one of these annotations.",
   options: (z) => ({
@@ -41,7 +41,7 @@ export const byAnnotations = defineFunctionFilter({
     !sample.function.annotations.some((own) => annotations.some((listed) => simpleName(listed) === simpleName(own))),
 });
 
-export const byModifiers = defineFunctionFilter({
+const byModifiers = defineFunctionFilter({
   name: "by modifiers",
   description: "Drops functions that have one of these modifiers written on them.",
   options: (z) => ({
@@ -51,14 +51,23 @@ export const byModifiers = defineFunctionFilter({
     !sample.function.modifiers.some((own) => modifiers.some((listed) => listed.toLowerCase() === own.toLowerCase())),
 });
 
-export const noConstructors = defineFunctionFilter({
+const noConstructors = defineFunctionFilter({
   name: "no constructors",
   description: "Drops constructors.",
   keep: (sample) => !sample.function.isConstructor,
 });
 
-export const noBlankFunctions = defineFunctionFilter({
+const noBlankFunctions = defineFunctionFilter({
   name: "no blank functions",
   description: "Drops functions that have no body, or nothing but comments in it.",
   keep: (sample) => !sample.function.isBlank,
 });
+
+export const functionFilters = [
+  byFunctionNameLength,
+  byBodyLength,
+  byAnnotations,
+  byModifiers,
+  noConstructors,
+  noBlankFunctions,
+];

@@ -2,7 +2,7 @@ import { upperBound, wholeNumber } from "../../core/step.js";
 import { treeDepth } from "../../tree/metrics.js";
 import { defineFilter, isBetween } from "./filter.js";
 
-export const byTreeSize = defineFilter({
+const byTreeSize = defineFilter({
   name: "by tree size",
   description: "Drops trees that have too few or too many nodes.",
   options: (z) => ({
@@ -12,7 +12,7 @@ export const byTreeSize = defineFilter({
   keep: ({ tree }, { minTreeSize, maxTreeSize }) => isBetween(tree.nodeCount, minTreeSize, maxTreeSize),
 });
 
-export const byTreeDepth = defineFilter({
+const byTreeDepth = defineFilter({
   name: "by tree depth",
   description: "Drops trees that are too shallow or too deep. A lone root has depth 1.",
   options: (z) => ({
@@ -22,7 +22,7 @@ export const byTreeDepth = defineFilter({
   keep: ({ tree }, { minTreeDepth, maxTreeDepth }) => isBetween(treeDepth(tree), minTreeDepth, maxTreeDepth),
 });
 
-export const byWordsNumber = defineFilter({
+const byWordsNumber = defineFilter({
   name: "by words number",
   description: "Drops trees in which a token has too many subtokens.",
   options: (z) => ({ maxTokenWordsNumber: wholeNumber(z, 1).describe("The most subtokens in one token.") }),
@@ -33,3 +33,5 @@ export const byWordsNumber = defineFilter({
     return true;
   },
 });
+
+export const treeFilters = [byTreeSize, byTreeDepth, byWordsNumber];

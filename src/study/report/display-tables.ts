@@ -1,16 +1,33 @@
-// The tables that the page and the terminal share: text, with the header first.
+// The titles and tables that the page and the terminal share. A table is rows of text, with the header first.
 import { grouped, megabytes } from "../../core/counting.js";
 import { treeMeasures, type TreeMeasure } from "../../tree/metrics.js";
-import { MEASURE_TITLES, metricTitle } from "./titles.js";
 import type { ModelFigures, ParserScores, StudyReport } from "./types.js";
 
-export type Rows = string[][];
+export const MEASURE_TITLES: Readonly<Record<TreeMeasure, string>> = {
+  size: "Size",
+  depth: "Depth",
+  branching: "Branching factor",
+  types: "Unique types",
+  subtokens: "Unique subtokens",
+};
+
+const METRIC_TITLES: Readonly<Record<string, string>> = {
+  f1: "F1",
+  "f1-mean": "F1 per sample",
+  "macro-f1": "macro F1",
+  chrf: "chrF",
+  auc: "AUC",
+};
+
+export function metricTitle(metric: string): string {
+  return METRIC_TITLES[metric] ?? metric;
+}
 
 export function percent(share: number): string {
   return share > 0 && share < 0.00005 ? "<0.01%" : `${(100 * share).toFixed(2)}%`;
 }
 
-export function treeRows({ parsers }: StudyReport, statistic: "median" | "mean"): Rows {
+export function treeRows({ parsers }: StudyReport, statistic: "median" | "mean"): string[][] {
   const spell = (measure: TreeMeasure, value: number): string => {
     if (measure === "branching") return value.toFixed(2);
     return statistic === "mean" ? value.toFixed(1) : String(value);
@@ -24,7 +41,7 @@ export function treeRows({ parsers }: StudyReport, statistic: "median" | "mean")
   ];
 }
 
-export function costRows({ parsers }: StudyReport): Rows {
+export function costRows({ parsers }: StudyReport): string[][] {
   return [
     ["Parser", "Seconds", "Files/s", "MB/s", "Peak memory", "Dataset", "Samples", "Lost"],
     ...parsers.map(({ name, speed, datasetBytes, mined, losses }) => [
@@ -40,7 +57,7 @@ export function costRows({ parsers }: StudyReport): Rows {
   ];
 }
 
-export function scoreRows({ parsers, baseline }: ModelFigures): Rows {
+export function scoreRows({ parsers, baseline }: ModelFigures): string[][] {
   const metrics = Object.keys(baseline ?? {});
   const cell = ({ mean, deviation }: ParserScores, metric: string): string =>
     `${mean[metric]?.toFixed(1) ?? "-"}${deviation[metric] == null ? "" : ` ± ${deviation[metric].toFixed(1)}`}`;

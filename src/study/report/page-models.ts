@@ -1,10 +1,9 @@
 import { grouped } from "../../core/counting.js";
 import { RESAMPLES } from "../../metrics/statistics/bootstrap.js";
-import { scoredParsers, scoreRows } from "./display-tables.js";
+import { scoredParsers, scoreRows, metricTitle } from "./display-tables.js";
 import { folded, htmlTable, markup, type Html } from "../../report/html.js";
 import { figure } from "../../report/page-figure.js";
 import { seedsPlot, winsPlot } from "./plots.js";
-import { metricTitle } from "./titles.js";
 import { NOISE_SIGNIFICANCE, type ModelFigures, type StudyReport } from "./types.js";
 
 export async function modelSection(model: ModelFigures, { samples }: StudyReport): Promise<Html> {

@@ -1,9 +1,8 @@
 import { treeMeasures, type TreeMeasure } from "../../tree/metrics.js";
-import { treeRows } from "./display-tables.js";
+import { treeRows, MEASURE_TITLES } from "./display-tables.js";
 import { folded, htmlTable, markup, type Html } from "../../report/html.js";
 import { figure } from "../../report/page-figure.js";
 import { distributionPlot, effectsPlot } from "./plots.js";
-import { MEASURE_TITLES } from "./titles.js";
 import { TREE_SIGNIFICANCE, type StudyReport } from "./types.js";
 
 // Cohen's own bound for a small effect.

@@ -1,8 +1,7 @@
 import type { TopLevelSpec } from "vega-lite";
 import type { TreeMeasure } from "../../tree/metrics.js";
-import { BLUE, INK, ORANGE, PLOT_CONFIG as config } from "../../report/plot-style.js";
-import { bothWays, scoredParsers, winText } from "./display-tables.js";
-import { MEASURE_TITLES, metricTitle } from "./titles.js";
+import { BLUE, INK, ORANGE, PLOT_CONFIG as config } from "../../report/plot.js";
+import { bothWays, scoredParsers, winText, MEASURE_TITLES, metricTitle } from "./display-tables.js";
 import type { ModelFigures, StudyReport } from "./types.js";
 
 const ROW_HEIGHT = 34;

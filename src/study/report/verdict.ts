@@ -1,5 +1,5 @@
 import { plural } from "../../core/counting.js";
-import { metricTitle } from "./titles.js";
+import { metricTitle } from "./display-tables.js";
 import type { ModelFigures } from "./types.js";
 
 const MOST_PAIRS_NAMED = 6;
