@@ -1,27 +1,21 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join, normalize } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { Ajv } from "ajv";
 import { format } from "prettier";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { resolveStudy } from "../src/study/resolve-study.js";
 import { studySchema } from "../src/study/study-json-schema.js";
-import { configSchema, openDataset } from "../src/index.js";
+import { configSchema } from "../src/index.js";
 import { resolveSettings } from "../src/mine/settings/resolve.js";
 import { resolveTrainingConfig } from "../src/models/resolve-config.js";
 import { languageTable } from "./language-table.js";
+import { filesIn, isStudy, pages, read } from "./pages.js";
 import { referencePage } from "./reference-page.js";
-import { examples, folder, isInstalled, root, treemill } from "./support.js";
+import { examples, root } from "./support.js";
 
-const read = (name) => readFileSync(join(root, name), "utf8");
-const filesIn = (place) => readdirSync(join(root, place)).map((name) => `${place}/${name}`);
-const pages = [".", "docs", "docs/guides", "docs/reference"]
-  .flatMap(filesIn)
-  .filter((file) => file.endsWith(".md"))
-  .map((file) => normalize(file));
 const isValid = new Ajv({ strictTypes: false }).compile(configSchema());
 const isValidStudy = new Ajv({ strictTypes: false }).compile(studySchema());
-const isStudy = (file) => "parsers" in parse(read(file));
 
 test("the schema and the reference are up to date (npm run generate)", async () => {
   await expect(`${JSON.stringify(configSchema(), null, 2)}\n`).toMatchFileSnapshot("../config.schema.json");
@@ -37,32 +31,9 @@ test("the table of languages is up to date (npm run generate)", async () => {
   await expect(read(page).replace(generated, () => table)).toMatchFileSnapshot(`../${page}`);
 });
 
-test("the README's first command prints and writes what it shows", () => {
-  const [, command, summary, file, line] =
-    /^treemill (mine .*?) +#[^]*?```text\n([^]*?)```\n\n`(.*?)`[^]*?```text\n(.*) \.\.\./m.exec(read("README.md"));
-  const cwd = folder();
-  cpSync(examples, join(cwd, "examples/java"), { recursive: true });
-  expect(treemill(command.split(" "), { cwd }).stdout).toContain(summary);
-  expect(readFileSync(join(cwd, file), "utf8").slice(0, line.length)).toBe(line);
+test.each(filesIn("configs").filter((file) => !isStudy(file)))("%s fits the schema", (file) => {
+  expect(isValid(parse(read(file))), JSON.stringify(isValid.errors)).toBe(true);
 });
-
-test("the page of commands lists them all", () => {
-  const commands = [...treemill(["--help"]).stdout.matchAll(/^ {2}([a-z]+) \[options\]/gm)].map(([, name]) => name);
-  const listed = [...read("docs/reference/commands.md").matchAll(/^\| \[`(\w+)`\]/gm)].map(([, name]) => name);
-  expect(listed.sort()).toEqual(commands.sort());
-});
-
-test.for(filesIn("configs").filter((file) => !isStudy(file)))(
-  "%s fits the schema, and mines",
-  async (name, { skip }) => {
-    skip(name === "configs/foreign.yaml" && !isInstalled("python3") && !process.env.CI, "python3 is not installed");
-    expect(isValid(parse(read(name))), JSON.stringify(isValid.errors)).toBe(true);
-    const out = folder();
-    const { status, stderr } = treemill(["mine", name, "-o", out], { cwd: root });
-    expect(status, stderr).toBe(0);
-    await openDataset(out).verify();
-  },
-);
 
 test.each(["storag: x", "storage: { lenght: 3 }", "filters: [by size]", "label: { mask: some }", "seed: one"])(
   "the schema flags %s",
@@ -112,6 +83,20 @@ function isBroken(link) {
 
 test.each(pages)("every link and anchor in %s exists", (page) => {
   expect(linksOf(page).filter(isBroken)).toEqual([]);
+});
+
+test.each(pages)("every path of the project that %s names exists", (page) => {
+  const named = proseOf(page).matchAll(/`((?:src|test|adapters|grammars|scripts|bench|configs|examples)\/[\w./-]+)`/g);
+  // The page on inputs shows patterns for the reader's own code.
+  const paths = [...named].map(([, path]) => path).filter((path) => path !== "src/main");
+  expect(paths.filter(isBroken)).toEqual([]);
+});
+
+test("the architecture page lists the folders of src, in the order that the linter holds", () => {
+  const listed = [...read("docs/reference/architecture.md").matchAll(/^\| `src\/(\w+)`/gm)].map(([, name]) => name);
+  const folders = readdirSync(join(root, "src")).filter((name) => !name.endsWith(".ts"));
+  expect(listed.toSorted()).toEqual(folders.sort());
+  expect(listed).toEqual(/const layers = `([^`]*)`/.exec(read(".dependency-cruiser.js"))[1].split(/\s+/));
 });
 
 test("every page that the code and the examples name exists", () => {

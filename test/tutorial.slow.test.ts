@@ -1,10 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bin, folder, root } from "./support.js";
+import { read } from "./pages.js";
+import { bin, folder } from "./support.js";
 
-const page = readFileSync(join(root, "docs/tutorial.md"), "utf8");
+const page = read("docs/tutorial.md");
 const hasPip = spawnSync("python3", ["-m", "pip", "--version"]).status === 0;
 
 test("the tutorial's commands print what it shows", ({ skip }) => {
