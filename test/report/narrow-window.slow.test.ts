@@ -30,7 +30,7 @@ const reports = {
   },
   audit: () => written("audit", "--train", "rows.jsonl", "--test", "rows.jsonl", "--predictions", "rows.jsonl"),
   reduce: () => written("reduce", "rows.jsonl", "--model-command", modelCommand("planted")),
-  attack: () => written("attack", "rows.jsonl", "--model-command", modelCommand("votes")),
+  attack: () => written("attack", "rows.jsonl", "--task", "classification", "--model-command", modelCommand("votes")),
 };
 
 test.for(Object.keys(reports))("at 1,000 px, nothing on the %s page is cut off", async (name, { skip }) => {
