@@ -29,16 +29,12 @@ export function audit(options: AuditOptions): Promise<Audit> {
   return withReport(options.outputDir, {
     name: "audit",
     inputs: () => filesRead(dataset, train, test, trainInputs, testInputs, predictions),
-    async run(addSample) {
-      const result = await auditSamples(options);
-      result.samples.forEach(addSample);
-      return result;
-    },
+    run: (addSample) => auditSamples(options, addSample),
     page: ({ report, samples }) => auditPage(report, samples),
   });
 }
 
-async function auditSamples(options: AuditOptions): Promise<Audit> {
+async function auditSamples(options: AuditOptions, addSample: (sample: AuditedSample) => void): Promise<Audit> {
   const warnings: string[] = [];
   const warn = (warning: string): void => {
     warnings.push(warning);
@@ -105,6 +101,7 @@ async function auditSamples(options: AuditOptions): Promise<Audit> {
     predictions: predictions && againstCeiling(options.predictions as string, samples),
     warnings,
   };
+  samples.forEach(addSample);
   return { report, samples };
 }
 

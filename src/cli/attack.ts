@@ -17,7 +17,8 @@ interface AttackFlags
   extends
     ModelFlags,
     NameFlags,
-    Pick<AttackOptions, "names" | "reduced" | "metric" | "threshold" | "budget" | "candidates" | "keyShare"> {
+    Pick<AttackOptions, "reduced" | "metric" | "threshold" | "budget" | "candidates" | "keyShare"> {
+  readonly names?: readonly string[];
   readonly search?: readonly string[];
 }
 

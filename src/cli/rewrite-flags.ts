@@ -67,7 +67,7 @@ export function withoutCommas(values: readonly string[] | undefined): string[] |
 /** Opens the model of --names-command, if there is one, while `use` runs. */
 export async function withNames<Result>(
   flags: NameFlags,
-  use: (options: NameOptions) => Promise<Result>,
+  use: (options: Omit<NameOptions, "names">) => Promise<Result>,
 ): Promise<Result> {
   const { namesCommand, namesFrom } = flags;
   if (namesCommand === undefined) return use({ namesFrom });

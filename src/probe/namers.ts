@@ -20,6 +20,8 @@ import type { Probe } from "./probe.js";
 const nameSources = ["random", "corpus", "embedding", "mask"] as const;
 
 export interface NameOptions {
+  /** Where new names come from: `random`, `corpus`, `embedding` or `mask`. `attack` takes several. */
+  readonly names?: string | readonly string[];
   /** The code whose names `corpus` and `embedding` draw on. By default the input. */
   readonly namesFrom?: string;
   /** It fills masks for `mask`. For `embedding`, it gives the vectors in place of the model under test. */
@@ -38,11 +40,9 @@ const MOST_EMBEDDED = 1000;
 const MOST_OFFERED = 60;
 
 /** By default the one that the options suggest. It refuses an option that none of them would use. */
-export function chooseNameSources(
-  wanted: readonly string[] | undefined,
-  { namesModel, namesFrom }: NameOptions,
-): string[] {
-  const sources = (wanted ?? [namesModel ? "mask" : namesFrom === undefined ? "random" : "corpus"]).map((name) => {
+export function chooseNameSources({ names, namesModel, namesFrom }: NameOptions): string[] {
+  const usual = namesModel ? "mask" : namesFrom === undefined ? "random" : "corpus";
+  const sources = [names ?? usual].flat().map((name) => {
     const source = findName(name, nameSources);
     if (!source) throw new UsageError(`There are no names "${name}". ${suggest(name, nameSources)}`);
     return source;

@@ -4,6 +4,8 @@ import type { Holdout } from "../dataset/sample.js";
 import { askOnce } from "../evaluate/ask-model.js";
 import type { DataOptions, DataUse, Example } from "../evaluate/example.js";
 import { openExamples, type Examples } from "../evaluate/open-examples.js";
+import { findMeasure } from "../metrics/registry.js";
+import { countSamples, type SampleCounts } from "../metrics/sample-counts.js";
 import type { Model, ModelInput, ModelTask, Prediction } from "../models/model.js";
 import { CodeReader } from "../languages/code-reader.js";
 import { languageNamed } from "../languages/registry.js";
@@ -20,6 +22,12 @@ type Query = Pick<CodeExample, "text" | "language">;
 export interface Reply extends Prediction {
   /** The prediction as metrics read it. */
   readonly text: string;
+}
+
+/** Both as metrics read them. */
+export interface AnswerPair {
+  readonly prediction: string;
+  readonly reference: string;
 }
 
 const EXAMPLES_TO_TELL_BY = 20;
@@ -82,6 +90,11 @@ export class Probe {
 
   embed(queries: readonly Query[]): Promise<(Float32Array | undefined)[]> {
     return this.query(queries, (inputs) => this.model.embed(inputs));
+  }
+
+  score(metric: string, pairs: readonly AnswerPair[]): Promise<SampleCounts> {
+    const [predictions, references] = [pairs.map((own) => own.prediction), pairs.map((own) => own.reference)];
+    return countSamples(findMeasure(metric), predictions, references, { language: this.examples[0].language });
   }
 
   /** As metrics read it. */

@@ -1,7 +1,6 @@
 import { Random } from "../../core/random.js";
 import type { AttackedSample, AttackPlan } from "../report/types.js";
 import type { Code } from "../../transform/code.js";
-import { countBy } from "../figures.js";
 import type { Reply } from "../probe.js";
 import { searches } from "./searches.js";
 import { objectiveOf, SearchState, type AttackSetting } from "./search-state.js";
@@ -20,11 +19,9 @@ export async function attackOne(
   plan: AttackPlan,
   setting: AttackSetting & { readonly seed: number; readonly keyNames: ReadonlySet<string> },
 ): Promise<AttackedSample> {
-  const [{ text, language }] = sides;
-  const [score] = (
-    await countBy(setting.metric, [{ prediction: reply.text, reference }], language.name)
-  ).sampleFigures();
-  const before = { text, prediction: reply.text, reference, score };
+  const answer = { text: sides[0].text, prediction: reply.text, reference };
+  const [score] = (await setting.probe.score(setting.metric, [answer])).sampleFigures();
+  const before = { ...answer, score };
   const start = { ...before, objective: objectiveOf(score, reply, true), succeeds: false };
   const state = new SearchState(sides, start, reply, setting, new Random(setting.seed, id));
   const isWrong = setting.threshold === undefined ? reply.text.trim() !== reference.trim() : score === 0;

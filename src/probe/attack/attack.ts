@@ -5,11 +5,10 @@ import { filesRead } from "../../evaluate/data-kinds.js";
 import { missingTask } from "../../evaluate/example.js";
 import { findMeasure } from "../../metrics/registry.js";
 import type { Model } from "../../models/model.js";
-import { attackPage } from "../report/attack-page.js";
+import { attackPage } from "../report/pages.js";
 import type { AttackedSample, AttackPlan, AttackReport, AttackRow, Reduction } from "../report/types.js";
 import { reportVersion, withReport } from "../../report/write-report.js";
 import { renameVariable } from "../../transform/renamings.js";
-import { countBy } from "../figures.js";
 import { chooseNameSources, openNamer, type NameOptions } from "../namers.js";
 import { Probe, type CodeExample, type ProbeOptions } from "../probe.js";
 import { keyFeatures } from "../reduce/key-features.js";
@@ -21,7 +20,6 @@ import { languageNamed, languagesOf } from "../../languages/registry.js";
 export interface AttackOptions extends ProbeOptions, NameOptions {
   /** Each is run with each source of names. By default `importance`. */
   readonly searches?: readonly string[];
-  readonly names?: readonly string[];
   /** Attacks each sample's reduced program too. */
   readonly reduced?: boolean;
   readonly metric?: string;
@@ -44,37 +42,33 @@ export interface AttackResult {
 
 /** Searches for renamings of variables and parameters that spoil a model's answers. Without references, its own answers count as right. */
 export async function attack(model: Model, data: string, options: AttackOptions = {}): Promise<AttackResult> {
-  const names = chooseNameSources(options.names, options);
-  const chosen = (options.searches ?? ["importance"]).map(findSearch);
-  if (options.keyShare !== undefined && !chosen.includes("key-features"))
-    throw new UsageError("--key-share goes with --search key-features.");
   return withReport(options.outputDir, {
     name: "attack",
     inputs: () => filesRead(data, options.references, options.namesFrom, model.files),
     run: (addSample) =>
       Probe.run(model, [data], { ...options, answers: "optional" }, (probe) =>
-        attackAll(
-          probe,
-          { ...options, names, searches: chosen, metric: chooseMetric(probe, data, options) },
-          addSample,
-        ),
+        attackAll(probe, data, options, addSample),
       ),
     page: ({ report, samples }) => attackPage(report, samples),
   });
 }
 
-function chooseMetric({ usualMetrics, examples }: Probe, data: string, { metric }: AttackOptions): string {
-  // Against its own answers, any change counts, whatever the task.
-  const hasReferences = examples.some(({ reference }) => reference !== undefined);
-  return findMeasure(metric ?? usualMetrics?.[0] ?? (hasReferences ? missingTask(data) : "accuracy")).name;
-}
-
 async function attackAll(
   probe: Probe,
-  options: AttackOptions & Required<Pick<AttackOptions, "names" | "searches" | "metric">>,
+  data: string,
+  options: AttackOptions,
   addSample: (sample: AttackedSample) => void,
 ): Promise<AttackResult> {
-  const { budget = 200, candidates = 10, seed = 0, names, searches: chosen, metric } = options;
+  const { budget = 200, candidates = 10, seed = 0 } = options;
+  const names = chooseNameSources(options);
+  const chosen = (options.searches ?? ["importance"]).map(findSearch);
+  if (options.keyShare !== undefined && !chosen.includes("key-features"))
+    throw new UsageError("--key-share goes with --search key-features.");
+  // Against the model's own answers, any change counts, whatever the task.
+  const hasReferences = probe.examples.some(({ reference }) => reference !== undefined);
+  const metric = findMeasure(
+    options.metric ?? probe.usualMetrics?.[0] ?? (hasReferences ? missingTask(data) : "accuracy"),
+  ).name;
   const isOfClasses = /^(?:accuracy|binary-f1)$/.test(metric) && probe.task !== "generation";
   if (isOfClasses && options.threshold !== undefined)
     throw new UsageError(`--threshold does nothing under ${metric}, where any other class is a success.`);
@@ -105,18 +99,12 @@ async function attackAll(
           addSample(result);
           advance();
         }
-        rows.push(await rowOf(plan, samples.slice(first), metric, probe.examples[0].language));
+        rows.push(await rowOf(plan, samples.slice(first), metric, probe));
       }
     }
   }
-  const {
-    model: { description: model },
-    skipped,
-  } = probe;
-  return {
-    report: { attack: reportVersion, model, metric, threshold: threshold ?? null, budget, rows, skipped },
-    samples,
-  };
+  const about = { attack: reportVersion, model: probe.model.description, metric, threshold: threshold ?? null, budget };
+  return { report: { ...about, rows, skipped: probe.skipped }, samples };
 }
 
 function findSearch(name: string): string {
@@ -161,16 +149,9 @@ async function rowOf(
   plan: AttackPlan,
   samples: readonly AttackedSample[],
   metric: string,
-  language: string,
+  probe: Probe,
 ): Promise<AttackRow> {
-  const scoreOf = async (side: "before" | "after"): Promise<number> =>
-    (
-      await countBy(
-        metric,
-        samples.map((own) => own[side]),
-        language,
-      )
-    ).figure();
+  const [before, after] = [samples.map((own) => own.before), samples.map((own) => own.after)];
   const attacked = samples.filter(({ queries }) => queries > 0);
   const count = (wanted: AttackedSample["outcome"]): number =>
     samples.filter(({ outcome }) => outcome === wanted).length;
@@ -182,7 +163,7 @@ async function rowOf(
     successRate: attacked.length > 0 ? (100 * count("success")) / attacked.length : null,
     outOfBudget: count("out of budget"),
     queries: attacked.reduce((sum, { queries }) => sum + queries, 0),
-    before: await scoreOf("before"),
-    after: await scoreOf("after"),
+    before: (await probe.score(metric, before)).figure(),
+    after: (await probe.score(metric, after)).figure(),
   };
 }

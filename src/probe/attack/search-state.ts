@@ -5,7 +5,6 @@ import type { Code } from "../../transform/code.js";
 import { TakenNames, type Namer } from "../../transform/names.js";
 import { renameParameter, renameVariable } from "../../transform/renamings.js";
 import type { Site } from "../../transform/site.js";
-import { countBy } from "../figures.js";
 import type { Probe, Reply } from "../probe.js";
 
 /** For each site, its new name if it has one. */
@@ -103,7 +102,7 @@ export class SearchState {
       prediction: reply?.text ?? start.prediction,
       reference: texts[at][1] ?? start.reference,
     }));
-    const scores = (await countBy(metric, pairs, language)).sampleFigures();
+    const scores = (await probe.score(metric, pairs)).sampleFigures();
     for (const [at, [key, renaming]] of fresh.entries()) {
       const [{ prediction, reference }, score] = [pairs[at], scores[at]];
       const succeeds =

@@ -1,6 +1,6 @@
 import { TreemillError, UsageError } from "../../core/errors.js";
 import type { Model } from "../../models/model.js";
-import { reducePage } from "../report/reduce-page.js";
+import { reducePage } from "../report/pages.js";
 import type { ReduceReport, Reduction } from "../report/types.js";
 import { filesRead } from "../../evaluate/data-kinds.js";
 import { reportVersion, withReport } from "../../report/write-report.js";

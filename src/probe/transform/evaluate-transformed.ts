@@ -4,9 +4,9 @@ import { inBatches } from "../../evaluate/ask-model.js";
 import { missingTask } from "../../evaluate/example.js";
 import type { Model } from "../../models/model.js";
 import { languageNamed } from "../../languages/registry.js";
-import { figuresBy, type AnswerPair } from "../figures.js";
+import { findMeasure } from "../../metrics/registry.js";
 import { chooseNameSources, openNamer } from "../namers.js";
-import { Probe, type CodeExample, type ProbeOptions } from "../probe.js";
+import { Probe, type AnswerPair, type CodeExample, type ProbeOptions } from "../probe.js";
 import { checkLanguage, kindsOf, rewrite, type RewriteOptions } from "./rewriter.js";
 
 interface Answered extends AnswerPair {
@@ -51,48 +51,46 @@ export async function evaluateTransformed(
   options: TransformedOptions,
 ): Promise<TransformedEvaluation> {
   const kinds = kindsOf(options);
-  const [names] = chooseNameSources(options.names === undefined ? undefined : [options.names], options);
+  const [names] = chooseNameSources(options);
   return Probe.run(model, [data], { ...options, answers: "required", asMined: true }, async (probe) => {
     const { examples, reader, holdout, skipped } = probe;
-    const [{ language }] = examples;
-    checkLanguage(kinds, languageNamed(language));
-    const metrics = options.metrics ?? probe.usualMetrics ?? missingTask(data);
-    const figuresOf = (pairs: readonly AnswerPair[]): Promise<Record<string, number>> =>
-      figuresBy(metrics, pairs, language);
-    // What is wrong with a metric is told before the model runs.
-    await figuresOf([]);
+    checkLanguage(kinds, languageNamed(examples[0].language));
+    const metrics = (options.metrics ?? probe.usualMetrics ?? missingTask(data)).map((name) => findMeasure(name).name);
+    const figuresOf = async (pairs: readonly AnswerPair[]): Promise<Record<string, number>> => {
+      const figures: Record<string, number> = {};
+      for (const metric of metrics) figures[metric] = (await probe.score(metric, pairs)).figure();
+      return figures;
+    };
     const namer = await openNamer(names, { ...options, reader, probe });
-    const answer = async (some: readonly CodeExample[], references: readonly string[]): Promise<Answered[]> =>
+    const answer = async (some: readonly (CodeExample & { readonly answer?: string })[]): Promise<Answered[]> =>
       (await probe.ask(some)).map((reply, at) => ({
         input: some[at].text,
-        reference: references[at],
+        reference: some[at].answer ?? probe.referenceOf(some[at]) ?? "",
         prediction: reply?.text ?? "",
       }));
 
     const originals: Answered[] = [];
     const results: TransformedSample[] = [];
     for await (const batch of inBatches(examples)) {
-      const before = await answer(
-        batch,
-        batch.map((example) => probe.referenceOf(example) ?? ""),
-      );
+      const before = await answer(batch);
       const variants = [];
       for (const [at, example] of batch.entries()) {
         const sides = await probe.sidesOf(example);
         for (const kind of kinds) {
           if (!sides || !kind.supports(sides[0].language)) continue;
           const { changed, sides: next } = await rewrite(kind, example.id, sides, reader, { ...options, namer });
-          const reference = next[1]?.text ?? before[at].reference;
           if (changed.length > 0)
-            variants.push({ ...example, text: next[0].text, reference, kind: kind.name, before: before[at] });
+            variants.push({
+              ...example,
+              text: next[0].text,
+              answer: next[1]?.text,
+              kind: kind.name,
+              before: before[at],
+            });
         }
       }
-      const after = await answer(
-        variants,
-        variants.map(({ reference }) => reference),
-      );
-      for (const [at, { id, kind, before: original }] of variants.entries()) {
-        const result = { id, kind, before: original, after: after[at] };
+      for (const [at, after] of (await answer(variants)).entries()) {
+        const result = { id: variants[at].id, kind: variants[at].kind, before: variants[at].before, after };
         results.push(result);
         options.onSample?.(result);
       }

@@ -11,7 +11,6 @@ import { languagesOf } from "../../languages/registry.js";
 
 export interface RewriteOptions extends Omit<ApplyOptions, "namer">, NameOptions {
   readonly kinds: readonly string[];
-  /** Where new names come from: `random`, `corpus`, `embedding` or `mask`. */
   readonly names?: string;
   readonly seed?: number;
 }

@@ -10,7 +10,6 @@ import { languageNamed, languages } from "../../languages/registry.js";
 import { reportVersion } from "../../report/write-report.js";
 import { Output, type FolderKind } from "../../runtime/output/output.js";
 import { jsonText, readJson } from "../../runtime/output/whole-file.js";
-import type { Applied } from "../../transform/apply.js";
 import type { Code } from "../../transform/code.js";
 import type { Transformation } from "../../transform/transformation.js";
 import { chooseNameSources, openNamer } from "../namers.js";
@@ -109,9 +108,9 @@ async function rewriteParts(
   options: TransformOptions & { readonly sources: readonly string[] },
 ): Promise<TransformResult> {
   const { sources } = options;
-  const [names] = chooseNameSources(options.names === undefined ? undefined : [options.names], options);
+  const [names] = chooseNameSources(options);
   const reader = new CodeReader();
-  const counts = kinds.map(({ name }): KindCounts => ({
+  const counts: KindCounts[] = kinds.map(({ name }) => ({
     kind: name,
     samples: 0,
     changed: 0,
@@ -134,11 +133,8 @@ async function rewriteParts(
         for (const text of texts) sides = [...sides, await reader.read(text, language)];
       } catch (error) {
         if (!(error instanceof SkipError)) throw error;
-        skip({
-          path: id,
-          reason: error.reason,
-          message: (sides.length > 0 ? "in its reference, " : "") + error.message,
-        });
+        const side = sides.length > 0 ? "in its reference, " : "";
+        skip({ path: id, reason: error.reason, message: side + error.message });
         return texts;
       }
       samples++;
@@ -146,7 +142,10 @@ async function rewriteParts(
         if (!kind.supports(language)) continue;
         const { changed, declined, sides: next } = await rewrite(kind, id, sides, reader, { ...options, namer });
         sides = next;
-        addCounts(counts[at], { changed, declined });
+        if (changed.length > 0) counts[at].samples++;
+        counts[at].changed += changed.length;
+        counts[at].declined += declined.length;
+        for (const { reason } of declined) count(counts[at].reasons, reason);
         if (changed.length + declined.length > 0) output.append(LOG_FILE, { id, kind: kind.name, changed, declined });
       }
       return sides.map(({ text }) => text);
@@ -159,11 +158,4 @@ async function rewriteParts(
   if (skipped.length === samples)
     throw new TreemillError(`Nothing in ${sources.join(", ")} parses. If it is not Java, pass --language.`);
   return { samples, kinds: counts, skipped };
-}
-
-function addCounts(counts: KindCounts, { changed, declined }: Omit<Applied, "texts">): void {
-  if (changed.length > 0) counts.samples++;
-  counts.changed += changed.length;
-  counts.declined += declined.length;
-  for (const { reason } of declined) count(counts.reasons, reason);
 }
