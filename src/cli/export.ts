@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
 import type { ExportResult } from "../dataset/export/export-dataset.js";
 import type { ExportOptions } from "../dataset/export/options.js";
-import { exportedHoldouts } from "../dataset/export/target.js";
+import { exportedHoldouts } from "../dataset/export/targets.js";
 import { print, printJson } from "./output.js";
 import { openProgressBar } from "./progress-bar.js";
 

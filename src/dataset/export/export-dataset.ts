@@ -5,17 +5,10 @@ import { WordCounter } from "../../core/word-counter.js";
 import { Output, resultFiles } from "../../runtime/output/output.js";
 import { readHead } from "../../runtime/output/whole-file.js";
 import { DATASET } from "../dataset-kind.js";
-import { openDataset, type Dataset } from "../open-dataset.js";
+import { planExport, type ExportOptions, type ExportPlan } from "./options.js";
 import { isPickledDictionary, pickle } from "./pickle.js";
-import { checkDataset, resolveExport, type ExportOptions, type ResolvedExport } from "./options.js";
 import { ShuffledLines } from "./shuffled-lines.js";
-import {
-  exportedHoldouts,
-  type Exported,
-  type ExportedHoldout,
-  type ExportTarget,
-  type ExportVocabularies,
-} from "./target.js";
+import { exportedHoldouts, type ExportedHoldout, type ExportVocabularies } from "./targets.js";
 
 export interface ExportResult {
   readonly to: string;
@@ -42,88 +35,68 @@ export async function exportDataset(
   options: ExportOptions,
   onProgress?: ExportProgress,
 ): Promise<ExportResult> {
-  const resolved = resolveExport(options);
-  const { target, prefix } = resolved;
-  const dataset = openDataset(folder);
-  const language = checkDataset(folder, dataset.manifest, target, options.language);
-  const files = pathsOf(prefix, target);
+  const plan = planExport(folder, options);
+  const { caches } = plan.target;
+  const files = pathsOf(plan);
   const data = exportedHoldouts.map((holdout) => basename(files[holdout]));
   // No trainer starts without the dictionaries, so they are the marker: old and new files are never used together.
   const kind = {
     noun: "an export",
     recognizes: (file: string) => isPickledDictionary(readHead(file)),
-    files: data.flatMap((name) => [name, ...target.caches.map((ending) => name + ending)]),
+    files: data.flatMap((name) => [name, ...caches.map((ending) => name + ending)]),
   };
   const output = Output.file(files.dict, kind, { inputs: resultFiles(folder, DATASET), force: options.force ?? false });
-  return output.write(() => new Exporter(resolved, dataset, language, output, onProgress).write());
+  return output.write(() => new Exporter(plan, output, onProgress).write());
 }
 
-function pathsOf(prefix: string, { extension }: ExportTarget): ExportResult["files"] {
-  const pathOf = (file: string): string => `${prefix}.${file}.${extension}`;
+function pathsOf({ prefix, target }: ExportPlan): ExportResult["files"] {
+  const pathOf = (file: string): string => `${prefix}.${file}.${target.extension}`;
   return { train: pathOf("train"), val: pathOf("val"), test: pathOf("test"), dict: pathOf("dict") };
 }
 
 class Exporter {
   private longestPath = 0;
   private steps = 0;
-  private readonly totalSteps: number;
 
   constructor(
-    private readonly options: ResolvedExport,
-    private readonly dataset: Dataset,
-    private readonly language: string,
+    private readonly plan: ExportPlan,
     private readonly output: Output,
     private readonly onProgress?: ExportProgress,
-  ) {
-    const { train = 0, val = 0, test = 0 } = dataset.manifest.holdouts[language];
-    this.totalSteps = 2 * (train + val + test);
-  }
+  ) {}
 
   async write(): Promise<ExportResult> {
-    const { target, prefix, limits } = this.options;
-    const { vocabularies, train } = await this.writeTraining();
+    const { target, prefix, limits } = this.plan;
+    const [vocabularies, train] = await this.writeTraining();
     const val = await this.writeHoldout("val", this.lines("val"), vocabularies);
     const test = await this.writeHoldout("test", this.lines("test"), vocabularies);
 
-    const exported: Exported = { limits, vocabularies, trainingSamples: train.written, longestPath: this.longestPath };
+    const exported = { limits, vocabularies, trainingSamples: train.written, longestPath: this.longestPath };
     const { tokens, paths, labels } = vocabularies;
-    function* pickles(): Generator<Buffer> {
-      for (const value of [tokens, paths, labels, ...target.trailer(exported)]) yield* pickle(value);
-    }
-    await this.output.stage(this.output.marker, pickles());
+    await this.output.stage(this.output.marker, pickle(tokens, paths, labels, ...target.trailer(exported)));
 
+    const files = pathsOf(this.plan);
     const changed = Object.entries(target.settings(exported)).filter(([, [usual, needed]]) => needed !== usual);
     return {
       to: target.name,
-      files: pathsOf(prefix, target),
+      files,
       holdouts: { train, val, test },
       vocabularies: { tokens: tokens.size, paths: paths.size, labels: labels.size },
       settings: Object.fromEntries(changed.map(([name, [, needed]]) => [name, needed])),
-      command: target.command(prefix),
+      command: ["python3", `${target.name}.py`, "--data", prefix, "--test", files.val, target.saveFlag, "models/model"],
     };
   }
 
   /** A dataset is in order of path, and the trainers shuffle only 10,000 lines at a time, so it is shuffled here. */
-  private async writeTraining(): Promise<{
-    vocabularies: ExportVocabularies;
-    train: ExportResult["holdouts"]["train"];
-  }> {
-    const { limits, seed } = this.options;
-    const counters = {
-      tokens: new WordCounter(limits.maxTokens),
-      paths: new WordCounter(limits.maxPaths),
-      labels: new WordCounter(limits.maxLabels),
-    };
+  private async writeTraining(): Promise<[ExportVocabularies, ExportResult["holdouts"]["train"]]> {
+    const { limits, seed } = this.plan;
+    const tokens = new WordCounter(limits.maxTokens);
+    const paths = new WordCounter(limits.maxPaths);
+    const labels = new WordCounter(limits.maxLabels);
     const shuffled = new ShuffledLines(join(this.output.unfinished, "treemill-unshuffled"));
     try {
-      for await (const line of this.lines("train", counters)) shuffled.add(line);
-      const vocabularies = {
-        tokens: counters.tokens.commonest(),
-        paths: counters.paths.commonest(),
-        labels: counters.labels.commonest(),
-      };
-      const train = await this.writeHoldout("train", shuffled.read(new Random(seed, "order")), vocabularies);
-      return { vocabularies, train };
+      for await (const line of this.lines("train", { tokens, paths, labels })) shuffled.add(line);
+      const vocabularies = { tokens: tokens.commonest(), paths: paths.commonest(), labels: labels.commonest() };
+      return [vocabularies, await this.writeHoldout("train", shuffled.read(new Random(seed, "order")), vocabularies)];
     } finally {
       shuffled.close();
     }
@@ -131,15 +104,14 @@ class Exporter {
 
   /** Each sample that has contexts, as the original extractor would write it. */
   private async *lines(holdout: ExportedHoldout, counters?: ExportVocabularies<WordCounter>): AsyncGenerator<string> {
-    const { target } = this.options;
+    const { target, dataset, language } = this.plan;
     const counted = (text: string, counter?: WordCounter): string => {
       const safe = text.includes("<") ? text.replace(RESERVED, "%3C") : text;
       if (counter) for (const entry of target.entriesOf(safe)) counter.add(entry);
       return safe;
     };
     const { tokens, paths, labels } = counters ?? {};
-    const part = { storage: target.storage, language: this.language, holdout };
-    for await (const { label, contexts } of this.dataset.samples(part)) {
+    for await (const { label, contexts } of dataset.samples({ storage: target.name, language, holdout })) {
       this.advance();
       if (!contexts?.length) continue;
       const fields = contexts.map(({ start, path, end }) => {
@@ -151,7 +123,8 @@ class Exporter {
   }
 
   private advance(): void {
-    this.onProgress?.(++this.steps, this.totalSteps);
+    const { train = 0, val = 0, test = 0 } = this.plan.dataset.manifest.holdouts[this.plan.language];
+    this.onProgress?.(++this.steps, 2 * (train + val + test));
   }
 
   private async writeHoldout(
@@ -159,7 +132,7 @@ class Exporter {
     lines: Iterable<string> | AsyncIterable<string>,
     vocabularies: ExportVocabularies,
   ): Promise<{ written: number; empty: number }> {
-    const { target, prefix, limits, seed } = this.options;
+    const { target, limits, seed, dataset, language } = this.plan;
     const limit = holdout === "train" ? limits.maxTrainContexts : limits.maxContexts;
     const random = new Random(seed, holdout);
     let written = 0;
@@ -175,12 +148,12 @@ class Exporter {
         yield `${label} ${kept.join(" ")}${" ".repeat(limits.maxTrainContexts - kept.length)}\n`;
       }
     }
-    await this.output.stage(basename(pathsOf(prefix, target)[holdout]), padded());
+    await this.output.stage(basename(pathsOf(this.plan)[holdout]), padded());
     if (written === 0) {
       throw new TreemillError(
         `No sample in the ${holdout} holdout has a path context that ${target.name} could use. Add sources to it, or mine with a greater length and width.`,
       );
     }
-    return { written, empty: (this.dataset.manifest.holdouts[this.language][holdout] ?? 0) - written };
+    return { written, empty: (dataset.manifest.holdouts[language][holdout] ?? 0) - written };
   }
 }

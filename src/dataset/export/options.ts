@@ -4,19 +4,8 @@ import { findNamed } from "../../core/names.js";
 import { suggest } from "../../core/suggest.js";
 import { findLanguageAmong } from "../../languages/registry.js";
 import type { Manifest } from "../manifest.js";
-import { code2seq } from "./code2seq.js";
-import { code2vec } from "./code2vec.js";
-import { exportedHoldouts, type ExportLimits, type ExportTarget } from "./target.js";
-
-const targets = [code2seq, code2vec];
-
-const limitFlags: Record<keyof ExportLimits, string> = {
-  maxContexts: "--max-contexts",
-  maxTrainContexts: "--max-train-contexts",
-  maxTokens: "--max-tokens",
-  maxPaths: "--max-paths",
-  maxLabels: "--max-labels",
-};
+import { openDataset, type Dataset } from "../open-dataset.js";
+import { exportedHoldouts, exportTargets, type ExportLimits, type ExportTarget } from "./targets.js";
 
 /** A limit that is left out has the original's default. */
 export interface ExportOptions extends Partial<ExportLimits> {
@@ -32,33 +21,39 @@ export interface ExportOptions extends Partial<ExportLimits> {
   readonly force?: boolean;
 }
 
-export interface ResolvedExport {
+/** An export whose options and dataset have been checked. */
+export interface ExportPlan {
   readonly target: ExportTarget;
   readonly prefix: string;
   readonly limits: ExportLimits;
   readonly seed: number;
+  readonly dataset: Dataset;
+  readonly language: string;
 }
 
-export function resolveExport(options: ExportOptions): ResolvedExport {
-  const target = findNamed(options.to, targets);
+export function planExport(folder: string, options: ExportOptions): ExportPlan {
+  const { to, output, seed = 0 } = options;
+  const target = findNamed(to, exportTargets);
   if (!target) {
-    const names = targets.map(({ name }) => name);
-    throw new UsageError(`treemill cannot export to "${options.to}". ${suggest(options.to, names)}`);
+    const names = exportTargets.map(({ name }) => name);
+    throw new UsageError(`treemill cannot export to "${to}". ${suggest(to, names)}`);
   }
-  if (/(^|[/\\])\.{0,2}$/.test(options.output)) {
-    throw new UsageError(`The output "${options.output}" must end in the start of a file name, as in out/java.`);
+  if (/(^|[/\\])\.{0,2}$/.test(output)) {
+    throw new UsageError(`The output "${output}" must end in the start of a file name, as in out/java.`);
   }
-  const { seed = 0 } = options;
-  checkWholeNumber("--seed", seed, 0);
-  return { target, prefix: resolve(options.output), limits: limitsOf(options, target), seed };
+  checkWholeNumber("seed", seed, 0);
+  const limits = limitsOf(options, target);
+  const dataset = openDataset(folder);
+  const language = checkDataset(folder, dataset.manifest, target.name, options.language);
+  return { target, prefix: resolve(output), limits, seed, dataset, language };
 }
 
 function limitsOf(options: ExportOptions, { name, defaults }: ExportTarget): ExportLimits {
   const limit = (key: keyof ExportLimits, least = 1): number => {
     const given = options[key];
     if (given === undefined) return Math.max(defaults[key] ?? Infinity, least);
-    if (defaults[key] === undefined) throw new UsageError(`${name} has no use for ${limitFlags[key]}. Leave it out.`);
-    checkWholeNumber(limitFlags[key], given, least);
+    if (defaults[key] === undefined) throw new UsageError(`${name} has no use for ${flagOf(key)}. Leave it out.`);
+    checkWholeNumber(key, given, least);
     return given;
   };
   const maxContexts = limit("maxContexts");
@@ -72,18 +67,22 @@ function limitsOf(options: ExportOptions, { name, defaults }: ExportTarget): Exp
   };
 }
 
-function checkWholeNumber(flag: string, value: number, least: number): void {
+function checkWholeNumber(key: keyof ExportOptions, value: number, least: number): void {
   if (Number.isSafeInteger(value) && value >= least) return;
-  const why = flag === limitFlags.maxTrainContexts ? `, which is ${limitFlags.maxContexts}` : "";
-  throw new UsageError(`${flag} must be a whole number of at least ${least}${why}.`);
+  const why = key === "maxTrainContexts" ? ", which is --max-contexts" : "";
+  throw new UsageError(`${flagOf(key)} must be a whole number of at least ${least}${why}.`);
+}
+
+function flagOf(key: keyof ExportOptions): string {
+  return `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
 }
 
 /** The language to export. Refuses a dataset that the trainer could not use. */
-export function checkDataset(folder: string, manifest: Manifest, target: ExportTarget, wanted?: string): string {
+function checkDataset(folder: string, manifest: Manifest, trainer: string, wanted?: string): string {
   const storages = manifest.storages.map(({ config }) => config.name);
-  if (!storages.includes(target.storage)) {
+  if (!storages.includes(trainer)) {
     throw new TreemillError(
-      `An export to ${target.name} needs the ${target.storage} storage, and ${folder} has: ${storages.join(", ")}. Mine it again with --set storage=${target.storage}.`,
+      `An export to ${trainer} needs the ${trainer} storage, and ${folder} has: ${storages.join(", ")}. Mine it again with --set storage=${trainer}.`,
     );
   }
 

@@ -8,19 +8,18 @@ const BINUNICODE = 0x58;
 const BININT = 0x4a;
 const LONG1 = 0x8a;
 
-/** A count, or a dictionary of counts. */
-type Pickled = number | ReadonlyMap<string, number>;
-
-/** The pieces of one pickle, which one `pickle.load` reads. */
-export function* pickle(value: Pickled): Generator<Buffer> {
-  yield PROTOCOL_2;
-  if (typeof value === "number") {
-    yield integer(value);
-  } else {
-    yield EMPTY_DICT;
-    for (const [word, count] of value) yield Buffer.concat([text(word), integer(count), SETITEM]);
+/** The pieces of a pickle for each count or dictionary of counts. Each `pickle.load` reads one. */
+export function* pickle(...values: (number | ReadonlyMap<string, number>)[]): Generator<Buffer> {
+  for (const value of values) {
+    yield PROTOCOL_2;
+    if (typeof value === "number") {
+      yield integer(value);
+    } else {
+      yield EMPTY_DICT;
+      for (const [word, count] of value) yield Buffer.concat([text(word), integer(count), SETITEM]);
+    }
+    yield STOP;
   }
-  yield STOP;
 }
 
 /** Whether `pickle` wrote these bytes for a dictionary. Python's pickler has a memo opcode before the first key. */

@@ -26,10 +26,10 @@ export class Packer {
   add(bytes: Uint8Array, write: (packed: Uint8Array) => void): void {
     if (this.failure) return;
     const { length } = bytes;
-    const packing = Promise.allSettled(this.pack(Buffer.from(bytes)));
-    const written = Promise.all([packing, this.backlog.at(-1)]).then(([blocks]) => {
+    const packing = Promise.all(this.pack(Buffer.from(bytes)));
+    const written = Promise.allSettled([packing, this.backlog.at(-1)]).then(async () => {
       try {
-        if (!this.failure) write(Buffer.concat(blocks.map(valueOf)));
+        if (!this.failure) write(Buffer.concat(await packing));
       } catch (error) {
         this.failure = { error };
       }
@@ -62,9 +62,4 @@ export class Packer {
     }
     return blocks;
   }
-}
-
-function valueOf<Value>(result: PromiseSettledResult<Value>): Value {
-  if (result.status === "rejected") throw result.reason;
-  return result.value;
 }

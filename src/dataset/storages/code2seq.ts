@@ -1,26 +1,16 @@
 import { ByteWriter, COMMA, copyWords, NEWLINE, Pieces, SPACE } from "../../core/bytes.js";
-import type { Counter } from "../../core/counting.js";
 import { withRoom } from "../../core/int-arrays.js";
 import { escapeToken } from "../../tree/escape.js";
 import type { NodeNames } from "../../tree/tree.js";
-import type { Holdout, Sample } from "../sample.js";
+import type { Sample } from "../sample.js";
 import type { StorageOutput } from "../storage-output.js";
-import { defineStorage, type Chunk, type Encoder, type EncoderContext, type Writer } from "../storage.js";
+import { defineStorage, type Encoder, type EncoderContext, type Writer } from "../storage.js";
 import { NODE_TYPES, readNodeTypes } from "../vocabulary.js";
 import { renumberInto } from "./local-words.js";
-import {
-  contextDecoder,
-  contextsForm,
-  findContexts,
-  PATH_CONTEXTS_FILE,
-  pathAliases,
-  pathOptions,
-  spellPath,
-  type PathOptions,
-} from "./path-storage.js";
+import { contextDecoder, PATH_CONTEXTS_FILE, spellPath } from "./path-lines.js";
+import { contextsForm, findContexts, pathAliases, pathOptions, type PathOptions } from "./path-storage.js";
 import { renumberPaths } from "./renumber-paths.js";
-import { SavedNames } from "./saved-names.js";
-import { VocabularyWriter } from "./vocabulary-writer.js";
+import { VocabularyWriter, type SavedVocabularies } from "./vocabulary-writer.js";
 
 /**
  * A chunk's node types, in the order of their numbers. Those that the parser declared have their final numbers, so a
@@ -44,7 +34,7 @@ export const code2seq = defineStorage({
   }),
   aliases: { ...pathAliases, nodesToNumber: "nodesToNumbers" },
   encoder: (options, context) => new ContextEncoder(options, context),
-  writer: (options, output) => new ContextWriter(options, output),
+  writer: ({ nodesToNumbers }, output) => writer(output, nodesToNumbers),
   resumes: true,
   form: contextsForm(),
   lines: {
@@ -78,17 +68,10 @@ class ContextEncoder implements Encoder<TypeNumbers> {
   encode(sample: Sample, out: ByteWriter): void {
     const contexts = findContexts(sample, this.options, this.context);
     this.names = sample.tree.names;
-    const longestType = this.preparePieces(sample);
-    const longestPath = longestType * Math.min(this.options.length ?? Infinity, sample.tree.nodeCount);
+    const { parent, nodeCount } = sample.tree;
+    const longestPath = this.preparePieces(sample) * Math.min(this.options.length ?? Infinity, nodeCount);
     out.text(sample.label);
-    writeContexts(
-      contexts,
-      sample.tree.parent,
-      this.typePieces.pool.view,
-      sample.tokens.pieces.pool.view,
-      longestPath,
-      out,
-    );
+    writeContexts(contexts, parent, this.typePieces.pool.view, sample.tokens.pieces.pool.view, longestPath, out);
     out.byte(NEWLINE);
   }
 
@@ -159,41 +142,22 @@ function writeContexts(
   }
 }
 
-interface ContextWriterState {
-  readonly types: string[];
-  readonly pages: Counter;
-}
-
-class ContextWriter implements Writer<TypeNumbers, ContextWriterState> {
-  private readonly types = new SavedNames();
-  private readonly vocabularies: VocabularyWriter;
-  private readonly renumbered = new ByteWriter();
-
-  constructor(
-    private readonly options: Code2SeqOptions,
-    private readonly output: StorageOutput,
-  ) {
-    this.vocabularies = new VocabularyWriter(output);
-  }
-
-  write(chunk: Chunk<TypeNumbers>, holdout: Holdout): Promise<void> {
-    const { types, declared } = chunk.dictionary;
-    for (let type = this.types.names.length; type < declared; type++) this.types.intern(types[type]);
-    const isFinal = types.length === declared;
-    if (!isFinal) renumberPaths(chunk, renumberInto(this.types, types), this.renumbered);
-    return this.output.appendChunk(`${holdout}/${PATH_CONTEXTS_FILE}`, isFinal ? chunk.bytes : this.renumbered.drain());
-  }
-
-  async finish(): Promise<void> {
-    if (this.options.nodesToNumbers) await this.vocabularies.writeList(NODE_TYPES, this.types.names.map(escapeToken));
-  }
-
-  save(): ContextWriterState {
-    return { types: this.types.save(), pages: this.vocabularies.pages };
-  }
-
-  restore({ types, pages }: ContextWriterState): void {
-    this.types.restore(types);
-    this.vocabularies.pages = pages;
-  }
+function writer(output: StorageOutput, nodesToNumbers: boolean): Writer<TypeNumbers, SavedVocabularies> {
+  const vocabularies = new VocabularyWriter(output);
+  const known = vocabularies.types;
+  const renumbered = new ByteWriter();
+  return {
+    write(chunk, holdout) {
+      const { types, declared } = chunk.dictionary;
+      for (let type = known.names.length; type < declared; type++) known.intern(types[type]);
+      const isFinal = types.length === declared;
+      if (!isFinal) renumberPaths(chunk, renumberInto(known, types), renumbered);
+      return output.appendChunk(`${holdout}/${PATH_CONTEXTS_FILE}`, isFinal ? chunk.bytes : renumbered.drain());
+    },
+    async finish() {
+      if (nodesToNumbers) await vocabularies.writeList(NODE_TYPES, known.names.map(escapeToken));
+    },
+    save: () => vocabularies.save(),
+    restore: (saved) => vocabularies.restore(saved),
+  };
 }

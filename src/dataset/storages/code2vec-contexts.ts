@@ -1,6 +1,7 @@
 // The loops that touch every context of code2vec. They work on a chunk's own numbers, whose tables fit in the
 // processor's cache, so the vocabularies of the whole corpus are asked only once for each entry of a chunk.
 import { COMMA, NEWLINE, putDecimal, SPACE, type ByteWriter } from "../../core/bytes.js";
+import type { Holdout } from "../sample.js";
 
 const MOST_CONTEXT_BYTES = 33;
 
@@ -10,6 +11,13 @@ export type IdArray = Int32Array | Uint16Array;
 export interface TokensAndPaths<Value> {
   readonly tokens: Value;
   readonly paths: Value;
+}
+
+/** A chunk, with the provisional id of each of its own numbers. */
+export interface PendingChunk extends TokensAndPaths<Int32Array> {
+  readonly holdout: Holdout;
+  readonly labels: readonly string[];
+  readonly numbers: IdArray;
 }
 
 /** Which entries of a chunk's dictionary its samples use, and how often. */
@@ -32,6 +40,13 @@ export class UseCounts {
   /** In the order of first use. */
   get used(): Int32Array {
     return this.order.subarray(0, this.length);
+  }
+
+  /** Takes a value for each of `used`, and gives them by entry. */
+  scatter(values: Int32Array): Int32Array {
+    const byEntry = new Int32Array(this.counts.length);
+    for (let place = 0; place < this.length; place++) byEntry[this.order[place]] = values[place];
+    return byEntry;
   }
 }
 
@@ -56,14 +71,11 @@ export function narrowed(numbers: Int32Array): IdArray {
   return bits < 2 ** 16 ? new Uint16Array(numbers) : numbers;
 }
 
-/** A context is left out if one of its `ids` is 0. */
-export function writeLines(
-  numbers: IdArray,
-  labels: readonly string[],
-  ids: TokensAndPaths<Int32Array>,
-  out: ByteWriter,
-): void {
-  const { tokens, paths } = ids;
+/** `ids` has the final id of each provisional one. A context is left out if one of its ids is 0. */
+export function writeLines(chunk: PendingChunk, ids: TokensAndPaths<Int32Array>, out: ByteWriter): void {
+  const { numbers, labels } = chunk;
+  const tokens = lookUp(chunk.tokens, ids.tokens);
+  const paths = lookUp(chunk.paths, ids.paths);
   for (let at = 0; at < numbers.length;) {
     out.text(labels[numbers[at]]);
     out.reserve(MOST_CONTEXT_BYTES * numbers[at + 1]);
@@ -85,4 +97,10 @@ export function writeLines(
     out.length = to;
     out.byte(NEWLINE);
   }
+}
+
+function lookUp(keys: Int32Array, table: Int32Array): Int32Array {
+  const values = new Int32Array(keys.length);
+  for (let at = 0; at < keys.length; at++) values[at] = table[keys[at]];
+  return values;
 }

@@ -1,27 +1,25 @@
 // Which tokens and paths are the most frequent is known only at the end. So contexts wait in a working file with
 // provisional ids, and are written out in a second pass.
-import { ByteTable, type ByteEntries } from "../../core/byte-table.js";
+import type { ByteEntries } from "../../core/byte-table.js";
 import { ByteWriter, int32sOf, SPACE } from "../../core/bytes.js";
-import type { Counter } from "../../core/counting.js";
 import type { Sequences } from "../../core/sequence-table.js";
 import type { Holdout } from "../sample.js";
 import type { StorageOutput } from "../storage-output.js";
-import type { WorkFile } from "../work-file.js";
 import type { Chunk, Writer } from "../storage.js";
 import { NODE_TYPES, PATHS, Renumbering, TOKENS } from "../vocabulary.js";
+import type { WorkFile } from "../work-file.js";
 import {
   countUses,
   narrowed,
   writeLines,
   type TokensAndPaths,
-  type IdArray,
   type UseCounts,
+  type PendingChunk,
 } from "./code2vec-contexts.js";
-import { Frequencies, ranksOf } from "./frequencies.js";
 import type { Words } from "./local-words.js";
-import { PATH_CONTEXTS_FILE } from "./path-storage.js";
-import { SavedNames } from "./saved-names.js";
-import { VocabularyWriter } from "./vocabulary-writer.js";
+import { PATH_CONTEXTS_FILE } from "./path-lines.js";
+import { RankedTable } from "./ranked-table.js";
+import { SavedNames, VocabularyWriter, type SavedVocabularies } from "./vocabulary-writer.js";
 
 export const [UP, TOP, DOWN] = [0, 1, 2];
 export const DIRECTIONS = ["UP", "TOP", "DOWN"];
@@ -44,38 +42,27 @@ interface VocabularyLimits {
   readonly maxPaths: number | null;
 }
 
-/** A chunk, with the provisional id of each of its own numbers. */
-interface PendingChunk extends TokensAndPaths<Int32Array> {
-  readonly holdout: Holdout;
-  readonly labels: readonly string[];
-  readonly numbers: IdArray;
-}
-
 /** The provisional ids of what is kept, the most frequent first. */
 type RankedIds = TokensAndPaths<Int32Array>;
 
-interface IdWriterState {
+interface IdWriterState extends SavedVocabularies {
   readonly tokens: ByteEntries;
   readonly paths: ByteEntries;
-  readonly types: string[];
   readonly steps: number[];
   /** Saved only once, in the first checkpoint after it is known. */
   readonly ranking: RankedIds | undefined;
   readonly chunksWaiting: number;
   readonly chunksWritten: number;
-  readonly pages: Counter;
 }
 
 export class IdWriter implements Writer<PathWords, IdWriterState> {
-  private readonly tokens = new ByteTable();
-  private readonly paths = new ByteTable();
-  private readonly types = new SavedNames();
+  private readonly tokens = new RankedTable();
+  private readonly paths = new RankedTable();
   /** In the order in which paths.csv first names them. */
   private readonly steps = new SavedNames<number>();
   private readonly waiting: WorkFile<PendingChunk>;
   private readonly vocabularies: VocabularyWriter;
   private readonly packed = new ByteWriter();
-  private frequencies = noFrequencies();
   private chunksWaiting = 0;
   private chunksWritten = 0;
   /** The chunks from before a resume. Frequencies change with every chunk, so they are never saved, but counted again. */
@@ -94,17 +81,11 @@ export class IdWriter implements Writer<PathWords, IdWriterState> {
   write({ bytes, dictionary }: Chunk<PathWords>, holdout: Holdout): void {
     const numbers = narrowed(int32sOf(bytes));
     const uses = countUses(numbers, dictionary.tokens.length, dictionary.paths.bounds.length - 1);
-    const typeIds = Int32Array.from(dictionary.types, (type) => this.types.intern(type));
-    const tokens = provisionalIds(
-      this.tokens,
-      uses.tokens,
-      packTexts(dictionary.tokens, uses.tokens.used, this.packed),
-    );
-    const paths = provisionalIds(
-      this.paths,
-      uses.paths,
-      packPaths(dictionary.paths, uses.paths.used, typeIds, this.packed),
-    );
+    const typeIds = Int32Array.from(dictionary.types, (type) => this.vocabularies.types.intern(type));
+    const usedTokens = packTexts(dictionary.tokens, uses.tokens.used, this.packed);
+    const tokens = uses.tokens.scatter(this.tokens.internAll(usedTokens));
+    const usedPaths = packPaths(dictionary.paths, uses.paths.used, typeIds, this.packed);
+    const paths = uses.paths.scatter(this.paths.internAll(usedPaths));
     const chunk = { holdout, labels: dictionary.labels, numbers, tokens, paths };
     this.count(chunk, uses);
     this.waiting.append(chunk);
@@ -115,12 +96,12 @@ export class IdWriter implements Writer<PathWords, IdWriterState> {
     const ranking = this.ranking ?? (await this.rank());
     await this.writeContexts(ranking);
 
-    const { vocabularies, steps, types } = this;
+    const { vocabularies, steps } = this;
     const { tokens, paths } = ranking;
     const stepIds = new Renumbering((step) => steps.intern(step));
     await vocabularies.write(TOKENS, tokens.length, (place, out) => this.tokens.copy(tokens[place], out));
     await vocabularies.write(PATHS, paths.length, (place, out) => this.spellPath(paths[place], stepIds, out));
-    const stepNames = steps.names.map((step) => `${types.names[step >> 2]} ${DIRECTIONS[step & 3]}`);
+    const stepNames = steps.names.map((step) => `${vocabularies.types.names[step >> 2]} ${DIRECTIONS[step & 3]}`);
     await vocabularies.writeList(NODE_TYPES, stepNames);
   }
 
@@ -130,24 +111,22 @@ export class IdWriter implements Writer<PathWords, IdWriterState> {
     return {
       tokens: this.tokens.save(),
       paths: this.paths.save(),
-      types: this.types.save(),
       steps: this.steps.save(),
       ranking,
       chunksWaiting: this.chunksWaiting,
       chunksWritten: this.chunksWritten,
-      pages: this.vocabularies.pages,
+      ...this.vocabularies.save(),
     };
   }
 
   restore(saved: IdWriterState): void {
     this.tokens.restore(saved.tokens);
     this.paths.restore(saved.paths);
-    this.types.restore(saved.types);
     this.steps.restore(saved.steps);
     this.ranking ??= saved.ranking;
     this.chunksUncounted = this.chunksWaiting = saved.chunksWaiting;
     this.chunksWritten = saved.chunksWritten;
-    this.vocabularies.pages = saved.pages;
+    this.vocabularies.restore(saved);
   }
 
   private spellPath(id: number, stepIds: Renumbering, out: ByteWriter): void {
@@ -166,8 +145,8 @@ export class IdWriter implements Writer<PathWords, IdWriterState> {
 
   private count({ holdout, tokens, paths }: PendingChunk, uses: TokensAndPaths<UseCounts>): void {
     if (holdout !== "train" && holdout !== "data") return;
-    this.frequencies.tokens.add(tokens, uses.tokens.counts, this.tokens.count);
-    this.frequencies.paths.add(paths, uses.paths.counts, this.paths.count);
+    this.tokens.addUses(tokens, uses.tokens.counts);
+    this.paths.addUses(paths, uses.paths.counts);
   }
 
   private async rank(): Promise<RankedIds> {
@@ -176,35 +155,21 @@ export class IdWriter implements Writer<PathWords, IdWriterState> {
       await this.output.checkpoint();
       if (--this.chunksUncounted === 0) break;
     }
-    const tokens = this.frequencies.tokens.rank(this.tokens.count, this.limits.maxTokens);
-    const paths = this.frequencies.paths.rank(this.paths.count, this.limits.maxPaths);
-    this.frequencies = noFrequencies();
+    const tokens = this.tokens.rank(this.limits.maxTokens);
+    const paths = this.paths.rank(this.limits.maxPaths);
     return (this.unsavedRanking = { tokens, paths });
   }
 
   private async writeContexts({ tokens, paths }: RankedIds): Promise<void> {
-    const tokenIds = ranksOf(tokens, this.tokens.count);
-    const pathIds = ranksOf(paths, this.paths.count);
+    const ids = { tokens: this.tokens.ranksOf(tokens), paths: this.paths.ranksOf(paths) };
     const out = new ByteWriter();
     for (const chunk of this.waiting.read(this.chunksWritten)) {
-      const ids = { tokens: lookUp(chunk.tokens, tokenIds), paths: lookUp(chunk.paths, pathIds) };
-      writeLines(chunk.numbers, chunk.labels, ids, out);
+      writeLines(chunk, ids, out);
       this.output.append(`${chunk.holdout}/${PATH_CONTEXTS_FILE}`, out.drain());
       this.chunksWritten++;
       await this.output.checkpoint();
     }
   }
-}
-
-function noFrequencies(): TokensAndPaths<Frequencies> {
-  return { tokens: new Frequencies(), paths: new Frequencies() };
-}
-
-function provisionalIds(vocabulary: ByteTable, { used, counts }: UseCounts, entries: ByteEntries): Int32Array {
-  const found = vocabulary.internAll(entries);
-  const ids = new Int32Array(counts.length);
-  for (let place = 0; place < used.length; place++) ids[used[place]] = found[place];
-  return ids;
 }
 
 function packTexts(texts: readonly string[], used: Int32Array, out: ByteWriter): ByteEntries {
@@ -232,10 +197,4 @@ function packPaths({ items, bounds }: Sequences, used: Int32Array, typeIds: Int3
     lengths[place] = to - start;
   }
   return { bytes: bytes.subarray(0, to), lengths };
-}
-
-function lookUp(keys: Int32Array, table: Int32Array): Int32Array {
-  const values = new Int32Array(keys.length);
-  for (let at = 0; at < keys.length; at++) values[at] = table[keys[at]];
-  return values;
 }

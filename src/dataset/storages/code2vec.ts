@@ -1,23 +1,13 @@
-import type { ByteWriter } from "../../core/bytes.js";
 import { withRoom } from "../../core/int-arrays.js";
 import { SequenceTable } from "../../core/sequence-table.js";
 import { upperBound } from "../../core/step.js";
 import { tracePath } from "../../tree/path-contexts.js";
-import type { Sample } from "../sample.js";
 import { defineStorage, type Encoder, type EncoderContext } from "../storage.js";
 import { PATHS, readNodeTypes, readVocabulary, TOKENS } from "../vocabulary.js";
 import { DIRECTIONS, DOWN, IdWriter, packStep, TOP, UP, type PathWords } from "./code2vec-writer.js";
 import { LocalWords } from "./local-words.js";
-import {
-  contextDecoder,
-  contextsForm,
-  findContexts,
-  PATH_CONTEXTS_FILE,
-  pathAliases,
-  pathOptions,
-  spellPath,
-  type PathOptions,
-} from "./path-storage.js";
+import { contextDecoder, PATH_CONTEXTS_FILE, spellPath } from "./path-lines.js";
+import { contextsForm, findContexts, pathAliases, pathOptions, type PathOptions } from "./path-storage.js";
 
 export const code2vec = defineStorage({
   name: "code2vec",
@@ -32,7 +22,7 @@ export const code2vec = defineStorage({
     ),
   }),
   aliases: pathAliases,
-  encoder: (options, context) => new IdEncoder(options, context),
+  encoder: (options, context) => encoder(options, context),
   writer: (options, output) => new IdWriter(options, output),
   resumes: true,
   form: contextsForm((type, step, top) => `${type} ${DIRECTIONS[step < top ? UP : step === top ? TOP : DOWN]}`),
@@ -51,46 +41,36 @@ export const code2vec = defineStorage({
 });
 
 /** Writes integers: a sample's label and number of contexts, then a token, a path and a token for each. */
-class IdEncoder implements Encoder<PathWords> {
-  private readonly words = new LocalWords();
-  private readonly paths = new SequenceTable();
-  private steps: Int32Array = new Int32Array(0);
-  private types: Int32Array = new Int32Array(0);
-  private tokens: Int32Array = new Int32Array(0);
-
-  constructor(
-    private readonly options: PathOptions,
-    private readonly context: EncoderContext,
-  ) {}
-
-  encode(sample: Sample, out: ByteWriter): void {
-    const contexts = findContexts(sample, this.options, this.context);
-    const { parent, size, nodeCount } = sample.tree;
-    const steps = (this.steps = withRoom(this.steps, nodeCount));
-    const types = (this.types = withRoom(this.types, nodeCount));
-    const tokens = (this.tokens = withRoom(this.tokens, nodeCount));
-    for (let node = 0; node < nodeCount; node++) {
-      types[node] = this.words.type(sample, node);
-      if (size[node] === 1) tokens[node] = this.words.token(sample, node);
-    }
-
-    out.int32(this.words.label(sample));
-    out.int32(contexts.length / 3);
-    for (let context = 0; context < contexts.length; context += 3) {
-      const top = contexts[context + 1];
-      const length = tracePath(parent, contexts[context], top, contexts[context + 2], steps);
-      for (let step = 0, direction = UP; step < length; step++) {
-        const isTop = steps[step] === top;
-        steps[step] = packStep(types[steps[step]], isTop ? TOP : direction);
-        if (isTop) direction = DOWN;
+function encoder(options: PathOptions, limits: EncoderContext): Encoder<PathWords> {
+  const words = new LocalWords();
+  const paths = new SequenceTable();
+  let scratch: Int32Array[] = [new Int32Array(), new Int32Array(), new Int32Array()];
+  return {
+    encode(sample, out) {
+      const contexts = findContexts(sample, options, limits);
+      const { parent, size, nodeCount } = sample.tree;
+      scratch = scratch.map((array) => withRoom(array, nodeCount));
+      const [steps, types, tokens] = scratch;
+      for (let node = 0; node < nodeCount; node++) {
+        types[node] = words.type(sample, node);
+        if (size[node] === 1) tokens[node] = words.token(sample, node);
       }
-      out.int32(tokens[contexts[context]]);
-      out.int32(this.paths.intern(steps, length));
-      out.int32(tokens[contexts[context + 2]]);
-    }
-  }
 
-  dictionary(): PathWords {
-    return { ...this.words.words(), paths: this.paths.copy() };
-  }
+      out.int32(words.label(sample));
+      out.int32(contexts.length / 3);
+      for (let context = 0; context < contexts.length; context += 3) {
+        const top = contexts[context + 1];
+        const length = tracePath(parent, contexts[context], top, contexts[context + 2], steps);
+        for (let step = 0, direction = UP; step < length; step++) {
+          const isTop = steps[step] === top;
+          steps[step] = packStep(types[steps[step]], isTop ? TOP : direction);
+          if (isTop) direction = DOWN;
+        }
+        out.int32(tokens[contexts[context]]);
+        out.int32(paths.intern(steps, length));
+        out.int32(tokens[contexts[context + 2]]);
+      }
+    },
+    dictionary: () => ({ ...words.words(), paths: paths.copy() }),
+  };
 }

@@ -1,14 +1,13 @@
 import { ByteTable, type ByteEntries } from "../../core/byte-table.js";
 import { ByteWriter, COMMA, int32sOf, NEWLINE, SPACE } from "../../core/bytes.js";
-import type { Counter } from "../../core/counting.js";
+import type { NameTable } from "../../core/name-table.js";
 import type { Holdout } from "../sample.js";
 import type { StorageOutput } from "../storage-output.js";
 import { defineStorage, type Chunk, type Encoder, type StoredNode, type Writer } from "../storage.js";
-import { NODE_TYPES, readNodeTypes, readVocabulary, TOKENS } from "../vocabulary.js";
-import { renumberInto, renumberIntoBytes, LocalWords, type Words } from "./local-words.js";
-import { SavedNames } from "./saved-names.js";
+import { NODE_TYPES, readNodeTypes, readVocabulary, TOKENS, Renumbering } from "../vocabulary.js";
+import { renumberInto, LocalWords, type Words } from "./local-words.js";
 import { treeForm } from "./tree-form.js";
-import { VocabularyWriter } from "./vocabulary-writer.js";
+import { VocabularyWriter, type SavedVocabularies } from "./vocabulary-writer.js";
 
 const ASTS_FILE = "asts.csv";
 const HEADER = "id,ast\n";
@@ -19,7 +18,7 @@ export const csvAst = defineStorage({
   name: "csv AST",
   description: "Trees as nested ids of tokens and node types, a row a sample.",
   encoder,
-  writer: (_, output) => new TreeWriter(output),
+  writer: (_, output) => writer(output),
   resumes: true,
   form: treeForm,
   lines: {
@@ -51,66 +50,58 @@ function encoder(): Encoder<Words> {
   };
 }
 
-interface TreeWriterState {
+interface TreeWriterState extends SavedVocabularies {
   readonly tokens: ByteEntries;
-  readonly types: string[];
   readonly begun: Set<Holdout>;
-  readonly pages: Counter;
 }
 
-class TreeWriter implements Writer<Words, TreeWriterState> {
-  private readonly tokens = new ByteTable();
-  private readonly types = new SavedNames();
-  private readonly vocabularies: VocabularyWriter;
-  private readonly out = new ByteWriter();
-  private begun = new Set<Holdout>();
+function writer(output: StorageOutput): Writer<Words, TreeWriterState> {
+  const tokens = new ByteTable();
+  const vocabularies = new VocabularyWriter(output);
+  const out = new ByteWriter();
+  let begun = new Set<Holdout>();
+  return {
+    write(chunk, holdout) {
+      if (!begun.has(holdout)) out.text(HEADER);
+      begun.add(holdout);
+      writeTrees(chunk, tokens, vocabularies.types, out);
+      output.append(`${holdout}/${ASTS_FILE}`, out.drain());
+    },
+    async finish() {
+      await vocabularies.write(TOKENS, tokens.count, (id, page) => tokens.copy(id, page));
+      await vocabularies.writeList(NODE_TYPES, vocabularies.types.names);
+    },
+    save: () => ({ ...vocabularies.save(), tokens: tokens.save(), begun }),
+    restore(saved) {
+      vocabularies.restore(saved);
+      tokens.restore(saved.tokens);
+      begun = saved.begun;
+    },
+  };
+}
 
-  constructor(private readonly output: StorageOutput) {
-    this.vocabularies = new VocabularyWriter(output);
-  }
-
-  write(chunk: Chunk<Words>, holdout: Holdout): void {
-    if (!this.begun.has(holdout)) this.out.text(HEADER);
-    this.begun.add(holdout);
-    this.output.append(`${holdout}/${ASTS_FILE}`, this.spell(chunk));
-  }
-
-  async finish(): Promise<void> {
-    await this.vocabularies.write(TOKENS, this.tokens.count, (id, out) => this.tokens.copy(id, out));
-    await this.vocabularies.writeList(NODE_TYPES, this.types.names);
-  }
-
-  save(): TreeWriterState {
-    return { tokens: this.tokens.save(), types: this.types.save(), begun: this.begun, pages: this.vocabularies.pages };
-  }
-
-  restore({ tokens, types, begun, pages }: TreeWriterState): void {
-    this.tokens.restore(tokens);
-    this.types.restore(types);
-    this.begun = begun;
-    this.vocabularies.pages = pages;
-  }
-
-  private spell({ bytes, dictionary }: Chunk<Words>): Uint8Array {
-    const { out } = this;
-    const tokenIds = renumberIntoBytes(this.tokens, dictionary.tokens);
-    const typeIds = renumberInto(this.types, dictionary.types);
-    const numbers = int32sOf(bytes);
-    const openUntil: number[] = [];
-    for (let at = 0; at < numbers.length;) {
-      out.text(dictionary.labels[numbers[at++]]);
-      out.byte(COMMA);
-      do {
-        out.decimal(tokenIds.of(numbers[at]) + 1);
-        out.byte(SPACE);
-        out.decimal(typeIds.of(numbers[at + 1]) + 1);
-        out.byte(OPEN_BRACE);
-        openUntil.push(at + 3 * numbers[at + 2]);
-        for (at += 3; openUntil.at(-1) === at; openUntil.pop()) out.byte(CLOSE_BRACE);
-      } while (openUntil.length > 0);
-      out.byte(NEWLINE);
-    }
-    return out.drain();
+function writeTrees({ bytes, dictionary }: Chunk<Words>, tokens: ByteTable, types: NameTable, out: ByteWriter): void {
+  const utf8 = new ByteWriter();
+  const tokenIds = new Renumbering((id) => {
+    utf8.length = 0;
+    utf8.text(dictionary.tokens[id]);
+    return tokens.intern(utf8.bytes, 0, utf8.length);
+  });
+  const typeIds = renumberInto(types, dictionary.types);
+  const numbers = int32sOf(bytes);
+  const openUntil: number[] = [];
+  for (let at = 0; at < numbers.length;) {
+    out.text(dictionary.labels[numbers[at++]]);
+    out.byte(COMMA);
+    do {
+      out.decimal(tokenIds.of(numbers[at]) + 1);
+      out.byte(SPACE);
+      out.decimal(typeIds.of(numbers[at + 1]) + 1);
+      out.byte(OPEN_BRACE);
+      openUntil.push(at + 3 * numbers[at + 2]);
+      for (at += 3; openUntil.at(-1) === at; openUntil.pop()) out.byte(CLOSE_BRACE);
+    } while (openUntil.length > 0);
+    out.byte(NEWLINE);
   }
 }
 

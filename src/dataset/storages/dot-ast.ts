@@ -61,9 +61,8 @@ function writer(output: StorageOutput): Writer<unknown, { next: number; rows: Cs
     async write({ bytes, ends }, holdout) {
       const decoder = new TextDecoder();
       ends.forEach((end, at) => {
-        const { dot, source, label, nodes } = JSON.parse(
-          decoder.decode(bytes.subarray(ends[at - 1] ?? 0, end)),
-        ) as DotSample;
+        const json = decoder.decode(bytes.subarray(ends[at - 1] ?? 0, end));
+        const { dot, source, label, nodes } = JSON.parse(json) as DotSample;
         output.writeNumbered(`${holdout}/asts/ast_#.dot`, next, dot);
         nodes.forEach(([token, type], node) => rows.push([`ast_${next}.dot`, source, label, node, token, type]));
         next++;

@@ -1,6 +1,5 @@
 import { COMMA, Pieces, type ByteWriter } from "../../core/bytes.js";
 import type { Position } from "../../tree/positions.js";
-import type { Sample } from "../sample.js";
 import { concatenate, defineStorage, type Encoder, type StoredSample } from "../storage.js";
 import { treeForm } from "./tree-form.js";
 
@@ -13,7 +12,7 @@ export const jsonAst = defineStorage({
     withPaths: z.boolean().default(false).describe("Adds the source file's `path` to each line."),
     withRanges: z.boolean().default(false).describe("Adds a `range` to each node."),
   }),
-  encoder: ({ withPaths, withRanges }) => new JsonEncoder(withPaths, withRanges),
+  encoder: ({ withPaths, withRanges }) => encoder(withPaths, withRanges),
   writer: (_, output) => concatenate(output, ASTS_FILE),
   resumes: true,
   form: treeForm,
@@ -25,43 +24,36 @@ const rangeSyntax = new Pieces((id) => [',"range":{"start":{"l":', '},"end":{"l"
 const CLOSE_BRACKET = 0x5d;
 const CLOSE_BRACE = 0x7d;
 
-class JsonEncoder implements Encoder<null> {
+function encoder(withPaths: boolean, withRanges: boolean): Encoder<null> {
   // Made for the first sample: the rest of the chunk has the same parser and token table.
-  private tokenPieces?: Pieces;
-  private typePieces?: Pieces;
+  let tokenPieces: Pieces | undefined;
+  let typePieces: Pieces | undefined;
+  return {
+    encode({ label, path, tree, tokens, lines }, out) {
+      const { type, size, nodeCount, names } = tree;
+      tokenPieces ??= new Pieces((id) => `{"token":${JSON.stringify(tokens.text(id))}`);
+      typePieces ??= new Pieces((id) => `,"typeLabel":${JSON.stringify(names.types.names[id])},"children":[`);
 
-  constructor(
-    private readonly withPaths: boolean,
-    private readonly withRanges: boolean,
-  ) {}
-
-  encode({ label, path, tree, tokens, lines }: Sample, out: ByteWriter): void {
-    const { type, size, nodeCount } = tree;
-    const typeNames = tree.names.types.names;
-    const tokenPieces = (this.tokenPieces ??= new Pieces((id) => `{"token":${JSON.stringify(tokens.text(id))}`));
-    const typePieces = (this.typePieces ??= new Pieces(
-      (id) => `,"typeLabel":${JSON.stringify(typeNames[id])},"children":[`,
-    ));
-
-    out.text(`{"label":${JSON.stringify(label)},${this.withPaths ? `"path":${JSON.stringify(path)},` : ""}"ast":[`);
-    for (let node = 0; node < nodeCount; node++) {
-      if (node > 0) out.byte(COMMA);
-      out.piece(tokenPieces, tokens.idOf(tree, node));
-      out.piece(typePieces, type[node]);
-      for (let child = node + 1; child < node + size[node]; child += size[child]) {
-        if (child > node + 1) out.byte(COMMA);
-        out.decimal(child);
+      out.text(`{"label":${JSON.stringify(label)},${withPaths ? `"path":${JSON.stringify(path)},` : ""}"ast":[`);
+      for (let node = 0; node < nodeCount; node++) {
+        if (node > 0) out.byte(COMMA);
+        out.piece(tokenPieces, tokens.idOf(tree, node));
+        out.piece(typePieces, type[node]);
+        for (let child = node + 1; child < node + size[node]; child += size[child]) {
+          if (child > node + 1) out.byte(COMMA);
+          out.decimal(child);
+        }
+        out.byte(CLOSE_BRACKET);
+        if (withRanges) {
+          writePosition(RANGE_START, lines.position(tree.start[node]), out);
+          writePosition(RANGE_END, lines.position(tree.end[node]), out);
+          out.piece(rangeSyntax, RANGE_CLOSE);
+        }
+        out.byte(CLOSE_BRACE);
       }
-      out.byte(CLOSE_BRACKET);
-      if (this.withRanges) {
-        writePosition(RANGE_START, lines.position(tree.start[node]), out);
-        writePosition(RANGE_END, lines.position(tree.end[node]), out);
-        out.piece(rangeSyntax, RANGE_CLOSE);
-      }
-      out.byte(CLOSE_BRACE);
-    }
-    out.text("]}\n");
-  }
+      out.text("]}\n");
+    },
+  };
 }
 
 function writePosition(opening: number, { l, c }: Position, out: ByteWriter): void {

@@ -1,5 +1,3 @@
-import type { ByteTable } from "../../core/byte-table.js";
-import { ByteWriter } from "../../core/bytes.js";
 import { NameTable } from "../../core/name-table.js";
 import { escapeToken } from "../../tree/escape.js";
 import type { Sample } from "../sample.js";
@@ -42,15 +40,4 @@ export class LocalWords {
 /** From a chunk's numbers to those of the whole dataset. */
 export function renumberInto(vocabulary: NameTable, local: readonly string[]): Renumbering {
   return new Renumbering((id) => vocabulary.intern(local[id]));
-}
-
-const utf8 = new ByteWriter();
-
-/** The same for a vocabulary that grows with the corpus. */
-export function renumberIntoBytes(vocabulary: ByteTable, local: readonly string[]): Renumbering {
-  return new Renumbering((id) => {
-    utf8.length = 0;
-    utf8.text(local[id]);
-    return vocabulary.intern(utf8.bytes, 0, utf8.length);
-  });
 }

@@ -2,8 +2,6 @@ import type { SchemaElement } from "hyparquet-writer";
 import type { Range } from "../../tree/positions.js";
 import type { Metadata } from "../metadata.js";
 
-export const PARQUET_FILE = "samples.parquet";
-
 /** The last four have an item for each node, in pre-order. */
 export interface ParquetRow extends Omit<Metadata, "hasSyntaxError"> {
   readonly writtenLabel: string;

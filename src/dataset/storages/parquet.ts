@@ -5,8 +5,9 @@ import { defineStorage, type Encoder, type Writer } from "../storage.js";
 import { fileIn } from "../stored-file.js";
 import { LocalWords } from "./local-words.js";
 import type { ParquetFile, RowWords, SavedFile } from "./parquet-file.js";
-import { PARQUET_FILE } from "./parquet-schema.js";
 import { treeForm } from "./tree-form.js";
+
+const PARQUET_FILE = "samples.parquet";
 
 // Loaded on use, since it brings the Parquet libraries.
 const loadFile = (): Promise<typeof import("./parquet-file.js")> => import("./parquet-file.js");

@@ -1,5 +1,4 @@
 import type { z } from "zod";
-import { DIGIT_ZERO } from "../../core/bytes.js";
 import { grouped } from "../../core/counting.js";
 import { SkipError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
@@ -7,9 +6,7 @@ import { upperBound, type OptionValues, type Zod } from "../../core/step.js";
 import { tracePath } from "../../tree/path-contexts.js";
 import { pathFinderFor, type PathLimits } from "../../tree/path-finder.js";
 import { storedToken, type Sample } from "../sample.js";
-import type { EncoderContext, LineDecoder, SampleForm, StoredContext } from "../storage.js";
-
-export const PATH_CONTEXTS_FILE = "path_contexts.c2s";
+import type { EncoderContext, SampleForm, StoredContext } from "../storage.js";
 
 export interface PathOptions extends PathLimits {
   readonly maxPathContextsPerEntity: number | null;
@@ -72,33 +69,4 @@ export function contextSpeller(
     const path = Array.from(steps, (node, step) => spellStep(tree.typeOf(node), step, topStep));
     return { start: storedToken(sample, left), path, end: storedToken(sample, right) };
   };
-}
-
-export function contextDecoder(decode: (start: string, path: string, end: string) => StoredContext): LineDecoder {
-  return (line) => {
-    const spaces: number[] = [];
-    for (let at = line.indexOf(" "); at >= 0; at = line.indexOf(" ", at + 1)) spaces.push(at);
-    const at = (index: number): StoredContext => {
-      const firstComma = line.indexOf(",", spaces[index]);
-      const lastComma = line.indexOf(",", firstComma + 1);
-      return decode(
-        line.slice(spaces[index] + 1, firstComma),
-        line.slice(firstComma + 1, lastComma),
-        line.slice(lastComma + 1, spaces[index + 1]),
-      );
-    };
-    return { label: line.slice(0, spaces[0]), contexts: { length: spaces.length, at } };
-  };
-}
-
-/** The types of a path that is written as ids, with one character between them. */
-export function spellPath(ids: string, types: readonly string[]): string[] {
-  const path: string[] = [];
-  for (let at = 0, id = 0; at <= ids.length; at++) {
-    const digit = at < ids.length ? ids.charCodeAt(at) - DIGIT_ZERO : -1;
-    const isDigit = digit >= 0 && digit <= 9;
-    if (!isDigit) path.push(types[id]);
-    id = isDigit ? id * 10 + digit : 0;
-  }
-  return path;
 }

@@ -20,12 +20,8 @@ export const tokens = defineStorage({
   encoder: ({ asWritten }) => ({
     encode(sample, out) {
       const { label, writtenLabel } = sample;
-      const line = JSON.stringify({
-        label,
-        writtenLabel,
-        code: sampleCode(sample),
-        tokens: tokensOf(sample, asWritten),
-      });
+      const code = sampleCode(sample);
+      const line = JSON.stringify({ label, writtenLabel, code, tokens: tokensOf(sample, asWritten) });
       out.text(line.replace(RARE_LINE_ENDS, (end) => `\\u${end.charCodeAt(0).toString(16).padStart(4, "0")}`));
       out.byte(NEWLINE);
     },
