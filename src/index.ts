@@ -64,15 +64,13 @@ export type { PairColumns } from "./inputs/input.js";
 export { backendChoices, backendNames, openBackend } from "./models/backends/registry.js";
 export type { Backend, BackendName, BackendOptions } from "./models/backends/registry.js";
 export { setup, type SetupOptions } from "./models/setup.js";
-export type { Unseen } from "./models/unseen.js";
 export type { TrainingConfig, TrainingInput } from "./models/config.js";
 export type { Candidate } from "./models/heads/head.js";
-export type { Attended, Model, ModelInput, ModelTask, Prediction, PredictOptions } from "./models/model.js";
+export type { Attended, Model, ModelInput, ModelTask, Prediction, PredictOptions, Unseen } from "./models/model.js";
 export type { ModelCard } from "./models/saved/model-files.js";
 export { loadModel, type LoadOptions, type ModelCommand } from "./models/load-model.js";
 export type { SavedModel } from "./models/saved/saved-model.js";
-export type { TrainingProgress, TrainingStart } from "./models/training/events.js";
-export type { EpochRecord } from "./models/training/run-state.js";
+export type { EpochRecord, TrainingProgress, TrainingStart } from "./models/training/events.js";
 export { train, type TrainOptions, type TrainResult } from "./models/training/train.js";
 
 export { bootstrapWins, type BootstrapOptions } from "./metrics/statistics/bootstrap.js";

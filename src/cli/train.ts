@@ -2,20 +2,19 @@ import type { Command } from "commander";
 import { readConfig } from "../config/read-config.js";
 import type { TrainingInput } from "../models/config.js";
 import type { TrainOptions } from "../models/training/train.js";
+import type { ReuseOptions } from "../runtime/output/resume.js";
+import { columnOption, parseColumns } from "./column-flag.js";
 import { flag, overridesOf, setOption } from "./config-flags.js";
 import { BACKEND_HELP } from "./model-flags.js";
 import { print, printJson, say, warn } from "./output.js";
-import { columnOption, parseColumns } from "./column-flag.js";
 import { describeEpoch, describeResult, describeStart, openTrainingProgress } from "./training-progress.js";
 
-interface TrainFlags extends Pick<TrainOptions, "references" | "validation" | "validationReferences"> {
+interface TrainFlags extends ReuseOptions, Pick<TrainOptions, "references" | "validation" | "validationReferences"> {
   readonly column?: readonly string[];
   readonly reverse?: boolean;
   readonly output: string;
   readonly config?: string;
   readonly set?: readonly string[];
-  readonly resume?: boolean;
-  readonly force?: boolean;
   readonly json?: boolean;
 }
 
@@ -85,11 +84,7 @@ async function run(dataset: string, flags: TrainFlags & Record<string, string | 
   }
   try {
     const result = await train(dataset, flags.output, input as TrainingInput, {
-      force: flags.force,
-      resume: flags.resume,
-      references: flags.references,
-      validation: flags.validation,
-      validationReferences: flags.validationReferences,
+      ...flags,
       columns: parseColumns(flags.column, ROLES),
       configFile: flags.config,
       locate,

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { grouped, plural } from "../core/counting.js";
-import type { TrainingProgress, TrainingStart } from "../models/training/events.js";
-import type { EpochRecord } from "../models/training/run-state.js";
+import type { TrainingProgress, TrainingStart, EpochRecord } from "../models/training/events.js";
 import type { TrainResult } from "../models/training/train.js";
 import { describeUnseen } from "./model-flags.js";
 import { duration, figure } from "./output.js";
@@ -38,15 +37,8 @@ export async function openTrainingProgress(): Promise<{
   };
 }
 
-export function describeStart({
-  config,
-  backend,
-  samples,
-  parameters,
-  vocabularySizes,
-  unseen,
-  resumedAfter,
-}: TrainingStart): string {
+export function describeStart(start: TrainingStart): string {
+  const { config, backend, samples, parameters, vocabularySizes, unseen, resumedAfter } = start;
   const sizes = Object.entries(vocabularySizes).map(([name, size]) => `${name} ${grouped(size)}`);
   const lines = [
     `Training ${config.name} (${plural(parameters, "parameter")})${backend ? ` on ${backend.description}` : ""}`,

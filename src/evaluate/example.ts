@@ -6,8 +6,7 @@ import type { Holdout } from "../dataset/sample.js";
 import type { Columns, PairColumns } from "../inputs/input.js";
 import type { SourceNoun } from "../inputs/source.js";
 import type { Notices } from "../languages/parsers.js";
-import type { Model, ModelInput, ModelTask } from "../models/model.js";
-import type { Unseen } from "../models/unseen.js";
+import type { Model, ModelInput, ModelTask, Unseen } from "../models/model.js";
 import type { Spelling } from "./spelling.js";
 
 /** A function, a file or a row that a model is asked about. */

@@ -7,11 +7,11 @@ import type { Graph } from "./nn/graph.js";
 import type { BatchLayout } from "./nn/layout.js";
 import type { Recurrence } from "./nn/lstm.js";
 import type { WeightSpecs } from "./nn/weight-specs.js";
-import type { Vocabularies } from "./words/vocabulary.js";
+import type { Vocabulary } from "./words/vocabulary.js";
 
 export interface NetworkContext<Shape extends OptionShape = OptionShape> {
   readonly options: OptionsOf<Shape>;
-  readonly vocabularies: Vocabularies;
+  readonly vocabularies: Readonly<Record<string, Vocabulary>>;
   /** The storage that the training data had. */
   readonly storage: StepConfig;
 }

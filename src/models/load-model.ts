@@ -2,14 +2,12 @@ import { grouped } from "../core/counting.js";
 import type { Notices } from "../languages/parsers.js";
 import { CommandModel, type CommandOptions } from "./command-model.js";
 import type { Model } from "./model.js";
-import { readCard } from "./saved/read-card.js";
+import type { PredictorOptions } from "./predictor.js";
 import { kindOf } from "./registry.js";
+import { readCard } from "./saved/read-card.js";
 import { SavedModel } from "./saved/saved-model.js";
 
-export interface LoadOptions extends Notices {
-  /** By default the best that is installed. */
-  readonly backend?: string;
-}
+export type LoadOptions = Notices & PredictorOptions;
 
 export interface ModelCommand extends CommandOptions {
   /** A line for the shell, or a program with its arguments. */

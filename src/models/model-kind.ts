@@ -1,11 +1,9 @@
 import type { OptionShape, Step } from "../core/step.js";
 import type { Output } from "../runtime/output/output.js";
-import type { Backend, BackendOptions } from "./backends/registry.js";
 import type { TrainingConfig } from "./config.js";
-import type { Predictor } from "./predictor.js";
-import type { ModelCard, WeightsMetadata } from "./saved/model-files.js";
-import type { TrainingEvents, TrainingStart } from "./training/events.js";
-import type { EpochRecord } from "./training/run-state.js";
+import type { PredictorOptions, OpenedPredictor } from "./predictor.js";
+import type { ModelCard } from "./saved/model-files.js";
+import type { TrainingEvents, TrainingStart, EpochRecord } from "./training/events.js";
 import type { TrainingData } from "./training/training-data.js";
 
 /** A model as a config and the reference page see it. */
@@ -48,16 +46,4 @@ export interface TrainingOutcome extends TrainingStart {
   /** The epochs that ended in this call. A resumed run that had finished has none. */
   readonly newEpochs: number;
   readonly stoppedEarly: boolean;
-}
-
-export interface PredictorOptions extends BackendOptions {
-  /** By default the best that is installed. */
-  readonly backend?: string;
-}
-
-export interface OpenedPredictor {
-  readonly predictor: Predictor;
-  readonly notes: WeightsMetadata;
-  /** Null for a model that runs on none. */
-  readonly backend: Backend | null;
 }

@@ -6,7 +6,6 @@ import type { Settings } from "../mine/settings/types.js";
 import type { Range } from "../tree/positions.js";
 import type { Backend } from "./backends/registry.js";
 import type { Candidate } from "./heads/head.js";
-import type { Unseen } from "./unseen.js";
 
 /** Text, or source code of which the first sample counts; or a sample from `show`; or one read from a dataset. */
 export type ModelInput = string | Sample | DecodedSample;
@@ -62,6 +61,19 @@ export interface TextInput {
   readonly columns?: PairColumns;
   /** It reads the references, and answers with the inputs. */
   readonly reverse: boolean;
+}
+
+/** How much of some samples was never seen in training. A word counts once for each sample that has it. */
+export interface Unseen {
+  words: number;
+  unseenWords: number;
+  labels: number;
+  /** The model lacks the label, or a word of it. */
+  unseenLabels: number;
+}
+
+export function noneUnseen(): Unseen {
+  return { words: 0, unseenWords: 0, labels: 0, unseenLabels: 0 };
 }
 
 export interface TrainingFacts {

@@ -1,8 +1,8 @@
 // TensorFlow.js is slow to load, so the code that needs it is imported only when a network is trained or opened.
 import type { Architecture } from "./architecture.js";
 import { openBackend } from "./backends/registry.js";
-import type { ModelKind, OpenedPredictor, PredictorOptions } from "./model-kind.js";
-import { fixedRandom, readNetworkSpec, type NetworkSpec } from "./network-spec.js";
+import type { ModelKind } from "./model-kind.js";
+import { fixedRandom, readNetworkSpec } from "./network-spec.js";
 import type { Predictor } from "./predictor.js";
 import { MODEL_FILES, readWeights } from "./saved/model-files.js";
 
@@ -18,23 +18,22 @@ export function networkKind(architecture: Architecture): ModelKind {
     files: [vocabularies, weights, checkpoint, log, curves],
     unusedKeys: ({ task }) => ({ [task]: task === "classification" ? DECODER_KEYS : ["classWeights"] }),
     train: async (run) => (await import("./training/train-network.js")).trainNetwork(architecture, run),
-    open: async (folder, card, options) => open(folder, await readNetworkSpec(architecture, folder, card), options),
+    async open(folder, card, options) {
+      const spec = await readNetworkSpec(architecture, folder, card);
+      const { values, notes } = await readWeights(folder, spec.weights);
+      const backend = await openBackend(options.backend, options);
+      const { Network } = await import("./network.js");
+      const network = new Network(spec, values);
+      const predictor: Predictor = {
+        classes: spec.classes,
+        hasBeam: spec.hasDecoder,
+        hasAttention: true,
+        run: (samples, request) => network.run(spec.batch(samples, fixedRandom), request),
+        countUnseen: (sample, unseen) => spec.countUnseen(sample, unseen),
+        canGive: (label) => spec.canGive(label),
+        dispose: () => network.dispose(),
+      };
+      return { predictor, notes, backend };
+    },
   };
-}
-
-async function open(folder: string, spec: NetworkSpec, options: PredictorOptions): Promise<OpenedPredictor> {
-  const { values, notes } = await readWeights(folder, spec.weights);
-  const backend = await openBackend(options.backend, options);
-  const { Network } = await import("./network.js");
-  const network = new Network(spec, values);
-  const predictor: Predictor = {
-    classes: spec.classes,
-    hasBeam: spec.hasDecoder,
-    hasAttention: true,
-    run: (samples, request) => network.run(spec.batch(samples, fixedRandom), request),
-    countUnseen: (sample, unseen) => spec.countUnseen(sample, unseen),
-    canGive: (label) => spec.canGive(label),
-    dispose: () => network.dispose(),
-  };
-  return { predictor, notes, backend };
 }

@@ -6,12 +6,12 @@ import type { TrainingConfig } from "./config.js";
 import { Classifier } from "./heads/classifier.js";
 import { Decoder, type DecoderOptions } from "./heads/decoder.js";
 import type { Head } from "./heads/head.js";
+import type { Unseen } from "./model.js";
 import { layOut, type BatchLayout } from "./nn/layout.js";
 import type { WeightSpecs } from "./nn/weight-specs.js";
 import { readVocabularies, storageOf, type ModelCard } from "./saved/model-files.js";
-import type { Unseen } from "./unseen.js";
 import { subtokensOf } from "./words/bags.js";
-import { openVocabularies, UNKNOWN, type WordLists } from "./words/vocabulary.js";
+import { UNKNOWN, Vocabulary, type WordLists } from "./words/vocabulary.js";
 
 /** With an architecture, this decides all of a network but its weights. Plain data, which goes to worker threads. */
 export interface NetworkConfig {
@@ -63,7 +63,7 @@ export class NetworkSpec implements NetworkConfig {
   ) {
     [this.config, this.storage, this.words] = [config, storage, words];
     if (config.task === "classification") this.classes = words.labels;
-    const vocabularies = openVocabularies(words);
+    const vocabularies = Object.fromEntries(Object.entries(words).map(([name, list]) => [name, new Vocabulary(list)]));
     this.context = { options: config, storage, vocabularies };
     const memorySize = architecture.memorySize(config);
     this.hasDecoder = hasDecoder(architecture, config);

@@ -1,11 +1,10 @@
 import type { Random } from "../core/random.js";
-import type { PredictorOutput, PredictorRequest } from "./predictor.js";
 import type { Encoding } from "./heads/head.js";
 import type { Minibatch, NetworkSpec } from "./network-spec.js";
-import { prepareUpdate, type Update } from "./nn/adam.js";
-import { Graph } from "./nn/graph.js";
+import { Graph, type Gradients } from "./nn/graph.js";
 import type { WeightValues } from "./nn/weight-specs.js";
 import { Weights } from "./nn/weights.js";
+import type { PredictorOutput, PredictorRequest } from "./predictor.js";
 
 /** A network with its weights, on the backend that is open. */
 export class Network {
@@ -23,14 +22,14 @@ export class Network {
     batch: Minibatch,
     weightOf: (label: string) => number,
     random: Random,
-    use: (loss: number, update: Update) => Result | Promise<Result>,
+    use: (loss: number, gradients: Gradients) => Result | Promise<Result>,
   ): Promise<Result> {
     const graph = new Graph(this.weights, random);
     try {
       const shares = Float32Array.from(batch.labels, (label) => weightOf(label) / batch.labels.length);
       const scores = await this.spec.head.score(graph, this.encode(graph, batch), batch.labels, shares);
       const loss = scores.reduce<number>((sum, score, row) => sum - shares[row] * (score ?? 0), 0);
-      return await use(loss, await prepareUpdate(graph.backward()));
+      return await use(loss, await graph.backward());
     } finally {
       graph.dispose();
     }
@@ -45,18 +44,11 @@ export class Network {
       const encoding = this.encode(graph, batch);
       const rankings = search && (await head.rank(graph, encoding, search));
       const scores = withLikelihood ? await head.score(graph, encoding, labels, new Float32Array(labels.length)) : [];
-      const vectors = withVectors ? await graph.read(head.vectors(graph, encoding)) : undefined;
-      const width = (vectors?.length ?? 0) / labels.length;
+      const vectors = withVectors ? await graph.readRows(head.vectors(graph, encoding)) : [];
       const outputs: PredictorOutput[] = [];
       for (const [row, sample] of order.entries()) {
-        const vector = vectors?.slice(row * width, (row + 1) * width);
-        outputs[sample] = {
-          ranking: rankings?.[row],
-          logProbability: scores[row],
-          vector,
-          label: labels[row],
-          places: places[row],
-        };
+        const answer = { ranking: rankings?.[row], logProbability: scores[row], vector: vectors[row]?.slice() };
+        outputs[sample] = { ...answer, label: labels[row], places: places[row] };
       }
       return outputs;
     } finally {

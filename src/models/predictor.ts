@@ -1,6 +1,8 @@
 import type { DecodedSample } from "../dataset/storage.js";
-import type { Unseen } from "./unseen.js";
+import type { BackendOptions, Backend } from "./backends/registry.js";
 import type { Ranking, SearchOptions } from "./heads/head.js";
+import type { Unseen } from "./model.js";
+import type { WeightsMetadata } from "./saved/model-files.js";
 
 export interface PredictorRequest {
   readonly search?: SearchOptions;
@@ -31,4 +33,16 @@ export interface Predictor {
   /** Whether the model can ever predict this label. */
   canGive(label: string): boolean;
   dispose?(): void;
+}
+
+export interface PredictorOptions extends BackendOptions {
+  /** By default the best that is installed. */
+  readonly backend?: string;
+}
+
+export interface OpenedPredictor {
+  readonly predictor: Predictor;
+  readonly notes: WeightsMetadata;
+  /** Null for a model that runs on none. */
+  readonly backend: Backend | null;
 }

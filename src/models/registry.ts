@@ -6,8 +6,7 @@ import { code2vec } from "./code2vec/code2vec.js";
 import type { ModelKind } from "./model-kind.js";
 import { networkKind } from "./network-kind.js";
 import { retrieval } from "./retrieval/retrieval.js";
-import { attendgru } from "./sequences/attendgru.js";
-import { seq2seq } from "./sequences/seq2seq.js";
+import { attendgru, seq2seq } from "./sequences/models.js";
 import { treelstm } from "./treelstm/treelstm.js";
 
 export const architectures: readonly Architecture[] = [code2seq, treelstm, code2vec, seq2seq, attendgru];

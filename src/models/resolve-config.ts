@@ -43,10 +43,7 @@ export function resolveTrainingConfig(
   const checker = new Checker(locate);
   if (!findNamed(name, modelKinds)) checker.report(["model"], `there is no model "${name}". ${suggest(name, names)}`);
   checker.throwIfWrong();
-  const config = checkKeys({ ...options, [nameKey]: name }, [], checker, {}, resumed?.config) as TrainingConfig;
-  checker.throwIfWrong();
-  if (resumed) checkResumable(resumed, config);
-  checkTask(config, [], checker);
+  const config = checkModel({ ...options, [nameKey]: name }, [], checker, {}, resumed) as TrainingConfig;
   checker.throwIfWrong();
   return config;
 }
@@ -57,26 +54,22 @@ export function checkModel(
   path: KeyPath,
   checker: Checker,
   otherKeys: OptionShape,
-): TrainingConfig | undefined {
-  const config = checkKeys(written, path, checker, otherKeys);
-  if (config) checkTask(config, path, checker);
-  return config;
-}
-
-function checkKeys(
-  written: unknown,
-  path: KeyPath,
-  checker: Checker,
-  otherKeys: OptionShape,
-  earlier?: TrainingConfig,
+  resumed?: EarlierRun,
 ): TrainingConfig | undefined {
   const given = isMapping(written) ? written : { name: written };
   const valueOf = (key: string): string => String(given[keyIn(given, key) ?? key]);
   const kind = findNamed(valueOf("name"), modelKinds);
   const isSmall = findName(valueOf("size"), ["small"]) !== undefined;
-  const defaults = { ...kind?.defaults, ...(isSmall && kind?.small), ...earlier };
+  const defaults = { ...kind?.defaults, ...(isSmall && kind?.small), ...resumed?.config };
   const rules = { kind: "model", shared: { ...trainingShape, ...otherKeys }, defaults };
-  return checker.step(withAliases, written, path, rules)?.config as TrainingConfig | undefined;
+  const config = checker.step(withAliases, written, path, rules)?.config as TrainingConfig | undefined;
+  if (!config) return undefined;
+  if (resumed) {
+    checker.throwIfWrong();
+    checkResumable(resumed, config);
+  }
+  checkTask(config, path, checker);
+  return config;
 }
 
 function checkTask(config: TrainingConfig, path: KeyPath, checker: Checker): void {

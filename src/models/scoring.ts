@@ -16,10 +16,6 @@ export function usualMetrics(task: ModelTask, isText: boolean): readonly string[
   return isText ? TEXT_METRICS : LABEL_METRICS;
 }
 
-export function defaultMetrics(card: ModelCard): readonly string[] {
-  return usualMetrics(card.config.task, writesText(card));
-}
-
 /** The one by which the best epoch is chosen. */
 export function decidingMetric(card: ModelCard): string {
   if (card.config.task === "classification") return "macro-f1";
@@ -67,11 +63,17 @@ export function scoreOutcomes(outcomes: Outcomes, names: readonly string[]): Sco
   const metrics = Object.fromEntries(names.map(findMetric).map((own) => [own.name, own.score(given, expected)]));
   if (!classes) return { metrics };
   const probabilities = outcomes.probabilities?.length === references.length ? outcomes.probabilities : undefined;
-  const { accuracy, macroF1, auc, perClass } = scoreClasses({
-    ...{ classes, references, predictions, probabilities },
-    majorityClass: classes[0],
-  });
+  const [majorityClass] = classes;
+  const { accuracy, macroF1, auc, perClass } = scoreClasses({ ...outcomes, classes, probabilities, majorityClass });
   return { metrics: { ...metrics, accuracy, "macro-f1": macroF1, auc }, perClass };
+}
+
+/** The figures of an epoch on the validation samples, of which retrieval may have none. */
+export function scoreValidation(card: ModelCard, outcomes: Outcomes): { metrics: Figures; score: number } {
+  const isText = writesText(card);
+  const names = outcomes.references.length > 0 ? usualMetrics(card.config.task, isText) : [];
+  const { metrics } = scoreOutcomes({ ...outcomes, isText }, names);
+  return { metrics, score: metrics[decidingMetric(card)] ?? 0 };
 }
 
 /** The outcomes of a model that always gives one answer. Its AUC is that of chance. */

@@ -2,7 +2,8 @@ import { UsageError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
 import { suggest } from "../core/suggest.js";
 import { parserComponents, type Component } from "../languages/setup-parser.js";
-import { installNative, installWebGpu } from "./backends/install.js";
+import { installBackend } from "./backends/install.js";
+import { nativePackages } from "./backends/packages.js";
 
 export interface SetupOptions {
   /** For `tensorflow` and `tensorflow-gpu`: a folder with libtensorflow's `lib` and `include`, to build against. */
@@ -10,7 +11,6 @@ export interface SetupOptions {
 }
 
 interface ComponentWithOptions extends Component {
-  readonly takesLibrary?: boolean;
   install(options?: SetupOptions): Promise<string>;
 }
 
@@ -18,16 +18,15 @@ export const components: readonly ComponentWithOptions[] = [
   ...parserComponents,
   ...(["tensorflow", "tensorflow-gpu"] as const).map((name) => ({
     name,
-    takesLibrary: true,
-    install: (options?: SetupOptions) => installNative(name, options?.libtensorflow),
+    install: (options?: SetupOptions) => installBackend(name, options?.libtensorflow),
   })),
-  { name: "webgpu", otherNames: ["webgpu-software"], install: installWebGpu },
+  { name: "webgpu", otherNames: ["webgpu-software"], install: () => installBackend("webgpu") },
 ];
 
 /** The components of these names. An option that none of them takes is a mistake. */
 export function findComponents(names: readonly string[], options: SetupOptions): ComponentWithOptions[] {
   const found = names.map(findComponent);
-  if (options.libtensorflow !== undefined && !found.some(({ takesLibrary }) => takesLibrary))
+  if (options.libtensorflow !== undefined && !found.some(({ name }) => name in nativePackages))
     throw new UsageError("--libtensorflow applies only to tensorflow and tensorflow-gpu. Name one, or leave it out.");
   return found;
 }

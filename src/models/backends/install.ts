@@ -12,31 +12,18 @@ import type { InstallableName, NativeName } from "./packages.js";
 const LIBRARY = process.platform === "darwin" ? "lib/libtensorflow.2.dylib" : "lib/libtensorflow.so";
 const HEADER = "include/tensorflow/c/c_api.h";
 
-export function installWebGpu(): Promise<string> {
-  return install("webgpu", "", (scratch) => checkLoads(scratch, "webgpu"));
-}
-
-/** Builds against the libtensorflow under `prefix`, or else takes the one that the package downloads. */
-export async function installNative(name: NativeName, prefix?: string): Promise<string> {
-  const library = prefix === undefined ? "" : identifyLibrary(prefix);
-  return install(name, library, async (scratch) => {
-    const packageFolder = join(scratch, "node_modules", nativePackages[name]);
-    await (prefix === undefined ? downloadStock(name, packageFolder) : buildAgainst(prefix, packageFolder));
-    await checkLoads(scratch, nativePackages[name]);
-  });
-}
-
-async function install(
-  name: InstallableName,
-  library: string,
-  finish: (scratch: string) => Promise<void>,
-): Promise<string> {
-  const folder = buildFolder(name, library);
+/** A native backend is built against the libtensorflow under `prefix`, or else takes the one that its package downloads. */
+export async function installBackend(name: InstallableName, prefix?: string): Promise<string> {
+  const folder = buildFolder(name, prefix === undefined ? "" : identifyLibrary(prefix));
+  const packageName = name === "webgpu" ? "webgpu" : nativePackages[name];
   await installOnce(folder, async (scratch) => {
     await writeFile(join(scratch, "package.json"), JSON.stringify({ dependencies: pinnedPackages[name] }));
     // Whether npm runs install scripts depends on its version and settings. `npm run` always does.
     await npm(scratch, ["install", "--ignore-scripts", "--global=false", "--prefix", scratch]);
-    await finish(scratch);
+    const packageFolder = join(scratch, "node_modules", packageName);
+    if (prefix !== undefined) await buildAgainst(prefix, packageFolder);
+    else if (name !== "webgpu") await downloadStock(name, packageFolder);
+    await checkLoads(scratch, packageName);
   });
   await writeWhole(currentFile(name), basename(folder), `${currentFile(name)}.${randomUUID()}`);
   return folder;
@@ -76,25 +63,22 @@ async function buildAgainst(prefix: string, packageFolder: string): Promise<void
   // Spares node-gyp the download of headers that came with Node.
   const nodePrefix = resolve(process.execPath, "..", "..");
   const headers = existsSync(join(nodePrefix, "include/node/common.gypi")) ? [`--nodedir=${nodePrefix}`] : [];
-  try {
-    await npm(packageFolder, ["run", "--silent", "build-addon-from-source", "--", "--loglevel=error", ...headers]);
-  } catch (error) {
-    throw new TreemillError(
-      `The binding did not build against ${resolve(prefix)}. It needs a C++ compiler, make and Python. ` +
-        messageOf(error),
-      { cause: error },
-    );
-  }
+  const args = ["run", "--silent", "build-addon-from-source", "--", "--loglevel=error", ...headers];
+  const problem = `The binding did not build against ${resolve(prefix)}. It needs a C++ compiler, make and Python.`;
+  await npm(packageFolder, args).catch(failWith(problem));
 }
 
 /** In a process of its own, since a library that does not suit the machine may crash it. */
 async function checkLoads(scratch: string, packageName: string): Promise<void> {
   const script = "import(process.argv[1]).catch((error) => { console.error(error.message); process.exit(1); })";
-  try {
-    await runProgram(process.execPath, ["--eval", script, packageName], { cwd: scratch, ifMissing: "" });
-  } catch (error) {
-    throw new TreemillError(`${packageName} does not load on this machine. ${messageOf(error)}`, { cause: error });
-  }
+  const loading = runProgram(process.execPath, ["--eval", script, packageName], { cwd: scratch, ifMissing: "" });
+  await loading.catch(failWith(`${packageName} does not load on this machine.`));
+}
+
+function failWith(problem: string): (cause: unknown) => never {
+  return (cause) => {
+    throw new TreemillError(`${problem} ${messageOf(cause)}`, { cause });
+  };
 }
 
 function npm(cwd: string, args: readonly string[]): Promise<string> {

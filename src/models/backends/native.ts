@@ -4,14 +4,24 @@ import util from "node:util";
 import * as tf from "@tensorflow/tfjs-core";
 import { usableCores } from "../../runtime/cores.js";
 import { activate } from "./engine.js";
-import { registerNativeKernels } from "./native-kernels.js";
 import { nativePackages, type NativeName } from "./packages.js";
 
 interface NativeBackend extends tf.KernelBackend {
   readonly isGPUPackage: boolean;
   readonly isUsingGpuDevice: boolean;
-  readonly binding: { readonly TF_Version: string };
+  readonly binding: Readonly<Record<"TF_ATTR_TYPE" | "TF_FLOAT" | "TF_INT32", number> & { TF_Version: string }>;
+  executeSingleOutput(op: string, attributes: object[], inputs: unknown[]): tf.TensorInfo;
 }
+
+// Ops of libtensorflow that TensorFlow.js does not name, each with its inputs in order and the attributes that give
+// their types. The models use them where they are registered.
+const OPS: Record<string, { inputs: string[]; types: Record<string, "TF_FLOAT" | "TF_INT32"> }> = {
+  SigmoidGrad: { inputs: ["y", "dy"], types: { T: "TF_FLOAT" } },
+  TanhGrad: { inputs: ["y", "dy"], types: { T: "TF_FLOAT" } },
+  L2Loss: { inputs: ["x"], types: { T: "TF_FLOAT" } },
+  // The stock kernel first reads the indices back to check them.
+  Gather: { inputs: ["x", "indices"], types: { Tparams: "TF_FLOAT", Tindices: "TF_INT32" } },
+};
 
 // Both packages register under this name.
 const ENGINE_NAME = "tensorflow";
@@ -46,5 +56,18 @@ function load(name: NativeName, folder: string): void {
     isNullOrUndefined: (value: unknown) => value === null || value === undefined,
   });
   createRequire(join(folder, "package.json"))(nativePackages[name]);
-  registerNativeKernels(ENGINE_NAME);
+  registerOps(tf.findBackend(ENGINE_NAME) as NativeBackend);
+}
+
+function registerOps(backend: NativeBackend): void {
+  const { binding } = backend;
+  const type = binding.TF_ATTR_TYPE;
+  for (const [kernelName, op] of Object.entries(OPS)) {
+    const attributes = Object.entries(op.types).map(([name, value]) => ({ name, type, value: binding[value] }));
+    const kernelFunc: tf.KernelFunc = ({ inputs }) => {
+      const ordered = op.inputs.map((name) => inputs[name]);
+      return backend.executeSingleOutput(kernelName, attributes, ordered);
+    };
+    tf.registerKernel({ kernelName, backendName: ENGINE_NAME, kernelFunc });
+  }
 }

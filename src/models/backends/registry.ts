@@ -54,34 +54,31 @@ async function openBest({ onWarning }: BackendOptions): Promise<Backend> {
 }
 
 async function open(name: BackendName, isSoftware = false): Promise<Backend> {
-  const start = name === "wasm" ? (await import("./wasm.js")).openWasm : await starterOf(name, isSoftware);
-  try {
-    return { name, description: `${name} (${await start()})` };
-  } catch (error) {
-    const advice = error instanceof TreemillError || name === "wasm" ? "" : `\n${repairAdvice(name)}`;
-    throw new TreemillError(`The backend ${name} did not start. ${messageOf(error)}${advice}`, { cause: error });
-  }
-}
-
-async function starterOf(name: InstallableName, isSoftware: boolean): Promise<() => Promise<string>> {
-  const folder = folderOf(name);
-  if (name === "webgpu") return async () => (await import("./webgpu.js")).openWebGpu(folder, isSoftware);
+  const folder = name === "wasm" ? "" : folderOf(name);
   const other = await otherLoadedNative(name);
   if (other) {
     throw new TreemillError(
       `The backend ${name} cannot be used in a process that has loaded ${other}. Use ${other}, or another process.`,
     );
   }
-  return async () => (await import("./native.js")).openNative(name, folder);
+  try {
+    return { name, description: `${name} (${await start(name, folder, isSoftware)})` };
+  } catch (error) {
+    const isBroken = name !== "wasm" && !(error instanceof TreemillError);
+    const advice = isBroken ? `\nDelete ${folder}, then run \`treemill setup ${name}\` again.` : "";
+    throw new TreemillError(`The backend ${name} did not start. ${messageOf(error)}${advice}`, { cause: error });
+  }
+}
+
+async function start(name: BackendName, folder: string, isSoftware: boolean): Promise<string> {
+  if (name === "wasm") return (await import("./wasm.js")).openWasm();
+  if (name === "webgpu") return (await import("./webgpu.js")).openWebGpu(folder, isSoftware);
+  return (await import("./native.js")).openNative(name, folder);
 }
 
 /** The other native backend, if it is loaded: a process can hold only one libtensorflow. */
-async function otherLoadedNative(name: InstallableName): Promise<BackendName | undefined> {
-  if (name === "webgpu") return undefined;
+async function otherLoadedNative(name: BackendName): Promise<BackendName | undefined> {
+  if (name === "webgpu" || name === "wasm") return undefined;
   const loaded = (await import("./native.js")).loadedNative();
   return loaded === name ? undefined : loaded;
-}
-
-function repairAdvice(name: InstallableName): string {
-  return `Delete ${installedFolder(name)}, then run \`treemill setup ${name}\` again.`;
 }

@@ -3,9 +3,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as tf from "@tensorflow/tfjs-core";
 import { TreemillError } from "../../core/errors.js";
-import { activate } from "./engine.js";
+import { activate, wrapKernel } from "./engine.js";
 import { loadedNative } from "./native.js";
-import { registerWebGpuKernels } from "./webgpu-kernels.js";
 
 // The parts of the two packages that are used here. They live in the cache, where the compiler cannot see their types.
 interface Dawn {
@@ -26,6 +25,8 @@ interface Packages {
 }
 
 const MATMUL_PACKED_PROGRAM = 3;
+// A shader may bind eight buffers, and one is its output.
+const MOST_INPUTS = 7;
 // A device gets the least that the standard allows, unless it asks for more.
 const RAISED_LIMITS = [
   "maxBufferSize",
@@ -59,7 +60,9 @@ async function load(folder: string): Promise<Packages> {
   tf.env().set("WEBGPU_MATMUL_PROGRAM_TYPE", MATMUL_PACKED_PROGRAM);
   // Small tensors would go to plain JavaScript, so a small model would never test the adapter.
   tf.env().set("WEBGPU_CPU_FORWARD", false);
-  registerWebGpuKernels();
+  // The stock kernels fail on many terms, and on no rows.
+  wrapKernel("webgpu", tf.AddN, addingInGroups);
+  wrapKernel("webgpu", tf.UnsortedSegmentSum, allowingNoRows);
   return { gpu: dawn.create([]), WebGPUBackend };
 }
 
@@ -117,5 +120,29 @@ function failReadAfterError(backend: tf.KernelBackend, device: EventTarget): voi
     const message = `WebGPU failed: ${problem}\nUse a smaller batch or model, or another backend.`;
     problem = undefined;
     throw new TreemillError(message);
+  };
+}
+
+function addingInGroups(stock: tf.KernelFunc): tf.KernelFunc {
+  return ({ inputs, backend }) => {
+    const add = (terms: tf.TensorInfo[]): tf.TensorInfo =>
+      stock({ inputs: terms as unknown as tf.NamedTensorInfoMap, backend }) as tf.TensorInfo;
+    const waiting = Object.values(inputs) as tf.TensorInfo[];
+    let sum = add(waiting.splice(0, MOST_INPUTS));
+    while (waiting.length > 0) {
+      const partial = sum;
+      sum = add([partial, ...waiting.splice(0, MOST_INPUTS - 1)]);
+      (backend as tf.KernelBackend).disposeData(partial.dataId);
+    }
+    return sum;
+  };
+}
+
+function allowingNoRows(stock: tf.KernelFunc): tf.KernelFunc {
+  return (call) => {
+    const { shape, dtype } = call.inputs.x as tf.TensorInfo;
+    if (shape[0] > 0) return stock(call);
+    const attrs = { shape: [call.attrs?.numSegments as number, ...shape.slice(1)], value: 0, dtype };
+    return tf.getKernel(tf.Fill, "webgpu").kernelFunc({ inputs: {}, attrs, backend: call.backend });
   };
 }

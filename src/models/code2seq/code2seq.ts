@@ -2,7 +2,7 @@
 import { NameTable } from "../../core/name-table.js";
 import { SequenceTable } from "../../core/sequence-table.js";
 import { defineArchitecture } from "../architecture.js";
-import { lstmWeights } from "../nn/lstm.js";
+import { lstm } from "../nn/lstm.js";
 import { Memory } from "../nn/memory.js";
 import { table } from "../nn/weight-specs.js";
 import { decoderOptions, dropoutRate, layerSize, maxContexts, subtokenOptions } from "../options.js";
@@ -52,16 +52,12 @@ export const code2seq = defineArchitecture({
   pack(samples, layout, { options, vocabularies }) {
     const [tokens, types] = [new NameTable(), new NameTable()];
     const distinctPaths = new SequenceTable();
-    const slots = packContexts(
-      samples,
-      layout,
-      (token) => tokens.intern(token),
-      (path) => {
-        const steps = new Int32Array(path.length);
-        for (let at = 0; at < path.length; at++) steps[at] = types.intern(path[at]);
-        return distinctPaths.intern(steps, steps.length);
-      },
-    );
+    const indexOfPath = (path: readonly string[]): number => {
+      const steps = new Int32Array(path.length);
+      for (let at = 0; at < path.length; at++) steps[at] = types.intern(path[at]);
+      return distinctPaths.intern(steps, steps.length);
+    };
+    const slots = packContexts(samples, layout, (token) => tokens.intern(token), indexOfPath);
     const paths = Array.from({ length: distinctPaths.count }, (_, path) => distinctPaths.get(path));
     const reversed = paths.map((path) => path.toReversed());
     return {
@@ -78,17 +74,15 @@ export const code2seq = defineArchitecture({
   weights: ({ options: { embeddingSize, pathSize, decoderSize }, vocabularies }) => ({
     subtokens: table(vocabularies.subtokens.size, embeddingSize),
     types: table(vocabularies.types.size, embeddingSize),
-    ...lstmWeights("forward", embeddingSize, pathSize),
-    ...lstmWeights("backward", embeddingSize, pathSize),
+    ...lstm.weights("forward", embeddingSize, pathSize),
+    ...lstm.weights("backward", embeddingSize, pathSize),
     ...contextWeights(embeddingSize, 2 * pathSize, decoderSize),
   }),
 
   encode(graph, input, layout, { dropout }) {
     const types = embedBags(graph, "types", input.types);
-    const paths = graph.concat(
-      [readPaths(graph, "forward", types, input.forward), readPaths(graph, "backward", types, input.backward)],
-      1,
-    );
+    const ways = (["forward", "backward"] as const).map((way) => readPaths(graph, way, types, input[way]));
+    const paths = graph.concat(ways, 1);
     const tokens = embedBags(graph, "subtokens", input.tokens);
     const memory = new Memory(graph, layout, combineContexts(graph, input.slots, tokens, paths, dropout));
     return { memory, summary: memory.mean() };

@@ -1,5 +1,5 @@
 import type { Graph, Value } from "../nn/graph.js";
-import { inputGates, runLstm, type LstmStep } from "../nn/lstm.js";
+import { allHidden, lstm, type LstmStep } from "../nn/lstm.js";
 
 /** An LSTM's state depends only on what it has read, so paths that begin alike share those steps. Plain data. */
 export interface PathTrie {
@@ -36,7 +36,6 @@ export function buildTrie(paths: readonly Int32Array[], typeCount: number): Path
 }
 
 /** The last hidden state of each path. */
-export function readPaths(graph: Graph, lstm: string, types: Value, { steps, ends }: PathTrie): Value {
-  const hidden = runLstm(graph, lstm, inputGates(graph, lstm, types), steps).map((state) => state.hidden);
-  return graph.gather(graph.concat(hidden, 0), ends);
+export function readPaths(graph: Graph, name: string, types: Value, { steps, ends }: PathTrie): Value {
+  return graph.gather(allHidden(graph, lstm.run(graph, name, types, steps)), ends);
 }

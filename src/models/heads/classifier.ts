@@ -2,7 +2,7 @@ import type { Graph, Value } from "../nn/graph.js";
 import type { Attention } from "../nn/memory.js";
 import { matrix, type WeightSpecs } from "../nn/weight-specs.js";
 import { UNKNOWN, type Vocabulary } from "../words/vocabulary.js";
-import { greatest, logsOfTargets, type Encoding, type Ranking, type Head, type SearchOptions } from "./head.js";
+import { logsOfTargets, likeliest, type Encoding, type Ranking, type Head, type SearchOptions } from "./head.js";
 
 const QUERY = "classifier.query";
 const OUTPUT = "classifier.output";
@@ -31,23 +31,19 @@ export class Classifier implements Head {
     const ids = labels.map((label) => this.labels.idOf(label));
     const targets = Int32Array.from(ids, (id) => Math.max(id - 1, 0));
     const known = shares.map((share, row) => (ids[row] === UNKNOWN ? 0 : share));
-    const picked = await graph.read(graph.crossEntropy(pool(graph, encoding).features, OUTPUT, targets, known));
+    const picked = await graph.crossEntropy(pool(graph, encoding).features, OUTPUT, targets, known);
     return logsOfTargets(picked, known).map((log, row) => (ids[row] === UNKNOWN ? null : log));
   }
 
   async rank(graph: Graph, encoding: Encoding, { top, withAttention }: SearchOptions): Promise<Ranking[]> {
-    const { words } = this.labels;
     const { features, attention } = pool(graph, encoding);
-    const all = await graph.read(graph.softmax(graph.matMul(features, graph.weight(OUTPUT), true)));
+    const rows = await graph.probabilities(features, OUTPUT);
     const weights = withAttention ? await attention.weights() : [];
-    return Array.from({ length: features.tensor.shape[0] }, (_, row) => {
-      const probabilities = all.subarray(row * words.length, (row + 1) * words.length);
-      const candidates = greatest(probabilities, top).map((at) => ({
-        prediction: words[at],
-        score: probabilities[at],
-      }));
-      return { candidates, probabilities, attention: weights[row] };
-    });
+    return rows.map((probabilities, row) => ({
+      candidates: likeliest(this.labels.words, probabilities, top),
+      probabilities,
+      attention: weights[row],
+    }));
   }
 
   vectors(graph: Graph, encoding: Encoding): Value {

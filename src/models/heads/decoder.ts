@@ -3,7 +3,7 @@
 // so in training all steps attend at once.
 import { NameTable } from "../../core/name-table.js";
 import type { Graph, Value } from "../nn/graph.js";
-import { inputGates, lstm, type LstmState, type LstmStep, type Recurrence } from "../nn/lstm.js";
+import { lstm, allHidden, type LstmState, type LstmStep, type Recurrence } from "../nn/lstm.js";
 import type { Attention } from "../nn/memory.js";
 import { matrix, table, type WeightSpecs } from "../nn/weight-specs.js";
 import { subtokensOf } from "../words/bags.js";
@@ -62,12 +62,10 @@ export class Decoder implements Head {
       targets.push(...samples.map((sample) => sequences[sample][position + 1]));
     }
 
-    const hidden = this.advance(graph, this.start(graph, encoding), inputs, steps).map((state) => state.hidden);
-    const { features } = this.attend(graph, encoding, graph.concat(hidden, 0), Int32Array.from(owners));
+    const hidden = allHidden(graph, this.advance(graph, this.start(graph, encoding), inputs, steps));
+    const { features } = this.attend(graph, encoding, hidden, Int32Array.from(owners));
     const rowShares = Float32Array.from(owners, (sample) => shares[sample]);
-    const picked = await graph.read(
-      graph.crossEntropy(features, "decoder.output", Int32Array.from(targets), rowShares),
-    );
+    const picked = await graph.crossEntropy(features, "decoder.output", Int32Array.from(targets), rowShares);
     const logs = logsOfTargets(picked, rowShares);
     const sums = labels.map(() => 0);
     for (const [row, sample] of owners.entries()) {
@@ -78,7 +76,6 @@ export class Decoder implements Head {
   }
 
   async rank(graph: Graph, encoding: Encoding, { top, beam, withAttention }: SearchOptions): Promise<Ranking[]> {
-    const outcomes = this.boundary + 1;
     let state = this.start(graph, encoding);
     const samples = state.hidden.tensor.shape[0];
     const { maxLabelWords: maxWords, lengthPower } = this.options;
@@ -93,11 +90,8 @@ export class Decoder implements Head {
       [state] = this.advance(graph, state, inputs, [step]);
       const owners = Int32Array.from(open, ({ sample }) => sample);
       const { features, attention } = this.attend(graph, encoding, state.hidden, owners);
-      const all = await graph.read(graph.softmax(graph.matMul(features, graph.weight("decoder.output"), true)));
-      return {
-        probabilities: open.map((_, row) => all.subarray(row * outcomes, (row + 1) * outcomes)),
-        attention: withAttention ? await attention.weights() : undefined,
-      };
+      const probabilities = await graph.probabilities(features, "decoder.output");
+      return { probabilities, attention: withAttention ? await attention.weights() : undefined };
     });
     return found.map((hypotheses) => ({
       candidates: hypotheses.slice(0, top).map(({ words, logProbability }) => ({
@@ -121,7 +115,7 @@ export class Decoder implements Head {
 
   private advance(graph: Graph, state: LstmState, inputs: NameTable<number>, steps: readonly LstmStep[]): LstmState[] {
     const embedded = graph.lookup("decoder.words", Int32Array.from(inputs.names));
-    return this.recurrence.run(graph, "decoder", inputGates(graph, "decoder", embedded), steps, state);
+    return this.recurrence.run(graph, "decoder", embedded, steps, state);
   }
 
   private attend(

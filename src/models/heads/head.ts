@@ -24,6 +24,8 @@ export interface SearchOptions {
   readonly withAttention: boolean;
 }
 
+export const GREEDY: SearchOptions = { top: 1, beam: 1, withAttention: false };
+
 export interface Ranking {
   /** The likeliest first. */
   readonly candidates: readonly Candidate[];
@@ -62,6 +64,10 @@ export function logsOfTargets(probabilities: Float32Array, shares: Float32Array)
   const zeros = probabilities.filter((probability, row) => probability === 0 && shares[row] > 0).length;
   const hasDiverged = zeros >= Math.max(LEAST_ZEROS_WHEN_DIVERGED, probabilities.length / 2);
   return Array.from(probabilities, hasDiverged ? Math.log : logOf);
+}
+
+export function likeliest(labels: readonly string[], scores: Float32Array, count: number): Candidate[] {
+  return greatest(scores, count).map((at) => ({ prediction: labels[at], score: scores[at] }));
 }
 
 /** The indices of the `count` greatest values from `first` on, the greatest first. */

@@ -1,5 +1,5 @@
-import type { Gradients } from "./graph.js";
-import { Kernels, readFloats, type Tensor } from "./kernels.js";
+import type { Gradients, RowGradient } from "./graph.js";
+import type { Tensor } from "./kernels.js";
 import type { WeightValues } from "./weight-specs.js";
 import { Weights } from "./weights.js";
 
@@ -11,26 +11,6 @@ const EPSILON = 1e-8;
 export interface AdamMoments {
   readonly first: WeightValues;
   readonly second: WeightValues;
-}
-
-/** Gradients that are ready to apply, with those of the tables on the host. */
-export interface Update {
-  readonly dense: Gradients["dense"];
-  readonly tables: ReadonlyMap<string, { readonly rows: Int32Array; readonly values: Float32Array }>;
-  readonly norm: number;
-}
-
-export async function prepareUpdate({ dense, tables }: Gradients): Promise<Update> {
-  const kernels = new Kernels();
-  try {
-    const tensors = [...dense.values(), ...Array.from(tables.values(), ({ tensor }) => tensor)];
-    const [half] = await readFloats(kernels.addAll(tensors.map((tensor) => kernels.halfSquaredNorm(tensor))));
-    const onHost = new Map<string, { rows: Int32Array; values: Float32Array }>();
-    for (const [name, { rows, tensor }] of tables) onHost.set(name, { rows, values: await readFloats(tensor) });
-    return { dense, tables: onHost, norm: Math.sqrt(2 * half) };
-  } finally {
-    kernels.dispose();
-  }
 }
 
 /** Adam, lazy in the embedding tables: a row that a batch does not use keeps its values and its moments. */
@@ -47,13 +27,13 @@ export class Adam {
   }
 
   /** `step` counts from 1. The gradients are first multiplied by `scale`. */
-  apply({ dense, tables }: Update, step: number, learningRate: number, scale: number): void {
+  apply({ dense, tables }: Gradients, step: number, learningRate: number, scale: number): void {
     const firstToMean = (1 - FIRST_DECAY) / (1 - FIRST_DECAY ** step);
     const secondToMean = (1 - SECOND_DECAY) / (1 - SECOND_DECAY ** step);
     const rate = (learningRate * firstToMean) / Math.sqrt(secondToMean);
     const floor = EPSILON ** 2 / secondToMean;
     for (const [name, gradient] of dense) this.applyDense(name, gradient, rate, floor, scale);
-    for (const [name, { rows, values }] of tables) this.applyRows(name, rows, values, rate, floor, scale);
+    for (const [name, gradients] of tables) this.applyRows(name, gradients, rate, floor, scale);
   }
 
   async moments(): Promise<AdamMoments> {
@@ -79,19 +59,12 @@ export class Adam {
     });
   }
 
-  private applyRows(
-    name: string,
-    rows: Int32Array,
-    gradients: Float32Array,
-    rate: number,
-    floor: number,
-    scale: number,
-  ): void {
+  private applyRows(name: string, { rows, values }: RowGradient, rate: number, floor: number, scale: number): void {
     const { columns } = this.weights.specs[name];
     const [weights, firsts, seconds] = [this.weights, this.first, this.second].map((holder) => holder.table(name));
     for (let index = 0, from = 0; index < rows.length; index++) {
       for (let at = rows[index] * columns, end = at + columns; at < end; at++) {
-        const gradient = scale * gradients[from++];
+        const gradient = scale * values[from++];
         const first = FIRST_DECAY * firsts[at] + gradient;
         const second = SECOND_DECAY * seconds[at] + gradient * gradient;
         firsts[at] = first;

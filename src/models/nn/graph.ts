@@ -11,15 +11,16 @@ export interface Value {
   readonly gradients: Tensor[] | null;
 }
 
-/** The gradient of some rows of an embedding table. */
+/** The gradient of some rows of an embedding table, on the host. */
 export interface RowGradient {
   readonly rows: Int32Array;
-  readonly tensor: Tensor;
+  readonly values: Float32Array;
 }
 
 export interface Gradients {
   readonly dense: ReadonlyMap<string, Tensor>;
   readonly tables: ReadonlyMap<string, RowGradient>;
+  readonly norm: number;
 }
 
 export class Graph {
@@ -40,18 +41,16 @@ export class Graph {
   }
 
   weight(name: string): Value {
-    const value = this.denseValues.get(name) ?? {
-      tensor: this.weights.tensor(name),
-      gradients: this.random ? [] : null,
-    };
+    const gradients = this.random ? [] : null;
+    const value = this.denseValues.get(name) ?? { tensor: this.weights.tensor(name), gradients };
     this.denseValues.set(name, value);
     return value;
   }
 
   /** Copies distinct rows of an embedding table to the backend. Call it at most once for each table. */
   lookup(table: string, rows: Int32Array): Value {
-    const { tensor } = this.constant(this.weights.rows(table, rows), [rows.length, this.weights.specs[table].columns]);
-    const value = { tensor, gradients: this.random ? [] : null };
+    const shape = [rows.length, this.weights.specs[table].columns];
+    const value = this.valueOf(this.kernels.floats(this.weights.rows(table, rows), shape));
     this.lookups.set(table, { rows, value });
     return value;
   }
@@ -192,7 +191,7 @@ export class Graph {
    * The probability of each row's target, under a softmax over `features` times a weight with a row for each outcome.
    * The sum of `-shares[row] * log(probability)` becomes the loss that `backward` differentiates.
    */
-  crossEntropy(features: Value, name: string, targets: Int32Array, shares: Float32Array): Value {
+  crossEntropy(features: Value, name: string, targets: Int32Array, shares: Float32Array): Promise<Float32Array> {
     const { kernels } = this;
     const weight = this.weight(name);
     const outcomes = weight.tensor.shape[0];
@@ -206,11 +205,19 @@ export class Graph {
       this.addGradient(features, kernels.multiply(kernels.matMul(errors, weight.tensor), scale));
       this.addGradient(weight, kernels.matMul(errors, kernels.multiply(features.tensor, scale), true));
     });
-    return { tensor: picked, gradients: null };
+    return readFloats(picked);
   }
 
-  read(value: Value): Promise<Float32Array> {
-    return readFloats(value.tensor);
+  /** Each row's probability of every outcome, under the same softmax. */
+  probabilities(features: Value, name: string): Promise<Float32Array[]> {
+    return this.readRows(this.softmax(this.matMul(features, this.weight(name), true)));
+  }
+
+  /** A row runs along the last axis. The rows are views of one array. */
+  async readRows({ tensor }: Value): Promise<Float32Array[]> {
+    const all = await readFloats(tensor);
+    const width = tensor.shape[tensor.rank - 1];
+    return Array.from({ length: all.length / width }, (_, row) => all.subarray(row * width, (row + 1) * width));
   }
 
   /** For decoding. Returns a function that frees every tensor made since this call, except the values passed to it. */
@@ -220,24 +227,29 @@ export class Graph {
   }
 
   /** Frees each value of the forward pass once it is used. The gradients last until `dispose`. */
-  backward(): Gradients {
+  async backward(): Promise<Gradients> {
+    const { kernels } = this;
     for (let step = this.tape.pop(); step; step = this.tape.pop()) step();
     for (const [weight, { inputs, gradients }] of this.recurrences) {
-      const { kernels } = this;
       if (inputs.length > 0)
         this.addGradient(weight, kernels.matMul(kernels.concat(inputs, 0), kernels.concat(gradients, 0), true));
     }
     const dense = new Map<string, Tensor>();
-    const tables = new Map<string, RowGradient>();
     for (const [name, value] of this.denseValues) {
       const tensor = this.gradientOf(value);
-      if (tensor) dense.set(name, tensor);
+      if (tensor) dense.set(name, kernels.hold(tensor));
     }
+    const halves = Array.from(dense.values(), (tensor) => kernels.halfSquaredNorm(tensor));
+    const tables = new Map<string, RowGradient>();
     for (const [name, { rows, value }] of this.lookups) {
       const tensor = this.gradientOf(value);
-      if (tensor) tables.set(name, { rows, tensor });
+      if (!tensor) continue;
+      halves.push(kernels.halfSquaredNorm(tensor));
+      tables.set(name, { rows, values: await readFloats(tensor) });
     }
-    return { dense, tables };
+    const [half] = await readFloats(kernels.addAll(halves));
+    kernels.sweep();
+    return { dense, tables, norm: Math.sqrt(2 * half) };
   }
 
   dispose(): void {

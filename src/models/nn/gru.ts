@@ -1,6 +1,6 @@
 // From "Learning Phrase Representations using RNN Encoder-Decoder for Statistical Machine Translation", by Cho et al.
 // As in PyTorch and Keras, the reset gate comes after the recurrent product, so that a step needs only one product.
-import type { Recurrence } from "./lstm.js";
+import { inputGates, type Recurrence } from "./lstm.js";
 import { matrix, zeroBias } from "./weight-specs.js";
 
 export const gru: Recurrence = {
@@ -10,7 +10,8 @@ export const gru: Recurrence = {
     [`${name}.bias`]: zeroBias(3 * size),
   }),
 
-  run(graph, name, gatesOfInputs, steps, start) {
+  run(graph, name, embedded, steps, start) {
+    const gatesOfInputs = inputGates(graph, name, embedded);
     const size = gatesOfInputs.tensor.shape[1] / 3;
     const minusOne = graph.constant(Float32Array.of(-1), [1, 1]);
     let hidden = start?.hidden;

@@ -77,10 +77,8 @@ export class Kernels {
   /** Half the sum of squares. */
   halfSquaredNorm(x: Tensor): Tensor {
     if (hasKernel("L2Loss")) return this.run("L2Loss", { x });
-    return this.multiply(
-      this.run(tf.Sum, { x: this.multiply(x, x) }, { axis: null, keepDims: false }),
-      this.scalar(0.5),
-    );
+    const sum = this.run(tf.Sum, { x: this.multiply(x, x) }, { axis: null, keepDims: false });
+    return this.multiply(sum, this.scalar(0.5));
   }
 
   /** Over the last axis. */
@@ -112,10 +110,8 @@ export class Kernels {
 
   split(x: Tensor, sizes: readonly number[], axis: number): Tensor[] {
     const attributes = { numOrSizeSplits: [...sizes], axis };
-    return tf
-      .engine()
-      .runKernel<tf.Tensor[]>(tf.SplitV, { x: x as tf.Tensor }, attributes)
-      .map((part) => this.own(part));
+    const parts = tf.engine().runKernel<tf.Tensor[]>(tf.SplitV, { x: x as tf.Tensor }, attributes);
+    return parts.map((part) => this.own(part));
   }
 
   transpose(x: Tensor): Tensor {
@@ -155,15 +151,11 @@ export class Kernels {
   }
 
   dispose(): void {
-    for (const tensor of this.holders.keys()) tensor.dispose();
-    this.holders.clear();
-    this.made = [];
+    this.keepOnly(new Set());
   }
 
-  private run(kernel: string, inputs: Record<string, Tensor> | readonly Tensor[], attributes?: object): Tensor {
-    return this.own(
-      tf.engine().runKernel<tf.Tensor>(kernel, inputs as tf.NamedTensorMap, attributes as tf.NamedAttrMap),
-    );
+  private run(kernel: string, inputs: Record<string, Tensor> | readonly Tensor[], attrs?: object): Tensor {
+    return this.own(tf.engine().runKernel<tf.Tensor>(kernel, inputs as tf.NamedTensorMap, attrs as tf.NamedAttrMap));
   }
 
   private own(tensor: Tensor): Tensor {
@@ -172,7 +164,7 @@ export class Kernels {
   }
 }
 
-/** The native backends have a few more: see backends/native-kernels.ts. */
+/** The native backends have a few more: see backends/native.ts. */
 function hasKernel(name: string): boolean {
   return tf.getKernel(name, tf.getBackend()) !== undefined;
 }

@@ -1,12 +1,11 @@
 // Attention needs a batch's contexts or nodes in rectangles. Padding them all to the largest sample would waste most of
 // the work, so the samples are sorted by size and cut into a few groups, each padded to its own largest.
 
-/** Samples `first` up to `first + count`, each with `width` slots from `firstSlot` on. */
+/** Samples `first` up to `first + count`, each with `width` slots. */
 export interface PaddingGroup {
   readonly first: number;
   readonly count: number;
   readonly width: number;
-  readonly firstSlot: number;
 }
 
 export interface BatchLayout {
@@ -37,7 +36,7 @@ export function layOut(sizes: readonly number[]): BatchLayout {
   const starts: number[] = [];
   let slots = 0;
   for (let first = 0; first < sizes.length; first = endOfGroup[first]) {
-    groups.push({ first, count: endOfGroup[first] - first, width: sizes[first], firstSlot: slots });
+    groups.push({ first, count: endOfGroup[first] - first, width: sizes[first] });
     for (let sample = first; sample < endOfGroup[first]; sample++, slots += sizes[first]) starts.push(slots);
   }
   return { sizes, starts, groups, slots };

@@ -51,7 +51,7 @@ export class Memory {
     // Within a group, every sample is padded to the same number of queries.
     const cellOf = new Int32Array(owners.length);
     let cells = 0;
-    const parts = layout.groups.flatMap(({ first, count, width }, at) => {
+    const parts = layout.groups.flatMap(({ first, count }, at) => {
       const own = queriesOf.slice(first, first + count);
       const depth = Math.max(...own.map(({ length }) => length));
       if (depth === 0) return [];
@@ -67,7 +67,7 @@ export class Memory {
       const stacked = graph.reshape(graph.gather(queries, padded), [count, depth, size]);
       const shares = graph.softmax(graph.add(graph.matMul(stacked, this.blocks[at], true), this.masks[at]));
       const contexts = graph.reshape(graph.matMul(shares, this.blocks[at]), [padded.length, size]);
-      return { contexts, shares, queries: own.flat(), firstCell, width };
+      return { contexts, shares, queries: own.flat(), firstCell };
     });
 
     const contexts = parts.map((part) => part.contexts);
@@ -75,11 +75,10 @@ export class Memory {
       context: graph.gather(graph.concat(contexts, 0), cellOf),
       async weights() {
         const weights: Float32Array[] = [];
-        for (const { shares, queries, firstCell, width } of parts) {
-          const values = await graph.read(shares);
+        for (const { shares, queries, firstCell } of parts) {
+          const ofCells = await graph.readRows(shares);
           for (const query of queries) {
-            const from = (cellOf[query] - firstCell) * width;
-            weights[query] = values.subarray(from, from + layout.sizes[owners[query]]);
+            weights[query] = ofCells[cellOf[query] - firstCell].subarray(0, layout.sizes[owners[query]]);
           }
         }
         return weights;

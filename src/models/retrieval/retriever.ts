@@ -2,19 +2,12 @@ import { open } from "node:fs/promises";
 import { UsageError } from "../../core/errors.js";
 import { NameTable } from "../../core/name-table.js";
 import type { DecodedSample } from "../../dataset/storage.js";
-import type { PredictorOutput, Predictor, PredictorRequest } from "../predictor.js";
-import type { Unseen } from "../unseen.js";
-import { greatest } from "../heads/head.js";
-import type { OpenedPredictor } from "../model-kind.js";
+import { sha256Of } from "../../runtime/hash.js";
+import { likeliest } from "../heads/head.js";
+import type { Unseen } from "../model.js";
 import type { WeightValues } from "../nn/weight-specs.js";
-import {
-  MODEL_FILES,
-  readModelFile,
-  readVocabularies,
-  readWeights,
-  sha256Of,
-  type ModelCard,
-} from "../saved/model-files.js";
+import type { PredictorOutput, Predictor, PredictorRequest, OpenedPredictor } from "../predictor.js";
+import { MODEL_FILES, readModelFile, readVocabularies, readWeights, type ModelCard } from "../saved/model-files.js";
 import type { Shapes } from "../saved/tensor-file.js";
 import { inputWords } from "../words/text.js";
 import { UNKNOWN, Vocabulary } from "../words/vocabulary.js";
@@ -87,14 +80,10 @@ export class Retriever implements Predictor {
         space
           .similarities(words)
           .forEach((own, at) => (scores[this.labelOf[at]] = Math.max(scores[this.labelOf[at]], own)));
-      const candidates = greatest(scores, search?.top ?? 1).map((at) => ({
-        prediction: labels.names[at],
-        score: scores[at],
-      }));
       return {
         label: sample.label,
         places: [],
-        ranking: { candidates },
+        ranking: { candidates: likeliest(labels.names, scores, search?.top ?? 1) },
         logProbability:
           withLikelihood && this.canGive(sample.label) ? Math.log(scores[labels.intern(sample.label)]) : null,
         vector: withVectors ? space.vectorOf?.(words) : undefined,

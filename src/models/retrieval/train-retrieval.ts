@@ -2,16 +2,17 @@ import { setImmediate } from "node:timers/promises";
 import { TreemillError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import type { DecodedSample } from "../../dataset/storage.js";
+import { sha256Of } from "../../runtime/hash.js";
+import { GREEDY } from "../heads/head.js";
 import type { TrainingOutcome, TrainingContext } from "../model-kind.js";
+import { noneUnseen } from "../model.js";
 import { checkFitsInMemory } from "../nn/weight-specs.js";
-import { MODEL_FILES, sha256Of, writesText, type ModelCard } from "../saved/model-files.js";
+import { MODEL_FILES, type ModelCard } from "../saved/model-files.js";
 import { encodeTensors } from "../saved/tensor-file.js";
-import { decidingMetric, defaultMetrics, scoreOutcomes } from "../scoring.js";
-import type { TrainingEvents, TrainingStart } from "../training/events.js";
+import { scoreValidation } from "../scoring.js";
+import type { TrainingEvents, TrainingStart, EpochRecord } from "../training/events.js";
 import { cardFor, publishModel } from "../training/new-model.js";
-import type { EpochRecord } from "../training/run-state.js";
 import { countWords, forEachSample } from "../training/training-data.js";
-import { noneUnseen } from "../unseen.js";
 import { inputWords } from "../words/text.js";
 import { Vocabulary } from "../words/vocabulary.js";
 import type { RetrievalConfig } from "./options.js";
@@ -19,7 +20,6 @@ import { knownWords, retrievalShapes, Retriever, WORD_VECTORS, type IndexEntry }
 import { Word2Vec } from "./word2vec.js";
 
 const MILLISECONDS_BETWEEN_PAUSES = 100;
-const NEAREST = { search: { top: 1, beam: 1, withAttention: false } };
 
 /** Nothing is saved before the end, so a run that is stopped starts over. */
 export async function trainRetrieval(run: TrainingContext): Promise<TrainingOutcome> {
@@ -32,9 +32,7 @@ export async function trainRetrieval(run: TrainingContext): Promise<TrainingOutc
   const words = [...counters.words.commonest(config.minWordCount).keys()];
   const vocabulary = new Vocabulary(words);
   const examples: IndexEntry[] = [];
-  const index = (sample: DecodedSample): void =>
-    void examples.push([[...knownWords(sample, vocabulary)], sample.label]);
-  await forEachSample(data.train, index, () => events.signal?.throwIfAborted());
+  await forEachSample(data.train, events, (own) => examples.push([[...knownWords(own, vocabulary)], own.label]));
   const size = config.vectors === "tfidf" ? 0 : config.embeddingSize;
   checkFitsInMemory(size * (2 * words.length + examples.length), Float32Array.BYTES_PER_ELEMENT);
 
@@ -52,23 +50,19 @@ export async function trainRetrieval(run: TrainingContext): Promise<TrainingOutc
   events.onStart?.(start);
   const weights = new Map(size > 0 ? [[WORD_VECTORS, await learnVectors(examples, words.length, config, events)]] : []);
   const lines = examples.map((example) => `${JSON.stringify(example)}\n`);
-  const made = cardFor(run, { formatVersion: 2, words: { words }, commonestLabel, classWeights: {} });
+  const made = cardFor(run, { words }, { formatVersion: 2, commonestLabel, classWeights: {} });
   const card: ModelCard = { ...made, checksums: { ...made.checksums, examples: sha256Of(lines) } };
 
   const retriever = new Retriever(config, words, examples, weights);
   const [references, predictions]: string[][] = [[], []];
   const validate = async (sample: DecodedSample): Promise<void> => {
     retriever.countUnseen(sample, unseen);
-    const [{ ranking }] = await retriever.run([sample], NEAREST);
+    const [{ ranking }] = await retriever.run([sample], { search: GREEDY });
     references.push(sample.label);
     predictions.push(ranking?.candidates[0].prediction ?? "");
   };
-  await forEachSample(data.val, validate, (done) => {
-    events.signal?.throwIfAborted();
-    events.onProgress?.({ phase: "validate", epoch: config.epochs, done, total: data.val.lines.length });
-  });
-  const names = references.length > 0 ? defaultMetrics(card) : [];
-  const { metrics } = scoreOutcomes({ references, predictions, isText: writesText(card) }, names);
+  await forEachSample(data.val, events, validate, { phase: "validate", epoch: config.epochs });
+  const { metrics, score } = scoreValidation(card, { references, predictions });
   const seconds = (performance.now() - startTime) / 1000;
   const epoch = size > 0 ? config.epochs : 1;
   const record: EpochRecord = {
@@ -76,7 +70,7 @@ export async function trainRetrieval(run: TrainingContext): Promise<TrainingOutc
     trainLoss: null,
     valLoss: null,
     metrics,
-    score: metrics[decidingMetric(card)] ?? 0,
+    score,
     isBest: true,
     learningRate: config.learningRate,
     seconds,

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { StepConfig } from "../../core/step.js";
 import type { Manifest } from "../../dataset/manifest.js";
 import { columnRoles, type Columns } from "../../inputs/input.js";
-import type { Config, Settings } from "../../mine/settings/types.js";
+import type { Config } from "../../mine/settings/types.js";
 import type { MinedInput } from "../model.js";
 
 /** What a model keeps of its dataset's config. */
@@ -15,18 +15,8 @@ export function miningOf(manifest: Manifest, storage: StepConfig): MinedInput["m
   const table = config.input.find((input) => typeof input === "object");
   const named = columnRoles.flatMap((role) => (table?.[role] ? [[role, table[role]]] : []));
   const columns = { ...config.columns, ...(Object.fromEntries(named) as Columns) };
-  const mining = {
-    ...config,
-    storage,
-    plugins,
-    columns,
-    include: [],
-    exclude: [],
-    input: undefined,
-    outputDir: undefined,
-    gzip: undefined,
-  };
-  return mining;
+  const unset = { input: undefined, outputDir: undefined, gzip: undefined };
+  return { ...config, ...unset, storage, plugins, columns, include: [], exclude: [] };
 }
 
 /** What decides how a sample looks. */
@@ -53,10 +43,8 @@ export function miningMismatch(
   parserVersion: string,
   subject: string,
 ): string | undefined {
-  const [expected, found] = [
-    shapeOfSamples(trained.mining, trained.parserVersion),
-    shapeOfSamples(mining, parserVersion),
-  ];
+  const expected = shapeOfSamples(trained.mining, trained.parserVersion);
+  const found = shapeOfSamples(mining, parserVersion);
   const differences = Object.keys(expected)
     .filter((key) => expected[key] !== found[key])
     .map((key) => `${key} is ${String(found[key])}, not ${String(expected[key])}`);

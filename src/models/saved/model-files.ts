@@ -1,12 +1,12 @@
 // What a model's folder holds. model.json (its card) and the vocabularies are written before training. Whatever changes
 // after that lies in the header of the weights or of the checkpoint, so each save is one rename.
-import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf, systemMessageOf } from "../../core/errors.js";
 import type { StepConfig } from "../../core/step.js";
 import type { PairColumns } from "../../inputs/input.js";
 import type { Settings } from "../../mine/settings/types.js";
+import { sha256Of } from "../../runtime/hash.js";
 import { DamagedRun } from "../../runtime/output/resume.js";
 import type { TrainingConfig } from "../config.js";
 import type { WordLists } from "../words/vocabulary.js";
@@ -62,14 +62,9 @@ export interface PairsCard extends CommonCard {
 /** model.json. */
 export type ModelCard = MinedCard | PairsCard;
 
-/** Whether the model takes text as it is, and parses no source. */
-export function readsText(card: ModelCard): boolean {
-  return card.unit === "pair" || card.config.reverse === true;
-}
-
-/** Whether its answers are plain text. Otherwise they are spelled as a dataset's labels, such as `get|name`. */
+/** Whether a model's answers are plain text. Otherwise they are spelled as a dataset's labels, such as `get|name`. */
 export function writesText(card: ModelCard): boolean {
-  return readsText(card) && card.config.task === "generation";
+  return (card.unit === "pair" || card.config.reverse === true) && card.config.task === "generation";
 }
 
 export function storageOf(card: ModelCard): StepConfig {
@@ -83,12 +78,6 @@ export interface WeightsMetadata {
   readonly steps: number;
   /** On the validation samples. Null before the first epoch has ended. */
   readonly metrics: Readonly<Record<string, number | null>> | null;
-}
-
-export function sha256Of(parts: Iterable<string | Uint8Array>): string {
-  const hash = createHash("sha256");
-  for (const part of parts) hash.update(part);
-  return hash.digest("hex");
 }
 
 export function damagedModel(folder: string, file: string, problem: string): DamagedRun {

@@ -3,16 +3,15 @@ import { UsageError } from "../../core/errors.js";
 import type { DecodedSample, SampleForm } from "../../dataset/storage.js";
 import { formOf, storagesWhere } from "../../dataset/storages/registry.js";
 import type { Notices } from "../../languages/parsers.js";
-import type { PredictorOutput, Predictor, PredictorRequest } from "../predictor.js";
+import { resultFiles } from "../../runtime/output/output.js";
 import type { Backend } from "../backends/registry.js";
 import { greatest, type Ranking } from "../heads/head.js";
 import type { Attended, Model, ModelInput, ModelTask, Prediction, PredictOptions, TrainingFacts } from "../model.js";
+import type { PredictorOutput, Predictor, PredictorRequest, OpenedPredictor } from "../predictor.js";
+import { SourceReader } from "../source-reader.js";
 import { inputWords, labelAsText, pairSample, reversed, textAsLabel } from "../words/text.js";
 import { storageOf, writesText, type ModelCard } from "./model-files.js";
-import type { OpenedPredictor } from "../model-kind.js";
 import { MODEL } from "./model-output.js";
-import { resultFiles } from "../../runtime/output/output.js";
-import { SourceReader } from "../source-reader.js";
 
 const WIDEST_BEAM = 1000;
 const SAMPLES_AT_ONCE = 64;
@@ -56,10 +55,8 @@ export class SavedModel implements Model {
       commonestAnswer: writesText(card) ? labelAsText(card.commonestLabel) : card.commonestLabel,
       checksum: card.checksums.train,
       countUnseen(input, label, unseen) {
-        predictor.countUnseen(
-          { ...(typeof input === "string" ? pairSample(input, "") : (input as DecodedSample)), label },
-          unseen,
-        );
+        const sample = typeof input === "string" ? pairSample(input, "") : (input as DecodedSample);
+        predictor.countUnseen({ ...sample, label }, unseen);
       },
     };
   }

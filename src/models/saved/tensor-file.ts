@@ -1,6 +1,6 @@
 // Matrices in the safetensors format, so that Python reads them too: the length of a JSON header, the header, the data.
-import { createHash } from "node:crypto";
 import { open, type FileHandle } from "node:fs/promises";
+import { sha256Of } from "../../runtime/hash.js";
 import type { WeightValues } from "../nn/weight-specs.js";
 
 const LENGTH_BYTES = 8;
@@ -26,10 +26,6 @@ function* piecesOf(values: Float32Array): Generator<Uint8Array> {
   for (let from = 0; from < bytes.length; from += PIECE_BYTES) yield bytes.subarray(from, from + PIECE_BYTES);
 }
 
-function checksum(notes: string, pieces: readonly Uint8Array[]): string {
-  return pieces.reduce((hash, piece) => hash.update(piece), createHash("sha256").update(notes)).digest("hex");
-}
-
 /** The pieces of a file. */
 export function encodeTensors(shapes: Shapes, values: WeightValues, notes: object): Uint8Array[] {
   const entries: Record<string, TensorEntry> = {};
@@ -41,9 +37,8 @@ export function encodeTensors(shapes: Shapes, values: WeightValues, notes: objec
     pieces.push(...piecesOf(numbers));
   }
   const text = JSON.stringify(notes);
-  const header = Buffer.from(
-    JSON.stringify({ __metadata__: { notes: text, sha256: checksum(text, pieces) }, ...entries }),
-  );
+  const sha256 = sha256Of([text, ...pieces]);
+  const header = Buffer.from(JSON.stringify({ __metadata__: { notes: text, sha256 }, ...entries }));
   const padding = Buffer.alloc(-header.length & 7, " ");
   const length = Buffer.alloc(LENGTH_BYTES);
   length.writeBigUInt64LE(BigInt(header.length + padding.length));
@@ -75,7 +70,7 @@ export async function readTensors<Notes>(file: string, shapes: Shapes): Promise<
       }
       values.set(name, numbers);
     }
-    if (checksum(notes, pieces) !== sha256) throw new Error("has changed since it was saved");
+    if (sha256Of([notes, ...pieces]) !== sha256) throw new Error("has changed since it was saved");
     return { values, notes: JSON.parse(notes) as Notes };
   } finally {
     await handle.close();

@@ -3,9 +3,11 @@ import { NameTable } from "../../core/name-table.js";
 import { upperBound, wholeNumber, type Zod } from "../../core/step.js";
 import type { DecodedSample } from "../../dataset/storage.js";
 import type { Architecture, Selection } from "../architecture.js";
-import type { Graph, Value } from "../nn/graph.js";
+import type { Value } from "../nn/graph.js";
 import type { BatchLayout } from "../nn/layout.js";
-import { inputGates, type LstmStep, type Recurrence } from "../nn/lstm.js";
+import { allHidden, type LstmStep, type Recurrence } from "../nn/lstm.js";
+import { Memory } from "../nn/memory.js";
+import { table } from "../nn/weight-specs.js";
 import { decoderOptions, dropoutRate, layerSize, reverseOption } from "../options.js";
 import { inputWords } from "../words/text.js";
 import type { Vocabulary } from "../words/vocabulary.js";
@@ -32,19 +34,43 @@ const sequenceOptions = (zod: Zod) => ({
 
 type SequenceArchitecture = Architecture<ReturnType<typeof sequenceOptions>, string, PackedWords>;
 
-export const readingWords: Pick<
-  SequenceArchitecture,
-  "storages" | "formatVersion" | "hasSummary" | "options" | "vocabularyLimits" | "wordsOf" | "select" | "pack"
-> = {
-  storages: ["tokens"],
-  formatVersion: 2,
-  hasSummary: true,
-  options: sequenceOptions,
-  vocabularyLimits: ({ maxWords }) => ({ words: maxWords }),
-  wordsOf: (sample, { maxInputWords }) => ({ words: new Set(selectWords(sample, maxInputWords).items) }),
-  select: (sample, { options }) => selectWords(sample, options.maxInputWords),
-  pack: (samples, layout, { vocabularies }) => packWords(samples, layout, vocabularies.words),
-};
+/** `layers` has the direction in which each layer reads, by the name of its weights. The decoder is of the same kind. */
+export function sequenceEncoder(
+  recurrence: Recurrence,
+  layers: Readonly<Record<string, "forward" | "backward">>,
+): Omit<SequenceArchitecture, "name" | "description" | "small"> {
+  const names = Object.keys(layers);
+  return {
+    storages: ["tokens"],
+    formatVersion: 2,
+    hasSummary: true,
+    recurrence,
+    options: sequenceOptions,
+    vocabularyLimits: ({ maxWords }) => ({ words: maxWords }),
+    wordsOf: (sample, { maxInputWords }) => ({ words: new Set(selectWords(sample, maxInputWords).items) }),
+    select: (sample, { options }) => selectWords(sample, options.maxInputWords),
+    pack: (samples, layout, { vocabularies }) => packWords(samples, layout, vocabularies.words),
+    memorySize: ({ encoderSize }) => names.length * encoderSize,
+
+    weights({ options: { embeddingSize, encoderSize }, vocabularies }) {
+      const ofLayers = names.flatMap((name) => Object.entries(recurrence.weights(name, embeddingSize, encoderSize)));
+      return { words: table(vocabularies.words.size, embeddingSize), ...Object.fromEntries(ofLayers) };
+    },
+
+    encode(graph, input, layout, { dropout }) {
+      const words = graph.dropout(graph.lookup("words", input.rows), dropout);
+      const [states, lastStates]: Value[][] = [[], []];
+      for (const name of names) {
+        const { steps, slots, lasts } = input[layers[name]];
+        const hidden = allHidden(graph, recurrence.run(graph, name, words, steps));
+        states.push(graph.gather(hidden, slots));
+        lastStates.push(graph.gather(hidden, lasts));
+      }
+      const memory = new Memory(graph, layout, graph.dropout(graph.concat(states, 1), dropout));
+      return { memory, summary: graph.concat(lastStates, 1) };
+    },
+  };
+}
 
 function selectWords(sample: DecodedSample, most: number): Selection<string> {
   const items = inputWords(sample).slice(0, most);
@@ -86,17 +112,4 @@ function packWords(samples: readonly (readonly string[])[], layout: BatchLayout,
   };
   const [forward, backward] = [pass((step) => step), pass((step, length) => length - 1 - step)];
   return { rows: Int32Array.from(rows.names), forward, backward };
-}
-
-/** The state at each slot, and each sample's last one. */
-export function readWords(
-  graph: Graph,
-  recurrence: Recurrence,
-  name: string,
-  words: Value,
-  pass: Pass,
-): { states: Value; last: Value } {
-  const hidden = recurrence.run(graph, name, inputGates(graph, name, words), pass.steps).map((state) => state.hidden);
-  const all = graph.concat(hidden, 0);
-  return { states: graph.gather(all, pass.slots), last: graph.gather(all, pass.lasts) };
 }

@@ -5,7 +5,17 @@ import type { AdamMoments } from "../nn/adam.js";
 import type { WeightValues } from "../nn/weight-specs.js";
 import { MODEL_FILES, readModelFile, readWeights } from "../saved/model-files.js";
 import { encodeTensors, readTensors, type Shapes } from "../saved/tensor-file.js";
-import type { RunState } from "./run-state.js";
+import type { EpochRecord } from "./events.js";
+
+/** Where a run stands. With the weights and Adam's moments, it decides all that follows. */
+export interface RunState {
+  readonly history: EpochRecord[];
+  steps: number;
+  /** These three are of the epoch under way. */
+  batches: number;
+  lossSum: number;
+  seconds: number;
+}
 
 /** All that a run needs to go on exactly as if it had never stopped. */
 export interface TrainingCheckpoint {

@@ -1,7 +1,6 @@
 import type { Backend } from "../backends/registry.js";
-import type { Unseen } from "../unseen.js";
 import type { TrainingConfig } from "../config.js";
-import type { EpochRecord } from "./run-state.js";
+import type { Unseen } from "../model.js";
 
 export interface TrainingProgress {
   /** `vocabularies` comes first, in epoch 0. `vectors` is all the epochs of word2vec together. */
@@ -28,6 +27,28 @@ export interface TrainingStart {
   readonly hasCheckpoints: boolean;
   /** The steps that a resumed run had taken. */
   readonly resumedAfter: number | null;
+}
+
+/** A line of log.jsonl. */
+export interface EpochRecord {
+  /** From 1. */
+  readonly epoch: number;
+  /** Null for retrieval. */
+  readonly trainLoss: number | null;
+  /** Over the words or whole labels that the model knows. Null if it knows none of them. */
+  readonly valLoss: number | null;
+  /** On the validation samples, from 0 to 100. */
+  readonly metrics: Readonly<Record<string, number | null>>;
+  /** The value of the metric that decides which weights are kept. */
+  readonly score: number;
+  /** Better than every epoch before it. */
+  readonly isBest: boolean;
+  readonly learningRate: number;
+  /** Of the epoch, including validation. */
+  readonly seconds: number;
+  /** In training, without validation. */
+  readonly samplesPerSecond: number;
+  readonly backend: string;
 }
 
 export interface TrainingEvents {

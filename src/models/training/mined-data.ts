@@ -6,7 +6,7 @@ import type { Holdout } from "../../dataset/sample.js";
 import type { TrainingConfig } from "../config.js";
 import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../fitting-data.js";
 import { kindOf } from "../registry.js";
-import { everyLine, type SampleSet, type TrainingData } from "./training-data.js";
+import { everyLine, splitSamples, type SampleSet, type TrainingData } from "./training-data.js";
 
 export async function openMinedData(
   folder: string,
@@ -31,12 +31,11 @@ export async function openMinedData(
     throw missing("train", "Put source files in the input's train folder, and mine it again");
   const main = counts.train ? "train" : "data";
   const origin = { manifest, storage: partOf(main).storage, language };
-  if (config.validationShare !== null)
-    return { origin, ...(await splitByFile(await open(main), partOf(main), config.validationShare)) };
-  if (!kindOf(config).needsValidation && !counts.val) {
-    const train = await open(main);
-    return { origin, train, val: { ...train, lines: new Int32Array() } };
+  if (config.validationShare !== null) {
+    const all = await open(main);
+    return { origin, ...splitSamples(all, await holdOutFiles(partOf(main), all.lines.length, config.validationShare)) };
   }
+  if (!kindOf(config).needsValidation && !counts.val) return { origin, ...splitSamples(await open(main), []) };
   if (!counts.train)
     throw missing(
       "train",
@@ -47,11 +46,7 @@ export async function openMinedData(
 }
 
 /** The functions of a file resemble each other, so they stay together. Every seed gets the same split. */
-async function splitByFile(
-  { file, lines }: SampleSet,
-  part: LocatedPart,
-  share: number,
-): Promise<Omit<TrainingData, "origin">> {
+async function holdOutFiles(part: LocatedPart, samples: number, share: number): Promise<Uint8Array> {
   const starts: number[] = [];
   let [line, lastPath] = [0, ""];
   for await (const { path } of readMetadata(part)) {
@@ -64,16 +59,13 @@ async function splitByFile(
     );
   }
 
-  const isHeldOut = new Uint8Array(lines.length);
+  const isHeldOut = new Uint8Array(samples);
   let heldOut = 0;
   for (const source of new Random(0).shuffle(Int32Array.from(starts.keys())).subarray(1)) {
-    if (heldOut >= share * lines.length) break;
-    const end = starts[source + 1] ?? lines.length;
+    if (heldOut >= share * samples) break;
+    const end = starts[source + 1] ?? samples;
     isHeldOut.fill(1, starts[source], end);
     heldOut += end - starts[source];
   }
-  return {
-    train: { file, lines: lines.filter((at) => !isHeldOut[at]) },
-    val: { file, lines: lines.filter((at) => isHeldOut[at]) },
-  };
+  return isHeldOut;
 }

@@ -1,21 +1,20 @@
 // What every kind of model writes: its card, its vocabularies and its weights.
 import { ownPackage } from "../../core/package.js";
+import { sha256Of } from "../../runtime/hash.js";
 import type { Output } from "../../runtime/output/output.js";
 import { jsonText } from "../../runtime/output/whole-file.js";
 import type { TrainingContext } from "../model-kind.js";
 import { miningOf } from "../saved/mining-match.js";
-import { MODEL_FILES, sha256Of, type ModelCard } from "../saved/model-files.js";
+import { MODEL_FILES, type ModelCard } from "../saved/model-files.js";
 import type { WordLists } from "../words/vocabulary.js";
 
-/** What a kind of model adds to the config and the data. */
-interface CardDetails extends Pick<ModelCard, "formatVersion" | "commonestLabel" | "classWeights"> {
-  readonly words: WordLists;
-}
-
+/** `details` is what a kind of model adds to the config and the data. */
 export function cardFor(
   { data, config }: TrainingContext,
-  { formatVersion, words, ...labels }: CardDetails,
+  words: WordLists,
+  details: Pick<ModelCard, "formatVersion" | "commonestLabel" | "classWeights">,
 ): ModelCard {
+  const { formatVersion, ...labels } = details;
   const { origin, train, val } = data;
   const common = {
     formatVersion,

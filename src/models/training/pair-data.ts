@@ -11,7 +11,7 @@ import type { TrainingConfig } from "../config.js";
 import { kindOf } from "../registry.js";
 import { inputTokens, pairSample } from "../words/text.js";
 import { inMemory } from "./sample-file.js";
-import { everyLine, type TrainingData } from "./training-data.js";
+import { everyLine, splitSamples, type TrainingData } from "./training-data.js";
 
 /** Options for training on pairs of texts, in place of a mined dataset. */
 export interface PairFiles {
@@ -66,11 +66,7 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
   const isHeldOut = holdOut(samples, share);
   if (share > 0 && !isHeldOut.includes(true))
     throw new TreemillError(`All pairs of ${path} have the same input, so none can be kept for validation.`);
-  const [kept, heldOut] = [false, true].map((side) => ({
-    ...train,
-    lines: train.lines.filter((at) => isHeldOut[at] === side),
-  }));
-  return { origin: { columns }, train: kept, val: heldOut };
+  return { origin: { columns }, ...splitSamples(train, isHeldOut) };
 }
 
 interface PairSamples {

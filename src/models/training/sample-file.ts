@@ -1,7 +1,7 @@
 // Samples in any order, from a dataset's holdout or from pairs in memory.
-import { createHash } from "node:crypto";
 import { LineFile, type IndexedLines } from "../../dataset/line-file.js";
 import type { DecodedSample } from "../../dataset/storage.js";
+import { sha256Of } from "../../runtime/hash.js";
 import { reversed } from "../words/text.js";
 
 interface InMemory extends Pick<IndexedLines, "offsets" | "sha256"> {
@@ -22,9 +22,8 @@ export function inMemory(samples: readonly DecodedSample[]): SampleFile {
   const offsets = new Float64Array(lines.length + 1);
   lines.forEach((line, at) => (offsets[at + 1] = offsets[at] + Buffer.byteLength(line)));
   const bytes = Buffer.from(new SharedArrayBuffer(offsets[lines.length]));
-  const hash = createHash("sha256");
-  lines.forEach((line, at) => hash.update(line) && bytes.write(line, offsets[at]));
-  return { bytes, offsets, sha256: hash.digest("hex") };
+  lines.forEach((line, at) => bytes.write(line, offsets[at]));
+  return { bytes, offsets, sha256: sha256Of(lines) };
 }
 
 export async function openSamples(file: SampleFile): Promise<SampleReader> {

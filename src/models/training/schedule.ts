@@ -1,5 +1,5 @@
 import type { TrainingConfig } from "../config.js";
-import type { EpochRecord } from "./run-state.js";
+import type { EpochRecord } from "./events.js";
 
 // On a small dataset, a whole decay each epoch would end the learning within a few dozen steps.
 const STEPS_OF_A_WHOLE_DECAY = 500;
@@ -18,4 +18,8 @@ export function isOver(history: readonly EpochRecord[], { epochs, patience }: Tr
     lowestLoss = Math.min(lowestLoss, valLoss ?? Infinity);
   }
   return history.length >= epochs || history.length - lastProgress >= (patience ?? Infinity);
+}
+
+export function bestOf(history: readonly EpochRecord[]): EpochRecord | undefined {
+  return history.findLast(({ isBest }) => isBest);
 }

@@ -1,17 +1,19 @@
+import { UsageError } from "../../core/errors.js";
+import { suggest } from "../../core/suggest.js";
 import { jsonText } from "../../runtime/output/whole-file.js";
+import { escapeLabel } from "../../tree/escape.js";
 import type { Architecture } from "../architecture.js";
 import { openBackend } from "../backends/registry.js";
+import type { TrainingConfig } from "../config.js";
 import type { TrainingOutcome, TrainingContext } from "../model-kind.js";
+import { noneUnseen } from "../model.js";
 import { labelParts, NetworkSpec, readNetworkSpec } from "../network-spec.js";
 import { checkFitsInMemory, countParameters, initialValues } from "../nn/weight-specs.js";
 import { MODEL_FILES, storageOf, type ModelCard } from "../saved/model-files.js";
 import { encodeTensors } from "../saved/tensor-file.js";
-import { noneUnseen } from "../unseen.js";
-import { readCheckpoint } from "./checkpoint.js";
-import { weighClasses } from "./class-weights.js";
+import { readCheckpoint, type RunState } from "./checkpoint.js";
 import type { TrainingStart } from "./events.js";
 import { cardFor, publishModel } from "./new-model.js";
-import { startOfRun } from "./run-state.js";
 import { countWords, forEachSample } from "./training-data.js";
 
 // Four bytes each for a weight and its two moments.
@@ -28,16 +30,16 @@ export async function trainNetwork(architecture: Architecture, run: TrainingCont
   const parameters = countParameters(spec.weights);
   checkFitsInMemory(parameters, BYTES_PER_PARAMETER);
   const unseen = noneUnseen();
-  const stopIfAsked = (): void => events.signal?.throwIfAborted();
-  await forEachSample(data.val, (sample) => spec.countUnseen(sample, unseen), stopIfAsked);
+  await forEachSample(data.val, events, (sample) => spec.countUnseen(sample, unseen));
 
   const checkpoint = resumed && (await readCheckpoint(output.path, spec.weights));
-  const from = checkpoint ?? { weights: initialValues(spec.weights, config.seed), state: startOfRun() };
+  const state: RunState = checkpoint?.state ?? { history: [], steps: 0, batches: 0, lossSum: 0, seconds: 0 };
+  const weights = checkpoint?.weights ?? initialValues(spec.weights, config.seed);
   if (checkpoint) {
     await output.update(MODEL_FILES.card, jsonText(card));
   } else {
     const notes = { epoch: 0, steps: 0, metrics: null };
-    await publishModel(output, card, spec.words, encodeTensors(spec.weights, from.weights, notes));
+    await publishModel(output, card, spec.words, encodeTensors(spec.weights, weights, notes));
   }
 
   const start: TrainingStart = {
@@ -51,9 +53,10 @@ export async function trainNetwork(architecture: Architecture, run: TrainingCont
     resumedAfter: checkpoint?.state.steps ?? null,
   };
   events.onStart?.(start);
-  const epochsBefore = from.state.history.length;
+  const epochsBefore = state.history.length;
   const { Trainer } = await import("./trainer.js");
-  const history = await new Trainer({ ...run, spec, card, backend: backend.description }, from).run();
+  const setup = { ...run, spec, card, backend: backend.description };
+  const history = await new Trainer(setup, { ...checkpoint, state, weights }).run();
   return { ...start, history, newEpochs: history.length - epochsBefore, stoppedEarly: history.length < config.epochs };
 }
 
@@ -75,6 +78,30 @@ async function newNetwork(
   );
   const words = { ...Object.fromEntries(inputs), labels: [...labels.keys()] };
   const classWeights = config.task === "classification" ? weighClasses(labels, config) : {};
-  const card = cardFor(run, { formatVersion: architecture.formatVersion, words, commonestLabel, classWeights });
+  const card = cardFor(run, words, { formatVersion: architecture.formatVersion, commonestLabel, classWeights });
   return { card, spec: new NetworkSpec(architecture, { config, storage: storageOf(card), words }) };
+}
+
+/** The weight in the loss of each class that does not weigh 1. `counts` has each class's training samples. */
+function weighClasses(counts: ReadonlyMap<string, number>, { classWeights }: TrainingConfig): Record<string, number> {
+  const classes = [...counts.keys()];
+  if (classes.length < 2) {
+    throw new UsageError(
+      `Classification needs two classes or more, but the training samples have only "${classes[0]}".`,
+    );
+  }
+  if (classWeights === "none") return {};
+  if (classWeights === "balanced") {
+    const mean = [...counts.values()].reduce((sum, count) => sum + count) / counts.size;
+    return Object.fromEntries(Array.from(counts, ([label, count]) => [label, mean / count]));
+  }
+  return Object.fromEntries(
+    Object.entries(classWeights).map(([written, weight]) => {
+      const label = [written, escapeLabel(written)].find((spelling) => classes.includes(spelling));
+      if (label) return [label, weight];
+      throw new UsageError(
+        `classWeights: no training sample has the label "${written}". ${suggest(written, classes.slice(0, 20))}`,
+      );
+    }),
+  );
 }

@@ -12,10 +12,10 @@ import { resolveTrainingConfig } from "../resolve-config.js";
 import type { ModelCard } from "../saved/model-files.js";
 import { MODEL } from "../saved/model-output.js";
 import { readCard } from "../saved/read-card.js";
-import type { TrainingEvents } from "./events.js";
+import type { TrainingEvents, EpochRecord } from "./events.js";
 import { openMinedData } from "./mined-data.js";
 import { openPairData, type PairFiles } from "./pair-data.js";
-import { bestOf, type EpochRecord } from "./run-state.js";
+import { bestOf } from "./schedule.js";
 import type { TrainingData } from "./training-data.js";
 
 /** Under `resume`, the config of the run in the output folder gives the defaults. */
@@ -65,11 +65,8 @@ function trainOrResume(
       options.onWarning?.(`${outputDir} holds no run to resume, so this starts one.`);
     const config = resolveTrainingConfig(input, locate, resumed && { folder: outputDir, config: resumed.config });
     const kind = kindOf(config);
-    refuseUnusedFlags(
-      input,
-      { ...kind.unusedKeys(config), ...(isPairs && { "a file of pairs": ["language"] }) },
-      locate,
-    );
+    const unused = { ...kind.unusedKeys(config), ...(isPairs && { "a file of pairs": ["language"] }) };
+    refuseUnusedFlags(input, unused, locate);
     // This throws now, and not after hours of training, if a file of the user's is in the way.
     for (const name of kind.files) output.stagingPath(name);
 

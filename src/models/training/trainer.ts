@@ -1,18 +1,19 @@
 import { TreemillError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import { plotCurves } from "../../report/curves.js";
-import type { NetworkSpec } from "../network-spec.js";
 import type { TrainingConfig } from "../config.js";
+import { GREEDY } from "../heads/head.js";
 import type { TrainingContext } from "../model-kind.js";
+import type { NetworkSpec } from "../network-spec.js";
 import { Network } from "../network.js";
 import { Adam } from "../nn/adam.js";
-import { MODEL_FILES, writesText, type ModelCard } from "../saved/model-files.js";
+import { MODEL_FILES, type ModelCard } from "../saved/model-files.js";
 import { encodeTensors } from "../saved/tensor-file.js";
-import { decidingMetric, defaultMetrics, fitsInMemory, scoreOutcomes, type Figures } from "../scoring.js";
+import { decidingMetric, fitsInMemory, scoreValidation } from "../scoring.js";
 import { BatchPool } from "./batch-pool.js";
-import { encodeCheckpoint, type TrainingCheckpoint } from "./checkpoint.js";
-import { bestOf, type EpochRecord, type RunState } from "./run-state.js";
-import { isOver, learningRateOf } from "./schedule.js";
+import { encodeCheckpoint, type TrainingCheckpoint, type RunState } from "./checkpoint.js";
+import type { EpochRecord } from "./events.js";
+import { bestOf, isOver, learningRateOf } from "./schedule.js";
 
 interface TrainerSetup extends TrainingContext {
   readonly spec: NetworkSpec;
@@ -22,7 +23,6 @@ interface TrainerSetup extends TrainingContext {
 
 // On a tiny dataset, a plot takes longer than an epoch.
 const MILLISECONDS_BETWEEN_PLOTS = 5000;
-const GREEDY = { top: 1, beam: 1, withAttention: false };
 
 /** The training loop of every network. Weights are saved only after they have given a finite loss. */
 export class Trainer {
@@ -32,7 +32,6 @@ export class Trainer {
   private readonly adam: Adam;
   private readonly pool: BatchPool;
   private readonly classWeights: ReadonlyMap<string, number>;
-  private readonly metricName: string;
   private plottedAt = -Infinity;
   private savedAt = performance.now();
 
@@ -46,7 +45,6 @@ export class Trainer {
     this.adam = new Adam(this.network.weights, start.moments);
     this.pool = new BatchPool(setup.spec, setup.data);
     this.classWeights = new Map(Object.entries(setup.card.classWeights));
-    this.metricName = decidingMetric(setup.card);
   }
 
   async run(): Promise<readonly EpochRecord[]> {
@@ -70,9 +68,8 @@ export class Trainer {
     const learningRate = learningRateOf(epoch, data.train.lines.length, config);
     await this.learn(epoch, learningRate);
     const validationStart = performance.now();
-    const { valLoss, metrics } = await this.validate(epoch);
+    const { valLoss, metrics, score } = await this.validate(epoch);
 
-    const score = metrics[this.metricName] as number;
     const trainLoss = state.lossSum / data.train.lines.length;
     const best = bestOf(state.history);
     const record: EpochRecord = {
@@ -90,7 +87,8 @@ export class Trainer {
       samplesPerSecond: data.train.lines.length / state.seconds,
       backend,
     };
-    Object.assign(state, { batches: 0, lossSum: 0, seconds: 0 }).history.push(record);
+    state.history.push(record);
+    Object.assign(state, { batches: 0, lossSum: 0, seconds: 0 });
     await this.save();
     await this.writeLog(performance.now() - this.plottedAt > MILLISECONDS_BETWEEN_PLOTS);
     events.onEpoch?.(record);
@@ -105,11 +103,12 @@ export class Trainer {
     events.onProgress?.({ phase: "train", epoch, done, total: order.length });
     for await (const batch of this.pool.batches("train", order.subarray(done), epoch)) {
       const dropout = new Random(config.seed, `dropout ${state.steps}`);
-      await this.network.differentiate(batch, this.weightOf, dropout, async (loss, update) => {
-        if (!Number.isFinite(loss + update.norm)) throw this.diverged(`in step ${state.batches + 1} of epoch ${epoch}`);
+      await this.network.differentiate(batch, this.weightOf, dropout, async (loss, gradients) => {
+        const { norm } = gradients;
+        if (!Number.isFinite(loss + norm)) throw this.diverged(`in step ${state.batches + 1} of epoch ${epoch}`);
         await this.saveIfDue();
-        const scale = Math.min(1, (config.clipNorm ?? Infinity) / update.norm);
-        this.adam.apply(update, ++state.steps, learningRate, scale);
+        const scale = Math.min(1, (config.clipNorm ?? Infinity) / norm);
+        this.adam.apply(gradients, ++state.steps, learningRate, scale);
         state.batches++;
         state.lossSum += loss * batch.labels.length;
       });
@@ -120,7 +119,7 @@ export class Trainer {
     }
   }
 
-  private async validate(epoch: number): Promise<{ valLoss: number | null; metrics: Figures }> {
+  private async validate(epoch: number): Promise<Pick<EpochRecord, "valLoss" | "metrics" | "score">> {
     const { data, card, events } = this.setup;
     const { classes } = this.setup.spec;
     const [references, predictions]: string[][] = [[], []];
@@ -142,9 +141,8 @@ export class Trainer {
       await this.saveIfDue();
       events.onProgress?.({ phase: "validate", epoch, done: references.length, total: data.val.lines.length });
     }
-    const outcomes = { references, predictions, classes, probabilities, isText: writesText(card) };
-    const { metrics } = scoreOutcomes(outcomes, defaultMetrics(card));
-    return { valLoss: weightSum > 0 ? lossSum / weightSum : null, metrics };
+    const scores = scoreValidation(card, { references, predictions, classes, probabilities });
+    return { valLoss: weightSum > 0 ? lossSum / weightSum : null, ...scores };
   }
 
   private readonly weightOf = (label: string): number => this.classWeights.get(label) ?? 1;
@@ -159,10 +157,8 @@ export class Trainer {
   private async save(): Promise<void> {
     const { output, spec } = this.setup;
     const [weights, moments] = [await this.network.weights.values(), await this.adam.moments()];
-    await output.update(
-      MODEL_FILES.checkpoint,
-      encodeCheckpoint(spec.weights, { weights, moments, state: this.state }),
-    );
+    const checkpoint = encodeCheckpoint(spec.weights, { weights, moments, state: this.state });
+    await output.update(MODEL_FILES.checkpoint, checkpoint);
     await this.keepIfBest();
     this.savedAt = performance.now();
   }
@@ -179,14 +175,12 @@ export class Trainer {
 
   private async writeLog(withPlot: boolean): Promise<void> {
     const { history } = this.state;
-    const { output } = this.setup;
+    const { output, card } = this.setup;
     await output.update(MODEL_FILES.log, history.map((record) => `${JSON.stringify(record)}\n`).join(""));
     if (!withPlot) return;
     this.plottedAt = performance.now();
-    await output.update(
-      MODEL_FILES.curves,
-      await plotCurves(history, { title: this.config.name, metricName: this.metricName }),
-    );
+    const plot = await plotCurves(history, { title: this.config.name, metricName: decidingMetric(card) });
+    await output.update(MODEL_FILES.curves, plot);
   }
 
   private diverged(when: string): TreemillError {

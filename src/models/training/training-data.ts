@@ -4,7 +4,7 @@ import { WordCounter } from "../../core/word-counter.js";
 import type { Manifest } from "../../dataset/manifest.js";
 import type { DecodedSample } from "../../dataset/storage.js";
 import type { PairColumns } from "../../inputs/input.js";
-import type { TrainingEvents } from "./events.js";
+import type { TrainingEvents, TrainingProgress } from "./events.js";
 import { openSamples, type SampleFile } from "./sample-file.js";
 
 /** Some of the samples of a file. */
@@ -25,18 +25,30 @@ export function everyLine(file: SampleFile): SampleSet {
   return { file, lines: new Int32Array(file.offsets.length - 1).map((_, line) => line) };
 }
 
+export function splitSamples({ file, lines }: SampleSet, isHeldOut: ArrayLike<unknown>): Omit<TrainingData, "origin"> {
+  return {
+    train: { file, lines: lines.filter((at) => !isHeldOut[at]) },
+    val: { file, lines: lines.filter((at) => isHeldOut[at]) },
+  };
+}
+
 const SAMPLES_BETWEEN_PAUSES = 500;
 
-/** Pauses now and then, so that signals and progress get a turn. */
+/** Pauses now and then, so that a signal can stop it. With a `stage`, it reports its progress. */
 export async function forEachSample(
   { file, lines }: SampleSet,
-  visit: (sample: DecodedSample) => void | Promise<void>,
-  onPause: (done: number) => void,
+  { signal, onProgress }: TrainingEvents,
+  visit: (sample: DecodedSample) => unknown,
+  stage?: Pick<TrainingProgress, "phase" | "epoch">,
 ): Promise<void> {
   const reader = await openSamples(file);
   try {
     for (const [done, line] of lines.entries()) {
-      if (done % SAMPLES_BETWEEN_PAUSES === 0) onPause(await setImmediate(done));
+      if (done % SAMPLES_BETWEEN_PAUSES === 0) {
+        await setImmediate();
+        signal?.throwIfAborted();
+        if (stage) onProgress?.({ ...stage, done, total: lines.length });
+      }
       await visit(reader.sample(line));
     }
   } finally {
@@ -59,10 +71,7 @@ export async function countWords(
     }
     labels.add(sample.label);
   };
-  await forEachSample(train, count, (done) => {
-    events.signal?.throwIfAborted();
-    events.onProgress?.({ phase: "vocabularies", epoch: 0, done, total: train.lines.length });
-  });
+  await forEachSample(train, events, count, { phase: "vocabularies", epoch: 0 });
   const [commonestLabel] = labels.commonest().keys();
   return { counters, commonestLabel };
 }

@@ -31,16 +31,14 @@ export function packBags(texts: NameTable, vocabulary: Vocabulary, wordsOf: (tex
   const rows = new NameTable<number>();
   const members: number[] = [];
   const owners: number[] = [];
-  let bag = 0;
-  for (const text of texts.names) {
+  for (const [bag, text] of texts.names.entries()) {
     for (const word of wordsOf(text)) {
       members.push(rows.intern(vocabulary.idOf(word)));
       owners.push(bag);
     }
-    bag++;
   }
   return {
-    count: bag,
+    count: texts.names.length,
     rows: Int32Array.from(rows.names),
     members: Int32Array.from(members),
     owners: Int32Array.from(owners),

@@ -3,8 +3,6 @@ export const UNKNOWN = 0;
 /** Each vocabulary's words by its name, the commonest first. Plain data. */
 export type WordLists = Readonly<Record<string, readonly string[]>>;
 
-export type Vocabularies = Readonly<Record<string, Vocabulary>>;
-
 /** Numbers its words from 1. */
 export class Vocabulary {
   private readonly ids = new Map<string, number>();
@@ -25,8 +23,4 @@ export class Vocabulary {
   wordOf(id: number): string {
     return this.words[id - 1];
   }
-}
-
-export function openVocabularies(lists: WordLists): Vocabularies {
-  return Object.fromEntries(Object.entries(lists).map(([name, words]) => [name, new Vocabulary(words)]));
 }
