@@ -14,11 +14,7 @@ import type { DataRequest, Example, ExampleStream } from "./example.js";
 
 const CODE_STORAGES = storagesWhere(({ keepsCode }) => keepsCode);
 
-export async function datasetExamples(
-  folder: string,
-  manifest: Manifest,
-  request: DataRequest,
-): Promise<ExampleStream> {
+export function datasetExamples(folder: string, manifest: Manifest, request: DataRequest): ExampleStream {
   const { model, spelling, onWarning } = request;
   const { samples: trained, text: { reverse = false } = {} } = model.reads ?? {};
   const language = request.language as string;

@@ -78,12 +78,12 @@ export async function openExamples(
   };
   const request = { ...options, model, language: snippetLanguage, task, spelling, report, inputFor, onSkipped };
   const close = async (): Promise<void> => miner?.close();
-  const opening = manifest
-    ? datasetExamples(paths[0], manifest, request)
-    : areRows
-      ? rowExamples(paths, request)
-      : sourceExamples(data, (miner as InputMiner).reader, label !== undefined, request);
-  const { examples, ...stream } = await opening.catch(async (error: unknown) => {
+  async function openStream(): Promise<ExampleStream> {
+    if (manifest) return datasetExamples(paths[0], manifest, request);
+    if (areRows) return rowExamples(paths, request);
+    return sourceExamples(data, (miner as InputMiner).reader, label !== undefined, request);
+  }
+  const { examples, ...stream } = await openStream().catch(async (error: unknown) => {
     await close();
     throw error;
   });

@@ -11,6 +11,8 @@ import type { Embedded } from "./embed.js";
 // Version 1.0 of NumPy's format pads its header to a multiple of 64 bytes. This leaves room for any shape.
 const NPY_HEADER_BYTES = 128;
 const NPY_MAGIC = "\x93NUMPY\x01\x00";
+// NumPy ends its header with a comma, which the format does not need. Leaving it out tells our matrix from the user's.
+const OWN_HEADER = /^.{10}\{'descr': '<f4', 'fortran_order': False, 'shape': \(\d+, \d+\)\}/s;
 const NPY_ENDING = /\.npy$/i;
 
 /** With the nine digits that give each 32-bit float back. */
@@ -37,8 +39,7 @@ export async function writeVectors(
   const kind: FileKind = {
     noun: "vectors",
     files: [basename(idsFile)],
-    // NumPy writes the same header, so it is the ids that tell treemill's matrix from the user's.
-    recognizes: (marker) => existsSync(idsFile) && readHead(marker).toString("latin1").startsWith(NPY_MAGIC),
+    recognizes: (marker) => existsSync(idsFile) && OWN_HEADER.test(readHead(marker).toString("latin1")),
     keepsUnfinished: true,
   };
   const output = Output.file(file, kind, { inputs });
@@ -70,6 +71,6 @@ async function writeMatrix(matrix: FileHandle, vectors: AsyncIterable<Embedded>,
 
 function npyHeader(rows: number, columns: number): Buffer {
   const length = NPY_HEADER_BYTES - NPY_MAGIC.length - 2;
-  const fields = `{'descr': '<f4', 'fortran_order': False, 'shape': (${rows}, ${columns}), }`;
+  const fields = `{'descr': '<f4', 'fortran_order': False, 'shape': (${rows}, ${columns})}`;
   return Buffer.from(`${NPY_MAGIC}${String.fromCharCode(length, 0)}${fields.padEnd(length - 1)}\n`, "latin1");
 }

@@ -1,7 +1,7 @@
 // What every command that takes -o promises. The commands come from --help, so a new one fails here until it has a recipe.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, linkSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, linkSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { statSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -160,7 +160,11 @@ test("a user's matrix is not taken for vectors, nor are predictions", () => {
   const cwd = workplace();
   for (const args of ["embed model X.java -o v.npy", "embed model X.java -o v.npy", "predict model X.java -o p.jsonl"])
     expect(treemill(args.split(" "), { cwd }).status).toBe(0);
-  renameSync(join(cwd, "v.npy"), join(cwd, "own.npy"));
+  // As NumPy spells its header.
+  const matrix = readFileSync(join(cwd, "v.npy"), "latin1").replace(")}  ", "), }");
+  writeFileSync(join(cwd, "own.npy"), matrix, "latin1");
+  writeFileSync(join(cwd, "own.ids.txt"), "a\n");
+  rmSync(join(cwd, "v.npy"));
   for (const output of ["own.npy", "v.npy", "p.jsonl"])
     expectRefusal(cwd, ["embed", "model", "X.java", "-o", output], /is in the way/);
 });
