@@ -46,3 +46,15 @@ export function doubledSlots(old: Int32Array): Int32Array {
   }
   return slots;
 }
+
+/** How many of `ascending` are below `limit`, or with `orEqual` not above it, by binary search. */
+export function countBelow(ascending: ArrayLike<number>, limit: number, orEqual = false): number {
+  let low = 0;
+  let high = ascending.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (orEqual ? ascending[middle] <= limit : ascending[middle] < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

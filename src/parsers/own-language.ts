@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import type { Zod } from "../core/step.js";
 import { suggest } from "../core/suggest.js";
-import type { SourceLanguage } from "./source-language.js";
 import { isPath } from "./selector.js";
-import type { SyntaxTable } from "./syntax-table.js";
+import type { SourceLanguage } from "./source-language.js";
+import { mapFunctionParts, type SyntaxTable } from "./syntax-table.js";
 
 /** What a config says of a language and trees that treemill does not know. */
 export interface OwnLanguage {
@@ -12,22 +12,20 @@ export interface OwnLanguage {
   readonly table: SyntaxTable | null;
 }
 
+/** An option that only a user's own grammar or program needs, and so is null by default. */
+export function ownOption<Schema extends z.ZodType>(schema: Schema, help: string): z.ZodDefault<z.ZodNullable<Schema>> {
+  return schema.nullable().default(null).describe(help);
+}
+
 export function ownLanguageOptions(zod: Zod): { [Key in keyof OwnLanguage]: z.ZodType<OwnLanguage[Key]> } {
   const word = /^[\p{L}\p{N}_+#-]+$/u;
+  const expected = "expected an extension such as .lua";
+  const extension = zod.string().refine((text) => word.test(text.replace(/^\*?\./, "")), expected);
+  const name = zod.string().regex(word, "expected one word");
   return {
-    extensions: zod
-      .array(zod.string().refine((text) => word.test(text.replace(/^\*?\./, "")), "expected an extension such as .lua"))
-      .min(1, "expected an extension such as .lua")
-      .nullable()
-      .default(null)
-      .describe("The files to parse, for a language of your own."),
-    language: zod
-      .string()
-      .regex(word, "expected one word")
-      .nullable()
-      .default(null)
-      .describe("That language's folder in the dataset. By default its first extension."),
-    table: tableSchema(zod).nullable().default(null).describe("What the node types mean. Labels of functions need it."),
+    extensions: ownOption(zod.array(extension).min(1, expected), "The files to parse, for a language of your own."),
+    language: ownOption(name, "That language's folder in the dataset. By default its first extension."),
+    table: ownOption(tableSchema(zod), "What the node types mean. Labels of functions need it."),
   };
 }
 
@@ -50,23 +48,9 @@ function tableSchema(zod: Zod): z.ZodType<SyntaxTable> {
   const optional = selector.optional();
   const types = zod.array(zod.string()).optional();
   const byType = <Rule extends z.ZodType>(rule: Rule): z.ZodRecord<z.ZodString, Rule> => zod.record(zod.string(), rule);
+  const isConstructor = zod.union([zod.boolean(), selector], expected).optional();
   return mapping({
-    functions: byType(
-      mapping({
-        name: selector,
-        parameters: optional,
-        returnType: optional,
-        modifiers: optional,
-        annotations: optional,
-        body: optional,
-        isConstructor: zod.union([zod.boolean(), selector], expected).optional(),
-        whole: optional,
-        doc: optional,
-        filler: optional,
-        owner: optional,
-        self: optional,
-      }),
-    ).default({}),
+    functions: byType(mapping({ ...mapFunctionParts(() => optional), name: selector, isConstructor })).default({}),
     parameters: byType(mapping({ name: selector, type: optional })).optional(),
     enclosing: byType(mapping({ kind: zod.string(), name: optional })).optional(),
     calls: byType(mapping({ name: selector, receiver: optional })).optional(),

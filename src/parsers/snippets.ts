@@ -1,14 +1,16 @@
 // A lone method or some statements are parsed inside a wrapper, which is then cut out of the tree. What is left is a
 // tree over the snippet's own text: the parser's usual root, and below it the snippet's nodes.
 import { SkipError } from "../core/errors.js";
-import { joinCutOperators } from "./cut-operators.js";
-import { NO_WRAPPER, type SourceLanguage, type Wrapper } from "./source-language.js";
 import { TreeBuilder } from "../tree/builder.js";
 import { FIRST_SIDE_TOKEN, NO_TOKEN, type Tree } from "../tree/tree.js";
+import { joinCutOperators } from "./cut-operators.js";
 import type { ParseResult, SyntaxProblem } from "./parser.js";
+import { NO_WRAPPER, type SourceLanguage, type Wrapper } from "./source-language.js";
 
 // A longer text is parsed without a wrapper, since each wrapper that is tried costs another parse.
 const LONGEST_SNIPPET = 100_000;
+
+type Parse = (text: string) => Promise<ParseResult>;
 
 export interface SnippetRules {
   readonly language: SourceLanguage | undefined;
@@ -19,11 +21,8 @@ export interface SnippetRules {
 }
 
 /** Returns the first result without a syntax error. Failing that, returns or throws what the likeliest wrapper gave. */
-export async function parseSnippet(
-  written: string,
-  { language, isRow, isMeant }: SnippetRules,
-  parse: (text: string) => Promise<ParseResult>,
-): Promise<ParseResult> {
+export async function parseSnippet(written: string, rules: SnippetRules, parse: Parse): Promise<ParseResult> {
+  const { language, isRow, isMeant } = rules;
   if (!language?.wrappers || written.length > LONGEST_SNIPPET) return parse(written);
   let sound: ParseResult | undefined;
   let faulty: ParseResult | SkipError | undefined;
@@ -48,15 +47,10 @@ function* spellings(written: string, language: SourceLanguage, isRow: boolean): 
 }
 
 /** Returns the syntax error that a parser without error recovery throws, so that the next wrapper can be tried. */
-async function parseIn(
-  wrapper: Wrapper,
-  text: string,
-  parse: (text: string) => Promise<ParseResult>,
-): Promise<ParseResult | SkipError> {
+async function parseIn(wrapper: Wrapper, text: string, parse: Parse): Promise<ParseResult | SkipError> {
   try {
-    return wrapper === NO_WRAPPER
-      ? await parse(text)
-      : unwrap(await parse(wrapper.before + text + wrapper.after), text, wrapper);
+    const result = await parse(wrapper.before + text + wrapper.after);
+    return wrapper === NO_WRAPPER ? result : unwrap(result, text, wrapper);
   } catch (error) {
     if (!(error instanceof SkipError && error.reason === "syntax error")) throw error;
     return wrapper === NO_WRAPPER ? error : relocate(error, text, wrapper);
@@ -70,6 +64,8 @@ function unwrap({ tree, problems }: ParseResult, text: string, { before, after, 
   const textEnd = before.length + text.length;
   const to = textEnd + after.length - after.trimStart().length;
   const place = (offset: number): number => Math.min(Math.max(offset - before.length, 0), text.length);
+  const crossesEdge = (nodeStart: number, nodeEnd: number): boolean =>
+    nodeStart < from ? nodeEnd > before.length && nodeEnd <= to : nodeStart < textEnd && nodeEnd > to;
 
   const builder = new TreeBuilder(text, tree.names, nodeCount);
   const copies = new Int32Array(nodeCount);
@@ -78,20 +74,13 @@ function unwrap({ tree, problems }: ParseResult, text: string, { before, after, 
   for (let node = 1; node < nodeCount; node++) {
     const isOwn = start[node] >= from && end[node] <= to && place(start[node]) < place(end[node]);
     // Drops the wrapper's class name where a parser has filled it in, as for an implicit `this`.
-    if (
-      tree.token[node] >= FIRST_SIDE_TOKEN &&
-      size[node] === 1 &&
-      tree.tokenOf(node) === className &&
-      tree.textOf(node) !== className
-    )
-      continue;
+    const isFilledIn = tree.token[node] >= FIRST_SIDE_TOKEN && size[node] === 1 && tree.tokenOf(node) === className;
+    if (isFilledIn && tree.textOf(node) !== className) continue;
     if (copies[parent[node]] > 0 || isOwn) {
       const role = copies[parent[node]] > 0 ? field[node] : 0;
       const token = builder.sameToken(tree, node);
       copies[node] = builder.add(copies[parent[node]], type[node], role, place(start[node]), place(end[node]), token);
-    } else if (
-      start[node] < from ? end[node] > before.length && end[node] <= to : start[node] < textEnd && end[node] > to
-    ) {
+    } else if (crossesEdge(start[node], end[node])) {
       // The snippet has closed a bracket of the wrapper, or run on into it.
       isWhole = false;
     }

@@ -39,12 +39,8 @@ const BLANK = "{}; \r\n\t\f";
 
 /** Every named function of a file, nested and bodiless ones included, in source order. */
 export function splitFunctions(tree: Tree, syntax: Syntax): FunctionInfo[] {
-  const found: FunctionInfo[] = [];
-  for (const node of findFunctionNodes(tree.type, syntax.functions)) {
-    const info = describe(tree, syntax, node);
-    if (info) found.push(info);
-  }
-  return found;
+  const described = findFunctionNodes(tree.type, syntax.functions).map((node) => describe(tree, syntax, node));
+  return described.filter((info) => info !== null);
 }
 
 function findFunctionNodes(type: Int32Array, rules: Syntax["functions"]): number[] {
@@ -70,25 +66,14 @@ function describe(tree: Tree, syntax: Syntax, node: number): FunctionInfo | null
     docNode: doc < 0 ? null : tree.node(doc),
     self: spellAll(tree, syntax, rule.self, node),
     name: spell(tree, syntax, name),
-    parameters: each(tree, syntax, rule.parameters.all(tree, node), describeParameter),
+    parameters: rule.parameters.all(tree, node).map((parameter) => describeParameter(tree, syntax, parameter)),
     returnType: spellAll(tree, syntax, rule.returnType, node),
-    modifiers: each(tree, syntax, rule.modifiers.all(tree, node), spell),
-    annotations: each(tree, syntax, rule.annotations.all(tree, node), spell),
+    modifiers: rule.modifiers.all(tree, node).map((modifier) => spell(tree, syntax, modifier)),
+    annotations: rule.annotations.all(tree, node).map((annotation) => spell(tree, syntax, annotation)),
     enclosing: owner ? { kind: "type", name: owner } : findEnclosing(tree, syntax, node),
     isConstructor: rule.isConstructor.first(tree, node) >= 0,
     isBlank: body < 0 || isBlank(tree, syntax, body, [doc, ...rule.filler.all(tree, node)]),
   };
-}
-
-function each<Item>(
-  tree: Tree,
-  syntax: Syntax,
-  nodes: number[],
-  read: (tree: Tree, syntax: Syntax, node: number) => Item,
-): Item[] {
-  const items: Item[] = [];
-  for (let at = 0; at < nodes.length; at++) items.push(read(tree, syntax, nodes[at]));
-  return items;
 }
 
 function describeParameter(tree: Tree, syntax: Syntax, node: number): Parameter {
@@ -126,9 +111,8 @@ function spellAll(tree: Tree, syntax: Syntax, selector: CompiledSelector, from: 
     const spelling = selector.spell(tree.node(from));
     return spelling && tidy(spelling.trim());
   }
-  const nodes = selector.all(tree, from);
-  if (nodes.length === 0) return null;
-  return nodes.length === 1 ? spell(tree, syntax, nodes[0]) : tidy(each(tree, syntax, nodes, spell).join(" "));
+  const spellings = selector.all(tree, from).map((node) => spell(tree, syntax, node));
+  return spellings.length > 1 ? tidy(spellings.join(" ")) : (spellings.at(0) ?? null);
 }
 
 /** A node's source without comments and with standard spacing, so that it is the same under every parser. */

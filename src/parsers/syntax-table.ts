@@ -41,6 +41,16 @@ export interface FunctionRule {
   readonly self?: Selector;
 }
 
+const FUNCTION_PARTS = [
+  ...(["name", "parameters", "returnType", "modifiers", "annotations", "body"] as const),
+  ...(["isConstructor", "whole", "doc", "filler", "owner", "self"] as const),
+];
+
+/** A record with a value for each key of a FunctionRule. */
+export function mapFunctionParts<Value>(make: (part: keyof FunctionRule) => Value): Record<keyof FunctionRule, Value> {
+  return Object.fromEntries(FUNCTION_PARTS.map((part) => [part, make(part)])) as Record<keyof FunctionRule, Value>;
+}
+
 export interface ParameterRule {
   readonly name: Selector;
   /** The text of all that it picks, joined. */

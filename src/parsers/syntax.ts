@@ -1,7 +1,7 @@
 import { COLLAPSE, DROP, KEEP } from "../tree/projection.js";
 import type { NodeNames, Tree } from "../tree/tree.js";
 import { CompiledSelector } from "./selector.js";
-import type { FunctionRule, SyntaxTable, TypeSelector } from "./syntax-table.js";
+import { mapFunctionParts, type FunctionRule, type SyntaxTable, type TypeSelector } from "./syntax-table.js";
 
 /** Indexed by node type. */
 type ByType<Rule> = readonly (Rule | undefined)[];
@@ -56,20 +56,9 @@ export class Syntax {
 
     const isComment = this.roles.map((role) => Number(role === COMMENT));
     const select = (selector?: TypeSelector): CompiledSelector => new CompiledSelector(selector, names, isComment);
-    this.functions = byType(table.functions, ({ isConstructor = false, ...rule }) => ({
-      name: select(rule.name),
-      parameters: select(rule.parameters),
-      returnType: select(rule.returnType),
-      modifiers: select(rule.modifiers),
-      annotations: select(rule.annotations),
-      body: select(rule.body),
-      isConstructor: select(isConstructor === true ? "." : isConstructor || undefined),
-      whole: select(rule.whole),
-      doc: select(rule.doc),
-      filler: select(rule.filler),
-      owner: select(rule.owner),
-      self: select(rule.self),
-    }));
+    this.functions = byType(table.functions, (rule) =>
+      mapFunctionParts((part) => select(rule[part] === true ? "." : rule[part] || undefined)),
+    );
     this.parameters = byType(table.parameters, (rule) => ({ name: select(rule.name), type: select(rule.type) }));
     this.enclosing = byType(table.enclosing, (rule) => ({ kind: rule.kind, name: select(rule.name) }));
     this.calls = byType(table.calls, (rule) => ({ name: select(rule.name), receiver: select(rule.receiver) }));

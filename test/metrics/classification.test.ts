@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { aucByClass } from "../../src/metrics/auc.js";
-import { scoreClasses } from "../../src/metrics/classification.js";
+import { scoreClasses, aucByClass } from "../../src/metrics/classification.js";
 
 const near = (value) => expect.closeTo(value, 5);
 const rows = (...tenths) => tenths.map((row) => Float32Array.from(row, (digit) => Number(digit) / 10));

@@ -10,7 +10,7 @@ import { openParser } from "../../src/index.js";
 import { resolveSettings } from "../../src/mine/settings/resolve.js";
 import { generate, loadGenerated } from "../../src/parsers/antlr/generate.js";
 import { antlr as java } from "../../src/languages/java/antlr.js";
-import { openRecognizer } from "../../src/parsers/antlr/parser.js";
+import { openRecognizer } from "../../src/parsers/antlr/definition.js";
 import { Recognizer } from "../../src/parsers/antlr/recognizer.js";
 import { TextStream } from "../../src/parsers/antlr/text-stream.js";
 import { folder, mined, root, treemill } from "../support.js";

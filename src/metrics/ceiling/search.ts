@@ -4,8 +4,8 @@
 // a score to beat, which rules out answers that are too short or too long. Answers are numbered by length, so the rest
 // are one slice of each posting list. Those slices give the precisions of orders 2 to 4, and single words are counted
 // only for an answer that would win if they all matched.
+import { countBelow, sortedByKey } from "../../core/int-arrays.js";
 import { BLEU_WIDTH, bleuConala, brevityPenalty, countNgrams, EXPECTED_WORDS, ORDERS, PREDICTED } from "../bleu.js";
-import { sortedByKey } from "../../core/int-arrays.js";
 import { NgramIndex, type NumberedTexts } from "./ngram-index.js";
 
 export interface BestAnswer {
@@ -39,10 +39,8 @@ export class CeilingSearch {
   ) {
     const { bounds } = answers;
     const lengthOf = (answer: number): number => bounds[answer + 1] - bounds[answer];
-    this.order = sortedByKey(
-      new Int32Array(bounds.length - 1).map((_, answer) => answer),
-      lengthOf,
-    );
+    const unsorted = new Int32Array(bounds.length - 1).map((_, answer) => answer);
+    this.order = sortedByKey(unsorted, lengthOf);
     this.lengths = this.order.map(lengthOf);
     this.index = new NgramIndex(references, vocabulary, answers, this.order);
     this.matches = [2, 3, 4].map(() => new Uint16Array(this.order.length));
@@ -150,8 +148,8 @@ function penaltyTimesShares(length: number, referenceLength: number, matchesAt: 
 
 function addAll(lists: readonly Int32Array[], matches: Uint16Array, from: number, to: number): void {
   for (const list of lists) {
-    const end = firstWhere(list, (place) => place >= to);
-    for (let at = firstWhere(list, (place) => place >= from); at < end; at++) matches[list[at]]++;
+    const end = countBelow(list, to);
+    for (let at = countBelow(list, from); at < end; at++) matches[list[at]]++;
   }
 }
 

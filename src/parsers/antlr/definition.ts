@@ -1,12 +1,16 @@
 import { existsSync, statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { UsageError } from "../../core/errors.js";
 import { suggest } from "../../core/suggest.js";
-import { NO_TABLE, ownLanguage, ownLanguageOptions, type OwnLanguage } from "../own-language.js";
-import { defineParser, type ParserDefinition } from "../parser.js";
-import { generate, generatedFolder, readNames } from "./generate.js";
+import { NO_TABLE, ownLanguage, ownLanguageOptions, ownOption, type OwnLanguage } from "../own-language.js";
+import { defineParser, type Parser, type ParserDefinition } from "../parser.js";
+import { Syntax } from "../syntax.js";
+import { generate, generatedFolder, loadGenerated, readNames, toolVersions } from "./generate.js";
 import type { AntlrGrammar, GrammarNames } from "./grammar.js";
-import { grammarVersion, openGrammar } from "./parser.js";
+import { Recognizer } from "./recognizer.js";
+import { TreeReader } from "./tree-reader.js";
+
+const EXPECTED_FILE = "expected a .g4 file";
 
 interface AntlrOptions extends OwnLanguage {
   readonly grammar: readonly string[] | null;
@@ -26,18 +30,14 @@ export function antlr(bundled: Readonly<Record<string, AntlrGrammar>>): ParserDe
     description:
       "ANTLR, with our grammars for Java 21 and Python 3.13, or one of your own. See [Your own grammar](docs/guides/own-parsers.md).",
     options: (z) => ({
-      grammar: z
-        .array(z.string().regex(/\.g4$/, "expected a .g4 file"), "expected a list of .g4 files")
-        .min(1, "expected a .g4 file")
-        .nullable()
-        .default(null)
-        .describe("Your own .g4 files: a combined grammar, or a lexer grammar and a parser grammar."),
-      startRule: z
-        .string()
-        .min(1)
-        .nullable()
-        .default(null)
-        .describe("The rule of your grammar that matches a whole file. By default its first parser rule."),
+      grammar: ownOption(
+        z.array(z.string().regex(/\.g4$/, EXPECTED_FILE), "expected a list of .g4 files").min(1, EXPECTED_FILE),
+        "Your own .g4 files: a combined grammar, or a lexer grammar and a parser grammar.",
+      ),
+      startRule: ownOption(
+        z.string().min(1),
+        "The rule of your grammar that matches a whole file. By default its first parser rule.",
+      ),
       ...ownLanguageOptions(z),
     }),
     languages: Object.keys(bundled),
@@ -77,9 +77,7 @@ export function antlr(bundled: Readonly<Record<string, AntlrGrammar>>): ParserDe
 /** Throws if the config names a rule or token that the grammar does not have. */
 function checkNames({ startRule, table }: AntlrGrammar, { rules, tokens }: GrammarNames): void {
   if (startRule !== null && !rules.includes(startRule)) {
-    throw new UsageError(
-      `parser.startRule: the grammar has no parser rule "${startRule}". ${suggest(startRule, rules)}`,
-    );
+    throw lacks("startRule", "parser rule", startRule, rules);
   }
   const known = [...rules, ...tokens.filter((name) => name !== "")];
   for (const [key, entry] of Object.entries(table) as [string, object | undefined][]) {
@@ -88,9 +86,34 @@ function checkNames({ startRule, table }: AntlrGrammar, { rules, tokens }: Gramm
     const types = Array.isArray(entry) ? (entry as string[]) : Object.keys(entry ?? {});
     const parents = key === "punctuationUnder" ? Object.values(table.punctuationUnder ?? {}).flat() : [];
     const unknown = [...types, ...parents].find((type) => !known.includes(type));
-    if (unknown === undefined) continue;
-    throw new UsageError(
-      `parser.table.${key}: the grammar has no rule or token "${unknown}". ${suggest(unknown, known)}`,
-    );
+    if (unknown !== undefined) throw lacks(`table.${key}`, "rule or token", unknown, known);
   }
+}
+
+function lacks(key: string, kind: string, name: string, known: readonly string[]): UsageError {
+  return new UsageError(`parser.${key}: the grammar has no ${kind} "${name}". ${suggest(name, known)}`);
+}
+
+/** Includes the hash that ends the generated folder's name, so that an edited grammar has another version. */
+function grammarVersion({ files }: AntlrGrammar): string {
+  const names = files.map((file) => basename(file)).join(" and ");
+  return `${toolVersions()}, ${names} ${basename(generatedFolder(files)).split("-").at(-1)}`;
+}
+
+/** The grammar's parser must have been generated. */
+export async function openRecognizer(grammar: AntlrGrammar): Promise<Recognizer> {
+  return new Recognizer(await loadGenerated(generatedFolder(grammar.files)), grammar);
+}
+
+async function openGrammar(grammar: AntlrGrammar): Promise<Parser> {
+  const recognizer = await openRecognizer(grammar);
+  const reader = new TreeReader(grammar, readNames(generatedFolder(grammar.files)));
+
+  return {
+    syntax: new Syntax(grammar.table, reader.names),
+    version: grammarVersion(grammar),
+    parse: (text, seconds) =>
+      new Promise((settle) => settle({ tree: reader.read(text, recognizer.recognize(text, seconds)), problems: [] })),
+    close: () => Promise.resolve(recognizer.clearCache()),
+  };
 }

@@ -74,17 +74,11 @@ async function runTool(files: readonly string[], output: string): Promise<void> 
   const copyOf = (file: string): string => join(output, basename(file));
   for (const file of [...neighboursOf(files), ...files])
     await writeFile(copyOf(file), new TextDecoder().decode(readFileSync(file)));
-  let report: string;
-  let hasFailed = false;
-  try {
-    report = await runProgram(process.execPath, [tool, ...flags, "--", ...files.map(copyOf)], {
-      cwd: output,
-      ifMissing: "",
-    });
-  } catch (error) {
-    report = messageOf(error);
-    hasFailed = true;
-  }
+  const args = [tool, ...flags, "--", ...files.map(copyOf)];
+  const { report, hasFailed } = await runProgram(process.execPath, args, { cwd: output, ifMissing: "" }).then(
+    (printed) => ({ report: printed, hasFailed: false }),
+    (error: unknown) => ({ report: messageOf(error), hasFailed: true }),
+  );
   // antlr-ng exits with status 0 after most errors.
   const errors = report.split("\n").filter((line) => line.startsWith("error("));
   if (errors.length > 0) throw unusable(files, errors.join("\n"));

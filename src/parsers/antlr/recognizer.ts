@@ -1,6 +1,7 @@
 import type * as antlr from "antlr4ng";
 import { SkipError } from "../../core/errors.js";
 import { LineIndex } from "../../tree/positions.js";
+import { withinLimits } from "../limited.js";
 import type { Generated } from "./generate.js";
 import type { AntlrGrammar } from "./grammar.js";
 import { TextStream } from "./text-stream.js";
@@ -22,11 +23,8 @@ export function syntaxError(text: string, offset: number, problem: string): Skip
 
 function unexpected(text: string, start: number, end: number): SkipError {
   const found = text.slice(start, Math.min(end, start + LONGEST_QUOTE)).split("\n")[0];
-  return syntaxError(
-    text,
-    start,
-    start < text.length ? `unexpected ${JSON.stringify(found)}` : "unexpected end of file",
-  );
+  const problem = start < text.length ? `unexpected ${JSON.stringify(found)}` : "unexpected end of file";
+  return syntaxError(text, start, problem);
 }
 
 /**
@@ -38,27 +36,37 @@ export class Recognizer {
   retries = 0;
   private readonly simulators: readonly (antlr.LexerATNSimulator | antlr.ParserATNSimulator)[];
   private readonly startMethod: string;
-  private readonly layOut: AntlrGrammar["layOut"];
   private readonly vocabulary: antlr.Vocabulary;
   private countedStates = 0;
 
   constructor(
     private readonly generated: Generated,
-    { startRule, layOut }: Pick<AntlrGrammar, "layOut"> & { readonly startRule: string },
+    private readonly grammar: AntlrGrammar,
     private readonly cacheLimit: number = MOST_CACHED_CONFIGURATIONS,
   ) {
-    this.layOut = layOut;
     const { runtime, Lexer, Parser } = generated;
     const lexer = new Lexer(new TextStream(""));
     this.vocabulary = lexer.vocabulary;
+    const parser = new Parser(new runtime.CommonTokenStream(lexer));
     // All instances of a generated class share one cache.
-    this.simulators = [lexer.interpreter, new Parser(new runtime.CommonTokenStream(lexer)).interpreter];
+    this.simulators = [lexer.interpreter, parser.interpreter];
+    const startRule = grammar.startRule ?? parser.ruleNames[0];
     // The method for a rule that is named like a TypeScript keyword has a trailing underscore.
     this.startMethod = Object.hasOwn(Parser.prototype as object, startRule) ? startRule : `${startRule}_`;
   }
 
-  /** Throws a SkipError unless the start rule matches the whole text. */
-  recognize(text: string): Recognized {
+  /** Throws a SkipError unless the start rule matches the whole text within `seconds`. */
+  recognize(text: string, seconds?: number | null): Recognized {
+    try {
+      return withinLimits(seconds, () => this.parseInTwoStages(text));
+    } catch (error) {
+      // Any other error may have interrupted an update of the prediction cache.
+      if (!(error instanceof SkipError && error.reason === "syntax error")) this.clearCache();
+      throw error;
+    }
+  }
+
+  private parseInTwoStages(text: string): Recognized {
     if (this.isCacheFull()) this.clearCache();
     const { PredictionMode } = this.generated.runtime;
     const stream = this.tokenize(text);
@@ -106,12 +114,12 @@ export class Recognizer {
   }
 
   private laidOut(text: string, lexer: antlr.Lexer): antlr.TokenSource {
-    if (!this.layOut) return lexer;
+    if (!this.grammar.layOut) return lexer;
     const { CommonToken, ListTokenSource, Token } = this.generated.runtime;
     const emptyToken = (type: number, offset: number): antlr.Token =>
       CommonToken.fromSource(CommonToken.EMPTY_SOURCE, type, Token.DEFAULT_CHANNEL, offset, offset - 1);
     const typeOf = (name: string): number => lexer.getTokenType(name);
-    const tokens = this.layOut({ text, tokens: lexer.getAllTokens(), typeOf, emptyToken });
+    const tokens = this.grammar.layOut({ text, tokens: lexer.getAllTokens(), typeOf, emptyToken });
     tokens.push(emptyToken(Token.EOF, text.length));
     return new ListTokenSource(tokens);
   }

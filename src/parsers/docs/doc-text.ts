@@ -21,10 +21,7 @@ export function commentLines(source: string): string[] {
     .replace(/^\/\*+!?|^\/$/, "")
     .split(LINE_BREAK);
   // Where the second line has no margin of stars, a star is a bullet or emphasis.
-  const hasMargin = others
-    .find((line) => line.trim() !== "")
-    ?.trimStart()
-    .startsWith("*");
+  const hasMargin = others.join("").trimStart().startsWith("*");
   return alignWithFirst(first, hasMargin ? others.map((line) => line.replace(/^\s*\*+/, "")) : others);
 }
 

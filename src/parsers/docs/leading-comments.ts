@@ -1,3 +1,4 @@
+import { countBelow } from "../../core/int-arrays.js";
 import type { Tree } from "../../tree/tree.js";
 import type { FunctionInfo } from "../splitter.js";
 import type { Syntax } from "../syntax.js";
@@ -46,7 +47,7 @@ export function leadingComments(info: FunctionInfo, syntax: Syntax, convention: 
     const source = text.slice(start[node], end);
     const literal = comment === undefined ? convention.docAttribute?.exec(source)?.[1] : undefined;
     if (comment !== undefined || literal !== undefined) {
-      const follows = whatPrecedes(text, start[node], convention);
+      const follows = whatPrecedes(text, start[node], convention.blockOpening);
       leading.push({ node, source, literal, follows, isSetOff: breaks > 1, endsLine: breaks > 0 });
     }
     at = start[node];
@@ -83,23 +84,14 @@ function startOfCode({ node, nameNode }: FunctionInfo, comments: Comments): numb
 
 function attributeEndingAt(tree: Tree, end: number, { isAttribute }: DocConvention): number | undefined {
   if (!isAttribute) return undefined;
-  let last = -1;
-  for (let past = tree.nodeCount; past - last > 1;) {
-    const middle = (last + past) >> 1;
-    if (tree.start[middle] < end) last = middle;
-    else past = middle;
-  }
+  const last = countBelow(tree.start, end) - 1;
   for (let node = last; node > 0 && tree.end[node] <= end; node = tree.parent[node]) {
     if (tree.end[node] === end && isAttribute(tree.node(node))) return node;
   }
   return undefined;
 }
 
-function whatPrecedes(
-  text: string,
-  offset: number,
-  { blockOpening = BRACE }: DocConvention,
-): LeadingComment["follows"] {
+function whatPrecedes(text: string, offset: number, blockOpening = BRACE): LeadingComment["follows"] {
   const end = spaceBefore(text, offset);
   if (end === 0) return "nothing";
   if (countLineBreaks(text.slice(end, offset)) > 0) return "line break";

@@ -7,14 +7,14 @@ import type { ParserDefinition } from "../parser.js";
 import type { SyntaxTable } from "../syntax-table.js";
 import { openFastMode } from "./fast-mode.js";
 
-/** A foreign parser that comes with treemill, and is installed into the user's cache. */
-export interface ParserAdapter<Name extends string = string> {
+export interface AdapterInfo<Name> extends Pick<ParserDefinition, "otherNames" | "description" | "parseSeconds"> {
   readonly name: Name;
-  readonly otherNames?: readonly string[];
-  readonly description: string;
   /** The pinned library, such as `javalang 0.13.0`. A function gives a version that depends on the machine. */
   readonly version: string | (() => string);
-  readonly parseSeconds?: number;
+}
+
+/** A foreign parser that comes with treemill, and is installed into the user's cache. */
+export interface ParserAdapter<Name extends string = string> extends AdapterInfo<Name> {
   /** The files and folders that it is built from, relative to adapters/. A change in one makes a new install. */
   readonly sources: readonly string[];
   /** Anything else that an install depends on, such as the interpreter's version. */
@@ -34,11 +34,8 @@ export interface AdapterDefinition extends ParserDefinition {
 export const adaptersFolder = join(packageRoot, "adapters");
 
 /** `tables` has a table for each language that it reads. */
-export function defineAdapter(
-  adapter: ParserAdapter,
-  tables: Readonly<Record<string, SyntaxTable>>,
-): AdapterDefinition {
-  const { name, otherNames, description, version, ifMissing } = adapter;
+export function defineAdapter(adapter: ParserAdapter, tables: Record<string, SyntaxTable>): AdapterDefinition {
+  const { name, otherNames, description, parseSeconds, version, ifMissing } = adapter;
   const sources = adapter.sources.map((source) => join(adaptersFolder, source));
   const folder = (): string => installFolder(name, sources, adapter.variant?.());
   const command = (language?: string): Command => ({ ...adapter.command(folder(), language), ifMissing });
@@ -47,7 +44,7 @@ export function defineAdapter(
     otherNames,
     description,
     languages: Object.keys(tables),
-    parseSeconds: adapter.parseSeconds,
+    parseSeconds,
     command,
     status: () => ({ ready: existsSync(folder()), version: typeof version === "string" ? version : version() }),
     async install() {

@@ -1,20 +1,22 @@
 import { SkipError } from "../../core/errors.js";
+import { ChildFailure, type Child } from "../../runtime/child.js";
 import { assemble, type Assembled, type LooseNodes } from "../../tree/assemble.js";
 import type { NodeNames } from "../../tree/tree.js";
-import { ChildFailure, type Child } from "../../runtime/child.js";
 import { PARSER_FAILED, TOO_SLOW } from "../parser.js";
 
 /** A foreign parser printed something that the protocol does not allow. */
 export class ProtocolError extends Error {}
 
-export function parseAnswer(output: string): Record<string, unknown> {
+export type ParserAnswer = Record<string, unknown>;
+
+export function parseAnswer(output: string): ParserAnswer {
   let value: unknown;
   try {
     value = JSON.parse(output);
   } catch {
     // Reported below.
   }
-  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as Record<string, unknown>;
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as ParserAnswer;
   throw new ProtocolError(`it printed ${JSON.stringify(output.slice(0, 120))}, which is not a JSON object`);
 }
 

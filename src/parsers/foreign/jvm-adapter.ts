@@ -1,9 +1,9 @@
-import { copyFile } from "node:fs/promises";
 import { readdirSync } from "node:fs";
+import { copyFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { TreemillError } from "../../core/errors.js";
 import { runProgram } from "../../runtime/run-program.js";
-import { adaptersFolder, type ParserAdapter } from "./adapter.js";
+import { adaptersFolder, type AdapterInfo, type ParserAdapter } from "./adapter.js";
 
 const LEAST_JDK = 17;
 const NEEDS_JDK = `Install a JDK, version ${LEAST_JDK} or later (a JRE is not enough), and put it on PATH or in JAVA_HOME.`;
@@ -25,10 +25,7 @@ const JVM_FLAGS = [
 ];
 
 /** Its name is also its folder in adapters/jvm. */
-interface JvmAdapter<Name extends string> extends Pick<
-  ParserAdapter<Name>,
-  "name" | "otherNames" | "description" | "parseSeconds"
-> {
+interface JvmAdapter<Name extends string> extends AdapterInfo<Name> {
   /** The library that its pom.xml pins. */
   readonly version: string;
   readonly mainClass: string;
@@ -39,16 +36,11 @@ export function jvmAdapter<Name extends string>({ mainClass, ...adapter }: JvmAd
     ...adapter,
     sources: ["jvm/shared", `jvm/${adapter.name}`],
     build: (folder) => build(adapter.name, folder),
-    command: (folder) => ({
-      argv: [
-        jdkProgram("java"),
-        ...JVM_FLAGS,
-        `-Dtreemill.version=${adapter.version}`,
-        "-cp",
-        [join(folder, "classes"), join(folder, "lib", "*")].join(delimiter),
-        `treemill.${mainClass}`,
-      ],
-    }),
+    command(folder) {
+      const classPath = [join(folder, "classes"), join(folder, "lib", "*")].join(delimiter);
+      const options = [...JVM_FLAGS, `-Dtreemill.version=${adapter.version}`, "-cp", classPath];
+      return { argv: [jdkProgram("java"), ...options, `treemill.${mainClass}`] };
+    },
     ifMissing: NEEDS_JDK,
   };
 }
@@ -62,10 +54,8 @@ async function build(name: string, folder: string): Promise<void> {
   const own = join(adaptersFolder, "jvm", name);
   // Maven writes beside the pom, and the package's folder may be read-only.
   await copyFile(join(own, "pom.xml"), join(folder, "pom.xml"));
-  await runProgram("mvn", ["--batch-mode", "--quiet", COPY_DEPENDENCIES, "-DoutputDirectory=lib"], {
-    cwd: folder,
-    ifMissing: NEEDS_MAVEN,
-  });
+  const goal = ["--batch-mode", "--quiet", COPY_DEPENDENCIES, "-DoutputDirectory=lib"];
+  await runProgram("mvn", goal, { cwd: folder, ifMissing: NEEDS_MAVEN });
   const sources = [join(adaptersFolder, "jvm", "shared"), own].flatMap((sourceFolder) =>
     readdirSync(sourceFolder)
       .filter((file) => file.endsWith(".java"))

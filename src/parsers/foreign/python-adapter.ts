@@ -3,7 +3,7 @@ import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { TreemillError } from "../../core/errors.js";
 import { runProgram } from "../../runtime/run-program.js";
-import { adaptersFolder, type ParserAdapter } from "./adapter.js";
+import { adaptersFolder, type AdapterInfo, type ParserAdapter } from "./adapter.js";
 
 const PYTHON = "python3";
 // Neither the working directory, the user's packages nor PYTHON* variables reach it, and it writes no bytecode.
@@ -14,10 +14,7 @@ if sys.version_info < (3, 9): sys.exit(1)
 print(sys.implementation.cache_tag, sysconfig.get_platform())
 print(platform.python_implementation(), platform.python_version())`;
 
-interface PythonAdapter<Name extends string> extends Pick<
-  ParserAdapter<Name>,
-  "name" | "otherNames" | "description" | "version"
-> {
+interface PythonAdapter<Name extends string> extends AdapterInfo<Name> {
   /** It reads several languages, and is started with `--language=NAME`. */
   readonly takesLanguage?: boolean;
   /** Whether the pinned packages are needed on this machine. By default they are. */
@@ -56,11 +53,8 @@ async function installPackages(name: string, requirements: string, folder: strin
 }
 
 /** The adapter in adapters/python/NAME_adapter. Its install is a folder that Python runs as a program. */
-export function pythonAdapter<Name extends string>({
-  needsPackages = () => true,
-  takesLanguage,
-  ...adapter
-}: PythonAdapter<Name>): ParserAdapter<Name> {
+export function pythonAdapter<Name extends string>(adapter: PythonAdapter<Name>): ParserAdapter<Name> {
+  const { needsPackages = () => true, takesLanguage } = adapter;
   const ownPackage = `${adapter.name}_adapter`;
   const source = (...parts: string[]): string => join(adaptersFolder, "python", ...parts);
   return {

@@ -31,12 +31,8 @@ export async function compileAddon(source: string, target: string): Promise<void
   await mkdir(dirname(target), { recursive: true });
   const scratch = await mkdtemp(join(dirname(target), "build-"));
   try {
-    const runtime = join(
-      findPackage(RUNTIME_PACKAGE) ?? (await downloadRuntime(scratch)),
-      "vendor",
-      "tree-sitter",
-      "lib",
-    );
+    const runtimePackage = findPackage(RUNTIME_PACKAGE) ?? (await downloadRuntime(scratch));
+    const runtime = join(runtimePackage, "vendor", "tree-sitter", "lib");
     const { include_dir: nodeHeaders } = requirePackage("node-api-headers") as { include_dir: string };
     const built = join(scratch, "addon.node");
     const flags = [

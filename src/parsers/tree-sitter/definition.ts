@@ -1,6 +1,6 @@
 import { messageOf, TreemillError } from "../../core/errors.js";
-import { ownLanguage, ownLanguageOptions } from "../own-language.js";
-import { defineParser, type ParserDefinition } from "../parser.js";
+import { ownLanguage, ownLanguageOptions, ownOption } from "../own-language.js";
+import { defineParser, type ParserDefinition, type ParserStatus } from "../parser.js";
 import { dialectsOf, type TreeSitterGrammar } from "./grammar.js";
 import { findAddon, hasNativeBuild } from "./native-runtime.js";
 import { checkFork, checkTable, findOwnGrammar, forkedFrom } from "./own-grammar.js";
@@ -8,10 +8,13 @@ import type { BuiltInGrammar, OwnGrammar } from "./own-grammar.js";
 import { grammarVersion, openGrammar } from "./parser.js";
 
 const runtimeChoices = ["auto", "native", "wasm"] as const;
+const EXPECTED_PACKAGE = "expected the name or folder of a grammar package";
 
 interface TreeSitterOptions extends OwnGrammar {
   readonly runtime: (typeof runtimeChoices)[number];
 }
+
+type RuntimeChoice = Omit<ParserStatus, "version"> & { readonly addon?: string };
 
 /** The addon to run a grammar on, or why there is none. */
 function findNativeRuntime(grammar: TreeSitterGrammar): { addon?: string; obstacle?: string } {
@@ -22,10 +25,7 @@ function findNativeRuntime(grammar: TreeSitterGrammar): { addon?: string; obstac
 }
 
 /** No `addon` means WebAssembly. If neither can run, the notice says why. */
-function chooseRuntime(
-  grammar: TreeSitterGrammar,
-  { runtime }: Partial<TreeSitterOptions>,
-): { ready: boolean; addon?: string; notice?: string } {
+function chooseRuntime(grammar: TreeSitterGrammar, runtime?: TreeSitterOptions["runtime"]): RuntimeChoice {
   const { addon, obstacle } = runtime === "wasm" ? {} : findNativeRuntime(grammar);
   if (addon) return { ready: true, addon };
   if (runtime === "native") return { ready: false, notice: `parser.runtime is native, but ${obstacle}.` };
@@ -56,18 +56,11 @@ export function treeSitter(builtIns: readonly BuiltInGrammar[]): ParserDefinitio
         .enum(runtimeChoices)
         .default("auto")
         .describe("`auto` takes the native addon where it is built, else WebAssembly. The trees are the same."),
-      grammar: z
-        .string("expected the name or folder of a grammar package")
-        .min(1, "expected the name or folder of a grammar package")
-        .nullable()
-        .default(null)
-        .describe("An installed grammar package, or its folder. For a built-in `language` it needs no other key."),
-      dialect: z
-        .string()
-        .min(1)
-        .nullable()
-        .default(null)
-        .describe("Which of that package's grammars, if it has several."),
+      grammar: ownOption(
+        z.string(EXPECTED_PACKAGE).min(1, EXPECTED_PACKAGE),
+        "An installed grammar package, or its folder. For a built-in `language` it needs no other key.",
+      ),
+      dialect: ownOption(z.string().min(1), "Which of that package's grammars, if it has several."),
       ...ownLanguageOptions(z),
     }),
     languages,
@@ -101,13 +94,13 @@ export function treeSitter(builtIns: readonly BuiltInGrammar[]): ParserDefinitio
 
     status(language, options) {
       const grammar = grammarOf(language, options);
-      const { ready, addon, notice } = chooseRuntime(grammar, options);
+      const { ready, addon, notice } = chooseRuntime(grammar, options.runtime);
       return { ready, version: grammarVersion(grammar, addon), ...(notice && { notice }) };
     },
 
     async open(language, options) {
       const grammar = grammarOf(language, options);
-      const { ready, addon, notice } = chooseRuntime(grammar, options);
+      const { ready, addon, notice } = chooseRuntime(grammar, options.runtime);
       if (!ready) throw new TreemillError(notice);
       return openGrammar(grammar, addon, (names) => {
         if (grammar.table === options.table) checkTable(grammar.table, names);

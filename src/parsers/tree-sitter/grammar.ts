@@ -73,18 +73,18 @@ export interface FlatTree {
 /** What a parse ran out of. `scanner` is the buffer for the state of a grammar's external scanner. */
 export type Exhausted = "time" | "memory" | "scanner";
 
+export type ParseOutcome = FlatTree | Exhausted;
+
 /** One way to run a dialect: the native addon or WebAssembly. Both give the same trees. */
 export interface Runtime {
   /** Names by symbol number. A symbol that never shows in a tree has none, and several symbols may share one. */
   readonly symbols: readonly (string | undefined)[];
   /** From field 1 on. */
   readonly fields: readonly string[];
-  /**
-   * The tree, with the grammar's own field numbers, or what ran out. `typeOfSymbol` has one entry more than `symbols`,
-   * the last, for ERROR.
-   */
-  parse(text: string, milliseconds: number, names: NodeNames, typeOfSymbol: Int32Array): Promise<FlatTree | Exhausted>;
-  close(): void;
+  /** The tree has the grammar's own field numbers. `typeOfSymbol` has an entry for each symbol, and then ERROR's. */
+  parse(text: string, milliseconds: number, names: NodeNames, typeOfSymbol: Int32Array): Promise<ParseOutcome>;
+  /** The addon needs none: its parser is freed when it is collected. */
+  close?(): void;
 }
 
 export const ERROR_TYPE = "ERROR";

@@ -6,23 +6,17 @@ import { ownPackage, packageRoot, requirePackage } from "../../core/package.js";
 import { cacheFolder } from "../../runtime/cache.js";
 import { fingerprint } from "../../runtime/install-once.js";
 import { Tree } from "../../tree/tree.js";
-import { dialectsOf, unsupportedAbi, packageFolder } from "./grammar.js";
-import type { Dialect, Runtime, Exhausted, TreeSitterGrammar } from "./grammar.js";
+import { dialectsOf, packageFolder, unsupportedAbi } from "./grammar.js";
+import type { Dialect, Exhausted, Runtime, TreeSitterGrammar } from "./grammar.js";
 
 /** See adapters/tree-sitter/addon.c. */
 interface Addon {
-  open(
-    language: unknown,
-    mayStride: boolean,
-    maxScannerBytes: number | undefined,
-  ): { handle: unknown; symbols: (string | undefined)[]; fields: string[] };
-  parse(
-    handle: unknown,
-    text: string,
-    typeOfSymbol: Int32Array,
-    milliseconds: number,
-  ): { cells: Int32Array; faulty: Int32Array } | Exhausted;
+  open(language: unknown, mayStride: boolean, maxScannerBytes: number | undefined): OpenLanguage;
+  parse(handle: unknown, text: string, typeOfSymbol: Int32Array, milliseconds: number): Cells | Exhausted;
 }
+
+type OpenLanguage = Pick<Runtime, "symbols" | "fields"> & { readonly handle: unknown };
+type Cells = Record<"cells" | "faulty", Int32Array>;
 
 export const addonSources = join(packageRoot, "adapters", "tree-sitter");
 
@@ -42,7 +36,7 @@ export function findAddon(): string | undefined {
 }
 
 export function canLoad(specifier: string): boolean {
-  return loads(() => requirePackage(specifier));
+  return tryLoad(() => requirePackage(specifier)) !== undefined;
 }
 
 export function hasNativeBuild(grammar: TreeSitterGrammar): boolean {
@@ -56,11 +50,10 @@ interface Binding {
 
 /** The grammars of a package's native build, by member. The one at its top, if any, is under "". */
 export function nativeLanguages(folder: string): Map<string, unknown> {
-  let binding: Binding = {};
   // Bypasses the package's entry point, which in newer grammars is a module that only `import()` can load.
   const load = (): Binding =>
     (createRequire(join(folder, "package.json"))("node-gyp-build") as (folder: string) => Binding)(folder);
-  if (!loads(() => (binding = load()))) return new Map();
+  const binding = tryLoad(load) ?? {};
   // Reading a member's descriptor runs none of the getters that an entry point adds.
   const members = Object.entries(Object.getOwnPropertyDescriptors(binding)).map(
     ([member, { value }]) => [member, (value as Binding | undefined)?.language] as const,
@@ -68,22 +61,18 @@ export function nativeLanguages(folder: string): Map<string, unknown> {
   return new Map([["", binding.language] as const, ...members].filter(([, language]) => language !== undefined));
 }
 
-function loads(load: () => unknown): boolean {
+function tryLoad<Loaded>(load: () => Loaded): Loaded | undefined {
   try {
-    load();
-    return true;
+    return load();
   } catch {
-    return false;
+    return undefined;
   }
 }
 
-function openLanguage(addon: Addon, grammar: TreeSitterGrammar, { member = "" }: Dialect): ReturnType<Addon["open"]> {
+function openLanguage(addon: Addon, grammar: TreeSitterGrammar, { member = "" }: Dialect): OpenLanguage {
   try {
-    return addon.open(
-      nativeLanguages(packageFolder(grammar)).get(member),
-      grammar.mayStride ?? false,
-      grammar.maxScannerBytes,
-    );
+    const language = nativeLanguages(packageFolder(grammar)).get(member);
+    return addon.open(language, grammar.mayStride ?? false, grammar.maxScannerBytes);
   } catch (error) {
     if (messageOf(error).includes("another version")) throw unsupportedAbi(grammar);
     throw new UsageError(`The native build of ${grammar.packageName} is not a tree-sitter grammar.`, { cause: error });
@@ -98,12 +87,8 @@ export function openNativeRuntime(grammar: TreeSitterGrammar, dialect: Dialect, 
     fields,
     parse(text, milliseconds, names, typeOfSymbol) {
       const flat = addon.parse(handle, text, typeOfSymbol, milliseconds);
-      return Promise.resolve(
-        typeof flat === "string" ? flat : { tree: new Tree(text, names, flat.cells), faulty: flat.faulty },
-      );
-    },
-    close() {
-      // The handle frees the parser when it is collected.
+      if (typeof flat === "string") return Promise.resolve(flat);
+      return Promise.resolve({ tree: new Tree(text, names, flat.cells), faulty: flat.faulty });
     },
   };
 }

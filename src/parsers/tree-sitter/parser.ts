@@ -2,10 +2,10 @@ import { extname } from "node:path";
 import { SkipError } from "../../core/errors.js";
 import { NodeNames, type Tree } from "../../tree/tree.js";
 import { manifestIn } from "../find-package.js";
-import { PARSER_FAILED, tooSlow, type ParseResult, type Parser, type SyntaxProblem } from "../parser.js";
+import { PARSER_FAILED, tooSlow, type Parser, type ParseResult, type SyntaxProblem } from "../parser.js";
 import { Syntax } from "../syntax.js";
 import { dialectsOf, ERROR_TYPE, packageFolder } from "./grammar.js";
-import type { Dialect, FlatTree, TreeSitterGrammar, Runtime, Exhausted } from "./grammar.js";
+import type { Dialect, FlatTree, ParseOutcome, Runtime, TreeSitterGrammar } from "./grammar.js";
 import { openNativeRuntime } from "./native-runtime.js";
 import { openWasmRuntime } from "./wasm-runtime.js";
 
@@ -38,29 +38,31 @@ export async function openGrammar(
   const parseFunctions = runtimes
     .map((runtime) => underSharedNames(runtime, names))
     .map((read) => (grammar.respell ? withRespelling(read, grammar.respell) : read));
+  const [first, second] = parseFunctions;
+  const underEither: ParseFunction = (text, milliseconds) =>
+    orBetter(first(text, milliseconds), milliseconds, (_, left) => second(text, left));
 
   return {
     version: grammarVersion(grammar, addonPath),
     syntax: new Syntax(grammar.table, names),
     async parse(text, seconds, path): Promise<ParseResult> {
       const limit = seconds ?? Infinity;
-      const own = parseFunctions[dialectOfPath(dialects, path)] as ParseFunction | undefined;
-      const flat = await (own ? own(text, limit * 1000) : readBest(parseFunctions, text, limit * 1000));
+      const parse = parseFunctions[dialectOfPath(dialects, path)] ?? underEither;
+      const flat = await parse(text, limit * 1000);
       if (flat === "time") throw tooSlow(limit);
       if (typeof flat === "string") throw new SkipError(PARSER_FAILED, FAILURES[flat]);
       return { tree: flat.tree, problems: findProblems(flat) };
     },
-    close: () => Promise.resolve(runtimes.forEach((runtime) => runtime.close())),
+    close: () => Promise.resolve(runtimes.forEach((runtime) => runtime.close?.())),
   };
 }
 
-type ParseFunction = (text: string, milliseconds: number) => Promise<FlatTree | Exhausted>;
+type ParseFunction = (text: string, milliseconds: number) => Promise<ParseOutcome>;
 
 /** Each dialect numbers its symbols and fields in its own way, but one table reads the trees of both. */
 function underSharedNames(runtime: Runtime, names: NodeNames): ParseFunction {
-  const typeOfSymbol = Int32Array.from([...runtime.symbols, ERROR_TYPE], (name) =>
-    names.types.intern(name ?? ERROR_TYPE),
-  );
+  const symbols = [...runtime.symbols, ERROR_TYPE];
+  const typeOfSymbol = Int32Array.from(symbols, (name) => names.types.intern(name ?? ERROR_TYPE));
   const sharedField = Int32Array.from(["", ...runtime.fields], (name) => names.fields.intern(name));
   const hasOwnFields = sharedField.some((shared, own) => shared !== own);
   return async (text, milliseconds) => {
@@ -81,10 +83,6 @@ function dialectOfPath(dialects: readonly Dialect[], path = ""): number {
   return dialects.findIndex(({ extensions }) => extensions?.includes(extension));
 }
 
-function readBest([first, second]: ParseFunction[], text: string, milliseconds: number): Promise<FlatTree | Exhausted> {
-  return orBetter(first(text, milliseconds), milliseconds, (_, left) => second(text, left));
-}
-
 function withRespelling(read: ParseFunction, respell: (tree: Tree) => string): ParseFunction {
   return (text, milliseconds) =>
     orBetter(read(text, milliseconds), milliseconds, async (faulty, left) => {
@@ -98,11 +96,11 @@ function withRespelling(read: ParseFunction, respell: (tree: Tree) => string): P
 
 /** Returns the first result if it has no errors. Otherwise retries in the time left, and returns the one with fewer. */
 async function orBetter(
-  first: Promise<FlatTree | Exhausted>,
+  first: Promise<ParseOutcome>,
   milliseconds: number,
-  retry: (faulty: FlatTree | Exhausted, milliseconds: number) => Promise<FlatTree | Exhausted>,
-): Promise<FlatTree | Exhausted> {
-  const faults = (flat: FlatTree | Exhausted): number => (typeof flat === "string" ? Infinity : flat.faulty.length);
+  retry: (faulty: ParseOutcome, milliseconds: number) => Promise<ParseOutcome>,
+): Promise<ParseOutcome> {
+  const faults = (flat: ParseOutcome): number => (typeof flat === "string" ? Infinity : flat.faulty.length);
   const deadline = performance.now() + milliseconds;
   const one = await first;
   if (one === "time" || faults(one) === 0) return one;

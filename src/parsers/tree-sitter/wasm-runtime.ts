@@ -6,8 +6,8 @@ import { messageOf, UsageError } from "../../core/errors.js";
 import { requirePackage } from "../../core/package.js";
 import { TreeBuilder } from "../../tree/builder.js";
 import { NO_TOKEN, SOURCE_TOKEN, type NodeNames } from "../../tree/tree.js";
-import { unsupportedAbi, packageFolder } from "./grammar.js";
-import type { Dialect, FlatTree, Runtime, Exhausted, TreeSitterGrammar } from "./grammar.js";
+import { packageFolder, unsupportedAbi } from "./grammar.js";
+import type { Dialect, Exhausted, FlatTree, ParseOutcome, Runtime, TreeSitterGrammar } from "./grammar.js";
 
 // web-tree-sitter copies text through a buffer of 5,119 units.
 const PIECE_UNITS = 4096;
@@ -31,7 +31,7 @@ export async function openWasmRuntime(grammar: TreeSitterGrammar, dialect: Diale
   let parser = await startParser(grammar, dialect);
   const { types, fields } = parser.language as WebTreeSitter.Language;
 
-  function parse(text: string, milliseconds: number, names: NodeNames, typeOfSymbol: Int32Array): FlatTree | Exhausted {
+  function parse(text: string, milliseconds: number, names: NodeNames, typeOfSymbol: Int32Array): ParseOutcome {
     const deadline = performance.now() + milliseconds;
     let timedOut = false;
     const isLate = (): boolean => (timedOut ||= performance.now() > deadline);
@@ -49,7 +49,7 @@ export async function openWasmRuntime(grammar: TreeSitterGrammar, dialect: Diale
     symbols: types,
     fields: fields.slice(1).map(String),
     async parse(...request) {
-      let flat: FlatTree | Exhausted;
+      let flat: ParseOutcome;
       try {
         flat = parse(...request);
       } catch (error) {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { storedLeaves } from "../../../bench/compare-trees.js";
 import { listParsers, openParser, splitFunctions } from "../../../src/index.js";
-import { openRecognizer } from "../../../src/parsers/antlr/parser.js";
+import { openRecognizer } from "../../../src/parsers/antlr/definition.js";
 import { antlr as python } from "../../../src/languages/python/antlr.js";
 import { DROP, project } from "../../../src/tree/projection.js";
 import { folder, root, treemill } from "../../support.js";

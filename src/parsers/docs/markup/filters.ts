@@ -2,7 +2,6 @@
  * Each filter takes one kind of markup out of a text. All take linear time: what a pattern repeats cannot hold that
  * pattern's own opening, so a failed attempt never covers the ground of the next, or else it has a fixed bound.
  */
-import { protect } from "./verbatim.js";
 
 export type MarkupFilter = (text: string) => string;
 
@@ -111,12 +110,7 @@ function spellTag(tag: string, content: string): string {
 /** C#'s elements that stand for a name, such as `<see cref="T:List{T}"/>`. */
 export const xmlReferences: MarkupFilter = (text) =>
   text.replace(/<(?:see|(?:type)?paramref)\s+\w+\s*=\s*["']([^"'<>]*)["']\s*(?:\/>|><\/\w+>)/g, (_, name: string) =>
-    protect(
-      name
-        .replace(/^[A-Z!]:/, "")
-        .replaceAll("{", "<")
-        .replaceAll("}", ">"),
-    ),
+    protect(name.replace(/^[A-Z!]:/, "").replace(/[{}]/g, (brace) => (brace === "{" ? "<" : ">"))),
   );
 
 const TAG = /<(\/?)([a-zA-Z][a-zA-Z\d]*)(\s[^<>]*|\/)?>/g;
@@ -155,3 +149,18 @@ export const entities: MarkupFilter = (text) =>
     const character = code <= 0x10ffff ? String.fromCodePoint(code) : ENTITIES.get(name ?? "");
     return character === undefined ? entity : protect(character);
   });
+
+// Code in a sentence must pass through later steps untouched, and end no sentence. So its punctuation travels as
+// Unicode's 32 noncharacters, which are set aside for such use.
+const PUNCTUATION = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
+const FIRST_STAND_IN = 0xfdd0;
+
+function protect(code: string): string {
+  return code
+    .replace(/\s+/g, " ")
+    .replace(/[!-/:-@[-`{-~]/g, (mark) => String.fromCharCode(FIRST_STAND_IN + PUNCTUATION.indexOf(mark)));
+}
+
+export function restore(text: string): string {
+  return text.replace(/[\ufdd0-\ufdef]/g, (standIn) => PUNCTUATION[standIn.charCodeAt(0) - FIRST_STAND_IN]);
+}
