@@ -7,7 +7,7 @@ import type { TransformResult } from "../src/index.js";
 import { cacheFolder } from "../src/runtime/cache.js";
 import { installOnce } from "../src/runtime/install-once.js";
 import { runProgram } from "../src/runtime/run-program.js";
-import { transformations } from "../src/transform/catalogue.js";
+import { transformations } from "../src/transform/transformations.js";
 import { javaFilesIn } from "./corpus.js";
 import { copyArtifacts } from "./maven.js";
 import { measure, scratch, stdoutFile, treemill } from "./measure.js";

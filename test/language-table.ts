@@ -2,7 +2,7 @@
 import { listParsers } from "../src/languages/parsers.js";
 import { languages } from "../src/languages/registry.js";
 import { codeBleuRules } from "../src/metrics/codebleu/flow-rules.js";
-import { transformations } from "../src/transform/catalogue.js";
+import { transformations } from "../src/transform/transformations.js";
 
 const asCode = (words) => words.map((word) => `\`${word}\``).join(", ");
 const yesIf = (condition) => (condition ? "yes" : "");

@@ -41,7 +41,7 @@ export function addRewriteFlags(command: Command): string[] {
 
 /** Refuses the flags that none of these kinds of transformation heeds. */
 export async function refuseUnheeded(command: Command, kinds: readonly string[]): Promise<void> {
-  const { findTransformation, transformations } = await import("../transform/catalogue.js");
+  const { findTransformation, transformations } = await import("../transform/transformations.js");
   const heeded = new Set<string>(kinds.flatMap((name) => findTransformation(name).options));
   for (const [option, flags] of Object.entries(FLAGS_OF_OPTION)) {
     const takers = transformations.filter(({ options }) => options.some((own) => own === option));

@@ -1,7 +1,6 @@
 import { Option, type Command } from "commander";
 import { messageOf, TreemillError, UsageError } from "../core/errors.js";
-import { components, findComponents, type SetupOptions } from "../models/setup.js";
-import { parserComponents } from "../languages/setup-parser.js";
+import { components, findComponents, type SetupOptions, parserComponents } from "../models/setup.js";
 import { setUpAddon } from "../parsers/tree-sitter/build-addon.js";
 import { print, printJson, say, warn } from "./output.js";
 

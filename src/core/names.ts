@@ -8,10 +8,12 @@ export function findName(name: string, choices: readonly string[]): string | und
   return choices.find((choice) => looseName(choice) === wanted);
 }
 
-export function findNamed<Item extends { readonly name: string; readonly otherNames?: readonly string[] }>(
-  name: string,
-  items: readonly Item[],
-): Item | undefined {
+export interface Named {
+  readonly name: string;
+  readonly otherNames?: readonly string[];
+}
+
+export function findNamed<Item extends Named>(name: string, items: readonly Item[]): Item | undefined {
   const wanted = looseName(name);
   return items.find((item) => [item.name, ...(item.otherNames ?? [])].some((own) => looseName(own) === wanted));
 }

@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
-import { looseName } from "./names.js";
+import { UsageError } from "./errors.js";
+import { findNamed, looseName, type Named } from "./names.js";
 
 // "compressed" means compressBeforeSaving.
 const STEM = 8;
@@ -18,4 +19,12 @@ export function suggest(written: string, choices: readonly string[]): string {
   };
   const nearest = choices.reduce((best, choice) => (cost(choice) < cost(best) ? choice : best));
   return `Did you mean "${nearest}"? ${choices.length > 1 ? `The choices are: ${choices.join(", ")}.` : "It is the only choice."}`;
+}
+
+/** As `findNamed`, but an unknown name is the user's mistake. `kind` is what messages call an item. */
+export function requireNamed<Item extends Named>(kind: string, name: string, items: readonly Item[]): Item {
+  const found = findNamed(name, items);
+  if (found) return found;
+  const names = items.flatMap((item) => [item.name, ...(item.otherNames ?? [])]);
+  throw new UsageError(`There is no ${kind} "${name}". ${suggest(name, names)}`);
 }

@@ -1,19 +1,18 @@
 import { extname } from "node:path";
-import { UsageError } from "../core/errors.js";
 import { findName, findNamed } from "../core/names.js";
-import { suggest } from "../core/suggest.js";
+import { requireNamed } from "../core/suggest.js";
 import { c } from "./c/definition.js";
 import { cpp } from "./cpp/definition.js";
 import { csharp } from "./csharp/definition.js";
 import { go } from "./go/definition.js";
 import { java } from "./java/definition.js";
 import { javascript } from "./javascript/definition.js";
+import type { Language } from "./language.js";
 import { php } from "./php/definition.js";
 import { python } from "./python/definition.js";
 import { ruby } from "./ruby/definition.js";
 import { rust } from "./rust/definition.js";
 import { typescript } from "./typescript/definition.js";
-import type { Language } from "./language.js";
 
 export const languages: readonly Language[] = [
   java,
@@ -51,8 +50,5 @@ export function findLanguageAmong(name: string, present: readonly string[]): str
 
 /** As `findLanguage`, but an unknown name is the user's mistake. */
 export function languageNamed(name: string): Language {
-  const language = findLanguage(name);
-  if (language) return language;
-  const names = languages.flatMap((known) => [known.name, ...(known.otherNames ?? [])]);
-  throw new UsageError(`There is no language "${name}". ${suggest(name, names)}`);
+  return requireNamed("language", name, languages);
 }

@@ -1,14 +1,12 @@
 import { UsageError } from "../core/errors.js";
-import { findNamed } from "../core/names.js";
-import { suggest } from "../core/suggest.js";
-import { accuracy } from "./accuracy.js";
-import { binaryF1 } from "./binary-f1.js";
+import { requireNamed } from "../core/suggest.js";
 import { bleu, bleuCodexglue, bleuConala, bleuSummary } from "./bleu.js";
 import { chrf, chrfMean } from "./chrf.js";
 import { codeBleu } from "./codebleu/codebleu.js";
 import type { Measure, Metric } from "./metric.js";
 import { mapAtR, mrr } from "./ranking.js";
 import { f1, f1Mean, precision, recall } from "./subtoken-f1.js";
+import { accuracy, binaryF1 } from "./whole-labels.js";
 
 /** The metrics that need only the text, and no parser. */
 export const metrics: readonly Metric[] = [
@@ -19,10 +17,7 @@ export const metrics: readonly Metric[] = [
 export const measures: readonly Measure[] = [...metrics, codeBleu];
 
 export function findMeasure(name: string): Measure {
-  const measure = findNamed(name, measures);
-  if (measure) return measure;
-  const names = measures.map((known) => known.name);
-  throw new UsageError(`There is no metric "${name}". ${suggest(name, names)}`);
+  return requireNamed("metric", name, measures);
 }
 
 export function findMetric(name: string): Metric {

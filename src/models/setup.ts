@@ -1,7 +1,8 @@
 import { UsageError } from "../core/errors.js";
-import { findNamed } from "../core/names.js";
+import { findNamed, type Named } from "../core/names.js";
 import { suggest } from "../core/suggest.js";
-import { parserComponents, type Component } from "../languages/setup-parser.js";
+import { parsers } from "../languages/parsers.js";
+import { setUpAddon } from "../parsers/tree-sitter/build-addon.js";
 import { installBackend } from "./backends/install.js";
 import { nativePackages } from "./backends/packages.js";
 
@@ -10,11 +11,20 @@ export interface SetupOptions {
   readonly libtensorflow?: string;
 }
 
-interface ComponentWithOptions extends Component {
+interface Component extends Named {
+  /** Installs it unless it is installed, and returns its path. */
   install(options?: SetupOptions): Promise<string>;
 }
 
-export const components: readonly ComponentWithOptions[] = [
+export const parserComponents: readonly Component[] = [
+  { name: "native", otherNames: ["tree_sitter"], install: () => setUpAddon("inCache") },
+  ...parsers.flatMap((parser) => {
+    const install = parser.install?.bind(parser);
+    return install ? [{ name: parser.name, otherNames: parser.otherNames, install: () => install({}) }] : [];
+  }),
+];
+
+export const components: readonly Component[] = [
   ...parserComponents,
   ...(["tensorflow", "tensorflow-gpu"] as const).map((name) => ({
     name,
@@ -24,14 +34,14 @@ export const components: readonly ComponentWithOptions[] = [
 ];
 
 /** The components of these names. An option that none of them takes is a mistake. */
-export function findComponents(names: readonly string[], options: SetupOptions): ComponentWithOptions[] {
+export function findComponents(names: readonly string[], options: SetupOptions): Component[] {
   const found = names.map(findComponent);
   if (options.libtensorflow !== undefined && !found.some(({ name }) => name in nativePackages))
     throw new UsageError("--libtensorflow applies only to tensorflow and tensorflow-gpu. Name one, or leave it out.");
   return found;
 }
 
-function findComponent(name: string): ComponentWithOptions {
+function findComponent(name: string): Component {
   const component = findNamed(name, components);
   if (component) return component;
   const names = components.map((known) => known.name);

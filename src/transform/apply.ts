@@ -4,9 +4,8 @@ import { applyEdits } from "./apply-edits.js";
 import type { Code } from "./code.js";
 import type { TextEdit } from "./edits.js";
 import { randomNames, TakenNames, type Namer } from "./names.js";
-import { abstract } from "./renamings.js";
 import type { KindOptions, Naming, Rewrite, Site } from "./site.js";
-import type { Transformation } from "./transformation.js";
+import { abstract, type Transformation } from "./transformations.js";
 
 export const siteChoices = ["first", "random", "all"] as const;
 
@@ -28,9 +27,8 @@ export type SitePair = readonly (Site | undefined)[];
 
 function sitesOf(kind: Transformation, code: Code, options: KindOptions): Site[] {
   const isKept = ({ mentions, node }: Site): boolean => mentions !== undefined && !!options.keep?.includes(node.text);
-  return kind
-    .sites(code, options)
-    .map((site) => (isKept(site) ? { ...site, rewrite: "its name is to be kept" } : site));
+  const sites = kind.sites(code, options);
+  return sites.map((site) => (isKept(site) ? { ...site, rewrite: "its name is to be kept" } : site));
 }
 
 /** The first side's sites in order, and then those that only the second side has. */

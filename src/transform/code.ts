@@ -78,6 +78,10 @@ export class Code {
     return nodes;
   }
 
+  mentionsOf({ mentions }: Variable): TreeNode[] {
+    return mentions.map((leaf) => this.tree.node(leaf));
+  }
+
   /** The leaves that have this text. */
   spelled(text: string): readonly TreeNode[] {
     if (!this.spellings) {

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { transform } from "../../src/index.js";
-import { transformations } from "../../src/transform/catalogue.js";
+import { transformations } from "../../src/transform/transformations.js";
 import { folder, isInstalled, root } from "../support.js";
 
 const run = (program, ...args) => execFileSync(program, args, { encoding: "utf8" });

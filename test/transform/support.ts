@@ -2,7 +2,7 @@ import { Random } from "../../src/core/random.js";
 import { applyTransformation } from "../../src/transform/apply.js";
 import { CodeReader } from "../../src/languages/code-reader.js";
 import { languageNamed } from "../../src/languages/registry.js";
-import { findTransformation } from "../../src/transform/catalogue.js";
+import { findTransformation } from "../../src/transform/transformations.js";
 
 const reader = new CodeReader();
 

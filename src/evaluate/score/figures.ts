@@ -2,8 +2,7 @@
 import { percent } from "../../metrics/confusion.js";
 import type { SampleCounts } from "../../metrics/sample-counts.js";
 import { momentsOf, pairsOf, pooledDeviation } from "../../metrics/statistics/moments.js";
-import { intervalOf, type Interval } from "../../metrics/statistics/resampled-figures.js";
-import { winsOf } from "../../metrics/statistics/bootstrap.js";
+import { winsOf, intervalOf, type Interval } from "../../metrics/statistics/bootstrap.js";
 
 interface RunOrigin {
   readonly name: string;

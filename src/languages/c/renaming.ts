@@ -1,15 +1,14 @@
 // No preprocessor runs, so a name that a macro might read or spell is left alone.
 import type { Variable } from "../../analysis/variables.js";
+import { WORD, type Code, type NamedFunction, type RenamingRules } from "../../transform/code.js";
 import type { TreeNode } from "../../tree/tree.js";
-import type { Code, NamedFunction, RenamingRules } from "../../transform/code.js";
 import { ancestorsOf, holds, isInString, NAMED_IN_STRING } from "../shared/nodes.js";
 
-const IDENTIFIER = /[\p{L}\p{N}_$]+/gu;
 const LIKE_A_MACRO = /^(?:[A-Z][A-Z\d_]+|offsetof|container_of|list_\w+)$/;
 
 function macroHazard(code: Code, name: string, mentions: readonly TreeNode[]): string | undefined {
   const definitions = code.nodes("preproc_arg");
-  if (definitions.some(({ text }) => text.match(IDENTIFIER)?.includes(name))) return "a macro has its name";
+  if (definitions.some(({ text }) => text.match(WORD)?.includes(name))) return "a macro has its name";
   const mayQuote = (macro: string): boolean => {
     const definition = code.spelled(macro).find(({ parent }) => parent?.type === "preproc_function_def")?.parent;
     // Its argument may become a string, part of a name, or a member.
@@ -21,17 +20,14 @@ function macroHazard(code: Code, name: string, mentions: readonly TreeNode[]): s
   return isQuoted ? "a macro takes it, and may use its spelling" : undefined;
 }
 
-function variableHazard(code: Code, { name, scope, mentions }: Variable): string | undefined {
+function variableHazard(code: Code, variable: Variable): string | undefined {
+  const { name, scope, mentions } = variable;
   const { tree, variables } = code;
   const others = code.spelled(name).filter((leaf) => holds(tree.node(scope), leaf) && !mentions.includes(leaf.index));
   if (others.some(({ index }) => variables.byLeaf.get(index)?.scope === scope))
     return "it is declared twice, as under #if and #else";
   if (others.some(({ type }) => type === "type_identifier")) return "it may be what is parsed as a type of its name";
-  return macroHazard(
-    code,
-    name,
-    mentions.map((leaf) => tree.node(leaf)),
-  );
+  return macroHazard(code, name, code.mentionsOf(variable));
 }
 
 function findFunctions(code: Code): NamedFunction[] {

@@ -1,5 +1,6 @@
-import type { TreeNode } from "../../tree/tree.js";
 import type { ScopeRules } from "../../analysis/rules.js";
+import type { TreeNode } from "../../tree/tree.js";
+import { enclosing } from "../shared/nodes.js";
 
 const WRAPPERS = /^(?:pointer|array|parenthesized|attributed|function)_declarator$/;
 
@@ -32,8 +33,7 @@ const isVariable = (declarator: TreeNode): boolean => !parametersOf(declarator);
 
 function isLocal(declarator: TreeNode): boolean {
   const declaration = declarator.parent as TreeNode;
-  let holder = declaration.parent;
-  while (holder && !/^(?:compound_statement|function_definition)$/.test(holder.type)) holder = holder.parent;
+  const holder = enclosing(declaration, /^(?:compound_statement|function_definition)$/);
   const isExternal = declaration.children.some(({ text }) => text === "extern");
   return holder?.type === "compound_statement" && !isExternal && isVariable(declarator);
 }

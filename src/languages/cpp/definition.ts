@@ -1,10 +1,21 @@
 import { SHIFTS } from "../../parsers/cut-operators.js";
 import { between, NO_WRAPPER } from "../../parsers/source-language.js";
+import type { EnclosingRule, SyntaxTable } from "../../parsers/syntax-table.js";
 import type { Language } from "../language.js";
 import { docs, IN_FUNCTION, INCLUDES } from "../shared/c-family/source.js";
+import { declarationRules } from "../shared/c-family/srcml.js";
 import { classNameFor } from "../shared/class-wrappers.js";
-import { srcml } from "./srcml.js";
+import { cFamily } from "../shared/srcml.js";
 import { treeSitter } from "./tree-sitter.js";
+
+const named = (kind: string): EnclosingRule => ({ kind, name: "name[-1]" });
+
+const srcml: SyntaxTable = {
+  ...cFamily,
+  ...declarationRules("cpp"),
+  enclosing: { class: named("class"), struct: named("struct"), union: named("union"), namespace: named("namespace") },
+  ownReceivers: ["this"],
+};
 
 export const cpp: Language = {
   name: "cpp",

@@ -1,8 +1,8 @@
+import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { spellTokens, tokensUnder, type CToken } from "../shared/c-family/tokens.js";
-import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
+import { childOf, childrenOf } from "../shared/nodes.js";
 import { cFamily, lastName, plainName } from "../shared/srcml.js";
-import { childOf, childrenOf } from "../shared/navigation.js";
 
 const MODIFIER =
   /^(public|protected|internal|private|static|abstract|virtual|override|sealed|new|extern|unsafe|async|partial|readonly|implicit|explicit)$/;

@@ -1,7 +1,7 @@
-import type { TreeNode } from "../../tree/tree.js";
-import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
 import type { ChevrotainGrammar } from "../../parsers/chevrotain/to-tree.js";
-import { childOf } from "../shared/navigation.js";
+import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
+import type { TreeNode } from "../../tree/tree.js";
+import { childOf } from "../shared/nodes.js";
 
 const COMMENTS = ["LineComment", "TraditionalComment"];
 const PARAMETERS = "formalParameterList/formalParameter/*";

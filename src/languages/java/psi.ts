@@ -1,6 +1,6 @@
-import type { TreeNode } from "../../tree/tree.js";
 import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
-import { childOf, childrenOf } from "../shared/navigation.js";
+import type { TreeNode } from "../../tree/tree.js";
+import { childOf, childrenOf } from "../shared/nodes.js";
 
 const TYPE = ["TYPE", "LBRACKET", "RBRACKET"];
 const RECEIVER = "!DOT|DOUBLE_COLON|REFERENCE_PARAMETER_LIST|IDENTIFIER";

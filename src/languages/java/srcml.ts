@@ -1,6 +1,6 @@
 import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
+import { childOf, childrenOf } from "../shared/nodes.js";
 import { callRule, plainName, tokenBefore } from "../shared/srcml.js";
-import { childOf, childrenOf } from "../shared/navigation.js";
 
 const method: FunctionRule = {
   name: "name",

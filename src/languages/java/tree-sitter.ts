@@ -1,4 +1,4 @@
-import type { FunctionRule, ParameterRule } from "../../parsers/syntax-table.js";
+import type { FunctionRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
 
 const ANNOTATION = "annotation|marker_annotation";
@@ -11,11 +11,6 @@ const method: FunctionRule = {
   modifiers: `modifiers/!${ANNOTATION}`,
   annotations: [`modifiers/${ANNOTATION}/@name`, `${ANNOTATION}/@name`],
   body: "@body",
-};
-
-const varargs: ParameterRule = {
-  name: "variable_declarator/@name",
-  type: `!modifiers|variable_declarator|${ANNOTATION}`,
 };
 
 export const treeSitter: TreeSitterGrammar = {
@@ -32,7 +27,7 @@ export const treeSitter: TreeSitterGrammar = {
     },
     parameters: {
       formal_parameter: { name: "@name", type: "@type|@dimensions" },
-      spread_parameter: varargs,
+      spread_parameter: { name: "variable_declarator/@name", type: `!modifiers|variable_declarator|${ANNOTATION}` },
     },
     enclosing: {
       class_declaration: { kind: "class", name: "@name" },

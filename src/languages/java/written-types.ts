@@ -1,7 +1,7 @@
 // An abstract tree has no node for `...`, and folds brackets that follow a name into the type or hangs them elsewhere.
 // So a declaration's type is read from the text: from its first word to the name, and then those brackets.
-import type { Tree, TreeNode } from "../../tree/tree.js";
 import type { TypeSelector } from "../../parsers/syntax-table.js";
+import type { Tree, TreeNode } from "../../tree/tree.js";
 
 const LITERAL_OR_COMMENT = /("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|\/\/.*|\/\*[^]*?\*\//g;
 const AFTER_NAME = /^(?:\s*\[\s*\])+/;
@@ -16,22 +16,16 @@ export function writtenTypes(before: readonly string[]): { returnType: TypeSelec
   };
 }
 
-function spellType({ tree, index }: TreeNode, skipped: ReadonlySet<string>, brackets: RegExp): string | null {
-  const name = childWithField(tree, index, "name");
-  if (name < 0) return null;
+function spellType(declaration: TreeNode, skipped: ReadonlySet<string>, brackets: RegExp): string | null {
+  const { tree, index } = declaration;
+  const name = declaration.child("name")?.index;
+  if (name === undefined) return null;
   const start = firstWord(tree, index, name, skipped);
   if (start === tree.start[name]) return null;
-  const body = childWithField(tree, index, "body");
-  const rest = withoutComments(tree.text.slice(tree.end[name], body < 0 ? tree.end[index] : tree.start[body]));
+  const body = declaration.child("body");
+  const rest = withoutComments(tree.text.slice(tree.end[name], body ? tree.start[body.index] : tree.end[index]));
   const after = rest.includes("[") ? (brackets.exec(rest)?.[0] ?? "") : "";
   return withoutComments(tree.text.slice(start, tree.start[name])) + after;
-}
-
-function childWithField({ size, field, names }: Tree, node: number, wanted: string): number {
-  for (let child = node + 1; child < node + size[node]; child += size[child]) {
-    if (names.fields.names[field[child]] === wanted) return child;
-  }
-  return -1;
 }
 
 /** The offset of the first leaf that is not skipped, or else of the name. */

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { packageRoot } from "../../core/package.js";
-import type { TreeNode } from "../../tree/tree.js";
-import { descend, ifConstructor, isPlainString, OWN_RECEIVERS } from "./shared-rules.js";
 import type { AntlrGrammar } from "../../parsers/antlr/grammar.js";
+import type { TreeNode } from "../../tree/tree.js";
+import { childOf, childrenOf } from "../shared/nodes.js";
 import { layOutPython } from "./antlr-layout.js";
-import { childOf, childrenOf } from "../shared/navigation.js";
+import { descend, ifConstructor, isPlainString, OWN_RECEIVERS } from "./shared-rules.js";
 
 const FUNCTION = "functionDefinition";
 

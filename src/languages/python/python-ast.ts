@@ -1,6 +1,6 @@
-import type { TreeNode } from "../../tree/tree.js";
-import { descend, ifConstructor, isPlainString, OWN_RECEIVERS } from "./shared-rules.js";
 import type { FunctionRule, SyntaxTable, TypeSelector } from "../../parsers/syntax-table.js";
+import type { TreeNode } from "../../tree/tree.js";
+import { descend, ifConstructor, isPlainString, OWN_RECEIVERS, receiverAt } from "./shared-rules.js";
 
 /** Reads the text, since a selector would take a leaf's token, which is unspaced for a string and absent for `()`. */
 function annotationAt(field: string): TypeSelector {
@@ -24,13 +24,6 @@ function docstring(definition: TreeNode): TreeNode | undefined {
   return isConstant && isPlainString(statement) ? statement : undefined;
 }
 
-/** For `super(Base, self).f()`, the receiver is `super`. */
-function receiver(call: TreeNode): TreeNode | undefined {
-  const object = call.child("func")?.child("value");
-  const callee = object?.child("func");
-  return callee?.token === "super" ? callee : object;
-}
-
 const definition: FunctionRule = {
   name: "@name",
   parameters: "@args/arg",
@@ -50,7 +43,7 @@ export const pythonAst: SyntaxTable = {
   functions: { FunctionDef: definition, AsyncFunctionDef: definition },
   parameters: { arg: { name: "@arg", type: annotationAt("annotation") } },
   enclosing: { ClassDef: { kind: "class", name: "@name" } },
-  calls: { Call: { name: ["Name@func", "Attribute@func/@attr"], receiver } },
+  calls: { Call: { name: ["Name@func", "Attribute@func/@attr"], receiver: receiverAt("func", "value") } },
   ownReceivers: OWN_RECEIVERS,
   comments: ["Comment"],
 };

@@ -1,14 +1,12 @@
 import type { Variable } from "../../analysis/variables.js";
-import type { TreeNode } from "../../tree/tree.js";
 import type { Code, NamedFunction, RenamingRules } from "../../transform/code.js";
-import { enclosing, holds, isInString, NAMED_IN_STRING, itemsOf, part } from "../shared/nodes.js";
+import type { TreeNode } from "../../tree/tree.js";
+import { childrenOf, enclosing, holds, isInString, itemsOf, NAMED_IN_STRING, part } from "../shared/nodes.js";
 
 const READS_NAMES = ["locals", "vars", "eval", "exec", "dir", "globals", "f_locals"];
-const DECORATED = "a decorator may read its name";
 
 function isDecorated({ parent }: TreeNode): boolean {
-  const decorators = parent?.children.filter(({ type }) => type === "decorator") ?? [];
-  return decorators.some(({ text }) => !/^@\s*(?:static|class)method\s*$/.test(text));
+  return childrenOf(parent, "decorator").some(({ text }) => !/^@\s*(?:static|class)method\s*$/.test(text));
 }
 
 function scopeHazard(code: Code, { name, scope, mentions }: Variable): string | undefined {
@@ -36,33 +34,29 @@ function variableHazard(code: Code, variable: Variable): string | undefined {
   if (parameters.slice(0, at).some(({ text }) => text.startsWith("*"))) return "it can only be passed by keyword";
   if (isDecorated(owner) || owner.child("name")?.text.startsWith("test"))
     return "a decorator or a test runner may read its name";
-  if (
-    isInString(code, name) ||
-    code.spelled(name).some(({ parent, field }) => parent?.type === "keyword_argument" && field === "name")
-  )
-    return "a call may pass it by keyword";
+  const isKeyword = ({ parent, field }: TreeNode): boolean => parent?.type === "keyword_argument" && field === "name";
   const ownName = owner.child("name")?.text;
   const getsKeywords = code.nodes("dictionary_splat").some(({ parent }) => {
     const called = parent?.type === "argument_list" && parent.parent?.children[0].leaves().at(-1)?.text;
     return called && (called === ownName || ownName === "__init__");
   });
-  return getsKeywords ? "a call may pass it by keyword" : scopeHazard(code, variable);
+  const mayBeNamed = isInString(code, name) || code.spelled(name).some(isKeyword) || getsKeywords;
+  return mayBeNamed ? "a call may pass it by keyword" : scopeHazard(code, variable);
 }
 
 function findFunctions(code: Code): NamedFunction[] {
-  const { tree } = code;
   return code.nodes("function_definition").flatMap((definition) => {
     const name = part(definition, "name");
     const variable = code.variables.byLeaf.get(name.index);
     if (variable?.declaration !== name.index) return [];
-    const scope = tree.node(variable.scope);
+    const scope = code.tree.node(variable.scope);
     const [first] = itemsOf(part(definition, "parameters"));
     const isMethod = scope.type === "class_definition" || /^(?:self|cls)$/.test(first?.text ?? "");
     const uses = isMethod ? code.spelled(name.text).filter(({ field }) => field === "attribute") : [];
-    const mentions = [...variable.mentions.map((leaf) => tree.node(leaf)), ...uses];
+    const mentions = [...code.mentionsOf(variable), ...uses];
     const hazard =
       (/^__.*__$|^test/.test(name.text) ? "it is called by its name" : undefined) ??
-      (isDecorated(definition) ? DECORATED : undefined) ??
+      (isDecorated(definition) ? "a decorator may read its name" : undefined) ??
       (isInString(code, name.text) ? NAMED_IN_STRING : undefined) ??
       (isMethod ? methodHazard(code, name, scope, uses) : undefined) ??
       scopeHazard(code, variable);

@@ -1,7 +1,7 @@
-import type { TreeNode } from "../../tree/tree.js";
-import { descend, ifConstructor, isPlainString, OWN_RECEIVERS } from "./shared-rules.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
-import { childrenOf } from "../shared/navigation.js";
+import type { TreeNode } from "../../tree/tree.js";
+import { childrenOf } from "../shared/nodes.js";
+import { descend, ifConstructor, isPlainString, OWN_RECEIVERS, receiverAt } from "./shared-rules.js";
 
 const SPLAT = "list_splat_pattern|dictionary_splat_pattern";
 
@@ -36,13 +36,6 @@ function docstring(definition: TreeNode): TreeNode | undefined {
   return strings.every((string) => string.type === "string" && isPlainString(string)) ? statement : undefined;
 }
 
-/** For `super(Base, self).f()`, the receiver is `super`. */
-function receiver(call: TreeNode): TreeNode | undefined {
-  const object = call.child("function")?.child("object");
-  const callee = object?.child("function");
-  return callee?.token === "super" ? callee : object;
-}
-
 export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-python",
   wasmFile: "tree-sitter-python.wasm",
@@ -69,7 +62,12 @@ export const treeSitter: TreeSitterGrammar = {
       dictionary_splat_pattern: { name: "identifier" },
     },
     enclosing: { class_definition: { kind: "class", name: "@name" } },
-    calls: { call: { name: ["identifier@function", "attribute@function/@attribute"], receiver } },
+    calls: {
+      call: {
+        name: ["identifier@function", "attribute@function/@attribute"],
+        receiver: receiverAt("function", "object"),
+      },
+    },
     ownReceivers: OWN_RECEIVERS,
     comments: ["comment"],
     // The last two have children for their escapes and colons, and none for the text between.

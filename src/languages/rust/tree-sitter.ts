@@ -1,7 +1,7 @@
-import type { TreeNode } from "../../tree/tree.js";
 import type { FunctionRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
-import { childOf, nextSibling, precedingRun, previousSibling } from "../shared/navigation.js";
+import type { TreeNode } from "../../tree/tree.js";
+import { childOf, nextSibling, precedingRun, previousSibling } from "../shared/nodes.js";
 
 /** The grammar puts an item's attributes before it. */
 function attributeNames(node: TreeNode): TreeNode[] {

@@ -1,6 +1,6 @@
-import type { TreeNode } from "../../tree/tree.js";
 import type { CallRule, SyntaxTable } from "../../parsers/syntax-table.js";
-import { childOf, childrenOf } from "./navigation.js";
+import type { TreeNode } from "../../tree/tree.js";
+import { childOf, childrenOf } from "./nodes.js";
 
 /** A `name` wraps the plain one where type parameters or brackets follow it. */
 export function plainName(node: TreeNode): TreeNode | undefined {

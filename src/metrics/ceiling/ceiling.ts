@@ -46,12 +46,6 @@ export function bleuCeiling(
     return search.find(reference);
   });
   const seconds = { index: (searchTime - startTime) / 1000, search: (performance.now() - searchTime) / 1000 };
-  return {
-    score: bleuConala.score(
-      picks.map(({ answer }) => train[answer]),
-      test,
-    ),
-    picks,
-    seconds,
-  };
+  const answers = picks.map(({ answer }) => train[answer]);
+  return { score: bleuConala.score(answers, test), picks, seconds };
 }

@@ -27,12 +27,8 @@ export class NgramIndex {
   private readonly postings: Int32Array;
 
   /** Words are from 1 to `vocabulary`, or NO_WORD. An answer is listed by its place in `order`. */
-  constructor(
-    references: readonly Int32Array[],
-    vocabulary: number,
-    { words, bounds }: NumberedTexts,
-    order: Int32Array,
-  ) {
+  constructor(references: readonly Int32Array[], vocabulary: number, answers: NumberedTexts, order: Int32Array) {
+    const { words, bounds } = answers;
     const most = (ORDERS - 1) * references.reduce((sum, { length }) => sum + length, 1);
     this.shift = Math.clz32(most) - 1;
     this.slots = new Int32Array(3 * 2 ** (32 - this.shift));

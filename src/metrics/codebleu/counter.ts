@@ -1,19 +1,19 @@
+import type { ScopeRules } from "../../analysis/rules.js";
 import { SkipError, UsageError } from "../../core/errors.js";
 import { NameTable } from "../../core/name-table.js";
 import { SequenceTable } from "../../core/sequence-table.js";
 import type { Language } from "../../languages/language.js";
+import { openParser, type Notices } from "../../languages/parsers.js";
 import { findLanguage } from "../../languages/registry.js";
 import type { Parser } from "../../parsers/parser.js";
-import { openParser, type Notices } from "../../languages/parsers.js";
 import { ERROR_TYPE, nodeTypesOf, type TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
-import { findFlows } from "./data-flow.js";
-import type { ScopeRules } from "../../analysis/rules.js";
 import { DROP } from "../../tree/projection.js";
 import type { Tree } from "../../tree/tree.js";
 import { ORDERS } from "../bleu.js";
 import { addNgramMatches } from "../ngram-matches.js";
 import { numberWords, wordsOf } from "../words.js";
 import { COUNTS } from "./codebleu.js";
+import { findFlows, type NodeTest } from "./data-flow.js";
 import { codeBleuRules, type CodeBleuRules } from "./flow-rules.js";
 
 const WEIGHT_OF_OTHER_WORDS = 0.2;
@@ -101,7 +101,7 @@ export class CodeBleuCounter {
   }
 
   /** A shape is what tree-sitter's S-expression shows: named nodes with their fields, and what is missing. */
-  private subtreesOf(tree: Tree, isComment: (node: number) => boolean, shapes: SequenceTable): number[] {
+  private subtreesOf(tree: Tree, isComment: NodeTest, shapes: SequenceTable): number[] {
     const isMissing = (node: number): boolean =>
       node > 0 && tree.size[node] === 1 && tree.start[node] === tree.end[node];
     const isNamed = (node: number): boolean =>
@@ -120,7 +120,7 @@ export class CodeBleuCounter {
   }
 
   /** Names are numbered in the order of the flows, so a consistent renaming changes nothing. */
-  private flowsOf(tree: Tree, isComment: (node: number) => boolean): string[] {
+  private flowsOf(tree: Tree, isComment: NodeTest): string[] {
     const names = new NameTable();
     const numberOf = (node: number): number => names.intern(tree.textOf(node));
     return findFlows(tree, this.scopes, this.rules, isComment).map(

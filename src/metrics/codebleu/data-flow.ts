@@ -1,10 +1,10 @@
 // Where each value comes from, as in "GraphCodeBERT: Pre-training Code Representations with Data Flow", by Guo et al.
 // It imitates the published metric, and is unsound as an analysis: it ignores jumps and exceptions, and takes the first
 // mention of any name, a field's or a method's too, for its definition. Use it for nothing but CodeBLEU.
-import type { Tree } from "../../tree/tree.js";
 import type { ScopeRules } from "../../analysis/rules.js";
-import { selectorFor } from "../../parsers/selector.js";
 import { findVariables, type Variable, type Variables } from "../../analysis/variables.js";
+import { selectorFor } from "../../parsers/selector.js";
+import type { Tree } from "../../tree/tree.js";
 import type { AssignmentRule, CodeBleuRules } from "./flow-rules.js";
 
 export interface Flow {
@@ -16,13 +16,10 @@ export interface Flow {
   readonly sources: readonly number[];
 }
 
+export type NodeTest = (node: number) => boolean;
+
 /** Every name or literal that has a source or is one, in order. `isIgnored` is for comments. */
-export function findFlows(
-  tree: Tree,
-  scopes: ScopeRules,
-  rules: CodeBleuRules,
-  isIgnored: (node: number) => boolean,
-): Flow[] {
+export function findFlows(tree: Tree, scopes: ScopeRules, rules: CodeBleuRules, isIgnored: NodeTest): Flow[] {
   const walker = new FlowWalker(tree, scopes, rules, isIgnored);
   const stack = [walker.visit(0)];
   while (stack.length > 0) {
@@ -53,7 +50,7 @@ class FlowWalker {
     private readonly tree: Tree,
     scopes: ScopeRules,
     private readonly rules: CodeBleuRules,
-    private readonly isIgnored: (node: number) => boolean,
+    private readonly isIgnored: NodeTest,
   ) {
     this.variables = findVariables(tree, scopes);
     this.names = new Set(selectorFor(scopes.names, tree).anywhere(tree));
@@ -67,11 +64,7 @@ class FlowWalker {
     else if (type in rules.loops) yield* this.loop(node, rules.loops[type]);
     else if (type in rules.assignments) yield* this.assign(node, rules.assignments[type]);
     else if (type === "if_statement") yield* this.branch(node);
-    else if (
-      rules.updates?.includes(type) &&
-      tree.childrenOf(node).some((child) => /^(\+\+|--)$/.test(tree.typeOf(child)))
-    )
-      this.define(node, node, "computed");
+    else if (rules.updates?.includes(type) && this.pick(node, "++|--").length > 0) this.define(node, node, "computed");
     else {
       const runsFirst = (child: number): number => Number(rules.runFirst?.includes(tree.typeOf(child)) ?? false);
       yield* tree.childrenOf(node).sort((one, other) => runsFirst(other) - runsFirst(one));

@@ -1,5 +1,7 @@
 import { TreemillError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
+import type { SampleCounts } from "../sample-counts.js";
+import { quantile } from "./moments.js";
 
 export const RESAMPLES = 1000;
 
@@ -25,24 +27,22 @@ export function bootstrapWins(models: readonly Runs[], options: BootstrapOptions
     throw new TreemillError(`The bootstrap needs scores of the same samples, but runs have ${size} and ${otherSize}.`);
   }
   const means = models.map((runs) => runs.map(() => new Float64Array(resamples)));
-  let resample = 0;
   // Every run is scored on the same resamples, so the work grows with the runs and not with their pairs.
-  for (const draws of drawResamples(size, resamples, new Random(seed))) {
+  for (const [resample, draws] of drawResamples(size, resamples, new Random(seed))) {
     models.forEach((runs, model) =>
       runs.forEach((run, at) => (means[model][at][resample] = weightedSum(run, draws) / size)),
     );
-    resample++;
   }
   return means.map((runs) => means.map((rivals) => winsOf(runs, rivals)));
 }
 
-/** For each resample, how often each sample is drawn. One array is reused. */
-export function* drawResamples(size: number, resamples: number, random: Random): Generator<Int32Array> {
+/** Each resample's index, and how often each sample is drawn. One array is reused. */
+function* drawResamples(size: number, resamples: number, random: Random): Generator<[number, Int32Array]> {
   const draws = new Int32Array(size);
   for (let resample = 0; resample < resamples; resample++) {
     draws.fill(0);
     for (let draw = 0; draw < size; draw++) draws[random.below(size)]++;
-    yield draws;
+    yield [resample, draws];
   }
 }
 
@@ -60,4 +60,34 @@ export function winsOf(runs: readonly Float64Array[], rivals: readonly Float64Ar
       run.forEach((own, at) => (wins += Math.abs(own - rival[at]) < TIE ? 0.5 : Number(own > rival[at])));
   }
   return (100 * wins) / ((runs[0]?.length ?? 0) * runs.length * rivals.length);
+}
+
+// A larger test set is dealt at random into this many groups, which are drawn whole. The sums keep their variance.
+const MOST_DRAWN = 5000;
+const OUTSIDE_THE_INTERVAL = 0.025;
+
+export type Interval = readonly [low: number, high: number];
+
+/**
+ * The figure of each of `all` on each resample. They must be of the same samples, and all get the same resamples.
+ * From "Statistical Significance Tests for Machine Translation Evaluation", by Koehn.
+ */
+export function resampledFigures(all: readonly SampleCounts[], options: BootstrapOptions = {}): Float64Array[] {
+  const { resamples = RESAMPLES, seed = 0 } = options;
+  const random = new Random(seed);
+  const [{ samples }] = all;
+  const size = Math.min(samples, MOST_DRAWN);
+  const groupOf = random.shuffle(new Int32Array(samples).map((_, sample) => sample % size));
+  const pooled = all.map((counts) => counts.pooled(groupOf, size));
+  const figures = all.map(() => new Float64Array(resamples));
+  for (const [resample, draws] of drawResamples(size, resamples, random)) {
+    for (const [at, counts] of pooled.entries()) figures[at][resample] = counts.figure(draws);
+  }
+  return figures;
+}
+
+/** The middle 95%. */
+export function intervalOf(figures: Float64Array): Interval {
+  const sorted = figures.toSorted();
+  return [quantile(sorted, OUTSIDE_THE_INTERVAL), quantile(sorted, 1 - OUTSIDE_THE_INTERVAL)];
 }

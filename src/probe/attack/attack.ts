@@ -8,7 +8,7 @@ import type { Model } from "../../models/model.js";
 import { attackPage } from "../report/pages.js";
 import type { AttackedSample, AttackPlan, AttackReport, AttackRow, Reduction } from "../report/types.js";
 import { reportVersion, withReport } from "../../report/write-report.js";
-import { renameVariable } from "../../transform/renamings.js";
+import { renameVariable } from "../../transform/transformations.js";
 import { chooseNameSources, openNamer, type NameOptions } from "../namers.js";
 import { Probe, type CodeExample, type ProbeOptions } from "../probe.js";
 import { keyFeatures } from "../reduce/key-features.js";

@@ -3,7 +3,7 @@ import type { Random } from "../../core/random.js";
 import { hazardOf, rewriteAll, sitePairs, type SitePair } from "../../transform/apply.js";
 import type { Code } from "../../transform/code.js";
 import { TakenNames, type Namer } from "../../transform/names.js";
-import { renameParameter, renameVariable } from "../../transform/renamings.js";
+import { renameParameter, renameVariable } from "../../transform/transformations.js";
 import type { Site } from "../../transform/site.js";
 import type { Probe, Reply } from "../probe.js";
 

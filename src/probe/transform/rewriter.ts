@@ -4,8 +4,7 @@ import type { Language } from "../../languages/language.js";
 import { applyTransformation, siteChoices, type Applied, type ApplyOptions } from "../../transform/apply.js";
 import type { CodeReader } from "../../languages/code-reader.js";
 import type { Code } from "../../transform/code.js";
-import { findTransformation } from "../../transform/catalogue.js";
-import type { Transformation } from "../../transform/transformation.js";
+import { type Transformation, findTransformation } from "../../transform/transformations.js";
 import type { NameOptions } from "../namers.js";
 import { languagesOf } from "../../languages/registry.js";
 

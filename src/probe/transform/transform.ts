@@ -11,7 +11,7 @@ import { reportVersion } from "../../report/write-report.js";
 import { Output, type FolderKind } from "../../runtime/output/output.js";
 import { jsonText, readJson } from "../../runtime/output/whole-file.js";
 import type { Code } from "../../transform/code.js";
-import type { Transformation } from "../../transform/transformation.js";
+import type { Transformation } from "../../transform/transformations.js";
 import { chooseNameSources, openNamer } from "../namers.js";
 import { openFiles, openTable, type Rewritable, type Rewriter } from "./files.js";
 import { checkLanguage, kindsOf, rewrite, type RewriteOptions } from "./rewriter.js";

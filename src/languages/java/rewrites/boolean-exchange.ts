@@ -1,8 +1,8 @@
 import type { Code } from "../../../transform/code.js";
-import type { TreeNode } from "../../../tree/tree.js";
-import { replace, spanOf, type TextEdit, type Fragment } from "../../../transform/edits.js";
-import { part, withoutParentheses } from "../../shared/nodes.js";
+import { replace, spanOf, type Fragment, type TextEdit } from "../../../transform/edits.js";
 import type { Site } from "../../../transform/site.js";
+import type { TreeNode } from "../../../tree/tree.js";
+import { part, withoutParentheses } from "../../shared/nodes.js";
 import { declaredType } from "./types.js";
 import { variableHazard } from "./variable-hazards.js";
 
@@ -12,20 +12,21 @@ const SURELY_BOOLEAN = /^(?:(?:is|has|can|contains|equals)(?:[A-Z]\w*)?|startsWi
 export default function booleanExchange(code: Code): Site[] {
   return code.variables.all.flatMap((variable): Site | [] => {
     if (variable.kind !== "local" || declaredType(code, variable) !== "boolean") return [];
-    const [name, ...uses] = variable.mentions.map((leaf) => code.tree.node(leaf));
+    const [name, ...uses] = code.mentionsOf(variable);
     if (name.parent?.type !== "variable_declarator") return [];
     const assignments = uses.flatMap((use) => assignmentTo(use) ?? []);
     const values = [name.parent.child("value"), ...assignments.map((own) => part(own, "right"))];
     if (!values.some((value) => value && OPPOSITES[withoutParentheses(value).type])) return [];
-    const isValueUsed = ({ parent, field }: TreeNode): boolean =>
-      parent?.type === "expression_statement"
-        ? parent.parent?.type === "switch_rule"
-        : field !== "init" && field !== "update";
     const hazard =
       variableHazard(code, variable) ??
       (assignments.some(isValueUsed) ? "the value of an assignment to it is used" : undefined);
     return { node: name, key: name.text, rewrite: hazard ?? (() => [name, ...uses].flatMap(exchange)) };
   });
+}
+
+function isValueUsed({ parent, field }: TreeNode): boolean {
+  if (parent?.type === "expression_statement") return parent.parent?.type === "switch_rule";
+  return field !== "init" && field !== "update";
 }
 
 function withParentheses(node: TreeNode): TreeNode {

@@ -1,20 +1,32 @@
 // Where jumps go, and which statements can complete normally, by section 14.22 of the Java Language Specification. A
 // rewrite that gets the second wrong leaves unreachable code, which does not compile.
-import type { TreeNode } from "../../../tree/tree.js";
 import type { Code } from "../../../transform/code.js";
-import { ancestorsOf, enclosing, itemsOf, part, partsOf, withoutParentheses } from "../../shared/nodes.js";
-import { declarationOf, modifiersOf, variableOf } from "./types.js";
+import type { TreeNode } from "../../../tree/tree.js";
+import {
+  ancestorsOf,
+  childOf,
+  childrenOf,
+  enclosing,
+  itemsOf,
+  part,
+  partsOf,
+  withoutParentheses,
+} from "../../shared/nodes.js";
+import { declarationOf, hasModifier, variableOf } from "./types.js";
 
 // Ordered, so that `Math.max` is "or" and `Math.min` is "and".
 export const [NO, UNSURE, YES] = [0, 1, 2];
 
 const LOOP = /^(?:for|enhanced_for|while|do)_statement$/;
 const LOOP_OR_SWITCH = /^(?:(?:for|enhanced_for|while|do)_statement|switch_expression)$/;
+const JUMP = /^(?:return|throw|break|continue|yield)_statement$/;
+const SEQUENCE =
+  /^(?:block|switch_block_statement_group|switch_rule|(?:labeled|synchronized)_statement|(?:catch|finally)_clause)$/;
 const NEVER_CONSTANT =
   /^(?:method_invocation|assignment_expression|update_expression|array_access|instanceof_expression|null_literal|this)$/;
 
 export function labelOf(node: TreeNode): TreeNode | undefined {
-  return partsOf(node).find(({ type }) => type === "identifier");
+  return childOf(node, "identifier");
 }
 
 export function statementsOf(node: TreeNode): TreeNode[] {
@@ -59,35 +71,21 @@ export class ControlFlow {
   private workOut(node: TreeNode): number {
     const of = (field: string): number => this.completes(node.child(field));
     if (this.jumpsTo(node, "break").length > 0) return YES;
+    if (JUMP.test(node.type)) return NO;
+    if (SEQUENCE.test(node.type)) return this.completes(statementsOf(node).at(-1));
     switch (node.type) {
-      case "return_statement":
-      case "throw_statement":
-      case "break_statement":
-      case "continue_statement":
-      case "yield_statement":
-        return NO;
-      case "block":
-      case "switch_block_statement_group":
-      case "switch_rule":
-      case "labeled_statement":
-      case "synchronized_statement":
-      case "catch_clause":
-      case "finally_clause":
-        return this.completes(statementsOf(node).at(-1));
       case "if_statement":
         return Math.max(of("consequence"), of("alternative"));
       case "while_statement":
       case "for_statement":
         return this.canFail(node.child("condition"));
-      case "do_statement":
-        return Math.min(
-          this.jumpsTo(node, "continue").length > 0 ? YES : of("body"),
-          this.canFail(node.child("condition")),
-        );
+      case "do_statement": {
+        const reachesCondition = this.jumpsTo(node, "continue").length > 0 ? YES : of("body");
+        return Math.min(reachesCondition, this.canFail(node.child("condition")));
+      }
       case "try_statement":
       case "try_with_resources_statement": {
-        const all = (type: string): number[] =>
-          node.children.flatMap((own) => (own.type === type ? this.completes(own) : []));
+        const all = (type: string): number[] => childrenOf(node, type).map((clause) => this.completes(clause));
         return Math.min(Math.max(of("body"), ...all("catch_clause")), ...all("finally_clause"));
       }
       case "switch_expression":
@@ -98,9 +96,8 @@ export class ControlFlow {
   }
 
   private ofSwitch(groups: readonly TreeNode[]): number {
-    const labels = groups.flatMap(partsOf).filter(({ type }) => type === "switch_label");
-    if (labels.some((label) => label.children.some(({ type }) => /^(?:pattern|null_literal)$/.test(type))))
-      return UNSURE;
+    const labels = groups.flatMap((group) => childrenOf(group, "switch_label"));
+    if (labels.some((label) => childOf(label, "pattern") ?? childOf(label, "null_literal"))) return UNSURE;
     if (!labels.some(({ text }) => text === "default")) return YES;
     const ends = groups[0].type === "switch_rule" ? groups : groups.slice(-1);
     return Math.max(...ends.map((group) => this.completes(group)));
@@ -112,11 +109,8 @@ export class ControlFlow {
     const varies = (node: TreeNode): boolean => {
       const variable = variableOf(this.code, node);
       if (!variable) return NEVER_CONSTANT.test(node.type);
-      const declaration = declarationOf(this.code, variable);
-      return (
-        variable.kind === "parameter" ||
-        !(modifiersOf(declaration).includes("final") || declaration.type === "constant_declaration")
-      );
+      const isConstant = declarationOf(this.code, variable).type === "constant_declaration";
+      return variable.kind === "parameter" || !(isConstant || hasModifier(this.code, variable, "final"));
     };
     return condition.subtree().some(varies) || withoutParentheses(condition).type === "false" ? YES : UNSURE;
   }

@@ -1,11 +1,11 @@
-import type { TreeNode } from "../../../tree/tree.js";
 import type { Code } from "../../../transform/code.js";
 import { block, indented, replace, spanOf, type Fragment } from "../../../transform/edits.js";
-import { holds, itemsOf, part, compactText, withoutParentheses } from "../../shared/nodes.js";
 import type { Rewrite, Site } from "../../../transform/site.js";
+import type { TreeNode } from "../../../tree/tree.js";
+import { compactText, holds, itemsOf, part, withoutParentheses } from "../../shared/nodes.js";
 import { insideOf } from "./blocks.js";
 import { labelOf, statementsOf, targetOf, UNSURE, YES, type ControlFlow } from "./control-flow.js";
-import { declarationOf, declaredType, modifiersOf, variableOf } from "./types.js";
+import { declaredType, hasModifier, variableOf } from "./types.js";
 
 interface Test {
   readonly subject: TreeNode;
@@ -72,26 +72,16 @@ export function ifChains(code: Code, flow: ControlFlow): Site[] {
       links.push({ tests, body: part(rest, "consequence") });
     }
     if (links.length < 2) return [];
-    return {
-      node,
-      key: `if${compactText(links[0].tests[0].subject)}`,
-      rewrite: toSwitch(code, flow, node, links, rest),
-    };
+    const key = `if${compactText(links[0].tests[0].subject)}`;
+    return { node, key, rewrite: toSwitch(code, flow, node, links, rest) };
   });
 }
 
-function toSwitch(
-  code: Code,
-  flow: ControlFlow,
-  node: TreeNode,
-  links: readonly Link[],
-  rest?: TreeNode,
-): Rewrite | string {
+function toSwitch(code: Code, flow: ControlFlow, node: TreeNode, links: Link[], rest?: TreeNode): Rewrite | string {
   const tests = links.flatMap((link) => link.tests);
   const { subject } = tests[0];
   const variable = variableOf(code, subject);
-  const modifiers = variable ? modifiersOf(declarationOf(code, variable)) : [];
-  if (!variable || modifiers.includes("volatile")) return "what it compares may change between the tests";
+  if (!variable || hasModifier(code, variable, "volatile")) return "what it compares may change between the tests";
   const type = declaredType(code, variable) ?? "";
   const values = tests.map(({ constant }) => valueOf(constant));
   const [least, most] = RANGES[type] ?? [1, 0];
@@ -113,13 +103,6 @@ function toSwitch(
     ...own.flatMap(({ constant }) => ["\ncase ", spanOf(constant), ":"]),
     ...caseBody(body, flow.completes(body) === YES),
   ]);
-  return () => [
-    replace(
-      node,
-      "switch (",
-      spanOf(subject),
-      ") ",
-      ...block([...cases, ...(rest ? ["\ndefault:", ...caseBody(rest, false)] : [])]),
-    ),
-  ];
+  const otherwise = rest ? ["\ndefault:", ...caseBody(rest, false)] : [];
+  return () => [replace(node, "switch (", spanOf(subject), ") ", ...block([...cases, ...otherwise]))];
 }

@@ -1,8 +1,8 @@
-import type { TreeNode } from "../../../tree/tree.js";
 import type { Code } from "../../../transform/code.js";
-import { block, replace, spanOf, type TextEdit, type Fragment } from "../../../transform/edits.js";
-import { holds, itemsOf, part, compactText } from "../../shared/nodes.js";
+import { block, replace, spanOf, type Fragment, type TextEdit } from "../../../transform/edits.js";
 import type { Rewrite, Site } from "../../../transform/site.js";
+import type { TreeNode } from "../../../tree/tree.js";
+import { compactText, holds, itemsOf, part } from "../../shared/nodes.js";
 import { asStatements, insideOf, isInBlock } from "./blocks.js";
 import { ControlFlow, NO, UNSURE } from "./control-flow.js";
 
@@ -35,10 +35,9 @@ function forToWhile(code: Code, loop: TreeNode, flow: ControlFlow): Rewrite | st
     nodes
       .flatMap((node) => node.leaves())
       .flatMap(({ index, text }) => (code.variables.byLeaf.get(index)?.declaration === index ? text : []));
-  const isUsedLater = (name: string): boolean =>
-    code
-      .spelled(name)
-      .some((leaf) => leaf.index > loop.index && !holds(loop, leaf) && holds(whole.parent as TreeNode, leaf));
+  const isLater = (leaf: TreeNode): boolean =>
+    leaf.index > loop.index && !holds(loop, leaf) && holds(whole.parent as TreeNode, leaf);
+  const isUsedLater = (name: string): boolean => code.spelled(name).some(isLater);
   const needsBraces = starts.length > 0 && (!isInBlock(whole) || declaredIn(starts).some(isUsedLater));
   const hidesUpdate = declaredIn([body]).some((name) =>
     updates.some((update) => update.leaves().some(({ text }) => text === name)),
@@ -47,17 +46,10 @@ function forToWhile(code: Code, loop: TreeNode, flow: ControlFlow): Rewrite | st
   return ({ own }) => {
     const label = continues.length > 0 ? own("round") : undefined;
     // Leaving a labelled body runs each `finally` before the update, as `continue` does.
-    const first: Fragment[] = label
-      ? [`\n${label}: `, ...block(insideOf(body))]
-      : hidesUpdate
-        ? ["\n", ...block(insideOf(body))]
-        : insideOf(body);
-    const iteration =
-      updates.length > 0
-        ? block([...first, ...updates.flatMap(asStatement)])
-        : body.type === "block"
-          ? [spanOf(body)]
-          : block(first);
+    const inside = insideOf(body);
+    const first = label || hidesUpdate ? [label ? `\n${label}: ` : "\n", ...block(inside)] : inside;
+    const keepsBody = updates.length === 0 && body.type === "block";
+    const iteration = keepsBody ? [spanOf(body)] : block([...first, ...updates.flatMap(asStatement)]);
     const head = ["\n", ...labels, "while (", condition ? spanOf(condition) : "true", ") "];
     return [
       replace(whole, ...asStatements([...starts.flatMap(asStatement), ...head, ...iteration], needsBraces)),

@@ -1,9 +1,9 @@
-import type { TreeNode } from "../../../tree/tree.js";
 import type { Code } from "../../../transform/code.js";
 import { replace, spanOf, type TextEdit } from "../../../transform/edits.js";
-import { part, compactText, withoutParentheses } from "../../shared/nodes.js";
 import type { Site } from "../../../transform/site.js";
-import { BOXES, declarationOf, declaredType, modifiersOf, variableOf } from "./types.js";
+import type { TreeNode } from "../../../tree/tree.js";
+import { compactText, part, withoutParentheses } from "../../shared/nodes.js";
+import { BOXES, declaredType, hasModifier, variableOf } from "./types.js";
 
 const HAS_EFFECT =
   /^(?:method_invocation|object_creation_expression|assignment_expression|update_expression|switch_expression)$/;
@@ -13,19 +13,14 @@ const isEquality = (node: TreeNode): boolean =>
   node.type === "binary_expression" && /^[=!]=$/.test(part(node, "operator").text);
 
 export default function reorderCondition(code: Code): Site[] {
-  return code
-    .nodes("binary_expression")
-    .filter(isEquality)
-    .map((node) => {
-      const [left, right] = [part(node, "left"), part(node, "right")];
-      const commutes =
-        isIndependent(code, left, right) || isIndependent(code, right, left) || areEffectFree(code, left, right);
-      return {
-        node,
-        key: compactText(node),
-        rewrite: commutes ? () => [swapped(node)] : "the order of its sides may matter",
-      };
-    });
+  const comparisons = code.nodes("binary_expression").filter(isEquality);
+  return comparisons.map((node) => {
+    const [left, right] = [part(node, "left"), part(node, "right")];
+    const commutes =
+      isIndependent(code, left, right) || isIndependent(code, right, left) || areEffectFree(code, left, right);
+    const rewrite = commutes ? (): TextEdit[] => [swapped(node)] : "the order of its sides may matter";
+    return { node, key: compactText(node), rewrite };
+  });
 }
 
 function swapped(node: TreeNode): TextEdit {
@@ -43,24 +38,22 @@ function isIndependent(code: Code, side: TreeNode, other: TreeNode): boolean {
   const type = variable && declaredType(code, variable);
   // Unboxing null throws.
   if (!variable || type === undefined || BOXES.test(type)) return false;
-  if (variable.kind === "field" && !modifiersOf(declarationOf(code, variable)).includes("final")) return false;
-  const stores = other
-    .subtree()
-    .filter(({ type: own }) => own === "assignment_expression" || own === "update_expression");
+  if (variable.kind === "field" && !hasModifier(code, variable, "final")) return false;
+  const stores = other.subtree().filter((inner) => /^(?:assignment|update)_expression$/.test(inner.type));
   return !stores.some((store) => store.leaves().some(({ text }) => text === variable.name));
 }
 
 /** Neither side has an effect, and if both can throw, they throw the same exception. */
 function areEffectFree(code: Code, ...sides: TreeNode[]): boolean {
-  const nodes = sides.map((side) => side.subtree());
+  const nodes = sides.flatMap((side) => side.subtree());
   const isVolatile = (node: TreeNode): boolean => {
     const variable = variableOf(code, node);
-    return variable !== undefined && modifiersOf(declarationOf(code, variable)).includes("volatile");
+    return variable !== undefined && hasModifier(code, variable, "volatile");
   };
-  if (nodes.flat().some((node) => HAS_EFFECT.test(node.type) || isVolatile(node))) return false;
+  if (nodes.some((node) => HAS_EFFECT.test(node.type) || isVolatile(node))) return false;
   const cannotThrow = (side: TreeNode): boolean => {
     const variable = variableOf(code, side);
     return variable !== undefined && !BOXES.test(declaredType(code, variable) ?? "Integer");
   };
-  return sides.some(cannotThrow) || !nodes.flat().some(({ type }) => THROWS_OTHERWISE.test(type));
+  return sides.some(cannotThrow) || !nodes.some(({ type }) => THROWS_OTHERWISE.test(type));
 }

@@ -1,23 +1,20 @@
-import type { TreeNode } from "../../../tree/tree.js";
+import type { Variable } from "../../../analysis/variables.js";
 import type { Code } from "../../../transform/code.js";
 import { block, replace, spanOf, type Fragment } from "../../../transform/edits.js";
-import { holds, itemsOf, part, partsOf, compactText, withoutParentheses } from "../../shared/nodes.js";
 import type { Rewrite, Site } from "../../../transform/site.js";
+import type { TreeNode } from "../../../tree/tree.js";
+import { childrenOf, compactText, holds, itemsOf, part, partsOf, withoutParentheses } from "../../shared/nodes.js";
 import { asStatements, isInBlock, linesOf } from "./blocks.js";
 import { ControlFlow, labelOf, NO, statementsOf } from "./control-flow.js";
 import { ifChains } from "./if-to-switch.js";
-import { typeOf, variableOf } from "./types.js";
+import { isVariableOrTypeParameter, typeOf, variableOf } from "./types.js";
 
 export default function switchToIf(code: Code): Site[] {
   const flow = new ControlFlow(code);
-  const switches = code
-    .nodes("switch_expression")
-    .filter(isStatement)
-    .map((node): Site => ({
-      node,
-      key: `switch${compactText(part(node, "condition"))}`,
-      rewrite: toIfs(code, node, flow),
-    }));
+  const switches = code.nodes("switch_expression").flatMap((node) => {
+    const key = `switch${compactText(part(node, "condition"))}`;
+    return isStatement(node) ? { node, key, rewrite: toIfs(code, node, flow) } : [];
+  });
   return [...switches, ...ifChains(code, flow)].sort((one, other) => one.node.index - other.node.index);
 }
 
@@ -42,20 +39,15 @@ function branchesOf(node: TreeNode): Branch[] {
   for (const group of itemsOf(part(node, "body"))) {
     if (branches.length === 0 || branches.at(-1)?.last) branches.push({ constants: [], isDefault: false, body: [] });
     const branch = branches.at(-1) as Branch;
-    for (const label of partsOf(group).filter(({ type }) => type === "switch_label")) {
+    for (const label of childrenOf(group, "switch_label")) {
       branch.isDefault ||= label.text === "default";
-      branch.constants.push(
-        ...partsOf(label)
-          .slice(1)
-          .filter(({ type }) => type !== ","),
-      );
+      const [, ...afterKeyword] = partsOf(label);
+      branch.constants.push(...afterKeyword.filter(({ type }) => type !== ","));
     }
     const statements = statementsOf(group);
     const start = group.children.findLastIndex(({ type }) => type === ":" || type === "->") + 1;
-    const body =
-      statements.length === 1 && statements[0].type === "block"
-        ? statements[0].children.slice(1, -1)
-        : group.children.slice(start);
+    const isOneBlock = statements.length === 1 && statements[0].type === "block";
+    const body = isOneBlock ? statements[0].children.slice(1, -1) : group.children.slice(start);
     const final = body.findLast(({ type }) => !type.endsWith("comment"));
     branch.body = final?.type === "break_statement" && !labelOf(final) ? body.slice(0, body.indexOf(final)) : body;
     branch.last = statements.at(-1);
@@ -75,38 +67,31 @@ function typeOfSelector(code: Code, selector: TreeNode, constants: readonly Tree
   const type = types.find((own) => own !== undefined);
   if (type === undefined || type === "String") return type;
   if (WHOLE_NUMBER.test(type)) return "int";
-  const isOnlyType = code
-    .spelled(type)
-    .every((leaf) => leaf.parent?.type !== "type_parameter" && !code.variables.byLeaf.has(leaf.index));
+  const isOnlyType = !code.spelled(type).some((leaf) => isVariableOrTypeParameter(code, leaf));
   return isOnlyType && constants.every((constant) => constant.type === "identifier") ? type : undefined;
 }
 
 function toIfs(code: Code, node: TreeNode, flow: ControlFlow): Rewrite | string {
   const branches = branchesOf(node);
   const constants = branches.flatMap((branch) => branch.constants);
-  const [tested, otherwise] = [
-    branches.filter(({ isDefault }) => !isDefault),
-    branches.find(({ isDefault }) => isDefault),
-  ];
+  const tested = branches.filter(({ isDefault }) => !isDefault);
+  const otherwise = branches.find(({ isDefault }) => isDefault);
   if (constants.some(({ type }) => /^(?:pattern|guard|null_literal)$/.test(type)))
     return "it has a pattern or null as a case";
   if (tested.length === 0) return "it has no case but the default";
   if (branches.slice(0, -1).some(({ last, isRule }) => !isRule && flow.completes(last) !== NO))
     return "a case may fall through";
-  const groups = itemsOf(part(node, "body"));
-  const isShared = code.variables.all.some(
-    ({ scope, mentions }) =>
-      scope === part(node, "body").index &&
-      !groups.some((group) => mentions.every((leaf) => holds(group, code.tree.node(leaf)))),
-  );
+  const cases = part(node, "body");
+  const isInOneCase = (variable: Variable): boolean =>
+    itemsOf(cases).some((group) => code.mentionsOf(variable).every((mention) => holds(group, mention)));
+  const isShared = code.variables.all.some((variable) => variable.scope === cases.index && !isInOneCase(variable));
   if (isShared) return "its cases share a variable";
   const selector = withoutParentheses(part(node, "condition"));
   const type = typeOfSelector(code, selector, constants);
   if (type === undefined) return "the type that it switches on is not known";
   const isLocal = /^(?:local|parameter)$/.test(variableOf(code, selector)?.kind ?? "");
-  const breaks = flow
-    .jumpsTo(node, "break")
-    .filter((jump) => branches.some(({ body }) => body.some((own) => holds(own, jump))));
+  const kept = branches.flatMap(({ body }) => body);
+  const breaks = flow.jumpsTo(node, "break").filter((jump) => kept.some((statement) => holds(statement, jump)));
 
   return ({ own }) => {
     const subject = isLocal ? selector.text : own("selected");

@@ -1,8 +1,8 @@
 // The types that can be read from one file. Undefined means unknown.
 import type { Variable } from "../../../analysis/variables.js";
-import type { TreeNode } from "../../../tree/tree.js";
 import type { Code } from "../../../transform/code.js";
-import { ancestorsOf, enclosing, part, partsOf, compactText, withoutParentheses } from "../../shared/nodes.js";
+import type { TreeNode } from "../../../tree/tree.js";
+import { ancestorsOf, childOf, compactText, enclosing, part, partsOf, withoutParentheses } from "../../shared/nodes.js";
 
 export const CLASS_BODY = /^(?:class|interface|enum|annotation_type)_body$/;
 export const BOXES = /^(?:Boolean|Byte|Character|Short|Integer|Long|Float|Double)$/;
@@ -20,13 +20,17 @@ export function typeName(type: TreeNode | undefined): string {
 }
 
 export function modifiersOf(declaration: TreeNode): string[] {
-  return declaration.children.find(({ type }) => type === "modifiers")?.children.map(compactText) ?? [];
+  return childOf(declaration, "modifiers")?.children.map(compactText) ?? [];
 }
 
 /** The node that holds a variable's type and modifiers. */
 export function declarationOf({ tree }: Code, variable: Variable): TreeNode {
   const holder = tree.node(tree.parent[variable.declaration]);
   return holder.type === "variable_declarator" ? (holder.parent as TreeNode) : holder;
+}
+
+export function hasModifier(code: Code, variable: Variable, modifier: string): boolean {
+  return modifiersOf(declarationOf(code, variable)).includes(modifier);
 }
 
 export function declaredType(code: Code, variable: Variable): string | undefined {
@@ -92,11 +96,12 @@ function typeOfAtom(code: Code, node: TreeNode): string | undefined {
 export function isRedefined(code: Code, name: string): boolean {
   return code.spelled(name).some((leaf) => {
     const declaresType = leaf.field === "name" && leaf.parent?.type.endsWith("_declaration");
-    const imported = enclosing(leaf, /^import_declaration$/);
-    const isImported =
-      imported && compactText(imported).endsWith(`.${name};`) && !compactText(imported).includes("java.lang.");
-    return (
-      declaresType || isImported || leaf.parent?.type === "type_parameter" || code.variables.byLeaf.has(leaf.index)
-    );
+    const imported = compactText(enclosing(leaf, /^import_declaration$/));
+    const isImported = imported.endsWith(`.${name};`) && !imported.includes("java.lang.");
+    return declaresType || isImported || isVariableOrTypeParameter(code, leaf);
   });
+}
+
+export function isVariableOrTypeParameter(code: Code, leaf: TreeNode): boolean {
+  return leaf.parent?.type === "type_parameter" || code.variables.byLeaf.has(leaf.index);
 }

@@ -1,6 +1,6 @@
 import type { Variable } from "../../../analysis/variables.js";
-import type { TreeNode } from "../../../tree/tree.js";
 import type { Code } from "../../../transform/code.js";
+import type { TreeNode } from "../../../tree/tree.js";
 import { enclosing, holds } from "../../shared/nodes.js";
 import { CLASS_BODY, declarationOf, mayBeInherited, modifiersOf } from "./types.js";
 
@@ -14,21 +14,14 @@ export function isAnnotated(declaration: TreeNode): boolean {
 
 /** Why the mentions that were found might not be all of the variable's, or not only its own. */
 export function variableHazard(code: Code, variable: Variable): string | undefined {
-  const { tree } = code;
-  const scope = tree.node(variable.scope);
-  const mentions = variable.mentions.map((leaf) => tree.node(leaf));
+  const scope = code.tree.node(variable.scope);
+  const mentions = code.mentionsOf(variable);
   if (mentions.some((mention) => mayBeInherited(mention, variable)))
     return "a nested class uses its name, and may inherit a field of that name";
   if (mentions.some(({ parent }) => parent?.type === "switch_label")) return "a case has its name";
-  if (
-    code
-      .spelled(variable.name)
-      .some(
-        (leaf) =>
-          leaf.type === "type_identifier" && leaf.parent?.type !== "scoped_type_identifier" && holds(scope, leaf),
-      )
-  )
-    return "it may be what is parsed as a type of its name";
+  const isTypeInScope = (leaf: TreeNode): boolean =>
+    leaf.type === "type_identifier" && leaf.parent?.type !== "scoped_type_identifier" && holds(scope, leaf);
+  if (code.spelled(variable.name).some(isTypeInScope)) return "it may be what is parsed as a type of its name";
   if (variable.kind === "pattern" && !isPlainPattern(scope, mentions)) return "its scope follows the flow of control";
   if (variable.kind !== "parameter") return undefined;
   if (scope.type === "constructor_declaration" && enclosing(scope, CLASS_BODY)?.parent?.type === "record_declaration")

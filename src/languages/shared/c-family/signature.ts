@@ -1,7 +1,7 @@
 // In C and C++ a type is written around the name, and macros stand anywhere in it, so no parser has one node for it.
 // A parser only locates a function's parts. The rest is read from the tokens, and so is the same under every parser.
-import type { Tree, TreeNode } from "../../../tree/tree.js";
 import type { FunctionRule } from "../../../parsers/syntax-table.js";
+import type { Tree, TreeNode } from "../../../tree/tree.js";
 import {
   afterGroup,
   isWord,
@@ -172,11 +172,7 @@ function isMacros(type: readonly CToken[]): boolean {
 }
 
 /** `int (*f(char))(long)` returns `int (*)(long)`, and `int (f)(char)` returns `int`. */
-function aroundName(
-  type: readonly CToken[],
-  afterName: readonly CToken[],
-  trailing: readonly CToken[],
-): readonly CToken[] {
+function aroundName(type: CToken[], afterName: CToken[], trailing: CToken[]): readonly CToken[] {
   const idlePairs = afterName.filter(({ text }) => text === ")").length;
   const before = type.at(-1)?.text === "(" ? type.slice(0, type.length - idlePairs) : type;
   const closing = trailing.findIndex(({ depth }) => depth === 0);

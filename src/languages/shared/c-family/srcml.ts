@@ -1,9 +1,9 @@
-import type { TreeNode } from "../../../tree/tree.js";
-import { guessParameterName, oldStyleType, parameterType } from "./parameters.js";
-import { functionRule, type CDialect, type FunctionParts } from "./signature.js";
 import type { ParameterRule, SyntaxTable } from "../../../parsers/syntax-table.js";
+import type { TreeNode } from "../../../tree/tree.js";
+import { childOf, childrenOf } from "../nodes.js";
 import { lastName } from "../srcml.js";
-import { childOf, childrenOf } from "../navigation.js";
+import { functionRule, type CDialect, type FunctionParts } from "./signature.js";
+import { guessParameterName, oldStyleType, parameterType } from "./tokens.js";
 
 const FUNCTION_TYPES = ["function", "constructor", "destructor"].flatMap((type) => [type, `${type}_decl`]);
 const CLASS = /^(class|struct|union)$/;

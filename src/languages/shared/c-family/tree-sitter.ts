@@ -1,9 +1,9 @@
 // What tree-sitter's C and C++ grammars share: their punctuation, and the declarators that hold a function's name.
-import type { TreeNode } from "../../../tree/tree.js";
-import { guessParameterName, oldStyleType, parameterType } from "./parameters.js";
-import { functionRule, type CDialect, type FunctionParts } from "./signature.js";
-import { MACRO_NAME } from "./tokens.js";
 import type { ParameterRule, SyntaxTable } from "../../../parsers/syntax-table.js";
+import type { TreeNode } from "../../../tree/tree.js";
+import { childOf, childrenOf, enclosing, nextSibling } from "../nodes.js";
+import { functionRule, type CDialect, type FunctionParts } from "./signature.js";
+import { guessParameterName, MACRO_NAME, oldStyleType, parameterType } from "./tokens.js";
 
 /** The line break is the one that ends a preprocessor condition. */
 export const PUNCTUATION = ["(", ")", "{", "}", "[", "]", "[[", "]]", ";", ",", ".", "...", "::", "\n"];
@@ -47,12 +47,11 @@ function findFunction(chain: readonly TreeNode[]): { name: TreeNode; parameterLi
   const conversion = chain.find(({ type }) => type === "operator_cast");
   const name = conversion ? conversion.children[0] : chain.find(({ type }) => NAME.test(type));
   const own = chain.findLast(({ type }) => type.endsWith("_declarator") && !NEUTRAL.test(type));
-  const parameterList = own?.child("parameters") ?? own?.children.find(({ type }) => type === "argument_list");
+  const parameterList = own?.child("parameters") ?? childOf(own, "argument_list");
   if (!name || !parameterList) return undefined;
   // In `EXPORT Type f(long)` the type may pass for the name, and the name for an ERROR.
-  const stray = own?.children
-    .find(({ type, index }) => type === "ERROR" && index < parameterList.index)
-    ?.children.at(-1);
+  const error = childOf(own, "ERROR");
+  const stray = error && error.index < parameterList.index ? error.children.at(-1) : undefined;
   if (stray?.type === "identifier" && !MACRO_NAME.test(stray.text)) return { name: stray, parameterList };
   // `EXPORT int (f)(long)` is read as a function `int` that returns a function.
   const outerList = own?.parent?.child("parameters");
@@ -80,14 +79,12 @@ function misreadClassName(definition: TreeNode): string | undefined {
   if (!type || !/^(class|struct)_specifier$/.test(type.type) || definition.type !== "function_definition")
     return undefined;
   const { text, start, end } = definition.tree;
-  return /^\s*(\w+)\s*(?:[{]|:(?!:)|final\b)/.exec(
-    text.slice(end[type.index], start[definition.child("body")?.index ?? 0] + 1),
-  )?.[1];
+  const afterType = text.slice(end[type.index], start[definition.child("body")?.index ?? 0] + 1);
+  return /^\s*(\w+)\s*(?:[{]|:(?!:)|final\b)/.exec(afterType)?.[1];
 }
 
 function findPlace(declaration: TreeNode): Pick<FunctionParts, "className" | "isClassMisread" | "isAmongStatements"> {
-  let scope = declaration.parent;
-  while (scope && scope.type !== "compound_statement" && scope.type !== "field_declaration_list") scope = scope.parent;
+  const scope = enclosing(declaration, /^(compound_statement|field_declaration_list)$/);
   if (scope?.parent && scope.type === "compound_statement") {
     const className = misreadClassName(scope.parent);
     return { className, isClassMisread: className !== undefined, isAmongStatements: className === undefined };
@@ -111,7 +108,7 @@ function locate(declaration: TreeNode, declarator: TreeNode | undefined): Functi
     name: found.name,
     parameterList,
     parameters: parameterList.children.filter(({ type }) => /parameter|^identifier$|^\.\.\.$/.test(type)),
-    body: declaration.child("body") ?? declaration.children.find(({ type }) => type === "try_statement"),
+    body: declaration.child("body") ?? childOf(declaration, "try_statement"),
     ...findPlace(declaration),
   };
 }
@@ -126,12 +123,8 @@ function headOf(declaration: TreeNode, declarator: TreeNode): TreeNode[] {
 /** Starts from the declarator, since one declaration may have several prototypes. */
 function locatePrototype(own: TreeNode): FunctionParts | undefined {
   let declarator = own;
-  for (
-    let steps = 0;
-    steps < LONGEST_CHAIN && declarator.parent && AROUND_DECLARATOR.test(declarator.parent.type);
-    steps++
-  ) {
-    declarator = declarator.parent;
+  for (let steps = 0; steps < LONGEST_CHAIN && AROUND_DECLARATOR.test(declarator.parent?.type ?? ""); steps++) {
+    declarator = declarator.parent as TreeNode;
   }
   const declaration = declarator.parent;
   if (declaration?.type !== "declaration" && declaration?.type !== "field_declaration") return undefined;
@@ -142,22 +135,18 @@ function locatePrototype(own: TreeNode): FunctionParts | undefined {
 }
 
 function declaredLater(parameter: TreeNode): string | null {
-  let definition = parameter.parent;
-  while (definition && definition.type !== "function_definition") definition = definition.parent;
-  return oldStyleType(parameter.text, definition?.children.filter(({ type }) => type === "declaration") ?? []);
+  return oldStyleType(parameter.text, childrenOf(enclosing(parameter, /^function_definition$/), "declaration"));
 }
 
 /** After a macro, as in `UNUSED int a`, the name is in an ERROR beside the parameter. */
 function withStray(parameter: TreeNode): TreeNode[] {
-  const { tree, index } = parameter;
-  const next = index + tree.size[index];
-  const isStray = next < tree.nodeCount && tree.parent[next] === tree.parent[index] && tree.typeOf(next) === "ERROR";
-  return isStray ? [parameter, tree.node(next)] : [parameter];
+  const next = nextSibling(parameter);
+  return next?.type === "ERROR" ? [parameter, next] : [parameter];
 }
 
 function parameterName(node: TreeNode): TreeNode | undefined {
   const parts = withStray(node);
-  const isSound = parts.length === 1 && node.children.every(({ type }) => type !== "ERROR");
+  const isSound = parts.length === 1 && !childOf(node, "ERROR");
   return isSound ? declaredName(node.child("declarator")) : guessParameterName(parts);
 }
 

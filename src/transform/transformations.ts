@@ -1,10 +1,23 @@
-// The transformations that rename. They work for any language that has scope rules and renaming rules.
+// Every transformation. Those that rename work for any language that has scope rules and renaming rules. A language
+// writes the others for itself.
 import type { Variable } from "../analysis/variables.js";
+import { requireNamed } from "../core/suggest.js";
+import type { SourceLanguage } from "../parsers/source-language.js";
 import type { TreeNode } from "../tree/tree.js";
-import type { Code, RenamingRules } from "./code.js";
+import type { Code, RenamingRules, SiteFinder } from "./code.js";
 import { replace } from "./edits.js";
-import type { Site } from "./site.js";
-import type { Transformation } from "./transformation.js";
+import { REWRITES, type KindOptions, type Site } from "./site.js";
+
+export interface Transformation {
+  readonly name: string;
+  readonly description: string;
+  /** Whether the language's definition has the rules for it. */
+  supports(language: SourceLanguage & { readonly renaming?: object; readonly rewrites?: object }): boolean;
+  /** The options that it heeds, beside `sites` and `seed`. */
+  readonly options: readonly (keyof KindOptions | "names")[];
+  /** Only for code in a language that it supports. */
+  readonly sites: SiteFinder;
+}
 
 const supports: Transformation["supports"] = ({ renaming }) => renaming !== undefined;
 
@@ -14,13 +27,12 @@ function renamingSite(node: TreeNode, mentions: readonly TreeNode[], hazard: str
 }
 
 function variableSites(code: Code, kinds: readonly Variable["kind"][]): Site[] {
-  const { tree } = code;
   const rules = code.rules.renaming as RenamingRules;
   return code.variables.all
     .filter((variable) => kinds.includes(variable.kind) && !rules.keepsName?.(code, variable))
     .map((variable) => {
-      const mentions = variable.mentions.map((leaf) => tree.node(leaf));
-      return renamingSite(tree.node(variable.declaration), mentions, rules.variableHazard(code, variable));
+      const declaration = code.tree.node(variable.declaration);
+      return renamingSite(declaration, code.mentionsOf(variable), rules.variableHazard(code, variable));
     });
 }
 
@@ -40,7 +52,7 @@ export const renameParameter: Transformation = {
   sites: (code) => variableSites(code, ["parameter"]),
 };
 
-export const renameMethod: Transformation = {
+const renameMethod: Transformation = {
   name: "rename-method",
   description: "Renames a method, with its overloads and its calls in the same file.",
   supports,
@@ -67,3 +79,23 @@ export const abstract: Transformation = {
       })
       .sort((one, other) => one.node.index - other.node.index),
 };
+
+const rewrites = Object.entries(REWRITES).map(([name, description]): Transformation => ({
+  name,
+  description,
+  supports: (language) => name in (language.rewrites ?? {}),
+  options: name === "insert-try-catch" ? ["swallow"] : [],
+  sites: (code, options) => code.rules.rewrites[name](code, options),
+}));
+
+export const transformations: readonly Transformation[] = [
+  renameVariable,
+  renameParameter,
+  renameMethod,
+  ...rewrites,
+  abstract,
+];
+
+export function findTransformation(name: string): Transformation {
+  return requireNamed("transformation", name, transformations);
+}

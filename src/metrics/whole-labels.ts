@@ -1,6 +1,12 @@
 import { TreemillError } from "../core/errors.js";
-import { fromConfusion, f1Of } from "./confusion.js";
-import { defineMetric } from "./metric.js";
+import { f1Of, fromConfusion } from "./confusion.js";
+import { defineMetric, meanOf } from "./metric.js";
+
+export const accuracy = defineMetric({
+  name: "accuracy",
+  description: "The share of predictions that equal their reference, apart from white space at the ends.",
+  ...meanOf((prediction, reference) => (prediction.trim() === reference.trim() ? 100 : 0)),
+});
 
 export const binaryF1 = defineMetric({
   name: "binary-f1",
