@@ -33,21 +33,22 @@ interface Scope {
 export function findVariables(tree: Tree, rules: ScopeRules): Variables {
   const scopes = scopesOfNodes(tree, rules);
   const declarations = declarationsByNode(tree, rules);
-  const [patterns, members, global, nonlocal] = [rules.patterns, rules.members, rules.global, rules.nonlocal].map(
-    (paths) => nodesAt(tree, paths),
-  );
+  const isName = flagsAt(tree, rules.names);
+  const [isPattern, isMember] = [flagsAt(tree, rules.patterns), flagsAt(tree, rules.members)];
+  const [isGlobal, isNonlocal] = [flagsAt(tree, rules.global), flagsAt(tree, rules.nonlocal)];
   const all: Variable[] = [];
   const byLeaf = new Map<number, Variable>();
   const names: number[] = [];
-  for (const leaf of Int32Array.from(nodesAt(tree, rules.names)).sort()) {
+  for (let leaf = 0; leaf < tree.nodeCount; leaf++) {
+    if (!isName[leaf]) continue;
     const scope = scopes[leaf];
-    if (scope.around && (global.has(leaf) || nonlocal.has(leaf))) {
-      scope.escaped.set(tree.textOf(leaf), global.has(leaf) ? scopes[0] : scope.around);
+    if (scope.around && (isGlobal[leaf] || isNonlocal[leaf])) {
+      scope.escaped.set(tree.textOf(leaf), isGlobal[leaf] ? scopes[0] : scope.around);
     }
     let declared = leaf;
-    while (patterns.has(declared)) declared = tree.parent[declared];
+    while (isPattern[declared]) declared = tree.parent[declared];
     const rule = declarations.get(declared);
-    if (!rule && (members.has(leaf) || rules.isMember?.(tree.node(leaf)))) continue;
+    if (!rule && (isMember[leaf] || rules.isMember?.(tree.node(leaf)))) continue;
     names.push(leaf);
     const variable = rule && declare(tree, leaf, scope, rule);
     if (variable) byLeaf.set(leaf, variable);
@@ -63,25 +64,32 @@ export function findVariables(tree: Tree, rules: ScopeRules): Variables {
   return { all, byLeaf };
 }
 
-function nodesAt(tree: Tree, paths: Paths | undefined): Set<number> {
-  return new Set(paths ? selectorFor(paths, tree).anywhere(tree) : []);
+function nodesAt(tree: Tree, paths: Paths): number[] {
+  return selectorFor(paths, tree).anywhere(tree);
+}
+
+/** 1 for each node that the paths pick. A Set would cost a hash for each node that is added or tested. */
+function flagsAt(tree: Tree, paths: Paths | undefined): Uint8Array {
+  const flags = new Uint8Array(tree.nodeCount);
+  for (const node of paths ? nodesAt(tree, paths) : []) flags[node] = 1;
+  return flags;
 }
 
 function scopesOfNodes(tree: Tree, rules: ScopeRules): Scope[] {
   const open = (node: number, kind: ScopeKind, around?: Scope): Scope => {
     return { node, kind, around, declared: new Map(), escaped: new Map() };
   };
-  const outside = nodesAt(tree, rules.outside);
-  const kinds = new Map<number, ScopeKind>();
+  const isOutside = flagsAt(tree, rules.outside);
+  const kinds = new Array<ScopeKind | undefined>(tree.nodeCount);
   for (const [kind, paths] of Object.entries(rules.scopes)) {
     // Only inner nodes, since a keyword such as `class` has the same type as the node that it begins.
-    for (const node of nodesAt(tree, paths)) if (tree.size[node] > 1) kinds.set(node, kind as ScopeKind);
+    for (const node of nodesAt(tree, paths)) if (tree.size[node] > 1) kinds[node] = kind as ScopeKind;
   }
   const scopes = [open(0, "function")];
   for (let node = 1; node < tree.nodeCount; node++) {
     const ofParent = scopes[tree.parent[node]];
-    const scope = (outside.has(node) && ofParent.around) || ofParent;
-    const kind = kinds.get(node);
+    const scope = (isOutside[node] && ofParent.around) || ofParent;
+    const kind = kinds[node];
     scopes.push(kind ? open(node, kind, scope) : scope);
   }
   return scopes;

@@ -11,6 +11,8 @@ interface PathStep {
   readonly axis: "children" | "parent" | "self";
   /** A type and a field for each alternative, in turn. */
   readonly alternatives: Int32Array;
+  /** The only types that it can accept. Null if it may accept any. */
+  readonly types: readonly number[] | null;
   readonly isNegated: boolean;
   readonly isComment: Uint8Array;
   readonly position: number | null;
@@ -46,10 +48,13 @@ export class CompiledSelector {
 
   /** As `all`, but each path's first step picks among all the nodes of the tree. Not in source order. */
   anywhere(tree: Tree): number[] {
+    const byType = nodesByType(tree);
     let count = 0;
     for (const step of this.paths as readonly PathStep[]) {
-      for (const node of candidatesFor(step, tree)) {
-        if (accepts(step, tree.type[node], tree.field[node])) count = this.follow(tree, node, step.next, count);
+      for (const type of step.types ?? byType.keys()) {
+        for (const node of byType[type] ?? []) {
+          if (accepts(step, type, tree.field[node])) count = this.follow(tree, node, step.next, count);
+        }
       }
     }
     return picks.slice(0, count);
@@ -86,22 +91,22 @@ const compiled = new WeakMap<NodeNames, Map<Paths, CompiledSelector>>();
 
 /** For rules outside a syntax table. Paths are compiled once for each parser, and may pick comments. */
 export function selectorFor(paths: Paths, { names }: Tree): CompiledSelector {
-  const ofParser = compiled.get(names) ?? new Map<Paths, CompiledSelector>();
-  const selector = ofParser.get(paths) ?? new CompiledSelector(paths, names, new Uint8Array());
-  compiled.set(names, ofParser.set(paths, selector));
+  const known = compiled.get(names)?.get(paths);
+  if (known) return known;
+  const selector = new CompiledSelector(paths, names, new Uint8Array());
+  compiled.set(names, (compiled.get(names) ?? new Map<Paths, CompiledSelector>()).set(paths, selector));
   return selector;
 }
 
-const nodesByType = new WeakMap<Tree, number[][]>();
+const indexes = new WeakMap<Tree, number[][]>();
 
-/** The nodes that have one of the step's types, so that a path need not try every node. */
-function candidatesFor({ alternatives, isNegated }: PathStep, tree: Tree): Iterable<number> {
-  const types = [...new Set(alternatives.filter((_, at) => at % 2 === 0))];
-  if (isNegated || types.includes(ANY)) return tree.type.keys();
-  const byType = nodesByType.get(tree) ?? [];
-  if (byType.length === 0) tree.type.forEach((type, node) => (byType[type] ??= []).push(node));
-  nodesByType.set(tree, byType);
-  return ([] as number[]).concat(...types.map((type) => byType[type] ?? []));
+/** Lets a path skip the nodes that its first step cannot accept. */
+function nodesByType(tree: Tree): readonly (readonly number[] | undefined)[] {
+  const byType = indexes.get(tree) ?? [];
+  if (byType.length > 0) return byType;
+  for (let node = 0; node < tree.nodeCount; node++) (byType[tree.type[node]] ??= []).push(node);
+  indexes.set(tree, byType);
+  return byType;
 }
 
 function callHook(hook: Hook, tree: Tree, node: number): number {
@@ -132,20 +137,17 @@ export function isPath(path: string): boolean {
 
 function compilePath(path: string, names: NodeNames, isComment: Uint8Array): PathStep | null {
   return path.split("/").reduceRight<PathStep | null>((next, text) => {
-    const [, negation, tests, position] = STEP.exec(text) ?? [];
+    const [, negation, tests, index] = STEP.exec(text) ?? [];
     if (!tests) throw new UsageError(`"${text}" in the path "${path}" is not a step such as type, @field or *[0].`);
     const axis = text === "." ? "self" : text === ".." ? "parent" : "children";
     const alternatives = (axis === "children" ? tests.split("|") : []).flatMap((alternative) => {
       const [type, field] = alternative.split("@");
       return [type === "" || type === "*" ? ANY : names.types.intern(type), field ? names.fields.intern(field) : ANY];
     });
-    return {
-      axis,
-      alternatives: Int32Array.from(alternatives),
-      isNegated: negation === "!",
-      isComment,
-      position: position === undefined ? null : Number(position),
-      next,
-    };
+    const isNegated = negation === "!";
+    const named = new Set(alternatives.filter((_, at) => at % 2 === 0));
+    const types = isNegated || named.has(ANY) ? null : [...named];
+    const position = index === undefined ? null : Number(index);
+    return { axis, alternatives: Int32Array.from(alternatives), types, isNegated, isComment, position, next };
   }, null);
 }
