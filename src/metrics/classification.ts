@@ -1,6 +1,8 @@
 import { countBelow } from "../core/int-arrays.js";
-import { emptyConfusion, f1Of, percent, precisionOf, recallOf, type Confusion } from "./confusion.js";
+import { f1Of, percent, precisionOf, recallOf, type Confusion } from "./confusion.js";
 import { checkPaired } from "./metric.js";
+
+const [TRUE_POSITIVES, FALSE_POSITIVES, FALSE_NEGATIVES] = [0, 1, 2];
 
 export interface Classified {
   /** The classes that the model was trained on. */
@@ -57,7 +59,7 @@ export function scoreClasses(classified: Classified): ClassScores {
     auc: labels.length === 2 && aucs.length === 2 ? aucs[1] : mean(aucs.filter((auc) => auc !== null)),
     perClass: byClass.map((counts, index) => ({
       label: labels[index],
-      support: counts.truePositives + counts.falseNegatives,
+      support: counts[TRUE_POSITIVES] + counts[FALSE_NEGATIVES],
       precision: precisionOf(counts),
       recall: recallOf(counts),
       f1: f1Of(counts),
@@ -68,23 +70,21 @@ export function scoreClasses(classified: Classified): ClassScores {
 }
 
 function countConfusion(classCount: number, actual: readonly number[], predicted: readonly number[]): Confusion[] {
-  const byClass = Array.from({ length: classCount }, emptyConfusion);
+  const byClass = Array.from({ length: classCount }, () => [0, 0, 0]);
   actual.forEach((index, sample) => {
     if (predicted[sample] === index) {
-      byClass[index].truePositives++;
+      byClass[index][TRUE_POSITIVES]++;
     } else {
-      byClass[index].falseNegatives++;
-      byClass[predicted[sample]].falsePositives++;
+      byClass[index][FALSE_NEGATIVES]++;
+      byClass[predicted[sample]][FALSE_POSITIVES]++;
     }
   });
   return byClass;
 }
 
 function summarize(byClass: readonly Confusion[], sampleCount: number): Pick<ClassScores, "accuracy" | "macroF1"> {
-  const correct = byClass.reduce((sum, { truePositives }) => sum + truePositives, 0);
-  const occurring = byClass.filter(
-    ({ truePositives, falsePositives, falseNegatives }) => truePositives + falsePositives + falseNegatives > 0,
-  );
+  const correct = byClass.reduce((sum, counts) => sum + counts[TRUE_POSITIVES], 0);
+  const occurring = byClass.filter((counts) => counts.some((amount) => amount > 0));
   return { accuracy: percent(correct, sampleCount), macroF1: mean(occurring.map(f1Of)) ?? 0 };
 }
 

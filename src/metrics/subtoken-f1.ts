@@ -1,5 +1,5 @@
 import { EMPTY_TOKEN } from "../tree/tree.js";
-import { fromConfusion, f1Of, emptyConfusion, precisionOf, recallOf, type Confusion } from "./confusion.js";
+import { f1Of, fromConfusion, precisionOf, recallOf, type Confusion } from "./confusion.js";
 import { defineMetric, meanOf } from "./metric.js";
 import { wordsOf } from "./words.js";
 
@@ -38,11 +38,11 @@ export function sampleF1(prediction: string, reference: string): number {
 function countConfusion(prediction: string, reference: string): Confusion {
   const predicted = subtokensOf(prediction);
   const expected = subtokensOf(reference);
-  if (predicted.join("") === expected.join("")) return { ...emptyConfusion(), truePositives: expected.length };
+  if (predicted.join("") === expected.join("")) return [expected.length, 0, 0];
   // Not clipped: code2seq counts a repeated hit again.
   const truePositives = predicted.filter((subtoken) => expected.includes(subtoken)).length;
   const falseNegatives = expected.filter((subtoken) => !predicted.includes(subtoken)).length;
-  return { truePositives, falsePositives: predicted.length - truePositives, falseNegatives };
+  return [truePositives, predicted.length - truePositives, falseNegatives];
 }
 
 function subtokensOf(text: string): string[] {

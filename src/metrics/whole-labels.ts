@@ -15,11 +15,7 @@ export const binaryF1 = defineMetric({
     const expected = isPositive(reference);
     // No answer is a wrong one.
     const predicted = prediction.trim() === "" ? !expected : isPositive(prediction);
-    return {
-      truePositives: Number(predicted && expected),
-      falsePositives: Number(predicted && !expected),
-      falseNegatives: Number(!predicted && expected),
-    };
+    return [predicted && expected, predicted && !expected, !predicted && expected].map(Number);
   }),
   sampleFigure: ([, falsePositives, falseNegatives]) => (falsePositives + falseNegatives === 0 ? 100 : 0),
 });

@@ -3,7 +3,6 @@
 import { SkipError } from "../core/errors.js";
 import { TreeBuilder } from "../tree/builder.js";
 import { FIRST_SIDE_TOKEN, NO_TOKEN, type Tree } from "../tree/tree.js";
-import { joinCutOperators } from "./cut-operators.js";
 import type { ParseResult, SyntaxProblem } from "./parser.js";
 import { NO_WRAPPER, type SourceLanguage, type Wrapper } from "./source-language.js";
 
@@ -44,6 +43,20 @@ function* spellings(written: string, language: SourceLanguage, isRow: boolean): 
   yield written;
   const joined = isRow ? joinCutOperators(written, language) : written;
   if (joined !== written) yield joined;
+}
+
+// An unclosed literal or comment matches to its end, which keeps the search linear.
+const LITERAL_OR_COMMENT = String.raw`"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|/\*[^]*?(?:\*/|$)|//.*`;
+
+/** Turns `- >` into `-> `, for tokenized datasets. The spaces move behind the operator, so no other offset changes. */
+function joinCutOperators(text: string, { cutOperators = [] }: SourceLanguage): string {
+  const spellings = cutOperators.map((operator) => [...operator].join(" ")).filter((cut) => text.includes(cut));
+  if (spellings.length === 0) return text;
+  // `i -- > 0` and `a ? b : ::c` are valid as they are.
+  const cuts = spellings.map((cut) => `(?<![${cut[0]}])${cut.replaceAll(".", "\\.")}(?![${cut.at(-1)}])`);
+  return text.replace(new RegExp(`${LITERAL_OR_COMMENT}|(${cuts.join("|")})`, "g"), (match, cut?: string) =>
+    cut ? cut.replaceAll(" ", "").padEnd(cut.length) : match,
+  );
 }
 
 /** Returns the syntax error that a parser without error recovery throws, so that the next wrapper can be tried. */

@@ -14,6 +14,9 @@ export function between(opening: string, closing: string): Wrapper {
   return { before: `${opening}\n`, after: `\n${closing}` };
 }
 
+/** The shift operators of C and the languages like it, for `cutOperators`. */
+export const SHIFTS = [">>>=", ">>>", ">>=", "<<=", ">>", "<<"];
+
 /** What it takes to find and parse a language's code. A user's own language has no more than this. */
 export interface SourceLanguage {
   /** astminer's spelling, and the name of the language's folder in a dataset. */

@@ -24,7 +24,7 @@ export class TreeBuilder {
   constructor(
     private readonly text: string,
     private readonly names: NodeNames,
-    private capacity = 256,
+    private capacity: number,
   ) {
     this.cells = allocate(capacity * COLUMN_COUNT);
   }

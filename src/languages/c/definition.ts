@@ -1,5 +1,4 @@
-import { SHIFTS } from "../../parsers/cut-operators.js";
-import { NO_WRAPPER } from "../../parsers/source-language.js";
+import { NO_WRAPPER, SHIFTS } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
 import { docs, IN_FUNCTION, INCLUDES } from "../shared/c-family/source.js";
 import { declarationRules } from "../shared/c-family/srcml.js";

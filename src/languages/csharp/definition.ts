@@ -1,7 +1,6 @@
-import { SHIFTS } from "../../parsers/cut-operators.js";
 import { TWO_STARS_OR_THREE_SLASHES } from "../../parsers/docs/convention.js";
 import { xmlDoc } from "../../parsers/docs/markup/formats.js";
-import { between } from "../../parsers/source-language.js";
+import { between, SHIFTS } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
 import { memberWrappers } from "../shared/class-wrappers.js";
 import { srcml } from "./srcml.js";

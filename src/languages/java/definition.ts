@@ -1,7 +1,6 @@
-import { SHIFTS } from "../../parsers/cut-operators.js";
 import { TWO_STARS } from "../../parsers/docs/convention.js";
 import { javadoc } from "../../parsers/docs/markup/formats.js";
-import { between, type Wrapper } from "../../parsers/source-language.js";
+import { between, SHIFTS, type Wrapper } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
 import { memberWrappers } from "../shared/class-wrappers.js";
 import { antlr } from "./antlr.js";
