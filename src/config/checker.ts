@@ -17,13 +17,12 @@ export interface SectionRules {
   readonly defaults?: Readonly<Record<string, unknown>>;
 }
 
-export interface StepRules {
+export interface StepRules extends Pick<SectionRules, "defaults"> {
   readonly kind: string;
   /** The step to use if the user gives only options. */
   readonly defaultName?: string;
   /** Keys that every step of the kind has. */
   readonly shared?: OptionShape;
-  readonly defaults?: SectionRules["defaults"];
 }
 
 export function isMapping(value: unknown): value is Record<string, unknown> {
@@ -33,6 +32,11 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 /** How a mapping spells a key, if it has it. */
 export function keyIn(mapping: unknown, key: string): string | undefined {
   return isMapping(mapping) ? findName(key, Object.keys(mapping)) : undefined;
+}
+
+/** A mapping's value for a key, however it spells the key. */
+export function valueIn(mapping: unknown, key: string): unknown {
+  return isMapping(mapping) ? mapping[keyIn(mapping, key) ?? key] : undefined;
 }
 
 /** Each item of a list with its path. A lone item counts as a list of one. */
@@ -73,8 +77,9 @@ export class Checker {
     const problemsBefore = this.problems.length;
     if (value != null && !isMapping(value)) this.report(path, `expected keys with values, not ${show(value)}.`);
     const given = isMapping(value) ? value : {};
-    const spellings = this.matchKeys(Object.keys(given), Object.keys(shape), rules.aliases ?? {}, path);
+    const spellings = this.matchKeys(Object.keys(given), shape, path, rules);
     const hasStrayKey = this.problems.length > problemsBefore;
+    const pathOf = (key: string): KeyPath => [...path, spellings.get(key) ?? key];
 
     const values: Record<string, unknown> = {};
     for (const [key, schema] of Object.entries(shape)) {
@@ -86,12 +91,7 @@ export class Checker {
       const input = isAbsent ? rules.defaults?.[key] : conform(written, schema);
       const result = schema.safeParse(input, { reportInput: true });
       if (result.success) values[key] = result.data;
-      else if (!isAbsent)
-        this.reportIssue(
-          [...path, spelling ?? key],
-          result.error.issues.find(({ code }) => code === "unrecognized_keys") ?? result.error.issues[0],
-          written,
-        );
+      else if (!isAbsent) this.reportIssue(pathOf(key), result.error, written);
       // A misspelled key has been reported already.
       else if (!hasStrayKey) this.report(path, `"${key}" is required.`);
     }
@@ -99,10 +99,7 @@ export class Checker {
       const mostKey = key.replace(/^min/, "max");
       const most = values[mostKey];
       if (typeof least === "number" && typeof most === "number" && least > most) {
-        this.report(
-          [...path, spellings.get(key) ?? key],
-          `${least} is above ${mostKey}, ${most}, so nothing can pass.`,
-        );
+        this.report(pathOf(key), `${least} is above ${mostKey}, ${most}, so nothing can pass.`);
       }
     }
     return values as OptionsOf<Shape>;
@@ -116,7 +113,7 @@ export class Checker {
     rules: StepRules,
   ): { step: Definition; config: StepConfig } | undefined {
     const given = isMapping(value) ? value : { name: value };
-    const nameKey = findName("name", Object.keys(given)) ?? "name";
+    const nameKey = keyIn(given, "name") ?? "name";
     const name = given[nameKey] ?? rules.defaultName;
     const names = [...new Set(steps.map((step) => step.name))];
     if (typeof name !== "string") {
@@ -125,10 +122,8 @@ export class Checker {
     }
     const step = findNamed(name, steps);
     if (!step) {
-      this.report(
-        isMapping(value) ? [...path, nameKey] : path,
-        `there is no ${rules.kind} "${name}". ${suggest(name, names)}`,
-      );
+      const namePath = isMapping(value) ? [...path, nameKey] : path;
+      this.report(namePath, `there is no ${rules.kind} "${name}". ${suggest(name, names)}`);
       return undefined;
     }
     const problemsBefore = this.problems.length;
@@ -147,17 +142,12 @@ export class Checker {
   }
 
   /** For each key of the shape that was given, how it was spelled. */
-  private matchKeys(
-    given: string[],
-    keys: string[],
-    aliases: Record<string, string>,
-    path: KeyPath,
-  ): Map<string, string> {
-    const choices = [...keys, ...Object.keys(aliases)];
+  private matchKeys(given: string[], shape: OptionShape, path: KeyPath, rules: SectionRules): Map<string, string> {
+    const choices = Object.keys({ ...shape, ...rules.aliases });
     const spellings = new Map<string, string>();
     for (const spelling of given) {
       const choice = findName(spelling, choices);
-      const key = choice && (aliases[choice] ?? choice);
+      const key = choice && (rules.aliases?.[choice] ?? choice);
       if (!key) this.report([...path, spelling], `unknown key. ${suggest(spelling, choices)}`);
       else if (spellings.has(key))
         this.report([...path, spelling], `it means the same as "${spellings.get(key)}". Keep one.`);
@@ -166,7 +156,8 @@ export class Checker {
     return spellings;
   }
 
-  private reportIssue(path: KeyPath, issue: z.core.$ZodIssue, written: unknown): void {
+  private reportIssue(path: KeyPath, { issues }: z.ZodError, written: unknown): void {
+    const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
     const within = typeof written === "object" ? (issue.path as KeyPath) : [];
     if (issue.code === "unrecognized_keys") return this.report([...path, ...within, issue.keys[0]], issue.message);
     const expected = issue.message.replace(/^Invalid input: (expected .*?)(, received .*)?$/, "$1");

@@ -5,10 +5,8 @@ import type { OptionShape, Step } from "../core/step.js";
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 export function shapeSchema(shape: OptionShape, aliases: Step["aliases"] = {}): JsonSchema {
-  const withAliases = {
-    ...shape,
-    ...Object.fromEntries(Object.entries(aliases).map(([alias, key]) => [alias, shape[key]])),
-  };
+  const withAliases = { ...shape };
+  for (const [alias, key] of Object.entries(aliases)) withAliases[alias] = shape[key];
   const schema = z.toJSONSchema(z.strictObject(withAliases), {
     io: "input",
     target: "draft-7",
@@ -25,7 +23,6 @@ export function stepSchema(steps: readonly Step[], defaultName?: string, shared:
     const nameSchema = name === defaultName ? z.literal(name).optional() : z.literal([name, ...otherNames]);
     return { description, ...shapeSchema({ name: nameSchema, ...shared, ...options?.(z) }, aliases) };
   });
-  return {
-    anyOf: [{ enum: [...new Set(steps.flatMap(({ name, otherNames = [] }) => [name, ...otherNames]))] }, ...mappings],
-  };
+  const names = steps.flatMap(({ name, otherNames = [] }) => [name, ...otherNames]);
+  return { anyOf: [{ enum: [...new Set(names)] }, ...mappings] };
 }

@@ -3,13 +3,10 @@ import { homedir } from "node:os";
 import { z } from "zod";
 import { findName } from "../core/names.js";
 
-const BOOLEAN_WORDS: ReadonlyMap<string, boolean> = new Map([
-  ...["true", "yes", "on"].map((word) => [word, true] as const),
-  ...["false", "no", "off"].map((word) => [word, false] as const),
-]);
-
 function asBoolean(value: unknown): unknown {
-  return typeof value === "string" ? (BOOLEAN_WORDS.get(value.toLowerCase()) ?? value) : value;
+  if (typeof value !== "string") return value;
+  if (/^(true|yes|on)$/i.test(value)) return true;
+  return /^(false|no|off)$/i.test(value) ? false : value;
 }
 
 export function isOn(value: unknown): boolean {

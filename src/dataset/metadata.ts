@@ -1,3 +1,4 @@
+import { SkipError } from "../core/errors.js";
 import type { Enclosing, Parameter } from "../parsers/splitter.js";
 import type { Range } from "../tree/positions.js";
 import type { Sample } from "./sample.js";
@@ -32,6 +33,12 @@ export interface Skipped {
   readonly id?: string;
   readonly reason: string;
   readonly message: string;
+}
+
+/** The line for a SkipError. Any other error is thrown again. */
+export function asSkipped(error: unknown, path: string, id?: string): Skipped {
+  if (!(error instanceof SkipError)) throw error;
+  return { path, ...(id !== undefined && { id }), reason: error.reason, message: error.message };
 }
 
 export function metadataOf(sample: Sample): Metadata {

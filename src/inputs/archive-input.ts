@@ -4,18 +4,15 @@ import { archiveFormatOf, type ArchiveEntry } from "./archives/archive.js";
 import type { NamedInput } from "./named-inputs.js";
 import { placeFiles, type ListedFile } from "./placement.js";
 import { checkSize } from "./read-source.js";
-import type { ReadContext } from "./read-context.js";
-import { byPath, type Source, type SourceStream } from "./source.js";
+import { byPath, type ReadContext, type Source, type SourceStream } from "./source.js";
 
 const DAMAGED = "damaged archive";
 
 /** A damaged archive is listed as skipped, since one among a thousand should not stop the run. */
 export async function openArchive(input: NamedInput, context: ReadContext): Promise<SourceStream | undefined> {
   const { leftovers, patterns, maxFileBytes } = context;
-  const reader =
-    archiveFormatOf(input.path) === "zip"
-      ? (await import("./archives/zip.js")).zip
-      : (await import("./archives/tar.js")).tar;
+  const isZip = archiveFormatOf(input.path) === "zip";
+  const reader = await (isZip ? import("./archives/zip.js") : import("./archives/tar.js"));
   let all: ArchiveEntry[];
   try {
     all = await reader.list(input.path);
@@ -49,9 +46,8 @@ export async function openArchive(input: NamedInput, context: ReadContext): Prom
     holdouts: [...new Set(listed.map(({ holdout }) => holdout))],
     bytes: listed.reduce((sum, { bytes }) => sum + bytes, 0),
     async *read(holdout) {
-      const sources = new Map<ArchiveEntry, Source>();
-      for (const source of listed)
-        if (source.holdout === holdout) sources.set(entries.get(source.path) as ArchiveEntry, source);
+      const wanted = listed.filter((source) => source.holdout === holdout);
+      const sources = new Map(wanted.map((source) => [entries.get(source.path) as ArchiveEntry, source]));
       try {
         for await (const [entry, content] of reader.read(input.path, [...sources.keys()])) {
           const source = sources.get(entry) as Source;
@@ -61,9 +57,8 @@ export async function openArchive(input: NamedInput, context: ReadContext): Prom
           else yield { ...source, content: new Uint8Array(content) };
         }
       } catch (cause) {
-        throw new TreemillError(`The archive ${input.name} can no longer be read: ${systemMessageOf(cause)}.`, {
-          cause,
-        });
+        const message = `The archive ${input.name} can no longer be read: ${systemMessageOf(cause)}.`;
+        throw new TreemillError(message, { cause });
       }
     },
   };

@@ -1,11 +1,10 @@
 import { readdirSync } from "node:fs";
 import { sep } from "node:path";
 import { holdoutOfFolder, isSplit } from "./holdouts.js";
-import type { NamedInput } from "./named-inputs.js";
+import { isStreamed, type NamedInput } from "./named-inputs.js";
 import { placeFiles, type ListedFile } from "./placement.js";
 import { checkSource } from "./read-source.js";
-import type { ReadContext } from "./read-context.js";
-import type { Source } from "./source.js";
+import type { ReadContext, Source } from "./source.js";
 import { Walker, type WalkedPath } from "./walk.js";
 
 /** The source files of the inputs that are folders or files. None is taken twice. */
@@ -22,6 +21,7 @@ export function findFiles(inputs: readonly NamedInput[], context: ReadContext): 
   };
   const walker = new Walker((folder) => isKept(patterns.entersFolder(folder)));
   return inputs.flatMap((input) => {
+    if (isStreamed(input)) return [];
     const root = input.path;
     const inputName = input.isAlone && input.kind === "folder" ? [] : [input.name];
     const folders = input.kind === "folder" ? listFolders(root) : [];

@@ -21,11 +21,8 @@ export function holdoutOfWord(word: string): Holdout | undefined {
 
 /** The holdout in a table's or archive's name, as in `train-00001.parquet`, or else in the name of its folder. */
 export function holdoutOfFile(path: string): Holdout | undefined {
-  const named = new Set(
-    basename(path)
-      .split(/[^a-z]+/i)
-      .flatMap((word) => holdoutOfWord(word) ?? []),
-  );
+  const words = basename(path).split(/[^a-z]+/i);
+  const named = new Set(words.flatMap((word) => holdoutOfWord(word) ?? []));
   return named.size === 1 ? [...named][0] : holdoutOfFolder(basename(dirname(path)));
 }
 
@@ -33,11 +30,7 @@ export function incompleteSplit(subject: string): string {
   return `${subject} a training part but not all of train, val and test, so everything goes to "data".`;
 }
 
-export function holdoutsAmong(folderNames: readonly string[]): Holdout[] {
-  return [...new Set(folderNames.flatMap((name) => holdoutOfFolder(name) ?? []))];
-}
-
 /** All three holdouts must be there, since many ordinary projects have a folder named `test`. */
 export function isSplit(folderNames: readonly string[]): boolean {
-  return holdoutsAmong(folderNames).length === 3;
+  return new Set(folderNames.flatMap((name) => holdoutOfFolder(name) ?? [])).size === 3;
 }

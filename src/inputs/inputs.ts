@@ -1,12 +1,19 @@
 import { UsageError } from "../core/errors.js";
 import { holdouts, type Holdout } from "../dataset/sample.js";
-import type { Input } from "./input.js";
 import { openArchive } from "./archive-input.js";
 import { findFiles } from "./folder-input.js";
-import { nameInputs, type NamedInput } from "./named-inputs.js";
+import type { Input } from "./input.js";
+import { nameInputs, isStreamed, type NamedInput } from "./named-inputs.js";
 import { PathPatterns } from "./path-patterns.js";
-import type { ReadContext, InputOptions } from "./read-context.js";
-import { byPath, type Leftovers, type Source, type SourceNoun, type SourceStream } from "./source.js";
+import {
+  byPath,
+  type ReadContext,
+  type InputOptions,
+  type Leftovers,
+  type Source,
+  type SourceNoun,
+  type SourceStream,
+} from "./source.js";
 import { openRows } from "./table-input.js";
 
 /** All that a run reads. Folders and archives are listed at once; content and rows are read as they are needed. */
@@ -45,16 +52,10 @@ export class Inputs {
       );
     }
 
-    const files = findFiles(
-      named.filter(({ kind }) => kind === "folder" || kind === "file"),
-      context,
-    ).sort(byPath);
+    const files = findFiles(named, context).sort(byPath);
     const streams: SourceStream[] = [];
-    for (const input of named) {
-      const stream =
-        input.kind === "archive"
-          ? await openArchive(input, context)
-          : input.kind === "table" && (await openRows(input, context));
+    for (const input of named.filter(isStreamed)) {
+      const stream = await (input.kind === "archive" ? openArchive : openRows)(input, context);
       if (stream) streams.push(stream);
     }
     leftovers.skipped.sort(byPath);

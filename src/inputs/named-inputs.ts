@@ -5,9 +5,9 @@ import { UsageError } from "../core/errors.js";
 import type { Holdout } from "../dataset/sample.js";
 import type { Language } from "../languages/language.js";
 import { languageOf, languages as builtInLanguages } from "../languages/registry.js";
-import { pathOf, type Input, type TableInput } from "./input.js";
 import { archiveFormatOf } from "./archives/archive.js";
 import { holdoutOfFile, holdoutOfFolder, incompleteSplit } from "./holdouts.js";
+import { pathOf, type Input, type TableInput } from "./input.js";
 import { PathPatterns, splitPattern } from "./path-patterns.js";
 import { byPath } from "./source.js";
 import { formatOfFile } from "./tables/formats.js";
@@ -26,6 +26,11 @@ export interface NamedInput {
   readonly isAlone: boolean;
   /** Set if the inputs are themselves the holdouts, as train.csv and test.csv are. */
   readonly holdout?: Holdout;
+}
+
+/** Whether it is one file that holds many sources. */
+export function isStreamed({ kind }: Pick<NamedInput, "kind">): boolean {
+  return kind === "archive" || kind === "table";
 }
 
 /** The input itself if it exists, or else the files and folders that it matches as a pattern. With `**` it matches files only. */
@@ -53,26 +58,27 @@ export function expandInput(input: Input): Input[] {
 
 /** Sorted, so that the order of inputs that overlap does not decide which name a file gets. */
 export function nameInputs(inputs: readonly Input[], languages: readonly Language[], warnings: string[]): NamedInput[] {
-  const byFile = new Map<string, { path: string; written: TableInput; kind: NamedInput["kind"] | "unknown" }>();
+  const byFile = new Map<string, { path: string; written: TableInput; kind?: NamedInput["kind"] }>();
   for (const input of inputs.flatMap(expandInput)) {
     const path = resolve(pathOf(input));
     const written = { ...(typeof input === "object" && input), path };
     byFile.set(path, { path, written, kind: kindOf(written, languages) });
   }
-  const found = [...byFile.values()].sort(byPath);
+  const sorted = [...byFile.values()].sort(byPath);
   // `treemill mine *` may name a README beside the sources. It must not be read as a list of snippets.
-  const areLines = found.every(({ kind }) => kind === "unknown" || kind === "table");
-  const kinds = found.map(({ kind }) => (kind === "unknown" ? (areLines ? "table" : "file") : kind));
+  const otherKind = sorted.every(({ kind }) => (kind ?? "table") === "table") ? "table" : "file";
+  const found = sorted.map((input) => {
+    const kind = input.kind ?? otherKind;
+    const holdout = isStreamed({ kind }) ? holdoutOfFile(input.path) : holdoutOfFolder(basename(input.path));
+    return { ...input, kind, holdout };
+  });
 
-  const holdouts = found.map(({ path }, at) =>
-    kinds[at] === "folder" || kinds[at] === "file" ? holdoutOfFolder(basename(path)) : holdoutOfFile(path),
-  );
-  const named = new Set(holdouts.filter(Boolean));
+  const named = new Set(found.flatMap(({ holdout }) => holdout ?? []));
   // A holdout's name may be in a file's name by chance, as in spring-test.jar. It counts only if every input has one.
-  const isChance = holdouts.includes(undefined) && holdouts.some((holdout, at) => holdout && kinds[at] !== "folder");
+  const isChance = found.some(({ holdout }) => !holdout) && found.some((own) => own.holdout && own.kind !== "folder");
   // Many datasets come as just two tables, such as train and test.
   const isEnough =
-    named.size === 3 || (named.size === 2 && named.has("train") && kinds.every((kind) => kind === "table"));
+    named.size === 3 || (named.size === 2 && named.has("train") && found.every(({ kind }) => kind === "table"));
   const isSplit = isEnough && !isChance;
   if (isEnough && isChance)
     warnings.push('Only some inputs are named for a holdout, so their names decide none, and they go to "data".');
@@ -80,14 +86,13 @@ export function nameInputs(inputs: readonly Input[], languages: readonly Languag
   const names = distinctNames(found.map(({ path }) => path));
   return found.map((input, at) => ({
     ...input,
-    kind: kinds[at],
     name: names[at],
     isAlone: found.length === 1,
-    holdout: isSplit ? holdouts[at] : undefined,
+    holdout: isSplit ? input.holdout : undefined,
   }));
 }
 
-function kindOf({ path, ...options }: TableInput, languages: readonly Language[]): NamedInput["kind"] | "unknown" {
+function kindOf({ path, ...options }: TableInput, languages: readonly Language[]): NamedInput["kind"] | undefined {
   const isTable = Object.values(options).some((value) => value !== undefined);
   const kind = statSync(path).isDirectory() ? "folder" : archiveFormatOf(path) && "archive";
   if (kind && isTable) {
@@ -104,7 +109,7 @@ function kindOf({ path, ...options }: TableInput, languages: readonly Language[]
   }
   if (isTable) return "table";
   if (languageOf(path, languages) ?? languageOf(path, builtInLanguages)) return "file";
-  return formatOfFile(path) ? "table" : "unknown";
+  return formatOfFile(path) ? "table" : undefined;
 }
 
 /** Each path's last name, with as many folders before it as tell it from the others: `a/src` and `b/src`. */

@@ -1,14 +1,13 @@
 // Gives each file of a folder or an archive its language, holdout and project.
 import { posix } from "node:path";
-import type { SkipError } from "../core/errors.js";
+import { asSkipped } from "../dataset/metadata.js";
 import { c } from "../languages/c/definition.js";
 import { cpp } from "../languages/cpp/definition.js";
 import type { Language } from "../languages/language.js";
 import { languageOf } from "../languages/registry.js";
-import { holdoutOfFolder, holdoutsAmong, incompleteSplit, isSplit } from "./holdouts.js";
+import { holdoutOfFolder, incompleteSplit, isSplit } from "./holdouts.js";
 import type { NamedInput } from "./named-inputs.js";
-import type { ReadContext } from "./read-context.js";
-import type { Source } from "./source.js";
+import type { ReadContext, Source } from "./source.js";
 
 export interface ListedFile extends Pick<Source, "file" | "path"> {
   /** Its path below the input, or below an archive's top folder. Empty for an input that is a file. */
@@ -25,7 +24,7 @@ export function placeFiles(
   { languages, leftovers, poolsHoldouts }: ReadContext,
 ): Source[] {
   const hasHoldouts = isSplit(folders);
-  if (!poolsHoldouts && !hasHoldouts && holdoutsAmong(folders).includes("train")) {
+  if (!poolsHoldouts && !hasHoldouts && folders.some((name) => holdoutOfFolder(name) === "train")) {
     leftovers.warnings.push(incompleteSplit(`${input.name} has`));
   }
   if (poolsHoldouts && (hasHoldouts || input.holdout)) leftovers.isPooled = true;
@@ -48,8 +47,7 @@ export function placeFiles(
       try {
         sources.push({ file, path, project, language, holdout, bytes: size() });
       } catch (error) {
-        const { reason, message } = error as SkipError;
-        leftovers.skipped.push({ path, reason, message });
+        leftovers.skipped.push(asSkipped(error, path));
       }
     }
   }

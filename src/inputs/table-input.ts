@@ -2,15 +2,15 @@
 import { statSync } from "node:fs";
 import { SkipError, UsageError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
+import { asSkipped, type Skipped } from "../dataset/metadata.js";
 import type { Holdout } from "../dataset/sample.js";
 import type { Language } from "../languages/language.js";
 import { findLanguage } from "../languages/registry.js";
 import { holdoutOfWord } from "./holdouts.js";
 import { columnRoles, type ColumnRole, type Columns, type TableInput } from "./input.js";
 import type { NamedInput } from "./named-inputs.js";
-import type { ReadContext } from "./read-context.js";
 import { checkSize } from "./read-source.js";
-import type { Source, SourceStream } from "./source.js";
+import type { ReadContext, Source, SourceStream } from "./source.js";
 import { findColumn, matchColumn, requireColumn, selectColumns, USUAL_NAMES } from "./tables/columns.js";
 import { formatOf, openTable } from "./tables/open-table.js";
 import type { Table, TableOptions, TableRow } from "./tables/table.js";
@@ -118,25 +118,24 @@ export async function openRows(input: NamedInput, context: ReadContext): Promise
     async *read(holdout) {
       if (holdoutsSeen && !holdoutsSeen.has(holdout)) return;
       const seen = new Set<Holdout>();
-      const passedOver = { skipped: [] as typeof leftovers.skipped, otherFiles: 0 };
-      let bytesRead = 0;
+      const skipped: Skipped[] = [];
+      let [otherRows, bytesRead] = [0, 0];
       for await (const row of selectColumns(table, wanted)) {
         let source: Source;
         try {
           source = sourceOf(row, row.bytesRead - bytesRead);
         } catch (error) {
-          if (!(error instanceof SkipError)) throw error;
-          passedOver.skipped.push({ path: `${name}#${row.number}`, reason: error.reason, message: error.message });
+          skipped.push(asSkipped(error, `${name}#${row.number}`));
           continue;
         }
         bytesRead = row.bytesRead;
-        if (!languages.some(({ name: mined }) => mined === source.language)) passedOver.otherFiles++;
+        if (!languages.some(({ name: mined }) => mined === source.language)) otherRows++;
         else if (seen.add(source.holdout) && source.holdout === holdout) yield source;
       }
       if (holdoutsSeen) return;
       holdoutsSeen = seen;
-      for (const skipped of passedOver.skipped) leftovers.skipped.push(skipped);
-      leftovers.otherFiles += passedOver.otherFiles;
+      for (const entry of skipped) leftovers.skipped.push(entry);
+      leftovers.otherFiles += otherRows;
     },
   };
 }

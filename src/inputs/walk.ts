@@ -18,7 +18,7 @@ export class Walker {
   private readonly seenLinkedFiles = new Set<string>();
 
   /** `enters` is asked about each folder, by its path below the root. */
-  constructor(private readonly enters: (folder: string) => boolean = () => true) {}
+  constructor(private readonly enters: (folder: string) => boolean) {}
 
   /** `starts` are paths below the root. Anything that an earlier walk has seen is skipped. */
   *walk(root: string, starts: readonly string[] = [""]): Generator<WalkedPath> {
@@ -35,12 +35,10 @@ export class Walker {
         yield extname(path) ? { path } : { path, problem: "it is a broken link" };
         continue;
       }
+      const isListed = this.seenFolders.has(dirname(real)) && extname(real) === extname(path);
       if (isFolder) {
         yield* this.walkFolders(path, real, links);
-      } else if (
-        !(this.seenFolders.has(dirname(real)) && extname(real) === extname(path)) &&
-        !this.seenLinkedFiles.has(real)
-      ) {
+      } else if (!isListed && !this.seenLinkedFiles.has(real)) {
         this.seenLinkedFiles.add(real);
         yield { path };
       }

@@ -1,10 +1,10 @@
-import type { Language } from "../languages/language.js";
-import { checkEnoughProjects, keepsProjects } from "./split/split.js";
 import type { Input } from "../inputs/input.js";
-import type { Settings } from "./settings/types.js";
-import { noSources } from "./no-samples.js";
 import { Inputs } from "../inputs/inputs.js";
-import type { InputOptions } from "../inputs/read-context.js";
+import type { InputOptions } from "../inputs/source.js";
+import type { Language } from "../languages/language.js";
+import { noSources } from "./no-samples.js";
+import type { Settings } from "./settings/types.js";
+import { checkEnoughProjects, keepsProjects } from "./split/split.js";
 import type { Steps } from "./steps.js";
 
 export function readingOptions(settings: Settings, { label }: Steps, languages: readonly Language[]): InputOptions {

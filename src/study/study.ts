@@ -1,5 +1,5 @@
 import type { ConfigInput, Config, ParserSettings, Settings, SettingsInput } from "../mine/settings/types.js";
-import type { StudySlurm } from "../config/slurm/types.js";
+import type { StudySlurm } from "../config/slurm/schema.js";
 import type { TrainingConfig } from "../models/config.js";
 
 /** A parser or a model, with the name that it has in the report and in folders. */

@@ -1,11 +1,17 @@
 import { messageOf } from "../../core/errors.js";
 import type { OptionShape, OptionsOf } from "../../core/step.js";
 import { OTHER_MEMORY_OPTIONS, type Resources, type SlurmSettings } from "../../runtime/slurm/resources.js";
-import { isMapping, keyIn, type Checker, type KeyPath } from "../checker.js";
+import { isMapping, keyIn, valueIn, type Checker, type KeyPath } from "../checker.js";
 import { slurmGpus, slurmMemory, slurmTime } from "./quantities.js";
 import { checkSbatchOptions } from "./sbatch-options.js";
-import { miningSlurmShape, resourcesAliases, resourcesShape, studySlurmShape } from "./schema.js";
-import type { MiningSlurm, StudySlurm } from "./types.js";
+import {
+  miningSlurmShape,
+  resourcesAliases,
+  resourcesShape,
+  studySlurmShape,
+  type MiningSlurm,
+  type StudySlurm,
+} from "./schema.js";
 
 /** The keys of the other kind of config, and why they do not belong. */
 const NOT_FOR_MINING = {
@@ -47,10 +53,9 @@ function refuse(reasons: Record<string, string>, written: unknown, path: KeyPath
 }
 
 function checkInner(outer: unknown, key: string, path: KeyPath, checker: Checker): Resources | undefined {
-  const spelling = keyIn(outer, key);
-  const written = isMapping(outer) && spelling ? outer[spelling] : undefined;
+  const written = valueIn(outer, key);
   if (written == null) return undefined;
-  return withoutAbsent(checkSection(resourcesShape, written, [...path, spelling ?? key], checker));
+  return withoutAbsent(checkSection(resourcesShape, written, [...path, keyIn(outer, key) ?? key], checker));
 }
 
 function checkSection<Shape extends OptionShape>(

@@ -1,5 +1,20 @@
 import { z } from "zod";
 import { wholeNumber, type OptionShape } from "../../core/step.js";
+import type { Resources, SlurmSettings } from "../../runtime/slurm/resources.js";
+
+/** The `slurm` section of a mining config. Its resources are each shard's. */
+export interface MiningSlurm extends Omit<SlurmSettings, "gpus"> {
+  /** By default 8. */
+  readonly shards?: number;
+  /** What differs for the merge job. */
+  readonly merge?: Omit<Resources, "gpus">;
+}
+
+/** The `slurm` section of a study. Its resources are each training run's. */
+export interface StudySlurm extends SlurmSettings {
+  /** What differs for the jobs that mine and write the report. They get no GPU. */
+  readonly mining?: Omit<Resources, "gpus">;
+}
 
 export const DEFAULT_SHARDS = 8;
 
@@ -54,3 +69,13 @@ export const studySlurmShape = {
     .unknown()
     .describe("For a study: the keys from `partition` to `options` that differ for the mining and report jobs."),
 } satisfies OptionShape;
+
+/** A section's shape with its inner sections spelled out, for editors. `inner` is the key of the other jobs' resources. */
+export function wholeSlurmShape(shape: OptionShape, inner: string): OptionShape {
+  const inPlaceOf = (key: string, schema: z.ZodType): z.ZodType =>
+    schema.optional().describe(shape[key].description ?? "");
+  const value = z.union([z.string(), z.number()]);
+  const options = inPlaceOf("options", z.record(z.string(), z.union([value, z.boolean(), z.null(), z.array(value)])));
+  const setup = inPlaceOf("setup", z.union([z.string(), z.array(z.string())]));
+  return { ...shape, options, setup, [inner]: inPlaceOf(inner, z.strictObject({ ...resourcesShape, options })) };
+}

@@ -1,13 +1,12 @@
 import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
+import type { PairColumns } from "../../inputs/input.js";
+import { readSide, readRightIds } from "../../inputs/pairs/pair-files.js";
+import { lineUp, readPredictions, type Texts } from "../../inputs/pairs/texts.js";
 import { mapAtR, mrr } from "../../metrics/ranking.js";
 import { findMeasure } from "../../metrics/registry.js";
 import { countSamples, type CountOptions, type SampleCounts } from "../../metrics/sample-counts.js";
-import { RESAMPLES, type BootstrapOptions, resampledFigures } from "../../metrics/statistics/bootstrap.js";
-import type { PairColumns } from "../../inputs/input.js";
-import { readSide } from "../../inputs/pairs/pair-files.js";
-import { readRightIds } from "../../inputs/pairs/rankings.js";
-import { lineUp, readPredictions, type Texts } from "../../inputs/pairs/texts.js";
+import { RESAMPLES, resampledFigures, type BootstrapOptions } from "../../metrics/statistics/bootstrap.js";
 import {
   compareModels,
   spreadOf,

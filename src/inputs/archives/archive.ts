@@ -1,3 +1,5 @@
+// Each format's module has `list`, which throws for an archive that is damaged as a whole, and `read`. They know regular
+// files only, and write nothing to disk.
 export interface ArchiveEntry {
   /** Where it stands among the archive's entries. */
   readonly index: number;
@@ -8,13 +10,8 @@ export interface ArchiveEntry {
   readonly isHardLink?: boolean;
 }
 
-/** One format's reader. It knows regular files only, and writes nothing to disk. */
-export interface ArchiveReader {
-  /** Throws for an archive that is damaged as a whole. */
-  list(file: string): Promise<ArchiveEntry[]>;
-  /** Yields each of `wanted`, in an order that the archive decides, with its bytes or what is wrong with them. */
-  read(file: string, wanted: readonly ArchiveEntry[]): AsyncGenerator<[ArchiveEntry, Uint8Array | Error]>;
-}
+/** Entries in an order that the archive decides, each with its bytes or what is wrong with them. */
+export type EntryContents = AsyncGenerator<[ArchiveEntry, Uint8Array | Error]>;
 
 export function archiveFormatOf(path: string): "zip" | "tar" | undefined {
   if (/\.(?:zip|jar|whl|nupkg)$/i.test(path)) return "zip";

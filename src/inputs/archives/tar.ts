@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { extract, type Extract } from "tar-stream";
-import type { ArchiveReader, ArchiveEntry } from "./archive.js";
+import type { ArchiveEntry, EntryContents } from "./archive.js";
 
 type TarEntry = Extract extends AsyncIterable<infer Item> ? Item : never;
 
@@ -22,27 +22,24 @@ async function* entriesOf(file: string): AsyncGenerator<[number, TarEntry]> {
   }
 }
 
-export const tar: ArchiveReader = {
-  async list(file) {
-    const entries: ArchiveEntry[] = [];
-    for await (const [index, { header }] of entriesOf(file)) {
-      const isHardLink = header.type === "link";
-      if (header.type === "file" || isHardLink)
-        entries.push({ index, name: header.name, size: header.size, isHardLink });
-    }
-    return entries;
-  },
+export async function list(file: string): Promise<ArchiveEntry[]> {
+  const entries: ArchiveEntry[] = [];
+  for await (const [index, { header }] of entriesOf(file)) {
+    const isHardLink = header.type === "link";
+    if (header.type === "file" || isHardLink) entries.push({ index, name: header.name, size: header.size, isHardLink });
+  }
+  return entries;
+}
 
-  async *read(file, wanted) {
-    const left = new Map(wanted.map((entry) => [entry.index, entry]));
-    for await (const [index, content] of entriesOf(file)) {
-      const entry = left.get(index);
-      if (!entry) continue;
-      const chunks: Buffer[] = [];
-      for await (const chunk of content) chunks.push(chunk as Buffer);
-      yield [entry, Buffer.concat(chunks)];
-      left.delete(index);
-      if (left.size === 0) return;
-    }
-  },
-};
+export async function* read(file: string, wanted: readonly ArchiveEntry[]): EntryContents {
+  const left = new Map(wanted.map((entry) => [entry.index, entry]));
+  for await (const [index, content] of entriesOf(file)) {
+    const entry = left.get(index);
+    if (!entry) continue;
+    const chunks: Buffer[] = [];
+    for await (const chunk of content) chunks.push(chunk as Buffer);
+    yield [entry, Buffer.concat(chunks)];
+    left.delete(index);
+    if (left.size === 0) return;
+  }
+}

@@ -1,14 +1,14 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { inflateRawSync } from "node:zlib";
-import crc32 from "crc-32";
 import {
   fromRandomAccessReaderPromise,
   getFileNameLowLevel,
   RandomAccessReader,
-  type Entry as ZipEntry,
+  type Entry,
   type ZipFile,
 } from "yauzl";
-import type { ArchiveReader, ArchiveEntry } from "./archive.js";
+import type { ArchiveEntry, EntryContents } from "./archive.js";
+import crc32 from "crc-32";
 
 const STORED = 0;
 const DEFLATED = 8;
@@ -35,48 +35,44 @@ class DirectReader extends RandomAccessReader {
   }
 }
 
-async function readDirectory(descriptor: number): Promise<[ZipFile, ZipEntry[]]> {
+async function readDirectory(descriptor: number): Promise<[ZipFile, Entry[]]> {
   const reader = new DirectReader(descriptor);
   // With `decodeStrings`, yauzl rejects the whole archive for one name such as `/a`. That is harmless here: nothing is unpacked.
   const archive = await fromRandomAccessReaderPromise(reader, fstatSync(descriptor).size, {
     autoClose: false,
     decodeStrings: false,
   });
-  const entries: ZipEntry[] = [];
+  const entries: Entry[] = [];
   for await (const entry of archive.eachEntry()) entries.push(entry);
   return [archive, entries];
 }
 
-export const zip: ArchiveReader = {
-  async list(file) {
-    const descriptor = openSync(file, "r");
-    const [, entries] = await readDirectory(descriptor).finally(() => closeSync(descriptor));
-    return entries.flatMap((entry, index): ArchiveEntry[] => {
-      const { generalPurposeBitFlag, fileNameRaw, extraFields, uncompressedSize, externalFileAttributes } = entry;
-      const fileName = getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
-      const isLink = ((externalFileAttributes >>> 16) & UNIX_TYPE) === UNIX_LINK;
-      return fileName.endsWith("/") || isLink ? [] : [{ index, name: fileName, size: uncompressedSize }];
-    });
-  },
+export async function list(file: string): Promise<ArchiveEntry[]> {
+  const descriptor = openSync(file, "r");
+  const [, entries] = await readDirectory(descriptor).finally(() => closeSync(descriptor));
+  return entries.flatMap((entry, index): ArchiveEntry[] => {
+    const { generalPurposeBitFlag, fileNameRaw, extraFields, uncompressedSize, externalFileAttributes } = entry;
+    const fileName = getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
+    const isLink = ((externalFileAttributes >>> 16) & UNIX_TYPE) === UNIX_LINK;
+    return fileName.endsWith("/") || isLink ? [] : [{ index, name: fileName, size: uncompressedSize }];
+  });
+}
 
-  async *read(file, wanted) {
-    const descriptor = openSync(file, "r");
-    try {
-      const [archive, entries] = await readDirectory(descriptor);
-      for (const entry of wanted) {
-        yield [
-          entry,
-          await inflate(archive, descriptor, entries[entry.index]).catch((error: unknown) => error as Error),
-        ];
-      }
-    } finally {
-      closeSync(descriptor);
+export async function* read(file: string, wanted: readonly ArchiveEntry[]): EntryContents {
+  const descriptor = openSync(file, "r");
+  try {
+    const [archive, entries] = await readDirectory(descriptor);
+    for (const entry of wanted) {
+      const content = inflate(archive, descriptor, entries[entry.index]);
+      yield [entry, await content.catch((error: unknown) => error as Error)];
     }
-  },
-};
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
 /** Inflating stops at the size that the archive states, so an entry that understates its size cannot fill the memory. */
-async function inflate(archive: ZipFile, descriptor: number, entry: ZipEntry): Promise<Uint8Array> {
+async function inflate(archive: ZipFile, descriptor: number, entry: Entry): Promise<Uint8Array> {
   const { compressionMethod, compressedSize, uncompressedSize } = entry;
   if (entry.isEncrypted()) throw new Error("it is encrypted");
   if (![STORED, DEFLATED].includes(compressionMethod))

@@ -34,12 +34,7 @@ function queryFor(side: PairSide, { columns, hints }: PairOptions, lastResorts: 
 }
 
 /** As a last resort the answer is the column `code`, unless a description stands beside it, which could be meant too. */
-export function referenceColumn(
-  table: Table,
-  options: PairOptions,
-  otherNames: readonly string[] = [],
-  input?: string,
-): string {
+function referenceColumn(table: Table, options: PairOptions, otherNames: string[] = [], input?: string): string {
   const isDescribed = DESCRIPTIONS.some((name) => matchColumn(table, name));
   const query = queryFor("reference", options, isDescribed ? otherNames : [...otherNames, "code"]);
   return textColumn(table, "reference", { ...query, taken: input && matchColumn(table, input) });
@@ -88,6 +83,20 @@ export async function readAnswers(
   return { references: lineUp(answers, [])[0], ids: answers.ids, columns: { reference: answers.column } };
 }
 
+/** The answers of CodeXGLUE's retrieval tasks: in code search a query's `idx`, in clone search the other rows of its `label`. */
+export async function readRightIds(path: string, columns: PairColumns): Promise<Texts> {
+  const table = await openTextTable(path, columns.reference);
+  const column = referenceColumn(table, { columns }, ["idx"]);
+  const [read] = await readTexts(table, [column], columns);
+  const { ids } = read;
+  if (column.toLowerCase() !== "label" || !ids) return read;
+  const labels = read.texts.map((label) => label.trim());
+  const idsByLabel = new Map(labels.map((label): [string, string[]] => [label, []]));
+  labels.forEach((label, at) => idsByLabel.get(label)?.push(ids[at]));
+  const texts = labels.map((label, at) => (idsByLabel.get(label) ?? []).filter((id) => id !== ids[at]).join(" "));
+  return { ...read, texts };
+}
+
 async function readBothSides(path: string, options: PairOptions): Promise<Texts[]> {
   const table = await openFor(path, "reference", options);
   if (!table.hasHeader)
@@ -98,8 +107,6 @@ async function readBothSides(path: string, options: PairOptions): Promise<Texts[
 
 /** For a table with both sides. `taken` is the answer's column. Of code and its description, the description is the answer. */
 function inputQuery(table: Table, options: PairOptions): ColumnQuery & { readonly taken: string } {
-  return {
-    ...queryFor("input", options),
-    taken: referenceColumn(table, options, DESCRIPTIONS, options.columns?.input),
-  };
+  const taken = referenceColumn(table, options, DESCRIPTIONS, options.columns?.input);
+  return { ...queryFor("input", options), taken };
 }

@@ -12,7 +12,7 @@ import {
 } from "../tables/columns.js";
 import { formatOfFile } from "../tables/formats.js";
 import { checkIsFile, jsonOrUndefined, openTable } from "../tables/open-table.js";
-import { LINE_COLUMN, tableError, type Table, type TableOptions } from "../tables/table.js";
+import { LINE_COLUMN, tableError, type Table, type TableOptions, type TableRow } from "../tables/table.js";
 import { textStart } from "../tables/text-chunks.js";
 
 // BigCloneBench's id is two numbers.
@@ -36,49 +36,33 @@ export async function openTextTable(path: string, keyColumn?: string): Promise<T
   if (/^\s*\[\s*(?:"|null)/.test(start)) {
     const list = jsonOrUndefined((await textStart(options, Infinity)).toString());
     // Unless the name says JSON, a list of one may be a line of code.
-    if (isTextList(list) && (format || list.length > 1))
-      return inMemory(
-        path,
-        [LINE_COLUMN],
-        list.map((text) => [text]),
-      );
+    if (isTextList(list) && (format || list.length > 1)) return inMemory(path, { [LINE_COLUMN]: list });
   }
   const table = await openTable({ ...options, format: isBareTsv ? "lines" : undefined });
   if (table.hasHeader) return table;
   const [lines = []] = await readColumns(table, [LINE_COLUMN]);
-  const cells = splitIds(lines.filter((line) => line.trim() !== ""));
-  return cells
-    ? inMemory(path, ["id", LINE_COLUMN], cells)
-    : inMemory(
-        path,
-        [LINE_COLUMN],
-        lines.map((line) => [line]),
-      );
+  return inMemory(path, splitIds(lines.filter((line) => line.trim() !== "")) ?? { [LINE_COLUMN]: lines });
 }
 
 function isTextList(value: unknown): value is (string | null)[] {
   return Array.isArray(value) && value.every((item) => item === null || typeof item === "string");
 }
 
-function splitIds(lines: readonly string[]): string[][] | undefined {
+function splitIds(lines: readonly string[]): Record<string, string[]> | undefined {
   if (!lines.some((line) => line.includes("\t"))) return undefined;
   const pattern = lines.every((line) => PAIR_AND_CLASS.test(line)) ? PAIR_AND_CLASS : ID_AND_TEXT;
-  const cells = lines.map((line) => pattern.exec(line)?.slice(1) ?? [""]);
+  const matches = lines.map((line) => pattern.exec(line) ?? []);
+  const ids = matches.map(([, id = ""]) => id);
   // Code may begin with a word and a tab too, but that word does not have a digit on every line.
-  return cells.every(([id]) => /\d/.test(id)) ? cells : undefined;
+  return ids.every((id) => /\d/.test(id)) ? { id: ids, [LINE_COLUMN]: matches.map(([, , text]) => text) } : undefined;
 }
 
-function inMemory(name: string, columns: readonly string[], rows: readonly (readonly (string | null)[])[]): Table {
-  return {
-    name,
-    columns,
-    hasHeader: false,
-    rows: (wanted) =>
-      rows.map((row, at) => {
-        const cells = wanted.map((column) => row[columns.indexOf(column)]);
-        return { number: at + 1, bytesRead: 0, cells, hasBadBytes: false };
-      }),
-  };
+function inMemory(name: string, columns: Record<string, readonly (string | null)[]>): Table {
+  function* rows(wanted: readonly string[]): Generator<TableRow> {
+    for (const at of columns[LINE_COLUMN].keys())
+      yield { number: at + 1, bytesRead: 0, cells: wanted.map((column) => columns[column][at]), hasBadBytes: false };
+  }
+  return { name, columns: Object.keys(columns), hasHeader: false, rows };
 }
 
 /** The column of the texts themselves. A file without a header has just one. */

@@ -31,11 +31,8 @@ export async function readTexts(
   idQuery?: ColumnQuery,
 ): Promise<Texts[]> {
   const idColumn = optionalColumn(table, "id", named, { taken: columns[0], ...idQuery });
-  const [ids, holdouts, ...cells] = await readColumns(table, [
-    idColumn,
-    optionalColumn(table, "holdout", named),
-    ...columns,
-  ]);
+  const holdoutColumn = optionalColumn(table, "holdout", named);
+  const [ids, holdouts, ...cells] = await readColumns(table, [idColumn, holdoutColumn, ...columns]);
   const shared = {
     name: table.name,
     ids: ids?.map((id) => id.trim()),

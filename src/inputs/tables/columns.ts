@@ -1,7 +1,7 @@
 // Finds which column of a table holds what. Every command asks here, so all match names alike and give one message.
 import { UsageError } from "../../core/errors.js";
 import { findName } from "../../core/names.js";
-import type { Table, TableRow, TableRows } from "./table.js";
+import type { Table, TableRows, RowStream } from "./table.js";
 
 /** What datasets and models call their columns, the likeliest first. Those that end in Text are `evaluate`'s. */
 export const USUAL_NAMES = {
@@ -37,11 +37,8 @@ export function matchColumn({ columns }: Table, name: string): string | undefine
   return findName(name, columns) ?? (parts.includes(undefined) ? undefined : parts.join());
 }
 
-export function findColumn(
-  table: Table,
-  role: string,
-  { named, usual = [role], taken }: ColumnQuery,
-): string | undefined {
+export function findColumn(table: Table, role: string, query: ColumnQuery): string | undefined {
+  const { named, usual = [role], taken } = query;
   if (named === undefined)
     return usual.map((name) => matchColumn(table, name)).find((column) => column !== undefined && column !== taken);
   const column = matchColumn(table, named);
@@ -76,7 +73,7 @@ export function selectColumns(table: Table, found: readonly string[]): TableRows
   return choices.every(({ length }) => length === 1) ? rows : firstFilled(rows, choices);
 }
 
-async function* firstFilled(rows: TableRows, choices: readonly string[][]): AsyncGenerator<TableRow> {
+async function* firstFilled(rows: TableRows, choices: readonly string[][]): RowStream {
   for await (const row of rows) {
     if ("problem" in row) yield row;
     else {

@@ -12,3 +12,18 @@ const endings: readonly (readonly [RegExp, TableFormat])[] = [
 export function formatOfFile(path: string): TableFormat | undefined {
   return endings.find(([ending]) => ending.test(path))?.[1];
 }
+
+const signatures: readonly (readonly [string, string])[] = [
+  ["PAR1\x15", "it is a Parquet file. Set `format: parquet`."],
+  ["PK\x03\x04", "it is a zip archive or an Excel workbook. Unpack it, or save it as CSV."],
+  ["\xd0\xcf\x11\xe0", "it is an Excel workbook. Save it as CSV."],
+  ["\x28\xb5\x2f\xfd", "it is compressed with zstd. Unpack it, or use gzip."],
+  ["\xfd7zXZ", "it is compressed with xz. Unpack it, or use gzip."],
+  ["version https://git-lfs", "it is a Git LFS pointer. Fetch the data with `git lfs pull`."],
+];
+
+/** What to tell the user of a file that starts as something other than a text table. */
+export function otherKindOfFile(start: Buffer): string | undefined {
+  const text = start.toString("latin1", 0, 32);
+  return signatures.find(([signature]) => text.startsWith(signature))?.[1];
+}

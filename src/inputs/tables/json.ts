@@ -1,12 +1,20 @@
 // JSON arrays and JSON lines. The content says which a file is, since their names are often mixed up.
 import { isUtf8 } from "node:buffer";
+import { COMMA, NEWLINE } from "../../core/bytes.js";
 import { messageOf } from "../../core/errors.js";
 import { findName } from "../../core/names.js";
 import { headerNames } from "./columns.js";
-import { JsonScanner } from "./json-scanner.js";
-import { lineScanner, placeOf, rawRows, rowTooLarge, type RawRow } from "./raw-rows.js";
-import { badRow, cellText, rowContent, tableError } from "./table.js";
-import type { RowProblem, TableContent, TableOptions, TableRow } from "./table.js";
+import { lineScanner, placeOf, rawRows, rowTooLarge, type RawRow, type RowScanner } from "./raw-rows.js";
+import {
+  badRow,
+  cellText,
+  rowContent,
+  tableError,
+  type RowProblem,
+  type TableContent,
+  type TableOptions,
+  type RowStream,
+} from "./table.js";
 import { textChunks, textStart } from "./text-chunks.js";
 
 type JsonObject = Record<string, unknown>;
@@ -14,6 +22,7 @@ type JsonRecord = { readonly row: RawRow } & (
   { readonly object: JsonObject; readonly text: string; readonly place: string } | { readonly skip: RowProblem }
 );
 
+const [QUOTE, BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = Buffer.from('"\\[]{}');
 const START_BYTES = 1 << 16;
 const ROWS_FOR_COLUMNS = 100;
 const ROWS_ARE_OBJECTS = 'A table is an array of objects, or an object a line; in pandas, use orient="records".';
@@ -54,11 +63,7 @@ function wrapsTable(object: JsonObject, keyColumn: string | undefined): boolean 
   return values.every((value) => typeof value === "object" && value !== null);
 }
 
-async function* readRows(
-  options: TableOptions,
-  isByLine: boolean,
-  wanted: readonly string[],
-): AsyncGenerator<TableRow> {
+async function* readRows(options: TableOptions, isByLine: boolean, wanted: readonly string[]): RowStream {
   let number = 0;
   for await (const record of jsonRecords(options, isByLine)) {
     const { bytes, bytesRead } = record.row;
@@ -73,8 +78,8 @@ async function* readRows(
       const value = Object.hasOwn(object, name) ? object[name] : null;
       return typeof value === "number" ? (spelled ??= withNumbersAsWritten(text))[name] : value;
     });
-    const content = rowContent(values, { wanted, place, hasBadBytes: !isUtf8(bytes as Buffer) }, options);
-    yield { number, bytesRead, ...content };
+    const hasBadBytes = !isUtf8(bytes as Buffer);
+    yield { number, bytesRead, ...rowContent(values, { wanted, place, hasBadBytes }, options) };
   }
 }
 
@@ -124,4 +129,39 @@ function parseJson(text: string): unknown {
 /** JSON.parse rounds a long id and makes `1` of `1.0`, and in Node 20 its reviver does not get the source text. */
 function withNumbersAsWritten(text: string): JsonObject {
   return parseJson(text.replace(STRING_OR_NUMBER, (all, number) => (number ? `"${all}"` : all))) as JsonObject;
+}
+
+/** Cuts out the items of an array, or objects that follow one another over many lines each, as jq prints them. */
+class JsonScanner implements RowScanner {
+  private isInArray = false;
+  private isInString = false;
+  private isEscaped = false;
+  /** Within the row. */
+  private depth = 0;
+
+  get isInsideValue(): boolean {
+    return this.isInArray || this.isInString || this.depth !== 0;
+  }
+
+  findEnd(bytes: Buffer, from: number): number {
+    for (let at = from; at < bytes.length; at++) {
+      const byte = bytes[at];
+      if (this.isInString) {
+        // No string has a line end, so the row is broken. Ending it here lets the parser say where.
+        if (byte === NEWLINE) return at;
+        this.isInString = this.isEscaped || byte !== QUOTE;
+        this.isEscaped = !this.isEscaped && byte === BACKSLASH;
+      } else if (byte === QUOTE) this.isInString = true;
+      else if (this.depth === 0 && this.partsRows(byte)) return at;
+      else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) this.depth++;
+      else if (byte === CLOSE_BRACE || byte === CLOSE_BRACKET) this.depth--;
+    }
+    return -1;
+  }
+
+  private partsRows(byte: number): boolean {
+    if (byte !== (this.isInArray ? CLOSE_BRACKET : OPEN_BRACKET)) return byte === (this.isInArray ? COMMA : NEWLINE);
+    this.isInArray = !this.isInArray;
+    return true;
+  }
 }

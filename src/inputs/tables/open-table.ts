@@ -1,23 +1,31 @@
+import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { UsageError } from "../../core/errors.js";
 import { formatOfFile, type TableFormat } from "./formats.js";
-import type { Table, TableContent, TableOptions } from "./table.js";
-import { textStart } from "./text-chunks.js";
+import { lineScanner, placeOf, rawRows, rowTooLarge } from "./raw-rows.js";
+import { LINE_COLUMN, rowContent, type Table, type TableOptions, type RowStream } from "./table.js";
+import { textStart, textChunks } from "./text-chunks.js";
 
 const START_BYTES = 1 << 16;
 
-const readers: Record<TableFormat, () => Promise<{ open(options: TableOptions): Promise<TableContent> }>> = {
+const readers = {
   csv: () => import("./csv.js"),
   jsonl: () => import("./json.js"),
   json: () => import("./json.js"),
   parquet: () => import("./parquet.js"),
-  lines: () => import("./lines.js"),
 };
 
 /** Reads enough to know the columns, and leaves nothing open. */
 export async function openTable(options: TableOptions): Promise<Table> {
   const format = await formatOf(options);
-  return { name: options.name, hasHeader: format !== "lines", ...(await (await readers[format]()).open(options)) };
+  const { name } = options;
+  if (format === "lines") {
+    // Throws if the file is not text.
+    await textStart(options, 1);
+    return { name, hasHeader: false, columns: [LINE_COLUMN], rows: (wanted) => readLines(options, wanted) };
+  }
+  const { open } = await readers[format]();
+  return { name, hasHeader: true, ...(await open(options)) };
 }
 
 export async function formatOf(options: TableOptions): Promise<TableFormat> {
@@ -34,13 +42,25 @@ export function checkIsFile(file: string, name = file): void {
 /** Programs often write JSONL to a `.txt` or `.out` file. A line of code may be a dictionary too, but not every line. */
 async function holdsJsonLines(options: TableOptions): Promise<boolean> {
   const start = await textStart(options, START_BYTES);
-  const lines = start
-    .toString()
-    .trim()
-    .split("\n")
-    .filter((line) => line.trim() !== "");
+  const text = start.toString().trim();
+  const lines = text.split("\n").filter((line) => line.trim() !== "");
   const whole = start.length < START_BYTES ? lines : lines.slice(0, -1);
   return /^\{\s*"/.test(lines[0] ?? "") && whole.every((line) => /^\s*\{\s*"/.test(line) && jsonOrUndefined(line));
+}
+
+async function* readLines(options: TableOptions, wanted: readonly string[]): RowStream {
+  for await (const row of rawRows(textChunks(options), lineScanner, options)) {
+    const { bytes, line: number, bytesRead } = row;
+    if (!bytes) {
+      yield { number, bytesRead, ...rowTooLarge(row, options) };
+      continue;
+    }
+    const code = bytes.toString();
+    if (options.holdsAnswers ? row.isLast && code === "" : code.trim() === "") continue;
+    const values = wanted.map(() => code);
+    const content = rowContent(values, { wanted, place: placeOf(row), hasBadBytes: !isUtf8(bytes) }, options);
+    yield { number, bytesRead, ...content };
+  }
 }
 
 export function jsonOrUndefined(text: string): unknown {

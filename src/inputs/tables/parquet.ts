@@ -1,14 +1,22 @@
 import { isUtf8 } from "node:buffer";
-import { open as openFile } from "node:fs/promises";
-import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from "hyparquet";
-import type { AsyncBuffer, FileMetaData, SchemaElement } from "hyparquet";
+import {
+  asyncBufferFromFile,
+  parquetMetadataAsync,
+  parquetReadObjects,
+  parquetSchema,
+  type AsyncBuffer,
+  type FileMetaData,
+  type SchemaElement,
+} from "hyparquet";
 import { compressors as libraryCompressors, decompressLz4Raw } from "hyparquet-compressors";
 import { grouped } from "../../core/counting.js";
 import { messageOf, systemMessageOf } from "../../core/errors.js";
-import { otherKindOfFile } from "./file-kinds.js";
-import { rowContent, tableError, type TableContent, type TableOptions, type TableRow } from "./table.js";
+import { readHead } from "../../runtime/output/whole-file.js";
+import { otherKindOfFile } from "./formats.js";
+import { rowContent, tableError, type TableContent, type TableOptions, type RowStream } from "./table.js";
 
 /** Strings stay bytes until their row's turn: a row group then fits outside the heap, and bad bytes can be seen. */
+const keepBytes = (bytes: Uint8Array): Uint8Array => bytes;
 const parsers = { stringFromBytes: keepBytes, jsonFromBytes: keepBytes };
 
 const compressors = {
@@ -17,18 +25,11 @@ const compressors = {
   LZ4_RAW: (input: Uint8Array, length: number) => (length === 0 ? new Uint8Array() : decompressLz4Raw(input, length)),
 };
 
-function keepBytes(bytes: Uint8Array): Uint8Array {
-  return bytes;
-}
-
 export async function open(options: TableOptions): Promise<TableContent> {
   const file = await asyncBufferFromFile(options.file);
-  let metadata: FileMetaData;
-  try {
-    metadata = await parquetMetadataAsync(file, { geoparquet: false });
-  } catch (error) {
-    throw tableError(options, await whyUnreadable(options.file, error));
-  }
+  const metadata = await parquetMetadataAsync(file, { geoparquet: false }).catch((error: unknown) => {
+    throw tableError(options, whyUnreadable(options.file, error));
+  });
   const elements = parquetSchema(metadata).children.map(({ element }) => element);
   // hyparquet would round a decimal to a float, so it is not told of them.
   const schema = metadata.schema.map((element) =>
@@ -42,11 +43,10 @@ export async function open(options: TableOptions): Promise<TableContent> {
   };
 }
 
-async function whyUnreadable(file: string, cause: unknown): Promise<string> {
-  const start = Buffer.alloc(32);
+function whyUnreadable(file: string, cause: unknown): string {
+  let start: Buffer;
   try {
-    const handle = await openFile(file);
-    await handle.read(start).finally(() => handle.close());
+    start = readHead(file).subarray(0, 32);
   } catch (error) {
     return `${systemMessageOf(error)}.`;
   }
@@ -60,7 +60,7 @@ async function* readRows(
   metadata: FileMetaData,
   elements: readonly SchemaElement[],
   wanted: readonly string[],
-): AsyncGenerator<TableRow> {
+): RowStream {
   const columns = [...new Set(wanted)];
   const wantedElements = wanted.map((name) => elements.find((element) => element.name === name));
   const total = Number(metadata.num_rows);

@@ -34,7 +34,8 @@ export type TableRow = {
   bytesRead: number;
 } & RowContent;
 
-export type TableRows = AsyncIterable<TableRow> | Iterable<TableRow>;
+export type RowStream = AsyncIterable<TableRow>;
+export type TableRows = RowStream | Iterable<TableRow>;
 
 /** What the reader of one format returns. */
 export interface TableContent {

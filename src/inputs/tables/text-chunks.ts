@@ -6,7 +6,7 @@ import { createGunzip } from "node:zlib";
 import { grouped } from "../../core/counting.js";
 import { messageOf, systemMessageOf, TreemillError } from "../../core/errors.js";
 import { REPLACEMENT_CHARACTER } from "../read-source.js";
-import { otherKindOfFile } from "./file-kinds.js";
+import { otherKindOfFile } from "./formats.js";
 import { tableError, type TableOptions } from "./table.js";
 
 export interface TextChunk {

@@ -1,8 +1,7 @@
 import { shapeSchema, stepSchema, type JsonSchema } from "../../config/json-schema.js";
+import { wholeSlurmShape, miningSlurmShape } from "../../config/slurm/schema.js";
 import { parserSteps } from "../parser-choice.js";
 import { builtInSteps } from "../plugins.js";
-import { wholeSlurmShape } from "../../config/slurm/json-schema.js";
-import { miningSlurmShape } from "../../config/slurm/schema.js";
 import {
   columnsShape,
   deduplicateShape,

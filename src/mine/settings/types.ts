@@ -1,9 +1,9 @@
+import type { MiningSlurm } from "../../config/slurm/schema.js";
 import type { StepConfig } from "../../core/step.js";
+import type { Columns, Input } from "../../inputs/input.js";
 import type { Drops } from "../../parsers/syntax.js";
 import type { NearOptions } from "../../similarity/near-test.js";
 import type { Normalization } from "../../tree/normalization.js";
-import type { MiningSlurm } from "../../config/slurm/types.js";
-import type { Columns, Input } from "../../inputs/input.js";
 
 export interface ParserSettings extends Drops, StepConfig {
   /** Null for every language found. */
