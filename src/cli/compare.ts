@@ -6,7 +6,8 @@ import type { CompareOptions } from "../study/events.js";
 import type { Study } from "../study/study.js";
 import type { StudyReport } from "../study/report/types.js";
 import { addCompareJob } from "./compare-job.js";
-import { flag, overridesOf, refuseIdleKeys, setOption, type ConfigFlags } from "./config-flags.js";
+import { refuseIdleKeys } from "./unused-flags.js";
+import { flag, overridesOf, setOption, type ConfigFlags } from "./config-flags.js";
 import { print, printJson, say } from "./output.js";
 import { addSlurmFlags, howToGoOn, usesSlurm, type SlurmFlags } from "./slurm-flags.js";
 

@@ -1,8 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { parse } from "yaml";
-import { UsageError } from "../core/errors.js";
-import { looseName } from "../core/names.js";
 import type { Override } from "../config/overrides.js";
+import { UsageError } from "../core/errors.js";
 
 export interface ConfigFlags {
   readonly parser?: string;
@@ -48,19 +47,6 @@ export function overridesOf({ parser, preset, language, set = [] }: ConfigFlags)
     ...flag("--parser", "parser.name", parser),
     ...flag("--language", "parser.languages", language?.split(/[\s,]+/).filter(Boolean)),
   ];
-}
-
-/** Refuses a flag that sets a key of `reasons`, or a key below it. Each reason says why the key has no effect here. */
-export function refuseIdleKeys(
-  overrides: readonly Override[],
-  reasons: Readonly<Record<string, string | false>>,
-): void {
-  for (const { key, origin } of overrides) {
-    const [, reason] =
-      Object.entries(reasons).find(([idle, why]) => why && `${looseName(key)}.`.startsWith(`${looseName(idle)}.`)) ??
-      [];
-    if (reason) throw new UsageError(`${origin} would do nothing for ${key}, since ${reason}.`);
-  }
 }
 
 function parseAssignment(assignment: string): Override {

@@ -1,23 +1,28 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { megabytes, plural } from "../core/counting.js";
 import { UsageError } from "../core/errors.js";
+import { findNamed } from "../core/names.js";
 import type { Step } from "../core/step.js";
-import { columnRoles } from "../inputs/input.js";
+import { columnRoles, type ColumnRole } from "../inputs/input.js";
+import { nameInputs } from "../inputs/named-inputs.js";
+import { isLinesFile } from "../inputs/table-input.js";
+import { fillsHeap } from "../languages/parsers.js";
+import { labels } from "../mine/labels/registry.js";
+import { mine, type Progress } from "../mine/mine.js";
+import { languagesFor } from "../mine/parser-choice.js";
+import { builtInSteps } from "../mine/plugins.js";
 import { loadConfig } from "../mine/settings/load.js";
 import type { Config } from "../mine/settings/types.js";
-import { mine, type Progress } from "../mine/mine.js";
-import { builtInSteps } from "../mine/plugins.js";
 import type { ShardResult } from "../mine/shards/mine-shard.js";
 import type { Shard } from "../mine/shards/shard.js";
-import { fillsHeap } from "../languages/parsers.js";
 import { tuneEngine } from "../runtime/engine.js";
 import { columnOption, columnOverrides } from "./column-flag.js";
 import { addConfigFlags, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
-import { refuseIdleMineFlags } from "./mine-flags.js";
 import { duration, print, printJson } from "./output.js";
 import { openProgress } from "./progress.js";
 import { addRunFlags, printDataset, startRun, type RunFlags } from "./run-flags.js";
 import { addSlurmFlags, usesSlurm, type SlurmFlags } from "./slurm-flags.js";
+import { refuseIdleKeys, type IdleKeys } from "./unused-flags.js";
 
 interface MineFlags extends ConfigFlags, RunFlags, SlurmFlags {
   readonly output?: string;
@@ -95,7 +100,11 @@ async function run(paths: string[], flags: MineFlags): Promise<void> {
     ...flag("--threads", "numOfThreads", flags.threads),
   ];
   const config = await loadConfig(configFiles[0], overrides);
-  await refuseIdleMineFlags(overrides, config, isOnSlurm);
+  refuseIdleKeys(overrides, {
+    slurm: !isOnSlurm && "only --executor slurm submits jobs",
+    collectMetadata: "metadata is always written",
+    ...(overrides.some(({ key }) => /^columns/i.test(key)) && (await idleColumns(config))),
+  });
   if (isOnSlurm) return runOnSlurm(config, flags, configFiles[0]);
 
   const { shard } = flags;
@@ -117,6 +126,21 @@ async function run(paths: string[], flags: MineFlags): Promise<void> {
   const result = await mineShard(config, shard, options).finally(progress.stop);
   if (flags.json) printJson(result);
   else print(summarizeShard(result));
+}
+
+async function idleColumns(config: Config): Promise<IdleKeys> {
+  const tables = nameInputs(config.input, languagesFor(config), []).filter(({ kind }) => kind === "table");
+  if (tables.length === 0) return { columns: "no input is a table" };
+  const areLines = await Promise.all(tables.map((table) => isLinesFile(table, config.encoding)));
+  const label = findNamed(config.label.name, labels);
+  const reasonFor = (role: ColumnRole): string | false => {
+    // A language's name is given to every row, of a file of lines too.
+    if (role !== "language" && !areLines.includes(false)) return "a file of lines has no columns";
+    if (tables.every(({ written }) => written[role] !== undefined)) return "each table in the config names its own";
+    if (role === "label" && label && label.unit !== "row") return `the label "${label.name}" reads no column`;
+    return role === "holdout" && config.split !== null && "`split` makes new holdouts";
+  };
+  return Object.fromEntries(columnRoles.map((role) => [`columns.${role}`, reasonFor(role)]));
 }
 
 async function runOnSlurm(config: Config, flags: MineFlags, configFile?: string): Promise<void> {

@@ -8,9 +8,10 @@ import { codeBleu } from "../metrics/codebleu/codebleu.js";
 import { findMeasure, measures } from "../metrics/registry.js";
 import { Output, type FileKind } from "../runtime/output/output.js";
 import { startsWithKeys } from "../runtime/output/whole-file.js";
+import { columnOption, parseColumns } from "./column-flag.js";
 import { countFrom } from "./config-flags.js";
 import { print, printJson, say, warn } from "./output.js";
-import { columnOption, parseColumns } from "./column-flag.js";
+import { refuseFlags } from "./unused-flags.js";
 
 interface ScoreFlags extends Pick<ScoreOptions, "language" | "resamples" | "seed"> {
   readonly metric: readonly string[];
@@ -59,10 +60,10 @@ Examples:
   treemill score --metric f1 --predictions a=a1.jsonl a=a2.jsonl b=b1.jsonl b=b2.jsonl`;
 }
 
-async function run(flags: ScoreFlags): Promise<void> {
+async function run(flags: ScoreFlags, command: Command): Promise<void> {
   const metrics = flags.metric.flatMap((names) => names.split(","));
-  if (flags.language !== undefined && !metrics.map(findMeasure).includes(codeBleu))
-    throw new UsageError("--language would do nothing, since only the metric codebleu uses it.");
+  if (!metrics.map(findMeasure).includes(codeBleu))
+    refuseFlags(command, ["--language"], "would do nothing, since only the metric codebleu uses it");
   const columns = parseColumns(flags.column, ROLES);
   const predictions = flags.predictions.map((written) => {
     const [, model, run] = (!existsSync(written) && /^([^=]+)=(.+)$/s.exec(written)) || [];
@@ -94,11 +95,7 @@ function refuseIdleColumns(columns: PairColumns, { references, runs }: ScoreResu
   }
 }
 
-async function keepScores(
-  path: string,
-  inputs: readonly string[],
-  scoreAll: () => Promise<ScoreResult>,
-): Promise<ScoreResult> {
+async function keepScores(path: string, inputs: string[], scoreAll: () => Promise<ScoreResult>): Promise<ScoreResult> {
   const output = Output.file(path, SCORES, { inputs, onNotice: say });
   const result = await output.write(async () => {
     const scored = await scoreAll();
@@ -122,15 +119,8 @@ function sharedFolder([first, ...others]: readonly string[]): string {
   return folders.findLast((folder) => others.every((other) => other.startsWith(folder))) ?? "";
 }
 
-async function asText({
-  samples,
-  definitions,
-  references,
-  runs,
-  spreads,
-  comparisons,
-  resamples,
-}: ScoreResult): Promise<string> {
+async function asText(result: ScoreResult): Promise<string> {
+  const { samples, definitions, references, runs, spreads, comparisons, resamples } = result;
   const { table } = await import("./table.js");
   const source = ({ name, column }: ScoreResult["references"]): string => (column ? `"${column}" of ${name}` : name);
   const sections = [`${plural(samples, "sample")}, against ${source(references)}`];
@@ -164,10 +154,6 @@ async function asText({
       `Paired bootstrap, ${grouped(resamples)} resamples\n${table([["", "difference", "95% interval", "ahead in"], ...rows])}`,
     );
   }
-  return [
-    ...sections,
-    Object.entries(definitions)
-      .map(([name, meaning]) => `${name}: ${meaning}`)
-      .join("\n"),
-  ].join("\n\n");
+  const meanings = Object.entries(definitions).map(([name, meaning]) => `${name}: ${meaning}`);
+  return [...sections, meanings.join("\n")].join("\n\n");
 }

@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { UsageError } from "../core/errors.js";
 import { metadataOf } from "../dataset/metadata.js";
 import { storedToken, type Sample } from "../dataset/sample.js";
 import { languagesFor } from "../mine/parser-choice.js";
@@ -8,8 +7,9 @@ import type { Settings } from "../mine/settings/types.js";
 import { pathOptionsOf, show, showsLabel, type Shown } from "../mine/show.js";
 import { escapeToken } from "../tree/escape.js";
 import { nodeLevels } from "../tree/metrics.js";
-import { addConfigFlags, overridesOf, refuseIdleKeys, type ConfigFlags } from "./config-flags.js";
+import { addConfigFlags, overridesOf, type ConfigFlags } from "./config-flags.js";
 import { print, printJson, say, warn } from "./output.js";
+import { refuseIdleKeys, refuseFlags, type IdleKeys } from "./unused-flags.js";
 
 interface ShowFlags extends ConfigFlags {
   readonly function?: string;
@@ -32,22 +32,15 @@ export function addShow(program: Command): void {
   addConfigFlags(command).option("--json", "print the result as JSON").action(run);
 }
 
-async function run(file: string, flags: ShowFlags): Promise<void> {
+async function run(file: string, flags: ShowFlags, command: Command): Promise<void> {
   const overrides = overridesOf(flags);
   const config = await loadSettings(flags.config, overrides);
   refuseIdleKeys(overrides, idleKeys(flags, config));
-  const shown = await show(file, {
-    function: /^\d+$/.test(flags.function ?? "") ? Number(flags.function) : flags.function,
-    paths: flags.paths,
-    config,
-    onWarning: warn,
-    onNotice: say,
-  });
+  const wanted = /^\d+$/.test(flags.function ?? "") ? Number(flags.function) : flags.function;
+  const shown = await show(file, { function: wanted, paths: flags.paths, config, onWarning: warn, onNotice: say });
   const { language } = shown[0].sample;
-  if (flags.language !== undefined && !languagesFor(config).some(({ name }) => name === language))
-    throw new UsageError(
-      `--language would do nothing, since ${file} is ${language}. To read it as another language, name just one.`,
-    );
+  const reason = `would do nothing, since ${file} is ${language}. To read it as another language, name just one`;
+  if (!languagesFor(config).some(({ name }) => name === language)) refuseFlags(command, ["--language"], reason);
   if (flags.json) printJson({ samples: shown.map(asJson) }, 0);
   else print(shown.map(asText).join("\n\n"));
 }
@@ -55,10 +48,7 @@ async function run(file: string, flags: ShowFlags): Promise<void> {
 const KEYS_OF_DATASETS =
   "input inputDir outputDir include exclude columns filters split deduplicate gzip numOfThreads collectMetadata slurm";
 
-function idleKeys(
-  { function: wanted, paths }: ShowFlags,
-  { label, storage }: Settings,
-): Record<string, string | false> {
+function idleKeys({ function: wanted, paths }: ShowFlags, { label, storage }: Settings): IdleKeys {
   const needsPaths = !paths && "only --paths uses it";
   return {
     ...Object.fromEntries(KEYS_OF_DATASETS.split(" ").map((key) => [key, "show reads one file and makes no dataset"])),

@@ -2,9 +2,9 @@ import { join, resolve } from "node:path";
 import { grouped, megabytes, plural, type Counter } from "../core/counting.js";
 import type { LabelCount } from "../dataset/manifest.js";
 import { COPIES_FILE, METADATA_FILE, PARTLY_PARSED, SKIPPED_FILE, type Skipped } from "../dataset/metadata.js";
-import type { Config } from "../mine/settings/types.js";
 import type { MineResult } from "../mine/mine.js";
 import { onSyntaxErrorIn } from "../mine/parser-choice.js";
+import type { Config } from "../mine/settings/types.js";
 import type { MergeResult } from "../mine/shards/merge.js";
 import type { SlurmMineResult } from "../mine/slurm/mine-on-slurm.js";
 import { duration } from "./output.js";
@@ -78,15 +78,11 @@ function problems({ outputDir, manifest, firstSkipped, noun }: DatasetResult): s
     keeping.length === languages.length
       ? kept
       : `without the samples that hold an error${keeping.length > 0 ? `, but in ${keeping.join(" and ")} ${kept}` : ""}`;
+  const lost = firstSkipped.filter(({ reason }) => reason !== PARTLY_PARSED);
+  const partlyParsed = firstSkipped.filter(({ reason }) => reason === PARTLY_PARSED);
   return [
-    ...section(
-      `What was lost is ${listed}`,
-      firstSkipped.filter(({ reason }) => reason !== PARTLY_PARSED),
-    ),
-    ...section(
-      `Partly parsed ${noun}s were mined ${how}.\nThey are ${listed}`,
-      firstSkipped.filter(({ reason }) => reason === PARTLY_PARSED),
-    ),
+    ...section(`What was lost is ${listed}`, lost),
+    ...section(`Partly parsed ${noun}s were mined ${how}.\nThey are ${listed}`, partlyParsed),
   ];
 }
 
@@ -97,12 +93,8 @@ function howDone(result: DatasetResult): string {
 }
 
 function sourcesHeading({ manifest, noun, otherFiles, excluded }: DatasetResult): string {
-  const beside = [
-    ...(otherFiles > 0
-      ? [noun === "row" ? `${grouped(otherFiles)} in other languages` : plural(otherFiles, "other")]
-      : []),
-    ...(excluded > 0 ? [`${grouped(excluded)} excluded`] : []),
-  ];
+  const others = noun === "row" ? `${grouped(otherFiles)} in other languages` : plural(otherFiles, "other");
+  const beside = [otherFiles > 0 && others, excluded > 0 && `${grouped(excluded)} excluded`].filter(Boolean);
   const found = plural(manifest.counts.files.found, noun === "file" ? "source file" : noun);
   return beside.length > 0 ? `${found}, beside ${beside.join(" and ")}` : found;
 }

@@ -1,6 +1,6 @@
 import { TreemillError } from "../core/errors.js";
 import type { StepConfig } from "../core/step.js";
-import { functionName } from "../mine/labels/function-name.js";
+import { functionName } from "../mine/labels/registry.js";
 import { loadSettings } from "../mine/settings/load.js";
 import { SourceReader } from "../models/source-reader.js";
 import type { DataOptions, Example, ModelTraits } from "./example.js";

@@ -1,20 +1,20 @@
-import { NEWLINE, type ByteWriter } from "../core/bytes.js";
+import { NEWLINE, ByteWriter } from "../core/bytes.js";
 import { count } from "../core/counting.js";
 import { SkipError, TreemillError } from "../core/errors.js";
 import { emptyCounts, type Counts } from "../dataset/manifest.js";
-import { metadataOf, PARTLY_PARSED, type Skipped } from "../dataset/metadata.js";
+import { metadataOf, PARTLY_PARSED, asSkipped, type Skipped } from "../dataset/metadata.js";
 import type { Sample } from "../dataset/sample.js";
 import type { Chunk, Encoder } from "../dataset/storage.js";
+import type { Source } from "../inputs/source.js";
 import { escapeLabel } from "../tree/escape.js";
-import type { CodeFragment } from "./fragments.js";
+import { countTree } from "../tree/metrics.js";
 import { countOutcome, WRITTEN, type CountsByClass } from "./class-counter.js";
+import type { CodeFragment } from "./fragments.js";
 import type { ParsedFile } from "./parsed-file.js";
 import type { Fingerprints } from "./resume/fingerprints.js";
-import type { SampleIndex, SampleIndexBuilder } from "./sample-index.js";
-import { Sampler, type SamplerSetup } from "./sampler.js";
-import type { Source } from "../inputs/source.js";
-import { stepFailure } from "./steps.js";
 import { countSample, emptyStats, type SampleStats } from "./sample-stats.js";
+import { Sampler, type SamplerSetup } from "./sampler.js";
+import { stepFailure } from "./steps.js";
 
 /** Some samples of one language, encoded. */
 export interface Encoded {
@@ -22,6 +22,23 @@ export interface Encoded {
   readonly chunks: readonly Chunk[];
   /** The lines of metadata.jsonl. */
   readonly metadata: Uint8Array;
+}
+
+/** A batch's samples in brief, for the steps that need the whole corpus: deduplication, a split, a study's intersection. */
+export interface SampleIndex {
+  /** `ids`, `labels` and `sources` have an item for each sample that was written, in order. */
+  readonly ids: string[];
+  readonly labels: string[];
+  readonly areLabelsClasses: boolean;
+  /** The index of its source among the batch's files. */
+  readonly sources: number[];
+  /** What `countTree` gives, for one sample after another. Only a study has them. */
+  readonly treeCounts: number[];
+  /** The samples' sketches, one after another. Empty without deduplication. */
+  readonly sketches: Uint8Array;
+  readonly sketchEnds: number[];
+  /** For the id of each dropped sample: the filter's name, or the label's reason. */
+  readonly dropped: Map<string, string>;
 }
 
 export interface MinedBatch extends Encoded {
@@ -41,7 +58,8 @@ export class BatchCollector {
   private readonly skipped: Skipped[] = [];
   private readonly classes: CountsByClass = new Map();
   private readonly stats = emptyStats();
-  private readonly drops: string[] = [];
+  private readonly sketches = new ByteWriter();
+  private readonly index?: Omit<SampleIndex, "sketches" | "areLabelsClasses">;
   private readonly encoders: readonly Encoder<unknown>[];
   private readonly ends: readonly number[][];
 
@@ -49,22 +67,23 @@ export class BatchCollector {
     private readonly setup: SamplerSetup,
     private readonly metadata: ByteWriter,
     private readonly outputs: readonly ByteWriter[],
-    private readonly sampleIndex: SampleIndexBuilder | undefined,
+    private readonly measuresTrees: boolean,
   ) {
-    const { seed, limits } = setup.settings;
+    const { seed, limits, deduplicate, split } = setup.settings;
     const context = { seed, maxPathContexts: limits.maxPathContexts };
     this.encoders = Array.from(setup.steps.storages, ({ step, options }) => step.encoder(options, context));
     this.ends = Array.from(outputs, () => []);
+    if (measuresTrees || deduplicate || split)
+      this.index = { ids: [], labels: [], sources: [], treeCounts: [], sketchEnds: [], dropped: new Map() };
   }
 
   skipFile(source: Source, error: unknown): void {
-    const { path } = source;
-    if (!(error instanceof SkipError)) throw error;
-    if (error.reason === "syntax error") this.failIfAsked(path, error.message);
+    const skipped = asSkipped(error, source.path);
+    if (skipped.reason === "syntax error") this.failIfAsked(source.path, skipped.message);
     this.counts.files.found++;
-    count(this.counts.files.skipped, error.reason);
-    this.countClass(source, error.reason);
-    this.skipped.push({ path, reason: error.reason, message: error.message });
+    count(this.counts.files.skipped, skipped.reason);
+    this.countClass(source, skipped.reason);
+    this.skipped.push(skipped);
   }
 
   addFile(source: Source, parsed: ParsedFile): void {
@@ -80,51 +99,55 @@ export class BatchCollector {
     if (syntaxError) this.listAsPartlyParsed(source, parsed.encodingErrorIn(0) ?? syntaxError);
     else files.parsed++;
 
-    for (const fragment of fragments) {
-      this.countClass(source, this.addFragment(source, sampler, fragment));
-    }
+    for (const fragment of fragments) this.countClass(source, this.addFragment(source, sampler, fragment));
   }
 
   finish(): Omit<MinedBatch, "parser" | "fingerprints"> {
-    for (const reason of this.drops) count(this.counts.samples.dropped, reason);
     const chunks = this.encoders.map((encoder, at) => ({
       bytes: this.outputs[at].drain(),
       ends: this.ends[at],
       dictionary: encoder.dictionary?.(),
     }));
-    const { skipped, counts, classes, stats } = this;
-    return {
-      chunks,
-      metadata: this.metadata.drain(),
-      skipped,
-      counts,
-      classes,
-      stats,
-      sampleIndex: this.sampleIndex?.finish(classes.size > 0),
-    };
+    const { skipped, counts, classes, stats, index } = this;
+    const sketches = new Uint8Array(this.sketches.drain());
+    const sampleIndex = index && { ...index, areLabelsClasses: classes.size > 0, sketches };
+    return { chunks, metadata: this.metadata.drain(), skipped, counts, classes, stats, sampleIndex };
   }
 
   /** Returns WRITTEN, or the reason why it was not. */
   private addFragment({ path }: Source, sampler: Sampler, fragment: CodeFragment): string {
-    const { samples, files } = this.counts;
+    const { samples } = this.counts;
     samples.found++;
     try {
       const sample = sampler.sample(fragment);
       if ("drop" in sample) {
-        this.drops.push(sample.drop);
-        this.sampleIndex?.drop(fragment.id, sample.drop);
+        count(samples.dropped, sample.drop);
+        this.index?.dropped.set(fragment.id, sample.drop);
         return sample.drop;
       }
       this.store(sample);
-      this.sampleIndex?.add(sample, files.found - 1, (out, kind) => sampler.writeSketch(fragment, out, kind));
+      this.addToIndex(sample, sampler, fragment);
       countSample(this.stats, sample, this.setup.steps.label);
       return WRITTEN;
     } catch (error) {
-      if (!(error instanceof SkipError)) throw error;
-      count(samples.skipped, error.reason);
-      this.skipped.push({ path, id: fragment.id, reason: error.reason, message: error.message });
-      return error.reason;
+      const skipped = asSkipped(error, path, fragment.id);
+      count(samples.skipped, skipped.reason);
+      this.skipped.push(skipped);
+      return skipped.reason;
     }
+  }
+
+  private addToIndex({ id, label, tree, tokens }: Sample, sampler: Sampler, fragment: CodeFragment): void {
+    const { index, sketches } = this;
+    if (!index) return;
+    index.ids.push(id);
+    index.labels.push(label);
+    index.sources.push(this.counts.files.found - 1);
+    if (this.measuresTrees) index.treeCounts.push(...countTree(tree, tokens));
+    const { deduplicate } = this.setup.settings;
+    if (!deduplicate) return;
+    sampler.writeSketch(fragment, sketches, deduplicate.name);
+    index.sketchEnds.push(sketches.length);
   }
 
   private countClass(source: Source, outcome: string): void {
@@ -133,16 +156,16 @@ export class BatchCollector {
     if (label) countOutcome(this.classes, escapeLabel(label), outcome);
   }
 
-  private failIfAsked(path: string, problem: string): void {
+  private failIfAsked(path: string, message: string): void {
     if (this.setup.settings.parser.onSyntaxError === "fail") {
-      throw new TreemillError(`${path}, ${problem}. Fix the file, or set parser.onSyntaxError to skip or keep.`);
+      throw new TreemillError(`${path}, ${message}. Fix the file, or set parser.onSyntaxError to skip or keep.`);
     }
   }
 
-  private listAsPartlyParsed({ path }: Source, problem: string): void {
-    this.failIfAsked(path, problem);
+  private listAsPartlyParsed({ path }: Source, message: string): void {
+    this.failIfAsked(path, message);
     this.counts.files.partlyParsed++;
-    this.skipped.push({ path, reason: PARTLY_PARSED, message: problem });
+    this.skipped.push({ path, reason: PARTLY_PARSED, message });
   }
 
   /** Writes to every storage or to none, so that line N is the same sample in all of them. */

@@ -1,14 +1,13 @@
 import { ByteWriter } from "../core/bytes.js";
-import type { Parser } from "../parsers/parser.js";
 import { findParser } from "../languages/parsers.js";
+import type { Parser } from "../parsers/parser.js";
 import { TokenTable } from "../tree/token-table.js";
 import { BatchCollector, type MinedBatch } from "./batch-collector.js";
 import type { SourceBatch } from "./batches.js";
-import type { Settings } from "./settings/types.js";
 import { parseSource, type ParsedFile } from "./parsed-file.js";
 import { parserFor } from "./parser-choice.js";
 import { emptyFingerprints, takeFingerprint } from "./resume/fingerprints.js";
-import { SampleIndexBuilder } from "./sample-index.js";
+import type { Settings } from "./settings/types.js";
 import type { Steps } from "./steps.js";
 
 // At this size a worker starts a new table of tokens, so that memory does not grow with the corpus.
@@ -39,9 +38,7 @@ export class BatchMiner {
     if (this.tokens.weight > MAX_TOKEN_TABLE_BYTES) this.tokens = new TokenTable(settings.normalization);
 
     const [metadata, ...outputs] = Array.from(memory, (buffer) => new ByteWriter(buffer));
-    const needsIndex = measuresTrees || settings.deduplicate || settings.split;
-    const sampleIndex = needsIndex ? new SampleIndexBuilder(measuresTrees, settings.deduplicate?.name) : undefined;
-    const collector = new BatchCollector({ settings, steps, tokens: this.tokens }, metadata, outputs, sampleIndex);
+    const collector = new BatchCollector({ settings, steps, tokens: this.tokens }, metadata, outputs, measuresTrees);
     const fingerprints = emptyFingerprints(files.length);
     for (const [at, source] of files.entries()) {
       let parsed: ParsedFile;

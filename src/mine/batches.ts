@@ -51,11 +51,8 @@ export function estimateBatches({ listed, tables, bytes }: Inputs): number {
   const fills: Counter = {};
   let tableBytes = bytes;
   for (const source of listed) {
-    count(
-      fills,
-      `${source.language}/${source.holdout}`,
-      Math.min(Math.max(source.bytes / BATCH_BYTES, 1 / BATCH_FILES), 1),
-    );
+    const fill = Math.min(Math.max(source.bytes / BATCH_BYTES, 1 / BATCH_FILES), 1);
+    count(fills, `${source.language}/${source.holdout}`, fill);
     tableBytes -= source.bytes;
   }
   const ofTables = Math.max(tables, Math.ceil(tableBytes / TABLE_BYTES_A_BATCH));

@@ -1,4 +1,4 @@
-import { addCounter, count, type Counter } from "../core/counting.js";
+import { count, type Counter } from "../core/counting.js";
 import type { LabelCount } from "../dataset/manifest.js";
 
 /** With more distinct labels than this, they count as text and not as classes. */
@@ -25,10 +25,8 @@ export class ClassCounter {
 
   add(part: CountsByClass): void {
     if (this.outcomes.size > MOST_CLASSES) return;
-    for (const [label, counter] of part) {
-      if (!this.outcomes.has(label)) this.outcomes.set(label, {});
-      addCounter(this.outcomes.get(label) as Counter, counter);
-    }
+    for (const [label, counter] of part)
+      for (const [outcome, amount] of Object.entries(counter)) countOutcome(this.outcomes, label, outcome, amount);
   }
 
   /** Moves a sample from the written ones to those lost for `reason`. */

@@ -4,25 +4,47 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Journal } from "../dataset/journal.js";
 import { MANIFEST_FILE, type Manifest } from "../dataset/manifest.js";
+import type { Inputs } from "../inputs/inputs.js";
+import { isStreamed } from "../inputs/named-inputs.js";
 import { prepareParser } from "../languages/parsers.js";
+import { ChangedRun } from "../runtime/output/resume.js";
 import type { MinedBatch } from "./batch-collector.js";
 import { estimateBatches, planBatches, weightOf, type SourceBatch } from "./batches.js";
-import type { Config } from "./settings/types.js";
-import { openInputs, readingOptions } from "./open-inputs.js";
-import { languagesFor, parserFor, standInWarning } from "./parser-choice.js";
+import { openInputs } from "./open-inputs.js";
+import { parserFor, standInWarning } from "./parser-choice.js";
 import { mineInOrder, threadCount } from "./pool.js";
-import type { MinedSoFar, Progress } from "./progress.js";
 import type { RunDescription, RunOptions } from "./resume/begin-run.js";
-import { ChangedRun } from "../runtime/output/resume.js";
 import { changedParsers, THEN_AND_NOW } from "./resume/changes.js";
+import { extendDigest, changedSources, fingerprintAll } from "./resume/fingerprints.js";
 import { changedSinceDataset, identityOf } from "./resume/identity.js";
 import { Listing } from "./resume/listing.js";
-import { extendDigest, changedSources, fingerprintAll } from "./resume/fingerprints.js";
+import type { Config } from "./settings/types.js";
 import { WHOLE, type Shard } from "./shards/shard.js";
-import type { Inputs } from "../inputs/inputs.js";
 import { spoolOf } from "./spooled-batches.js";
 import type { Steps } from "./steps.js";
 import { Warnings } from "./warnings.js";
+
+/** For a shard, the totals are the input's divided by the number of shards. */
+export interface Progress {
+  /** Files and rows that are done. */
+  readonly files: number;
+  /** Files only: a table's rows are not known before it is read. */
+  readonly totalFiles: number;
+  readonly tables: number;
+  /** Bytes of source files and of tables' files that are done. */
+  readonly bytes: number;
+  readonly totalBytes: number;
+  readonly samples: number;
+}
+
+export interface MinedSoFar {
+  batches: number;
+  files: number;
+  bytes: number;
+  samples: number;
+  /** By language. */
+  readonly parsers: Record<string, MinedBatch["parser"]>;
+}
 
 export interface MineOptions extends RunOptions {
   /** Called before the first batch of files, and after each. A resumed run counts from where it was. */
@@ -54,7 +76,7 @@ export class CorpusMiner {
 
   /** Lists the input and readies its parsers. It does not touch the output folder. */
   static async open(config: Config, steps: Steps, options: MineOptions, shard?: Shard): Promise<CorpusMiner> {
-    const inputs = await openInputs(config.input, readingOptions(config, steps, languagesFor(config)), config, steps);
+    const inputs = await openInputs(config, steps);
     const mining = new CorpusMiner(config, inputs, options, shard);
     inputs.leftovers.warnings.forEach(mining.warnings.warn);
     // A table's languages show only as it is read.
@@ -70,15 +92,11 @@ export class CorpusMiner {
   get progress(): Progress {
     const { inputs, shard = WHOLE } = this;
     const { files, bytes, samples } = this.mined;
-    const totalFiles = Math.ceil(inputs.listed.length / shard.count);
-    return {
-      files,
-      bytes,
-      samples,
-      tables: inputs.tables,
-      totalFiles: inputs.tables > 0 ? totalFiles : Math.max(totalFiles, files),
-      totalBytes: Math.max(Math.ceil(inputs.bytes / shard.count), bytes),
-    };
+    const { tables } = inputs;
+    const share = Math.ceil(inputs.listed.length / shard.count);
+    const totalFiles = tables > 0 ? share : Math.max(share, files);
+    const totalBytes = Math.max(Math.ceil(inputs.bytes / shard.count), bytes);
+    return { files, bytes, samples, tables, totalFiles, totalBytes };
   }
 
   /** Those that the journal does not have, in order. Each counts as done when the next is asked for. */
@@ -125,9 +143,7 @@ export class CorpusMiner {
     const { named, listed } = this.inputs;
     const onDisk = [
       ...listed.filter(({ path }) => !path.includes("!")),
-      ...named.flatMap(({ kind, path, name }) =>
-        kind === "folder" || kind === "file" ? [] : { file: path, path: name },
-      ),
+      ...named.filter(isStreamed).map(({ path, name }) => ({ file: path, path: name })),
     ];
     const newer = onDisk.filter(({ file }) => statSync(file).mtimeMs > finishedAt);
     const changes = newer.map(({ path }) => `${path} is newer than the dataset`);

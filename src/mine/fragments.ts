@@ -1,10 +1,10 @@
 import { TreemillError } from "../core/errors.js";
+import type { Parsable } from "../inputs/source.js";
 import { splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
 import { DROP } from "../tree/projection.js";
 import { NO_TOKEN } from "../tree/tree.js";
 import type { Label } from "./labels/label.js";
 import type { ParsedFile } from "./parsed-file.js";
-import type { Parsable } from "../inputs/source.js";
 
 /** The code that a sample is made from: a function, a row or a whole file. */
 export interface CodeFragment {
@@ -36,14 +36,10 @@ export function findFragments(unit: Label["unit"], source: Parsable, parsed: Par
 /** A row that is one function gets that function's tree, as in a file, so that a model trained on rows can read files. */
 function rowFragment(id: string, functions: readonly FunctionInfo[], { tree, syntax }: ParsedFile): CodeFragment {
   const first = functions.at(0);
-  const [from, to] = first ? [first.node.index, first.node.index + tree.size[first.node.index]] : [0, 0];
-  if (
-    !first ||
-    first.enclosing?.kind === "class" ||
-    functions.some(({ node }) => node.index < from || node.index >= to)
-  ) {
-    return { id, root: 0, function: null, functions };
-  }
+  const wholeRow = { id, root: 0, function: null, functions };
+  if (!first || first.enclosing?.kind === "class") return wholeRow;
+  const from = first.node.index;
+  if (functions.some(({ node }) => node.index < from || node.index >= from + tree.size[from])) return wholeRow;
   const actions = syntax.actions(tree, { punctuation: "drop", comments: "drop" });
   for (let node = 0; node < tree.nodeCount;) {
     const isSkipped = node === from || actions[node] === DROP;

@@ -12,7 +12,7 @@ import { statsWarnings } from "./sample-stats.js";
 import { writeDataset, type DatasetContent, type Written } from "./write-dataset.js";
 import { needsWholeCorpus, writeSpooled } from "./write-spooled.js";
 
-export type { Progress } from "./progress.js";
+export type { Progress } from "./corpus-miner.js";
 export type { MineOptions } from "./corpus-miner.js";
 
 export interface MineResult extends Written {

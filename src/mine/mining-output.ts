@@ -3,9 +3,9 @@ import { namedPaths } from "../inputs/read-paths.js";
 import { Output, type FolderKind } from "../runtime/output/output.js";
 import type { ReadPath } from "../runtime/output/paths.js";
 import { languagesFor } from "./parser-choice.js";
+import { usersFiles } from "./plugins.js";
 import type { RunOptions } from "./resume/begin-run.js";
 import type { Config, Settings } from "./settings/types.js";
-import { usersFiles } from "./users-files.js";
 
 /** Opens the folder that a run of this config writes. It lists no input, so that a refusal comes at once. */
 export function openMiningOutput(path: string, kind: FolderKind, config: Config, options: RunOptions): Output {

@@ -1,5 +1,7 @@
 import { grouped } from "../core/counting.js";
 import { SkipError } from "../core/errors.js";
+import { readSource, REPLACEMENT_CHARACTER } from "../inputs/read-source.js";
+import type { Parsable } from "../inputs/source.js";
 import { findLanguage } from "../languages/registry.js";
 import type { ParseResult, Parser, SyntaxProblem } from "../parsers/parser.js";
 import { parseSnippet } from "../parsers/snippets.js";
@@ -8,10 +10,8 @@ import type { Syntax } from "../parsers/syntax.js";
 import { treeDepth } from "../tree/metrics.js";
 import { LineIndex } from "../tree/positions.js";
 import type { Tree } from "../tree/tree.js";
-import type { Settings } from "./settings/types.js";
 import type { Label } from "./labels/label.js";
-import { readSource, REPLACEMENT_CHARACTER } from "../inputs/read-source.js";
-import type { Parsable } from "../inputs/source.js";
+import type { Settings } from "./settings/types.js";
 
 /** Throws a SkipError for a source that is unreadable or past a limit. `unit` is what a sample is to be. */
 export async function parseSource(
@@ -23,11 +23,8 @@ export async function parseSource(
   const { text, hasBadBytes } = readSource(source, encoding);
   const isRow = source.row !== undefined;
   const hasFunction = (tree: Tree): boolean => splitFunctions(tree, parser.syntax).length > 0;
-  const rules = {
-    language: findLanguage(source.language),
-    isRow,
-    isMeant: isRow && unit === "function" ? hasFunction : undefined,
-  };
+  const isMeant = isRow && unit === "function" ? hasFunction : undefined;
+  const rules = { language: findLanguage(source.language), isRow, isMeant };
   const parse = (whole: string): Promise<ParseResult> =>
     parser.parse(whole, limits.maxParseSeconds, isRow ? undefined : source.file);
   const result = await parseSnippet(text, rules, parse).catch((error: unknown) => {
@@ -38,10 +35,8 @@ export async function parseSource(
   const maxDepth = limits.maxTreeDepth ?? Infinity;
   const depth = result.tree.nodeCount > maxDepth ? treeDepth(result.tree) : 0;
   if (depth > maxDepth) {
-    throw new SkipError(
-      "too deep",
-      `its tree is ${grouped(depth)} nodes deep, over ${grouped(maxDepth)} (limits.maxTreeDepth)`,
-    );
+    const message = `its tree is ${grouped(depth)} nodes deep, over ${grouped(maxDepth)} (limits.maxTreeDepth)`;
+    throw new SkipError("too deep", message);
   }
   return new ParsedFile(result, parser.syntax, hasBadBytes ? encoding : null);
 }

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { messageOf, UsageError } from "../core/errors.js";
 import { METADATA_FILE } from "../dataset/metadata.js";
@@ -8,6 +8,7 @@ import type { Filter } from "./filters/filter.js";
 import { filters } from "./filters/registry.js";
 import type { Label } from "./labels/label.js";
 import { labels } from "./labels/registry.js";
+import type { Settings } from "./settings/types.js";
 
 export type PluginStep = Label | Filter | Storage | LineStorage;
 
@@ -20,22 +21,12 @@ export interface StepRegistry {
 
 export const builtInSteps: StepRegistry = { labels, filters, storages };
 
-export async function loadRegistry(plugins: readonly string[]): Promise<StepRegistry> {
-  let registry = builtInSteps;
-  for (const plugin of plugins) registry = await addPlugin(registry, plugin);
-  return registry;
-}
-
 /** A plugin's steps are found first, so it keeps working if a later release adds a step of the same name. */
 export async function addPlugin(registry: StepRegistry, plugin: string): Promise<StepRegistry> {
   const exported = Object.values(await importPlugin(plugin));
-  const steps = [
-    ...new Set(
-      exported.flatMap((value): unknown[] =>
-        isStep(value) ? [value] : Object.values((value ?? {}) as Record<string, unknown>),
-      ),
-    ),
-  ].filter(isStep);
+  // An export is a step, or a list or an object of steps.
+  const members = exported.flatMap((value): unknown[] => (isStep(value) ? [value] : Object.values(value ?? {})));
+  const steps = [...new Set(members)].filter(isStep);
   if (steps.length === 0) {
     throw new UsageError(
       `${plugin} exports no step. A step is an object whose kind is "filter", "label" or "storage".`,
@@ -46,15 +37,21 @@ export async function addPlugin(registry: StepRegistry, plugin: string): Promise
     if (missing)
       throw new UsageError(`The ${step.kind} ${JSON.stringify(step.name ?? "")} of ${plugin} needs ${missing}.`);
   }
-  const ownStorages = steps.filter((step) => step.kind === "storage");
+  const ownStorages = steps.flatMap((step) => (step.kind === "storage" ? asStorage(step) : []));
   return {
     labels: [...steps.filter((step) => step.kind === "label"), ...registry.labels],
     filters: [...steps.filter((step) => step.kind === "filter"), ...registry.filters],
-    storages: [
-      ...ownStorages.map((step) => ("encoder" in step ? step : defineLineStorage(step))),
-      ...registry.storages,
-    ],
+    storages: [...ownStorages, ...registry.storages],
   };
+}
+
+const asStorage = (step: Storage | LineStorage): Storage => ("encoder" in step ? step : defineLineStorage(step));
+
+/** The user's plugins, grammars and adapters. Editing one changes the dataset, though the settings stay the same. */
+export function usersFiles({ plugins, parser }: Settings): string[] {
+  return [...plugins, ...Object.values(parser).flat()].filter(
+    (value): value is string => typeof value === "string" && existsSync(value) && statSync(value).isFile(),
+  );
 }
 
 /** A file, or else a package, as seen from the working directory. */

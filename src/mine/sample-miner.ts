@@ -1,15 +1,14 @@
-import { SkipError } from "../core/errors.js";
-import { PARTLY_PARSED, type Skipped } from "../dataset/metadata.js";
+import { PARTLY_PARSED, asSkipped, type Skipped } from "../dataset/metadata.js";
 import type { Sample } from "../dataset/sample.js";
-import type { Parser } from "../parsers/parser.js";
+import type { Parsable } from "../inputs/source.js";
 import { openParser, type Notices } from "../languages/parsers.js";
+import type { Parser } from "../parsers/parser.js";
 import { TokenTable } from "../tree/token-table.js";
 import { findFragments } from "./fragments.js";
-import type { Settings } from "./settings/types.js";
 import { parseSource, type ParsedFile } from "./parsed-file.js";
 import { parserFor, standInWarning } from "./parser-choice.js";
 import { Sampler, type Dropped } from "./sampler.js";
-import type { Parsable } from "../inputs/source.js";
+import type { Settings } from "./settings/types.js";
 import { loadSteps, type Steps } from "./steps.js";
 
 /** The outcome for one function, row or file. */
@@ -57,15 +56,11 @@ export class SampleMiner {
   async mine(source: Parsable, asMined: boolean, mayBeStatements = source.row !== undefined): Promise<SampleResult[]> {
     const { settings } = this;
     const { path } = source;
-    const skip = (error: unknown, id?: string): SampleResult => {
-      if (!(error instanceof SkipError)) throw error;
-      return { skipped: { path, id, reason: error.reason, message: error.message } };
-    };
     let parsed: ParsedFile;
     try {
       parsed = await parseSource(source, this.parser, settings, this.steps.label.step.unit);
     } catch (error) {
-      return [skip(error)];
+      return [{ skipped: asSkipped(error, path) }];
     }
     const steps = asMined ? this.steps : { ...this.steps, filters: [] };
     const unit = steps.label.step.unit === "row" && !source.row ? this.unitOfRows : undefined;
@@ -80,7 +75,7 @@ export class SampleMiner {
         const sample = sampler.sample(fragment);
         return "drop" in sample ? sample : { sample };
       } catch (error) {
-        return skip(error, fragment.id);
+        return { skipped: asSkipped(error, path, fragment.id) };
       }
     });
     const message = parsed.syntaxErrorIn(0);
@@ -91,7 +86,6 @@ export class SampleMiner {
 /** Whether the text is bare statements: it has code, but no class or other named scope. */
 function isStatements({ tree, syntax }: ParsedFile): boolean {
   const hasCode = tree.childrenOf(0).some((child) => !syntax.isComment(tree, child));
-  return (
-    hasCode && tree.type.every((type) => !syntax.enclosing[type] || syntax.enclosing[type].kind === "anonymous class")
-  );
+  const { enclosing } = syntax;
+  return hasCode && tree.type.every((type) => !enclosing[type] || enclosing[type].kind === "anonymous class");
 }

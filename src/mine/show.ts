@@ -7,21 +7,19 @@ import type { Sample } from "../dataset/sample.js";
 import type { StoredContext } from "../dataset/storage.js";
 import { contextSpeller, findContexts, type PathOptions } from "../dataset/storages/path-storage.js";
 import { formOf } from "../dataset/storages/registry.js";
-import { languageOf, languages as builtInLanguages } from "../languages/registry.js";
-import { openParser, type Notices } from "../languages/parsers.js";
-import { TokenTable } from "../tree/token-table.js";
-import type { CodeFragment } from "./fragments.js";
-import { resolveSettings } from "./settings/resolve.js";
-import type { Settings, SettingsInput } from "./settings/types.js";
-import { functionName } from "./labels/function-name.js";
-import { fileName } from "./labels/path-labels.js";
-import { labels } from "./labels/registry.js";
-import { parseSource } from "./parsed-file.js";
-import { languagesFor, parserFor } from "./parser-choice.js";
-import { Sampler, type SamplerSetup } from "./sampler.js";
 import { archiveFormatOf } from "../inputs/archives/archive.js";
 import { checkSource } from "../inputs/read-source.js";
 import { formatOfFile } from "../inputs/tables/formats.js";
+import { openParser, type Notices } from "../languages/parsers.js";
+import { languageOf, languages as builtInLanguages } from "../languages/registry.js";
+import { TokenTable } from "../tree/token-table.js";
+import type { CodeFragment } from "./fragments.js";
+import { functionName, fileName, labels } from "./labels/registry.js";
+import { parseSource, type ParsedFile } from "./parsed-file.js";
+import { languagesFor, parserFor } from "./parser-choice.js";
+import { Sampler, type SamplerSetup } from "./sampler.js";
+import { resolveSettings } from "./settings/resolve.js";
+import type { Settings, SettingsInput } from "./settings/types.js";
 import type { Steps } from "./steps.js";
 
 export interface ShowOptions extends Notices {
@@ -65,8 +63,7 @@ export async function show(file: string, options: ShowOptions = {}): Promise<Sho
     const syntaxError = parsed.syntaxErrorIn(0);
     if (syntaxError) options.onWarning?.(`${file}, ${syntaxError}`);
     const sampler = new Sampler(setup, source, parsed);
-    const lineOf = (offset: number): number => parsed.lines.position(offset).l;
-    return choose(sampler.fragments(), options.function, lineOf, file).map((fragment) => {
+    return choose(sampler.fragments(), options.function, parsed, file).map((fragment) => {
       const sample = sampler.sample(fragment) as Sample;
       return { sample, contexts: options.paths ? contextsOf(sample, settings) : undefined };
     });
@@ -87,10 +84,8 @@ function labelToShow({ label }: Settings, isFunction: boolean): Steps["label"] {
   if (!isFunction) return { step: fileName, options: { name: fileName.name } };
   const step = findNamed(label.name, labels);
   if (step?.canBeAbsent) return { step, options: label };
-  return {
-    step: functionName,
-    options: { name: functionName.name, mask: label.mask ?? "recursive", constructors: true },
-  };
+  const options = { name: functionName.name, mask: label.mask ?? "recursive", constructors: true };
+  return { step: functionName, options };
 }
 
 /** The file's extension decides, or else the one language that the config names. */
@@ -108,24 +103,22 @@ function languageToShow(file: string, settings: Settings): string {
 function choose(
   fragments: CodeFragment[],
   wanted: string | number | undefined,
-  lineOf: (offset: number) => number,
+  { tree, lines }: ParsedFile,
   file: string,
 ): CodeFragment[] {
   if (wanted === undefined) return fragments;
   if (typeof wanted === "number") {
-    const innermost = fragments.findLast(({ function: info }) => {
-      const node = info?.node;
-      return node && lineOf(node.tree.start[node.index]) <= wanted && wanted <= lineOf(node.tree.end[node.index]);
-    });
+    const innermost = fragments.findLast(
+      ({ root }) => lines.position(tree.start[root]).l <= wanted && wanted <= lines.position(tree.end[root]).l,
+    );
     if (!innermost) throw new UsageError(`${file} has no function on line ${wanted}.`);
     return [innermost];
   }
   const named = fragments.filter((fragment) => fragment.function?.name === wanted);
   if (named.length > 0) return named;
   const names = [...new Set(fragments.flatMap((fragment) => fragment.function?.name ?? []))];
-  throw new UsageError(
-    `${file} has no function "${wanted}". ${names.length > 0 ? suggest(wanted, names) : "It has none."}`,
-  );
+  const hint = names.length > 0 ? suggest(wanted, names) : "It has none.";
+  throw new UsageError(`${file} has no function "${wanted}". ${hint}`);
 }
 
 /** The options of the first storage that has path contexts. */

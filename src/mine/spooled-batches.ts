@@ -4,11 +4,10 @@ import { deserialize, serialize } from "node:v8";
 import type { Journal } from "../dataset/journal.js";
 import { SpoolReader } from "../dataset/spool.js";
 import type { SpooledList } from "../dataset/work-file.js";
-import type { IndexedBatch } from "./split/corpus-index.js";
-import type { MinedBatch } from "./batch-collector.js";
+import type { MinedBatch, SampleIndex } from "./batch-collector.js";
 import type { SourceBatch } from "./batches.js";
 import type { Fingerprints } from "./resume/fingerprints.js";
-import type { SampleIndex } from "./sample-index.js";
+import type { IndexedBatch } from "./split/corpus-index.js";
 
 export type SpooledBatch = Omit<MinedBatch, "sampleIndex"> & Pick<SourceBatch, "language" | "holdout">;
 

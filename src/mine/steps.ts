@@ -2,10 +2,10 @@ import { messageOf, SkipError, TreemillError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
 import type { Step, StepConfig } from "../core/step.js";
 import type { Storage } from "../dataset/storage.js";
-import type { Settings } from "./settings/types.js";
 import type { Filter } from "./filters/filter.js";
 import type { Label } from "./labels/label.js";
-import { loadRegistry } from "./plugins.js";
+import { addPlugin, builtInSteps } from "./plugins.js";
+import type { Settings } from "./settings/types.js";
 
 export interface Configured<Definition> {
   readonly step: Definition;
@@ -20,7 +20,8 @@ export interface Steps {
 
 /** Joins each step that resolved settings name to its code. */
 export async function loadSteps(settings: Settings): Promise<Steps> {
-  const registry = await loadRegistry(settings.plugins);
+  let registry = builtInSteps;
+  for (const plugin of settings.plugins) registry = await addPlugin(registry, plugin);
   const find = <Definition extends Step>(options: StepConfig, steps: readonly Definition[]): Configured<Definition> => {
     const step = findNamed(options.name, steps);
     if (!step) throw new TreemillError(`No plugin has the step "${options.name}" any longer.`);
@@ -36,7 +37,6 @@ export async function loadSteps(settings: Settings): Promise<Steps> {
 /** Wraps an error from a step's own code, so that it names the step and the sample. A SkipError stays as it is. */
 export function stepFailure(step: Label | Filter | Storage, sampleId: string, error: unknown): Error {
   if (error instanceof SkipError) return error;
-  return new TreemillError(`The ${step.kind} "${step.name}" failed on ${sampleId}: ${messageOf(error)}`, {
-    cause: error,
-  });
+  const message = `The ${step.kind} "${step.name}" failed on ${sampleId}: ${messageOf(error)}`;
+  return new TreemillError(message, { cause: error });
 }

@@ -1,4 +1,3 @@
-import type { TopLevelSpec } from "vega-lite";
 import { BLUE, INK, ORANGE, renderPlot } from "./plot.js";
 
 export interface CurvePoint {
@@ -11,10 +10,7 @@ export interface CurvePoint {
   readonly isBest: boolean;
 }
 
-export interface CurveOptions {
-  readonly title: string;
-  readonly metricName: string;
-}
+type CurveTitles = Readonly<Record<"title" | "metricName", string>>;
 
 const PANEL = { width: 380, height: 260 };
 const COLORS = { training: BLUE, validation: ORANGE, kept: INK };
@@ -22,11 +18,7 @@ const COLORS = { training: BLUE, validation: ORANGE, kept: INK };
 const MOST_DOTS = 30;
 
 /** A standalone SVG of the losses, beside the validation score with the kept epoch marked. */
-export function plotCurves(records: readonly CurvePoint[], options: CurveOptions): Promise<string> {
-  return renderPlot(curvesSpec(records, options));
-}
-
-function curvesSpec(records: readonly CurvePoint[], { title, metricName }: CurveOptions): TopLevelSpec {
+export function plotCurves(records: readonly CurvePoint[], { title, metricName }: CurveTitles): Promise<string> {
   const kept = records.findLast(({ isBest }) => isBest);
   const first = records.at(0)?.epoch ?? 1;
   const last = records.at(-1)?.epoch ?? 1;
@@ -39,7 +31,8 @@ function curvesSpec(records: readonly CurvePoint[], { title, metricName }: Curve
     axis: { format: "d", tickCount: Math.min(10, last - first + 1) },
   } as const;
   // One value alone has no range to fit.
-  const y = { type: "quantitative", scale: first === last ? { zero: true } : { zero: false, padding: 12 } } as const;
+  const scale = first === last ? { zero: true } : { zero: false, padding: 12 };
+  const y = { field: "score", type: "quantitative", title: null, scale } as const;
   const line = { type: "line", point: records.length <= MOST_DOTS } as const;
   const losses = records.flatMap(({ epoch, trainLoss, valLoss }) => [
     { epoch, holdout: "training", loss: trainLoss },
@@ -48,7 +41,7 @@ function curvesSpec(records: readonly CurvePoint[], { title, metricName }: Curve
   const scores = records.map(({ epoch, score }) => ({ epoch, score, isKept: epoch === kept?.epoch }));
   const keptOnly = [{ filter: "datum.isKept" }];
 
-  return {
+  return renderPlot({
     title: { text: title, anchor: "start", fontSize: 16, offset: 12, limit: 2 * PANEL.width },
     padding: 16,
     spacing: 32,
@@ -63,7 +56,7 @@ function curvesSpec(records: readonly CurvePoint[], { title, metricName }: Curve
         mark: line,
         encoding: {
           x,
-          y: { ...y, field: "loss", title: null },
+          y: { ...y, field: "loss" },
           color: {
             field: "holdout",
             scale: { domain: ["training", "validation"], range: [COLORS.training, COLORS.validation] },
@@ -78,14 +71,10 @@ function curvesSpec(records: readonly CurvePoint[], { title, metricName }: Curve
         encoding: { x },
         layer: [
           { transform: keptOnly, mark: { type: "rule", color: COLORS.kept, strokeDash: [3, 3], opacity: 0.5 } },
-          { mark: line, encoding: { y: { ...y, field: "score", title: null }, color: { value: COLORS.validation } } },
-          {
-            transform: keptOnly,
-            mark: { type: "point", color: COLORS.kept, size: 140, opacity: 1 },
-            encoding: { y: { ...y, field: "score", title: null } },
-          },
+          { mark: line, encoding: { y, color: { value: COLORS.validation } } },
+          { transform: keptOnly, mark: { type: "point", color: COLORS.kept, size: 140, opacity: 1 }, encoding: { y } },
         ],
       },
     ],
-  };
+  });
 }

@@ -6,8 +6,7 @@ import type { Skipped } from "../dataset/metadata.js";
 import type { Language } from "../languages/language.js";
 import { planBatches, type SourceBatch } from "../mine/batches.js";
 import type { Input } from "../inputs/input.js";
-import { noSources } from "../mine/no-samples.js";
-import { openInputs, readingOptions } from "../mine/open-inputs.js";
+import { noSources, openInputs, readingOptions } from "../mine/open-inputs.js";
 import { languagesFor } from "../mine/parser-choice.js";
 import type { Inputs } from "../inputs/inputs.js";
 import type { InputOptions, Leftovers, Source, SourceNoun } from "../inputs/source.js";
@@ -63,7 +62,7 @@ export class Corpus {
       ...readingOptions(config, steps, sharedLanguages(study)),
       maxFileBytes: limits.length > 0 ? Math.min(...limits) : null,
     };
-    const inputs = await openInputs(study.input, options, config, steps);
+    const inputs = await openInputs({ ...config, input: study.input }, steps, options);
     const hash = createHash("sha256");
     const batches: SourceBatch[] = [];
     for await (const batch of planBatches(inputs, { hasDistinctIds: true })) {

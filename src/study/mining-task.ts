@@ -1,11 +1,10 @@
 import { cpus } from "node:os";
 import { plural } from "../core/counting.js";
 import type { Skipped } from "../dataset/metadata.js";
-import type { MinedBatch } from "../mine/batch-collector.js";
+import type { MinedBatch, SampleIndex } from "../mine/batch-collector.js";
 import { planBatches } from "../mine/batches.js";
 import type { Settings } from "../mine/settings/types.js";
 import { mineInOrder, threadCount } from "../mine/pool.js";
-import type { SampleIndex } from "../mine/sample-index.js";
 import { Inputs } from "../inputs/inputs.js";
 import { SpoolWriter } from "../dataset/spool.js";
 import { UNSTEADY_REASONS } from "../parsers/parser.js";

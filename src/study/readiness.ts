@@ -5,7 +5,7 @@ import type { Settings } from "../mine/settings/types.js";
 import { SPOOL_VERSION } from "../dataset/spool.js";
 import { parserFor } from "../mine/parser-choice.js";
 import { SampleMiner } from "../mine/sample-miner.js";
-import { usersFiles } from "../mine/users-files.js";
+import { usersFiles } from "../mine/plugins.js";
 import { checkInstalled } from "../models/backends/registry.js";
 import { PARSER_FAILED } from "../parsers/parser.js";
 import { findParser, prepareParser } from "../languages/parsers.js";

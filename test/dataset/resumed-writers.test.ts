@@ -6,8 +6,7 @@ import { expect, test } from "vitest";
 import { BatchMiner } from "../../src/mine/batch-miner.js";
 import { planBatches } from "../../src/mine/batches.js";
 import { resolveConfig } from "../../src/mine/settings/resolve.js";
-import { openInputs, readingOptions } from "../../src/mine/open-inputs.js";
-import { languagesFor } from "../../src/mine/parser-choice.js";
+import { openInputs } from "../../src/mine/open-inputs.js";
 import { loadSteps } from "../../src/mine/steps.js";
 import { javaCorpus } from "../arbitraries.js";
 import { folder } from "../support.js";
@@ -16,7 +15,7 @@ import { folder } from "../support.js";
 async function encode(files, settings) {
   const config = await resolveConfig({ input: folder(files), outputDir: folder(), filters: [], ...settings });
   const steps = await loadSteps(config);
-  const inputs = await openInputs(config.input, readingOptions(config, steps, languagesFor(config)), config, steps);
+  const inputs = await openInputs(config, steps);
   const miner = new BatchMiner(config, steps);
   const chunks = [];
   for await (const batch of planBatches(inputs)) {

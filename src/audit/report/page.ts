@@ -1,6 +1,6 @@
 import { grouped, plural } from "../../core/counting.js";
 import { htmlTable, markup, wholePage, type HtmlContent, type Html } from "../../report/html.js";
-import { figure } from "../../report/page-figure.js";
+import { figure } from "../../report/plot.js";
 import { findingsOf } from "./findings.js";
 import { againstCeilingPlot, distributionPlot } from "./plots.js";
 import type { AuditedSample, AuditReport } from "./types.js";

@@ -1,5 +1,5 @@
 import type { TopLevelSpec } from "vega-lite";
-import { BLUE, INK, ORANGE, PLOT_CONFIG as config } from "../../report/plot.js";
+import { BLUE, INK, ORANGE } from "../../report/plot.js";
 import type { AuditedSample } from "./types.js";
 
 const BINS = ["0", ...Array.from({ length: 10 }, (_, bin) => `to ${10 * bin + 10}`)];
@@ -17,7 +17,6 @@ export function distributionPlot(samples: readonly AuditedSample[]): TopLevelSpe
     })),
   );
   return {
-    config,
     width: 520,
     height: 300,
     data: { values },
@@ -48,7 +47,6 @@ export function againstCeilingPlot(
   } as const;
   const diagonal = [0, 100].map((end) => ({ ceiling: end, score: end }));
   return {
-    config,
     width: 300,
     height: 300,
     layer: [

@@ -71,9 +71,7 @@ export async function score(options: ScoreOptions): Promise<ScoreResult> {
     throw new UsageError(`${references.name} holds no references. Name their file with --references.`);
   const [expected, ...predicted] = lineUp(references, predictions);
   warnOfEmpty(expected, `references in ${references.name}`, options);
-  predicted.forEach((texts, at) => {
-    warnOfEmpty(texts, `predictions in ${predictions[at].name}`, options);
-  });
+  for (const [at, { name }] of predictions.entries()) warnOfEmpty(predicted[at], `predictions in ${name}`, options);
 
   const counts: SampleCounts[] = [];
   for (const texts of predicted)
@@ -81,12 +79,8 @@ export async function score(options: ScoreOptions): Promise<ScoreResult> {
   const resampled = resampledFigures(counts, options);
   const runs = predictions.map(({ name, column, ids }, at): CountedRun => {
     const own = <Item>(all: Item[]): Item[] => all.slice(at * measures.length, (at + 1) * measures.length);
-    const about = {
-      name,
-      model: given[at].model ?? name,
-      column,
-      matchedBy: ids && references.ids ? "id" : "place",
-    } as const;
+    const matchedBy = ids && references.ids ? "id" : "place";
+    const about = { name, model: given[at].model ?? name, column, matchedBy } as const;
     const sampleFigures = own(counts).map((measured) => measured.sampleFigures());
     return { about, counts: own(counts), resampled: own(resampled), sampleFigures };
   });

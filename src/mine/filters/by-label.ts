@@ -14,12 +14,6 @@ function compile(pattern: string): RegExp {
   return new RegExp(`^${literal.replaceAll("?", ".").replaceAll("*", ".*")}$`, "isu");
 }
 
-function matcher(pattern: string): RegExp {
-  const expression = compiled.get(pattern) ?? compile(pattern);
-  compiled.set(pattern, expression);
-  return expression;
-}
-
 export const byLabel = defineFilter({
   name: "by label",
   description:
@@ -40,7 +34,11 @@ export const byLabel = defineFilter({
     };
   },
   keep({ label, writtenLabel }, { include, exclude }) {
-    const matches = (pattern: string): boolean => matcher(pattern).test(label) || matcher(pattern).test(writtenLabel);
+    const matches = (pattern: string): boolean => {
+      const expression = compiled.get(pattern) ?? compile(pattern);
+      compiled.set(pattern, expression);
+      return expression.test(label) || expression.test(writtenLabel);
+    };
     return (include.length === 0 || include.some(matches)) && !exclude.some(matches);
   },
 });

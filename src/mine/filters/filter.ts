@@ -20,7 +20,3 @@ export function defineFunctionFilter<Shape extends OptionShape>(
 ): Filter<Shape> {
   return { kind: "filter", needsFunction: true, ...filter };
 }
-
-export function isBetween(value: number, least: number, most: number | null): boolean {
-  return value >= least && (most === null || value <= most);
-}

@@ -1,7 +1,91 @@
-import { column } from "./column.js";
-import { docstring } from "./docstring.js";
-import { functionName } from "./function-name.js";
-import type { Label } from "./label.js";
-import { fileName, folderName } from "./path-labels.js";
+import { basename, dirname } from "node:path";
+import { languages } from "../../languages/registry.js";
+import { descriptionIn, isInherited } from "../../parsers/docs/description.js";
+import { readDoc } from "../../parsers/docs/read-doc.js";
+import { masks, maskOf } from "../../parsers/name-uses.js";
+import { defineLabel, type Label } from "./label.js";
+
+const MASKS_OR_NONE = ["none", ...masks] as const;
+
+export const functionName = defineLabel({
+  name: "function name",
+  description: "One sample a function, labelled with its normalized name, which becomes `METHOD_NAME` in the tree.",
+  unit: "function",
+  normalizes: true,
+  options: (z) => ({
+    mask: z
+      .enum(masks)
+      .default("recursive")
+      .describe(
+        "`declaration` masks the name there only. `recursive` also masks calls and method references that have no receiver, or `this`, `self` or `super`. `all` masks every token so spelled.",
+      ),
+    constructors: z.boolean().default(false).describe("Keeps constructors, whose name is their class's."),
+  }),
+  label({ function: info }, { mask, constructors }) {
+    if (info?.isConstructor && !constructors) return { drop: "no constructors" };
+    return info && { label: info.name, normalize: true, mask };
+  },
+});
+
+export const fileName = defineLabel({
+  name: "file name",
+  description: "One sample a file, labelled with its name as it stands, such as `Stack.java`.",
+  unit: "file",
+  label: ({ file }) => basename(file),
+});
+
+const folderOf = ({ file }: { readonly file: string }): string => basename(dirname(file));
+
+const folderName = defineLabel({
+  name: "folder name",
+  description: "One sample a file, labelled with the name of the folder that holds it.",
+  unit: "file",
+  classOf: folderOf,
+  label: folderOf,
+});
+
+const docstring = defineLabel({
+  name: "docstring",
+  description:
+    "One sample a documented function, labelled with its normalized description, which is absent from the tree. Markup, tags and examples are removed.",
+  unit: "function",
+  normalizes: true,
+  canBeAbsent: true,
+  options: (z) => ({
+    part: z.enum(["first sentence", "whole"]).default("first sentence").describe("How much of the description."),
+    mask: z
+      .enum(MASKS_OR_NONE)
+      .default("none")
+      .describe("Masks the function's name in the tree, as the label `function name` does."),
+  }),
+  label({ function: info, syntax, language }, { part, mask }) {
+    const convention = languages.find(({ name }) => name === language)?.docs;
+    const doc = info && readDoc(info, syntax, convention);
+    if (!doc) return { drop: "no docstring" };
+    const description = descriptionIn(doc.text, info.name, convention);
+    if (!description) return { drop: isInherited(doc.text) ? "inherited docstring" : "docstring without description" };
+    const label = part === "whole" ? description.whole : description.firstSentence;
+    return { label, normalize: true, mask: maskOf(mask), hide: doc.nodes };
+  },
+});
+
+const column = defineLabel({
+  name: "column",
+  description: "One sample a table's row, labelled with its `label` column as given, so that `0` and `1` stay labels.",
+  unit: "row",
+  canBeAbsent: true,
+  options: (z) => ({
+    mask: z
+      .enum(MASKS_OR_NONE)
+      .default("none")
+      .describe("Masks the names of the row's functions, as `function name` does."),
+    normalize: z
+      .boolean()
+      .default(false)
+      .describe("Splits the label into subtokens, for one that is a name or a sentence."),
+  }),
+  classOf: ({ row }, { normalize }) => (normalize ? null : (row?.label ?? null)),
+  label: ({ row }, { mask, normalize }) => (row?.label ? { label: row.label, normalize, mask: maskOf(mask) } : null),
+});
 
 export const labels: readonly Label[] = [functionName, fileName, folderName, docstring, column];

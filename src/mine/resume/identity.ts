@@ -8,7 +8,7 @@ import { readJson } from "../../runtime/output/whole-file.js";
 import { fingerprint } from "../../runtime/install-once.js";
 import type { Config } from "../settings/types.js";
 import type { Shard } from "../shards/shard.js";
-import { usersFiles } from "../users-files.js";
+import { usersFiles } from "../plugins.js";
 import { changedKeys, decidingKeys, THEN_AND_NOW, type Contrast } from "./changes.js";
 
 /** Holds what a run needs to go on. It lies in a shard's folder, or in a dataset's treemill-unfinished/. */

@@ -2,9 +2,13 @@
 // worker thread, so the message shows the plugin file that the workers can load.
 import { isMapping, itemsOf, keyIn, type Checker } from "../../config/checker.js";
 
+const PARSER_ADVICE =
+  'give a parser by its name, as in parser: "tree_sitter", since each worker thread opens its own. Yours can be a grammar, as in parser: { name: "antlr", grammar: ["My.g4"] }, or a program, as in parser: { name: "foreign", command: ["./my-parser"] }. See docs/guides/own-parsers.md.';
+
 /** The step that a bare function under each key stands for. */
 const FROM_FUNCTION = {
   filters: (keep: unknown) => ({ kind: "filter", name: "my filter", keep }),
+  plugins: (keep: unknown) => ({ kind: "filter", name: "my filter", keep }),
   label: (label: unknown) => ({ kind: "label", name: "my label", unit: "function", label }),
   storage: (line: unknown) => ({ kind: "storage", name: "my storage", file: "samples.txt", line }),
 };
@@ -15,26 +19,16 @@ export function refuseInlineSteps(written: unknown, checker: Checker): void {
   for (const key of ["filters", "label", "storage", "plugins", "parser"] as const) {
     const spelling = keyIn(written, key) ?? key;
     for (const [item, path] of itemsOf(written[spelling], [spelling]).filter(([item]) => holdsCode(item))) {
-      if (key === "parser") {
-        checker.report(
-          path,
-          'give a parser by its name, as in parser: "tree_sitter", since each worker thread opens its own. Yours can be a grammar, as in parser: { name: "antlr", grammar: ["My.g4"] }, or a program, as in parser: { name: "foreign", command: ["./my-parser"] }. See docs/guides/own-parsers.md.',
-        );
-      } else
-        checker.report(
-          path,
-          pluginAdvice(isMapping(item) ? item : FROM_FUNCTION[key === "plugins" ? "filters" : key](item)),
-        );
+      if (key === "parser") checker.report(path, PARSER_ADVICE);
+      else checker.report(path, pluginAdvice(isMapping(item) ? item : FROM_FUNCTION[key](item)));
       checker.throwIfWrong();
     }
   }
 }
 
 function holdsCode(value: unknown): boolean {
-  return (
-    typeof value === "function" ||
-    (isMapping(value) && [value.parse, ...Object.values(value)].some((member) => typeof member === "function"))
-  );
+  const members = isMapping(value) ? [value.parse, ...Object.values(value)] : [value];
+  return members.some((member) => typeof member === "function");
 }
 
 function pluginAdvice(step: Record<string, unknown>): string {

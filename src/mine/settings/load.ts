@@ -25,8 +25,6 @@ export function overrideSettings(
   if (overrides.some(({ key, value }) => looseName(key) === "parser.name" && value !== stored.parser.name)) {
     written.parser = Object.fromEntries(Object.entries(stored.parser).filter(([key]) => key in parserShape));
   }
-  return resolveSettings(
-    written,
-    applyOverrides(written, overrides, () => origin),
-  );
+  const locate = applyOverrides(written, overrides, () => origin);
+  return resolveSettings(written, locate);
 }

@@ -1,20 +1,19 @@
+import { Checker, isMapping, itemsOf, keyIn, valueIn, type KeyPath, type Locate } from "../../config/checker.js";
+import { checkMiningSlurm } from "../../config/slurm/config.js";
+import { expandHome } from "../../config/values.js";
 import { messageOf } from "../../core/errors.js";
 import { findNamed, looseName } from "../../core/names.js";
 import type { OptionShape, StepConfig } from "../../core/step.js";
-import { findLanguage } from "../../languages/registry.js";
+import { pathOf } from "../../inputs/input.js";
+import { expandInput } from "../../inputs/named-inputs.js";
 import { parsers } from "../../languages/parsers.js";
+import { findLanguage } from "../../languages/registry.js";
 import type { SyntaxTable } from "../../parsers/syntax-table.js";
 import type { Label } from "../labels/label.js";
 import { addPlugin, builtInSteps, type StepRegistry } from "../plugins.js";
-import { checkMiningSlurm } from "../../config/slurm/config.js";
-import { pathOf } from "../../inputs/input.js";
-import { expandInput } from "../../inputs/named-inputs.js";
-import { Checker, isMapping, itemsOf, keyIn, type KeyPath, type Locate } from "../../config/checker.js";
 import { refuseInlineSteps } from "./inline-steps.js";
-import { checkParser } from "./parser-section.js";
 import { columnsShape, limitsShape, topLevelAliases, topLevelShape } from "./schema.js";
-import { expandHome } from "../../config/values.js";
-import { checkDeduplication, checkInputs, checkSplit } from "./sections.js";
+import { checkParser, checkDeduplication, checkInputs, checkSplit } from "./sections.js";
 import type { Config, ParserSettings, Settings } from "./types.js";
 
 const ASTMINER_DEFAULTS = {
@@ -40,10 +39,8 @@ export async function resolveConfig(written: unknown, locate: Locate = nowhere):
   const checker = new Checker(locate);
   const listKey = keyIn(written, "parsers");
   if (listKey) {
-    checker.report(
-      [listKey],
-      'a list of parsers makes a study, which `treemill compare` runs. To mine, name one as "parser".',
-    );
+    const problem = 'a list of parsers makes a study, which `treemill compare` runs. To mine, name one as "parser".';
+    checker.report([listKey], problem);
     checker.throwIfWrong();
   }
   const { input, outputDir, ...settings } = await checkSettings(written, checker);
@@ -95,12 +92,10 @@ export async function checkSettings(
 ): Promise<Settings & Partial<Config>> {
   refuseInlineSteps(written, checker);
   const at = (key: string): KeyPath => [keyIn(written, key) ?? key];
-  const presetName = isMapping(written) ? written[keyIn(written, "preset") ?? "preset"] : undefined;
+  const presetName = valueIn(written, "preset");
   const preset = typeof presetName === "string" && looseName(presetName) === "astminer" ? ASTMINER_DEFAULTS : undefined;
-  const top = checker.section({ ...others.top, ...topLevelShape }, written, [], {
-    aliases: topLevelAliases,
-    defaults: preset?.top,
-  });
+  const topRules = { aliases: topLevelAliases, defaults: preset?.top };
+  const top = checker.section({ ...others.top, ...topLevelShape }, written, [], topRules);
 
   const plugins = (top.plugins ?? []).map(expandHome);
   let registry = builtInSteps;
@@ -116,32 +111,19 @@ export async function checkSettings(
 
   const input = checkInputs(top.input, keyIn(written, "inputDir") ? at("inputDir") : at("input"), checker);
   const columns = checker.section(columnsShape, top.columns, at("columns"));
-  const parser = checkParser(top.parser, at("parser"), checker, {
-    preset: top.preset,
-    defaults: preset?.parser,
-    otherKeys: others.parser,
-  });
+  const parserRules = { preset: top.preset, defaults: preset?.parser, otherKeys: others.parser };
+  const parser = checkParser(top.parser, at("parser"), checker, parserRules);
   const namesLabel = [columns, ...(input ?? [])].some((table) => typeof table === "object" && table.label);
   const label = checker.step(registry.labels, top.label, at("label"), {
     kind: "label",
     defaultName: namesLabel ? "column" : "function name",
     defaults: masksByDefault(top.label, namesLabel) ? preset?.label : undefined,
   });
-  const definition = parser && findNamed(parser.name, parsers);
-  const table = parser?.table as SyntaxTable | null | undefined;
-  const isFork = parser?.name === "tree_sitter" && findLanguage(definition?.ownLanguage?.(parser)?.name ?? "");
-  const needsTable = parser && !isFork && (definition?.isUsersOwn || definition?.ownLanguage?.(parser));
-  if (
-    needsTable &&
-    label?.step.unit === "function" &&
-    table !== undefined &&
-    Object.keys(table?.functions ?? {}).length === 0
-  ) {
-    checker.report(
-      at("parser"),
-      `the label "${label.step.name}" needs a "table" that says which node types are functions.`,
-    );
+  if (parser && label?.step.unit === "function" && lacksFunctionTable(parser)) {
+    const problem = `the label "${label.step.name}" needs a "table" that says which node types are functions.`;
+    checker.report(at("parser"), problem);
   }
+  const maxParseSeconds = parser && findNamed(parser.name, parsers)?.parseSeconds;
   const defaultFilters = label?.step.unit === "function" && !preset ? ["no blank functions"] : [];
   return {
     ...top,
@@ -156,15 +138,23 @@ export async function checkSettings(
     deduplicate: checkDeduplication(top.deduplicate, at("deduplicate"), checker),
     split: checkSplit(top.split, at("split"), checker),
     slurm: checkMiningSlurm(top.slurm, at("slurm"), checker),
-    limits: checker.section(limitsShape, top.limits, at("limits"), {
-      defaults: { maxParseSeconds: definition?.parseSeconds },
-    }),
+    limits: checker.section(limitsShape, top.limits, at("limits"), { defaults: { maxParseSeconds } }),
   };
+}
+
+/** A user's own parser needs a table, unless it is a fork of a tree-sitter grammar that treemill knows. */
+function lacksFunctionTable(parser: ParserSettings): boolean {
+  const definition = findNamed(parser.name, parsers);
+  const ownLanguage = definition?.ownLanguage?.(parser);
+  if (parser.name === "tree_sitter" && findLanguage(ownLanguage?.name ?? "")) return false;
+  const table = parser.table as SyntaxTable | null | undefined;
+  if (table === undefined || !(definition?.isUsersOwn || ownLanguage)) return false;
+  return Object.keys(table?.functions ?? {}).length === 0;
 }
 
 /** The preset's `mask` applies to labels that hide the function's name, and not to `docstring` or `column`. */
 function masksByDefault(label: unknown, namesLabel: boolean): boolean {
-  const name = isMapping(label) ? label[keyIn(label, "name") ?? "name"] : label;
+  const name = valueIn(label, "name") ?? label;
   return typeof name === "string" ? !findNamed(name, builtInSteps.labels)?.canBeAbsent : !namesLabel;
 }
 
@@ -178,21 +168,14 @@ function checkFilters(
   return itemsOf(value, path).flatMap(([item, itemPath]) => {
     const filter = checker.step(registry.filters, item, itemPath, { kind: "filter" });
     if (filter?.step.needsFunction && label?.unit === "file") {
-      checker.report(
-        itemPath,
-        `"${filter.step.name}" is a filter of functions, but the label "${label.name}" makes a sample of each file.`,
-      );
+      const conflict = `the label "${label.name}" makes a sample of each file`;
+      checker.report(itemPath, `"${filter.step.name}" is a filter of functions, but ${conflict}.`);
     }
     return filter?.config ?? [];
   });
 }
 
-function checkStorages(
-  value: unknown,
-  path: KeyPath,
-  registry: StepRegistry,
-  checker: Checker,
-): StepConfig | StepConfig[] {
+function checkStorages(value: unknown, path: KeyPath, registry: StepRegistry, checker: Checker): Settings["storage"] {
   const isList = Array.isArray(value);
   if (isList && value.length === 0) checker.report(path, "the list is empty, so nothing would be written.");
   const configs: StepConfig[] = [];

@@ -1,9 +1,14 @@
-// The sections of a mining config that are not steps. Each has short forms, such as `split: 80/10/10`.
+// The sections of a mining config that have rules of their own, or short forms such as `split: 80/10/10`.
+import { isMapping, itemsOf, valueIn, type Checker, type KeyPath, type SectionRules } from "../../config/checker.js";
 import { expandHome, isOff, isOn } from "../../config/values.js";
-import { isMapping, itemsOf, type Checker, type KeyPath } from "../../config/checker.js";
-import { deduplicateShape, splitShape, tableShape } from "./schema.js";
+import { findNamed } from "../../core/names.js";
+import type { OptionShape } from "../../core/step.js";
 import type { Input } from "../../inputs/input.js";
-import type { Deduplication, Split } from "./types.js";
+import { noSuchPair, parsers } from "../../languages/parsers.js";
+import { findLanguage, languages as builtInLanguages } from "../../languages/registry.js";
+import { canParse, isLacking, languagesFor, parserSteps } from "../parser-choice.js";
+import { deduplicateShape, splitShape, tableShape, parserShape } from "./schema.js";
+import type { Deduplication, Split, ParserSettings, Settings } from "./types.js";
 
 export function checkInputs(value: unknown, path: KeyPath, checker: Checker): Input[] | undefined {
   if (value === undefined) return undefined;
@@ -65,4 +70,42 @@ export function checkSplit(value: unknown, path: KeyPath, checker: Checker): Spl
     checker.report(path, "nothing is left for train.");
   }
   return { train: shareOf("train"), val: shareOf("val"), test: shareOf("test"), by };
+}
+
+interface ParserRules extends Pick<Settings, "preset">, Pick<SectionRules, "defaults"> {
+  readonly otherKeys?: OptionShape;
+}
+
+export function checkParser(
+  value: unknown,
+  path: KeyPath,
+  checker: Checker,
+  { preset, defaults, otherKeys }: ParserRules,
+): ParserSettings | undefined {
+  const rules = { kind: "parser", defaultName: "tree_sitter", shared: { ...parserShape, ...otherKeys }, defaults };
+  const checked = checker.step(parserSteps, value, path, rules)?.config as ParserSettings | undefined;
+  if (!checked) return undefined;
+  const named = checked.languages?.map((name) => findLanguage(name)?.name ?? name);
+  const languages = named ? [...new Set(named)] : checked.languages;
+  const parser = { ...checked, name: nameFor(valueIn(value, "name") ?? value, languages) ?? checked.name, languages };
+
+  const choice = { parser, preset };
+  const wanted = languagesFor(choice).map(({ name }) => name);
+  // A parser of astminer's that treemill lacks reads no language, and is reported for the first that astminer gave it.
+  const lacking = builtInLanguages.map(({ name }) => name).filter((name) => isLacking(parser, name));
+  for (const language of wanted.length > 0 ? wanted : lacking.slice(0, 1)) {
+    if (canParse(choice, language)) continue;
+    const hint = isLacking(parser, language) ? " With `--preset astminer`, tree_sitter runs in its place." : "";
+    checker.report(path, noSuchPair(parser.name, language, parser).replace("There", "there") + hint);
+  }
+  return parser;
+}
+
+/** `gumtree` is one parser for Java and another for Python, so it stays as it is unless the languages settle it. */
+function nameFor(written: unknown, languages: readonly string[] | null): string | undefined {
+  if (typeof written !== "string") return undefined;
+  const meant = parsers.filter(
+    (parser) => findNamed(written, [parser]) && (languages?.some((name) => parser.languages.includes(name)) ?? true),
+  );
+  return meant.length > 1 ? written.toLowerCase() : meant.at(0)?.name;
 }

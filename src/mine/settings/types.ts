@@ -1,9 +1,9 @@
 import type { MiningSlurm } from "../../config/slurm/schema.js";
-import type { StepConfig } from "../../core/step.js";
+import type { StepConfig, OptionsOf } from "../../core/step.js";
 import type { Columns, Input } from "../../inputs/input.js";
 import type { Drops } from "../../parsers/syntax.js";
-import type { NearOptions } from "../../similarity/near-test.js";
 import type { Normalization } from "../../tree/normalization.js";
+import type { deduplicateShape, limitsShape } from "./schema.js";
 
 export interface ParserSettings extends Drops, StepConfig {
   /** Null for every language found. */
@@ -20,17 +20,10 @@ export interface Split {
   readonly by: "auto" | "project" | "file" | "row";
 }
 
-export interface Deduplication extends NearOptions {
-  readonly name: "exact" | "near";
-}
+export type Deduplication = OptionsOf<typeof deduplicateShape>;
 
 /** Null means no limit. */
-export interface MiningLimits {
-  readonly maxFileBytes: number | null;
-  readonly maxParseSeconds: number | null;
-  readonly maxTreeDepth: number | null;
-  readonly maxPathContexts: number | null;
-}
+export type MiningLimits = OptionsOf<typeof limitsShape>;
 
 /** How to mine, checked and with every default filled in. Plain data. */
 export interface Settings {

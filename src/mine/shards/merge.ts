@@ -13,7 +13,7 @@ import { extendDigest } from "../resume/fingerprints.js";
 import { SpooledBatches } from "../spooled-batches.js";
 import { loadSteps } from "../steps.js";
 import { statsWarnings } from "../sample-stats.js";
-import { usersFiles } from "../users-files.js";
+import { usersFiles } from "../plugins.js";
 import { Warnings } from "../warnings.js";
 import { writeDataset, type DatasetContent } from "../write-dataset.js";
 import { writeSpooled } from "../write-spooled.js";

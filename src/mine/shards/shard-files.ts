@@ -8,7 +8,7 @@ import { readJson } from "../../runtime/output/whole-file.js";
 import { IDENTITY_FILE, WORK_FOLDER } from "../resume/identity.js";
 import type { Shard } from "./shard.js";
 import type { Config } from "../settings/types.js";
-import type { MinedSoFar, Progress } from "../progress.js";
+import type { MinedSoFar, Progress } from "../corpus-miner.js";
 import type { Leftovers, SourceNoun } from "../../inputs/source.js";
 import { SPOOLS, type SpoolFolder } from "../spooled-batches.js";
 

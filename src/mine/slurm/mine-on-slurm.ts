@@ -16,7 +16,7 @@ import { estimateBatches } from "../batches.js";
 import { asWritten, resolveConfig } from "../settings/resolve.js";
 import type { Config, ConfigInput } from "../settings/types.js";
 import type { MineOptions, MineResult } from "../mine.js";
-import { openInputs, readingOptions } from "../open-inputs.js";
+import { openInputs } from "../open-inputs.js";
 import { languagesFor, parserFor } from "../parser-choice.js";
 import { decidingKeys } from "../resume/changes.js";
 import { readIdentity } from "../resume/identity.js";
@@ -77,12 +77,7 @@ export async function mineOnSlurm(
         const force = options.force || plan?.replaces !== undefined;
         const output = openMiningOutput(outputDir, DATASET, config, { ...options, force, resume: true });
         const steps = await loadSteps(config);
-        const inputs = await openInputs(
-          config.input,
-          readingOptions(config, steps, languagesFor(config)),
-          config,
-          steps,
-        );
+        const inputs = await openInputs(config, steps);
         protectSources(output, inputs);
         startsAnew = !goesOn(() => checkEarlierWork(layout, config, new Listing(inputs), shards), options);
         const hasDataset = !startsAnew && isMerged(layout);

@@ -1,11 +1,16 @@
+import { grouped } from "../../core/counting.js";
+import { numbersWhere } from "../../core/int-arrays.js";
 import type { SplitCounts } from "../../dataset/manifest.js";
-import { holdouts } from "../../dataset/sample.js";
-import { KEPT } from "../../similarity/copy-finder.js";
-import type { Settings } from "../settings/types.js";
+import { COPIES_FILE } from "../../dataset/metadata.js";
+import { holdouts, type Holdout } from "../../dataset/sample.js";
+import { KEPT, findCopies } from "../../similarity/copy-finder.js";
+import type { Settings, Deduplication } from "../settings/types.js";
 import type { CorpusIndex } from "./corpus-index.js";
-import { dropCopies, warnOfOtherClasses } from "./deduplicate.js";
-import { reasonOf } from "./destinations.js";
+import { reasonOf, destinationOfCopy } from "./destinations.js";
 import { splitSamples } from "./split.js";
+
+// Of two copies, the one whose holdout comes first here is kept. So a test set never loses a sample to the training set.
+const PRIORITY: readonly Holdout[] = ["test", "val", "train", "data"];
 
 /** Which holdout each sample of a corpus goes to, or why it is dropped. Plain data. */
 export interface Assignment {
@@ -35,27 +40,53 @@ export function assignSamples(
   };
 }
 
-/** The lines of copies.jsonl. `ids` yields the samples' ids, batch by batch. */
-export function* copyLines(
-  { destinations, originals }: Assignment,
-  ids: () => Iterable<readonly string[]>,
-): Generator<string> {
-  if (!originals) return;
-  // An original may come after its copies, so the originals' ids are gathered first.
-  const nameAt = new Int32Array(originals.length);
-  for (const original of originals) if (original !== KEPT) nameAt[original] = 1;
-  const names: string[] = [];
-  let sample = 0;
-  for (const batch of ids()) {
-    for (const id of batch) if (nameAt[sample++]) nameAt[sample - 1] = names.push(id) - 1;
+/** Marks the copies within each language in `destinations`. Returns, for each sample, KEPT or its original. */
+function dropCopies(corpus: CorpusIndex, options: Deduplication, destinations: Uint8Array): Int32Array {
+  const originals = new Int32Array(destinations.length).fill(KEPT);
+  for (const language of new Set(corpus.batches.map((batch) => batch.language))) {
+    const samples = byPriority(corpus, language);
+    const sketches = { count: samples.length, get: (at: number) => corpus.sketchOf(samples[at]) };
+    const { original, isExact } = findCopies(sketches, options.name === "near" ? options : null);
+    samples.forEach((sample, at) => {
+      if (original[at] === KEPT) return;
+      originals[sample] = samples[original[at]];
+      const isAcrossHoldouts = destinations[sample] !== destinations[originals[sample]];
+      destinations[sample] = destinationOfCopy(isExact[at] === 1, isAcrossHoldouts);
+    });
   }
-  let at = (sample = 0);
-  for (const batch of ids()) {
-    for (const [place, id] of batch.entries()) {
-      const original = originals[sample++];
-      if (original === KEPT) continue;
-      yield `${JSON.stringify({ id, copyOf: names[nameAt[original]], reason: reasonOf(destinations[at][place]) })}\n`;
-    }
-    at++;
-  }
+  return originals;
+}
+
+function byPriority({ batches }: CorpusIndex, language: string): Int32Array {
+  const own = PRIORITY.flatMap((holdout) =>
+    batches.filter((batch) => batch.language === language && batch.holdout === holdout),
+  );
+  const samples = new Int32Array(own.reduce((sum, { count }) => sum + count, 0));
+  let at = 0;
+  for (const { first, count } of own) for (let sample = first; sample < first + count; sample++) samples[at++] = sample;
+  return samples;
+}
+
+/** Warns where a dropped copy has another class than its original, with advice for the kind of copy that it is. */
+function warnOfOtherClasses(
+  { source, stratum }: CorpusIndex,
+  originals: Int32Array,
+  destinations: Uint8Array,
+  warn: (message: string) => void,
+): void {
+  const classOf = (sample: number): number => stratum.values[source.values[sample]];
+  const differs = (sample: number): boolean =>
+    originals[sample] !== KEPT && classOf(originals[sample]) !== classOf(sample);
+  const copies = numbersWhere(originals.length, differs);
+  if (copies.length === 0) return;
+  const exact = copies.filter((sample) => reasonOf(destinations[sample])?.startsWith("exact")).length;
+  const advice = [
+    exact < copies.length &&
+      "If such pairs are meant, as a function before and after a fix is, use `deduplicate: exact` or none.",
+    exact > 0 &&
+      `In ${grouped(exact)} of them the code is the same, so one of the two labels may be wrong: ${COPIES_FILE} lists the pairs. To keep both, mine without \`deduplicate\`.`,
+  ];
+  warn(
+    `Dropped copies that have another label than the sample that is kept: ${grouped(copies.length)}. ${advice.filter(Boolean).join(" ")}`,
+  );
 }

@@ -3,9 +3,9 @@ import { withRoom } from "../../core/int-arrays.js";
 import { NameTable } from "../../core/name-table.js";
 import { Random } from "../../core/random.js";
 import type { Holdout } from "../../dataset/sample.js";
-import { escapeLabel } from "../../tree/escape.js";
-import type { SampleIndex } from "../sample-index.js";
 import type { Source } from "../../inputs/source.js";
+import { escapeLabel } from "../../tree/escape.js";
+import type { SampleIndex } from "../batch-collector.js";
 
 export const NO_PROJECT = -1;
 
@@ -16,9 +16,7 @@ export interface IndexedBatch {
 }
 
 /** Where one batch's samples lie among those of the corpus. */
-export interface BatchRange {
-  readonly language: string;
-  readonly holdout: Holdout;
+interface BatchRange extends Omit<IndexedBatch, "files"> {
   readonly first: number;
   readonly count: number;
   readonly sketches: Int32Array;
@@ -57,11 +55,8 @@ export class CorpusIndex {
   constructor(private readonly seed: number) {}
 
   /** `places` picks the batch's samples to add, by default all. */
-  add(
-    { language, holdout, files }: IndexedBatch,
-    index: SampleIndex,
-    places: Iterable<number> = index.ids.keys(),
-  ): void {
+  add(batch: IndexedBatch, index: SampleIndex, places: Iterable<number> = index.ids.keys()): void {
+    const { language, holdout, files } = batch;
     const first = this.source.length;
     let previous = -1;
     for (const place of places) {

@@ -1,12 +1,7 @@
 // A sample's destination is one byte: the index of its holdout or, counting on from there, of a reason to drop it.
 import { holdouts } from "../../dataset/sample.js";
 
-const COPY_REASONS = [
-  "exact copy",
-  "near copy",
-  "exact copy of a held-out sample",
-  "near copy of a held-out sample",
-] as const;
+const COPY_REASONS = ["exact copy", "near copy", "exact copy of a held-out sample", "near copy of a held-out sample"];
 
 export function isKept(destination: number): boolean {
   return destination < holdouts.length;
@@ -16,10 +11,7 @@ export function destinationOfCopy(isExact: boolean, isAcrossHoldouts: boolean): 
   return holdouts.length + (isExact ? 0 : 1) + (isAcrossHoldouts ? 2 : 0);
 }
 
-export function isExactCopy(destination: number): boolean {
-  return reasonOf(destination).startsWith("exact");
-}
-
-export function reasonOf(destination: number): (typeof COPY_REASONS)[number] {
-  return COPY_REASONS[destination - holdouts.length];
+/** Why a sample is dropped, unless it is kept. */
+export function reasonOf(destination: number): string | undefined {
+  return isKept(destination) ? undefined : COPY_REASONS[destination - holdouts.length];
 }

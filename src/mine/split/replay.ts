@@ -3,10 +3,11 @@ import { NEWLINE } from "../../core/bytes.js";
 import { COPIES_FILE, type Metadata } from "../../dataset/metadata.js";
 import { holdouts } from "../../dataset/sample.js";
 import type { Chunk } from "../../dataset/storage.js";
+import { KEPT } from "../../similarity/copy-finder.js";
 import type { MinedBatch } from "../batch-collector.js";
 import type { Finalizer } from "../finalizer.js";
-import { copyLines, type Assignment } from "./assignment.js";
-import { isKept, reasonOf } from "./destinations.js";
+import type { Assignment } from "./assignment.js";
+import { reasonOf } from "./destinations.js";
 
 export interface ReplayOptions {
   /** Yields the batches that are wanted, by their number. */
@@ -32,10 +33,8 @@ export async function replay(
   const batches = [...destinations.keys()];
   const present = holdouts.map((_, holdout) => batches.filter((at) => destinations[at].includes(holdout)));
   // There is one pass for each holdout. The first also adds up the counts, so it reads every batch.
-  const first = Math.max(
-    present.findIndex((own) => own.length > 0),
-    0,
-  );
+  const firstPresent = present.findIndex((own) => own.length > 0);
+  const first = Math.max(firstPresent, 0);
   const passes = present.with(first, batches);
   const total = passes.reduce((sum, { length }) => sum + length, 0);
   const state = finalizer.journal.remember("replay", { done: 0, areCopiesListed: false });
@@ -53,10 +52,7 @@ export async function replay(
       if (holdout === first) {
         finalizer.account(languages[at], mined);
         const reasons = lines.ends.map(() => only?.reason);
-        places.forEach(
-          (place, own) =>
-            (reasons[place] = isKept(destinations[at][own]) ? undefined : reasonOf(destinations[at][own])),
-        );
+        places.forEach((place, own) => (reasons[place] = reasonOf(destinations[at][own])));
         reasons.forEach((reason, place) => reason && finalizer.drop(reason, () => labelAt(lines, place)));
       }
       const chosen = places.filter((_, own) => destinations[at][own] === holdout);
@@ -69,14 +65,31 @@ export async function replay(
       await finalizer.journal.checkpoint();
     }
   }
-  if (assignment.originals && !state.areCopiesListed) listCopies(finalizer, copyLines(assignment, ids));
+  if (!state.areCopiesListed) listCopies(finalizer, assignment, ids);
   state.areCopiesListed = true;
 }
 
-function listCopies({ files }: Finalizer, lines: Iterable<string>): void {
+function listCopies({ files }: Finalizer, { destinations, originals }: Assignment, ids: ReplayOptions["ids"]): void {
+  if (!originals) return;
+  // An original may come after its copies, so the originals' ids are gathered first.
+  const nameAt = new Int32Array(originals.length);
+  for (const original of originals) if (original !== KEPT) nameAt[original] = 1;
+  const names: string[] = [];
+  let sample = 0;
+  for (const batch of ids()) {
+    for (const id of batch) if (nameAt[sample++]) nameAt[sample - 1] = names.push(id) - 1;
+  }
   const waiting: string[] = [];
-  for (const line of lines)
-    if (waiting.push(line) === LINES_AT_ONCE) files.append(COPIES_FILE, waiting.splice(0).join(""));
+  let at = (sample = 0);
+  for (const batch of ids()) {
+    for (const [place, id] of batch.entries()) {
+      const original = originals[sample++];
+      if (original === KEPT) continue;
+      const line = JSON.stringify({ id, copyOf: names[nameAt[original]], reason: reasonOf(destinations[at][place]) });
+      if (waiting.push(`${line}\n`) === LINES_AT_ONCE) files.append(COPIES_FILE, waiting.splice(0).join(""));
+    }
+    at++;
+  }
   files.append(COPIES_FILE, waiting.join(""));
 }
 

@@ -49,11 +49,8 @@ export function splitSamples(
   const filled = numbersWhere(groups.size.length, (group) => groups.size[group] > 0);
   const shuffled = sortedByKey(filled, (group) => groups.shuffleKey[group]);
   const order = sortedByKey(shuffled, (group) => groups.stratum[group]);
-  if (isByProject)
-    checkEnoughProjects(
-      corpus.projects.names.filter((_, project) => groups.size[project] > 0),
-      split,
-    );
+  const projects = corpus.projects.names.filter((_, project) => groups.size[project] > 0);
+  if (isByProject) checkEnoughProjects(projects, split);
   if (order.length < holdoutCount(split)) {
     throw new UsageError(
       `Only ${plural(order.length, by)} gave a sample, too few to split into ${holdoutCount(split)} holdouts.`,
@@ -70,31 +67,20 @@ export function splitSamples(
   const counts: SplitCounts = { by, groups: { train: 0, val: 0, test: 0 } };
   for (const group of order) count(counts.groups, holdouts[holdoutOfGroup[group]]);
   const miss = describeMiss(sizes, split);
-  if (miss)
-    warn(
-      `The ${plural(order.length, by)} cannot be split as asked: ${miss}.${isByProject ? " A split by file comes closer." : ""}`,
-    );
-  if (isByProject) warnOfProjects(corpus, order, destinations, warn);
+  const advice = isByProject ? " A split by file comes closer." : "";
+  if (miss) warn(`The ${plural(order.length, by)} cannot be split as asked: ${miss}.${advice}`);
+  if (isByProject) for (const warning of projectWarnings(corpus, order, destinations)) warn(warning);
   return counts;
 }
 
-function warnOfProjects(
-  corpus: CorpusIndex,
-  order: Int32Array,
-  destinations: Uint8Array,
-  warn: (message: string) => void,
-): void {
+function* projectWarnings(corpus: CorpusIndex, order: Int32Array, destinations: Uint8Array): Generator<string> {
   const loose = numbersWhere(order.length, (at) => order[at] >= corpus.projects.names.length).length;
-  if (2 * loose > corpus.shuffleKey.length) {
-    warn(
-      `Of ${plural(corpus.shuffleKey.length, corpus.hasFiles ? "file" : "row")}, ${grouped(loose)} are in no project. Each of those counts as one of its own.`,
-    );
-  }
+  const sources = corpus.shuffleKey.length;
+  if (2 * loose > sources)
+    yield `Of ${plural(sources, corpus.hasFiles ? "file" : "row")}, ${grouped(loose)} are in no project. Each of those counts as one of its own.`;
   const untrained = corpus.hasClasses ? countUntrainedClasses(corpus, destinations) : 0;
   if (untrained > 0)
-    warn(
-      `The split by project leaves ${plural(untrained, "label")} with no training sample. A split by file keeps labels in proportion.`,
-    );
+    yield `The split by project leaves ${plural(untrained, "label")} with no training sample. A split by file keeps labels in proportion.`;
 }
 
 /** Returns 0 if there are too many labels for them to be classes. */
@@ -112,20 +98,16 @@ function groupSources(corpus: CorpusIndex, isByProject: boolean, destinations: U
   const { project, stratum, shuffleKey, projects, source } = corpus;
   const firstLoose = isByProject ? projects.names.length : 0;
   const column = (): Int32Array => new Int32Array(firstLoose + shuffleKey.length);
-  const groups = {
-    ofSource: new Int32Array(shuffleKey.length),
-    size: column(),
-    stratum: column(),
-    shuffleKey: column(),
-  };
+  const ofSource = new Int32Array(shuffleKey.length);
+  const groups = { ofSource, size: column(), stratum: column(), shuffleKey: column() };
   for (let group = 0; group < firstLoose; group++) groups.shuffleKey[group] = corpus.randomKey(projects.names[group]);
   groups.shuffleKey.set(shuffleKey.values.subarray(0, shuffleKey.length), firstLoose);
   if (!isByProject) groups.stratum.set(stratum.values.subarray(0, shuffleKey.length));
   for (let at = 0; at < shuffleKey.length; at++) {
-    groups.ofSource[at] = isByProject && project.values[at] !== NO_PROJECT ? project.values[at] : firstLoose + at;
+    ofSource[at] = isByProject && project.values[at] !== NO_PROJECT ? project.values[at] : firstLoose + at;
   }
   for (let sample = 0; sample < destinations.length; sample++) {
-    if (isKept(destinations[sample])) groups.size[groups.ofSource[source.values[sample]]]++;
+    if (isKept(destinations[sample])) groups.size[ofSource[source.values[sample]]]++;
   }
   return groups;
 }

@@ -61,12 +61,9 @@ export function scoreRows({ parsers, baseline }: ModelFigures): string[][] {
   const metrics = Object.keys(baseline ?? {});
   const cell = ({ mean, deviation }: ParserScores, metric: string): string =>
     `${mean[metric]?.toFixed(1) ?? "-"}${deviation[metric] == null ? "" : ` ± ${deviation[metric].toFixed(1)}`}`;
+  const titles = metrics.map((metric) => metricTitle(metric).replace(/^(?!chrF)./, (first) => first.toUpperCase()));
   return [
-    [
-      "Parser",
-      ...metrics.map((metric) => metricTitle(metric).replace(/^(?!chrF)./, (first) => first.toUpperCase())),
-      "Runs",
-    ],
+    ["Parser", ...titles, "Runs"],
     ...parsers.map((scores) => [
       scores.parser,
       ...metrics.map((metric) => cell(scores, metric)),

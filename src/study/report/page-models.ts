@@ -1,8 +1,8 @@
 import { grouped } from "../../core/counting.js";
 import { RESAMPLES } from "../../metrics/statistics/bootstrap.js";
-import { scoredParsers, scoreRows, metricTitle } from "./display-tables.js";
 import { folded, htmlTable, markup, type Html } from "../../report/html.js";
-import { figure } from "../../report/page-figure.js";
+import { figure } from "../../report/plot.js";
+import { scoredParsers, scoreRows, metricTitle } from "./display-tables.js";
 import { seedsPlot, winsPlot } from "./plots.js";
 import { NOISE_SIGNIFICANCE, type ModelFigures, type StudyReport } from "./types.js";
 
@@ -54,8 +54,6 @@ function runsTable({ runs, metric }: ModelFigures): Html {
           grouped(Math.round(run.seconds)),
         ],
   );
-  return htmlTable(
-    [["Parser", "Backend", "Seed", metricTitle(metric), "Best epoch", "Parameters", "Seconds"], ...rows],
-    2,
-  );
+  const header = ["Parser", "Backend", "Seed", metricTitle(metric), "Best epoch", "Parameters", "Seconds"];
+  return htmlTable([header, ...rows], 2);
 }

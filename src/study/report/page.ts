@@ -1,10 +1,9 @@
 import { stringify } from "yaml";
 import { grouped, megabytes, plural } from "../../core/counting.js";
-import { costRows, percent } from "./display-tables.js";
 import { folded, htmlTable, markup, wholePage, type Html } from "../../report/html.js";
-import { exampleSection } from "./page-example.js";
+import { costRows, percent } from "./display-tables.js";
 import { modelSection } from "./page-models.js";
-import { treesSection } from "./page-trees.js";
+import { exampleSection, treesSection } from "./page-trees.js";
 import type { ParserFigures, StudyReport } from "./types.js";
 
 export async function studyPage(report: StudyReport): Promise<string> {
@@ -30,14 +29,10 @@ ${settingsSection(report)}`,
 }
 
 function findings({ parsers, models }: StudyReport): Html {
-  const range = (
-    valueOf: (parser: ParserFigures) => number,
-    spell: (value: number) => string,
-    unit: string,
-  ): string => {
+  const range = (valueOf: (parser: ParserFigures) => number, unit: string, digits?: number): string => {
     const sorted = parsers.toSorted((one, other) => valueOf(one) - valueOf(other));
     const ends = [sorted[0], sorted[sorted.length - 1]];
-    const [least, most] = ends.map((parser) => spell(valueOf(parser)));
+    const [least, most] = ends.map((parser) => (digits ? valueOf(parser).toFixed(digits) : String(valueOf(parser))));
     return least === most ? `${least} ${unit}` : `from ${least} (${ends[0].name}) to ${most} ${unit} (${ends[1].name})`;
   };
   const modelItems = models.map(({ name, verdict, runs }) => {
@@ -45,12 +40,8 @@ function findings({ parsers, models }: StudyReport): Html {
     return markup`<li><b>${name}.</b> ${verdict}${failed > 0 && markup` <b>${failed} of ${plural(runs.length, "run")} failed.</b>`}</li>`;
   });
   return markup`<ul class="findings">${modelItems}
-<li><b>Trees.</b> The median tree has ${range(({ trees }) => trees.size.median, String, "nodes")}.</li>
-<li><b>Speed.</b> Mining takes ${range(
-    ({ speed }) => speed.seconds,
-    (seconds) => seconds.toFixed(1),
-    "seconds",
-  )}.</li>
+<li><b>Trees.</b> The median tree has ${range(({ trees }) => trees.size.median, "nodes")}.</li>
+<li><b>Speed.</b> Mining takes ${range(({ speed }) => speed.seconds, "seconds", 1)}.</li>
 </ul>`;
 }
 

@@ -1,10 +1,12 @@
 import type { TopLevelSpec } from "vega-lite";
+import { BLUE, INK, ORANGE } from "../../report/plot.js";
 import type { TreeMeasure } from "../../tree/metrics.js";
-import { BLUE, INK, ORANGE, PLOT_CONFIG as config } from "../../report/plot.js";
 import { bothWays, scoredParsers, winText, MEASURE_TITLES, metricTitle } from "./display-tables.js";
 import type { ModelFigures, StudyReport } from "./types.js";
 
 const ROW_HEIGHT = 34;
+const UNTITLED = { type: "quantitative", title: null } as const;
+const NAME_AXIS = { ticks: false, domain: false, labelPadding: 8 };
 const HISTOGRAM = { width: 185, height: 50, barShare: 0.62 };
 
 /** A histogram for each parser, each under its name, so that the plot can stand anywhere in a row that wraps. */
@@ -16,16 +18,10 @@ export function distributionPlot({ parsers, binEdges }: StudyReport, measure: Tr
   const densities = parsers.map(({ trees }) => trees[measure].histogram.map((count, bin) => count / widthOf(bin)));
   const bars = densities.flatMap((own, row) => {
     const highest = Math.max(...own);
-    return own.flatMap((density, bin) =>
-      density > 0
-        ? {
-            from: edges[bin],
-            to: edges[bin + 1],
-            base: row + 1,
-            top: row + 1 - (HISTOGRAM.barShare * density) / highest,
-          }
-        : [],
-    );
+    return own.flatMap((density, bin) => {
+      const top = row + 1 - (HISTOGRAM.barShare * density) / highest;
+      return density > 0 ? { from: edges[bin], to: edges[bin + 1], base: row + 1, top } : [];
+    });
   });
   const medians = parsers.map(({ trees }, row) => ({
     from: trees[measure].median,
@@ -34,32 +30,17 @@ export function distributionPlot({ parsers, binEdges }: StudyReport, measure: Tr
   }));
   const domain = [edges[0], edges[edges.length - 1]];
   const names = parsers.map(({ name }, row) => ({ name, from: domain[0], base: row + 0.2 }));
-  const xAxis = isLog
-    ? {
-        values: [1, 3, 10, 30, 100, 300, 1e3, 3e3, 1e4, 1e5].filter((tick) => tick >= domain[0] && tick <= domain[1]),
-        format: "d",
-      }
+  const logTicks = [1, 3, 10, 30, 100, 300, 1e3, 3e3, 1e4, 1e5].filter((at) => at >= domain[0] && at <= domain[1]);
+  const axis = isLog
+    ? { values: logTicks, format: "d" }
     : { tickCount: 5, ...(measure !== "branching" && { tickMinStep: 1, format: "d" }) };
   return {
-    config,
     title: { text: isLog ? "Size (log scale)" : MEASURE_TITLES[measure], fontSize: 13 },
     width: HISTOGRAM.width,
     height: HISTOGRAM.height * parsers.length,
     encoding: {
-      x: {
-        field: "from",
-        type: "quantitative",
-        title: null,
-        scale: { type: isLog ? "log" : "linear", domain, nice: false },
-        axis: xAxis,
-      },
-      y: {
-        field: "base",
-        type: "quantitative",
-        title: null,
-        scale: { domain: [parsers.length, 0], nice: false },
-        axis: null,
-      },
+      x: { ...UNTITLED, field: "from", scale: { type: isLog ? "log" : "linear", domain, nice: false }, axis },
+      y: { ...UNTITLED, field: "base", scale: { domain: [parsers.length, 0], nice: false }, axis: null },
     },
     layer: [
       {
@@ -91,7 +72,6 @@ export function seedsPlot(model: ModelFigures): TopLevelSpec {
   const means = parsers.flatMap(({ parser, mean }) => (mean[metric] == null ? [] : { parser, score: mean[metric] }));
   const isFlat = new Set(dots.map(({ score }) => score)).size === 1;
   return {
-    config,
     width: 320,
     height: ROW_HEIGHT * names.length,
     encoding: {
@@ -107,7 +87,7 @@ export function seedsPlot(model: ModelFigures): TopLevelSpec {
         type: "nominal",
         title: null,
         scale: { domain: names },
-        axis: { ticks: false, domain: false, grid: true, labelPadding: 8 },
+        axis: { ...NAME_AXIS, grid: true },
       },
     },
     layer: [
@@ -136,19 +116,13 @@ export function effectsPlot({ parsers, treeTests }: StudyReport, measure: TreeMe
         // It is infinite where the means differ and nothing varies.
         const effect = sign * (cohensD ?? (greaterShare - 0.5) * Infinity);
         const figure = cohensD === null ? "-" : effect.toFixed(2).replace(/^-(0\.00)$/, "$1");
-        return {
-          row,
-          column,
-          lean: Math.max(-1, Math.min(1, effect / 1.5)),
-          text: isSignificant ? figure : `(${figure})`,
-        };
+        const lean = Math.max(-1, Math.min(1, effect / 1.5));
+        return { row, column, lean, text: isSignificant ? figure : `(${figure})` };
       };
       return [cell(parser, other, 1), cell(other, parser, -1)];
     });
-  return heatMap(
-    parsers.map(({ name }) => name),
-    cells,
-  );
+  const names = parsers.map(({ name }) => name);
+  return heatMap(names, cells);
 }
 
 interface HeatMapCell {
@@ -159,29 +133,21 @@ interface HeatMapCell {
   readonly text: string;
 }
 
-function heatMap(names: readonly string[], cells: readonly HeatMapCell[]): TopLevelSpec {
-  const side = { type: "nominal" as const, title: null, scale: { domain: [...names] } };
-  const axis = { ticks: false, domain: false, labelPadding: 8 };
+function heatMap(names: string[], cells: readonly HeatMapCell[]): TopLevelSpec {
+  const side = { type: "nominal", title: null, scale: { domain: names } } as const;
+  const scale = { domain: [-1, 0, 1], range: [ORANGE, "#f3f3f3", BLUE], interpolate: "rgb" as const };
   return {
-    config,
     width: (names.length > 10 ? 50 : 64) * names.length,
     height: ROW_HEIGHT * names.length,
     data: { values: cells },
     encoding: {
-      x: { ...side, field: "column", axis: { ...axis, orient: "top", labelAngle: -35, labelAlign: "left" } },
-      y: { ...side, field: "row", axis },
+      x: { ...side, field: "column", axis: { ...NAME_AXIS, orient: "top", labelAngle: -35, labelAlign: "left" } },
+      y: { ...side, field: "row", axis: NAME_AXIS },
     },
     layer: [
       {
         mark: { type: "rect", stroke: "white", strokeWidth: 2 },
-        encoding: {
-          color: {
-            field: "lean",
-            type: "quantitative",
-            legend: null,
-            scale: { domain: [-1, 0, 1], range: [ORANGE, "#f3f3f3", BLUE], interpolate: "rgb" },
-          },
-        },
+        encoding: { color: { field: "lean", type: "quantitative", legend: null, scale } },
       },
       {
         mark: { type: "text", fontSize: 12 },
