@@ -72,10 +72,11 @@ export const studySlurmShape = {
 
 /** A section's shape with its inner sections spelled out, for editors. `inner` is the key of the other jobs' resources. */
 export function wholeSlurmShape(shape: OptionShape, inner: string): OptionShape {
-  const inPlaceOf = (key: string, schema: z.ZodType): z.ZodType =>
-    schema.optional().describe(shape[key].description ?? "");
+  const about = (key: string): string => shape[key].description ?? "";
   const value = z.union([z.string(), z.number()]);
-  const options = inPlaceOf("options", z.record(z.string(), z.union([value, z.boolean(), z.null(), z.array(value)])));
-  const setup = inPlaceOf("setup", z.union([z.string(), z.array(z.string())]));
-  return { ...shape, options, setup, [inner]: inPlaceOf(inner, z.strictObject({ ...resourcesShape, options })) };
+  const anyOption = z.union([value, z.boolean(), z.null(), z.array(value)]);
+  const options = z.record(z.string(), anyOption).describe(about("options")).optional();
+  const setup = z.union([z.string(), z.array(z.string())]).optional();
+  const resources = z.strictObject({ ...resourcesShape, options }).optional();
+  return { ...shape, options, setup: setup.describe(about("setup")), [inner]: resources.describe(about(inner)) };
 }

@@ -114,7 +114,8 @@ function asHeaders(rows: readonly CsvLine[], delimiter: string, names: readonly 
   return rows.map(({ line, cells }, at) => {
     const widths = rows.slice(at + 1).map((row) => row.cells.length);
     const usualWidth = widths.find((width) => 2 * widths.filter((other) => other === width).length > widths.length);
-    const [keys, filled] = [countNames(names, cells), cells.filter(isFilled).length];
+    const keys = countNames(names, cells);
+    const filled = cells.filter(isFilled).length;
     const fitsRows = usualWidth === cells.length;
     return { delimiter, line, cells, rowWidth: usualWidth ?? cells.length, keys, filled, fitsRows };
   });

@@ -8,11 +8,6 @@ const endings: readonly (readonly [RegExp, TableFormat])[] = [
   [/\.parquet$/i, "parquet"],
 ];
 
-/** Never `lines`: no file name says that each line is a snippet. */
-export function formatOfFile(path: string): TableFormat | undefined {
-  return endings.find(([ending]) => ending.test(path))?.[1];
-}
-
 const signatures: readonly (readonly [string, string])[] = [
   ["PAR1\x15", "it is a Parquet file. Set `format: parquet`."],
   ["PK\x03\x04", "it is a zip archive or an Excel workbook. Unpack it, or save it as CSV."],
@@ -21,6 +16,11 @@ const signatures: readonly (readonly [string, string])[] = [
   ["\xfd7zXZ", "it is compressed with xz. Unpack it, or use gzip."],
   ["version https://git-lfs", "it is a Git LFS pointer. Fetch the data with `git lfs pull`."],
 ];
+
+/** Never `lines`: no file name says that each line is a snippet. */
+export function formatOfFile(path: string): TableFormat | undefined {
+  return endings.find(([ending]) => ending.test(path))?.[1];
+}
 
 /** What to tell the user of a file that starts as something other than a text table. */
 export function otherKindOfFile(start: Buffer): string | undefined {
