@@ -1,5 +1,6 @@
 import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
+import type { Sample } from "../../dataset/sample.js";
 import type { DecodedSample, SampleForm } from "../../dataset/storage.js";
 import { formOf, storagesWhere } from "../../dataset/storages/registry.js";
 import type { Notices } from "../../languages/parsers.js";
@@ -116,19 +117,21 @@ export class SavedModel implements Model {
   }
 
   private async prepare(input: ModelInput, position: number): Promise<DecodedSample> {
-    const { card } = this;
-    if (typeof input === "string" || "tree" in input) {
-      const mined = this.reads?.samples;
-      if (!mined && typeof input === "string") return pairSample(input, "");
-      if (!mined) throw new UsageError(`Input ${position} is a mined sample, and ${this.folder} reads text.`);
-      const reader = await (this.reader ??= SourceReader.forSamples(mined, [], this.notices));
-      const sample =
-        typeof input === "string" ? await reader.mineText(input, mined.language, `Input ${position}`) : input;
-      input = reader.inputOf(sample, false) as DecodedSample;
-    }
-    const needed = (formOf(storageOf(card)) as SampleForm).field;
-    if (input[needed]) return card.config.reverse ? reversed(input) : input;
-    throw new UsageError(`Input ${position} has no "${needed}", which ${card.config.name} reads.`);
+    const { config } = this.card;
+    const sample = typeof input === "string" || "tree" in input ? await this.decode(input, position) : input;
+    const needed = (formOf(storageOf(this.card)) as SampleForm).field;
+    if (sample[needed]) return config.reverse ? reversed(sample) : sample;
+    throw new UsageError(`Input ${position} has no "${needed}", which ${config.name} reads.`);
+  }
+
+  private async decode(input: string | Sample, position: number): Promise<DecodedSample> {
+    const mined = this.reads?.samples;
+    if (!mined && typeof input === "string") return pairSample(input, "");
+    if (!mined) throw new UsageError(`Input ${position} is a mined sample, and ${this.folder} reads text.`);
+    const reader = await (this.reader ??= SourceReader.forSamples(mined, [], this.notices));
+    const sample =
+      typeof input === "string" ? await reader.mineText(input, mined.language, `Input ${position}`) : input;
+    return reader.inputOf(sample, false) as DecodedSample;
   }
 }
 
