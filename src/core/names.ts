@@ -8,12 +8,12 @@ export function findName(name: string, choices: readonly string[]): string | und
   return choices.find((choice) => looseName(choice) === wanted);
 }
 
-export interface Named {
+export interface NamedItem {
   readonly name: string;
   readonly otherNames?: readonly string[];
 }
 
-export function findNamed<Item extends Named>(name: string, items: readonly Item[]): Item | undefined {
+export function findNamed<Item extends NamedItem>(name: string, items: readonly Item[]): Item | undefined {
   const wanted = looseName(name);
   return items.find((item) => [item.name, ...(item.otherNames ?? [])].some((own) => looseName(own) === wanted));
 }

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { UsageError } from "./errors.js";
-import { findNamed, looseName, type Named } from "./names.js";
+import { findNamed, looseName, type NamedItem } from "./names.js";
 
 // "compressed" means compressBeforeSaving.
 const STEM = 8;
@@ -22,7 +22,7 @@ export function suggest(written: string, choices: readonly string[]): string {
 }
 
 /** As `findNamed`, but an unknown name is the user's mistake. `kind` is what messages call an item. */
-export function requireNamed<Item extends Named>(kind: string, name: string, items: readonly Item[]): Item {
+export function requireNamed<Item extends NamedItem>(kind: string, name: string, items: readonly Item[]): Item {
   const found = findNamed(name, items);
   if (found) return found;
   const names = items.flatMap((item) => [item.name, ...(item.otherNames ?? [])]);

@@ -1,5 +1,5 @@
 import { UsageError } from "../core/errors.js";
-import { findNamed, type Named } from "../core/names.js";
+import { findNamed, type NamedItem } from "../core/names.js";
 import { suggest } from "../core/suggest.js";
 import { parsers } from "../languages/parsers.js";
 import { setUpAddon } from "../parsers/tree-sitter/build-addon.js";
@@ -11,7 +11,7 @@ export interface SetupOptions {
   readonly libtensorflow?: string;
 }
 
-interface Component extends Named {
+interface Component extends NamedItem {
   /** Installs it unless it is installed, and returns its path. */
   install(options?: SetupOptions): Promise<string>;
 }

@@ -12,11 +12,11 @@ import type { Dialect, Exhausted, Runtime, TreeSitterGrammar } from "./grammar.j
 /** See adapters/tree-sitter/addon.c. */
 interface Addon {
   open(language: unknown, mayStride: boolean, maxScannerBytes: number | undefined): OpenLanguage;
-  parse(handle: unknown, text: string, typeOfSymbol: Int32Array, milliseconds: number): Cells | Exhausted;
+  parse(handle: unknown, text: string, typeOfSymbol: Int32Array, milliseconds: number): AddonTree | Exhausted;
 }
 
 type OpenLanguage = Pick<Runtime, "symbols" | "fields"> & { readonly handle: unknown };
-type Cells = Record<"cells" | "faulty", Int32Array>;
+type AddonTree = Record<"cells" | "faulty", Int32Array>;
 
 export const addonSources = join(packageRoot, "adapters", "tree-sitter");
 
@@ -36,7 +36,7 @@ export function findAddon(): string | undefined {
 }
 
 export function canLoad(specifier: string): boolean {
-  return tryLoad(() => requirePackage(specifier)) !== undefined;
+  return tryLoad((): unknown => requirePackage(specifier)) !== undefined;
 }
 
 export function hasNativeBuild(grammar: TreeSitterGrammar): boolean {
