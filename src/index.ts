@@ -25,8 +25,7 @@ export type { Counts, Manifest } from "./dataset/manifest.js";
 export type { Metadata, Skipped } from "./dataset/metadata.js";
 export { openDataset, type Dataset, type DatasetPart } from "./dataset/open-dataset.js";
 export { storedToken, type Holdout, type Sample } from "./dataset/sample.js";
-export type { StorageOutput } from "./dataset/storage-output.js";
-export type { WorkFile } from "./dataset/work-file.js";
+export type { StorageOutput, WorkFile } from "./dataset/storage-output.js";
 export { defineLineStorage, defineStorage } from "./dataset/storage.js";
 export type {
   Chunk,
@@ -46,7 +45,8 @@ export type { Input, TableInput } from "./inputs/input.js";
 export type { Config, ConfigInput, Settings, SettingsInput } from "./mine/settings/types.js";
 export { defineFilter, defineFunctionFilter, type Filter, type FunctionSample } from "./mine/filters/filter.js";
 export { defineLabel, type Label, type LabelResult, type Subject } from "./mine/labels/label.js";
-export { mine, type MineOptions, type MineResult, type Progress } from "./mine/mine.js";
+export type { MineOptions, Progress } from "./mine/corpus-miner.js";
+export { mine, type MineResult } from "./mine/mine.js";
 export type { RunOptions, Stage } from "./mine/resume/begin-run.js";
 export { merge, type MergeOptions, type MergeResult } from "./mine/shards/merge.js";
 export { mineShard, type ShardResult } from "./mine/shards/mine-shard.js";

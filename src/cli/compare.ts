@@ -1,24 +1,20 @@
 import { join } from "node:path";
-import type { Command } from "commander";
+import { Argument, type Command } from "commander";
 import { plural } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
 import type { CompareOptions } from "../study/events.js";
-import type { Study } from "../study/study.js";
 import type { StudyReport } from "../study/report/types.js";
-import { addCompareJob } from "./compare-job.js";
-import { refuseIdleKeys } from "./unused-flags.js";
-import { flag, overridesOf, setOption, type ConfigFlags } from "./config-flags.js";
+import type { Study } from "../study/study.js";
+import { countFrom, flag, overridesOf, setOption, type ConfigFlags } from "./config-flags.js";
 import { print, printJson, say } from "./output.js";
 import { addSlurmFlags, howToGoOn, usesSlurm, type SlurmFlags } from "./slurm-flags.js";
+import { countSteps, openStudyProgress } from "./study-progress.js";
+import { refuseIdleKeys } from "./unused-flags.js";
 
 interface CompareFlags extends ConfigFlags, SlurmFlags {
   readonly output?: string;
   readonly threads?: string;
   readonly jobs?: string;
-  readonly remine?: string;
-  readonly resume?: boolean;
-  readonly force?: boolean;
-  readonly json?: boolean;
 }
 
 const HELP = `
@@ -56,12 +52,17 @@ export function addCompare(program: Command): void {
     .option("--force", "do every step again; with --resume, only those that no longer hold")
     .option("--json", "print the report as JSON");
   addSlurmFlags(command).addHelpText("after", HELP).action(run);
-  addCompareJob(program);
+  program
+    .command("compare-job", { hidden: true })
+    .addArgument(new Argument("<role>").choices(["mine", "train", "report"]))
+    .argument("<study-folder>")
+    .argument("[index]", "the array's task", countFrom(0), 0)
+    .action(runJob);
 }
 
-async function run(file: string, sources: string[], flags: CompareFlags): Promise<void> {
+async function run(file: string, sources: string[], flags: CompareFlags, command: Command): Promise<void> {
   const { loadStudy } = await import("../study/resolve-study.js");
-  const isOnSlurm = usesSlurm(flags);
+  const isOnSlurm = usesSlurm(command);
   const overrides = [
     ...overridesOf(flags),
     ...(sources.length > 0 ? [{ key: "input", value: sources }] : []),
@@ -83,7 +84,6 @@ async function run(file: string, sources: string[], flags: CompareFlags): Promis
 
 async function runHere(study: Study, options: CompareOptions, flags: CompareFlags): Promise<void> {
   const { compare } = await import("../study/compare.js");
-  const { countSteps, openStudyProgress } = await import("./study-progress.js");
   const progress = await openStudyProgress(countSteps(study));
   const stop = new AbortController();
   // A second signal finds no handler, and ends the process at once.
@@ -110,6 +110,30 @@ async function runOnSlurm(study: Study, options: CompareOptions, flags: CompareF
   if (!outcome) return;
   const { result, failures } = outcome;
   await printReport(result, study, flags, failures.length > 0 ? `\n${listFailures(failures)}` : "");
+}
+
+/** What the scripts of `runOnSlurm` run. */
+async function runJob(role: "mine" | "train" | "report", outputDir: string, index: number): Promise<void> {
+  const { jobLayout } = await import("../runtime/slurm/job-layout.js");
+  const { requirePlan } = await import("../study/slurm/job-files.js");
+  const { mineJob, reportJob, trainJob } = await import("../study/slurm/study-jobs.js");
+  const layout = jobLayout(outputDir);
+  const { study } = requirePlan(layout);
+  const steps = { mine: countSteps({ ...study, models: [] }), train: 1, report: countSteps(study) }[role];
+  const job = { mine: mineJob, train: trainJob, report: reportJob }[role];
+  const progress = await openStudyProgress(steps);
+  const stop = new AbortController();
+  // Slurm may send it more than once, and follows it with SIGKILL.
+  process.on("SIGTERM", () => stop.abort());
+  try {
+    await job(layout, { ...progress.listeners, signal: stop.signal }, index);
+  } catch (error) {
+    if (!stop.signal.aborted) throw error;
+    say("Stopped. The next try goes on from what is saved.");
+    process.removeAllListeners("SIGTERM").kill(process.pid, "SIGTERM");
+  } finally {
+    progress.stop();
+  }
 }
 
 /** Prints the report, and then throws if a training run failed. */

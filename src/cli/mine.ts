@@ -8,7 +8,8 @@ import { nameInputs } from "../inputs/named-inputs.js";
 import { isLinesFile } from "../inputs/table-input.js";
 import { fillsHeap } from "../languages/parsers.js";
 import { labels } from "../mine/labels/registry.js";
-import { mine, type Progress } from "../mine/mine.js";
+import type { Progress } from "../mine/corpus-miner.js";
+import { mine } from "../mine/mine.js";
 import { languagesFor } from "../mine/parser-choice.js";
 import { builtInSteps } from "../mine/plugins.js";
 import { loadConfig } from "../mine/settings/load.js";
@@ -77,8 +78,8 @@ Examples:
   treemill mine config.yaml --executor slurm`;
 }
 
-async function run(paths: string[], flags: MineFlags): Promise<void> {
-  const isOnSlurm = usesSlurm(flags);
+async function run(paths: string[], flags: MineFlags, command: Command): Promise<void> {
+  const isOnSlurm = usesSlurm(command);
   if (isOnSlurm && flags.shard)
     throw new UsageError("--executor slurm mines every shard. Leave out --shard, and set slurm.shards.");
   const configFiles = paths.filter((path) => /\.ya?ml$/i.test(path));

@@ -1,5 +1,5 @@
 import { grouped, megabytes, plural } from "../core/counting.js";
-import type { Progress } from "../mine/mine.js";
+import type { Progress } from "../mine/corpus-miner.js";
 import type { Stage } from "../mine/resume/begin-run.js";
 import { duration, say } from "./output.js";
 import { openProgressBar } from "./progress-bar.js";

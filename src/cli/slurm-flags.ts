@@ -1,11 +1,15 @@
 import { Option, type Command } from "commander";
-import { UsageError } from "../core/errors.js";
+import { refuseFlags } from "./unused-flags.js";
 
+/** The flags of a command that can run under Slurm. */
 export interface SlurmFlags {
   readonly executor?: "local" | "slurm";
   readonly dryRun?: boolean;
   readonly detach?: boolean;
   readonly json?: boolean;
+  readonly force?: boolean;
+  readonly resume?: boolean;
+  readonly remine?: string;
 }
 
 export function addSlurmFlags(command: Command): Command {
@@ -16,20 +20,13 @@ export function addSlurmFlags(command: Command): Command {
     .option("--detach", "with --executor slurm: return once the jobs are submitted");
 }
 
-export function usesSlurm({ executor, dryRun, detach }: SlurmFlags): boolean {
-  if (executor !== "slurm" && (dryRun || detach))
-    throw new UsageError(`${dryRun ? "--dry-run" : "--detach"} goes with --executor slurm.`);
-  if (dryRun && detach) throw new UsageError("--dry-run submits no jobs, so --detach would do nothing.");
+export function usesSlurm(command: Command): boolean {
+  const { executor, dryRun } = command.opts<SlurmFlags>();
+  if (executor !== "slurm") refuseFlags(command, ["--dry-run", "--detach"], "goes with --executor slurm");
+  if (dryRun) refuseFlags(command, ["--detach"], "would do nothing, since --dry-run submits no jobs");
   return executor === "slurm";
 }
 
-/** The flags that make a command throw away earlier work. */
-export interface RestartFlags {
-  readonly force?: boolean;
-  readonly resume?: boolean;
-  readonly remine?: string;
-}
-
-export function howToGoOn({ force, resume, remine }: RestartFlags): string {
+export function howToGoOn({ force, resume, remine }: SlurmFlags): string {
   return `run the same command${force && !resume ? " without --force" : remine ? " without --remine" : ""}`;
 }

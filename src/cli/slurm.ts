@@ -4,7 +4,7 @@ import type { TaskStatus } from "../runtime/slurm/tracker.js";
 import type { PlannedScript, SlurmJobs, SlurmOptions, SlurmOutcome } from "../runtime/slurm/workflow.js";
 import { print, printJson, say, warn } from "./output.js";
 import { clearingFirst, openProgressBar } from "./progress-bar.js";
-import { howToGoOn, type RestartFlags, type SlurmFlags } from "./slurm-flags.js";
+import { howToGoOn, type SlurmFlags } from "./slurm-flags.js";
 
 const STATES = ["finished", "running", "waiting", "failed", "skipped"] as const;
 const BAR_STEPS = 1000;
@@ -15,7 +15,7 @@ const MOST_TASKS_NAMED = 6;
  * `warningsOf` gives the warnings that arose in the jobs.
  */
 export async function followSlurm<Result>(
-  flags: SlurmFlags & RestartFlags,
+  flags: SlurmFlags,
   call: (options: SlurmOptions) => Promise<SlurmOutcome<Result>>,
   warningsOf: (result: Result) => readonly string[],
 ): Promise<{ result: Result; failures: readonly SlurmFailure[] } | undefined> {

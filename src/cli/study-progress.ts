@@ -1,6 +1,6 @@
 import { plural } from "../core/counting.js";
 import type { CompareOptions, StepEvent } from "../study/events.js";
-import type { Study } from "../study/study.js";
+import { runTitle, type RunName, type Study } from "../study/study.js";
 import { duration, say, warn } from "./output.js";
 import { clearingFirst, openProgressBar } from "./progress-bar.js";
 
@@ -26,8 +26,8 @@ export async function openStudyProgress(steps: number): Promise<StudyProgress> {
     if (kept > 0) say(`[${ended}/${steps}] ${plural(kept, "step")} kept from before`);
     kept = 0;
   };
-  const onStep = ({ step, parser, model, seed, state, share = 0, detail }: StepEvent): void => {
-    const title = step === "train" ? `train ${model} on ${parser}, seed ${seed}` : `${step} ${parser}`;
+  const onStep = ({ step, state, share = 0, detail, ...name }: StepEvent): void => {
+    const title = step === "train" ? runTitle(name as RunName) : `${step} ${name.parser}`;
     if (state === "kept") {
       ended++;
       kept++;

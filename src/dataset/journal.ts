@@ -4,9 +4,9 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { DamagedSpool, SpoolReader, SpoolWriter } from "./spool.js";
+import { fromRecord } from "./spool-record.js";
+import { Spool } from "./spool.js";
 import type { FileMarks, StagedFiles } from "./staged-files.js";
-import { SpooledList } from "./work-file.js";
 
 const JOURNAL_FILE = "journal";
 const SCRATCH_FOLDER = "scratch";
@@ -34,9 +34,9 @@ interface JournalEntry {
 }
 
 export class Journal {
-  private readonly writer: SpoolWriter<JournalEntry>;
+  private readonly entries: Spool<JournalEntry>;
   private readonly parts = new Map<string, Resumable<unknown>>();
-  private readonly workFiles = new Map<string, SpooledList<unknown>>();
+  private readonly workFiles = new Map<string, Spool<unknown>>();
   private states = new Map<string, object>();
   private scratchCount = 0;
   private savedAt = performance.now();
@@ -46,7 +46,7 @@ export class Journal {
     readonly folder: string,
     private readonly options: JournalOptions,
   ) {
-    this.writer = new SpoolWriter(join(folder, JOURNAL_FILE));
+    this.entries = new Spool(join(folder, JOURNAL_FILE));
   }
 
   /** Saves a part at every checkpoint. Call it before `restore`. */
@@ -60,10 +60,10 @@ export class Journal {
     return this.states.get(name) as State;
   }
 
-  workFile<Value>(name: string): SpooledList<Value> {
-    const file = this.workFiles.get(name) ?? new SpooledList(join(this.folder, name));
+  workFile<Value>(name: string): Spool<Value> {
+    const file = this.workFiles.get(name) ?? new Spool(join(this.folder, name));
     this.workFiles.set(name, file);
-    return file as SpooledList<Value>;
+    return file as Spool<Value>;
   }
 
   scratchPath(): string {
@@ -75,29 +75,25 @@ export class Journal {
   /** Brings every file and part to the last intact checkpoint. Returns false if it had to give up a later one. */
   async restore(onProgress?: (share: number) => void): Promise<boolean> {
     rmSync(join(this.folder, SCRATCH_FOLDER), { recursive: true, force: true });
-    const reader = new SpoolReader<JournalEntry>(this.writer.path);
-    try {
-      for (const { marks, workBytes, parts, states } of untilDamaged(reader)) {
-        const commits = workBytes.map(([name, bytes]) => this.workFile(name).verify(bytes));
-        if (marks) commits.push(this.options.files?.verify(marks));
-        if (commits.includes(undefined)) {
-          // Cuts off the later checkpoints, which will not match what is written next.
-          this.writer.open();
-          return false;
-        }
-        for (const commit of commits) commit?.();
-        for (const [name, saved] of parts) await this.parts.get(name)?.restore(saved);
-        this.states = states;
-        this.writer.length = reader.position;
-        onProgress?.(reader.position / reader.size);
-        await setImmediate();
-        this.options.signal?.throwIfAborted();
-      }
-      return true;
-    } finally {
-      reader.close();
-      this.savedAt = performance.now();
+    let isIntact = true;
+    for (const { record, end, share } of this.entries.leftovers()) {
+      const { marks, workBytes, parts, states } = fromRecord(record) as JournalEntry;
+      const commits = workBytes.map(([name, bytes]) => this.workFile(name).verify(bytes));
+      if (marks) commits.push(this.options.files?.verify(marks));
+      isIntact = !commits.includes(undefined);
+      if (!isIntact) break;
+      for (const commit of commits) commit?.();
+      for (const [name, saved] of parts) await this.parts.get(name)?.restore(saved);
+      this.states = states;
+      this.entries.adopt(end);
+      onProgress?.(share);
+      await setImmediate();
+      this.options.signal?.throwIfAborted();
     }
+    // Cuts off the later checkpoints, which will not match what is written next.
+    if (!isIntact) this.entries.file.open();
+    this.savedAt = performance.now();
+    return isIntact;
   }
 
   /** Call it wherever every part is consistent. It saves if that is due, and throws if the run is to stop. */
@@ -118,7 +114,7 @@ export class Journal {
   async save(): Promise<void> {
     this.options.checkHeld();
     if (this.isKept) {
-      this.writer.write({
+      this.entries.append({
         marks: await this.options.files?.save(),
         workBytes: Array.from(this.workFiles, ([name, { bytes }]) => [name, bytes]),
         parts: new Map(Array.from(this.parts, ([name, part]) => [name, part.save()])),
@@ -135,15 +131,6 @@ export class Journal {
   }
 
   close(): void {
-    for (const file of [this.writer, ...this.workFiles.values()]) file.close();
-  }
-}
-
-/** A run may have been killed halfway through its last checkpoint. */
-function* untilDamaged(reader: SpoolReader<JournalEntry>): Generator<JournalEntry> {
-  try {
-    while (!reader.isAtEnd) yield reader.read();
-  } catch (error) {
-    if (!(error instanceof DamagedSpool)) throw error;
+    for (const { file } of [this.entries, ...this.workFiles.values()]) file.close();
   }
 }

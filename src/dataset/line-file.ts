@@ -57,44 +57,31 @@ function shared(numbers: readonly number[]): Float64Array {
   return array;
 }
 
-export class LineFile {
-  private readonly file: StoredFile;
-  private readonly descriptor: number;
-  private readonly offsets: Float64Array;
-  private readonly blocks: BlockReader | undefined;
+export interface LineFile {
+  sample(line: number): DecodedSample;
+  close(): void;
+}
 
-  private constructor(
-    { part, offsets, blocks }: IndexedLines,
-    private readonly decode: LineDecoder,
-  ) {
-    this.file = fileOf(part);
-    this.descriptor = openSync(this.file.path, "r");
-    this.offsets = offsets;
-    this.blocks = blocks && new BlockReader(this.descriptor, blocks);
-  }
+export async function openLineFile({ part, offsets, blocks }: IndexedLines): Promise<LineFile> {
+  const decode = await formatOf(part).decoder(part.languageFolder, part.storage);
+  const file = fileOf(part);
+  const descriptor = openSync(file.path, "r");
+  const blockReader = blocks && new BlockReader(descriptor, blocks);
 
-  static async open(lines: IndexedLines): Promise<LineFile> {
-    const { part } = lines;
-    return new LineFile(lines, await formatOf(part).decoder(part.languageFolder, part.storage));
-  }
-
-  sample(line: number): DecodedSample {
-    return this.decode(this.read(this.offsets[line], this.offsets[line + 1] - 1).toString());
-  }
-
-  close(): void {
-    closeSync(this.descriptor);
-  }
-
-  private read(start: number, end: number): Buffer {
-    if (!this.blocks) {
+  function read(start: number, end: number): Buffer {
+    if (!blockReader) {
       const bytes = Buffer.allocUnsafe(end - start);
-      return bytes.subarray(0, readSync(this.descriptor, bytes, 0, bytes.length, start));
+      return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
     }
     try {
-      return this.blocks.read(start, end);
+      return blockReader.read(start, end);
     } catch (error) {
-      throw blameFile(this.file, error);
+      throw blameFile(file, error);
     }
   }
+
+  return {
+    sample: (line) => decode(read(offsets[line], offsets[line + 1] - 1).toString()),
+    close: () => closeSync(descriptor),
+  };
 }

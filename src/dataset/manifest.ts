@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Counter } from "../core/counting.js";
-import { messageOf, TreemillError } from "../core/errors.js";
+import { messageOf, TreemillError, UsageError } from "../core/errors.js";
 import type { StepConfig } from "../core/step.js";
+import type { FolderKind } from "../runtime/output/output.js";
 import { UNFINISHED_FOLDER } from "../runtime/output/paths.js";
 import type { Holdout } from "./sample.js";
 
@@ -116,3 +117,20 @@ export function readManifest(folder: string): Manifest {
   }
   return manifest as Manifest;
 }
+
+/** A dataset as an output. Its manifest lists its files. */
+export const DATASET: FolderKind = {
+  noun: "a dataset",
+  marker: MANIFEST_FILE,
+  // Shards and Slurm's files may lie in the folder that they are merged into.
+  tolerates: /^(?:shard-\d+-of-\d+|treemill-slurm)$/,
+  keepsUnfinished: true,
+  recognizes(marker) {
+    try {
+      return Boolean(readManifest(dirname(marker)));
+    } catch (error) {
+      throw new UsageError(`${messageOf(error)} --force leaves it alone: move it, or choose another output folder.`);
+    }
+  },
+  filesOf: (marker) => Object.keys(readManifest(dirname(marker)).checksums).flatMap(expandSeries),
+};

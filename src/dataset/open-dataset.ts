@@ -34,8 +34,6 @@ export interface Dataset {
 /** Refuses a dataset that is unfinished, of a newer format, or has a file that is missing or of the wrong size. */
 export function openDataset(folder: string): Dataset {
   const manifest = readManifest(folder);
-  const damaged = (problem: string): TreemillError => damagedDataset(folder, problem);
-
   for (const [path, { bytes }] of Object.entries(manifest.checksums)) {
     let found = 0;
     for (const file of expandSeries(path)) {
@@ -43,7 +41,7 @@ export function openDataset(folder: string): Dataset {
       if (!stats) throw missingFile(folder, file);
       found += stats.size;
     }
-    if (found !== bytes) throw damaged(`${path} has ${grouped(found)} bytes, not ${grouped(bytes)}`);
+    if (found !== bytes) throw damagedDataset(folder, `${path} has ${grouped(found)} bytes, not ${grouped(bytes)}`);
   }
 
   return {
@@ -56,7 +54,7 @@ export function openDataset(folder: string): Dataset {
         for (const file of expandSeries(path)) {
           for await (const bytes of createReadStream(join(folder, file))) hash.update(bytes as Buffer);
         }
-        if (hash.digest("hex") !== sha256) throw damaged(`${path} has changed`);
+        if (hash.digest("hex") !== sha256) throw damagedDataset(folder, `${path} has changed`);
       }
     },
   };

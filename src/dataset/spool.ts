@@ -1,6 +1,6 @@
 // A spool is a file of values, for work that does not fit in memory. Each record has a header with its length and checksum.
 import { createCipheriv } from "node:crypto";
-import { closeSync, existsSync, fstatSync, fsyncSync, openSync, read, readSync, renameSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, openSync, read, readSync, renameSync } from "node:fs";
 import { promisify } from "node:util";
 import { TreemillError } from "../core/errors.js";
 import { GrowingFile } from "./growing-file.js";
@@ -14,6 +14,8 @@ const HEADER_BYTES = LENGTH_BYTES + DIGEST_BYTES;
 // Below this, joining a record's parts costs less than a write for each.
 const SMALL_RECORD_BYTES = 1 << 16;
 
+const readAt = promisify(read);
+
 /** GMAC is the fastest checksum that Node has. It only has to detect damage, so its key is no secret. */
 function digestOf(parts: readonly Uint8Array[]): Buffer {
   const mac = createCipheriv("aes-128-gcm", new Uint8Array(16), new Uint8Array(12));
@@ -22,32 +24,74 @@ function digestOf(parts: readonly Uint8Array[]): Buffer {
   return mac.getAuthTag().subarray(0, DIGEST_BYTES);
 }
 
-export class SpoolWriter<Value> extends GrowingFile {
-  write(value: Value): void {
+/** A spool that is being written. It can be read meanwhile, and resumed at an earlier length. */
+export class Spool<Value> {
+  readonly file: GrowingFile;
+  /** Where each value starts, and where the last one ends. */
+  private readonly bounds = [0];
+
+  constructor(path: string) {
+    this.file = new GrowingFile(path);
+  }
+
+  get count(): number {
+    return this.bounds.length - 1;
+  }
+
+  get bytes(): number {
+    return this.bounds[this.count];
+  }
+
+  append(value: Value): void {
     const parts = toRecord(value);
     const length = parts.reduce((sum, part) => sum + part.length, 0);
     const header = Buffer.alloc(HEADER_BYTES);
     header.writeUIntLE(length, 0, LENGTH_BYTES);
     header.set(digestOf(parts), LENGTH_BYTES);
     const all = [header, ...parts];
-    for (const part of length < SMALL_RECORD_BYTES ? [Buffer.concat(all)] : all) this.append(part);
+    for (const part of length < SMALL_RECORD_BYTES ? [Buffer.concat(all)] : all) this.file.append(part);
+    this.bounds.push(this.file.length);
   }
 
-  /** For a spool that a later run will read. */
-  flush(): void {
-    fsyncSync(this.open());
+  *read(from = 0): Generator<Value, void> {
+    if (from < this.count) yield* new SpoolReader<Value>(this.file.path, this.bounds[from], this.bytes).values();
+  }
+
+  /** The records that a stopped run left after this one's, up to the byte `end` or the first that is damaged. */
+  *leftovers(end?: number): Generator<{ record: Buffer; end: number; share: number }, void> {
+    const reader = new SpoolReader(this.file.path, this.bytes, end);
+    try {
+      while (!reader.isAtEnd)
+        yield { record: reader.check(), end: reader.position, share: reader.position / reader.size };
+    } catch (error) {
+      if (!(error instanceof DamagedSpool)) throw error;
+    } finally {
+      reader.close();
+    }
+  }
+
+  /** Takes over the next leftover record, which ends at `end`. */
+  adopt(end: number): void {
+    this.bounds.push(end);
+    this.file.length = end;
+  }
+
+  /** If the file is intact up to `bytes`, returns a function that adopts those records. */
+  verify(bytes: number): (() => void) | undefined {
+    const ends = Array.from(this.leftovers(bytes), ({ end }) => end);
+    return (ends.at(-1) ?? this.bytes) < bytes ? undefined : () => ends.forEach((end) => this.adopt(end));
   }
 }
 
 /** Writes a small spool so that a kill leaves the old one or the whole new one. */
 export function writeSpool<Value>(file: string, values: readonly Value[]): void {
-  const spool = new SpoolWriter<Value>(`${file}.part`);
+  const spool = new Spool<Value>(`${file}.part`);
   try {
-    for (const value of values) spool.write(value);
+    for (const value of values) spool.append(value);
   } finally {
-    spool.close();
+    spool.file.close();
   }
-  renameSync(spool.path, file);
+  renameSync(spool.file.path, file);
 }
 
 export class DamagedSpool extends TreemillError {
@@ -77,7 +121,7 @@ export class SpoolReader<Value> {
     return this.position >= this.end;
   }
 
-  /** Returns the record's length. Like the three methods below, it may throw a DamagedSpool. */
+  /** Returns the record's length. Like every method that reads, it may throw a DamagedSpool. */
   skip(): number {
     const length = this.fill(this.header, this.position).readUIntLE(0, LENGTH_BYTES);
     if (this.position + HEADER_BYTES + length > Math.min(this.end, this.size)) throw new DamagedSpool(this.file);
@@ -96,18 +140,24 @@ export class SpoolReader<Value> {
     return fromRecord(this.check()) as Value;
   }
 
+  /** Yields the records whose index `isWanted` accepts, and closes the file. The others are skipped unread. */
+  *values(isWanted: (at: number) => boolean = () => true): Generator<Value, void> {
+    try {
+      for (let at = 0; !this.isAtEnd; at++) {
+        if (isWanted(at)) yield this.read();
+        else this.skip();
+      }
+    } finally {
+      this.close();
+    }
+  }
+
   /** Advances at once, and reads the record off the main thread, into the buffer that `allocate` gives. */
   async readAsync(allocate: (length: number) => Buffer): Promise<Value> {
     const record = allocate(this.skip());
     const [start, expected] = [this.position - record.length, Buffer.from(this.header.subarray(LENGTH_BYTES))];
     for (let at = 0; at < record.length;) {
-      const { bytesRead } = await promisify(read)(
-        this.descriptor as number,
-        record,
-        at,
-        record.length - at,
-        start + at,
-      );
+      const { bytesRead } = await readAt(this.descriptor as number, record, at, record.length - at, start + at);
       if (bytesRead === 0) throw new DamagedSpool(this.file);
       at += bytesRead;
     }
@@ -129,19 +179,7 @@ export class SpoolReader<Value> {
   }
 }
 
-/** Yields the records whose index `isWanted` accepts. The others are skipped without being read. */
-export function* readSpool<Value>(
-  file: string,
-  isWanted: (at: number) => boolean = () => true,
-): Generator<Value, void> {
+export function* readSpool<Value>(file: string, isWanted?: (at: number) => boolean): Generator<Value, void> {
   if (!existsSync(file)) throw new TreemillError(`${file} is missing.`);
-  const reader = new SpoolReader<Value>(file);
-  try {
-    for (let at = 0; !reader.isAtEnd; at++) {
-      if (isWanted(at)) yield reader.read();
-      else reader.skip();
-    }
-  } finally {
-    reader.close();
-  }
+  yield* new SpoolReader<Value>(file).values(isWanted);
 }

@@ -1,11 +1,11 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { createHash, type Hash } from "node:crypto";
+import { closeSync, existsSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Output } from "../runtime/output/output.js";
 import { GrowingFile } from "./growing-file.js";
 import { END_BLOCK } from "./gzip/blocks.js";
 import { isPacked, Packer } from "./gzip/packer.js";
 import type { Checksum } from "./manifest.js";
-import { RunningSum } from "./running-sum.js";
 
 /** Each file's length and checksum at a checkpoint. Plain data. */
 export interface FileMarks {
@@ -139,4 +139,42 @@ export class StagedFiles {
 
 function numbered(pattern: string, number: string): string {
   return pattern.replace(/#(?=[^#]*$)/, number);
+}
+
+let readBack: Buffer | undefined;
+
+/** The checksum of what has been written so far. */
+class RunningSum {
+  constructor(
+    private readonly hash: Hash = createHash("sha256"),
+    public bytes = 0,
+  ) {}
+
+  add(data: Uint8Array | string): void {
+    this.hash.update(data);
+    this.bytes += Buffer.byteLength(data);
+  }
+
+  /** Adds a range of a file, or as much of it as exists. */
+  addFromFile(file: string, from = 0, to = Infinity): void {
+    if (from >= to || !existsSync(file)) return;
+    const buffer = (readBack ??= Buffer.allocUnsafeSlow(1 << 20));
+    const descriptor = openSync(file, "r");
+    try {
+      for (let count = 1; count > 0; from += count) {
+        count = readSync(descriptor, buffer, 0, Math.min(buffer.length, to - from), from);
+        this.add(buffer.subarray(0, count));
+      }
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  copy(): RunningSum {
+    return new RunningSum(this.hash.copy(), this.bytes);
+  }
+
+  checksum(): Checksum {
+    return { bytes: this.bytes, sha256: this.hash.copy().digest("hex") };
+  }
 }

@@ -1,7 +1,9 @@
-import { posix } from "node:path";
-import type { Journal } from "./journal.js";
-import type { StagedFiles } from "./staged-files.js";
-import type { WorkFile } from "./work-file.js";
+/** A list of plain values on disk. */
+export interface WorkFile<Value> {
+  append(value: Value): void;
+  /** The values from index `from` on. During `restore`, they end where that checkpoint was taken. */
+  read(from?: number): Generator<Value, void>;
+}
 
 /** Where a storage writes. Paths are relative to its language's folder, with `/` between folders. */
 export interface StorageOutput {
@@ -17,15 +19,4 @@ export interface StorageOutput {
   workFile<Value>(name: string): WorkFile<Value>;
   /** A long `finish` should call this often, wherever `save` can record its progress. It throws if the run is stopped. */
   checkpoint(): Promise<void>;
-}
-
-export function outputUnder(folder: string, files: StagedFiles, journal: Journal): StorageOutput {
-  return {
-    append: (path, data) => files.append(posix.join(folder, path), data),
-    appendChunk: (path, bytes) => files.appendChunk(posix.join(folder, path), bytes),
-    writeNumbered: (pattern, number, data) => files.writeNumbered(posix.join(folder, pattern), number, data),
-    scratchPath: () => journal.scratchPath(),
-    workFile: (name) => journal.workFile(posix.join("storages", folder, name)),
-    checkpoint: () => journal.checkpoint(),
-  };
 }

@@ -21,12 +21,6 @@ export interface StoredFile {
   readonly isPacked: boolean;
 }
 
-/** Some of a file's bytes, and the text that they stand for. In a packed file, that is one block. */
-export interface Piece {
-  readonly stored: Buffer;
-  readonly text: Buffer;
-}
-
 export function languageFolderOf(dataset: string, { checksums }: Manifest, name: string): LanguageFolder {
   return { dataset, name, packed: Object.keys(checksums).filter((file) => file.endsWith(PACKED_SUFFIX)) };
 }
@@ -38,7 +32,8 @@ export function fileIn({ dataset, name: folder, packed }: LanguageFolder, ...nam
   return { dataset, name, path: join(dataset, name), isPacked };
 }
 
-export async function* readPieces(file: StoredFile): AsyncGenerator<Piece> {
+/** Yields the file's bytes, with the text that they stand for. A packed file comes a block at a time. */
+export async function* readPieces(file: StoredFile): AsyncGenerator<{ stored: Buffer; text: Buffer }> {
   const chunks = createReadStream(file.path, { highWaterMark: 1 << 20 }) as AsyncIterable<Buffer>;
   try {
     for await (const stored of file.isPacked ? splitBlocks(chunks) : chunks) {

@@ -1,8 +1,7 @@
 // What a path that is given as data holds.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { DATASET } from "../dataset/dataset-kind.js";
-import { MANIFEST_FILE, type Manifest } from "../dataset/manifest.js";
+import { DATASET, MANIFEST_FILE, type Manifest } from "../dataset/manifest.js";
 import { SKIPPED_FILE } from "../dataset/metadata.js";
 import { openDataset } from "../dataset/open-dataset.js";
 import { archiveFormatOf } from "../inputs/archives/archive.js";

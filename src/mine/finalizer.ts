@@ -6,13 +6,13 @@ import { emptyCounts, type Counts, type Manifest } from "../dataset/manifest.js"
 import { METADATA_FILE, PARTLY_PARSED, SKIPPED_FILE, type Skipped } from "../dataset/metadata.js";
 import type { Holdout } from "../dataset/sample.js";
 import type { StagedFiles } from "../dataset/staged-files.js";
-import { outputUnder } from "../dataset/storage-output.js";
+import type { StorageOutput } from "../dataset/storage-output.js";
 import type { Storage, Writer } from "../dataset/storage.js";
 import type { Encoded, MinedBatch } from "./batch-collector.js";
 import { ClassCounter, type CountsByClass } from "./class-counter.js";
 import { extendDigest } from "./resume/fingerprints.js";
-import { stepFailure, type Configured } from "./steps.js";
 import { emptyStats, type SampleStats } from "./sample-stats.js";
+import { stepFailure, type Configured } from "./steps.js";
 
 export interface PlacedStorage extends Configured<Storage> {
   /** Relative to the dataset. */
@@ -171,4 +171,15 @@ function addCounts({ files, samples }: Counts, part: Counts): void {
   samples.written += part.samples.written;
   addCounter(samples.dropped, part.samples.dropped);
   addCounter(samples.skipped, part.samples.skipped);
+}
+
+function outputUnder(folder: string, files: StagedFiles, journal: Journal): StorageOutput {
+  return {
+    append: (path, data) => files.append(posix.join(folder, path), data),
+    appendChunk: (path, bytes) => files.appendChunk(posix.join(folder, path), bytes),
+    writeNumbered: (pattern, number, data) => files.writeNumbered(posix.join(folder, pattern), number, data),
+    scratchPath: () => journal.scratchPath(),
+    workFile: (name) => journal.workFile(posix.join("storages", folder, name)),
+    checkpoint: () => journal.checkpoint(),
+  };
 }

@@ -1,19 +1,15 @@
-import type { SplitCounts } from "../dataset/manifest.js";
-import { DATASET } from "../dataset/dataset-kind.js";
+import { DATASET, type SplitCounts } from "../dataset/manifest.js";
+import type { SourceNoun } from "../inputs/source.js";
+import { CorpusMiner, type MineOptions } from "./corpus-miner.js";
 import { openMiningOutput, protectSources } from "./mining-output.js";
+import { attemptRun } from "./resume/begin-run.js";
+import { statsWarnings } from "./sample-stats.js";
 import { resolveConfig } from "./settings/resolve.js";
 import type { Config, ConfigInput } from "./settings/types.js";
-import { CorpusMiner, type MineOptions } from "./corpus-miner.js";
-import { attemptRun } from "./resume/begin-run.js";
-import type { SourceNoun } from "../inputs/source.js";
 import { spoolAll, SpooledBatches } from "./spooled-batches.js";
 import { loadSteps } from "./steps.js";
-import { statsWarnings } from "./sample-stats.js";
 import { writeDataset, type DatasetContent, type Written } from "./write-dataset.js";
 import { needsWholeCorpus, writeSpooled } from "./write-spooled.js";
-
-export type { Progress } from "./corpus-miner.js";
-export type { MineOptions } from "./corpus-miner.js";
 
 export interface MineResult extends Written {
   readonly outputDir: string;

@@ -2,8 +2,7 @@
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import type { Journal } from "../dataset/journal.js";
-import { SpoolReader } from "../dataset/spool.js";
-import type { SpooledList } from "../dataset/work-file.js";
+import { SpoolReader, type Spool } from "../dataset/spool.js";
 import type { MinedBatch, SampleIndex } from "./batch-collector.js";
 import type { SourceBatch } from "./batches.js";
 import type { Fingerprints } from "./resume/fingerprints.js";
@@ -27,7 +26,7 @@ export interface SpoolFolder {
   readonly bytes: Readonly<Record<keyof Spools, number>>;
 }
 
-export function spoolOf<Name extends keyof Spools>(journal: Journal, name: Name): SpooledList<Spools[Name]> {
+export function spoolOf<Name extends keyof Spools>(journal: Journal, name: Name): Spool<Spools[Name]> {
   return journal.workFile(name);
 }
 

@@ -3,7 +3,6 @@ import { z } from "zod";
 import { plural } from "../core/counting.js";
 import { TreemillError, UsageError } from "../core/errors.js";
 import { Child, ChildFailure } from "../runtime/child.js";
-import { Reaper } from "../runtime/reaper.js";
 import type { Model, ModelInput, ModelTask, Prediction, PredictOptions } from "./model.js";
 
 export interface CommandOptions {
@@ -40,7 +39,7 @@ export class CommandModel implements Model {
   readonly task?: ModelTask;
   /** Known from the first answer that has `probabilities`. */
   classes?: readonly string[];
-  private running?: { readonly child: Child; readonly reaper: Reaper };
+  private running?: Child;
   private readonly answers = new Map<string, CommandOutput>();
   private cachedCharacters = 0;
   private lastTurn: Promise<unknown> = Promise.resolve();
@@ -77,8 +76,7 @@ export class CommandModel implements Model {
   async close(): Promise<void> {
     const { running } = this;
     this.running = undefined;
-    await running?.child.stop();
-    await running?.reaper.close();
+    await running?.stop();
   }
 
   private predictionOf(output: CommandOutput, top: number): Prediction {
@@ -141,7 +139,7 @@ export class CommandModel implements Model {
   }
 
   private async exchange(request: string): Promise<CommandOutput[]> {
-    const { child } = (this.running ??= this.start());
+    const child = (this.running ??= this.start());
     child.send(request);
     const line = await child.readLine(this.options.timeoutSeconds ?? 600).catch((error: unknown) => {
       if (!(error instanceof ChildFailure)) throw error;
@@ -164,12 +162,11 @@ export class CommandModel implements Model {
     );
   }
 
-  private start(): NonNullable<CommandModel["running"]> {
+  private start(): Child {
     const { command } = this;
     const shell = process.platform === "win32" ? ["cmd.exe", "/c"] : ["/bin/sh", "-c"];
-    const reaper = new Reaper();
     const argv = typeof command === "string" ? [...shell, command] : command;
-    return { reaper, child: new Child({ argv, env: { PYTHONUNBUFFERED: "1" } }, reaper) };
+    return new Child({ argv, env: { PYTHONUNBUFFERED: "1" } });
   }
 
   private failure(problem: string, advice?: string): TreemillError {

@@ -1,6 +1,7 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { constants } from "node:os";
-import { HAS_GROUPS, type Reaper } from "./reaper.js";
+import { NEWLINE } from "../core/bytes.js";
+import { HAS_GROUPS, Reaper } from "./reaper.js";
 
 export interface Command {
   /** The program and its arguments. No shell reads them. */
@@ -25,7 +26,6 @@ export class ChildFailure extends Error {
 const STDERR_KEPT = 1500;
 // Below the longest string that V8 can make.
 const MAX_OUTPUT_BYTES = 400_000_000;
-const NEWLINE = 0x0a;
 const OUTSIDE_SIGNALS = ["SIGHUP", "SIGINT", "SIGKILL", "SIGTERM"] as const;
 
 /** A child process and all that it starts, read by lines or to its end. */
@@ -41,15 +41,10 @@ export class Child {
   private hasEnded = false;
   private onChange: (() => void) | undefined;
 
-  constructor(
-    private readonly command: Command,
-    reaper: Reaper,
-  ) {
-    const {
-      argv: [program, ...args],
-      env,
-    } = command;
-    this.process = spawn(program, args, { detached: HAS_GROUPS, env: { ...process.env, ...env } });
+  constructor(private readonly command: Command) {
+    const [program, ...args] = command.argv;
+    const reaper = new Reaper();
+    this.process = spawn(program, args, { detached: HAS_GROUPS, env: { ...process.env, ...command.env } });
     reaper.watch(this.process.pid);
     const { stdin, stdout, stderr } = this.process;
     // A child that stops reading is reported when it ends or times out.
@@ -70,7 +65,7 @@ export class Child {
       this.process.on("close", () => {
         this.hasEnded = true;
         this.onChange?.();
-        resolve();
+        resolve(reaper.close());
       }),
     );
   }
@@ -96,7 +91,7 @@ export class Child {
     return this.waitFor(seconds, () => (isDone() ? Buffer.concat(this.unread).toString() : undefined));
   }
 
-  /** Kills the child, and returns once it is gone. */
+  /** Kills the child if it still runs, and returns once it is gone. */
   async stop(): Promise<void> {
     if (this.isRunning) this.kill();
     // A descendant that left the group may still hold the pipes.

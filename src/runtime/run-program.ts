@@ -11,16 +11,13 @@ export interface ProgramOptions {
 
 /** Runs a program to its end, without a shell, and returns its standard output. */
 export async function runProgram(program: string, args: readonly string[], options: ProgramOptions): Promise<string> {
+  const { cwd, env, ifMissing } = options;
   try {
-    const { stdout } = await promisify(execFile)(program, args, {
-      cwd: options.cwd,
-      env: options.env,
-      maxBuffer: 1 << 28,
-    });
+    const { stdout } = await promisify(execFile)(program, args, { cwd, env, maxBuffer: 1 << 28 });
     return stdout;
   } catch (error) {
     const { code, stdout = "", stderr = "" } = error as { code?: unknown; stdout?: string; stderr?: string };
-    if (code === "ENOENT") throw new TreemillError(`${program} was not found. ${options.ifMissing}`);
+    if (code === "ENOENT") throw new TreemillError(`${program} was not found. ${ifMissing}`);
     const lastLines = `${stdout}${stderr}`.trim().split("\n").slice(-15).join("\n");
     throw new TreemillError(`${program} failed:\n${lastLines || messageOf(error)}`, { cause: error });
   }

@@ -2,15 +2,14 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { ownPackage } from "../core/package.js";
 import { pathOf } from "../inputs/input.js";
-import { STUDY_FORMAT_VERSION, type StudyReport } from "./report/types.js";
-import { writeReport } from "./report/write-report.js";
 import { writeWhole } from "../runtime/output/whole-file.js";
-import { makeDatasets } from "./datasets.js";
+import { makeDatasets, type Datasets } from "./datasets.js";
 import type { CompareOptions } from "./events.js";
 import { drawExample } from "./example.js";
-import type { Lost } from "./losses.js";
 import { modelFigures } from "./model-figures.js";
 import { holdStudy, openStudy, type OpenStudy } from "./open-study.js";
+import { STUDY_FORMAT_VERSION, type StudyReport } from "./report/types.js";
+import { writeReport } from "./report/write-report.js";
 import { resolveStudy } from "./resolve-study.js";
 import { trainAll } from "./runs.js";
 import { checkNoJobs } from "./slurm/job-files.js";
@@ -31,40 +30,33 @@ export async function compare(written: StudyInput | Study, options: CompareOptio
 
 /** `runsOf` gives the result of each training run, by doing it or by finding it. */
 export function reportOn(opened: OpenStudy, runsOf: typeof trainAll): Promise<StudyReport> {
-  const { context, warnings } = opened;
-  const { outputDir } = context.study;
+  const { outputDir } = opened.context.study;
   return holdStudy(opened, async () => {
-    const { figures, lost } = await runSteps(opened, runsOf);
-    const report = { ...figures, warnings: [...warnings] };
+    const datasets = await makeDatasets(opened);
+    const report = await gatherFigures(opened, datasets, runsOf);
     // A kill must not leave an old report beside new tables.
     for (const name of REPORT_FILES) rmSync(join(outputDir, name), { force: true });
-    await writeWhole(
-      join(outputDir, "lost.jsonl"),
-      lost.map((own) => own.map((line) => `${JSON.stringify(line)}\n`).join("")),
-    );
+    const { byParser } = datasets.intersection;
+    const lines = byParser.map(({ lost }) => lost.map((line) => `${JSON.stringify(line)}\n`).join(""));
+    await writeWhole(join(outputDir, "lost.jsonl"), lines);
     await writeReport(outputDir, report);
     return report;
   });
 }
 
-async function runSteps(
-  opened: OpenStudy,
-  runsOf: typeof trainAll,
-): Promise<{ figures: Omit<StudyReport, "warnings">; lost: Lost[][] }> {
-  const { context } = opened;
+async function gatherFigures(opened: OpenStudy, datasets: Datasets, runsOf: typeof trainAll): Promise<StudyReport> {
+  const { context, warnings } = opened;
   const { study, input, onWarning } = context;
-  const { parsers, intersection, losses, manifests, forTraining } = await makeDatasets(opened);
+  const { parsers, intersection, manifests, forTraining } = datasets;
   const { ids, byParser, holdouts, fromAnyParser, copies } = intersection;
   const example = await drawExample(parsers, intersection, context);
   const runs = await runsOf(forTraining, context);
   for (const warning of trainingWarnings(runs)) onWarning?.(warning);
 
   const names = parsers.map(({ name }) => name);
-  const { distributions, binEdges, treeTests } = treeFigures(
-    names,
-    byParser.map(({ treeCounts }) => treeCounts),
-  );
-  const figures = {
+  const treeCounts = byParser.map((own) => own.treeCounts);
+  const { distributions, binEdges, treeTests } = treeFigures(names, treeCounts);
+  return {
     formatVersion: STUDY_FORMAT_VERSION,
     versions: { treemill: ownPackage.version, node: process.versions.node },
     input: { paths: study.input.map(pathOf), files: input.files.length, bytes: input.bytes },
@@ -77,13 +69,13 @@ async function runSteps(
       speed,
       datasetBytes: Object.values(manifests[at].checksums).reduce((sum, { bytes }) => sum + bytes, 0),
       mined: samples,
-      losses: losses[at],
+      losses: byParser[at].losses,
       trees: distributions[at],
     })),
     binEdges,
     treeTests,
     models: study.models.map((model) => modelFigures(model, names, runs)),
     example,
+    warnings: [...warnings],
   };
-  return { figures, lost: byParser.map(({ lost }) => lost) };
 }

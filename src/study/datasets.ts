@@ -1,21 +1,35 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { plural } from "../core/counting.js";
 import { withPlainChecksums } from "../dataset/gzip/plain-checksums.js";
-import type { Manifest } from "../dataset/manifest.js";
-import { wholeDataset, writeCommonDataset } from "./common-dataset.js";
-import { intersect, type Intersection } from "./intersection.js";
-import { summarizeLosses } from "./losses.js";
+import { DATASET, MANIFEST_FILE, type Manifest } from "../dataset/manifest.js";
+import { SKIPPED_FILE } from "../dataset/metadata.js";
+import { openDataset } from "../dataset/open-dataset.js";
+import { readSpool } from "../dataset/spool.js";
+import type { MinedBatch } from "../mine/batch-collector.js";
+import { replay } from "../mine/split/replay.js";
+import { loadSteps } from "../mine/steps.js";
+import { writeDataset, type DatasetContent } from "../mine/write-dataset.js";
+import { hashOf } from "../runtime/hash.js";
+import { removeIfEmpty } from "../runtime/output/moves.js";
+import { Output } from "../runtime/output/output.js";
+import { readJson } from "../runtime/output/whole-file.js";
+import type { StudyContext } from "./events.js";
+import { intersect, type Intersection, type ParserSamples } from "./intersection.js";
 import { keptMining, mineWith, type MinedParser } from "./mining.js";
 import type { OpenStudy } from "./open-study.js";
 import { checkHoldouts } from "./readiness.js";
-import { hashOf } from "../runtime/hash.js";
-import { readJson } from "../runtime/output/whole-file.js";
-import { datasetFolder, datasetsRecordFile, writeRecord } from "./study-files.js";
+import { datasetFolder, datasetsRecordFile, RECORDS, stepFile, writeRecord } from "./study-files.js";
+import type { Study } from "./study.js";
 import { fairnessWarnings, nothingInCommon } from "./warnings.js";
+
+/** The reason that a manifest gives for the samples that are not common to all parsers. */
+const NOT_COMMON = "lost by another parser";
 
 /** Each list has an item for each parser. */
 export interface Datasets {
   readonly parsers: readonly MinedParser[];
   readonly intersection: Intersection;
-  readonly losses: readonly ReturnType<typeof summarizeLosses>[];
   readonly manifests: readonly Manifest[];
   /** The manifests with checksums as without gzip, so that turning gzip on or off retrains nothing. */
   readonly forTraining: readonly Manifest[];
@@ -35,9 +49,8 @@ export async function makeDatasets(opened: OpenStudy): Promise<Datasets> {
 
   const intersection = intersect(parsers, input.batches, (warning) => onWarning?.(warning));
   const { ids, byParser, holdouts } = intersection;
-  const losses = byParser.map(({ lost, lostAlone }) => summarizeLosses(lost, lostAlone, ids.length));
-  if (ids.length === 0) throw nothingInCommon(parsers, losses);
-  for (const warning of fairnessWarnings(parsers, intersection, losses)) onWarning?.(warning);
+  if (ids.length === 0) throw nothingInCommon(parsers, intersection);
+  for (const warning of fairnessWarnings(parsers, intersection)) onWarning?.(warning);
   checkHoldouts(context, (holdout) => holdout in holdouts, "no sample that every parser has is");
 
   const manifests: Manifest[] = [];
@@ -47,13 +60,17 @@ export async function makeDatasets(opened: OpenStudy): Promise<Datasets> {
     withPlainChecksums(datasetFolder(study, parsers[at].name), manifest, signal);
   const forTraining = study.models.length > 0 ? await Promise.all(manifests.map(asPlain)) : [];
   await writeRecord<DatasetsRecord>(datasetsRecordFile(study), { key: datasetsKey(opened, manifests), forTraining });
-  return { parsers, intersection, losses, manifests, forTraining };
+  return { parsers, intersection, manifests, forTraining };
+}
+
+export function readDatasetsRecord(study: Study): DatasetsRecord | undefined {
+  return readJson(datasetsRecordFile(study));
 }
 
 /** Tells, without reading any spool, whether `makeDatasets` has nothing to do. */
 export function keptDatasets(opened: OpenStudy): DatasetsRecord | undefined {
   const { context, parsers } = opened;
-  const record = readJson<DatasetsRecord>(datasetsRecordFile(context.study));
+  const record = readDatasetsRecord(context.study);
   const manifests = parsers.map(({ name }) => wholeDataset(datasetFolder(context.study, name)));
   return record?.key === datasetsKey(opened, manifests) ? record : undefined;
 }
@@ -61,16 +78,80 @@ export function keptDatasets(opened: OpenStudy): DatasetsRecord | undefined {
 function datasetsKey({ context, parsers }: OpenStudy, manifests: readonly (Manifest | undefined)[]): string {
   const { study, input } = context;
   // The key includes each mining's result, which changes whenever it is done again.
-  const afterMining = { ...context, force: false, remine: [] };
-  return hashOf(
-    parsers.map((parser) => [
-      parser.name,
-      parser.key,
-      { ...parser.config, numOfThreads: 0 },
-      keptMining(parser, afterMining),
-    ]),
-    manifests.map((manifest) => manifest?.checksums),
-    input.leftovers.skipped,
-    study.models.length > 0,
-  );
+  const minings = parsers.map((parser) => {
+    const { name, key, config } = parser;
+    return [name, key, { ...config, numOfThreads: 0 }, keptMining(parser, study)];
+  });
+  const checksums = manifests.map((manifest) => manifest?.checksums);
+  return hashOf(minings, checksums, input.leftovers.skipped, study.models.length > 0);
+}
+
+/** Writes a parser's dataset of the common samples, unless it is there. */
+async function writeCommonDataset(
+  parser: MinedParser,
+  { places }: ParserSamples,
+  { key: commonKey, assignment, idsByBatch: ids }: Intersection,
+  context: StudyContext,
+): Promise<Manifest> {
+  const { study, input, onStep, signal } = context;
+  const step = { step: "write", parser: parser.name } as const;
+  const outputDir = datasetFolder(study, parser.name);
+  const recordFile = stepFile(study, parser.name, RECORDS.dataset);
+  const { skipped, warnings } = input.leftovers;
+  const { split, deduplicate, gzip } = parser.config;
+  const keyWith = ({ checksums }: Manifest): string =>
+    hashOf(parser.key, commonKey, split, deduplicate, gzip, skipped, checksums);
+  const earlier = wholeDataset(outputDir);
+  if (earlier && readJson<string>(recordFile) === keyWith(earlier)) {
+    onStep?.({ ...step, state: "kept" });
+    return earlier;
+  }
+
+  onStep?.({ ...step, state: "started" });
+  const languages = input.batches.map(({ language }) => language);
+  const fill: DatasetContent["fill"] = async (finalizer) => {
+    await replay(finalizer, {
+      read: (isWanted) => readSpool<MinedBatch>(parser.spools.batches, isWanted),
+      languages,
+      assignment,
+      ids: () => ids,
+      only: { places, reason: NOT_COMMON },
+      onProgress: (share) => onStep?.({ ...step, state: "running", share }),
+    });
+    return assignment.split;
+  };
+  if (!hasManifest(outputDir)) {
+    // The study wrote this folder, so a damaged dataset in it can be cleared by the names that a dataset has.
+    const storages = [parser.config.storage].flat().map(({ name }) => name);
+    for (const name of new Set([MANIFEST_FILE, SKIPPED_FILE, ...languages, ...storages]))
+      rmSync(join(outputDir, name), { recursive: true, force: true });
+  }
+  const config = { input: study.input, outputDir, ...parser.config };
+  const content = { config, steps: await loadSteps(config), skipped, warnings, noun: input.noun, fill };
+  const { manifest } = await writeDataset(openOutput(outputDir), content, { signal });
+  await writeRecord(recordFile, keyWith(manifest));
+  onStep?.({ ...step, state: "finished", detail: plural(manifest.counts.samples.written, "sample") });
+  return manifest;
+}
+
+export async function removeDataset(folder: string): Promise<void> {
+  if (hasManifest(folder)) await openOutput(folder).remove();
+  removeIfEmpty(folder);
+}
+
+/** It names no inputs, since the study has checked its whole folder against them. */
+function openOutput(folder: string): Output {
+  return Output.folder(folder, DATASET, { inputs: [], force: true });
+}
+
+function hasManifest(folder: string): boolean {
+  return readJson<Manifest>(join(folder, MANIFEST_FILE))?.checksums !== undefined;
+}
+
+function wholeDataset(folder: string): Manifest | undefined {
+  try {
+    return openDataset(folder).manifest;
+  } catch {
+    return undefined;
+  }
 }

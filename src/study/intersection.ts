@@ -1,16 +1,25 @@
 import { createHash } from "node:crypto";
 import { count } from "../core/counting.js";
+import { PARTLY_PARSED, type Skipped } from "../dataset/metadata.js";
 import { holdouts as allHoldouts, type Holdout } from "../dataset/sample.js";
+import { readSpool } from "../dataset/spool.js";
+import type { Source } from "../inputs/source.js";
+import type { SourceBatch } from "../mine/batches.js";
 import { assignSamples, type Assignment } from "../mine/split/assignment.js";
 import { CorpusIndex } from "../mine/split/corpus-index.js";
 import { isKept } from "../mine/split/destinations.js";
-import type { SourceBatch } from "../mine/batches.js";
-import type { Source } from "../inputs/source.js";
-import { readSpool } from "../dataset/spool.js";
 import { treeMeasures } from "../tree/metrics.js";
-import { lossReasons, type Lost } from "./losses.js";
 import type { SpooledIndex } from "./mining-task.js";
 import type { MinedParser } from "./mining.js";
+import type { Losses, LossReason } from "./report/types.js";
+
+/** A line of lost.jsonl: a sample that a parser lacks and another has. */
+export interface Lost {
+  readonly parser: string;
+  readonly id: string;
+  readonly reason: string;
+  readonly message?: string;
+}
 
 /** How one parser's samples relate to the common ones. */
 export interface ParserSamples {
@@ -41,7 +50,7 @@ export interface Intersection {
   /** How many common samples are dropped as copies. */
   readonly copies: number;
   /** In the order of the parsers. */
-  readonly byParser: readonly ParserSamples[];
+  readonly byParser: readonly (ParserSamples & { readonly losses: Losses })[];
 }
 
 const WIDTH = treeMeasures.length;
@@ -109,8 +118,9 @@ export function intersect(
   const hash = createHash("sha256").update(destinations);
   for (const common of idsByBatch) hash.update(JSON.stringify(common));
   const stays = (sample: number): boolean => sample < destinations.length && isKept(destinations[sample]);
+  const keptIds = ids.filter((_, at) => stays(at));
   return {
-    ids: ids.filter((_, at) => stays(at)),
+    ids: keptIds,
     sources: sources.filter((_, at) => stays(at)),
     idsByBatch,
     assignment,
@@ -120,7 +130,38 @@ export function intersect(
     copies: destinations.filter((destination) => !isKept(destination)).length,
     byParser: byParser.map((own) => ({
       ...own,
+      losses: summarizeLosses(own, keptIds.length),
       treeCounts: own.treeCounts.filter((_, at) => stays(Math.floor(at / WIDTH))),
     })),
+  };
+}
+
+/** Returns a function that says why a batch has no sample with an id. */
+function lossReasons(index: SpooledIndex): (id: string, path: string) => Pick<Lost, "reason" | "message"> {
+  const skips = new Map<string, Skipped>(index.skipped.map((skip) => [skip.id ?? skip.path, skip]));
+  return (id, path) => {
+    const drop = index.dropped.get(id);
+    if (drop) return { reason: `dropped: ${drop}` };
+    const skip = skips.get(id) ?? skips.get(path);
+    if (!skip) return { reason: "not found" };
+    const reason =
+      skip.reason === PARTLY_PARSED
+        ? "not found in a partly parsed file"
+        : `${skip.id ? "" : "file "}skipped: ${skip.reason}`;
+    return { reason, message: skip.message };
+  };
+}
+
+function summarizeLosses({ lost, lostAlone }: ParserSamples, common: number): Losses {
+  const reasons = new Map<string, LossReason>();
+  for (const { id, reason, message } of lost) {
+    const known = reasons.get(reason) ?? { reason, count: 0, example: { id, message } };
+    reasons.set(reason, { ...known, count: known.count + 1 });
+  }
+  return {
+    lost: lost.length,
+    lostAlone,
+    share: lost.length / (lost.length + common),
+    reasons: [...reasons.values()].sort((one, other) => other.count - one.count),
   };
 }

@@ -1,19 +1,20 @@
+import { fsyncSync } from "node:fs";
 import { cpus } from "node:os";
 import { plural } from "../core/counting.js";
 import type { Skipped } from "../dataset/metadata.js";
+import { Spool } from "../dataset/spool.js";
+import { Inputs } from "../inputs/inputs.js";
+import { fillsHeap } from "../languages/parsers.js";
 import type { MinedBatch, SampleIndex } from "../mine/batch-collector.js";
 import { planBatches } from "../mine/batches.js";
-import type { Settings } from "../mine/settings/types.js";
 import { mineInOrder, threadCount } from "../mine/pool.js";
-import { Inputs } from "../inputs/inputs.js";
-import { SpoolWriter } from "../dataset/spool.js";
+import type { Settings } from "../mine/settings/types.js";
 import { UNSTEADY_REASONS } from "../parsers/parser.js";
-import { fillsHeap } from "../languages/parsers.js";
-import type { Speed } from "./report/types.js";
 import { tuneEngine } from "../runtime/engine.js";
 import { watchMemory } from "../runtime/memory-watch.js";
 import type { CorpusSpec } from "./corpus.js";
 import type { TaskEvents } from "./events.js";
+import type { Speed } from "./report/types.js";
 
 /** Each file has a record for each batch. The indexes are small, and are read at every run. */
 export interface SpoolPaths {
@@ -50,17 +51,15 @@ export async function mineToSpool(
   const threads = threadCount(settings, batchCount);
   const startTime = performance.now();
   const memory = watchMemory(process.pid);
-  const batchSpool = new SpoolWriter<MinedBatch>(spools.batches);
-  const indexSpool = new SpoolWriter<SpooledIndex>(spools.indexes);
+  const batchSpool = new Spool<MinedBatch>(spools.batches);
+  const indexSpool = new Spool<SpooledIndex>(spools.indexes);
   const versions = new Set<string>();
   let [done, files, bytes, samples, failedFiles] = [0, 0, 0, 0, 0];
-  for await (const [batch, { sampleIndex, ...mined }] of mineInOrder(batches, settings, {
-    threads,
-    measuresTrees: true,
-  })) {
+  const results = mineInOrder(batches, settings, { threads, measuresTrees: true });
+  for await (const [batch, { sampleIndex, ...mined }] of results) {
     if (!fillsHeap(settings.parser.name)) tuneEngine();
-    batchSpool.write(mined);
-    indexSpool.write({ ...(sampleIndex as SampleIndex), skipped: mined.skipped });
+    batchSpool.append(mined);
+    indexSpool.append({ ...(sampleIndex as SampleIndex), skipped: mined.skipped });
     versions.add(mined.parser.version);
     files += batch.files.length;
     bytes += batch.bytes;
@@ -70,9 +69,10 @@ export async function mineToSpool(
     if (done === batchCount) memory.sample();
   }
   const seconds = (performance.now() - startTime) / 1000;
-  for (const spool of [batchSpool, indexSpool]) {
-    spool.flush();
-    spool.close();
+  for (const { file } of [batchSpool, indexSpool]) {
+    // A later run trusts the spools by their sizes.
+    fsyncSync(file.open());
+    file.close();
   }
   const speed = {
     seconds,

@@ -2,12 +2,12 @@ import { rmSync, statSync } from "node:fs";
 import { plural } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
 import type { Settings } from "../mine/settings/types.js";
+import { readJson } from "../runtime/output/whole-file.js";
 import type { StudyContext } from "./events.js";
 import type { MiningResult, SpoolPaths } from "./mining-task.js";
 import { runTask } from "./run-task.js";
-import { readJson } from "../runtime/output/whole-file.js";
 import { RECORDS, stepFile, writeRecord } from "./study-files.js";
-import type { StudyEntry, Study } from "./study.js";
+import type { Study, StudyEntry } from "./study.js";
 
 export interface PlannedParser extends StudyEntry<Settings> {
   /** A digest of all that its trees depend on. */
@@ -24,7 +24,7 @@ interface MiningRecord {
   readonly result: MiningResult;
 }
 
-function spoolsOf({ name }: PlannedParser, { study }: StudyContext): SpoolPaths {
+function spoolsOf({ name }: PlannedParser, study: Study): SpoolPaths {
   return { batches: stepFile(study, name, "batches.bin"), indexes: stepFile(study, name, "indexes.bin") };
 }
 
@@ -41,18 +41,17 @@ export function isAskedToRemine(parser: string, { force, remine = [] }: StudyCon
   return Boolean(force) || remine.includes(parser);
 }
 
-export function keptMining(parser: PlannedParser, context: StudyContext): MiningResult | undefined {
-  if (isAskedToRemine(parser.name, context)) return undefined;
-  const record = readJson<MiningRecord>(stepFile(context.study, parser.name, RECORDS.mining));
-  const holds = record?.key === parser.key && record.spoolBytes === sizesOf(spoolsOf(parser, context));
+export function keptMining(parser: PlannedParser, study: Study): MiningResult | undefined {
+  const record = readJson<MiningRecord>(stepFile(study, parser.name, RECORDS.mining));
+  const holds = record?.key === parser.key && record.spoolBytes === sizesOf(spoolsOf(parser, study));
   return holds && record.result.samples > 0 ? record.result : undefined;
 }
 
 export async function mineWith(parser: PlannedParser, context: StudyContext): Promise<MinedParser> {
   const { study, input, onStep, signal } = context;
   const step = { step: "mine", parser: parser.name } as const;
-  const spools = spoolsOf(parser, context);
-  const kept = keptMining(parser, context);
+  const spools = spoolsOf(parser, study);
+  const kept = keptMining(parser, study);
   if (kept) {
     onStep?.({ ...step, state: "kept" });
     if (kept.failedFiles > 0) {
@@ -73,11 +72,8 @@ export async function mineWith(parser: PlannedParser, context: StudyContext): Pr
     throw new TreemillError(`Mining with "${parser.name}" failed. ${cause.message}`, { cause });
   });
   input.checkUnchanged();
-  await writeRecord<MiningRecord>(stepFile(study, parser.name, RECORDS.mining), {
-    key: parser.key,
-    spoolBytes: sizesOf(spools),
-    result,
-  });
+  const record: MiningRecord = { key: parser.key, spoolBytes: sizesOf(spools), result };
+  await writeRecord(stepFile(study, parser.name, RECORDS.mining), record);
   onStep?.({ ...step, state: "finished", detail: plural(result.samples, "sample") });
   return { ...parser, ...result, spools };
 }

@@ -4,11 +4,11 @@ import { holmAdjusted, studentTest } from "../metrics/statistics/t-test.js";
 import type { TrainingConfig } from "../models/config.js";
 import {
   NOISE_SIGNIFICANCE,
+  type MetricValues,
   type ModelFigures,
   type ModelPair,
   type ParserScores,
   type RunFigures,
-  type MetricValues,
 } from "./report/types.js";
 import { verdictOn } from "./report/verdict.js";
 import { comparedMetrics, type RunOutcome } from "./runs.js";
@@ -63,13 +63,9 @@ function runFigures(run: RunOutcome): RunFigures {
 
 function parserScores(group: Group, metrics: readonly string[]): ParserScores {
   const { parser, results, failed } = group;
+  // Without results, every figure is NaN, and so null.
   const each = (figure: (moments: Moments) => number): MetricValues =>
-    Object.fromEntries(
-      metrics.map((metric) => [
-        metric,
-        results.length > 0 ? finiteOrNull(figure(momentsOfMetric(group, metric))) : null,
-      ]),
-    );
+    Object.fromEntries(metrics.map((metric) => [metric, finiteOrNull(figure(momentsOfMetric(group, metric)))]));
   const deviation = each((moments) => pooledDeviation([moments]).deviation);
   return { parser, finished: results.length, failed, mean: each(({ mean }) => mean), deviation };
 }

@@ -9,15 +9,14 @@ import { namesIn } from "../runtime/output/moves.js";
 import { Output } from "../runtime/output/output.js";
 import { ChangedRun } from "../runtime/output/resume.js";
 import { readJson } from "../runtime/output/whole-file.js";
-import { removeDataset } from "./common-dataset.js";
 import { Corpus } from "./corpus.js";
+import { removeDataset } from "./datasets.js";
 import type { CompareOptions, StudyContext } from "./events.js";
 import { forgetMining, isAskedToRemine, type PlannedParser } from "./mining.js";
 import { checkHoldouts, planParsers } from "./readiness.js";
 import { STUDY_FORMAT_VERSION } from "./report/types.js";
-import { runNames } from "./runs.js";
 import { datasetFolder, runRecordFile, STUDY, type StudyMarker } from "./study-files.js";
-import { decidingStudyKeys, type Study } from "./study.js";
+import { decidingStudyKeys, runNames, type Study } from "./study.js";
 
 export interface OpenStudy {
   readonly context: StudyContext;

@@ -1,18 +1,19 @@
 import { messageOf, TreemillError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
 import { holdouts } from "../dataset/sample.js";
-import type { Settings } from "../mine/settings/types.js";
 import { SPOOL_VERSION } from "../dataset/spool.js";
+import { findParser, prepareParser } from "../languages/parsers.js";
 import { parserFor } from "../mine/parser-choice.js";
-import { SampleMiner } from "../mine/sample-miner.js";
 import { usersFiles } from "../mine/plugins.js";
+import { SampleMiner } from "../mine/sample-miner.js";
+import type { Settings } from "../mine/settings/types.js";
 import { checkInstalled } from "../models/backends/registry.js";
 import { PARSER_FAILED } from "../parsers/parser.js";
-import { findParser, prepareParser } from "../languages/parsers.js";
-import { fingerprint } from "../runtime/install-once.js";
-import type { StudyContext } from "./events.js";
-import { keptMining, type PlannedParser } from "./mining.js";
 import { hashOf } from "../runtime/hash.js";
+import { fingerprint } from "../runtime/install-once.js";
+import type { Corpus } from "./corpus.js";
+import type { StudyContext } from "./events.js";
+import { isAskedToRemine, keptMining, type PlannedParser } from "./mining.js";
 
 // More than one, so that an odd file does not stop the study.
 const TRIAL_FILES = 3;
@@ -35,24 +36,8 @@ export async function planParsers(context: StudyContext, installs: boolean): Pro
         const parser = installs ? await prepareParser(...pair, context) : findParser(...pair);
         versions.push(parser.status(language, config.parser).version);
       }
-      // Node's own version decides the form of a spool.
-      const program = [
-        ownPackage.version,
-        SPOOL_VERSION,
-        process.versions.node.split(".")[0],
-        versions,
-        fingerprint(usersFiles(config)),
-      ];
-      // Splitting and the search for copies work on the spools, so their options are no reason to mine again.
-      const mining = {
-        ...config,
-        numOfThreads: 0,
-        gzip: undefined,
-        split: null,
-        deduplicate: config.deduplicate?.name,
-      };
-      const parser = { name, config, key: hashOf(input.key, mining, program) };
-      if (installs && !keptMining(parser, context))
+      const parser = { name, config, key: miningKey(config, versions, input) };
+      if (installs && (isAskedToRemine(name, context) || !keptMining(parser, study)))
         for (const language of languages) await tryParser(config, language, context);
       planned.push(parser);
     } catch (error) {
@@ -68,6 +53,16 @@ export async function planParsers(context: StudyContext, installs: boolean): Pro
   }
   if (problems.length > 0) throw new TreemillError([...problems, "The study has not started."].join("\n"));
   return planned;
+}
+
+/** A digest of all that a parser's spools depend on. `versions` has the parser's for each language. */
+function miningKey(config: Settings, versions: readonly string[], input: Corpus): string {
+  // Node's own version decides the form of a spool.
+  const [node] = process.versions.node.split(".");
+  const program = [ownPackage.version, SPOOL_VERSION, node, versions, fingerprint(usersFiles(config))];
+  // Splitting and the search for copies work on the spools, so their options are no reason to mine again.
+  const mining = { ...config, numOfThreads: 0, gzip: undefined, split: null, deduplicate: config.deduplicate?.name };
+  return hashOf(input.key, mining, program);
 }
 
 /** A parser may be installed and still not start, and some start nothing until they get a file. */

@@ -1,17 +1,17 @@
-import { findName } from "../core/names.js";
-import type { StepConfig } from "../core/step.js";
-import { storages } from "../dataset/storages/registry.js";
 import { Checker, isMapping, itemsOf, keyIn, type KeyPath, type Locate } from "../config/checker.js";
 import type { Override } from "../config/overrides.js";
 import { readConfig } from "../config/read-config.js";
+import { checkStudySlurm } from "../config/slurm/config.js";
+import { findName } from "../core/names.js";
+import type { StepConfig } from "../core/step.js";
+import { storages } from "../dataset/storages/registry.js";
 import { checkPlaces, checkSettings } from "../mine/settings/resolve.js";
 import type { Config, Settings } from "../mine/settings/types.js";
-import { checkStudySlurm } from "../config/slurm/config.js";
-import { kindOf } from "../models/registry.js";
 import type { TrainingConfig } from "../models/config.js";
+import { kindOf } from "../models/registry.js";
 import { checkModel } from "../models/resolve-config.js";
 import { entryShape, studyShape, unchecked } from "./study-schema.js";
-import { OWN_SETTINGS, type StudyEntry, type Study } from "./study.js";
+import { OWN_SETTINGS, type Study, type StudyEntry } from "./study.js";
 
 type Mapping = Record<string, unknown>;
 
@@ -34,20 +34,14 @@ export async function resolveStudy(input: unknown, locate: Locate = () => undefi
   const at = (key: string): KeyPath => [keyIn(written, key) ?? key];
   const checker = new Checker(locate);
   const [own, mining] = partition(written, STUDY_KEYS);
-  const {
-    parsers: parserList,
-    models: modelList,
-    seeds,
-    jobs,
-    example,
-    ...rest
-  } = checker.section(studyShape, own, []);
-  const slurm = checkStudySlurm(rest.slurm, at("slurm"), checker);
+  const section = checker.section(studyShape, own, []);
+  const { seeds, jobs, example } = section;
+  const slurm = checkStudySlurm(section.slurm, at("slurm"), checker);
 
-  const models = itemsOf(modelList ?? [], at("models")).flatMap(
+  const models = itemsOf(section.models ?? [], at("models")).flatMap(
     ([item, path]) => checkModelEntry(item, path, checker) ?? [],
   );
-  const items = itemsOf(parserList ?? [], at("parsers"));
+  const items = itemsOf(section.parsers ?? [], at("parsers"));
   if (items.length === 0) checker.report([], '"parsers" is required: a list such as [tree_sitter, jdt].');
   if (items.length > MOST_PARSERS) {
     checker.report(at("parsers"), `a study takes up to ${MOST_PARSERS} parsers, not ${items.length}.`);
@@ -129,16 +123,14 @@ function storagesFor(
   checker: Checker,
 ): Settings["storage"] {
   const chosen = [asked ?? []].flat();
-  const add = (name: string): void => {
-    chosen.push(checker.step(storages, { name }, [], { kind: "storage" })?.config as StepConfig);
-  };
   // Each model gets its own first choice of storage. If it shared another model's, adding that model would change its data.
   const missing = models
     .map(({ config }) => kindOf(config).storages)
     .filter((readable) => !chosen.some(({ name }) => readable.includes(name)))
     .map(([firstChoice]) => firstChoice);
-  for (const name of new Set(missing)) add(name);
-  if (chosen.length === 0) add("json AST");
+  if (chosen.length + missing.length === 0) missing.push("json AST");
+  for (const name of new Set(missing))
+    chosen.push(checker.step(storages, { name }, [], { kind: "storage" })?.config as StepConfig);
   return chosen.length === 1 ? chosen[0] : chosen;
 }
 

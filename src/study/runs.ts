@@ -2,19 +2,21 @@ import { existsSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
 import { plural } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
+import { ownPackage } from "../core/package.js";
 import type { Manifest } from "../dataset/manifest.js";
-import { kindOf } from "../models/registry.js";
 import type { TrainingConfig } from "../models/config.js";
 import { chooseStorage } from "../models/fitting-data.js";
-import { MODEL_FILES } from "../models/saved/model-files.js";
+import { kindOf } from "../models/registry.js";
+import { miningOf } from "../models/saved/mining-match.js";
+import { MODEL_FILES, type MinedCard } from "../models/saved/model-files.js";
+import { readCard } from "../models/saved/read-card.js";
 import { usableCores } from "../runtime/cores.js";
-import type { StudyContext } from "./events.js";
-import { adoptModel } from "./kept-model.js";
-import { runTask } from "./run-task.js";
 import { hashOf } from "../runtime/hash.js";
-import { readJson } from "../runtime/output/whole-file.js";
+import { jsonText, readJson, writeWhole } from "../runtime/output/whole-file.js";
+import type { StudyContext } from "./events.js";
+import { runTask } from "./run-task.js";
 import { datasetFolder, modelFolder, PREDICTIONS_FILE, runRecordFile, writeRecord } from "./study-files.js";
-import type { RunName, Study } from "./study.js";
+import { runNames, type RunName, type Study } from "./study.js";
 import type { TrainingResult } from "./training-task.js";
 
 export type RunOutcome = RunName & ({ readonly result: TrainingResult } | { readonly error: string });
@@ -55,7 +57,7 @@ export async function trainAll(manifests: readonly Manifest[], context: StudyCon
   const runs: RunOutcome[] = [];
   const queue = plans.entries();
   const work = async (): Promise<void> => {
-    for (const [at, plan] of queue) runs[at] = await performRun(plan, environment, context);
+    for (const [at, plan] of queue) runs[at] = await performRun(plan, context, environment);
   };
   // All must have ended before the study does, or one would write to a folder that is no longer ours.
   const endings = await Promise.allSettled(Array.from({ length: jobs || 1 }, work));
@@ -73,36 +75,18 @@ export function announceStale(plans: readonly PlannedRun[], { onNotice }: RunCon
   announce("The model's or its storage's settings", stale.length - byData);
 }
 
-/** Seed by seed, so that a study which is stopped early has whole comparisons. */
-export function runNames({ seeds, models, parsers }: Study): RunName[] {
-  return seeds.flatMap((seed) =>
-    models.flatMap(({ name: model }) => parsers.map(({ name: parser }) => ({ parser, model, seed }))),
-  );
+export function planRuns(manifests: readonly Manifest[], { study }: RunContext): PlannedRun[] {
+  return runNames(study).map((name) => planRun(name, manifests, study));
 }
 
-export function runTitle({ parser, model, seed }: RunName): string {
-  return `train ${model} on ${parser}, seed ${seed}`;
-}
-
-export function planRuns(manifests: readonly Manifest[], context: RunContext): PlannedRun[] {
-  const parsers = context.study.parsers.map(({ name }) => name);
-  return runNames(context.study).map((name) => planRun(name, manifests[parsers.indexOf(name.parser)], context));
-}
-
-export function planRun(name: RunName, manifest: Manifest, { study }: RunContext): PlannedRun {
-  const { model, seed } = name;
-  const config = { ...(study.models.find((entry) => entry.name === model)?.config as TrainingConfig), seed };
+export function planRun(name: RunName, manifests: readonly Manifest[], study: Study): PlannedRun {
+  const manifest = manifests[study.parsers.findIndex((entry) => entry.name === name.parser)];
+  const { config: model } = study.models[study.models.findIndex((entry) => entry.name === name.model)];
+  const config = { ...model, seed: name.seed };
   const folder = modelFolder(study, name);
   const recordFile = runRecordFile(study, name);
-  return {
-    name,
-    config,
-    manifest,
-    keys: keysOf(config, manifest),
-    folder,
-    recordFile,
-    earlier: existsSync(join(folder, MODEL_FILES.card)) ? readJson<RunRecord>(recordFile) : undefined,
-  };
+  const earlier = existsSync(join(folder, MODEL_FILES.card)) ? readJson<RunRecord>(recordFile) : undefined;
+  return { name, config, manifest, keys: keysOf(config, manifest), folder, recordFile, earlier };
 }
 
 function keysOf(config: TrainingConfig, manifest: Manifest): RunKeys {
@@ -131,11 +115,7 @@ export function keptResult(plan: PlannedRun): TrainingResult | undefined {
   return canResume(plan) && earlier?.epochs === keys.epochs && earlier.test === keys.test ? earlier.result : undefined;
 }
 
-export async function performRun(
-  plan: PlannedRun,
-  environment: NodeJS.ProcessEnv,
-  context: RunContext,
-): Promise<RunOutcome> {
+export async function performRun(plan: PlannedRun, context: RunContext, env?: NodeJS.ProcessEnv): Promise<RunOutcome> {
   const { study, onStep, signal } = context;
   const { name, config, keys, recordFile } = plan;
   const step = { step: "train", ...name } as const;
@@ -156,7 +136,7 @@ export async function performRun(
     const result = await runTask(
       { kind: "train", dataset: datasetFolder(study, name.parser), folder: plan.folder, config, resume },
       { signal, onProgress: (share, detail) => onStep?.({ ...step, state: "running", share, detail }) },
-      environment,
+      env,
     );
     await writeRecord<RunRecord>(recordFile, { ...keys, result });
     const { metric } = comparedMetrics(config);
@@ -173,4 +153,19 @@ export function comparedMetrics({ task }: TrainingConfig): { metric: string; boo
   return task === "generation"
     ? { metric: "f1", bootstrapMetric: "f1-mean" }
     : { metric: "accuracy", bootstrapMetric: "accuracy" };
+}
+
+/**
+ * Updates the mining config in the card of a model that is kept from an earlier run. The model mines new code by that
+ * config, so it must be the current one.
+ */
+async function adoptModel(folder: string, manifest: Manifest, { onWarning }: RunContext): Promise<void> {
+  const card = (await readCard(folder)) as MinedCard;
+  const versions = { ...card.versions, parser: manifest.versions.parsers[card.language] };
+  const adopted = { ...card, versions, mining: miningOf(manifest, card.mining.storage) };
+  if (JSON.stringify(adopted) !== JSON.stringify(card))
+    await writeWhole(join(folder, MODEL_FILES.card), jsonText(adopted));
+  if (versions.treemill !== ownPackage.version) {
+    onWarning?.(`Some models were trained by treemill ${versions.treemill}, and are kept. --force trains them anew.`);
+  }
 }

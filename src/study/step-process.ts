@@ -14,14 +14,15 @@ const onProgress: TaskEvents["onProgress"] = (...progress) => {
 };
 
 async function perform(task: StepTask): Promise<TaskMessage> {
-  if (task.kind === "mine")
-    return { result: await (await import("./mining-task.js")).mineToSpool(task, { onProgress }) };
+  if (task.kind === "mine") {
+    const { mineToSpool } = await import("./mining-task.js");
+    return { result: await mineToSpool(task, { onProgress }) };
+  }
   // Mining just dies of the signal. Training saves a checkpoint first, and may get it twice: from Slurm and its parent.
   const stop = new AbortController();
   process.on("SIGTERM", () => stop.abort());
-  return {
-    result: await (await import("./training-task.js")).trainAndScore(task, { onProgress, signal: stop.signal }),
-  };
+  const { trainAndScore } = await import("./training-task.js");
+  return { result: await trainAndScore(task, { onProgress, signal: stop.signal }) };
 }
 
 const [task] = (await once(process, "message")) as [StepTask];

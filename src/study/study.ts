@@ -1,5 +1,5 @@
-import type { ConfigInput, Config, ParserSettings, Settings, SettingsInput } from "../mine/settings/types.js";
 import type { StudySlurm } from "../config/slurm/schema.js";
+import type { Config, ConfigInput, ParserSettings, Settings, SettingsInput } from "../mine/settings/types.js";
 import type { TrainingConfig } from "../models/config.js";
 
 /** A parser or a model, with the name that it has in the report and in folders. */
@@ -23,6 +23,17 @@ export interface RunName {
   readonly parser: string;
   readonly model: string;
   readonly seed: number;
+}
+
+/** Seed by seed, so that a study which is stopped early has whole comparisons. */
+export function runNames({ seeds, models, parsers }: Study): RunName[] {
+  return seeds.flatMap((seed) =>
+    models.flatMap(({ name: model }) => parsers.map(({ name: parser }) => ({ parser, model, seed }))),
+  );
+}
+
+export function runTitle({ parser, model, seed }: RunName): string {
+  return `train ${model} on ${parser}, seed ${seed}`;
 }
 
 /** The study as plain JSON, without the keys that only say where and how fast it runs. */

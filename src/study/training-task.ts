@@ -1,14 +1,14 @@
 import { join } from "node:path";
+import { evaluate, type SamplePrediction } from "../evaluate/evaluate.js";
 import { labelText } from "../metrics/label-text.js";
 import { sampleF1 } from "../metrics/subtoken-f1.js";
 import type { TrainingConfig } from "../models/config.js";
 import { loadModel } from "../models/load-model.js";
 import type { TrainingProgress } from "../models/training/events.js";
 import { train } from "../models/training/train.js";
-import type { FinishedRun, MetricValues } from "./report/types.js";
 import { writeWhole } from "../runtime/output/whole-file.js";
-import { evaluate, type SamplePrediction } from "../evaluate/evaluate.js";
 import type { TaskEvents } from "./events.js";
+import type { FinishedRun, MetricValues } from "./report/types.js";
 import { PREDICTIONS_FILE } from "./study-files.js";
 
 const GENERATION_METRICS = ["precision", "recall", "f1", "f1-mean", "chrf", "accuracy"];
@@ -35,21 +35,14 @@ export async function trainAndScore(
 ): Promise<TrainingResult> {
   const warnings = new Set<string>();
   const onWarning = (warning: string): void => void warnings.add(warning);
-  const report = ({ phase, epoch, done, total }: TrainingProgress): void => {
+  const onTraining = ({ phase, epoch, done, total }: TrainingProgress): void => {
     if (phase === "vocabularies") return onProgress(0, "making vocabularies");
-    const epochsDone = epoch - 1 + (phase === "train" ? done / total : 1);
-    onProgress(
-      epochsDone / config.epochs,
-      `${phase === "train" ? "epoch" : "validating epoch"} ${epoch} of ${config.epochs}`,
-    );
+    const place = `epoch ${epoch} of ${config.epochs}`;
+    if (phase === "train") onProgress((epoch - 1 + done / total) / config.epochs, place);
+    else onProgress(epoch / config.epochs, `validating ${place}`);
   };
-  const trained = await train(dataset, folder, config, {
-    resume,
-    force: !resume,
-    signal,
-    onWarning,
-    onProgress: report,
-  });
+  const options = { resume, force: !resume, signal, onWarning, onProgress: onTraining };
+  const { history, best, parameters, backend } = await train(dataset, folder, config, options);
 
   const isGeneration = config.task === "generation";
   const model = await loadModel(folder, { backend: config.backend, onWarning });
@@ -69,7 +62,6 @@ export async function trainAndScore(
 
   const scoreOf = ({ prediction, reference }: SamplePrediction): number =>
     isGeneration ? sampleF1(labelText(prediction), labelText(reference)) : 100 * Number(prediction === reference);
-  const { history, best, parameters, backend } = trained;
   const seconds = history.reduce((sum, epoch) => sum + epoch.seconds, 0);
   return {
     figures: {

@@ -1,6 +1,5 @@
 import { grouped, plural } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
-import type { Losses } from "./report/types.js";
 import type { Intersection } from "./intersection.js";
 import type { MinedParser } from "./mining.js";
 import type { RunOutcome } from "./runs.js";
@@ -8,17 +7,14 @@ import type { RunOutcome } from "./runs.js";
 const MOST_SHRINKING = 0.01;
 
 /** What makes the comparison less fair than it looks. */
-export function fairnessWarnings(
-  parsers: readonly MinedParser[],
-  { ids, byParser }: Intersection,
-  losses: readonly Losses[],
-): string[] {
+export function fairnessWarnings(parsers: readonly MinedParser[], intersection: Intersection): string[] {
+  const { byParser } = intersection;
   const relabelled = parsers.flatMap(({ name }, at) =>
     byParser[at].otherLabels > 0
       ? `Under ${name}, the label of ${plural(byParser[at].otherLabels, "sample")} is not the one under ${parsers[0].name}, so their scores measure different things.`
       : [],
   );
-  const warnings = [...shrinkingWarnings(parsers, losses, ids.length), ...relabelled];
+  const warnings = [...shrinkingWarnings(parsers, intersection), ...relabelled];
   if (new Set(parsers.map(({ speed }) => `${speed.threads} ${speed.processor}`)).size > 1) {
     warnings.push(
       "The parsers were timed on different processors or numbers of threads. `--remine all` times them alike.",
@@ -28,9 +24,10 @@ export function fairnessWarnings(
 }
 
 /** A parser is blamed alone only for the samples that would come back without it. */
-function shrinkingWarnings(parsers: readonly MinedParser[], losses: readonly Losses[], common: number): string[] {
-  const heavy = losses
-    .map((own, at) => ({ ...own, name: parsers[at].name, ownShare: own.lostAlone / (own.lostAlone + common) }))
+function shrinkingWarnings(parsers: readonly MinedParser[], { ids, byParser }: Intersection): string[] {
+  const shareOf = (lost: number): number => lost / (lost + ids.length);
+  const heavy = byParser
+    .map(({ losses }, at) => ({ ...losses, name: parsers[at].name, ownShare: shareOf(losses.lostAlone) }))
     .filter(({ share }) => share > MOST_SHRINKING);
   const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
   const warnings = heavy
@@ -57,9 +54,9 @@ export function trainingWarnings(runs: readonly RunOutcome[]): string[] {
   });
 }
 
-export function nothingInCommon(parsers: readonly MinedParser[], losses: readonly Losses[]): TreemillError {
+export function nothingInCommon(parsers: readonly MinedParser[], { byParser }: Intersection): TreemillError {
   const lines = parsers.map(({ name, samples }, at) => {
-    const reasons = losses[at].reasons.map(
+    const reasons = byParser[at].losses.reasons.map(
       ({ reason, count, example }) =>
         `${grouped(count)} (${reason})${example.message ? `, as in ${example.id}: ${example.message}` : ""}`,
     );

@@ -6,7 +6,7 @@ import { Random } from "../../src/core/random.js";
 import { BLOCK_TEXT_BYTES } from "../../src/dataset/gzip/blocks.js";
 import { END_BLOCK } from "../../src/dataset/gzip/blocks.js";
 import { Packer } from "../../src/dataset/gzip/packer.js";
-import { indexLines, LineFile } from "../../src/dataset/line-file.js";
+import { indexLines, openLineFile } from "../../src/dataset/line-file.js";
 import { locatePart } from "../../src/dataset/open-dataset.js";
 import { fileIn } from "../../src/dataset/stored-file.js";
 import { readLines } from "../../src/dataset/text-files.js";
@@ -43,7 +43,7 @@ async function packed(labels, cuts = []) {
 }
 
 async function open(lines) {
-  const reader = await LineFile.open(lines);
+  const reader = await openLineFile(lines);
   onTestFinished(() => reader.close());
   return reader;
 }

@@ -4,11 +4,11 @@ import { Random } from "../../core/random.js";
 import { WordCounter } from "../../core/word-counter.js";
 import { Output, resultFiles } from "../../runtime/output/output.js";
 import { readHead } from "../../runtime/output/whole-file.js";
-import { DATASET } from "../dataset-kind.js";
 import { planExport, type ExportOptions, type ExportPlan } from "./options.js";
 import { isPickledDictionary, pickle } from "./pickle.js";
 import { ShuffledLines } from "./shuffled-lines.js";
 import { exportedHoldouts, type ExportedHoldout, type ExportVocabularies } from "./targets.js";
+import { DATASET } from "../manifest.js";
 
 export interface ExportResult {
   readonly to: string;

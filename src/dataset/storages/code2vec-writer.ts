@@ -4,10 +4,9 @@ import type { ByteEntries } from "../../core/byte-table.js";
 import { ByteWriter, int32sOf, SPACE } from "../../core/bytes.js";
 import type { Sequences } from "../../core/sequence-table.js";
 import type { Holdout } from "../sample.js";
-import type { StorageOutput } from "../storage-output.js";
+import type { StorageOutput, WorkFile } from "../storage-output.js";
 import type { Chunk, Writer } from "../storage.js";
 import { NODE_TYPES, PATHS, Renumbering, TOKENS } from "../vocabulary.js";
-import type { WorkFile } from "../work-file.js";
 import {
   countUses,
   narrowed,

@@ -34,17 +34,15 @@ export interface RunDescription {
 export function holdsThisRun(folder: string, output: string, { identity, listing }: RunDescription): boolean {
   const earlier = readIdentity(folder);
   if (!earlier) return false;
-  const changes = changedSetup(earlier, identity, THEN_AND_NOW);
+  let changes = changedSetup(earlier, identity, THEN_AND_NOW);
   changes.push(...changedKeys(earlier.shard, identity.shard, THEN_AND_NOW, "shard"));
   if ((earlier.shards === undefined) !== (identity.shards === undefined)) {
     changes.push(`it holds a run of \`treemill ${identity.shards ? "mine" : "merge"}\``);
   } else if (earlier.shards !== identity.shards) {
     changes.push("the shards are not those that the merge began with");
   } else if (listing && earlier.listing !== identity.listing && earlier.formatVersion === identity.formatVersion) {
-    throw new ChangedRun(
-      output,
-      changes.concat(changedFiles(readListing(join(folder, WORK_FOLDER)), listing.entries(), THEN_AND_NOW)),
-    );
+    const files = changedFiles(readListing(join(folder, WORK_FOLDER)), listing.entries(), THEN_AND_NOW);
+    changes = changes.concat(files);
   }
   if (changes.length > 0) throw new ChangedRun(output, changes);
   return true;

@@ -1,16 +1,16 @@
 // A shard on disk: its spooled batches, and shard.json once they are all there.
-import { existsSync, rmSync, statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Skipped } from "../../dataset/metadata.js";
+import type { Leftovers, SourceNoun } from "../../inputs/source.js";
 import type { FolderKind } from "../../runtime/output/output.js";
 import { readJson } from "../../runtime/output/whole-file.js";
+import type { MinedSoFar } from "../corpus-miner.js";
 import { IDENTITY_FILE, WORK_FOLDER } from "../resume/identity.js";
-import type { Shard } from "./shard.js";
 import type { Config } from "../settings/types.js";
-import type { MinedSoFar, Progress } from "../corpus-miner.js";
-import type { Leftovers, SourceNoun } from "../../inputs/source.js";
 import { SPOOLS, type SpoolFolder } from "../spooled-batches.js";
+import type { Shard } from "./shard.js";
 
 export const SHARD_FILE = "shard.json";
 export const PROGRESS_FILE = "progress.json";
@@ -54,18 +54,6 @@ export function shardFolder(outputDir: string, { index, count }: Shard): string 
 export function shardNamed(name: string): Shard | undefined {
   const [, index, count] = /^shard-(\d+)-of-(\d+)$/.exec(name) ?? [];
   return index === undefined ? undefined : { index: Number(index), count: Number(count) };
-}
-
-export interface ShardStatus {
-  readonly state: "missing" | "unfinished" | "finished";
-  readonly progress?: Progress;
-}
-
-/** Cheap, for polling. */
-export function shardStatus(folder: string): ShardStatus {
-  const has = (name: string): boolean => existsSync(join(folder, name));
-  const state = has(SHARD_FILE) ? "finished" : has(WORK_FOLDER) ? "unfinished" : "missing";
-  return { state, progress: readJson<Progress>(join(folder, PROGRESS_FILE)) };
 }
 
 export function readSummary(folder: string): ShardSummary | undefined {

@@ -2,14 +2,28 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { MANIFEST_FILE } from "../../dataset/manifest.js";
+import { MANIFEST_FILE, readManifest } from "../../dataset/manifest.js";
 import type { Leftovers } from "../../inputs/source.js";
 import { namesIn } from "../../runtime/output/moves.js";
 import { UNFINISHED_FOLDER } from "../../runtime/output/paths.js";
+import { ChangedRun } from "../../runtime/output/resume.js";
 import { jsonText, readJson, writeWhole } from "../../runtime/output/whole-file.js";
 import type { JobLayout } from "../../runtime/slurm/job-layout.js";
+import type { Progress } from "../corpus-miner.js";
 import type { MineResult } from "../mine.js";
-import { readSummary, shardFolder, shardNamed, shardStatus, spoolCutShort } from "../shards/shard-files.js";
+import { holdsThisRun } from "../resume/begin-run.js";
+import { THEN_AND_NOW } from "../resume/changes.js";
+import { changedSinceDataset, identityOf, readIdentity, WORK_FOLDER } from "../resume/identity.js";
+import type { Listing } from "../resume/listing.js";
+import type { Config } from "../settings/types.js";
+import {
+  PROGRESS_FILE,
+  readSummary,
+  SHARD_FILE,
+  shardFolder,
+  shardNamed,
+  spoolCutShort,
+} from "../shards/shard-files.js";
 import type { Shard } from "../shards/shard.js";
 
 // A shard that has mined every byte has yet to be marked as finished.
@@ -22,9 +36,7 @@ export interface MiningPlan extends Pick<MineResult, "noun" | "otherFiles" | "ex
   readonly replaces?: number;
 }
 
-export interface StartedShard extends Shard {
-  readonly folder: string;
-}
+type StartedShard = Shard & { readonly folder: string };
 
 const planFile = ({ path }: JobLayout): string => join(path, "mining.json");
 
@@ -72,7 +84,36 @@ export function isMerged(layout: JobLayout): boolean {
 
 /** From 0 to 1. */
 export function shardProgress(layout: JobLayout, shard: Shard): number {
-  const { state, progress } = shardStatus(shardFolder(layout.path, shard));
-  if (state === "finished" || (state === "missing" && isMerged(layout))) return 1;
+  const folder = shardFolder(layout.path, shard);
+  // The merge deletes the shards.
+  if (existsSync(join(folder, SHARD_FILE)) || (!existsSync(join(folder, WORK_FOLDER)) && isMerged(layout))) return 1;
+  const progress = readJson<Progress>(join(folder, PROGRESS_FILE));
   return progress ? Math.min(NEARLY_DONE, progress.bytes / (progress.totalBytes || 1)) : 0;
+}
+
+/**
+ * Throws a UsageError unless what the output folder holds has this config, input and number of shards.
+ * Otherwise a job would wait in the queue only to refuse.
+ */
+export function checkEarlierWork(layout: JobLayout, config: Config, listing: Listing, shardCount: number): void {
+  const { outputDir } = config;
+  const identity = identityOf(config, listing.digest);
+  if (isMerged(layout)) {
+    const manifest = readManifest(outputDir);
+    const changes = changedSinceDataset(manifest, identity);
+    if (manifest.input?.listing !== listing.digest) changes.push("the input has other files now");
+    if (changes.length > 0) throw new ChangedRun(outputDir, changes);
+    return;
+  }
+  const isReplacing = readPlan(layout)?.replaces !== undefined;
+  const unfinished = isReplacing ? undefined : readIdentity(unfinishedFolder(layout));
+  if (unfinished && unfinished.shards === undefined)
+    throw new ChangedRun(outputDir, ["it holds a run of `treemill mine` without Slurm, which --resume goes on with"]);
+
+  for (const { folder, ...shard } of startedShards(layout)) {
+    // Other shards would be other parts of the input, so none could be kept.
+    if (shard.count !== shardCount)
+      throw new ChangedRun(outputDir, [`slurm.shards ${THEN_AND_NOW(String(shard.count), String(shardCount))}`]);
+    holdsThisRun(folder, outputDir, { identity: { ...identity, shard }, listing });
+  }
 }

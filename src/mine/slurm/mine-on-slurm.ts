@@ -1,32 +1,34 @@
 import { rm } from "node:fs/promises";
-import { messageOf, UsageError } from "../../core/errors.js";
-import { DATASET } from "../../dataset/dataset-kind.js";
-import { DamagedRun } from "../../runtime/output/resume.js";
-import { openMiningOutput, protectSources } from "../mining-output.js";
-import { prepareParser } from "../../languages/parsers.js";
+import { DEFAULT_SHARDS } from "../../config/slurm/schema.js";
+import { messageOf } from "../../core/errors.js";
+import { DATASET } from "../../dataset/manifest.js";
 import type { Skipped } from "../../dataset/metadata.js";
 import { openDataset } from "../../dataset/open-dataset.js";
+import type { Inputs } from "../../inputs/inputs.js";
+import { prepareParser } from "../../languages/parsers.js";
 import { hashOf } from "../../runtime/hash.js";
+import { resumeOrRestart } from "../../runtime/output/resume.js";
 import { jobLayout, readSubmission, type JobLayout } from "../../runtime/slurm/job-layout.js";
-import { treemillCommand, type Job } from "../../runtime/slurm/job.js";
+import type { Job } from "../../runtime/slurm/job.js";
 import { inherit } from "../../runtime/slurm/resources.js";
 import { runWorkflow } from "../../runtime/slurm/run-workflow.js";
-import type { SlurmOptions, SlurmOutcome } from "../../runtime/slurm/workflow.js";
+import type { JobPlan, SlurmOptions, SlurmOutcome } from "../../runtime/slurm/workflow.js";
 import { estimateBatches } from "../batches.js";
-import { asWritten, resolveConfig } from "../settings/resolve.js";
-import type { Config, ConfigInput } from "../settings/types.js";
-import type { MineOptions, MineResult } from "../mine.js";
+import type { MineOptions } from "../corpus-miner.js";
+import type { MineResult } from "../mine.js";
+import { openMiningOutput, protectSources } from "../mining-output.js";
 import { openInputs } from "../open-inputs.js";
 import { languagesFor, parserFor } from "../parser-choice.js";
 import { decidingKeys } from "../resume/changes.js";
 import { readIdentity } from "../resume/identity.js";
 import { Listing } from "../resume/listing.js";
+import { asWritten, resolveConfig } from "../settings/resolve.js";
+import type { Config, ConfigInput } from "../settings/types.js";
 import { reopenShard } from "../shards/shard-files.js";
-import type { Inputs } from "../../inputs/inputs.js";
 import { loadSteps } from "../steps.js";
 import { Warnings } from "../warnings.js";
-import { checkEarlierWork } from "./earlier-work.js";
 import {
+  checkEarlierWork,
   doubtfulShards,
   isMerged,
   jobConfigFile,
@@ -37,9 +39,7 @@ import {
   unfinishedFolder,
   writePlan,
   type MiningPlan,
-  type StartedShard,
 } from "./job-files.js";
-import { DEFAULT_SHARDS } from "../../config/slurm/schema.js";
 
 const SKIPPED_SHOWN = 3;
 
@@ -62,91 +62,80 @@ export async function mineOnSlurm(
   const layout = jobLayout(outputDir);
   const shards = slurm.shards ?? DEFAULT_SHARDS;
   // Jobs that are in the queue keep the number of shards that they were submitted with.
-  let plan = readPlan(layout);
-  let [startsAnew, wasFinished] = [false, false];
-  let toCheck: StartedShard[] = [];
-  return runWorkflow(
-    {
-      layout,
-      roles: ["shard", "merge"],
-      progressLine: /^(\d+%|Mining )/,
-      settings: slurm,
-      key: hashOf([decidingKeys(config), config.input]),
-      ifTooMany: (most) => `Set slurm.shards to ${most} or fewer.`,
-      async plan() {
-        const force = options.force || plan?.replaces !== undefined;
-        const output = openMiningOutput(outputDir, DATASET, config, { ...options, force, resume: true });
-        const steps = await loadSteps(config);
-        const inputs = await openInputs(config, steps);
-        protectSources(output, inputs);
-        startsAnew = !goesOn(() => checkEarlierWork(layout, config, new Listing(inputs), shards), options);
-        const hasDataset = !startsAnew && isMerged(layout);
-        const replaces = startsAnew ? manifestTime(layout) : hasDataset ? undefined : plan?.replaces;
-        const { otherFiles, excluded } = inputs.leftovers;
-        plan = { shards, replaces, noun: inputs.noun, otherFiles, excluded };
-        // Shards beside a dataset are those of a merge that was stopped as it deleted them.
-        wasFinished = hasDataset && startedShards(layout).length === 0;
-        if (wasFinished) return [];
-        const indices = [...Array(shards).keys()];
-        toCheck = startsAnew || hasDataset ? [] : doubtfulShards(layout, inputs.leftovers);
-        const isDone = (index: number): boolean =>
-          shardProgress(layout, { index, count: shards }) === 1 && !toCheck.some((shard) => shard.index === index);
-        const toMine = indices.filter((index) => startsAnew || !isDone(index));
-        if (toMine.length === shards) warnOfIdleShards(inputs, shards, options);
-        if (!options.dryRun) await installParsers(config, inputs, options);
-        return jobsFor(hasDataset ? [] : toMine, config, plan, layout, options);
-      },
-      async prepare() {
-        if (startsAnew)
-          for (const { folder } of startedShards(layout)) await rm(folder, { recursive: true, force: true });
-        for (const { folder } of toCheck) reopenShard(folder);
-        await writePlan(layout, plan as MiningPlan, asWritten(config));
-      },
-      shareOf: (role, index = 0) =>
-        role === "merge" ? Number(isMerged(layout)) : shardProgress(layout, { index, count: plan?.shards ?? shards }),
-      async result() {
-        if (!isMerged(layout)) return undefined;
-        const { noun, otherFiles, excluded, shards: count } = (plan ?? readPlan(layout)) as MiningPlan;
-        const submittedAt = Date.parse(readSubmission(layout)?.time ?? "");
-        const seconds = wasFinished ? 0 : Math.max(0, manifestTime(layout) - submittedAt) / 1000;
-        return {
-          outputDir,
-          ...(await describeDataset(outputDir)),
-          wasFinished,
-          noun,
-          otherFiles,
-          excluded,
-          shards: count,
-          seconds,
-        };
-      },
-    },
-    options,
-  );
-}
+  let miningPlan = readPlan(layout);
+  let wasFinished = false;
 
-async function describeDataset(folder: string): Promise<Pick<MineResult, "manifest" | "firstSkipped">> {
-  const dataset = openDataset(folder);
-  const firstSkipped: Skipped[] = [];
-  for await (const skipped of dataset.skipped()) if (firstSkipped.push(skipped) === SKIPPED_SHOWN) break;
-  return { manifest: dataset.manifest, firstSkipped };
-}
+  async function plan(): Promise<JobPlan> {
+    const force = options.force || miningPlan?.replaces !== undefined;
+    const output = openMiningOutput(outputDir, DATASET, config, { ...options, force, resume: true });
+    const steps = await loadSteps(config);
+    const inputs = await openInputs(config, steps);
+    protectSources(output, inputs);
+    const startsAnew = await resumeOrRestart(outputDir, options, ({ force, resume }) => {
+      if (force && !resume) return true;
+      checkEarlierWork(layout, config, new Listing(inputs), shards);
+      return false;
+    });
+    const hasDataset = !startsAnew && isMerged(layout);
+    const replaces = startsAnew ? manifestTime(layout) : hasDataset ? undefined : miningPlan?.replaces;
+    const { otherFiles, excluded } = inputs.leftovers;
+    const planned = { shards, replaces, noun: inputs.noun, otherFiles, excluded };
+    miningPlan = planned;
+    const toCheck = startsAnew || hasDataset ? [] : doubtfulShards(layout, inputs.leftovers);
+    const prepare = async (): Promise<void> => {
+      if (startsAnew)
+        for (const { folder } of startedShards(layout)) await rm(folder, { recursive: true, force: true });
+      for (const { folder } of toCheck) reopenShard(folder);
+      await writePlan(layout, planned, asWritten(config));
+    };
+    // Shards beside a dataset are those of a merge that was stopped as it deleted them.
+    wasFinished = hasDataset && startedShards(layout).length === 0;
+    if (wasFinished) return { jobs: [], prepare };
 
-/** `force` starts anew; with `resume` too, only if `check` refuses. */
-function goesOn(check: () => void, { force, resume }: MineOnSlurmOptions): boolean {
-  if (force && !resume) return false;
-  try {
-    check();
-    return true;
-  } catch (error) {
-    if (force && (error instanceof UsageError || error instanceof DamagedRun)) return false;
-    throw error;
+    const isDone = (index: number): boolean =>
+      shardProgress(layout, { index, count: shards }) === 1 && !toCheck.some((shard) => shard.index === index);
+    const toMine = [...Array(shards).keys()].filter((index) => startsAnew || !isDone(index));
+    if (toMine.length === shards && estimateBatches(inputs) < shards)
+      options.onWarning?.(`The input is too small to keep ${shards} shards busy. A lower slurm.shards would do.`);
+    if (!options.dryRun) await installParsers(config, inputs, options);
+    return { jobs: jobsFor(hasDataset ? [] : toMine, config, planned, layout, options), prepare };
   }
-}
 
-function warnOfIdleShards(inputs: Inputs, shards: number, { onWarning }: SlurmOptions): void {
-  if (estimateBatches(inputs) < shards)
-    onWarning?.(`The input is too small to keep ${shards} shards busy. A lower slurm.shards would do.`);
+  async function result(): Promise<SlurmMineResult | undefined> {
+    if (!isMerged(layout)) return undefined;
+    const { noun, otherFiles, excluded, shards } = (miningPlan ?? readPlan(layout)) as MiningPlan;
+    const submittedAt = Date.parse(readSubmission(layout)?.time ?? "");
+    const seconds = wasFinished ? 0 : Math.max(0, manifestTime(layout) - submittedAt) / 1000;
+    const dataset = openDataset(outputDir);
+    const firstSkipped: Skipped[] = [];
+    for await (const skipped of dataset.skipped()) if (firstSkipped.push(skipped) === SKIPPED_SHOWN) break;
+    return {
+      outputDir,
+      manifest: dataset.manifest,
+      firstSkipped,
+      wasFinished,
+      noun,
+      otherFiles,
+      excluded,
+      shards,
+      seconds,
+    };
+  }
+
+  return runWorkflow(options, {
+    layout,
+    roles: ["shard", "merge"],
+    progressLine: /^(\d+%|Mining )/,
+    settings: slurm,
+    key: hashOf([decidingKeys(config), config.input]),
+    ifTooMany: (most) => `Set slurm.shards to ${most} or fewer.`,
+    shareOf: (role, index = 0) =>
+      role === "merge"
+        ? Number(isMerged(layout))
+        : shardProgress(layout, { index, count: miningPlan?.shards ?? shards }),
+    plan,
+    result,
+  });
 }
 
 /** Installs into the shared cache now, since a compute node often has no network. */
@@ -174,21 +163,13 @@ function jobsFor(
   { checkpointSeconds }: MineOnSlurmOptions,
 ): Job[] {
   const checkpoints = checkpointSeconds === undefined ? [] : ["--checkpoint-seconds", String(checkpointSeconds)];
+  const part = ["--shard", { afterIndex: `/${shards}` }];
   const shard: Job = {
     role: "shard",
     tasks: indices.map((index) => ({ title: `shard ${index}`, index })),
     resources: slurm,
     configKey: "slurm",
-    command: treemillCommand(
-      "mine",
-      jobConfigFile(layout),
-      "--output",
-      layout.path,
-      "--shard",
-      { afterIndex: `/${shards}` },
-      "--resume",
-      ...checkpoints,
-    ),
+    command: ["mine", jobConfigFile(layout), "--output", layout.path, ...part, "--resume", ...checkpoints],
   };
   // --resume would take an old dataset of the same config and input for the work done.
   const resumes = !replaces || readIdentity(unfinishedFolder(layout)) !== undefined;
@@ -199,15 +180,7 @@ function jobsFor(
     resources: inherit(slurm, slurm.merge),
     configKey: slurm.merge ? "slurm.merge" : "slurm",
     after: { shard: "afterok" },
-    command: treemillCommand(
-      "merge",
-      layout.path,
-      "--output",
-      layout.root,
-      ...reuse,
-      "--delete-shards",
-      ...checkpoints,
-    ),
+    command: ["merge", layout.path, "--output", layout.root, ...reuse, "--delete-shards", ...checkpoints],
   };
   return indices.length > 0 ? [shard, merge] : [merge];
 }

@@ -1,5 +1,5 @@
 // Samples in any order, from a dataset's holdout or from pairs in memory.
-import { LineFile, type IndexedLines } from "../../dataset/line-file.js";
+import { openLineFile, type IndexedLines } from "../../dataset/line-file.js";
 import type { DecodedSample } from "../../dataset/storage.js";
 import { sha256Of } from "../../runtime/hash.js";
 import { reversed } from "../words/text.js";
@@ -32,6 +32,6 @@ export async function openSamples(file: SampleFile): Promise<SampleReader> {
     const text = Buffer.from(bytes.buffer);
     return { sample: (line) => JSON.parse(text.toString("utf8", offsets[line], offsets[line + 1])) as DecodedSample };
   }
-  const reader = await LineFile.open(file);
+  const reader = await openLineFile(file);
   return file.reverse ? { sample: (line) => reversed(reader.sample(line)), close: () => reader.close() } : reader;
 }

@@ -2,7 +2,6 @@ import { statSync } from "node:fs";
 import type { Locate } from "../../config/checker.js";
 import { UsageError } from "../../core/errors.js";
 import { findName } from "../../core/names.js";
-import { DATASET } from "../../dataset/dataset-kind.js";
 import { Output, resultFiles } from "../../runtime/output/output.js";
 import { ChangedRun, resumeOrRestart, type ReuseOptions } from "../../runtime/output/resume.js";
 import { trainingAliases, type TrainingConfig, type TrainingInput } from "../config.js";
@@ -17,6 +16,7 @@ import { openMinedData } from "./mined-data.js";
 import { openPairData, type PairFiles } from "./pair-data.js";
 import { bestOf } from "./schedule.js";
 import type { TrainingData } from "./training-data.js";
+import { DATASET } from "../../dataset/manifest.js";
 
 /** Under `resume`, the config of the run in the output folder gives the defaults. */
 export interface TrainOptions extends TrainingEvents, PairFiles, ReuseOptions {

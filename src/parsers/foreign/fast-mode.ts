@@ -1,6 +1,5 @@
 import { SkipError, TreemillError } from "../../core/errors.js";
 import { Child, ChildFailure, type Command } from "../../runtime/child.js";
-import { Reaper } from "../../runtime/reaper.js";
 import { NodeNames } from "../../tree/tree.js";
 import { PARSER_FAILED, type ParseResult, type Parser } from "../parser.js";
 import type { SyntaxTable } from "../syntax-table.js";
@@ -31,14 +30,10 @@ interface Connection {
 export async function openFastMode(setup: ForeignSetup): Promise<Parser> {
   const names = new NodeNames();
   const syntax = new Syntax(setup.table, names);
-  const reaper = new Reaper();
-  let connection = await onceMoreIfKilled(() => connect(setup, reaper)).catch(async (error: unknown) => {
-    await reaper.close();
-    throw error;
-  });
+  let connection = await onceMoreIfKilled(() => connect(setup));
 
   async function exchange(text: string, seconds: number | null, path: string | undefined): Promise<ParseResult> {
-    if (!connection.child.isRunning) connection = await connect(setup, reaper);
+    if (!connection.child.isRunning) connection = await connect(setup);
     const { child, unit } = connection;
     child.send(JSON.stringify({ language: setup.language, path, text }));
     try {
@@ -60,15 +55,12 @@ export async function openFastMode(setup: ForeignSetup): Promise<Parser> {
       previous = result.catch(() => undefined);
       return result;
     },
-    async close() {
-      await connection.child.stop();
-      await reaper.close();
-    },
+    close: () => connection.child.stop(),
   };
 }
 
-async function connect({ name, command }: ForeignSetup, reaper: Reaper): Promise<Connection> {
-  const child = new Child(command, reaper);
+async function connect({ name, command }: ForeignSetup): Promise<Connection> {
+  const child = new Child(command);
   try {
     const greeting = parseAnswer(await child.readLine(GREETING_SECONDS));
     if (greeting.protocol !== PROTOCOL) throw new ProtocolError(`its greeting does not say "protocol": ${PROTOCOL}`);

@@ -4,7 +4,6 @@ import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { TreemillError } from "../../core/errors.js";
 import { Child, ChildFailure } from "../../runtime/child.js";
-import { Reaper } from "../../runtime/reaper.js";
 import { NO_PARENT, NO_PLACE } from "../../tree/assemble.js";
 import { NO_TOKEN, NodeNames, type Tree } from "../../tree/tree.js";
 import type { Parser, ParseResult } from "../parser.js";
@@ -26,8 +25,7 @@ export function openSimpleMode({ name, language, command, table }: ForeignSetup,
   const names = new NodeNames();
 
   async function run(file: string, text: string, seconds: number | null): Promise<ParseResult> {
-    const reaper = new Reaper();
-    const child = new Child({ ...command, argv: [...command.argv, file] }, reaper);
+    const child = new Child({ ...command, argv: [...command.argv, file] });
     try {
       return { tree: readNodeList(parseAnswer(await child.readAll(seconds)), text, names, unit), problems: [] };
     } catch (error) {
@@ -36,7 +34,7 @@ export function openSimpleMode({ name, language, command, table }: ForeignSetup,
       }
       throw error instanceof ProtocolError || error instanceof ChildFailure ? skipFor(error, child) : error;
     } finally {
-      await reaper.close();
+      await child.stop();
     }
   }
 

@@ -40,7 +40,7 @@ export function listed(changes: readonly string[], indent = "  "): string {
 export async function resumeOrRestart<Options extends ReuseOptions, Result>(
   folder: string,
   options: Options,
-  run: (options: Options) => Promise<Result>,
+  run: (options: Options) => Result | Promise<Result>,
 ): Promise<Result> {
   try {
     return await run(options);

@@ -1,5 +1,7 @@
-import { open } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import { constants } from "node:os";
+import { text } from "node:stream/consumers";
 import { TreemillError } from "../../core/errors.js";
 import type { JobRecord } from "./cluster.js";
 import { ATTEMPT_MARK } from "./script.js";
@@ -110,15 +112,10 @@ function logEnding(attempt: string, progressLine: RegExp): string {
   );
 }
 
+/** Undefined if there is no log to read. */
 async function lastAttempt(log: string): Promise<string | undefined> {
-  const file = await open(log).catch(() => undefined);
-  if (!file) return undefined;
-  try {
-    const position = Math.max(0, (await file.stat()).size - TAIL_BYTES);
-    const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(TAIL_BYTES), position });
-    const tail = buffer.toString("utf8", 0, bytesRead);
-    return tail.slice(Math.max(0, tail.lastIndexOf(ATTEMPT_MARK)));
-  } finally {
-    await file.close();
-  }
+  const tail = await stat(log)
+    .then(({ size }) => text(createReadStream(log, { start: Math.max(0, size - TAIL_BYTES) })))
+    .catch(() => undefined);
+  return tail?.slice(Math.max(0, tail.lastIndexOf(ATTEMPT_MARK)));
 }

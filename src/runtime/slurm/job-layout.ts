@@ -48,11 +48,6 @@ export function jobName({ tag }: JobLayout, role: string): string {
   return `treemill-${role}-${tag}`;
 }
 
-/** Every attempt at a task appends to the same log. */
-export function logFile({ logs }: JobLayout, role: string, index?: number): string {
-  return join(logs, index === undefined ? `${role}.log` : `${role}-${index}.log`);
-}
-
 export function readSubmission({ path }: JobLayout): Submission | undefined {
   return readJson(join(path, JOBS.marker));
 }

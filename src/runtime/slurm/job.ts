@@ -1,5 +1,3 @@
-import { join } from "node:path";
-import { packageRoot } from "../../core/package.js";
 import type { Resources } from "./resources.js";
 
 export interface JobTask {
@@ -21,6 +19,7 @@ export interface Job {
   readonly configKey: string;
   /** The roles of earlier jobs that it waits for. One that is not submitted with it counts as finished. */
   readonly after?: Readonly<Partial<Record<string, "afterok" | "afterany">>>;
+  /** treemill's arguments. */
   readonly command: readonly CommandWord[];
 }
 
@@ -32,7 +31,7 @@ export function indicesOf({ tasks }: Pick<Job, "tasks">): number[] {
   return tasks.flatMap(({ index }) => index ?? []);
 }
 
-/** Names this Node and this treemill by path, since a job's PATH may find others. */
-export function treemillCommand(...args: CommandWord[]): CommandWord[] {
-  return [process.execPath, join(packageRoot, "bin", "treemill.js"), ...args];
+/** Names a task's files. Every attempt at the task uses the same. */
+export function taskName(role: string, index?: number): string {
+  return index === undefined ? role : `${role}-${index}`;
 }

@@ -42,16 +42,8 @@ export function inherit(general: Resources, own: Resources = {}): Resources {
   };
 }
 
-export function sbatchOptions({
-  partition,
-  account,
-  qos,
-  time,
-  memory,
-  cpus,
-  gpus,
-  options,
-}: Resources): SbatchOptions {
+export function sbatchOptions(resources: Resources): SbatchOptions {
+  const { partition, account, qos, time, memory, cpus, gpus, options } = resources;
   const { requeue, "no-requeue": noRequeue, gres, ...others } = options ?? {};
   const all = {
     partition,

@@ -2,35 +2,41 @@
 import { TreemillError, UsageError } from "../../core/errors.js";
 import { hashOf } from "../hash.js";
 import { Output } from "../output/output.js";
-import { listFailures, SlurmError } from "./failure.js";
-import { JOBS, readSubmission, type Submission } from "./job-layout.js";
-import { eventually, pause } from "./polling.js";
+import { listFailures, SlurmError, type SlurmFailure } from "./failure.js";
+import { JOBS, readSubmission } from "./job-layout.js";
 import { renderScript } from "./script.js";
 import { checkArraySizes, dependencyOf, submitJobs } from "./submit.js";
 import { Tracker } from "./tracker.js";
-import { watch } from "./watch.js";
-import type { SlurmJobs, SlurmOptions, SlurmOutcome, Workflow } from "./workflow.js";
+import { eventually, pause, watch } from "./watch.js";
+import type { SlurmOptions, SlurmOutcome, Workflow } from "./workflow.js";
 
 // How long to wait for another command that is submitting jobs for the same folder.
 const WAIT_SECONDS = 120;
 
 export async function runWorkflow<Result>(
-  work: Workflow<Result>,
   options: SlurmOptions,
+  work: Workflow<Result>,
 ): Promise<SlurmOutcome<Result>> {
   if (options.dryRun) return dryRun(work, options);
   const { tracker, isAttached } = await findOrSubmit(work, options);
-  if (!tracker) return { state: "finished", result: await awaitResult(work, options), failures: [] };
-
-  const jobs = describeJobs(tracker, work, isAttached);
-  options.onJobs?.(jobs);
-  if (options.detach) {
-    if (isAttached) await reportStatus(tracker, options);
-    return { state: "detached", ...jobs };
+  let failures: SlurmFailure[] = [];
+  if (tracker) {
+    const jobs = tracker.jobs.map(({ role, id, tasks }) => ({ role, id, tasks: tasks.map(({ title }) => title) }));
+    const cancelCommand = tracker.cluster.cancelCommand(jobs.map(({ id }) => id));
+    const queued = { jobs, isAttached, logs: work.layout.logs, cancelCommand };
+    options.onJobs?.(queued);
+    if (options.detach) {
+      if (isAttached) await reportStatus(tracker, options);
+      return { state: "detached", ...queued };
+    }
+    failures = await watch(tracker, options);
+    if (tracker.statuses().at(-1)?.state !== "finished" && failures.length > 0) throw new SlurmError(failures);
   }
-  const failures = await watch(tracker, options);
-  if (tracker.statuses().at(-1)?.state !== "finished" && failures.length > 0) throw new SlurmError(failures);
-  return { state: "finished", result: await awaitResult(work, options), failures };
+  const result = await eventually(work.result, options.signal);
+  if (result !== undefined) return { state: "finished", result, failures };
+  throw new TreemillError(
+    `The jobs have ended well, but this host does not see their result in ${work.layout.outputDir}. It must be on a file system that the nodes share.`,
+  );
 }
 
 /** There is no tracker if the work is done. */
@@ -45,7 +51,7 @@ async function findOrSubmit(
       checkAttachable(earlier, work, options);
       return { tracker: earlier, isAttached: true };
     }
-    const jobs = await work.plan();
+    const { jobs, prepare } = await work.plan();
     if (jobs.length === 0) return { isAttached: false };
     await checkArraySizes(jobs, work);
     await reportEarlierFailures(earlier, options);
@@ -55,7 +61,7 @@ async function findOrSubmit(
       if (hashOf(readSubmission(layout)) !== hashOf(earlier.submission)) return undefined;
       await clearQueue(earlier, options);
       options.signal?.throwIfAborted();
-      await work.prepare();
+      await prepare();
       return submitJobs(jobs, work);
     });
     if (submission) return { tracker: new Tracker(work, submission), isAttached: false };
@@ -109,23 +115,6 @@ async function reportStatus(tracker: Tracker, { onTasks, onWarning }: SlurmOptio
   if (failures.length > 0) onWarning?.(listFailures(failures));
 }
 
-function describeJobs({ submission, cluster }: Tracker, { layout }: Workflow<unknown>, isAttached: boolean): SlurmJobs {
-  const jobs = (submission as Submission).jobs.map(({ role, id, tasks }) => ({
-    role,
-    id,
-    tasks: tasks.map(({ title }) => title),
-  }));
-  return { jobs, isAttached, logs: layout.logs, cancelCommand: cluster.cancelCommand(jobs.map(({ id }) => id)) };
-}
-
-async function awaitResult<Result>({ layout, result }: Workflow<Result>, { signal }: SlurmOptions): Promise<Result> {
-  const found = await eventually(result, signal);
-  if (found !== undefined) return found;
-  throw new TreemillError(
-    `The jobs have ended well, but this host does not see their result in ${layout.outputDir}. It must be on a file system that the nodes share.`,
-  );
-}
-
 async function dryRun(work: Workflow<unknown>, options: SlurmOptions): Promise<SlurmOutcome<never>> {
   // It must work without Slurm.
   const earlier = readSubmission(work.layout)?.isWhole ? await pollQueue(work).catch(() => undefined) : undefined;
@@ -137,7 +126,7 @@ async function dryRun(work: Workflow<unknown>, options: SlurmOptions): Promise<S
     await reportStatus(earlier, options);
     return { state: "dry run", scripts: [] };
   }
-  const jobs = await work.plan();
+  const { jobs } = await work.plan();
   if (earlier && jobs.length > 0) await reportEarlierFailures(earlier, options);
   const roles = jobs.map(({ role }) => ({ role, id: role }));
   const scripts = jobs.map((job) => {

@@ -1,10 +1,11 @@
 // A job as a bash script. Three programs read text from it, each by its own rules: sbatch splits the #SBATCH lines,
 // the node expands the log's name, and bash runs the rest.
 import { join } from "node:path";
+import { packageRoot } from "../../core/package.js";
 import { cacheFolder } from "../cache.js";
 import { formatIndices } from "./index-list.js";
 import { jobName, type JobLayout } from "./job-layout.js";
-import { indicesOf, type Job, type CommandWord } from "./job.js";
+import { indicesOf, type CommandWord, type Job } from "./job.js";
 import { sbatchOptions, type SlurmSettings } from "./resources.js";
 
 /** Starts the line that each attempt writes to its log. */
@@ -40,6 +41,8 @@ export function renderScript(job: Job, { maxRunning, setup = [] }: SlurmSettings
   }).map(([name, value]: [string, unknown]) => (value === true ? `--${name}` : `--${name}=${String(value)}`));
 
   const ownLog = `${shellWord(join(layout.logs, job.role))}${isArray ? `-${INDEX}` : ""}.log`;
+  // By path, since a job's PATH may find another Node or treemill.
+  const command = [process.execPath, join(packageRoot, "bin", "treemill.js"), ...job.command];
   const lines = [
     "#!/bin/bash",
     // An #SBATCH line has no way to escape a line break.
@@ -52,7 +55,7 @@ export function renderScript(job: Job, { maxRunning, setup = [] }: SlurmSettings
     `export TREEMILL_CACHE=${shellWord(cacheFolder())}`,
     ...setup,
     // So that Slurm's signals reach treemill itself.
-    `exec ${job.command.map(commandWord).join(" ")}`,
+    `exec ${command.map(commandWord).join(" ")}`,
   ];
   return { file: join(layout.path, `${job.role}.sh`), text: `${lines.join("\n")}\n`, options };
 }

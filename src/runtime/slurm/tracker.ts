@@ -1,9 +1,10 @@
 // The state of a submission's tasks, from what Slurm says and what they have written. Neither alone is enough: Slurm
 // forgets a job minutes after it ends, and a shared file system may show a file late.
+import { join } from "node:path";
 import { Cluster, hasEnded, type JobRecord } from "./cluster.js";
 import { explainFailure, type SlurmFailure } from "./failure.js";
-import { jobName, logFile, type JobLayout, type Submission } from "./job-layout.js";
-import type { SubmittedJob, JobTask } from "./job.js";
+import { jobName, type JobLayout, type Submission } from "./job-layout.js";
+import { taskName, type JobTask, type SubmittedJob } from "./job.js";
 
 /** What it takes to follow a folder's jobs. */
 export interface JobSet {
@@ -30,6 +31,7 @@ const IS_WAITING = /^(PENDING|SUSPENDED|SPECIAL_EXIT|REQUEUE|RESV_DEL_HOLD|EXPED
 
 export class Tracker {
   readonly cluster: Cluster;
+  readonly jobs: readonly SubmittedJob[];
   /** The ids of the folder's jobs that are queued or running, except the blocked ones. */
   live: readonly string[] = [];
   /** Jobs that wait for a job that has failed. Slurm removes them only at its next round of scheduling. */
@@ -37,7 +39,6 @@ export class Tracker {
   /** By the task's id. One that has ended stays when Slurm forgets it. */
   private readonly rows = new Map<string, JobRecord>();
   private readonly finished = new Set<string>();
-  private readonly jobs: readonly SubmittedJob[];
 
   constructor(
     private readonly set: JobSet,
@@ -89,7 +90,7 @@ export class Tracker {
       const row = this.rows.get(jobId) ?? history.filter(hasEnded).findLast(isOwn);
       if (row?.state === "COMPLETED") continue;
       const { configKey } = this.jobs.find((job) => job.role === role) as SubmittedJob;
-      const names = { task: title, jobId, log: logFile(this.set.layout, role, index) };
+      const names = { task: title, jobId, log: join(this.set.layout.logs, `${taskName(role, index)}.log`) };
       failures.push(await explainFailure(names, row, configKey, this.set.progressLine));
     }
     return failures;

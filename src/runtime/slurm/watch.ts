@@ -1,8 +1,16 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors.js";
 import { describeFailure, type SlurmFailure } from "./failure.js";
-import { pause } from "./polling.js";
 import type { Tracker } from "./tracker.js";
 import type { SlurmOptions } from "./workflow.js";
+
+// Polls are spaced out, since the controller serves every user. By default it remembers a job for five minutes, so
+// no job's end is missed.
+const [LEAST_PAUSE, MOST_PAUSE] = [1000, 30_000];
+const PAUSE_PER_WAIT = 0.1;
+
+// NFS may take a minute to show a file that another host has made.
+const MILLISECONDS_FOR_FILES = 120_000;
 
 // Slurm's reasons for a wait that will not end by itself.
 const IS_STUCK = /^Partition(Time|Node)Limit|^PartitionConfig|^BadConstraints|^Invalid|^QOSMin|NotAllowed|PerJob|held/i;
@@ -41,4 +49,23 @@ export async function watch(tracker: Tracker, options: SlurmOptions): Promise<Sl
       onWarning?.(`The ${role} job may never start. Slurm's reason is ${reason}. ${cure}`);
     }
   }
+}
+
+/** Sleeps for a tenth of the time since `startTime`, within limits. */
+export function pause(startTime: number, signal: AbortSignal | undefined): Promise<void> {
+  const milliseconds = Math.min(MOST_PAUSE, Math.max(LEAST_PAUSE, (performance.now() - startTime) * PAUSE_PER_WAIT));
+  return sleep(milliseconds, undefined, { signal });
+}
+
+/** Polls `read` for files that another host has just written. Undefined if they do not show in time. */
+export async function eventually<Found>(
+  read: () => Found | undefined | Promise<Found | undefined>,
+  signal: AbortSignal | undefined,
+): Promise<Found | undefined> {
+  const startTime = performance.now();
+  for (; performance.now() - startTime < MILLISECONDS_FOR_FILES; await pause(startTime, signal)) {
+    const found = await read();
+    if (found !== undefined) return found;
+  }
+  return undefined;
 }

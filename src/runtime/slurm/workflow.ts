@@ -10,12 +10,17 @@ export interface Workflow<Result> extends JobSet {
   readonly key: string;
   /** The advice for an array that is larger than the cluster allows. */
   readonly ifTooMany: (most: number) => string;
-  /** Checks what it can, and returns the jobs for what is not done, in order. It writes nothing in the output folder. */
-  readonly plan: () => Promise<Job[]>;
-  /** Writes what the planned jobs read. */
-  readonly prepare: () => Promise<void>;
+  /** Checks what it can, and finds what is not done. It writes nothing in the output folder. */
+  readonly plan: () => Promise<JobPlan>;
   /** Undefined until the last job's files are there. */
   readonly result: () => Promise<Result | undefined>;
+}
+
+export interface JobPlan {
+  /** In order. There are none if the work is done. */
+  readonly jobs: readonly Job[];
+  /** Writes what the jobs read. */
+  readonly prepare: () => Promise<void>;
 }
 
 export interface SlurmJobs {

@@ -1,26 +1,17 @@
 import { installedFolder } from "../../models/backends/packages.js";
-import type { StudyReport } from "../report/types.js";
-import { treemillCommand, type Job, type CommandWord } from "../../runtime/slurm/job.js";
 import { jobLayout, type JobLayout } from "../../runtime/slurm/job-layout.js";
+import type { Job } from "../../runtime/slurm/job.js";
 import { inherit } from "../../runtime/slurm/resources.js";
 import { runWorkflow } from "../../runtime/slurm/run-workflow.js";
 import type { SlurmOptions, SlurmOutcome } from "../../runtime/slurm/workflow.js";
 import { keptDatasets } from "../datasets.js";
-import type { CompareOptions } from "../events.js";
+import type { CompareOptions, StudyContext } from "../events.js";
 import { holdStudy, openStudy, type OpenStudy } from "../open-study.js";
+import type { StudyReport } from "../report/types.js";
 import { resolveStudy } from "../resolve-study.js";
-import { announceStale, keptResult, planRuns, runNames, runTitle } from "../runs.js";
-import type { RunName, Study, StudyInput } from "../study.js";
-import {
-  indexOfRun,
-  readJobReport,
-  readPlan,
-  reportKey,
-  studyJobs,
-  studyKey,
-  writePlan,
-  type StudyPlan,
-} from "./job-files.js";
+import { announceStale, keptResult, planRuns } from "../runs.js";
+import { runNames, runTitle, type RunName, type Study, type StudyInput } from "../study.js";
+import { indexOfRun, readJobReport, readPlan, reportKey, studyJobs, studyKey, writePlan } from "./job-files.js";
 
 export interface CompareOnSlurmOptions
   extends SlurmOptions, Pick<CompareOptions, "force" | "resume" | "remine" | "configFile"> {}
@@ -35,30 +26,26 @@ export async function compareOnSlurm(
 ): Promise<SlurmOutcome<StudyReport>> {
   const study = await resolveStudy(written);
   const layout = jobLayout(study.outputDir);
-  let opened: OpenStudy;
-  let studyPlan: StudyPlan;
-  return runWorkflow(
-    {
-      ...studyJobs(layout),
-      settings: study.slurm ?? {},
-      key: studyKey(study),
-      ifTooMany: () => "Split the study into several with fewer parsers, models or seeds.",
-      async plan() {
-        opened = await openStudy(study, options, !options.dryRun);
-        const known = readPlan(layout)?.runs ?? [];
-        studyPlan = { study, runs: [...known, ...runNames(study).filter((name) => indexOfRun(known, name) < 0)] };
-        return planJobs(opened, studyPlan, layout);
-      },
+  return runWorkflow(options, {
+    ...studyJobs(layout),
+    settings: study.slurm ?? {},
+    key: studyKey(study),
+    ifTooMany: () => "Split the study into several with fewer parsers, models or seeds.",
+    async plan() {
+      const opened = await openStudy(study, options, !options.dryRun);
+      const known = readPlan(layout)?.runs ?? [];
+      const runs = [...known, ...runNames(study).filter((name) => indexOfRun(known, name) < 0)];
       // What is to be done again is forgotten here, so that a job which is requeued does not start over.
-      prepare: () => holdStudy(opened, () => writePlan(layout, studyPlan)),
-      result: () => Promise.resolve(readJobReport(layout)?.report),
+      const prepare = (): Promise<void> => holdStudy(opened, () => writePlan(layout, { study, runs }));
+      return { jobs: planJobs(opened, runs, layout), prepare };
     },
-    options,
-  );
+    result: () => Promise.resolve(readJobReport(layout)?.report),
+  });
 }
 
-function planJobs(opened: OpenStudy, { study, runs }: StudyPlan, layout: JobLayout): Job[] {
+function planJobs(opened: OpenStudy, runs: readonly RunName[], layout: JobLayout): Job[] {
   const { context } = opened;
+  const { study } = context;
   const datasets = context.force || context.remine?.length ? undefined : keptDatasets(opened);
   const plans = datasets ? planRuns(datasets.forTraining, context) : [];
   // Which runs can be kept depends on their data. Without it all are submitted, and the mining job cancels the kept ones.
@@ -66,11 +53,10 @@ function planJobs(opened: OpenStudy, { study, runs }: StudyPlan, layout: JobLayo
   if (datasets && toTrain.length === 0 && readJobReport(layout)?.madeFrom === reportKey(study, datasets, plans))
     return [];
   announceStale(plans, context);
-  if (toTrain.length > 0) warnOfIdleGpus(opened);
+  if (toTrain.length > 0) warnOfIdleGpus(context);
 
   const slurm = study.slurm ?? {};
-  const command = (role: string, ...rest: CommandWord[]): CommandWord[] =>
-    treemillCommand("compare-job", role, layout.root, ...rest);
+  const command = (role: string): string[] => ["compare-job", role, layout.root];
   const untrained = { resources: inherit(slurm, slurm.mining), configKey: slurm.mining ? "slurm.mining" : "slurm" };
   const taskOf = (name: RunName): Job["tasks"][number] => ({ title: runTitle(name), index: indexOfRun(runs, name) });
   const mine: Job = { ...untrained, role: "mine", tasks: [{ title: "mining" }], command: command("mine") };
@@ -80,7 +66,7 @@ function planJobs(opened: OpenStudy, { study, runs }: StudyPlan, layout: JobLayo
     resources: slurm,
     configKey: "slurm",
     after: { mine: "afterok" },
-    command: command("train", { afterIndex: "" }),
+    command: [...command("train"), { afterIndex: "" }],
   };
   const report: Job = {
     ...untrained,
@@ -92,7 +78,7 @@ function planJobs(opened: OpenStudy, { study, runs }: StudyPlan, layout: JobLayo
   return [...(datasets ? [] : [mine]), ...(toTrain.length > 0 ? [train] : []), report];
 }
 
-function warnOfIdleGpus({ context: { study, onWarning } }: OpenStudy): void {
+function warnOfIdleGpus({ study, onWarning }: StudyContext): void {
   const forGpus = ["tensorflow-gpu", "webgpu"] as const;
   const usesGpu = (backend: string): boolean =>
     forGpus.some((name) => backend === name || (backend === "auto" && installedFolder(name)));

@@ -5,6 +5,7 @@ import { TreemillError, UsageError } from "../../core/errors.js";
 import { hashOf } from "../../runtime/hash.js";
 import { readJson } from "../../runtime/output/whole-file.js";
 import { jobLayout, readSubmission, type JobLayout } from "../../runtime/slurm/job-layout.js";
+import { taskName } from "../../runtime/slurm/job.js";
 import { Tracker, type JobSet } from "../../runtime/slurm/tracker.js";
 import type { DatasetsRecord } from "../datasets.js";
 import type { StudyReport } from "../report/types.js";
@@ -31,7 +32,7 @@ const planFile = ({ path }: JobLayout): string => join(path, "study.json");
 
 /** A task writes this file when it has finished. */
 export function finishedFile({ path }: JobLayout, role: string, index?: number): string {
-  return join(path, FINISHED_FOLDER, index === undefined ? role : `${role}-${index}`);
+  return join(path, FINISHED_FOLDER, taskName(role, index));
 }
 
 export function studyJobs(layout: JobLayout): JobSet {
@@ -43,8 +44,11 @@ export function studyJobs(layout: JobLayout): JobSet {
   };
 }
 
-export function trackStudy(layout: JobLayout): Tracker {
-  return new Tracker(studyJobs(layout), readSubmission(layout));
+/** The jobs as far as Slurm can be asked, which it may not be on a compute node, or where the folder was copied to. */
+export async function pollStudy(layout: JobLayout): Promise<Tracker> {
+  const tracker = new Tracker(studyJobs(layout), readSubmission(layout));
+  await tracker.refresh().catch(() => undefined);
+  return tracker;
 }
 
 export function readPlan(layout: JobLayout): StudyPlan | undefined {
@@ -77,11 +81,8 @@ export function studyKey(study: Study): string {
 }
 
 export function reportKey(study: Study, datasets: DatasetsRecord | undefined, runs: readonly PlannedRun[]): string {
-  return hashOf(
-    studyKey(study),
-    datasets?.key,
-    runs.map((run) => keptResult(run)?.figures),
-  );
+  const figures = runs.map((run) => keptResult(run)?.figures);
+  return hashOf(studyKey(study), datasets?.key, figures);
 }
 
 export function indexOfRun(runs: readonly RunName[], { parser, model, seed }: RunName): number {
@@ -92,11 +93,9 @@ export function indexOfRun(runs: readonly RunName[], { parser, model, seed }: Ru
 export async function checkNoJobs({ outputDir }: Study): Promise<void> {
   const layout = jobLayout(outputDir);
   if (!readSubmission(layout) || existsSync(finishedFile(layout, "report"))) return;
-  const tracker = trackStudy(layout);
-  // The folder may have been copied to a machine without Slurm.
-  await tracker.refresh().catch(() => undefined);
-  if (tracker.live.length === 0) return;
+  const { live, cluster } = await pollStudy(layout);
+  if (live.length === 0) return;
   throw new UsageError(
-    `Slurm has jobs queued or running for ${outputDir}. Add --executor slurm to wait for them, or cancel them with \`${tracker.cluster.cancelCommand(tracker.live)}\`.`,
+    `Slurm has jobs queued or running for ${outputDir}. Add --executor slurm to wait for them, or cancel them with \`${cluster.cancelCommand(live)}\`.`,
   );
 }
