@@ -6,7 +6,7 @@ import { findNamed } from "../core/names.js";
 import { BlockReader, type BlockIndex } from "./gzip/block-index.js";
 import { damagedDataset, type Manifest } from "./manifest.js";
 import type { LocatedPart } from "./open-dataset.js";
-import type { DecodedSample, LineDecoder, LineFormat } from "./storage.js";
+import type { DecodedSample, LineFormat } from "./storage.js";
 import { storages } from "./storages/registry.js";
 import { blameFile, fileIn, readPieces, type StoredFile } from "./stored-file.js";
 

@@ -32,7 +32,7 @@ export async function compare(written: StudyInput | Study, options: CompareOptio
 export function reportOn(opened: OpenStudy, runsOf: typeof trainAll): Promise<StudyReport> {
   const { outputDir } = opened.context.study;
   return holdStudy(opened, async () => {
-    const datasets = await makeDatasets(opened);
+    const datasets = await makeDatasets(opened.parsers, opened.context);
     const report = await gatherFigures(opened, datasets, runsOf);
     // A kill must not leave an old report beside new tables.
     for (const name of REPORT_FILES) rmSync(join(outputDir, name), { force: true });

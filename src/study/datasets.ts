@@ -16,8 +16,7 @@ import { Output } from "../runtime/output/output.js";
 import { readJson } from "../runtime/output/whole-file.js";
 import type { StudyContext } from "./events.js";
 import { intersect, type Intersection, type ParserSamples } from "./intersection.js";
-import { keptMining, mineWith, type MinedParser } from "./mining.js";
-import type { OpenStudy } from "./open-study.js";
+import { keptMining, mineWith, type MinedParser, type PlannedParser } from "./mining.js";
 import { checkHoldouts } from "./readiness.js";
 import { datasetFolder, datasetsRecordFile, RECORDS, stepFile, writeRecord } from "./study-files.js";
 import type { Study } from "./study.js";
@@ -40,12 +39,11 @@ export interface DatasetsRecord extends Pick<Datasets, "forTraining"> {
 }
 
 /** Does every step before the training. */
-export async function makeDatasets(opened: OpenStudy): Promise<Datasets> {
-  const { context } = opened;
+export async function makeDatasets(planned: readonly PlannedParser[], context: StudyContext): Promise<Datasets> {
   const { study, input, onWarning, signal } = context;
   // One at a time, since each is timed.
   const parsers: MinedParser[] = [];
-  for (const parser of opened.parsers) parsers.push(await mineWith(parser, context));
+  for (const parser of planned) parsers.push(await mineWith(parser, context));
 
   const intersection = intersect(parsers, input.batches, (warning) => onWarning?.(warning));
   const { ids, byParser, holdouts } = intersection;
@@ -59,7 +57,8 @@ export async function makeDatasets(opened: OpenStudy): Promise<Datasets> {
   const asPlain = (manifest: Manifest, at: number): Promise<Manifest> =>
     withPlainChecksums(datasetFolder(study, parsers[at].name), manifest, signal);
   const forTraining = study.models.length > 0 ? await Promise.all(manifests.map(asPlain)) : [];
-  await writeRecord<DatasetsRecord>(datasetsRecordFile(study), { key: datasetsKey(opened, manifests), forTraining });
+  const key = datasetsKey(parsers, manifests, context);
+  await writeRecord<DatasetsRecord>(datasetsRecordFile(study), { key, forTraining });
   return { parsers, intersection, manifests, forTraining };
 }
 
@@ -68,15 +67,17 @@ export function readDatasetsRecord(study: Study): DatasetsRecord | undefined {
 }
 
 /** Tells, without reading any spool, whether `makeDatasets` has nothing to do. */
-export function keptDatasets(opened: OpenStudy): DatasetsRecord | undefined {
-  const { context, parsers } = opened;
+export function keptDatasets(parsers: readonly PlannedParser[], context: StudyContext): DatasetsRecord | undefined {
   const record = readDatasetsRecord(context.study);
   const manifests = parsers.map(({ name }) => wholeDataset(datasetFolder(context.study, name)));
-  return record?.key === datasetsKey(opened, manifests) ? record : undefined;
+  return record?.key === datasetsKey(parsers, manifests, context) ? record : undefined;
 }
 
-function datasetsKey({ context, parsers }: OpenStudy, manifests: readonly (Manifest | undefined)[]): string {
-  const { study, input } = context;
+function datasetsKey(
+  parsers: readonly PlannedParser[],
+  manifests: readonly (Manifest | undefined)[],
+  { study, input }: StudyContext,
+): string {
   // The key includes each mining's result, which changes whenever it is done again.
   const minings = parsers.map((parser) => {
     const { name, key, config } = parser;

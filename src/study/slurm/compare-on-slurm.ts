@@ -43,10 +43,9 @@ export async function compareOnSlurm(
   });
 }
 
-function planJobs(opened: OpenStudy, runs: readonly RunName[], layout: JobLayout): Job[] {
-  const { context } = opened;
+function planJobs({ parsers, context }: OpenStudy, runs: readonly RunName[], layout: JobLayout): Job[] {
   const { study } = context;
-  const datasets = context.force || context.remine?.length ? undefined : keptDatasets(opened);
+  const datasets = context.force || context.remine?.length ? undefined : keptDatasets(parsers, context);
   const plans = datasets ? planRuns(datasets.forTraining, context) : [];
   // Which runs can be kept depends on their data. Without it all are submitted, and the mining job cancels the kept ones.
   const toTrain = datasets ? plans.filter((plan) => !keptResult(plan)).map(({ name }) => name) : runNames(study);

@@ -18,7 +18,7 @@ import { finishedFile, indexOfRun, pollStudy, reportKey, requirePlan, type Repor
 export async function mineJob(layout: JobLayout, options: CompareOptions): Promise<void> {
   const { study, runs } = requirePlan(layout);
   const opened = await openStudy(study, options);
-  const { forTraining } = await holdStudy(opened, () => makeDatasets(opened));
+  const { forTraining } = await holdStudy(opened, () => makeDatasets(opened.parsers, opened.context));
   const plans = planRuns(forTraining, opened.context);
   announceStale(plans, opened.context);
 
