@@ -8,7 +8,8 @@ export default defineConfig({
     // The default leaves a core free, which on two cores runs one file at a time.
     maxWorkers: "100%",
     projects: [
-      { test: { name: "quick", include: ["test/**/*.test.ts"], exclude: slow, testTimeout: 120_000 } },
+      // Loading src anew for each file would take a third of the time.
+      { test: { name: "quick", isolate: false, include: ["test/**/*.test.ts"], exclude: slow, testTimeout: 120_000 } },
       { test: { name: "slow", include: slow, testTimeout: 600_000, hookTimeout: 600_000 } },
     ],
   },

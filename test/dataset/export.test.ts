@@ -226,6 +226,6 @@ test("the command prints the settings and the command that the trainer needs", a
   expect(status, stderr).toBe(0);
   expect(stdout).toContain("config.py, set:\n  MAX_CONTEXTS = 50\n  MAX_PATH_LENGTH = 11\n");
   expect(stdout).toContain(`python3 code2seq.py --data '${output}' --test '${output}.val.c2s'`);
-  expect(treemill(args).status).toBe(2);
+  expect(treemill(args)).toMatchObject({ status: 2, stderr: expect.stringContaining("--force") });
   expect(JSON.parse(treemill([...args, "--force", "--json"]).stdout).files.dict).toBe(`${output}.dict.c2s`);
 });

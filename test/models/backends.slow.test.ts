@@ -164,6 +164,6 @@ describe("setup refuses", () => {
   });
 
   test("the same through the library", async () => {
-    await expect(setup("tensorflow", { libtensorflow: folder() })).rejects.toThrow(UsageError);
+    await expect(setup("tensorflow", { libtensorflow: folder() })).rejects.toThrow("has no lib/libtensorflow");
   });
 });

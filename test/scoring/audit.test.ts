@@ -61,5 +61,8 @@ test("the command takes plain files, and refuses what does not line up or would 
     stderr: expect.stringContaining("b has 2 lines, but a has 1"),
   });
   expect(run("-o", "mine")).toMatchObject({ status: 2, stderr: expect.stringContaining("report.html is in the way") });
-  expect(run("--train-inputs", "a").status).toBe(2);
+  expect(run("--train-inputs", "a")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("Give both --train-inputs"),
+  });
 });
