@@ -23,10 +23,10 @@ export interface SideOptions {
   /** Of the dataset. By default `test`, and its main language. */
   readonly holdout?: string;
   readonly language?: string;
-  /** In place of a dataset: tables, or files of one answer a line. */
+  /** In place of a dataset: tables, or files of one answer per line. */
   readonly train?: string;
   readonly test?: string;
-  /** For such files: their inputs, one a line. */
+  /** For such files: their inputs, one per line. */
   readonly trainInputs?: string;
   readonly testInputs?: string;
   /** A file of predictions for the test samples, as `score` takes. */

@@ -27,7 +27,7 @@ export function addAttack(program: Command): void {
     .command("attack")
     .description("measure how far renaming variables can spoil a model's answers")
     .argument("[model]", MODEL_HELP)
-    .argument("[data]", "a dataset, source, a table, or a file with a snippet a line")
+    .argument("[data]", "a dataset, source, a table, or a file with one snippet per line")
     .option("--metric <name>", "any that `treemill score --help` lists; by default one that suits the model")
     .option("--search <names...>", "how sites are chosen: random, importance (the default), genetic or key-features")
     .option("--names <sources...>", "of new names: random (the default), corpus, embedding or mask")

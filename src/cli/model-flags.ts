@@ -43,7 +43,7 @@ export interface ModelAndData {
 
 export const BACKEND_HELP = `${backendChoices.join(", ")}; by default the best that is installed`;
 export const MODEL_HELP = "a folder that `treemill train` wrote; leave it out with --model-command";
-export const DATA_HELP = "source files, folders, archives, tables, files with a snippet a line, or one dataset";
+export const DATA_HELP = "source files, folders, archives, tables, files with one snippet per line, or one dataset";
 export const AS_MINED_HELP = "give only the samples that a dataset of this source would hold, exactly as it would";
 const COLUMN_ROLES = ["input", "reference", "id", "holdout", "language", "project"] as const;
 const SECONDS_BETWEEN_LINES = 20;

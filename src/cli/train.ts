@@ -37,15 +37,15 @@ export function addTrain(program: Command): void {
     .description("train a model on a mined dataset, or on pairs of texts")
     .argument(
       "<dataset>",
-      "a folder that `treemill mine` wrote; for a model of tokens, also a table or a file of one input a line",
+      "a folder that `treemill mine` wrote; for a model of tokens, also a table or a file of one input per line",
     )
     .requiredOption("-o, --output <folder>", "the folder for the model");
   for (const [, spelling, description] of KEY_FLAGS) command.option(spelling, description);
   command
     .option("--reverse", "learn the code from the label, or a table's input from its reference")
-    .option("--references <file>", "the answers, one a line, where <dataset> has only inputs")
+    .option("--references <file>", "the answers, one per line, where <dataset> has only inputs")
     .option("--validation <file>", "pairs to validate on; by default a tenth of <dataset>")
-    .option("--validation-references <file>", "the answers, one a line, where --validation has only inputs")
+    .option("--validation-references <file>", "the answers, one per line, where --validation has only inputs")
     .addOption(columnOption(ROLES))
     .option("--config <file>", "a YAML file of training keys")
     .addOption(setOption("a training key, as in batchSize=128"))

@@ -28,7 +28,7 @@ export function addTransform(program: Command): void {
   const command = program
     .command("transform")
     .description("rewrite code, and keep its meaning")
-    .argument("<sources...>", "files, folders, tables, or files with a snippet a line")
+    .argument("<sources...>", "files, folders, tables, or files with one snippet per line")
     .requiredOption("--kind <names...>", "applied one after another; see below")
     .requiredOption("-o, --output <folder>", "gets every file under its relative path, and transform.jsonl")
     .option("--references <file>", "the other side of each snippet, such as its fix, to be changed alike")

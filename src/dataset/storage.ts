@@ -77,7 +77,7 @@ export interface DecodedSample extends Omit<StoredSample, "contexts"> {
   readonly rangesAt?: (place: number) => Range[];
 }
 
-/** How to read a storage that has one sample a line. Training reads such lines in any order. */
+/** How to read a storage that has one sample per line. Training reads such lines in any order. */
 export interface LineFormat<Shape extends OptionShape = OptionShape> {
   /** In each holdout's folder. */
   readonly file: string;
@@ -113,7 +113,7 @@ export interface Storage<Shape extends OptionShape = OptionShape, Dictionary = u
   read?(folder: LanguageFolder, holdout: Holdout, options: OptionsOf<Shape>): AsyncIterable<StoredSample>;
 }
 
-/** The short way to write a storage: one line a sample, in one file for each holdout. */
+/** The short way to write a storage: one line per sample, in one file for each holdout. */
 export interface LineStorage<Shape extends OptionShape = OptionShape> extends Step<Shape> {
   readonly kind: "storage";
   readonly file: string;

@@ -88,7 +88,7 @@ export async function sourceExamples(
       throw new TreemillError(`${name} has nothing in the holdout "${holdout}". Name another with --holdout.`);
     const reasons = Object.entries({ ...report.dropped, ...report.skipped }).map(([why, n]) => `${why}: ${grouped(n)}`);
     const detail = reasons.length > 0 ? ` (${reasons.join(", ")})` : "";
-    const hint = inputs.tables > 0 ? ` ${reads} Any other file is taken for a table, or for a snippet a line.` : "";
+    const hint = inputs.tables > 0 ? ` ${reads} Any other file is taken for a table, or for one snippet per line.` : "";
     throw new TreemillError(`Nothing in ${name} could be given to the model${detail}.${hint}`);
   }
   return { holdout, examples: examples() };

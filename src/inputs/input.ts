@@ -13,7 +13,7 @@ export type PairRole = (typeof pairRoles)[number] | "holdout";
 /** The same for a table of a model's inputs and answers. One that is not named is found by its usual names. */
 export type PairColumns = Partial<Record<PairRole, string>>;
 
-/** A table, or a text with a snippet a line. */
+/** A table, or a text with one snippet per line. */
 export interface TableInput extends Columns {
   readonly path: string;
   readonly format?: TableFormat;

@@ -13,7 +13,7 @@ import { byPath } from "./source.js";
 import { formatOfFile } from "./tables/formats.js";
 import { Walker } from "./walk.js";
 
-// Formats that treemill does not read. Without this list, such a file would be read as a snippet a line, or ignored.
+// Formats that treemill does not read. Without this list, such a file would be read as one snippet per line, or ignored.
 const UNREAD_FORMAT = /\.(?:xz|bz2|zst|lz4|txz|tbz2?|7z|rar|gem|deb|arrow|feather|xlsx?|ods|pkl|pickle)$/i;
 
 export interface NamedInput {

@@ -49,7 +49,7 @@ function findRoles(table: Table, written: TableInput, context: ReadContext): Tab
 
   const language = fixed?.name ?? (languages.length === 1 ? languages[0].name : undefined);
   if (names.language === undefined && !language) {
-    const subject = table.hasHeader ? 'has no column "language"' : "is read as a snippet a line";
+    const subject = table.hasHeader ? 'has no column "language"' : "is read as one snippet per line";
     throw new UsageError(
       `${table.name} ${subject}, so its language is not known. Name it with --language, or in a config under parser.languages: one of ${languages.map(({ name }) => name).join(", ")}.`,
     );

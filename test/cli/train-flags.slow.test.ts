@@ -23,7 +23,7 @@ test.each([
   ["pairs.csv --model seq2seq --task classification --set beam=2", "classification has no use for it"],
   [
     "lines.txt --references lines.txt --model retrieval --column input=a",
-    "--column input: those texts come one a line",
+    "--column input: those texts come one per line",
   ],
   ["DATASET --model code2seq --reverse", "--reverse: reverse: unknown key"],
   ["DATASET --model code2seq --references pairs.csv", "go with a file of pairs"],

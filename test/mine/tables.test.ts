@@ -88,12 +88,12 @@ test("tables that are named for the three holdouts are those", async () => {
   expect(result.manifest.holdouts).toEqual({ c: { train: 4, val: 2, test: 2 } });
 });
 
-test("a text is a snippet a line, under its line's number", async () => {
+test("a text is one snippet per line, under its line's number", async () => {
   const file = saved("test.fixed", "int a () { return 1 ; }\r\n\r\nint b ( { \0\r\npublic Box () { c = 1 ; }\r\n");
   const result = await minedFrom(file, { parser: { languages: "java" }, label: { constructors: true } });
   expect((await result.samples()).map(({ metadata }) => metadata.id)).toEqual(["test.fixed#1:1:5", "test.fixed#4:1:8"]);
   expect(result.skipped).toMatchObject([{ path: "test.fixed#3", reason: "binary" }]);
-  await expect(minedFrom(file)).rejects.toThrow(/a snippet a line.*--language/);
+  await expect(minedFrom(file)).rejects.toThrow(/one snippet per line.*--language/);
 });
 
 test("what is missing is named, with what to set", async () => {

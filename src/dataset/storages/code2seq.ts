@@ -27,7 +27,7 @@ interface Code2SeqOptions extends PathOptions {
 
 export const code2seq = defineStorage({
   name: "code2seq",
-  description: "Path contexts with their tokens and node types, a line a sample.",
+  description: "Path contexts with their tokens and node types, one line per sample.",
   options: (z) => ({
     ...pathOptions(z),
     nodesToNumbers: z.boolean().default(true).describe("Writes node types as numbers, listed in `node_types.csv`."),

@@ -11,7 +11,7 @@ import { contextsForm, findContexts, pathAliases, pathOptions, type PathOptions 
 
 export const code2vec = defineStorage({
   name: "code2vec",
-  description: "Path contexts as ids of tokens and of whole paths, a line a sample.",
+  description: "Path contexts as ids of tokens and of whole paths, one line per sample.",
   options: (z) => ({
     ...pathOptions(z),
     maxTokens: upperBound(z, 1).describe(

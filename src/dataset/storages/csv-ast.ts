@@ -16,7 +16,7 @@ const CLOSE_BRACE = 0x7d;
 
 export const csvAst = defineStorage({
   name: "csv AST",
-  description: "Trees as nested ids of tokens and node types, a row a sample.",
+  description: "Trees as nested ids of tokens and node types, one row per sample.",
   encoder,
   writer: (_, output) => writer(output),
   resumes: true,

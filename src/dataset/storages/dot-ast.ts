@@ -24,7 +24,7 @@ interface DotSample {
 
 export const dotAst = defineStorage({
   name: "dot AST",
-  description: "Trees for Graphviz, a file a sample.",
+  description: "Trees for Graphviz, one file per sample.",
   encoder: () => ({
     encode: (sample, out) => out.text(JSON.stringify(draw(sample))),
   }),

@@ -7,7 +7,7 @@ const ASTS_FILE = "asts.jsonl";
 
 export const jsonAst = defineStorage({
   name: "json AST",
-  description: "Trees as JSON, a line a sample.",
+  description: "Trees as JSON, one line per sample.",
   options: (z) => ({
     withPaths: z.boolean().default(false).describe("Adds the source file's `path` to each line."),
     withRanges: z.boolean().default(false).describe("Adds a `range` to each node."),

@@ -14,7 +14,7 @@ const loadFile = (): Promise<typeof import("./parquet-file.js")> => import("./pa
 
 export const parquet = defineStorage({
   name: "parquet",
-  description: "Trees and metadata as typed columns, a row a sample, for pandas, pyarrow and DuckDB.",
+  description: "Trees and metadata as typed columns, one row per sample, for pandas, pyarrow and DuckDB.",
   options: (z) => ({
     withRanges: z.boolean().default(false).describe("Adds the column `ranges`, with a range for each node."),
   }),

@@ -10,7 +10,7 @@ const RARE_LINE_ENDS = /[\x85\u2028\u2029]/g;
 
 export const tokens = defineStorage({
   name: "tokens",
-  description: "Label, source text and tokens as JSON, a line a sample, for sequence models.",
+  description: "Label, source text and tokens as JSON, one line per sample, for sequence models.",
   options: (z) => ({
     asWritten: z
       .boolean()

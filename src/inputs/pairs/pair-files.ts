@@ -100,7 +100,7 @@ export async function readRightIds(path: string, columns: PairColumns): Promise<
 async function readBothSides(path: string, options: PairOptions): Promise<Texts[]> {
   const table = await openFor(path, "reference", options);
   if (!table.hasHeader)
-    throw new UsageError(`${path} has one text a line, and no answers. Name their file with --references.`);
+    throw new UsageError(`${path} has one text per line, and no answers. Name their file with --references.`);
   const query = inputQuery(table, options);
   return readTexts(table, [textColumn(table, "input", query), query.taken], options.columns ?? {});
 }

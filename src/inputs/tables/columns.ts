@@ -56,7 +56,7 @@ function missingColumn({ name: table, columns, hasHeader }: Table, role: string,
   const lack = name === undefined ? `no column with a usual name for the ${role}` : `no column "${name}"`;
   if (!hasHeader) {
     return new UsageError(
-      `${table} is read as a snippet a line, so it has ${lack}. If it is a table, set its "format" in the config's input.`,
+      `${table} is read as one snippet per line, so it has ${lack}. If it is a table, set its "format" in the config's input.`,
     );
   }
   const listed = columns.slice(0, MOST_LISTED).map((column) => JSON.stringify(column.slice(0, 60)));

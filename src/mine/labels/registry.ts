@@ -9,7 +9,7 @@ const MASKS_OR_NONE = ["none", ...masks] as const;
 
 export const functionName = defineLabel({
   name: "function name",
-  description: "One sample a function, labelled with its normalized name, which becomes `METHOD_NAME` in the tree.",
+  description: "One sample per function, labelled with its normalized name, which becomes `METHOD_NAME` in the tree.",
   unit: "function",
   normalizes: true,
   options: (z) => ({
@@ -29,7 +29,7 @@ export const functionName = defineLabel({
 
 export const fileName = defineLabel({
   name: "file name",
-  description: "One sample a file, labelled with its name as it stands, such as `Stack.java`.",
+  description: "One sample per file, labelled with its name as it stands, such as `Stack.java`.",
   unit: "file",
   label: ({ file }) => basename(file),
 });
@@ -38,7 +38,7 @@ const folderOf = ({ file }: { readonly file: string }): string => basename(dirna
 
 const folderName = defineLabel({
   name: "folder name",
-  description: "One sample a file, labelled with the name of the folder that holds it.",
+  description: "One sample per file, labelled with the name of the folder that holds it.",
   unit: "file",
   classOf: folderOf,
   label: folderOf,
@@ -47,7 +47,7 @@ const folderName = defineLabel({
 const docstring = defineLabel({
   name: "docstring",
   description:
-    "One sample a documented function, labelled with its normalized description, which is absent from the tree. Markup, tags and examples are removed.",
+    "One sample per documented function, labelled with its normalized description, which is absent from the tree. Markup, tags and examples are removed.",
   unit: "function",
   normalizes: true,
   canBeAbsent: true,
@@ -71,7 +71,8 @@ const docstring = defineLabel({
 
 const column = defineLabel({
   name: "column",
-  description: "One sample a table's row, labelled with its `label` column as given, so that `0` and `1` stay labels.",
+  description:
+    "One sample per row of a table, labelled with its `label` column as given, so that `0` and `1` stay labels.",
   unit: "row",
   canBeAbsent: true,
   options: (z) => ({

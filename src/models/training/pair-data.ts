@@ -50,7 +50,7 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
   const { columns } = main;
   for (const role of ["input", "reference"] as const) {
     if (files.columns?.[role] !== undefined && (columns[role] ?? other?.columns[role]) === undefined)
-      throw new UsageError(`--column ${role}: those texts come one a line, with no columns. Leave it out.`);
+      throw new UsageError(`--column ${role}: those texts come one per line, with no columns. Leave it out.`);
   }
 
   // A table's own holdouts are kept, or the model would learn the rows that it is later tested on.

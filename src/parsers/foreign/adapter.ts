@@ -27,7 +27,7 @@ export interface ParserAdapter<Name extends string = string> extends AdapterInfo
 }
 
 export interface AdapterDefinition extends ParserDefinition {
-  /** With `--bare LIST` added, it parses the files named in LIST, one a line, and does nothing with the trees. */
+  /** With `--bare LIST` added, it parses the files named in LIST, one per line, and does nothing with the trees. */
   command(): Command;
 }
 

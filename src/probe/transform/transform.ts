@@ -90,7 +90,7 @@ async function openParts(
   const named = options.language === undefined ? undefined : languageNamed(options.language);
   if (named) checkLanguage(kinds, named);
   if (options.references !== undefined && (sources.length > 1 || tables.length === 0))
-    throw new UsageError("--references goes with one file that has a snippet a line.");
+    throw new UsageError("--references goes with one file that has one snippet per line.");
   if (tables.length === 0 && Object.keys(options.columns ?? {}).length > 0)
     throw new UsageError(`--column is for a table, and there is none in ${sources.join(", ")}.`);
   if (files.length === 0 && options.encoding !== undefined)
