@@ -120,7 +120,7 @@ async function asText(model: Model, data: string, evaluation: Evaluation): Promi
     const note = rest > 0 ? `\nand ${grouped(rest)} more, which --json lists` : "";
     parts.push(table([["class", "samples", "precision", "recall", "f1", "auc"], ...rows]) + note);
   }
-  if (unseen) parts.push(describeUnseen(unseen));
+  if (unseen) parts.push(`${describeUnseen(unseen)}.`);
   return parts.join("\n\n");
 }
 

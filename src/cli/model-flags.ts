@@ -12,7 +12,7 @@ import { columnOption, parseColumns } from "./column-flag.js";
 import { countFrom, overridesOf, setOption } from "./config-flags.js";
 import { say, warn } from "./output.js";
 import { openProgressBar } from "./progress-bar.js";
-import { refuseFlags } from "./unused-flags.js";
+import { DATASET_KEYS, idleFor, refuseFlags, refuseIdleKeys } from "./unused-flags.js";
 
 export interface ProgramFlags {
   readonly modelBatch?: number;
@@ -102,6 +102,10 @@ export async function withModel(
     columns: parseColumns(flags.column, COLUMN_ROLES),
     mining: overridesOf({ set: flags.set }),
   };
+  refuseIdleKeys(options.mining ?? [], {
+    ...idleFor(DATASET_KEYS, `${command.name()} makes no dataset`),
+    filters: command.name() !== "evaluate" && !command.opts().asMined && "filters apply only to the samples as mined",
+  });
 
   const { loadModel } = await import("../models/load-model.js");
   const { filesRead } = await import("../evaluate/data-kinds.js");
@@ -141,14 +145,14 @@ export function describeUnseen({ words, unseenWords, labels, unseenLabels }: Uns
   const share = (part: number, whole: number, noun: string): string =>
     `${grouped(part)} of ${plural(whole, noun)} (${((100 * part) / (whole || 1)).toFixed(1)}%)`;
   const ofLabels = withLabels ? ` and ${share(unseenLabels, labels, "label")}` : "";
-  return `Not seen in training: ${share(unseenWords, words, "input word")}${ofLabels}.`;
+  return `Not seen in training: ${share(unseenWords, words, "input word")}${ofLabels}`;
 }
 
 export function describeData(model: Model, { samples, files, noun, dropped, unseen }: DataReport): string {
   const unit = model.reads?.samples?.unit === "function" ? "function" : "sample";
   const leftOut = Object.entries(dropped).map(([reason, count]) => `; ${grouped(count)} left out: ${reason}`);
   const place = files > 0 ? ` in ${plural(files, noun)}` : "";
-  return `Read ${plural(samples, unit)}${place}${leftOut.join("")}.${unseen ? ` ${describeUnseen(unseen, false)}` : ""}`;
+  return `Read ${plural(samples, unit)}${place}${leftOut.join("")}.${unseen ? ` ${describeUnseen(unseen, false)}.` : ""}`;
 }
 
 /** By class, as JSON has them. */

@@ -7,7 +7,7 @@ import type { PairColumns } from "../inputs/input.js";
 import { codeBleu } from "../metrics/codebleu/codebleu.js";
 import { findMeasure, measures } from "../metrics/registry.js";
 import { Output, type FileKind } from "../runtime/output/output.js";
-import { startsWithKeys } from "../runtime/output/whole-file.js";
+import { startsWithRecord } from "../runtime/output/whole-file.js";
 import { columnOption, parseColumns } from "./column-flag.js";
 import { countFrom } from "./config-flags.js";
 import { print, printJson, say, warn } from "./output.js";
@@ -24,9 +24,11 @@ interface ScoreFlags extends Pick<ScoreOptions, "language" | "resamples" | "seed
 
 const ROLES = ["prediction", "reference", "id"] as const;
 
+const METRIC_NAMES = measures.map(({ name }) => name);
+
 const SCORES: FileKind = {
   noun: "scores",
-  recognizes: (file) => measures.some(({ name }) => startsWithKeys(file, ["id", "run", name])),
+  recognizes: (file) => METRIC_NAMES.some((name) => startsWithRecord(file, ["id", "run", name], METRIC_NAMES)),
 };
 
 export function addScore(program: Command): void {

@@ -9,7 +9,7 @@ import { escapeToken } from "../tree/escape.js";
 import { nodeLevels } from "../tree/metrics.js";
 import { addConfigFlags, overridesOf, type ConfigFlags } from "./config-flags.js";
 import { print, printJson, say, warn } from "./output.js";
-import { refuseIdleKeys, refuseFlags, type IdleKeys } from "./unused-flags.js";
+import { DATASET_KEYS, idleFor, refuseIdleKeys, refuseFlags, type IdleKeys } from "./unused-flags.js";
 
 interface ShowFlags extends ConfigFlags {
   readonly function?: string;
@@ -45,13 +45,13 @@ async function run(file: string, flags: ShowFlags, command: Command): Promise<vo
   else print(shown.map(asText).join("\n\n"));
 }
 
-const KEYS_OF_DATASETS =
-  "input inputDir outputDir include exclude columns filters split deduplicate gzip numOfThreads collectMetadata slurm";
-
 function idleKeys({ function: wanted, paths }: ShowFlags, { label, storage }: Settings): IdleKeys {
   const needsPaths = !paths && "only --paths uses it";
   return {
-    ...Object.fromEntries(KEYS_OF_DATASETS.split(" ").map((key) => [key, "show reads one file and makes no dataset"])),
+    ...idleFor(
+      [...DATASET_KEYS, "include", "exclude", "columns", "filters"],
+      "show reads one file and makes no dataset",
+    ),
     "parser.onSyntaxError": "show keeps every syntax error",
     label:
       wanted === undefined

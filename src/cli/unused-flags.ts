@@ -14,6 +14,15 @@ export function refuseFlags(command: Command, flags: readonly string[], reason: 
 /** Keys of a config, each with the reason why it has no effect in this run, or false if it has one. */
 export type IdleKeys = Readonly<Record<string, string | false>>;
 
+/** The keys of a mining config that only the writing of a dataset uses. */
+export const DATASET_KEYS = "input inputDir outputDir split deduplicate gzip numOfThreads collectMetadata slurm".split(
+  " ",
+);
+
+export function idleFor(keys: readonly string[], reason: string): IdleKeys {
+  return Object.fromEntries(keys.map((key) => [key, reason]));
+}
+
 /** Refuses a flag that sets such a key, or a key below it. A config file may serve many runs, and so may hold them. */
 export function refuseIdleKeys(overrides: readonly Override[], reasons: IdleKeys): void {
   for (const { key, origin } of overrides) {

@@ -2,25 +2,27 @@
 import { writeOrKeep } from "../runtime/output/keep-unfinished.js";
 import { Output } from "../runtime/output/output.js";
 import type { ReadPath } from "../runtime/output/paths.js";
-import { readHead } from "../runtime/output/whole-file.js";
+import { startsWithRecord } from "../runtime/output/whole-file.js";
 
-/** A file is treemill's if its first line has these keys, in this order and with no spaces. `$` stands for a string. */
-const LINE_STARTS = {
-  "scored predictions": ['"reference":$,"prediction":$,"score":', '"kind":$,"before":\\{"input":'],
-  predictions: ['"path":$,(?:"file":$,)?"range":\\{"start":', '"prediction":$,"score":[^,]+,"candidates":'],
-  vectors: ['(?:"label":$,|"samples":\\d+,)?"vector":\\['],
+/** The forms that a line can have: the keys that it always has, and those that it may have. */
+const RECORDS = {
+  "scored predictions": [
+    ["id reference prediction score", "probabilities referenceText predictionText"],
+    ["id kind before after", ""],
+  ],
+  predictions: [["id prediction score candidates", "path file range name label input probabilities attended"]],
+  vectors: [["id vector", "label samples"]],
 };
-const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
 
 /** Each record is on disk as soon as it is added, so a model's failure loses none. */
 export function writeAnswers<Result>(
   file: string,
-  noun: keyof typeof LINE_STARTS,
+  noun: keyof typeof RECORDS,
   inputs: readonly ReadPath[],
   run: (add: (record: object) => void) => Promise<Result>,
 ): Promise<Result> {
-  const start = new RegExp(`^\\{"id":$,(?:${LINE_STARTS[noun].join("|")})`.replaceAll("$", STRING));
-  const recognizes = (marker: string): boolean => start.test(readHead(marker).toString());
+  const recognizes = (marker: string): boolean =>
+    RECORDS[noun].some(([always, optional]) => startsWithRecord(marker, always.split(" "), optional.split(" ")));
   const output = Output.file(file, { noun, recognizes, keepsUnfinished: true }, { inputs });
   return writeOrKeep(output, output.marker, async () => {
     await output.stage(output.marker, "");

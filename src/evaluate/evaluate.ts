@@ -1,5 +1,5 @@
 import { grouped } from "../core/counting.js";
-import { TreemillError } from "../core/errors.js";
+import { TreemillError, UsageError } from "../core/errors.js";
 import { findName } from "../core/names.js";
 import type { Holdout } from "../dataset/sample.js";
 import { codeBleu } from "../metrics/codebleu/codebleu.js";
@@ -125,7 +125,9 @@ function metricNames(
 ): readonly string[] {
   if (!asked) return usualMetrics(task ?? missingTask(data), spelling.isText);
   const isOfClasses = (name: string): boolean => findName(name, CLASS_METRICS) !== undefined;
-  if (!task && asked.some((name) => isOfClasses(name) && !findName(name, ["accuracy"]))) missingTask(data);
+  const ofClasses = asked.find((name) => isOfClasses(name) && !findName(name, ["accuracy"]));
+  if (ofClasses && !task) missingTask(data);
+  if (ofClasses && task === "generation") throw new UsageError(`${ofClasses} is only for classification.`);
   return asked
     .filter((name) => !(task === "classification" && isOfClasses(name)))
     .map((name) => findMeasure(name).name);

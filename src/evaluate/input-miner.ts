@@ -24,12 +24,13 @@ export class InputMiner {
       const reader = await SourceReader.forSamples(reads.samples, overrides, notices);
       return new InputMiner(reader, reader);
     }
-    // With a label, the samples are those of a default run of `mine`. Without one, every function is wanted.
+    // With a label, the samples are those of a default run of `mine`, without comments, which often give the label away.
+    // Without one, every function is wanted.
     const settings = await loadSettings(undefined, [
       { key: "label", value: { ...(label ?? { name: functionName.name, constructors: true }) }, origin: "--label" },
       {
         key: "parser",
-        value: { comments: "keep", onSyntaxError: label ? null : "keep", languages: language && [language] },
+        value: { onSyntaxError: label ? null : "keep", languages: language && [language] },
       },
       ...overrides,
     ]);

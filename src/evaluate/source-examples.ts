@@ -32,7 +32,10 @@ export async function sourceExamples(
     needsLabels: asMined && reading.needsLabels,
     poolsHoldouts: !asMined && !takesOneHoldout,
   });
-  const reads = `This model reads ${languages.flatMap((language) => language.extensions).join(", ")}.`;
+  const extensions = languages.flatMap((language) => language.extensions).join(", ");
+  const reads = request.model.reads?.samples
+    ? `This model reads ${extensions}.`
+    : `It was read as ${extensions}; --language names another.`;
   if (inputs.isEmpty) throw new TreemillError(`There is no source file in ${name}. ${reads}`);
   if (inputs.tables === 0 && Object.keys(request.columns ?? {}).length > 0)
     throw new UsageError(`--column is for a table, and there is none in ${name}.`);

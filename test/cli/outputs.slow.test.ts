@@ -169,6 +169,15 @@ test("a user's matrix is not taken for vectors, nor are predictions", () => {
     expectRefusal(cwd, ["embed", "model", "X.java", "-o", output], /is in the way/);
 });
 
+test("predictions that the user has annotated are the user's", () => {
+  const cwd = workplace();
+  const args = ["evaluate", "model", "data", "-o", "kept.jsonl"];
+  expect(treemill(args, { cwd }).status).toBe(0);
+  const lines = jsonLines(join(cwd, "kept.jsonl")).map((line) => `${JSON.stringify({ ...line, note: "mine" })}\n`);
+  writeFileSync(join(cwd, "kept.jsonl"), lines.join(""));
+  expectRefusal(cwd, args, /is in the way/);
+});
+
 test("two runs of embed with one output leave one whole file", async () => {
   const rows = (name) => Array.from({ length: 20_000 }, (_, at) => `${name}(${at});\n`).join("");
   const cwd = folder({ one: rows("f"), two: rows("g") });

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { train, UsageError } from "../../src/index.js";
 import { kindOf } from "../../src/models/registry.js";
 import { contents, folder } from "../support.js";
-import { quick } from "./corpus.js";
+import { quick, workspace } from "./corpus.js";
 
 const tableOf = (words) => words.map((word) => `{"question": "${word} it", "answer": "${word}()"}\n`).join("");
 const TABLE = tableOf(["sort", "open", "join", "close"]);
@@ -116,8 +116,25 @@ describe("--force --resume", () => {
     damage?.(out);
     const notices = [];
     const { resumedAfter } = await train(data, out, config, { ...both, onNotice: (notice) => notices.push(notice) });
-    expect([resumedAfter, notices]).toEqual([null, [expect.stringContaining(cause)]]);
+    expect([resumedAfter, notices]).toEqual([null, [cause, "stays until the new one"].map(expect.stringContaining)]);
     await train(data, fresh, config);
     expect(weightsOf(out)).toEqual(weightsOf(fresh));
   });
+});
+
+test("a model stays whole until the one that replaces it is trained, and that one resumes", async () => {
+  const { dataset, scratch, out } = await workspace();
+  await train(dataset, out, quick("code2vec"));
+  const before = contents(out, []);
+
+  const next = quick("code2vec", { seed: 7, epochs: 3 });
+  const stopper = new AbortController();
+  const options = { force: true, signal: stopper.signal, onEpoch: () => stopper.abort(new Error("stopped")) };
+  await expect(train(dataset, out, next, options)).rejects.toThrow("stopped");
+  expect(contents(out, [])).toMatchObject(before);
+
+  expect((await train(dataset, out, {}, { resume: true })).newEpochs).toBe(2);
+  await train(dataset, join(scratch, "whole"), next);
+  expect(weightsOf(out).equals(weightsOf(join(scratch, "whole")))).toBe(true);
+  expect(readdirSync(out).sort()).toEqual(readdirSync(join(scratch, "whole")).sort());
 });

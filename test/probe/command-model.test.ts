@@ -37,11 +37,11 @@ test("the name is hidden in code that mining would leave out, too", async () => 
   expect(predictions[2]).toMatchObject({ reference: "pop", prediction: "" });
 });
 
-test("a docstring that is the answer is hidden from it", async () => {
-  const source = folder({ "a.py": 'def area(r):\n    """Gives the area."""\n    return r * r  # roughly\n' });
+test("a docstring that is the answer is hidden from it, and so are comments", async () => {
+  const source = folder({ "a.py": 'def area(r):\n    """Gives the area."""\n    return r * r  # the area\n' });
   const { model, inputs } = commandModel("echo");
   const { predictions } = await evaluate(model, source, { label: "docstring" });
-  expect(inputs()).toEqual(["def area(r):\n    return r * r  # roughly"]);
+  expect(inputs()).toEqual(["def area(r):\n    return r * r"]);
   expect(predictions).toMatchObject([{ reference: "gives|the|area" }]);
 });
 

@@ -6,11 +6,11 @@ import { describe, expect, test } from "vitest";
 import { sourcePaths } from "../../src/inputs/read-paths.js";
 import { Output, resultFiles } from "../../src/runtime/output/output.js";
 import { ChangedRun, resumeOrRestart } from "../../src/runtime/output/resume.js";
-import { readJson, startsWithKeys } from "../../src/runtime/output/whole-file.js";
+import { readJson, startsWithRecord } from "../../src/runtime/output/whole-file.js";
 import { ownIdentity } from "../../src/runtime/output/process-identity.js";
 import { contents, folder } from "../support.js";
 
-const SCORES = { noun: "scores", recognizes: (file) => startsWithKeys(file, ["id", "score"]) };
+const SCORES = { noun: "scores", recognizes: (file) => startsWithRecord(file, ["id", "score"]) };
 const OLD = '{"id":1,"score":0}\n';
 const NEW = '{"id":1,"score":1}\n';
 const ALBUM = {
@@ -42,11 +42,14 @@ describe("a file", () => {
     expect(contents(place)).toEqual({ "out.jsonl": NEW });
   });
 
-  test.each(["notes", '{"id":1}\n', "null"])("never replaces the user's %j", async (text) => {
-    const place = folder({ out: text });
-    await expect(writeScores(join(place, "out"))).rejects.toMatchObject(refusal(/out is in the way.*Move it/));
-    expect(contents(place)).toEqual({ out: text });
-  });
+  test.each(["notes", '{"id":1}\n', '{"id":1,"score":0,"note":"mine"}\n', '{"id": 1, "score": 0}\n', "null"])(
+    "never replaces the user's %j",
+    async (text) => {
+      const place = folder({ out: text });
+      await expect(writeScores(join(place, "out"))).rejects.toMatchObject(refusal(/out is in the way.*Move it/));
+      expect(contents(place)).toEqual({ out: text });
+    },
+  );
 
   test("is no folder, and is not below a file", async () => {
     const place = folder({ file: "" });

@@ -1,4 +1,5 @@
-import { statSync } from "node:fs";
+import { copyFileSync, existsSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { Locate } from "../../config/checker.js";
 import { UsageError } from "../../core/errors.js";
 import { findName } from "../../core/names.js";
@@ -57,10 +58,10 @@ function trainOrResume(
   const isPairs = statSync(dataset, { throwIfNoEntry: false })?.isFile() === true;
   const files = [references, validation, validationReferences, configFile].filter((file) => file !== undefined);
   const inputs = [...(isPairs ? [dataset] : resultFiles(dataset, DATASET)), ...files];
-  const output = Output.folder(outputDir, MODEL, { ...options, inputs });
+  const output = Output.folder(outputDir, { ...MODEL, keepsUnfinished: true }, { ...options, inputs });
 
-  return output.hold(async () => {
-    const resumed = options.resume && output.hasResult ? await readCard(outputDir) : undefined;
+  async function trainIn(place: Output): Promise<TrainingOutcome> {
+    const resumed = options.resume && place.hasResult ? await readCard(place.path) : undefined;
     if (options.resume && !resumed && !options.force)
       options.onWarning?.(`${outputDir} holds no run to resume, so this starts one.`);
     const config = resolveTrainingConfig(input, locate, resumed && { folder: outputDir, config: resumed.config });
@@ -73,7 +74,23 @@ function trainOrResume(
     const data = await (isPairs ? openPairData : openDatasetData)(dataset, config, options);
     if (resumed && !isTrainedOn(resumed, data))
       throw new ChangedRun(outputDir, [`${dataset} holds other samples`], "trained");
-    return kind.train({ config, data, output, resumed, events: options });
+    if (place !== output)
+      options.onNotice?.(`The model in ${outputDir} stays until the new one, in ${place.path}, is trained.`);
+    return kind.train({ config, data, output: place, resumed, events: options });
+  }
+
+  return output.hold(async () => {
+    // A model is saved as it trains. So one that replaces another trains aside, or a stop would leave only its first steps.
+    const aside = Output.folder(join(output.unfinished, "model"), MODEL, { ...options, inputs: [] });
+    if (!aside.hasResult && (options.resume || !output.hasResult)) {
+      output.clearUnfinished();
+      return trainIn(output);
+    }
+    const outcome = await aside.hold(() => trainIn(aside));
+    for (const file of resultFiles(aside.path, MODEL).filter(existsSync))
+      copyFileSync(file, output.stagingPath(basename(file)));
+    await output.publish();
+    return outcome;
   });
 }
 

@@ -33,7 +33,7 @@ export interface Rewritable {
 export async function openFiles(
   paths: readonly string[],
   languages: readonly Language[],
-  { encoding = "utf8" }: { readonly encoding?: "utf8" | "latin1" },
+  { encoding = "utf8" }: { readonly encoding?: BufferEncoding },
 ): Promise<Rewritable> {
   const absent = paths.find((path) => expandInput(path).length === 0);
   if (absent !== undefined) throw new UsageError(`There is no file or folder ${absent}.`);
@@ -49,7 +49,7 @@ export async function openFiles(
     inputs.leftovers.skipped.forEach(skip);
     for await (const { file, path, language } of inputs.sources()) {
       let bytes = readFileSync(file);
-      if (encoding === "utf8" && !isUtf8(bytes)) {
+      if (encoding !== "latin1" && !isUtf8(bytes)) {
         skip({
           path,
           reason: "bad encoding",

@@ -21,7 +21,7 @@ export interface TransformOptions
   /** Replaces what an earlier run wrote in the folder. */
   readonly force?: boolean;
   /** Of source files. By default UTF-8. */
-  readonly encoding?: "utf8" | "latin1";
+  readonly encoding?: "utf-8" | "utf8" | "latin1";
 }
 
 export interface KindCounts {

@@ -83,7 +83,7 @@ export class Output {
 
   /** As `folder`, for a file and any that go beside it. Unless `force` is false, an earlier result is replaced. */
   static file(path: string, kind: FileKind, options: OutputOptions): Output {
-    if (existsSync(path) && !statSync(path).isFile())
+    if (existsSync(path) ? !statSync(path).isFile() : /[/\\]$/.test(path))
       throw new UsageError(`The output, ${path}, is not a plain file. Name one.`);
     const isEmpty = (file: string): boolean => statSync(file).size === 0;
     const asFolder: FolderKind = {

@@ -73,12 +73,16 @@ export function readHead(file: string): Buffer {
   }
 }
 
-/** Whether the first line of a JSONL file is an object with all of these keys. */
-export function startsWithKeys(file: string, keys: readonly string[]): boolean {
+/**
+ * Whether the first line of a JSONL file is spelled as treemill writes it, with all of `keys` and none beyond
+ * `optionalKeys`. So a file to which the user has added a field is no longer treemill's.
+ */
+export function startsWithRecord(file: string, keys: readonly string[], optionalKeys: readonly string[] = []): boolean {
   const [line] = readHead(file).toString().split("\n", 1);
   try {
     const record = JSON.parse(line) as object;
-    return keys.every((key) => key in record);
+    const isKnown = (key: string): boolean => keys.includes(key) || optionalKeys.includes(key);
+    return JSON.stringify(record) === line && keys.every((key) => key in record) && Object.keys(record).every(isKnown);
   } catch {
     return false;
   }
