@@ -5,6 +5,7 @@ import { messageOf, TreemillError, UsageError } from "../core/errors.js";
 import type { StepConfig } from "../core/step.js";
 import type { FolderKind } from "../runtime/output/output.js";
 import { UNFINISHED_FOLDER } from "../runtime/output/paths.js";
+import { SKIPPED_FILE } from "./metadata.js";
 import type { Holdout } from "./sample.js";
 
 /** The newest format that this release reads. */
@@ -122,6 +123,8 @@ export function readManifest(folder: string): Manifest {
 export const DATASET: FolderKind = {
   noun: "a dataset",
   marker: MANIFEST_FILE,
+  // The other names depend on the input, and are checked as they come.
+  files: [SKIPPED_FILE],
   // Shards and Slurm's files may lie in the folder that they are merged into.
   tolerates: /^(?:shard-\d+-of-\d+|treemill-slurm)$/,
   keepsUnfinished: true,

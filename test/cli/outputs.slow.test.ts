@@ -26,7 +26,11 @@ const recipes = {
   evaluate: { args: ["model", "data"], input: "model/model.json", written: "out" },
   predict: { args: ["model", "X.java"], input: "X.java", written: "out" },
   embed: { args: ["model", "X.java"], input: "X.java", written: "out" },
-  score: { args: ["answers.txt", "--references", "ref.txt", "--metric", "f1"], input: "ref.txt", written: "out" },
+  score: {
+    args: ["--predictions", "answers.txt", "--references", "ref.txt", "--metric", "f1"],
+    input: "ref.txt",
+    written: "out",
+  },
   audit: {
     args: ["--train", "pairs.jsonl", "--test", "pairs.jsonl"],
     input: "pairs.jsonl",
@@ -135,7 +139,7 @@ describe.each(Object.entries(recipes))("%s", (command, { args, input, written })
 });
 
 test.each([
-  ["score answers.txt --references ref.txt --metric f1 -o ref.txt", "ref.txt"],
+  ["score --predictions answers.txt --references ref.txt --metric f1 -o ref.txt", "ref.txt"],
   ["predict model X.java -o X.java", "X.java"],
   ["embed model X.java -o X.java", "X.java"],
   ["evaluate model data -o model/model.json", "model.json"],
