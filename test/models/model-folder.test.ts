@@ -116,7 +116,10 @@ describe("--force --resume", () => {
     damage?.(out);
     const notices = [];
     const { resumedAfter } = await train(data, out, config, { ...both, onNotice: (notice) => notices.push(notice) });
-    expect([resumedAfter, notices]).toEqual([null, [cause, "stays until the new one"].map(expect.stringContaining)]);
+    expect([resumedAfter, notices]).toEqual([
+      null,
+      [cause, "stays until the new one"].map((text) => expect.stringContaining(text)),
+    ]);
     await train(data, fresh, config);
     expect(weightsOf(out)).toEqual(weightsOf(fresh));
   });
