@@ -12,7 +12,7 @@ import { openTextTable, optionalColumn, readColumns } from "../../inputs/pairs/t
 import { lineUp } from "../../inputs/pairs/texts.js";
 import type { Language } from "../../languages/language.js";
 import { languageNamed } from "../../languages/registry.js";
-import type { FileContent } from "../../runtime/output/whole-file.js";
+import type { Output } from "../../runtime/output/output.js";
 
 const MOST_FILE_BYTES = 10_000_000;
 
@@ -20,7 +20,7 @@ export interface Rewriter {
   /** One text, or a pair. */
   readonly change: (id: string, texts: readonly string[], language: Language) => Promise<readonly string[]>;
   readonly skip: (skipped: Skipped) => void;
-  readonly write: (name: string, content: FileContent) => Promise<void>;
+  readonly output: Output;
 }
 
 /** Some source files, or a table. */
@@ -45,7 +45,7 @@ export async function openFiles(
     const extensions = languages.flatMap((language) => language.extensions).join(", ");
     throw new TreemillError(`There is no file in ${paths.join(", ")} that these kinds take: ${extensions}.`);
   }
-  async function rewrite({ change, skip, write }: Rewriter): Promise<void> {
+  async function rewrite({ change, skip, output }: Rewriter): Promise<void> {
     inputs.leftovers.skipped.forEach(skip);
     for await (const { file, path, language } of inputs.sources()) {
       let bytes = readFileSync(file);
@@ -59,7 +59,7 @@ export async function openFiles(
         const [, mark, text] = /^(\ufeff?)(.*)$/s.exec(bytes.toString(encoding)) as RegExpExecArray;
         bytes = Buffer.from(mark + (await change(path, [text], languageNamed(language)))[0], encoding);
       }
-      await write(path, [bytes]);
+      output.stageNow(path, bytes);
     }
   }
   return { names: inputs.listed.map(({ path }) => path), rewrite };
@@ -82,14 +82,14 @@ export async function openTable(
   const name = nameOf(path);
   const written = table.hasHeader ? `${name.replace(/\.\w+$/, "")}.jsonl` : name;
 
-  async function rewrite({ change, write }: Rewriter): Promise<void> {
+  async function rewrite({ change, output }: Rewriter): Promise<void> {
     const rows: (readonly string[])[] = [];
     for (const [at, text] of (pairs?.inputs ?? lineUp(side, [])[0]).entries())
       rows.push(
         await change(`${name}#${side.ids?.[at] ?? at + 1}`, pairs ? [text, pairs.references[at]] : [text], language),
       );
     const writeLines = (file: string, place: number, ids?: readonly string[]): Promise<void> =>
-      write(
+      output.stage(
         file,
         /\.json$/i.test(file)
           ? JSON.stringify(rows.map((row) => row[place]))
@@ -102,7 +102,7 @@ export async function openTable(
       const row = Object.fromEntries(table.columns.map((column, place) => [column, cells[place]?.[at]]));
       return `${JSON.stringify({ ...row, [side.column as string]: code, ...(other && { [other]: reference }) })}\n`;
     });
-    await write(written, lines);
+    await output.stage(written, lines);
   }
   return { names: references === undefined ? [written] : [written, nameOf(references)], rewrite };
 }

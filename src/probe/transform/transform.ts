@@ -13,7 +13,7 @@ import { jsonText, readJson } from "../../runtime/output/whole-file.js";
 import type { Code } from "../../transform/code.js";
 import type { Transformation } from "../../transform/transformations.js";
 import { chooseNameSources, openNamer } from "../namers.js";
-import { openFiles, openTable, type Rewritable, type Rewriter } from "./files.js";
+import { openFiles, openTable, type Rewritable } from "./files.js";
 import { checkLanguage, kindsOf, rewrite, type RewriteOptions } from "./rewriter.js";
 
 export interface TransformOptions
@@ -150,8 +150,7 @@ async function rewriteParts(
       }
       return sides.map(({ text }) => text);
     };
-    const rewriter: Rewriter = { change, skip, write: (name, content) => output.stage(name, content) };
-    for (const part of parts) await part.rewrite(rewriter);
+    for (const part of parts) await part.rewrite({ change, skip, output });
   } finally {
     await reader.close();
   }

@@ -2,7 +2,7 @@
 // treemill wrote them and tells which the others are: a dataset's is manifest.json, and a lone file is its own.
 // New files are staged in a folder named treemill-unfinished, which also holds the lock, and are moved into place at the
 // end, the marker last. So an output is whole exactly when its marker is there.
-import { appendFileSync, existsSync, lstatSync, mkdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { systemMessageOf, TreemillError, UsageError } from "../../core/errors.js";
 import { releaseLock, isLocked, holdsLock, takeLock } from "./lock.js";
@@ -162,10 +162,15 @@ export class Output {
 
   /** Adds a line to a staged JSONL file at once, so that it outlasts a failure. */
   append(name: string, record: object): void {
+    this.stageNow(name, `${JSON.stringify(record)}\n`, "a");
+  }
+
+  /** As `stage`, for each of many small files. It does not wait for the disk. */
+  stageNow(name: string, content: string | Uint8Array, flag: "w" | "a" = "w"): void {
     const file = this.stagingPath(name);
     try {
       mkdirSync(dirname(file), { recursive: true });
-      appendFileSync(file, `${JSON.stringify(record)}\n`);
+      writeFileSync(file, content, { flag });
     } catch (error) {
       throw asWriteError(join(this.folder, name), error);
     }

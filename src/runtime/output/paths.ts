@@ -1,5 +1,5 @@
 // Tells whether an output would touch what a command reads, whatever names the two go by.
-import { existsSync, realpathSync, statSync, type BigIntStats } from "node:fs";
+import { existsSync, lstatSync, realpathSync, statSync, type BigIntStats } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 
 /** Where an output's new files are staged. */
@@ -32,6 +32,18 @@ function statsOf(path: string): BigIntStats | undefined {
 
 const inodeOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
 
+/** Gives a path's real path and stats. A corpus has many files in few folders, so each folder is resolved once. */
+function locator(): (path: string) => [real: string, stats: BigIntStats | undefined] {
+  const realFolders = new Map<string, string>();
+  return (path) => {
+    const stats = existsSync(path) ? lstatSync(path, { bigint: true }) : undefined;
+    if (!stats?.isFile()) return [realPathOf(path), statsOf(path)];
+    const folder = realFolders.get(dirname(path)) ?? realPathOf(dirname(path));
+    realFolders.set(dirname(path), folder);
+    return [join(folder, basename(path)), stats];
+  };
+}
+
 /** The first input that writing or removing `targets` would change. A target is a file, or a folder with all in it. */
 export function overlappingInput(targets: readonly string[], inputs: readonly ReadPath[]): string | undefined {
   const paths = new Set(targets.map(realPathOf));
@@ -41,9 +53,10 @@ export function overlappingInput(targets: readonly string[], inputs: readonly Re
   const hasTarget = (folder: string, reads: SourceFolder["reads"]): boolean =>
     [...paths].some((path) => contains(folder, path) && reads(path));
 
+  const locate = locator();
   for (const input of inputs) {
     const { folder: path, reads } = typeof input === "string" ? { folder: input, reads: () => true } : input;
-    const [real, stats] = [realPathOf(path), statsOf(path)];
+    const [real, stats] = locate(path);
     if (isInTarget(real) || (stats && inodes.has(inodeOf(stats)))) return path;
     if (stats?.isDirectory() && hasTarget(real, reads)) return path;
   }
