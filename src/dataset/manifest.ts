@@ -8,8 +8,10 @@ import { UNFINISHED_FOLDER } from "../runtime/output/paths.js";
 import { SKIPPED_FILE } from "./metadata.js";
 import type { Holdout } from "./sample.js";
 
-/** The newest format that this release reads. */
-const FORMAT_VERSION = 2;
+/** The format that this release writes, and the newest that it reads. */
+export const FORMAT_VERSION = 3;
+/** Rises when the same source, parser and config come to give other samples. */
+export const MINING_REVISION = 2;
 export const MANIFEST_FILE = "manifest.json";
 
 /** In each part, `found` is the sum of the rest. An archive's entry and a table's row count as a file. */
@@ -43,6 +45,8 @@ export interface Manifest {
   readonly versions: {
     readonly treemill: string;
     readonly node: string;
+    /** MINING_REVISION. Formats 1 and 2 lack it: theirs is 1. */
+    readonly mining?: number;
     readonly parsers: Readonly<Record<string, { readonly name: string; readonly version: string }>>;
   };
   /** The config, with every default filled in. It can be mined again as it is. */
@@ -68,11 +72,6 @@ export interface Manifest {
   readonly warnings: readonly string[];
   /** By path. `ast_{0..9}.dot` stands for ten files, summed as if joined in order. */
   readonly checksums: Readonly<Record<string, Checksum>>;
-}
-
-/** The lowest version that describes the dataset, so that older releases read all they can and refuse the rest. */
-export function formatVersionFor({ gzip }: { readonly gzip: boolean }): number {
-  return gzip ? 2 : 1;
 }
 
 export function emptyCounts(): Counts {

@@ -8,6 +8,7 @@ import type { SyntaxTable } from "../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../parsers/tree-sitter/grammar.js";
 import type { RenamingRules, SiteFinder } from "../transform/code.js";
 import type { RewriteName } from "../transform/site.js";
+import type { MentionRules } from "../parsers/mention-rules.js";
 
 /** A dynamic import, for what mining does not need: its workers then never load it. */
 export type Lazy<Part> = () => Promise<{ readonly default: Part }>;
@@ -27,6 +28,7 @@ export interface Language extends SourceLanguage {
   readonly keywords?: string;
   /** Its macros look like syntax errors, so samples that have an error are kept by default. */
   readonly keepsErrors?: boolean;
+  readonly mentions?: MentionRules;
   readonly docs?: DocConvention;
   readonly parsers?: ParserTables;
   /** astminer's parsers for it that treemill lacks. Under astminer's preset, tree_sitter runs in their place. */

@@ -7,13 +7,13 @@ import type { Sample } from "../dataset/sample.js";
 import type { Chunk, Encoder } from "../dataset/storage.js";
 import type { Source } from "../inputs/source.js";
 import { escapeLabel } from "../tree/escape.js";
-import { countTree } from "../tree/metrics.js";
 import { countOutcome, WRITTEN, type CountsByClass } from "./class-counter.js";
 import type { CodeFragment } from "./fragments.js";
 import type { ParsedFile } from "./parsed-file.js";
 import type { Fingerprints } from "./resume/fingerprints.js";
 import { countSample, emptyStats, type SampleStats } from "./sample-stats.js";
 import { Sampler, type SamplerSetup } from "./sampler.js";
+import { SampleIndexer, type SampleIndex } from "./split/sample-index.js";
 import { stepFailure } from "./steps.js";
 
 /** Some samples of one language, encoded. */
@@ -22,23 +22,6 @@ export interface Encoded {
   readonly chunks: readonly Chunk[];
   /** The lines of metadata.jsonl. */
   readonly metadata: Uint8Array;
-}
-
-/** A batch's samples in brief, for the steps that need the whole corpus: deduplication, a split, a study's intersection. */
-export interface SampleIndex {
-  /** `ids`, `labels` and `sources` have an item for each sample that was written, in order. */
-  readonly ids: string[];
-  readonly labels: string[];
-  readonly areLabelsClasses: boolean;
-  /** The index of its source among the batch's files. */
-  readonly sources: number[];
-  /** What `countTree` gives, for one sample after another. Only a study has them. */
-  readonly treeCounts: number[];
-  /** The samples' sketches, one after another. Empty without deduplication. */
-  readonly sketches: Uint8Array;
-  readonly sketchEnds: number[];
-  /** For the id of each dropped sample: the filter's name, or the label's reason. */
-  readonly dropped: Map<string, string>;
 }
 
 export interface MinedBatch extends Encoded {
@@ -58,8 +41,7 @@ export class BatchCollector {
   private readonly skipped: Skipped[] = [];
   private readonly classes: CountsByClass = new Map();
   private readonly stats = emptyStats();
-  private readonly sketches = new ByteWriter();
-  private readonly index?: Omit<SampleIndex, "sketches" | "areLabelsClasses">;
+  private readonly index?: SampleIndexer;
   private readonly encoders: readonly Encoder<unknown>[];
   private readonly ends: readonly number[][];
 
@@ -67,14 +49,13 @@ export class BatchCollector {
     private readonly setup: SamplerSetup,
     private readonly metadata: ByteWriter,
     private readonly outputs: readonly ByteWriter[],
-    private readonly measuresTrees: boolean,
+    measuresTrees: boolean,
   ) {
     const { seed, limits, deduplicate, split } = setup.settings;
     const context = { seed, maxPathContexts: limits.maxPathContexts };
     this.encoders = Array.from(setup.steps.storages, ({ step, options }) => step.encoder(options, context));
     this.ends = Array.from(outputs, () => []);
-    if (measuresTrees || deduplicate || split)
-      this.index = { ids: [], labels: [], sources: [], treeCounts: [], sketchEnds: [], dropped: new Map() };
+    if (measuresTrees || deduplicate || split) this.index = new SampleIndexer(setup.settings, measuresTrees);
   }
 
   skipFile(source: Source, error: unknown): void {
@@ -99,7 +80,7 @@ export class BatchCollector {
     if (syntaxError) this.listAsPartlyParsed(source, parsed.encodingErrorIn(0) ?? syntaxError);
     else files.parsed++;
 
-    for (const fragment of fragments) this.countClass(source, this.addFragment(source, sampler, fragment));
+    for (const fragment of fragments) this.countClass(source, this.addFragment(source, parsed, sampler, fragment));
   }
 
   finish(): Omit<MinedBatch, "parser" | "fingerprints"> {
@@ -109,24 +90,23 @@ export class BatchCollector {
       dictionary: encoder.dictionary?.(),
     }));
     const { skipped, counts, classes, stats, index } = this;
-    const sketches = new Uint8Array(this.sketches.drain());
-    const sampleIndex = index && { ...index, areLabelsClasses: classes.size > 0, sketches };
+    const sampleIndex = index?.finish(classes.size > 0);
     return { chunks, metadata: this.metadata.drain(), skipped, counts, classes, stats, sampleIndex };
   }
 
   /** Returns WRITTEN, or the reason why it was not. */
-  private addFragment({ path }: Source, sampler: Sampler, fragment: CodeFragment): string {
+  private addFragment({ path }: Source, parsed: ParsedFile, sampler: Sampler, fragment: CodeFragment): string {
     const { samples } = this.counts;
     samples.found++;
     try {
       const sample = sampler.sample(fragment);
       if ("drop" in sample) {
         count(samples.dropped, sample.drop);
-        this.index?.dropped.set(fragment.id, sample.drop);
+        this.index?.drop(fragment.id, sample.drop);
         return sample.drop;
       }
       this.store(sample);
-      this.addToIndex(sample, sampler, fragment);
+      this.index?.add(sample, parsed, fragment.root, this.counts.files.found - 1);
       countSample(this.stats, sample, this.setup.steps.label);
       return WRITTEN;
     } catch (error) {
@@ -135,19 +115,6 @@ export class BatchCollector {
       this.skipped.push(skipped);
       return skipped.reason;
     }
-  }
-
-  private addToIndex({ id, label, tree, tokens }: Sample, sampler: Sampler, fragment: CodeFragment): void {
-    const { index, sketches } = this;
-    if (!index) return;
-    index.ids.push(id);
-    index.labels.push(label);
-    index.sources.push(this.counts.files.found - 1);
-    if (this.measuresTrees) index.treeCounts.push(...countTree(tree, tokens));
-    const { deduplicate } = this.setup.settings;
-    if (!deduplicate) return;
-    sampler.writeSketch(fragment, sketches, deduplicate.name);
-    index.sketchEnds.push(sketches.length);
   }
 
   private countClass(source: Source, outcome: string): void {

@@ -1,8 +1,6 @@
-import type { ByteWriter } from "../core/bytes.js";
 import { SkipError } from "../core/errors.js";
 import type { Sample } from "../dataset/sample.js";
 import { findNameUses, maskOf, type Mask } from "../parsers/name-uses.js";
-import { writeSketch, type CopyKind } from "../similarity/sketch.js";
 import { compress } from "../tree/compress.js";
 import { escapeLabel } from "../tree/escape.js";
 import { DROP, project } from "../tree/projection.js";
@@ -34,7 +32,6 @@ export interface SamplerSetup {
 /** Makes the samples of one file: split, label, project, filter, compress. */
 export class Sampler {
   private readonly actions: Uint8Array;
-  private plainActions?: Uint8Array;
 
   constructor(
     private readonly setup: SamplerSetup,
@@ -75,14 +72,6 @@ export class Sampler {
       tokens,
     };
     return this.filter(sample) ?? (settings.compressBeforeSaving ? { ...sample, tree: compress(sample.tree) } : sample);
-  }
-
-  /** The sketch is of the code as written, without comments, whatever the config masks or keeps. */
-  writeSketch({ root }: CodeFragment, out: ByteWriter, kind: CopyKind): void {
-    const { tree, syntax } = this.parsed;
-    this.plainActions ??= syntax.actions(tree, { punctuation: "keep", comments: "drop" });
-    const plain = project(tree, root, this.plainActions);
-    writeSketch(plain, out, kind, (node) => syntax.isPunctuation(plain, node));
   }
 
   private label({ id, function: info }: CodeFragment): Labelled | Dropped {

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import type { Journal } from "../dataset/journal.js";
 import { SpoolReader, type Spool } from "../dataset/spool.js";
-import type { MinedBatch, SampleIndex } from "./batch-collector.js";
+import type { MinedBatch } from "./batch-collector.js";
 import type { SourceBatch } from "./batches.js";
 import type { Fingerprints } from "./resume/fingerprints.js";
 import type { IndexedBatch } from "./split/corpus-index.js";
+import type { SampleIndex } from "./split/sample-index.js";
 
 export type SpooledBatch = Omit<MinedBatch, "sampleIndex"> & Pick<SourceBatch, "language" | "holdout">;
 

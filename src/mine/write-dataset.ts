@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { messageOf, UsageError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
 import { Journal } from "../dataset/journal.js";
-import { formatVersionFor, readManifest, type Manifest, type SplitCounts } from "../dataset/manifest.js";
+import { FORMAT_VERSION, MINING_REVISION, readManifest, type Manifest, type SplitCounts } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import { openDataset } from "../dataset/open-dataset.js";
 import { StagedFiles } from "../dataset/staged-files.js";
@@ -111,8 +111,8 @@ async function stage(output: Output, content: DatasetContent, goesOn: boolean, o
     }
     options.onStage?.("finishing", 0);
     const manifest: Manifest = {
-      formatVersion: formatVersionFor(config),
-      versions: { treemill: ownPackage.version, node: process.versions.node, parsers },
+      formatVersion: FORMAT_VERSION,
+      versions: { treemill: ownPackage.version, node: process.versions.node, mining: MINING_REVISION, parsers },
       config: { ...config, slurm: undefined },
       unit: unit === "row" ? (2 * stats.functions > stats.samples ? "function" : "file") : unit,
       storages: storages.map(({ options: config, folder }) => ({ config, folder })),

@@ -5,7 +5,7 @@ import type { Skipped } from "../dataset/metadata.js";
 import { Spool } from "../dataset/spool.js";
 import { Inputs } from "../inputs/inputs.js";
 import { fillsHeap } from "../languages/parsers.js";
-import type { MinedBatch, SampleIndex } from "../mine/batch-collector.js";
+import type { MinedBatch, SampleIndex } from "../mine/split/sample-index.js";
 import { planBatches } from "../mine/batches.js";
 import { mineInOrder, threadCount } from "../mine/pool.js";
 import type { Settings } from "../mine/settings/types.js";

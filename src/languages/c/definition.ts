@@ -4,6 +4,7 @@ import { docs, IN_FUNCTION, INCLUDES } from "../shared/c-family/source.js";
 import { declarationRules } from "../shared/c-family/srcml.js";
 import { cFamily } from "../shared/srcml.js";
 import { treeSitter } from "./tree-sitter.js";
+import { mentions } from "./mentions.js";
 
 export const c: Language = {
   name: "c",
@@ -14,6 +15,7 @@ export const c: Language = {
   keepsErrors: true,
   cutOperators: ["->", "...", ...SHIFTS],
   wrappers: (text) => (INCLUDES.test(text) ? [NO_WRAPPER] : [NO_WRAPPER, IN_FUNCTION]),
+  mentions,
   docs,
   parsers: { tree_sitter: treeSitter, srcml: { ...cFamily, ...declarationRules("c"), ownReceivers: [] } },
   missingParsers: ["fuzzy"],

@@ -1,9 +1,12 @@
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
-import { COLON_PARENTS, declarationRules, PUNCTUATION } from "../shared/c-family/tree-sitter.js";
+import { COLON_PARENTS, PUNCTUATION } from "../shared/c-family/delimiters.js";
+import { declarationRules } from "../shared/c-family/tree-sitter.js";
+import { respell } from "./respellings.js";
 
 export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-c",
   wasmFile: "tree-sitter-c.wasm",
+  respell,
   table: {
     ...declarationRules("c"),
     calls: { call_expression: { name: "identifier@function" } },

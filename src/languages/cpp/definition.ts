@@ -6,6 +6,7 @@ import { declarationRules } from "../shared/c-family/srcml.js";
 import { classNameFor } from "../shared/class-wrappers.js";
 import { cFamily } from "../shared/srcml.js";
 import { treeSitter } from "./tree-sitter.js";
+import { mentions } from "./mentions.js";
 
 const named = (kind: string): EnclosingRule => ({ kind, name: "name[-1]" });
 
@@ -27,6 +28,7 @@ export const cpp: Language = {
     yield NO_WRAPPER;
     if (!INCLUDES.test(text)) yield* [between(`struct ${classNameFor(text)} { int a;`, "int z; };"), IN_FUNCTION];
   },
+  mentions,
   docs,
   parsers: { tree_sitter: treeSitter, srcml },
   missingParsers: ["fuzzy"],

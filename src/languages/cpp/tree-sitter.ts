@@ -1,11 +1,14 @@
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
-import { COLON_PARENTS, declarationRules, PUNCTUATION } from "../shared/c-family/tree-sitter.js";
+import { COLON_PARENTS, PUNCTUATION } from "../shared/c-family/delimiters.js";
+import { declarationRules } from "../shared/c-family/tree-sitter.js";
+import { respell } from "./respellings.js";
 
 const TEMPLATE_LISTS = ["template_argument_list", "template_parameter_list"];
 
 export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-cpp",
   wasmFile: "tree-sitter-cpp.wasm",
+  respell,
   table: {
     ...declarationRules("cpp"),
     enclosing: {

@@ -5,6 +5,7 @@ import type { Language } from "../language.js";
 import { memberWrappers } from "../shared/class-wrappers.js";
 import { srcml } from "./srcml.js";
 import { treeSitter } from "./tree-sitter.js";
+import { mentions } from "./mentions.js";
 
 export const csharp: Language = {
   name: "cs",
@@ -25,6 +26,7 @@ export const csharp: Language = {
       members: (name) => [between(`class ${name} { int a;`, "int z; }")],
       statements: between("class Snippet { async void Run() { {}", "{} } }"),
     }),
+  mentions,
   docs: { markup: xmlDoc, marked: TWO_STARS_OR_THREE_SLASHES },
   parsers: { tree_sitter: treeSitter, srcml },
   scopes: () => import("./scopes.js"),

@@ -1,5 +1,6 @@
 import type { FunctionRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+import { respell } from "./respellings.js";
 
 const ANGLE_LISTS = ["type_argument_list", "type_parameter_list", "function_pointer_type"];
 const CALLED = [
@@ -22,6 +23,7 @@ const method: FunctionRule = {
 export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-c-sharp",
   wasmFile: "tree-sitter-c_sharp.wasm",
+  respell,
   table: {
     functions: {
       method_declaration: method,

@@ -2,6 +2,7 @@ import { godoc } from "../../parsers/docs/markup/formats.js";
 import { between, NO_WRAPPER } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
 import { treeSitter } from "./tree-sitter.js";
+import { mentions } from "./mentions.js";
 
 export const go: Language = {
   name: "go",
@@ -9,6 +10,7 @@ export const go: Language = {
   otherNames: ["golang"],
   extensions: [".go"],
   wrappers: (text) => (/^package\s/m.test(text) ? [NO_WRAPPER] : [NO_WRAPPER, between("func run() { {}", "{} }")]),
+  mentions,
   docs: {
     markup: godoc,
     acceptsPlain: true,

@@ -1,6 +1,7 @@
 import type { TreeNode } from "../../tree/tree.js";
 import type { FunctionRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+import { respell } from "./respellings.js";
 
 /** `a, b int` declares two parameters, so each name is one. A declaration with no name is one too. */
 function parameters(node: TreeNode): TreeNode[] {
@@ -32,6 +33,7 @@ const RECEIVER_TYPES = ["type_identifier", "generic_type/@type"].flatMap((type) 
 export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-go",
   wasmFile: "tree-sitter-go.wasm",
+  respell,
   table: {
     functions: {
       function_declaration: func,

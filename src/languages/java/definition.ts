@@ -12,6 +12,7 @@ import { psi } from "./psi.js";
 import { spoon } from "./spoon.js";
 import { srcml } from "./srcml.js";
 import { treeSitter } from "./tree-sitter.js";
+import { mentions } from "./mentions.js";
 
 /** Spoon binds a snippet's names to the wrapper's members, so those have names that no code uses. */
 function inType(keyword: string, className: string): Wrapper {
@@ -33,6 +34,7 @@ export const java: Language = {
       members: (name) => [inType("class", name), inType("interface", "Snippet")],
       statements: { ...between("class Snippet { void $run$() { {}", "{} } }"), className: "Snippet" },
     }),
+  mentions,
   docs: { markup: javadoc, marked: TWO_STARS },
   parsers: { tree_sitter: treeSitter, antlr, chevrotain, javaparser, jdt, spoon, psi, javalang, srcml },
   scopes: () => import("./scopes.js"),

@@ -1,5 +1,6 @@
 import type { FunctionRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+import { respell } from "./respellings.js";
 
 const ANNOTATION = "annotation|marker_annotation";
 
@@ -17,6 +18,7 @@ export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-java",
   wasmFile: "tree-sitter-java.wasm",
   mayStride: true,
+  respell,
   table: {
     functions: {
       method_declaration: method,

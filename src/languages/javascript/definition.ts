@@ -1,6 +1,8 @@
 import type { Language } from "../language.js";
 import { docs, wrappers } from "../shared/javascript-family/source.js";
 import { table } from "../shared/javascript-family/tree-sitter.js";
+import { mentions } from "./mentions.js";
+import { respell } from "./respellings.js";
 
 export const javascript: Language = {
   name: "js",
@@ -11,8 +13,11 @@ export const javascript: Language = {
     finally for function if implements import in instanceof interface let new null package private protected
     public return static super switch this throw true try typeof var void while with yield`,
   wrappers,
+  mentions,
   docs,
-  parsers: { tree_sitter: { packageName: "tree-sitter-javascript", wasmFile: "tree-sitter-javascript.wasm", table } },
+  parsers: {
+    tree_sitter: { packageName: "tree-sitter-javascript", wasmFile: "tree-sitter-javascript.wasm", respell, table },
+  },
   missingParsers: ["antlr"],
   scopes: () => import("./scopes.js"),
 };

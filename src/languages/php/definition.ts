@@ -3,6 +3,7 @@ import { jsdoc } from "../../parsers/docs/markup/formats.js";
 import { between, NO_WRAPPER } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
 import { treeSitter } from "./tree-sitter.js";
+import { mentions } from "./mentions.js";
 
 export const php: Language = {
   name: "php",
@@ -15,6 +16,7 @@ export const php: Language = {
     // The tag may be in a string.
     return /<\?(?:php\b|=)/i.test(text) ? [...asCode, NO_WRAPPER] : asCode;
   },
+  mentions,
   docs: {
     markup: { ...jsdoc, title: "PHPDoc" },
     marked: TWO_STARS,

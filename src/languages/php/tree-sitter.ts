@@ -1,6 +1,7 @@
 import type { TreeNode } from "../../tree/tree.js";
 import type { CallRule, FunctionRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+import { respell } from "./respellings.js";
 
 function constructorName(node: TreeNode): TreeNode | undefined {
   const name = node.child("name");
@@ -22,6 +23,7 @@ export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-php",
   member: "php",
   wasmFile: "tree-sitter-php.wasm",
+  respell,
   table: {
     functions: {
       function_definition: func,

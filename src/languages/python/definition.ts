@@ -4,6 +4,7 @@ import type { Language } from "../language.js";
 import { antlr } from "./antlr.js";
 import { pythonAst } from "./python-ast.js";
 import { treeSitter } from "./tree-sitter.js";
+import { mentions } from "./mentions.js";
 
 export const python: Language = {
   name: "py",
@@ -21,6 +22,7 @@ export const python: Language = {
     const { before, after } = inBlock(ofDefinition);
     return [{ before: before + ofDefinition, after }, NO_WRAPPER];
   },
+  mentions,
   docs: { markup: rest },
   parsers: { tree_sitter: treeSitter, antlr, python_ast: pythonAst },
   scopes: () => import("./scopes.js"),

@@ -2,6 +2,7 @@ import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { childrenOf } from "../shared/nodes.js";
 import { descend, ifConstructor, isPlainString, OWN_RECEIVERS, receiverAt } from "./shared-rules.js";
+import { respell } from "./respellings.js";
 
 const SPLAT = "list_splat_pattern|dictionary_splat_pattern";
 
@@ -39,6 +40,7 @@ function docstring(definition: TreeNode): TreeNode | undefined {
 export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-python",
   wasmFile: "tree-sitter-python.wasm",
+  respell,
   table: {
     functions: {
       function_definition: {

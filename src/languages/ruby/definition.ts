@@ -2,12 +2,14 @@ import { behind } from "../../parsers/docs/convention.js";
 import { rdoc } from "../../parsers/docs/markup/formats.js";
 import type { Language } from "../language.js";
 import { treeSitter } from "./tree-sitter.js";
+import { mentions } from "./mentions.js";
 
 export const ruby: Language = {
   name: "rb",
   title: "Ruby",
   otherNames: ["ruby"],
   extensions: [".rb"],
+  mentions,
   docs: {
     markup: rdoc,
     acceptsPlain: true,

@@ -3,6 +3,7 @@ import type { FunctionRule, ParameterRule } from "../../parsers/syntax-table.js"
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
 import type { Tree, TreeNode } from "../../tree/tree.js";
 import { childrenOf } from "../shared/nodes.js";
+import { respell } from "./respellings.js";
 
 const VISIBILITIES = new Set(["private", "protected", "public", "module_function"]);
 
@@ -83,6 +84,7 @@ export const treeSitter: TreeSitterGrammar = {
   wasmFile: "tree-sitter-ruby.wasm",
   // The scanner keeps the length of a heredoc's name in one byte, and aborts the process on a longer one.
   maxScannerBytes: 6 + 255,
+  respell,
   table: {
     functions: {
       method: { ...method, modifiers: instanceModifiers, isConstructor: constructorName },

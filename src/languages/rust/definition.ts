@@ -3,6 +3,7 @@ import { rustdoc } from "../../parsers/docs/markup/formats.js";
 import { between, NO_WRAPPER } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
 import { treeSitter } from "./tree-sitter.js";
+import { mentions } from "./mentions.js";
 
 export const rust: Language = {
   name: "rs",
@@ -10,6 +11,7 @@ export const rust: Language = {
   otherNames: ["rust"],
   extensions: [".rs"],
   wrappers: (text) => (/^(?:use|mod)\s/m.test(text) ? [NO_WRAPPER] : [NO_WRAPPER, between("fn run() { {};", "}")]),
+  mentions,
   docs: {
     markup: rustdoc,
     marked: TWO_STARS_OR_THREE_SLASHES,

@@ -2,6 +2,7 @@ import type { FunctionRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { childOf, nextSibling, precedingRun, previousSibling } from "../shared/nodes.js";
+import { respell } from "./respellings.js";
 
 /** The grammar puts an item's attributes before it. */
 function attributeNames(node: TreeNode): TreeNode[] {
@@ -46,6 +47,7 @@ const ANGLED = ["type_arguments", "type_parameters", "bracketed_type", "for_life
 export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-rust",
   wasmFile: "tree-sitter-rust.wasm",
+  respell,
   table: {
     functions: { function_item: func, function_signature_item: func },
     parameters: {

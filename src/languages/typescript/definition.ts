@@ -1,6 +1,7 @@
 import type { Language } from "../language.js";
 import { docs, wrappers } from "../shared/javascript-family/source.js";
 import { treeSitter } from "./tree-sitter.js";
+import { mentions } from "./mentions.js";
 
 export const typescript: Language = {
   name: "ts",
@@ -8,6 +9,7 @@ export const typescript: Language = {
   otherNames: ["typescript", "tsx"],
   extensions: [".ts", ".tsx", ".mts", ".cts"],
   wrappers,
+  mentions,
   docs,
   parsers: { tree_sitter: treeSitter },
 };

@@ -5,7 +5,7 @@ import { Random } from "../../core/random.js";
 import type { Holdout } from "../../dataset/sample.js";
 import type { Source } from "../../inputs/source.js";
 import { escapeLabel } from "../../tree/escape.js";
-import type { SampleIndex } from "../batch-collector.js";
+import type { SampleIndex } from "./sample-index.js";
 
 export const NO_PROJECT = -1;
 

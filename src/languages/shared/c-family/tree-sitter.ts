@@ -1,18 +1,9 @@
-// What tree-sitter's C and C++ grammars share: their punctuation, and the declarators that hold a function's name.
+// What tree-sitter's C and C++ grammars share: the declarators that hold a function's name.
 import type { ParameterRule, SyntaxTable } from "../../../parsers/syntax-table.js";
 import type { TreeNode } from "../../../tree/tree.js";
 import { childOf, childrenOf, enclosing, nextSibling } from "../nodes.js";
 import { functionRule, type CDialect, type FunctionParts } from "./signature.js";
 import { guessParameterName, MACRO_NAME, oldStyleType, parameterType } from "./tokens.js";
-
-/** The line break is the one that ends a preprocessor condition. */
-export const PUNCTUATION = ["(", ")", "{", "}", "[", "]", "[[", "]]", ";", ",", ".", "...", "::", "\n"];
-
-export const COLON_PARENTS = [
-  ...["case_statement", "labeled_statement", "bitfield_clause", "enum_specifier"],
-  ...["initializer_pair", "generic_expression"],
-  ...["gnu_asm_output_operand_list", "gnu_asm_input_operand_list", "gnu_asm_clobber_list", "gnu_asm_goto_list"],
-];
 
 const NAME = /^((field_|type_)?identifier|destructor_name|operator_name)$/;
 const WRAPS_NAME = /^(qualified_identifier|template_function|template_method|template_type|dependent_name)$/;

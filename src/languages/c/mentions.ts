@@ -1,0 +1,3 @@
+import type { MentionRules } from "../../parsers/mention-rules.js";
+
+export const mentions: MentionRules = {};

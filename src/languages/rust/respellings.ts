@@ -1,0 +1,3 @@
+import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+
+export const respell: TreeSitterGrammar["respell"] = undefined;
