@@ -14,6 +14,8 @@ export interface CodeFragment {
   readonly function: FunctionInfo | null;
   /** For a row: all its functions, whose names a mask hides. */
   readonly functions?: readonly FunctionInfo[];
+  /** What a syntax error did to the function, if the tree no longer shows where it starts and ends. */
+  readonly damage?: string;
 }
 
 export function findFragments(unit: Label["unit"], source: Parsable, parsed: ParsedFile): CodeFragment[] {
