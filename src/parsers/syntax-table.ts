@@ -82,8 +82,16 @@ export interface SyntaxTable {
   /** Each becomes one leaf, unless it holds an interpolation. */
   readonly strings?: readonly string[];
   readonly interpolations?: readonly string[];
-  /** Leaves that are delimiters wherever they stand. */
+  /** Leaves that are delimiters wherever they stand. Each goes where its place can be told from what stays. */
   readonly punctuation?: readonly string[];
-  /** Leaves that are delimiters under these parents, and operators elsewhere. */
+  /**
+   * Leaves that always go under these parents, whose type tells them. Elsewhere they are operators, unless
+   * `punctuation` has them too.
+   */
   readonly punctuationUnder?: Readonly<Record<string, readonly string[]>>;
+  /**
+   * For a node whose type leaves a choice of delimiters, as between `a.b` and `a->b`: those that always stay, or `true`
+   * for all.
+   */
+  readonly meaningful?: Readonly<Record<string, true | readonly string[] | ((delimiter: TreeNode) => boolean)>>;
 }

@@ -1,5 +1,6 @@
 import { COLLAPSE, DROP, KEEP } from "../tree/projection.js";
 import type { NodeNames, Tree } from "../tree/tree.js";
+import { keepUntold } from "./delimiters.js";
 import { CompiledSelector } from "./selector.js";
 import { mapFunctionParts, type FunctionRule, type SyntaxTable, type TypeSelector } from "./syntax-table.js";
 
@@ -27,6 +28,7 @@ export class Syntax {
   readonly calls: ByType<{ readonly name: CompiledSelector; readonly receiver: CompiledSelector }>;
   readonly ownReceivers: readonly string[];
   private readonly punctuationParents: ByType<readonly number[]>;
+  private readonly meaningful: ByType<(tree: Tree, delimiter: number) => boolean>;
   private readonly interpolations: readonly number[];
   private readonly roles: Uint8Array;
   private readonly hasDocstrings: boolean;
@@ -44,12 +46,18 @@ export class Syntax {
     const roleTypes = [
       [COMMENT, ids(table.comments)],
       [STRING, ids(table.strings)],
-      [PUNCTUATION, ids(table.punctuation)],
       [SOMETIMES_PUNCTUATION, ids(Object.keys(table.punctuationUnder ?? {}))],
+      [PUNCTUATION, ids(table.punctuation)],
     ] as const;
     this.roles = new Uint8Array(names.types.names.length);
     for (const [role, types] of roleTypes) for (const type of types) this.roles[type] = role;
     this.punctuationParents = byType(table.punctuationUnder, ids);
+    this.meaningful = byType(table.meaningful, (rule) => {
+      if (rule === true) return () => true;
+      if (typeof rule === "function") return (tree: Tree, delimiter: number) => rule(tree.node(delimiter));
+      const types = ids(rule);
+      return (tree: Tree, delimiter: number) => types.includes(tree.type[delimiter]);
+    });
     this.interpolations = ids(table.interpolations);
     this.hasDocstrings = Object.values(table.functions).some(({ doc }) => doc !== undefined);
     this.ownReceivers = table.ownReceivers ?? ["this", "self", "super"];
@@ -68,27 +76,37 @@ export class Syntax {
     return this.roles[tree.type[node]] === COMMENT;
   }
 
+  /** Whether a node is a delimiter. `actions` says which of those may go. */
   isPunctuation(tree: Tree, node: number): boolean {
     const role = this.roles[tree.type[node]];
-    if (role === PUNCTUATION) return true;
-    if (role !== SOMETIMES_PUNCTUATION || node === 0) return false;
-    return this.punctuationParents[tree.type[node]]?.includes(tree.type[tree.parent[node]]) ?? false;
+    return role === PUNCTUATION || (role === SOMETIMES_PUNCTUATION && this.isToldByParent(tree, node));
+  }
+
+  private isToldByParent({ type, parent }: Tree, node: number): boolean {
+    return node > 0 && (this.punctuationParents[type[node]]?.includes(type[parent[node]]) ?? false);
   }
 
   /** What `project` is to do with each node of a file's tree, masks aside. */
   actions(tree: Tree, drops: Drops): Uint8Array {
     const { roles } = this;
-    const { type, size, nodeCount } = tree;
+    const { type, size, parent, nodeCount } = tree;
     const actions = new Uint8Array(nodeCount);
     const dropsPunctuation = drops.punctuation === "drop";
     const commentAction = drops.comments === "drop" ? DROP : COLLAPSE;
+    const delimiters: number[] = [];
     for (let node = 0; node < nodeCount; node++) {
       const role = type[node] < roles.length ? roles[type[node]] : PLAIN;
       if (role === PLAIN) continue;
       if (role === COMMENT) actions[node] = commentAction;
       else if (role === STRING) actions[node] = size[node] > 1 && !this.isInterpolated(tree, node) ? COLLAPSE : KEEP;
-      else if (dropsPunctuation && this.isPunctuation(tree, node)) actions[node] = DROP;
+      else if (!dropsPunctuation || node === 0 || this.meaningful[type[parent[node]]]?.(tree, node)) continue;
+      else if (this.isToldByParent(tree, node)) actions[node] = DROP;
+      else if (role === PUNCTUATION) {
+        actions[node] = DROP;
+        delimiters.push(node);
+      }
     }
+    keepUntold(tree, delimiters, actions, this);
     if (this.hasDocstrings && drops.comments === "drop") this.dropDocstrings(tree, actions);
     return actions;
   }
