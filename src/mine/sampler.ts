@@ -54,6 +54,7 @@ export class Sampler {
     if (encodingError) throw new SkipError("encoding", encodingError);
     const syntaxError = this.parsed.syntaxErrorIn(fragment.functions ? 0 : root);
     if (syntaxError && settings.parser.onSyntaxError !== "keep") throw new SkipError("syntax error", syntaxError);
+    if (fragment.damage) throw new SkipError("damaged", fragment.damage);
 
     const labelled = this.label(fragment);
     if ("drop" in labelled) return labelled;
