@@ -4,7 +4,7 @@ import type { Settings } from "../mine/settings/types.js";
 import { textOfLabel } from "../models/scoring.js";
 import { textAsLabel } from "../models/words/text.js";
 import { escapeLabel } from "../tree/escape.js";
-import { normalizeToken } from "../tree/normalization.js";
+import { normalizeLabel } from "../tree/normalization.js";
 
 /** How references and answers are made comparable: both become labels, so `getName` equals `get name`. */
 export class Spelling {
@@ -20,7 +20,7 @@ export class Spelling {
   /** As a dataset that is mined so spells its labels. */
   static ofMining({ label, normalization }: Pick<Settings, "label" | "normalization">): Spelling {
     const isNormalized = label.normalize === true || findNamed(label.name, labels)?.normalizes;
-    return isNormalized ? new Spelling((text) => normalizeToken(text.trim(), normalization)) : Spelling.classes;
+    return isNormalized ? new Spelling((text) => normalizeLabel(text.trim(), normalization)) : Spelling.classes;
   }
 
   /** As metrics read it. */

@@ -66,16 +66,25 @@ export function keepUntold(
     return after < last ? after : -1;
   };
   const delimiterKind = (node: number): number => (roles.isPunctuation(tree, node) ? kindOf(tree, node) : OTHER);
+  const endsList = (node: number): boolean => {
+    if (node < 0) return true;
+    if (!roles.isPunctuation(tree, node)) return false;
+    const kind = kindOf(tree, node);
+    return kind === OTHER ? siblingAfter(node) < 0 : kind !== OPENING;
+  };
 
   const isSeparatorTold = (node: number, kind: number): boolean => {
     const [before, after] = [leafBefore(node), siblingAfter(node)];
     if (before === parent[node]) return after < 0;
     const previous = delimiterKind(before);
-    if (previous === OPENING || isSeparator(previous)) return false;
-    const next = after < 0 ? CLOSING_BRACE : delimiterKind(after);
+    // The child before may hold its own separator, as the declaration in `for (int i = 0;; i++)` does.
+    const isBeside = parent[before] === parent[node];
+    if (previous === kind || (isBeside && (previous === OPENING || isSeparator(previous)))) return false;
     const usual = separators[parent[node]];
     // A comma may end a list of several. Another separator may end a statement, but not what stands in parentheses.
-    if (next >= CLOSING) return kind === COMMA ? usual === COMMA : next === CLOSING_BRACE;
+    if (kind === COMMA && endsList(after)) return usual === COMMA;
+    const next = after < 0 ? CLOSING_BRACE : delimiterKind(after);
+    if (next >= CLOSING) return next === CLOSING_BRACE;
     separators[parent[node]] ||= kind;
     return usual === OTHER || usual === kind;
   };

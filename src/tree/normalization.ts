@@ -1,5 +1,5 @@
 import { escapeToken } from "./escape.js";
-import { EMPTY_TOKEN } from "./tree.js";
+import { EMPTY_TOKEN, MASK_TOKEN } from "./tree.js";
 
 export const normalizations = ["subtokens", "astminer", "raw"] as const;
 export type Normalization = (typeof normalizations)[number];
@@ -39,14 +39,67 @@ function splitAsAstminer(token: string): string[] {
     .filter((word) => word !== "");
 }
 
-/** A token as datasets hold it: never empty, and safe in a line that is read with `split`. */
-export function normalizeToken(token: string, normalization: Normalization): string {
-  if (normalization === "astminer") return splitAsAstminer(token).join("|") || EMPTY_TOKEN;
-  const words = normalization === "subtokens" ? splitSubtokens(token).join("|") : "";
-  return words || escapeToken(token) || EMPTY_TOKEN;
+// In these a sign is part of what is meant, so it is a subtoken too. A name may also come as a label is spelled back,
+// with spaces: "is valid ?".
+const NUMBER = /^(?:[+-] *)?\.?\d[\w.'+-]*$/;
+const NAME_WITH_SIGN = /^:?(?:[\p{L}\p{M}\p{N}_]+|[\p{L}\p{M}\p{N} ]+ )[!?=]$|^~[\p{L}\p{M}\p{N}_ ]+$/u;
+const OPERATOR = /^operator(?:\s+(?:new|delete))?[\s!%&(-\-/<->[\]^|~]+$/;
+
+/** Subtokens, with each match of `signs` as one more. The pattern is one group. */
+function splitWithSigns(token: string, signs: RegExp): string[] {
+  return token.split(signs).flatMap((part, at) => (at % 2 ? escapeToken(part.replace(/\s/g, "")) : splitSubtokens(part)));
 }
 
-/** The number of words in a token. `raw` splits nothing, so it counts as `subtokens` does. */
+function splitName(name: string): string[] {
+  if (OPERATOR.test(name)) return splitWithSigns(name, /([^\w\s]\W*)/);
+  const words = splitSubtokens(name);
+  return words.length > 0 && NAME_WITH_SIGN.test(name) ? splitWithSigns(name, /([!?=~])/) : words;
+}
+
+const ESCAPE = /\\(?:[abefnrtv\\]|[0-7]{1,3}|x\p{AHex}{1,2}|u\p{AHex}{4}|U\p{AHex}{8}|[uxN]\{[\w -]{1,99}\})/gu;
+const REGEX_CLASS = /\\[a-z]/gi;
+/** The start of a raw string or a comment, where a backslash is only a character. */
+const HAS_NO_ESCAPES = /^(?:(?:[bcfltu]|u8)?r[bft]?#*["']|\$?@\$?"|\/[/*]|# )/i;
+
+function withoutEscapes(token: string): string {
+  if (!token.includes("\\") || HAS_NO_ESCAPES.test(token)) return token;
+  const plain = token.replace(ESCAPE, " ");
+  return token.startsWith("/") ? plain.replace(REGEX_CLASS, " ") : plain;
+}
+
+const PLAIN_WORD = /^\w+$/;
+const MASK = new RegExp(String.raw`\b${MASK_TOKEN}\b`);
+
+/** A string may hold the mask, which stays whole. */
+function splitAroundMasks(text: string, split: (part: string) => string[]): string[] {
+  return text.split(MASK).flatMap((part, at) => (at > 0 ? [MASK_TOKEN, ...split(part)] : split(part)));
+}
+
+function splitToken(token: string, normalization: Normalization): string[] {
+  const split = normalization === "astminer" ? splitAsAstminer : splitSubtokens;
+  if (PLAIN_WORD.test(token)) return split(token);
+  const text = normalization === "astminer" ? token : withoutEscapes(token);
+  if (text.includes(MASK_TOKEN)) return splitAroundMasks(text, split);
+  if (normalization === "astminer") return split(text);
+  return NUMBER.test(text) ? splitWithSigns(text, /([.+-])/) : splitName(text);
+}
+
+function joined(words: readonly string[], written: string, normalization: Normalization): string {
+  return words.join("|") || (normalization === "astminer" ? "" : escapeToken(written)) || EMPTY_TOKEN;
+}
+
+/** A token as datasets hold it: never empty, and safe in a line that is read with `split`. */
+export function normalizeToken(token: string, normalization: Normalization): string {
+  return joined(normalization === "raw" ? [] : splitToken(token, normalization), token, normalization);
+}
+
+/** As `normalizeToken`, for a name or a sentence. That is no literal, so it has no escapes, and no mask. */
+export function normalizeLabel(label: string, normalization: Normalization): string {
+  const split = normalization === "astminer" ? splitAsAstminer : splitName;
+  return joined(normalization === "raw" ? [] : split(label), label, normalization);
+}
+
+/** The number of subtokens in a token. `raw` splits nothing, so it counts as `subtokens` does. */
 export function countWords(token: string, normalization: Normalization): number {
-  return (normalization === "astminer" ? splitAsAstminer(token) : splitSubtokens(token)).length;
+  return splitToken(token, normalization).length;
 }

@@ -1,7 +1,7 @@
 import { Pieces } from "../core/bytes.js";
 import { withRoom } from "../core/int-arrays.js";
 import { SequenceTable } from "../core/sequence-table.js";
-import { countWords, normalizeToken, type Normalization } from "./normalization.js";
+import { countWords, normalizeLabel, normalizeToken, type Normalization } from "./normalization.js";
 import { EMPTY_TOKEN, MASK_TOKEN, MASKED_TOKEN, NO_TOKEN, SOURCE_TOKEN, type Tree } from "./tree.js";
 
 const EMPTY_ID = 0;
@@ -42,8 +42,8 @@ export class TokenTable {
     return this.texts[id];
   }
 
-  normalize(spelling: string): string {
-    return this.texts[this.intern(spelling, 0, spelling.length)];
+  normalize(label: string): string {
+    return normalizeLabel(label, this.normalization);
   }
 
   /** The number of words in a node's token. */

@@ -1,5 +1,5 @@
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
-import { COLON_PARENTS, PUNCTUATION } from "../shared/c-family/delimiters.js";
+import { PUNCTUATION, PUNCTUATION_UNDER } from "../shared/c-family/delimiters.js";
 import { declarationRules } from "../shared/c-family/tree-sitter.js";
 import { respell } from "./respellings.js";
 
@@ -12,7 +12,7 @@ export const treeSitter: TreeSitterGrammar = {
     calls: { call_expression: { name: "identifier@function" } },
     comments: ["comment"],
     strings: ["string_literal", "char_literal"],
-    punctuation: [...PUNCTUATION, "->"],
-    punctuationUnder: { ":": COLON_PARENTS },
+    punctuation: PUNCTUATION,
+    punctuationUnder: PUNCTUATION_UNDER,
   },
 };

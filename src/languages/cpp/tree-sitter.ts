@@ -1,5 +1,5 @@
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
-import { COLON_PARENTS, PUNCTUATION } from "../shared/c-family/delimiters.js";
+import { PUNCTUATION, PUNCTUATION_UNDER } from "../shared/c-family/delimiters.js";
 import { declarationRules } from "../shared/c-family/tree-sitter.js";
 import { respell } from "./respellings.js";
 
@@ -33,16 +33,18 @@ export const treeSitter: TreeSitterGrammar = {
     strings: ["string_literal", "char_literal", "raw_string_literal"],
     punctuation: PUNCTUATION,
     punctuationUnder: {
+      ...PUNCTUATION_UNDER,
       "<": TEMPLATE_LISTS,
       ">": TEMPLATE_LISTS,
-      "->": ["field_expression", "trailing_return_type"],
+      "->": ["trailing_return_type"],
       ":": [
-        ...COLON_PARENTS,
+        ...PUNCTUATION_UNDER[":"],
         "field_declaration_list",
         "base_class_clause",
         "field_initializer_list",
         "for_range_loop",
       ],
     },
+    meaningful: { new_expression: ["::"], delete_expression: ["::"], fold_expression: [","], operator_name: true },
   },
 };

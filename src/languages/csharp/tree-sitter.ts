@@ -3,6 +3,7 @@ import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
 import { respell } from "./respellings.js";
 
 const ANGLE_LISTS = ["type_argument_list", "type_parameter_list", "function_pointer_type"];
+const IMPLICIT_ARRAYS = ["implicit_array_creation_expression", "implicit_stackalloc_expression"];
 const CALLED = [
   "identifier@function",
   "generic_name@function/identifier",
@@ -61,7 +62,11 @@ export const treeSitter: TreeSitterGrammar = {
     punctuationUnder: {
       "<": ANGLE_LISTS,
       ">": ANGLE_LISTS,
-      "->": ["member_access_expression"],
+      "(": ["constructor_constraint"],
+      ")": ["constructor_constraint"],
+      "[": IMPLICIT_ARRAYS,
+      "]": IMPLICIT_ARRAYS,
+      ",": ["initializer_expression", "enum_member_declaration_list", "interpolation_alignment_clause"],
       ":": [
         ...["argument", "attribute_argument", "attribute_target_specifier", "global_attribute"],
         ...["base_list", "constructor_initializer", "type_parameter_constraints_clause"],

@@ -60,6 +60,15 @@ export const treeSitter: TreeSitterGrammar = {
     ownReceivers: [],
     comments: ["comment"],
     strings: ["interpreted_string_literal", "raw_string_literal"],
-    punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", ".", "...", ":"],
+    punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", ".", "..."],
+    punctuationUnder: {
+      "[": ["slice_type"],
+      "]": ["slice_type"],
+      "{": ["interface_type"],
+      "}": ["interface_type"],
+      ",": ["literal_value", "argument_list", "parameter_list"],
+      // Everywhere but in a slice.
+      ":": ["keyed_element", "labeled_statement", "expression_case", "type_case", "communication_case", "default_case"],
+    },
   },
 };

@@ -49,6 +49,10 @@ export const treeSitter: TreeSitterGrammar = {
     interpolations: ["string_interpolation"],
     punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", ".", "...", "@", "::"],
     punctuationUnder: {
+      "(": ["annotation_type_element_declaration"],
+      ")": ["annotation_type_element_declaration"],
+      ";": ["enum_body_declarations"],
+      ",": ["array_initializer", "element_value_array_initializer", "enum_body"],
       "<": ["type_arguments", "type_parameters"],
       ">": ["type_arguments", "type_parameters"],
       ":": ["switch_block_statement_group", "labeled_statement", "enhanced_for_statement", "assert_statement"],

@@ -1,6 +1,7 @@
 import type { TreeNode } from "../../tree/tree.js";
 import type { CallRule, FunctionRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+import { nextSibling } from "../shared/nodes.js";
 import { respell } from "./respellings.js";
 
 function constructorName(node: TreeNode): TreeNode | undefined {
@@ -18,6 +19,12 @@ const func: FunctionRule = {
 };
 
 const memberCall: CallRule = { name: "name@name", receiver: "@object" };
+
+/** `<?=` prints what follows it. */
+const isEchoTag = ({ text }: TreeNode): boolean => text === "<?=";
+
+/** `$a->{b}` takes the member's name from the constant `b`. */
+const COMPUTED_NAME = ["{", "}"];
 
 export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-php",
@@ -57,11 +64,26 @@ export const treeSitter: TreeSitterGrammar = {
       ...['"', "`", "<<<", "heredoc_start", "heredoc_end"],
     ],
     punctuationUnder: {
+      "[": ["subscript_expression"],
+      "]": ["subscript_expression"],
+      ",": ["arguments", "formal_parameters", "array_creation_expression", "match_block"],
       ":": [
         ...["function_definition", "method_declaration", "anonymous_function", "arrow_function", "argument"],
         ...["enum_declaration", "declare_statement", "for_statement", "colon_block", "switch_block"],
         ...["case_statement", "default_statement", "named_label_statement"],
       ],
+    },
+    meaningful: {
+      program: isEchoTag,
+      text_interpolation: isEchoTag,
+      // `\A\B` starts at the root, and `A\B` in the current namespace.
+      qualified_name: (backslash) => nextSibling(backslash)?.type === "namespace_name",
+      class_constant_access_expression: COMPUTED_NAME,
+      member_access_expression: COMPUTED_NAME,
+      member_call_expression: COMPUTED_NAME,
+      nullsafe_member_access_expression: COMPUTED_NAME,
+      nullsafe_member_call_expression: COMPUTED_NAME,
+      scoped_call_expression: COMPUTED_NAME,
     },
   },
 };

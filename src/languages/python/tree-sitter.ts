@@ -77,6 +77,9 @@ export const treeSitter: TreeSitterGrammar = {
     interpolations: ["interpolation", "format_expression"],
     punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", "->", "string_start", "string_end", "line_continuation"],
     punctuationUnder: {
+      "(": ["class_pattern"],
+      ")": ["class_pattern"],
+      ",": ["argument_list", "parameters", "list", "set", "dictionary", "import_from_statement"],
       "@": ["decorator"],
       ".": ["attribute", "dotted_name", "member_type"],
       // Everywhere but in a slice.
@@ -87,5 +90,7 @@ export const treeSitter: TreeSitterGrammar = {
         ...["typed_default_parameter", "constrained_type", "format_specifier"],
       ],
     },
+    // A template string, `t"{a}"`, is no str.
+    meaningful: { string: ({ type, text }) => type === "string_start" && /t/i.test(text) },
   },
 };

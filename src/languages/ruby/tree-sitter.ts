@@ -121,6 +121,14 @@ export const treeSitter: TreeSitterGrammar = {
       "|": ["block_parameters"],
       "/": ["regex"],
       "`": ["subshell"],
+      ",": ["argument_list", "array", "hash"],
+      ";": ["then", "else", "do", "ensure"],
+    },
+    meaningful: {
+      // What follows it is no parameter, but a variable of the block.
+      block_parameters: [";"],
+      // The last delimiter holds the flags.
+      regex: ({ text }) => /[a-z]$/.test(text),
     },
   },
 };

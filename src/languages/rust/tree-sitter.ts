@@ -44,6 +44,12 @@ const call = { name: ["identifier@function", "field_expression@function/@field"]
 
 const ANGLED = ["type_arguments", "type_parameters", "bracketed_type", "for_lifetimes", "use_bounds"];
 
+/** A macro's tokens are flat. Parentheses are the usual brackets around them. */
+const inMacro = ({ type }: TreeNode): boolean => type !== "(" && type !== ")";
+
+/** Such a statement needs no `;`, and with one it has no value. */
+const ENDS_WITH_BLOCK = /^((\w+_)?block|(if|match|loop|while|for)_expression)$/;
+
 export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-rust",
   wasmFile: "tree-sitter-rust.wasm",
@@ -75,6 +81,19 @@ export const treeSitter: TreeSitterGrammar = {
       ">": ANGLED,
       "|": ["closure_parameters"],
       "!": ["macro_invocation", "inner_attribute_item"],
+      ":": ["trait_bounds"],
+      ",": [
+        ...["arguments", "parameters", "match_arm", "where_clause", "array_expression", "use_list", "struct_pattern"],
+        ...["field_declaration_list", "field_initializer_list", "enum_variant_list", ...ANGLED],
+      ],
+    },
+    meaningful: {
+      array_expression: [";"],
+      expression_statement: ({ tree, index }) => ENDS_WITH_BLOCK.test(tree.typeOf(tree.parent[index] + 1)),
+      token_tree: inMacro,
+      token_tree_pattern: inMacro,
+      token_repetition: inMacro,
+      token_repetition_pattern: inMacro,
     },
   },
 };

@@ -9,6 +9,7 @@ const parameter: ParameterRule = {
 };
 
 const GENERICS = ["type_arguments", "type_parameters"];
+const MEMBER_LISTS = ["object_type", "interface_body"];
 
 export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-typescript",
@@ -38,6 +39,10 @@ export const treeSitter: TreeSitterGrammar = {
     strings: [...javascript.strings, "template_literal_type"],
     interpolations: [...javascript.interpolations, "template_type"],
     punctuationUnder: {
+      "[": ["array_type"],
+      "]": ["array_type"],
+      ",": [...javascript.punctuationUnder[","], ...GENERICS, ...MEMBER_LISTS, "enum_body"],
+      ";": MEMBER_LISTS,
       "<": [...javascript.punctuationUnder["<"], ...GENERICS],
       ">": [...javascript.punctuationUnder[">"], ...GENERICS],
       ":": [

@@ -155,5 +155,8 @@ export const table = {
     "<": TAGS,
     ">": TAGS,
     ":": ["pair", "pair_pattern", "switch_case", "switch_default", "labeled_statement", "jsx_namespace_name"],
+    ",": ["arguments", "formal_parameters", "object", "object_pattern", "named_imports", "export_clause"],
   },
+  // `for (await using a of b)` is not `for await (using a of b)`.
+  meaningful: { for_in_statement: (bracket) => bracket.type === "(" && nextSibling(bracket)?.type === "await" },
 } satisfies SyntaxTable;
