@@ -1,5 +1,6 @@
 import { SkipError } from "../core/errors.js";
 import type { Enclosing, Parameter } from "../parsers/splitter.js";
+import { fingerprintOf } from "../similarity/fingerprint.js";
 import type { Range } from "../tree/positions.js";
 import type { Sample } from "./sample.js";
 
@@ -7,7 +8,7 @@ export const METADATA_FILE = "metadata.jsonl";
 export const SKIPPED_FILE = "skipped.jsonl";
 export const COPIES_FILE = "copies.jsonl";
 
-/** A line of metadata.jsonl. From `name` on, the keys are there only for a function. */
+/** Describes a sample. From `name` on, the keys are there only for a function. */
 export interface Metadata {
   readonly id: string;
   readonly label: string;
@@ -22,6 +23,12 @@ export interface Metadata {
   readonly annotations?: readonly string[];
   readonly enclosing?: Enclosing | null;
   readonly isConstructor?: boolean;
+}
+
+/** A whole line of metadata.jsonl. */
+export interface MetadataLine extends Metadata {
+  /** A hash of the sample's code, by which a model knows what it trained on. Formats 1 and 2 lack it. */
+  readonly fingerprint?: string;
 }
 
 /** The one reason in skipped.jsonl for a file that was mined all the same. */
@@ -41,7 +48,7 @@ export function asSkipped(error: unknown, path: string, id?: string): Skipped {
   return { path, ...(id !== undefined && { id }), reason: error.reason, message: error.message };
 }
 
-export function metadataOf(sample: Sample): Metadata {
+export function metadataOf(sample: Sample): MetadataLine {
   const { tree, function: info } = sample;
   return {
     id: sample.id,
@@ -49,6 +56,7 @@ export function metadataOf(sample: Sample): Metadata {
     path: sample.path,
     project: sample.project,
     range: sample.lines.range(tree.start[0], tree.end[0]),
+    fingerprint: fingerprintOfSample(sample),
     hasSyntaxError: sample.hasSyntaxError || undefined,
     name: info?.name,
     parameters: info?.parameters,
@@ -58,4 +66,10 @@ export function metadataOf(sample: Sample): Metadata {
     enclosing: info?.enclosing,
     isConstructor: info?.isConstructor,
   };
+}
+
+/** Of the code as it is written, without its layout and the comments that the sample drops. */
+export function fingerprintOfSample({ tree: { text, start, end }, hidden }: Sample): string {
+  // A foreign parser may give no ranges, and then the sample is a whole file.
+  return start[0] < end[0] ? fingerprintOf(text, start[0], end[0], hidden()) : fingerprintOf(text);
 }

@@ -8,7 +8,7 @@ import type { StepConfig } from "../core/step.js";
 import { findLanguageAmong } from "../languages/registry.js";
 import { PACKED_SUFFIX } from "./gzip/blocks.js";
 import { damagedDataset, expandSeries, readManifest, type Manifest } from "./manifest.js";
-import { METADATA_FILE, SKIPPED_FILE, type Metadata, type Skipped } from "./metadata.js";
+import { METADATA_FILE, SKIPPED_FILE, type MetadataLine, type Skipped } from "./metadata.js";
 import type { Holdout } from "./sample.js";
 import type { DecodedSample, LineFormat, StoredContext, StoredSample } from "./storage.js";
 import { storages } from "./storages/registry.js";
@@ -25,7 +25,7 @@ export interface DatasetPart {
 export interface Dataset {
   readonly manifest: Manifest;
   /** Streams the samples of one part, in order. */
-  samples(part?: DatasetPart): AsyncGenerator<StoredSample & { readonly metadata: Metadata }>;
+  samples(part?: DatasetPart): AsyncGenerator<StoredSample & { readonly metadata: MetadataLine }>;
   skipped(): AsyncGenerator<Skipped>;
   /** Reads every file, and throws if one is not what the manifest says. */
   verify(): Promise<void>;
@@ -98,8 +98,8 @@ export function locatePart(folder: string, manifest: Manifest, part: DatasetPart
   return { storage: config, language, holdout, languageFolder: languageFolderOf(folder, manifest, name) };
 }
 
-export function readMetadata({ languageFolder, holdout }: LocatedPart): AsyncGenerator<Metadata> {
-  return readJsonLines<Metadata>(fileIn(languageFolder, holdout, METADATA_FILE));
+export function readMetadata({ languageFolder, holdout }: LocatedPart): AsyncGenerator<MetadataLine> {
+  return readJsonLines<MetadataLine>(fileIn(languageFolder, holdout, METADATA_FILE));
 }
 
 async function* readSamples(folder: string, manifest: Manifest, wanted: DatasetPart): ReturnType<Dataset["samples"]> {
@@ -112,7 +112,7 @@ async function* readSamples(folder: string, manifest: Manifest, wanted: DatasetP
   if (!stored) throw new TreemillError(`treemill has no reader for "${name}", which is a plugin's storage.`);
   const metadata = readMetadata(part);
   try {
-    for await (const sample of stored) yield { ...sample, metadata: (await metadata.next()).value as Metadata };
+    for await (const sample of stored) yield { ...sample, metadata: (await metadata.next()).value as MetadataLine };
   } finally {
     await metadata.return(undefined);
   }

@@ -29,13 +29,34 @@ export function findCopies(sketches: Sketches, near: NearOptions | null): CopyMa
   for (let index = 0; index < sketches.count; index++) {
     const same = first[index];
     if (same === index) {
-      original[index] = nearIndex?.visit(index, "if new").at(0) ?? KEPT;
+      original[index] = nearIndex?.find(index).at(0) ?? KEPT;
+      if (original[index] === KEPT) nearIndex?.add(index);
     } else if (original[same] === KEPT) {
       original[index] = same;
       isExact[index] = 1;
     } else {
       original[index] = original[same];
     }
+  }
+  return { original, isExact };
+}
+
+/**
+ * Keeps the first `heldOut` sketches, and each later one unless it copies one of those. Every held-out sketch is searched
+ * for, whatever it copies itself, since a near copy of a near copy need not be one of the original.
+ */
+export function findCopiesOfHeldOut(sketches: Sketches, near: NearOptions | null, heldOut: number): CopyMap {
+  const first = firstOfSameTokens(sketches);
+  const original = new Int32Array(sketches.count).fill(KEPT);
+  const isExact = new Uint8Array(sketches.count);
+  if (near) {
+    const nearIndex = new NearIndex(sketches, near, (index) => first[index] === index);
+    for (let index = heldOut; index < sketches.count; index++) nearIndex.add(index);
+    for (let index = 0; index < heldOut; index++) for (const copy of nearIndex.take(index)) original[copy] = index;
+  }
+  for (let index = heldOut; index < sketches.count; index++) {
+    isExact[index] = Number(first[index] < heldOut);
+    original[index] = isExact[index] ? first[index] : original[first[index]];
   }
   return { original, isExact };
 }

@@ -13,6 +13,11 @@ const TOKEN = /[\p{L}\p{M}\p{N}_$]+|\S/gu;
 /** As in mining, a delimiter counts for exact copies only. */
 const NO_DELIMITER = /[\p{L}\p{M}\p{N}_$]+|[^\s()[\]{};,.]/gu;
 
+/** For text that no parser has read. */
+export function sketchText(text: string): Int32Array {
+  return sketchTokens(text.match(NO_DELIMITER) ?? []);
+}
+
 /** Finds texts with the same tokens, however they are spaced. An empty text copies nothing. */
 export function findExactLeaks(train: Iterable<string>, test: readonly string[]): (Leak | undefined)[] {
   const squeeze = (text: string): string => text.replace(/\s+/g, "");
@@ -32,10 +37,10 @@ export function findExactLeaks(train: Iterable<string>, test: readonly string[])
 /** An exact copy where there is one, else a near one. */
 export function findLeaks(train: readonly string[], test: readonly string[]): (Leak | undefined)[] {
   const leaks = findExactLeaks(train, test);
-  const sketches = sketchesOf(test.concat(train).map((text) => sketchTokens(text.match(NO_DELIMITER) ?? [])));
+  const sketches = sketchesOf(test.concat(train).map(sketchText));
   const index = new NearIndex(sketches, DEFAULT_NEAR, (at) => !leaks[at]);
-  for (const at of test.keys()) index.visit(at, "always");
+  for (const at of test.keys()) index.add(at);
   for (const at of train.keys())
-    for (const copy of index.visit(test.length + at, "never")) leaks[copy] ??= { kind: "near", train: at };
+    for (const copy of index.take(test.length + at)) leaks[copy] = { kind: "near", train: at };
   return leaks;
 }

@@ -22,7 +22,7 @@ const GROUP_LENGTH = 4;
 const ENTRY_LENGTH = 3;
 const POSITION_LIMIT = 2 ** 26;
 
-/** Laid out for a known list of sketches, but empty until they are added. Visit each sample once. */
+/** Laid out for a known list of sketches, but empty until they are added. Add a sample, and search for it, once at most. */
 export class NearIndex {
   private readonly prefixes: Prefixes;
   private readonly test: NearTest;
@@ -32,7 +32,10 @@ export class NearIndex {
   private readonly entries: Int32Array;
   /** For each sample, the last one that was compared with it. */
   private readonly comparedWith: Int32Array;
+  private readonly isRemoved: Uint8Array;
   private readonly bitmap = new Int32Array(2);
+  /** The samples that `bitmap` and `test` hold. */
+  private drawn = -1;
   private loaded = -1;
 
   constructor(
@@ -54,21 +57,40 @@ export class NearIndex {
     this.layOutGroups(this.listShapes());
     this.entries = new Int32Array(this.prefixes.bounds[sketches.count] * ENTRY_LENGTH);
     this.comparedWith = new Int32Array(sketches.count).fill(-1);
+    this.isRemoved = new Uint8Array(sketches.count);
   }
 
-  /** The near copies of a sample among those added, ascending. The sample is then added, if `adds` says so. */
-  visit(index: number, adds: "always" | "if new" | "never"): number[] {
-    const { bounds, cells, setSizes } = this.prefixes;
+  /** The near copies of a sample among those that are in the index, ascending. */
+  find(index: number): number[] {
+    const { bounds, cells } = this.prefixes;
     const found: number[] = [];
-    if (bounds[index] === bounds[index + 1]) return found;
-    this.drawBitmap(this.sketches.get(index));
-    const reachAt = (at: number): number =>
-      reach(setSizes[index], this.prefixes.position(index, at), this.near.setSimilarity);
-    for (let at = bounds[index]; at < bounds[index + 1]; at++) this.searchCell(index, cells[at], reachAt(at), found);
-    if (adds === "always" || (adds === "if new" && found.length === 0)) {
-      for (let at = bounds[index]; at < bounds[index + 1]; at++) this.addEntry(index, cells[at], reachAt(at));
+    for (let at = bounds[index]; at < bounds[index + 1]; at++) {
+      this.searchCell(index, cells[at], this.reachAt(index, at), found);
     }
     return found.sort((first, second) => first - second);
+  }
+
+  /** Finds a sample's near copies and removes them, so that no later search pays for them. */
+  take(index: number): number[] {
+    const found = this.find(index);
+    for (const copy of found) this.remove(copy);
+    return found;
+  }
+
+  add(index: number): void {
+    const { bounds, cells } = this.prefixes;
+    for (let at = bounds[index]; at < bounds[index + 1]; at++) this.addEntry(index, cells[at], this.reachAt(index, at));
+  }
+
+  /** False if it was removed before. Its entries go when a search next meets them. */
+  remove(index: number): boolean {
+    const wasThere = this.isRemoved[index] === 0;
+    this.isRemoved[index] = 1;
+    return wasThere;
+  }
+
+  private reachAt(index: number, at: number): number {
+    return reach(this.prefixes.setSizes[index], this.prefixes.position(index, at), this.near.setSimilarity);
   }
 
   private searchCell(index: number, cell: number, largest: number, found: number[]): void {
@@ -81,14 +103,19 @@ export class NearIndex {
   }
 
   private searchGroup(index: number, group: number, found: number[]): void {
-    const { groups, entries } = this;
+    const { groups, entries, isRemoved } = this;
     const similarity = this.near.setSimilarity;
     const bothSizes = this.prefixes.setSizes[index] + groups[group + SIZE];
     const mostUnshared = ((bothSizes * (1 - similarity)) / (1 + similarity) + 0.01) | 0;
+    this.drawBitmap(index);
     const low = this.bitmap[0];
     const high = this.bitmap[1];
-    const end = groups[group + TO];
-    for (let entry = groups[group + FROM]; entry < end; entry += ENTRY_LENGTH) {
+    for (let entry = groups[group + TO] - ENTRY_LENGTH; entry >= groups[group + FROM]; entry -= ENTRY_LENGTH) {
+      if (isRemoved[entries[entry]]) {
+        const last = (groups[group + TO] -= ENTRY_LENGTH);
+        entries.copyWithin(entry, last, last + ENTRY_LENGTH);
+        continue;
+      }
       if (countBits(entries[entry + 1] ^ low) + countBits(entries[entry + 2] ^ high) > mostUnshared) continue;
       if (this.isNewMatch(index, entries[entry])) found.push(entries[entry]);
     }
@@ -109,13 +136,17 @@ export class NearIndex {
     while (groups[group + SIZE] !== size || groups[group + REACH] !== largest) group += GROUP_LENGTH;
     const entry = groups[group + TO];
     groups[group + TO] += ENTRY_LENGTH;
+    this.drawBitmap(index);
     entries[entry] = index;
     entries[entry + 1] = this.bitmap[0];
     entries[entry + 2] = this.bitmap[1];
   }
 
   /** Each token flips one of 64 bits, so two bitmaps differ in no more bits than their sets do in tokens. */
-  private drawBitmap(sketch: Int32Array): void {
+  private drawBitmap(index: number): void {
+    if (this.drawn === index) return;
+    this.drawn = index;
+    const sketch = this.sketches.get(index);
     const { bitmap } = this;
     bitmap[0] = bitmap[1] = 0;
     for (let at = SET_START; at < SET_START + sketch[SET_SIZE]; at++) {

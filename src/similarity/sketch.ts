@@ -1,6 +1,7 @@
 import { ByteWriter, int32sOf } from "../core/bytes.js";
 import type { NameTable } from "../core/name-table.js";
 import { Random } from "../core/random.js";
+import type { TokenTable } from "../tree/token-table.js";
 import { NO_TOKEN, SOURCE_TOKEN, type Tree } from "../tree/tree.js";
 import { TokenBag } from "./token-bag.js";
 
@@ -33,12 +34,16 @@ export type CopyKind = "exact" | "near";
 const bag = new TokenBag();
 const sequenceHash = new Int32Array(HASH_LENGTH);
 
-/** Appends a tree's sketch, to be read through `int32sOf`. Delimiters count for exact copies only. */
+/**
+ * Appends a tree's sketch, to be read through `int32sOf`. Delimiters count for exact copies only. With `table`, tokens
+ * are normalized as a dataset stores them.
+ */
 export function writeSketch(
   tree: Tree,
   out: ByteWriter,
   kind: CopyKind = "near",
   isDelimiter: (node: number) => boolean = () => false,
+  table?: TokenTable,
 ): void {
   const { text, type, field, size, token, start, end, nodeCount } = tree;
   const [typeHashes, fieldHashes] = [hashNames(tree.names.types), hashNames(tree.names.fields)];
@@ -51,8 +56,10 @@ export function writeSketch(
     sequenceHash[1] = mix(sequenceHash[1] ^ role) + size[node];
     // The hash of its type already tells a delimiter apart.
     if (size[node] === 1 && isDelimiter(node)) continue;
-    if (token[node] === SOURCE_TOKEN) addToken(text, start[node], end[node]);
-    else if (token[node] !== NO_TOKEN) addString(tree.tokenOf(node) as string);
+    if (token[node] === NO_TOKEN) continue;
+    if (table) addString(table.text(table.idOf(tree, node)));
+    else if (token[node] === SOURCE_TOKEN) addToken(text, start[node], end[node]);
+    else addString(tree.tokenOf(node) as string);
   }
   finish(out, kind);
 }
@@ -79,6 +86,11 @@ export function sketchTokens(tokens: readonly string[], kind: CopyKind = "near")
 
 export function sketchesOf(list: readonly Int32Array[]): Sketches {
   return { count: list.length, get: (index) => list[index] };
+}
+
+/** The sketches that `numbers` lists, in that order. */
+export function pickSketches(sketches: Sketches, numbers: Int32Array): Sketches {
+  return { count: numbers.length, get: (index) => sketches.get(numbers[index]) };
 }
 
 export function checkOf(sketch: Int32Array, position: number): number {
@@ -135,7 +147,7 @@ function writeRepeatedFirst(column: Int32Array, out: ByteWriter): void {
 }
 
 /** One-to-one, and spreads each bit over the word: tables read the top bits of a token's hash, and the bottom ones. */
-function mix(value: number): number {
+export function mix(value: number): number {
   const once = Math.imul(value ^ (value >>> 16), 0x7feb352d);
   const twice = Math.imul(once ^ (once >>> 15), 0x846ca68b);
   return twice ^ (twice >>> 16);

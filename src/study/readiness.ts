@@ -1,5 +1,6 @@
 import { messageOf, TreemillError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
+import { MINING_REVISION } from "../dataset/manifest.js";
 import { holdouts } from "../dataset/sample.js";
 import { SPOOL_VERSION } from "../dataset/spool.js";
 import { findParser, prepareParser } from "../languages/parsers.js";
@@ -7,6 +8,7 @@ import { parserFor } from "../mine/parser-choice.js";
 import { usersFiles } from "../mine/plugins.js";
 import { SampleMiner } from "../mine/sample-miner.js";
 import type { Settings } from "../mine/settings/types.js";
+import { sketchKinds } from "../mine/split/sample-index.js";
 import { checkInstalled } from "../models/backends/registry.js";
 import { PARSER_FAILED } from "../parsers/parser.js";
 import { hashOf } from "../runtime/hash.js";
@@ -59,10 +61,10 @@ export async function planParsers(context: StudyContext, installs: boolean): Pro
 function miningKey(config: Settings, versions: readonly string[], input: Corpus): string {
   // Node's own version decides the form of a spool.
   const [node] = process.versions.node.split(".");
-  const program = [ownPackage.version, SPOOL_VERSION, node, versions, fingerprint(usersFiles(config))];
-  // Splitting and the search for copies work on the spools, so their options are no reason to mine again.
-  const mining = { ...config, numOfThreads: 0, gzip: undefined, split: null, deduplicate: config.deduplicate?.name };
-  return hashOf(input.key, mining, program);
+  const program = [ownPackage.version, MINING_REVISION, SPOOL_VERSION, node, versions, fingerprint(usersFiles(config))];
+  // Splitting and the search for copies work on the spools, so they matter only for the sketches that they need.
+  const mining = { ...config, numOfThreads: 0, gzip: undefined, split: null, deduplicate: null };
+  return hashOf(input.key, mining, sketchKinds(config), program);
 }
 
 /** A parser may be installed and still not start, and some start nothing until they get a file. */

@@ -98,7 +98,7 @@ test("rows are split with their labels in proportion", async () => {
 });
 
 test("labels that all differ are split by the shares, and classes that are folders by file", async () => {
-  const rows = range(1200).map((at) => ({ code: "f();", language: "c", label: `text ${at}` }));
+  const rows = range(1200).map((at) => ({ code: `f(${at});`, language: "c", label: `text ${at}` }));
   const { manifest } = await minedFrom(rowsFile(rows), { label: "column", split: true });
   expect([manifest.holdouts.c, manifest.labels]).toEqual([{ train: 960, val: 120, test: 120 }, undefined]);
   const classes = await mined(
@@ -159,7 +159,7 @@ test("a stray file does not make classes into projects, and a class kept out of 
 });
 
 test("the seed decides where labels all differ", async () => {
-  const file = rowsFile(range(100).map((at) => ({ code: "f();", language: "c", label: `text ${at}` })));
+  const file = rowsFile(range(100).map((at) => ({ code: `f(${at});`, language: "c", label: `text ${at}` })));
   const tested = async (seed) =>
     (await byHoldout(await minedFrom(file, { label: "column", split: true, seed }), "id"))[2];
   expect(await tested(1)).not.toEqual(await tested(2));

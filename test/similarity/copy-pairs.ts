@@ -23,8 +23,9 @@ export function* findCopyPairs(sketches: Sketches, near: NearOptions | null): Ge
     for (let earlier = previous[later]; earlier >= 0; earlier = previous[earlier]) {
       yield { earlier, later, kind: "exact" };
     }
-    for (const earlier of nearIndex?.visit(later, "always") ?? []) {
+    for (const earlier of nearIndex?.find(later) ?? []) {
       if (first[earlier] !== first[later]) yield { earlier, later, kind: "near" };
     }
+    nearIndex?.add(later);
   }
 }

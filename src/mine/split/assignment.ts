@@ -2,26 +2,25 @@ import { grouped } from "../../core/counting.js";
 import { numbersWhere } from "../../core/int-arrays.js";
 import type { SplitCounts } from "../../dataset/manifest.js";
 import { COPIES_FILE } from "../../dataset/metadata.js";
-import { holdouts, type Holdout } from "../../dataset/sample.js";
-import { KEPT, findCopies } from "../../similarity/copy-finder.js";
-import type { Settings, Deduplication } from "../settings/types.js";
+import { holdouts } from "../../dataset/sample.js";
+import { KEPT } from "../../similarity/copy-finder.js";
+import { DEFAULT_NEAR } from "../../similarity/near-test.js";
+import type { Settings } from "../settings/types.js";
+import { Copies } from "./copies.js";
 import type { CorpusIndex } from "./corpus-index.js";
-import { reasonOf, destinationOfCopy } from "./destinations.js";
-import { splitSamples } from "./split.js";
-
-// Of two copies, the one whose holdout comes first here is kept. So a test set never loses a sample to the training set.
-const PRIORITY: readonly Holdout[] = ["test", "val", "train", "data"];
+import { reasonOf } from "./destinations.js";
+import { checkShares } from "./shares.js";
+import { splitSamples, unitOfSplit } from "./split.js";
 
 /** Which holdout each sample of a corpus goes to, or why it is dropped. Plain data. */
 export interface Assignment {
   /** One list for each batch. See destinations.ts. */
   readonly destinations: readonly Uint8Array[];
   readonly split?: SplitCounts;
-  /** For each sample, KEPT or the number of the sample that it copies. Null without deduplication. */
+  /** For each sample, KEPT or the number of the sample that it copies. Null if nothing is to be listed. */
   readonly originals: Int32Array | null;
 }
 
-/** Copies are dropped before the split, so that its shares are those of the samples that are written. */
 export function assignSamples(
   corpus: CorpusIndex,
   { deduplicate, split }: Pick<Settings, "deduplicate" | "split">,
@@ -30,41 +29,29 @@ export function assignSamples(
   const destinations = new Uint8Array(corpus.source.length);
   for (const { holdout, first, count } of corpus.batches)
     destinations.fill(holdouts.indexOf(holdout), first, first + count);
-  const originals = deduplicate && dropCopies(corpus, deduplicate, destinations);
-  if (originals && corpus.hasClasses) warnOfOtherClasses(corpus, originals, destinations, warn);
-  return {
-    // With no samples, the caller explains why there are none, which helps more than a failed split.
-    split: split && destinations.length > 0 ? splitSamples(corpus, split, destinations, warn) : undefined,
-    destinations: corpus.batches.map(({ first, count }) => destinations.subarray(first, first + count)),
-    originals,
+  const copies = new Copies(corpus, destinations, deduplicate ?? DEFAULT_NEAR);
+  const { originals } = copies;
+  const dropCopies = (): void => {
+    if (!deduplicate) return;
+    copies.deduplicate(deduplicate.name);
+    if (corpus.hasClasses) warnOfOtherClasses(corpus, originals, destinations, warn);
   };
-}
-
-/** Marks the copies within each language in `destinations`. Returns, for each sample, KEPT or its original. */
-function dropCopies(corpus: CorpusIndex, options: Deduplication, destinations: Uint8Array): Int32Array {
-  const originals = new Int32Array(destinations.length).fill(KEPT);
-  for (const language of new Set(corpus.batches.map((batch) => batch.language))) {
-    const samples = byPriority(corpus, language);
-    const sketches = { count: samples.length, get: (at: number) => corpus.sketchOf(samples[at]) };
-    const { original, isExact } = findCopies(sketches, options.name === "near" ? options : null);
-    samples.forEach((sample, at) => {
-      if (original[at] === KEPT) return;
-      originals[sample] = samples[original[at]];
-      const isAcrossHoldouts = destinations[sample] !== destinations[originals[sample]];
-      destinations[sample] = destinationOfCopy(isExact[at] === 1, isAcrossHoldouts);
-    });
-  }
-  return originals;
-}
-
-function byPriority({ batches }: CorpusIndex, language: string): Int32Array {
-  const own = PRIORITY.flatMap((holdout) =>
-    batches.filter((batch) => batch.language === language && batch.holdout === holdout),
-  );
-  const samples = new Int32Array(own.reduce((sum, { count }) => sum + count, 0));
-  let at = 0;
-  for (const { first, count } of own) for (let sample = first; sample < first + count; sample++) samples[at++] = sample;
-  return samples;
+  let counts: SplitCounts | undefined;
+  // With no samples, the caller explains why there are none, which helps more than a failed split.
+  if (split && destinations.length > 0) {
+    const by = unitOfSplit(corpus, split);
+    // Dropping copies first keeps the shares exact. But a project would then lose its code to one that vendors it.
+    if (by !== "project") dropCopies();
+    counts = splitSamples(corpus, { ...split, by }, destinations, copies, warn);
+    if (by === "project") dropCopies();
+    if (by !== "row") copies.dropFromTraining();
+    checkShares(destinations, split, counts, warn);
+  } else dropCopies();
+  return {
+    split: counts,
+    destinations: corpus.batches.map(({ first, count }) => destinations.subarray(first, first + count)),
+    originals: deduplicate || originals.some((original) => original !== KEPT) ? originals : null,
+  };
 }
 
 /** Warns where a dropped copy has another class than its original, with advice for the kind of copy that it is. */

@@ -1,11 +1,12 @@
 import { int32sOf } from "../../core/bytes.js";
-import { withRoom } from "../../core/int-arrays.js";
+import { numbersWhere, withRoom } from "../../core/int-arrays.js";
 import { NameTable } from "../../core/name-table.js";
 import { Random } from "../../core/random.js";
 import type { Holdout } from "../../dataset/sample.js";
 import type { Source } from "../../inputs/source.js";
+import type { Sketches } from "../../similarity/sketch.js";
 import { escapeLabel } from "../../tree/escape.js";
-import type { SampleIndex } from "./sample-index.js";
+import { views, type SampleIndex, type View } from "./sample-index.js";
 
 export const NO_PROJECT = -1;
 
@@ -20,6 +21,8 @@ interface BatchRange extends Omit<IndexedBatch, "files"> {
   readonly first: number;
   readonly count: number;
   readonly sketches: Int32Array;
+  /** Where each of the sketches starts, and the last one ends. */
+  readonly sketchBounds: Int32Array;
 }
 
 class IntList {
@@ -39,10 +42,10 @@ export class CorpusIndex {
   // These have an item for each sample.
   readonly source = new IntList();
   private readonly batch = new IntList();
-  private readonly sketchStart = new IntList();
-  private readonly sketchEnd = new IntList();
+  private readonly place = new IntList();
   // These have an item for each source.
   readonly project = new IntList();
+  readonly isRow = new IntList();
   /** A random key that sources share if they have the same language and class. */
   readonly stratum = new IntList();
   readonly shuffleKey = new IntList();
@@ -65,6 +68,7 @@ export class CorpusIndex {
         const { path, project, row } = files[previous];
         const label = index.labels[place];
         this.project.push(project === null ? NO_PROJECT : this.projects.intern(project));
+        this.isRow.push(row ? 1 : 0);
         this.stratum.push(this.randomKey(index.areLabelsClasses ? `${language} ${label}` : language));
         this.shuffleKey.push(this.randomKey(path));
         if (project !== null)
@@ -74,17 +78,30 @@ export class CorpusIndex {
       }
       this.source.push(this.shuffleKey.length - 1);
       this.batch.push(this.batches.length);
-      this.sketchStart.push((index.sketchEnds[place - 1] ?? 0) / 4);
-      this.sketchEnd.push((index.sketchEnds[place] ?? 0) / 4);
+      this.place.push(place);
     }
     // An Int32Array needs aligned memory, which a fresh copy has.
     const sketches = int32sOf(new Uint8Array(index.sketches));
-    this.batches.push({ language, holdout, first, count: this.source.length - first, sketches });
+    const sketchBounds = Int32Array.from([0].concat(index.sketchEnds), (bytes) => bytes / 4);
+    this.batches.push({ language, holdout, first, count: this.source.length - first, sketches, sketchBounds });
   }
 
-  sketchOf(sample: number): Int32Array {
-    const { sketches } = this.batches[this.batch.values[sample]];
-    return sketches.subarray(this.sketchStart.values[sample], this.sketchEnd.values[sample]);
+  /** The samples that pass, in a list for each language. Copies are sought within a language. */
+  byLanguage(passes: (sample: number) => boolean): Int32Array[] {
+    const { batches, batch } = this;
+    return Array.from(new Set(batches.map(({ language }) => language)), (language) =>
+      numbersWhere(batch.length, (sample) => batches[batch.values[sample]].language === language && passes(sample)),
+    );
+  }
+
+  sketchesOf(samples: Int32Array, view: View): Sketches {
+    const offset = views.indexOf(view);
+    const get = (index: number): Int32Array => {
+      const { sketches, sketchBounds } = this.batches[this.batch.values[samples[index]]];
+      const at = this.place.values[samples[index]] * views.length + offset;
+      return sketches.subarray(sketchBounds[at], sketchBounds[at + 1]);
+    };
+    return { count: samples.length, get };
   }
 
   /** It depends only on the seed and the name, so that most of a split stays when the corpus grows. */

@@ -6,6 +6,18 @@ import { project } from "../../tree/projection.js";
 import type { ParsedFile } from "../parsed-file.js";
 import type { Settings } from "../settings/types.js";
 
+/**
+ * The two ways in which samples are compared. `written` is the code without comments, whatever the config masks or
+ * keeps. `stored` is what a model gets, in which two functions that differ only in a masked name are the same.
+ */
+export const views = ["written", "stored"] as const;
+export type View = (typeof views)[number];
+
+/** Which copies each view's sketches must find. A view that no step needs has none. */
+export function sketchKinds({ deduplicate, split }: Settings): Partial<Record<View, CopyKind>> {
+  return split ? { written: "near", stored: "near" } : { written: deduplicate?.name };
+}
+
 /** A batch's samples in brief, for the steps that need the whole corpus: deduplication, a split, a study's intersection. */
 export interface SampleIndex {
   /** `ids`, `labels` and `sources` have an item for each sample that was written, in order. */
@@ -16,7 +28,7 @@ export interface SampleIndex {
   readonly sources: number[];
   /** What `countTree` gives, for one sample after another. Only a study has them. */
   readonly treeCounts: number[];
-  /** The samples' sketches, one after another. Empty without deduplication. */
+  /** The samples' sketches, one after another. Each sample has one for each view, which may be empty. */
   readonly sketches: Uint8Array;
   readonly sketchEnds: number[];
   /** For the id of each dropped sample: the filter's name, or the label's reason. */
@@ -33,22 +45,28 @@ export class SampleIndexer {
     sketchEnds: [],
     dropped: new Map(),
   };
+  private readonly kinds: ReturnType<typeof sketchKinds>;
   private plain?: { readonly parsed: ParsedFile; readonly actions: Uint8Array };
 
   constructor(
     private readonly settings: Settings,
     private readonly measuresTrees: boolean,
-  ) {}
+  ) {
+    this.kinds = sketchKinds(settings);
+  }
 
   /** `root` is the sample's node in the file's tree, and `source` the file's index in its batch. */
-  add({ id, label, tree, tokens }: Sample, parsed: ParsedFile, root: number, source: number): void {
-    const { index } = this;
+  add(sample: Sample, parsed: ParsedFile, root: number, source: number): void {
+    const { id, label, tree, tokens } = sample;
+    const { index, kinds, sketches } = this;
     index.ids.push(id);
     index.labels.push(label);
     index.sources.push(source);
     if (this.measuresTrees) index.treeCounts.push(...countTree(tree, tokens));
-    const { deduplicate } = this.settings;
-    if (deduplicate) this.addSketch(parsed, root, deduplicate.name);
+    if (kinds.written) this.sketchAsWritten(parsed, root, kinds.written);
+    index.sketchEnds.push(sketches.length);
+    if (kinds.stored) this.sketchAsStored(parsed, sample, kinds.stored);
+    index.sketchEnds.push(sketches.length);
   }
 
   drop(id: string, reason: string): void {
@@ -59,13 +77,16 @@ export class SampleIndexer {
     return { ...this.index, areLabelsClasses, sketches: new Uint8Array(this.sketches.drain()) };
   }
 
-  /** The sketch is of the code as written, without comments, whatever the config masks or keeps. */
-  private addSketch(parsed: ParsedFile, root: number, kind: CopyKind): void {
+  private sketchAsWritten(parsed: ParsedFile, root: number, kind: CopyKind): void {
     const { tree, syntax } = parsed;
     if (this.plain?.parsed !== parsed)
       this.plain = { parsed, actions: syntax.actions(tree, { punctuation: "keep", comments: "drop" }) };
     const plain = project(tree, root, this.plain.actions);
     writeSketch(plain, this.sketches, kind, (node) => syntax.isPunctuation(plain, node));
-    this.index.sketchEnds.push(this.sketches.length);
+  }
+
+  private sketchAsStored({ syntax }: ParsedFile, { tree, tokens }: Sample, kind: CopyKind): void {
+    const keepsAll = this.settings.parser.punctuation === "keep";
+    writeSketch(tree, this.sketches, kind, (node) => keepsAll && syntax.isPunctuation(tree, node), tokens);
   }
 }

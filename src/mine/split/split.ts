@@ -3,15 +3,17 @@ import { UsageError } from "../../core/errors.js";
 import { numbersWhere, sortedByKey } from "../../core/int-arrays.js";
 import type { SplitCounts } from "../../dataset/manifest.js";
 import { holdouts } from "../../dataset/sample.js";
+import type { CopyGroups } from "../../similarity/copy-groups.js";
 import { MOST_CLASSES } from "../class-counter.js";
 import type { Split } from "../settings/types.js";
+import type { Copies } from "./copies.js";
 import { NO_PROJECT, type CorpusIndex } from "./corpus-index.js";
-import { isKept } from "./destinations.js";
+import { HELD_OUT, isKept, TRAIN } from "./destinations.js";
 
-const HELD_OUT = ["test", "val"] as const;
-const TRAIN = holdouts.indexOf("train");
+// First in the order, so that the strata of single classes can make up for its rounding.
+const MIXED_STRATUM = 0;
 
-/** A group is what stays in one holdout: a project, a file or a row. `ofSource` is by source, and the others by group. */
+/** A group is what stays in one holdout: a project, a file, or a row with its copies. `ofSource` is by source, and the others by group. */
 interface Groups {
   readonly ofSource: Int32Array;
   readonly size: Int32Array;
@@ -36,39 +38,51 @@ export function checkEnoughProjects(projects: readonly string[], split: Split): 
   );
 }
 
+export function unitOfSplit(corpus: CorpusIndex, split: Split): SplitCounts["by"] {
+  if (keepsProjects(split, corpus.projects.names.length > 0, corpus.classFolderVotes > 0)) return "project";
+  return corpus.hasFiles ? "file" : "row";
+}
+
 /** Writes a holdout into `destinations` for each sample that is not dropped. */
 export function splitSamples(
   corpus: CorpusIndex,
-  split: Split,
+  split: Split & Pick<SplitCounts, "by">,
   destinations: Uint8Array,
+  copies: Copies,
   warn: (message: string) => void,
 ): SplitCounts {
-  const isByProject = keepsProjects(split, corpus.projects.names.length > 0, corpus.classFolderVotes > 0);
-  const by = isByProject ? "project" : corpus.hasFiles ? "file" : "row";
-  const groups = groupSources(corpus, isByProject, destinations);
+  const { by } = split;
+  const isByProject = by === "project";
+  const groups = isByProject ? groupProjects(corpus) : groupSources(corpus, copies.groupRows());
+  const isFilled = new Uint8Array(groups.ofSource.length);
+  for (let sample = 0; sample < destinations.length; sample++) {
+    if (!isKept(destinations[sample])) continue;
+    groups.size[groups.ofSource[corpus.source.values[sample]]]++;
+    isFilled[corpus.source.values[sample]] = 1;
+  }
+  const sources = numbersWhere(isFilled.length, (source) => isFilled[source] === 1);
   const filled = numbersWhere(groups.size.length, (group) => groups.size[group] > 0);
   const shuffled = sortedByKey(filled, (group) => groups.shuffleKey[group]);
   const order = sortedByKey(shuffled, (group) => groups.stratum[group]);
   const projects = corpus.projects.names.filter((_, project) => groups.size[project] > 0);
   if (isByProject) checkEnoughProjects(projects, split);
   if (order.length < holdoutCount(split)) {
+    const tooFew = `too few to split into ${holdoutCount(split)} holdouts`;
     throw new UsageError(
-      `Only ${plural(order.length, by)} gave a sample, too few to split into ${holdoutCount(split)} holdouts.`,
+      isByProject || sources.length < holdoutCount(split)
+        ? `Only ${plural(isByProject ? order.length : sources.length, by)} gave a sample, ${tooFew}.`
+        : `Rows that are copies must share a holdout, and the ${plural(sources.length, by)} are only ${plural(order.length, "group")} of copies, ${tooFew}. Add rows with other code, or check that the right column is read as the code.`,
     );
   }
 
   const holdoutOfGroup = assignGroups(order, groups, split);
-  const sizes = holdouts.map(() => 0);
   for (let sample = 0; sample < destinations.length; sample++) {
-    if (!isKept(destinations[sample])) continue;
-    destinations[sample] = holdoutOfGroup[groups.ofSource[corpus.source.values[sample]]];
-    sizes[destinations[sample]]++;
+    if (isKept(destinations[sample]))
+      destinations[sample] = holdoutOfGroup[groups.ofSource[corpus.source.values[sample]]];
   }
   const counts: SplitCounts = { by, groups: { train: 0, val: 0, test: 0 } };
-  for (const group of order) count(counts.groups, holdouts[holdoutOfGroup[group]]);
-  const miss = describeMiss(sizes, split);
-  const advice = isByProject ? " A split by file comes closer." : "";
-  if (miss) warn(`The ${plural(order.length, by)} cannot be split as asked: ${miss}.${advice}`);
+  for (const group of isByProject ? order : sources.map((source) => groups.ofSource[source]))
+    count(counts.groups, holdouts[holdoutOfGroup[group]]);
   if (isByProject) for (const warning of projectWarnings(corpus, order, destinations)) warn(warning);
   return counts;
 }
@@ -94,22 +108,27 @@ function countUntrainedClasses({ source, stratum }: CorpusIndex, destinations: U
 }
 
 /** A file that is in no project is a group of its own. */
-function groupSources(corpus: CorpusIndex, isByProject: boolean, destinations: Uint8Array): Groups {
-  const { project, stratum, shuffleKey, projects, source } = corpus;
-  const firstLoose = isByProject ? projects.names.length : 0;
+function groupProjects(corpus: CorpusIndex): Groups {
+  const { project, shuffleKey, projects } = corpus;
+  const firstLoose = projects.names.length;
   const column = (): Int32Array => new Int32Array(firstLoose + shuffleKey.length);
-  const ofSource = new Int32Array(shuffleKey.length);
+  const ofSource = project.values
+    .subarray(0, project.length)
+    .map((own, at) => (own === NO_PROJECT ? firstLoose + at : own));
   const groups = { ofSource, size: column(), stratum: column(), shuffleKey: column() };
   for (let group = 0; group < firstLoose; group++) groups.shuffleKey[group] = corpus.randomKey(projects.names[group]);
   groups.shuffleKey.set(shuffleKey.values.subarray(0, shuffleKey.length), firstLoose);
-  if (!isByProject) groups.stratum.set(stratum.values.subarray(0, shuffleKey.length));
-  for (let at = 0; at < shuffleKey.length; at++) {
-    ofSource[at] = isByProject && project.values[at] !== NO_PROJECT ? project.values[at] : firstLoose + at;
-  }
-  for (let sample = 0; sample < destinations.length; sample++) {
-    if (isKept(destinations[sample])) groups.size[ofSource[source.values[sample]]]++;
-  }
   return groups;
+}
+
+/** Groups that mix classes, as a function before and after its fix does, are a stratum apart, so each holdout has its share. */
+function groupSources({ stratum: own, shuffleKey }: CorpusIndex, copies: CopyGroups): Groups {
+  const ofSource = new Int32Array(own.length).map((_, source) => copies.groupOf(source));
+  const stratum = own.values.slice(0, own.length);
+  ofSource.forEach((group, source) => {
+    if (own.values[source] !== own.values[group]) stratum[group] = MIXED_STRATUM;
+  });
+  return { ofSource, size: new Int32Array(own.length), stratum, shuffleKey: shuffleKey.values };
 }
 
 /**
@@ -141,16 +160,4 @@ function fillIfEmpty(holdout: number, order: Int32Array, size: Int32Array, holdo
   if (members[holdout] > 0) return;
   const spare = order.filter((group) => members[holdoutOf[group]] > 1);
   holdoutOf[spare.reduce((least, group) => (size[group] < size[least] ? group : least))] = holdout;
-}
-
-/** Names the holdouts that miss their share by more than one sample and by more than a quarter. */
-function describeMiss(sizes: readonly number[], split: Split): string | undefined {
-  const total = sizes.reduce((sum, size) => sum + size, 0);
-  const misses = HELD_OUT.flatMap((holdout) => {
-    const [size, asked] = [sizes[holdouts.indexOf(holdout)], split[holdout] * total];
-    return Math.abs(size - asked) > Math.max(1, asked / 4)
-      ? `${holdout} has ${plural(size, "sample")}, not ${grouped(Math.round(asked))}`
-      : [];
-  });
-  return misses.length > 0 ? misses.join(", and ") : undefined;
 }
