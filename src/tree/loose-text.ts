@@ -1,0 +1,55 @@
+// Some grammars leave code unparsed: the body of a C macro is one leaf, and the `N2` of C#'s `$"{a:N2}"` is in no leaf
+// at all. A projection gives such text a leaf for each of its tokens.
+import type { TreeBuilder } from "./builder.js";
+import { SOURCE_TOKEN, type Tree } from "./tree.js";
+
+const TOKEN_TYPE = "<T>";
+
+// A literal in quotes, a word, a bracket or separator, or a run of other signs. A backslash joins two lines.
+const TOKEN = /(["'])(?:\\.|(?!\1)[^\\\n])*\1?|[\p{L}\p{M}\p{N}_$]+|[()[\]{},;]|[!#%&*+\-./:<-@^|~]+|(?!\\\n)\S/gu;
+
+interface OpenNode {
+  readonly node: number;
+  readonly copy: number;
+  /** The text before this offset has its leaves. */
+  done: number;
+}
+
+/** Adds those leaves to a tree that is being copied in pre-order. */
+export class LooseText {
+  private readonly open: OpenNode[] = [];
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly builder: TreeBuilder,
+  ) {}
+
+  /** The text of `node` that none of its children covers is to have leaves, under `copy`. */
+  enter(node: number, copy: number): void {
+    this.open.push({ node, copy, done: this.tree.start[node] });
+  }
+
+  /** Call it before each node is copied or dropped, and at last with the index that follows the subtree. */
+  reach(next: number): void {
+    const { open, tree } = this;
+    while (open.length > 0) {
+      const inner = open[open.length - 1];
+      if (next < inner.node + tree.size[inner.node]) {
+        if (tree.parent[next] !== inner.node) return;
+        this.addLeaves(inner, tree.start[next]);
+        inner.done = tree.end[next];
+        return;
+      }
+      this.addLeaves(inner, tree.end[inner.node]);
+      open.pop();
+    }
+  }
+
+  private addLeaves({ copy, done }: OpenNode, end: number): void {
+    const { text, names } = this.tree;
+    for (const { 0: token, index } of text.slice(done, end).matchAll(TOKEN)) {
+      const start = done + index;
+      this.builder.add(copy, names.types.intern(TOKEN_TYPE), 0, start, start + token.length, SOURCE_TOKEN);
+    }
+  }
+}
