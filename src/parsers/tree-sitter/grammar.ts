@@ -2,7 +2,9 @@ import { dirname, join } from "node:path";
 import { UsageError } from "../../core/errors.js";
 import { requirePackage } from "../../core/package.js";
 import type { NodeNames, Tree } from "../../tree/tree.js";
+import type { ParseResult, SyntaxProblem } from "../parser.js";
 import type { SyntaxTable } from "../syntax-table.js";
+import type { Edit } from "./edits.js";
 
 /** One of the grammars in a package. */
 export interface Dialect {
@@ -12,6 +14,20 @@ export interface Dialect {
   readonly wasmFile?: string;
   /** In a language with two dialects, the files that this one parses. A text of unknown origin is tried under both. */
   readonly extensions?: readonly string[];
+}
+
+/**
+ * Respells valid code that the grammar rejects. It returns a text of the same length, in which words that became spaces
+ * come back as leaves, and is asked again about that text's tree if it is better. Or, as its language's only respelling,
+ * it makes its own edits with `retry`, and returns its best result.
+ */
+export type Respelling = (tree: Tree, retry: Retry) => string | Promise<ParseResult | undefined>;
+
+export interface Retry {
+  /** Those of the text as written, the first time that a respelling is asked. */
+  readonly problems: readonly SyntaxProblem[];
+  /** Parses the text with these edits. The tree is over the text as written. */
+  readonly reparse: (edits: readonly Edit[]) => Promise<ParseResult>;
 }
 
 /** A tree-sitter grammar from npm, and what its node types mean. */
@@ -28,11 +44,10 @@ export interface TreeSitterGrammar extends Dialect {
   readonly mayStride?: boolean;
   /** The largest state that its external scanner can read back, where that is less than it may write. */
   readonly maxScannerBytes?: number;
-  /**
-   * Given a tree with errors, a text of the same length in which valid code that the grammar rejects is respelled. If
-   * that parses better, its tree is taken for the text as written.
-   */
-  readonly respell?: (tree: Tree) => string;
+  /** For a text with errors. Each of a list is judged on its own, so one that does harm does not undo the others. */
+  readonly respell?: Respelling | readonly Respelling[];
+  /** Finds what the grammar accepts, though it is invalid or misread. These count as syntax errors. */
+  readonly findInvalid?: (tree: Tree) => SyntaxProblem[];
   readonly table: SyntaxTable;
 }
 
