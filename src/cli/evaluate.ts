@@ -101,13 +101,16 @@ function heading(model: Model, data: string, { samples, holdout }: Pick<Evaluati
 
 async function asText(model: Model, data: string, evaluation: Evaluation): Promise<string> {
   const { table } = await import("./table.js");
-  const { metrics, baseline, perClass, unseen } = evaluation;
+  const { metrics, trainedOn, baseline, perClass, unseen } = evaluation;
   const names = Object.keys(metrics);
   const row = (title: string, own: typeof metrics): string[] => [title, ...names.map((name) => figure(own[name]))];
   const baselines = baseline ? [row(`always ${brief(baseline.label)}`, baseline.metrics)] : [];
+  const without = trainedOn?.samples
+    ? [row(`without the ${grouped(trainedOn.samples)} it trained on`, trainedOn.metricsWithout ?? {})]
+    : [];
   const parts = [
     heading(model, data, evaluation),
-    table([["", ...names], row(model.name ?? "model", metrics), ...baselines]),
+    table([["", ...names], row(model.name ?? "model", metrics), ...without, ...baselines]),
   ];
   if (perClass) {
     const shown = perClass.toSorted((one, other) => other.support - one.support).slice(0, MOST_CLASSES_SHOWN);

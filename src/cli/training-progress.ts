@@ -18,6 +18,7 @@ export async function openTrainingProgress(): Promise<{
   return {
     update({ phase, epoch, done, total, loss }) {
       const name = {
+        copies: "looking for copies",
         vocabularies: "counting words",
         vectors: "learning word vectors",
         train: `epoch ${epoch}`,

@@ -1,6 +1,7 @@
 // Examples from one holdout of a mined dataset.
 import { indexLines } from "../dataset/line-file.js";
 import type { Manifest } from "../dataset/manifest.js";
+import type { MetadataLine } from "../dataset/metadata.js";
 import { locatePart, readMetadata, type LocatedPart } from "../dataset/open-dataset.js";
 import type { DecodedSample } from "../dataset/storage.js";
 import { storagesWhere } from "../dataset/storages/registry.js";
@@ -25,14 +26,14 @@ export function datasetExamples(folder: string, manifest: Manifest, request: Dat
 
   async function* stored(part: LocatedPart): AsyncGenerator<[Example, DecodedSample]> {
     const lines = await indexLines(manifest, part);
-    if (lines.sha256 === model.training?.checksum && request.answers)
+    if (lines.sha256 === model.training?.checksum && !model.training.hasFingerprint && request.answers)
       onWarning?.(`The model was trained on samples of "${holdout}", so the scores flatter it.`);
     const reader = await openSamples(lines);
     try {
       let line = 0;
-      for await (const { id, path, range, name } of readMetadata(part)) {
+      for await (const { id, path, range, name, fingerprint } of readMetadata(part)) {
         const sample = reader.sample(line++);
-        yield [{ id, path, range, name, language, reference: sample.label }, sample];
+        yield [{ id, path, range, name, fingerprint, language, reference: sample.label }, sample];
       }
     } finally {
       reader.close?.();
@@ -48,19 +49,33 @@ export function datasetExamples(folder: string, manifest: Manifest, request: Dat
     for await (const [example, { code = "", label, writtenLabel }] of stored(part)) {
       const text = reverse ? (writtenLabel ?? labelText(label)) : code;
       const input = trained ? await request.inputFor(text, language) : { input: text };
-      yield { ...example, text, ...input, reference: reverse ? spelling.labelOf(code) : label };
+      yield {
+        ...example,
+        text,
+        ...input,
+        fingerprint: example.fingerprint,
+        reference: reverse ? spelling.labelOf(code) : label,
+      };
     }
   }
 
   async function* asSourceCode(part: LocatedPart): AsyncGenerator<Example> {
-    for await (const [{ id, path, range, name, label }, text] of codeFromSource(folder, manifest, part))
-      yield { id, path, range, name, language, text, ...(await request.inputFor(text, language)), reference: label };
+    for await (const [metadata, text] of codeFromSource(folder, manifest, part)) {
+      const { id, path, range, name, fingerprint, label }: MetadataLine = metadata;
+      const input = await request.inputFor(text, language);
+      yield { id, path, range, name, language, text, ...input, fingerprint, reference: label };
+    }
   }
 
   if (trained && !request.withText) {
     const part = partOf(chooseStorage(folder, manifest, "The model", trained.storages));
-    const given = { ...(manifest.config as Settings), storage: part.storage };
-    const mismatch = miningMismatch(trained, given, manifest.versions.parsers[language].version, folder);
+    const mining = { ...(manifest.config as Settings), storage: part.storage };
+    const { parsers, mining: miningRevision } = manifest.versions;
+    const mismatch = miningMismatch(
+      trained,
+      { mining, parserVersion: parsers[language].version, miningRevision },
+      folder,
+    );
     if (mismatch) onWarning?.(mismatch);
     return { holdout, count, examples: asStored(part) };
   }

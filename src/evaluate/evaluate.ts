@@ -6,7 +6,14 @@ import { codeBleu } from "../metrics/codebleu/codebleu.js";
 import { findMeasure } from "../metrics/registry.js";
 import { countSamples } from "../metrics/sample-counts.js";
 import type { Model, Unseen } from "../models/model.js";
-import { CLASS_METRICS, constantOutcomes, fitsInMemory, scoreOutcomes, usualMetrics } from "../models/scoring.js";
+import {
+  CLASS_METRICS,
+  constantOutcomes,
+  fitsInMemory,
+  pickOutcomes,
+  scoreOutcomes,
+  usualMetrics,
+} from "../models/scoring.js";
 import type { Figures, Outcomes, Scores } from "../models/scoring.js";
 import { askEach } from "./ask-model.js";
 import { missingTask, type DataOptions } from "./example.js";
@@ -31,6 +38,8 @@ export interface SamplePrediction {
   readonly score: number;
   /** For classification: of each of the model's classes, up to 100 million numbers in all. */
   readonly probabilities?: Float32Array;
+  /** Present if the model trained on this sample's code. */
+  readonly isTrainedOn?: true;
 }
 
 export interface Evaluation extends Scores {
@@ -38,6 +47,13 @@ export interface Evaluation extends Scores {
   readonly samples: number;
   /** For a model that treemill trained: the same figures for always answering its commonest training label. */
   readonly baseline?: { readonly label: string; readonly metrics: Figures };
+  /** Absent where the model or the data has no fingerprints. */
+  readonly trainedOn?: {
+    /** How many of the samples the model trained on. */
+    readonly samples: number;
+    /** Of the other samples. Null if there are none. */
+    readonly metricsWithout: Figures | null;
+  };
   readonly unseen?: Unseen;
   /** In the order of the samples. */
   readonly predictions: readonly SamplePrediction[];
@@ -68,15 +84,24 @@ async function scoreExamples(
 
   const [references, given, predictions] = [[] as string[], [] as string[], [] as SamplePrediction[]];
   const problems: string[] = [];
+  let hasFingerprints = false;
   const answers = askEach(examples.read(), (inputs) => model.predict(inputs, { beam: options.beam }));
   // Code that cannot be mined counts as answered wrongly, so that all models are scored on the same samples.
-  for await (const [{ id, reference = "", problem }, answer] of answers) {
+  for await (const [{ id, reference = "", problem, isTrainedOn }, answer] of answers) {
     if (problem !== undefined) problems.push(problem);
+    hasFingerprints ||= isTrainedOn !== undefined;
     const label = answer ? examples.labelOfAnswer(answer.prediction) : "";
     references.push(reference);
     given.push(label);
     const probabilities = fitsInMemory(given.length, model.classes) ? answer?.probabilities : undefined;
-    const own = { id, reference: shown(reference), prediction: shown(label), score: answer?.score ?? 0, probabilities };
+    const own = {
+      id,
+      reference: shown(reference),
+      prediction: shown(label),
+      score: answer?.score ?? 0,
+      probabilities,
+      ...(isTrainedOn && { isTrainedOn }),
+    };
     predictions.push(own);
     options.onPrediction?.(own, isText);
     options.onProgress?.({ done: predictions.length, total });
@@ -100,7 +125,7 @@ async function scoreExamples(
       names.filter((name) => name !== codeBleu.name),
     );
     if (!names.includes(codeBleu.name)) return scores;
-    const [predicted, expected] = [outcomes.predictions, references].map((all) =>
+    const [predicted, expected] = [outcomes.predictions, outcomes.references].map((all) =>
       all.map((own) => spelling.textOf(own)),
     );
     const counts = await countSamples(codeBleu, predicted, expected, { language });
@@ -114,7 +139,12 @@ async function scoreExamples(
     commonest === undefined
       ? undefined
       : { label: shown(commonest), metrics: (await score(constantOutcomes(outcomes, commonest))).metrics };
-  return { holdout, samples: predictions.length, metrics, baseline, perClass, unseen: examples.unseen, predictions };
+  const others = [...predictions.keys()].filter((at) => !predictions[at].isTrainedOn);
+  const samples = predictions.length;
+  let metricsWithout = others.length > 0 ? metrics : null;
+  if (metricsWithout && others.length < samples) metricsWithout = (await score(pickOutcomes(outcomes, others))).metrics;
+  const trainedOn = hasFingerprints ? { samples: samples - others.length, metricsWithout } : undefined;
+  return { holdout, samples, metrics, trainedOn, baseline, perClass, unseen: examples.unseen, predictions };
 }
 
 /** Beside those that a classifier always gets. */

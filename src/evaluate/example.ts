@@ -1,7 +1,7 @@
 import type { Override } from "../config/overrides.js";
 import type { Counter } from "../core/counting.js";
 import { UsageError } from "../core/errors.js";
-import type { Metadata, Skipped } from "../dataset/metadata.js";
+import type { MetadataLine, Skipped } from "../dataset/metadata.js";
 import type { Holdout } from "../dataset/sample.js";
 import type { Columns, PairColumns } from "../inputs/input.js";
 import type { SourceNoun } from "../inputs/source.js";
@@ -10,7 +10,7 @@ import type { Model, ModelInput, ModelTask, Unseen } from "../models/model.js";
 import type { Spelling } from "./spelling.js";
 
 /** A function, a file or a row that a model is asked about. */
-export interface Example extends Pick<Metadata, "id" | "path" | "range" | "name"> {
+export interface Example extends Pick<MetadataLine, "id" | "path" | "range" | "name" | "fingerprint"> {
   /** Absolute. A sample of a dataset has none. */
   readonly file?: string;
   readonly language: string;
@@ -23,7 +23,12 @@ export interface Example extends Pick<Metadata, "id" | "path" | "range" | "name"
   readonly problem?: string;
   /** The right answer, spelled as a label. */
   readonly reference?: string;
+  /** Undefined where the model or the data has no fingerprints. */
+  readonly isTrainedOn?: boolean;
 }
+
+/** What some code becomes for a model. */
+export type PreparedInput = Pick<Example, "input" | "problem" | "fingerprint">;
 
 /** What a model must declare for data to be opened for it. */
 export type ModelTraits = Pick<Model, "task" | "classes" | "reads" | "writes" | "training">;
@@ -84,7 +89,7 @@ export interface DataRequest extends DataOptions, DataUse {
   readonly task?: ModelTask;
   readonly spelling: Spelling;
   readonly report: DataReport;
-  readonly inputFor: (text: string, language: string) => Promise<Pick<Example, "input" | "problem">>;
+  readonly inputFor: (text: string, language: string) => Promise<PreparedInput>;
   readonly onSkipped: (skipped: Skipped) => void;
 }
 

@@ -1,9 +1,10 @@
 import { TreemillError } from "../core/errors.js";
 import type { StepConfig } from "../core/step.js";
+import { fingerprintOfSample } from "../dataset/metadata.js";
 import { functionName } from "../mine/labels/registry.js";
 import { loadSettings } from "../mine/settings/load.js";
 import { SourceReader } from "../models/source-reader.js";
-import type { DataOptions, Example, ModelTraits } from "./example.js";
+import type { DataOptions, ModelTraits, PreparedInput } from "./example.js";
 
 /** Turns code into what a model reads: a mined sample, or text in which the label is hidden. */
 export class InputMiner {
@@ -41,7 +42,7 @@ export class InputMiner {
     return new InputMiner(reader, label && SourceReader.forText(lenient, true, notices));
   }
 
-  async inputFor(text: string, language: string): Promise<Pick<Example, "input" | "problem">> {
+  async inputFor(text: string, language: string): Promise<PreparedInput> {
     const { textReader } = this;
     if (!textReader) return { input: text };
     try {
@@ -49,7 +50,7 @@ export class InputMiner {
       const { label } = (await textReader.miner(language)).steps;
       if (label.step.unit === "function" && !sample.function && sample.hasSyntaxError)
         return { problem: "It does not parse as a function, so its label cannot be hidden." };
-      return { input: textReader.inputOf(sample, false) };
+      return { input: textReader.inputOf(sample, false), fingerprint: fingerprintOfSample(sample) };
     } catch (error) {
       if (!(error instanceof TreemillError)) throw error;
       return { problem: error.message };

@@ -1,6 +1,6 @@
 // The one way from data to a model. Which examples come out depends on the data and on the label that is asked for,
 // never on what kind of model it is, so two models that are compared get the same ones.
-import { count } from "../core/counting.js";
+import { count, grouped, plural } from "../core/counting.js";
 import { UsageError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
 import type { StepConfig } from "../core/step.js";
@@ -15,9 +15,18 @@ import { functionName, labels } from "../mine/labels/registry.js";
 import type { Config } from "../mine/settings/types.js";
 import { chooseLanguage } from "../models/fitting-data.js";
 import { noneUnseen, type ModelTask, type Unseen } from "../models/model.js";
+import { fingerprintOf } from "../similarity/fingerprint.js";
 import { isDataset, isPlainFile, isTable } from "./data-kinds.js";
 import { datasetExamples } from "./dataset-examples.js";
-import type { DataOptions, DataReport, DataUse, Example, ExampleStream, ModelTraits } from "./example.js";
+import type {
+  DataOptions,
+  DataReport,
+  DataUse,
+  Example,
+  ExampleStream,
+  ModelTraits,
+  PreparedInput,
+} from "./example.js";
 import { InputMiner } from "./input-miner.js";
 import { rowExamples } from "./row-examples.js";
 import { sourceExamples } from "./source-examples.js";
@@ -37,7 +46,7 @@ export interface Examples extends Omit<ExampleStream, "examples"> {
   /** One pass. It throws if no example comes out. */
   read(): AsyncGenerator<Example, void>;
   /** What the model is given for other code, such as a rewritten example. */
-  inputFor(text: string, language: string): Promise<Pick<Example, "input" | "problem">>;
+  inputFor(text: string, language: string): Promise<PreparedInput>;
   close(): Promise<void>;
 }
 
@@ -88,18 +97,34 @@ export async function openExamples(
   });
 
   async function* read(): AsyncGenerator<Example, void> {
+    let trainedOn = 0;
     for await (const example of examples) {
       const { id, path, input, problem = "", reference = "" } = example;
       if (input === undefined) onSkipped({ path, id, reason: "no answer", message: problem });
       else if (unseen) model.training?.countUnseen(input, reference, unseen);
-      yield example;
+      const isTrainedOn = recognize(model, example, spelling);
+      if (isTrainedOn) trainedOn++;
+      yield { ...example, isTrainedOn };
       if (++report.samples === options.limit) break;
     }
+    if (trainedOn > 0 && (options.answers ?? options.withText))
+      options.onWarning?.(
+        `The model was trained on ${grouped(trainedOn)} of these ${plural(report.samples, "sample")}, so results on them flatter it.`,
+      );
     options.onReport?.(report);
   }
   const total = stream.count && Math.min(stream.count, options.limit ?? Infinity);
   const labelOfAnswer = model.writes === "labels" ? String : spelling.labelOf;
   return { ...stream, count: total, task, spelling, language, unseen, labelOfAnswer, read, inputFor, close };
+}
+
+/** A model of pairs knows its inputs by their text. A reversed model of a dataset knows the code, which is its answer. */
+function recognize({ training, reads }: ModelTraits, example: Example, spelling: Spelling): boolean | undefined {
+  const { fingerprint, text, isRow, reference } = example;
+  if (!training?.hasFingerprint) return undefined;
+  const texts = reads?.text ? [text, reads.text.reverse && isRow && reference && spelling.textOf(reference)] : [];
+  const fingerprints = [fingerprint, ...texts.map((own) => own && fingerprintOf(own))].flatMap((own) => own || []);
+  return fingerprints.length > 0 ? fingerprints.some(training.hasFingerprint) : undefined;
 }
 
 function existingPaths(data: readonly Input[]): string[] {

@@ -33,8 +33,6 @@ export interface Architecture<
   Item = unknown,
   Packed = unknown,
 > extends ModelStep<Shape> {
-  /** The oldest version of the model format that can hold it. */
-  readonly formatVersion: number;
   /** Whether `encode` gives a summary, from which a decoder can write a label word by word. */
   readonly hasSummary: boolean;
   /** The decoder's recurrent layer. By default an LSTM. */

@@ -4,6 +4,7 @@ import { CommandModel, type CommandOptions } from "./command-model.js";
 import type { Model } from "./model.js";
 import type { PredictorOptions } from "./predictor.js";
 import { kindOf } from "./registry.js";
+import { readFingerprints } from "./saved/fingerprint-file.js";
 import { readCard } from "./saved/read-card.js";
 import { SavedModel } from "./saved/saved-model.js";
 
@@ -21,11 +22,12 @@ export async function loadModel(source: string | ModelCommand, options?: LoadOpt
 export async function loadModel(source: string | ModelCommand, options: LoadOptions = {}): Promise<Model> {
   if (typeof source !== "string") return new CommandModel(source.command, source);
   const card = await readCard(source);
+  const hasFingerprint = await readFingerprints(source, card);
   const opened = await kindOf(card.config).open(source, card, options);
   if (!opened.notes.metrics) {
     options.onWarning?.(
       `${source} has not finished its first epoch: its weights are those after ${grouped(opened.notes.steps)} steps. \`treemill train --resume\` goes on with it.`,
     );
   }
-  return new SavedModel(source, card, opened, options);
+  return new SavedModel(source, card, opened, options, hasFingerprint);
 }

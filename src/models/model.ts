@@ -51,6 +51,8 @@ export interface MinedInput {
   readonly language: string;
   readonly unit: "function" | "file";
   readonly parserVersion: string;
+  /** The MINING_REVISION of its training data. Absent means 1. */
+  readonly miningRevision?: number;
   /** The storages that it can read from a dataset, the preferred one first. */
   readonly storages: readonly string[];
 }
@@ -81,6 +83,8 @@ export interface TrainingFacts {
   readonly commonestAnswer: string;
   /** SHA-256 of the training samples. */
   readonly checksum: string;
+  /** Whether a training sample has this fingerprint. Absent where the model has none. */
+  readonly hasFingerprint?: (fingerprint: string) => boolean;
   /** Adds the words of an input, and its label, to `unseen`. */
   countUnseen(input: ModelInput, label: string, unseen: Unseen): void;
 }

@@ -6,7 +6,7 @@ import { fixedRandom, readNetworkSpec } from "./network-spec.js";
 import type { Predictor } from "./predictor.js";
 import { MODEL_FILES, readWeights } from "./saved/model-files.js";
 
-const { vocabularies, weights, checkpoint, log, curves } = MODEL_FILES;
+const { vocabularies, fingerprints, weights, checkpoint, log, curves } = MODEL_FILES;
 const DECODER_KEYS = ["labelEmbeddingSize", "decoderDropout", "maxLabelWords", "beam", "lengthPower"];
 
 /** Every network is trained and opened in the same way. */
@@ -15,7 +15,7 @@ export function networkKind(architecture: Architecture): ModelKind {
     ...architecture,
     classifies: true,
     needsValidation: true,
-    files: [vocabularies, weights, checkpoint, log, curves],
+    files: [vocabularies, fingerprints, weights, checkpoint, log, curves],
     unusedKeys: ({ task }) => ({ [task]: task === "classification" ? DECODER_KEYS : ["classWeights"] }),
     train: async (run) => (await import("./training/train-network.js")).trainNetwork(architecture, run),
     async open(folder, card, options) {

@@ -82,3 +82,11 @@ export function constantOutcomes(outcomes: Outcomes, label: string): Outcomes {
   const even = new Float32Array(classes.length);
   return { ...outcomes, predictions: references.map(() => label), probabilities: probabilities?.map(() => even) };
 }
+
+/** The outcomes of the samples at these places. */
+export function pickOutcomes(outcomes: Outcomes, places: readonly number[]): Outcomes {
+  const { references, predictions, probabilities } = outcomes;
+  const pick = <Item>(items: readonly Item[]): Item[] => places.map((at) => items[at]);
+  const kept = probabilities?.length === references.length ? pick(probabilities) : undefined;
+  return { ...outcomes, references: pick(references), predictions: pick(predictions), probabilities: kept };
+}

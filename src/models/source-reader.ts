@@ -1,5 +1,6 @@
 import type { Override } from "../config/overrides.js";
 import { messageOf, TreemillError, UsageError } from "../core/errors.js";
+import { MINING_REVISION } from "../dataset/manifest.js";
 import type { Sample } from "../dataset/sample.js";
 import type { SampleForm } from "../dataset/storage.js";
 import { formOf } from "../dataset/storages/registry.js";
@@ -53,7 +54,11 @@ export class SourceReader {
     const languages = languagesFor(settings).filter(({ name }) => name === trained.language);
     const reader = new SourceReader(settings, languages, inputOf, notices, trained.unit);
     const { parserVersion } = await reader.miner(trained.language);
-    const mismatch = miningMismatch(trained, settings, parserVersion, "The source");
+    const mismatch = miningMismatch(
+      trained,
+      { mining: settings, parserVersion, miningRevision: MINING_REVISION },
+      "The source",
+    );
     if (mismatch) notices.onWarning?.(mismatch);
     return reader;
   }

@@ -1,4 +1,5 @@
 import { ByteWriter, int32sOf } from "../core/bytes.js";
+import { withRoom } from "../core/int-arrays.js";
 import type { NameTable } from "../core/name-table.js";
 import { Random } from "../core/random.js";
 import type { TokenTable } from "../tree/token-table.js";
@@ -86,6 +87,25 @@ export function sketchTokens(tokens: readonly string[], kind: CopyKind = "near")
 
 export function sketchesOf(list: readonly Int32Array[]): Sketches {
   return { count: list.length, get: (index) => list[index] };
+}
+
+/** Holds many sketches in one array, since an array for each would take twice the memory. */
+export class SketchList implements Sketches {
+  count = 0;
+  private cells: Int32Array = new Int32Array(1024);
+  private bounds: Int32Array = new Int32Array(1024);
+
+  add(sketch: Int32Array): void {
+    const start = this.bounds[this.count++];
+    this.cells = withRoom(this.cells, start + sketch.length);
+    this.cells.set(sketch, start);
+    this.bounds = withRoom(this.bounds, this.count + 1);
+    this.bounds[this.count] = start + sketch.length;
+  }
+
+  get(index: number): Int32Array {
+    return this.cells.subarray(this.bounds[index], this.bounds[index + 1]);
+  }
 }
 
 /** The sketches that `numbers` lists, in that order. */

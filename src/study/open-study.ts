@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../core/errors.js";
 import { suggest } from "../core/suggest.js";
+import { MINING_REVISION } from "../dataset/manifest.js";
 import { pathsReadBy } from "../mine/mining-output.js";
 import { changedKeys, THEN_AND_NOW } from "../mine/resume/changes.js";
 import { Warnings } from "../mine/warnings.js";
@@ -17,6 +18,8 @@ import { checkHoldouts, planParsers } from "./readiness.js";
 import { STUDY_FORMAT_VERSION } from "./report/types.js";
 import { datasetFolder, runRecordFile, STUDY, type StudyMarker } from "./study-files.js";
 import { decidingStudyKeys, runNames, type Study } from "./study.js";
+
+const REVISION_KEY = "the revision of treemill's mining";
 
 export interface OpenStudy {
   readonly context: StudyContext;
@@ -66,12 +69,16 @@ function readMarker({ outputDir }: Study): StudyMarker | undefined {
 }
 
 function identityOf({ study, input }: StudyContext): object {
-  return { ...decidingStudyKeys(study), "the digest of the input": input.key.slice(0, 16) };
+  return {
+    ...decidingStudyKeys(study),
+    "the digest of the input": input.key.slice(0, 16),
+    [REVISION_KEY]: MINING_REVISION,
+  };
 }
 
 function checkUnchanged(context: StudyContext): void {
   const earlier = readMarker(context.study)?.identity;
-  const changes = earlier ? changedKeys(earlier, identityOf(context), THEN_AND_NOW) : [];
+  const changes = earlier ? changedKeys({ [REVISION_KEY]: 1, ...earlier }, identityOf(context), THEN_AND_NOW) : [];
   if (changes.length > 0) throw new ChangedRun(context.study.outputDir, changes, "run");
 }
 

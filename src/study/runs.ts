@@ -99,7 +99,10 @@ function keysOf(config: TrainingConfig, manifest: Manifest): RunKeys {
     .sort();
   const isTest = ([path]: string[]): boolean => path.split("/")[1] === "test";
   return {
-    data: hashOf(files.filter((file) => !isTest(file))),
+    data: hashOf(
+      files.filter((file) => !isTest(file)),
+      manifest.versions.mining,
+    ),
     settings: hashOf({ ...config, epochs: 0, backend: "", checkpointMinutes: 0 }, storage.config),
     epochs: config.epochs,
     test: hashOf(files.filter(isTest)),

@@ -36,6 +36,7 @@ export async function trainAndScore(
   const warnings = new Set<string>();
   const onWarning = (warning: string): void => void warnings.add(warning);
   const onTraining = ({ phase, epoch, done, total }: TrainingProgress): void => {
+    if (phase === "copies") return onProgress(0, "looking for copies");
     if (phase === "vocabularies") return onProgress(0, "making vocabularies");
     const place = `epoch ${epoch} of ${config.epochs}`;
     if (phase === "train") onProgress((epoch - 1 + done / total) / config.epochs, place);

@@ -51,7 +51,7 @@ test.each([
   expect(new Set(expected.map(String)).size).toBeGreaterThan(expected.length / 2);
 });
 
-const storedModels = ["model-format-1", "model-format-2"].flatMap((format) =>
+const storedModels = ["model-format-1", "model-format-2", "model-format-3"].flatMap((format) =>
   readdirSync(join(fixtures, "..", format)).flatMap((name) => (name.endsWith(".json") ? [] : [[name, format]])),
 );
 
@@ -235,8 +235,8 @@ test.each([
   ["model.json", rmSync, "is not a treemill model: it has no model.json"],
   [
     "model.json",
-    edit((card) => (card.formatVersion = 3)),
-    "has format version 3, and this treemill reads up to 2. Upgrade treemill.",
+    edit((card) => (card.formatVersion = 4)),
+    "has format version 4, and this treemill reads up to 3. Upgrade treemill.",
   ],
   ["model.json", edit((card) => delete card.mining), 'model.json has no valid "mining"'],
   ["model.json", edit((card) => card.config.pathSize++), "does not fit the model's config"],

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { ByteWriter, int32sOf } from "../../src/core/bytes.js";
 import { Random } from "../../src/core/random.js";
-import { findCopies, KEPT } from "../../src/similarity/copy-finder.js";
+import { findCopies, findCopiesOfHeldOut, KEPT } from "../../src/similarity/copy-finder.js";
+import { CopyGroups } from "../../src/similarity/copy-groups.js";
 import { DEFAULT_NEAR } from "../../src/similarity/near-test.js";
 import { HASH_LENGTH, SET_START, sketchesOf, sketchTokens, writeSketch } from "../../src/similarity/sketch.js";
 import { shown } from "../support.js";
@@ -56,6 +57,26 @@ describe.each([
     expect([...found.original]).toEqual(original);
     expect([...found.isExact]).toEqual(isExact);
   });
+
+  test("a training sample goes exactly when it copies a held-out one", () => {
+    const crossing = expected.filter(({ earlier, later }) => earlier < 150 && later >= 150);
+    const { original } = findCopiesOfHeldOut(sketch(samples), near, 150);
+    const dropped = [...original.keys()].filter((at) => original[at] !== KEPT);
+    expect(dropped).toEqual([...new Set(crossing.map(({ later }) => later))]);
+    const pairs = new Set(crossing.map(({ earlier, later }) => `${earlier} ${later}`));
+    expect(dropped.filter((at) => !pairs.has(`${original[at]} ${at}`))).toEqual([]);
+  });
+
+  test("the groups are the connected parts of the pairs", () => {
+    let firsts = [...samples.keys()];
+    for (const { earlier, later } of expected) {
+      const ends = [firsts[earlier], firsts[later]];
+      if (ends[0] !== ends[1]) firsts = firsts.map((first) => (ends.includes(first) ? Math.min(...ends) : first));
+    }
+    const groups = new CopyGroups(samples.length);
+    groups.joinCopies(sketch(samples), near);
+    expect(samples.map((_, at) => groups.groupOf(at))).toEqual(firsts);
+  });
 });
 
 test.each([
@@ -92,6 +113,13 @@ test.each([
   const { original } = findCopies({ count, get: (index) => (reads++, get(index)) }, DEFAULT_NEAR);
   expect(original.filter((index) => index === KEPT)).toHaveLength(kept);
   expect(reads).toBeLessThan(10 * count);
+
+  reads = 0;
+  const groups = new CopyGroups(count);
+  groups.joinCopies({ count, get: (index) => (reads++, get(index)) }, DEFAULT_NEAR);
+  findCopiesOfHeldOut({ count, get: (index) => (reads++, get(index)) }, DEFAULT_NEAR, count / 2);
+  expect(new Set(samples.map((_, at) => groups.groupOf(at))).size).toBe(kept);
+  expect(reads).toBeLessThan(20 * count);
 });
 
 test("tokens that agree in the first half of their hash are still different", () => {

@@ -14,7 +14,6 @@ export const code2seq = defineArchitecture({
   name: "code2seq",
   description: "Reads each path with a BiLSTM, and writes a label word by word while attending over the contexts.",
   storages: ["code2seq"],
-  formatVersion: 1,
   hasSummary: true,
   options: (z) => ({
     embeddingSize: layerSize(z, 128, "The size of a subtoken's and of a node type's embedding."),

@@ -17,7 +17,6 @@ export const code2vec = defineArchitecture({
   name: "code2vec",
   description: "Embeds whole tokens and paths, pools the contexts by attention, and picks a whole label.",
   storages: ["code2vec", "code2seq"],
-  formatVersion: 1,
   hasSummary: false,
   options: (z) => ({
     embeddingSize: layerSize(

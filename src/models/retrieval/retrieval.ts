@@ -29,7 +29,13 @@ export const retrieval: ModelKind<ReturnType<typeof retrievalOptions>> = {
   classifies: false,
   // It chooses no best epoch.
   needsValidation: false,
-  files: [MODEL_FILES.vocabularies, MODEL_FILES.examples, MODEL_FILES.weights, MODEL_FILES.log],
+  files: [
+    MODEL_FILES.vocabularies,
+    MODEL_FILES.examples,
+    MODEL_FILES.fingerprints,
+    MODEL_FILES.weights,
+    MODEL_FILES.log,
+  ],
   unusedKeys: ({ vectors }) => ({
     retrieval: NETWORK_KEYS,
     "retrieval by tfidf": vectors === "tfidf" ? WORD2VEC_KEYS : [],

@@ -50,7 +50,7 @@ export async function trainRetrieval(run: TrainingContext): Promise<TrainingOutc
   events.onStart?.(start);
   const weights = new Map(size > 0 ? [[WORD_VECTORS, await learnVectors(examples, words.length, config, events)]] : []);
   const lines = examples.map((example) => `${JSON.stringify(example)}\n`);
-  const made = cardFor(run, { words }, { formatVersion: 2, commonestLabel, classWeights: {} });
+  const made = cardFor(run, { words }, { commonestLabel, classWeights: {} });
   const card: ModelCard = { ...made, checksums: { ...made.checksums, examples: sha256Of(lines) } };
 
   const retriever = new Retriever(config, words, examples, weights);
@@ -80,7 +80,7 @@ export async function trainRetrieval(run: TrainingContext): Promise<TrainingOutc
   await output.stage(MODEL_FILES.examples, lines);
   await output.stage(MODEL_FILES.log, `${JSON.stringify(record)}\n`);
   const notes = { epoch, steps: 0, metrics };
-  await publishModel(output, card, { words }, encodeTensors(retrievalShapes(config, words), weights, notes));
+  await publishModel(run, card, { words }, encodeTensors(retrievalShapes(config, words), weights, notes));
   return { ...start, history: [record], newEpochs: 1, stoppedEarly: false };
 }
 

@@ -36,18 +36,19 @@ function shapeOfSamples(mining: MinedInput["mining"], parserVersion: string): Re
   };
 }
 
+/** How some samples are mined. */
+type Mined = Pick<MinedInput, "mining" | "parserVersion" | "miningRevision">;
+
 /** A warning, if samples that are mined so would differ from those that the model was trained on. */
-export function miningMismatch(
-  trained: MinedInput,
-  mining: MinedInput["mining"],
-  parserVersion: string,
-  subject: string,
-): string | undefined {
-  const expected = shapeOfSamples(trained.mining, trained.parserVersion);
-  const found = shapeOfSamples(mining, parserVersion);
+export function miningMismatch(trained: Mined, given: Mined, subject: string): string | undefined {
+  const [expected, found] = [trained, given].map(({ mining, parserVersion }) => shapeOfSamples(mining, parserVersion));
   const differences = Object.keys(expected)
     .filter((key) => expected[key] !== found[key])
     .map((key) => `${key} is ${String(found[key])}, not ${String(expected[key])}`);
+  const [then, now] = [trained.miningRevision ?? 1, given.miningRevision ?? 1];
+  if (now > then)
+    differences.push("treemill now mines source otherwise. Mine the model's data again, and train it again");
+  if (now < then) differences.push("an older treemill mined it otherwise. Mine it again");
   if (differences.length === 0) return undefined;
   return `${subject} is not mined as the model's training data was, so its answers may be worse: ${differences.join("; ")}.`;
 }

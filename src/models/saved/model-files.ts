@@ -12,12 +12,16 @@ import type { TrainingConfig } from "../config.js";
 import type { WordLists } from "../words/vocabulary.js";
 import { readTensors, type Shapes, type TensorFile } from "./tensor-file.js";
 
+/** The format that this release writes, and the newest that it reads. */
+export const MODEL_FORMAT_VERSION = 3;
+
 export const MODEL_FILES = {
   card: "model.json",
   vocabularies: "vocabularies.json",
   weights: "weights.safetensors",
   checkpoint: "checkpoint.safetensors",
   examples: "examples.jsonl",
+  fingerprints: "fingerprints.bin",
   log: "log.jsonl",
   curves: "curves.svg",
 } as const;
@@ -30,10 +34,12 @@ interface CommonCard {
   /** The weight in the loss of each label that does not weigh 1. */
   readonly classWeights: Readonly<Record<string, number>>;
   readonly samples: { readonly train: number; readonly val: number };
-  /** SHA-256 of vocabularies.json, of examples.jsonl, and of the data that the samples came from, unpacked. */
+  /** SHA-256 of vocabularies.json, examples.jsonl and fingerprints.bin, and of the data that the samples came from, unpacked. */
   readonly checksums: {
     readonly vocabularies: string;
     readonly examples?: string;
+    /** Absent in formats 1 and 2, and for a model of a dataset of those formats. */
+    readonly fingerprints?: string;
     readonly train: string;
     readonly val: string;
   };
@@ -43,6 +49,8 @@ interface CommonCard {
 export interface MinedCard extends CommonCard {
   readonly versions: {
     readonly treemill: string;
+    /** The dataset's MINING_REVISION. Formats 1 and 2 lack it. */
+    readonly mining?: number;
     readonly parser: { readonly name: string; readonly version: string };
   };
   /** The dataset's config, with only the storage that the model read. It is a valid config but for input and output. */

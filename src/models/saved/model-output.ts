@@ -21,7 +21,10 @@ export const MODEL: FolderKind = {
   recognizes: (marker) => nameInCard(marker) !== undefined,
   filesOf(marker) {
     const files = findNamed(nameInCard(marker) ?? "", modelKinds)?.files ?? [];
-    return files.filter((name) => !isForeign(join(dirname(marker), name), OPTIONAL_FILES[name]));
+    const hasFingerprints = readJson<Partial<ModelCard> | null>(marker)?.checksums?.fingerprints !== undefined;
+    return files
+      .filter((name) => hasFingerprints || name !== MODEL_FILES.fingerprints)
+      .filter((name) => !isForeign(join(dirname(marker), name), OPTIONAL_FILES[name]));
   },
 };
 

@@ -5,10 +5,7 @@ import { z } from "zod";
 import { messageOf, TreemillError } from "../../core/errors.js";
 import { MANIFEST_FILE } from "../../dataset/manifest.js";
 import { resolveTrainingConfig } from "../resolve-config.js";
-import { damagedModel, MODEL_FILES, readModelFile, type ModelCard } from "./model-files.js";
-
-/** The newest that this release reads. Each model is written in the oldest version that can hold it. */
-const MODEL_FORMAT_VERSION = 2;
+import { damagedModel, MODEL_FILES, MODEL_FORMAT_VERSION, readModelFile, type ModelCard } from "./model-files.js";
 
 const named = z.looseObject({ name: z.string() });
 const commonSchema = z.looseObject({

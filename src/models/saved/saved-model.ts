@@ -41,6 +41,7 @@ export class SavedModel implements Model {
     readonly card: ModelCard,
     { predictor, backend }: OpenedPredictor,
     private readonly notices: Notices,
+    hasFingerprint: TrainingFacts["hasFingerprint"],
   ) {
     const { config } = card;
     this.predictor = predictor;
@@ -55,6 +56,7 @@ export class SavedModel implements Model {
     this.training = {
       commonestAnswer: writesText(card) ? labelAsText(card.commonestLabel) : card.commonestLabel,
       checksum: card.checksums.train,
+      hasFingerprint,
       countUnseen(input, label, unseen) {
         const sample = typeof input === "string" ? pairSample(input, "") : (input as DecodedSample);
         predictor.countUnseen({ ...sample, label }, unseen);
@@ -142,7 +144,16 @@ function readsOf(card: ModelCard): Model["reads"] {
   if (reverse) return { text: { reverse } };
   const { mining, language, unit, versions } = card;
   const storages = storagesWhere(({ lines, form }) => lines && form === formOf(mining.storage));
-  return { samples: { mining, language, unit, parserVersion: versions.parser.version, storages } };
+  return {
+    samples: {
+      mining,
+      language,
+      unit,
+      parserVersion: versions.parser.version,
+      miningRevision: versions.mining,
+      storages,
+    },
+  };
 }
 
 function mostAttended(

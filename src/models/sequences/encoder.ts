@@ -42,7 +42,6 @@ export function sequenceEncoder(
   const names = Object.keys(layers);
   return {
     storages: ["tokens"],
-    formatVersion: 2,
     hasSummary: true,
     recurrence,
     options: sequenceOptions,

@@ -3,8 +3,8 @@ import type { TrainingConfig } from "../config.js";
 import type { Unseen } from "../model.js";
 
 export interface TrainingProgress {
-  /** `vocabularies` comes first, in epoch 0. `vectors` is all the epochs of word2vec together. */
-  readonly phase: "vocabularies" | "vectors" | "train" | "validate";
+  /** `copies`, for a validation share, and `vocabularies` come first, in epoch 0. `vectors` is all the epochs of word2vec together. */
+  readonly phase: "copies" | "vocabularies" | "vectors" | "train" | "validate";
   readonly epoch: number;
   /** Counted in samples. */
   readonly done: number;

@@ -1,17 +1,20 @@
 import { grouped } from "../../core/counting.js";
 import { TreemillError, UsageError } from "../../core/errors.js";
-import { Random } from "../../core/random.js";
 import type { Holdout } from "../../dataset/sample.js";
 import type { DecodedSample } from "../../dataset/storage.js";
 import { formOf } from "../../dataset/storages/registry.js";
 import type { PairColumns } from "../../inputs/input.js";
 import { readPairs } from "../../inputs/pairs/pair-files.js";
+import { fingerprintOf } from "../../similarity/fingerprint.js";
 import { escapeLabel } from "../../tree/escape.js";
 import type { TrainingConfig } from "../config.js";
 import { kindOf } from "../registry.js";
+import { encodeFingerprints, fingerprintAsNumber } from "../saved/fingerprint-file.js";
 import { inputTokens, pairSample } from "../words/text.js";
+import { compareByFingerprint, comparePairs, type TrainingPair } from "./comparisons.js";
 import { inMemory } from "./sample-file.js";
-import { everyLine, splitSamples, type TrainingData } from "./training-data.js";
+import { everyLine, withoutValidation, type SampleSet, type TrainingData } from "./training-data.js";
+import { carveValidation } from "./validation-share.js";
 
 /** Options for training on pairs of texts, in place of a mined dataset. */
 export interface PairFiles {
@@ -57,22 +60,31 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
   const samples = main.byHoldout.train ?? main.all;
   if (samples.length < main.all.length)
     files.onWarning?.(`${path} names each row's holdout, so this trains on the ${grouped(samples.length)} in train.`);
-  const train = everyLine(inMemory(samples));
+  const fingerprints = BigUint64Array.from(samples, ({ input }) => fingerprintAsNumber(fingerprintOf(input)));
+  const dataOf = ({ train, val }: Pick<TrainingData, "train" | "val">): TrainingData => ({
+    origin: { columns },
+    train,
+    val,
+    fingerprints: encodeFingerprints(fingerprints, train.lines),
+  });
+  const setOf = (pairs: readonly TrainingPair[]): SampleSet => everyLine(inMemory(pairs.map(({ sample }) => sample)));
+  const train = setOf(samples);
   const ownVal = main.byHoldout.train && config.validationShare === null ? main.byHoldout.val : undefined;
   const val = other ? (other.byHoldout.val ?? other.all) : ownVal;
-  if (val) return { origin: { columns }, train, val: everyLine(inMemory(val)) };
+  if (val) return dataOf({ train, val: setOf(val) });
 
   const share = config.validationShare ?? (kind.needsValidation ? USUAL_VALIDATION_SHARE : 0);
-  const isHeldOut = holdOut(samples, share);
-  if (share > 0 && !isHeldOut.includes(true))
-    throw new TreemillError(`All pairs of ${path} have the same input, so none can be kept for validation.`);
-  return { origin: { columns }, ...splitSamples(train, isHeldOut) };
+  if (share === 0) return dataOf(withoutValidation(train));
+  const comparisons = [...comparePairs(samples), compareByFingerprint(fingerprints)];
+  return dataOf(
+    carveValidation({ name: path, file: train.file, sources: train.lines, areRows: true, comparisons }, share),
+  );
 }
 
 interface PairSamples {
-  readonly all: readonly DecodedSample[];
+  readonly all: readonly TrainingPair[];
   /** Empty unless the table has a column of holdouts. */
-  readonly byHoldout: Partial<Record<Holdout, DecodedSample[]>>;
+  readonly byHoldout: Partial<Record<Holdout, TrainingPair[]>>;
   readonly columns: PairColumns;
 }
 
@@ -84,26 +96,16 @@ async function readSamples(
 ): Promise<PairSamples> {
   const options = { columns: named, reverse: config.reverse === true };
   const { inputs, references, holdouts, columns } = await readPairs(path, referencesPath, options);
-  const all: DecodedSample[] = [];
+  const all: TrainingPair[] = [];
   const byHoldout: PairSamples["byHoldout"] = {};
   for (const [at, input] of inputs.entries()) {
     if (!input.trim() || !references[at].trim()) continue;
-    const [sample, holdout] = [sampleOfPair(input, references[at], config), holdouts?.[at]];
-    all.push(sample);
-    if (holdout) (byHoldout[holdout] ??= []).push(sample);
+    const [pair, holdout] = [{ input, sample: sampleOfPair(input, references[at], config) }, holdouts?.[at]];
+    all.push(pair);
+    if (holdout) (byHoldout[holdout] ??= []).push(pair);
   }
   if (all.length === 0) throw new TreemillError(`No pair of ${path} has both an input and an answer.`);
   if (all.length < inputs.length)
     onWarning?.(`Pairs of ${path} that are left out, since one side is empty: ${grouped(inputs.length - all.length)}.`);
   return { all, byHoldout, columns };
-}
-
-/** Pairs with the same input stay together. Every seed gets the same split. */
-function holdOut(samples: readonly DecodedSample[], share: number): boolean[] {
-  const keys = samples.map(({ tokens }) => String(tokens));
-  const distinct = [...new Set(keys)];
-  const order = new Random(0).shuffle(Int32Array.from(distinct.keys()));
-  const count = Math.min(distinct.length - 1, Math.ceil(share * distinct.length));
-  const chosen = new Set(Array.from(order.subarray(0, count), (at) => distinct[at]));
-  return keys.map((key) => chosen.has(key));
 }

@@ -39,7 +39,7 @@ export async function trainNetwork(architecture: Architecture, run: TrainingCont
     await output.update(MODEL_FILES.card, jsonText(card));
   } else {
     const notes = { epoch: 0, steps: 0, metrics: null };
-    await publishModel(output, card, spec.words, encodeTensors(spec.weights, weights, notes));
+    await publishModel(run, card, spec.words, encodeTensors(spec.weights, weights, notes));
   }
 
   const start: TrainingStart = {
@@ -78,7 +78,7 @@ async function newNetwork(
   );
   const words = { ...Object.fromEntries(inputs), labels: [...labels.keys()] };
   const classWeights = config.task === "classification" ? weighClasses(labels, config) : {};
-  const card = cardFor(run, words, { formatVersion: architecture.formatVersion, commonestLabel, classWeights });
+  const card = cardFor(run, words, { commonestLabel, classWeights });
   return { card, spec: new NetworkSpec(architecture, { config, storage: storageOf(card), words }) };
 }
 

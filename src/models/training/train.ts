@@ -105,14 +105,15 @@ function refuseUnusedFlags(input: TrainingInput, unused: Record<string, readonly
   }
 }
 
-function openDatasetData(folder: string, config: TrainingConfig, files: PairFiles): Promise<TrainingData> {
+function openDatasetData(folder: string, config: TrainingConfig, files: TrainOptions): Promise<TrainingData> {
   const given = [files.references, files.validation, files.validationReferences, ...Object.values(files.columns ?? {})];
-  if (given.every((value) => value === undefined)) return openMinedData(folder, config, files.onWarning);
+  if (given.every((value) => value === undefined)) return openMinedData(folder, config, files);
   throw new UsageError(
     `--references, --validation, --validation-references and --column go with a file of pairs, which ${folder} is not.`,
   );
 }
 
-function isTrainedOn({ checksums }: ModelCard, { train, val }: TrainingData): boolean {
-  return checksums.train === train.file.sha256 && checksums.val === val.file.sha256;
+function isTrainedOn({ checksums, samples }: ModelCard, { train, val }: TrainingData): boolean {
+  const hasSameShares = samples.train === train.lines.length && samples.val === val.lines.length;
+  return hasSameShares && checksums.train === train.file.sha256 && checksums.val === val.file.sha256;
 }

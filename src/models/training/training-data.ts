@@ -19,17 +19,16 @@ export interface TrainingData {
     | { readonly columns: PairColumns };
   readonly train: SampleSet;
   readonly val: SampleSet;
+  /** Of the training samples, as fingerprints.bin has them. A dataset of format 1 or 2 has none. */
+  readonly fingerprints?: Uint8Array;
 }
 
 export function everyLine(file: SampleFile): SampleSet {
   return { file, lines: new Int32Array(file.offsets.length - 1).map((_, line) => line) };
 }
 
-export function splitSamples({ file, lines }: SampleSet, isHeldOut: ArrayLike<unknown>): Omit<TrainingData, "origin"> {
-  return {
-    train: { file, lines: lines.filter((at) => !isHeldOut[at]) },
-    val: { file, lines: lines.filter((at) => isHeldOut[at]) },
-  };
+export function withoutValidation(train: SampleSet): Pick<TrainingData, "train" | "val"> {
+  return { train, val: { file: train.file, lines: new Int32Array(0) } };
 }
 
 const SAMPLES_BETWEEN_PAUSES = 500;

@@ -24,7 +24,6 @@ export const treelstm = defineArchitecture({
   description:
     "Reads a tree from its leaves up with a child-sum LSTM, and writes a label while attending over the nodes.",
   storages: ["json AST", "csv AST"],
-  formatVersion: 1,
   hasSummary: true,
   options: (z) => ({
     embeddingSize: layerSize(z, 300, "The size of a subtoken's and of a node type's embedding."),

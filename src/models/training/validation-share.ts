@@ -1,0 +1,86 @@
+// Carves validation samples out of the training data by the rules of `split`, so that none has a copy in training.
+import { grouped, plural } from "../../core/counting.js";
+import { TreemillError } from "../../core/errors.js";
+import { numbersWhere, sortedByKey } from "../../core/int-arrays.js";
+import { Random } from "../../core/random.js";
+import { findCopiesOfHeldOut, KEPT } from "../../similarity/copy-finder.js";
+import { CopyGroups } from "../../similarity/copy-groups.js";
+import { pickSketches } from "../../similarity/sketch.js";
+import type { SampleComparison } from "./comparisons.js";
+import type { SampleFile } from "./sample-file.js";
+import type { TrainingData } from "./training-data.js";
+
+export interface ShareableSamples {
+  /** Of the data, for messages. */
+  readonly name: string;
+  readonly file: SampleFile;
+  /** The number of each sample's file or row, ascending from 0. The samples of one source stay together. */
+  readonly sources: Int32Array;
+  readonly areRows: boolean;
+  readonly comparisons: readonly SampleComparison[];
+}
+
+/** Rows that are copies stay together. Of files, the training copy goes. Every seed gets the same split. */
+export function carveValidation(
+  samples: ShareableSamples,
+  share: number,
+  onWarning?: (message: string) => void,
+): Pick<TrainingData, "train" | "val"> {
+  const { name, file, sources, areRows, comparisons } = samples;
+  const groups = new CopyGroups(sources[sources.length - 1] + 1);
+  if (areRows) for (const { sketches, near } of comparisons) groups.joinCopies(sketches, near, (at) => sources[at]);
+  const isHeldOut = holdOutGroups(
+    sources.map((source) => groups.groupOf(source)),
+    share,
+  );
+  const val = numbersWhere(sources.length, (line) => isHeldOut[line] === 1);
+  if (val.length === 0) {
+    throw new TreemillError(
+      areRows
+        ? `All rows of ${name} have the same input, or nearly, so none can be kept for validation.`
+        : "All samples come from one source file, so none can be kept for validation. Mine more files.",
+    );
+  }
+
+  const isCopy = areRows ? [] : markCopies(isHeldOut, val.length, comparisons);
+  const train = numbersWhere(sources.length, (line) => !isHeldOut[line] && !isCopy[line]);
+  const lost = sources.length - val.length - train.length;
+  if (lost > train.length && train.length < ((1 - share) * (train.length + val.length)) / 2) {
+    throw new TreemillError(
+      `The files of ${name} share too much code for a validation share: without the ${grouped(lost)} copies of validation samples, training has ${plural(train.length, "sample")}. Mine it with --deduplicate near.`,
+    );
+  }
+  if (lost > 0)
+    onWarning?.(`Samples that are left out of training, as copies of validation samples: ${grouped(lost)}.`);
+  return { train: { file, lines: train }, val: { file, lines: val } };
+}
+
+/** Takes groups in a random order until they make up the share. A group that alone is twice the share stays in training. */
+function holdOutGroups(groupOfSample: Int32Array, share: number): Uint8Array {
+  const sizes = new Int32Array(groupOfSample.length);
+  for (const group of groupOfSample) sizes[group]++;
+  const [wanted, isChosen] = [share * groupOfSample.length, new Uint8Array(sizes.length)];
+  const order = new Random(0).shuffle(numbersWhere(sizes.length, (group) => sizes[group] > 0));
+  const limit = Math.max(
+    2 * wanted,
+    order.reduce((least, group) => Math.min(least, sizes[group]), Infinity),
+  );
+  const fitting = order.filter((group) => sizes[group] <= limit);
+  let heldOut = 0;
+  for (const group of fitting.subarray(fitting.length === order.length ? 1 : 0)) {
+    if (heldOut >= wanted) break;
+    isChosen[group] = 1;
+    heldOut += sizes[group];
+  }
+  return new Uint8Array(groupOfSample.length).map((_, sample) => isChosen[groupOfSample[sample]]);
+}
+
+function markCopies(isHeldOut: Uint8Array, heldOut: number, comparisons: readonly SampleComparison[]): Uint8Array {
+  const heldOutFirst = sortedByKey(Int32Array.from(isHeldOut.keys()), (line) => 1 - isHeldOut[line]);
+  const isCopy = new Uint8Array(isHeldOut.length);
+  for (const { sketches, near } of comparisons) {
+    const { original } = findCopiesOfHeldOut(pickSketches(sketches, heldOutFirst), near, heldOut);
+    original.forEach((own, at) => (isCopy[heldOutFirst[at]] ||= Number(own !== KEPT)));
+  }
+  return isCopy;
+}
