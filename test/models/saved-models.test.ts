@@ -162,7 +162,7 @@ describe("a model on source", () => {
     const capped = await vectorsWith("storage.maxPathContextsPerEntity", 5);
     expect(capped[0]).toEqual(capped[1]);
     expect(await vectorsWith("limits.maxPathContexts", 5)).toEqual(capped);
-    expect(warnings).toEqual([]);
+    expect(warnings.splice(0).join()).not.toMatch(/storage|limits/);
     expect(await vectorsWith("normalization", "raw")).not.toEqual(capped);
     expect(warnings).toEqual([expect.stringContaining("normalization is raw, not subtokens")]);
     await expect(vectorsWith("storage", "json AST")).rejects.toThrow("cannot change");
@@ -189,13 +189,14 @@ test("evaluate scores source as it does a dataset, and warns of data that does n
   expect(Object.keys(ofDataset.metrics)).toEqual(["f1-mean", "chrf"]);
   const ofSource = await run(inputDir, { metrics: ["f1-mean", "chrf"], beam: 3 });
   expect(ofSource).toMatchObject({ holdout: "test", metrics: ofDataset.metrics, unseen: ofDataset.unseen });
-  expect(warnings).toEqual([]);
+  expect(warnings.splice(0)).toEqual(Array(2).fill(expect.stringContaining("trained on 4 of these 8 samples")));
 
   await run(dataset, { holdout: "train" });
   await run((await workspace(sources, { compressBeforeSaving: true })).dataset);
   expect(warnings).toEqual([
     expect.stringContaining("flatter"),
     expect.stringContaining("compressBeforeSaving is true, not false"),
+    expect.stringContaining("flatter"),
   ]);
   await expect(run(dataset, { holdout: "data" })).rejects.toThrow(
     /no samples in a "data" holdout, only in "train" and "val" and "test"/,

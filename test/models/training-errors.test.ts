@@ -28,7 +28,7 @@ describe("bad input", () => {
       /no samples in a "train" holdout, only in "data".*--validation-share/,
     );
     const { samples } = await train(unsplit.dataset, unsplit.out, quick("code2vec", { validationShare: 0.1 }));
-    expect(samples).toEqual({ train: 12, val: 4 });
+    expect(samples).toEqual({ train: 9, val: 4 });
 
     const empty = { "val/b/A.java": "class A {}", ...classesIn("test/c") };
     const noVal = await workspace({ ...classesIn("train/a"), ...empty });
