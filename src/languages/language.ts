@@ -8,6 +8,7 @@ import type { SyntaxTable } from "../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../parsers/tree-sitter/grammar.js";
 import type { RenamingRules, SiteFinder } from "../transform/code.js";
 import type { RewriteName } from "../transform/site.js";
+import type { HeadRules } from "../parsers/function-heads.js";
 import type { MentionRules } from "../parsers/mention-rules.js";
 
 /** A dynamic import, for what mining does not need: its workers then never load it. */
@@ -28,6 +29,8 @@ export interface Language extends SourceLanguage {
   readonly keywords?: string;
   /** Its macros look like syntax errors, so samples that have an error are kept by default. */
   readonly keepsErrors?: boolean;
+  /** Finds the functions that a syntax error hides from the parser, so that they are counted. */
+  readonly heads?: HeadRules;
   readonly mentions?: MentionRules;
   readonly docs?: DocConvention;
   readonly parsers?: ParserTables;
