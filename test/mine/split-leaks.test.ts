@@ -80,6 +80,17 @@ test("functions before and after a fix stay together, with the classes in propor
   );
 });
 
+test("short functions of one rare name stay together if their classes differ, and those of a common name do not", async () => {
+  const rowsOf = (nameOf) =>
+    range(100).map((at) => ({ code: `int ${nameOf(at)}() { return ${at}; }`, language: "c", label: at % 2 }));
+  const config = { split: true, label: "column" };
+  const fixes = await minedFrom(rowsFile(rowsOf((at) => `f${at >> 1}`)), config);
+  const names = (await fixes.samples({ holdout: "test" })).map(({ metadata }) => metadata.name);
+  expect([names.length, new Set(names).size]).toEqual([10, 5]);
+  const { manifest } = await minedFrom(rowsFile(rowsOf(() => "main")), config);
+  expect(manifest.holdouts.c).toEqual({ train: 80, val: 10, test: 10 });
+});
+
 test("versions of one library are refused, with advice that works", async () => {
   const files = range(10).flatMap((version) =>
     range(20).map((at) => [`v${version}/F${at}.java`, inClass([own(`f${at}x`, at === version ? "1" : "0")])]),

@@ -45,7 +45,7 @@ export function assignSamples(
     counts = splitSamples(corpus, { ...split, by }, destinations, copies, warn);
     if (by === "project") dropCopies();
     if (by !== "row") copies.dropFromTraining();
-    checkShares(destinations, split, counts, warn);
+    checkShares(destinations, { split, deduplicate }, counts, warn);
   } else dropCopies();
   return {
     split: counts,

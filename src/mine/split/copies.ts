@@ -41,7 +41,7 @@ export class Copies {
     }
   }
 
-  /** Groups the sources, so that rows whose samples are copies in either view are together. A file stays alone. */
+  /** Groups the sources, so that rows whose samples are copies in either view, or versions, are together. A file stays alone. */
   groupRows(): CopyGroups {
     const { corpus, destinations, near } = this;
     const [sourceOf, isRow] = [corpus.source.values, corpus.isRow.values];
@@ -52,6 +52,7 @@ export class Copies {
       for (const view of views)
         groups.joinCopies(corpus.sketchesOf(samples, view), near, (at) => sourceOf[samples[at]]);
     }
+    groups.joinVersions(corpus.name.values, corpus.stratum.values);
     return groups;
   }
 

@@ -4,6 +4,7 @@ import { NameTable } from "../../core/name-table.js";
 import { Random } from "../../core/random.js";
 import type { Holdout } from "../../dataset/sample.js";
 import type { Source } from "../../inputs/source.js";
+import { NO_NAME } from "../../similarity/copy-groups.js";
 import type { Sketches } from "../../similarity/sketch.js";
 import { escapeLabel } from "../../tree/escape.js";
 import { views, type SampleIndex, type View } from "./sample-index.js";
@@ -46,6 +47,8 @@ export class CorpusIndex {
   // These have an item for each source.
   readonly project = new IntList();
   readonly isRow = new IntList();
+  /** For a row that has a class: a random key of its function's name. Otherwise NO_NAME. */
+  readonly name = new IntList();
   /** A random key that sources share if they have the same language and class. */
   readonly stratum = new IntList();
   readonly shuffleKey = new IntList();
@@ -69,6 +72,8 @@ export class CorpusIndex {
         const label = index.labels[place];
         this.project.push(project === null ? NO_PROJECT : this.projects.intern(project));
         this.isRow.push(row ? 1 : 0);
+        const name = row && index.areLabelsClasses && index.names[place];
+        this.name.push(name ? this.randomKey(`${language} ${name}`) : NO_NAME);
         this.stratum.push(this.randomKey(index.areLabelsClasses ? `${language} ${label}` : language));
         this.shuffleKey.push(this.randomKey(path));
         if (project !== null)

@@ -20,9 +20,11 @@ export function sketchKinds({ deduplicate, split }: Settings): Partial<Record<Vi
 
 /** A batch's samples in brief, for the steps that need the whole corpus: deduplication, a split, a study's intersection. */
 export interface SampleIndex {
-  /** `ids`, `labels` and `sources` have an item for each sample that was written, in order. */
+  /** `ids`, `labels`, `names` and `sources` have an item for each sample that was written, in order. */
   readonly ids: string[];
   readonly labels: string[];
+  /** Of the functions. Empty for another sample. */
+  readonly names: string[];
   readonly areLabelsClasses: boolean;
   /** The index of its source among the batch's files. */
   readonly sources: number[];
@@ -40,6 +42,7 @@ export class SampleIndexer {
   private readonly index: Omit<SampleIndex, "sketches" | "areLabelsClasses"> = {
     ids: [],
     labels: [],
+    names: [],
     sources: [],
     treeCounts: [],
     sketchEnds: [],
@@ -61,6 +64,7 @@ export class SampleIndexer {
     const { index, kinds, sketches } = this;
     index.ids.push(id);
     index.labels.push(label);
+    index.names.push(sample.function?.name ?? "");
     index.sources.push(source);
     if (this.measuresTrees) index.treeCounts.push(...countTree(tree, tokens));
     if (kinds.written) this.sketchAsWritten(parsed, root, kinds.written);

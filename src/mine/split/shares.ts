@@ -3,15 +3,13 @@ import { grouped, plural } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import type { SplitCounts } from "../../dataset/manifest.js";
 import { holdouts } from "../../dataset/sample.js";
-import type { Split } from "../settings/types.js";
+import type { Settings, Split } from "../settings/types.js";
 import { HELD_OUT, isCopyOfHeldOut, isKept, TRAIN } from "./destinations.js";
-
-const BY_FILE = "--split file --deduplicate near";
 
 /** Throws if copies leave too little, and warns of a holdout that misses its share. */
 export function checkShares(
   destinations: Uint8Array,
-  split: Split,
+  { split, deduplicate }: Pick<Settings, "deduplicate"> & { readonly split: Split },
   { by, groups }: SplitCounts,
   warn: (message: string) => void,
 ): void {
@@ -27,14 +25,18 @@ export function checkShares(
     by,
   );
   const loss = `${plural(lost, "sample")} had to go as copies of held-out ones`;
+  const canDeduplicate = by === "project" || deduplicate?.name !== "near";
 
   const isStarved = lost > sizes[TRAIN] && sizes[TRAIN] < (split.train * total) / 2;
   if (isStarved || holdouts.some((holdout, at) => groups[holdout] && sizes[at] === 0)) {
     const left = (["train", "val", "test"] as const).map(
       (name) => `${grouped(sizes[holdouts.indexOf(name)])} in ${name}`,
     );
+    const advice = canDeduplicate
+      ? "If they are versions or forks of the same code, mine one of them, or keep one of each copy and split the rest, with --split file --deduplicate near."
+      : "They differ mostly in what is masked or normalized away. Add files with other code.";
     throw new UsageError(
-      `The ${units} share too much code to be split: ${loss}, which leaves ${left.join(", ")}. If they are versions or forks of the same code, mine one of them, or keep one of each copy and split the rest, with ${BY_FILE}.`,
+      `The ${units} share too much code to be split: ${loss}, which leaves ${left.join(", ")}. ${advice}`,
     );
   }
 
@@ -46,11 +48,13 @@ export function checkShares(
       : [];
   });
   if (misses.length === 0) return;
-  const causes = {
-    project: " A split by file comes closer.",
-    file: "",
-    row: " A row stays whole, and with its copies.",
-  };
-  const cause = lost > total / 10 ? ` ${loss}. ${BY_FILE} comes closer.` : causes[by];
-  warn(`The ${units} cannot be split as asked: ${misses.join(", and ")}.${cause}`);
+  const hasLostMuch = lost > total / 10;
+  const sentences = [
+    `The ${units} cannot be split as asked: ${misses.join(", and ")}.`,
+    hasLostMuch && `${loss}.`,
+    by === "project" && "A split by file comes closer.",
+    by === "file" && hasLostMuch && canDeduplicate && "With --deduplicate near, the split comes closer.",
+    by === "row" && "A row stays whole, and with its copies.",
+  ];
+  warn(sentences.filter(Boolean).join(" "));
 }

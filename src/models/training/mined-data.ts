@@ -1,7 +1,9 @@
 import { TreemillError } from "../../core/errors.js";
+import { NameTable } from "../../core/name-table.js";
 import { indexLines } from "../../dataset/line-file.js";
 import { locatePart, openDataset, readMetadata, type LocatedPart } from "../../dataset/open-dataset.js";
 import type { Holdout } from "../../dataset/sample.js";
+import { NO_NAME } from "../../similarity/copy-groups.js";
 import type { TrainingConfig } from "../config.js";
 import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../fitting-data.js";
 import { kindOf } from "../registry.js";
@@ -45,7 +47,9 @@ export async function openMinedData(
     const { file, lines } = await open(main);
     const comparisons = [await compareAsStored({ file: { ...file, reverse: false }, lines }, events)];
     if (fingerprints) comparisons.push(compareByFingerprint(fingerprints));
-    const samples = { name: folder, file, sources, areRows, comparisons };
+    const hasClasses = areRows && manifest.labels !== undefined;
+    const versions = hasClasses ? await readVersions(partOf(main), lines.length) : undefined;
+    const samples = { name: folder, file, sources, areRows, comparisons, versions };
     return dataOf(carveValidation(samples, config.validationShare, events.onWarning));
   }
   if (!kindOf(config).needsValidation && !counts.val) return dataOf(withoutValidation(await open(main)));
@@ -76,4 +80,15 @@ async function describeSamples(
     areRows &&= ROW_PATH.test(path);
   }
   return { fingerprints, sources, areRows };
+}
+
+/** Under a label of classes, each row is one sample. */
+async function readVersions(part: LocatedPart, rows: number): Promise<ShareableSamples["versions"]> {
+  const [names, classes, keys] = [new Int32Array(rows), new Int32Array(rows), new NameTable()];
+  let row = 0;
+  for await (const { name, label } of readMetadata(part)) {
+    names[row] = name ? keys.intern(name) : NO_NAME;
+    classes[row++] = keys.intern(label);
+  }
+  return { names, classes };
 }

@@ -18,6 +18,8 @@ export interface ShareableSamples {
   readonly sources: Int32Array;
   readonly areRows: boolean;
   readonly comparisons: readonly SampleComparison[];
+  /** For rows with classes: the keys of each one's function name and class. */
+  readonly versions?: { readonly names: Int32Array; readonly classes: Int32Array };
 }
 
 /** Rows that are copies stay together. Of files, the training copy goes. Every seed gets the same split. */
@@ -26,9 +28,10 @@ export function carveValidation(
   share: number,
   onWarning?: (message: string) => void,
 ): Pick<TrainingData, "train" | "val"> {
-  const { name, file, sources, areRows, comparisons } = samples;
+  const { name, file, sources, areRows, comparisons, versions } = samples;
   const groups = new CopyGroups(sources[sources.length - 1] + 1);
   if (areRows) for (const { sketches, near } of comparisons) groups.joinCopies(sketches, near, (at) => sources[at]);
+  if (versions) groups.joinVersions(versions.names, versions.classes);
   const isHeldOut = holdOutGroups(
     sources.map((source) => groups.groupOf(source)),
     share,
