@@ -28,7 +28,7 @@ export function readSource({ file, content }: Pick<Parsable, "file" | "content">
     return { ...content, text: withPlainLineEnds(content.text.replace(/^\ufeff/, "")) };
   }
   const bytes = content ?? orUnreadable(() => readFileSync(file));
-  const decoded = new TextDecoder(encoding).decode(bytes);
+  const decoded = decode(bytes, encoding);
   if (decoded.includes("\0")) {
     throw new SkipError(
       "binary",
@@ -40,6 +40,12 @@ export function readSource({ file, content }: Pick<Parsable, "file" | "content">
     // Some code has the replacement character on purpose.
     hasBadBytes: decoded.includes(REPLACEMENT_CHARACTER) && !isValid(bytes, encoding),
   };
+}
+
+function decode(bytes: Uint8Array, encoding: string): string {
+  const decoder = new TextDecoder(encoding);
+  // Unless it streams, Node 20 reads windows-1252 as ISO 8859-1, which has control characters for `€`, `œ` and curly quotes.
+  return decoder.decode(bytes, { stream: decoder.encoding === "windows-1252" });
 }
 
 function withPlainLineEnds(text: string): string {

@@ -10,7 +10,8 @@ const CHUNK_BYTES = 256 * 1024;
 
 /** A tar has no index, so each pass goes through all of it. An entry that is not wanted is read and discarded. */
 async function* entriesOf(file: string): AsyncGenerator<[number, TarEntry]> {
-  const entries = extract();
+  // A v7 tar has no magic number. Its headers still have checksums. The library's types lack this option.
+  const entries = extract({ allowUnknownFormat: true } as Parameters<typeof extract>[0]);
   const input = createReadStream(file, { highWaterMark: CHUNK_BYTES });
   const streams = /\.tar$/i.test(file) ? [input] : [input, createGunzip({ chunkSize: CHUNK_BYTES })];
   // An error reaches the loop through `entries`, which the pipeline destroys with it.
