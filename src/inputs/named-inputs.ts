@@ -102,7 +102,7 @@ function kindOf({ path, ...options }: TableInput, languages: readonly Language[]
   }
   if (kind) return kind;
   const [ending] = UNREAD_FORMAT.exec(path) ?? [];
-  if (ending) {
+  if (ending && !formatOfFile(path) && !(options.format && /^\.zst$/i.test(ending))) {
     throw new UsageError(
       `${path}: treemill does not read ${ending} files. Unpack it, or save it as .zip, .tar.gz, .csv, .jsonl or .parquet.`,
     );

@@ -72,6 +72,8 @@ export interface InputOptions {
   readonly columnHints?: Columns;
   /** The label is a column's, so each input must be a table that has it. */
   readonly needsLabels?: boolean;
+  /** Where a table's labels are classes: gives each class one spelling. */
+  readonly spellClass?: (label: string) => string;
   /** Everything goes to `data`, whatever holdouts the input has. */
   readonly poolsHoldouts?: boolean;
 }

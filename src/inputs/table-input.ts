@@ -12,8 +12,9 @@ import type { NamedInput } from "./named-inputs.js";
 import { checkSize } from "./read-source.js";
 import type { ReadContext, Source, SourceStream } from "./source.js";
 import { findColumn, matchColumn, requireColumn, selectColumns, USUAL_NAMES } from "./tables/columns.js";
+import { kindOfLists } from "./tables/lists.js";
 import { formatOf, openTable } from "./tables/open-table.js";
-import type { Table, TableOptions, TableRow } from "./tables/table.js";
+import { isGarbled, type Table, type TableOptions, type TableRow } from "./tables/table.js";
 
 interface TableRoles {
   /** As the table spells them. */
@@ -65,9 +66,21 @@ export async function isLinesFile(input: NamedInput, encoding: string): Promise<
   return (await formatOf(tableOptions(input, encoding))) === "lines";
 }
 
+export async function hasLabelColumn(
+  input: NamedInput,
+  { columns, encoding }: Pick<ReadContext, "columns" | "encoding">,
+): Promise<boolean> {
+  const keyColumn = input.written.code ?? columns.code ?? "code";
+  const table = await openTable({ ...tableOptions(input, encoding), keyColumn });
+  const roles = { ...columns, ...input.written };
+  const taken = columnRoles.map((role) => roles[role] && matchColumn(table, roles[role]));
+  const column = findColumn(table, "label", {});
+  return column !== undefined && !taken.includes(column);
+}
+
 export async function openRows(input: NamedInput, context: ReadContext): Promise<SourceStream> {
   const { path: file, name, written } = input;
-  const { encoding, maxFileBytes, languages, leftovers, poolsHoldouts } = context;
+  const { encoding, maxFileBytes, languages, leftovers, poolsHoldouts, spellClass = String } = context;
   const keyColumn = written.code ?? context.columns.code ?? context.columnHints?.code ?? "code";
   const table = await openTable({ ...tableOptions(input, encoding), keyColumn, maxCellBytes: maxFileBytes });
   const columns = findRoles(table, written, context);
@@ -90,6 +103,16 @@ export async function openRows(input: NamedInput, context: ReadContext): Promise
       return new SkipError("bad row", `in row ${row.number}, the column "${columns.names[role]}" ${fault}`);
     };
     if (cell("code") === null) throw badCell("code", "");
+    // In the code, a bad byte costs only the function that holds it.
+    const garbled = roles.find((role, at) => role !== "code" && isGarbled(row, at));
+    if (garbled) {
+      const advice = `a byte that is not ${encoding}; set \`encoding\` to the file's own, such as latin1`;
+      throw new SkipError("encoding", `in row ${row.number}, the column "${columns.names[garbled]}" has ${advice}`);
+    }
+    const label = cell("label");
+    const labels = context.needsLabels && row.lists?.[roles.indexOf("label")];
+    if (labels && labels.items.length > 1 && kindOfLists(columns.names.label as string, [labels]) === "references")
+      throw badCell("label", `which is a list of ${labels.items.length} texts, and a sample has one label`);
     const text = row.cells[roles.indexOf("code")] as string;
     const languageCell = cell("language");
     const language = languageCell === null ? columns.language : namedLanguage(languageCell, languages)?.name;
@@ -105,7 +128,7 @@ export async function openRows(input: NamedInput, context: ReadContext): Promise
       bytes: checkSize(Buffer.byteLength(text), maxFileBytes),
       weight,
       content: { text, hasBadBytes: row.hasBadBytes },
-      row: { id: cell("id"), label: cell("label") },
+      row: { id: cell("id"), label: label && spellClass(label) },
     };
   }
 

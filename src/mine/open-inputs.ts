@@ -1,3 +1,4 @@
+import { classSpeller } from "../core/classes.js";
 import { grouped, plural } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
 import { pathOf, type Input } from "../inputs/input.js";
@@ -15,7 +16,9 @@ export function readingOptions(settings: Settings, { label }: Steps, languages: 
   const { include, exclude, columns, encoding, split } = settings;
   const { maxFileBytes } = settings.limits;
   const needsLabels = label.step.unit === "row";
-  return { languages, include, exclude, columns, encoding, maxFileBytes, needsLabels, poolsHoldouts: split !== null };
+  const spellClass = needsLabels && !settings.label.normalize ? classSpeller() : undefined;
+  const poolsHoldouts = split !== null;
+  return { languages, include, exclude, columns, encoding, maxFileBytes, needsLabels, spellClass, poolsHoldouts };
 }
 
 /** Opens the inputs, and throws for the problems that can be seen before any parsing. */

@@ -1,12 +1,14 @@
 // Finds which column of a table holds what. Every command asks here, so all match names alike and give one message.
 import { UsageError } from "../../core/errors.js";
 import { findName } from "../../core/names.js";
+import { REPLACEMENT_CHARACTER } from "../read-source.js";
 import type { Table, TableRows, RowStream } from "./table.js";
 
 /** What datasets and models call their columns, the likeliest first. Those that end in Text are `evaluate`'s. */
 export const USUAL_NAMES = {
   input: "input source src question rewritten_intent,intent intent nl buggy code func function text".split(" "),
-  reference: "referenceText reference ref gold target tgt answers answer snippet fixed output label".split(" "),
+  reference:
+    "referenceText reference references ref refs gold label target tgt answers answer snippet fixed output".split(" "),
   prediction: "predictionText prediction pred hypothesis hyp completion generated output answers answer".split(" "),
   id: ["id", "url", "idx", "index", "task_id"],
   holdout: ["holdout"],
@@ -30,8 +32,13 @@ export function headerNames(keyColumn: string | undefined, cells: readonly strin
   return [...new Set([keyColumn ?? [], ...Object.values(USUAL_NAMES)].flat())];
 }
 
+function allColumns({ columns, nestedColumns = [] }: Table): readonly string[] {
+  return [...columns, ...nestedColumns];
+}
+
 /** The name as the table spells it, if the table has it. */
-export function matchColumn({ columns }: Table, name: string): string | undefined {
+export function matchColumn(table: Table, name: string): string | undefined {
+  const columns = allColumns(table);
   if (columns.includes(name)) return name;
   const parts = name.split(",").map((part) => findName(part, columns));
   return findName(name, columns) ?? (parts.includes(undefined) ? undefined : parts.join());
@@ -52,7 +59,9 @@ export function requireColumn(table: Table, role: string, query: ColumnQuery): s
   return column;
 }
 
-function missingColumn({ name: table, columns, hasHeader }: Table, role: string, name?: string): UsageError {
+function missingColumn(opened: Table, role: string, name?: string): UsageError {
+  const { name: table, hasHeader } = opened;
+  const columns = allColumns(opened);
   const lack = name === undefined ? `no column with a usual name for the ${role}` : `no column "${name}"`;
   if (!hasHeader) {
     return new UsageError(
@@ -61,14 +70,15 @@ function missingColumn({ name: table, columns, hasHeader }: Table, role: string,
   }
   const listed = columns.slice(0, MOST_LISTED).map((column) => JSON.stringify(column.slice(0, 60)));
   const rest = columns.length > MOST_LISTED ? ` and ${columns.length - MOST_LISTED} more` : "";
+  const orEncoding = listed.join().includes(REPLACEMENT_CHARACTER) ? ", or set `encoding` to the file's own" : "";
   return new UsageError(
-    `${table} has ${lack}. It has: ${listed.join(", ") || "none"}${rest}. Name one with --column ${role}=NAME.`,
+    `${table} has ${lack}. It has: ${listed.join(", ") || "none"}${rest}. Name one with --column ${role}=NAME${orEncoding}.`,
   );
 }
 
 /** Each row, with a cell for each of the columns that were found. */
 export function selectColumns(table: Table, found: readonly string[]): TableRows {
-  const choices = found.map((name) => (table.columns.includes(name) ? [name] : name.split(",")));
+  const choices = found.map((name) => (allColumns(table).includes(name) ? [name] : name.split(",")));
   const rows = table.rows(choices.flat());
   return choices.every(({ length }) => length === 1) ? rows : firstFilled(rows, choices);
 }
@@ -77,8 +87,10 @@ async function* firstFilled(rows: TableRows, choices: readonly string[][]): RowS
   for await (const row of rows) {
     if ("problem" in row) yield row;
     else {
-      const rest = [...row.cells];
-      yield { ...row, cells: choices.map(({ length }) => rest.splice(0, length).find((cell) => cell?.trim()) ?? null) };
+      const rest = [...row.cells.keys()];
+      const places = choices.map(({ length }) => rest.splice(0, length).find((at) => row.cells[at]?.trim()) ?? -1);
+      const { cells, lists } = row;
+      yield { ...row, cells: places.map((at) => cells[at] ?? null), lists: lists && places.map((at) => lists[at]) };
     }
   }
 }

@@ -4,6 +4,7 @@ import { COMMA, NEWLINE } from "../../core/bytes.js";
 import { messageOf } from "../../core/errors.js";
 import { findName } from "../../core/names.js";
 import { headerNames } from "./columns.js";
+import { addNestedPaths, isObject, valueAt, type FieldPath } from "./nested.js";
 import { lineScanner, placeOf, rawRows, rowTooLarge, type RawRow, type RowScanner } from "./raw-rows.js";
 import {
   badRow,
@@ -36,10 +37,14 @@ export async function open(options: TableOptions): Promise<TableContent> {
   const isByLine = !/^\[\s*[{\]]/.test(start) && (hasRowLines || !/^(\[|\{[^\n]*\n)/.test(start));
 
   const columns = new Set<string>();
+  const nested = new Map<string, FieldPath>();
   let first: JsonRecord | undefined;
   let count = 0;
   for await (const record of jsonRecords(options, isByLine)) {
-    if ("object" in record) for (const key of Object.keys(record.object)) columns.add(key);
+    if ("object" in record) {
+      for (const key of Object.keys(record.object)) columns.add(key);
+      addNestedPaths(record.object, nested);
+    }
     first ??= record;
     if (++count === ROWS_FOR_COLUMNS) break;
   }
@@ -49,10 +54,22 @@ export async function open(options: TableOptions): Promise<TableContent> {
     const advice = `${ROWS_ARE_OBJECTS} For another kind of file, set \`format\`.`;
     throw tableError(options, `none of its first rows can be read${cause}. ${advice}`);
   }
-  if (count === 1 && !start.startsWith("[") && "object" in first && wrapsTable(first.object, options.keyColumn)) {
+  const mayWrap = count === 1 && !start.startsWith("[") && !nested.has(options.keyColumn ?? "");
+  if (mayWrap && "object" in first && wrapsTable(first.object, options.keyColumn)) {
     throw tableError(options, `it is one object, with its data nested inside. ${ROWS_ARE_OBJECTS}`);
   }
-  return { columns: [...columns], rows: (wanted) => readRows(options, isByLine, wanted) };
+  for (const column of columns) nested.delete(column);
+  return {
+    columns: [...columns],
+    nestedColumns: [...nested.keys()],
+    rows: (wanted) =>
+      readRows(
+        options,
+        isByLine,
+        wanted,
+        wanted.map((name) => nested.get(name) ?? [name]),
+      ),
+  };
 }
 
 /** Whether the rows are nested in one object, as in `{"data": [...]}` or with a list for each column. */
@@ -63,7 +80,12 @@ function wrapsTable(object: JsonObject, keyColumn: string | undefined): boolean 
   return values.every((value) => typeof value === "object" && value !== null);
 }
 
-async function* readRows(options: TableOptions, isByLine: boolean, wanted: readonly string[]): RowStream {
+async function* readRows(
+  options: TableOptions,
+  isByLine: boolean,
+  wanted: readonly string[],
+  paths: readonly FieldPath[],
+): RowStream {
   let number = 0;
   for await (const record of jsonRecords(options, isByLine)) {
     const { bytes, bytesRead } = record.row;
@@ -74,9 +96,9 @@ async function* readRows(options: TableOptions, isByLine: boolean, wanted: reado
     }
     const { object, text, place } = record;
     let spelled: JsonObject | undefined;
-    const values = wanted.map((name) => {
-      const value = Object.hasOwn(object, name) ? object[name] : null;
-      return typeof value === "number" ? (spelled ??= withNumbersAsWritten(text))[name] : value;
+    const values = paths.map((path) => {
+      const value = valueAt(object, path);
+      return typeof value === "number" ? valueAt((spelled ??= withNumbersAsWritten(text)), path) : value;
     });
     const hasBadBytes = !isUtf8(bytes as Buffer);
     yield { number, bytesRead, ...rowContent(values, { wanted, place, hasBadBytes }, options) };
@@ -110,8 +132,7 @@ async function* jsonRecords(options: TableOptions, isByLine: boolean): AsyncGene
       yield { row, skip: badRow(place, `it is ${problem}`) };
       continue;
     }
-    const isObject = typeof value === "object" && value !== null && !Array.isArray(value);
-    if (isObject) yield { row, object: value as JsonObject, text, place };
+    if (isObject(value)) yield { row, object: value, text, place };
     else yield { row, skip: badRow(place, "it is not a JSON object") };
   }
 }

@@ -7,12 +7,14 @@ import {
   type AsyncBuffer,
   type FileMetaData,
   type SchemaElement,
+  type SchemaTree,
 } from "hyparquet";
 import { compressors as libraryCompressors, decompressLz4Raw } from "hyparquet-compressors";
 import { grouped } from "../../core/counting.js";
 import { messageOf, systemMessageOf } from "../../core/errors.js";
 import { readHead } from "../../runtime/output/whole-file.js";
 import { otherKindOfFile } from "./formats.js";
+import { valueAt } from "./nested.js";
 import { rowContent, tableError, type TableContent, type TableOptions, type RowStream } from "./table.js";
 
 /** Strings stay bytes until their row's turn: a row group then fits outside the heap, and bad bytes can be seen. */
@@ -30,7 +32,10 @@ export async function open(options: TableOptions): Promise<TableContent> {
   const metadata = await parquetMetadataAsync(file, { geoparquet: false }).catch((error: unknown) => {
     throw tableError(options, whyUnreadable(options.file, error));
   });
-  const elements = parquetSchema(metadata).children.map(({ element }) => element);
+  const { children: columns } = parquetSchema(metadata);
+  const fields = new Map([...columns, ...nestedFields(columns)].map((field) => [field.path.join("."), field]));
+  for (const column of columns) fields.set(column.element.name, column);
+  const elements = Array.from(fields.values(), ({ element }) => element);
   // hyparquet would round a decimal to a float, so it is not told of them.
   const schema = metadata.schema.map((element) =>
     elements.includes(element) && isDecimal(element)
@@ -38,9 +43,26 @@ export async function open(options: TableOptions): Promise<TableContent> {
       : element,
   );
   return {
-    columns: elements.map(({ name }) => name),
-    rows: (wanted) => readRows(options, file, { ...metadata, schema }, elements, wanted),
+    columns: columns.map(({ element }) => element.name),
+    nestedColumns: [...fields.keys()].slice(columns.length),
+    rows: (wanted) =>
+      readRows(
+        options,
+        file,
+        { ...metadata, schema },
+        wanted.map((name) => fields.get(name) as SchemaTree),
+      ),
   };
+}
+
+/** The fields of structs, at any depth. Lists and maps are groups too, but are marked as such. */
+function nestedFields(columns: readonly SchemaTree[]): SchemaTree[] {
+  const isStruct = ({ element, children }: SchemaTree): boolean =>
+    children.length > 0 && !element.converted_type && !element.logical_type && element.repetition_type !== "REPEATED";
+  const structs = columns.filter(isStruct);
+  const fields: SchemaTree[] = [];
+  for (const { children } of structs) for (const child of children) (isStruct(child) ? structs : fields).push(child);
+  return fields;
 }
 
 function whyUnreadable(file: string, cause: unknown): string {
@@ -58,11 +80,10 @@ async function* readRows(
   options: TableOptions,
   file: AsyncBuffer,
   metadata: FileMetaData,
-  elements: readonly SchemaElement[],
-  wanted: readonly string[],
+  fields: readonly SchemaTree[],
 ): RowStream {
-  const columns = [...new Set(wanted)];
-  const wantedElements = wanted.map((name) => elements.find((element) => element.name === name));
+  const wanted = fields.map(({ path }) => path.join("."));
+  const columns = [...new Set(fields.map(({ path }) => path[0]))];
   const total = Number(metadata.num_rows);
   let number = 0;
   for (const group of metadata.row_groups) {
@@ -79,14 +100,12 @@ async function* readRows(
     for (const row of rows) {
       let hasBadBytes = false;
       const decoded = (value: unknown): unknown => {
+        if (Array.isArray(value)) return value.map(decoded);
         if (!(value instanceof Uint8Array)) return value;
         hasBadBytes ||= !isUtf8(value);
         return bufferOf(value).toString();
       };
-      const values = wanted.map((name, at) => {
-        const value = plainValue(row[name], wantedElements[at]);
-        return Array.isArray(value) ? value.map(decoded) : decoded(value);
-      });
+      const values = fields.map(({ path, element }) => decoded(plainValue(valueAt(row, path), element)));
       const content = rowContent(values, { wanted, place: `row ${++number}`, hasBadBytes }, options);
       yield { number, bytesRead: Math.round((file.byteLength * number) / total), ...content };
     }
@@ -101,8 +120,8 @@ function isDecimal(element: SchemaElement): boolean {
   return element.converted_type === "DECIMAL" || element.logical_type?.type === "DECIMAL";
 }
 
-function plainValue(value: unknown, element: SchemaElement | undefined): unknown {
-  if (value === null || value === undefined || Number.isNaN(value) || !element) return null;
+function plainValue(value: unknown, element: SchemaElement): unknown {
+  if (value === null || value === undefined || Number.isNaN(value)) return null;
   if (isDecimal(element)) return decimalText(value as Uint8Array | number | bigint, element.scale ?? 0);
   if (element.type === "FLOAT") return shortestFloat(value as number);
   if (!(value instanceof Date)) return value;

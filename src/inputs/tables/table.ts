@@ -1,6 +1,8 @@
 import { grouped } from "../../core/counting.js";
 import { TreemillError } from "../../core/errors.js";
+import { REPLACEMENT_CHARACTER } from "../read-source.js";
 import type { TableFormat } from "./formats.js";
+import type { CellList } from "./lists.js";
 
 export interface TableOptions {
   file: string;
@@ -25,7 +27,16 @@ export interface RowProblem {
   reason: "bad row" | "too large";
 }
 
-export type RowContent = { cells: readonly (string | null)[]; hasBadBytes: boolean } | RowProblem;
+export interface RowCells {
+  /** A list is joined with spaces. */
+  cells: readonly (string | null)[];
+  /** At the place of each cell that was a list. */
+  lists?: readonly (CellList | undefined)[];
+  /** Somewhere in the row, where they show as replacement characters. */
+  hasBadBytes: boolean;
+}
+
+export type RowContent = RowCells | RowProblem;
 
 export type TableRow = {
   /** From 1. Titles, the header and empty rows do not count. */
@@ -40,7 +51,9 @@ export type TableRows = RowStream | Iterable<TableRow>;
 /** What the reader of one format returns. */
 export interface TableContent {
   columns: readonly string[];
-  /** Streams from the start. `wanted` are names out of `columns`, and give the order of the cells. */
+  /** The fields of columns that hold objects, such as `meta.repo_name`. */
+  nestedColumns?: readonly string[];
+  /** Streams from the start. `wanted` are names out of both lists, and give the order of the cells. */
   rows(wanted: readonly string[]): TableRows;
 }
 
@@ -73,15 +86,24 @@ export function rowContent(
   { maxCellBytes, holdsAnswers }: TableOptions,
 ): RowContent {
   const cells: (string | null)[] = [];
+  let lists: CellList[] | undefined;
   for (const [at, value] of values.entries()) {
-    const cell = cellText(holdsAnswers && Array.isArray(value) ? value.map(cellText) : value);
+    // A null pads a row that has fewer references than the others.
+    const items = holdsAnswers && Array.isArray(value) ? value.map(cellText).filter((item) => item !== null) : value;
+    const cell = cellText(items);
     const column = `"${row.wanted[at]}"`;
     if (cell === undefined) return badRow(row.place, `${column} is nested, and not text or a list of strings`);
     const bytes = Buffer.byteLength(cell ?? "");
     if (maxCellBytes !== null && bytes > maxCellBytes) return tooLarge(row.place, column, bytes, maxCellBytes);
     cells.push(cell);
+    if (Array.isArray(value)) (lists ??= [])[at] = { items: items as string[], isNested: value.some(Array.isArray) };
   }
-  return { cells, hasBadBytes: row.hasBadBytes };
+  return { cells, ...(lists && { lists }), hasBadBytes: row.hasBadBytes };
+}
+
+/** A cell may also hold the replacement character on purpose, in a row that is valid. */
+export function isGarbled(row: RowCells, at: number): boolean {
+  return row.hasBadBytes && (row.cells[at]?.includes(REPLACEMENT_CHARACTER) ?? false);
 }
 
 /** Undefined for a value that cannot be a cell. */

@@ -1,13 +1,14 @@
 // The readers of text tables all get UTF-8 with LF for line ends. Bytes that were invalid in the file's encoding are
 // still invalid here, so that each row can be checked by itself.
 import { open, type FileHandle } from "node:fs/promises";
-import { pipeline, type Readable } from "node:stream";
+import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { grouped } from "../../core/counting.js";
 import { messageOf, systemMessageOf, TreemillError } from "../../core/errors.js";
 import { REPLACEMENT_CHARACTER } from "../read-source.js";
 import { otherKindOfFile } from "./formats.js";
 import { tableError, type TableOptions } from "./table.js";
+import { isZstd, unpackZstd } from "./zstd.js";
 
 export interface TextChunk {
   readonly bytes: Buffer;
@@ -28,16 +29,16 @@ export async function* textChunks(options: TableOptions): AsyncGenerator<TextChu
   let bytesRead = 0;
   try {
     handle = await open(options.file);
-    const { buffer: start } = await handle.read(Buffer.alloc(2), 0, 2, 0);
+    const { buffer: start } = await handle.read(Buffer.alloc(4), 0, 4, 0);
     const file = handle.createReadStream({ start: 0, autoClose: false });
     // The pipeline hands an error of the file on to the stream that is read.
-    const input: Readable =
-      start.readUInt16BE() === GZIP_START
-        ? pipeline(file, createGunzip({ chunkSize: 1 << 16 }), () => undefined)
-        : file;
+    let input: AsyncIterable<Buffer> = file;
+    if (start.readUInt16BE() === GZIP_START)
+      input = pipeline(file, createGunzip({ chunkSize: 1 << 16 }), () => undefined);
+    else if (isZstd(start)) input = unpackZstd(file, options);
     const withLineFeeds = lineEndConverter();
     let toUtf8: Converter | undefined;
-    for await (let bytes of input as AsyncIterable<Buffer>) {
+    for await (let bytes of input) {
       bytesRead = file.bytesRead;
       if (!toUtf8) {
         const { encoding, markLength } = encodingOf(bytes, options);

@@ -12,6 +12,7 @@ import type { SyntaxTable } from "../../parsers/syntax-table.js";
 import type { Label } from "../labels/label.js";
 import { addPlugin, builtInSteps, type StepRegistry } from "../plugins.js";
 import { refuseInlineSteps } from "./inline-steps.js";
+import { inputsHaveLabels } from "./label-column.js";
 import { columnsShape, limitsShape, topLevelAliases, topLevelShape } from "./schema.js";
 import { checkParser, checkDeduplication, checkInputs, checkSplit } from "./sections.js";
 import type { Config, ParserSettings, Settings } from "./types.js";
@@ -113,7 +114,10 @@ export async function checkSettings(
   const columns = checker.section(columnsShape, top.columns, at("columns"));
   const parserRules = { preset: top.preset, defaults: preset?.parser, otherKeys: others.parser };
   const parser = checkParser(top.parser, at("parser"), checker, parserRules);
-  const namesLabel = [columns, ...(input ?? [])].some((table) => typeof table === "object" && table.label);
+  const namesLabel =
+    [columns, ...(input ?? [])].some((table) => typeof table === "object" && table.label) ||
+    ((isMapping(top.label) ? valueIn(top.label, "name") : top.label) == null &&
+      (await inputsHaveLabels(input ?? [], { columns, encoding: top.encoding }, checker)));
   const label = checker.step(registry.labels, top.label, at("label"), {
     kind: "label",
     defaultName: namesLabel ? "column" : "function name",
