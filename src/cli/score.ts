@@ -1,22 +1,24 @@
 import { existsSync } from "node:fs";
-import type { Command } from "commander";
+import { Option, type Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
 import { UsageError } from "../core/errors.js";
 import type { ScoreOptions, ScoreResult } from "../evaluate/score/score.js";
 import type { PairColumns } from "../inputs/input.js";
 import { codeBleu } from "../metrics/codebleu/codebleu.js";
 import { findMeasure, measures } from "../metrics/registry.js";
+import { modelTasks } from "../models/model.js";
 import { Output, type FileKind } from "../runtime/output/output.js";
 import { startsWithRecord } from "../runtime/output/whole-file.js";
 import { columnOption, parseColumns } from "./column-flag.js";
 import { countFrom } from "./config-flags.js";
 import { print, printJson, say, warn } from "./output.js";
+import { encodingOption, listsOption, parseTextFlags, type TextFlags } from "./text-flags.js";
 import { refuseFlags } from "./unused-flags.js";
 
-interface ScoreFlags extends Pick<ScoreOptions, "language" | "resamples" | "seed"> {
+interface ScoreFlags extends TextFlags, Pick<ScoreOptions, "task" | "language" | "resamples" | "seed"> {
   readonly metric: readonly string[];
   readonly predictions: readonly string[];
-  readonly references?: string;
+  readonly references?: readonly string[];
   readonly column?: readonly string[];
   readonly output?: string;
   readonly json?: boolean;
@@ -40,9 +42,20 @@ export function addScore(program: Command): void {
       "--predictions <files...>",
       "a file for each run; write MODEL=FILE to group the repeated runs of a model",
     )
-    .option("--references <file>", "the right answers; by default a column of the first file of predictions")
+    .option(
+      "--references <files...>",
+      "the right answers, a file for each reference of a sample; by default a column of the first file of predictions",
+    )
     .option("--language <name>", "for codebleu: java, python, javascript, c# or c")
     .addOption(columnOption(ROLES))
+    .addOption(encodingOption())
+    .addOption(listsOption())
+    .addOption(
+      new Option(
+        "--task <task>",
+        "as classes, 1, 1.0 and true match; by default they do if every reference is such a value",
+      ).choices(modelTasks),
+    )
     .option("--resamples <count>", "how many resamples the bootstrap draws; by default 1000", countFrom(1))
     .option("--seed <number>", "the seed of the bootstrap; by default 0", countFrom(0))
     .option("-o, --output <file>", "write each sample's scores to this file, as JSONL")
@@ -71,14 +84,16 @@ async function run(flags: ScoreFlags, command: Command): Promise<void> {
     const [, model, run] = (!existsSync(written) && /^([^=]+)=(.+)$/s.exec(written)) || [];
     return model ? { model, run } : written;
   });
+  const inputs = [flags.references ?? [], predictions.map((own) => (typeof own === "string" ? own : own.run))].flat();
+  const [references, ...moreReferences] = flags.references ?? [];
+  const reading = { ...parseTextFlags(flags, inputs), columns, references, moreReferences };
   const scoreAll = async (): Promise<ScoreResult> => {
     const { score } = await import("../evaluate/score/score.js");
-    const result = await score({ ...flags, metrics, predictions, columns, onNotice: say, onWarning: warn });
+    const result = await score({ ...flags, ...reading, metrics, predictions, onNotice: say, onWarning: warn });
     refuseIdleColumns(columns, result);
     return result;
   };
 
-  const inputs = [flags.references ?? [], predictions.map((own) => (typeof own === "string" ? own : own.run))].flat();
   const result = await (flags.output === undefined ? scoreAll() : keepScores(flags.output, inputs, scoreAll));
   if (flags.json) printJson(result);
   else print(await asText(result));
@@ -125,7 +140,8 @@ async function asText(result: ScoreResult): Promise<string> {
   const { samples, definitions, references, runs, spreads, comparisons, resamples } = result;
   const { table } = await import("./table.js");
   const source = ({ name, column }: ScoreResult["references"]): string => (column ? `"${column}" of ${name}` : name);
-  const sections = [`${plural(samples, "sample")}, against ${source(references)}`];
+  const several = references.most ? `, with up to ${references.most} references each` : "";
+  const sections = [`${plural(samples, "sample")}, against ${source(references)}${several}`];
   for (const own of runs) {
     const rows = Object.entries(own.metrics).flatMap(([name, value]) => [
       [name, fixed(value), own.intervals[name].map(fixed).join(" to "), `${own.zeros[name].toFixed(1)}%`],

@@ -1,5 +1,6 @@
 // An input as a config names it.
 import type { TableFormat } from "./tables/formats.js";
+import type { ListKind } from "./tables/lists.js";
 
 export const columnRoles = ["code", "label", "id", "project", "language", "holdout"] as const;
 export type ColumnRole = (typeof columnRoles)[number];
@@ -12,6 +13,15 @@ export type PairRole = (typeof pairRoles)[number] | "holdout";
 
 /** The same for a table of a model's inputs and answers. One that is not named is found by its usual names. */
 export type PairColumns = Partial<Record<PairRole, string>>;
+
+/** How files of a model's inputs and answers are read. */
+export interface TextOptions {
+  readonly columns?: PairColumns;
+  /** Of all the files, or of some by their paths. By default UTF-8. */
+  readonly encoding?: string | Readonly<Record<string, string>>;
+  /** What a reference that is a list of strings holds. By default the column's name or its items tell. */
+  readonly lists?: ListKind;
+}
 
 /** A table, or a text with one snippet per line. */
 export interface TableInput extends Columns {

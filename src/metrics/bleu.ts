@@ -1,5 +1,5 @@
 // Four computations that are each published as BLEU. They differ in their words, smoothing and averaging.
-import { defineMetric, meanOf, type Metric } from "./metric.js";
+import { defineMetric, meanOf, type MetricDefinition } from "./metric.js";
 import { addNgramMatches } from "./ngram-matches.js";
 import { numberWords, wordsOf } from "./words.js";
 
@@ -9,16 +9,41 @@ export const ORDERS = 4;
 export const [MATCHED, PREDICTED, EXPECTED_WORDS] = [0, ORDERS, 2 * ORDERS];
 export const BLEU_WIDTH = EXPECTED_WORDS + 1;
 
-export function countNgrams(predicted: ArrayLike<number>, expected: ArrayLike<number>, counts: Float64Array): void {
+/** Picks the length that the brevity penalty goes by. */
+type LengthRule = (lengths: readonly number[], predicted: number) => number;
+
+const shortestLength: LengthRule = (lengths) => lengths.reduce((least, length) => Math.min(least, length));
+
+/** The shorter wins a tie. */
+export const closestLength: LengthRule = (lengths, predicted) =>
+  lengths.reduce((best, length) =>
+    (Math.abs(length - predicted) - Math.abs(best - predicted) || length - best) < 0 ? length : best,
+  );
+
+export function countNgrams(
+  predicted: ArrayLike<number>,
+  expected: readonly ArrayLike<number>[],
+  counts: Float64Array,
+  pickLength = shortestLength,
+): void {
   addNgramMatches(predicted, expected, counts, ORDERS);
   for (let order = 0; order < ORDERS; order++) counts[PREDICTED + order] += Math.max(0, predicted.length - order);
-  counts[EXPECTED_WORDS] += expected.length;
+  counts[EXPECTED_WORDS] += pickLength(
+    expected.map(({ length }) => length),
+    predicted.length,
+  );
 }
 
-function counting(split: (text: string) => string[]): Pick<Metric, "width" | "count"> {
+function counting(
+  split: (text: string) => string[],
+  pickLength?: LengthRule,
+): Required<Pick<MetricDefinition, "width" | "count" | "countSeveral">> {
+  const countSeveral = (prediction: string, references: readonly string[], counts: Float64Array): void =>
+    countNgrams(...numberWords(split(prediction), references.map(split)), counts, pickLength);
   return {
     width: BLEU_WIDTH,
-    count: (prediction, reference, counts) => countNgrams(...numberWords(split(prediction), split(reference)), counts),
+    count: (prediction, reference, counts) => countSeveral(prediction, [reference], counts),
+    countSeveral,
   };
 }
 
@@ -48,7 +73,7 @@ function withExponentialSmoothing(sums: Float64Array, orders: number): number {
 export const bleu = defineMetric({
   name: "bleu",
   description: "sacreBLEU's corpus BLEU-4 on white-space tokens, with its exponential smoothing.",
-  ...counting(wordsOf),
+  ...counting(wordsOf, closestLength),
   figure: (sums) => withExponentialSmoothing(sums, ORDERS),
   sampleFigure: (counts) => withExponentialSmoothing(counts, Math.min(ORDERS, counts[PREDICTED])),
 });
@@ -82,16 +107,19 @@ function summaryWords(text: string): string[] {
   return wordsOf(text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, " $& "));
 }
 
+function summaryScore(prediction: string, references: readonly string[]): number {
+  const counts = new Float64Array(BLEU_WIDTH);
+  counting(summaryWords).countSeveral(prediction, references, counts);
+  const precisionAt = (order: number): number => {
+    const added = order > 0 || counts[PREDICTED] === 0 ? 1 : 0;
+    return (counts[order] + added) / (counts[PREDICTED + order] + added);
+  };
+  return brevityPenalty(counts[PREDICTED] + 1, counts[EXPECTED_WORDS] + 1) * geometricMean(precisionAt);
+}
+
 export const bleuSummary = defineMetric({
   name: "bleu-summary",
   description: "CodeXGLUE's BLEU-4 for summaries: the mean of smoothed sentence scores, in lower case.",
-  ...meanOf((prediction, reference) => {
-    const counts = new Float64Array(BLEU_WIDTH);
-    counting(summaryWords).count(prediction, reference, counts);
-    const precisionAt = (order: number): number => {
-      const added = order > 0 || counts[PREDICTED] === 0 ? 1 : 0;
-      return (counts[order] + added) / (counts[PREDICTED + order] + added);
-    };
-    return brevityPenalty(counts[PREDICTED] + 1, counts[EXPECTED_WORDS] + 1) * geometricMean(precisionAt);
-  }),
+  ...meanOf((prediction, reference: string) => summaryScore(prediction, [reference])),
+  countSeveral: meanOf(summaryScore).count,
 });

@@ -21,7 +21,7 @@ export const chrf = defineMetric({
       counts[PREDICTED + order] += Math.max(0, predicted.length - order);
       counts[EXPECTED + order] += expected.length - order;
     }
-    addNgramMatches(predicted, expected, counts, ORDERS);
+    addNgramMatches(predicted, [expected], counts, ORDERS);
   },
   figure(sums) {
     let precision = 0;

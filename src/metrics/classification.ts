@@ -1,3 +1,4 @@
+import { classSpeller } from "../core/classes.js";
 import { countBelow } from "../core/int-arrays.js";
 import { f1Of, percent, precisionOf, recallOf, type Confusion } from "./confusion.js";
 import { checkPaired } from "./metric.js";
@@ -40,9 +41,9 @@ export interface ClassScores {
 }
 
 export function scoreClasses(classified: Classified): ClassScores {
-  const { classes, references, predictions, probabilities, majorityClass } = classified;
-  checkPaired(predictions, references);
-  if (probabilities) checkPaired(probabilities, references);
+  checkPaired(classified.predictions, classified.references);
+  if (classified.probabilities) checkPaired(classified.probabilities, classified.references);
+  const { classes, references, predictions, probabilities, majorityClass } = withOneSpelling(classified);
 
   const labels = [...new Set([...classes, ...references, ...predictions, majorityClass])];
   const indexes = new Map(labels.map((label, index) => [label, index]));
@@ -66,6 +67,32 @@ export function scoreClasses(classified: Classified): ClassScores {
       auc: aucs[index] ?? null,
     })),
     baseline: { label: majorityClass, ...summarize(byMajority, actual.length) },
+  };
+}
+
+/** A model may have learned `1` and `1.0` as two classes. Their probabilities are then added. */
+function withOneSpelling({
+  classes: written,
+  references,
+  predictions,
+  probabilities,
+  majorityClass,
+}: Classified): Classified {
+  const spell = classSpeller(written);
+  const classes = [...new Set(written.map(spell))];
+  const places = classes.length < written.length && written.map((label) => classes.indexOf(spell(label)));
+  const merged = (own: Float32Array): Float32Array => {
+    if (!places) return own;
+    const sums = new Float32Array(classes.length);
+    own.forEach((probability, at) => (sums[places[at]] += probability));
+    return sums;
+  };
+  return {
+    classes,
+    references: references.map(spell),
+    predictions: predictions.map(spell),
+    probabilities: probabilities?.map(merged),
+    majorityClass: spell(majorityClass),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Metric } from "./metric.js";
+import type { MetricDefinition } from "./metric.js";
 
 /** True positives, false positives and false negatives, in that order. */
 export type Confusion = readonly number[] | Float64Array;
@@ -23,8 +23,9 @@ export function f1Of([truePositives, falsePositives, falseNegatives]: Confusion)
 export function fromConfusion(
   figure: (sums: Confusion) => number,
   confusionOf: (prediction: string, reference: string) => Confusion,
-): Pick<Metric, "width" | "count" | "figure"> {
-  const count: Metric["count"] = (prediction, reference, counts) =>
+): Pick<MetricDefinition, "width" | "count" | "figure" | "preference"> {
+  const count: MetricDefinition["count"] = (prediction, reference, counts) =>
     confusionOf(prediction, reference).forEach((amount, at) => (counts[at] += amount));
-  return { width: 3, count, figure };
+  // Precision and recall take the same reference as F1, so that it stays their harmonic mean.
+  return { width: 3, count, figure, preference: f1Of };
 }

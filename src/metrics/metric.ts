@@ -18,21 +18,52 @@ export interface Measure {
   parts?(sums: Float64Array): Record<string, number | null>;
 }
 
+/** A sample's right answer, or several that are each right. */
+export type Reference = string | readonly string[];
+
+export function textsOf(reference: Reference): readonly string[] {
+  if (typeof reference === "string") return [reference];
+  return reference.length > 0 ? reference : [""];
+}
+
 /** Scores plain text, whose words are separated by white space. */
 export interface Metric extends Measure {
   /** Adds one sample's counts. */
-  count(prediction: string, reference: string, counts: Float64Array): void;
+  count(prediction: string, reference: Reference, counts: Float64Array): void;
   /** From 0 to 100. There is one prediction for each reference. */
-  score(predictions: readonly string[], references: readonly string[]): number;
+  score(predictions: readonly string[], references: readonly Reference[]): number;
 }
 
-export function defineMetric(metric: Omit<Metric, "score">): Metric {
+export interface MetricDefinition extends Measure {
+  readonly count: (prediction: string, reference: string, counts: Float64Array) => void;
+  /** By default a sample has the counts of the reference against which it scores best, the first winning a tie. */
+  readonly countSeveral?: (prediction: string, references: readonly string[], counts: Float64Array) => void;
+  /** The score that decides which reference is best, in place of `figure`. */
+  readonly preference?: (counts: Float64Array) => number;
+}
+
+export function defineMetric({ count: countOne, countSeveral, preference, ...metric }: MetricDefinition): Metric {
+  function countBest(prediction: string, references: readonly string[], counts: Float64Array): void {
+    let [best, bestFigure] = [new Float64Array(metric.width), -1];
+    for (const reference of references) {
+      const own = new Float64Array(metric.width);
+      countOne(prediction, reference, own);
+      const figure = metric.sampleFigure?.(own) ?? preference?.(own) ?? metric.figure(own);
+      if (figure > bestFigure) [best, bestFigure] = [own, figure];
+    }
+    best.forEach((amount, at) => (counts[at] += amount));
+  }
+  const count: Metric["count"] = (prediction, reference, counts) =>
+    typeof reference === "string"
+      ? countOne(prediction, reference, counts)
+      : (countSeveral ?? countBest)(prediction, textsOf(reference), counts);
   return {
     ...metric,
+    count,
     score(predictions, references) {
       checkPaired(predictions, references);
       const sums = new Float64Array(metric.width);
-      predictions.forEach((prediction, at) => metric.count(prediction, references[at], sums));
+      predictions.forEach((prediction, at) => count(prediction, references[at], sums));
       return metric.figure(sums);
     },
   };
@@ -46,9 +77,11 @@ export function checkPaired(predictions: readonly unknown[], references: readonl
 }
 
 /** A corpus score that is the mean of a score of each sample. */
-export function meanOf(
-  sampleScore: (prediction: string, reference: string) => number,
-): Pick<Metric, "width" | "count" | "figure"> {
+export function meanOf<Expected extends Reference = string>(
+  sampleScore: (prediction: string, reference: Expected) => number,
+): Pick<Measure, "width" | "figure"> & {
+  count: (prediction: string, reference: Expected, counts: Float64Array) => void;
+} {
   return {
     width: 2,
     count(prediction, reference, counts) {

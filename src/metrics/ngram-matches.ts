@@ -14,22 +14,31 @@ const SLOT_SIZE = 3;
 let table = new Int32Array(SLOT_SIZE * 1024);
 
 /**
- * Adds to `matches[n - 1]` the n-grams of the prediction that are in the reference, each at most as often as it is
- * there.
+ * Adds to `matches[n - 1]` the n-grams of the prediction that are in a reference, each at most as often as the one
+ * that has it most.
  */
 export function addNgramMatches(
   prediction: ArrayLike<number>,
-  reference: ArrayLike<number>,
+  references: readonly ArrayLike<number>[],
   matches: number[] | Float64Array,
   orders = matches.length,
 ): void {
   // The table stays under half full.
-  const bits = 33 - Math.clz32(reference.length * orders);
+  const bits = 33 - Math.clz32(references.reduce((sum, { length }) => sum + length, 0) * orders);
   const size = SLOT_SIZE << bits;
   if (size > table.length) table = new Int32Array(size);
   else table.fill(FREE, 0, size);
   const slots = table;
 
+  for (let at = 0; at < references.length; at++) {
+    // What a further reference shares with the earlier ones is taken out first, which leaves the greater count.
+    if (at > 0) match(slots, bits, references[at], orders, new Float64Array(orders));
+    add(slots, bits, references[at], orders);
+  }
+  match(slots, bits, prediction, orders, matches);
+}
+
+function add(slots: Int32Array, bits: number, reference: ArrayLike<number>, orders: number): void {
   for (let start = 0; start < reference.length; start++) {
     const end = Math.min(start + orders, reference.length);
     for (let at = start, parent = ROOT; at < end; at++) {
@@ -40,13 +49,24 @@ export function addNgramMatches(
       parent = slot;
     }
   }
+}
 
+function match(
+  slots: Int32Array,
+  bits: number,
+  prediction: ArrayLike<number>,
+  orders: number,
+  matches: number[] | Float64Array,
+): void {
   for (let start = 0; start < prediction.length; start++) {
     const end = Math.min(start + orders, prediction.length);
     for (let at = start, parent = ROOT; at < end; at++) {
       const slot = findSlot(slots, bits, parent, prediction[at]);
       if (slots[slot + PARENT] === FREE) break;
-      if (slots[slot + UNMATCHED]-- > 0) matches[at - start]++;
+      if (slots[slot + UNMATCHED] > 0) {
+        slots[slot + UNMATCHED]--;
+        matches[at - start]++;
+      }
       parent = slot;
     }
   }

@@ -1,6 +1,6 @@
 import type { Notices } from "../languages/parsers.js";
 import { codeBleu } from "./codebleu/codebleu.js";
-import { checkPaired, type Measure, type Metric } from "./metric.js";
+import { checkPaired, type Measure, type Metric, type Reference } from "./metric.js";
 
 export interface CountOptions extends Notices {
   /** For codebleu. */
@@ -61,7 +61,7 @@ export class SampleCounts {
 export async function countSamples(
   measure: Measure,
   predictions: readonly string[],
-  references: readonly string[],
+  references: readonly Reference[],
   options: CountOptions = {},
 ): Promise<SampleCounts> {
   checkPaired(predictions, references);

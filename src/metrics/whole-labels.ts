@@ -1,3 +1,4 @@
+import { valueOfClass } from "../core/classes.js";
 import { TreemillError } from "../core/errors.js";
 import { f1Of, fromConfusion } from "./confusion.js";
 import { defineMetric, meanOf } from "./metric.js";
@@ -21,7 +22,7 @@ export const binaryF1 = defineMetric({
 });
 
 function isPositive(label: string): boolean {
-  if (/^\s*(?:1(?:\.0+)?|true)\s*$/i.test(label)) return true;
-  if (/^\s*(?:0(?:\.0+)?|false)\s*$/i.test(label)) return false;
+  const value = valueOfClass(label.trim());
+  if (value === "0" || value === "1") return value === "1";
   throw new TreemillError(`binary-f1 takes 0 and 1, or false and true, but not ${JSON.stringify(label.slice(0, 60))}.`);
 }

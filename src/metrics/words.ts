@@ -13,8 +13,12 @@ export function isSpace(codePoint: number): boolean {
   return /\p{White_Space}/u.test(String.fromCodePoint(codePoint));
 }
 
-/** The same word gets the same number on both sides. */
-export function numberWords(predicted: readonly string[], expected: readonly string[]): [number[], number[]] {
+/** The same word gets the same number in the prediction and in each reference. */
+export function numberWords(
+  predicted: readonly string[],
+  expected: readonly (readonly string[])[],
+): [number[], number[][]] {
   const numbers = new NameTable();
-  return [predicted.map((word) => numbers.intern(word)), expected.map((word) => numbers.intern(word))];
+  const numbered = (words: readonly string[]): number[] => words.map((word) => numbers.intern(word));
+  return [numbered(predicted), expected.map(numbered)];
 }

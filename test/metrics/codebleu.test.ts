@@ -59,13 +59,15 @@ test("a use gets every definition that reaches it", async () => {
   const { tree } = await parser.parse("a = 1\nif c:\n  a = 2\nwhile c:\n  f(a)\n  a = 3\n");
   await parser.close();
   const lineOf = (node) => tree.text.slice(0, tree.start[node]).split("\n").length;
-  const flows = findFlows(tree, (await python.scopes()).default, codeBleuRules.get(python), () => false);
+  const flows = findFlows(tree, codeBleuRules.get(python));
   const use = flows.find(({ node }) => lineOf(node) === 5 && tree.textOf(node) === "a");
   expect(use.sources.map(lineOf)).toEqual([1, 3, 6]);
 });
 
 test.each([...codeBleuRules])("the data flow rules of $name name only what its grammar has", (language, rules) => {
   const types = nodeTypesOf(language.parsers.tree_sitter).map(({ type }) => type);
-  const named = Object.values(rules).flatMap((entry) => (Array.isArray(entry) ? entry : Object.keys(entry)));
+  const named = Object.values(rules).flatMap((entry) =>
+    Array.isArray(entry) || typeof entry === "string" ? entry : Object.keys(entry),
+  );
   expect(named.filter((type) => !types.includes(type))).toEqual([]);
 });

@@ -44,7 +44,7 @@ describe("chrF", () => {
     fc.assert(
       fc.property(text, text, (prediction, reference) => {
         const matches = [0, 0, 0, 0, 0, 0];
-        addNgramMatches(prediction, reference, matches);
+        addNgramMatches(prediction, [reference], matches);
         expect(matches).toEqual([1, 2, 3, 4, 5, 6].map((n) => plain(prediction, reference, n).length));
       }),
     );

@@ -1,12 +1,15 @@
+import { valueOfClass } from "../../core/classes.js";
 import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
-import type { PairColumns } from "../../inputs/input.js";
+import type { TextOptions } from "../../inputs/input.js";
 import { readSide, readRightIds } from "../../inputs/pairs/pair-files.js";
-import { lineUp, readPredictions, type Texts } from "../../inputs/pairs/texts.js";
+import { placesOf, readPredictions, unclearLists, withoutEmpty, type Texts } from "../../inputs/pairs/texts.js";
+import { textsOf, type Reference } from "../../metrics/metric.js";
 import { mapAtR, mrr } from "../../metrics/ranking.js";
 import { findMeasure } from "../../metrics/registry.js";
 import { countSamples, type CountOptions, type SampleCounts } from "../../metrics/sample-counts.js";
 import { RESAMPLES, resampledFigures, type BootstrapOptions } from "../../metrics/statistics/bootstrap.js";
+import type { ModelTask } from "../../models/model.js";
 import {
   compareModels,
   spreadOf,
@@ -20,13 +23,19 @@ import {
 /** A file, or the texts themselves. */
 export type TextSource = string | readonly string[];
 
-export interface ScoreOptions extends CountOptions, BootstrapOptions {
+export interface ScoreOptions extends CountOptions, BootstrapOptions, TextOptions {
   readonly metrics: readonly string[];
   /** One for each run. Runs that name the same `model` are repeats of it. */
   readonly predictions: readonly (TextSource | { readonly model: string; readonly run: TextSource })[];
-  /** By default the first file of predictions, which must then be a table that has both. */
-  readonly references?: TextSource;
-  readonly columns?: PairColumns;
+  /**
+   * By default the first file of predictions, which must then be a table that has both. Among texts, a list is one
+   * sample's several references.
+   */
+  readonly references?: string | readonly Reference[];
+  /** Files that each hold another reference for every sample. */
+  readonly moreReferences?: readonly string[];
+  /** Classes match in any spelling of a number or truth value. By default that is the task if every reference is one. */
+  readonly task?: ModelTask;
 }
 
 export interface ScoreResult {
@@ -35,7 +44,8 @@ export interface ScoreResult {
   readonly metrics: Readonly<Record<string, number>>;
   /** What each name stands for. */
   readonly definitions: Readonly<Record<string, string>>;
-  readonly references: { readonly name: string; readonly column?: string };
+  /** `most` is how many references a sample has at most, where that is more than one. */
+  readonly references: { readonly name: string; readonly column?: string; readonly most?: number };
   readonly runs: readonly RunScores[];
   /** For each model that has several runs. If no model is named, all runs count as repeats of one. */
   readonly spreads: readonly Spread[];
@@ -50,7 +60,7 @@ const MOST_RESAMPLES = 100_000;
 
 /** Scores any model's output. Throws, before anything is scored, unless each run has every sample. */
 export async function score(options: ScoreOptions): Promise<ScoreResult> {
-  const { resamples = RESAMPLES, columns = {} } = options;
+  const { resamples = RESAMPLES, moreReferences = [] } = options;
   const measures = [...new Set(options.metrics.map(findMeasure))];
   const given = options.predictions.map((own) =>
     typeof own === "object" && "run" in own ? own : { run: own, model: undefined },
@@ -61,16 +71,27 @@ export async function score(options: ScoreOptions): Promise<ScoreResult> {
     throw new UsageError(`The number of resamples must be from 1 to ${MOST_RESAMPLES}.`);
 
   const isRanking = measures.some((measure) => measure === mapAtR || measure === mrr);
-  const references = await textsOf(options.references ?? given[0].run, "the references", (path) =>
-    isRanking ? readRightIds(path, columns) : readSide(path, "reference", { columns }),
-  );
+  const readReferences = (path: string): Promise<Texts> =>
+    isRanking ? readRightIds(path, options) : readSide(path, "reference", options);
+  const references = await openTexts(options.references ?? given[0].run, "the references", readReferences);
+  const further: Texts[] = [];
+  for (const path of moreReferences) further.push(await readReferences(path));
   const predictions: Texts[] = [];
   for (const [at, { run }] of given.entries())
-    predictions.push(await textsOf(run, `run ${at + 1}`, (path) => readPredictions(path, references, columns)));
+    predictions.push(
+      await openTexts(run, `run ${at + 1}`, (path) =>
+        readPredictions(path, references, options.columns ?? {}, options),
+      ),
+    );
   if (options.references === undefined && references.column === predictions[0].column)
     throw new UsageError(`${references.name} holds no references. Name their file with --references.`);
-  const [expected, ...predicted] = lineUp(references, predictions);
-  warnOfEmpty(expected, `references in ${references.name}`, options);
+  const lined = lineUpSamples([references, ...further], predictions);
+  const { expected, predicted } = !isRanking && areClasses(lined.expected, options) ? asClasses(lined) : lined;
+  warnOfEmpty(
+    expected.map((own) => textsOf(own)[0]),
+    `references in ${references.name}`,
+    options,
+  );
   for (const [at, { name }] of predictions.entries()) warnOfEmpty(predicted[at], `predictions in ${name}`, options);
 
   const counts: SampleCounts[] = [];
@@ -89,11 +110,13 @@ export async function score(options: ScoreOptions): Promise<ScoreResult> {
   );
   const repeats = given.some(({ model }) => model !== undefined) ? models : [runs];
   const summaries = runs.map(summarizeRun);
+  const most = expected.reduce((greatest, own) => Math.max(greatest, textsOf(own).length), 1);
+  const name = [references, ...further].map((own) => own.name).join(", ");
   return {
     samples: expected.length,
     metrics: summaries[0].metrics,
     definitions: Object.fromEntries(measures.map(({ name, description }) => [name, description])),
-    references: { name: references.name, column: references.column },
+    references: { name, column: references.column, ...(most > 1 && { most }) },
     runs: summaries,
     spreads: repeats.filter(({ length }) => length > 1).flatMap(spreadOf),
     comparisons: compareModels(models),
@@ -109,12 +132,55 @@ export async function score(options: ScoreOptions): Promise<ScoreResult> {
   };
 }
 
+interface Samples {
+  readonly expected: readonly Reference[];
+  /** A list for each run. */
+  readonly predicted: readonly (readonly string[])[];
+}
+
+function lineUpSamples(references: readonly Texts[], predictions: readonly Texts[]): Samples {
+  const places = placesOf(references[0], [...references.slice(1), ...predictions]);
+  const expected = places[0].map((_, sample) => {
+    const own = withoutEmpty(
+      references.flatMap(
+        ({ texts, allReferences }, file) => allReferences?.[places[file][sample]] ?? texts[places[file][sample]],
+      ),
+    );
+    return own.length > 1 ? own : own[0];
+  });
+  const predicted = predictions.map(({ texts }, run) => places[references.length + run].map((at) => texts[at]));
+  // Predictions of several words show that a list of words is one text.
+  const unclear = references.find(({ mayBeReferences }) => mayBeReferences);
+  if (unclear && !predicted.some((texts) => texts.some((text) => /\s/.test(text.trim()))))
+    throw unclearLists(unclear.name);
+  return { expected, predicted };
+}
+
+function areClasses(expected: readonly Reference[], { task }: ScoreOptions): boolean {
+  const isValue = (text: string): boolean => text.trim() === "" || valueOfClass(text.trim()) !== undefined;
+  return task ? task === "classification" : expected.every((own) => textsOf(own).every(isValue));
+}
+
+function asClasses({ expected, predicted }: Samples): Samples {
+  const spell = (text: string): string => valueOfClass(text.trim()) ?? text;
+  return {
+    expected: expected.map((own) => (typeof own === "string" ? spell(own) : own.map(spell))),
+    predicted: predicted.map((texts) => texts.map(spell)),
+  };
+}
+
 /** A row that lacks its column reads as empty, and would lower the score unseen. */
 function warnOfEmpty(texts: readonly string[], what: string, { onWarning }: ScoreOptions): void {
   const empty = texts.filter((text) => text.trim() === "").length;
   if (empty > 0) onWarning?.(`Empty ${what}: ${grouped(empty)} of ${grouped(texts.length)}. They are scored too.`);
 }
 
-function textsOf(source: TextSource, name: string, read: (path: string) => Promise<Texts>): Promise<Texts> {
-  return typeof source === "string" ? read(source) : Promise.resolve({ name, texts: source, isWhole: true });
+async function openTexts(
+  source: string | readonly Reference[],
+  name: string,
+  read: (path: string) => Promise<Texts>,
+): Promise<Texts> {
+  if (typeof source === "string") return read(source);
+  const allReferences = source.map(textsOf);
+  return { name, texts: allReferences.map(([first]) => first), allReferences, isWhole: true };
 }

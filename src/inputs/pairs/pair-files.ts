@@ -1,20 +1,21 @@
 // Inputs with their right answers: two columns of a table, or two files that are lined up.
+import { classSpeller } from "../../core/classes.js";
 import { UsageError } from "../../core/errors.js";
-import type { PairColumns } from "../input.js";
+import type { PairColumns, TextOptions } from "../input.js";
 import { matchColumn, USUAL_NAMES, type ColumnQuery } from "../tables/columns.js";
 import type { Table } from "../tables/table.js";
 import { openTextTable, optionalColumn, textColumn } from "./text-table.js";
-import { lineUp, readTexts, type Texts } from "./texts.js";
+import { asReferences, lineUp, placesOf, readTexts, type Texts } from "./texts.js";
 
-export interface PairOptions {
-  readonly columns?: PairColumns;
+export interface PairOptions extends TextOptions {
   /** Tried before the usual names. */
   readonly hints?: PairColumns;
   /** Swaps the two sides, once they are found. */
   readonly reverse?: boolean;
+  readonly onWarning?: (message: string) => void;
 }
 
-export interface Pairs extends Pick<Texts, "ids" | "holdouts"> {
+export interface Pairs extends Pick<Texts, "ids" | "holdouts" | "allReferences"> {
   readonly inputs: readonly string[];
   readonly references: readonly string[];
   /** The columns that were read, before any swap. */
@@ -25,8 +26,8 @@ type PairSide = "input" | "reference";
 
 const DESCRIPTIONS = ["docstring", "summary"];
 
-function openFor(path: string, side: PairSide, { columns, hints }: PairOptions): Promise<Table> {
-  return openTextTable(path, columns?.[side] ?? hints?.[side]);
+function openFor(path: string, side: PairSide, options: PairOptions): Promise<Table> {
+  return openTextTable(path, options.columns?.[side] ?? options.hints?.[side], options);
 }
 
 function queryFor(side: PairSide, { columns, hints }: PairOptions, lastResorts: readonly string[] = []): ColumnQuery {
@@ -44,7 +45,8 @@ function referenceColumn(table: Table, options: PairOptions, otherNames: string[
 export async function readSide(path: string, side: PairSide, options: PairOptions = {}): Promise<Texts> {
   const table = await openFor(path, side, options);
   const column = side === "input" ? textColumn(table, side, queryFor(side, options)) : referenceColumn(table, options);
-  return (await readTexts(table, [column], options.columns ?? {}))[0];
+  const [read] = await readTexts(table, [column], options);
+  return side === "input" ? read : asReferences(read, options);
 }
 
 export async function readPairs(
@@ -56,10 +58,21 @@ export async function readPairs(
     referencesPath === undefined
       ? await readBothSides(path, options)
       : [await readSide(path, "input", options), await readSide(referencesPath, "reference", options)];
-  const sides = lineUp(first, [second]);
+  warnOfLists(second, options);
+  const places = placesOf(first, [second]);
+  const sides = [first, second].map(({ texts }, side) => places[side].map((at) => texts[at]));
+  const several = options.reverse ? undefined : second.allReferences;
+  const allReferences = several && places[1].map((at) => several[at]);
   const [inputs, references] = options.reverse ? sides.reverse() : sides;
   const columns = { input: first.column, reference: second.column };
-  return { inputs, references, ids: first.ids ?? second.ids, holdouts: first.holdouts, columns };
+  return { inputs, references, allReferences, ids: first.ids ?? second.ids, holdouts: first.holdouts, columns };
+}
+
+function warnOfLists({ name, mayBeReferences }: Texts, { onWarning }: PairOptions): void {
+  if (mayBeReferences)
+    onWarning?.(
+      `Each list in ${name} is read as the tokens of one answer. If it is several answers, pass --lists references.`,
+    );
 }
 
 /** Whether `readPairs` finds answers in the file itself, beside its inputs. */
@@ -80,17 +93,20 @@ export async function readAnswers(
     return readPairs(path, undefined, options);
   if (options.reverse) throw new UsageError(`${path} has no inputs to take the place of its answers.`);
   const answers = await readSide(path, "reference", options);
-  return { references: lineUp(answers, [])[0], ids: answers.ids, columns: { reference: answers.column } };
+  warnOfLists(answers, options);
+  const { ids, allReferences, column } = answers;
+  return { references: lineUp(answers, [])[0], allReferences, ids, columns: { reference: column } };
 }
 
 /** The answers of CodeXGLUE's retrieval tasks: in code search a query's `idx`, in clone search the other rows of its `label`. */
-export async function readRightIds(path: string, columns: PairColumns): Promise<Texts> {
-  const table = await openTextTable(path, columns.reference);
-  const column = referenceColumn(table, { columns }, ["idx"]);
-  const [read] = await readTexts(table, [column], columns);
+export async function readRightIds(path: string, options: TextOptions): Promise<Texts> {
+  const table = await openFor(path, "reference", options);
+  const column = referenceColumn(table, { ...options, hints: { reference: "answers" } }, ["idx"]);
+  const [read] = await readTexts(table, [column], options);
   const { ids } = read;
   if (column.toLowerCase() !== "label" || !ids) return read;
-  const labels = read.texts.map((label) => label.trim());
+  const spell = classSpeller();
+  const labels = read.texts.map((label) => spell(label.trim()));
   const idsByLabel = new Map(labels.map((label): [string, string[]] => [label, []]));
   labels.forEach((label, at) => idsByLabel.get(label)?.push(ids[at]));
   const texts = labels.map((label, at) => (idsByLabel.get(label) ?? []).filter((id) => id !== ids[at]).join(" "));
@@ -102,7 +118,8 @@ async function readBothSides(path: string, options: PairOptions): Promise<Texts[
   if (!table.hasHeader)
     throw new UsageError(`${path} has one text per line, and no answers. Name their file with --references.`);
   const query = inputQuery(table, options);
-  return readTexts(table, [textColumn(table, "input", query), query.taken], options.columns ?? {});
+  const [inputs, references] = await readTexts(table, [textColumn(table, "input", query), query.taken], options);
+  return [inputs, asReferences(references, options)];
 }
 
 /** For a table with both sides. `taken` is the answer's column. Of code and its description, the description is the answer. */

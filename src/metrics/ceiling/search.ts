@@ -56,7 +56,7 @@ export class CeilingSearch {
     if (quadruples.every(({ length }) => length === 0)) return this.best;
     addAll(quadruples, fours, 0, lengths.length);
     for (const place of this.guesses(reference.length)) {
-      countNgrams(this.wordsAt(place), reference, this.counts.fill(0));
+      countNgrams(this.wordsAt(place), [reference], this.counts.fill(0));
       this.offer(place);
     }
 

@@ -1,19 +1,20 @@
-import type { ScopeRules } from "../../analysis/rules.js";
 import { SkipError, UsageError } from "../../core/errors.js";
 import { NameTable } from "../../core/name-table.js";
 import { SequenceTable } from "../../core/sequence-table.js";
 import type { Language } from "../../languages/language.js";
-import { openParser, type Notices } from "../../languages/parsers.js";
+import type { Notices } from "../../languages/parsers.js";
 import { findLanguage } from "../../languages/registry.js";
 import type { Parser } from "../../parsers/parser.js";
+import { treeSitter } from "../../parsers/tree-sitter/definition.js";
 import { ERROR_TYPE, nodeTypesOf, type TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
-import { DROP } from "../../tree/projection.js";
 import type { Tree } from "../../tree/tree.js";
-import { ORDERS } from "../bleu.js";
+import { closestLength, ORDERS } from "../bleu.js";
+import { textsOf, type Reference } from "../metric.js";
 import { addNgramMatches } from "../ngram-matches.js";
 import { numberWords, wordsOf } from "../words.js";
 import { COUNTS } from "./codebleu.js";
-import { findFlows, type NodeTest } from "./data-flow.js";
+import { withoutBlankLines, withoutDocstrings, withoutSlashComments } from "./comments.js";
+import { findFlows } from "./data-flow.js";
 import { codeBleuRules, type CodeBleuRules } from "./flow-rules.js";
 
 const WEIGHT_OF_OTHER_WORDS = 0.2;
@@ -25,7 +26,7 @@ interface Structure {
   readonly flows: readonly string[];
 }
 
-/** Code is parsed as it is, with no class around it, since published scores were. */
+/** Code is parsed as it is, with no class around it and no respelling, since published scores were. */
 export class CodeBleuCounter {
   private readonly keywords: ReadonlySet<string>;
   private readonly namedTypes: ReadonlySet<string>;
@@ -33,7 +34,6 @@ export class CodeBleuCounter {
 
   private constructor(
     private readonly parser: Parser,
-    private readonly scopes: ScopeRules,
     private readonly rules: CodeBleuRules,
     { keywords = "", parsers }: Language,
   ) {
@@ -47,61 +47,82 @@ export class CodeBleuCounter {
   static async open(wanted: string | undefined, notices: Notices = {}): Promise<CodeBleuCounter> {
     const language = findLanguage(wanted ?? "");
     const rules = language && codeBleuRules.get(language);
-    if (!rules || !language.scopes) {
+    if (!rules) {
       const problem = wanted === undefined ? "needs the code's language" : `does not know the language "${wanted}"`;
       const known = Array.from(codeBleuRules.keys(), ({ name }) => name);
       throw new UsageError(`codebleu ${problem}. Pass --language with one of: ${known.join(", ")}.`);
     }
-    const { default: scopes } = await language.scopes();
-    return new CodeBleuCounter(await openParser("tree_sitter", language.name, {}, notices), scopes, rules, language);
+    const grammar = {
+      ...(language.parsers?.tree_sitter as TreeSitterGrammar),
+      respell: undefined,
+      findInvalid: undefined,
+    };
+    const parser = treeSitter([{ ...language, grammar }]);
+    const { ready, notice } = parser.status(language.name, {});
+    if (ready && notice) notices.onWarning?.(notice);
+    return new CodeBleuCounter(await parser.open(language.name, {}), rules, language);
   }
 
-  async count(prediction: string, reference: string, counts: Float64Array): Promise<void> {
-    this.countWords(wordsOf(prediction), wordsOf(reference), counts);
+  /** With several references, the n-grams' precision goes by all of them at once, and the rest is summed over them. */
+  async count(prediction: string, reference: Reference, counts: Float64Array): Promise<void> {
+    const references = textsOf(reference);
+    this.countWords(wordsOf(prediction), references.map(wordsOf), counts);
     const shapes = new SequenceTable();
-    const [predicted, expected] = [await this.analyse(prediction, shapes), await this.analyse(reference, shapes)];
+    const predicted = await this.analyse(prediction, shapes);
     const predictedShapes = new Set(predicted.subtrees);
-    counts[COUNTS.subtrees] += expected.subtrees.filter((shape) => predictedShapes.has(shape)).length;
-    counts[COUNTS.subtrees + 1] += expected.subtrees.length;
-    counts[COUNTS.flows] += shared(predicted.flows, expected.flows).length;
-    counts[COUNTS.flows + 1] += expected.flows.length;
+    for (const text of references) {
+      const expected = await this.analyse(text, shapes);
+      counts[COUNTS.subtrees] += expected.subtrees.filter((shape) => predictedShapes.has(shape)).length;
+      counts[COUNTS.subtrees + 1] += expected.subtrees.length;
+      counts[COUNTS.flows] += shared(predicted.flows, expected.flows).length;
+      counts[COUNTS.flows + 1] += expected.flows.length;
+    }
   }
 
   close(): Promise<void> {
     return this.parser.close();
   }
 
-  private countWords(predicted: readonly string[], expected: readonly string[], counts: Float64Array): void {
-    addNgramMatches(...numberWords(predicted, expected), counts, ORDERS);
+  private countWords(predicted: readonly string[], references: readonly string[][], counts: Float64Array): void {
+    const [ownNumbers, numbers] = numberWords(predicted, references);
+    addNgramMatches(ownNumbers, numbers, counts, ORDERS);
     // The reference programs count a sample that is too short for an order as having one n-gram.
-    for (let order = 0; order < ORDERS; order++) {
-      counts[COUNTS.predicted + order] += Math.max(1, predicted.length - order);
-      counts[COUNTS.expected + order] += Math.max(1, expected.length - order);
-    }
+    const addNgrams = (place: number, { length }: readonly string[]): void => {
+      for (let order = 0; order < ORDERS; order++) counts[place + order] += Math.max(1, length - order);
+    };
+    addNgrams(COUNTS.predicted, predicted);
     const weigh = (words: readonly string[]): number =>
       words.reduce((sum, word) => sum + (this.keywords.has(word) ? 1 : WEIGHT_OF_OTHER_WORDS), 0);
-    counts[COUNTS.weightedWords] += weigh(shared(predicted, expected));
-    counts[COUNTS.weightedWords + 1] += Math.max(1, weigh(expected));
+    for (const [at, expected] of references.entries()) {
+      addNgramMatches(ownNumbers, [numbers[at]], counts.subarray(COUNTS.recalled), ORDERS);
+      addNgrams(COUNTS.expected, expected);
+      counts[COUNTS.weightedWords] += weigh(shared(predicted, expected));
+      counts[COUNTS.weightedWords + 1] += Math.max(1, weigh(expected));
+    }
     counts[COUNTS.lengths] += predicted.length;
-    counts[COUNTS.lengths + 1] += expected.length;
+    counts[COUNTS.lengths + 1] += closestLength(
+      references.map(({ length }) => length),
+      predicted.length,
+    );
   }
 
   private async analyse(code: string, shapes: SequenceTable): Promise<Structure> {
+    const parse = async (text: string): Promise<Tree> => (await this.parser.parse(text, MOST_PARSE_SECONDS)).tree;
     let tree: Tree;
     try {
-      ({ tree } = await this.parser.parse(code.trim(), MOST_PARSE_SECONDS));
+      const bare = this.rules.hasDocstrings
+        ? withoutDocstrings(await parse(code.trim()))
+        : withoutSlashComments(code.trim());
+      tree = await parse(withoutBlankLines(bare));
     } catch (error) {
       if (!(error instanceof SkipError)) throw error;
       return { subtrees: [], flows: [] };
     }
-    const actions = this.parser.syntax.actions(tree, { punctuation: "keep", comments: "drop" });
-    for (let node = 1; node < tree.nodeCount; node++) if (actions[tree.parent[node]] === DROP) actions[node] = DROP;
-    const isComment = (node: number): boolean => actions[node] === DROP;
-    return { subtrees: this.subtreesOf(tree, isComment, shapes), flows: this.flowsOf(tree, isComment) };
+    return { subtrees: this.subtreesOf(tree, shapes), flows: this.flowsOf(tree) };
   }
 
   /** A shape is what tree-sitter's S-expression shows: named nodes with their fields, and what is missing. */
-  private subtreesOf(tree: Tree, isComment: NodeTest, shapes: SequenceTable): number[] {
+  private subtreesOf(tree: Tree, shapes: SequenceTable): number[] {
     const isMissing = (node: number): boolean =>
       node > 0 && tree.size[node] === 1 && tree.start[node] === tree.end[node];
     const isNamed = (node: number): boolean =>
@@ -109,10 +130,9 @@ export class CodeBleuCounter {
     const shapeOf = new Int32Array(tree.nodeCount);
     const subtrees: number[] = [];
     for (let node = tree.nodeCount - 1; node >= 0; node--) {
-      if (isComment(node)) continue;
       const shape = [tree.type[node], Number(isMissing(node))];
       for (const child of tree.childrenOf(node))
-        if (!isComment(child) && (isNamed(child) || isMissing(child))) shape.push(tree.field[child], shapeOf[child]);
+        if (isNamed(child) || isMissing(child)) shape.push(tree.field[child], shapeOf[child]);
       shapeOf[node] = shapes.intern(Int32Array.from(shape), shape.length);
       if (node === 0 || tree.size[node] > 1) subtrees.push(shapeOf[node]);
     }
@@ -120,12 +140,13 @@ export class CodeBleuCounter {
   }
 
   /** Names are numbered in the order of the flows, so a consistent renaming changes nothing. */
-  private flowsOf(tree: Tree, isComment: NodeTest): string[] {
+  private flowsOf(tree: Tree): string[] {
     const names = new NameTable();
     const numberOf = (node: number): number => names.intern(tree.textOf(node));
-    return findFlows(tree, this.scopes, this.rules, isComment).map(
-      ({ node, relation, sources }) => `${[...new Set(sources.map(numberOf))].join()} ${relation} ${numberOf(node)}`,
-    );
+    return findFlows(tree, this.rules).map(({ node, relation, sources, keepsRepeats }) => {
+      const numbers = sources.map(numberOf);
+      return `${(keepsRepeats ? numbers : [...new Set(numbers)]).join()} ${relation} ${numberOf(node)}`;
+    });
   }
 }
 

@@ -1,4 +1,5 @@
-// What CodeBLEU's data flow must know of each tree-sitter grammar. Keys are node types, and paths start from the node.
+// What CodeBLEU's data flow knows of each tree-sitter grammar: just what PyPI's codebleu 0.7.0 does, gaps included, so
+// that scores can be compared with published ones. Keys are node types, and paths start from the node.
 import { c } from "../../languages/c/definition.js";
 import { csharp } from "../../languages/csharp/definition.js";
 import { java } from "../../languages/java/definition.js";
@@ -8,23 +9,30 @@ import { python } from "../../languages/python/definition.js";
 
 export interface AssignmentRule {
   readonly target: string;
-  /** Where this picks nothing, the value is what follows `=`. */
-  readonly value: string;
+  /** Without it, the value is not looked at. */
+  readonly value?: string;
   /** It gives a new variable its first value. */
   readonly initializes?: boolean;
+  /** If both sides have as many children, commas aside, they are assigned one by one. */
+  readonly unpacks?: boolean;
+  /** A name that occurs twice in the value is two sources. */
+  readonly keepsRepeats?: boolean;
 }
 
 export interface CodeBleuRules {
-  /** Literals that count as one value, though they have children. */
-  readonly atoms: readonly string[];
-  /** A loop among these assigns at the start of each iteration. */
+  /** Without it, comments are as in C. */
+  readonly hasDocstrings?: boolean;
   readonly assignments: Readonly<Record<string, AssignmentRule>>;
-  /** Types that may hold `++` or `--`. */
+  /** Types in which every name is computed from all the others, as in `a[i]++`. */
   readonly updates?: readonly string[];
-  /** Types whose items are assigned one by one, if both sides have as many. */
-  readonly tuples?: readonly string[];
-  /** For each loop, the part that runs only once, if any. */
-  readonly loops: Readonly<Record<string, string | null>>;
+  /** Types whose children run twice. One that is an assignment too assigns, and then runs its last child, twice. */
+  readonly loops: readonly string[];
+  /** In a `for`, the children after one of this type run twice. */
+  readonly forInitializer?: string;
+  /** From the first child of these types on, each child of an `if` is a branch of its own. */
+  readonly branches: readonly string[];
+  /** What reached an `if` also gets past it, even where it has an `else`. */
+  readonly mayPassElse?: boolean;
   /** Types that run before their siblings, wherever they stand. */
   readonly runFirst?: readonly string[];
 }
@@ -32,43 +40,42 @@ export interface CodeBleuRules {
 const ASSIGNS: AssignmentRule = { target: "@left", value: "@right" };
 const NAMES: AssignmentRule = { target: "@name", value: "@value" };
 const DECLARES: AssignmentRule = { ...NAMES, initializes: true };
-const WHILE_LOOPS = { while_statement: null, do_statement: null };
+const UNPACKS: AssignmentRule = { ...ASSIGNS, unpacks: true, keepsRepeats: true };
+const LIKE_C = { loops: ["while_statement"], branches: ["if_statement", "else"] };
 
 export const codeBleuRules: ReadonlyMap<Language, CodeBleuRules> = new Map<Language, CodeBleuRules>()
   .set(java, {
-    atoms: ["string_literal", "character_literal"],
+    ...LIKE_C,
     assignments: { variable_declarator: DECLARES, assignment_expression: ASSIGNS, enhanced_for_statement: NAMES },
     updates: ["update_expression"],
-    loops: { ...WHILE_LOOPS, for_statement: "@init", enhanced_for_statement: null },
+    loops: ["while_statement", "enhanced_for_statement"],
+    forInitializer: "local_variable_declaration",
   })
   .set(python, {
-    atoms: ["string"],
+    hasDocstrings: true,
     assignments: {
-      ...{ assignment: ASSIGNS, augmented_assignment: ASSIGNS, for_in_clause: ASSIGNS, for_statement: ASSIGNS },
-      ...{ default_parameter: DECLARES, typed_default_parameter: DECLARES, named_expression: NAMES },
+      ...{ assignment: UNPACKS, augmented_assignment: UNPACKS, for_statement: UNPACKS },
+      ...{ for_in_clause: { ...ASSIGNS, keepsRepeats: true }, default_parameter: DECLARES },
     },
-    tuples: ["pattern_list", "tuple_pattern", "expression_list", "tuple"],
-    loops: { for_statement: null, while_statement: null },
+    loops: ["for_statement", "while_statement"],
+    branches: ["elif_clause", "else_clause"],
     runFirst: ["for_in_clause"],
   })
   .set(javascript, {
-    atoms: ["string", "regex"],
+    ...LIKE_C,
+    // A plain `a = b` is not among them.
     assignments: {
-      ...{ variable_declarator: DECLARES, assignment_expression: ASSIGNS, augmented_assignment_expression: ASSIGNS },
-      ...{ assignment_pattern: ASSIGNS, object_assignment_pattern: ASSIGNS, for_in_statement: ASSIGNS },
+      variable_declarator: DECLARES,
+      assignment_pattern: ASSIGNS,
+      augmented_assignment_expression: ASSIGNS,
     },
     updates: ["update_expression"],
-    loops: { ...WHILE_LOOPS, for_statement: "@initializer", for_in_statement: null },
+    forInitializer: "variable_declaration",
+    mayPassElse: true,
   })
   .set(csharp, {
-    atoms: ["string_literal", "character_literal", "raw_string_literal", "boolean_literal"],
-    assignments: { variable_declarator: DECLARES, assignment_expression: ASSIGNS, foreach_statement: ASSIGNS },
-    updates: ["prefix_unary_expression", "postfix_unary_expression"],
-    loops: { ...WHILE_LOOPS, for_statement: "@initializer", foreach_statement: null },
+    ...LIKE_C,
+    assignments: { variable_declarator: { target: "@name", initializes: true }, assignment_expression: ASSIGNS },
+    updates: ["postfix_unary_expression"],
   })
-  .set(c, {
-    atoms: ["string_literal", "char_literal"],
-    assignments: { init_declarator: { ...DECLARES, target: "@declarator" }, assignment_expression: ASSIGNS },
-    updates: ["update_expression"],
-    loops: { ...WHILE_LOOPS, for_statement: "@initializer" },
-  });
+  .set(c, { ...LIKE_C, assignments: { assignment_expression: ASSIGNS } });
