@@ -1,3 +1,5 @@
+import type { Span } from "../parsers/mentions/occurrences.js";
+import type { Surroundings } from "../parsers/mentions/owners.js";
 import type { FunctionInfo } from "../parsers/splitter.js";
 import type { LineIndex } from "../tree/positions.js";
 import type { TokenTable } from "../tree/token-table.js";
@@ -28,6 +30,9 @@ export interface Sample extends Origin {
   readonly function: FunctionInfo | null;
   /** The start and end of each dropped comment or docstring, and of what the label hides, ascending. */
   readonly hidden: () => readonly (readonly [number, number])[];
+  /** The names in the text that give the label away, and that the tree masks or lacks. Ascending. */
+  readonly masked: readonly Span[];
+  readonly surroundings: () => Surroundings;
   readonly hasSyntaxError: boolean;
   /** Turns the tree's offsets into lines and columns. */
   readonly lines: LineIndex;

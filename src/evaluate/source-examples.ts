@@ -60,7 +60,7 @@ export async function sourceExamples(
         count(report.dropped, "no body");
       else {
         const { sample } = mined;
-        const { id, range, name } = metadataOf(sample);
+        const { id, range, name, fingerprint } = metadataOf(sample);
         const reference = (givesAnswers && sample.label) || undefined;
         let input: Example["input"];
         try {
@@ -70,7 +70,11 @@ export async function sourceExamples(
           onSkipped({ path, id, reason: error.reason, message: error.message });
           continue;
         }
-        yield { id, path, file, range, name, language, text: writtenCode(sample), input, reference };
+        const written = {
+          text: writtenCode(sample),
+          surroundings: request.withText ? sample.surroundings() : undefined,
+        };
+        yield { id, path, file, range, name, fingerprint, language, ...written, input, reference };
       }
     }
   }

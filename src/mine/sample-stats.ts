@@ -1,23 +1,30 @@
-// Counts that show whether a table's rows are functions, and whether the wrong column was named.
+// Counts that show whether labels are hidden, whether a table's rows are functions, and whether the wrong column was named.
+import { parse } from "node:path";
 import { grouped } from "../core/counting.js";
 import type { Sample } from "../dataset/sample.js";
 import { maskOf } from "../parsers/name-uses.js";
+import { splitSubtokens } from "../tree/normalization.js";
+import { isCopyable } from "./copyable.js";
+import { fileName } from "./labels/registry.js";
 import type { Steps } from "./steps.js";
 
 /** Counted before copies are dropped. */
-export type SampleStats = Record<"samples" | "functions" | "withErrors" | "labelledByName", number>;
+export type SampleStats = Record<"samples" | "functions" | "withErrors" | "labelledByName" | "copyable", number>;
 
 // The share is high because a third of real C functions have macros that look like syntax errors.
 const WARNING_SHARE = 0.8;
 const FEWEST_SAMPLES = 10;
 
 export function emptyStats(): SampleStats {
-  return { samples: 0, functions: 0, withErrors: 0, labelledByName: 0 };
+  return { samples: 0, functions: 0, withErrors: 0, labelledByName: 0, copyable: 0 };
 }
 
 export function countSample(stats: SampleStats, sample: Sample, { step, options }: Steps["label"]): void {
   stats.samples++;
   if (sample.hasSyntaxError) stats.withErrors++;
+  // A file's extension is no part of the answer, and a class such as `0` is not copied from the code.
+  const words = splitSubtokens(step === fileName ? parse(sample.writtenLabel).name : sample.writtenLabel);
+  if (words.some((word) => isNaN(Number(word))) && isCopyable(sample, words)) stats.copyable++;
   if (!sample.function) return;
   stats.functions++;
   if (step.unit !== "row" || maskOf(options.mask)) return;

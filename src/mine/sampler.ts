@@ -1,6 +1,7 @@
 import { SkipError } from "../core/errors.js";
 import type { Sample } from "../dataset/sample.js";
-import { findNameUses, maskOf, type Mask } from "../parsers/name-uses.js";
+import type { Masking } from "../parsers/mentions/masking.js";
+import { maskOf } from "../parsers/name-uses.js";
 import { compress } from "../tree/compress.js";
 import { escapeLabel } from "../tree/escape.js";
 import { DROP, project } from "../tree/projection.js";
@@ -9,6 +10,7 @@ import type { Tree } from "../tree/tree.js";
 import { findFragments, type CodeFragment } from "./fragments.js";
 import type { Settings } from "./settings/types.js";
 import type { Label, Labelled, LabelResult } from "./labels/label.js";
+import { MentionFinder } from "./mention-finder.js";
 import type { ParsedFile } from "./parsed-file.js";
 import type { Parsable } from "../inputs/source.js";
 import { stepFailure, type Steps } from "./steps.js";
@@ -32,6 +34,7 @@ export interface SamplerSetup {
 /** Makes the samples of one file: split, label, project, filter, compress. */
 export class Sampler {
   private readonly actions: Uint8Array;
+  private readonly mentions: MentionFinder;
 
   constructor(
     private readonly setup: SamplerSetup,
@@ -39,6 +42,7 @@ export class Sampler {
     private readonly parsed: ParsedFile,
   ) {
     this.actions = parsed.syntax.actions(parsed.tree, setup.settings.parser);
+    this.mentions = new MentionFinder({ tree: parsed.tree, syntax: parsed.syntax, actions: this.actions }, source);
   }
 
   fragments(): CodeFragment[] {
@@ -58,6 +62,7 @@ export class Sampler {
 
     const labelled = this.label(fragment);
     if ("drop" in labelled) return labelled;
+    const { mentions, masking } = this.mentions.find(fragment, labelled);
     const sample: Sample = {
       id: fragment.id,
       label: labelled.normalize ? tokens.normalize(labelled.label) : escapeLabel(labelled.label),
@@ -65,7 +70,9 @@ export class Sampler {
       path,
       project,
       language,
-      tree: this.project(fragment, labelled),
+      tree: this.project(root, labelled, masking),
+      masked: mentions,
+      surroundings: () => this.mentions.surroundingsOf(fragment),
       hidden: () => this.hiddenIn(root, labelled),
       function: fragment.function,
       hasSyntaxError: syntaxError !== undefined,
@@ -91,20 +98,14 @@ export class Sampler {
     }
   }
 
-  private maskedNodes({ function: info, functions }: CodeFragment, mask: Mask): number[] {
-    const { syntax } = this.parsed;
-    if (!functions) return info ? findNameUses(info, syntax, mask) : [];
-    return functions.flatMap((each) => findNameUses(each, syntax, mask)).sort((one, other) => one - other);
-  }
-
-  private project(fragment: CodeFragment, { mask, hide = [] }: Labelled): Tree {
-    const masked = mask ? this.maskedNodes(fragment, mask) : [];
+  private project(root: number, { hide = [] }: Labelled, masking: Masking): Tree {
     const { actions } = this;
-    const usual = hide.map((node) => actions[node]);
-    for (const node of hide) actions[node] = DROP;
-    const tree = project(this.parsed.tree, fragment.root, actions, masked);
+    const dropped = masking.dropped ? [...hide, ...masking.dropped] : hide;
+    const usual = dropped.map((node) => actions[node]);
+    for (const node of dropped) actions[node] = DROP;
+    const tree = project(this.parsed.tree, root, actions, masking);
     // The file's other samples keep the hidden nodes.
-    hide.forEach((node, at) => (actions[node] = usual[at]));
+    dropped.forEach((node, at) => (actions[node] = usual[at]));
     return tree;
   }
 

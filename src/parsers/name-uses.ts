@@ -1,6 +1,12 @@
-import { SOURCE_TOKEN, type Tree } from "../tree/tree.js";
+// Decides which occurrences of a function's name are that function, or the one that it overrides.
+import { splitSubtokens } from "../tree/normalization.js";
+import { MASK_TOKEN } from "../tree/tree.js";
+import { enclosedBy, followedBy, PLAIN_RULES, precededBy, type MentionRules } from "./mention-rules.js";
+import { findWord, firstEndingAfter, Occurrences, type FileTree, type Mention } from "./mentions/occurrences.js";
+import type { Occurrence, Span } from "./mentions/occurrences.js";
+import type { Owners } from "./mentions/owners.js";
+import { declaredScope, roleInFunction, type Scope } from "./mentions/variables.js";
 import type { FunctionInfo } from "./splitter.js";
-import type { Syntax } from "./syntax.js";
 
 export const masks = ["declaration", "recursive", "all"] as const;
 export type Mask = (typeof masks)[number];
@@ -10,47 +16,158 @@ export function maskOf(option: unknown): Mask | undefined {
   return masks.find((mask) => mask === option);
 }
 
-/** The nodes to mask in the file's tree, ascending. */
-export function findNameUses(info: FunctionInfo, syntax: Syntax, mask: Mask): number[] {
-  const { tree, index: root } = info.node;
-  const declared = info.nameNode.index;
-  if (mask === "declaration") return [declared];
-  return findSpelled(tree, root, info.name, declared).filter(
-    (node) => node === declared || mask === "all" || isOwnCall(info, syntax, node),
-  );
+/** The mentions to mask, the declaration first. `owners` is called only if the name occurs again. */
+export function findNameUses(
+  file: FileTree,
+  info: FunctionInfo,
+  mask: Mask,
+  rules: MentionRules,
+  owners: () => Owners,
+): Mention[] {
+  const { tree } = file;
+  const [root, node] = [info.node.index, info.nameNode.index];
+  const declared = { start: tree.start[node], end: tree.end[node], nodes: [node] };
+  if (mask === "declaration" || info.name === "") return [declared];
+  const [name, code] = [info.name, tree.textOf(root)];
+  const spans = rules.ignoresCase
+    ? findWord(lowerCase(name), lowerCase(code), tree.start[root])
+    : findWord(name, code, tree.start[root]);
+  const others = spans.filter(({ start }) => start < declared.start || start >= declared.end);
+  if (others.length === 0) return [declared];
+
+  const found = new Occurrences(file, root, others);
+  // Stored code is masked already, and may be mined again.
+  if (name === MASK_TOKEN) return [declared, ...found.all];
+  const isOperator = !/[\p{L}\p{N}_$]/u.test(name);
+  // A constructor's name is its class's.
+  const takesAll = mask === "all" || (info.isConstructor && !isOperator && owners().names.includes(name));
+  const uses = new NameUses(file, info, rules, found, owners);
+  const isMasked = (use: Occurrence): boolean => (takesAll && use.kind === "name") || (!isOperator && uses.isOwn(use));
+  return [declared, ...found.all.filter(isMasked)];
 }
 
-/** The nodes under `root` whose token is `name`, and `declared`, which may be spelled in several tokens. */
-function findSpelled(tree: Tree, root: number, name: string, declared: number): number[] {
-  const { token, start, end, text } = tree;
-  const initial = name.charCodeAt(0);
-  const nodes: number[] = [];
-  for (let node = root, last = root + tree.size[root]; node < last; node++) {
-    const mayMatch =
-      token[node] === SOURCE_TOKEN
-        ? end[node] - start[node] === name.length && text.charCodeAt(start[node]) === initial
-        : token[node] > SOURCE_TOKEN;
-    if (node === declared || (mayMatch && tree.tokenOf(node) === name)) nodes.push(node);
+/** Only ASCII, so that no offset changes. */
+function lowerCase(text: string): string {
+  return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+}
+
+/** The word before a member's operator, and its type arguments or the bracket that ends `(*A)`. */
+const QUALIFIER = precededBy(/(?<![\w$@])([\w$]{1,200})(\s*(?:::)?<[^;{}()]{0,200}?>|(?<=\(\*\w+)\))?(\s*)/);
+const WORD_OF_TEXT = precededBy(/(?<![\w$])([\w$]{1,200})(?:\.|::|#|->)/);
+/** A string that is just the name, that shows a call of it, or that starts with it as a message's tag. */
+const AS_CODE = [enclosedBy(/["'`]/, /\\?["'`]|: /), followedBy(/\(/)];
+
+class NameUses {
+  private knownOwners?: Owners;
+  private knownScopes?: { readonly declarations: Set<Occurrence>; readonly scopes: Scope[] };
+
+  constructor(
+    private readonly file: FileTree,
+    private readonly info: FunctionInfo,
+    private readonly rules: MentionRules,
+    private readonly found: Occurrences,
+    private readonly findOwners: () => Owners,
+  ) {}
+
+  private get owners(): Owners {
+    return (this.knownOwners ??= this.findOwners());
   }
-  return nodes;
-}
 
-/** Whether `name` is the callee of a call or method reference that has no receiver, or the object itself as one. */
-function isOwnCall({ node: { tree, index: root }, self }: FunctionInfo, syntax: Syntax, name: number): boolean {
-  for (let call = name; call >= root; call = tree.parent[call]) {
-    const rule = syntax.calls[tree.type[call]];
-    if (rule?.name.first(tree, call) !== name) continue;
-    const receiver = rule.receiver.first(tree, call);
-    if (receiver < 0) return true;
-    const spelling = tree.textOf(receiver);
-    return spelling === self || syntax.ownReceivers.includes(spelling) || isQualifiedThis(tree, syntax, receiver);
+  isOwn(use: Occurrence): boolean {
+    const { found, rules } = this;
+    if (use.kind === "text") return this.isOwnInText(use);
+    if (found.isAtAny(rules.own, use)) return true;
+    if (use.kind === "part" || found.isAtAny(rules.other, use)) return false;
+    const listed = rules === PLAIN_RULES ? this.listedReceiver(use) : undefined;
+    if (listed !== undefined) return listed === "" || this.isOwnReceiver(listed);
+    const [operator] = found.read(rules.member, use);
+    const isCalled = found.isAt(rules.call, use);
+    if (operator === undefined) return this.isOwnAlone(use, isCalled);
+    return (isCalled || rules.membersAreValues === true) && this.isOwnMember(use, use.start - operator.length);
   }
-  return false;
-}
 
-/** Matches `Outer.this`. Only keywords count, since `node.self` and `$node->parent` are other objects. */
-function isQualifiedThis(tree: Tree, syntax: Syntax, receiver: number): boolean {
-  const lastLeaf = receiver + tree.size[receiver] - 1;
-  const token = tree.end[lastLeaf] === tree.end[receiver] ? tree.tokenOf(lastLeaf) : null;
-  return (token === "this" || token === "super") && syntax.ownReceivers.includes(token);
+  /** A name of several words is never prose. */
+  private isOwnInText({ start, end }: Span): boolean {
+    const { name } = this.info;
+    const { text } = this.file.tree;
+    if (name.includes("_") || splitSubtokens(name).length > 1) return true;
+    if (AS_CODE.some((place) => place.has(text, start, end))) return true;
+    const [qualifier] = WORD_OF_TEXT.read(text, start, end);
+    return qualifier !== undefined && this.isOwner(qualifier);
+  }
+
+  private isOwnAlone(use: Occurrence, isCalled: boolean): boolean {
+    const { file, rules, info } = this;
+    if (!isCalled) {
+      if (!rules.namesAreValues || use.start < file.tree.start[info.nameNode.index]) return false;
+      if (rules.namesAreValues === "of functions" && this.owners.isMethod) return false;
+    }
+    if (roleInFunction(file.tree, file.syntax, use)) return false;
+    const { declarations, scopes } = (this.knownScopes ??= this.findScopes());
+    if (declarations.has(use)) return false;
+    if (isCalled && rules.callsIgnoreVariables) return true;
+    const scope = scopes.at(firstEndingAfter(scopes, use.start));
+    return !scope || use.start < (isCalled ? scope.callsFrom : scope.start);
+  }
+
+  /** The scopes are ascending, and none is within another. */
+  private findScopes(): { declarations: Set<Occurrence>; scopes: Scope[] } {
+    const { file, rules, found } = this;
+    const declarations = new Set<Occurrence>();
+    const scopes: Scope[] = [];
+    for (const use of rules.namesAreValues ? found.all : []) {
+      if (use.kind !== "name" || found.isAt(rules.member, use)) continue;
+      const scope = declaredScope(file.tree, file.syntax, rules, found, use);
+      if (!scope) continue;
+      declarations.add(use);
+      if (scope.end > (scopes.at(-1)?.end ?? 0)) scopes.push(scope);
+    }
+    return { declarations, scopes };
+  }
+
+  /** `at` is where the receiver ends. */
+  private isOwnMember(use: Occurrence, at: number): boolean {
+    const { found, rules } = this;
+    const place = { start: at, end: at };
+    if (found.isAt(rules.self, place)) return true;
+    const [word, typeArguments = "", space = ""] = found.read(QUALIFIER, place);
+    if (word === undefined) return false;
+    const start = at - word.length - typeArguments.length - space.length;
+    const [operator] = found.read(rules.member, { start, end: start });
+    if (operator === undefined) {
+      if (this.isSelfWord(word)) return true;
+    } else {
+      // `node.self` is another object, and so is a field that is named as the class.
+      const before = start - operator.length;
+      if (!operator.startsWith("::") && found.isAt(rules.self, { start: before, end: before })) return false;
+    }
+    if (word === this.info.self) return false;
+    return this.isOwner(word) || (found.isAt(rules.baseCall, use) && this.owners.mayInherit);
+  }
+
+  /** The receiver, empty for none, where the table of a user's own grammar lists the call. */
+  private listedReceiver({ nodes: [name] }: Occurrence): string | undefined {
+    const { tree, syntax } = this.file;
+    for (let call = name; syntax.calls.length > 0 && call >= this.info.node.index; call = tree.parent[call]) {
+      const rule = syntax.calls[tree.type[call]];
+      if (rule?.name.first(tree, call) !== name) continue;
+      const receiver = rule.receiver.first(tree, call);
+      return receiver < 0 ? "" : tree.textOf(receiver);
+    }
+    return undefined;
+  }
+
+  private isOwnReceiver(receiver: string): boolean {
+    const { self } = this.rules;
+    return this.isSelfWord(receiver) || this.isOwner(receiver) || !!self?.has(receiver, receiver.length, 0);
+  }
+
+  private isSelfWord(word: string): boolean {
+    return word === this.info.self || (this.rules === PLAIN_RULES && this.file.syntax.ownReceivers.includes(word));
+  }
+
+  private isOwner(word: string): boolean {
+    const { names } = this.owners;
+    return this.rules.ignoresCase ? names.some((name) => lowerCase(name) === lowerCase(word)) : names.includes(word);
+  }
 }

@@ -1,7 +1,7 @@
 // Some grammars leave code unparsed: the body of a C macro is one leaf, and the `N2` of C#'s `$"{a:N2}"` is in no leaf
 // at all. A projection gives such text a leaf for each of its tokens.
 import type { TreeBuilder } from "./builder.js";
-import { SOURCE_TOKEN, type Tree } from "./tree.js";
+import { MASK_TOKEN, MASKED_TOKEN, SOURCE_TOKEN, type Tree } from "./tree.js";
 
 const TOKEN_TYPE = "<T>";
 
@@ -27,6 +27,15 @@ export class LooseText {
   /** The text of `node` that none of its children covers is to have leaves, under `copy`. */
   enter(node: number, copy: number): void {
     this.open.push({ node, copy, done: this.tree.start[node] });
+  }
+
+  /** For a leaf in which a name is masked. Each new leaf spans all of it, since `text` has other offsets. */
+  addRespelled(node: number, copy: number, text: string): void {
+    const { start, end, names } = this.tree;
+    for (const [spelling] of text.matchAll(TOKEN)) {
+      const token = spelling === MASK_TOKEN ? MASKED_TOKEN : this.builder.sideToken(spelling);
+      this.builder.add(copy, names.types.intern(TOKEN_TYPE), 0, start[node], end[node], token);
+    }
   }
 
   /** Call it before each node is copied or dropped, and at last with the index that follows the subtree. */

@@ -4,9 +4,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { describeFunctions, storedLeaves } from "../../bench/compare-trees.js";
 import { listParsers, openParser, splitFunctions } from "../../src/index.js";
-import { findNameUses } from "../../src/parsers/name-uses.js";
-import { project } from "../../src/tree/projection.js";
 import { isInstalled, mined, root } from "../support.js";
+import { maskedTree } from "./name-uses.js";
 import { signature } from "./signature.js";
 
 const NEED_PYTHON = ["python_ast", "srcml"];
@@ -80,10 +79,8 @@ export function describeLanguage(language, { fixtures, masks, leaves, broken, on
 
       test.each(masks)("masks %j", async (source, recursive, all) => {
         const { tree } = await parse(source);
-        const [info] = splitFunctions(tree, parser.syntax);
-        const actions = parser.syntax.actions(tree, { punctuation: "drop", comments: "drop" });
         const counted = (mask, token) =>
-          project(tree, info.node.index, actions, findNameUses(info, parser.syntax, mask))
+          maskedTree(tree, parser.syntax, language, mask)
             .root.leaves()
             .filter((leaf) => leaf.token === token).length;
         const masked = ["declaration", "recursive", "all"].map((mask) => counted(mask, "METHOD_NAME"));

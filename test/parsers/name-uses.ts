@@ -1,3 +1,14 @@
+import { MentionFinder } from "../../src/mine/mention-finder.js";
+import { splitFunctions } from "../../src/parsers/splitter.js";
+import { project } from "../../src/tree/projection.js";
+
+/** The tree of a function, by default the file's first, masked. */
+export function maskedTree(tree, syntax, language, mask, info = splitFunctions(tree, syntax)[0]) {
+  const actions = syntax.actions(tree, { punctuation: "drop", comments: "drop" });
+  const finder = new MentionFinder({ tree, syntax, actions }, { file: "code", language });
+  return project(tree, info.node.index, actions, finder.find({ function: info }, { mask }).masking);
+}
+
 /** A statement in the body of `f`, and how many names in it `recursive` and `all` mask. */
 export const nameUses = [
   ["f()", 1, 1],
@@ -16,5 +27,5 @@ export const nameUses = [
   ["g(f)", 0, 1],
   ["f.g()", 0, 1],
   ["this.f = 1", 0, 1],
-  ['g("f", ff)', 0, 0],
+  ['g("f is no name", ff)', 0, 0],
 ];

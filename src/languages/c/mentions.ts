@@ -1,3 +1,12 @@
-import type { MentionRules } from "../../parsers/mention-rules.js";
+import { PARENTHESIS, precededBy, type MentionRules } from "../../parsers/mention-rules.js";
+import { bindings, imports, other } from "../shared/c-family/mentions.js";
 
-export const mentions: MentionRules = {};
+export const mentions: MentionRules = {
+  member: precededBy(/((?:\.|->)\s*)/),
+  call: PARENTHESIS,
+  namesAreValues: "of methods too",
+  other,
+  bindings,
+  declaration: precededBy(/\b(?:struct|union|enum)\s+|^\}[ \t]*/),
+  imports,
+};

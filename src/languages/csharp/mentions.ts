@@ -1,3 +1,18 @@
-import type { MentionRules } from "../../parsers/mention-rules.js";
+import { enclosedBy, followedBy, precededBy, type MentionRules } from "../../parsers/mention-rules.js";
+import { bindings, other } from "../shared/c-family/mentions.js";
 
-export const mentions: MentionRules = {};
+export const mentions: MentionRules = {
+  member: precededBy(/(?<![.?!])((?:[?!]?\.|->|::)\s*)/),
+  self: precededBy(
+    /(?:(?<![\w.@])(?:this|base)|\(\s*\([\w.<>?, ]{1,200}\)\s*this\s*\)|\(\s*this\s+as\s[^();]{1,200}\))\s*/,
+  ),
+  call: followedBy(/\s*(?:<[^;(){}]{0,200}>\s*)?\(/),
+  membersAreValues: true,
+  namesAreValues: "of methods too",
+  callsIgnoreVariables: true,
+  own: [enclosedBy(/\[[^\]\n]{0,200}\bnameof\s*\(\s*/, /\s*\)/)],
+  other: [...other, precededBy(/\b(?:new|is|as)\s+|\btypeof\s*\(\s*|[\w>]<|^[ \t]*\[/), followedBy(/\??\.(?!\.)/)],
+  bindings: [...bindings, followedBy(/\s*=>/)],
+  bases: followedBy(/\s*(?:<[^{;:]{0,200}>\s*)?(?:\([^{;:]{0,500}\)\s*)?:([^{;]{1,500}?)(?:\bwhere\b|[{;])/),
+  packages: /\bnamespace\s+([\p{L}\p{N}_.]+)(?=\s*[{;])/gu,
+};

@@ -1,3 +1,45 @@
-import type { MentionRules } from "../../parsers/mention-rules.js";
+import { basename, dirname } from "node:path";
+import { enclosedBy, followedBy, PARENTHESIS, precededBy, type MentionRules } from "../../parsers/mention-rules.js";
 
-export const mentions: MentionRules = {};
+export const mentions: MentionRules = {
+  member: precededBy(/(?<!\.|\b\d{1,50}|\bfrom[ \t]+)(\.\s*)/),
+  self: precededBy(
+    /(?<![\w.])(?:(?:self|cls|mcs|mcls|metacls)(?:\.__class__)?|super\s*\((?:[^()]|\([^()]{0,50}\)){0,200}\)|type\s*\(\s*(?:self|cls)\s*\))\s*/,
+  ),
+  call: PARENTHESIS,
+  membersAreValues: true,
+  namesAreValues: "of functions",
+  own: [enclosedBy(/^[ \t]*@\s*/, /\s*\./)],
+  baseCall: enclosedBy(
+    /(?:\b_*[A-Z]\w{0,200}|\b(?:object|type|dict|list|tuple|set|str|int))\s*\.\s*/,
+    /\s*\(\s*(?:self|cls)\s*[,)]/,
+  ),
+  other: [
+    // A keyword argument, and the module of an import.
+    enclosedBy(/[(,]\s*/, /\s*=(?!=)/),
+    precededBy(/^[ \t]*from[ \t]+[\w.]{0,200}/),
+  ],
+  bindings: [
+    enclosedBy(
+      /(?:^|[;:])[ \t]*[(*[]?(?:[\w.*]{1,100}[ \t]*[,=][ \t]*){0,20}/,
+      /(?:[ \t]*,[ \t]*[\w.*]{0,100}){0,20}[)\]]?[ \t]*=(?!=)/,
+    ),
+    enclosedBy(/^[ \t]*/, /[ \t]*:[^\n=]{1,200}=(?!=)/),
+    followedBy(/\s*:=/),
+    precededBy(/\b(?:as|def|class)\s+/),
+    precededBy(/\b(?:import|lambda)\s[\w\s,(*]{0,200}?(?<!\n[ \t]*)/),
+    enclosedBy(/\bfor\s[\w ,(*]{0,200}/, /[\w ,)*]{0,200}\sin\b/),
+  ],
+  variableScope: "function",
+  isMethod: ({ enclosing, parameters }) =>
+    enclosing ? enclosing.kind === "class" : /^(self|cls)$/.test(parameters.at(0)?.name ?? ""),
+  bases: followedBy(/\s*(?:\[[^\n]{0,200}?\])?\(([^:]{0,500})\)\s*:/),
+  modules(file, text) {
+    const name = basename(file).startsWith("__init__.") ? basename(dirname(file)) : basename(file).split(".")[0];
+    // Without an import, that name is a variable.
+    const imported = text.match(/(?<=\bimport )[\w., ]+/g) ?? [];
+    return imported.some((list) => list.split(/\W/).includes(name)) ? [name] : [];
+  },
+  declaration: precededBy(/\bclass\s+/),
+  imports: /^[ \t]*(?:from|import)[ \t]+([\p{L}\p{N}_.]+)/gmu,
+};

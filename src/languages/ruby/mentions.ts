@@ -1,3 +1,28 @@
-import type { MentionRules } from "../../parsers/mention-rules.js";
+import { enclosedBy, followedBy, precededBy, type MentionRules } from "../../parsers/mention-rules.js";
 
-export const mentions: MentionRules = {};
+export const mentions: MentionRules = {
+  member: precededBy(/(?<![.&])((?:&\.|\.|::)\s*)/),
+  self: precededBy(/(?<![\w.@$])self(?:\.class|\.singleton_class)?\s*/),
+  call: followedBy(/\(/),
+  membersAreValues: true,
+  namesAreValues: "of methods too",
+  callsIgnoreVariables: true,
+  // A symbol, unless it is sent to another object.
+  own: [
+    enclosedBy(
+      /(?<![\w:&]|(?<!\bself)\.(?:send|__send__|public_send|respond_to\?|method|try)[( ]):/,
+      /(?![?!]|=(?![>=~]))/,
+    ),
+  ],
+  other: [enclosedBy(/(?<!\?\s*)/, /:(?!:)/), followedBy(/::/)],
+  bindings: [
+    followedBy(/[ \t]*(?:\|\||&&|[-+*|])?=(?![=~>])/),
+    enclosedBy(/(?:^|;)[ \t]*(?:[\w@*]{1,100},[ \t]*){0,20}\*?/, /(?:,[ \t]*[\w@*]{0,100}){1,20}[ \t]*=(?![=~>])/),
+    enclosedBy(/(?:\{|\bdo)[ \t]*\|[^|\n]{0,200}/, /[^|\n]{0,200}\|/),
+    precededBy(/\brescue\b[^\n]{0,200}=>[ \t]*|\bfor[ \t]+|->[ \t]*\(?(?:\w{1,100},[ \t]*){0,20}/),
+  ],
+  variableScope: "rest of function",
+  bases: followedBy(/[ \t]*<[ \t]*([\w:]{1,200})/),
+  packages: /(?:^|;)[ \t]*(?:module[ \t]+|class[ \t]+(?=[\w:]+::))([A-Z]\w*(?:::\w+)*)(?<=module[ \t]+[\w:]+|(?=::))/gm,
+  imports: /^[ \t]*(?:require|require_relative|autoload[ (]+:\w+,)[ (]*["']([\w./-]+)/gm,
+};

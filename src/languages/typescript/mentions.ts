@@ -1,3 +1,1 @@
-import type { MentionRules } from "../../parsers/mention-rules.js";
-
-export const mentions: MentionRules = {};
+export { mentions } from "../shared/javascript-family/mentions.js";

@@ -26,6 +26,8 @@ export interface Labelled {
   readonly normalize?: boolean;
   /** Hides the function's name in the sample's tree. */
   readonly mask?: Mask;
+  /** Masks what is named as the file, or leaves out the file's package and namespace names. */
+  readonly hidesName?: "file" | "package";
   /** Nodes of the file's tree to leave out of the sample, since they give the label away. */
   readonly hide?: readonly number[];
 }

@@ -17,7 +17,7 @@ export const functionName = defineLabel({
       .enum(masks)
       .default("recursive")
       .describe(
-        "`declaration` masks the name there only. `recursive` also masks calls and method references that have no receiver, or `this`, `self` or `super`. `all` masks every token so spelled.",
+        "`declaration` masks the name there only. `recursive` also masks each mention of the function, or of the one that it overrides. `all` adds every token so spelled.",
       ),
     constructors: z.boolean().default(false).describe("Keeps constructors, whose name is their class's."),
   }),
@@ -31,7 +31,13 @@ export const fileName = defineLabel({
   name: "file name",
   description: "One sample per file, labelled with its name as it stands, such as `Stack.java`.",
   unit: "file",
-  label: ({ file }) => basename(file),
+  options: (z) => ({
+    hideNames: z
+      .boolean()
+      .default(true)
+      .describe("Masks the type, function or module that is named as the file, with its mentions."),
+  }),
+  label: ({ file }, { hideNames }) => ({ label: basename(file), hidesName: hideNames ? "file" : undefined }),
 });
 
 const folderOf = ({ file }: { readonly file: string }): string => basename(dirname(file));
@@ -41,7 +47,13 @@ const folderName = defineLabel({
   description: "One sample per file, labelled with the name of the folder that holds it.",
   unit: "file",
   classOf: folderOf,
-  label: folderOf,
+  options: (z) => ({
+    hideNames: z
+      .boolean()
+      .default(true)
+      .describe("Leaves out the file's package and namespace names, also where an import or a name repeats them."),
+  }),
+  label: (subject, { hideNames }) => ({ label: folderOf(subject), hidesName: hideNames ? "package" : undefined }),
 });
 
 const docstring = defineLabel({

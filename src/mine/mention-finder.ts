@@ -1,0 +1,58 @@
+import { findLanguage } from "../languages/registry.js";
+import type { Parsable } from "../inputs/source.js";
+import { PLAIN_RULES, type MentionRules } from "../parsers/mention-rules.js";
+import { findFileNameUses, findPackageNames } from "../parsers/mentions/file-names.js";
+import { dropMentions, maskMentions, type Masking } from "../parsers/mentions/masking.js";
+import type { FileTree, Mention } from "../parsers/mentions/occurrences.js";
+import { findOwners, type Owners, type Surroundings } from "../parsers/mentions/owners.js";
+import { findNameUses } from "../parsers/name-uses.js";
+import type { FunctionInfo } from "../parsers/splitter.js";
+import type { CodeFragment } from "./fragments.js";
+import type { Labelled } from "./labels/label.js";
+
+const NOTHING = { mentions: [], masking: { masked: [] } };
+
+/** Finds the mentions of labels in one file. */
+export class MentionFinder {
+  private readonly rules: MentionRules;
+  private readonly path: string;
+
+  constructor(
+    private readonly file: FileTree,
+    private readonly source: Parsable & { readonly surroundings?: Surroundings },
+  ) {
+    this.rules = findLanguage(source.language)?.mentions ?? PLAIN_RULES;
+    // A row has no name or folder.
+    this.path = source.surroundings?.file ?? (source.row ? "" : source.file);
+  }
+
+  /** The mentions are ascending. */
+  find(fragment: CodeFragment, { mask, hidesName }: Labelled): { mentions: readonly Mention[]; masking: Masking } {
+    const { file, rules, path } = this;
+    if (hidesName === "package") {
+      const mentions = findPackageNames(file, rules, path);
+      return { mentions, masking: dropMentions(file, mentions) };
+    }
+    let mentions: Mention[];
+    if (hidesName === "file") mentions = findFileNameUses(file, rules, path);
+    else if (!mask) return NOTHING;
+    else if (!fragment.functions && fragment.function) {
+      const info = fragment.function;
+      mentions = findNameUses(file, info, mask, rules, () => this.ownersOf(info));
+    } else {
+      const functions = fragment.functions ?? [];
+      mentions = functions.flatMap((info) => findNameUses(file, info, mask, rules, () => this.ownersOf(info)));
+    }
+    if (mentions.length > 1) mentions.sort((one, other) => one.start - other.start);
+    return { mentions, masking: maskMentions(file, mentions) };
+  }
+
+  surroundingsOf({ function: info }: CodeFragment): Surroundings {
+    return { file: this.path, owners: info ? this.ownersOf(info) : undefined };
+  }
+
+  private ownersOf(info: FunctionInfo): Owners {
+    const given = info.enclosing?.kind === "function" ? undefined : this.source.surroundings?.owners;
+    return given ?? findOwners(info, this.file.syntax, this.rules, this.path);
+  }
+}

@@ -1,0 +1,66 @@
+// Turns mentions, which are spans of the text, into changes to a sample's nodes.
+import { COLLAPSE, type Masks } from "../../tree/projection.js";
+import { FIRST_SIDE_TOKEN, MASK_TOKEN, type Tree } from "../../tree/tree.js";
+import { findWord, firstEndingAfter, type FileTree, type Mention, type Span } from "./occurrences.js";
+
+export interface Masking extends Masks {
+  readonly dropped?: readonly number[];
+}
+
+/** `mentions` must be ascending. Each becomes `replacement`. */
+export function maskMentions(file: FileTree, mentions: readonly Mention[], replacement = MASK_TOKEN): Masking {
+  const { tree } = file;
+  if (mentions.length === 1 && mentions[0].nodes.length === 1 && isWithin(tree, mentions[0].nodes[0], mentions[0])) {
+    return { masked: mentions[0].nodes };
+  }
+  const whole = new Set<number>();
+  const partly = new Map<number, Span[]>();
+  for (const mention of mentions) {
+    for (const node of mention.nodes) {
+      if (isWithin(tree, node, mention)) whole.add(node);
+      else if (!partly.get(node)?.push(mention)) partly.set(node, [mention]);
+    }
+  }
+  const tokens = new Map([...partly].map(([node, spans]) => [node, respell(file, node, spans, replacement)]));
+  return { masked: [...whole, ...tokens.keys()].sort((one, other) => one - other), tokens };
+}
+
+/** Leaves out each node within a mention, so that not even the length of a qualified name shows. */
+export function dropMentions(file: FileTree, mentions: readonly Mention[]): Masking {
+  const { start, nodeCount } = file.tree;
+  const dropped: number[] = [];
+  for (let node = 1; node < nodeCount; node++) {
+    const around = mentions.at(firstEndingAfter(mentions, start[node]));
+    if (around && isWithin(file.tree, node, around)) dropped.push(node);
+  }
+  return { ...maskMentions(file, mentions, ""), dropped };
+}
+
+function isWithin({ start, end }: Tree, node: number, span: Span): boolean {
+  return span.start <= start[node] && end[node] <= span.end;
+}
+
+function respell({ tree, actions }: FileTree, node: number, spans: readonly Span[], replacement: string): string {
+  if (tree.token[node] < FIRST_SIDE_TOKEN || actions[node] === COLLAPSE) {
+    return splice(tree.text, tree.start[node], tree.end[node], spans, replacement);
+  }
+  // The parser spells this token otherwise than the source does, as for a string's value.
+  let token = tree.tokenOf(node) ?? "";
+  for (const word of spellings(tree, spans)) token = splice(token, 0, token.length, findWord(word, token), replacement);
+  return token;
+}
+
+function spellings({ text }: Tree, spans: readonly Span[]): Set<string> {
+  return new Set(spans.map(({ start, end }) => text.slice(start, end)));
+}
+
+function splice(text: string, from: number, to: number, spans: readonly Span[], replacement: string): string {
+  let result = "";
+  let done = from;
+  for (const { start, end } of spans) {
+    if (end <= done) continue;
+    result += text.slice(done, start) + replacement;
+    done = end;
+  }
+  return result + text.slice(done, to);
+}

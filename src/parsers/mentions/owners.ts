@@ -1,0 +1,74 @@
+// The names that may qualify a function: its class and that class's bases, or its module or namespace.
+import type { Tree } from "../../tree/tree.js";
+import type { MentionRules } from "../mention-rules.js";
+import type { FunctionInfo } from "../splitter.js";
+import type { Syntax } from "../syntax.js";
+
+/** What masking knows of a sample that its own text does not say. It lets that text be mined again, and masked alike. */
+export interface Surroundings {
+  readonly file: string;
+  /** Only for a function. */
+  readonly owners?: Owners;
+}
+
+export interface Owners {
+  /** Each is the last part of a qualified name. */
+  readonly names: readonly string[];
+  readonly isMethod: boolean;
+  /** Its class is declared elsewhere, or has bases, which may have their own. */
+  readonly mayInherit: boolean;
+}
+
+const NOT_TYPES = new Set(["function", "namespace", "module"]);
+/** Their methods belong to what is around them. */
+const NAMELESS = new Set(["enum constant", "singleton class"]);
+
+export function findOwners(info: FunctionInfo, syntax: Syntax, rules: MentionRules, file: string): Owners {
+  const { tree } = info.node;
+  const { enclosing, self } = info;
+  const isMethod = rules.isMethod?.(info) ?? (self !== null || (enclosing !== null && !NOT_TYPES.has(enclosing.kind)));
+  const names = [self, enclosing?.kind === "function" ? null : enclosing?.name].flatMap((name) => lastParts(name));
+  let mayInherit = enclosing === null || enclosing.kind === "type" || enclosing.kind === "anonymous class";
+  const declared = enclosing && enclosing.kind !== "function" ? declaredName(info, syntax) : -1;
+  if (declared >= 0 && enclosing?.kind !== "type") {
+    const bases = rules.bases?.read(tree.text, tree.start[declared], tree.end[declared]).flatMap(lastParts) ?? [];
+    names.push(...lastParts(tree.textOf(declared)), ...bases);
+    mayInherit ||= bases.length > 0;
+  }
+  if (rules.basesInFile && enclosing?.name) {
+    names.push(...(once(basesByFile, tree, rules.basesInFile).get(enclosing.name) ?? []));
+  }
+  const { modules } = rules;
+  if (modules && !isMethod) names.push(...once(modulesByFile, tree, (text) => modules(file, text)));
+  return { names, isMethod, mayInherit };
+}
+
+/** The node that names the nearest type or namespace around a function, or -1. */
+function declaredName({ node: { tree, index } }: FunctionInfo, syntax: Syntax): number {
+  for (let above = tree.parent[index]; above >= 0; above = tree.parent[above]) {
+    const rule = syntax.enclosing[tree.type[above]];
+    if (!rule || NAMELESS.has(rule.kind)) continue;
+    const name = rule.name.first(tree, above);
+    if (name >= 0 || rule.kind !== "namespace") return name;
+  }
+  return -1;
+}
+
+const TYPE_ARGUMENTS = /<[^<>]*>|\[[^[\]]*\]|\([^()]*\)/g;
+const LAST_PART = /[\p{L}_$][\p{L}\p{N}_$]*(?![\p{L}\p{N}_$]|\s*(?:\.|::|\\|=))/gu;
+
+/** `a.B<T>, C` gives `B` and `C`. */
+function lastParts(list: string | null | undefined): string[] {
+  let plain = list ?? "";
+  for (let longer = ""; plain !== longer;) [longer, plain] = [plain, plain.replace(TYPE_ARGUMENTS, " ")];
+  return plain.match(LAST_PART) ?? [];
+}
+
+const basesByFile = new WeakMap<Tree, ReadonlyMap<string, readonly string[]>>();
+const modulesByFile = new WeakMap<Tree, readonly string[]>();
+
+function once<Value>(known: WeakMap<Tree, Value>, tree: Tree, read: (text: string) => Value): Value {
+  const value = known.get(tree) ?? read(tree.text);
+  known.set(tree, value);
+  return value;
+}
