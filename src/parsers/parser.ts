@@ -1,5 +1,6 @@
 import { SkipError } from "../core/errors.js";
 import type { OptionShape, OptionsOf, Step } from "../core/step.js";
+import { despitePauses } from "../runtime/pauses.js";
 import type { SourceLanguage } from "./source-language.js";
 import type { Tree } from "../tree/tree.js";
 import type { Syntax } from "./syntax.js";
@@ -53,8 +54,19 @@ export interface ParserDefinition<Shape extends OptionShape = OptionShape> exten
   open(language: string, options: Partial<OptionsOf<Shape>>): Promise<Parser>;
 }
 
-export function defineParser<Shape extends OptionShape>(parser: ParserDefinition<Shape>): ParserDefinition<Shape> {
-  return parser;
+/** Adds what every parser needs: a parse that ran out of time because the process was paused is made again. */
+export function defineParser<Shape extends OptionShape>(definition: ParserDefinition<Shape>): ParserDefinition<Shape> {
+  const isTimeout = (error: unknown): boolean => error instanceof OutOfTime;
+  return {
+    ...definition,
+    async open(language, options) {
+      const parser = await definition.open(language, options);
+      return {
+        ...parser,
+        parse: (text, seconds, path) => despitePauses(seconds ?? 0, () => parser.parse(text, seconds, path), isTimeout),
+      };
+    },
+  };
 }
 
 // These two reasons depend on the machine as well as on the file.
@@ -64,6 +76,9 @@ export const PARSER_FAILED = "parser failed";
 /** The reasons for which a file may be skipped in one run and not in the next. */
 export const UNSTEADY_REASONS: readonly string[] = [TOO_SLOW, PARSER_FAILED];
 
+class OutOfTime extends SkipError {}
+
+/** For a parser that runs on this thread. */
 export function tooSlow(seconds: number): SkipError {
-  return new SkipError(TOO_SLOW, `parsing took over ${seconds} s (limits.maxParseSeconds)`);
+  return new OutOfTime(TOO_SLOW, `parsing took over ${seconds} s (limits.maxParseSeconds)`);
 }

@@ -1,6 +1,7 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { constants } from "node:os";
 import { NEWLINE } from "../core/bytes.js";
+import { afterRunningFor } from "./pauses.js";
 import { HAS_GROUPS, Reaper } from "./reaper.js";
 
 export interface Command {
@@ -107,9 +108,9 @@ export class Child {
   }
 
   private async waitFor(seconds: number | null, take: () => string | undefined): Promise<string> {
-    let timer: NodeJS.Timeout | undefined;
+    let cancel: (() => void) | undefined;
     const outcome = await new Promise<{ text: string } | ChildFailure["kind"]>((resolve) => {
-      if (seconds !== null) timer = setTimeout(() => resolve("timed out"), Math.min(seconds * 1000, 2 ** 31 - 1));
+      if (seconds !== null) cancel = afterRunningFor(seconds, () => resolve("timed out"));
       this.onChange = () => {
         const text = this.unreadBytes > MAX_OUTPUT_BYTES ? undefined : take();
         if (text !== undefined) resolve({ text });
@@ -120,7 +121,7 @@ export class Child {
       };
       this.onChange();
     });
-    clearTimeout(timer);
+    cancel?.();
     if (typeof outcome === "object") return outcome.text;
 
     const { exitCode, signalCode, spawnfile } = this.process;
