@@ -1,5 +1,7 @@
 import { TreemillError } from "../core/errors.js";
 import type { Parsable } from "../inputs/source.js";
+import { countBelow } from "../parsers/code-layout.js";
+import { SWALLOWED } from "../parsers/damage.js";
 import { splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
 import { DROP } from "../tree/projection.js";
 import { NO_TOKEN } from "../tree/tree.js";
@@ -22,17 +24,25 @@ export function findFragments(unit: Label["unit"], source: Parsable, parsed: Par
   const { tree, syntax, lines } = parsed;
   const id = source.row?.id ?? source.path;
   if (unit === "file") return [{ id, root: 0, function: null }];
-  const functions = splitFunctions(tree, syntax);
-  if (unit === "row") return [rowFragment(id, functions, parsed)];
-  return functions.map((info) => {
+  if (unit === "row") return [rowFragment(id, splitFunctions(tree, syntax), parsed)];
+  const idAt = (offset: number): string => {
+    const { l, c } = lines.position(offset);
+    return `${id}:${l}:${c}`;
+  };
+  const { functions, swallowed } = parsed.functions();
+  const fragments = functions.map(({ info, damage }): CodeFragment => {
     if (info.name !== "" && tree.start[info.nameNode.index] === tree.end[info.nameNode.index]) {
       throw new TreemillError(
         `The parser gave no range for the name "${info.name}" in ${source.path}. Labels of functions need ranges.`,
       );
     }
-    const { l, c } = lines.position(tree.start[info.nameNode.index]);
-    return { id: `${id}:${l}:${c}`, root: info.node.index, function: info };
+    return { id: idAt(tree.start[info.nameNode.index]), root: info.node.index, function: info, damage };
   });
+  for (const { start } of swallowed) {
+    const root = Math.max(countBelow(tree.start, start + 1) - 1, 0);
+    fragments.push({ id: idAt(start), root, function: null, damage: SWALLOWED });
+  }
+  return fragments;
 }
 
 /** A row that is one function gets that function's tree, as in a file, so that a model trained on rows can read files. */
@@ -42,9 +52,9 @@ function rowFragment(id: string, functions: readonly FunctionInfo[], { tree, syn
   if (!first || first.enclosing?.kind === "class") return wholeRow;
   const from = first.node.index;
   if (functions.some(({ node }) => node.index < from || node.index >= from + tree.size[from])) return wholeRow;
-  const actions = syntax.actions(tree, { punctuation: "drop", comments: "drop" });
+  const actions = syntax.actions(tree, { punctuation: "keep", comments: "drop" });
   for (let node = 0; node < tree.nodeCount;) {
-    const isSkipped = node === from || actions[node] === DROP;
+    const isSkipped = node === from || actions[node] === DROP || syntax.isPunctuation(tree, node);
     if (!isSkipped && tree.token[node] !== NO_TOKEN) return { id, root: 0, function: first, functions };
     node += isSkipped ? tree.size[node] : 1;
   }

@@ -3,6 +3,8 @@ import { SkipError } from "../core/errors.js";
 import { readSource, REPLACEMENT_CHARACTER } from "../inputs/read-source.js";
 import type { Parsable } from "../inputs/source.js";
 import { findLanguage } from "../languages/registry.js";
+import { findDamage, type DamageReport } from "../parsers/damage.js";
+import type { HeadRules } from "../parsers/function-heads.js";
 import type { ParseResult, Parser, SyntaxProblem } from "../parsers/parser.js";
 import { parseSnippet } from "../parsers/snippets.js";
 import { splitFunctions } from "../parsers/splitter.js";
@@ -38,7 +40,7 @@ export async function parseSource(
     const message = `its tree is ${grouped(depth)} nodes deep, over ${grouped(maxDepth)} (limits.maxTreeDepth)`;
     throw new SkipError("too deep", message);
   }
-  return new ParsedFile(result, parser.syntax, hasBadBytes ? encoding : null);
+  return new ParsedFile(result, parser.syntax, hasBadBytes ? encoding : null, rules.language?.heads);
 }
 
 /** A file's tree, with the places of its syntax and encoding errors. */
@@ -46,6 +48,8 @@ export class ParsedFile {
   readonly tree: Tree;
   readonly lines: LineIndex;
   private readonly problems: readonly SyntaxProblem[];
+  /** By a function's node, an error beside it that may be a part of it. `functions` fills it. */
+  private readonly problemsBeside = new Map<number, SyntaxProblem>();
   /** The offsets of bytes that could not be decoded, except those in comments. */
   private readonly badOffsets: readonly number[];
 
@@ -53,6 +57,7 @@ export class ParsedFile {
     { tree, problems }: ParseResult,
     readonly syntax: Syntax,
     private readonly brokenEncoding: string | null,
+    private readonly heads?: HeadRules,
   ) {
     this.tree = tree;
     this.problems = problems;
@@ -60,10 +65,19 @@ export class ParsedFile {
     this.badOffsets = brokenEncoding ? findBadOffsets(tree, syntax) : [];
   }
 
-  /** Describes the first syntax error in a node's subtree. */
+  /** The file's functions, with what its syntax errors did to them. */
+  functions(): DamageReport {
+    const { tree, problems, syntax } = this;
+    const report = findDamage({ tree, problems }, syntax, splitFunctions(tree, syntax), this.heads);
+    for (const { info, problem } of report.functions) if (problem) this.problemsBeside.set(info.node.index, problem);
+    return report;
+  }
+
+  /** Describes the first syntax error in a node's subtree, or at the edge of a function. */
   syntaxErrorIn(root: number): string | undefined {
     const { size, start } = this.tree;
-    const problem = this.problems.find(({ node }) => node >= root && node < root + size[root]);
+    const problem =
+      this.problems.find(({ node }) => node >= root && node < root + size[root]) ?? this.problemsBeside.get(root);
     return problem && `${this.place(start[problem.node])}: ${problem.description}`;
   }
 

@@ -3,14 +3,24 @@ export interface FunctionHead {
   /** Offsets of its name. */
   readonly start: number;
   readonly end: number;
-  /** The offset of the brace that opens its body, where one was seen. */
+  /** The offset of the keyword that it starts with, if any. */
+  readonly keyword?: number;
+  /** The offset of what opens its body, where that was seen. */
   readonly body?: number;
 }
 
 /** How to find a language's functions in a file with syntax errors. */
 export interface HeadRules {
-  /** `code` is the file's text, with spaces in place of its comments and literals. */
+  /** `code` is the file's text without what is in its comments and literals. Offsets are the same in both. */
   readonly find: (code: string) => Iterable<FunctionHead>;
   /** Node types whose text holds no function, whatever it looks like, such as a macro's arguments. */
   readonly opaque?: readonly string[];
+  /** Matches the lines that are for a preprocessor. It must be global. */
+  readonly directives?: RegExp;
+  /** Matches the line above a class's members, where the grammar reads a method otherwise than a function. */
+  readonly classHeading?: RegExp;
+  /** The types of function that never start a statement. One that does was declared, and has been misread. */
+  readonly expressions?: readonly string[];
+  /** Matches the keywords that a parser takes for a function's name, once it has lost its place. */
+  readonly notNames?: RegExp;
 }

@@ -1,5 +1,6 @@
 import { NO_WRAPPER, SHIFTS } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
+import { cHeads } from "../shared/heads.js";
 import { docs, IN_FUNCTION, INCLUDES } from "../shared/c-family/source.js";
 import { declarationRules } from "../shared/c-family/srcml.js";
 import { cFamily } from "../shared/srcml.js";
@@ -15,6 +16,7 @@ export const c: Language = {
   keepsErrors: true,
   cutOperators: ["->", "...", ...SHIFTS],
   wrappers: (text) => (INCLUDES.test(text) ? [NO_WRAPPER] : [NO_WRAPPER, IN_FUNCTION]),
+  heads: cHeads,
   mentions,
   docs,
   parsers: { tree_sitter: treeSitter, srcml: { ...cFamily, ...declarationRules("c"), ownReceivers: [] } },

@@ -1,6 +1,7 @@
 import { between, NO_WRAPPER, SHIFTS } from "../../parsers/source-language.js";
 import type { EnclosingRule, SyntaxTable } from "../../parsers/syntax-table.js";
 import type { Language } from "../language.js";
+import { cHeads } from "../shared/heads.js";
 import { docs, IN_FUNCTION, INCLUDES } from "../shared/c-family/source.js";
 import { declarationRules } from "../shared/c-family/srcml.js";
 import { classNameFor } from "../shared/class-wrappers.js";
@@ -28,6 +29,7 @@ export const cpp: Language = {
     yield NO_WRAPPER;
     if (!INCLUDES.test(text)) yield* [between(`struct ${classNameFor(text)} { int a;`, "int z; };"), IN_FUNCTION];
   },
+  heads: cHeads,
   mentions,
   docs,
   parsers: { tree_sitter: treeSitter, srcml },

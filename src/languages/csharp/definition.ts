@@ -2,6 +2,7 @@ import { TWO_STARS_OR_THREE_SLASHES } from "../../parsers/docs/convention.js";
 import { xmlDoc } from "../../parsers/docs/markup/formats.js";
 import { between, SHIFTS } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
+import { csharpHeads } from "../shared/heads.js";
 import { memberWrappers } from "../shared/class-wrappers.js";
 import { srcml } from "./srcml.js";
 import { treeSitter } from "./tree-sitter.js";
@@ -26,6 +27,7 @@ export const csharp: Language = {
       members: (name) => [between(`class ${name} { int a;`, "int z; }")],
       statements: between("class Snippet { async void Run() { {}", "{} } }"),
     }),
+  heads: csharpHeads,
   mentions,
   docs: { markup: xmlDoc, marked: TWO_STARS_OR_THREE_SLASHES },
   parsers: { tree_sitter: treeSitter, srcml },

@@ -2,6 +2,7 @@ import { TWO_STARS } from "../../parsers/docs/convention.js";
 import { javadoc } from "../../parsers/docs/markup/formats.js";
 import { between, SHIFTS, type Wrapper } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
+import { javaHeads } from "../shared/heads.js";
 import { memberWrappers } from "../shared/class-wrappers.js";
 import { antlr } from "./antlr.js";
 import { chevrotain } from "./chevrotain.js";
@@ -34,6 +35,7 @@ export const java: Language = {
       members: (name) => [inType("class", name), inType("interface", "Snippet")],
       statements: { ...between("class Snippet { void $run$() { {}", "{} } }"), className: "Snippet" },
     }),
+  heads: javaHeads,
   mentions,
   docs: { markup: javadoc, marked: TWO_STARS },
   parsers: { tree_sitter: treeSitter, antlr, chevrotain, javaparser, jdt, spoon, psi, javalang, srcml },

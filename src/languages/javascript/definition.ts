@@ -1,4 +1,5 @@
 import type { Language } from "../language.js";
+import { javascriptHeads } from "../shared/javascript-family/heads.js";
 import { docs, wrappers } from "../shared/javascript-family/source.js";
 import { table } from "../shared/javascript-family/tree-sitter.js";
 import { mentions } from "./mentions.js";
@@ -13,6 +14,7 @@ export const javascript: Language = {
     finally for function if implements import in instanceof interface let new null package private protected
     public return static super switch this throw true try typeof var void while with yield`,
   wrappers,
+  heads: javascriptHeads,
   mentions,
   docs,
   parsers: {

@@ -1,7 +1,9 @@
 import { rest } from "../../parsers/docs/markup/formats.js";
 import { between, NO_WRAPPER, type Wrapper } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
+import { afterKeyword } from "../shared/heads.js";
 import { antlr } from "./antlr.js";
+import { findInvalid } from "./invalid.js";
 import { pythonAst } from "./python-ast.js";
 import { treeSitter } from "./tree-sitter.js";
 import { mentions } from "./mentions.js";
@@ -22,9 +24,11 @@ export const python: Language = {
     const { before, after } = inBlock(ofDefinition);
     return [{ before: before + ofDefinition, after }, NO_WRAPPER];
   },
+  // A head starts with its last decorator.
+  heads: { find: afterKeyword(/(?:@(?<=^[ \t]*@)\w.*\n[ \t]*(?:async )?)?\bdef[ \t]+/) },
   mentions,
   docs: { markup: rest },
-  parsers: { tree_sitter: treeSitter, antlr, python_ast: pythonAst },
+  parsers: { tree_sitter: { ...treeSitter, findInvalid }, antlr, python_ast: pythonAst },
   scopes: () => import("./scopes.js"),
   renaming: () => import("./renaming.js"),
 };

@@ -1,6 +1,8 @@
 import { behind } from "../../parsers/docs/convention.js";
 import { rdoc } from "../../parsers/docs/markup/formats.js";
 import type { Language } from "../language.js";
+import { afterKeyword, NAME } from "../shared/heads.js";
+import { findInvalid } from "./invalid.js";
 import { treeSitter } from "./tree-sitter.js";
 import { mentions } from "./mentions.js";
 
@@ -9,6 +11,7 @@ export const ruby: Language = {
   title: "Ruby",
   otherNames: ["ruby"],
   extensions: [".rb"],
+  heads: { find: afterKeyword(/(?<![\w.:@$])def[ \t]+(?:[\w@$]+(?:\.|::))?/, `${NAME}|[-+*/%&|^<>=!~[\\]]+`) },
   mentions,
   docs: {
     markup: rdoc,
@@ -19,5 +22,5 @@ export const ruby: Language = {
     leadIn: behind(/\b(?:private|protected|public|module_function|\w+_method|memoize|ruby2_keywords)(?= +def\b)/),
     isAttribute: ({ type, tree, index }) => type === "call" && tree.node(index + 1).token === "sig",
   },
-  parsers: { tree_sitter: treeSitter },
+  parsers: { tree_sitter: { ...treeSitter, findInvalid } },
 };

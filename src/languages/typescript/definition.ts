@@ -1,4 +1,5 @@
 import type { Language } from "../language.js";
+import { typescriptHeads } from "../shared/javascript-family/heads.js";
 import { docs, wrappers } from "../shared/javascript-family/source.js";
 import { treeSitter } from "./tree-sitter.js";
 import { mentions } from "./mentions.js";
@@ -9,6 +10,7 @@ export const typescript: Language = {
   otherNames: ["typescript", "tsx"],
   extensions: [".ts", ".tsx", ".mts", ".cts"],
   wrappers,
+  heads: typescriptHeads,
   mentions,
   docs,
   parsers: { tree_sitter: treeSitter },
