@@ -88,6 +88,12 @@ export class ParsedFile {
     return `${this.place(offset)}: ${badByteAdvice(this.brokenEncoding)}`;
   }
 
+  /** A label may come from a comment, where such bytes otherwise do no harm. */
+  encodingErrorInLabel(label: string): string | undefined {
+    const isGarbled = this.brokenEncoding !== null && label.includes(REPLACEMENT_CHARACTER);
+    return isGarbled ? `its label has ${badByteAdvice(this.brokenEncoding)}` : undefined;
+  }
+
   private place(offset: number): string {
     const { l, c } = this.lines.position(offset);
     return `line ${l}, column ${c}`;

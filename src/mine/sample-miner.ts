@@ -4,6 +4,7 @@ import type { Parsable } from "../inputs/source.js";
 import { openParser, type Notices } from "../languages/parsers.js";
 import type { Parser } from "../parsers/parser.js";
 import { TokenTable } from "../tree/token-table.js";
+import type { Surroundings } from "../parsers/mentions/owners.js";
 import { findFragments } from "./fragments.js";
 import { parseSource, type ParsedFile } from "./parsed-file.js";
 import { parserFor, standInWarning } from "./parser-choice.js";
@@ -43,8 +44,8 @@ export class SampleMiner {
     return this.parser.version;
   }
 
-  mineText(text: string): Promise<SampleResult[]> {
-    const origin = { file: "code", path: "code", project: null, language: this.language };
+  mineText(text: string, surroundings?: Surroundings): Promise<SampleResult[]> {
+    const origin = { file: "code", path: "code", project: null, language: this.language, surroundings };
     return this.mine({ ...origin, content: { text, hasBadBytes: false }, row: { id: null, label: null } }, false);
   }
 

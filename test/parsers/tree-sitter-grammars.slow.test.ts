@@ -5,10 +5,10 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { openParser, splitFunctions } from "../../src/index.js";
 import { languageOf, languages } from "../../src/languages/registry.js";
-import { findNameUses } from "../../src/parsers/name-uses.js";
 import { findAddon } from "../../src/parsers/tree-sitter/native-runtime.js";
 import { seeded } from "../arbitraries.js";
 import { folder, root, treemill } from "../support.js";
+import { maskedTree } from "./name-uses.js";
 
 const fixtures = join(root, "test/fixtures/languages");
 const hasAddon = Boolean(findAddon() || process.env.CI);
@@ -38,7 +38,8 @@ describe.skipIf(!hasAddon)("the native addon and WebAssembly", () => {
         const parsed = await native.parse(characters.join(""), 60, file);
         expect(outline(parsed)).toEqual(outline(await wasm.parse(characters.join(""), 60, file)));
         for (const info of splitFunctions(parsed.tree, native.syntax)) {
-          expect(findNameUses(info, native.syntax, "recursive")).toContain(info.nameNode.index);
+          const masked = maskedTree(parsed.tree, native.syntax, language.name, "recursive", info);
+          expect(masked.root.leaves().map(({ token }) => token)).toContain("METHOD_NAME");
         }
       });
       await fc.assert(property, { ...seeded, numRuns: 25 });

@@ -44,9 +44,9 @@ describeLanguage("py", {
     ],
   },
   masks: [
-    ["def f(n):\n  return f(n - 1) + other.f(n) + g(f)\n", 2, 4],
-    ["class A:\n  def f(self, f):\n    self.f(); cls.f(); super().f(); super(A, self).f(f=1); self.f.g()\n", 5, 8],
-    ["@f.setter\ndef f():\n  self.a.f(); g().f(); self[0].f(); f()()\n  return f'{f(1)} f'\n", 3, 7],
+    ["def f(n):\n  return f(n - 1) + other.f(n) + g(f)\n", 3, 4],
+    ["class A:\n  def f(self, f):\n    self.f(); cls.f(); super().f(); super(A, self).f(f=1); self.f.g()\n", 6, 8],
+    ["@f.setter\ndef f():\n  self.a.f(); g().f(); self[0].f(); f()()\n  return f'{f(1)} f'\n", 4, 7],
   ],
   leaves: [
     ["@a.b\ndef f(x: int = 1, *, y) -> T: return x[1:] @ y\n", "a b def f x int = 1 * y T return x 1 : @ y"],
