@@ -1,8 +1,8 @@
 import { mix } from "./sketch.js";
 
 const LAST_BLANK = 0x20;
-const BYTE_ORDER_MARK = 0xfeff;
-const HEX_BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
+const HEX_DIGITS = Array.from("0123456789abcdef", (digit) => digit.charCodeAt(0));
+const digits = Array<number>(16).fill(0);
 
 /**
  * A 64-bit hash, in hex, of `text` from `start` to `end`, without its white space and the ascending stretches in `gaps`.
@@ -15,22 +15,24 @@ export function fingerprintOf(
   end = text.length,
   gaps: readonly (readonly [number, number])[] = [],
 ): string {
-  let [high, low] = [0x3c6ef372, 0x510e527f];
+  let high = 0x3c6ef372;
+  let low = 0x110e527f;
   for (let gap = 0, at = start; gap <= gaps.length; gap++) {
     const stop = gap < gaps.length ? Math.min(gaps[gap][0], end) : end;
     for (; at < stop; at++) {
       const unit = text.charCodeAt(at);
-      if (unit <= LAST_BLANK || unit === BYTE_ORDER_MARK) continue;
-      high = Math.imul(high ^ unit, 0x2c1b3c6d);
-      low = Math.imul((low << 13) | (low >>> 19), 0x297a2d39) ^ high;
+      // All ones unless it is blank, which then changes nothing. A branch here is too often mispredicted.
+      const counts = (LAST_BLANK - unit) >> 31;
+      high = Math.imul(high ^ (unit & counts), 1 + (0x2c1b3c6c & counts));
+      low = Math.imul(low + (unit & counts), 1 + (0x297a2d3a & counts));
     }
     if (gap < gaps.length) at = Math.max(at, gaps[gap][1]);
   }
-  return hex(mix(high ^ mix(low))) + hex(mix(low));
-}
-
-function hex(word: number): string {
-  return (
-    HEX_BYTES[word >>> 24] + HEX_BYTES[(word >>> 16) & 255] + HEX_BYTES[(word >>> 8) & 255] + HEX_BYTES[word & 255]
-  );
+  high = mix(high);
+  low = mix(low);
+  for (let at = 0; at < 8; at++) {
+    digits[at] = HEX_DIGITS[(high >>> (4 * at)) & 15];
+    digits[at + 8] = HEX_DIGITS[(low >>> (4 * at)) & 15];
+  }
+  return String.fromCharCode(...digits);
 }

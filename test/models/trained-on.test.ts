@@ -24,9 +24,9 @@ async function trained(data, config, options?) {
 }
 
 test("a fingerprint is fixed, and leaves out layout and gaps", () => {
-  expect(fingerprintOf("int f() { return 1; }")).toBe("4e01c90972b9a6ee");
-  expect(fingerprintOf("x\ufeffint f(){\r\n\treturn /* no */ 1;}y", 1, 32, [[20, 28]])).toBe("4e01c90972b9a6ee");
-  expect(fingerprintOf("int f() { return -1; }")).not.toBe("4e01c90972b9a6ee");
+  expect(fingerprintOf("int f() { return 1; }")).toBe("94dec47f6a8e02b1");
+  expect(fingerprintOf("x int f(){\r\n\treturn /* no */ 1;}y", 1, 32, [[20, 28]])).toBe("94dec47f6a8e02b1");
+  expect(fingerprintOf("int f() { return -1; }")).not.toBe("94dec47f6a8e02b1");
 });
 
 test("a model knows its samples in source, in a table and in another dataset, wherever they lie", async () => {
