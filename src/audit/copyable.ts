@@ -1,5 +1,6 @@
 // Whether an answer can be read off its input, as "Sets the user name" can off `setUserName`.
 import type { Copying } from "./report/types.js";
+import { holdsWords } from "../mine/copyable.js";
 import { splitSubtokens } from "../tree/normalization.js";
 
 const LEAST_SHARE_IN_ORDER = 0.8;
@@ -10,7 +11,7 @@ const FILLERS = new Set(
 
 export function copyingOf(input: string, answer: string): Copying | undefined {
   const [given, wanted] = [splitSubtokens(input), splitSubtokens(answer)];
-  if (wanted.length > 0 && ` ${given.join(" ")} `.includes(` ${wanted.join(" ")} `)) return "verbatim";
+  if (holdsWords(given, wanted)) return "verbatim";
   const [givenStems, wantedStems] = [given, wanted].map((words) =>
     words.filter((word) => !FILLERS.has(word)).map((word) => word.replace(/(?<=..)(?:es|e|s)$/, "")),
   );

@@ -60,10 +60,10 @@ export function datasetExamples(folder: string, manifest: Manifest, request: Dat
   }
 
   async function* asSourceCode(part: LocatedPart): AsyncGenerator<Example> {
-    for await (const [metadata, text] of codeFromSource(folder, manifest, part)) {
+    for await (const [metadata, text, surroundings] of codeFromSource(folder, manifest, part)) {
       const { id, path, range, name, fingerprint, label }: MetadataLine = metadata;
-      const input = await request.inputFor(text, language);
-      yield { id, path, range, name, language, text, ...input, fingerprint, reference: label };
+      const input = await request.inputFor(text, language, surroundings);
+      yield { id, path, range, name, language, text, surroundings, ...input, fingerprint, reference: label };
     }
   }
 

@@ -7,6 +7,7 @@ import type { Columns, PairColumns } from "../inputs/input.js";
 import type { SourceNoun } from "../inputs/source.js";
 import type { Notices } from "../languages/parsers.js";
 import type { Model, ModelInput, ModelTask, Unseen } from "../models/model.js";
+import type { Surroundings } from "../parsers/mentions/owners.js";
 import type { Spelling } from "./spelling.js";
 
 /** A function, a file or a row that a model is asked about. */
@@ -16,6 +17,8 @@ export interface Example extends Pick<MetadataLine, "id" | "path" | "range" | "n
   readonly language: string;
   /** As it is written, with nothing masked. A dataset gives it only when asked. */
   readonly text?: string;
+  /** Goes with `text`, so that it is masked as it was in its file. */
+  readonly surroundings?: Surroundings;
   /** It is a row that is taken as it stands, and not a mined sample. */
   readonly isRow?: boolean;
   /** What the model is given, or else why it can be given nothing. */
@@ -89,7 +92,7 @@ export interface DataRequest extends DataOptions, DataUse {
   readonly task?: ModelTask;
   readonly spelling: Spelling;
   readonly report: DataReport;
-  readonly inputFor: (text: string, language: string) => Promise<PreparedInput>;
+  readonly inputFor: (text: string, language: string, surroundings?: Surroundings) => Promise<PreparedInput>;
   readonly onSkipped: (skipped: Skipped) => void;
 }
 

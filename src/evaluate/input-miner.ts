@@ -4,6 +4,7 @@ import { fingerprintOfSample } from "../dataset/metadata.js";
 import { functionName } from "../mine/labels/registry.js";
 import { loadSettings } from "../mine/settings/load.js";
 import { SourceReader } from "../models/source-reader.js";
+import type { Surroundings } from "../parsers/mentions/owners.js";
 import type { DataOptions, ModelTraits, PreparedInput } from "./example.js";
 
 /** Turns code into what a model reads: a mined sample, or text in which the label is hidden. */
@@ -42,11 +43,11 @@ export class InputMiner {
     return new InputMiner(reader, label && SourceReader.forText(lenient, true, notices));
   }
 
-  async inputFor(text: string, language: string): Promise<PreparedInput> {
+  async inputFor(text: string, language: string, surroundings?: Surroundings): Promise<PreparedInput> {
     const { textReader } = this;
     if (!textReader) return { input: text };
     try {
-      const sample = await textReader.mineText(text, language, "It");
+      const sample = await textReader.mineText(text, language, "It", surroundings);
       const { label } = (await textReader.miner(language)).steps;
       if (label.step.unit === "function" && !sample.function && sample.hasSyntaxError)
         return { problem: "It does not parse as a function, so its label cannot be hidden." };

@@ -16,6 +16,7 @@ import type { Config } from "../mine/settings/types.js";
 import { chooseLanguage } from "../models/fitting-data.js";
 import { noneUnseen, type ModelTask, type Unseen } from "../models/model.js";
 import { fingerprintOf } from "../similarity/fingerprint.js";
+import type { Surroundings } from "../parsers/mentions/owners.js";
 import { isDataset, isPlainFile, isTable } from "./data-kinds.js";
 import { datasetExamples } from "./dataset-examples.js";
 import type {
@@ -46,7 +47,7 @@ export interface Examples extends Omit<ExampleStream, "examples"> {
   /** One pass. It throws if no example comes out. */
   read(): AsyncGenerator<Example, void>;
   /** What the model is given for other code, such as a rewritten example. */
-  inputFor(text: string, language: string): Promise<PreparedInput>;
+  inputFor(text: string, language: string, surroundings?: Surroundings): Promise<PreparedInput>;
   close(): Promise<void>;
 }
 
@@ -70,7 +71,8 @@ export async function openExamples(
 
   const snippetLanguage = language ?? (paths.some(isTable) || areRows ? java.name : undefined);
   const miner = minesCode ? await InputMiner.open(model, label, snippetLanguage, options) : undefined;
-  const inputFor: Examples["inputFor"] = async (text, own) => (await miner?.inputFor(text, own)) ?? { input: text };
+  const inputFor: Examples["inputFor"] = async (text, own, surroundings) =>
+    (await miner?.inputFor(text, own, surroundings)) ?? { input: text };
 
   const mining = (manifest?.config as Config | undefined) ?? (label && miner?.reader.settings);
   const isLabelled = mining && !model.reads?.text?.reverse;

@@ -11,6 +11,7 @@ import { languagesFor } from "../mine/parser-choice.js";
 import { SampleMiner } from "../mine/sample-miner.js";
 import { overrideSettings } from "../mine/settings/load.js";
 import type { Settings } from "../mine/settings/types.js";
+import type { Surroundings } from "../parsers/mentions/owners.js";
 import type { MinedInput, ModelInput } from "./model.js";
 import { miningMismatch } from "./saved/mining-match.js";
 
@@ -75,8 +76,8 @@ export class SourceReader {
   }
 
   /** The first sample of a text. `subject` names the text in an error. */
-  async mineText(code: string, language: string, subject: string): Promise<Sample> {
-    const results = await (await this.miner(language)).mineText(code);
+  async mineText(code: string, language: string, subject: string, surroundings?: Surroundings): Promise<Sample> {
+    const results = await (await this.miner(language)).mineText(code, surroundings);
     const first =
       results.find((result) => "sample" in result || ("skipped" in result && result.skipped.id)) ?? results[0];
     if (first && "sample" in first) return first.sample;
