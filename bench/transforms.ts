@@ -12,6 +12,7 @@ import { javaFilesIn } from "./corpus.js";
 import { copyArtifacts } from "./maven.js";
 import { measure, scratch, stdoutFile, treemill } from "./measure.js";
 import { check, heading, line } from "./report.js";
+import { transformGrowth } from "./transform-growth.js";
 
 const LIBRARY = "commons-lang3-3.12.0";
 const ARTIFACTS = [
@@ -42,6 +43,7 @@ async function transformed(input: string, output: string, ...flags: string[]): P
 }
 
 export async function transforms(kinds: readonly string[]): Promise<void> {
+  await transformGrowth([...kinds, "abstract"]);
   await bugFixCounts(kinds);
   const home = join(cacheFolder(), "bench", LIBRARY);
   await installOnce(home, async (folder) => {

@@ -1,4 +1,5 @@
 // Resolves each name to its declaration. It sees one file and no types, so an inherited member is a free name.
+import { firstWhere } from "../core/first-where.js";
 import { selectorFor } from "../parsers/selector.js";
 import type { Paths } from "../parsers/syntax-table.js";
 import type { Tree } from "../tree/tree.js";
@@ -24,10 +25,23 @@ interface Scope {
   readonly node: number;
   readonly kind: ScopeKind;
   readonly around: Scope | undefined;
-  /** By name. A variable is visible from the node `from` up to, but not including, the node `until`. */
-  readonly declared: Map<string, { readonly variable: Variable; readonly from: number; readonly until: number }[]>;
-  /** For each `global` or `nonlocal` name, the scope in which to look it up. */
-  readonly escaped: Map<string, Scope | undefined>;
+  /** For a block, the nearest function or class. */
+  readonly owner: Scope | undefined;
+  readonly inner: Scope[];
+  /** By name. */
+  readonly bindings: Map<string, Binding>;
+  /** The leaves in it that name a variable and declare none. */
+  readonly uses: number[];
+}
+
+/** What one scope says of one name. */
+interface Binding {
+  readonly scope: Scope;
+  /** In order. A variable is visible from the node `from` up to, but not including, the node `until`. */
+  readonly declared: { readonly variable: Variable; readonly from: number; readonly until: number }[];
+  escape?: "global" | "nonlocal";
+  /** That of the nearest scope around this one. */
+  outer?: Binding;
 }
 
 export function findVariables(tree: Tree, rules: ScopeRules): Variables {
@@ -39,28 +53,26 @@ export function findVariables(tree: Tree, rules: ScopeRules): Variables {
   const all: Variable[] = [];
   const byLeaf = new Map<number, Variable>();
   const names: number[] = [];
+  // For each node, the whole pattern that it is a part of, or else itself.
+  const declared = new Int32Array(tree.nodeCount);
   for (let leaf = 0; leaf < tree.nodeCount; leaf++) {
+    declared[leaf] = isPattern[leaf] ? declared[tree.parent[leaf]] : leaf;
     if (!isName[leaf]) continue;
     const scope = scopes[leaf];
     if (scope.around && (isGlobal[leaf] || isNonlocal[leaf])) {
-      scope.escaped.set(tree.textOf(leaf), isGlobal[leaf] ? scopes[0] : scope.around);
+      bindingIn(scope, tree.textOf(leaf)).escape = isGlobal[leaf] ? "global" : "nonlocal";
     }
-    let declared = leaf;
-    while (isPattern[declared]) declared = tree.parent[declared];
-    const rule = declarations.get(declared);
+    const rule = declarations.get(declared[leaf]);
     if (!rule && (isMember[leaf] || rules.isMember?.(tree.node(leaf)))) continue;
     names.push(leaf);
     const variable = rule && declare(tree, leaf, scope, rule);
     if (variable) byLeaf.set(leaf, variable);
+    else scope.uses.push(leaf);
     if (variable?.declaration === leaf) all.push(variable);
   }
   // A second pass, since a hoisted name may be used before its declaration.
-  for (const leaf of names) {
-    const variable = byLeaf.get(leaf) ?? lookUp(tree.textOf(leaf), leaf, scopes[leaf], rules);
-    if (!variable) continue;
-    byLeaf.set(leaf, variable);
-    variable.mentions.push(leaf);
-  }
+  resolveUses(tree, scopes[0], rules, byLeaf);
+  for (const leaf of names) byLeaf.get(leaf)?.mentions.push(leaf);
   return { all, byLeaf };
 }
 
@@ -77,7 +89,10 @@ function flagsAt(tree: Tree, paths: Paths | undefined): Uint8Array {
 
 function scopesOfNodes(tree: Tree, rules: ScopeRules): Scope[] {
   const open = (node: number, kind: ScopeKind, around?: Scope): Scope => {
-    return { node, kind, around, declared: new Map(), escaped: new Map() };
+    const owner = kind === "block" ? (around?.owner ?? around) : undefined;
+    const scope: Scope = { node, kind, around, owner, inner: [], bindings: new Map(), uses: [] };
+    around?.inner.push(scope);
+    return scope;
   };
   const isOutside = flagsAt(tree, rules.outside);
   const kinds = new Array<ScopeKind | undefined>(tree.nodeCount);
@@ -109,11 +124,9 @@ function declarationsByNode(tree: Tree, rules: ScopeRules): Map<number, Declarat
 function declare(tree: Tree, leaf: number, inner: Scope, rule: DeclarationRule): Variable | undefined {
   const { kind, isHoisted, skipsBlocks, from, until } = rule;
   const name = tree.textOf(leaf);
-  let scope = inner;
-  while (skipsBlocks && scope.kind === "block") scope = scope.around as Scope;
-  if (scope.escaped.has(name)) return undefined;
-  const namesakes = scope.declared.get(name) ?? [];
-  scope.declared.set(name, namesakes);
+  const scope = (skipsBlocks && inner.owner) || inner;
+  const { escape, declared: namesakes } = bindingIn(scope, name);
+  if (escape) return undefined;
   if (isHoisted && namesakes.length > 0) return namesakes[0].variable;
   const variable = { name, kind, declaration: leaf, scope: scope.node, mentions: [] };
   const [first, last] = [from, until].map((paths) =>
@@ -123,11 +136,38 @@ function declare(tree: Tree, leaf: number, inner: Scope, rule: DeclarationRule):
   return variable;
 }
 
-function lookUp(name: string, leaf: number, inner: Scope, { hidesClasses }: ScopeRules): Variable | undefined {
-  for (let scope: Scope | undefined = inner; scope; scope = scope.escaped.get(name) ?? scope.around) {
-    if (hidesClasses && scope.kind === "class" && scope !== inner) continue;
-    const found = scope.declared.get(name)?.findLast(({ from, until }) => from <= leaf && leaf < until);
-    if (found) return found.variable;
+function bindingIn(scope: Scope, name: string): Binding {
+  const binding = scope.bindings.get(name) ?? { scope, declared: [] };
+  scope.bindings.set(name, binding);
+  return binding;
+}
+
+/** Walks the scopes with the innermost binding of each name at hand, so that a look-up passes no scope that lacks it. */
+function resolveUses(tree: Tree, root: Scope, { hidesClasses }: ScopeRules, byLeaf: Map<number, Variable>): void {
+  const innermost = new Map<string, Binding | undefined>();
+  const lookUp = (leaf: number, inner: Scope): Variable | undefined => {
+    const name = tree.textOf(leaf);
+    for (let at = innermost.get(name); at; at = at.escape === "global" ? root.bindings.get(name) : at.outer) {
+      if (hidesClasses && at.scope.kind === "class" && at.scope !== inner) continue;
+      for (let place = firstWhere(at.declared, ({ from }) => from > leaf) - 1; place >= 0; place--)
+        if (leaf < at.declared[place].until) return at.declared[place].variable;
+    }
+    return undefined;
+  };
+  const open: Scope[] = [];
+  for (const waiting = [root]; waiting.length > 0;) {
+    const scope = waiting.pop() as Scope;
+    while (open.at(-1) !== scope.around)
+      for (const [name, { outer }] of (open.pop() as Scope).bindings) innermost.set(name, outer);
+    open.push(scope);
+    for (const [name, binding] of scope.bindings) {
+      binding.outer = innermost.get(name);
+      innermost.set(name, binding);
+    }
+    for (const leaf of scope.uses) {
+      const variable = lookUp(leaf, scope);
+      if (variable) byLeaf.set(leaf, variable);
+    }
+    for (const inner of scope.inner) waiting.push(inner);
   }
-  return undefined;
 }

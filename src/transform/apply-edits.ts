@@ -1,55 +1,149 @@
 // Writes edits in the style of the code around them. No other file knows about spacing.
+import { firstWhere } from "../core/first-where.js";
 import type { Code } from "./code.js";
-import { spanOf, type Fragment, type TextEdit, type TextSpan } from "./edits.js";
+import { spanOf, type TextEdit, type TextSpan } from "./edits.js";
+import { memoized } from "../core/memo.js";
 
-const LINE_END = /[\r\n]/;
 const NEW_TOKEN = /"[^"]*"|[\p{L}\p{N}_$]+|[=!|&]=|\|\||\S/gu;
 const WORD_SIGN = /[\p{L}\p{N}_$]/u;
 
-export function applyEdits(code: Code, given: readonly TextEdit[]): string {
-  const { text } = code;
-  const edits = given.toSorted((one, other) => one.from - other.from || other.to - one.to);
-  const written: string[] = [];
-  const textOf = ({ from, to }: TextSpan, firstEdit: number): string => {
-    const parts: string[] = [];
-    for (let at = firstEdit; at < edits.length && edits[at].from < to; at++) {
-      if (edits[at].from < from || edits[at].to > to) continue;
-      parts.push(text.slice(from, edits[at].from), written[at]);
+/** In text that has been moved, a line that began with `old` now begins with `now`. */
+interface Shift {
+  readonly old: string;
+  readonly now: string;
+  /** For the other lines. */
+  readonly outer: Shift | undefined;
+}
+
+/** Writes some text. It yields each part that is nested in it, to be written before it goes on. */
+type Writing = Generator<Writing, void, void>;
+
+export function applyEdits(code: Code, edits: readonly TextEdit[]): string {
+  return new EditWriter(code, edits).write();
+}
+
+/** Writes each character once, from left to right, however deeply the edits nest. */
+class EditWriter {
+  private readonly text: string;
+  /** Inner edits come later. */
+  private readonly edits: readonly TextEdit[];
+  private readonly style: CodeStyle;
+  private readonly comments: readonly TextSpan[];
+  private readonly lineStarts: readonly number[];
+  private readonly textBlockQuotes: readonly number[];
+  private readonly parts: string[] = [];
+  private needsSpace = false;
+
+  constructor(code: Code, edits: readonly TextEdit[]) {
+    const { text, tree, syntax } = code;
+    this.text = text;
+    this.edits = edits.toSorted((one, other) => one.from - other.from || other.to - one.to);
+    this.style = styleOf(code);
+    this.comments = tree.root.subtree().flatMap((node) => (syntax.isComment(tree, node.index) ? spanOf(node) : []));
+    this.lineStarts = [0, ...Array.from(text.matchAll(/[\r\n]/g), ({ index }) => index + 1)];
+    this.textBlockQuotes = Array.from(text.matchAll(/"""/g), ({ index }) => index);
+  }
+
+  write(): string {
+    const open = [this.span({ from: 0, to: this.text.length }, 0, undefined)];
+    while (open.length > 0) {
+      const { done, value } = open[open.length - 1].next();
+      if (done) open.pop();
+      else open.push(value);
+    }
+    return this.parts.join("");
+  }
+
+  /** Old text, with the edits from `firstEdit` on that lie in it. */
+  private *span({ from, to }: TextSpan, firstEdit: number, shift: Shift | undefined): Writing {
+    const { edits } = this;
+    const nextEdit = (least: number): number =>
+      Math.max(
+        least,
+        firstWhere(edits, (edit) => edit.from >= from),
+      );
+    for (let at = nextEdit(firstEdit); at < edits.length && edits[at].from < to; at = nextEdit(at + 1)) {
+      if (edits[at].to > to) continue;
+      this.copy(from, edits[at].from, shift);
+      yield this.edit(at, shift);
       from = edits[at].to;
     }
-    return joined([...parts, text.slice(from, to)]);
-  };
-  const style = styleOf(code);
-  const comments = code.tree.root
-    .subtree()
-    .flatMap((node) => (code.syntax.isComment(code.tree, node.index) ? spanOf(node) : []));
-  // Inner edits come later in the order.
-  for (let at = edits.length - 1; at >= 0; at--) {
-    const edit = edits[at];
-    const fragments = [...lostComments(edit, comments), ...edit.fragments];
-    written[at] = write({ ...edit, fragments }, text, style, (span) => textOf(span, at + 1));
+    this.copy(from, to, shift);
   }
-  return textOf({ from: 0, to: text.length }, 0);
+
+  private *edit(at: number, shift: Shift | undefined): Writing {
+    const edit = this.edits[at];
+    const { isTokenized, lineEnd, level } = this.style;
+    const base = shifted(this.indentationAt(edit.from), shift);
+    const partsBefore = this.parts.length;
+    let indentation = base;
+    for (const fragment of [...this.lostComments(edit).flatMap((comment) => [comment, "\n"]), ...edit.fragments]) {
+      this.needsSpace ||= isTokenized && this.parts.length > partsBefore;
+      if (typeof fragment !== "string") {
+        yield this.span(fragment, at + 1, this.shiftOf(fragment, indentation, shift));
+        continue;
+      }
+      const own = isTokenized
+        ? fragment.replace(/[^\n\t]+/g, (line) => line.match(NEW_TOKEN)?.join(" ") ?? "")
+        : fragment;
+      this.add(
+        own.replace(/\n(\t*)/g, (_, tabs: string) =>
+          lineEnd ? lineEnd + (indentation = base + level.repeat(tabs.length)) : " ",
+        ),
+      );
+    }
+    if (this.parts.length > partsBefore) this.needsSpace = false;
+  }
+
+  private shiftOf({ from, to }: TextSpan, now: string, outer: Shift | undefined): Shift | undefined {
+    const { text, textBlockQuotes } = this;
+    // Indentation is part of a text block's value.
+    if (textBlockQuotes[firstWhere(textBlockQuotes, (quote) => quote >= from)] < to) return outer;
+    // A comment after a brace is on the line above the level that it belongs to.
+    const isAfterBrace = text.startsWith("//", from) && text.slice(0, from).trimEnd().endsWith("{");
+    const below = isAfterBrace ? /[\r\n]([ \t]*)\S/.exec(text.slice(from, to))?.[1] : undefined;
+    return { old: below ?? this.indentationAt(from), now, outer };
+  }
+
+  /** The comments in the text that an edit drops. They are written before it. */
+  private lostComments({ from, to, fragments }: TextEdit): TextSpan[] {
+    const { comments } = this;
+    const kept = fragments.filter((own) => typeof own !== "string").sort((one, other) => one.from - other.from);
+    return [...kept, { from: to, to }].flatMap((span) => {
+      const first = firstWhere(comments, (comment) => comment.from >= from);
+      from = Math.max(from, span.to);
+      return comments.slice(
+        first,
+        firstWhere(comments, (comment) => comment.to > Math.min(span.from, to)),
+      );
+    });
+  }
+
+  private readonly indentationOfLine = memoized((start: number) => /^[ \t]*/.exec(this.text.slice(start))?.[0] ?? "");
+
+  private indentationAt(offset: number): string {
+    const start = this.lineStarts[firstWhere(this.lineStarts, (own) => own > offset) - 1];
+    return this.indentationOfLine(start).slice(0, offset - start);
+  }
+
+  private copy(from: number, to: number, shift: Shift | undefined): void {
+    const old = this.text.slice(from, to);
+    this.add(shift ? old.replace(/(?<=[\r\n])(?![\r\n])[ \t]*/g, (spaces) => shifted(spaces, shift)) : old);
+  }
+
+  private add(own: string): void {
+    if (own === "") return;
+    const last = this.parts.at(-1)?.at(-1) ?? "";
+    // Two words must not run together, as when `return(a)` loses its bracket.
+    const apart = this.needsSpace ? /\S/ : WORD_SIGN;
+    this.parts.push(apart.test(last) && apart.test(own[0]) ? ` ${own}` : own);
+    this.needsSpace = false;
+  }
 }
 
-/** Two words must not run together, as when `return(a)` loses its bracket. */
-function joined(parts: readonly string[]): string {
-  let last = "";
-  const apart = parts.map((own) => {
-    const gap = WORD_SIGN.test(last) && WORD_SIGN.test(own.charAt(0)) ? " " : "";
-    last = own.at(-1) ?? last;
-    return gap + own;
-  });
-  return apart.join("");
-}
-
-/** The comments in the text that an edit drops. They are written before it. */
-function lostComments(edit: TextEdit, comments: readonly TextSpan[]): Fragment[] {
-  const isIn = (outer: Fragment, { from, to }: TextSpan): boolean =>
-    typeof outer !== "string" && outer.from <= from && to <= outer.to;
-  return comments
-    .filter((comment) => isIn(edit, comment) && !edit.fragments.some((fragment) => isIn(fragment, comment)))
-    .flatMap((comment) => [comment, "\n"]);
+function shifted(indentation: string, shift: Shift | undefined): string {
+  while (shift && !indentation.startsWith(shift.old)) shift = shift.outer;
+  return shift ? shift.now + indentation.slice(shift.old.length) : indentation;
 }
 
 interface CodeStyle {
@@ -70,35 +164,4 @@ function styleOf(code: Code): CodeStyle {
     lineEnd: /\r\n?|\n/.exec(text.trim())?.[0],
     level: outer.includes("\t") ? "\t" : inner,
   };
-}
-
-function indentationAt(text: string, offset: number): string {
-  let start = offset;
-  while (start > 0 && !LINE_END.test(text[start - 1])) start--;
-  return /^[ \t]*/.exec(text.slice(start, offset))?.[0] ?? "";
-}
-
-function write(edit: TextEdit, text: string, style: CodeStyle, textOf: (span: TextSpan) => string): string {
-  const { isTokenized, lineEnd, level } = style;
-  const base = lineEnd ? indentationAt(text, edit.from) : "";
-  let indentation = base;
-  const parts = edit.fragments.map((fragment) => {
-    if (typeof fragment === "string") {
-      const own = isTokenized
-        ? fragment.replace(/[^\n\t]+/g, (line) => line.match(NEW_TOKEN)?.join(" ") ?? "")
-        : fragment;
-      return own.replace(/\n(\t*)/g, (_, tabs: string) =>
-        lineEnd ? lineEnd + (indentation = base + level.repeat(tabs.length)) : " ",
-      );
-    }
-    const moved = textOf(fragment);
-    // Indentation is part of a text block's value.
-    if (!LINE_END.test(moved) || moved.includes('"""')) return moved;
-    // A comment after a brace is on the line above the level that it belongs to.
-    const isAfterBrace = text.startsWith("//", fragment.from) && text.slice(0, fragment.from).trimEnd().endsWith("{");
-    const old = isAfterBrace ? (/[\r\n]([ \t]*)\S/.exec(moved)?.[1] ?? "") : indentationAt(text, fragment.from);
-    return moved.replace(new RegExp(`([\r\n])${old}(?=[^\r\n])`, "g"), `$1${indentation}`);
-  });
-  if (!isTokenized) return joined(parts);
-  return parts.reduce((all, own) => (/\S/.test(all.slice(-1)) && /^\S/.test(own) ? `${all} ${own}` : all + own), "");
 }

@@ -3,6 +3,7 @@ import type { Random } from "../core/random.js";
 import { applyEdits } from "./apply-edits.js";
 import type { Code } from "./code.js";
 import type { TextEdit } from "./edits.js";
+import { groupBy, memoized } from "../core/memo.js";
 import { randomNames, TakenNames, type Namer } from "./names.js";
 import type { KindOptions, Naming, Rewrite, Site } from "./site.js";
 import { abstract, type Transformation } from "./transformations.js";
@@ -34,15 +35,16 @@ function sitesOf(kind: Transformation, code: Code, options: KindOptions): Site[]
 /** The first side's sites in order, and then those that only the second side has. */
 export function sitePairs(kind: Transformation, [code, otherSide]: readonly Code[], options: KindOptions): SitePair[] {
   const sites = sitesOf(kind, code, options);
-  const left = otherSide ? sitesOf(kind, otherSide, options) : [];
-  const pair = sites.map((site) => {
-    const at = left.findIndex(({ key }) => key === site.key);
-    return [site, at < 0 ? undefined : left.splice(at, 1)[0]];
-  });
+  const others = otherSide ? sitesOf(kind, otherSide, options) : [];
+  const byKey = groupBy(others.toReversed(), ({ key }) => key);
+  const pair = sites.map((site) => [site, byKey.get(site.key)?.pop()]);
+  const matched = new Set(pair.map(([, other]) => other));
+  const left = others.filter((site) => !matched.has(site));
   // Equally many unmatched sites on both sides are the same code, edited. Variables match by name only.
   const alone = pair.filter(([, other]) => !other);
-  if (alone.length === left.length && !left[0]?.mentions) for (const own of alone) own[1] = left.shift();
-  return [...pair, ...left.map((site) => [undefined, site])];
+  if (alone.length !== left.length || left[0]?.mentions) return [...pair, ...left.map((site) => [undefined, site])];
+  alone.forEach((own, at) => (own[1] = left[at]));
+  return pair;
 }
 
 export function hazardOf(pair: SitePair): string | undefined {
@@ -70,16 +72,19 @@ export async function applyTransformation(
   const picked = takesAll ? safe : ofFirst.splice(sites === "random" ? random.below(ofFirst.length) : 0, 1);
 
   const taken = new TakenNames(sides);
-  const shared = memoized((wanted) => taken.take(wanted));
-  const placeholder = placeholders(taken);
+  const take = (wanted: string): string => taken.take(wanted);
+  const shared = memoized(take);
+  const seen = new Set(picked.flatMap((pair) => (pair[0]?.isSeen ? pair[0].key : [])));
+  // One placeholder for each name, so that replacing words undoes the mapping. A key starts with VAR or METHOD.
+  const placeholder = memoized((key: string) => taken.takeNumbered(key.split(" ")[0], seen.has(key)));
   const chosen: [SitePair, Naming][] = [];
   for (const pair of picked) {
     const side = pair[0] ? 0 : 1;
     const site = pair[side] as Site;
     const offered = async (): Promise<string> =>
-      taken.take(taken.freeAmong(await namer(sides[side], site, random), 1, random)[0]);
+      taken.take(taken.freeAmong(await namer(sides[side], site, random), 1, random, site.isSeen)[0], site.isSeen);
     const newName = kind === abstract ? placeholder(site.key) : site.mentions ? await offered() : "";
-    chosen.push([pair, { newName, shared, own: memoized((wanted) => taken.take(wanted)) }]);
+    chosen.push([pair, { newName, shared, own: memoized(take) }]);
   }
   const lineOf = (pair: SitePair): number =>
     pair[0] ? sides[0].lineOf(pair[0].node) : sides[1].lineOf((pair[1] as Site).node);
@@ -94,19 +99,4 @@ export async function applyTransformation(
       return reason === undefined ? [] : { line: lineOf(pair), reason };
     }),
   };
-}
-
-function memoized(make: (key: string) => string): (key: string) => string {
-  const made = new Map<string, string>();
-  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as string);
-}
-
-/** One placeholder for each name, so that replacing words undoes the mapping. A key starts with VAR or METHOD. */
-function placeholders(taken: TakenNames): (key: string) => string {
-  const counts: Record<string, number> = { VAR: 0, METHOD: 0 };
-  return memoized((key) => {
-    const [prefix] = key.split(" ");
-    while (!taken.isFree(`${prefix}_${++counts[prefix]}`));
-    return `${prefix}_${counts[prefix]}`;
-  });
 }

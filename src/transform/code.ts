@@ -5,9 +5,10 @@ import { splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
 import type { Syntax } from "../parsers/syntax.js";
 import { LineIndex } from "../tree/positions.js";
 import type { Tree, TreeNode } from "../tree/tree.js";
+import { groupBy, memoized, oncePer } from "../core/memo.js";
+import { NameIndex, type GivenFile, type UseRecorder } from "./name-index.js";
+import { NodeSet } from "./node-set.js";
 import type { KindOptions, Site } from "./site.js";
-
-export const WORD = /[\p{L}\p{N}_$]+/gu;
 
 /** A lone CR ends a line comment too, but the grammars do not know that. No offset changes. */
 export const withLineFeeds = (text: string): string => text.replace(/\r(?!\n)/g, "\n");
@@ -21,6 +22,8 @@ export interface NamedFunction {
   readonly mentions: readonly TreeNode[];
   /** No other file calls it. */
   readonly isPrivate: boolean;
+  /** Its new name cannot hide, override or clash with a name in another file. */
+  readonly isIsolated?: boolean;
   /** Why renaming it might change what the program does. */
   readonly hazard?: string;
 }
@@ -29,6 +32,12 @@ export interface NamedFunction {
 export interface RenamingRules {
   /** Separated by white space: names besides the keywords that are never picked, such as those of inherited methods. */
   readonly reserved: string;
+  /** Records what a file does with names. A file that does not parse comes without its code. */
+  recordUses(recorder: UseRecorder, text: string, code?: Code): void;
+  /** Other languages whose files may use this one's names. */
+  readonly usedFrom?: readonly string[];
+  /** Whether another file gives a meaning to this name, so that it cannot be a new one here. */
+  isTaken?(code: Code, name: string): boolean;
   /** Whether a variable is no site at all, as one that other files can see. */
   keepsName?(code: Code, variable: Variable): boolean;
   /** Why renaming the variable might change what the program does. */
@@ -49,8 +58,10 @@ export interface CodeRules {
 /** A file or snippet that parses without errors, with the look-ups that transformations share. */
 export class Code {
   private found?: Variables;
+  private split?: FunctionInfo[];
   private spellings?: Map<string, TreeNode[]>;
   private lines?: LineIndex;
+  private own?: NameIndex;
 
   /** `tree.text` may have `-> ` where `text` has `- >`. Their offsets are the same. */
   constructor(
@@ -59,14 +70,44 @@ export class Code {
     readonly syntax: Syntax,
     readonly language: SourceLanguage,
     readonly rules: CodeRules,
+    /** Undefined for code that stands alone, as a table's row does. */
+    readonly file?: GivenFile,
   ) {}
+
+  /** The same code, as one of several files. */
+  asFile(file: GivenFile | undefined): Code {
+    return new Code(this.text, this.tree, this.syntax, this.language, this.rules, file);
+  }
 
   get variables(): Variables {
     return (this.found ??= findVariables(this.tree, this.rules.scopes as ScopeRules));
   }
 
-  get functions(): FunctionInfo[] {
-    return splitFunctions(this.tree, this.syntax);
+  get functions(): readonly FunctionInfo[] {
+    return (this.split ??= splitFunctions(this.tree, this.syntax));
+  }
+
+  /** What this code does with names, as it is now. */
+  get ownUses(): NameIndex {
+    if (!this.own) {
+      this.own = new NameIndex();
+      this.rules.renaming?.recordUses(this.own.recorder(this.file?.path ?? ""), this.text, this);
+    }
+    return this.own;
+  }
+
+  /** What all the files did with names before any was changed, this one included. */
+  get allUses(): NameIndex {
+    return this.file?.index ?? this.ownUses;
+  }
+
+  /** Whether another file has the name in this role. */
+  elsewhere(role: string, name: string): boolean {
+    return this.file?.index.hasOutside(this.file.path, role, name) ?? false;
+  }
+
+  anywhere(role: string, name: string): boolean {
+    return this.ownUses.has(role, name) || this.elsewhere(role, name);
   }
 
   /** The nodes of these types, in source order. */
@@ -84,15 +125,25 @@ export class Code {
 
   /** The leaves that have this text. */
   spelled(text: string): readonly TreeNode[] {
-    if (!this.spellings) {
-      this.spellings = new Map();
-      for (const leaf of this.tree.root.leaves())
-        if (!this.spellings.get(leaf.text)?.push(leaf)) this.spellings.set(leaf.text, [leaf]);
-    }
-    return this.spellings.get(text) ?? [];
+    return (this.spellings ??= groupBy(this.tree.root.leaves(), (leaf) => leaf.text)).get(text) ?? [];
   }
 
   lineOf({ index }: TreeNode): number {
     return (this.lines ??= new LineIndex(withLineFeeds(this.text))).position(this.tree.start[index]).l;
   }
+}
+
+type NodeTest = (node: TreeNode, code: Code) => boolean;
+
+/** A look-up of the nodes that have one of the types, separated by white space, and pass the test. */
+export function nodesOf(types: string, test: NodeTest = () => true): (code: Code) => NodeSet {
+  return oncePer((code) => new NodeSet(code.nodes(...types.split(/\s+/)).filter((node) => test(node, code))));
+}
+
+/** A look-up, by their text, of the leaves that pass the test. */
+export function leavesWhere(test: NodeTest): (code: Code, text: string) => NodeSet {
+  const sets = oncePer((code: Code) =>
+    memoized((text: string) => new NodeSet(code.spelled(text).filter((leaf) => test(leaf, code)))),
+  );
+  return (code, text) => sets(code)(text);
 }

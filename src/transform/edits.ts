@@ -18,8 +18,9 @@ export function spanOf(first: TreeNode, last = first): TextSpan {
   return { from: first.tree.start[first.index], to: last.tree.end[last.index] };
 }
 
-export function replace(node: TreeNode, ...fragments: Fragment[]): TextEdit {
-  return { ...spanOf(node), fragments };
+/** A list of fragments can be too long to spread into arguments, so it may be given as it is. */
+export function replace(node: TreeNode, ...fragments: (Fragment | readonly Fragment[])[]): TextEdit {
+  return { ...spanOf(node), fragments: fragments.flat() };
 }
 
 export function indented(fragments: readonly Fragment[]): Fragment[] {

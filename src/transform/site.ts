@@ -44,4 +44,14 @@ export interface Site {
   readonly rewrite: Rewrite | string;
   /** For a site that renames: the leaves that have the name. */
   readonly mentions?: readonly TreeNode[];
+  /** Other files can see the new name. */
+  readonly isSeen?: boolean;
+}
+
+/** Sites nest, so keys of any length would add up to the square of a file's size. */
+const LONGEST_KEY = 400;
+
+/** The start of a node's text without white space, as a part of a site's key. */
+export function keyOf(node: TreeNode | undefined): string {
+  return node?.text.slice(0, LONGEST_KEY).replace(/\s+/g, "") ?? "";
 }

@@ -61,7 +61,10 @@ const renameMethod: Transformation = {
     (code.rules.renaming as RenamingRules)
       .findFunctions(code)
       .filter(({ isPrivate }) => isPrivate || !privateOnly)
-      .map(({ name, mentions, hazard }) => renamingSite(name, mentions, hazard)),
+      .map(({ name, mentions, hazard, isIsolated }) => ({
+        ...renamingSite(name, mentions, hazard),
+        isSeen: !isIsolated,
+      })),
 };
 
 // After "An Empirical Study on Learning Bug-Fixing Patches in the Wild via Neural Machine Translation", by Tufano et al.

@@ -1,6 +1,6 @@
 import type { ScopeRules } from "../../analysis/rules.js";
-import type { TreeNode } from "../../tree/tree.js";
-import { enclosing } from "../shared/nodes.js";
+import { oncePer } from "../../core/memo.js";
+import type { Tree, TreeNode } from "../../tree/tree.js";
 
 const WRAPPERS = /^(?:pointer|array|parenthesized|attributed|function)_declarator$/;
 
@@ -12,7 +12,10 @@ function around(name: TreeNode): TreeNode[] {
 }
 
 function declaredName(declarator: TreeNode): TreeNode | undefined {
-  return declarator.leaves().find(({ type }) => type === "identifier");
+  const { tree, index } = declarator;
+  for (let node = index; node < index + tree.size[index]; node++)
+    if (tree.typeOf(node) === "identifier") return tree.node(node);
+  return undefined;
 }
 
 /** The parameter list of a declared function. A pointer to a function has none. */
@@ -31,11 +34,21 @@ function isOfDefinition(declarator: TreeNode): boolean {
 
 const isVariable = (declarator: TreeNode): boolean => !parametersOf(declarator);
 
+/** The declarations in a block that are not `extern`. */
+const localsIn = oncePer((tree: Tree) => {
+  const locals = new Set<number>();
+  const isInBlock = new Uint8Array(tree.nodeCount);
+  for (let node = 1; node < tree.nodeCount; node++) {
+    const [type, parent] = [tree.typeOf(node), tree.parent[node]];
+    isInBlock[node] = type === "compound_statement" ? 1 : type === "function_definition" ? 0 : isInBlock[parent];
+    if (type === "declaration" && isInBlock[node]) locals.add(node);
+    if (type === "extern") locals.delete(tree.parent[parent]);
+  }
+  return locals;
+});
+
 function isLocal(declarator: TreeNode): boolean {
-  const declaration = declarator.parent as TreeNode;
-  const holder = enclosing(declaration, /^(?:compound_statement|function_definition)$/);
-  const isExternal = declaration.children.some(({ text }) => text === "extern");
-  return holder?.type === "compound_statement" && !isExternal && isVariable(declarator);
+  return localsIn(declarator.tree).has(declarator.tree.parent[declarator.index]) && isVariable(declarator);
 }
 
 export default {
@@ -51,6 +64,15 @@ export default {
     { kind: "field", at: "enumerator/@name" },
     { kind: "parameter", at: "parameter_declaration/@declarator", when: isOfDefinition },
   ],
-  members: ["preproc_params|preproc_defined/*", "preproc_def|preproc_function_def|preproc_ifdef/@name"],
+  members: [
+    "preproc_params|preproc_defined/*",
+    "preproc_def|preproc_function_def|preproc_ifdef/@name",
+    "gnu_asm_input_operand|gnu_asm_output_operand/@symbol",
+    "gnu_asm_goto_list/*",
+    // The names of attributes, as in `__attribute__((unused, aligned(8)))` and `[[nodiscard]]`.
+    "attribute_specifier/argument_list/identifier",
+    "attribute_specifier/argument_list/call_expression/@function",
+    "attribute/@prefix|@name",
+  ],
   isMember: (name) => name.field !== "size" && around(name).at(-1)?.type === "parameter_declaration",
 } satisfies ScopeRules;

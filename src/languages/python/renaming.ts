@@ -1,47 +1,106 @@
 import type { Variable } from "../../analysis/variables.js";
-import type { Code, NamedFunction, RenamingRules } from "../../transform/code.js";
+import { leavesWhere, nodesOf, type Code, type NamedFunction, type RenamingRules } from "../../transform/code.js";
+import { groupBy, memoized, oncePer } from "../../core/memo.js";
+import { IN_STRING, type NameIndex } from "../../transform/name-index.js";
+import { reflectionHazard, unparsedHazard, USED_ELSEWHERE } from "../../transform/reasons.js";
 import type { TreeNode } from "../../tree/tree.js";
-import { childrenOf, enclosing, holds, isInString, itemsOf, NAMED_IN_STRING, part } from "../shared/nodes.js";
+import { childOf, itemsOf, part, precedingRun } from "../shared/nodes.js";
+import { BUILTINS, CALLED_BY_NAME, OWN_NAME, PROTOCOL_METHODS, READ_VARIABLES, TAKES_FIXTURES } from "./known-names.js";
+import { IN_QUERY, KEY, moduleName, recordReflection, SEARCHED } from "./reflection.js";
+import * as uses from "./uses.js";
 
-const READS_NAMES = ["locals", "vars", "eval", "exec", "dir", "globals", "f_locals"];
+const BY_KEYWORD = "a call may pass it by keyword";
 
-function isDecorated({ parent }: TreeNode): boolean {
-  return childrenOf(parent, "decorator").some(({ text }) => !/^@\s*(?:static|class)method\s*$/.test(text));
+const readers = nodesOf("identifier", ({ text }) => READ_VARIABLES.includes(text));
+const inDottedNames = leavesWhere(({ parent }) => parent?.type === "dotted_name");
+const attributes = leavesWhere(({ field }) => field === "attribute");
+const printedExpressions = nodesOf("interpolation", (node) => childOf(node, "=") !== undefined);
+const classMembers = oncePer(({ variables, tree }: Code) =>
+  groupBy(
+    variables.all.filter(({ scope }) => tree.typeOf(scope) === "class_definition"),
+    ({ name }) => name,
+  ),
+);
+const definitions = leavesWhere(({ parent, field }) => field === "name" && parent?.type === "function_definition");
+
+function isDecorated(definition: TreeNode): boolean {
+  return precedingRun(definition, "decorator").some(({ text }) => !/^@\s*(?:static|class)method\s*$/.test(text));
 }
 
-function scopeHazard(code: Code, { name, scope, mentions }: Variable): string | undefined {
-  const isInScope = (leaf: TreeNode): boolean => holds(code.tree.node(scope), leaf);
-  if (READS_NAMES.some((reader) => code.spelled(reader).some(isInScope))) return "its scope reads variables by name";
-  if (code.spelled(name).some((leaf) => isInScope(leaf) && leaf.parent?.type === "dotted_name"))
-    return "an import or a pattern has its name";
-  const isPrinted = (leaf: number): boolean =>
-    enclosing(code.tree.node(leaf), /^interpolation$/)?.children.some(({ type }) => type === "=") ?? false;
-  return mentions.some(isPrinted) ? "an f-string prints its name" : undefined;
+function scopeHazard(code: Code, variable: Variable): string | undefined {
+  const { name } = variable;
+  const scope = code.tree.node(variable.scope);
+  if (readers(code).hasIn(scope) || code.ownUses.has(IN_QUERY, name)) return "its scope reads variables by name";
+  if (inDottedNames(code, name).hasIn(scope)) return "an import or a pattern has its name";
+  const isPrinted = code.mentionsOf(variable).some((mention) => printedExpressions(code).around(mention));
+  return isPrinted ? "an f-string prints its name" : undefined;
 }
 
 function variableHazard(code: Code, variable: Variable): string | undefined {
   const { tree } = code;
-  const { name, kind, scope, declaration, mentions } = variable;
-  if (mentions.some((leaf) => /^(?:function|class)_definition$/.test(tree.typeOf(tree.parent[leaf]))))
+  if (variable.mentions.some((leaf) => /^(?:function|class)_definition$/.test(tree.typeOf(tree.parent[leaf]))))
     return "a function or a class has its name";
-  if (kind !== "parameter") return scopeHazard(code, variable);
+  return (variable.kind === "parameter" ? keywordHazard(code, variable) : undefined) ?? scopeHazard(code, variable);
+}
 
-  const owner = tree.node(scope);
-  const parameters = part(owner, "parameters").children;
-  const at = parameters.findIndex((parameter) => holds(parameter, tree.node(declaration)));
-  const hasNoKeyword = parameters[at].text.startsWith("*") || parameters.slice(at).some(({ text }) => text === "/");
-  if (hasNoKeyword) return scopeHazard(code, variable);
-  if (parameters.slice(0, at).some(({ text }) => text.startsWith("*"))) return "it can only be passed by keyword";
-  if (isDecorated(owner) || owner.child("name")?.text.startsWith("test"))
-    return "a decorator or a test runner may read its name";
-  const isKeyword = ({ parent, field }: TreeNode): boolean => parent?.type === "keyword_argument" && field === "name";
-  const ownName = owner.child("name")?.text;
-  const getsKeywords = code.nodes("dictionary_splat").some(({ parent }) => {
-    const called = parent?.type === "argument_list" && parent.parent?.children[0].leaves().at(-1)?.text;
-    return called && (called === ownName || ownName === "__init__");
-  });
-  const mayBeNamed = isInString(code, name) || code.spelled(name).some(isKeyword) || getsKeywords;
-  return mayBeNamed ? "a call may pass it by keyword" : scopeHazard(code, variable);
+/** What the parameters of one function or lambda have in common. */
+const signaturesIn = oncePer((code: Code) =>
+  memoized((scope: number) => {
+    const owner = code.tree.node(scope);
+    const parameters = part(owner, "parameters").children;
+    const holder = code.variables.byLeaf.get(owner.child("name")?.index ?? -1)?.scope ?? 0;
+    const isMethod = code.tree.typeOf(holder) === "class_definition";
+    return {
+      name: owner.child("name")?.text,
+      className: isMethod ? part(code.tree.node(holder), "name").text : undefined,
+      isDecorated: isDecorated(owner),
+      slash: parameters.find(({ type }) => type === "positional_separator")?.index ?? 0,
+      star: parameters.find(({ text }) => text.startsWith("*"))?.index ?? Infinity,
+    };
+  }),
+);
+
+function keywordHazard(code: Code, { name, scope, declaration }: Variable): string | undefined {
+  const { name: callee = "", className, isDecorated: hasDecorator, slash, star } = signaturesIn(code)(scope);
+  const holder = code.tree.node(declaration).parent as TreeNode;
+  const has = (role: string, key = callee): boolean => code.anywhere(role, key);
+  if (holder.type.endsWith("splat_pattern") || declaration < slash) return undefined;
+  if (declaration > star) return "it can only be passed by keyword";
+  if (hasDecorator || TAKES_FIXTURES.test(callee)) return "a decorator or a test runner may read its name";
+  if (isStub(code)) return IN_STUB;
+  const isSpecial = /^__.*__$/.test(callee);
+  const isOfLibrary = className !== undefined && uses.classesOfLibraries(code.allUses).has(className);
+  const isOption = holder.type.endsWith("default_parameter") && callee !== "__init__";
+  if (isOfLibrary || (className !== undefined && isOption && (isSpecial || PROTOCOL_METHODS.has(callee))))
+    return "a library may pass it by keyword";
+
+  const isConstructor = /^__(?:init|new)__$/.test(callee);
+  const getsDictionary =
+    has(uses.GETS_DICTIONARY) ||
+    (isConstructor &&
+      (has(uses.GETS_DICTIONARY, uses.ANY_CLASS) ||
+        uses.classesGettingDictionaries(code.allUses).has(className ?? "")));
+  if (getsDictionary || has(uses.KEYWORD, `${callee} ${name}`)) return BY_KEYWORD;
+  // A lambda, or a function that is handed on, may be called under any name.
+  const isHandedOn =
+    callee === "" || has(uses.VALUE) || reflectionHazard(code, callee) !== undefined || isSearched(code, className);
+  const mayGetAnyKeyword = isHandedOn || isSpecial || has(uses.GETS_KWARGS);
+  if (mayGetAnyKeyword && (has(uses.KEYWORD, name) || has(KEY, name) || code.ownUses.has(IN_STRING, name)))
+    return BY_KEYWORD;
+  const isInspectable = isHandedOn || callee === "__call__" || (isConstructor && has(uses.VALUE, className));
+  if (isInspectable && has(uses.HABIT, uses.READS_SIGNATURES))
+    return "its function is handed on, and its signature may be read";
+  return unparsedHazard(code, name);
+}
+
+const IN_STUB = "it is a stub of another file";
+const isStub = ({ file }: Code): boolean => file?.path.endsWith(".pyi") ?? false;
+
+const searchedClasses = oncePer((index: NameIndex) => uses.relativesOf(index, index.names(SEARCHED)));
+
+/** Whether the members of a class, or else of the module, are looked up by names that could be any. */
+function isSearched(code: Code, className: string | undefined): boolean {
+  return searchedClasses(code.allUses).has(className ?? moduleName(code.file?.path ?? ""));
 }
 
 function findFunctions(code: Code): NamedFunction[] {
@@ -50,34 +109,120 @@ function findFunctions(code: Code): NamedFunction[] {
     const variable = code.variables.byLeaf.get(name.index);
     if (variable?.declaration !== name.index) return [];
     const scope = code.tree.node(variable.scope);
-    const [first] = itemsOf(part(definition, "parameters"));
-    const isMethod = scope.type === "class_definition" || /^(?:self|cls)$/.test(first?.text ?? "");
-    const uses = isMethod ? code.spelled(name.text).filter(({ field }) => field === "attribute") : [];
-    const mentions = [...code.mentionsOf(variable), ...uses];
+    const [first] = itemsOf(part(definition, "parameters")) as (TreeNode | undefined)[];
+    // A snippet may be a method without its class.
+    const isMethod = scope.type === "class_definition" || (first !== undefined && uses.isSelf(first));
+    const isShared = isMethod && definitions(code, name.text).nodes.length > 1;
+    const mentions = [
+      ...code.mentionsOf(variable),
+      ...(isMethod && !isShared ? attributes(code, name.text).nodes : []),
+    ];
+    const isNested = scope.type === "function_definition";
     const hazard =
-      (/^__.*__$|^test/.test(name.text) ? "it is called by its name" : undefined) ??
+      (CALLED_BY_NAME.test(name.text) ? "it is called by its name" : undefined) ??
       (isDecorated(definition) ? "a decorator may read its name" : undefined) ??
-      (isInString(code, name.text) ? NAMED_IN_STRING : undefined) ??
-      (isMethod ? methodHazard(code, name, scope, uses) : undefined) ??
+      (isStub(code) ? IN_STUB : undefined) ??
+      (isNested && !code.ownUses.has(IN_STRING, name.text) ? undefined : reflectionHazard(code, name.text)) ??
+      (isShared ? "another function has its name" : undefined) ??
+      (isMethod ? methodHazard(code, name.text, scope) : undefined) ??
+      (mayBeAskedItsName(code, mentions) ? "it is handed on, and its __name__ may be read" : undefined) ??
+      (isNested ? undefined : earlierMeaningHazard(code, definition, variable)) ??
+      (scope.index === 0 ? moduleHazard(code, name.text) : undefined) ??
       scopeHazard(code, variable);
-    return { name, mentions, isPrivate: name.text.startsWith("_") || scope.type === "function_definition", hazard };
+    const isIsolated = !isMethod && (isNested || !code.anywhere(uses.HABIT, uses.IMPORTS_ALL));
+    return { name, mentions, isPrivate: name.text.startsWith("_") || isNested, isIsolated, hazard };
   });
 }
 
-function methodHazard(code: Code, name: TreeNode, owner: TreeNode, uses: readonly TreeNode[]): string | undefined {
-  if (!/^(?:\(\s*(?:object)?\s*\))?$/.test(owner.child("superclasses")?.text ?? "")) return "it may override a method";
-  const namesakes = code.spelled(name.text).filter(({ parent }) => parent?.type === "function_definition");
-  if (namesakes.length > 1) return "another function has its name";
+function mayBeAskedItsName(code: Code, mentions: readonly TreeNode[]): boolean {
+  return mentions.some((mention) => {
+    const { field, parent } = mention.field === "attribute" ? (mention.parent as TreeNode) : mention;
+    if (field === "object") return OWN_NAME.test(uses.lastName(parent as TreeNode));
+    return field !== "function" && field !== "name" && code.anywhere(uses.HABIT, uses.READS_NAMES);
+  });
+}
+
+/** Until a `def` in a module or a class has run, and after a `del`, its name means what it means further out. */
+function earlierMeaningHazard(
+  code: Code,
+  definition: TreeNode,
+  { name, scope, mentions }: Variable,
+): string | undefined {
+  const statement = definition.parent?.type === "decorated_definition" ? definition.parent : definition;
+  const isCertain = (scope === 0 ? statement.parent : statement.parent?.parent)?.index === scope;
+  const body = part(definition, "body");
+  const others = mentions
+    .map((leaf) => code.tree.node(leaf))
+    .filter(({ field, parent }) => field !== "name" || parent?.type !== "function_definition");
+  const mayMiss = others.some((own) => !isCertain || own.index < body.index || deletions(code).around(own));
+  const hasOther =
+    scope !== 0 ||
+    BUILTINS.has(name) ||
+    /^[A-Z]\w*(?:Error|Warning)$/.test(name) ||
+    code.ownUses.has(uses.HABIT, uses.IMPORTS_ALL);
+  if (mayMiss && hasOther) return "its name may mean something else before it is defined";
+  // In `class A: f = f`, the second is the module's.
+  return scope === 0 &&
+    classMembers(code)
+      .get(name)
+      ?.some((own) => own.mentions.length > 1)
+    ? "a class may use it before hiding it"
+    : undefined;
+}
+
+const deletions = nodesOf("delete_statement");
+
+function moduleHazard(code: Code, name: string): string | undefined {
+  if (isSearched(code, undefined)) return "its module's members are looked up by computed names";
+  if (code.ownUses.has(uses.IN_CODE_STRING, name)) return IN_DOCTEST;
+  if (code.elsewhere(uses.MEMBER, name)) return USED_ELSEWHERE;
+  // A module can import itself.
+  const module = moduleName(code.file?.path ?? "");
+  const isOfModule = ({ parent }: TreeNode): boolean => uses.lastName(part(parent as TreeNode, "object")) === module;
+  return attributes(code, name).nodes.some(isOfModule)
+    ? "it is reached through its module"
+    : unparsedHazard(code, name);
+}
+
+const IN_DOCTEST = "code in a string has its name, as a doctest does";
+
+function methodHazard(code: Code, name: string, owner: TreeNode): string | undefined {
+  const isInClass = owner.type === "class_definition";
+  const className = isInClass ? part(owner, "name").text : "";
+  if (uses.classesOfLibraries(code.allUses).has(className)) return "it may override a method";
+  if (isInClass && PROTOCOL_METHODS.has(name)) return "a library may call it by its name";
+  if (searchedClasses(code.allUses).has(className) && isInClass)
+    return "its class's members are looked up by computed names";
+  if ((classMembers(code).get(name)?.length ?? 0) > 1) return "another class has a member of its name";
   const isOwn = (use: TreeNode): boolean => {
-    const receiver = part(use.parent as TreeNode, "object").text;
-    const isInOwner = (enclosing(use, /^class_definition$/)?.index ?? 0) === owner.index;
-    return receiver === owner.child("name")?.text || (isInOwner && /^(?:self|cls)$/.test(receiver));
+    const receiver = part(use.parent as TreeNode, "object");
+    const isInOwner = (uses.classes(code).around(use)?.index ?? 0) === owner.index;
+    return receiver.text === className || (isInOwner && uses.isSelf(receiver));
   };
-  return uses.every(isOwn) ? undefined : "an object of unknown type has a member of its name";
+  const own = attributes(code, name).nodes;
+  const mangled = `_${className.replace(/^_+/, "")}${name}`;
+  if (!own.every(isOwn) || code.anywhere(uses.MEMBER, mangled) || code.anywhere(uses.OWN_MEMBER, mangled))
+    return "an object of unknown type has a member of its name";
+  if (code.ownUses.has(uses.IN_CODE_STRING, name)) return IN_DOCTEST;
+  if (!isInClass) return undefined;
+  const hasRelatives = uses.basesOf(owner).length > 0 || code.anywhere(uses.BASE, className);
+  if (code.elsewhere(uses.MEMBER, name) || (hasRelatives && code.elsewhere(uses.OWN_MEMBER, name)))
+    return USED_ELSEWHERE;
+  const classVariable = code.variables.byLeaf.get(part(owner, "name").index);
+  const isClassUsed = (classVariable?.mentions.length ?? 0) > 1 || code.elsewhere(uses.MEMBER, className);
+  if (own.length === 0 && isClassUsed) return "no given file calls it, so a library may";
+  return unparsedHazard(code, name);
 }
 
 export default {
-  reserved: "_ match case self cls",
+  reserved: `_ match case self cls ${[...BUILTINS].join(" ")}`,
+  recordUses(recorder, _, code) {
+    if (!code) return;
+    uses.recordStructure(recorder, code);
+    recordReflection(recorder, code);
+  },
+  // A parameter of this name would catch an argument that was meant for `**kwargs`.
+  isTaken: (code, name) => code.elsewhere(uses.KEYWORD, name),
   // Other files see the names of a module or a class.
   keepsName: ({ tree }, { scope, name }) =>
     scope === 0 || tree.typeOf(scope) === "class_definition" || /^(?:self|cls)$/.test(name),

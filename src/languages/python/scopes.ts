@@ -24,7 +24,7 @@ export default {
     { kind: "class", at: "class_definition/@name", ...IN_WHOLE_FUNCTION },
     { kind: "import", at: IMPORTED, ...IN_WHOLE_FUNCTION },
   ],
-  members: paths("attribute/@attribute keyword_argument/@name dotted_name/*"),
+  members: paths("attribute/@attribute keyword_argument/@name dotted_name/* keyword_pattern/*[0]"),
   outside: [
     "function_definition|class_definition/@name|@return_type|@superclasses",
     "default_parameter|typed_default_parameter|typed_parameter/@value|@type",

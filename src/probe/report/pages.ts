@@ -3,7 +3,7 @@ import { grouped } from "../../core/counting.js";
 import type { Skipped } from "../../dataset/metadata.js";
 import { folded, htmlTable, markup, wholePage, type Html, type HtmlContent } from "../../report/html.js";
 import type { ReportVersion } from "../../report/write-report.js";
-import { WORD } from "../../transform/code.js";
+import { WORD } from "../../transform/name-index.js";
 import { attackTable, describeAttack, describeReduction } from "./summaries.js";
 import type { AttackedSample, AttackReport, LabelFeatures, ReduceReport, Reduction } from "./types.js";
 

@@ -10,15 +10,24 @@ import type { PairColumns } from "../../inputs/input.js";
 import { readPairs, readSide } from "../../inputs/pairs/pair-files.js";
 import { openTextTable, optionalColumn, readColumns } from "../../inputs/pairs/text-table.js";
 import { lineUp } from "../../inputs/pairs/texts.js";
+import type { CodeReader } from "../../languages/code-reader.js";
 import type { Language } from "../../languages/language.js";
 import { languageNamed } from "../../languages/registry.js";
 import type { Output } from "../../runtime/output/output.js";
+import type { GivenFile } from "../../transform/name-index.js";
+import { GivenFiles } from "./given-files.js";
 
 const MOST_FILE_BYTES = 10_000_000;
 
 export interface Rewriter {
   /** One text, or a pair. */
-  readonly change: (id: string, texts: readonly string[], language: Language) => Promise<readonly string[]>;
+  readonly change: (
+    id: string,
+    texts: readonly string[],
+    language: Language,
+    file?: GivenFile,
+  ) => Promise<readonly string[]>;
+  readonly reader: CodeReader;
   readonly skip: (skipped: Skipped) => void;
   readonly output: Output;
 }
@@ -45,7 +54,29 @@ export async function openFiles(
     const extensions = languages.flatMap((language) => language.extensions).join(", ");
     throw new TreemillError(`There is no file in ${paths.join(", ")} that these kinds take: ${extensions}.`);
   }
-  async function rewrite({ change, skip, output }: Rewriter): Promise<void> {
+  /** A file that is not UTF-8 is not changed, but its names count. */
+  const textOf = (file: string): string =>
+    readFileSync(file)
+      .toString(encoding)
+      .replace(/^\ufeff/, "");
+  async function readAll(reader: CodeReader): Promise<GivenFiles> {
+    const given = new GivenFiles(reader);
+    const present = new Set<Language>();
+    for await (const { file, path, language } of inputs.sources()) {
+      present.add(languageNamed(language));
+      await given.add(path, textOf(file), languageNamed(language), true);
+    }
+    for (const language of present) {
+      const users = (await language.renaming?.())?.default.usedFrom?.map(languageNamed);
+      if (!users) continue;
+      const others = await Inputs.open(paths, { ...reading, languages: [language, ...users], poolsHoldouts: true });
+      for await (const { file, path, language: own } of others.sources())
+        if (own !== language.name) await given.add(path, textOf(file), language, false);
+    }
+    return given;
+  }
+  async function rewrite({ change, skip, output, reader }: Rewriter): Promise<void> {
+    const given = await readAll(reader);
     inputs.leftovers.skipped.forEach(skip);
     for await (const { file, path, language } of inputs.sources()) {
       let bytes = readFileSync(file);
@@ -57,7 +88,8 @@ export async function openFiles(
         });
       } else {
         const [, mark, text] = /^(\ufeff?)(.*)$/s.exec(bytes.toString(encoding)) as RegExpExecArray;
-        bytes = Buffer.from(mark + (await change(path, [text], languageNamed(language)))[0], encoding);
+        const own = languageNamed(language);
+        bytes = Buffer.from(mark + (await change(path, [text], own, given.find(path, own)))[0], encoding);
       }
       output.stageNow(path, bytes);
     }

@@ -42,7 +42,7 @@ export async function rewrite(
   );
   if (changed.length === 0) return { sides, changed, declined };
   const results: (Code | undefined)[] = [];
-  for (const text of texts) results.push(await reader.tryRead(text, sides[0].language));
+  for (const text of texts) results.push((await reader.tryRead(text, sides[0].language))?.asFile(sides[0].file));
   if (results.every((result) => result !== undefined)) return { sides: results, changed, declined };
   const reason = "the result would not parse";
   return { sides, changed: [], declined: [...declined, ...changed.map(({ line }) => ({ line, reason }))] };

@@ -5,7 +5,6 @@ import { filesRead, isTable } from "../../evaluate/data-kinds.js";
 import type { DataOptions } from "../../evaluate/example.js";
 import { CodeReader } from "../../languages/code-reader.js";
 import { java } from "../../languages/java/definition.js";
-import type { Language } from "../../languages/language.js";
 import { languageNamed, languages } from "../../languages/registry.js";
 import { reportVersion } from "../../report/write-report.js";
 import { Output, type FolderKind } from "../../runtime/output/output.js";
@@ -13,7 +12,7 @@ import { jsonText, readJson } from "../../runtime/output/whole-file.js";
 import type { Code } from "../../transform/code.js";
 import type { Transformation } from "../../transform/transformations.js";
 import { chooseNameSources, openNamer } from "../namers.js";
-import { openFiles, openTable, type Rewritable } from "./files.js";
+import { openFiles, openTable, type Rewritable, type Rewriter } from "./files.js";
 import { checkLanguage, kindsOf, rewrite, type RewriteOptions } from "./rewriter.js";
 
 export interface TransformOptions
@@ -127,10 +126,10 @@ async function rewriteParts(
   };
   try {
     const namer = await openNamer(names, { ...options, reader, paths: sources });
-    const change = async (id: string, texts: readonly string[], language: Language): Promise<readonly string[]> => {
+    const change: Rewriter["change"] = async (id, texts, language, file) => {
       let sides: readonly Code[] = [];
       try {
-        for (const text of texts) sides = [...sides, await reader.read(text, language)];
+        for (const text of texts) sides = [...sides, (await reader.read(text, language)).asFile(file)];
       } catch (error) {
         if (!(error instanceof SkipError)) throw error;
         const side = sides.length > 0 ? "in its reference, " : "";
@@ -150,7 +149,7 @@ async function rewriteParts(
       }
       return sides.map(({ text }) => text);
     };
-    for (const part of parts) await part.rewrite({ change, skip, output });
+    for (const part of parts) await part.rewrite({ change, skip, output, reader });
   } finally {
     await reader.close();
   }

@@ -1,29 +1,33 @@
 // Where jumps go, and which statements can complete normally, by section 14.22 of the Java Language Specification. A
 // rewrite that gets the second wrong leaves unreachable code, which does not compile.
-import type { Code } from "../../../transform/code.js";
+import { nodesOf, type Code } from "../../../transform/code.js";
+import { groupBy, memoized } from "../../../core/memo.js";
+import { NodeSet } from "../../../transform/node-set.js";
 import type { TreeNode } from "../../../tree/tree.js";
-import {
-  ancestorsOf,
-  childOf,
-  childrenOf,
-  enclosing,
-  itemsOf,
-  part,
-  partsOf,
-  withoutParentheses,
-} from "../../shared/nodes.js";
+import { childOf, childrenOf, holds, itemsOf, part, partsOf, withoutParentheses } from "../../shared/nodes.js";
 import { declarationOf, hasModifier, variableOf } from "./types.js";
 
 // Ordered, so that `Math.max` is "or" and `Math.min` is "and".
 export const [NO, UNSURE, YES] = [0, 1, 2];
 
-const LOOP = /^(?:for|enhanced_for|while|do)_statement$/;
-const LOOP_OR_SWITCH = /^(?:(?:for|enhanced_for|while|do)_statement|switch_expression)$/;
+const LOOPS = "for_statement enhanced_for_statement while_statement do_statement";
+const [loops, loopsAndSwitches] = [nodesOf(LOOPS), nodesOf(`${LOOPS} switch_expression`)];
 const JUMP = /^(?:return|throw|break|continue|yield)_statement$/;
 const SEQUENCE =
   /^(?:block|switch_block_statement_group|switch_rule|(?:labeled|synchronized)_statement|(?:catch|finally)_clause)$/;
-const NEVER_CONSTANT =
-  /^(?:method_invocation|assignment_expression|update_expression|array_access|instanceof_expression|null_literal|this)$/;
+
+/** The parts of an expression that keep it from being a constant. */
+const varying = nodesOf(
+  `identifier field_access method_invocation assignment_expression update_expression
+  array_access instanceof_expression null_literal this`,
+  (node, code) => {
+    if (node.type !== "identifier" && node.type !== "field_access") return true;
+    const variable = variableOf(code, node);
+    if (!variable) return false;
+    const isConstant = declarationOf(code, variable).type === "constant_declaration";
+    return variable.kind === "parameter" || !(isConstant || hasModifier(code, variable, "final"));
+  },
+);
 
 export function labelOf(node: TreeNode): TreeNode | undefined {
   return childOf(node, "identifier");
@@ -34,25 +38,34 @@ export function statementsOf(node: TreeNode): TreeNode[] {
   return partsOf(node).filter(({ type }) => !/^(?:switch_label|:|->)$/.test(type));
 }
 
-/** The statement that a `break` leaves, or the loop that a `continue` goes on with. */
-export function targetOf(jump: TreeNode): TreeNode | undefined {
-  const label = labelOf(jump)?.text;
-  const isBreak = jump.type === "break_statement";
-  if (label === undefined) return enclosing(jump, isBreak ? LOOP_OR_SWITCH : LOOP);
-  let target = ancestorsOf(jump).find((own) => own.type === "labeled_statement" && labelOf(own)?.text === label);
-  while (!isBreak && target?.type === "labeled_statement") target = partsOf(target).at(-1);
-  return target;
+/** By the index of the statement that a `break` leaves, or of the loop that a `continue` goes on with. */
+function jumpsByTarget(code: Code): Map<number | undefined, TreeNode[]> {
+  const labelled = groupBy(code.nodes("labeled_statement").reverse(), (statement) => labelOf(statement)?.text);
+  const open = new Map<string, TreeNode[]>();
+  return groupBy(code.nodes("break_statement", "continue_statement"), (jump) => {
+    const label = labelOf(jump)?.text;
+    const isBreak = jump.type === "break_statement";
+    if (label === undefined) return (isBreak ? loopsAndSwitches : loops)(code).around(jump)?.index;
+    // Those with this label that begin before the jump, less those that have ended.
+    const [later, begun] = [labelled.get(label) ?? [], open.get(label) ?? []];
+    open.set(label, begun);
+    while ((later.at(-1)?.index ?? Infinity) < jump.index) begun.push(later.pop() as TreeNode);
+    while (begun.length > 0 && !holds(begun[begun.length - 1], jump)) begun.pop();
+    let target = begun.at(-1);
+    while (!isBreak && target?.type === "labeled_statement") target = partsOf(target).at(-1);
+    return target?.index;
+  });
 }
 
 export class ControlFlow {
-  private readonly jumps = new Map<number, TreeNode[]>();
+  private readonly jumps: Map<number | undefined, TreeNode[]>;
   private readonly completions: Uint8Array;
+  private readonly plainBreaksTo = memoized((target: number | undefined) => {
+    return new NodeSet(this.jumps.get(target)?.filter((own) => own.type === "break_statement" && !labelOf(own)) ?? []);
+  });
 
   constructor(private readonly code: Code) {
-    for (const jump of code.nodes("break_statement", "continue_statement")) {
-      const target = targetOf(jump)?.index ?? -1;
-      if (!this.jumps.get(target)?.push(jump)) this.jumps.set(target, [jump]);
-    }
+    this.jumps = jumpsByTarget(code);
     const { tree } = code;
     this.completions = new Uint8Array(tree.nodeCount).fill(YES);
     for (let node = tree.nodeCount - 1; node > 0; node--)
@@ -61,6 +74,11 @@ export class ControlFlow {
 
   jumpsTo(target: TreeNode, kind: "break" | "continue"): TreeNode[] {
     return this.jumps.get(target.index)?.filter(({ type }) => type.startsWith(kind)) ?? [];
+  }
+
+  /** Whether a `break` without a label in the statement leaves something around it. */
+  breaksOutOf(statement: TreeNode): boolean {
+    return this.plainBreaksTo(loopsAndSwitches(this.code).around(statement)?.index).hasIn(statement);
   }
 
   /** NO, UNSURE or YES. An absent statement completes. */
@@ -100,18 +118,12 @@ export class ControlFlow {
     if (labels.some((label) => childOf(label, "pattern") ?? childOf(label, "null_literal"))) return UNSURE;
     if (!labels.some(({ text }) => text === "default")) return YES;
     const ends = groups[0].type === "switch_rule" ? groups : groups.slice(-1);
-    return Math.max(...ends.map((group) => this.completes(group)));
+    return ends.reduce((most, group) => Math.max(most, this.completes(group)), NO);
   }
 
   /** Whether a condition can be false. To the compiler it can, unless it is a constant that is true. */
   private canFail(condition: TreeNode | undefined): number {
     if (!condition || withoutParentheses(condition).type === "true") return NO;
-    const varies = (node: TreeNode): boolean => {
-      const variable = variableOf(this.code, node);
-      if (!variable) return NEVER_CONSTANT.test(node.type);
-      const isConstant = declarationOf(this.code, variable).type === "constant_declaration";
-      return variable.kind === "parameter" || !(isConstant || hasModifier(this.code, variable, "final"));
-    };
-    return condition.subtree().some(varies) || withoutParentheses(condition).type === "false" ? YES : UNSURE;
+    return varying(this.code).hasIn(condition) || withoutParentheses(condition).type === "false" ? YES : UNSURE;
   }
 }

@@ -1,10 +1,10 @@
 import type { Code } from "../../../transform/code.js";
 import { block, indented, replace, spanOf, type Fragment } from "../../../transform/edits.js";
-import type { Rewrite, Site } from "../../../transform/site.js";
+import { keyOf, type Rewrite, type Site } from "../../../transform/site.js";
 import type { TreeNode } from "../../../tree/tree.js";
-import { compactText, holds, itemsOf, part, withoutParentheses } from "../../shared/nodes.js";
+import { compactText, itemsOf, part, withoutParentheses } from "../../shared/nodes.js";
 import { insideOf } from "./blocks.js";
-import { labelOf, statementsOf, targetOf, UNSURE, YES, type ControlFlow } from "./control-flow.js";
+import { statementsOf, UNSURE, YES, type ControlFlow } from "./control-flow.js";
 import { declaredType, hasModifier, variableOf } from "./types.js";
 
 interface Test {
@@ -67,12 +67,12 @@ export function ifChains(code: Code, flow: ControlFlow): Site[] {
     let rest: TreeNode | undefined = node;
     for (; rest?.type === "if_statement"; rest = rest.child("alternative")) {
       const tests = testsOf(part(rest, "condition"));
-      const subject = compactText((links[0]?.tests ?? tests)?.[0].subject);
-      if (!tests?.every((test) => compactText(test.subject) === subject)) break;
+      const subject = keyOf((links[0]?.tests ?? tests)?.[0].subject);
+      if (!tests?.every((test) => keyOf(test.subject) === subject)) break;
       links.push({ tests, body: part(rest, "consequence") });
     }
     if (links.length < 2) return [];
-    const key = `if${compactText(links[0].tests[0].subject)}`;
+    const key = `if${keyOf(links[0].tests[0].subject)}`;
     return { node, key, rewrite: toSwitch(code, flow, node, links, rest) };
   });
 }
@@ -81,7 +81,9 @@ function toSwitch(code: Code, flow: ControlFlow, node: TreeNode, links: Link[], 
   const tests = links.flatMap((link) => link.tests);
   const { subject } = tests[0];
   const variable = variableOf(code, subject);
-  if (!variable || hasModifier(code, variable, "volatile")) return "what it compares may change between the tests";
+  const isSame = (test: Test): boolean => variableOf(code, test.subject) === variable;
+  if (!variable || !tests.every(isSame) || hasModifier(code, variable, "volatile"))
+    return "what it compares may change between the tests";
   const type = declaredType(code, variable) ?? "";
   const values = tests.map(({ constant }) => valueOf(constant));
   const [least, most] = RANGES[type] ?? [1, 0];
@@ -89,9 +91,7 @@ function toSwitch(code: Code, flow: ControlFlow, node: TreeNode, links: Link[], 
     typeof value === "string" ? type === "String" && tests[at].byEquals : value >= least && value <= most;
   if (!values.every(fits)) return "a switch cannot take its type or its values";
   if (new Set(values).size < values.length) return "it tests one value twice";
-  const leaves = (jump: TreeNode): boolean =>
-    jump.type === "break_statement" && !labelOf(jump) && !holds(node, targetOf(jump) ?? node.tree.root);
-  if (node.subtree().some(leaves)) return "a break in it would leave the switch instead";
+  if (flow.breaksOutOf(node)) return "a break in it would leave the switch instead";
   if (links.some(({ body }) => flow.completes(body) === UNSURE)) return "a break after a branch may be unreachable";
 
   const caseBody = (body: TreeNode, breaks: boolean): Fragment[] => {
@@ -104,5 +104,5 @@ function toSwitch(code: Code, flow: ControlFlow, node: TreeNode, links: Link[], 
     ...caseBody(body, flow.completes(body) === YES),
   ]);
   const otherwise = rest ? ["\ndefault:", ...caseBody(rest, false)] : [];
-  return () => [replace(node, "switch (", spanOf(subject), ") ", ...block([...cases, ...otherwise]))];
+  return () => [replace(node, "switch (", spanOf(subject), ") ", block([...cases, ...otherwise]))];
 }

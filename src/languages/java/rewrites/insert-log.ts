@@ -1,16 +1,16 @@
 import type { Code } from "../../../transform/code.js";
 import { block, indented, replace, spanOf, type TextEdit } from "../../../transform/edits.js";
-import type { Site } from "../../../transform/site.js";
+import { keyOf, type Site } from "../../../transform/site.js";
 import type { TreeNode } from "../../../tree/tree.js";
-import { compactText, itemsOf } from "../../shared/nodes.js";
+import { itemsOf } from "../../shared/nodes.js";
 import { isRedefined } from "./types.js";
 
 const LOG = '\nSystem.out.println("log");';
 
 export default function insertLog(code: Code): Site[] {
-  const hazard = isRedefined(code, "System") ? "the file has a System of its own" : undefined;
+  const hazard = isRedefined(code, "System") ? "the code has a System of its own" : undefined;
   return code.functions.flatMap(({ nameNode, body, node }) => {
-    const key = nameNode.text + compactText(node.child("parameters"));
+    const key = nameNode.text + keyOf(node.child("parameters"));
     return body ? { node: nameNode, key, rewrite: hazard ?? (() => [logIn(body)]) } : [];
   });
 }

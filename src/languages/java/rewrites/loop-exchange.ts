@@ -1,8 +1,8 @@
-import type { Code } from "../../../transform/code.js";
+import { leavesWhere, type Code } from "../../../transform/code.js";
 import { block, replace, spanOf, type Fragment, type TextEdit } from "../../../transform/edits.js";
-import type { Rewrite, Site } from "../../../transform/site.js";
+import { keyOf, type Rewrite, type Site } from "../../../transform/site.js";
 import type { TreeNode } from "../../../tree/tree.js";
-import { compactText, holds, itemsOf, part } from "../../shared/nodes.js";
+import { itemsOf, part } from "../../shared/nodes.js";
 import { asStatements, insideOf, isInBlock } from "./blocks.js";
 import { ControlFlow, NO, UNSURE } from "./control-flow.js";
 
@@ -10,7 +10,7 @@ export default function loopExchange(code: Code): Site[] {
   const flow = new ControlFlow(code);
   return code.nodes("for_statement", "while_statement").map((node) => ({
     node,
-    key: node.type + compactText(node.child("condition")),
+    key: node.type + keyOf(node.child("condition")),
     rewrite: node.type === "for_statement" ? forToWhile(code, node, flow) : () => [whileToFor(node)],
   }));
 }
@@ -19,6 +19,9 @@ function whileToFor(loop: TreeNode): TextEdit {
   const condition = part(loop, "condition");
   return { ...spanOf(loop.children[0], condition), fragments: ["for (; ", spanOf(itemsOf(condition)[0]), "; )"] };
 }
+
+const allLeaves = leavesWhere(() => true);
+const declarations = leavesWhere(({ index }, code) => code.variables.byLeaf.get(index)?.declaration === index);
 
 function forToWhile(code: Code, loop: TreeNode, flow: ControlFlow): Rewrite | string {
   const [starts, updates] = ["init", "update"].map((field) => loop.children.filter((own) => own.field === field));
@@ -31,16 +34,15 @@ function forToWhile(code: Code, loop: TreeNode, flow: ControlFlow): Rewrite | st
   let whole = loop;
   while (whole.parent?.type === "labeled_statement") whole = whole.parent;
   const labels = whole === loop ? [] : [{ from: spanOf(whole).from, to: spanOf(loop).from }];
-  const declaredIn = (nodes: readonly TreeNode[]): string[] =>
-    nodes
-      .flatMap((node) => node.leaves())
-      .flatMap(({ index, text }) => (code.variables.byLeaf.get(index)?.declaration === index ? text : []));
-  const isLater = (leaf: TreeNode): boolean =>
-    leaf.index > loop.index && !holds(loop, leaf) && holds(whole.parent as TreeNode, leaf);
-  const isUsedLater = (name: string): boolean => code.spelled(name).some(isLater);
-  const needsBraces = starts.length > 0 && (!isInBlock(whole) || declaredIn(starts).some(isUsedLater));
-  const hidesUpdate = declaredIn([body]).some((name) =>
-    updates.some((update) => update.leaves().some(({ text }) => text === name)),
+  const declared = starts
+    .flatMap((start) => start.children)
+    .flatMap((own) => (own.type === "variable_declarator" ? part(own, "name").text : []));
+  const endOf = ({ tree, index }: TreeNode): number => index + tree.size[index];
+  const isUsedLater = (name: string): boolean =>
+    allLeaves(code, name).hasBetween(endOf(loop), endOf(whole.parent as TreeNode));
+  const needsBraces = starts.length > 0 && (!isInBlock(whole) || declared.some(isUsedLater));
+  const hidesUpdate = updates.some((update) =>
+    update.leaves().some(({ text }) => declarations(code, text).hasIn(body)),
   );
 
   return ({ own }) => {
@@ -52,7 +54,7 @@ function forToWhile(code: Code, loop: TreeNode, flow: ControlFlow): Rewrite | st
     const iteration = keepsBody ? [spanOf(body)] : block([...first, ...updates.flatMap(asStatement)]);
     const head = ["\n", ...labels, "while (", condition ? spanOf(condition) : "true", ") "];
     return [
-      replace(whole, ...asStatements([...starts.flatMap(asStatement), ...head, ...iteration], needsBraces)),
+      replace(whole, asStatements([...starts.flatMap(asStatement), ...head, ...iteration], needsBraces)),
       ...continues.map((jump) => replace(jump, `break ${label};`)),
     ];
   };

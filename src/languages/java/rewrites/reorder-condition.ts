@@ -1,13 +1,25 @@
-import type { Code } from "../../../transform/code.js";
+import { leavesWhere, nodesOf, type Code } from "../../../transform/code.js";
 import { replace, spanOf, type TextEdit } from "../../../transform/edits.js";
-import type { Site } from "../../../transform/site.js";
+import { keyOf, type Site } from "../../../transform/site.js";
 import type { TreeNode } from "../../../tree/tree.js";
-import { compactText, part, withoutParentheses } from "../../shared/nodes.js";
+import { part, withoutParentheses } from "../../shared/nodes.js";
 import { BOXES, declaredType, hasModifier, variableOf } from "./types.js";
 
-const HAS_EFFECT =
-  /^(?:method_invocation|object_creation_expression|assignment_expression|update_expression|switch_expression)$/;
-const THROWS_OTHERWISE = /^(?:array_access|array_creation_expression|cast_expression|\/|%)$/;
+const effects = nodesOf(
+  "method_invocation object_creation_expression assignment_expression update_expression switch_expression",
+);
+const throwingOtherwise = nodesOf("array_access array_creation_expression cast_expression / %");
+const volatileReads = nodesOf("identifier field_access", (node, code) => {
+  const variable = variableOf(code, node);
+  return variable !== undefined && hasModifier(code, variable, "volatile");
+});
+/** The names that are assigned or counted up or down. */
+const stores = leavesWhere((leaf) => {
+  let target = leaf.field === "field" ? (leaf.parent as TreeNode) : leaf;
+  while (target.parent?.type === "parenthesized_expression") target = target.parent;
+  const type = target.parent?.type;
+  return type === "update_expression" || (type === "assignment_expression" && target.field === "left");
+});
 
 const isEquality = (node: TreeNode): boolean =>
   node.type === "binary_expression" && /^[=!]=$/.test(part(node, "operator").text);
@@ -19,7 +31,7 @@ export default function reorderCondition(code: Code): Site[] {
     const commutes =
       isIndependent(code, left, right) || isIndependent(code, right, left) || areEffectFree(code, left, right);
     const rewrite = commutes ? (): TextEdit[] => [swapped(node)] : "the order of its sides may matter";
-    return { node, key: compactText(node), rewrite };
+    return { node, key: keyOf(node), rewrite };
   });
 }
 
@@ -39,21 +51,15 @@ function isIndependent(code: Code, side: TreeNode, other: TreeNode): boolean {
   // Unboxing null throws.
   if (!variable || type === undefined || BOXES.test(type)) return false;
   if (variable.kind === "field" && !hasModifier(code, variable, "final")) return false;
-  const stores = other.subtree().filter((inner) => /^(?:assignment|update)_expression$/.test(inner.type));
-  return !stores.some((store) => store.leaves().some(({ text }) => text === variable.name));
+  return !stores(code, variable.name).hasIn(other);
 }
 
 /** Neither side has an effect, and if both can throw, they throw the same exception. */
 function areEffectFree(code: Code, ...sides: TreeNode[]): boolean {
-  const nodes = sides.flatMap((side) => side.subtree());
-  const isVolatile = (node: TreeNode): boolean => {
-    const variable = variableOf(code, node);
-    return variable !== undefined && hasModifier(code, variable, "volatile");
-  };
-  if (nodes.some((node) => HAS_EFFECT.test(node.type) || isVolatile(node))) return false;
+  if (sides.some((side) => effects(code).hasIn(side) || volatileReads(code).hasIn(side))) return false;
   const cannotThrow = (side: TreeNode): boolean => {
     const variable = variableOf(code, side);
     return variable !== undefined && !BOXES.test(declaredType(code, variable) ?? "Integer");
   };
-  return sides.some(cannotThrow) || !nodes.some(({ type }) => THROWS_OTHERWISE.test(type));
+  return sides.some(cannotThrow) || !sides.some((side) => throwingOtherwise(code).hasIn(side));
 }

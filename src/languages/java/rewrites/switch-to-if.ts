@@ -1,7 +1,7 @@
-import type { Variable } from "../../../analysis/variables.js";
-import type { Code } from "../../../transform/code.js";
+import { nodesOf, type Code } from "../../../transform/code.js";
 import { block, replace, spanOf, type Fragment } from "../../../transform/edits.js";
-import type { Rewrite, Site } from "../../../transform/site.js";
+import { oncePer } from "../../../core/memo.js";
+import { keyOf, type Rewrite, type Site } from "../../../transform/site.js";
 import type { TreeNode } from "../../../tree/tree.js";
 import { childrenOf, compactText, holds, itemsOf, part, partsOf, withoutParentheses } from "../../shared/nodes.js";
 import { asStatements, isInBlock, linesOf } from "./blocks.js";
@@ -12,7 +12,7 @@ import { isVariableOrTypeParameter, typeOf, variableOf } from "./types.js";
 export default function switchToIf(code: Code): Site[] {
   const flow = new ControlFlow(code);
   const switches = code.nodes("switch_expression").flatMap((node) => {
-    const key = `switch${compactText(part(node, "condition"))}`;
+    const key = `switch${keyOf(part(node, "condition"))}`;
     return isStatement(node) ? { node, key, rewrite: toIfs(code, node, flow) } : [];
   });
   return [...switches, ...ifChains(code, flow)].sort((one, other) => one.node.index - other.node.index);
@@ -29,6 +29,7 @@ interface Branch {
   isDefault: boolean;
   /** With its comments, and without the `break` that ends it. */
   body: TreeNode[];
+  endingBreak?: TreeNode;
   last?: TreeNode;
   isRule?: boolean;
 }
@@ -42,14 +43,15 @@ function branchesOf(node: TreeNode): Branch[] {
     for (const label of childrenOf(group, "switch_label")) {
       branch.isDefault ||= label.text === "default";
       const [, ...afterKeyword] = partsOf(label);
-      branch.constants.push(...afterKeyword.filter(({ type }) => type !== ","));
+      for (const constant of afterKeyword) if (constant.type !== ",") branch.constants.push(constant);
     }
     const statements = statementsOf(group);
     const start = group.children.findLastIndex(({ type }) => type === ":" || type === "->") + 1;
     const isOneBlock = statements.length === 1 && statements[0].type === "block";
     const body = isOneBlock ? statements[0].children.slice(1, -1) : group.children.slice(start);
     const final = body.findLast(({ type }) => !type.endsWith("comment"));
-    branch.body = final?.type === "break_statement" && !labelOf(final) ? body.slice(0, body.indexOf(final)) : body;
+    branch.endingBreak = final?.type === "break_statement" && !labelOf(final) ? final : undefined;
+    branch.body = branch.endingBreak ? body.slice(0, body.indexOf(branch.endingBreak)) : body;
     branch.last = statements.at(-1);
     branch.isRule = group.type === "switch_rule";
   }
@@ -67,9 +69,20 @@ function typeOfSelector(code: Code, selector: TreeNode, constants: readonly Tree
   const type = types.find((own) => own !== undefined);
   if (type === undefined || type === "String") return type;
   if (WHOLE_NUMBER.test(type)) return "int";
-  const isOnlyType = !code.spelled(type).some((leaf) => isVariableOrTypeParameter(code, leaf));
+  const isOnlyType = !isVariableOrTypeParameter(code, type);
   return isOnlyType && constants.every((constant) => constant.type === "identifier") ? type : undefined;
 }
+
+const caseGroups = nodesOf("switch_block_statement_group");
+
+/** The scopes of the variables that are used after the case that declares them. */
+const sharingScopes = oncePer((code: Code) => {
+  const shared = code.variables.all.filter(({ declaration, mentions }) => {
+    const group = caseGroups(code).around(code.tree.node(declaration));
+    return group && !holds(group, code.tree.node(mentions[mentions.length - 1]));
+  });
+  return new Set(shared.map(({ scope }) => scope));
+});
 
 function toIfs(code: Code, node: TreeNode, flow: ControlFlow): Rewrite | string {
   const branches = branchesOf(node);
@@ -81,17 +94,13 @@ function toIfs(code: Code, node: TreeNode, flow: ControlFlow): Rewrite | string 
   if (tested.length === 0) return "it has no case but the default";
   if (branches.slice(0, -1).some(({ last, isRule }) => !isRule && flow.completes(last) !== NO))
     return "a case may fall through";
-  const cases = part(node, "body");
-  const isInOneCase = (variable: Variable): boolean =>
-    itemsOf(cases).some((group) => code.mentionsOf(variable).every((mention) => holds(group, mention)));
-  const isShared = code.variables.all.some((variable) => variable.scope === cases.index && !isInOneCase(variable));
-  if (isShared) return "its cases share a variable";
+  if (sharingScopes(code).has(part(node, "body").index)) return "its cases share a variable";
   const selector = withoutParentheses(part(node, "condition"));
   const type = typeOfSelector(code, selector, constants);
   if (type === undefined) return "the type that it switches on is not known";
   const isLocal = /^(?:local|parameter)$/.test(variableOf(code, selector)?.kind ?? "");
-  const kept = branches.flatMap(({ body }) => body);
-  const breaks = flow.jumpsTo(node, "break").filter((jump) => kept.some((statement) => holds(statement, jump)));
+  const dropped = new Set(branches.map(({ endingBreak }) => endingBreak?.index));
+  const breaks = flow.jumpsTo(node, "break").filter(({ index }) => !dropped.has(index));
 
   return ({ own }) => {
     const subject = isLocal ? selector.text : own("selected");
@@ -114,7 +123,7 @@ function toIfs(code: Code, node: TreeNode, flow: ControlFlow): Rewrite | string 
       ...(otherwise ? [" else ", ...block(linesOf(otherwise.body))] : []),
     ];
     return [
-      replace(node, ...asStatements(lines, !isInBlock(node))),
+      replace(node, asStatements(lines, !isInBlock(node))),
       ...breaks.map((jump) => replace(jump, `break ${label};`)),
     ];
   };

@@ -1,10 +1,13 @@
 // The types that can be read from one file. Undefined means unknown.
 import type { Variable } from "../../../analysis/variables.js";
-import type { Code } from "../../../transform/code.js";
-import type { TreeNode } from "../../../tree/tree.js";
-import { ancestorsOf, childOf, compactText, enclosing, part, partsOf, withoutParentheses } from "../../shared/nodes.js";
+import { leavesWhere, nodesOf, type Code } from "../../../transform/code.js";
+import { memoized, oncePer } from "../../../core/memo.js";
+import { NodeSet } from "../../../transform/node-set.js";
+import type { Tree, TreeNode } from "../../../tree/tree.js";
+import { childOf, compactText, part, partsOf, withoutParentheses } from "../../shared/nodes.js";
 
-export const CLASS_BODY = /^(?:class|interface|enum|annotation_type)_body$/;
+export const CLASS_BODIES = "class_body interface_body enum_body annotation_type_body";
+export const classBodies = nodesOf(CLASS_BODIES);
 export const BOXES = /^(?:Boolean|Byte|Character|Short|Integer|Long|Float|Double)$/;
 
 const LITERAL_TYPES: Record<string, string | undefined> = {
@@ -19,8 +22,17 @@ export function typeName(type: TreeNode | undefined): string {
   return compactText(type).replace(/<.*>|^java\.lang\./g, "");
 }
 
-export function modifiersOf(declaration: TreeNode): string[] {
-  return childOf(declaration, "modifiers")?.children.map(compactText) ?? [];
+/** One declaration may have thousands of variables, and one variable thousands of uses. */
+const headsIn = oncePer((tree: Tree) =>
+  memoized((index: number) => {
+    const declaration = tree.node(index);
+    const modifiers = childOf(declaration, "modifiers")?.children.map(compactText) ?? [];
+    return { modifiers, type: typeName(declaration.child("type")) };
+  }),
+);
+
+export function modifiersOf({ tree, index }: TreeNode): readonly string[] {
+  return headsIn(tree)(index).modifiers;
 }
 
 /** The node that holds a variable's type and modifiers. */
@@ -34,7 +46,7 @@ export function hasModifier(code: Code, variable: Variable, modifier: string): b
 }
 
 export function declaredType(code: Code, variable: Variable): string | undefined {
-  const type = typeName(declarationOf(code, variable).child("type"));
+  const { type } = headsIn(code.tree)(declarationOf(code, variable).index);
   const brackets = compactText(code.tree.node(code.tree.parent[variable.declaration]).child("dimensions"));
   return type === "" || type === "var" ? undefined : type + brackets;
 }
@@ -42,7 +54,7 @@ export function declaredType(code: Code, variable: Variable): string | undefined
 /** The simple names of a class's superclass and interfaces. */
 export function supertypesOf(body: TreeNode): string[] {
   const owner = body.parent;
-  if (!owner || !CLASS_BODY.test(body.type)) return [];
+  if (!owner || !body.type.endsWith("_body")) return [];
   if (owner.type === "enum_constant") return ["its enum"];
   const lists = owner.children.filter(({ type }) => /^(?:superclass|super_interfaces|extends_interfaces)$/.test(type));
   const types = lists.flatMap((own) => {
@@ -53,38 +65,43 @@ export function supertypesOf(body: TreeNode): string[] {
   return types.map((type) => typeName(type).replace(/.*\./, ""));
 }
 
-/** The class bodies around `inner` that lie inside the node `outer`. */
-export function classesBetween(inner: TreeNode, outer: number): TreeNode[] {
-  return ancestorsOf(inner).filter(({ type, index }) => index > outer && CLASS_BODY.test(type));
-}
-
 const HAVE_NO_FIELDS = /^(?:Object|Runnable|Callable|Comparator|Comparable|Iterator|Iterable|Serializable|Cloneable)$/;
 
+const inheritingFields = nodesOf(CLASS_BODIES, (body) => supertypesOf(body).some((type) => !HAVE_NO_FIELDS.test(type)));
+
 /** In a nested class, the name may be an inherited field's. */
-export function mayBeInherited(mention: TreeNode, { scope }: Variable): boolean {
-  return classesBetween(mention, scope).some((body) => supertypesOf(body).some((type) => !HAVE_NO_FIELDS.test(type)));
+export function mayBeInherited(code: Code, mention: TreeNode, { scope }: Variable): boolean {
+  return (inheritingFields(code).around(mention)?.index ?? 0) > scope;
 }
+
+const fieldsOf = oncePer(
+  ({ variables }: Code) => new Map(variables.all.map((own) => [`${own.scope} ${own.name}`, own])),
+);
 
 /** The variable that an expression surely is: `name`, or `this.name`. */
 export function variableOf(code: Code, expression: TreeNode): Variable | undefined {
   const node = withoutParentheses(expression);
   if (node.type === "field_access" && part(node, "object").type === "this") {
-    const [body, name] = [enclosing(node, CLASS_BODY), part(node, "field").text];
-    return code.variables.all.find((own) => own.scope === body?.index && own.name === name);
+    return fieldsOf(code).get(`${classBodies(code).around(node)?.index} ${part(node, "field").text}`);
   }
   const variable = code.variables.byLeaf.get(node.index);
-  return variable && variable.kind !== "pattern" && !mayBeInherited(node, variable) ? variable : undefined;
+  return variable && variable.kind !== "pattern" && !mayBeInherited(code, node, variable) ? variable : undefined;
 }
 
 export function typeOf(code: Code, expression: TreeNode): string | undefined {
   const node = withoutParentheses(expression);
   if (node.type === "cast_expression" || node.type === "object_creation_expression")
     return typeName(node.child("type"));
-  const isSum =
-    node.type === "binary_expression" &&
-    node.leaves().every((leaf) => /^[-+*/%()]$/.test(leaf.type) || typeOfAtom(code, leaf) === "int");
-  return isSum ? "int" : typeOfAtom(code, node);
+  return node.type === "binary_expression" && !notOfSums(code).hasIn(node) ? "int" : typeOfAtom(code, node);
 }
+
+/** The leaves that no sum of ints has. */
+const notOfSums = oncePer(
+  (code: Code) =>
+    new NodeSet(
+      code.tree.root.leaves().filter((leaf) => !/^[-+*/%()]$/.test(leaf.type) && typeOfAtom(code, leaf) !== "int"),
+    ),
+);
 
 function typeOfAtom(code: Code, node: TreeNode): string | undefined {
   if (node.type.endsWith("integer_literal")) return /l$/i.test(node.text) ? "long" : "int";
@@ -92,16 +109,30 @@ function typeOfAtom(code: Code, node: TreeNode): string | undefined {
   return variable ? declaredType(code, variable) : LITERAL_TYPES[node.type];
 }
 
-/** Whether the file gives a name of java.lang another meaning. */
-export function isRedefined(code: Code, name: string): boolean {
-  return code.spelled(name).some((leaf) => {
-    const declaresType = leaf.field === "name" && leaf.parent?.type.endsWith("_declaration");
-    const imported = compactText(enclosing(leaf, /^import_declaration$/));
-    const isImported = imported.endsWith(`.${name};`) && !imported.includes("java.lang.");
-    return declaresType || isImported || isVariableOrTypeParameter(code, leaf);
-  });
+/** The role of a class's name, with its package, in the index of names. */
+export const TOP_LEVEL_TYPE = "type";
+
+export function qualified(code: Code, name: string): string {
+  const declaration = childOf(code.tree.root, "package_declaration");
+  return `${compactText(declaration && partsOf(declaration).at(-2))}.${name}`;
 }
 
-export function isVariableOrTypeParameter(code: Code, leaf: TreeNode): boolean {
-  return leaf.parent?.type === "type_parameter" || code.variables.byLeaf.has(leaf.index);
+/** Whether the file, or another in its package, gives a name of java.lang another meaning. */
+export function isRedefined(code: Code, name: string): boolean {
+  const full = qualified(code, name);
+  if (full !== `java.lang.${name}` && code.elsewhere(TOP_LEVEL_TYPE, full)) return true;
+  const isDeclared = code
+    .spelled(name)
+    .some((leaf) => leaf.field === "name" && leaf.parent?.type.endsWith("_declaration"));
+  const imports = code.nodes("import_declaration").map(compactText);
+  const isImported = imports.some((own) => own.endsWith(`.${name};`) && !own.includes("java.lang."));
+  return isDeclared || isImported || isVariableOrTypeParameter(code, name);
+}
+
+const noTypes = leavesWhere(
+  (leaf, code) => leaf.parent?.type === "type_parameter" || code.variables.byLeaf.has(leaf.index),
+);
+
+export function isVariableOrTypeParameter(code: Code, name: string): boolean {
+  return noTypes(code, name).nodes.length > 0;
 }
