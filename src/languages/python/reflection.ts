@@ -1,13 +1,14 @@
 // The names that a Python file reaches through strings: written out, put together, or listed from an object.
+import { oncePer } from "../../core/memo.js";
 import type { Code } from "../../transform/code.js";
-import { IN_STRING, nameInString, PREFIX, recordWords, SUFFIX, type UseRecorder } from "../../transform/name-index.js";
+import { IN_STRING, nameInString, PREFIX, recordWords, SUFFIX, type NameIndex, type UseRecorder } from "../../transform/name-index.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { itemsOf, part } from "../shared/nodes.js";
 import { LIST_MEMBERS, LOOK_UP_MEMBER, OWN_NAME } from "./known-names.js";
-import { classes, HABIT, READS_NAMES, isSelf, lastName, moduleOf, recordAsCode } from "./uses.js";
+import { classes, HABIT, READS_NAMES, isSelf, lastName, moduleOf, recordAsCode, relativesOf } from "./uses.js";
 
 /** A class or module whose members are looked up by names that could be any. */
-export const SEARCHED = "searched";
+const SEARCHED = "searched";
 /** A string that is a dictionary's key, and so may become a keyword. */
 export const KEY = "key";
 /** A variable that a string names, as `@limit` does in a query of pandas. */
@@ -22,6 +23,13 @@ export function moduleName(path: string): string {
     .replace(/(?:\/__init__)?\.\w+$/, "")
     .split("/")
     .at(-1) as string;
+}
+
+const searchedClasses = oncePer((index: NameIndex) => relativesOf(index, index.names(SEARCHED)));
+
+/** Whether the members of a class, or else of the module, are looked up by names that could be any. */
+export function isSearched(code: Code, className: string | undefined): boolean {
+  return searchedClasses(code.allUses).has(className ?? moduleName(code.file?.path ?? ""));
 }
 
 export function recordReflection(recorder: UseRecorder, code: Code): void {

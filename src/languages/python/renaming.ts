@@ -1,15 +1,14 @@
 import type { Variable } from "../../analysis/variables.js";
 import { leavesWhere, nodesOf, type Code, type NamedFunction, type RenamingRules } from "../../transform/code.js";
-import { groupBy, memoized, oncePer } from "../../core/memo.js";
-import { IN_STRING, type NameIndex } from "../../transform/name-index.js";
+import { groupBy, oncePer } from "../../core/memo.js";
+import { IN_STRING } from "../../transform/name-index.js";
 import { reflectionHazard, unparsedHazard, USED_ELSEWHERE } from "../../transform/reasons.js";
 import type { TreeNode } from "../../tree/tree.js";
-import { childOf, itemsOf, part, precedingRun } from "../shared/nodes.js";
-import { BUILTINS, CALLED_BY_NAME, OWN_NAME, PROTOCOL_METHODS, READ_VARIABLES, TAKES_FIXTURES } from "./known-names.js";
-import { IN_QUERY, KEY, moduleName, recordReflection, SEARCHED } from "./reflection.js";
+import { childOf, itemsOf, part } from "../shared/nodes.js";
+import { IN_STUB, isDecorated, isStub, keywordHazard } from "./keywords.js";
+import { BUILTINS, CALLED_BY_NAME, OWN_NAME, PROTOCOL_METHODS, READ_VARIABLES } from "./known-names.js";
+import { IN_QUERY, isSearched, moduleName, recordReflection } from "./reflection.js";
 import * as uses from "./uses.js";
-
-const BY_KEYWORD = "a call may pass it by keyword";
 
 const readers = nodesOf("identifier", ({ text }) => READ_VARIABLES.includes(text));
 const inDottedNames = leavesWhere(({ parent }) => parent?.type === "dotted_name");
@@ -22,10 +21,6 @@ const classMembers = oncePer(({ variables, tree }: Code) =>
   ),
 );
 const definitions = leavesWhere(({ parent, field }) => field === "name" && parent?.type === "function_definition");
-
-function isDecorated(definition: TreeNode): boolean {
-  return precedingRun(definition, "decorator").some(({ text }) => !/^@\s*(?:static|class)method\s*$/.test(text));
-}
 
 function scopeHazard(code: Code, variable: Variable): string | undefined {
   const { name } = variable;
@@ -41,66 +36,6 @@ function variableHazard(code: Code, variable: Variable): string | undefined {
   if (variable.mentions.some((leaf) => /^(?:function|class)_definition$/.test(tree.typeOf(tree.parent[leaf]))))
     return "a function or a class has its name";
   return (variable.kind === "parameter" ? keywordHazard(code, variable) : undefined) ?? scopeHazard(code, variable);
-}
-
-/** What the parameters of one function or lambda have in common. */
-const signaturesIn = oncePer((code: Code) =>
-  memoized((scope: number) => {
-    const owner = code.tree.node(scope);
-    const parameters = part(owner, "parameters").children;
-    const holder = code.variables.byLeaf.get(owner.child("name")?.index ?? -1)?.scope ?? 0;
-    const isMethod = code.tree.typeOf(holder) === "class_definition";
-    return {
-      name: owner.child("name")?.text,
-      className: isMethod ? part(code.tree.node(holder), "name").text : undefined,
-      isDecorated: isDecorated(owner),
-      slash: parameters.find(({ type }) => type === "positional_separator")?.index ?? 0,
-      star: parameters.find(({ text }) => text.startsWith("*"))?.index ?? Infinity,
-    };
-  }),
-);
-
-function keywordHazard(code: Code, { name, scope, declaration }: Variable): string | undefined {
-  const { name: callee = "", className, isDecorated: hasDecorator, slash, star } = signaturesIn(code)(scope);
-  const holder = code.tree.node(declaration).parent as TreeNode;
-  const has = (role: string, key = callee): boolean => code.anywhere(role, key);
-  if (holder.type.endsWith("splat_pattern") || declaration < slash) return undefined;
-  if (declaration > star) return "it can only be passed by keyword";
-  if (hasDecorator || TAKES_FIXTURES.test(callee)) return "a decorator or a test runner may read its name";
-  if (isStub(code)) return IN_STUB;
-  const isSpecial = /^__.*__$/.test(callee);
-  const isOfLibrary = className !== undefined && uses.classesOfLibraries(code.allUses).has(className);
-  const isOption = holder.type.endsWith("default_parameter") && callee !== "__init__";
-  if (isOfLibrary || (className !== undefined && isOption && (isSpecial || PROTOCOL_METHODS.has(callee))))
-    return "a library may pass it by keyword";
-
-  const isConstructor = /^__(?:init|new)__$/.test(callee);
-  const getsDictionary =
-    has(uses.GETS_DICTIONARY) ||
-    (isConstructor &&
-      (has(uses.GETS_DICTIONARY, uses.ANY_CLASS) ||
-        uses.classesGettingDictionaries(code.allUses).has(className ?? "")));
-  if (getsDictionary || has(uses.KEYWORD, `${callee} ${name}`)) return BY_KEYWORD;
-  // A lambda, or a function that is handed on, may be called under any name.
-  const isHandedOn =
-    callee === "" || has(uses.VALUE) || reflectionHazard(code, callee) !== undefined || isSearched(code, className);
-  const mayGetAnyKeyword = isHandedOn || isSpecial || has(uses.GETS_KWARGS);
-  if (mayGetAnyKeyword && (has(uses.KEYWORD, name) || has(KEY, name) || code.ownUses.has(IN_STRING, name)))
-    return BY_KEYWORD;
-  const isInspectable = isHandedOn || callee === "__call__" || (isConstructor && has(uses.VALUE, className));
-  if (isInspectable && has(uses.HABIT, uses.READS_SIGNATURES))
-    return "its function is handed on, and its signature may be read";
-  return unparsedHazard(code, name);
-}
-
-const IN_STUB = "it is a stub of another file";
-const isStub = ({ file }: Code): boolean => file?.path.endsWith(".pyi") ?? false;
-
-const searchedClasses = oncePer((index: NameIndex) => uses.relativesOf(index, index.names(SEARCHED)));
-
-/** Whether the members of a class, or else of the module, are looked up by names that could be any. */
-function isSearched(code: Code, className: string | undefined): boolean {
-  return searchedClasses(code.allUses).has(className ?? moduleName(code.file?.path ?? ""));
 }
 
 function findFunctions(code: Code): NamedFunction[] {
@@ -191,7 +126,7 @@ function methodHazard(code: Code, name: string, owner: TreeNode): string | undef
   const className = isInClass ? part(owner, "name").text : "";
   if (uses.classesOfLibraries(code.allUses).has(className)) return "it may override a method";
   if (isInClass && PROTOCOL_METHODS.has(name)) return "a library may call it by its name";
-  if (searchedClasses(code.allUses).has(className) && isInClass)
+  if (isInClass && isSearched(code, className))
     return "its class's members are looked up by computed names";
   if ((classMembers(code).get(name)?.length ?? 0) > 1) return "another class has a member of its name";
   const isOwn = (use: TreeNode): boolean => {
