@@ -28,6 +28,11 @@ export function valueOfClass(text: string): string | undefined {
   return plain === "true" ? "1" : plain === "false" ? "0" : plain;
 }
 
+/** Whether answers are classes by their look: each is a number, a truth value or empty. */
+export function areAllValues(answers: readonly string[]): boolean {
+  return answers.every((answer) => answer.trim() === "" || valueOfClass(answer.trim()) !== undefined);
+}
+
 /**
  * Returns a function that gives each class one spelling: the first in `known`, or else the plain form of the first that
  * it was given. A label may be escaped, as a dataset's are.

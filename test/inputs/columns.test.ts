@@ -1,6 +1,7 @@
 // One file gives the same columns, and the same messages, whichever command reads it.
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readSource } from "../../src/inputs/read-source.js";
 import { parseColumns } from "../../src/cli/column-flag.js";
 import { score } from "../../src/index.js";
 import { readPairs } from "../../src/inputs/pairs/pair-files.js";
@@ -67,4 +68,8 @@ test("--column takes mining's word for a role or a model's, and one name for eac
   expect(parseColumns(["input=a", "reference=b"], ["code", "label"])).toEqual({ code: "a", label: "b" });
   expect(() => parseColumns(["code=a", "input=b"], ["code"])).toThrow('names both "a" and "b" for the code');
   expect(() => parseColumns(["code=a"], ["prediction", "id"])).toThrow("The roles are: prediction, id.");
+});
+
+test("windows-1252 source is not read as ISO 8859-1", () => {
+  expect(readSource({ file: "A.java", content: Buffer.of(0x80, 0x9c, 0xe9) }, "cp1252").text).toBe("€œé");
 });

@@ -71,3 +71,40 @@ test.each([...codeBleuRules])("the data flow rules of $name name only what its g
   );
   expect(named.filter((type) => !types.includes(type))).toEqual([]);
 });
+
+// The figures are those of PyPI's codebleu 0.7.0.
+test.each([
+  [
+    "java",
+    "int f ( int a ) { int b = a ; return a + 1 ; }",
+    ["int f ( int a ) { int b = a ; return b ; }", "int g ( int n ) { return n + 1 ; }"],
+    [83.9433, 62.6606, 65, 83.3333],
+  ],
+  [
+    "javascript",
+    "function f ( a ) { let b = a ; b = 2 ; return b ; }",
+    "function f ( a ) { let b = a ; b += a ; if ( a ) b = 3 ; return b ; }",
+    [53.5393, 56.5583, 46.1538, 62.5],
+  ],
+  [
+    "c#",
+    "int F ( int a ) { var b = a ; foreach ( var c in a ) ++ b ; return b ; }",
+    "int F ( int a ) { var b = a ; a ++ ; b = a ; return b ; } // b",
+    [58.8032, 62.7547, 46.6667, 50],
+  ],
+  [
+    "c",
+    "int f ( int a ) { int b = a ; b ++ ; return b ; }",
+    "int f ( int a ) { int b ; b = a ; /* a */ return b ; }",
+    [63.9879, 64.8931, 40, 75],
+  ],
+  [
+    "python",
+    "def f ( a ) :\n  b = a + a\n  return b",
+    'def f ( a ) :\n  """Doc."""\n  b = a + a # so\n  a . c = b . d\n  return b',
+    [33.2507, 40.0233, 41.6667, 55.5556],
+  ],
+])("in %s, the parts are the reference implementation's", async (language, prediction, reference, expected) => {
+  const { ngrams, weightedNgrams, syntax, dataFlow } = await partsOf(language, prediction, reference);
+  expect([ngrams, weightedNgrams, syntax, dataFlow]).toEqual(expected.map((part) => expect.closeTo(part, 3)));
+});

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { tarGz, zip } from "../archives.js";
 import { contents, examples, folder, minedFrom, treemill } from "../support.js";
@@ -83,4 +84,12 @@ test("a name that starts with a slash harms nothing", async () => {
   const bytes = await zip({ "xabs/A.java": java("A") });
   const file = saved("a.zip", Buffer.from(bytes.toString("latin1").replaceAll("xabs", "/abs"), "latin1"));
   expect(await ids(await minedFrom(file))).toEqual(["a.zip!abs/A.java:1:15"]);
+});
+
+test("a v7 tar, which has no magic number, is read", async () => {
+  const tar = gunzipSync(await tarGz({ "A.java": java("A") }));
+  tar.fill(0, 257, 512).fill(0, 156, 157).fill(" ", 148, 156);
+  const sum = tar.subarray(0, 512).reduce((total, byte) => total + byte, 0);
+  tar.write(`${sum.toString(8).padStart(6, "0")}\0`, 148);
+  expect(await ids(await minedFrom(saved("old.tar", tar)))).toEqual(["old.tar!A.java:1:15"]);
 });

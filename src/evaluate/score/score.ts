@@ -1,4 +1,4 @@
-import { valueOfClass } from "../../core/classes.js";
+import { areAllValues, valueOfClass } from "../../core/classes.js";
 import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import type { TextOptions } from "../../inputs/input.js";
@@ -157,8 +157,7 @@ function lineUpSamples(references: readonly Texts[], predictions: readonly Texts
 }
 
 function areClasses(expected: readonly Reference[], { task }: ScoreOptions): boolean {
-  const isValue = (text: string): boolean => text.trim() === "" || valueOfClass(text.trim()) !== undefined;
-  return task ? task === "classification" : expected.every((own) => textsOf(own).every(isValue));
+  return task ? task === "classification" : areAllValues(expected.flat());
 }
 
 function asClasses({ expected, predicted }: Samples): Samples {
