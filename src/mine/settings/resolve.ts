@@ -20,7 +20,7 @@ import type { Config, ParserSettings, Settings } from "./types.js";
 const ASTMINER_DEFAULTS = {
   top: { normalization: "astminer" },
   parser: { punctuation: "keep" },
-  label: { mask: "declaration" },
+  label: { mask: "declaration", hideNames: false },
 };
 
 // Maps each resolved config to what the user wrote. Checking one again would apply a plugin's zod transforms twice.
