@@ -1,3 +1,3 @@
-import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+import { respellMacros } from "../shared/c-family/respelling/respell.js";
 
-export const respell: TreeSitterGrammar["respell"] = undefined;
+export const respell = respellMacros("c");

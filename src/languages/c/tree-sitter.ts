@@ -1,5 +1,6 @@
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
 import { PUNCTUATION, PUNCTUATION_UNDER } from "../shared/c-family/delimiters.js";
+import { findMisreadings } from "../shared/c-family/respelling/misreadings.js";
 import { declarationRules } from "../shared/c-family/tree-sitter.js";
 import { respell } from "./respellings.js";
 
@@ -7,6 +8,7 @@ export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-c",
   wasmFile: "tree-sitter-c.wasm",
   respell,
+  findInvalid: findMisreadings,
   table: {
     ...declarationRules("c"),
     calls: { call_expression: { name: "identifier@function" } },

@@ -1,5 +1,6 @@
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
 import { PUNCTUATION, PUNCTUATION_UNDER } from "../shared/c-family/delimiters.js";
+import { findMisreadings } from "../shared/c-family/respelling/misreadings.js";
 import { declarationRules } from "../shared/c-family/tree-sitter.js";
 import { respell } from "./respellings.js";
 
@@ -9,6 +10,7 @@ export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-cpp",
   wasmFile: "tree-sitter-cpp.wasm",
   respell,
+  findInvalid: findMisreadings,
   table: {
     ...declarationRules("cpp"),
     enclosing: {

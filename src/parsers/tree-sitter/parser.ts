@@ -41,7 +41,7 @@ export async function openGrammar(
 
   return {
     version: grammarVersion(grammar, addonPath),
-    syntax: new Syntax(grammar.table, names),
+    syntax: new Syntax({ ...grammar.table, meaningful: { [ERROR_TYPE]: true, ...grammar.table.meaningful } }, names),
     async parse(text, seconds, path): Promise<ParseResult> {
       const limit = seconds ?? Infinity;
       const parse = parseFunctions[dialectOfPath(dialects, path)] ?? underEither(first, second);

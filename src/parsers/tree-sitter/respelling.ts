@@ -54,7 +54,7 @@ export function withRespelling(read: ReadFunction, { respell, findInvalid }: Tre
       const respelled = rule(spelled, { problems: best.problems, reparse });
       if (typeof respelled !== "string") {
         const result = await respelled;
-        if (result && damage(result) <= damage(best)) best = result;
+        if (result && isBetter(result, best)) best = result;
         return false;
       }
       if (respelled === spelled.text) return false;
@@ -66,9 +66,9 @@ export function withRespelling(read: ReadFunction, { respell, findInvalid }: Tre
     }
 
     try {
-      for (let round = 0, isBetter = true; isBetter && round < MOST_ROUNDS; round++) {
-        isBetter = false;
-        for (const rule of rules) if (best.problems.length > 0 && (await improve(rule))) isBetter = true;
+      for (let round = 0, hasGained = true; hasGained && round < MOST_ROUNDS; round++) {
+        hasGained = false;
+        for (const rule of rules) if (best.problems.length > 0 && (await improve(rule))) hasGained = true;
       }
     } catch (error) {
       if (!(error instanceof RanOut)) throw error;
@@ -77,6 +77,11 @@ export function withRespelling(read: ReadFunction, { respell, findInvalid }: Tre
     }
     return best;
   };
+}
+
+/** For rules that apply only to what cannot be right as it is, so either measure will do. */
+export function isBetter(one: ParseResult, other: ParseResult): boolean {
+  return one.problems.length < other.problems.length || damage(one) < damage(other);
 }
 
 /** The problems, and the characters in them. One error that swallows a file is worse than many small ones. */

@@ -100,7 +100,7 @@ describe.each(["tree_sitter", "srcml"])("%s", (name) => {
 describe("tree_sitter alone", () => {
   test("a class with a macro before its name owns its members", async () => {
     const { signatures } = await read("tree_sitter", "cpp", "class API A : public B { A(int a) { } void f(); };");
-    expect(signatures).toEqual(["type A: constructor A(int a) blank", "type A: void f() bodiless"]);
+    expect(signatures).toEqual(["class A: constructor A(int a) blank", "class A: void f() bodiless"]);
   });
 
   test("declarators may nest without end", async () => {

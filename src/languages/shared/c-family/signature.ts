@@ -27,8 +27,7 @@ export interface FunctionParts {
   readonly body: TreeNode | undefined;
   /** The name of the class that it is declared in. */
   readonly className: string | undefined;
-  /** The parser took that class for a function, so the class is reported as the owner. */
-  readonly isClassMisread?: boolean;
+  
   /** It is among statements, where C++ reads `T x(a);` as a variable. */
   readonly isAmongStatements: boolean;
 }
@@ -117,7 +116,7 @@ function readSignature(parts: FunctionParts, dialect: CDialect): Signature | und
     returnType: isConstructor ? null : spellTokens(returned),
     modifiers: [...specifiers, ...qualifiers].map(({ node }) => node),
     annotations: [...leading.names, ...trailing.names],
-    owner: spellTokens(scope) ?? (parts.isClassMisread ? parts.className : null) ?? null,
+    owner: spellTokens(scope),
     isConstructor,
   };
   return isFunction(signature, dialect) && !endsDeclaration(parts, type) ? signature : undefined;

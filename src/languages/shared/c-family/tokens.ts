@@ -22,7 +22,7 @@ export function isWord(text: string): boolean {
 }
 
 /**
- * The tokens under `nodes`, without comments, preprocessor lines and the branches of an `#if` that srcML left out.
+ * The tokens under `nodes`, without comments, preprocessor lines and the branches of an `#if` that the parser left out.
  * Parsers differ on `[[` and `>>`, so those are two.
  */
 export function tokensUnder(nodes: readonly TreeNode[], skipped?: TreeNode): CToken[] {
@@ -45,7 +45,7 @@ function writtenLeaves({ tree, index }: TreeNode, skipped: TreeNode | undefined)
   const leaves: TreeNode[] = [];
   for (let node = index; node < index + tree.size[index]; node++) {
     const type = tree.typeOf(node);
-    const isAside = type === "comment" || type.startsWith("cpp:") || tree.node(node).field === "alternative";
+    const isAside = /^(?:comment$|cpp:|preproc_)/.test(type) || tree.node(node).field === "alternative";
     if (isAside || node === skipped?.index) node += tree.size[node] - 1;
     else if (tree.size[node] === 1 && tree.end[node] > tree.start[node]) leaves.push(tree.node(node));
   }

@@ -1,9 +1,9 @@
 // What tree-sitter's C and C++ grammars share: the declarators that hold a function's name.
 import type { ParameterRule, SyntaxTable } from "../../../parsers/syntax-table.js";
 import type { TreeNode } from "../../../tree/tree.js";
-import { childOf, childrenOf, enclosing, nextSibling } from "../nodes.js";
+import { childOf, childrenOf, enclosing } from "../nodes.js";
 import { functionRule, type CDialect, type FunctionParts } from "./signature.js";
-import { guessParameterName, MACRO_NAME, oldStyleType, parameterType } from "./tokens.js";
+import { oldStyleType, parameterType } from "./tokens.js";
 
 const NAME = /^((field_|type_)?identifier|destructor_name|operator_name)$/;
 const WRAPS_NAME = /^(qualified_identifier|template_function|template_method|template_type|dependent_name)$/;
@@ -40,52 +40,21 @@ function findFunction(chain: readonly TreeNode[]): { name: TreeNode; parameterLi
   const own = chain.findLast(({ type }) => type.endsWith("_declarator") && !NEUTRAL.test(type));
   const parameterList = own?.child("parameters") ?? childOf(own, "argument_list");
   if (!name || !parameterList) return undefined;
-  // In `EXPORT Type f(long)` the type may pass for the name, and the name for an ERROR.
-  const error = childOf(own, "ERROR");
-  const stray = error && error.index < parameterList.index ? error.children.at(-1) : undefined;
-  if (stray?.type === "identifier" && !MACRO_NAME.test(stray.text)) return { name: stray, parameterList };
-  // `EXPORT int (f)(long)` is read as a function `int` that returns a function.
+  // `PREFIX(f)(long)` is read as a function that returns a function.
   const outerList = own?.parent?.child("parameters");
   if (!outerList || own?.parent?.type !== "function_declarator") return { name, parameterList };
   const inParentheses = parameterList.leaves();
   return inParentheses.length === 3 ? { name: inParentheses[1], parameterList: outerList } : undefined;
 }
 
-/** In `void f() NOEXCEPT { }` the macro passes for the name, and the real declarator is in an ERROR before it. */
-function chainOf(declarator: TreeNode | undefined): TreeNode[] {
-  const chain = chainFrom(declarator);
-  const name = chain.at(-1);
-  if (!name || !MACRO_NAME.test(name.text)) return chain;
-  for (const link of chain) {
-    const stray = link.parent?.children.findLast(({ type, index }) => type === "ERROR" && index < link.index);
-    const real = stray?.children.findLast(({ type }) => type.endsWith("_declarator"));
-    if (real) return chainFrom(real);
-  }
-  return chain;
-}
-
-/** With a macro before its name, as in `class EXPORT Name { }`, a class is taken for a function. */
-function misreadClassName(definition: TreeNode): string | undefined {
-  const type = definition.child("type");
-  if (!type || !/^(class|struct)_specifier$/.test(type.type) || definition.type !== "function_definition")
-    return undefined;
-  const { text, start, end } = definition.tree;
-  const afterType = text.slice(end[type.index], start[definition.child("body")?.index ?? 0] + 1);
-  return /^\s*(\w+)\s*(?:[{]|:(?!:)|final\b)/.exec(afterType)?.[1];
-}
-
-function findPlace(declaration: TreeNode): Pick<FunctionParts, "className" | "isClassMisread" | "isAmongStatements"> {
+function findPlace(declaration: TreeNode): Pick<FunctionParts, "className" | "isAmongStatements"> {
   const scope = enclosing(declaration, /^(compound_statement|field_declaration_list)$/);
-  if (scope?.parent && scope.type === "compound_statement") {
-    const className = misreadClassName(scope.parent);
-    return { className, isClassMisread: className !== undefined, isAmongStatements: className === undefined };
-  }
-  return { className: declaredName(scope?.parent?.child("name"))?.text, isAmongStatements: false };
+  const isAmongStatements = scope?.type === "compound_statement";
+  return { className: isAmongStatements ? undefined : declaredName(scope?.parent?.child("name"))?.text, isAmongStatements };
 }
 
 function locate(declaration: TreeNode, declarator: TreeNode | undefined): FunctionParts | undefined {
-  const chain = chainOf(declarator);
-  const found = findFunction(chain);
+  const found = findFunction(chainFrom(declarator));
   if (!found || !declarator) return undefined;
   const { parameterList } = found;
   let whole = declaration;
@@ -129,21 +98,11 @@ function declaredLater(parameter: TreeNode): string | null {
   return oldStyleType(parameter.text, childrenOf(enclosing(parameter, /^function_definition$/), "declaration"));
 }
 
-/** After a macro, as in `UNUSED int a`, the name is in an ERROR beside the parameter. */
-function withStray(parameter: TreeNode): TreeNode[] {
-  const next = nextSibling(parameter);
-  return next?.type === "ERROR" ? [parameter, next] : [parameter];
-}
-
-function parameterName(node: TreeNode): TreeNode | undefined {
-  const parts = withStray(node);
-  const isSound = parts.length === 1 && !childOf(node, "ERROR");
-  return isSound ? declaredName(node.child("declarator")) : guessParameterName(parts);
-}
+const parameterName = (node: TreeNode): TreeNode | undefined => declaredName(node.child("declarator"));
 
 const parameter: ParameterRule = {
   name: parameterName,
-  type: { spell: (node) => parameterType(withStray(node), parameterName(node)) },
+  type: { spell: (node) => parameterType([node], parameterName(node)) },
 };
 const ellipsis: ParameterRule = { name: [], type: "." };
 

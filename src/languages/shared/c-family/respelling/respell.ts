@@ -1,0 +1,48 @@
+// No preprocessor runs, since that takes a build. Macros and conditionals are hidden from the grammar where it would
+// stumble on them, and come back in its tree as nodes of their own. The rules look at tokens, so a function gets the
+// same tree whatever errors its neighbours have. Only where that leaves an error do bolder rules apply.
+import type { Edit } from "../../../../parsers/tree-sitter/edits.js";
+import type { Respelling } from "../../../../parsers/tree-sitter/grammar.js";
+import { isBetter } from "../../../../parsers/tree-sitter/respelling.js";
+import type { CDialect } from "../signature.js";
+import { hideProse, parseBranches, select, type Attempt } from "./branches.js";
+import { findConditionals } from "./conditionals.js";
+import { errorTest } from "./error-test.js";
+import { respellAtErrors, respellStrings } from "./expressions.js";
+import { respellItems } from "./items.js";
+import { C_LEXICON, SourceText } from "./lexer.js";
+import { PairedTokens } from "./paired-tokens.js";
+import { macroLikeness } from "./words.js";
+
+const ROUNDS_AT_ERRORS = 2;
+
+/** `respellMore` has the language's own rules. */
+export function respellMacros(dialect: CDialect, respellMore?: (tokens: PairedTokens) => void): Respelling {
+  return async (tree, { reparse }) => {
+    const source = new SourceText(tree, C_LEXICON);
+    const defined = new Set(source.lexemes.flatMap(({ text }) => /^#\s*define\s+(\w+)/.exec(text)?.[1] ?? []));
+    const conditionals = findConditionals(source.lexemes, (word) => macroLikeness(word, defined) > 0);
+    const splitting = conditionals.filter(({ splits }) => splits);
+
+    async function parseTurn(turn: number): Promise<Attempt> {
+      const selection = select(source, splitting, turn);
+      const tokens = new PairedTokens(source, selection.lexemes, dialect, defined);
+      respellItems(tokens);
+      respellStrings(tokens);
+      respellMore?.(tokens);
+      const attempt = async (edits: Edit[]): Promise<Attempt> => ({ edits, result: await reparse(edits) });
+      let best = await attempt([...selection.edits, ...tokens.edits]);
+      for (let round = 0; round < ROUNDS_AT_ERRORS && best.result.problems.length > 0; round++) {
+        const hasError = errorTest(best.result);
+        const count = tokens.edits.length;
+        respellAtErrors(tokens, hasError);
+        const added = [...tokens.edits.slice(count), ...(round === 0 ? hideProse(source, conditionals, hasError) : [])];
+        const next = added.length > 0 ? await attempt([...best.edits, ...added]) : best;
+        if (!isBetter(next.result, best.result)) break;
+        best = next;
+      }
+      return best;
+    }
+    return parseBranches(await parseTurn(0), splitting, parseTurn, reparse);
+  };
+}
