@@ -19,7 +19,7 @@ export const c: Language = {
   heads: cHeads,
   mentions,
   docs,
-  parsers: { tree_sitter: treeSitter, srcml: { ...cFamily, ...declarationRules("c"), ownReceivers: [] } },
+  parsers: { tree_sitter: treeSitter, srcml: { ...cFamily, ...declarationRules("c") } },
   missingParsers: ["fuzzy"],
   scopes: () => import("./scopes.js"),
   renaming: () => import("./renaming.js"),

@@ -15,7 +15,6 @@ const srcml: SyntaxTable = {
   ...cFamily,
   ...declarationRules("cpp"),
   enclosing: { class: named("class"), struct: named("struct"), union: named("union"), namespace: named("namespace") },
-  ownReceivers: ["this"],
 };
 
 export const cpp: Language = {

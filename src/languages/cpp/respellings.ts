@@ -68,7 +68,8 @@ const RULES = new Map<string, Rule>(
       let from = owner;
       while (tokens.text(from - 1) === "::" && tokens.wordKind(from - 2) === "name") from -= 2;
       // The grammar knows `(A::*member)`, except as a field.
- if (tokens.text(from - 1) !== "(" || tokens.text(tokens.outer[from - 1]) === "{") tokens.hide(from, at + 1, {}, "qualified_identifier");
+      if (tokens.text(from - 1) !== "(" || tokens.text(tokens.outer[from - 1]) === "{")
+        tokens.hide(from, at + 1, {}, "qualified_identifier");
     },
     // `typeid(void)` and `unsigned(a)`
     void(tokens, at) {

@@ -22,12 +22,12 @@ describeLanguage("c", {
   masks: [
     ["int f(int n) { return n * f(f(n - 1)); }", 3, 3],
     ["int f(struct s *self) { return self->f(1) + (*self).f(2); }", 1, 3],
-    ['int *f(void) { g(f, "f", ff); }', 1, 2],
+    ['int *f(void) { g(f, "f", ff); }', 2, 2],
   ],
   leaves: [
     [
       'int f(int *a) { /* c */ return a[0] < b->c ? "p, \\"q" : \'x\'; }',
-      'int f int * a return a 0 < b c ? "p, \\"q" : \'x\'',
+      'int f int * a return a 0 < b -> c ? "p, \\"q" : \'x\'',
     ],
     ["void f() {\n#if A\n  l: switch (a) { case 1: ; }\n#endif\n}", "void f #if A l switch a case 1 #endif"],
   ],

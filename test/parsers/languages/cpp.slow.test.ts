@@ -41,7 +41,7 @@ describeLanguage("cpp", {
   leaves: [
     [
       'std::vector<T> f() { for (auto x : p->all) g(x < 1 ? R"(a b)" : 0); }',
-      'std vector T f for auto x p all g x < 1 ? R"(a b)" : 0',
+      'std vector T f for auto x p -> all g x < 1 ? R"(a b)" : 0',
     ],
     ["class A : B { public: A() : b(1) {} };", "class A B public A b 1"],
   ],

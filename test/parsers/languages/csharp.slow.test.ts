@@ -23,7 +23,7 @@ describeLanguage("cs", {
   },
   masks: [
     [inMethod("f(); this.f(); base.f(); f<int>(); this.f<int>();"), 6, 6],
-    [inMethod("other.f(); other?.f(); g(this).f(); g(f); int f = 0;"), 1, 6],
+    [inMethod("other.f(); other?.f(); g(this).f(); g(f); int f = 0;"), 2, 6],
   ],
   leaves: [
     [inMethod('List<T> x = a < b ? g(at: "p, q") : @"r s";'), 'class A void f List T x = a < b ? g at "p, q" : @"r s"'],

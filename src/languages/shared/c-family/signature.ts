@@ -27,7 +27,7 @@ export interface FunctionParts {
   readonly body: TreeNode | undefined;
   /** The name of the class that it is declared in. */
   readonly className: string | undefined;
-  
+
   /** It is among statements, where C++ reads `T x(a);` as a variable. */
   readonly isAmongStatements: boolean;
 }

@@ -50,7 +50,10 @@ function findFunction(chain: readonly TreeNode[]): { name: TreeNode; parameterLi
 function findPlace(declaration: TreeNode): Pick<FunctionParts, "className" | "isAmongStatements"> {
   const scope = enclosing(declaration, /^(compound_statement|field_declaration_list)$/);
   const isAmongStatements = scope?.type === "compound_statement";
-  return { className: isAmongStatements ? undefined : declaredName(scope?.parent?.child("name"))?.text, isAmongStatements };
+  return {
+    className: isAmongStatements ? undefined : declaredName(scope?.parent?.child("name"))?.text,
+    isAmongStatements,
+  };
 }
 
 function locate(declaration: TreeNode, declarator: TreeNode | undefined): FunctionParts | undefined {

@@ -101,7 +101,8 @@ export async function parseBranches(
     const stillHidden = new Set(made.filter(isBranch).map(({ start }) => start));
     const shown = waiting.filter(({ start }) => !stillHidden.has(start));
     for (const [at, nodes] of nodesWithin(shown, result).entries()) {
-      if (nodes) parsed.set(shown[at], { start: shown[at].start, end: shown[at].end, startsNext: shown[at].startsNext, nodes });
+      if (nodes)
+        parsed.set(shown[at], { start: shown[at].start, end: shown[at].end, startsNext: shown[at].startsNext, nodes });
     }
     waiting = waiting.filter(({ start }) => stillHidden.has(start));
   }

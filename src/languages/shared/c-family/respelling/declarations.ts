@@ -203,7 +203,8 @@ export function hideMacros(
     const at = parts.indexOf(part);
     tokens.hide(part.from, part.to, { startsNext: at < leading && at > lastApart });
   }
-  if (type >= 0 && isCall(parts[type]) && !isKnownTypeMacro(tokens, parts[type])) tokens.hide(parts[type].from, parts[type].to, { standIn: "T" });
+  if (type >= 0 && isCall(parts[type]) && !isKnownTypeMacro(tokens, parts[type]))
+    tokens.hide(parts[type].from, parts[type].to, { standIn: "T" });
   return type >= 0;
 }
 

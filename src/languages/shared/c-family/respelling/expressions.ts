@@ -38,7 +38,8 @@ function isType(tokens: PairedTokens, from: number, to: number): boolean {
 /** Not so a prototype, a C++ type such as `R(const A&)`, or what the grammars know. */
 function mayTakeTypes(tokens: PairedTokens, list: number): boolean {
   const name = tokens.text(list - 1);
-  if (name === "offsetof" || (tokens.dialect === "cpp" && tokens.likeness(list - 1) === 0 && name !== "va_arg")) return false;
+  if (name === "offsetof" || (tokens.dialect === "cpp" && tokens.likeness(list - 1) === 0 && name !== "va_arg"))
+    return false;
   let at = list - 2;
   while (tokens.text(at) === "*") at--;
   const kind = tokens.wordKind(at);
@@ -54,7 +55,9 @@ export function respellStrings(tokens: PairedTokens): void {
     const isBeforeString = tokens.at(end).kind === "string";
     // In C++, `"a"s` has a suffix.
     const isSuffix = tokens.at(at - 1).end === tokens.at(at).start && !isBeforeString;
-    const isSecond = isAfterString ? tokens.dialect === "cpp" && !isSuffix : isBeforeString && tokens.likeness(at - 1) > 0;
+    const isSecond = isAfterString
+      ? tokens.dialect === "cpp" && !isSuffix
+      : isBeforeString && tokens.likeness(at - 1) > 0;
     const isUnknown = end > at + 1 ? isAfterString || isBeforeString : isSecond;
     if (!isUnknown) continue;
     tokens.hide(at, end, { standIn: '""' });

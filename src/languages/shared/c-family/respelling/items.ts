@@ -21,7 +21,6 @@ const MACRO_STATEMENT = "macro_statement";
 const HEADS = /^(?:if|for|while|switch|catch)$/;
 const ACCESS = /^(?:public|protected|private|signals|Q_SIGNALS)$/;
 
-
 export function respellItems(tokens: PairedTokens): void {
   new ItemReader(tokens).read();
 }
@@ -218,8 +217,6 @@ class ItemReader {
     const { tokens } = this;
     if (tokens.likeness(opening + 1) > 0 && tokens.text(opening + 2) === "*") tokens.hide(opening + 1, opening + 2);
   }
-
-  
 
   /** Goes past a trailing return type, a constraint or the members' initializers. */
   private readBody(from: number, to: number): number {

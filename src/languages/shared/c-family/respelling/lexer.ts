@@ -119,7 +119,15 @@ export class SourceText {
     let nodes: RestoredNode[] | undefined;
     const read = (): RestoredNode[] => (nodes ??= this.nodesOf(type, first, last.end));
     // Stretches may nest, and only the outermost is read.
-    return { type, start: first.start, end: last.end, ...more, get nodes() { return read(); } };
+    return {
+      type,
+      start: first.start,
+      end: last.end,
+      ...more,
+      get nodes() {
+        return read();
+      },
+    };
   }
 
   private nodesOf(type: string, first: Lexeme, end: number): RestoredNode[] {
