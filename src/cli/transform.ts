@@ -34,7 +34,13 @@ export function addTransform(program: Command): void {
     .option("--references <file>", "the other side of each snippet, such as its fix, to be changed alike")
     .option("--language <name>", "of snippets; by default java")
     .addOption(columnOption(["input", "reference"]))
-    .addOption(new Option("--encoding <name>", "of source files").choices(["utf-8", "utf8", "latin1"]));
+    .addOption(
+      new Option("--encoding <name>", "of the inputs; tables and snippets are written as UTF-8").choices([
+        "utf-8",
+        "utf8",
+        "latin1",
+      ]),
+    );
   addRewriteFlags(command);
   command
     .option("--force", "replace what treemill wrote in the output folder before")

@@ -17,7 +17,7 @@ export interface ProbeOptions extends DataOptions {
 
 export type CodeExample = Example & { readonly text: string };
 
-type Query = Pick<CodeExample, "text" | "language">;
+type Query = Pick<CodeExample, "text" | "language" | "surroundings">;
 
 export interface Reply extends Prediction {
   /** The prediction as metrics read it. */
@@ -130,7 +130,8 @@ export class Probe {
     ask: (inputs: ModelInput[]) => Promise<Answer[]>,
   ): Promise<(Answer | undefined)[]> {
     const prepared = [];
-    for (const { text, language } of queries) prepared.push(await this.data.inputFor(text, language));
+    for (const { text, language, surroundings } of queries)
+      prepared.push(await this.data.inputFor(text, language, surroundings));
     return askOnce(prepared, ask);
   }
 

@@ -54,7 +54,7 @@ export const renameParameter: Transformation = {
 
 const renameMethod: Transformation = {
   name: "rename-method",
-  description: "Renames a method, with its overloads and its calls in the same file.",
+  description: "Renames a method, with its overloads and its calls, if no other file uses it.",
   supports,
   options: ["names", "keep", "privateOnly"],
   sites: (code, { privateOnly }) =>

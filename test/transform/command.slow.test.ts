@@ -71,3 +71,9 @@ test("--keep spares names, and counts their sites as declined", () => {
   expect(run("A.java --kind abstract --keep f,a --keep c -o out").stdout).toMatch(/its name is to be kept +3/);
   expect(read("out/A.java")).toContain("int f(int a, int VAR_1, int c) { return a + VAR_1 + c; }");
 });
+
+test("snippets in Latin-1 are read with --encoding, and written as UTF-8", () => {
+  const { run, read } = inFolder({ lines: Buffer.from('g(a == "\xe9");\n', "latin1") });
+  run("lines --kind reorder-condition --encoding latin1 -o out");
+  expect(read("out/lines")).toBe('g("é" == a);\n');
+});

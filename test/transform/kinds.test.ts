@@ -94,3 +94,17 @@ test.each(["\r\n", "\r"])("lines that end in %j give the same code", async (end)
   const { texts } = await rewritten("loop-exchange", source.replaceAll("\n", end));
   expect(texts).toEqual([expected.replaceAll("\n", end)]);
 });
+
+test("nested sites are indented level by level, except in a text block", async () => {
+  const loops = (inner) => `void f() {\n  for (; a; a++)\n    for (; h(); b++)\n      ${inner}\n}\n`;
+  expect((await rewritten("loop-exchange", loops("g(1,\n        2);"))).texts[0]).toBe(
+    "void f() {\n  while (a) {\n    while (h()) {\n      g(1,\n        2);\n      b++;\n    }\n    a++;\n  }\n}\n",
+  );
+  const text = 'g("""\n      x\n      """);';
+  expect((await rewritten("insert-try-catch", loops(text))).texts[0]).toContain(text);
+});
+
+test("sites may nest deeper than the call stack goes", async () => {
+  const { changed } = await rewritten("reorder-condition", method(`g(true${" == true".repeat(12_000)});`));
+  expect(changed).toHaveLength(12_000);
+});

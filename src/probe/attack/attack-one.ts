@@ -2,6 +2,7 @@ import { Random } from "../../core/random.js";
 import type { AttackedSample, AttackPlan } from "../report/types.js";
 import type { Code } from "../../transform/code.js";
 import type { Reply } from "../probe.js";
+import type { Surroundings } from "../../parsers/mentions/owners.js";
 import { searches } from "./searches.js";
 import { objectiveOf, SearchState, type AttackSetting } from "./search-state.js";
 
@@ -12,10 +13,11 @@ export interface AttackTarget {
   readonly reply: Reply;
   /** As metrics read it. */
   readonly reference: string;
+  readonly surroundings?: Surroundings;
 }
 
 export async function attackOne(
-  { id, sides, reply, reference }: AttackTarget,
+  { id, sides, reply, reference, surroundings }: AttackTarget,
   plan: AttackPlan,
   setting: AttackSetting & { readonly seed: number; readonly keyNames: ReadonlySet<string> },
 ): Promise<AttackedSample> {
@@ -23,7 +25,7 @@ export async function attackOne(
   const [score] = (await setting.probe.score(setting.metric, [answer])).sampleFigures();
   const before = { ...answer, score };
   const start = { ...before, objective: objectiveOf(score, reply, true), succeeds: false };
-  const state = new SearchState(sides, start, reply, setting, new Random(setting.seed, id));
+  const state = new SearchState(sides, start, reply, setting, new Random(setting.seed, id), surroundings);
   const isWrong = setting.threshold === undefined ? reply.text.trim() !== reference.trim() : score === 0;
   if (!isWrong && state.sites.length > 0) await searches[plan.search](state, setting.keyNames);
 

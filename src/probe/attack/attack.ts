@@ -125,7 +125,13 @@ async function findTargets(
     const [reply] = sides ? await probe.ask([own]) : [];
     if (sides && !reply) probe.leaveOut(own, "no answer", "the model's parser refuses it");
     if (!sides || !reply) return false;
-    list.push({ id: own.id, sides, reply, reference: probe.referenceOf(own) ?? reply.text });
+    list.push({
+      id: own.id,
+      surroundings: own.surroundings,
+      sides,
+      reply,
+      reference: probe.referenceOf(own) ?? reply.text,
+    });
     return true;
   };
   for (const own of probe.examples) {

@@ -1,5 +1,6 @@
 import type { Code } from "../../transform/code.js";
 import type { Probe } from "../probe.js";
+import type { Surroundings } from "../../parsers/mentions/owners.js";
 import { textOf, tokensOf, type Unit } from "./units.js";
 
 export interface TestResult {
@@ -33,6 +34,7 @@ export class InterestingnessTest {
     private readonly prediction: string,
     private readonly probe: Probe,
     private readonly options: TestOptions,
+    private readonly surroundings?: Surroundings,
   ) {
     this.isFunction = original.functions.length > 0;
     this.emptyNodes = emptyNodesOf(original);
@@ -49,7 +51,10 @@ export class InterestingnessTest {
     const { language } = this.original;
     const parsed = await this.probe.reader.tryRead(text, language);
     const code = parsed && this.isSound(parsed, units) ? parsed : undefined;
-    const [reply] = code || this.options.allowBroken ? await this.probe.ask([{ text, language: language.name }]) : [];
+    const [reply] =
+      code || this.options.allowBroken
+        ? await this.probe.ask([{ text, language: language.name, surroundings: this.surroundings }])
+        : [];
     if (reply) this.modelCalls++;
     const isInteresting = reply?.prediction === this.prediction;
     const result = { parses: code !== undefined, isInteresting, code: isInteresting ? code : undefined };

@@ -31,7 +31,7 @@ export async function reduceOne(
   if (!code) return undefined;
   const [reply] = await probe.ask([own]);
   if (!reply) return void probe.leaveOut(own, "no answer", "the model's parser refuses it");
-  const test = new InterestingnessTest(code, reply.prediction, probe, options);
+  const test = new InterestingnessTest(code, reply.prediction, probe, options, own.surroundings);
   const units = await algorithms[algorithm](code, test);
   const reduced = textOf(units);
   const parsed = await probe.reader.tryRead(reduced, code.language);

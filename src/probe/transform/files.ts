@@ -10,6 +10,7 @@ import type { PairColumns } from "../../inputs/input.js";
 import { readPairs, readSide } from "../../inputs/pairs/pair-files.js";
 import { openTextTable, optionalColumn, readColumns } from "../../inputs/pairs/text-table.js";
 import { lineUp } from "../../inputs/pairs/texts.js";
+import { unpackedName } from "../../inputs/tables/formats.js";
 import type { CodeReader } from "../../languages/code-reader.js";
 import type { Language } from "../../languages/language.js";
 import { languageNamed } from "../../languages/registry.js";
@@ -101,16 +102,20 @@ export async function openFiles(
 export async function openTable(
   path: string,
   language: Language,
-  { references, columns = {} }: { readonly references?: string; readonly columns?: PairColumns },
+  {
+    references,
+    columns = {},
+    encoding,
+  }: { readonly references?: string; readonly columns?: PairColumns; readonly encoding?: string },
 ): Promise<Rewritable> {
-  const table = await openTextTable(path, columns.input);
+  const table = await openTextTable(path, columns.input, { encoding });
   const other = optionalColumn(table, "reference", columns, { usual: ["fixed"] });
   const isPaired = references !== undefined || other !== undefined;
   const pairs = isPaired
-    ? await readPairs(path, references, { columns: { ...columns, reference: other ?? columns.reference } })
+    ? await readPairs(path, references, { encoding, columns: { ...columns, reference: other ?? columns.reference } })
     : undefined;
-  const side = await readSide(path, "input", { columns });
-  const nameOf = (file: string): string => basename(file).replace(/\.gz$/i, "");
+  const side = await readSide(path, "input", { encoding, columns });
+  const nameOf = (file: string): string => unpackedName(basename(file));
   const name = nameOf(path);
   const written = table.hasHeader ? `${name.replace(/\.\w+$/, "")}.jsonl` : name;
 

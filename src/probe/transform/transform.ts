@@ -19,7 +19,7 @@ export interface TransformOptions
   extends RewriteOptions, Pick<DataOptions, "language" | "references" | "columns" | "onSkipped"> {
   /** Replaces what an earlier run wrote in the folder. */
   readonly force?: boolean;
-  /** Of source files. By default UTF-8. */
+  /** Of the inputs. By default UTF-8. Tables and snippets are always written as UTF-8. */
   readonly encoding?: "utf-8" | "utf8" | "latin1";
 }
 
@@ -92,8 +92,6 @@ async function openParts(
     throw new UsageError("--references goes with one file that has one snippet per line.");
   if (tables.length === 0 && Object.keys(options.columns ?? {}).length > 0)
     throw new UsageError(`--column is for a table, and there is none in ${sources.join(", ")}.`);
-  if (files.length === 0 && options.encoding !== undefined)
-    throw new UsageError("--encoding is for source files. A table or a file of snippets is read as UTF-8.");
   const supported = languages.filter((language) => kinds.some((kind) => kind.supports(language)));
   const parts = files.length > 0 ? [await openFiles(files, named ? [named] : supported, options)] : [];
   for (const table of tables) parts.push(await openTable(table, named ?? java, options));
