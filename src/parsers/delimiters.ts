@@ -9,6 +9,8 @@ import { SOURCE_TOKEN, type Tree } from "../tree/tree.js";
 export interface DelimiterRoles {
   isComment(tree: Tree, node: number): boolean;
   isPunctuation(tree: Tree, node: number): boolean;
+  /** The table says that the parent's type tells this delimiter. Only after an empty place does it stay. */
+  isToldByParent(tree: Tree, node: number): boolean;
 }
 
 const [OTHER, COMMA, SEMICOLON, COLON, OPENING, CLOSING, CLOSING_BRACE] = [0, 1, 2, 3, 4, 5, 6];
@@ -75,11 +77,12 @@ export function keepUntold(
 
   const isSeparatorTold = (node: number, kind: number): boolean => {
     const [before, after] = [leafBefore(node), siblingAfter(node)];
-    if (before === parent[node]) return after < 0;
+    if (before === parent[node]) return after < 0 || roles.isToldByParent(tree, node);
     const previous = delimiterKind(before);
     // The child before may hold its own separator, as the declaration in `for (int i = 0;; i++)` does.
     const isBeside = parent[before] === parent[node];
     if (previous === kind || (isBeside && (previous === OPENING || isSeparator(previous)))) return false;
+    if (roles.isToldByParent(tree, node)) return true;
     const usual = separators[parent[node]];
     // A comma may end a list of several. Another separator may end a statement, but not what stands in parentheses.
     if (kind === COMMA && endsList(after)) return usual === COMMA;
@@ -93,10 +96,9 @@ export function keepUntold(
     const kind = kindOf(tree, node);
     if (kind === OPENING) {
       const after = siblingAfter(node);
-      const isEmpty = after >= 0 && delimiterKind(after) >= CLOSING;
-      // Brackets that are all of a node are told by its type.
-      if (isEmpty && (siblingAfter(after) >= 0 || leafBefore(node) !== parent[node]))
-        actions[node] = actions[after] = KEEP;
+      if (after < 0 || delimiterKind(after) < CLOSING || roles.isToldByParent(tree, node)) continue;
+      // Empty brackets that are all of a node are told by its type.
+      if (siblingAfter(after) >= 0 || leafBefore(node) !== parent[node]) actions[node] = actions[after] = KEEP;
     } else if (isSeparator(kind) && !isSeparatorTold(node, kind)) {
       separators[parent[node]] = NEEDS_SEPARATORS;
       needsSeparators = true;

@@ -82,10 +82,12 @@ export interface SyntaxTable {
   /** Each becomes one leaf, unless it holds an interpolation. */
   readonly strings?: readonly string[];
   readonly interpolations?: readonly string[];
+  /** Nodes with code that no child covers, such as a macro's body. Each token of that code becomes a leaf. */
+  readonly unparsed?: readonly string[];
   /** Leaves that are delimiters wherever they stand. Each goes where its place can be told from what stays. */
   readonly punctuation?: readonly string[];
   /**
-   * Leaves that always go under these parents, whose type tells them. Elsewhere they are operators, unless
+   * Leaves that are delimiters under these parents, whose type tells their place. Elsewhere they are operators, unless
    * `punctuation` has them too.
    */
   readonly punctuationUnder?: Readonly<Record<string, readonly string[]>>;

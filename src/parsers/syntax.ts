@@ -1,4 +1,4 @@
-import { COLLAPSE, DROP, KEEP } from "../tree/projection.js";
+import { COLLAPSE, DROP, KEEP, SPLIT } from "../tree/projection.js";
 import type { NodeNames, Tree } from "../tree/tree.js";
 import { keepUntold } from "./delimiters.js";
 import { CompiledSelector } from "./selector.js";
@@ -19,6 +19,9 @@ const COMMENT = 1;
 const STRING = 2;
 const PUNCTUATION = 3;
 const SOMETIMES_PUNCTUATION = 4;
+const UNPARSED = 5;
+
+const NOT_ONE_WORD = /\W/;
 
 /** A SyntaxTable, ready to apply to the trees of one parser. */
 export class Syntax {
@@ -46,6 +49,7 @@ export class Syntax {
     const roleTypes = [
       [COMMENT, ids(table.comments)],
       [STRING, ids(table.strings)],
+      [UNPARSED, ids(table.unparsed)],
       [SOMETIMES_PUNCTUATION, ids(Object.keys(table.punctuationUnder ?? {}))],
       [PUNCTUATION, ids(table.punctuation)],
     ] as const;
@@ -82,7 +86,7 @@ export class Syntax {
     return role === PUNCTUATION || (role === SOMETIMES_PUNCTUATION && this.isToldByParent(tree, node));
   }
 
-  private isToldByParent({ type, parent }: Tree, node: number): boolean {
+  isToldByParent({ type, parent }: Tree, node: number): boolean {
     return node > 0 && (this.punctuationParents[type[node]]?.includes(type[parent[node]]) ?? false);
   }
 
@@ -99,9 +103,9 @@ export class Syntax {
       if (role === PLAIN) continue;
       if (role === COMMENT) actions[node] = commentAction;
       else if (role === STRING) actions[node] = size[node] > 1 && !this.isInterpolated(tree, node) ? COLLAPSE : KEEP;
-      else if (!dropsPunctuation || node === 0 || this.meaningful[type[parent[node]]]?.(tree, node)) continue;
-      else if (this.isToldByParent(tree, node)) actions[node] = DROP;
-      else if (role === PUNCTUATION) {
+      else if (role === UNPARSED) actions[node] = size[node] > 1 || NOT_ONE_WORD.test(tree.textOf(node)) ? SPLIT : KEEP;
+      else if (dropsPunctuation && node > 0 && this.isPunctuation(tree, node)) {
+        if (this.meaningful[type[parent[node]]]?.(tree, node)) continue;
         actions[node] = DROP;
         delimiters.push(node);
       }

@@ -3,7 +3,8 @@
 import type { TreeBuilder } from "./builder.js";
 import { MASK_TOKEN, MASKED_TOKEN, SOURCE_TOKEN, type Tree } from "./tree.js";
 
-const TOKEN_TYPE = "<T>";
+const TOKEN_TYPE = "<token>";
+const QUOTED_TYPE = "<string>";
 
 // A literal in quotes, a word, a bracket or separator, or a run of other signs. A backslash joins two lines.
 const TOKEN = /(["'])(?:\\.|(?!\1)[^\\\n])*\1?|[\p{L}\p{M}\p{N}_$]+|[()[\]{},;]|[!#%&*+\-./:<-@^|~]+|(?!\\\n)\S/gu;
@@ -56,9 +57,9 @@ export class LooseText {
 
   private addLeaves({ copy, done }: OpenNode, end: number): void {
     const { text, names } = this.tree;
-    for (const { 0: token, index } of text.slice(done, end).matchAll(TOKEN)) {
+    for (const { 0: token, 1: quote, index } of text.slice(done, end).matchAll(TOKEN)) {
       const start = done + index;
-      this.builder.add(copy, names.types.intern(TOKEN_TYPE), 0, start, start + token.length, SOURCE_TOKEN);
+      this.builder.add(copy, names.types.intern(quote ? QUOTED_TYPE : TOKEN_TYPE), 0, start, start + token.length, SOURCE_TOKEN);
     }
   }
 }

@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { normalizeToken } from "../../src/index.js";
+import { labelText } from "../../src/metrics/label-text.js";
 import { escapeLabel } from "../../src/tree/escape.js";
+import { normalizeLabel } from "../../src/tree/normalization.js";
 import { seeded } from "../arbitraries.js";
 
 test.each([
@@ -28,10 +30,53 @@ test.each([
   expect(["subtokens", "astminer", "raw"].map((rule) => normalizeToken(token, rule))).toEqual(expected);
 });
 
+test.each([
+  ["-1", "-|1"],
+  ["1.5e+3f", "1|.|5|e|+|3|f"],
+  ["1_000", "1|000"],
+  ["1'000", "1|000"],
+  ["0x1.8p-3", "0|x|1|.|8|p|-|3"],
+  ['"1.5"', "1|5"],
+  ["is_valid?", "is|valid|?"],
+  [":save!", "save|!"],
+  ['"Done!"', "done"],
+  ["operator ( )", "operator|()"],
+  ["operators, then", "operators|then"],
+  [String.raw`"first\nsecond\tthird"`, "first|second|third"],
+  [String.raw`"a\u00e9b\x41z\033c\u{1F600}d\N{EM DASH}e"`, "a|b|z|c|d|e"],
+  [String.raw`"C:\\new"`, "c|new"],
+  [String.raw`'App\Models'`, "app|models"],
+  [String.raw`@"C:\new"`, "c|new"],
+  [String.raw`r"C:\new"`, "r|c|new"],
+  [String.raw`/** \return it */`, "return|it"],
+  [String.raw`/\bone\stwo/`, "one|two"],
+  [String.raw`'\n'`, String.raw`'\n'`],
+  [String.raw`"a\nMETHOD_NAME: b"`, "a|METHOD_NAME|b"],
+  ['"MY_METHOD_NAME"', "my|method|name"],
+  ["METHOD_NAME", "method|name"],
+])("%s has the subtokens %s", (token, expected) => {
+  expect(normalizeToken(token, "subtokens")).toBe(expected);
+});
+
+test.each([
+  ["is_valid?", "is|valid|?"],
+  ["name=", "name|="],
+  ["[]=", "[]="],
+  ["|", "%7C"],
+  ["operator||", "operator|%7C%7C"],
+  ["operator%=", "operator|%25="],
+  ["operator delete []", "operator|delete|[]"],
+  ["~HashMap", "~|hash|map"],
+  [String.raw`Is \theta 1.5?`, "is|theta|1|5"],
+])("the label %s is %s, and is the same once spelled back", (written, label) => {
+  expect(normalizeLabel(written, "subtokens")).toBe(label);
+  expect(normalizeLabel(labelText(label), "subtokens")).toBe(label);
+});
+
 const anyText = fc.string({
   unit: fc.oneof(
     fc.string({ unit: "binary", minLength: 1, maxLength: 1 }),
-    fc.constantFrom(...'aB1_ ,|%"\n\x1c\x85\u2028'),
+    fc.constantFrom(...'aB1_ ,|%"!.\\\n\x1c\x85\u2028'),
   ),
 });
 

@@ -1,5 +1,5 @@
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
-import { PUNCTUATION, PUNCTUATION_UNDER } from "../shared/c-family/delimiters.js";
+import { FLAT, PUNCTUATION, PUNCTUATION_UNDER } from "../shared/c-family/delimiters.js";
 import { findMisreadings } from "../shared/c-family/respelling/misreadings.js";
 import { declarationRules } from "../shared/c-family/tree-sitter.js";
 import { respell } from "./respellings.js";
@@ -14,7 +14,9 @@ export const treeSitter: TreeSitterGrammar = {
     calls: { call_expression: { name: "identifier@function" } },
     comments: ["comment"],
     strings: ["string_literal", "char_literal"],
+    unparsed: ["preproc_arg"],
     punctuation: PUNCTUATION,
     punctuationUnder: PUNCTUATION_UNDER,
+    meaningful: FLAT,
   },
 };

@@ -1,5 +1,5 @@
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
-import { PUNCTUATION, PUNCTUATION_UNDER } from "../shared/c-family/delimiters.js";
+import { FLAT, PUNCTUATION, PUNCTUATION_UNDER } from "../shared/c-family/delimiters.js";
 import { findMisreadings } from "../shared/c-family/respelling/misreadings.js";
 import { declarationRules } from "../shared/c-family/tree-sitter.js";
 import { respell } from "./respellings.js";
@@ -33,6 +33,7 @@ export const treeSitter: TreeSitterGrammar = {
     ownReceivers: ["this", "(*this)"],
     comments: ["comment"],
     strings: ["string_literal", "char_literal", "raw_string_literal"],
+    unparsed: ["preproc_arg"],
     punctuation: PUNCTUATION,
     punctuationUnder: {
       ...PUNCTUATION_UNDER,
@@ -47,6 +48,6 @@ export const treeSitter: TreeSitterGrammar = {
         "for_range_loop",
       ],
     },
-    meaningful: { new_expression: ["::"], delete_expression: ["::"], fold_expression: [","], operator_name: true },
+    meaningful: { ...FLAT, new_expression: ["::"], delete_expression: ["::"], fold_expression: [","], operator_name: true },
   },
 };

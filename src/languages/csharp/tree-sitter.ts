@@ -1,5 +1,6 @@
 import type { FunctionRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+import { FLAT } from "../shared/c-family/delimiters.js";
 import { respell } from "./respellings.js";
 
 const ANGLE_LISTS = ["type_argument_list", "type_parameter_list", "function_pointer_type"];
@@ -55,6 +56,7 @@ export const treeSitter: TreeSitterGrammar = {
     comments: ["comment"],
     strings: ["string_literal", "character_literal", "raw_string_literal", "interpolated_string_expression"],
     interpolations: ["interpolation"],
+    unparsed: ["interpolation_format_clause"],
     punctuation: [
       ...["(", ")", "{", "}", "[", "]", ";", ",", ".", "::", '"'],
       ...["interpolation_start", "interpolation_quote", "interpolation_brace"],
@@ -73,5 +75,6 @@ export const treeSitter: TreeSitterGrammar = {
         ...["interpolation_format_clause", "labeled_statement", "subpattern", "switch_section"],
       ],
     },
+    meaningful: FLAT,
   },
 };

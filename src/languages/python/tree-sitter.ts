@@ -72,9 +72,10 @@ export const treeSitter: TreeSitterGrammar = {
     },
     ownReceivers: OWN_RECEIVERS,
     comments: ["comment"],
-    // The last two have children for their escapes and colons, and none for the text between.
-    strings: ["string", "string_content", "format_specifier"],
-    interpolations: ["interpolation", "format_expression"],
+    // The second has children for its escapes, and none for the text between.
+    strings: ["string", "string_content"],
+    interpolations: ["interpolation"],
+    unparsed: ["format_specifier"],
     punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", "->", "string_start", "string_end", "line_continuation"],
     punctuationUnder: {
       "(": ["class_pattern"],

@@ -75,6 +75,8 @@ export const treeSitter: TreeSitterGrammar = {
     ownReceivers: ["self", "Self", "super"],
     comments: ["line_comment", "block_comment", "shebang"],
     strings: ["string_literal", "raw_string_literal"],
+    // The separator in `$(a),*` has no leaf.
+    unparsed: ["token_repetition", "token_repetition_pattern"],
     punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", ".", ":", "::", "->", "#", "'"],
     punctuationUnder: {
       "<": ANGLED,
@@ -92,8 +94,8 @@ export const treeSitter: TreeSitterGrammar = {
       expression_statement: ({ tree, index }) => ENDS_WITH_BLOCK.test(tree.typeOf(tree.parent[index] + 1)),
       token_tree: inMacro,
       token_tree_pattern: inMacro,
-      token_repetition: inMacro,
-      token_repetition_pattern: inMacro,
+      token_repetition: true,
+      token_repetition_pattern: true,
     },
   },
 };

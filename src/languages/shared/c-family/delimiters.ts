@@ -16,3 +16,6 @@ export const PUNCTUATION_UNDER = {
     ...["gnu_asm_output_operand_list", "gnu_asm_input_operand_list", "gnu_asm_clobber_list", "gnu_asm_goto_list"],
   ],
 };
+
+/** Text that a respelling hid from the grammar comes back as flat tokens under these, in C# too. */
+export const FLAT = { macro: true, macro_argument: true, preproc_call: true, preproc_branch: true } as const;
