@@ -163,7 +163,10 @@ class NameUses {
   }
 
   private isSelfWord(word: string): boolean {
-    return word === this.info.self || (this.rules === PLAIN_RULES && this.file.syntax.ownReceivers.includes(word));
+    return (
+      word === this.info.self ||
+      (this.rules === PLAIN_RULES && (this.file.syntax.ownReceivers ?? ["this", "self", "super"]).includes(word))
+    );
   }
 
   private isOwner(word: string): boolean {

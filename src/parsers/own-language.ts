@@ -58,7 +58,11 @@ function tableSchema(zod: Zod): z.ZodType<SyntaxTable> {
     comments: types,
     strings: types,
     interpolations: types,
+    unparsed: types,
     punctuation: types,
     punctuationUnder: byType(zod.array(zod.string())).optional(),
+    meaningful: byType(
+      zod.union([zod.literal(true), zod.array(zod.string())], "expected true, or a list of node types"),
+    ).optional(),
   });
 }

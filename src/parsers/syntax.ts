@@ -29,7 +29,7 @@ export class Syntax {
   readonly parameters: ByType<{ readonly name: CompiledSelector; readonly type: CompiledSelector }>;
   readonly enclosing: ByType<{ readonly kind: string; readonly name: CompiledSelector }>;
   readonly calls: ByType<{ readonly name: CompiledSelector; readonly receiver: CompiledSelector }>;
-  readonly ownReceivers: readonly string[];
+  readonly ownReceivers?: readonly string[];
   private readonly punctuationParents: ByType<readonly number[]>;
   private readonly meaningful: ByType<(tree: Tree, delimiter: number) => boolean>;
   private readonly interpolations: readonly number[];
@@ -64,7 +64,7 @@ export class Syntax {
     });
     this.interpolations = ids(table.interpolations);
     this.hasDocstrings = Object.values(table.functions).some(({ doc }) => doc !== undefined);
-    this.ownReceivers = table.ownReceivers ?? ["this", "self", "super"];
+    this.ownReceivers = table.ownReceivers;
 
     const isComment = this.roles.map((role) => Number(role === COMMENT));
     const select = (selector?: TypeSelector): CompiledSelector => new CompiledSelector(selector, names, isComment);

@@ -59,7 +59,14 @@ export class LooseText {
     const { text, names } = this.tree;
     for (const { 0: token, 1: quote, index } of text.slice(done, end).matchAll(TOKEN)) {
       const start = done + index;
-      this.builder.add(copy, names.types.intern(quote ? QUOTED_TYPE : TOKEN_TYPE), 0, start, start + token.length, SOURCE_TOKEN);
+      this.builder.add(
+        copy,
+        names.types.intern(quote ? QUOTED_TYPE : TOKEN_TYPE),
+        0,
+        start,
+        start + token.length,
+        SOURCE_TOKEN,
+      );
     }
   }
 }

@@ -47,8 +47,13 @@ const DIFFERENT = [
   ["go", { "for ;c; {}": "for ; c ;", "for c();; {}": "for c ; ;", "for ;;c() {}": "for ; ; c" }],
   ["rs", { "[a;2]": "a ; 2", "[a,2]": "a 2", "let (x,) = a;": "let x , = a", "let (x) = a;": "let x = a" }],
   ["rs", { "m!(a.b)": "m a . b", "m!(a, b)": "m a , b", "m!(a[b])": "m a [ b ]", "m!(a(b))": "m a b" }],
-  ["rs", { "m!($(a),*)": "m $ ( a ) , *", "m!($(a);*)": "m $ ( a ) ; *" }],
-  ["rs", { "match a {};": "match a ;", "match a {}": "match a" }],
+  [
+    "rs",
+    {
+      "macro_rules! m { ($(a),*) => () }": "macro|rules|! m $ ( a ) , * =>",
+      "macro_rules! m { ($(a);*) => () }": "macro|rules|! m $ ( a ) ; * =>",
+    },
+  ],
   ["js", { "[,x] = a": ", x = a", "[x] = a": "x = a", "[x,,y] = a": "x , , y = a", "[x,y] = a": "x y = a" }],
   ["php", { "[,$x] = $a;": ", x = a", "[$x] = $a;": "x = a", "\\A\\b();": "\\ a b", "A\\b();": "a b" }],
   ["php", { "$a->{b};": "a { b }", "$a->b;": "a b", "?><?= $a;": "<?= a", "?><?php $a;": "a" }],
@@ -88,12 +93,13 @@ test("a table that only lists its punctuation gets the rule too", async () => {
 
 test("labels keep their signs", async () => {
   const operators = ["+", "+=", "()", "[]", ",", "||", "->", " new", " new[]"];
-  const { samples } = await mined({
+  const { labels } = await mined({
     "a.cpp": `struct A { ${operators.map((sign) => `int operator${sign}(int a) { return a; }`).join(" ")} };`,
     "a.cs": "class A { public static A operator +(A a) { return a; } public static A operator -(A a) { return a; } }",
     "a.rb": ["save", "save!", "save?", "save=", "<=>", "-@"].map((name) => `def ${name}(a)\n  a\nend\n`).join(""),
   });
-  expect((await samples()).map(({ label }) => label).sort()).toEqual(
+  const found = await Promise.all(["cpp", "cs", "rb"].map((language) => labels({ language })));
+  expect(found.flat().sort()).toEqual(
     [
       ...["+", "+=", "()", "[]", "%2C", "%7C%7C", "->", "new", "new|[]"].map((sign) => `operator|${sign}`),
       ...["+", "-", "save", "save|!", "save|?", "save|=", "<=>", "-@"],

@@ -11,7 +11,6 @@ export const treeSitter: TreeSitterGrammar = {
   findInvalid: findMisreadings,
   table: {
     ...declarationRules("c"),
-    calls: { call_expression: { name: "identifier@function" } },
     comments: ["comment"],
     strings: ["string_literal", "char_literal"],
     unparsed: ["preproc_arg"],

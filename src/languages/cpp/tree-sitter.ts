@@ -19,18 +19,6 @@ export const treeSitter: TreeSitterGrammar = {
       union_specifier: { kind: "union", name: "@name" },
       namespace_definition: { kind: "namespace", name: "@name" },
     },
-    calls: {
-      call_expression: {
-        name: [
-          "identifier@function",
-          "@function/identifier@name|field_identifier@field",
-          "@function/template_function@name|template_method@field/@name",
-          "@function/dependent_name@field/template_method/@name",
-        ],
-        receiver: "@function/@argument|@scope",
-      },
-    },
-    ownReceivers: ["this", "(*this)"],
     comments: ["comment"],
     strings: ["string_literal", "char_literal", "raw_string_literal"],
     unparsed: ["preproc_arg"],
@@ -48,6 +36,12 @@ export const treeSitter: TreeSitterGrammar = {
         "for_range_loop",
       ],
     },
-    meaningful: { ...FLAT, new_expression: ["::"], delete_expression: ["::"], fold_expression: [","], operator_name: true },
+    meaningful: {
+      ...FLAT,
+      new_expression: ["::"],
+      delete_expression: ["::"],
+      fold_expression: [","],
+      operator_name: true,
+    },
   },
 };

@@ -5,12 +5,6 @@ import { respell } from "./respellings.js";
 
 const ANGLE_LISTS = ["type_argument_list", "type_parameter_list", "function_pointer_type"];
 const IMPLICIT_ARRAYS = ["implicit_array_creation_expression", "implicit_stackalloc_expression"];
-const CALLED = [
-  "identifier@function",
-  "generic_name@function/identifier",
-  "member_access_expression@function/identifier@name",
-  "member_access_expression@function/generic_name@name/identifier",
-];
 
 const method: FunctionRule = {
   name: "@name",
@@ -45,14 +39,6 @@ export const treeSitter: TreeSitterGrammar = {
       interface_declaration: { kind: "interface", name: "@name" },
       record_declaration: { kind: "record", name: "@name" },
     },
-    calls: {
-      invocation_expression: {
-        // A name that is a keyword elsewhere, such as `from`, is a leaf inside its identifier.
-        name: CALLED.flatMap((path) => [`${path}/*`, path]),
-        receiver: "@function/@expression",
-      },
-    },
-    ownReceivers: ["this", "base"],
     comments: ["comment"],
     strings: ["string_literal", "character_literal", "raw_string_literal", "interpolated_string_expression"],
     interpolations: ["interpolation"],

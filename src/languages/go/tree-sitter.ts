@@ -50,14 +50,6 @@ export const treeSitter: TreeSitterGrammar = {
       variadic_parameter_declaration: { name: "@name", type: "...|@type" },
     },
     enclosing: { interface_type: { kind: "interface", name: "../type_identifier@name" } },
-    calls: {
-      call_expression: { name: ["identifier@function", "index_expression@function/@operand"] },
-      // The grammar cannot tell `f[T](x)` from a conversion.
-      type_conversion_expression: { name: "generic_type@type/@type" },
-      // Called or not, since no field can have a method's name.
-      selector_expression: { name: "@field", receiver: "@operand" },
-    },
-    ownReceivers: [],
     comments: ["comment"],
     strings: ["interpreted_string_literal", "raw_string_literal"],
     punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", ".", "..."],

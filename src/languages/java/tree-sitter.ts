@@ -40,10 +40,6 @@ export const treeSitter: TreeSitterGrammar = {
       enum_constant: { kind: "enum constant", name: "@name" },
       object_creation_expression: { kind: "anonymous class" },
     },
-    calls: {
-      method_invocation: { name: "@name", receiver: ["super", "@object"] },
-      method_reference: { name: "*[-1]", receiver: "*[0]" },
-    },
     comments: ["line_comment", "block_comment"],
     strings: ["string_literal"],
     interpolations: ["string_interpolation"],

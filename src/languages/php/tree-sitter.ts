@@ -1,5 +1,5 @@
 import type { TreeNode } from "../../tree/tree.js";
-import type { CallRule, FunctionRule } from "../../parsers/syntax-table.js";
+import type { FunctionRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
 import { nextSibling } from "../shared/nodes.js";
 import { respell } from "./respellings.js";
@@ -17,8 +17,6 @@ const func: FunctionRule = {
   annotations: "@attributes/attribute_group/attribute/*[0]",
   body: "@body",
 };
-
-const memberCall: CallRule = { name: "name@name", receiver: "@object" };
 
 /** `<?=` prints what follows it. */
 const isEchoTag = ({ text }: TreeNode): boolean => text === "<?=";
@@ -48,13 +46,6 @@ export const treeSitter: TreeSitterGrammar = {
       enum_declaration: { kind: "enum", name: "@name" },
       anonymous_class: { kind: "anonymous class" },
     },
-    calls: {
-      function_call_expression: { name: "name@function" },
-      member_call_expression: memberCall,
-      nullsafe_member_call_expression: memberCall,
-      scoped_call_expression: { name: "name@name", receiver: "@scope" },
-    },
-    ownReceivers: ["$this", "self", "static", "parent"],
     comments: ["comment"],
     strings: ["string", "encapsed_string", "heredoc", "nowdoc", "shell_command_expression"],
     interpolations: ["variable_name", "dynamic_variable_name"],

@@ -1,7 +1,7 @@
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { childrenOf } from "../shared/nodes.js";
-import { descend, ifConstructor, isPlainString, OWN_RECEIVERS, receiverAt } from "./shared-rules.js";
+import { descend, ifConstructor, isPlainString } from "./shared-rules.js";
 import { respell } from "./respellings.js";
 
 const SPLAT = "list_splat_pattern|dictionary_splat_pattern";
@@ -64,13 +64,6 @@ export const treeSitter: TreeSitterGrammar = {
       dictionary_splat_pattern: { name: "identifier" },
     },
     enclosing: { class_definition: { kind: "class", name: "@name" } },
-    calls: {
-      call: {
-        name: ["identifier@function", "attribute@function/@attribute"],
-        receiver: receiverAt("function", "object"),
-      },
-    },
-    ownReceivers: OWN_RECEIVERS,
     comments: ["comment"],
     // The second has children for its escapes, and none for the text between.
     strings: ["string", "string_content"],

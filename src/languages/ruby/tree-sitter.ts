@@ -1,4 +1,4 @@
-// In Ruby, calls set visibility, and a call may look like a variable.
+// In Ruby, calls set visibility.
 import type { FunctionRule, ParameterRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
 import type { Tree, TreeNode } from "../../tree/tree.js";
@@ -53,28 +53,6 @@ function constructorName(node: TreeNode): TreeNode | undefined {
   return name?.token === "initialize" ? name : undefined;
 }
 
-const BINDING_FIELD = /^(left|pattern)$/;
-const BINDING_PARENT = /_parameters$|^(destructured_\w+|left_assignment_list|rest_assignment|exception_variable)$/;
-
-function bindsVariable({ field, parent }: TreeNode): boolean {
-  const around = parent?.type ?? "";
-  if (field === "name") return around.endsWith("_parameter");
-  return BINDING_PARENT.test(around) || (around !== "binary" && BINDING_FIELD.test(field ?? ""));
-}
-
-/** Ruby takes a lone name for a call, unless the method has made a variable of it by then. */
-function loneCall(name: TreeNode): TreeNode | undefined {
-  if (name.field === "method" || name.field === "name") return undefined;
-  let method = name;
-  while (method.parent && method.type !== "method" && method.type !== "singleton_method") method = method.parent;
-  const { tree, text } = name;
-  for (let node = method.index; node <= name.index; node++) {
-    if (tree.type[node] !== tree.type[name.index] || tree.end[node] - tree.start[node] !== text.length) continue;
-    if (tree.textOf(node) === text && bindsVariable(tree.node(node))) return undefined;
-  }
-  return name;
-}
-
 const method: FunctionRule = { name: "@name", parameters: "@parameters/!(|)|,|hash_splat_nil|ERROR", body: "@body" };
 
 const named: ParameterRule = { name: "@name" };
@@ -103,11 +81,6 @@ export const treeSitter: TreeSitterGrammar = {
       module: { kind: "module", name: "@name" },
       singleton_class: { kind: "singleton class", name: "@value" },
     },
-    calls: {
-      call: { name: "@method", receiver: "@receiver" },
-      identifier: { name: loneCall },
-    },
-    ownReceivers: ["self"],
     comments: ["comment", "uninterpreted"],
     strings: ["string", "bare_string", "bare_symbol", "delimited_symbol", "regex", "subshell", "heredoc_body"],
     interpolations: ["interpolation"],

@@ -1,7 +1,7 @@
 import type { FunctionRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
 import type { TreeNode } from "../../tree/tree.js";
-import { childOf, nextSibling, precedingRun, previousSibling } from "../shared/nodes.js";
+import { childOf, precedingRun } from "../shared/nodes.js";
 import { respell } from "./respellings.js";
 
 /** The grammar puts an item's attributes before it. */
@@ -21,16 +21,6 @@ function typeOfSelf({ children }: TreeNode): string {
   return words[0]?.type === "&" ? `&${[...words.slice(1).map(({ text }) => text), "Self"].join(" ")}` : "Self";
 }
 
-/** A macro's arguments are bare tokens, where a call is a name and then a parenthesis. */
-function callInMacro(name: TreeNode): TreeNode | undefined {
-  return name.parent?.type === "token_tree" && nextSibling(name)?.text.startsWith("(") ? name : undefined;
-}
-
-function receiverInMacro(name: TreeNode): TreeNode | undefined {
-  const before = previousSibling(name);
-  return before?.type === "." || before?.type === "::" ? previousSibling(before) : undefined;
-}
-
 const func: FunctionRule = {
   name: "@name",
   parameters: "@parameters/parameter|self_parameter|variadic_parameter",
@@ -40,15 +30,10 @@ const func: FunctionRule = {
   body: "@body",
 };
 
-const call = { name: ["identifier@function", "field_expression@function/@field"], receiver: "@function/@value" };
-
 const ANGLED = ["type_arguments", "type_parameters", "bracketed_type", "for_lifetimes", "use_bounds"];
 
 /** A macro's tokens are flat. Parentheses are the usual brackets around them. */
 const inMacro = ({ type }: TreeNode): boolean => type !== "(" && type !== ")";
-
-/** Such a statement needs no `;`, and with one it has no value. */
-const ENDS_WITH_BLOCK = /^((\w+_)?block|(if|match|loop|while|for)_expression)$/;
 
 export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-rust",
@@ -66,13 +51,6 @@ export const treeSitter: TreeSitterGrammar = {
       trait_item: { kind: "trait", name: "@name" },
       mod_item: { kind: "module", name: "@name" },
     },
-    calls: {
-      call_expression: call,
-      generic_function: call,
-      scoped_identifier: { name: "@name", receiver: "@path" },
-      identifier: { name: callInMacro, receiver: receiverInMacro },
-    },
-    ownReceivers: ["self", "Self", "super"],
     comments: ["line_comment", "block_comment", "shebang"],
     strings: ["string_literal", "raw_string_literal"],
     // The separator in `$(a),*` has no leaf.
@@ -91,7 +69,6 @@ export const treeSitter: TreeSitterGrammar = {
     },
     meaningful: {
       array_expression: [";"],
-      expression_statement: ({ tree, index }) => ENDS_WITH_BLOCK.test(tree.typeOf(tree.parent[index] + 1)),
       token_tree: inMacro,
       token_tree_pattern: inMacro,
       token_repetition: true,

@@ -19,7 +19,7 @@ describeLanguage("go", {
   ],
   leaves: [
     ["var a = map[string]int{\"b c\": 'd'}", "var a = map string int \"b c\" 'd'"],
-    ["func f() { a := <-b[1:]; g(a < 1, c...) }", "func f a := <- b 1 g a < 1 c"],
+    ["func f() { a := <-b[1:]; g(a < 1, c...) }", "func f a := <- b 1 : g a < 1 c"],
   ],
   broken: ["func f( {}", "func f() { return 1"],
 });

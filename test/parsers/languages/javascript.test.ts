@@ -26,7 +26,7 @@ describeLanguage("js", {
     ],
   },
   masks: [
-    ["function f(n) { return f(n - 1) + other.f(n) + f.length; }", 2, 4],
+    ["function f(n) { return f(n - 1) + other.f(n) + f.length; }", 3, 4],
     ["const f = (n) => f.call(null, n) + new f() + other.f.call(n);", 3, 4],
     ["class A { f() { this.f(); super.f(); items.map(this.f); node.self.f(); let f; } }", 4, 6],
     ["class A { f = () => this?.f(`${f()} f`); }", 3, 3],

@@ -1,5 +1,5 @@
 // In JavaScript and TypeScript, a function's name and modifiers may lie outside its node.
-import type { CallRule, FunctionRule, SyntaxTable } from "../../../parsers/syntax-table.js";
+import type { FunctionRule, SyntaxTable } from "../../../parsers/syntax-table.js";
 import type { TreeNode } from "../../../tree/tree.js";
 import { childOf, childrenOf, nextSibling, precedingRun } from "../nodes.js";
 
@@ -88,12 +88,6 @@ function constructorName(node: TreeNode): TreeNode | undefined {
   return isOfInstances && name?.token === "constructor" ? name : undefined;
 }
 
-/** `f` in `f()`, `f.call()`, `f.apply()` and `f.bind()`. */
-function calledName(call: TreeNode): TreeNode | undefined {
-  const callee = call.child("function");
-  return /^(call|apply|bind)$/.test(callee?.child("property")?.token ?? "") ? callee?.child("object") : callee;
-}
-
 /** Includes TypeScript's return type, which picks nothing in JavaScript. */
 export const declared: FunctionRule = {
   name: "@name",
@@ -118,8 +112,6 @@ const expression: FunctionRule = {
   self: assignedObject,
 };
 
-// A component is called by its tags.
-const tag: CallRule = { name: "@name" };
 const TAGS = ["jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element"];
 
 export const table = {
@@ -139,13 +131,6 @@ export const table = {
     class_declaration: { kind: "class", name: "@name" },
     class: { kind: "class", name: "@name" },
     object: { kind: "object", name: "../identifier@name" },
-  },
-  calls: {
-    call_expression: { name: calledName },
-    new_expression: { name: "@constructor" },
-    // Called or not, since `this.f` is how a method is referred to.
-    member_expression: { name: "@property", receiver: "@object" },
-    ...Object.fromEntries(TAGS.map((type) => [type, tag])),
   },
   comments: ["comment", "html_comment", "hash_bang_line"],
   strings: ["string", "template_string", "regex"],
