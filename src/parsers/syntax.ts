@@ -90,8 +90,8 @@ export class Syntax {
     return node > 0 && (this.punctuationParents[type[node]]?.includes(type[parent[node]]) ?? false);
   }
 
-  /** What `project` is to do with each node of a file's tree, masks aside. */
-  actions(tree: Tree, drops: Drops): Uint8Array {
+  /** What `project` is to do with each node of a file's tree, masks aside. `prose` gets the comments and docstrings. */
+  actions(tree: Tree, drops: Drops, prose: number[] = []): Uint8Array {
     const { roles } = this;
     const { type, size, parent, nodeCount } = tree;
     const actions = new Uint8Array(nodeCount);
@@ -101,8 +101,10 @@ export class Syntax {
     for (let node = 0; node < nodeCount; node++) {
       const role = type[node] < roles.length ? roles[type[node]] : PLAIN;
       if (role === PLAIN) continue;
-      if (role === COMMENT) actions[node] = commentAction;
-      else if (role === STRING) actions[node] = size[node] > 1 && !this.isInterpolated(tree, node) ? COLLAPSE : KEEP;
+      if (role === COMMENT) {
+        actions[node] = commentAction;
+        prose.push(node);
+      } else if (role === STRING) actions[node] = size[node] > 1 && !this.isInterpolated(tree, node) ? COLLAPSE : KEEP;
       else if (role === UNPARSED) actions[node] = size[node] > 1 || NOT_ONE_WORD.test(tree.textOf(node)) ? SPLIT : KEEP;
       else if (dropsPunctuation && node > 0 && this.isPunctuation(tree, node)) {
         if (this.meaningful[type[parent[node]]]?.(tree, node)) continue;
@@ -111,16 +113,18 @@ export class Syntax {
       }
     }
     keepUntold(tree, delimiters, actions, this);
-    if (this.hasDocstrings && drops.comments === "drop") this.dropDocstrings(tree, actions);
+    if (this.hasDocstrings && drops.comments === "drop") this.dropDocstrings(tree, actions, prose);
     return actions;
   }
 
   /** Docstrings go with the comments, since they often spell out the function's name. */
-  private dropDocstrings(tree: Tree, actions: Uint8Array): void {
+  private dropDocstrings(tree: Tree, actions: Uint8Array, prose: number[]): void {
     for (let node = 0; node < tree.nodeCount; node++) {
       const rule = this.functions[tree.type[node]];
       const doc = rule && rule.name.first(tree, node) >= 0 ? rule.doc.first(tree, node) : -1;
-      if (doc >= 0) actions[doc] = DROP;
+      if (doc < 0) continue;
+      actions[doc] = DROP;
+      prose.push(doc);
     }
   }
 
