@@ -1,3 +1,4 @@
+import { areAllValues, classSpeller } from "../core/classes.js";
 import { grouped } from "../core/counting.js";
 import { bleuConala, conalaWords, ORDERS } from "../metrics/bleu.js";
 import { bleuCeiling } from "../metrics/ceiling/ceiling.js";
@@ -40,8 +41,10 @@ async function auditSamples(options: AuditOptions, addSample: (sample: AuditedSa
     warnings.push(warning);
     options.onWarning?.(warning);
   };
-  const [train, test] = await readSides(options, warn);
-  const predictions = await predictionsFor(test, options);
+  const sides = await readSides(options, warn);
+  const spell = speller(sides.flatMap(({ answers }) => answers));
+  const [train, test] = sides.map((side) => ({ ...side, answers: side.answers.map(spell) }));
+  const predictions = (await predictionsFor(test, options))?.map(spell);
   const total = test.answers.length;
   const short = test.answers.filter((answer) => conalaWords(answer).length < ORDERS).length;
   if (10 * short > total)
@@ -105,13 +108,19 @@ async function auditSamples(options: AuditOptions, addSample: (sample: AuditedSa
   return { report, samples };
 }
 
+/** Answers that are all numbers or truth values are classes, of which `1` and `1.0` are the same. */
+function speller(answers: readonly string[]): (answer: string) => string {
+  const spellClass = classSpeller();
+  return areAllValues(answers) ? (answer) => spellClass(answer.trim()) : String;
+}
+
 async function predictionsFor(
   { name, answers, ids }: Side,
-  { predictions, columns = {} }: AuditOptions,
+  { predictions, columns = {}, ...reading }: AuditOptions,
 ): Promise<readonly string[] | undefined> {
   if (predictions === undefined) return undefined;
   const references = { name, texts: answers, ids, isWhole: true };
-  return lineUp(references, [await readPredictions(predictions, references, columns)])[1];
+  return lineUp(references, [await readPredictions(predictions, references, columns, reading)])[1];
 }
 
 function idOf({ ids }: Side, at: number): string {

@@ -6,7 +6,7 @@ import type { StoredSample } from "../dataset/storage.js";
 import { formOf, storagesWhere } from "../dataset/storages/registry.js";
 import { labelText } from "../metrics/label-text.js";
 import { chooseHoldout, chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../models/fitting-data.js";
-import type { PairColumns } from "../inputs/input.js";
+import type { PairColumns, TextOptions } from "../inputs/input.js";
 import { readAnswers } from "../inputs/pairs/pair-files.js";
 
 export interface Side {
@@ -17,7 +17,7 @@ export interface Side {
   readonly columns?: PairColumns;
 }
 
-export interface SideOptions {
+export interface SideOptions extends TextOptions {
   /** A mined dataset. */
   readonly dataset?: string;
   /** Of the dataset. By default `test`, and its main language. */
@@ -31,7 +31,6 @@ export interface SideOptions {
   readonly testInputs?: string;
   /** A file of predictions for the test samples, as `score` takes. */
   readonly predictions?: string;
-  readonly columns?: PairColumns;
   /** Takes the inputs for the answers. In a dataset, the code is then the answer. */
   readonly reverse?: boolean;
 }
@@ -50,7 +49,8 @@ export async function readSides(options: SideOptions, warn: (message: string) =>
   if ((trainInputs === undefined) !== (testInputs === undefined))
     throw new UsageError("Give both --train-inputs and --test-inputs, or neither.");
   const read = async (name: string, inputsPath?: string): Promise<Side> => {
-    const { references, ...rest } = await readAnswers(name, inputsPath, options);
+    const { references, allReferences, ...rest } = await readAnswers(name, inputsPath, { ...options, onWarning: warn });
+    if (allReferences) warn(`Samples of ${name} have several answers. The audit is of each one's first.`);
     return { name, answers: references, ...rest };
   };
   return [await read(train, trainInputs), await read(test, testInputs)];
@@ -63,6 +63,8 @@ async function fromDataset(
 ): Promise<[Side, Side]> {
   if (options.predictions === undefined && Object.keys(options.columns ?? {}).length > 0)
     throw new UsageError(`--column is for a table, and ${folder} is a dataset.`);
+  if (options.predictions === undefined && (options.encoding ?? options.lists) !== undefined)
+    throw new UsageError(`--encoding and --lists are for tables and files of texts, and ${folder} is a dataset.`);
   const dataset = openDataset(folder);
   const { manifest } = dataset;
   const storage = chooseStorage(

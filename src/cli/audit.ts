@@ -7,8 +7,9 @@ import type { AuditReport } from "../audit/report/types.js";
 import { print, printJson, sayWhereReportIs, warn } from "./output.js";
 import { columnOption, parseColumns } from "./column-flag.js";
 import { openProgressBar } from "./progress-bar.js";
+import { encodingOption, listsOption, parseTextFlags, type TextFlags } from "./text-flags.js";
 
-interface AuditFlags extends AuditOptions {
+interface AuditFlags extends Omit<AuditOptions, "encoding">, TextFlags {
   readonly column?: readonly string[];
   readonly output?: string;
   readonly json?: boolean;
@@ -35,6 +36,8 @@ export function addAudit(program: Command): void {
     .option("--train-inputs <file>", "the inputs of --train, one per line")
     .option("--test-inputs <file>", "the inputs of --test")
     .addOption(columnOption(pairRoles))
+    .addOption(encodingOption())
+    .addOption(listsOption())
     .option("--reverse", "take the inputs for the answers")
     .option("--predictions <file>", "a model's answers to the test samples")
     .option("-o, --output <folder>", "write a report page there, and each sample's findings")
@@ -48,6 +51,7 @@ async function run(dataset: string | undefined, flags: AuditFlags): Promise<void
   const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
   const { report } = await audit({
     ...flags,
+    ...parseTextFlags(flags, [flags.train, flags.test, flags.trainInputs, flags.testInputs, flags.predictions]),
     dataset,
     outputDir: flags.output,
     columns: parseColumns(flags.column, pairRoles),

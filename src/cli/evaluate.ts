@@ -66,6 +66,8 @@ async function run(opened: ModelAndData, flags: EvaluateFlags): Promise<void> {
     probabilities: byClass(model, own.probabilities),
     // `score` takes these, since it cannot tell a label from text.
     ...(!isText && { referenceText: labelText(own.reference), predictionText: labelText(own.prediction) }),
+    // A list in a list is one text, whatever it holds.
+    ...(own.references && { referenceText: own.references.map((one) => [isText ? one : labelText(one)]) }),
   });
   const evaluation = await keepingAnswers(opened, flags, (add) =>
     withProgress((onProgress) =>

@@ -12,6 +12,7 @@ import { columnOption, parseColumns } from "./column-flag.js";
 import { countFrom, overridesOf, setOption } from "./config-flags.js";
 import { say, warn } from "./output.js";
 import { openProgressBar } from "./progress-bar.js";
+import { encodingOption, listsOption, parseTextFlags, type TextFlags } from "./text-flags.js";
 import { DATASET_KEYS, idleFor, refuseFlags, refuseIdleKeys } from "./unused-flags.js";
 
 export interface ProgramFlags {
@@ -55,7 +56,8 @@ export function addModelFlags(command: Command): Command {
     .option("--language <name>", "of the code; by default the model's or the dataset's, and java for snippets")
     .option("--label <name>", 'for a model that reads text: the answer to hide from it, such as "function name"')
     .addOption(columnOption(COLUMN_ROLES))
-    .addOption(setOption("a key of the config by which code is mined, as in encoding=latin1"))
+    .addOption(encodingOption())
+    .addOption(setOption("a key of the config by which code is mined, as in limits.maxParseSeconds=60"))
     .option("--backend <name>", BACKEND_HELP)
     .option("--model-command <command>", "in place of a folder: a program that answers JSON lines")
     .option("--model-batch <count>", "the most inputs in one request to that program; by default 32", countFrom(1))
@@ -71,6 +73,7 @@ export function addReferenceFlags(command: Command): Command {
   );
   return command
     .option("--references <file>", "the right answers, where the data has only inputs")
+    .addOption(listsOption())
     .addOption(task.choices(modelTasks));
 }
 
@@ -84,7 +87,7 @@ export async function withModel(
   mostInputs: number,
   use: (opened: ModelAndData) => Promise<void>,
 ): Promise<void> {
-  const flags = command.opts<ModelFlags>();
+  const flags = command.opts<ModelFlags & TextFlags>();
   const { modelCommand, references, holdout, language, label, limit } = flags;
   const data = [...command.args];
   const source = modelCommand === undefined ? data.shift() : { ...programOf(modelCommand, flags), task: flags.task };
@@ -99,6 +102,7 @@ export async function withModel(
   const notices = { onWarning: warn, onNotice: say };
   const options: DataOptions = {
     ...{ references, holdout, language, label, limit, ...notices, onSkipped: warnOfSkipped },
+    ...parseTextFlags(flags, [...data, references]),
     columns: parseColumns(flags.column, COLUMN_ROLES),
     mining: overridesOf({ set: flags.set }),
   };

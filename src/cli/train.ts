@@ -7,9 +7,11 @@ import { columnOption, parseColumns } from "./column-flag.js";
 import { flag, overridesOf, setOption } from "./config-flags.js";
 import { BACKEND_HELP } from "./model-flags.js";
 import { print, printJson, say, warn } from "./output.js";
+import { addTextFlags, parseTextFlags, type TextFlags } from "./text-flags.js";
 import { describeEpoch, describeResult, describeStart, openTrainingProgress } from "./training-progress.js";
 
-interface TrainFlags extends ReuseOptions, Pick<TrainOptions, "references" | "validation" | "validationReferences"> {
+interface TrainFlags
+  extends ReuseOptions, TextFlags, Pick<TrainOptions, "references" | "validation" | "validationReferences"> {
   readonly column?: readonly string[];
   readonly reverse?: boolean;
   readonly output: string;
@@ -41,7 +43,7 @@ export function addTrain(program: Command): void {
     )
     .requiredOption("-o, --output <folder>", "the folder for the model");
   for (const [, spelling, description] of KEY_FLAGS) command.option(spelling, description);
-  command
+  addTextFlags(command)
     .option("--reverse", "learn the code from the label, or a table's input from its reference")
     .option("--references <file>", "the answers, one per line, where <dataset> has only inputs")
     .option("--validation <file>", "pairs to validate on; by default a tenth of <dataset>")
@@ -85,6 +87,7 @@ async function run(dataset: string, flags: TrainFlags & Record<string, string | 
   try {
     const result = await train(dataset, flags.output, input as TrainingInput, {
       ...flags,
+      ...parseTextFlags(flags, [dataset, flags.references, flags.validation, flags.validationReferences]),
       columns: parseColumns(flags.column, ROLES),
       configFile: flags.config,
       locate,

@@ -10,6 +10,7 @@ import {
   CLASS_METRICS,
   constantOutcomes,
   fitsInMemory,
+  outcomeTexts,
   pickOutcomes,
   scoreOutcomes,
   usualMetrics,
@@ -33,6 +34,8 @@ export interface EvaluateOptions extends DataOptions {
 export interface SamplePrediction {
   readonly id: string;
   readonly reference: string;
+  /** Where the data has several references a sample: all of this one's. */
+  readonly references?: readonly string[];
   readonly prediction: string;
   /** The prediction's probability. */
   readonly score: number;
@@ -83,20 +86,23 @@ async function scoreExamples(
   const shown = (label: string): string => (isText ? spelling.textOf(label) : label);
 
   const [references, given, predictions] = [[] as string[], [] as string[], [] as SamplePrediction[]];
+  const allReferences: (readonly string[])[] = [];
   const problems: string[] = [];
   let hasFingerprints = false;
   const answers = askEach(examples.read(), (inputs) => model.predict(inputs, { beam: options.beam }));
   // Code that cannot be mined counts as answered wrongly, so that all models are scored on the same samples.
-  for await (const [{ id, reference = "", problem, isTrainedOn }, answer] of answers) {
+  for await (const [{ id, reference = "", references: all, problem, isTrainedOn }, answer] of answers) {
     if (problem !== undefined) problems.push(problem);
     hasFingerprints ||= isTrainedOn !== undefined;
     const label = answer ? examples.labelOfAnswer(answer.prediction) : "";
     references.push(reference);
+    if (all) allReferences.push(all);
     given.push(label);
     const probabilities = fitsInMemory(given.length, model.classes) ? answer?.probabilities : undefined;
     const own = {
       id,
       reference: shown(reference),
+      ...(all && { references: all.map(shown) }),
       prediction: shown(label),
       score: answer?.score ?? 0,
       probabilities,
@@ -125,14 +131,18 @@ async function scoreExamples(
       names.filter((name) => name !== codeBleu.name),
     );
     if (!names.includes(codeBleu.name)) return scores;
-    const [predicted, expected] = [outcomes.predictions, outcomes.references].map((all) =>
-      all.map((own) => spelling.textOf(own)),
-    );
-    const counts = await countSamples(codeBleu, predicted, expected, { language });
+    const counts = await countSamples(codeBleu, ...outcomeTexts(outcomes), { language });
     return { ...scores, metrics: { ...scores.metrics, [codeBleu.name]: counts.figure() } };
   };
   const probabilities = predictions.flatMap((own) => own.probabilities ?? []);
-  const outcomes = { references, predictions: given, isText, classes, probabilities };
+  const outcomes = {
+    references,
+    ...(allReferences.length > 0 && { allReferences }),
+    predictions: given,
+    isText,
+    classes,
+    probabilities,
+  };
   const { metrics, perClass } = await score(outcomes);
   const commonest = model.training && examples.labelOfAnswer(model.training.commonestAnswer);
   const baseline =

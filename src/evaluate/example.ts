@@ -3,7 +3,7 @@ import type { Counter } from "../core/counting.js";
 import { UsageError } from "../core/errors.js";
 import type { MetadataLine, Skipped } from "../dataset/metadata.js";
 import type { Holdout } from "../dataset/sample.js";
-import type { Columns, PairColumns } from "../inputs/input.js";
+import type { Columns, PairColumns, TextOptions } from "../inputs/input.js";
 import type { SourceNoun } from "../inputs/source.js";
 import type { Notices } from "../languages/parsers.js";
 import type { Model, ModelInput, ModelTask, Unseen } from "../models/model.js";
@@ -26,6 +26,8 @@ export interface Example extends Pick<MetadataLine, "id" | "path" | "range" | "n
   readonly problem?: string;
   /** The right answer, spelled as a label. */
   readonly reference?: string;
+  /** Where the data has several right answers a row: all of this one's, `reference` first. */
+  readonly references?: readonly string[];
   /** Undefined where the model or the data has no fingerprints. */
   readonly isTrainedOn?: boolean;
 }
@@ -50,7 +52,7 @@ export interface DataReport {
 }
 
 /** Which examples the data gives. These mean the same to every function that takes a model and data. */
-export interface DataOptions extends Notices {
+export interface DataOptions extends Notices, Omit<TextOptions, "columns"> {
   /** By default `test` where the data is split. `predict` and `embed` take all of a source's holdouts. */
   readonly holdout?: string;
   /** The answers, where the data is a file of inputs. */

@@ -1,5 +1,7 @@
 // The one way from data to a model. Which examples come out depends on the data and on the label that is asked for,
 // never on what kind of model it is, so two models that are compared get the same ones.
+import type { Override } from "../config/overrides.js";
+import { classSpeller } from "../core/classes.js";
 import { count, grouped, plural } from "../core/counting.js";
 import { UsageError } from "../core/errors.js";
 import { findNamed } from "../core/names.js";
@@ -8,11 +10,14 @@ import type { Manifest } from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import { openDataset } from "../dataset/open-dataset.js";
 import { pathOf, type Input } from "../inputs/input.js";
-import { expandInput } from "../inputs/named-inputs.js";
+import { expandInput, nameInputs } from "../inputs/named-inputs.js";
+import { encodingFor } from "../inputs/pairs/encodings.js";
+import { hasLabelColumn } from "../inputs/table-input.js";
+import { formatOfFile } from "../inputs/tables/formats.js";
 import { java } from "../languages/java/definition.js";
 import { languageNamed } from "../languages/registry.js";
 import { functionName, labels } from "../mine/labels/registry.js";
-import type { Config } from "../mine/settings/types.js";
+import type { Config, Settings } from "../mine/settings/types.js";
 import { chooseLanguage } from "../models/fitting-data.js";
 import { noneUnseen, type ModelTask, type Unseen } from "../models/model.js";
 import { fingerprintOf } from "../similarity/fingerprint.js";
@@ -70,7 +75,12 @@ export async function openExamples(
     throw new UsageError(`--as-mined is for source that is mined, and ${paths.join(", ")} is taken as it is.`);
 
   const snippetLanguage = language ?? (paths.some(isTable) || areRows ? java.name : undefined);
-  const miner = minesCode ? await InputMiner.open(model, label, snippetLanguage, options) : undefined;
+  if (options.lists && !areRows)
+    throw new UsageError(`--lists is for references that are taken as they are, and ${paths.join(", ")} has none.`);
+  const overrides = [...(options.mining ?? []), ...(areRows ? [] : encodingOverride(paths, options))];
+  const miner = minesCode
+    ? await InputMiner.open(model, label, snippetLanguage, { ...options, mining: overrides })
+    : undefined;
   const inputFor: Examples["inputFor"] = async (text, own, surroundings) =>
     (await miner?.inputFor(text, own, surroundings)) ?? { input: text };
 
@@ -79,6 +89,9 @@ export async function openExamples(
   const stated = model.task ?? (model.classes && "classification");
   const task = stated ?? (isLabelled ? taskOf(mining.label, manifest) : undefined);
   const spelling = isLabelled ? Spelling.ofMining(mining) : Spelling[task === "classification" ? "classes" : "text"];
+  const ownLabel = model.writes === "labels" ? String : spelling.labelOf;
+  // The model and the data may each spell a class in their own way, as `1.0` and `1`.
+  const spellClass = spelling === Spelling.classes ? classSpeller(model.classes?.map(ownLabel)) : String;
 
   const unseen = model.training && noneUnseen();
   const report: DataReport = { files: 0, noun: "file", samples: 0, dropped: {}, skipped: {}, unseen };
@@ -91,6 +104,7 @@ export async function openExamples(
   async function openStream(): Promise<ExampleStream> {
     if (manifest) return datasetExamples(paths[0], manifest, request);
     if (areRows) return rowExamples(paths, request);
+    if (trained && options.answers) await warnOfLabelColumn(data, (miner as InputMiner).reader.settings, options);
     return sourceExamples(data, (miner as InputMiner).reader, label !== undefined, request);
   }
   const { examples, ...stream } = await openStream().catch(async (error: unknown) => {
@@ -100,7 +114,8 @@ export async function openExamples(
 
   async function* read(): AsyncGenerator<Example, void> {
     let trainedOn = 0;
-    for await (const example of examples) {
+    for await (const given of examples) {
+      const example = given.reference ? { ...given, reference: spellClass(given.reference) } : given;
       const { id, path, input, problem = "", reference = "" } = example;
       if (input === undefined) onSkipped({ path, id, reason: "no answer", message: problem });
       else if (unseen) model.training?.countUnseen(input, reference, unseen);
@@ -116,7 +131,7 @@ export async function openExamples(
     options.onReport?.(report);
   }
   const total = stream.count && Math.min(stream.count, options.limit ?? Infinity);
-  const labelOfAnswer = model.writes === "labels" ? String : spelling.labelOf;
+  const labelOfAnswer = (answer: string): string => spellClass(ownLabel(answer));
   return { ...stream, count: total, task, spelling, language, unseen, labelOfAnswer, read, inputFor, close };
 }
 
@@ -129,6 +144,28 @@ function recognize({ training, reads }: ModelTraits, example: Example, spelling:
   return fingerprints.length > 0 ? fingerprints.some(training.hasFingerprint) : undefined;
 }
 
+/** Source that is mined has one encoding, which is a key of its config. */
+function encodingOverride(paths: readonly string[], options: DataOptions): Override[] {
+  const [value, ...others] = new Set(paths.map((path) => encodingFor(path, options)));
+  if (others.length > 0) throw new UsageError("Source that is mined has one encoding. Give it as --encoding NAME.");
+  return value === undefined ? [] : [{ key: "encoding", value, origin: "--encoding" }];
+}
+
+/** A model's own label decides what its answers are compared with, as a config's does in mining. */
+async function warnOfLabelColumn(
+  data: readonly Input[],
+  settings: Settings,
+  { onWarning }: DataOptions,
+): Promise<void> {
+  if (findNamed(settings.label.name, labels)?.unit === "row") return;
+  for (const input of nameInputs(data, [], [])) {
+    if (input.kind === "table" && formatOfFile(input.path) && (await hasLabelColumn(input, settings)))
+      return onWarning?.(
+        `The references are the model's own label, "${settings.label.name}". For the column "label" of ${input.name}, pass --column label=label.`,
+      );
+  }
+}
+
 function existingPaths(data: readonly Input[]): string[] {
   return data.flatMap((input) => {
     const found = expandInput(input).map(pathOf);
@@ -137,11 +174,12 @@ function existingPaths(data: readonly Input[]): string[] {
   });
 }
 
-function checkDataset(paths: readonly string[], { references, columns = {}, label }: DataOptions): string {
+function checkDataset(paths: readonly string[], { references, columns = {}, label, encoding }: DataOptions): string {
   const folder = paths.find(isDataset) as string;
   if (paths.length > 1) throw new UsageError(`${folder} is a dataset. Give it alone.`);
   if (references !== undefined) throw new UsageError(`${folder} is a dataset, which has its own references.`);
   if (label !== undefined) throw new UsageError(`${folder} is a dataset, which has its own label. Leave out --label.`);
+  if (encoding !== undefined) throw new UsageError(`${folder} is a dataset, which is UTF-8. Leave out --encoding.`);
   if (Object.keys(columns).length > 0) throw new UsageError(`--column is for a table, and ${folder} is a dataset.`);
   return folder;
 }

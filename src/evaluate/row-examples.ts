@@ -16,7 +16,9 @@ export async function rowExamples(paths: readonly string[], request: DataRequest
     throw new UsageError(`The rows of ${name} are not mined, so --column takes no language or project.`);
   const rows: (Example & { readonly text: string; readonly holdout?: Holdout })[] = [];
   for (const path of paths) {
-    const { inputs, references, ids, holdouts, columns } = await readRows(path, request);
+    const { inputs, references, allReferences, ids, holdouts, columns } = await readRows(path, request);
+    if (allReferences && request.task === "classification")
+      throw new UsageError(`A sample has one class, but some rows of ${path} have a list of several.`);
     if ((columns.input ?? columns.reference) === undefined && Object.keys(request.columns ?? {}).length > 0)
       throw new UsageError(`--column is for a table, and ${path} has no header.`);
     for (const [at, text] of inputs.entries()) {
@@ -32,6 +34,7 @@ export async function rowExamples(paths: readonly string[], request: DataRequest
         language,
         text,
         reference,
+        references: allReferences?.[at].map(spelling.labelOf),
         holdout: holdouts ? holdouts[at] : "data",
         isRow: true,
       });
@@ -63,10 +66,10 @@ export async function rowExamples(paths: readonly string[], request: DataRequest
 }
 
 async function readRows(path: string, request: DataRequest): Promise<Omit<Pairs, "references"> & Partial<Pairs>> {
-  const { answers, references, columns = {} } = request;
+  const { answers, references, columns = {}, encoding, lists, onWarning } = request;
   const { columns: hints, reverse } = request.model.reads?.text ?? {};
   // A model that was reversed on a dataset has no table's columns to swap.
-  const options: PairOptions = { columns, hints, reverse: reverse && hints !== undefined };
+  const options: PairOptions = { columns, encoding, lists, onWarning, hints, reverse: reverse && hints !== undefined };
   if (answers === "required" || references !== undefined || (answers && (await hasReferences(path, options))))
     return readPairs(path, references, options);
   const side = await readSide(path, options.reverse ? "reference" : "input", options);

@@ -1,3 +1,4 @@
+import { classSpeller } from "../core/classes.js";
 import { Random } from "../core/random.js";
 import type { StepConfig } from "../core/step.js";
 import type { DecodedSample } from "../dataset/storage.js";
@@ -56,6 +57,8 @@ export class NetworkSpec implements NetworkConfig {
   readonly head: Head;
   readonly weights: WeightSpecs;
   readonly context: NetworkContext;
+  /** A sample's class as this model spells it. */
+  private readonly spell: (label: string) => string;
 
   constructor(
     readonly architecture: Architecture,
@@ -63,6 +66,8 @@ export class NetworkSpec implements NetworkConfig {
   ) {
     [this.config, this.storage, this.words] = [config, storage, words];
     if (config.task === "classification") this.classes = words.labels;
+    const [known, spellClass] = [new Set(this.classes), classSpeller(this.classes)];
+    this.spell = (label) => (!this.classes || known.has(label) ? label : spellClass(label));
     const vocabularies = Object.fromEntries(Object.entries(words).map(([name, list]) => [name, new Vocabulary(list)]));
     this.context = { options: config, storage, vocabularies };
     const memorySize = architecture.memorySize(config);
@@ -83,7 +88,7 @@ export class NetworkSpec implements NetworkConfig {
     const layout = layOut(items.map(({ length }) => length));
     return {
       order,
-      labels: order.map((at) => samples[at].label),
+      labels: order.map((at) => this.spell(samples[at].label)),
       places: order.map((at) => selections[at].places),
       layout,
       input: this.architecture.pack(items, layout, this.context),
@@ -97,7 +102,7 @@ export class NetworkSpec implements NetworkConfig {
       for (const word of words) if (vocabularies[name].idOf(word) === UNKNOWN) unseen.unseenWords++;
     }
     unseen.labels++;
-    if (!this.knowsAll(labelParts(sample.label, this.architecture, this.config))) unseen.unseenLabels++;
+    if (!this.knowsAll(labelParts(this.spell(sample.label), this.architecture, this.config))) unseen.unseenLabels++;
   }
 
   canGive(label: string): boolean {

@@ -1,5 +1,6 @@
 import { scoreClasses, type ClassScores } from "../metrics/classification.js";
 import { labelText } from "../metrics/label-text.js";
+import type { Reference } from "../metrics/metric.js";
 import { findMetric } from "../metrics/registry.js";
 import type { ModelTask } from "./model.js";
 import { writesText, type ModelCard } from "./saved/model-files.js";
@@ -38,6 +39,8 @@ export function fitsInMemory(samples: number, classes: readonly string[] | undef
 /** Labels are spelled as in a dataset. */
 export interface Outcomes {
   readonly references: readonly string[];
+  /** Where samples have several references: all of each sample's. `references` then has the first. */
+  readonly allReferences?: readonly (readonly string[])[];
   readonly predictions: readonly string[];
   /** They are whole texts, cut into pieces. */
   readonly isText?: boolean;
@@ -54,12 +57,16 @@ export interface Scores {
   readonly perClass?: ClassScores["perClass"];
 }
 
+/** The predictions and the references, as metrics read them. */
+export function outcomeTexts({ predictions, references, allReferences, isText }: Outcomes): [string[], Reference[]] {
+  const textOf = (label: string): string => textOfLabel(label, isText);
+  return [predictions.map(textOf), allReferences?.map((all) => all.map(textOf)) ?? references.map(textOf)];
+}
+
 /** By the named metrics, and by CLASS_METRICS where there are classes. */
 export function scoreOutcomes(outcomes: Outcomes, names: readonly string[]): Scores {
-  const { references, predictions, classes } = outcomes;
-  const [given, expected] = [predictions, references].map((labels) =>
-    labels.map((label) => textOfLabel(label, outcomes.isText)),
-  );
+  const { references, classes } = outcomes;
+  const [given, expected] = outcomeTexts(outcomes);
   const metrics = Object.fromEntries(names.map(findMetric).map((own) => [own.name, own.score(given, expected)]));
   if (!classes) return { metrics };
   const probabilities = outcomes.probabilities?.length === references.length ? outcomes.probabilities : undefined;
@@ -88,5 +95,12 @@ export function pickOutcomes(outcomes: Outcomes, places: readonly number[]): Out
   const { references, predictions, probabilities } = outcomes;
   const pick = <Item>(items: readonly Item[]): Item[] => places.map((at) => items[at]);
   const kept = probabilities?.length === references.length ? pick(probabilities) : undefined;
-  return { ...outcomes, references: pick(references), predictions: pick(predictions), probabilities: kept };
+  const allReferences = outcomes.allReferences && pick(outcomes.allReferences);
+  return {
+    ...outcomes,
+    allReferences,
+    references: pick(references),
+    predictions: pick(predictions),
+    probabilities: kept,
+  };
 }

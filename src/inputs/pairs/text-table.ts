@@ -113,7 +113,8 @@ export async function readColumns(
     for (const [at, name] of wanted.entries()) {
       if (isGarbled(row, at)) {
         const place = table.hasHeader ? `"${name}" in row ${row.number}` : `text ${row.number}`;
-        const fix = "State the file's own, as in --encoding latin1; where the files differ, as in --encoding FILE=latin1";
+        const fix =
+          "State the file's own, as in --encoding latin1; where the files differ, as in --encoding FILE=latin1";
         throw new TreemillError(
           `Cannot read ${table.name}: ${place} has a byte that is not valid in the encoding. ${fix}.`,
         );

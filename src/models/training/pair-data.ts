@@ -3,7 +3,7 @@ import { TreemillError, UsageError } from "../../core/errors.js";
 import type { Holdout } from "../../dataset/sample.js";
 import type { DecodedSample } from "../../dataset/storage.js";
 import { formOf } from "../../dataset/storages/registry.js";
-import type { PairColumns } from "../../inputs/input.js";
+import type { PairColumns, TextOptions } from "../../inputs/input.js";
 import { readPairs } from "../../inputs/pairs/pair-files.js";
 import { fingerprintOf } from "../../similarity/fingerprint.js";
 import { escapeLabel } from "../../tree/escape.js";
@@ -17,13 +17,12 @@ import { everyLine, withoutValidation, type SampleSet, type TrainingData } from 
 import { carveValidation } from "./validation-share.js";
 
 /** Options for training on pairs of texts, in place of a mined dataset. */
-export interface PairFiles {
+export interface PairFiles extends TextOptions {
   /** The answers, where the data has only inputs. */
   readonly references?: string;
   /** By default a table's own `val` rows, or else a tenth of the data. */
   readonly validation?: string;
   readonly validationReferences?: string;
-  readonly columns?: PairColumns;
   readonly onWarning?: (message: string) => void;
 }
 
@@ -92,20 +91,27 @@ async function readSamples(
   path: string,
   referencesPath: string | undefined,
   config: TrainingConfig,
-  { columns: named, onWarning }: PairFiles,
+  { columns: named, encoding, lists, onWarning }: PairFiles,
 ): Promise<PairSamples> {
-  const options = { columns: named, reverse: config.reverse === true };
-  const { inputs, references, holdouts, columns } = await readPairs(path, referencesPath, options);
+  const options = { columns: named, encoding, lists, onWarning, reverse: config.reverse === true };
+  const { inputs, references, allReferences, holdouts, columns } = await readPairs(path, referencesPath, options);
+  if (allReferences && config.task === "classification")
+    throw new UsageError(`A sample has one class, but some rows of ${referencesPath ?? path} have a list of several.`);
+  let leftOut = 0;
   const all: TrainingPair[] = [];
   const byHoldout: PairSamples["byHoldout"] = {};
   for (const [at, input] of inputs.entries()) {
-    if (!input.trim() || !references[at].trim()) continue;
-    const [pair, holdout] = [{ input, sample: sampleOfPair(input, references[at], config) }, holdouts?.[at]];
-    all.push(pair);
-    if (holdout) (byHoldout[holdout] ??= []).push(pair);
+    if (!input.trim() || !references[at].trim()) {
+      leftOut++;
+      continue;
+    }
+    for (const answer of allReferences?.[at] ?? [references[at]]) {
+      const [pair, holdout] = [{ input, sample: sampleOfPair(input, answer, config) }, holdouts?.[at]];
+      all.push(pair);
+      if (holdout) (byHoldout[holdout] ??= []).push(pair);
+    }
   }
   if (all.length === 0) throw new TreemillError(`No pair of ${path} has both an input and an answer.`);
-  if (all.length < inputs.length)
-    onWarning?.(`Pairs of ${path} that are left out, since one side is empty: ${grouped(inputs.length - all.length)}.`);
+  if (leftOut > 0) onWarning?.(`Pairs of ${path} that are left out, since one side is empty: ${grouped(leftOut)}.`);
   return { all, byHoldout, columns };
 }

@@ -1,3 +1,4 @@
+import { classSpeller } from "../../core/classes.js";
 import { UsageError } from "../../core/errors.js";
 import { suggest } from "../../core/suggest.js";
 import { jsonText } from "../../runtime/output/whole-file.js";
@@ -67,9 +68,11 @@ async function newNetwork(
 ): Promise<{ card: ModelCard; spec: NetworkSpec }> {
   const { config } = run;
   const limits = { ...architecture.vocabularyLimits(config), labels: config.maxLabels };
-  const { counters, commonestLabel } = await countWords(run.data.train, run.events, limits, (sample) => ({
+  const isOfClasses = config.task === "classification";
+  const spell = isOfClasses ? classSpeller() : String;
+  const { counters, commonestLabel: commonest } = await countWords(run.data.train, run.events, limits, (sample) => ({
     ...architecture.wordsOf(sample, config),
-    labels: new Set(labelParts(sample.label, architecture, config)),
+    labels: new Set(labelParts(spell(sample.label), architecture, config)),
   }));
   const { labels: labelCounter, ...inputCounters } = counters;
   const labels = labelCounter.commonest();
@@ -77,7 +80,8 @@ async function newNetwork(
     ([name, counter]) => [name, [...counter.commonest(config.minWordCount).keys()]] as const,
   );
   const words = { ...Object.fromEntries(inputs), labels: [...labels.keys()] };
-  const classWeights = config.task === "classification" ? weighClasses(labels, config) : {};
+  const commonestLabel = isOfClasses ? words.labels[0] : commonest;
+  const classWeights = isOfClasses ? weighClasses(labels, config) : {};
   const card = cardFor(run, words, { commonestLabel, classWeights });
   return { card, spec: new NetworkSpec(architecture, { config, storage: storageOf(card), words }) };
 }
@@ -97,7 +101,9 @@ function weighClasses(counts: ReadonlyMap<string, number>, { classWeights }: Tra
   }
   return Object.fromEntries(
     Object.entries(classWeights).map(([written, weight]) => {
-      const label = [written, escapeLabel(written)].find((spelling) => classes.includes(spelling));
+      const label = [written, classSpeller(classes)(escapeLabel(written))].find((spelling) =>
+        classes.includes(spelling),
+      );
       if (label) return [label, weight];
       throw new UsageError(
         `classWeights: no training sample has the label "${written}". ${suggest(written, classes.slice(0, 20))}`,

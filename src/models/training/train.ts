@@ -106,10 +106,17 @@ function refuseUnusedFlags(input: TrainingInput, unused: Record<string, readonly
 }
 
 function openDatasetData(folder: string, config: TrainingConfig, files: TrainOptions): Promise<TrainingData> {
-  const given = [files.references, files.validation, files.validationReferences, ...Object.values(files.columns ?? {})];
+  const given = [
+    files.references,
+    files.validation,
+    files.validationReferences,
+    files.encoding,
+    files.lists,
+    ...Object.values(files.columns ?? {}),
+  ];
   if (given.every((value) => value === undefined)) return openMinedData(folder, config, files);
   throw new UsageError(
-    `--references, --validation, --validation-references and --column go with a file of pairs, which ${folder} is not.`,
+    `--references, --validation, --validation-references, --column, --encoding and --lists go with a file of pairs, which ${folder} is not.`,
   );
 }
 
