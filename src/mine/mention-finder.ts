@@ -2,7 +2,7 @@ import { findLanguage } from "../languages/registry.js";
 import type { Parsable } from "../inputs/source.js";
 import { PLAIN_RULES, type MentionRules } from "../parsers/mention-rules.js";
 import { findFileNameUses, findPackageNames } from "../parsers/mentions/file-names.js";
-import { dropMentions, maskMentions, type Masking } from "../parsers/mentions/masking.js";
+import { dropMentions, maskMentions, maskType, type Masking } from "../parsers/mentions/masking.js";
 import type { FileTree, Mention } from "../parsers/mentions/occurrences.js";
 import { findOwners, type Owners, type Surroundings } from "../parsers/mentions/owners.js";
 import { findNameUses } from "../parsers/name-uses.js";
@@ -33,16 +33,13 @@ export class MentionFinder {
       const mentions = findPackageNames(file, rules, path);
       return { mentions, masking: dropMentions(file, mentions) };
     }
-    let mentions: Mention[];
-    if (hidesName === "file") mentions = findFileNameUses(file, rules, path);
-    else if (!mask) return NOTHING;
-    else if (!fragment.functions && fragment.function) {
-      const info = fragment.function;
-      mentions = findNameUses(file, info, mask, rules, () => this.ownersOf(info));
-    } else {
-      const functions = fragment.functions ?? [];
-      mentions = functions.flatMap((info) => findNameUses(file, info, mask, rules, () => this.ownersOf(info)));
+    if (hidesName === "file") {
+      const mentions = findFileNameUses(file, rules, path);
+      return { mentions, masking: maskType(file, mentions) };
     }
+    if (!mask) return NOTHING;
+    const usesOf = (info: FunctionInfo): Mention[] => findNameUses(file, info, mask, rules, () => this.ownersOf(info));
+    const mentions = fragment.functions?.flatMap(usesOf) ?? (fragment.function ? usesOf(fragment.function) : []);
     if (mentions.length > 1) mentions.sort((one, other) => one.start - other.start);
     return { mentions, masking: maskMentions(file, mentions) };
   }

@@ -62,6 +62,8 @@ export class Sampler {
 
     const labelled = this.label(fragment);
     if ("drop" in labelled) return labelled;
+    const garbled = this.parsed.encodingErrorInLabel(labelled.label);
+    if (garbled) throw new SkipError("encoding", garbled);
     const { mentions, masking } = this.mentions.find(fragment, labelled);
     const sample: Sample = {
       id: fragment.id,

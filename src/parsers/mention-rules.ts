@@ -46,6 +46,8 @@ export interface MentionRules {
   readonly member: Place;
   /** Receivers that are the object itself, its class or its base. This is tested where `member` starts. */
   readonly self?: Place;
+  /** Global. Its first group captures a variable that holds the object itself. */
+  readonly selfAliases?: RegExp;
   /** Where a name is called, or is a function for another reason. */
   readonly call: Place;
   /** `this.f` is the method even where it is not called, since no field can have its name. */

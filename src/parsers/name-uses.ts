@@ -57,7 +57,10 @@ const WORD_OF_TEXT = precededBy(/(?<![\w$])([\w$]{1,200})(?:\.|::|#|->)/);
 /** A string that is just the name, that shows a call of it, or that starts with it as a message's tag. */
 const AS_CODE = [enclosedBy(/["'`]/, /\\?["'`]|: /), followedBy(/\(/)];
 
+const PLAIN_RECEIVERS = ["this", "self", "super"];
+
 class NameUses {
+  private selfWords?: ReadonlySet<string>;
   private knownOwners?: Owners;
   private knownScopes?: { readonly declarations: Set<Occurrence>; readonly scopes: Scope[] };
 
@@ -163,10 +166,12 @@ class NameUses {
   }
 
   private isSelfWord(word: string): boolean {
-    return (
-      word === this.info.self ||
-      (this.rules === PLAIN_RULES && (this.file.syntax.ownReceivers ?? ["this", "self", "super"]).includes(word))
-    );
+    const { selfAliases } = this.rules;
+    this.selfWords ??= new Set([
+      ...(this.rules === PLAIN_RULES ? (this.file.syntax.ownReceivers ?? PLAIN_RECEIVERS) : []),
+      ...(selfAliases ? Array.from(this.found.code.matchAll(selfAliases), ([, alias]) => alias) : []),
+    ]);
+    return word === this.info.self || this.selfWords.has(word);
   }
 
   private isOwner(word: string): boolean {

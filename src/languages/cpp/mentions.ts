@@ -5,7 +5,7 @@ export const mentions: MentionRules = {
   // The `::` of the global namespace has nothing before it, and so is no member's.
   member: precededBy(/((?:(?:\.|->)\s*|(?<=[\w>)])::\s*|(?<=[\w>] ):: )(?:template\s+)?)/),
   self: precededBy(
-    /(?:\bthis|\(\s*\*\s*this\s*\)|_cast\s*<[^;(){}]{1,200}>\s*\(\s*\*?this\s*\)|\(\([\w:<>, ]{1,200}\*\s*\)\s*this\))\s*/,
+    /(?:\bthis|(?<![\w>])\(\s*\*\s*this\s*\)|_cast\s*<[^;(){}]{1,200}>\s*\(\s*\*?this\s*\)|(?<![\w>])\(\([\w:<>, ]{1,200}\*\s*\)\s*this\))\s*/,
   ),
   call: followedBy(/\s*(?:<[^;{}]{0,200}>\s*)?\(/),
   membersAreValues: true,

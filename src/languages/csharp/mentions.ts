@@ -4,7 +4,7 @@ import { bindings, other } from "../shared/c-family/mentions.js";
 export const mentions: MentionRules = {
   member: precededBy(/(?<![.?!])((?:[?!]?\.|->|::)\s*)/),
   self: precededBy(
-    /(?:(?<![\w.@])(?:this|base)|\(\s*\([\w.<>?, ]{1,200}\)\s*this\s*\)|\(\s*this\s+as\s[^();]{1,200}\))\s*/,
+    /(?:(?<![\w.@])(?:this|base)|(?<![\w>])\(\s*\([\w.<>?, ]{1,200}\)\s*this\s*\)|(?<![\w>])\(\s*this\s+as\s[^();]{1,200}\))\s*/,
   ),
   call: followedBy(/\s*(?:<[^;(){}]{0,200}>\s*)?\(/),
   membersAreValues: true,

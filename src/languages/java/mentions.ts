@@ -2,7 +2,7 @@ import { enclosedBy, followedBy, precededBy, type MentionRules } from "../../par
 
 export const mentions: MentionRules = {
   member: precededBy(/(?<!\.)((?:\.|::)\s*(?:<[^;(){}]{0,200}>\s*)?)/),
-  self: precededBy(/(?:(?<![\w$])(?:this|super)|\(\s*\([\w$.<>?, ]{1,200}\)\s*this\s*\))\s*/),
+  self: precededBy(/(?:(?<![\w$])(?:this|super)|(?<![\w$>])\(\s*\([\w$.<>?, ]{1,200}\)\s*this\s*\))\s*/),
   call: enclosedBy(/(?<!@|\bnew\s+)/, /\s*\(|(?<=::\s*(?:<[^;(){}]{0,200}>\s*)?[^\s:]{1,200})/),
   bases: followedBy(/[^{;]{0,500}?\b(?:extends|implements)\b(?![^<{;]{0,500}>)([^{;]{1,500})/),
   packages: /^[ \t]*(?:package|(?:open\s+)?module)\s+([\p{L}\p{N}_$.]+)/gmu,

@@ -31,8 +31,6 @@ export const mentions: MentionRules = {
     enclosedBy(/\bfor\s[\w ,(*]{0,200}/, /[\w ,)*]{0,200}\sin\b/),
   ],
   variableScope: "function",
-  isMethod: ({ enclosing, parameters }) =>
-    enclosing ? enclosing.kind === "class" : /^(self|cls)$/.test(parameters.at(0)?.name ?? ""),
   bases: followedBy(/\s*(?:\[[^\n]{0,200}?\])?\(([^:]{0,500})\)\s*:/),
   modules(file, text) {
     const name = basename(file).startsWith("__init__.") ? basename(dirname(file)) : basename(file).split(".")[0];

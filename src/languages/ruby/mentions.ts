@@ -2,7 +2,7 @@ import { enclosedBy, followedBy, precededBy, type MentionRules } from "../../par
 
 export const mentions: MentionRules = {
   member: precededBy(/(?<![.&])((?:&\.|\.|::)\s*)/),
-  self: precededBy(/(?<![\w.@$])self(?:\.class|\.singleton_class)?\s*/),
+  self: precededBy(/(?<![\w.@$])self\s*/),
   call: followedBy(/\(/),
   membersAreValues: true,
   namesAreValues: "of methods too",
@@ -14,7 +14,8 @@ export const mentions: MentionRules = {
       /(?![?!]|=(?![>=~]))/,
     ),
   ],
-  other: [enclosedBy(/(?<!\?\s*)/, /:(?!:)/), followedBy(/::/)],
+  // A key, a namespace, and a call of the setter `f=`.
+  other: [enclosedBy(/\./, /[ \t]*=(?![=~>])/), enclosedBy(/(?<!\?\s*)/, /:(?!:)/), followedBy(/::/)],
   bindings: [
     followedBy(/[ \t]*(?:\|\||&&|[-+*|])?=(?![=~>])/),
     enclosedBy(/(?:^|;)[ \t]*(?:[\w@*]{1,100},[ \t]*){0,20}\*?/, /(?:,[ \t]*[\w@*]{0,100}){1,20}[ \t]*=(?![=~>])/),

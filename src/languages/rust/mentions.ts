@@ -4,7 +4,7 @@ import { enclosedBy, followedBy, precededBy, type MentionRules } from "../../par
 export const mentions: MentionRules = {
   member: precededBy(/(?<!\.)((?:\.|::)\s*)/),
   self: precededBy(
-    /(?:(?<![\w.:])(?:self|Self|super|crate)|\(\s*\*\s*self\s*\)|<\s*Self(?:\s+as\s[^;(){}]{1,200})?>)\s*/,
+    /(?:(?<![\w.:])(?:self|Self|super|crate)|(?<![\w>])\(\s*\*\s*self\s*\)|<\s*Self(?:\s+as\s[^;(){}]{1,200})?>)\s*/,
   ),
   // A field is never reached by a path.
   call: followedBy(/\s*(?:\(|::\s*<)|(?<=::\s*\w{1,200})/),
@@ -12,8 +12,10 @@ export const mentions: MentionRules = {
   other: [
     // A macro, a module, a lifetime and an attribute.
     followedBy(/!\s*[([{]|\s*::(?!\s*<)/),
-    precededBy(/'|#!?\[\s*/),
+    precededBy(/'|->\s*|#!?\[\s*/),
     enclosedBy(/[{,]\s*/, /\s*:(?!:)/),
+    // Another module's type may have this one's name.
+    enclosedBy(/(?<![\w:])(?!(?:crate|self|super)::)(?:\w{1,100}::){1,20}[A-Z]\w{0,100}::/, /(?!\([&*]*self\b)/),
     precededBy(/\b(?:std|core|alloc)::\w{1,100}::/),
   ],
   bindings: [

@@ -25,6 +25,13 @@ export function maskMentions(file: FileTree, mentions: readonly Mention[], repla
   return { masked: [...whole, ...tokens.keys()].sort((one, other) => one - other), tokens };
 }
 
+/** As `maskMentions`, for a type, whose name a parser may also fill in where it is not written. */
+export function maskType(file: FileTree, mentions: readonly Mention[]): Masking {
+  const { masked, tokens } = maskMentions(file, mentions);
+  const filled = findFilledIn(file.tree, mentions).flat();
+  return { masked: [...new Set([...masked, ...filled])].sort((one, other) => one - other), tokens };
+}
+
 /** Leaves out each node within a mention, so that not even the length of a qualified name shows. */
 export function dropMentions(file: FileTree, mentions: readonly Mention[]): Masking {
   const { start, nodeCount } = file.tree;
@@ -33,7 +40,26 @@ export function dropMentions(file: FileTree, mentions: readonly Mention[]): Mask
     const around = mentions.at(firstEndingAfter(mentions, start[node]));
     if (around && isWithin(file.tree, node, around)) dropped.push(node);
   }
-  return { ...maskMentions(file, mentions, ""), dropped };
+  for (const leaves of findFilledIn(file.tree, mentions)) {
+    const above = file.tree.parent[leaves[0]];
+    dropped.push(...(file.tree.size[above] === leaves.length + 1 ? [above] : leaves));
+  }
+  return { ...maskMentions(file, mentions, ""), dropped: [...new Set(dropped)] };
+}
+
+/** Runs of leaves that spell one of the mentioned names, though the text has no such name there. */
+function findFilledIn(tree: Tree, mentions: readonly Mention[]): number[][] {
+  const names = [...spellings(tree, mentions)].map((name) => name.split("."));
+  const isFilledIn = (node: number): boolean => tree.token[node] >= FIRST_SIDE_TOKEN && tree.size[node] === 1;
+  const runs: number[][] = [];
+  for (let node = 1; node < tree.nodeCount; node++) {
+    if (!isFilledIn(node)) continue;
+    const parts = names.find((name) =>
+      name.every((part, at) => isFilledIn(node + at) && tree.tokenOf(node + at) === part),
+    );
+    if (parts) runs.push(parts.map((_, at) => node + at));
+  }
+  return runs;
 }
 
 function isWithin({ start, end }: Tree, node: number, span: Span): boolean {

@@ -7,8 +7,9 @@ export const mentions: MentionRules = {
   // `A.prototype.f` is read as `A.f`.
   member: precededBy(/(?<![.?!]|\.prototype)((?:\.prototype)?[?!]?\.\s*)/),
   self: precededBy(
-    /(?<![\w$]|[^.]\.)(?:(?:this|self|that|_this)(?:\.constructor)?|super|(?:module\.)?exports|\(\s*(?:this\s+as\s[^();]{1,200}|<\w{1,100}>\s*this)\))\s*/,
+    /(?<![\w$]|[^.]\.)(?:(?:this|self)(?:\.constructor)?|super|(?:module\.)?exports|\(\s*(?:this\s+as\s[^();]{1,200}|<\w{1,100}>\s*this)\))\s*/,
   ),
+  selfAliases: /(?<![\w$.])([\w$]+) = this(?=[;,\n])/g,
   // A component is called by its tags.
   call: followedBy(
     /\s*(?:(?:\?\.|!|<[^;()]{0,200}>)?\(|`|\.(?:call|apply|bind)\s*\()|(?<=(?:(?<![\w$])<|<\/)[\w$]{1,200})/,
@@ -18,7 +19,7 @@ export const mentions: MentionRules = {
   own: [enclosedBy(/\.prototype\./, /\.(?:call|apply)\(\s*this\s*[,)]/)],
   other: [
     // A key or label, a tag's attribute, and a type.
-    enclosedBy(/(?:[{,;]|\breadonly)\s*/, /\??\s*:/),
+    enclosedBy(/(?:[{(,;]|\.\.\.|\breadonly)\s*/, /\??\s*:/),
     enclosedBy(/\s/, /=["'{]/),
     precededBy(/\b(?:break|continue|as|is|extends|implements|keyof|interface|type)[ \t]+/),
     enclosedBy(/(?<!\?[^?;{}]{0,200})\):\s*/, /(?!\()/),

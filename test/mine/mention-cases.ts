@@ -1,0 +1,179 @@
+// What each label hides. In a source, «name» marks a mention that must be hidden; nothing else may be.
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { sampleCode } from "../../src/dataset/storages/tokens-code.js";
+import { listParsers, openParser } from "../../src/index.js";
+import { parseSource } from "../../src/mine/parsed-file.js";
+import { Sampler } from "../../src/mine/sampler.js";
+import { resolveSettings } from "../../src/mine/settings/resolve.js";
+import { loadSteps } from "../../src/mine/steps.js";
+import { writtenCode } from "../../src/models/source-reader.js";
+import { splitSubtokens } from "../../src/tree/normalization.js";
+import { TokenTable } from "../../src/tree/token-table.js";
+
+/** By language: a source, and its file's path if that matters. The sample is the function of the first mention. */
+const ofFunctions = {
+  java: [
+    "class A { static int «fact»(int n) { return A.«fact»(n - 1) + p.A.«fact»(1) + B.fact(n) + g(A::«fact»); } }",
+    "class A<T extends C> extends B<D> { void «draw»() { B.«draw»(); ((B) this).«draw»(); C.draw(); D.draw(); } }",
+    "class A { int «size»(int size) { this.size = size; return inner.size() + «size»(size); } }",
+    'class A { void «findOne»() { check(this, "«findOne»"); log("a\\n«findOne» failed", "findOnes"); } }',
+    'class A { void «open»() { log("cannot open it", "«open»", "in «open»()", "see A.«open» too"); } }',
+    "class A { void «run»() { // Do the rest.\n «run»(); new B() { void run() { g(); } }; } }",
+    "enum A { B { int «apply»() { return A.«apply»(); } } }",
+  ],
+  py: [
+    "class A:\n  @«size».setter\n  def «size»(self, size):\n    self._size = size\n",
+    "class A(B):\n  @property\n  def «size»(self):\n    return super().«size» + inner.size + size\n",
+    "class A(m.B):\n  def «load»(self):\n    m.B.«load»(self); Root.«load»(self); json.load(self); type(self).«load»(a)\n",
+    "def «walk»(xs):\n  g(walk=1)\n  return map(«walk», xs), os.walk(xs), f'{«walk»(1)} a walk'\n",
+    "def «walk»(xs):\n  for a, walk in xs:\n    walk()\n  return walk\n",
+    "def «size»(a):\n  size = len(a)\n  return [size]\n",
+    "def «find_one»():\n  log('«find_one» failed', f'{a} «find_one»')\n",
+    ["import tools\ndef «parse»(a):\n  return tools.«parse»(a)\n", "tools.py"],
+    ["def «parse»(parser):\n  return parser.parse()\n", "parser.py"],
+  ],
+  js: [
+    "function «walk»(xs) { xs.map(«walk»); setTimeout(«walk»); g({ walk: 1, a: «walk» }, ...«walk»()); a.walk(); }",
+    "function «parse»(a) { return exports.«parse»(a) + module.exports.«parse»(a) + JSON.parse(a); }",
+    "class A extends B { static «of»(a) { return A.«of»(a) + B.«of»(a) + this.constructor.«of»(a) + of; } }",
+    "A.prototype.«draw» = function () { B.prototype.«draw».call(this); A.prototype.«draw»; C.prototype.draw.call(c); };",
+    "function «size»(a) { { const { b, size } = a; g(size); } a.map((size) => size); return «size»; }",
+    "function «findOne»() { check(this, '«findOne»', `${a} «findOne»`); }",
+    "class A { «run»(that) { const me = this; g(() => me.«run»()); that.run(); } }",
+    "const api = { «get»() { return api.«get»() + this.api.get() + get; } };",
+  ],
+  ts: [
+    "function «walk»(a: { walk: 1 }): walk { return a.b.map(«walk») as walk; }",
+    "class A { «load»<T>() { (this as any).«load»(); this.«load»<T>(); this.a!.load(); } }",
+    "namespace N { export function «gcd»(a) { return N.«gcd»(a); } }",
+  ],
+  c: [
+    "int «walk»(struct walk *a) { each(a, «walk», &«walk»); a->walk(a); return 2 * «walk»(a); }",
+    "int «size»(int a) { if (a) { int size = 1; g(size); } goto size; size: return «size»(a); }",
+    'void «find_one»(void) { log("«find_one» failed"); }',
+  ],
+  cpp: [
+    "namespace ns { int «gcd»(int a) { return ns::«gcd»(a) + ::ns::«gcd»(a) + std::gcd(a); } }",
+    "struct A : public B<int> { void «draw»() { B<int>::«draw»(); g(&A::«draw»); b.draw(); g(*this).draw(); } };",
+    "void A::«draw»() { Base::«draw»(); gfx::draw(); }",
+    "struct A { void «draw»() { Other::draw(); } };",
+    "struct A { template <int N> void «step»(int x) { this->«step»<0>(x); } };",
+    "struct A { int «size»(int size) { return size; } };",
+  ],
+  cs: [
+    "class A : B { void «Save»() { g(nameof(«Save»), «Save», A.«Save», B.«Save»(), base.«Save»(), a?.Save()); } }",
+    "class A { Color «Color»() { Color c = new Color(); return Color.Red; } }",
+  ],
+  go: [
+    "package p\nfunc «walk»(a T) { each(a, «walk»); g(T{walk: 1}); os.walk() }",
+    "package p\nfunc «size»(a T) (size int) { size = 1; return size }",
+    "package p\ntype A struct {\n\t*q.Base\n\tinner B\n}\nfunc (a *A) «Load»() { a.Base.«Load»(); (*A).«Load»(a); a.inner.Load() }",
+  ],
+  php: [
+    "<?php function «rec»($rec) { return \\«rec»($rec) + «REC»(1) + Other\\rec() + array_map('«rec»', $rec); }",
+    "<?php namespace App; function «rec»() { return \\App\\«rec»() + namespace\\«rec»(); }",
+    "<?php class A extends B { function «getId»() { A::«GetID»(); B::«getId»(); g([$this, '«getId»'], $this->getId); } }",
+  ],
+  rb: [
+    "class A < B\n def self.«load»(a) = A.«load»(a) + B.«load»(a) + C.load(a)\nend",
+    "def «each»(a) = enum_for(:«each», each: 1) + a.map(&:each) + a.send(:each) + @each + each? + :each!",
+    "def «save!» = save + self.«save!» + send(:«save!»)",
+    "module M\n class << self\n def «run» = M.«run»\n end\nend",
+  ],
+  rs: [
+    "fn «fib»(n: u8) -> u8 { crate::«fib»(n) + self::«fib»(n) + other::fib(n) + n.map(«fib») + fib!(n) }",
+    "impl fmt::Show for A<T> { fn «fmt»(&self) -> fmt::Result { A::«fmt»(self); Show::«fmt»(a); self.0.fmt(); self.fmt } }",
+    "impl Lock { fn «new»() -> Lock { Lock(sync::Lock::new(), crate::Lock::«new»()) } }",
+    "fn «len»(a: T) -> u8 { match a { Some(len) => len, _ => 0 } }",
+    ["fn «read»() { crate::fs::«read»(); std::fs::read(); }", "fs/mod.rs"],
+  ],
+};
+
+const ofFiles = {
+  java: [
+    [
+      'class «Stack» { «Stack»() { log("«Stack» is full", "a stack"); } static «Stack» of(B stack) { return new «Stack»(); } }',
+      "Stack.java",
+    ],
+    ["class «Stack» { int a; int f() { return g(a); } }", "Stack.java"],
+  ],
+  py: [["class «UserStore»:\n  def f(self, user_store):\n    return «UserStore»(user_store)\n", "user_store.py"]],
+  js: [["import './«parse».css';\nexport function «parse»(a) { return «parse»(JSON.parse(a)); }", "parse.js"]],
+  ts: [["export class «UserService» { a: «UserService»; }", "user.service.ts"]],
+  c: [["#ifndef «LIB_STACK_H»\n#define «LIB_STACK_H»\nstruct «stack» { struct «stack» *next; };\n#endif\n", "stack.h"]],
+  cpp: [['#include "lib/«stack».h"\nvoid «Stack»::push() { g(); }\n', "stack.cc"]],
+  cs: [["class «Stack» { «Stack»() { g(nameof(«Stack»)); } }", "Stack.cs"]],
+  go: [["package p\ntype «Stack» struct{}\nfunc (s *«Stack») f() {}", "stack.go"]],
+  php: [["<?php class «Stack» { function f() { return new «Stack»(); } }", "Stack.php"]],
+  rb: [["module «UserStore»\n def f = «UserStore».g\nend", "user_store.rb"]],
+  rs: [["struct «Stack»;\nimpl «Stack» { fn f() -> «Stack» { «Stack» } }", "stack.rs"]],
+};
+
+const ofFolders = {
+  java: [
+    "package «com.acme.billing»;\nimport «com.acme.billing».tax.Rate;\nimport java.util.List;\nclass A { «com.acme.billing».B b; B f() { return new B(g(b)); } }",
+  ],
+  py: ["from «acme.billing».tax import rate\nimport «acme.billing».b\nimport os.path\n«acme.billing».b.f()\n"],
+  js: ["import a from '«../billing»/a.js';\nimport b from '../b.js';"],
+  ts: ["namespace «Acme.Billing» { «Acme.Billing».f(); }"],
+  c: ['#include "«billing»/a.h"\n#include <sys/b.h>\nint a;\n'],
+  cpp: ["namespace «acme» { namespace «billing» { int a = «acme»::b + std::c; } }\nusing namespace «billing»;"],
+  cs: ["using «Acme.Billing».Tax;\nusing System;\nnamespace «Acme.Billing» { class A { } }"],
+  go: ['package «billing_test»\nimport (\n\t"«acme.org/billing»"\n\t"os"\n)\nvar a = «billing».B'],
+  php: ["<?php namespace «Acme\\Billing»;\nuse «Acme\\Billing»\\Tax;\nuse Other\\B;\nnew \\«Acme\\Billing»\\A();"],
+  rb: ["require '«acme/billing»/tax'\nmodule «Acme»\n class «Billing»::A\n  B = «Acme»::C\n end\nend"],
+  rs: ["use «crate::billing»::Tax;\nuse crate::other::B;"],
+};
+
+const MARKED = /«(.*?)»/g;
+
+const cases = [
+  ["function name", ofFunctions],
+  ["file name", ofFiles],
+  ["folder name", ofFolders],
+];
+
+/** Runs every case under those parsers that pass `isWanted`. */
+export function describeMentions(isWanted) {
+  describe.each(listParsers().filter(({ parser }) => isWanted(parser)))("$language under $parser", (pair) => {
+    const { language } = pair;
+    let parser;
+    beforeAll(async () => {
+      parser = await openParser(pair.parser, language);
+    });
+    afterAll(() => parser?.close());
+
+    async function firstSample(label, text, origin) {
+      const settings = await resolveSettings({ label, filters: [], parser: { onSyntaxError: "skip" } });
+      const source = { path: "a", language, content: { text, hasBadBytes: false }, ...origin };
+      const setup = { settings, steps: await loadSteps(settings), tokens: new TokenTable("subtokens") };
+      const parsed = await parseSource(source, parser, settings, setup.steps.label.step.unit);
+      const sampler = new Sampler(setup, source, parsed);
+      return sampler.sample(sampler.fragments()[0]);
+    }
+
+    const rows = cases.flatMap(([label, byLanguage]) =>
+      (byLanguage[language] ?? []).map((one) => ({ label, marked: [one].flat()[0], path: [one].flat()[1] ?? "a" })),
+    );
+    test.each(rows)("$label: $marked", async ({ label, marked, path }) => {
+      const text = marked.replace(MARKED, "$1");
+      const sample = await firstSample(label, text, { file: `/acme/billing/${path}` });
+      const mark = (all, { start, end }) => `${all.slice(0, start)}«${all.slice(start, end)}»${all.slice(end)}`;
+      expect(sample.masked.reduceRight(mark, text)).toBe(marked);
+
+      // The tree has a hidden word only if the code has it too.
+      const code = sampleCode(sample);
+      const tokens = sample.tree.root.subtree().flatMap(({ token }) => token ?? []);
+      const wordsOf = (spelled) => splitSubtokens(spelled.replaceAll("METHOD_NAME", " "));
+      const hidden = wordsOf(marked.match(MARKED).join(" ")).filter((word) => !wordsOf(code).includes(word));
+      expect(wordsOf(tokens.join(" ")).filter((word) => hidden.includes(word))).toEqual([]);
+
+      // `reduce` and `attack` mine a sample's text again, out of its file. Stored code is mined again too.
+      const alone = { file: "/a/code", row: { id: null, label: null } };
+      const again = await firstSample(label, writtenCode(sample), { ...alone, surroundings: sample.surroundings() });
+      expect(sampleCode(again).trim()).toBe(code.trim());
+      const stored = await firstSample(label, code, alone);
+      expect(stored.masked).toHaveLength(sample.masked.length);
+    });
+  });
+}

@@ -1,0 +1,3 @@
+import { describeMentions } from "./mention-cases.js";
+
+describeMentions((parser) => parser !== "tree_sitter");
