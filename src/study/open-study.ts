@@ -42,6 +42,11 @@ export async function openStudy(study: Study, options: CompareOptions, installs 
   const warnings = new Warnings(options.onWarning);
   const context = { ...options, force: options.force && !options.resume, onWarning: warnings.warn, study, input };
   if (options.resume && !options.force) checkUnchanged(context);
+  const earlier = earlierIdentity(study);
+  if (earlier && earlier[REVISION_KEY] !== MINING_REVISION && !context.force)
+    options.onNotice?.(
+      `treemill now mines source otherwise than when ${study.outputDir} was run, so every parser mines again and every model trains anew.`,
+    );
   input.warnings.forEach(warnings.warn);
   if (!study.parsers[0].config.split)
     checkHoldouts(context, (holdout) => input.batches.some((batch) => batch.holdout === holdout), "no file is");
@@ -76,9 +81,14 @@ function identityOf({ study, input }: StudyContext): object {
   };
 }
 
+function earlierIdentity(study: Study): Record<string, unknown> | undefined {
+  const identity = readMarker(study)?.identity;
+  return identity && { [REVISION_KEY]: 1, ...identity };
+}
+
 function checkUnchanged(context: StudyContext): void {
-  const earlier = readMarker(context.study)?.identity;
-  const changes = earlier ? changedKeys({ [REVISION_KEY]: 1, ...earlier }, identityOf(context), THEN_AND_NOW) : [];
+  const earlier = earlierIdentity(context.study);
+  const changes = earlier ? changedKeys(earlier, identityOf(context), THEN_AND_NOW) : [];
   if (changes.length > 0) throw new ChangedRun(context.study.outputDir, changes, "run");
 }
 

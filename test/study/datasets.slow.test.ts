@@ -202,3 +202,17 @@ test("a table is split and freed of copies once, for every parser alike, and a n
   ]);
   expect((await bench.run({ ...study, split: "80/10/10" })).done).toEqual(["write tree_sitter", "write chevrotain"]);
 });
+
+test("a split drops the same training copies for every parser, and a study that was mined otherwise says so", async () => {
+  const fileAt = (at) => [`F${at}.java`, `class A { int own${at}() { return ${at}; } int get${at}() { return x; } }`];
+  const bench = workbench(Object.fromEntries(Array.from({ length: 10 }, (_, at) => fileAt(at))));
+  const study = { parsers: ["tree_sitter", compressed], split: "file" };
+  const { report } = await bench.run(study);
+  expect(report.samples).toMatchObject({ copies: 8, holdouts: { train: 8, val: 2, test: 2 } });
+  expect(await bench.ids("compressed", "train")).toEqual(await bench.ids("tree_sitter", "train"));
+
+  const marker = bench.read("steps/study.json").replace(/,"the revision[^"]*":\d+/, "");
+  writeFileSync(join(bench.outputDir, "steps/study.json"), marker);
+  await expect(bench.run(study, { resume: true })).rejects.toThrow("the revision of treemill's mining was 1");
+  expect((await bench.run(study)).notices).toEqual([expect.stringContaining("now mines source otherwise")]);
+});

@@ -74,6 +74,9 @@ function trainOrResume(
     const data = await (isPairs ? openPairData : openDatasetData)(dataset, config, options);
     if (resumed && !isTrainedOn(resumed, data))
       throw new ChangedRun(outputDir, [`${dataset} holds other samples`], "trained");
+    // Going on would train on samples that the run validated on.
+    if (resumed && resumed.formatVersion < 3 && data.val.file === data.train.file && data.val.lines.length > 0)
+      throw new ChangedRun(outputDir, ["the validation share is now chosen with regard to copies"], "trained");
     if (place !== output)
       options.onNotice?.(`The model in ${outputDir} stays until the new one, in ${place.path}, is trained.`);
     return kind.train({ config, data, output: place, resumed, events: options });
@@ -120,7 +123,6 @@ function openDatasetData(folder: string, config: TrainingConfig, files: TrainOpt
   );
 }
 
-function isTrainedOn({ checksums, samples }: ModelCard, { train, val }: TrainingData): boolean {
-  const hasSameShares = samples.train === train.lines.length && samples.val === val.lines.length;
-  return hasSameShares && checksums.train === train.file.sha256 && checksums.val === val.file.sha256;
+function isTrainedOn({ checksums }: ModelCard, { train, val }: TrainingData): boolean {
+  return checksums.train === train.file.sha256 && checksums.val === val.file.sha256;
 }
