@@ -26,6 +26,8 @@ export interface Sample extends Origin {
   readonly writtenLabel: string;
   /** With drops and masks applied. Filters see it before compression, storages after. */
   readonly tree: Tree;
+  /** The tree with all its delimiters, and not compressed. */
+  readonly punctuated: () => Tree;
   /** Null where the sample is a whole file. */
   readonly function: FunctionInfo | null;
   /** The start and end of each dropped comment or docstring, and of what the label hides, ascending. */

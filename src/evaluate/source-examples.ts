@@ -70,11 +70,8 @@ export async function sourceExamples(
           onSkipped({ path, id, reason: error.reason, message: error.message });
           continue;
         }
-        const written = {
-          text: writtenCode(sample),
-          surroundings: request.withText ? sample.surroundings() : undefined,
-        };
-        yield { id, path, file, range, name, fingerprint, language, ...written, input, reference };
+        const [text, surroundings] = [writtenCode(sample), request.withText ? sample.surroundings() : undefined];
+        yield { id, path, file, range, name, fingerprint, language, text, surroundings, input, reference };
       }
     }
   }

@@ -1,4 +1,5 @@
 import { SkipError } from "../core/errors.js";
+import { countBelow } from "../core/int-arrays.js";
 import type { Sample } from "../dataset/sample.js";
 import type { Masking } from "../parsers/mentions/masking.js";
 import { maskOf } from "../parsers/name-uses.js";
@@ -34,6 +35,9 @@ export interface SamplerSetup {
 /** Makes the samples of one file: split, label, project, filter, compress. */
 export class Sampler {
   private readonly actions: Uint8Array;
+  private punctuatedActions?: Uint8Array;
+  /** The comments and docstrings that are dropped, ascending. */
+  private readonly droppedProse: Int32Array;
   private readonly mentions: MentionFinder;
 
   constructor(
@@ -41,7 +45,9 @@ export class Sampler {
     private readonly source: Parsable,
     private readonly parsed: ParsedFile,
   ) {
-    this.actions = parsed.syntax.actions(parsed.tree, setup.settings.parser);
+    const prose: number[] = [];
+    this.actions = parsed.syntax.actions(parsed.tree, setup.settings.parser, prose);
+    this.droppedProse = Int32Array.from(prose.filter((node) => this.actions[node] === DROP)).sort();
     this.mentions = new MentionFinder({ tree: parsed.tree, syntax: parsed.syntax, actions: this.actions }, source);
   }
 
@@ -72,7 +78,8 @@ export class Sampler {
       path,
       project,
       language,
-      tree: this.project(root, labelled, masking),
+      tree: this.project(root, labelled, masking, this.actions),
+      punctuated: () => this.project(root, labelled, masking, this.keepingPunctuation()),
       masked: mentions,
       surroundings: () => this.mentions.surroundingsOf(fragment),
       hidden: () => this.hiddenIn(root, labelled),
@@ -100,8 +107,12 @@ export class Sampler {
     }
   }
 
-  private project(root: number, { hide = [] }: Labelled, masking: Masking): Tree {
-    const { actions } = this;
+  private keepingPunctuation(): Uint8Array {
+    const { tree, syntax } = this.parsed;
+    return (this.punctuatedActions ??= syntax.actions(tree, { ...this.setup.settings.parser, punctuation: "keep" }));
+  }
+
+  private project(root: number, { hide = [] }: Labelled, masking: Masking, actions: Uint8Array): Tree {
     const dropped = masking.dropped ? [...hide, ...masking.dropped] : hide;
     const usual = dropped.map((node) => actions[node]);
     for (const node of dropped) actions[node] = DROP;
@@ -112,15 +123,21 @@ export class Sampler {
   }
 
   private hiddenIn(root: number, { hide = [] }: Labelled): [number, number][] {
-    const { tree, syntax } = this.parsed;
-    const { actions } = this;
+    const { tree } = this.parsed;
+    const { actions, droppedProse } = this;
     const last = root + tree.size[root];
     const nodes = hide.filter((node) => node > root && node < last && actions[node] !== DROP);
-    for (let node = root + 1; node < last; node++) {
-      if (actions[node] !== DROP || syntax.isPunctuation(tree, node)) continue;
+    for (
+      let at = countBelow(droppedProse, root + 1), next = 0;
+      at < droppedProse.length && droppedProse[at] < last;
+      at++
+    ) {
+      const node = droppedProse[at];
+      if (node < next) continue;
       nodes.push(node);
-      node += tree.size[node] - 1;
+      next = node + tree.size[node];
     }
+    if (nodes.length === 0) return [];
     return nodes
       .map((node): [number, number] => [tree.start[node], tree.end[node]])
       .sort(([one], [other]) => one - other);

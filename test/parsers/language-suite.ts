@@ -70,7 +70,8 @@ export function describeLanguage(language, { fixtures, masks, leaves, broken, on
             .sort();
         expect(
           storedLeaves(ours)
-            .filter(({ token }) => /^[(){};,]$/.test(token))
+            // A Rust macro's arguments are flat, so they keep theirs.
+            .filter(({ token, parent }) => /^[(){};,]$/.test(token) && parent.type !== "token_tree")
             .map(({ parent }) => parent.text),
         ).toEqual([]);
         expect(commentsOf(ours, "drop")).toEqual([]);
