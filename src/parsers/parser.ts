@@ -63,7 +63,10 @@ export function defineParser<Shape extends OptionShape>(definition: ParserDefini
       const parser = await definition.open(language, options);
       return {
         ...parser,
-        parse: (text, seconds, path) => despitePauses(seconds ?? 0, () => parser.parse(text, seconds, path), isTimeout),
+        parse: (text, seconds, path) =>
+          seconds == null
+            ? parser.parse(text, seconds, path)
+            : despitePauses(seconds, (allowed) => parser.parse(text, allowed, path), isTimeout),
       };
     },
   };

@@ -16,20 +16,27 @@ export function afterRunningFor(seconds: number, callback: () => void): () => vo
 }
 
 /**
- * For work that blocks its thread, and stops itself by the clock. It is run again when it times out, until those
- * further runs have used processor time for half the limit. The first proves nothing: other threads use that time too.
+ * For work that blocks its thread, and stops itself after some seconds by the clock. When it times out it runs again,
+ * until those further runs have used processor time for half the limit. The first run's time proves nothing, since it
+ * includes that of other threads. On a busy machine each further run gets twice as long.
  */
 export async function despitePauses<Result>(
   seconds: number,
-  work: () => Promise<Result>,
+  work: (seconds: number) => Promise<Result>,
   isTimeout: (error: unknown) => boolean,
 ): Promise<Result> {
-  for (let since: NodeJS.CpuUsage | undefined; ; since ??= process.cpuUsage()) {
+  let first: { error: unknown; usage: NodeJS.CpuUsage } | undefined;
+  for (let allowed = seconds; ;) {
     try {
-      return await work();
+      return await work(allowed);
     } catch (error) {
-      const { user, system } = process.cpuUsage(since);
-      if (!isTimeout(error) || (since && user + system >= (seconds / 2) * 1e6)) throw error;
+      if (!isTimeout(error)) throw error;
+      if (first) {
+        const { user, system } = process.cpuUsage(first.usage);
+        if ((user + system) / 1e6 >= seconds / 2) throw first.error;
+        allowed *= 2;
+      }
+      first ??= { error, usage: process.cpuUsage() };
     }
   }
 }

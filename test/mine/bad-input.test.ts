@@ -15,7 +15,7 @@ test("each bad file is listed with its reason, the run goes on, and the counts a
       "Slow.java": "/* a ".repeat(400_000),
       "Wide.java": `class W { void f() { int[] a = {${"1,".repeat(4000)}}; } }`,
     },
-    { limits: { maxParseSeconds: 3 }, storage: ["json AST", { name: "code2seq", width: null }] },
+    { limits: { maxParseSeconds: 2 }, storage: ["json AST", { name: "code2seq", width: null }] },
   );
   expect(skipped).toEqual([
     { path: "Large.java", reason: "too large", message: expect.stringContaining("limits.maxFileBytes") },
