@@ -1,3 +1,9 @@
-import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
+// Valid Go that the grammar rejects.
+import { byRules, hide, readAsName } from "../../parsers/tree-sitter/respelling-rules.js";
 
-export const respell: TreeSitterGrammar["respell"] = undefined;
+export const respell = byRules([
+  // The argument of `new` may be a value, and a program may have its own `make`.
+  readAsName(/\b(?:new|make)(?=\((?!(?:func|struct|interface|chan)\b)(?:[\d"'`&!-]|[\w.]{1,200} ?[({+\-*/<>=|%]))/g),
+  // The type parameters of a method.
+  hide(/\[(?<=^func \([^()\n]{0,200}\) \w{1,200}\[)[^\n]{1,500}?\](?=\()/gm, { type: "type_parameter_list" }),
+]);
