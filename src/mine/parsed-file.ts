@@ -3,6 +3,7 @@ import { SkipError } from "../core/errors.js";
 import { readSource, REPLACEMENT_CHARACTER } from "../inputs/read-source.js";
 import type { Parsable } from "../inputs/source.js";
 import { findLanguage } from "../languages/registry.js";
+import { countBelow } from "../parsers/code-layout.js";
 import { findDamage, type DamageReport } from "../parsers/damage.js";
 import type { HeadRules } from "../parsers/function-heads.js";
 import type { ParseResult, Parser, SyntaxProblem } from "../parsers/parser.js";
@@ -48,6 +49,7 @@ export class ParsedFile {
   readonly tree: Tree;
   readonly lines: LineIndex;
   private readonly problems: readonly SyntaxProblem[];
+  private readonly problemNodes: readonly number[];
   /** By a function's node, an error beside it that may be a part of it. `functions` fills it. */
   private readonly problemsBeside = new Map<number, SyntaxProblem>();
   /** The offsets of bytes that could not be decoded, except those in comments. */
@@ -60,7 +62,8 @@ export class ParsedFile {
     private readonly heads?: HeadRules,
   ) {
     this.tree = tree;
-    this.problems = problems;
+    this.problems = problems.toSorted((one, other) => one.node - other.node);
+    this.problemNodes = this.problems.map(({ node }) => node);
     this.lines = new LineIndex(tree.text);
     this.badOffsets = brokenEncoding ? findBadOffsets(tree, syntax) : [];
   }
@@ -76,8 +79,8 @@ export class ParsedFile {
   /** Describes the first syntax error in a node's subtree, or at the edge of a function. */
   syntaxErrorIn(root: number): string | undefined {
     const { size, start } = this.tree;
-    const problem =
-      this.problems.find(({ node }) => node >= root && node < root + size[root]) ?? this.problemsBeside.get(root);
+    const first = this.problems.at(countBelow(this.problemNodes, root));
+    const problem = first && first.node < root + size[root] ? first : this.problemsBeside.get(root);
     return problem && `${this.place(start[problem.node])}: ${problem.description}`;
   }
 

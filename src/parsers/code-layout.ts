@@ -6,8 +6,8 @@ const TAB_STOP = 8;
 const LONGEST_LINE = 200;
 const NOT_SPACE = /\S/g;
 
-/** Whether the text at or before a leaf may be code between two quotes that do not belong together. */
-type IsBroken = (from: number, to: number, leaf: number) => boolean;
+/** Whether the text at or before a node may be code between two quotes that do not belong together. */
+type IsBroken = (from: number, to: number, node: number) => boolean;
 
 /** The lines of a file's code and their indentation. A comment counts as spaces, and a literal lies on one line. */
 export class CodeLayout {
@@ -90,23 +90,24 @@ export function countBelow(ascending: ArrayLike<number>, limit: number): number 
 function codeOf(tree: Tree, syntax: Syntax, opaque: readonly string[], isBroken: IsBroken): string {
   const { text, size, start, end, nodeCount } = tree;
   let code = "";
-  const addLiteral = (to: number, leaf: number, isPunctuation = false): void => {
+  const addLiteral = (to: number, node: number, isPunctuation = false): void => {
     const part = text.slice(code.length, to);
     const inner = part.trim();
     const from = code.length + part.length - part.trimStart().length;
     const isCode =
-      isPunctuation || !/[\s(){}]/.test(inner) || (inner.includes("\n") && isBroken(code.length, to, leaf));
+      isPunctuation || !/[\s(){}]/.test(inner) || (inner.includes("\n") && isBroken(code.length, to, node));
     code += isCode
       ? part
       : text.slice(code.length, from) + '"'.repeat(inner.length) + text.slice(from + inner.length, to);
   };
   for (let node = 1; node < nodeCount; node++) {
-    const isComment = syntax.isComment(tree, node);
-    if ((size[node] > 1 && !isComment && !opaque.includes(tree.typeOf(node))) || start[node] < code.length) continue;
+    if (start[node] < code.length) continue;
     // A literal with escapes may have leaves for those alone.
     addLiteral(start[node], node);
-    if (isComment) code += tree.textOf(node).replace(/[^\n]/g, " ");
-    else addLiteral(end[node], node, syntax.isPunctuation(tree, node));
+    if (syntax.isComment(tree, node)) code += tree.textOf(node).replace(/[^\n]/g, " ");
+    else if (size[node] === 1 || opaque.includes(tree.typeOf(node))) {
+      addLiteral(end[node], node, syntax.isPunctuation(tree, node));
+    }
   }
   addLiteral(text.length, 0);
   return code;

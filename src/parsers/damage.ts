@@ -1,12 +1,13 @@
 // A parser that recovers from an error may pair the wrong brackets. A function's node then has no error in it, and
 // still stops early, runs on or is missing. The text is a second witness: people indent a body, and a function's head
 // is plain to see. It is only heard in a file that has an error, so odd layout costs a sound file nothing.
-import type { Tree } from "../tree/tree.js";
+import { NO_TOKEN, type Tree } from "../tree/tree.js";
 import { CodeLayout, countBelow } from "./code-layout.js";
 import type { FunctionHead, HeadRules } from "./function-heads.js";
 import type { ParseResult, SyntaxProblem } from "./parser.js";
 import type { FunctionInfo } from "./splitter.js";
 import type { Syntax } from "./syntax.js";
+import { ERROR_TYPE } from "./tree-sitter/grammar.js";
 
 const CUT_SHORT = "a syntax error cut it short";
 const RUNS_ON = "a syntax error hides where it ends";
@@ -42,6 +43,7 @@ interface Stray {
   readonly start: number;
   readonly end: number;
   readonly problem: SyntaxProblem;
+  readonly isPlaced?: boolean;
 }
 
 /** Where a function's node lies: its offsets, and its first and last lines in the layout. */
@@ -56,6 +58,7 @@ interface Extent {
 
 /** In characters. Code that stands between two quotes by mistake has an error this near to one of them. */
 const NEAR = 40;
+const LABEL = /^\w+:$/;
 
 class DamageFinder {
   private readonly tree: Tree;
@@ -75,9 +78,9 @@ class DamageFinder {
     this.problemNodes = problems.map(({ node }) => node).sort((one, other) => one - other);
     this.strays = problems.flatMap((problem) => straysOf(problem, tree, syntax)).sort(byStart);
     this.strayStarts = this.strays.map(({ start }) => start);
-    const isBroken = (from: number, to: number, leaf: number): boolean => {
-      const around = tree.parent[tree.parent[leaf]];
-      const isInFaultyNode = this.holdsProblem(around > 0 ? around : leaf);
+    const isBroken = (from: number, to: number, node: number): boolean => {
+      const around = tree.parent[tree.parent[node]];
+      const isInFaultyNode = this.holdsProblem(around > 0 ? around : node) || this.isProblem(tree.parent[around]);
       return isInFaultyNode || this.problemIn(from - NEAR, to + NEAR) !== undefined;
     };
     this.layout = new CodeLayout(tree, syntax, rules, isBroken);
@@ -136,16 +139,16 @@ class DamageFinder {
   private runsOn({ node, nameNode, body }: FunctionInfo, { to, first, last }: Extent): boolean {
     if (!body) return false;
     const { layout, headStarts } = this;
-    const { start, end, size } = this.tree;
+    const { start } = this.tree;
     const indentationAt = (offset: number): number => layout.indentations[layout.lineAt(offset)];
-    const lastLeaf = body.index + size[body.index] - 1;
-    if (start[lastLeaf] === end[lastLeaf] && this.holdsProblem(lastLeaf)) return true;
+    if (this.lacksEnd(body.index)) return true;
     const own = Math.min(layout.indentations[first], indentationAt(start[nameNode.index]));
     // It has taken the closing bracket of what holds it. One column may be a slip, unless it reaches that of the heading.
     const outer = Math.max(own - 2, layout.indentations[layout.headings[first]] ?? -1);
     if (layout.indentations[last] < own && layout.indentations[last] <= outer) return true;
-    if (!this.holdsProblem(node.index)) return false;
-    const secondLine = layout.starts.at(layout.lineAt(start[body.index]) + 1) ?? to;
+    const opening = layout.lineAt(start[body.index]);
+    if (!this.holdsProblem(node.index) && !this.indentsItsLines(opening)) return false;
+    const secondLine = layout.starts.at(opening + 1) ?? to;
     for (let at = countBelow(headStarts, secondLine); headStarts[at] < to; at++) {
       if (indentationAt(headStarts[at]) <= own) return true;
     }
@@ -153,8 +156,10 @@ class DamageFinder {
   }
 
   /** A declaration that ends in a semicolon, or stands in the middle of a line, was written without a body. */
-  private mayLackBody({ from, to, first }: Extent): boolean {
-    const { code, starts } = this.layout;
+  private mayLackBody({ from, to, first, last }: Extent): boolean {
+    const { code, starts, indentations } = this.layout;
+    // Unless it has taken the first statement of its body for its own end.
+    if (last > first && indentations[last + 1] > indentations[first]) return true;
     return code[to - 1] !== ";" && !code.slice(Math.max(starts[first], from - NEAR), from).includes("{");
   }
 
@@ -163,8 +168,7 @@ class DamageFinder {
     const { layout } = this;
     if (isClosed || last + 1 >= layout.starts.length) return false;
     // A label for `goto` stands at the margin.
-    const next =
-      layout.code[layout.starts[last]] === "}" && /^\w+:$/.test(layout.codeOn(last + 1)) ? last + 2 : last + 1;
+    const next = layout.code[layout.starts[last]] === "}" && LABEL.test(layout.codeOn(last + 1)) ? last + 2 : last + 1;
     const [own, below] = [layout.indentations[first], layout.indentations.at(next) ?? -1];
     if (below !== own) return below > own;
     const line = layout.codeOn(next);
@@ -182,7 +186,8 @@ class DamageFinder {
     const { code, starts, indentations } = this.layout;
     const before = this.layout.previousCode(from);
     const stray = this.strays[countBelow(this.strayStarts, from + 1) - 1] as Stray | undefined;
-    if (!stray || ";{}".includes(code[before - 1])) return undefined;
+    // An invalid token that the parser did place is no part of this function.
+    if (!stray || stray.isPlaced || ";{}".includes(code[before - 1])) return undefined;
     const isInError = stray.problem.node === this.tree.parent[node.index] && before > starts[first];
     if (!isInError && (stray.end < before || stray.end > from)) return undefined;
     const endsOtherBody = before <= starts[first] && indentations[first - 1] > indentations[first];
@@ -196,24 +201,62 @@ class DamageFinder {
     if (isClosed && isIndented && to === starts[last] + 1) return undefined;
     const isFlat = isClosed && !isIndented && last > first + 2;
     const reach = isFlat || last + 1 === starts.length ? code.length : starts[last + 1] - 1;
-    return this.problemIn(to, Math.min(reach, nextFunction - 1));
+    const problem = this.problemIn(to, Math.min(reach, nextFunction - 1));
+    // A brace that is missing there is that of the class or block around it.
+    return problem && this.tree.typeOf(problem.node) === "}" ? undefined : problem;
   }
 
-  /** An error before a function has put it in another place, where the grammar reads it otherwise. */
-  private problemOfPlace(info: FunctionInfo, { from, first }: Extent): SyntaxProblem | undefined {
-    const { layout, rules } = this;
-    const isStatementMisread =
-      rules?.expressions?.includes(info.node.type) && ";}".includes(layout.code[layout.previousCode(from) - 1]);
-    const isOutsideClass = /^(function|namespace)$/.test(info.enclosing?.kind ?? "function");
-    if (!isStatementMisread && !(isOutsideClass && rules?.classHeading?.test(layout.headingOf(first))))
-      return undefined;
-    return this.strays.at(Math.max(countBelow(this.strayStarts, from) - 1, 0))?.problem;
+  /** An error elsewhere has put the function in another place, where the grammar reads it otherwise. */
+  private problemOfPlace(info: FunctionInfo, extent: Extent): SyntaxProblem | undefined {
+    if (!this.isStatementMisread(info, extent) && !this.hasChangedClass(info, extent)) return undefined;
+    return this.strays.at(Math.max(countBelow(this.strayStarts, extent.from) - 1, 0))?.problem;
+  }
+
+  private isStatementMisread({ node }: FunctionInfo, { from, to, first, last }: Extent): boolean {
+    const { layout } = this;
+    if (!this.rules?.expressions?.includes(node.type)) return false;
+    if (";}".includes(layout.code[layout.previousCode(from) - 1])) return true;
+    const next = layout.nextCode(to);
+    const isBeforeStatement =
+      /\w/.test(layout.code.charAt(next)) && layout.indentations[last + 1] === layout.indentations[first];
+    return from === layout.starts[first] && (isBeforeStatement || this.problemIn(to, next) !== undefined);
+  }
+
+  /** It has fallen out of its class, or into the one above it. */
+  private hasChangedClass({ node, enclosing }: FunctionInfo, { first }: Extent): boolean {
+    const { layout, tree } = this;
+    if (!this.rules?.classHeading) return false;
+    if (/^(function|namespace)$/.test(enclosing?.kind ?? "function")) {
+      return this.rules.classHeading.test(layout.headingOf(first));
+    }
+    const members = tree.parent[node.index];
+    const opening = layout.lineAt(tree.start[members]);
+    const margin = layout.indentations[opening];
+    return first > opening && layout.indentations[first] <= margin && this.indentsItsLines(opening);
+  }
+
+  /** Whether the block that opens on a line is indented. A label such as `public:` may come first, and not be. */
+  private indentsItsLines(opening: number): boolean {
+    const { layout } = this;
+    const first =
+      opening + 2 < layout.starts.length && LABEL.test(layout.codeOn(opening + 1)) ? opening + 2 : opening + 1;
+    return layout.indentations[first] > layout.indentations[opening];
+  }
+
+  private lacksEnd(node: number): boolean {
+    const { start, end, size } = this.tree;
+    const lastLeaf = node + size[node] - 1;
+    return start[lastLeaf] === end[lastLeaf] && this.holdsProblem(lastLeaf);
   }
 
   /** That of the first stray which starts from `from` to `to`, both included. */
   private problemIn(from: number, to: number): SyntaxProblem | undefined {
     const stray = this.strays.at(countBelow(this.strayStarts, from));
     return stray && stray.start <= to ? stray.problem : undefined;
+  }
+
+  private isProblem(node: number): boolean {
+    return node > 0 && this.problemNodes[countBelow(this.problemNodes, node)] === node;
   }
 
   private holdsProblem(node: number): boolean {
@@ -225,10 +268,11 @@ function straysOf(problem: SyntaxProblem, tree: Tree, syntax: Syntax): Stray[] {
   const { start, end, size } = tree;
   const { node } = problem;
   const tokens = tree.childrenOf(node).filter((child) => size[child] === 1 && !syntax.isComment(tree, child));
+  const isPlaced = tree.token[node] !== NO_TOKEN && tree.typeOf(node) !== ERROR_TYPE;
   const edges = node === 0 ? [] : [start[node], end[node]];
   return [
     ...tokens.map((token) => ({ start: start[token], end: end[token], problem })),
-    ...edges.map((edge) => ({ start: edge, end: edge, problem })),
+    ...edges.map((edge) => ({ start: edge, end: edge, problem, isPlaced })),
   ];
 }
 

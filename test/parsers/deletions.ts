@@ -43,14 +43,18 @@ export async function* deleteTokens(
   const withBodies = [...intact.values()].filter(({ info }) => !info?.isBlank);
   const tokens = tree.root
     .leaves()
-    .filter(({ index, text }) => /^\S+$/.test(text) && !parser.syntax.isComment(tree, index))
+    // Without its `@`, a decorator is a sound statement.
+    .filter(({ index, text }) => text !== "@" && /^\S+$/.test(text) && !parser.syntax.isComment(tree, index))
     .map(({ index, text }) => ({ start: tree.start[index], token: text }));
 
   for (const { start, token } of pick(tokens)) {
     const broken = await read(text.slice(0, start) + " ".repeat(token.length) + text.slice(start + token.length));
     if (!broken.hasError) continue;
+    // In C++, `try` and initializers may come before the brace.
+    const openingOf = (body: { index: number } | null): number =>
+      body && text.startsWith("try", tree.start[body.index]) ? text.indexOf("{", tree.start[body.index]) : 0;
     const isInHead = ({ node, body }: { node: { index: number }; body: { index: number } | null }): boolean =>
-      start >= tree.start[node.index] && start <= tree.start[(body ?? node).index];
+      start >= tree.start[node.index] && start <= Math.max(tree.start[(body ?? node).index], openingOf(body));
     const now = [...broken.byId.values()].filter(({ info }) => info && !info.isBlank);
     const ids = (functions: { id: string }[]): string[] => functions.map(({ id }) => id);
     yield {
@@ -72,7 +76,5 @@ export async function* deleteTokens(
 /** Comments are left out: one at the end of a Python function may fall on either side. */
 function shapeOf(tree: Tree, root: number): string {
   const nodes = tree.node(root).subtree();
-  return nodes
-    .flatMap(({ type, token, index }) => (type === "comment" ? [] : `${type} ${tree.start[index]} ${token}`))
-    .join();
+  return nodes.flatMap(({ type, token }) => (type === "comment" ? [] : `${type} ${token}`)).join();
 }

@@ -1,6 +1,6 @@
 import { NO_WRAPPER, SHIFTS } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
-import { cHeads } from "../shared/heads.js";
+import { cHeads } from "../shared/typed-heads.js";
 import { docs, IN_FUNCTION, INCLUDES } from "../shared/c-family/source.js";
 import { declarationRules } from "../shared/c-family/srcml.js";
 import { cFamily } from "../shared/srcml.js";

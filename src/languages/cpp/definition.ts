@@ -1,7 +1,7 @@
 import { between, NO_WRAPPER, SHIFTS } from "../../parsers/source-language.js";
 import type { EnclosingRule, SyntaxTable } from "../../parsers/syntax-table.js";
 import type { Language } from "../language.js";
-import { cHeads } from "../shared/heads.js";
+import { cHeads } from "../shared/typed-heads.js";
 import { docs, IN_FUNCTION, INCLUDES } from "../shared/c-family/source.js";
 import { declarationRules } from "../shared/c-family/srcml.js";
 import { classNameFor } from "../shared/class-wrappers.js";

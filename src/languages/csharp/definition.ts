@@ -2,7 +2,7 @@ import { TWO_STARS_OR_THREE_SLASHES } from "../../parsers/docs/convention.js";
 import { xmlDoc } from "../../parsers/docs/markup/formats.js";
 import { between, SHIFTS } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
-import { csharpHeads } from "../shared/heads.js";
+import { csharpHeads } from "../shared/typed-heads.js";
 import { memberWrappers } from "../shared/class-wrappers.js";
 import { srcml } from "./srcml.js";
 import { treeSitter } from "./tree-sitter.js";

@@ -2,7 +2,7 @@ import { TWO_STARS } from "../../parsers/docs/convention.js";
 import { javadoc } from "../../parsers/docs/markup/formats.js";
 import { between, SHIFTS, type Wrapper } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
-import { javaHeads } from "../shared/heads.js";
+import { javaHeads } from "../shared/typed-heads.js";
 import { memberWrappers } from "../shared/class-wrappers.js";
 import { antlr } from "./antlr.js";
 import { chevrotain } from "./chevrotain.js";

@@ -16,6 +16,8 @@ export function findInvalid(tree: Tree): SyntaxProblem[] {
   const problems: SyntaxProblem[] = [];
   /** The indentation of the statements of each block, and of the lines of each compound statement. */
   const indentations = new Map([[0, 0]]);
+  /** Statements that share a wrong indentation are one error. */
+  const mistaken = new Map<number, number>();
   let [lineEnd, depth, previous] = [-1, 0, -1];
 
   function checkLine(node: number): string | undefined {
@@ -28,9 +30,11 @@ export function findInvalid(tree: Tree): SyntaxProblem[] {
     if (!isStatement && !CLAUSE.test(tree.typeOf(node))) return "the line before it is incomplete";
 
     const indentation = indentationAt(text, lineStart);
-    const expected = indentations.get(above);
-    if (isStatement) indentations.set(above, indentation).set(node, indentation);
-    return expected === undefined || expected === indentation ? undefined : "unexpected indentation";
+    const expected = indentations.get(above) ?? indentation;
+    if (isStatement) indentations.set(above, expected).set(node, indentation);
+    if (indentation === expected || indentation === mistaken.get(above)) return undefined;
+    mistaken.set(above, indentation);
+    return "unexpected indentation";
   }
 
   for (let node = 1; node < nodeCount; node++) {

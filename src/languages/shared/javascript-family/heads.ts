@@ -1,29 +1,29 @@
 import type { HeadRules } from "../../../parsers/function-heads.js";
-import { afterKeyword, aroundParameters, NAME, STATEMENTS, TYPE_ARGUMENTS } from "../heads.js";
+import { afterKeyword, anyOf, aroundParameters, NAME, STATEMENTS } from "../heads.js";
 
+const TYPE_ARGUMENTS = "(?:<[^;{}()]{0,200}?>)?";
 const RETURN_TYPE = String.raw`(?:\s*:[^;{}()=\n]{1,200})?`;
 const MODIFIERS = "(?:(?:static|async|get|set|public|protected|private|override|readonly) )*";
 const STARTS_MEMBER = String.raw`(?:^|[\n{},;])[ \t]*${MODIFIERS}`;
 const DECLARED = String.raw`\b(?:const|let|var)\s+(${NAME})(?::[^;{}()=\n]{1,200})?\s*=\s*(?:async\s*)?`;
-const ASSIGNED = String.raw`${STARTS_MEMBER}(?:[\w$.]{1,100}\.)?(?<!module\.)(${NAME}) ?[=:]\s*(?:async\s*)?`;
+const ASSIGNED = String.raw`${STARTS_MEMBER}(?:[\w$.]{1,100}\.)?(?<!module\.)(#?${NAME}) ?[=:]\s*(?:async\s*)?`;
 
 const BLOCK = String.raw`${RETURN_TYPE}\s*\{`;
 const EXPRESSION = String.raw`function\b[ *]{0,3}${TYPE_ARGUMENTS}`;
-const METHOD = String.raw`${STARTS_MEMBER}\*?#?(?!(?:${STATEMENTS}|function|with|async)\b)(${NAME}|\[[\w.]{1,100}\]|"{2,200})`;
+const METHOD = String.raw`${STARTS_MEMBER}\*?(?!(?:${STATEMENTS}|function|with|async)\b)(#?${NAME}|\[[\w.]{1,100}\]|"{2,200})`;
 
 const finders = [
   aroundParameters(`${METHOD}${TYPE_ARGUMENTS} ?`, BLOCK),
   aroundParameters(DECLARED + EXPRESSION, BLOCK),
   aroundParameters(ASSIGNED + EXPRESSION, BLOCK),
   aroundParameters(DECLARED + TYPE_ARGUMENTS, String.raw`${RETURN_TYPE}\s*=>`),
-  afterKeyword(/\b(?<=\b(?:const|let|var) |^[ \t]*)/, String.raw`${NAME}(?= ?[=:] ?(?:async )?${NAME} ?=>)`),
+  afterKeyword(/\b(?<=\b(?:const|let|var) |^[ \t]*)/, String.raw`${NAME}(?= ?[=:] ?\(?(?:async )?${NAME} ?=>)`),
   afterKeyword(/(?<![.\w$])function\b\s*(?:\*\s*)?/, String.raw`${NAME}(?=\s*[(<])`),
 ];
 
 function headsWith(arrow: string): HeadRules {
-  const all = [aroundParameters(ASSIGNED + TYPE_ARGUMENTS, String.raw`${RETURN_TYPE}\s*${arrow}`), ...finders];
   return {
-    find: (code) => new Map(all.flatMap((find) => [...find(code)].map((head) => [head.start, head]))).values(),
+    find: anyOf(aroundParameters(ASSIGNED + TYPE_ARGUMENTS, String.raw`${RETURN_TYPE}\s*${arrow}`), ...finders),
     classHeading: /^(?:\w+ ){0,3}class /,
     expressions: ["function_expression", "generator_function"],
     notNames: /^(?:if|for|while|switch)$/,

@@ -1,0 +1,70 @@
+// The heads of functions in Java, C, C++ and C#, where a type comes before the name.
+import type { HeadRules } from "../../parsers/function-heads.js";
+import { afterKeyword, anyOf, aroundParameters, NAME, STATEMENTS } from "./heads.js";
+
+const MACRO = String.raw`[A-Z_][A-Z\d_]{2,200}\b`;
+const END_OF_TYPE = String.raw`(?<=[\p{L}\p{N}_$*&\]?]|[^-=]>|\b${MACRO}\([\w *]{1,100}\))`;
+const AFTER_TYPE = String.raw`(?<!\b(?:new|else|do|return|record|class|struct|operator|case|is))${END_OF_TYPE}\s*`;
+/** A constructor has no type, but it has a capital. */
+const STARTS_MEMBER = String.raw`(?:^|[;{}]|\b(?:public|protected|private):)\s*~?(?!${MACRO})(?=\p{Lu})`;
+const WORD_START = String.raw`(?<![\p{L}\p{N}_$]|\boperator [\w:]{0,50})`;
+const INITIALIZERS = String.raw`:(?!:)\s*\w{1,100}\s*[(<:]`;
+
+/** The body's brace is missing, and its first statement follows on the next line. */
+const NO_BRACE = String.raw`|[ \t]*\n(?=\s*(?!throws\b|where\b|const\b|noexcept|override|final\b|requires|__|${MACRO})\w)`;
+
+/** `owner` matches what may stand between the type and the name. */
+function named(notNames: string, owner: string): string {
+  const name = String.raw`${WORD_START}(?!(?:${STATEMENTS}|${notNames})\b)(${NAME})`;
+  return String.raw`(?:${AFTER_TYPE}|${STARTS_MEMBER}|${owner})${name}(?:<[^;{}()=]{0,200}?>)?\s*`;
+}
+
+function anyWord(...alternatives: string[]): RegExp {
+  return new RegExp(`^(?:${[STATEMENTS, ...alternatives].join("|")})$`);
+}
+
+const JAVA_KEYWORDS = "try|finally|do|new|synchronized";
+
+export const javaHeads: HeadRules = {
+  find: anyOf(
+    aroundParameters(named(JAVA_KEYWORDS, "(?!)"), String.raw`\s*(?:throws\b[^;{}()]{0,500})?\{${NO_BRACE}`),
+    // A record's compact constructor.
+    afterKeyword(/\b(?<=\b(?:public|protected|private) )/, String.raw`${NAME}(?= \{)`),
+  ),
+  notNames: anyWord(JAVA_KEYWORDS),
+};
+
+const WITH_PREPROCESSOR = {
+  // A head in a branch that was parsed apart is either in the tree, or a second head of one function.
+  opaque: ["preproc_branch"],
+  directives: /^[ \t]*#(?:.*\\\n)*.*/gm,
+  classHeading: /^(?:\w+ ){0,5}(?:class|struct|interface) [^(]*$|^(?:public|protected|private):/,
+};
+
+const CSHARP_KEYWORDS = "try|finally|do|new|foreach|using|lock|fixed|delegate";
+const CSHARP_BODY = String.raw`\s*(?:(?:where\b|${INITIALIZERS})[^;{}]{0,1000})?(?:\{|=>)${NO_BRACE}`;
+
+export const csharpHeads: HeadRules = {
+  find: anyOf(
+    aroundParameters(named(CSHARP_KEYWORDS, String.raw`[\w>\]] I\p{Lu}[\w<>]{0,100}\.`), CSHARP_BODY),
+    aroundParameters(String.raw`\boperator ?([^\w\s()]{1,3}) ?`, CSHARP_BODY),
+    aroundParameters(String.raw`plicit (operator) [^;{}()]{1,100}`, CSHARP_BODY),
+  ),
+  notNames: anyWord(CSHARP_KEYWORDS),
+  ...WITH_PREPROCESSOR,
+};
+
+/** A name in capitals is taken for a macro's, as in `TEST(a, b) { }`. */
+const C_NOT_NAMES = `${MACRO}|operator|sizeof|decltype|noexcept|throw|constexpr|requires|__attribute__`;
+const C_BODY = String.raw`\s*(?:(?:(?:const|noexcept|override|final|try)\b|${MACRO}|->|${INITIALIZERS})[^;{}]{0,1000})?\{${NO_BRACE}`;
+
+export const cHeads: HeadRules = {
+  find: anyOf(
+    aroundParameters(named(C_NOT_NAMES, String.raw`::\s*~?`), C_BODY),
+    aroundParameters(String.raw`\b(operator)\b(?:\(\)|[^;{}()]{1,100})`, C_BODY),
+    // int (name)(int), and a function that returns a pointer to one
+    aroundParameters(String.raw`\w \(\*?(${NAME})(?:\([^;{}]{0,200}\))?\)`, String.raw`\s*\{`),
+  ),
+  notNames: anyWord(),
+  ...WITH_PREPROCESSOR,
+};

@@ -1,0 +1,124 @@
+import { describe, expect, test } from "vitest";
+import { openParser } from "../../src/index.js";
+import { mined } from "../support.js";
+
+const lines = (...parts) => `${parts.join("\n")}\n`;
+
+/** By file: its text, and what becomes of each function, by the line of its name. */
+const FILES = {
+  "Short.java": [
+    lines(
+      "class A {",
+      "  int f(int a) {",
+      "    if (a > 0)",
+      "      g();",
+      "    }",
+      "    return a;",
+      "  }",
+      "  int g() { return 1; }",
+      "}",
+    ),
+    { 2: "damaged", 8: "written" },
+  ],
+  "Swallowed.java": [
+    lines("class A {", "  int f() {", "    if (a) {", "      g();", "  }", "  int g() {", "    return 1;", "  }", "}"),
+    { 2: "damaged", 6: "damaged" },
+  ],
+  "open.c": [
+    lines(
+      "int e(void) { return 0; }",
+      "int f(int a)",
+      "{",
+      "\tif (a) {",
+      "\t\treturn 1;",
+      "}",
+      "int g(void)",
+      "{",
+      "\treturn 2;",
+      "}",
+    ),
+    { 1: "written", 2: "damaged", 7: "damaged" },
+  ],
+  "kept.c": [lines("int f(int a)", "{", "\treturn a + ;", "}"), { 1: "marked" }],
+  "blank.go": [
+    lines("package a", "func f() int", "\treturn 1", "}", "func g() int {", "\treturn 2", "}"),
+    { 2: "damaged", 5: "written" },
+  ],
+  "method.js": [
+    lines(
+      "class A {",
+      "  f(a) {",
+      "    g(a;",
+      "  }",
+      "  g(a)",
+      "    if (a) {",
+      "      return 1;",
+      "    }",
+      "  }",
+      "}",
+      "function h() {",
+      "  return 2;",
+      "}",
+    ),
+    { 2: "marked", 5: "damaged", 11: "written" },
+  ],
+  "short.rb": [
+    lines("def f(a)", "    g", "  end", "  a", "end", "def g", "  1", "end"),
+    { 1: "damaged", 6: "written" },
+  ],
+  "short.py": [
+    lines("def f(a):", "    b = a", "  return b", "def g():", "    return 1"),
+    { 1: "damaged", 4: "written" },
+  ],
+};
+
+test("even under keep, a function whose extent is wrong is counted as damaged, and is not written", async () => {
+  const files = Object.fromEntries(Object.entries(FILES).map(([name, [text]]) => [name, text]));
+  const { counts, skipped, samples, manifest } = await mined(files, { parser: { onSyntaxError: "keep" } });
+  const outcomes = Object.fromEntries(Object.keys(FILES).map((name) => [name, {}]));
+  const note = (id, outcome) => (outcomes[id.split(":")[0]][id.split(":")[1]] = outcome);
+  for (const { id, reason } of skipped) if (id) note(id, reason);
+  for (const language of Object.keys(manifest.holdouts)) {
+    for (const { metadata } of await samples({ language }))
+      note(metadata.id, metadata.hasSyntaxError ? "marked" : "written");
+  }
+  expect(outcomes).toEqual(Object.fromEntries(Object.entries(FILES).map(([name, [, expected]]) => [name, expected])));
+  const all = Object.values(outcomes).flatMap(Object.values);
+  expect(counts.samples).toMatchObject({
+    found: all.length,
+    skipped: { damaged: all.filter((outcome) => outcome === "damaged").length },
+  });
+});
+
+test("Python's unindented body is a syntax error, and not a blank function", async () => {
+  const { counts, skipped, labels } = await mined({ "a.py": "def broken(n):\nreturn n\ndef sound():\n  return 1\n" });
+  expect(skipped).toMatchObject([
+    { reason: "partly parsed" },
+    { id: "a.py:1:5", reason: "syntax error", message: expect.stringContaining("expected an indented block") },
+  ]);
+  expect([counts.samples.dropped, await labels()]).toEqual([{}, ["sound"]]);
+});
+
+describe("invalid code that a grammar accepts", () => {
+  const problemsOf = async (language, text) =>
+    (await (await openParser("tree_sitter", language)).parse(text)).problems.map(({ description }) => description);
+
+  test.each([
+    ["py", "if a:\n  # only a comment\nb\n", "expected an indented block"],
+    ["py", "a\n  b\n", "unexpected indentation"],
+    ["py", "if a:\n    b\n  c\n", "unexpected indentation"],
+    ["py", "if a:\n    b\n  else:\n    c\n", "unexpected indentation"],
+    ["py", "@a\n  def f(): pass\n", "unexpected indentation"],
+    ["py", "a =\nb\n", "the line before it is incomplete"],
+    ["rb", "a\nend\n", 'unexpected "end"'],
+  ])("in %s, %j is an error", async (language, text, description) => {
+    expect(await problemsOf(language, text)).toEqual([description]);
+  });
+
+  test.each([
+    ["py", 'if a: b; c\nelse:\n\td = \\\n1\n# note \\\n\te = """\n""" + (\n\t\t2)\n\f\nf\n'],
+    ["rb", "def end = a.end + b(end: 1)\nalias end stop\n"],
+  ])("in %s, %j is none", async (language, text) => {
+    expect(await problemsOf(language, text)).toEqual([]);
+  });
+});
