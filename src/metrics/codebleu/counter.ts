@@ -1,3 +1,4 @@
+import crc32 from "crc-32";
 import { SkipError, UsageError } from "../../core/errors.js";
 import { NameTable } from "../../core/name-table.js";
 import { SequenceTable } from "../../core/sequence-table.js";
@@ -139,15 +140,24 @@ export class CodeBleuCounter {
     return subtrees;
   }
 
-  /** Names are numbered in the order of the flows, so a consistent renaming changes nothing. */
+  /** Names are numbered in the order of the flows. */
   private flowsOf(tree: Tree): string[] {
     const names = new NameTable();
-    const numberOf = (node: number): number => names.intern(tree.textOf(node));
     return findFlows(tree, this.rules).map(({ node, relation, sources, keepsRepeats }) => {
-      const numbers = sources.map(numberOf);
-      return `${(keepsRepeats ? numbers : [...new Set(numbers)]).join()} ${relation} ${numberOf(node)}`;
+      const texts = sources.map((source) => tree.textOf(source));
+      const numbers = (keepsRepeats ? texts : asSet(texts)).map((text) => names.intern(text));
+      return `${numbers.join()} ${relation} ${names.intern(tree.textOf(node))}`;
     });
   }
+}
+
+/**
+ * The reference implementation lists a Python set, whose order follows the names' hashes. The order in the code would
+ * match more often, and add 2 points to JavaScript's data flow. This hash is the same on every run.
+ */
+function asSet(texts: readonly string[]): string[] {
+  const hashes = new Map(texts.map((text) => [text, crc32.str(text)]));
+  return [...hashes].sort(([, one], [, other]) => one - other).map(([text]) => text);
 }
 
 /** The intersection of two multisets. */

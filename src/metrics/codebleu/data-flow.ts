@@ -12,7 +12,7 @@ export interface Flow {
   readonly relation: "copied" | "computed";
   /** Ascending. */
   readonly sources: readonly number[];
-  /** Sources that are spelled alike count as several. */
+  /** Its sources count as they stand in the code, and not as a set of names. */
   readonly keepsRepeats: boolean;
 }
 
