@@ -3,6 +3,10 @@ import { withRoom } from "./int-arrays.js";
 // Pieces are copied eight bytes at a time, which may run this far past their end.
 const SLACK = 8;
 
+// Each outgrown buffer stays in memory until it is collected, while pages that are never written cost nothing. So a
+// large buffer grows in one leap.
+const LEAP = { from: 16 << 20, to: 256 << 20 };
+
 /** A growing run of bytes. Datasets are written through it because joining strings costs more than parsing. */
 export class ByteWriter {
   length = 0;
@@ -66,8 +70,9 @@ export class ByteWriter {
   }
 
   private grow(count: number): void {
-    const size = Math.max(this.length + count + SLACK, this.bytes.length * 2);
     const isShared = this.bytes.buffer instanceof SharedArrayBuffer;
+    const least = this.bytes.length >= LEAP.from ? LEAP.to : 0;
+    const size = Math.max(this.length + count + SLACK, this.bytes.length * 2, least);
     const larger = Buffer.from(isShared ? new SharedArrayBuffer(size) : new ArrayBuffer(size));
     this.bytes.copy(larger, 0, 0, this.length);
     this.bytes = larger;

@@ -1,4 +1,5 @@
 // A spool is a file of values, for work that does not fit in memory. Each record has a header with its length and checksum.
+// Records that belong together, as the parts of one batch do, form a group: all but the last are marked as continued.
 import { createCipheriv } from "node:crypto";
 import { closeSync, existsSync, fstatSync, openSync, read, readSync, renameSync } from "node:fs";
 import { promisify } from "node:util";
@@ -6,19 +7,20 @@ import { TreemillError } from "../core/errors.js";
 import { GrowingFile } from "./growing-file.js";
 import { fromRecord, toRecord } from "./spool-record.js";
 
-export const SPOOL_VERSION = 3;
+export const SPOOL_VERSION = 4;
 
 const LENGTH_BYTES = 6;
-const DIGEST_BYTES = 10;
-const HEADER_BYTES = LENGTH_BYTES + DIGEST_BYTES;
+const DIGEST_BYTES = 9;
+const DIGEST_START = LENGTH_BYTES + 1;
+const HEADER_BYTES = DIGEST_START + DIGEST_BYTES;
 // Below this, joining a record's parts costs less than a write for each.
 const SMALL_RECORD_BYTES = 1 << 16;
 
 const readAt = promisify(read);
 
 /** GMAC is the fastest checksum that Node has. It only has to detect damage, so its key is no secret. */
-function digestOf(parts: readonly Uint8Array[]): Buffer {
-  const mac = createCipheriv("aes-128-gcm", new Uint8Array(16), new Uint8Array(12));
+function digestOf(parts: readonly Uint8Array[], continues: boolean): Buffer {
+  const mac = createCipheriv("aes-128-gcm", new Uint8Array(16), new Uint8Array(12).fill(Number(continues)));
   for (const part of parts) mac.setAAD(part);
   mac.final();
   return mac.getAuthTag().subarray(0, DIGEST_BYTES);
@@ -42,12 +44,13 @@ export class Spool<Value> {
     return this.bounds[this.count];
   }
 
-  append(value: Value): void {
+  append(value: Value, continues = false): void {
     const parts = toRecord(value);
     const length = parts.reduce((sum, part) => sum + part.length, 0);
     const header = Buffer.alloc(HEADER_BYTES);
     header.writeUIntLE(length, 0, LENGTH_BYTES);
-    header.set(digestOf(parts), LENGTH_BYTES);
+    header[LENGTH_BYTES] = Number(continues);
+    header.set(digestOf(parts, continues), DIGEST_START);
     const all = [header, ...parts];
     for (const part of length < SMALL_RECORD_BYTES ? [Buffer.concat(all)] : all) this.file.append(part);
     this.bounds.push(this.file.length);
@@ -121,6 +124,11 @@ export class SpoolReader<Value> {
     return this.position >= this.end;
   }
 
+  /** Whether the group of the record last passed has another. */
+  get continues(): boolean {
+    return this.header[LENGTH_BYTES] !== 0;
+  }
+
   /** Returns the record's length. Like every method that reads, it may throw a DamagedSpool. */
   skip(): number {
     const length = this.fill(this.header, this.position).readUIntLE(0, LENGTH_BYTES);
@@ -132,7 +140,8 @@ export class SpoolReader<Value> {
   check(): Buffer {
     const length = this.skip();
     const record = this.fill(Buffer.allocUnsafeSlow(length), this.position - length);
-    if (!digestOf([record]).equals(this.header.subarray(LENGTH_BYTES))) throw new DamagedSpool(this.file);
+    if (!digestOf([record], this.continues).equals(this.header.subarray(DIGEST_START)))
+      throw new DamagedSpool(this.file);
     return record;
   }
 
@@ -140,10 +149,10 @@ export class SpoolReader<Value> {
     return fromRecord(this.check()) as Value;
   }
 
-  /** Yields the records whose index `isWanted` accepts, and closes the file. The others are skipped unread. */
+  /** Yields the records of the groups whose index `isWanted` accepts, and closes the file. The others are skipped unread. */
   *values(isWanted: (at: number) => boolean = () => true): Generator<Value, void> {
     try {
-      for (let at = 0; !this.isAtEnd; at++) {
+      for (let at = 0; !this.isAtEnd; at += Number(!this.continues)) {
         if (isWanted(at)) yield this.read();
         else this.skip();
       }
@@ -155,13 +164,14 @@ export class SpoolReader<Value> {
   /** Advances at once, and reads the record off the main thread, into the buffer that `allocate` gives. */
   async readAsync(allocate: (length: number) => Buffer): Promise<Value> {
     const record = allocate(this.skip());
-    const [start, expected] = [this.position - record.length, Buffer.from(this.header.subarray(LENGTH_BYTES))];
+    const [start, expected] = [this.position - record.length, Buffer.from(this.header.subarray(DIGEST_START))];
+    const { continues } = this;
     for (let at = 0; at < record.length;) {
       const { bytesRead } = await readAt(this.descriptor as number, record, at, record.length - at, start + at);
       if (bytesRead === 0) throw new DamagedSpool(this.file);
       at += bytesRead;
     }
-    if (!digestOf([record]).equals(expected)) throw new DamagedSpool(this.file);
+    if (!digestOf([record], continues).equals(expected)) throw new DamagedSpool(this.file);
     return fromRecord(record) as Value;
   }
 

@@ -3,9 +3,12 @@ import { closeSync, existsSync, mkdirSync, openSync, readSync, writeFileSync } f
 import { dirname } from "node:path";
 import type { Output } from "../runtime/output/output.js";
 import { GrowingFile } from "./growing-file.js";
-import { END_BLOCK } from "./gzip/blocks.js";
+import { BLOCK_TEXT_BYTES, END_BLOCK } from "./gzip/blocks.js";
 import { isPacked, Packer } from "./gzip/packer.js";
 import type { Checksum } from "./manifest.js";
+
+// Whole blocks, so that slicing does not change the file.
+const SLICE_BYTES = 64 * BLOCK_TEXT_BYTES;
 
 /** Each file's length and checksum at a checkpoint. Plain data. */
 export interface FileMarks {
@@ -51,6 +54,11 @@ export class StagedFiles {
 
   /** Writes on another thread while this one hashes. */
   async appendChunk(path: string, bytes: Uint8Array): Promise<void> {
+    // The packer copies what it is given, so it gets a large chunk in slices.
+    for (; this.packer && isPacked(path) && bytes.length > SLICE_BYTES; bytes = bytes.subarray(SLICE_BYTES)) {
+      this.append(path, bytes.subarray(0, SLICE_BYTES));
+      await this.packer.throttle();
+    }
     const appended = this.files.get(path);
     if (!appended || this.isClosed) return this.append(path, bytes);
     const writing = appended.file.appendAsync(bytes);

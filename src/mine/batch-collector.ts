@@ -24,7 +24,10 @@ export interface Encoded {
   readonly metadata: Uint8Array;
 }
 
+/** A batch, or one part of a batch whose output is too large to hold at once. The counts of the parts add up. */
 export interface MinedBatch extends Encoded {
+  /** Another part follows. The last has the fingerprints and the index of the whole batch. */
+  readonly continues: boolean;
   readonly skipped: readonly Skipped[];
   readonly counts: Counts;
   readonly classes: CountsByClass;
@@ -35,15 +38,24 @@ export interface MinedBatch extends Encoded {
   readonly sampleIndex?: SampleIndex;
 }
 
+// Nested functions repeat their code, so a small file can give any amount of output. Few other batches reach this.
+const PART_BYTES = 32 << 20;
+
+/** What is begun anew for each part. */
+interface OpenPart extends Pick<MinedBatch, "counts" | "classes" | "stats"> {
+  readonly skipped: Skipped[];
+  readonly encoders: readonly Encoder<unknown>[];
+  readonly ends: readonly number[][];
+}
+
+export type BatchPart = Omit<MinedBatch, "parser" | "fingerprints">;
+
 /** Collects one batch. Every file and fragment that enters is either written or counted under a reason. */
 export class BatchCollector {
-  private readonly counts = emptyCounts();
-  private readonly skipped: Skipped[] = [];
-  private readonly classes: CountsByClass = new Map();
-  private readonly stats = emptyStats();
   private readonly index?: SampleIndexer;
-  private readonly encoders: readonly Encoder<unknown>[];
-  private readonly ends: readonly number[][];
+  private part: OpenPart;
+  private sourceCount = 0;
+  private hasClasses = false;
 
   constructor(
     private readonly setup: SamplerSetup,
@@ -51,24 +63,24 @@ export class BatchCollector {
     private readonly outputs: readonly ByteWriter[],
     measuresTrees: boolean,
   ) {
-    const { seed, limits, deduplicate, split } = setup.settings;
-    const context = { seed, maxPathContexts: limits.maxPathContexts };
-    this.encoders = Array.from(setup.steps.storages, ({ step, options }) => step.encoder(options, context));
-    this.ends = Array.from(outputs, () => []);
+    const { deduplicate, split } = setup.settings;
+    this.part = this.openPart();
     if (measuresTrees || deduplicate || split) this.index = new SampleIndexer(setup.settings, measuresTrees);
   }
 
   skipFile(source: Source, error: unknown): void {
     const skipped = asSkipped(error, source.path);
     if (skipped.reason === "syntax error") this.failIfAsked(source.path, skipped.message);
-    this.counts.files.found++;
-    count(this.counts.files.skipped, skipped.reason);
+    this.sourceCount++;
+    this.part.counts.files.found++;
+    count(this.part.counts.files.skipped, skipped.reason);
     this.countClass(source, skipped.reason);
-    this.skipped.push(skipped);
+    this.part.skipped.push(skipped);
   }
 
-  addFile(source: Source, parsed: ParsedFile): void {
-    const { files } = this.counts;
+  /** Yields each part that fills up. Its bytes are valid until the next is asked for. */
+  *addFile(source: Source, parsed: ParsedFile): Generator<BatchPart, void> {
+    const { files } = this.part.counts;
     const syntaxError = parsed.syntaxErrorIn(0);
     const sampler = new Sampler(this.setup, source, parsed);
     const fragments = sampler.fragments();
@@ -76,27 +88,45 @@ export class BatchCollector {
     if (source.row && fragments.length === 0 && !syntaxError) {
       return this.skipFile(source, new SkipError("no function", "it parses, but holds no function"));
     }
+    this.sourceCount++;
     files.found++;
     if (syntaxError) this.listAsPartlyParsed(source, parsed.encodingErrorIn(0) ?? syntaxError);
     else files.parsed++;
 
-    for (const fragment of fragments) this.countClass(source, this.addFragment(source, parsed, sampler, fragment));
+    for (const fragment of fragments) {
+      if (this.outputs.reduce((sum, { length }) => sum + length, this.metadata.length) > PART_BYTES) {
+        yield this.closePart(true);
+        this.part = this.openPart();
+      }
+      this.countClass(source, this.addFragment(source, parsed, sampler, fragment));
+    }
   }
 
-  finish(): Omit<MinedBatch, "parser" | "fingerprints"> {
-    const chunks = this.encoders.map((encoder, at) => ({
+  finish(): BatchPart {
+    return { ...this.closePart(false), sampleIndex: this.index?.finish(this.hasClasses) };
+  }
+
+  private openPart(): OpenPart {
+    const { seed, limits } = this.setup.settings;
+    const context = { seed, maxPathContexts: limits.maxPathContexts };
+    const encoders = Array.from(this.setup.steps.storages, ({ step, options }) => step.encoder(options, context));
+    const ends = Array.from(encoders, () => []);
+    return { counts: emptyCounts(), skipped: [], classes: new Map(), stats: emptyStats(), encoders, ends };
+  }
+
+  private closePart(continues: boolean): BatchPart {
+    const { encoders, ends, ...tallies } = this.part;
+    const chunks = encoders.map((encoder, at) => ({
       bytes: this.outputs[at].drain(),
-      ends: this.ends[at],
+      ends: ends[at],
       dictionary: encoder.dictionary?.(),
     }));
-    const { skipped, counts, classes, stats, index } = this;
-    const sampleIndex = index?.finish(classes.size > 0);
-    return { chunks, metadata: this.metadata.drain(), skipped, counts, classes, stats, sampleIndex };
+    return { chunks, metadata: this.metadata.drain(), ...tallies, continues };
   }
 
   /** Returns WRITTEN, or the reason why it was not. */
   private addFragment({ path }: Source, parsed: ParsedFile, sampler: Sampler, fragment: CodeFragment): string {
-    const { samples } = this.counts;
+    const { samples } = this.part.counts;
     samples.found++;
     try {
       const sample = sampler.sample(fragment);
@@ -106,13 +136,13 @@ export class BatchCollector {
         return sample.drop;
       }
       this.store(sample);
-      this.index?.add(sample, parsed, fragment.root, this.counts.files.found - 1);
-      countSample(this.stats, sample, this.setup.steps.label);
+      this.index?.add(sample, parsed, fragment.root, this.sourceCount - 1);
+      countSample(this.part.stats, sample, this.setup.steps.label);
       return WRITTEN;
     } catch (error) {
       const skipped = asSkipped(error, path, fragment.id);
       count(samples.skipped, skipped.reason);
-      this.skipped.push(skipped);
+      this.part.skipped.push(skipped);
       return skipped.reason;
     }
   }
@@ -120,7 +150,9 @@ export class BatchCollector {
   private countClass(source: Source, outcome: string): void {
     const { step, options } = this.setup.steps.label;
     const label = step.classOf?.(source, options);
-    if (label) countOutcome(this.classes, escapeLabel(label), outcome);
+    if (!label) return;
+    this.hasClasses = true;
+    countOutcome(this.part.classes, escapeLabel(label), outcome);
   }
 
   private failIfAsked(path: string, message: string): void {
@@ -131,13 +163,14 @@ export class BatchCollector {
 
   private listAsPartlyParsed({ path }: Source, message: string): void {
     this.failIfAsked(path, message);
-    this.counts.files.partlyParsed++;
-    this.skipped.push({ path, reason: PARTLY_PARSED, message });
+    this.part.counts.files.partlyParsed++;
+    this.part.skipped.push({ path, reason: PARTLY_PARSED, message });
   }
 
   /** Writes to every storage or to none, so that line N is the same sample in all of them. */
   private store(sample: Sample): void {
-    const { encoders, outputs, ends } = this;
+    const { outputs } = this;
+    const { encoders, ends } = this.part;
     for (let at = 0; at < encoders.length; at++) {
       try {
         encoders[at].encode(sample, outputs[at]);
@@ -149,6 +182,6 @@ export class BatchCollector {
     for (let at = 0; at < encoders.length; at++) ends[at].push(outputs[at].length);
     this.metadata.text(JSON.stringify(metadataOf(sample)));
     this.metadata.byte(NEWLINE);
-    this.counts.samples.written++;
+    this.part.counts.samples.written++;
   }
 }

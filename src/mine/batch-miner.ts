@@ -26,8 +26,15 @@ export class BatchMiner {
     this.tokens = new TokenTable(settings.normalization);
   }
 
-  /** `memory` has a buffer for the metadata and one for each storage. One that is too small is replaced. */
-  async mine({ language, files }: SourceBatch, memory: readonly SharedArrayBuffer[]): Promise<MinedBatch> {
+  /**
+   * `memory` has a buffer for the metadata and one for each storage. One that is too small is replaced. Returns the last
+   * part. Each one before it goes to `handOver`, which must resolve only once its bytes may be overwritten.
+   */
+  async mine(
+    { language, files }: SourceBatch,
+    memory: readonly SharedArrayBuffer[],
+    handOver: (part: MinedBatch) => Promise<unknown>,
+  ): Promise<MinedBatch> {
     const { steps, measuresTrees } = this;
     const settings = { ...this.settings, parser: parserFor(this.settings, language) };
     const opening =
@@ -40,6 +47,7 @@ export class BatchMiner {
     const [metadata, ...outputs] = Array.from(memory, (buffer) => new ByteWriter(buffer));
     const collector = new BatchCollector({ settings, steps, tokens: this.tokens }, metadata, outputs, measuresTrees);
     const fingerprints = emptyFingerprints(files.length);
+    const shared = { fingerprints, parser: { name: settings.parser.name, version: parser.version } };
     for (const [at, source] of files.entries()) {
       let parsed: ParsedFile;
       try {
@@ -48,9 +56,9 @@ export class BatchMiner {
         collector.skipFile(source, error);
         continue;
       }
-      collector.addFile(source, parsed);
+      for (const part of collector.addFile(source, parsed)) await handOver({ ...part, ...shared });
     }
-    return { ...collector.finish(), fingerprints, parser: { name: settings.parser.name, version: parser.version } };
+    return { ...collector.finish(), ...shared };
   }
 
   /** A parser that is still being opened is waited for, and closed too. */

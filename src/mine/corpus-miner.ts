@@ -110,12 +110,13 @@ export class CorpusMiner {
         const changes = changedParsers(mined.parsers, { [batch.language]: result.parser }, THEN_AND_NOW);
         if (changes.length > 0) throw new ChangedRun(folder, changes);
         yield [batch, result];
+        mined.samples += result.counts.samples.written;
+        if (result.continues) continue;
         spoolOf(journal, "fingerprints").append(result.fingerprints);
         mined.parsers[batch.language] = result.parser;
         mined.batches++;
         mined.files += batch.files.length;
         mined.bytes += weightOf(batch);
-        mined.samples += result.counts.samples.written;
         this.options.onProgress?.(this.progress);
         await journal.checkpoint();
       }

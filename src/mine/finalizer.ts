@@ -94,15 +94,15 @@ export class Finalizer implements Resumable<Saved> {
     this.list(skipped);
   }
 
-  /** Counts a batch. Each of its samples must then be written or dropped. */
-  account(language: string, { skipped, counts, classes, stats, parser, fingerprints }: MinedBatch): void {
+  /** Counts a batch, or a part of one. Each of its samples must then be written or dropped. */
+  account(language: string, { skipped, counts, classes, stats, parser, fingerprints, continues }: MinedBatch): void {
     const { totals } = this;
     if (skipped.length > 0) this.list(skipped);
     addCounts(totals.counts, counts);
     this.classes.add(classes);
     addCounter(totals.stats, stats);
     totals.parsers[language] = parser;
-    totals.digest = extendDigest(totals.digest, fingerprints);
+    if (!continues) totals.digest = extendDigest(totals.digest, fingerprints);
   }
 
   async write(language: string, holdout: Holdout, { chunks, metadata }: Encoded): Promise<void> {
@@ -112,6 +112,7 @@ export class Finalizer implements Resumable<Saved> {
       await this.inStorage(at, `${language}/${holdout}`, () => writers[at].write(chunks[at], holdout));
     }
     count((this.totals.holdouts[language] ??= {}), holdout, chunks[0].ends.length);
+    await this.files.throttle();
   }
 
   drop(reason: string, label: () => string): void {

@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { join } from "node:path";
+import { MessageChannel, type MessagePort } from "node:worker_threads";
 import { Piscina } from "piscina";
 import { messageOf, TreemillError, UsageError } from "../core/errors.js";
 import { packageRoot } from "../core/package.js";
@@ -23,6 +25,8 @@ const LARGEST_KEPT_BUFFER = 16 << 20;
 export interface WorkerTask {
   readonly batch: SourceBatch;
   readonly memory: readonly SharedArrayBuffer[];
+  /** The worker sends each part but the last over this, and goes on when it gets an answer. */
+  readonly port: MessagePort;
 }
 
 export interface WorkerSetup {
@@ -38,7 +42,10 @@ export function threadCount({ numOfThreads }: Settings, batchCount: number): num
   return Math.max(1, Math.min(numOfThreads || usableCores(), batchCount));
 }
 
-/** Mines batches on worker threads, and yields them in the order given. A batch's bytes are valid until the next is asked for. */
+/**
+ * Mines batches on worker threads, and yields them in the order given, a large one in several parts. The bytes of each
+ * are valid until the next is asked for.
+ */
 export async function* mineInOrder(
   batches: AsyncIterable<SourceBatch>,
   settings: Settings,
@@ -63,14 +70,20 @@ export async function* mineInOrder(
   });
   // A worker's death also rejects its task, which is where it is reported.
   pool.on("error", () => undefined);
-  const running: [SourceBatch, Promise<MinedBatch>][] = [];
+  const running: [SourceBatch, Promise<MinedBatch>, MessagePort][] = [];
   const spare: (readonly SharedArrayBuffer[])[] = [];
   const allocate = (): SharedArrayBuffer[] =>
     Array.from({ length: 1 + [settings.storage].flat().length }, () => new SharedArrayBuffer(BUFFER_BYTES));
   async function* next(): AsyncGenerator<[SourceBatch, MinedBatch]> {
-    const [batch, task] = running.shift() as (typeof running)[number];
-    const mined = await task;
-    yield [batch, mined];
+    const [batch, task, port] = running[0];
+    let mined: MinedBatch;
+    do {
+      mined = await Promise.race([task, once(port, "message").then(([part]) => part as MinedBatch)]);
+      yield [batch, mined];
+      if (mined.continues) port.postMessage(null);
+    } while (mined.continues);
+    running.shift();
+    port.close();
     const memory = [mined.metadata, ...mined.chunks.map(({ bytes }) => bytes)].map(
       ({ buffer }) => buffer as SharedArrayBuffer,
     );
@@ -78,20 +91,22 @@ export async function* mineInOrder(
   }
   try {
     for await (const batch of batches) {
-      const task = run(pool, { batch, memory: spare.pop() ?? allocate() });
+      const { port1, port2 } = new MessageChannel();
+      const task = run(pool, { batch, memory: spare.pop() ?? allocate(), port: port2 });
       // Its failure is thrown when its turn comes.
       task.catch(() => undefined);
-      if (running.push([batch, task]) === threads * BATCHES_AHEAD_PER_THREAD) yield* next();
+      if (running.push([batch, task, port1]) === threads * BATCHES_AHEAD_PER_THREAD) yield* next();
     }
     while (running.length > 0) yield* next();
   } finally {
+    for (const [, , port] of running) port.close();
     await shutDown(shutdown);
     await pool.destroy();
   }
 }
 
 async function run(pool: Piscina<WorkerTask, WorkerResult>, task: WorkerTask): Promise<MinedBatch> {
-  const outcome = await pool.run(task).catch((cause: unknown) => {
+  const outcome = await pool.run(task, { transferList: [task.port] }).catch((cause: unknown) => {
     const { files } = task.batch;
     const place = files.length === 1 ? files[0].path : `a file from ${files[0].path} to ${files.at(-1)?.path}`;
     throw new TreemillError(

@@ -11,7 +11,7 @@ import type { SampleIndex } from "./split/sample-index.js";
 
 export type SpooledBatch = Omit<MinedBatch, "sampleIndex"> & Pick<SourceBatch, "language" | "holdout">;
 
-/** Each has a value for each batch; the indexes only where copies are dropped or a split is made. */
+/** Each has a value for each batch, or for each of its parts; the indexes only where copies are dropped or a split is made. */
 export interface Spools {
   readonly batches: SpooledBatch;
   readonly indexes: { readonly batch: IndexedBatch; readonly sampleIndex: SampleIndex };
@@ -36,7 +36,7 @@ export async function spoolAll(
   batches: AsyncIterable<[SourceBatch, MinedBatch]>,
 ): Promise<SpoolFolder> {
   for await (const [{ language, holdout, files }, { sampleIndex, ...mined }] of batches) {
-    spoolOf(journal, "batches").append({ ...mined, language, holdout });
+    spoolOf(journal, "batches").append({ ...mined, language, holdout }, mined.continues);
     if (!sampleIndex) continue;
     const sources = files.map(({ path, project, row }) => ({ path, project, row }));
     spoolOf(journal, "indexes").append({ batch: { language, holdout, files: sources }, sampleIndex });
@@ -74,11 +74,14 @@ export class SpooledBatches {
    */
   async *readAhead(isWanted: (at: number) => boolean): AsyncGenerator<SpooledBatch, void> {
     const coming: Promise<SpooledBatch>[] = [];
-    const memories = Array.from({ length: BATCHES_AHEAD + 1 }, () => Buffer.alloc(0));
+    const spare: Buffer[] = [];
+    const inUse: Buffer[] = [];
     const room = (length: number): Buffer => {
-      const oldest = memories.shift() as Buffer<ArrayBuffer>;
-      const memory = oldest.length >= length ? oldest : Buffer.allocUnsafeSlow(length);
-      memories.push(memory);
+      // All but those still to be yielded are free again.
+      spare.push(...inUse.splice(0, inUse.length - coming.length));
+      const latest = spare.pop();
+      const memory = latest && latest.length >= length ? latest : Buffer.allocUnsafeSlow(length);
+      inUse.push(memory);
       return memory.subarray(0, length);
     };
     for (const reader of this.readers("batches", isWanted)) {
@@ -88,7 +91,9 @@ export class SpooledBatches {
         .finally(() => reader.close());
       // Its failure is thrown when its turn comes.
       batch.catch(() => undefined);
-      if (coming.push(batch) > BATCHES_AHEAD) yield coming.shift() as Promise<SpooledBatch>;
+      coming.push(batch);
+      // The parts of a batch are large, so none is read ahead of them.
+      while (coming.length > (reader.continues ? 0 : BATCHES_AHEAD)) yield coming.shift() as Promise<SpooledBatch>;
     }
     yield* coming;
   }
@@ -99,7 +104,7 @@ export class SpooledBatches {
     isWanted: (at: number) => boolean,
   ): Generator<SpoolReader<Spools[Name]>, void> {
     const positions = this.parts.map(() => 0);
-    for (let at = 0; at < this.count; at++) {
+    for (let at = 0; at < this.count;) {
       const part = at % positions.length;
       const { folder, bytes } = this.parts[part];
       const reader = new SpoolReader<Spools[Name]>(join(folder, name), positions[part], bytes[name]);
@@ -112,6 +117,7 @@ export class SpooledBatches {
         }
       }
       positions[part] = reader.position;
+      if (!reader.continues) at++;
     }
   }
 }
