@@ -6,7 +6,7 @@ import { cacheFolder } from "../src/runtime/cache.js";
 import { fingerprint } from "../src/runtime/install-once.js";
 import { runProgram } from "../src/runtime/run-program.js";
 
-interface Source {
+export interface Source {
   readonly registry: keyof typeof downloaders;
   readonly name: string;
   /** Of a Debian package, the start of its version: Debian withdraws a revision when it makes the next. */
@@ -18,7 +18,7 @@ interface Source {
 const from =
   (registry: Source["registry"]) =>
   (name: string, version: string, folder = "."): Source => ({ registry, name, version, folder });
-const [npm, debian, crate, goModule] = (["npm", "debian", "crate", "goModule"] as const).map(from);
+export const [npm, debian, crate, goModule] = (["npm", "debian", "crate", "goModule"] as const).map(from);
 
 /** By language. */
 export const sources: Readonly<Record<string, readonly Source[]>> = {
@@ -76,14 +76,14 @@ const downloaders = {
 };
 
 /** A folder with a project for each source, holding the language's files alone. Downloaded into the cache, once. */
-export async function getLanguageCorpus(language: string): Promise<string> {
-  const names = sources[language].map(({ name, version }) => `${name.replaceAll("/", "-")}-${version}`);
-  const folder = join(cacheFolder(), "bench", `${language}-${fingerprint([], JSON.stringify(sources[language]))}`);
+export async function getLanguageCorpus(language: string, wanted = sources[language]): Promise<string> {
+  const names = wanted.map(({ name, version }) => `${name.replaceAll("/", "-")}-${version}`);
+  const folder = join(cacheFolder(), "bench", `${language}-${fingerprint([], JSON.stringify(wanted))}`);
   if (existsSync(folder)) return folder;
   mkdirSync(dirname(folder), { recursive: true });
   const scratch = mkdtempSync(`${folder}-`);
   try {
-    for (const [at, source] of sources[language].entries()) {
+    for (const [at, source] of wanted.entries()) {
       const cwd = mkdtempSync(join(scratch, "download-"));
       const run: Run = (program, ...args) =>
         runProgram(program, args, { cwd, ifMissing: `It is needed to get ${source.name}.` });
