@@ -20,7 +20,10 @@ describe.each([false, true])("compression %s", (compressBeforeSaving) => {
         label: "count|down",
         writtenLabel: "countDown",
         code: 'int METHOD_NAME(int n) {\n    int countDown = other.countDown("a, b");\n    return METHOD_NAME(n - 1);\n  }',
-        tokens: "int METHOD_NAME int n int count|down = other count|down a|b return METHOD_NAME n - 1".split(" "),
+        tokens:
+          "int METHOD_NAME ( int n ) { int count|down = other . count|down ( a|b ) ; return METHOD_NAME ( n - 1 ) ; }".split(
+            " ",
+          ),
       },
     ]);
   });
@@ -36,16 +39,25 @@ describe.each([false, true])("compression %s", (compressBeforeSaving) => {
     const config = { compressBeforeSaving, label: "docstring", parser: { comments: "keep" } };
     const [{ writtenLabel, code, tokens }] = await linesOf(files, config);
     expect([writtenLabel, code]).toEqual(["Adds one, safely.", "def add(a):\n    return a + 1  # kept"]);
-    expect(tokens.join(" ")).toBe("def add a return a + 1 kept");
+    expect(tokens.join(" ")).toBe("def add ( a ) : return a + 1 kept");
   });
 });
 
 test("asWritten keeps spellings, and a sample stays on one line", async () => {
   const { files } = await mined(
     { "A.java": 'class A { void f() { setX("a\u2028b", y || z); } }' },
-    { storage: { name: "tokens", asWritten: true }, parser: { punctuation: "keep" } },
+    { storage: { name: "tokens", asWritten: true } },
   );
   const text = files["java/data/tokens.jsonl"];
   expect(text).not.toContain("\u2028");
   expect(JSON.parse(text).tokens.join(" ")).toBe('void METHOD_NAME ( ) { setX ( "a\u2028b" , y || z ) ; }');
+});
+
+test.each([
+  ["keep", ["x = ( a + b ) * c ;", "x = a + b * c ;"]],
+  ["drop", ["x = a + b * c", "x = a + b * c"]],
+])("punctuation: %s", async (punctuation, expected) => {
+  const files = { "one.js": "x = (a + b) * c;", "two.js": "x = a + b * c;" };
+  const lines = await linesOf(files, { label: "file name", storage: { name: "tokens", punctuation } });
+  expect(lines.map(({ tokens }) => tokens.join(" "))).toEqual(expected);
 });
