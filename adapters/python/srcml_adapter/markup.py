@@ -19,9 +19,12 @@ FIELDS = Names({"": 0})
 
 # A tag and the text after it; or one of the elements that hold one token, whole, and the text after it.
 PIECE = re.compile(
-    r"<(?:(?:name|operator|literal|specifier|comment|modifier|cpp:(?:directive|file|value))\b[^>/]*>[^<]+</)?[^<]*"
+    r"<(?:(?:name|operator|literal|specifier|comment|modifier|cpp:(?:directive|file))\b[^>/]*>[^<]+</)?[^<]*"
 )
 PARTS = re.compile(r'<(/?)([\w:]+)(?: type="(\w+)")?[^>]*?(/?)>(?:([^<]+)</[\w:]+>)?([^<]*)')
+
+# Tokens lose their quotes and fields are not stored, so only the type tells `"1"` from `1`.
+QUOTED_TYPES = {'"': "literal:string", "'": "literal:char"}
 
 OPENS, CLOSES, WHOLE = range(3)
 
@@ -44,7 +47,9 @@ class Lexicon:
             return TYPES[f"'{token}'"]
         if token.startswith(("//", "/*")):
             return TYPES["comment"]
-        if token[0].isdigit() or (len(token) > 1 and token[-1] in "\"'"):
+        if len(token) > 1 and token[-1] in QUOTED_TYPES:
+            return TYPES[QUOTED_TYPES[token[-1]]]
+        if token[0].isdigit():
             return TYPES["literal"]
         return TYPES["name" if token[0].isalnum() or token[0] in "_$" else token]
 
@@ -77,6 +82,8 @@ def read_piece(piece: str, lexicon: Lexicon) -> tuple[int, int, int, int, Tokens
         (lexicon.type_of(token[0]), len(own) + token.start(), len(own) + token.end())
         for token in lexicon.token.finditer(after)
     )
+    if name in ("literal", "cpp:file"):
+        name = QUOTED_TYPES.get(own[-1:], name)
     node_type = TYPES[own if own in lexicon.delimiters else name]
     return action, node_type, FIELDS[kind], len(own), tokens, len(own) + len(after)
 

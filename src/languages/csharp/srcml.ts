@@ -65,5 +65,4 @@ export const srcml: SyntaxTable = {
   enclosing: Object.fromEntries(
     ["class", "struct", "interface", "record"].map((kind) => [kind, { kind, name: plainName }]),
   ),
-  ownReceivers: ["this", "base"],
 };

@@ -1,6 +1,6 @@
 import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
 import { childOf, childrenOf } from "../shared/nodes.js";
-import { callRule, plainName, tokenBefore } from "../shared/srcml.js";
+import { delimiters, plainName } from "../shared/srcml.js";
 
 const method: FunctionRule = {
   name: "name",
@@ -31,14 +31,6 @@ export const srcml: SyntaxTable = {
     decl: { kind: "enum constant", name: (node) => plainName(node) ?? childrenOf(node, "type").map(plainName)[0] },
     anonymous_class: { kind: "anonymous class" },
   },
-  calls: {
-    call: callRule((call) => childOf(call, "name")?.leaves().at(-1)),
-    expr: callRule((expression) =>
-      childrenOf(expression, "name").find((name) => name.field !== "hidden" && tokenBefore(name)?.type === "::"),
-    ),
-  },
   comments: ["comment"],
-  // A `<` or `>` that compares is an `operator`.
-  punctuation: ["(", ")", "{", "}", "[", "]", "<", ">", ";", ",", ".", "...", "@", "::"],
-  punctuationUnder: { ":": ["case", "default", "label", "range"] },
+  ...delimiters,
 };

@@ -1,4 +1,4 @@
-import type { CallRule, SyntaxTable } from "../../parsers/syntax-table.js";
+import type { SyntaxTable } from "../../parsers/syntax-table.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { childOf, childrenOf } from "./nodes.js";
 
@@ -6,25 +6,6 @@ import { childOf, childrenOf } from "./nodes.js";
 export function plainName(node: TreeNode): TreeNode | undefined {
   const name = childOf(node, "name");
   return childOf(name, "name") ?? name;
-}
-
-export function tokenBefore({ tree, index }: TreeNode): TreeNode | undefined {
-  for (let at = index - 1; at > 0; at--) {
-    const node = tree.node(at);
-    if (node.token !== null && node.type !== "comment" && node.field !== "hidden") return node;
-  }
-  return undefined;
-}
-
-/** Expressions are flat, so a receiver is whatever stands before the dot. */
-export function callRule(name: (node: TreeNode) => TreeNode | undefined): CallRule {
-  return {
-    name,
-    receiver(node) {
-      const dot = tokenBefore(name(node) ?? node);
-      return dot?.type === "." || dot?.type === "::" ? tokenBefore(dot) : undefined;
-    },
-  };
 }
 
 /** The last part of a name such as `a::b<T>::c<U>`, which is `c`. An operator's name stays whole. */
@@ -38,28 +19,42 @@ export function lastName(name: TreeNode): TreeNode {
   return last;
 }
 
-const calledName = (call: TreeNode): TreeNode | undefined => childrenOf(call, "name").map(lastName).at(0);
+const STATEMENTS = `expr_stmt decl_stmt empty_stmt return throw break continue goto do assert init condition block
+  import package using typedef delegate enum struct class union`;
+const DECLARATIONS = "function constructor destructor class struct union enum".replace(/\w+/g, "$&_decl");
+const LISTS = "argument_list parameter_list";
 
-function receiver(call: TreeNode): TreeNode | undefined {
-  let dot = tokenBefore(calledName(call) ?? call);
-  if (dot?.token === "template") dot = tokenBefore(dot);
-  if (!dot || ![".", "->", "::"].includes(dot.type)) return undefined;
-  const before = tokenBefore(dot);
-  // `::f()` has none.
-  if (dot.type === "::" && dot.parent?.children[0].index === dot.index) return undefined;
-  return dot.parent?.text.startsWith("(*this).") && before?.type === ")" ? tokenBefore(before) : before;
+// srcML's expressions are flat, and it leaves much text unparsed, as among a macro's arguments. So a delimiter goes only
+// under the parents that tell it. A `<` or `>` that compares is an `operator`.
+const PARENTS = {
+  "( )": `${LISTS} condition control init`,
+  "< >": LISTS,
+  "{ }": "block",
+  "[ ]": "index attribute capture",
+  ";": `${STATEMENTS} ${DECLARATIONS}`,
+  ",": `${LISTS} block decl_stmt init incr throws extends implements super_list member_init_list where attribute capture`,
+  ":": "case default label range public protected private super_list member_init_list where attribute",
+  ".": "name",
+  "@": "annotation annotation_defn",
+};
+
+/** What was hidden from srcML has no element of its own, and a dot that starts a name designates a member. */
+function isUntold({ field, type, index, parent }: TreeNode): boolean {
+  return field === "hidden" || field === "alternative" || (type === "." && parent?.index === index - 1);
 }
 
-/** srcML's table for C, C++ and C#. A `<` or `>` that compares is an `operator`, except among a macro's arguments. */
+const words = (list: string): string[] => list.split(/\s+/);
+
+/** The same for each of srcML's languages. */
+export const delimiters: Pick<SyntaxTable, "punctuationUnder" | "meaningful"> = {
+  punctuationUnder: Object.fromEntries(
+    Object.entries(PARENTS).flatMap(([signs, parents]) => words(signs).map((sign) => [sign, words(parents)])),
+  ),
+  meaningful: Object.fromEntries(words(Object.values(PARENTS).join(" ")).map((parent) => [parent, isUntold])),
+};
+
+/** srcML's table for C, C++ and C#. */
 export const cFamily: Omit<SyntaxTable, "functions"> = {
-  calls: { call: { name: calledName, receiver } },
   comments: ["comment"],
-  punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", ".", "...", "::", "->"],
-  punctuationUnder: {
-    "<": ["argument_list", "parameter_list"],
-    ">": ["argument_list", "parameter_list"],
-    ":": "case default label range public protected private super_list member_init_list where attribute argument".split(
-      " ",
-    ),
-  },
+  ...delimiters,
 };

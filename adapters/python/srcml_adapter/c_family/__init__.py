@@ -14,10 +14,12 @@ from srcml_adapter.c_family.expression_bodies import (
     find_expression_bodies,
     remove_semicolons,
 )
+from srcml_adapter.c_family.interpolations import split_interpolated
 from srcml_adapter.c_family.lexer import LEXICON, scan
 from srcml_adapter.c_family.misreadings import Misreadings
 from srcml_adapter.c_family.repairs import repair_markup, repair_tree
 from srcml_adapter.c_family.text_checks import check_text
+from srcml_adapter.c_family.untyped import add_types, find_untyped, remove_types
 from srcml_adapter.edits import Edit, Span, add_hidden, apply_edits, outermost, writable
 from srcml_adapter.markup import read_markup
 
@@ -33,18 +35,23 @@ def read(language: str, to_markup: Callable[[str], str], text: str) -> Columns:
     partners = pair_brackets(code)
     respelled, hidden = disguise(code, partners, language)
     bodies = find_expression_bodies(code) if language == "cs" else []
+    untyped = [] if language == "cs" else find_untyped(code, partners, language)
     respelled += as_blocks(bodies)
     misreadings = Misreadings(apply_edits(code, respelled + blanks(code, hidden)), {**partners, **dict(bodies)})
 
     for _ in range(MOST_PARSES):
         hidden = outermost(hidden + misreadings.given_up)
         edits = scanned.edits + branches.edits + left_out + respelled + blanks(code, hidden)
-        markup = remove_semicolons(to_markup(add_semicolons(writable(apply_edits(text, edits)), bodies)))
+        # A language has bodies or untyped functions, never both, so neither addition moves the other's offsets.
+        disguised = add_types(add_semicolons(writable(apply_edits(text, edits)), bodies), untyped)
+        markup = remove_types(remove_semicolons(to_markup(disguised)))
         columns = read_markup(repair_markup(markup, language), len(text), LEXICON)
         if not misreadings.review(columns):
             break
 
     repair_tree(columns, code, respelled)
+    if language == "cs":
+        split_interpolated(columns, text)
     add_hidden(columns, hidden, code, LEXICON)
     add_hidden(columns, branches.left_out, text, LEXICON, "alternative")
     return columns

@@ -53,7 +53,7 @@ IN_C = (
     # EXPORT(int) name(void)
     re.compile(rf"^(?:\w+[ *]+)*{MACRO} ?(\([\w \t*]+\))\s*(?!{NOT_A_NAME.pattern})\w+ ?\(", re.MULTILINE),
     # void printflike(1, 2) name(const char *format, ...)
-    re.compile(rf"\w(\([\d, ]+\))\s*(?!{NOT_A_NAME.pattern})\w+\((?=(?:const |struct )?\w+ [\w*])"),
+    re.compile(rf"\w(\([\d, ]+\))\s*(?:\w+[ *]+){{0,4}}(?!{NOT_A_NAME.pattern})\w+\((?=(?:const |struct )?\w+ [\w*])"),
     # The other parenthesis of ARRAY_POINTER
     re.compile(r"\((?<=\w \()(?<!return \()[*&]\w+(\))\["),
 )
