@@ -204,7 +204,7 @@ RAW_LONG_DOUBLE_FIELD: '{' -> type(LEFT_BRACE), pushMode(DEFAULT_MODE);
 RAW_LONG_DOUBLE_END: '"""' -> type(FSTRING_END), popMode;
 
 mode IN_FORMAT_SPEC;
-SPEC_TEXT: (~[{}] | NamedEscape)+ -> type(FSTRING_TEXT);
+FORMAT_TEXT: (~[{}] | NamedEscape)+;
 SPEC_FIELD: '{' -> type(LEFT_BRACE), pushMode(DEFAULT_MODE);
 // As a literal, it would leave the parser's '}' with two rules to choose from.
 SPEC_END: [}] -> type(RIGHT_BRACE), popMode;

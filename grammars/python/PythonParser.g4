@@ -149,5 +149,5 @@ ifClause: 'if' operation;
 
 strings: (STRING | fstring)+;
 fstring: FSTRING_START (FSTRING_TEXT | field)* FSTRING_END;
-field: '{' (expressionList | yieldExpression) '='? conversion? (':' (FSTRING_TEXT | field)*)? '}';
+field: '{' (expressionList | yieldExpression) '='? conversion? (':' (FORMAT_TEXT | field)*)? '}';
 conversion: '!' NAME;

@@ -4,10 +4,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { describeFunctions, lostTokens, storedLeaves } from "../../bench/compare-trees.js";
 import { listParsers, openParser, splitFunctions } from "../../src/index.js";
-import { findNameUses } from "../../src/parsers/name-uses.js";
-import { project } from "../../src/tree/projection.js";
 import { examples, folder, isInstalled, mined, root, treemill } from "../support.js";
-import { nameUses } from "./name-uses.js";
+import { maskedTree, nameUses } from "./name-uses.js";
 
 const fixture = (name) => readFileSync(join(root, "test/fixtures", name), "utf8");
 const classic = fixture("Classic.java");
@@ -101,13 +99,13 @@ for (const name of names) {
       expect(places).toEqual(places.toSorted((one, other) => one - other));
     });
 
-    test("comments and punctuation are dropped, or comments kept whole", async () => {
+    test("comments and needless punctuation are dropped, or comments kept whole", async () => {
       const parsed = await parse(classic);
       const tokens = (of, comments) => storedLeaves(of, comments).map(({ token }) => token);
       const isComment = (token) => /^\/[/*]/.test(token);
-      expect(
-        tokens(parsed, "drop").filter((token) => isComment(token) || /^[(){}[\];,.@]+$|Documented/.test(token)),
-      ).toEqual([]);
+      expect(tokens(parsed, "drop").filter((token) => isComment(token) || /Documented/.test(token))).toEqual([]);
+      const plain = await parse("class A { @B int f(int a, C<D> b) { g(); if (a) { return b.c(new E(), a[0]); } } }");
+      expect(tokens(plain, "drop").filter((token) => /^[(){}[\]<>;,.@]+$/.test(token))).toEqual([]);
       expect(tokens(parsed, "keep").filter(isComment).sort()).toEqual(
         tokens(await reference(classic), "keep")
           .filter(isComment)
@@ -117,9 +115,7 @@ for (const name of names) {
 
     async function masked(source, mask) {
       const { tree } = await parse(source);
-      const [info] = splitFunctions(tree, parser.syntax);
-      const actions = parser.syntax.actions(tree, { punctuation: "drop", comments: "drop" });
-      const tokens = project(tree, info.node.index, actions, findNameUses(info, parser.syntax, mask))
+      const tokens = maskedTree(tree, parser.syntax, "java", mask)
         .root.leaves()
         .map(({ token }) => token);
       return {

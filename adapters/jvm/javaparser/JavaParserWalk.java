@@ -8,18 +8,25 @@ import com.github.javaparser.ast.Modifier;
 import com.github.javaparser.ast.Node;
 import com.github.javaparser.ast.NodeList;
 import com.github.javaparser.ast.body.ClassOrInterfaceDeclaration;
+import com.github.javaparser.ast.body.EnumConstantDeclaration;
+import com.github.javaparser.ast.body.InitializerDeclaration;
+import com.github.javaparser.ast.body.Parameter;
 import com.github.javaparser.ast.comments.Comment;
 import com.github.javaparser.ast.expr.AssignExpr;
 import com.github.javaparser.ast.expr.BinaryExpr;
 import com.github.javaparser.ast.expr.LiteralExpr;
 import com.github.javaparser.ast.expr.MethodReferenceExpr;
 import com.github.javaparser.ast.expr.Name;
+import com.github.javaparser.ast.expr.ObjectCreationExpr;
 import com.github.javaparser.ast.expr.SimpleName;
 import com.github.javaparser.ast.expr.SuperExpr;
 import com.github.javaparser.ast.expr.ThisExpr;
 import com.github.javaparser.ast.expr.UnaryExpr;
 import com.github.javaparser.ast.modules.ModuleDeclaration;
 import com.github.javaparser.ast.stmt.ExplicitConstructorInvocationStmt;
+import com.github.javaparser.ast.stmt.ForStmt;
+import com.github.javaparser.ast.stmt.SwitchEntry;
+import com.github.javaparser.ast.type.ClassOrInterfaceType;
 import com.github.javaparser.ast.type.PrimitiveType;
 import com.github.javaparser.ast.type.UnknownType;
 import com.github.javaparser.ast.type.VarType;
@@ -77,6 +84,7 @@ final class JavaParserWalk {
       int index = nodes.add(next.parent(), typeOf(node), next.field(), start(node), end(node));
       if (word == null) {
         addAttributes(node, index);
+        addSeparators(node, index);
       } else {
         boolean isName = node instanceof Name || node instanceof MethodReferenceExpr;
         String type = isName ? "Identifier" : "Keyword";
@@ -137,10 +145,63 @@ final class JavaParserWalk {
       if (declaration.isStatic()) {
         addKeyword(node, index, "static", start(node));
       }
+      if (declaration.isModule()) {
+        addKeyword(node, index, "module", start(node));
+      }
       if (declaration.isAsterisk()) {
         addKeyword(node, index, "*", start(node));
       }
+    } else if (node instanceof InitializerDeclaration initializer && initializer.isStatic()) {
+      addKeyword(node, index, "static", start(node));
+    } else if (node instanceof Parameter parameter && parameter.isVarArgs()) {
+      addDelimiter(index, "...", source.find("...", start(node), end(node)));
+    } else if (node instanceof ClassOrInterfaceType type && type.isUsingDiamondOperator()) {
+      addDelimiter(index, "<", source.findLast("<", start(node), end(node)));
+    } else if (hasEmptyBody(node)) {
+      addDelimiter(index, "{", source.findLast("{", start(node), end(node)));
     }
+  }
+
+  private boolean hasEmptyBody(Node node) {
+    if (node instanceof ObjectCreationExpr creation) {
+      return creation.getAnonymousClassBody().map(NodeList::isEmpty).orElse(false);
+    }
+    return node instanceof EnumConstantDeclaration constant
+        && constant.getClassBody().isEmpty()
+        && source.ending("}", end(node)) != Nodes.NONE;
+  }
+
+  /** Fields are not stored, so the tokens stay that tell apart children of like types. */
+  private void addSeparators(Node node, int index) {
+    if (node instanceof ClassOrInterfaceDeclaration type) {
+      addKeywordBefore(type.getExtendedTypes(), index, "extends", end(type.getName()));
+      addKeywordBefore(type.getImplementedTypes(), index, "implements", end(type.getName()));
+      addKeywordBefore(type.getPermittedTypes(), index, "permits", end(type.getName()));
+    } else if (node instanceof ForStmt) {
+      for (int at : source.semicolonsOfFor(start(node), end(node))) {
+        addDelimiter(index, ";", at);
+      }
+    } else if (node instanceof SwitchEntry entry) {
+      int labelsEnd = entry.getLabels().getLast().map(this::end).orElse(start(node));
+      if (entry.isDefault() && entry.getLabels().isNonEmpty()) {
+        addKeyword(node, index, "default", labelsEnd);
+      }
+      entry.getGuard().ifPresent(guard -> addKeyword(node, index, "when", labelsEnd));
+      if (entry.getType() != SwitchEntry.Type.STATEMENT_GROUP) {
+        addDelimiter(index, "->", source.findUnnested("->", labelsEnd, end(node)));
+      }
+    }
+  }
+
+  private void addKeywordBefore(NodeList<?> types, int index, String word, int from) {
+    if (types.isNonEmpty()) {
+      int at = source.findLast(word, from, start(types.get(0)));
+      nodes.addWord(index, "Keyword", "keyword", word, at);
+    }
+  }
+
+  private void addDelimiter(int index, String delimiter, int at) {
+    nodes.addWord(index, "Delimiter", "delimiter", delimiter, at);
   }
 
   private void addOperator(Node node, int index, String operator, int from) {

@@ -15,13 +15,17 @@ import org.eclipse.jdt.core.dom.CompilationUnit;
 import org.eclipse.jdt.core.dom.ImportDeclaration;
 import org.eclipse.jdt.core.dom.InfixExpression;
 import org.eclipse.jdt.core.dom.MethodDeclaration;
+import org.eclipse.jdt.core.dom.MethodInvocation;
 import org.eclipse.jdt.core.dom.ModuleDeclaration;
+import org.eclipse.jdt.core.dom.PatternInstanceofExpression;
 import org.eclipse.jdt.core.dom.PostfixExpression;
 import org.eclipse.jdt.core.dom.PrefixExpression;
 import org.eclipse.jdt.core.dom.PrimitiveType;
 import org.eclipse.jdt.core.dom.SimpleName;
+import org.eclipse.jdt.core.dom.SingleVariableDeclaration;
 import org.eclipse.jdt.core.dom.StructuralPropertyDescriptor;
 import org.eclipse.jdt.core.dom.SuperConstructorInvocation;
+import org.eclipse.jdt.core.dom.SwitchCase;
 import org.eclipse.jdt.core.dom.ThisExpression;
 import org.eclipse.jdt.core.dom.TypeDeclaration;
 import org.eclipse.jdt.core.dom.WildcardType;
@@ -123,6 +127,13 @@ final class JdtAdapter implements Mapping<CompilationUnit> {
   }
 
   private static String typeOf(ASTNode node) {
+    // Otherwise `a.f(b)` would be `a(f, b)`: three simple names.
+    if (node instanceof MethodInvocation call && call.getExpression() != null) {
+      return "MethodInvocation:qualified";
+    }
+    if (node instanceof MethodDeclaration method && method.isCompactConstructor()) {
+      return "MethodDeclaration:compact";
+    }
     boolean isInterface = node instanceof TypeDeclaration type && type.isInterface();
     return isInterface ? "TypeDeclaration:interface" : node.getClass().getSimpleName();
   }
@@ -218,6 +229,40 @@ final class JdtAdapter implements Mapping<CompilationUnit> {
           attributes.keyword("open", null);
         }
       }
+      case ASTNode.TYPE_DECLARATION -> {
+        TypeDeclaration type = (TypeDeclaration) node;
+        if (type.getSuperclassType() != null) {
+          attributes.keywordBefore("extends", List.of(type.getSuperclassType()));
+        }
+        attributes.keywordBefore(
+            type.isInterface() ? "extends" : "implements", type.superInterfaceTypes());
+        attributes.keywordBefore("permits", type.permittedTypes());
+      }
+      case ASTNode.SINGLE_VARIABLE_DECLARATION -> {
+        if (((SingleVariableDeclaration) node).isVarargs()) {
+          attributes.delimiter("...", source.find("...", node.getStartPosition(), end(node)));
+        }
+      }
+      case ASTNode.PATTERN_INSTANCEOF_EXPRESSION -> {
+        // JDT leaves out this modifier.
+        PatternInstanceofExpression test = (PatternInstanceofExpression) node;
+        int at =
+            source.find("final", end(test.getLeftOperand()), test.getPattern().getStartPosition());
+        if (at != Nodes.NONE) {
+          nodes.addWord(index, "Modifier", "modifiers", "final", at);
+        }
+      }
+      case ASTNode.FOR_STATEMENT -> {
+        for (int at : source.semicolonsOfFor(node.getStartPosition(), end(node))) {
+          attributes.delimiter(";", at);
+        }
+      }
+      case ASTNode.SWITCH_CASE -> {
+        if (((SwitchCase) node).isSwitchLabeledRule()) {
+          int textEnd = source.text().length();
+          attributes.delimiter("->", source.findUnnested("->", node.getStartPosition(), textEnd));
+        }
+      }
       default -> {}
     }
   }
@@ -237,6 +282,18 @@ final class JdtAdapter implements Mapping<CompilationUnit> {
 
     void keyword(String word, ASTNode after) {
       add("KEYWORD", "keyword", word, after);
+    }
+
+    void keywordBefore(String word, List<?> types) {
+      if (!types.isEmpty()) {
+        int to = ((ASTNode) types.get(0)).getStartPosition();
+        nodes.addWord(
+            index, "KEYWORD", "keyword", word, source.findLast(word, node.getStartPosition(), to));
+      }
+    }
+
+    void delimiter(String delimiter, int at) {
+      nodes.addWord(index, "DELIMITER", "delimiter", delimiter, at);
     }
 
     private void add(String type, String field, String word, ASTNode after) {

@@ -16,6 +16,34 @@ record Source(String text) {
     return Nodes.NONE;
   }
 
+  /** Where {@code word} last starts a token between two offsets, or NONE. */
+  int findLast(String word, int from, int to) {
+    int last = Nodes.NONE;
+    for (int at = find(word, from, to); at != Nodes.NONE; at = find(word, tokenEnd(at), to)) {
+      last = at;
+    }
+    return last;
+  }
+
+  /** Where {@code symbol} first stands that is in no bracket opened since {@code from}, or NONE. */
+  int findUnnested(String symbol, int from, int to) {
+    int depth = 0;
+    for (int at = from; 0 <= at && at < to; at = tokenEnd(at)) {
+      if (depth == 0 && text.startsWith(symbol, at)) {
+        return at;
+      }
+      char mark = text.charAt(at);
+      depth += "([{".indexOf(mark) >= 0 ? 1 : ")]}".indexOf(mark) >= 0 ? -1 : 0;
+    }
+    return Nodes.NONE;
+  }
+
+  /** The places of the two semicolons in the head of a {@code for} statement. */
+  int[] semicolonsOfFor(int start, int end) {
+    int first = findUnnested(";", find("(", start, end) + 1, end);
+    return new int[] {first, findUnnested(";", first + 1, end)};
+  }
+
   /** Where a word starts that is the last thing before {@code end}, or NONE. */
   int ending(String word, int end) {
     return text.startsWith(word, end - word.length()) ? end - word.length() : Nodes.NONE;

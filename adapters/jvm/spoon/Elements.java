@@ -26,9 +26,7 @@ final class Elements {
   private static final Set<String> CONTEXTUAL_KEYWORDS =
       Set.of(
           "record",
-          "permits",
           "yield",
-          "when",
           "module",
           "requires",
           "exports",

@@ -116,6 +116,9 @@ final class SpoonWalk {
       visit.anchor.named.add(visit);
     }
     addSymbol(visit);
+    if (visit.anchor == visit) {
+      Delimiters.add(visit, source, nodes);
+    }
     element.accept(childFinder);
     // Where its compiler cannot resolve a method that has no body, Spoon gives it one.
     if (element instanceof CtMethod && source.ending(";", visit.end) != Nodes.NONE) {

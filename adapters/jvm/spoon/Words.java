@@ -23,8 +23,9 @@ final class Words {
               + " strictfp default sealed non-sealed");
   private static final Set<String> STRUCTURE =
       setOf(
-          "assert break case catch class continue do else enum extends finally for if implements"
+          "assert break case catch class continue do else enum finally for if"
               + " import instanceof interface new package return switch throw throws try while");
+  private static final Set<String> KEYWORDS = setOf("this super extends implements");
   private static final Pattern ESCAPE = Pattern.compile("\\\\u+(\\p{XDigit}{4})");
   private static final Set<String> LITERALS = setOf("true false null");
 
@@ -51,6 +52,9 @@ final class Words {
         comments.add(new Word(isJavadoc ? "CtJavaDoc" : "CtComment", text.substring(at, end), at));
       } else if (first == '"' || first == '\'' || source.isNumber(at)) {
         words.add(new Word("Value", text.substring(at, end), at));
+      } else if (first == '[' && closesAtOnce(text, at)) {
+        // Spoon's model has no trace of some dimensions, as in `A<B[]>.C`.
+        words.add(new Word("Delimiter", "[", at));
       } else if (Source.isWordPart(first)) {
         String word = text.substring(at, end);
         if (!STRUCTURE.contains(word)) {
@@ -93,6 +97,14 @@ final class Words {
     return at;
   }
 
+  private static boolean closesAtOnce(String text, int bracket) {
+    int at = bracket + 1;
+    while (at < text.length() && Character.isWhitespace(text.charAt(at))) {
+      at++;
+    }
+    return text.startsWith("]", at);
+  }
+
   private static String unescape(String word) {
     if (word.indexOf('\\') < 0) {
       return word;
@@ -105,7 +117,7 @@ final class Words {
   }
 
   private static String typeOf(String word) {
-    if (word.equals("this") || word.equals("super")) {
+    if (KEYWORDS.contains(word)) {
       return "Keyword";
     }
     return MODIFIERS.contains(word) ? MODIFIER : LITERALS.contains(word) ? "Value" : NAME;

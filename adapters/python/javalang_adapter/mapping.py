@@ -15,6 +15,7 @@ from protocol import NO_PARENT, NO_TOKEN, SOURCE_TOKEN, Columns, Names
 
 TYPES = Names()
 FIELDS = Names({"": 0})
+SELECTORS = FIELDS["selectors"]
 
 # The type of the leaf for each class of token that always gets one.
 LEAF_TYPES = {
@@ -25,17 +26,24 @@ LEAF_TYPES = {
 }
 KEYWORD = TYPES["Keyword"]
 OPERATOR = TYPES["Operator"]
+DELIMITER = TYPES["Delimiter"]
 COMMENT = TYPES["Comment"]
 
 # The other tokens that get a leaf: these anywhere, and more under some nodes.
 ANYWHERE = dict.fromkeys(tokenizer.Operator.PREFIX, OPERATOR) | dict.fromkeys(("this", "super", "void"), KEYWORD)
+ANYWHERE["..."] = DELIMITER
 UNDER = {
     tree.BinaryOperation: ANYWHERE | dict.fromkeys((*tokenizer.Operator.INFIX, "instanceof"), OPERATOR),
     tree.Assignment: ANYWHERE | dict.fromkeys(tokenizer.Operator.ASSIGNMENT, OPERATOR),
     tree.TypeArgument: {"?": OPERATOR, "extends": KEYWORD, "super": KEYWORD},
     tree.Import: {"*": OPERATOR},
     tree.MemberReference: ANYWHERE | {"new": KEYWORD},
+    tree.ClassDeclaration: dict.fromkeys(("extends", "implements"), KEYWORD),
+    tree.ForControl: {";": DELIMITER},
 }
+# Empty brackets leave no node, so the opening one gets a leaf: `int[]`, `new A<>()` and `new A() {}`.
+CLOSERS = {"[": "]", "<": ">"}
+MAY_HAVE_BODY = (tree.ClassCreator, tree.InnerClassCreator, tree.EnumConstantDeclaration)
 
 Span = tuple[int, int]
 
@@ -48,6 +56,10 @@ def read(text: str) -> Columns:
     count = len(nodes)
     columns = Columns()
     columns.type = [TYPES[type(node).__name__] for node in nodes]
+    for index, field in enumerate(fields):
+        # Otherwise `f().g()` would be `f(g())`.
+        if field == SELECTORS and type(nodes[index]) is not tree.ArraySelector:
+            columns.type[index] = TYPES[f"{type(nodes[index]).__name__}:selector"]
     columns.parent = parents
     columns.start = [0] * count
     columns.end = [len(text)] * count
@@ -106,6 +118,8 @@ def place_nodes(nodes: list[Node], lexed: Lexed, columns: Columns) -> None:
             while at < child_first:
                 token = tokens[at]
                 leaf_type = LEAF_TYPES.get(type(token), others.get(token.value))
+                if leaf_type is None and token.value in "[<{()" and is_needed(node, tokens, at):
+                    leaf_type = DELIMITER
                 if leaf_type is not None:
                     types.append(leaf_type)
                     parents.append(index)
@@ -116,6 +130,14 @@ def place_nodes(nodes: list[Node], lexed: Lexed, columns: Columns) -> None:
                     node_ends.append(ends[at])
                 at += 1
             at = child_after
+
+
+def is_needed(node: Node, tokens: list[tokenizer.JavaToken], at: int) -> bool:
+    """Whether a bracket says something that no node does."""
+    if tokens[at].value in "()":
+        return at in getattr(node, "needed_parentheses", ())
+    closer = CLOSERS.get(tokens[at].value, "}" if isinstance(node, MAY_HAVE_BODY) else None)
+    return bool(tokens[at + 1].value == closer)
 
 
 def span_of_parts(node: Node, child_spans: list[Span], lexed: Lexed) -> Span:

@@ -113,7 +113,11 @@ class SpanParser(Parser):  # type: ignore[misc]
         return Block(statements=super().parse_block())
 
     def parse_par_expression(self) -> Node:
+        first = self.tokens.marker
         expression = super().parse_par_expression()
+        # In `(++a).b()` it is about to overwrite the operators too, which would leave the tree of `++a.b()`.
+        if getattr(expression, "prefix_operators", None) and self.values[self.tokens.marker] in (".", "["):
+            expression.needed_parentheses = (first, self.tokens.marker - 1)
         # In `(a.b().c()).d()` the outer selectors are about to overwrite the inner ones.
         if getattr(expression, "selectors", None):
             expression.inner_selectors = getattr(expression, "inner_selectors", []) + expression.selectors

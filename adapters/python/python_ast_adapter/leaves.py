@@ -1,4 +1,5 @@
-"""Makes leaves of what ast keeps as attributes with no place: names, operators and `async`.
+"""Makes leaves of what ast keeps as attributes with no place: names, operators and `async`; and of the tokens that tell
+apart children whose fields differ, such as the colons of a slice.
 
 Each is searched for between its neighbours, where there is nothing else but keywords and punctuation. Its length comes
 from the text too, since ast normalizes names.
@@ -60,8 +61,54 @@ def argument(rows: Rows, node: ast.arg | ast.keyword, index: int, span: Span) ->
         rows.name("arg", index, rows.word_after(span[0]))
 
 
-def type_parameter(rows: Rows, _: ast.AST, index: int, span: Span) -> None:
+def add_delimiter(rows: Rows, delimiter: bytes, parent: int, start: int) -> None:
+    rows.leaf("delimiter", "", parent, (start, start + len(delimiter)))
+
+
+def add_delimiter_before(rows: Rows, delimiter: bytes, parent: int, node: ast.expr | ast.arg) -> None:
+    add_delimiter(rows, delimiter, parent, rows.code.rindex(delimiter, 0, rows.start_of(node)))
+
+
+def parameters(rows: Rows, node: ast.arguments, index: int, _: Span) -> None:
+    if node.posonlyargs:
+        # The defaults belong to the last parameters.
+        at = len(node.defaults) - len(node.args) - 1
+        last: ast.expr | ast.arg = node.defaults[at] if at >= 0 else node.posonlyargs[-1]
+        add_delimiter(rows, b"/", index, rows.code.index(b"/", rows.end_of(last)))
+    if node.vararg:
+        add_delimiter_before(rows, b"*", index, node.vararg)
+    elif node.kwonlyargs:
+        # A star alone has a type of its own, or `*, a` would be `*a`.
+        start = rows.code.rindex(b"*", 0, rows.start_of(node.kwonlyargs[0]))
+        rows.leaf("kwonly", "", index, (start, start + 1))
+    if node.kwarg:
+        add_delimiter_before(rows, b"**", index, node.kwarg)
+
+
+def dictionary(rows: Rows, node: ast.Dict, index: int, _: Span) -> None:
+    for key, value in zip(node.keys, node.values):
+        if key is None:
+            add_delimiter_before(rows, b"**", index, value)
+
+
+def slice_colons(rows: Rows, node: ast.Slice, index: int, span: Span) -> None:
+    first = rows.code.index(b":", rows.end_of(node.lower) if node.lower else span[0])
+    add_delimiter(rows, b":", index, first)
+    second = rows.code.find(b":", rows.end_of(node.upper) if node.upper else first + 1, span[1])
+    if second >= 0:
+        add_delimiter(rows, b":", index, second)
+
+
+def try_statement(rows: Rows, node: ast.Try, index: int, _: Span) -> None:
+    if node.finalbody:
+        start = rows.code.rindex(b"finally", 0, rows.start_of(node.finalbody[0]))
+        rows.leaf("finally", "", index, rows.word_after(start))
+
+
+def type_parameter(rows: Rows, node: ast.AST, index: int, span: Span) -> None:
     rows.name("name", index, rows.word_after(span[0]))
+    if default := getattr(node, "default_value", None):
+        add_delimiter_before(rows, b"=", index, default)
 
 
 def definition(rows: Rows, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, index: int, _: Span) -> None:
@@ -106,6 +153,7 @@ def imports(rows: Rows, node: ast.Import | ast.ImportFrom, index: int, span: Spa
         for name in names[:-2] if alias.asname else names:
             rows.name("name", parent, name)
         if alias.asname:
+            rows.leaf("as", "", parent, names[-2])
             rows.name("asname", parent, names[-1])
 
 
@@ -140,6 +188,10 @@ LEAF_MAKERS: dict[str, Callable[[Rows, Any, int, Span], None]] = {
     "Compare": comparison,
     "Attribute": attribute,
     **dict.fromkeys(("arg", "keyword"), argument),
+    "arguments": parameters,
+    "Dict": dictionary,
+    "Slice": slice_colons,
+    **dict.fromkeys(("Try", "TryStar"), try_statement),
     **dict.fromkeys(("TypeVar", "TypeVarTuple", "ParamSpec"), type_parameter),
     **dict.fromkeys(("FunctionDef", "AsyncFunctionDef", "ClassDef"), definition),
     **dict.fromkeys(("AsyncFor", "AsyncWith"), async_statement),

@@ -18,6 +18,8 @@ from python_ast_adapter.strings import add_string
 NO_CHILDREN = {"op", "ops", "names", "attr", "arg", "ctx", "type_comment", "type_ignores"}
 ATOMS = {"Name", "Constant", "MatchSingleton"}
 STRINGS = {"Constant", "JoinedStr", "TemplateStr"}
+# Tokens lose their quotes, so only the type tells `"1"` from `1`.
+STRING_TYPES: dict[type, int] = {str: TYPES["Constant:str"], bytes: TYPES["Constant:bytes"]}
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 NEXT_COMMENT = re.compile(rb"([\s;]*)#[^\r\n]*")
@@ -89,6 +91,8 @@ def add_nodes(rows: Rows, pending: list[Pending]) -> None:
             token, add_leaves = NO_TOKEN, add_string
         elif add_leaves and hasattr(node, "decorator_list"):
             start = rows.start_of(node)
+        if may_be_string and type(node) is ast.Constant:
+            kind = STRING_TYPES.get(type(node.value), kind)
         cells += (kind, field, parent, start, end, token)
         if add_leaves:
             add_leaves(rows, node, index, (start, end))

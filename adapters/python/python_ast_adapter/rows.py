@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import ast
 import re
+from typing import TYPE_CHECKING
 
 from protocol import NO_TOKEN, SOURCE_TOKEN, Columns, Names
 from python_ast_adapter.scanner import Scan, Span
+
+if TYPE_CHECKING:
+    Placed = ast.expr | ast.stmt | ast.pattern | ast.arg
 
 TYPES = Names()
 FIELDS = Names({"": 0})
@@ -53,13 +57,13 @@ class Rows:
                 self.cells[at + END] = end
             node = self.cells[at + PARENT]
 
-    def start_of(self, node: ast.expr | ast.stmt | ast.pattern) -> int:
+    def start_of(self, node: Placed) -> int:
         """Since Python 3.8, a definition starts after its decorators. Here it starts with them."""
         if decorators := getattr(node, "decorator_list", None):
             return self.code.rindex(b"@", 0, self.start_of(decorators[0]))
         return self.line_starts[node.lineno] + node.col_offset
 
-    def end_of(self, node: ast.expr | ast.stmt | ast.pattern) -> int:
+    def end_of(self, node: Placed) -> int:
         return self.line_starts[node.end_lineno or 0] + (node.end_col_offset or 0)
 
     def word_after(self, at: int) -> Span:

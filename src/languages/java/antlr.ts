@@ -33,14 +33,10 @@ export const antlr: AntlrGrammar = {
       enumConstant: { kind: "enum constant", name: NAME },
       objectCreation: { kind: "anonymous class" },
     },
-    calls: {
-      methodCall: { name: NAME, receiver: "../primary" },
-      methodReference: { name: NAME, receiver: "../primary|compoundType" },
-    },
     comments: ["LINE_COMMENT", "BLOCK_COMMENT"],
     punctuation: [
       ...["LEFT_PAREN", "RIGHT_PAREN", "LEFT_BRACE", "RIGHT_BRACE", "LEFT_BRACKET", "RIGHT_BRACKET"],
-      ...["SEMICOLON", "COMMA", "DOT", "ELLIPSIS", "AT", "DOUBLE_COLON"],
+      ...["SEMICOLON", "COMMA", "DOT", "AT", "DOUBLE_COLON"],
     ],
     punctuationUnder: {
       LESS: ["typeArguments", "typeParameters", "diamond"],

@@ -4,6 +4,12 @@ import type { TreeNode } from "../../tree/tree.js";
 import { childOf } from "../shared/nodes.js";
 
 const COMMENTS = ["LineComment", "TraditionalComment"];
+/** These hold their own parentheses, which say nothing even when they are empty. */
+const WITH_PARENTHESES = [
+  ...["methodDeclarator", "constructorDeclarator", "annotationInterfaceElementDeclaration"],
+  ...["unqualifiedClassInstanceCreationExpression", "unqualifiedExplicitConstructorInvocation"],
+  "qualifiedExplicitConstructorInvocation",
+];
 const PARAMETERS = "formalParameterList/formalParameter/*";
 
 /** java-parser takes a record for a method of type `record` where its body could be a block, as an empty one can. */
@@ -30,20 +36,6 @@ const constructor = {
   body: "constructorBody",
   isConstructor: true,
 };
-
-function sibling(node: TreeNode | null, distance: number): TreeNode | undefined {
-  const siblings = node?.parent?.children.filter(({ type }) => !COMMENTS.includes(type)) ?? [];
-  return siblings[siblings.findIndex(({ index }) => index === node?.index) + distance];
-}
-
-/** A call has no node: it is a part of a `primary` with arguments as the next part. */
-function isCalled(part: TreeNode | null): boolean {
-  return childOf(sibling(part, 1), "methodInvocationSuffix") !== undefined;
-}
-
-function nameParts(dottedName: TreeNode): TreeNode[] {
-  return dottedName.children.flatMap((part) => childOf(part, "fqnOrRefTypePartCommon") ?? []);
-}
 
 const table: SyntaxTable = {
   functions: {
@@ -78,23 +70,14 @@ const table: SyntaxTable = {
     enumConstant: { kind: "enum constant", name: "Identifier" },
     unqualifiedClassInstanceCreationExpression: { kind: "anonymous class" },
   },
-  calls: {
-    fqnOrRefType: {
-      name: (node) => (isCalled(node.parent) ? childOf(nameParts(node).at(-1), "Identifier") : undefined),
-      receiver: (node) => nameParts(node).at(-2),
-    },
-    primarySuffix: {
-      name: (node) => (isCalled(node) ? childOf(node, "Identifier") : undefined),
-      receiver: (node) => sibling(node, -1),
-    },
-    methodReferenceSuffix: { name: "Identifier", receiver: (node) => sibling(node.parent, -1) },
-  },
   comments: COMMENTS,
   punctuation: [
     ...["LBrace", "RBrace", "LCurly", "RCurly", "LSquare", "RSquare"],
-    ...["Semicolon", "Comma", "Dot", "DotDotDot", "At", "ColonColon"],
+    ...["Semicolon", "Comma", "Dot", "At", "ColonColon"],
   ],
   punctuationUnder: {
+    LBrace: WITH_PARENTHESES,
+    RBrace: WITH_PARENTHESES,
     Less: ["typeArguments", "typeParameters", "diamond"],
     Greater: ["typeArguments", "typeParameters", "diamond"],
     Colon: ["switchBlockStatementGroup", "labeledStatement", "enhancedForStatement", "assertStatement"],

@@ -3,29 +3,15 @@ import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
 
 const isCode = ({ type }: TreeNode): boolean => type !== "Comment";
 
-/** A type, and the `[]` and `...` of its declaration, which have no nodes and so lie between the children. */
+/** A type, and the `[]` and `...` of its declaration. */
 function spellType(declaration: TreeNode): string | null {
-  const { children, tree, index } = declaration;
+  const { children } = declaration;
   const type = children.find(({ field, token }) => field === "type" || field === "return_type" || token === "void");
   if (!type) return null;
   let spelling = type.text;
   for (const leaf of type.leaves()) if (!isCode(leaf)) spelling = spelling.replace(leaf.text, " ");
-  let between = "";
-  let from = tree.start[index];
-  for (const child of children) {
-    between += tree.text.slice(from, tree.start[child.index]);
-    from = tree.end[child.index];
-  }
-  between += tree.text.slice(from, tree.end[index]);
-  return spelling + (between.match(/[[\]]|\.\.\./g) ?? []).join("");
-}
-
-/** In `a.f()` it is a name before the call's own. In `this.f()` and `g().f()` the call is a selector of its receiver. */
-function receiverOf(call: TreeNode): TreeNode | undefined {
-  if (call.field !== "selectors") return call.children.filter(({ type }) => type === "Identifier").at(-2);
-  const before = call.parent?.children.findLast((sibling) => sibling.index < call.index && isCode(sibling));
-  // Any other sibling is an argument or an earlier selector. The call itself then stands for "not this object".
-  return before?.isLeaf ? before : call;
+  const marks = children.filter((child) => child.type === "Delimiter");
+  return spelling + marks.map(({ text }) => (text === "[" ? "[]" : text)).join("");
 }
 
 const method: FunctionRule = {
@@ -56,12 +42,8 @@ export const javalang: SyntaxTable = {
     AnnotationDeclaration: { kind: "annotation", name: "Identifier" },
     EnumConstantDeclaration: { kind: "enum constant", name: "Identifier" },
     ClassCreator: { kind: "anonymous class" },
+    "InnerClassCreator:selector": { kind: "anonymous class" },
     InnerClassCreator: { kind: "anonymous class" },
-  },
-  calls: {
-    MethodInvocation: { name: "Identifier[-1]", receiver: receiverOf },
-    SuperMethodInvocation: { name: "Identifier[-1]" },
-    MethodReference: { name: "@method/Identifier", receiver: "*[0]" },
   },
   comments: ["Comment"],
 };

@@ -30,9 +30,5 @@ export const javaparser: SyntaxTable = {
     EnumConstantDeclaration: { kind: "enum constant", name: "@name" },
     ObjectCreationExpr: { kind: "anonymous class" },
   },
-  calls: {
-    MethodCallExpr: { name: "@name", receiver: "@scope" },
-    MethodReferenceExpr: { name: "@identifier", receiver: "@scope" },
-  },
   comments,
 };

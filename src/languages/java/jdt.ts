@@ -21,6 +21,7 @@ const method: FunctionRule = {
 export const jdt: SyntaxTable = {
   functions: {
     MethodDeclaration: { ...method, isConstructor: (node) => (node.child("returnType2") ? undefined : node) },
+    "MethodDeclaration:compact": { ...method, isConstructor: true },
     AnnotationTypeMemberDeclaration: method,
   },
   parameters: { SingleVariableDeclaration: { name: "@name", type: parameterType } },
@@ -32,12 +33,6 @@ export const jdt: SyntaxTable = {
     AnnotationTypeDeclaration: { kind: "annotation", name: "@name" },
     EnumConstantDeclaration: { kind: "enum constant", name: "@name" },
     ClassInstanceCreation: { kind: "anonymous class" },
-  },
-  calls: {
-    MethodInvocation: { name: "@name", receiver: "@expression" },
-    SuperMethodInvocation: { name: "@name" },
-    ExpressionMethodReference: { name: "@name", receiver: "@expression" },
-    SuperMethodReference: { name: "@name" },
   },
   comments,
 };

@@ -3,7 +3,6 @@ import type { TreeNode } from "../../tree/tree.js";
 import { childOf, childrenOf } from "../shared/nodes.js";
 
 const TYPE = ["TYPE", "LBRACKET", "RBRACKET"];
-const RECEIVER = "!DOT|DOUBLE_COLON|REFERENCE_PARAMETER_LIST|IDENTIFIER";
 
 const comments = ["END_OF_LINE_COMMENT", "C_STYLE_COMMENT", "DOC_COMMENT"];
 
@@ -44,14 +43,8 @@ export const psi: SyntaxTable = {
     ENUM_CONSTANT: { kind: "enum constant", name: "IDENTIFIER" },
     ANONYMOUS_CLASS: { kind: "anonymous class" },
   },
-  calls: {
-    METHOD_CALL_EXPRESSION: { name: "REFERENCE_EXPRESSION/IDENTIFIER", receiver: `REFERENCE_EXPRESSION/${RECEIVER}` },
-    METHOD_REF_EXPRESSION: { name: "IDENTIFIER", receiver: RECEIVER },
-  },
   comments,
-  punctuation: "LPARENTH RPARENTH LBRACE RBRACE LBRACKET RBRACKET SEMICOLON COMMA DOT ELLIPSIS AT DOUBLE_COLON".split(
-    " ",
-  ),
+  punctuation: "LPARENTH RPARENTH LBRACE RBRACE LBRACKET RBRACKET SEMICOLON COMMA DOT AT DOUBLE_COLON".split(" "),
   punctuationUnder: {
     LT: ["REFERENCE_PARAMETER_LIST", "TYPE_PARAMETER_LIST"],
     GT: ["REFERENCE_PARAMETER_LIST", "TYPE_PARAMETER_LIST"],

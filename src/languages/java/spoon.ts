@@ -1,5 +1,5 @@
 import type { TreeNode } from "../../tree/tree.js";
-import type { CallRule, FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
+import type { FunctionRule, SyntaxTable } from "../../parsers/syntax-table.js";
 import { writtenTypes } from "./written-types.js";
 
 const comments = ["CtComment", "CtJavaDoc"];
@@ -8,14 +8,6 @@ const { returnType, parameterType } = writtenTypes([...comments, "modifier", "an
 const NAME_FIELDS: readonly (string | null)[] = ["type", "annotationType"];
 
 const isWritten = ({ tree, index }: TreeNode): boolean => tree.start[index] < tree.end[index];
-
-/** The object itself counts as no receiver, and so does a class that Spoon filled in. */
-function receiver(call: TreeNode): TreeNode | undefined {
-  const target = call.child("target");
-  if (!target || !isWritten(target)) return undefined;
-  const isOwn = target.type === "CtThisAccess" || target.type === "CtSuperAccess";
-  return isOwn ? undefined : target;
-}
 
 /** Spoon hangs an annotation on the method, on its type or on both, and only one copy has the written name. */
 function annotations(method: TreeNode): TreeNode[] {
@@ -40,8 +32,6 @@ const method: FunctionRule = {
   body: "@body",
 };
 
-const call: CallRule = { name: "@executableRef/@name", receiver };
-
 export const spoon: SyntaxTable = {
   functions: { CtMethod: method, CtAnnotationMethod: method, CtConstructor: { ...method, isConstructor: true } },
   parameters: { CtParameter: { name: "@name", type: parameterType } },
@@ -54,6 +44,5 @@ export const spoon: SyntaxTable = {
     "CtClass:constant": { kind: "enum constant", name: "../../@name" },
     "CtClass:anonymous": { kind: "anonymous class" },
   },
-  calls: { CtInvocation: call, CtExecutableReferenceExpression: call },
   comments,
 };

@@ -3,8 +3,7 @@
 import type { Token } from "antlr4ng";
 import type { Lexed } from "../../parsers/antlr/grammar.js";
 import { syntaxError } from "../../parsers/antlr/recognizer.js";
-
-const TAB_STOP = 8;
+import { indentationAt } from "../../parsers/code-layout.js";
 
 interface Comment {
   readonly indent: number;
@@ -41,7 +40,7 @@ export function layOutPython({ text, tokens, typeOf, emptyToken }: Lexed): Token
   }
 
   function startStatement({ start }: Token): void {
-    const indent = indentAt(text, lineStart);
+    const indent = indentationAt(text, lineStart);
     if (indent > indents[indents.length - 1]) {
       indents.push(indent);
       laidOut.push(emptyToken(INDENT, start));
@@ -61,7 +60,7 @@ export function layOutPython({ text, tokens, typeOf, emptyToken }: Lexed): Token
       for (lineStart = stop + 1; !"\r\n".includes(text[lineStart - 1]);) lineStart--;
       continue;
     }
-    if (!isInStatement && type === COMMENT) comments.push({ indent: indentAt(text, lineStart), end: stop + 1 });
+    if (!isInStatement && type === COMMENT) comments.push({ indent: indentationAt(text, lineStart), end: stop + 1 });
     else if (!isInStatement) startStatement(token);
     if (isInStatement) reached = stop + 1;
     depth += depthChange[type] ?? 0;
@@ -74,13 +73,4 @@ export function layOutPython({ text, tokens, typeOf, emptyToken }: Lexed): Token
   if (isInStatement) laidOut.push(emptyToken(NEWLINE, reached));
   closeBlocks(0);
   return laidOut;
-}
-
-function indentAt(text: string, lineStart: number): number {
-  for (let at = lineStart, indent = 0; ; at++) {
-    if (text[at] === " ") indent++;
-    else if (text[at] === "\t") indent += TAB_STOP - (indent % TAB_STOP);
-    else if (text[at] === "\f") indent = 0;
-    else return indent;
-  }
 }

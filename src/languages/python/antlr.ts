@@ -4,7 +4,7 @@ import type { AntlrGrammar } from "../../parsers/antlr/grammar.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { childOf, childrenOf } from "../shared/nodes.js";
 import { layOutPython } from "./antlr-layout.js";
-import { descend, ifConstructor, isPlainString, OWN_RECEIVERS } from "./shared-rules.js";
+import { descend, ifConstructor, isPlainString } from "./shared-rules.js";
 
 const FUNCTION = "functionDefinition";
 
@@ -40,13 +40,6 @@ function docstring(compound: TreeNode): TreeNode | undefined {
   return inner.type === "strings" && partsOf(inner).every(isPlainString) ? statement : undefined;
 }
 
-/** For `super(Base, self).f`, the receiver is `super`. */
-function receiver(callee: TreeNode): TreeNode | undefined {
-  const object = childOf(callee, "primary");
-  const called = object && calleeOf(object);
-  return called?.text === "super" ? called : object;
-}
-
 export const antlr: AntlrGrammar = {
   files: ["PythonLexer.g4", "PythonParser.g4"].map((name) => join(packageRoot, "grammars", "python", name)),
   startRule: "module",
@@ -71,26 +64,18 @@ export const antlr: AntlrGrammar = {
     },
     parameters: { parameter: { name: "name/*", type: (parameter) => expressionIn(childOf(parameter, "annotation")) } },
     enclosing: { classDefinition: { kind: "class", name: "name/*" } },
-    calls: {
-      // A call is a primary of two parts, the callee and the arguments. The callee is the nearer to the name.
-      primary: {
-        name: (callee) =>
-          callee.parent && calleeOf(callee.parent)?.index === callee.index
-            ? childOf(callee, "name")?.children
-            : undefined,
-        receiver,
-      },
-    },
-    ownReceivers: OWN_RECEIVERS,
     comments: ["COMMENT"],
     strings: ["fstring"],
     interpolations: ["field"],
+    unparsed: ["FORMAT_TEXT"],
     punctuation: [
       ...["LEFT_PAREN", "RIGHT_PAREN", "LEFT_BRACE", "RIGHT_BRACE", "LEFT_BRACKET", "RIGHT_BRACKET"],
       ...["SEMICOLON", "COMMA", "ARROW", "BANG", "FSTRING_START", "FSTRING_END", "NEWLINE", "INDENT", "DEDENT"],
     ],
     punctuationUnder: {
       AT: ["decorator"],
+      // In these a comma after a lone item makes no tuple.
+      COMMA: ["arguments", "parameters", "typeParameters", "list", "setOrDictionary", "fromStatement", "lambda"],
       DOT: ["primary", "dottedName"],
       // Everywhere but in a slice.
       COLON: [
@@ -99,5 +84,7 @@ export const antlr: AntlrGrammar = {
         ...["lambda", "entry", "entryPattern", "annotation", "field"],
       ],
     },
+    // `case [a]` matches a sequence, and `case (a)` anything.
+    meaningful: { sequencePattern: ["LEFT_BRACKET", "RIGHT_BRACKET"] },
   },
 };

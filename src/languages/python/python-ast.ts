@@ -1,6 +1,6 @@
 import type { FunctionRule, SyntaxTable, TypeSelector } from "../../parsers/syntax-table.js";
 import type { TreeNode } from "../../tree/tree.js";
-import { descend, ifConstructor, isPlainString, OWN_RECEIVERS, receiverAt } from "./shared-rules.js";
+import { descend, ifConstructor, isPlainString } from "./shared-rules.js";
 
 /** Reads the text, since a selector would take a leaf's token, which is unspaced for a string and absent for `()`. */
 function annotationAt(field: string): TypeSelector {
@@ -20,7 +20,7 @@ function statementsOf(definition: TreeNode): TreeNode[] {
 
 function docstring(definition: TreeNode): TreeNode | undefined {
   const [statement] = statementsOf(definition);
-  const isConstant = statement.type === "Expr" && statement.child("value")?.type === "Constant";
+  const isConstant = statement.type === "Expr" && statement.child("value")?.type === "Constant:str";
   return isConstant && isPlainString(statement) ? statement : undefined;
 }
 
@@ -43,7 +43,6 @@ export const pythonAst: SyntaxTable = {
   functions: { FunctionDef: definition, AsyncFunctionDef: definition },
   parameters: { arg: { name: "@arg", type: annotationAt("annotation") } },
   enclosing: { ClassDef: { kind: "class", name: "@name" } },
-  calls: { Call: { name: ["Name@func", "Attribute@func/@attr"], receiver: receiverAt("func", "value") } },
-  ownReceivers: OWN_RECEIVERS,
   comments: ["Comment"],
+  unparsed: ["format"],
 };
