@@ -1,4 +1,5 @@
 // Makes mutants of real code: programs that differ from it in one token, or in one pair of brackets.
+import { SkipError } from "../../src/core/errors.js";
 import { Random } from "../../src/core/random.js";
 import type { Parser } from "../../src/parsers/parser.js";
 import type { Tree, TreeNode } from "../../src/tree/tree.js";
@@ -42,7 +43,8 @@ export async function parseClean(parser: Parser, text: string): Promise<Tree | u
     const { tree, problems } = await parser.parse(text, 120);
     return problems.length === 0 ? tree : undefined;
   } catch (error) {
-    if ((error as { reason?: string }).reason === "syntax error") return undefined;
+    // Spoon's compiler fails on some ill-typed code.
+    if (error instanceof SkipError) return undefined;
     throw error;
   }
 }
@@ -56,7 +58,9 @@ function excerptAround(node: TreeNode): { before: string; start: number; end: nu
   let [before, after, from, to] = ["", "", kept.start, kept.end];
   for (let own = inner; own.parent; own = own.parent) {
     const isList = LIST.test(own.parent.type);
-    const cuts = own.parent.children.filter((child) => isLayout(child) || (isList && !child.isLeaf));
+    const { children } = own.parent;
+    const endsCut = (at: number): boolean => children[at].type === ";" && children.at(at - 1)?.index !== own.index;
+    const cuts = children.filter((child, at) => isLayout(child) || (isList && (!child.isLeaf || endsCut(at))));
     for (const { index } of cuts.filter((cut) => cut.index < own.index).reverse()) {
       [before, from] = [text.slice(end[index], from) + before, start[index]];
     }

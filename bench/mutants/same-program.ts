@@ -4,27 +4,75 @@ import { isToken, partsOf, type WrittenToken } from "./written-tokens.js";
 
 type Part = TreeNode | WrittenToken;
 
-/** The parents under which a `;` ends what a line break or a bracket would end too, or stands alone in a list. */
-const OPTIONAL_SEMICOLON: Readonly<Record<string, RegExp>> = {
-  java: /^(program|block|(class|interface|constructor|annotation_type)_body|enum_body_declarations|switch_block_statement_group|resource_specification)$/,
-  py: /^(module|block)$/,
-  js: /^(?!for_|empty_)\w+_(statement|declaration)$|^class_body$/,
-  ts: /^(?!for_|empty_)\w+_(statement|declaration|signature)$|^(class_body|interface_body|object_type)$/,
-  c: /^(translation_unit|field_declaration_list)$/,
-  cpp: /^(translation_unit|(field_)?declaration_list)$/,
-  cs: /^(class|struct|interface|enum|namespace)_declaration$/,
-  go: /^(source_file|statement_list|\w+_declaration|\w+_list|interface_type)$/,
-  rb: /^/,
+/** Signs, and the places where they are meant: the types of the sign's grandparent and parent, with a space between. */
+type Places = Readonly<Record<string, RegExp>>;
+
+const C_OPTIONAL: Places = { ";": / (translation_unit|(field_)?declaration_list)$/, "( )": / preproc_defined$/ };
+const JS_SEMICOLON = / (?!for_|empty_)\w+_(statement|declaration|signature)$| (class_body|interface_body|object_type)$/;
+
+/** By language, the signs that may be left out without changing the program. */
+const OPTIONAL: Readonly<Record<string, Places | undefined>> = {
+  java: {
+    ";": / (program|block|(class|interface|constructor|annotation_type)_body|enum_body_declarations|switch_block_statement_group|resource_specification)$/,
+    "( )": /^enum_constant argument_list$| inferred_parameters$/,
+  },
+  py: { ";": / (module|block)$/, "( )": /^class_definition argument_list$| (import_from_statement|with_clause)$/ },
+  js: { ";": JS_SEMICOLON },
+  ts: { ";": JS_SEMICOLON, ",": / (class_body|interface_body|object_type)$/ },
+  c: C_OPTIONAL,
+  cpp: C_OPTIONAL,
+  cs: { ";": / (class|struct|interface|enum|namespace)_declaration$/ },
+  go: {
+    ";": / (source_file|\w+_declaration|\w+_list|interface_type)$/,
+    "( )": / ((const|type)_declaration|(var|import)_spec_list)$/,
+  },
+  php: { "{ }": / (encapsed_string|heredoc_body|dynamic_variable_name)$/ },
+  rb: { ";": /^/, "( )": / (argument_list|(method|lambda)_parameters)$/, "#{ } #": / interpolation$/ },
+  rs: { ";": / macro_definition$/, "::": / generic_type(_with_turbofish)?$/ },
+};
+
+/** By language, the signs that may stand for each other. */
+const INTERCHANGEABLE: Readonly<Record<string, Places | undefined>> = {
+  py: { "( ) [ ]": /^(case|union)_pattern (list|tuple)_pattern$/ },
+  php: { ": ;": / (case|default)_statement$/ },
+  rb: { ". ::": / (call|singleton_method)$/, "( ) [ ]": / (array|find|hash)_pattern$/ },
+  rs: { "( ) [ ] { }": / macro_definition$/ },
+};
+
+/** Types that differ only in such signs. */
+const SAME_TYPES: Readonly<Record<string, string | undefined>> = {
+  tuple_pattern: "list_pattern",
+  generic_type_with_turbofish: "generic_type",
 };
 
 /** In these, the comma after a lone item makes a tuple. */
 const MAY_BE_TUPLE =
   /^(subscript|tuple\w*|(expression|pattern)_list|expression_statement|case_clause|match_statement|left_assignment_list|block_parameters|token_tree\w*)$/;
 
-/** Nodes that only group: the tree around them already shows the grouping. */
-const GROUP = /^parenthesized_(expression|declarator|type|statements|pattern)$/;
+const GROUP = /^(parenthesized_(expression|declarator|type|statements|pattern)|inferred_parameters)$/;
+const BODY =
+  /^((if|for\w*|enhanced_for|while|do|using|lock)_statement|for_range_loop|else_clause) (block|compound_statement)$/;
+
+const placeOf = (node: TreeNode): string => `${node.parent?.type} ${node.type}`;
 
 const textOf = (part: Part | undefined): string => (part && isToken(part) ? part.text : "");
+
+/** The list of signs that a token is in, where it stands. */
+function listedSigns(places: Places | undefined, { text, parent }: WrittenToken): string | undefined {
+  return Object.entries(places ?? {}).find(
+    ([signs, place]) => signs.split(" ").includes(text) && place.test(placeOf(parent)),
+  )?.[0];
+}
+
+/** Parentheses that only group, or braces around a lone statement: the tree shows the grouping without them. */
+function isGroup(node: TreeNode, parts: readonly Part[]): boolean {
+  const isGroupedPattern = node.type === "tuple_pattern" && partsOf(node).length === 3;
+  return (
+    GROUP.test(node.type) ||
+    isGroupedPattern ||
+    (BODY.test(placeOf(node)) && parts.length === 3 && textOf(parts[0]) === "{")
+  );
+}
 
 function isTrailingComma(parts: readonly Part[], at: number, parent: TreeNode): boolean {
   const isLast = at === parts.length - 1 || /^[)\]}>|;:]$/.test(textOf(parts[at + 1]));
@@ -37,25 +85,27 @@ function isDocstring(part: Part, at: number, parent: TreeNode): boolean {
   return isFirstInFunction && part.text.search(/^[ru]?["']/i) === 0 && !isToken(part) && partsOf(part).length === 1;
 }
 
-/** Without a string's text and quotes, and without a word's case and underscores. */
-function spell({ text, node, parent, isString }: WrittenToken): string {
+/** Without a string's text and quotes, and without a word's case, `_` and `$`. */
+function spell(token: WrittenToken, language: string): string {
+  const { text, node, parent, isString } = token;
   if (isString) return /content|fragment|escape/.test(node.type) ? "" : `${node.type}:${/^b(?=r?["'])/i.test(text)}`;
   if (/^string_(start|end)$/.test(node.type)) return "quote";
-  // A format, such as `>10`, is text too. Its words are not.
-  if (parent.type === "format_specifier" && !/\w/.test(text)) return "";
-  return /[a-z\d]/i.test(text) ? text.toLowerCase().replace(/[_$\s]/g, "") : text;
+  // In C# these take a line of prose.
+  if (/^preproc_(\w*region|error|warning)$/.test(parent.type) && node.type === "preproc_arg") return "text";
+  if (/[a-z\d]/i.test(text)) return text.toLowerCase().replace(/[_$\s]/g, "");
+  return listedSigns(INTERCHANGEABLE[language], token) ?? text.trim();
 }
 
-function meaningfulParts(node: TreeNode, language: string): Part[] {
-  const parts = partsOf(node);
-  if (GROUP.test(node.type)) return parts.filter((part) => !/^[()]$/.test(textOf(part)));
-  return parts.filter(
-    (part, at) =>
-      !isTrailingComma(parts, at, node) &&
-      !(textOf(part) === ";" && language in OPTIONAL_SEMICOLON && OPTIONAL_SEMICOLON[language].test(node.type)) &&
-      !(textOf(part) === "," && /^(interface_body|object_type)$/.test(node.type)) &&
-      !(language === "py" && isDocstring(part, at, node)),
-  );
+/** A node's parts, with those left out that mean nothing. */
+function meaningOf(node: TreeNode, language: string): (Part | string)[] {
+  const all = partsOf(node);
+  const isOptional = (part: Part, at: number): boolean =>
+    isTrailingComma(all, at, node) ||
+    (isToken(part) && listedSigns(OPTIONAL[language], part) !== undefined) ||
+    (language === "py" && isDocstring(part, at, node));
+  const parts = all.filter((part, at) => !isOptional(part, at));
+  if (isGroup(node, parts)) return parts.filter((part) => !/^[(){}]$/.test(textOf(part)));
+  return parts.length > 0 ? [`‹${SAME_TYPES[node.type] ?? node.type}`, ...parts, "›"] : [];
 }
 
 /** Equal for two texts that are the same program. `tree` is tree-sitter's, with all its punctuation. */
@@ -64,13 +114,8 @@ export function programOf(tree: Tree, language: string): string {
   const pending: (Part | string)[] = [tree.root];
   for (let part = pending.pop(); part !== undefined; part = pending.pop()) {
     if (typeof part === "string") words.push(part);
-    else if (isToken(part)) words.push(spell(part));
-    else {
-      const parts = meaningfulParts(part, language);
-      // Parentheses inside parentheses add nothing either, so a group has no mark of its own.
-      const isMarked = parts.length > 0 && !GROUP.test(part.type);
-      pending.push(...(isMarked ? [`‹${part.type}`, ...parts, "›"] : parts).reverse());
-    }
+    else if (isToken(part)) words.push(spell(part, language));
+    else for (const inner of meaningOf(part, language).reverse()) pending.push(inner);
   }
   return words.filter((word) => word !== "").join(" ");
 }
