@@ -1,4 +1,4 @@
-import type { Span } from "../parsers/mentions/occurrences.js";
+import type { Span } from "../parsers/mentions/spans.js";
 import type { Surroundings } from "../parsers/mentions/owners.js";
 import type { FunctionInfo } from "../parsers/splitter.js";
 import type { LineIndex } from "../tree/positions.js";

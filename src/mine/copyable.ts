@@ -1,6 +1,6 @@
 // Whether a sample's label can be read off its tokens, as `size` can off `inner.size()` and `get|name` off `get(name)`.
 import type { Sample } from "../dataset/sample.js";
-import { firstEndingAfter } from "../parsers/mentions/occurrences.js";
+import { firstEndingAfter } from "../parsers/mentions/spans.js";
 import { splitSubtokens } from "../tree/normalization.js";
 import { MASK_TOKEN, NO_TOKEN } from "../tree/tree.js";
 

@@ -1,10 +1,11 @@
 import { findLanguage } from "../languages/registry.js";
 import type { Parsable } from "../inputs/source.js";
 import { PLAIN_RULES, type MentionRules } from "../parsers/mention-rules.js";
-import { findFileNameUses, findPackageNames } from "../parsers/mentions/file-names.js";
+import { findFileNameUses } from "../parsers/mentions/file-name.js";
 import { dropMentions, maskMentions, maskType, type Masking } from "../parsers/mentions/masking.js";
 import type { FileTree, Mention } from "../parsers/mentions/occurrences.js";
 import { findOwners, type Owners, type Surroundings } from "../parsers/mentions/owners.js";
+import { findPackageNames } from "../parsers/mentions/packages.js";
 import { findNameUses } from "../parsers/name-uses.js";
 import type { FunctionInfo } from "../parsers/splitter.js";
 import type { CodeFragment } from "./fragments.js";

@@ -2,9 +2,9 @@
 import { splitSubtokens } from "../tree/normalization.js";
 import { MASK_TOKEN } from "../tree/tree.js";
 import { enclosedBy, followedBy, PLAIN_RULES, precededBy, type MentionRules } from "./mention-rules.js";
-import { findWord, firstEndingAfter, Occurrences, type FileTree, type Mention } from "./mentions/occurrences.js";
-import type { Occurrence, Span } from "./mentions/occurrences.js";
+import { Occurrences, type FileTree, type Mention, type Occurrence } from "./mentions/occurrences.js";
 import type { Owners } from "./mentions/owners.js";
+import { findWord, firstEndingAfter, type Span } from "./mentions/spans.js";
 import { declaredScope, roleInFunction, type Scope } from "./mentions/variables.js";
 import type { FunctionInfo } from "./splitter.js";
 
@@ -27,7 +27,7 @@ export function findNameUses(
   const { tree } = file;
   const [root, node] = [info.node.index, info.nameNode.index];
   const declared = { start: tree.start[node], end: tree.end[node], nodes: [node] };
-  if (mask === "declaration" || info.name === "") return [declared];
+  if (mask === "declaration") return [declared];
   const [name, code] = [info.name, tree.textOf(root)];
   const spans = rules.ignoresCase
     ? findWord(lowerCase(name), lowerCase(code), tree.start[root])

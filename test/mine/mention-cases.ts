@@ -98,7 +98,10 @@ const ofFiles = {
     ["class «Stack» { int a; int f() { return g(a); } }", "Stack.java"],
   ],
   py: [["class «UserStore»:\n  def f(self, user_store):\n    return «UserStore»(user_store)\n", "user_store.py"]],
-  js: [["import './«parse».css';\nexport function «parse»(a) { return «parse»(JSON.parse(a)); }", "parse.js"]],
+  js: [
+    ["import './«parse».css';\nexport function «parse»(a) { return «parse»(JSON.parse(a)); }", "parse.js"],
+    ["import «Stack» from './«Stack»';\nnew «Stack»();", "Stack.test.js"],
+  ],
   ts: [["export class «UserService» { a: «UserService»; }", "user.service.ts"]],
   c: [["#ifndef «LIB_STACK_H»\n#define «LIB_STACK_H»\nstruct «stack» { struct «stack» *next; };\n#endif\n", "stack.h"]],
   cpp: [['#include "lib/«stack».h"\nvoid «Stack»::push() { g(); }\n', "stack.cc"]],
@@ -106,7 +109,10 @@ const ofFiles = {
   go: [["package p\ntype «Stack» struct{}\nfunc (s *«Stack») f() {}", "stack.go"]],
   php: [["<?php class «Stack» { function f() { return new «Stack»(); } }", "Stack.php"]],
   rb: [["module «UserStore»\n def f = «UserStore».g\nend", "user_store.rb"]],
-  rs: [["struct «Stack»;\nimpl «Stack» { fn f() -> «Stack» { «Stack» } }", "stack.rs"]],
+  rs: [
+    ["struct «Stack»;\nimpl «Stack» { fn f() -> «Stack» { «Stack» } }", "stack.rs"],
+    ["impl std::error::Error for A {}\nmod «error» {}", "error.rs"],
+  ],
 };
 
 const ofFolders = {
@@ -114,14 +120,22 @@ const ofFolders = {
     "package «com.acme.billing»;\nimport «com.acme.billing».tax.Rate;\nimport java.util.List;\nclass A { «com.acme.billing».B b; B f() { return new B(g(b)); } }",
   ],
   py: ["from «acme.billing».tax import rate\nimport «acme.billing».b\nimport os.path\n«acme.billing».b.f()\n"],
-  js: ["import a from '«../billing»/a.js';\nimport b from '../b.js';"],
+  js: ["import a from '«../billing»/a.js';\nimport b from './billing.js';\nimport c from 'c/billing/c';"],
   ts: ["namespace «Acme.Billing» { «Acme.Billing».f(); }"],
   c: ['#include "«billing»/a.h"\n#include <sys/b.h>\nint a;\n'],
-  cpp: ["namespace «acme» { namespace «billing» { int a = «acme»::b + std::c; } }\nusing namespace «billing»;"],
+  cpp: [
+    "namespace «acme» { namespace «billing» { int a = «acme»::b + «acme::billing»::d + std::c; } }\nusing namespace «billing»;",
+  ],
   cs: ["using «Acme.Billing».Tax;\nusing System;\nnamespace «Acme.Billing» { class A { } }"],
-  go: ['package «billing_test»\nimport (\n\t"«acme.org/billing»"\n\t"os"\n)\nvar a = «billing».B'],
+  go: [
+    'package «billing_test»\nimport (\n\t"«acme.org/billing»"\n\t"os"\n)\nvar a = «billing».B',
+    "package «billing»\nfunc f(billing T) { billing.Send() }",
+  ],
   php: ["<?php namespace «Acme\\Billing»;\nuse «Acme\\Billing»\\Tax;\nuse Other\\B;\nnew \\«Acme\\Billing»\\A();"],
-  rb: ["require '«acme/billing»/tax'\nmodule «Acme»\n class «Billing»::A\n  B = «Acme»::C\n end\nend"],
+  rb: [
+    "require '«acme/billing»/tax'\nmodule «Acme»\n class «Billing»::A\n  B = «Acme»::C\n end\nend",
+    "class «Acme::Billing»\n class A\n end\nend",
+  ],
   rs: ["use «crate::billing»::Tax;\nuse crate::other::B;"],
 };
 

@@ -14,5 +14,6 @@ export const mentions: MentionRules = {
   other: [...other, precededBy(/\b(?:new|is|as)\s+|\btypeof\s*\(\s*|[\w>]<|^[ \t]*\[/), followedBy(/\??\.(?!\.)/)],
   bindings: [...bindings, followedBy(/\s*=>/)],
   bases: followedBy(/\s*(?:<[^{;:]{0,200}>\s*)?(?:\([^{;:]{0,500}\)\s*)?:([^{;]{1,500}?)(?:\bwhere\b|[{;])/),
+  declaration: precededBy(/\b(?:enum|delegate\s+[^\s(]{1,200})\s+/),
   packages: /\bnamespace\s+([\p{L}\p{N}_.]+)(?=\s*[{;])/gu,
 };

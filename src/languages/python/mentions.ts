@@ -38,6 +38,6 @@ export const mentions: MentionRules = {
     const imported = text.match(/(?<=\bimport )[\w., ]+/g) ?? [];
     return imported.some((list) => list.split(/\W/).includes(name)) ? [name] : [];
   },
-  declaration: precededBy(/\bclass\s+/),
+  declaration: enclosedBy(/^/, /(?<=^[A-Z]\w{0,200})[ \t]*=/),
   imports: /^[ \t]*(?:from|import)[ \t]+([\p{L}\p{N}_.]+)/gmu,
 };

@@ -24,6 +24,8 @@ export const mentions: MentionRules = {
   ],
   variableScope: "rest of function",
   bases: followedBy(/[ \t]*<[ \t]*([\w:]{1,200})/),
-  packages: /(?:^|;)[ \t]*(?:module[ \t]+|class[ \t]+(?=[\w:]+::))([A-Z]\w*(?:::\w+)*)(?<=module[ \t]+[\w:]+|(?=::))/gm,
+  // A module, a class that starts with another, and the `A` of `class A::B`.
+  packages:
+    /(?:^|;)[ \t]*(?:module|class)[ \t]+([A-Z]\w*(?:::\w+)*)(?:(?<=module[ \t]+[\w:]+)|(?=::|(?: < [\w:]+)?\s*\n[ \t]*(?:module|class) [A-Z]))/gm,
   imports: /^[ \t]*(?:require|require_relative|autoload[ (]+:\w+,)[ (]*["']([\w./-]+)/gm,
 };

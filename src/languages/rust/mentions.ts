@@ -28,6 +28,6 @@ export const mentions: MentionRules = {
     enclosing ? enclosing.kind === "impl" || enclosing.kind === "trait" : parameters.at(0)?.name === "self",
   bases: precededBy(/\bimpl\b([^{};]{1,500})\sfor\s+(?:&\s*(?:'\w+\s+)?(?:mut\s+)?)?/),
   modules: (file) => [basename(file) === "mod.rs" ? basename(dirname(file)) : basename(file, ".rs")],
-  declaration: precededBy(/\b(?:mod|macro_rules!)\s+/),
+  declaration: precededBy(/\b(?:mod|struct|enum|union|type|macro_rules!)\s+/),
   imports: /\b((?:crate|super)(?:::\w+){1,20})/g,
 };

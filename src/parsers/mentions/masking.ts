@@ -1,7 +1,8 @@
 // Turns mentions, which are spans of the text, into changes to a sample's nodes.
 import { COLLAPSE, type Masks } from "../../tree/projection.js";
 import { FIRST_SIDE_TOKEN, MASK_TOKEN, type Tree } from "../../tree/tree.js";
-import { findWord, firstEndingAfter, type FileTree, type Mention, type Span } from "./occurrences.js";
+import type { FileTree, Mention } from "./occurrences.js";
+import { findWord, firstEndingAfter, type Span } from "./spans.js";
 
 export interface Masking extends Masks {
   readonly dropped?: readonly number[];
@@ -10,14 +11,14 @@ export interface Masking extends Masks {
 /** `mentions` must be ascending. Each becomes `replacement`. */
 export function maskMentions(file: FileTree, mentions: readonly Mention[], replacement = MASK_TOKEN): Masking {
   const { tree } = file;
-  if (mentions.length === 1 && mentions[0].nodes.length === 1 && isWithin(tree, mentions[0].nodes[0], mentions[0])) {
+  if (mentions.length === 1 && mentions[0].nodes.length === 1 && liesIn(tree, mentions[0].nodes[0], mentions[0])) {
     return { masked: mentions[0].nodes };
   }
   const whole = new Set<number>();
   const partly = new Map<number, Span[]>();
   for (const mention of mentions) {
     for (const node of mention.nodes) {
-      if (isWithin(tree, node, mention)) whole.add(node);
+      if (liesIn(tree, node, mention)) whole.add(node);
       else if (!partly.get(node)?.push(mention)) partly.set(node, [mention]);
     }
   }
@@ -38,7 +39,7 @@ export function dropMentions(file: FileTree, mentions: readonly Mention[]): Mask
   const dropped: number[] = [];
   for (let node = 1; node < nodeCount; node++) {
     const around = mentions.at(firstEndingAfter(mentions, start[node]));
-    if (around && isWithin(file.tree, node, around)) dropped.push(node);
+    if (around && liesIn(file.tree, node, around)) dropped.push(node);
   }
   for (const leaves of findFilledIn(file.tree, mentions)) {
     const above = file.tree.parent[leaves[0]];
@@ -62,7 +63,7 @@ function findFilledIn(tree: Tree, mentions: readonly Mention[]): number[][] {
   return runs;
 }
 
-function isWithin({ start, end }: Tree, node: number, span: Span): boolean {
+function liesIn({ start, end }: Tree, node: number, span: Span): boolean {
   return span.start <= start[node] && end[node] <= span.end;
 }
 

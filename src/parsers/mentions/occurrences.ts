@@ -1,13 +1,9 @@
-// Finds a word in a sample's text, and lays each occurrence on the tree by its position.
+// Lays the occurrences of a name on the tree, by their positions.
 import { COLLAPSE, DROP } from "../../tree/projection.js";
 import { NO_TOKEN, type Tree } from "../../tree/tree.js";
 import type { Place } from "../mention-rules.js";
 import type { Syntax } from "../syntax.js";
-
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
+import { firstEndingAfter, type Span } from "./spans.js";
 
 /** A span that is to be hidden. */
 export interface Mention extends Span {
@@ -26,25 +22,6 @@ export interface FileTree {
   readonly tree: Tree;
   readonly syntax: Syntax;
   readonly actions: Uint8Array;
-}
-
-const WORD_CHARACTER = /[\p{L}\p{N}\p{M}_]/u;
-
-export function isWordCharacter(text: string, at: number): boolean {
-  const code = text.charCodeAt(at);
-  if (code >= 128) return WORD_CHARACTER.test(text[at]);
-  return ((code | 32) >= 97 && (code | 32) <= 122) || (code >= 48 && code <= 57) || code === 95;
-}
-
-/** Where `word` stands whole in `text`, which starts at `offset` of its file. An escape such as `\n` ends a word. */
-export function findWord(word: string, text: string, offset = 0): Span[] {
-  const spans: Span[] = [];
-  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
-    if (isWordCharacter(text, at + word.length)) continue;
-    if (isWordCharacter(text, at - 1) && !(text[at - 2] === "\\" && "nrt".includes(text[at - 1]))) continue;
-    spans.push({ start: offset + at, end: offset + at + word.length });
-  }
-  return spans;
 }
 
 const DOTTED_NAME = /^[\w$]+(?:\.[\w$]+)+$/;
@@ -96,16 +73,6 @@ export class Occurrences {
   read(place: Place, { start, end }: Span): (string | undefined)[] {
     return place.read(this.code, start - this.offset, end - this.offset);
   }
-}
-
-export function firstEndingAfter(spans: readonly Span[], offset: number): number {
-  let low = 0;
-  for (let high = spans.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (spans[middle].end <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 function lay(occurrence: Occurrence, tree: Tree, node: number, isText: boolean): void {

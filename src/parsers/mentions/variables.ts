@@ -2,7 +2,8 @@
 import type { Tree } from "../../tree/tree.js";
 import type { MentionRules } from "../mention-rules.js";
 import type { Syntax } from "../syntax.js";
-import type { Occurrence, Occurrences, Span } from "./occurrences.js";
+import type { Occurrence, Occurrences } from "./occurrences.js";
+import type { Span } from "./spans.js";
 
 /** No name or parameter lies deeper than this below its function. */
 const DEEPEST_NAME = 8;

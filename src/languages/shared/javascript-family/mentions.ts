@@ -36,7 +36,7 @@ export const mentions: MentionRules = {
     return enclosing?.kind === "class" || !ASSIGNED.has(tree.text, start, end);
   },
   bases: followedBy(/[^{;]{0,500}?\bextends\b(?![^<{;]{0,500}>)([^{;]{1,500})/),
-  declaration: precededBy(/^(?:export\s+)?(?:const|let|var|class|namespace)\s+/),
+  declaration: precededBy(/^(?:export\s+)?(?:const|let|var|(?:const\s+)?enum)\s+|\bexports\./),
   packages: /^[ \t]*(?:(?:export|declare)\s+){0,2}namespace\s+([\p{L}\p{N}_$.]+)/gmu,
   imports: /(?:\bfrom|\bimport|\brequire\(|\bimport\()[ \t]*["']([^"'\n]{1,300})/g,
 };
