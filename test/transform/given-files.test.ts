@@ -13,7 +13,9 @@ async function renamed(files: Files, kinds = ["rename-parameter", "rename-variab
   const read = (name: string): string => readFileSync(join(out, name), "utf8");
   const [first] = Object.keys(files);
   const log = read("transform.jsonl").match(/.+/g) ?? [];
-  const reasons = log.map((line) => JSON.parse(line)).flatMap(({ id, declined = [] }) => (id === first ? declined : []));
+  const reasons = log
+    .map((line) => JSON.parse(line))
+    .flatMap(({ id, declined = [] }) => (id === first ? declined : []));
   return { text: read(first), reasons: reasons.map(({ reason }) => reason).join("\n"), read };
 }
 
@@ -56,7 +58,9 @@ test.each([
   ["computed names", "class A:\n  def it(self, *other): pass\n  def run(self, k):\n    getattr(self, k)(1)", ""],
   ["before it is defined", `from m import *\nit(1)\n${FUNCTION}`, ""],
   ["before hiding", `${FUNCTION}class A:\n  it = staticmethod(it)`, ""],
-])("Python declines, for %s: %j beside %j", (reason, lib, main) => expectDeclined(reason, { "lib.py": lib, "main.py": `${main}\n` }));
+])("Python declines, for %s: %j beside %j", (reason, lib, main) =>
+  expectDeclined(reason, { "lib.py": lib, "main.py": `${main}\n` }),
+);
 
 test.each([
   ["write", method("write", "print(1, file=A())")],
@@ -93,15 +97,24 @@ test.each([
   ["#if", inFunction("int it = 0; {\n#ifdef A\nint it = 1;\n#endif\nf(it); }"), ""],
   ["#if", `#ifndef HAVE_IT\n${C_FUNCTION}#endif\nint x = it(1);`, ""],
   ["paste", "int main(void) { int on_it = 1; return GET(it); }", "#define GET(x) on_##x"],
-  ["paste", "static int on_it(int other) {}\nint x = CALL(it);", "#define CAT(a, b) a##b\n#define CALL(x) CAT(on_, x)(1)"],
+  [
+    "paste",
+    "static int on_it(int other) {}\nint x = CALL(it);",
+    "#define CAT(a, b) a##b\n#define CALL(x) CAT(on_, x)(1)",
+  ],
   ["a macro has", inFunction("int it = 1; next();"), "#define step() it++\n#define next() step()"],
   ["a macro takes", inFunction("int it = 1; show(it);"), "#define text(x) #x\n#define show(x) puts(text(x))"],
   ["not parsed", inFunction("int it = 1;\n#pragma omp parallel private(it)\nf(it);"), ""],
+  ["a macro takes", inFunction("int it = 1; each(node, it) { f(node); }"), ""],
+  ["#if", inFunction("int it = 1;\n#if A\nif (a) {\n#else\nfor (int it = 0; it < 2; it++) {\n#endif\nf(it); }"), ""],
+  ["not parsed", inFunction("int it = 1; DECLARE(static const char *p[it]);"), "#define DECLARE(a) a"],
   ["another file", C_FUNCTION, "int it(int);"],
   ["another file", `static ${C_FUNCTION}`, "API WINAPI static int it(int) NOTHROW ("],
   ["a string", C_FUNCTION, 'int g(int) __attribute__((alias("it")));'],
   ["not parsed", C_FUNCTION, 'void g(void) { __asm__("call it"); }'],
-])("C declines, for %s: %j beside %j", (reason, source, header) => expectDeclined(reason, { "a.c": source, "a.h": `${header}\n` }));
+])("C declines, for %s: %j beside %j", (reason, source, header) =>
+  expectDeclined(reason, { "a.c": source, "a.h": `${header}\n` }),
+);
 
 test("a C function that C++ calls stays", () =>
   expectDeclined("another file", { "a.c": C_FUNCTION, "b.cpp": 'extern "C" int it(int);' }));

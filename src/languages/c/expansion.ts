@@ -6,6 +6,7 @@ import { nodesOf, type Code } from "../../transform/code.js";
 import { spanOf } from "../../transform/edits.js";
 import { ANY_WORD, type NameIndex } from "../../transform/name-index.js";
 import type { TreeNode } from "../../tree/tree.js";
+import { BRANCH, DIRECTIVE, MACRO, MACRO_ARGUMENT } from "../shared/c-family/respelling/lexer.js";
 import { isMemberAt, isWord, type Token } from "./preprocessor.js";
 import * as uses from "./uses.js";
 
@@ -36,12 +37,13 @@ function tokensIn(tokens: readonly Token[], node: TreeNode): readonly Token[] {
 }
 
 /** A branch may hold whole functions, whose insides are parsed. */
-const hiddenText = nodesOf("preproc_call preproc_branch macro macro_argument function_definition");
+const hiddenText = nodesOf(`${DIRECTIVE} ${BRANCH} ${MACRO} ${MACRO_ARGUMENT} function_definition`);
 
 /** The words that are no name in the tree: those of a pragma, and of text that was blanked to make the file parse. */
 const unparsedWords = oncePer((code: Code) => {
   const names = code.nodes("identifier", "field_identifier", "statement_identifier", "type_identifier");
-  const isParsed = (name: TreeNode): boolean => (hiddenText(code).around(name)?.type ?? "function_definition") === "function_definition";
+  const isParsed = (name: TreeNode): boolean =>
+    (hiddenText(code).around(name)?.type ?? "function_definition") === "function_definition";
   const parsed = new Set(names.filter(isParsed).map(({ index }) => code.tree.start[index]));
   const { tokens } = uses.preprocessed(code);
   return tokens.filter((token, at) => isWord(token) && !parsed.has(token.at) && !isMemberAt(tokens, at));
@@ -128,4 +130,3 @@ function isMadeOf(name: string, isPiece: (word: string) => boolean): boolean {
   }
   return ends.at(-1) === name.length;
 }
-

@@ -1,11 +1,9 @@
 // Reads a C file's directives and words from its text, so that it serves files that do not parse, and text that was
 // blanked to make one parse.
 import { firstWhere } from "../../core/first-where.js";
+import { withLineFeeds } from "../../transform/code.js";
 import type { TextSpan } from "../../transform/edits.js";
-
-// An unclosed literal or comment matches to its end, which keeps the search linear.
-const TOKEN =
-  /\/\*[^]*?(?:\*\/|$)|\/\/(?:\\\r?\n|.)*|"(?:\\\r\n|\\[^]|[^"\\\r\n])*"?|'(?:\\.|[^'\\\r\n])*'?|\\\r?\n|[\p{L}\p{N}_$]+|##|->|\.\.\.|[\r\n]|\S/gu;
+import { C_LEXICON, directiveName, lex, type Lexeme } from "../shared/c-family/respelling/lexer.js";
 
 export interface Token {
   readonly text: string;
@@ -38,38 +36,35 @@ export function preprocess(text: string): Preprocessed {
   const [tokens, macros, includes]: [Token[], Macro[], Token[]] = [[], [], []];
   const open = [{ from: 0, to: text.length }];
   const changes = [{ at: 0, branch: open[0] }];
-  for (const line of linesOf(text)) {
-    const directive = line[0].text === "#" ? (line.at(1)?.text ?? "") : "";
-    const { at } = line[0];
+  for (const lexeme of lex(withLineFeeds(text), C_LEXICON)) {
+    const { kind, start: at } = lexeme;
+    if (kind !== "directive") {
+      if (kind !== "comment") tokens.push({ text: lexeme.text, at });
+      continue;
+    }
+    const directive = directiveName(lexeme);
+    const rest = operandsOf(lexeme, directive);
     if (/^(?:el|endif)/.test(directive) && open.length > 1) Object.assign(open.pop() ?? {}, { to: at });
     if (/^(?:if|el)/.test(directive)) open.push({ from: at, to: text.length });
-    if (directive !== "") changes.push({ at, branch: open[open.length - 1] });
+    changes.push({ at, branch: open[open.length - 1] });
     if (directive === "include") {
-      const named = line
-        .slice(2)
-        .map((token) => token.text)
-        .join("");
-      includes.push({ text: named.replace(/["<>]/g, "").split("/").at(-1) as string, at });
-    } else if (directive === "define" && line.length > 2) macros.push(macroOf(line));
-    else for (const token of directive === "" ? line : line.slice(2)) tokens.push(token);
+      const path = rest.map((token) => token.text).join("");
+      includes.push({ text: path.replace(/["<>]/g, "").split("/").at(-1) as string, at });
+    } else if (directive === "define" && rest.length > 0) macros.push(macroOf(rest));
+    else for (const token of rest) tokens.push(token);
   }
   const branchAt = (offset: number): TextSpan => changes[firstWhere(changes, ({ at }) => at > offset) - 1].branch;
   return { tokens, macros, includes, branchAt };
 }
 
-/** A backslash or a comment joins lines. */
-function* linesOf(text: string): Generator<Token[]> {
-  let line: Token[] = [];
-  for (const { 0: token, index } of `${text}\n`.matchAll(TOKEN)) {
-    if (token === "\n" || token === "\r") {
-      if (line.length > 0) yield line;
-      line = [];
-    } else if (!/^(?:\/[/*]|\\)/.test(token)) line.push({ text: token, at: index });
-  }
-  if (line.length > 0) yield line;
+function operandsOf({ text, start }: Lexeme, directive: string): Token[] {
+  // On one line, a `#` in a macro's body does not start a directive.
+  const line = text.replace(/\\?\r?\n/g, (lineEnd) => " ".repeat(lineEnd.length));
+  const lexemes = lex(line, C_LEXICON, text.indexOf(directive) + Math.max(directive.length, 1));
+  return lexemes.flatMap((own) => (own.kind === "comment" ? [] : { text: own.text, at: start + own.start }));
 }
 
-function macroOf([, , name, ...rest]: readonly Token[]): Macro {
+function macroOf([name, ...rest]: readonly Token[]): Macro {
   const takesArguments = rest.at(0)?.text === "(" && rest[0].at === name.at + name.text.length;
   const end = takesArguments ? rest.findIndex(({ text }) => text === ")") + 1 : 0;
   const parameters = new Set([

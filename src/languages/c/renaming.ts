@@ -5,7 +5,6 @@ import { leavesWhere, nodesOf, type Code, type NamedFunction, type RenamingRules
 import { IN_STRING } from "../../transform/name-index.js";
 import { reflectionHazard, USED_ELSEWHERE } from "../../transform/reasons.js";
 import type { TreeNode } from "../../tree/tree.js";
-import { part } from "../shared/nodes.js";
 import { expansionAround, expansionOfFile, isOutsideBranch, mayBePastedAnywhere } from "./expansion.js";
 import * as uses from "./uses.js";
 
@@ -17,19 +16,21 @@ const UNDER_IF = "an #if or a macro decides what its name means";
 const UNPARSED = "text that is not parsed has its name";
 
 const typeNames = leavesWhere(({ type }) => type === "type_identifier");
-const quotingCalls = nodesOf("call_expression", (call, { allUses }) => {
-  const called = part(call, "function");
-  return called.isLeaf && (uses.quotingMacros(allUses).has(called.text) || uses.isUnknownMacro(allUses, called.text));
+const quotedLists = nodesOf("argument_list parenthesized_expression", ({ index, parent }, { allUses, tree }) => {
+  const called = tree.node(index - 1);
+  if (parent?.index !== index - 2 || !/^(?:call_expression|macro_statement)$/.test(parent.type)) return false;
+  if (allUses.has(uses.MACRO, called.text)) return uses.quotingMacros(allUses).has(called.text);
+  // `each(item, list) { }` can only be a macro.
+  const isStatement =
+    parent.type === "macro_statement" ||
+    (parent.index === (parent.parent?.index ?? 0) + 1 && parent.parent?.type === "macro_statement");
+  return isStatement || uses.isUnknownMacro(allUses, called.text);
 });
 
 const namesakesOf = oncePer(({ variables }: Code) => groupBy(variables.all, ({ scope, name }) => `${scope} ${name}`));
 
 function quotingHazard(code: Code, mentions: readonly TreeNode[]): string | undefined {
-  const isQuoted = mentions.some((mention) => {
-    const call = quotingCalls(code).around(mention);
-    // A function whose own name looks like a macro's is no argument of itself.
-    return call?.index === mention.index - 1 ? quotingCalls(code).around(call) : call;
-  });
+  const isQuoted = mentions.some((mention) => quotedLists(code).around(mention));
   return isQuoted ? "a macro takes it, and may use its spelling" : undefined;
 }
 
