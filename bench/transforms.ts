@@ -3,14 +3,14 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { grouped } from "../src/core/counting.js";
-import type { TransformResult } from "../src/index.js";
 import { cacheFolder } from "../src/runtime/cache.js";
 import { installOnce } from "../src/runtime/install-once.js";
 import { runProgram } from "../src/runtime/run-program.js";
 import { transformations } from "../src/transform/transformations.js";
 import { javaFilesIn } from "./corpus.js";
 import { copyArtifacts } from "./maven.js";
-import { measure, scratch, stdoutFile, treemill } from "./measure.js";
+import { scratch } from "./measure.js";
+import { renamings, transformed } from "./renamings.js";
 import { check, heading, line } from "./report.js";
 import { transformGrowth } from "./transform-growth.js";
 
@@ -37,13 +37,9 @@ const NEEDS_JDK = { ifMissing: "Install a JDK." };
 
 export const KINDS = transformations.map(({ name }) => name).filter((name) => name !== "abstract");
 
-async function transformed(input: string, output: string, ...flags: string[]): Promise<TransformResult> {
-  await measure([...treemill, "transform", input, "-o", output, "--json", ...flags]);
-  return JSON.parse(readFileSync(stdoutFile, "utf8")) as TransformResult;
-}
-
 export async function transforms(kinds: readonly string[]): Promise<void> {
   await transformGrowth([...kinds, "abstract"]);
+  await renamings([...kinds.filter((kind) => kind.startsWith("rename")), "abstract"]);
   await bugFixCounts(kinds);
   const home = join(cacheFolder(), "bench", LIBRARY);
   await installOnce(home, async (folder) => {

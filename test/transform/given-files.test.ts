@@ -116,6 +116,11 @@ test.each([
   expectDeclined(reason, { "a.c": source, "a.h": `${header}\n` }),
 );
 
+test("a getter stays if its property is looked up by name", async () => {
+  const b = 'class B { Object d = new PropertyDescriptor("size", A.class); }';
+  expect((await renamed({ "A.java": JAVA.replace("it", "getSize"), "B.java": b })).text).toContain("getSize");
+});
+
 test("a C function that C++ calls stays", () =>
   expectDeclined("another file", { "a.c": C_FUNCTION, "b.cpp": 'extern "C" int it(int);' }));
 

@@ -1,7 +1,7 @@
 // Overloads are renamed together, so that each call still picks the same one.
 import { leavesWhere, type Code, type NamedFunction, type RenamingRules } from "../../transform/code.js";
 import { groupBy, oncePer } from "../../core/memo.js";
-import { IN_STRING, type NameIndex } from "../../transform/name-index.js";
+import type { NameIndex } from "../../transform/name-index.js";
 import { reflectionHazard, unparsedHazard, USED_ELSEWHERE } from "../../transform/reasons.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { holds, itemsOf, part } from "../shared/nodes.js";
@@ -107,7 +107,7 @@ function outsideHazard(code: Code, overloads: Overloads): string | undefined {
     (isPassedOn(code, overloads) && (code.elsewhere(uses.MAYBE_INHERITED, name) || isCalled(uses.CALL_ON_ANY_TYPE)));
   if (isUsed) return USED_ELSEWHERE;
   const [, initial, rest] = /^(?:get|set|is)([A-Z])(.*)/.exec(name) ?? [];
-  if (initial && code.anywhere(IN_STRING, initial.toLowerCase() + rest)) return "a string has its property's name";
+  if (initial && code.anywhere(uses.PROPERTY, initial.toLowerCase() + rest)) return "a string has its property's name";
   return unparsedHazard(code, name);
 }
 

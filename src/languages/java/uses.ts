@@ -16,6 +16,9 @@ export const SUPERTYPE = "supertype";
 /** A class with several supertypes, of which one's method may implement another's. */
 export const JOINS_TYPES = "joins types";
 
+/** A string in a file that reaches getters and setters by their property's name. */
+export const PROPERTY = "property";
+
 /** The arities of a method reference, and of every call. */
 export const [UNKNOWN_ARITY, SOME_ARITY] = ["?", "*"];
 export const callKey = (name: string, arity: number | string): string => `${name}/${arity}`;
@@ -25,6 +28,7 @@ export const OF_THE_JDK =
 const ADD_NO_METHOD = /^(?:Object|Serializable|Cloneable|Comparable)$/;
 const LOOKS_UP_METHODS =
   /\b(?:get(?:Declared)?Methods?|find(?:Virtual|Static|Special)|invoke(?:Exact|Static)?Method)\b/;
+const LOOKS_UP_PROPERTIES = /\b(?:PropertyDescriptor|Introspector|(?:Bean|Property)Utils|BeanWrapper|hasProperty)\b/;
 
 const basesOf = (body: TreeNode): string[] => supertypesOf(body).filter((type) => !ADD_NO_METHOD.test(type));
 export const inheritsMethods = (body: TreeNode): boolean => basesOf(body).length > 0;
@@ -115,10 +119,12 @@ function recordCalls({ add }: UseRecorder, code: Code): void {
 
 function recordStrings({ add }: UseRecorder, code: Code): void {
   const looksUpMethods = LOOKS_UP_METHODS.test(code.text);
+  const looksUpProperties = LOOKS_UP_PROPERTIES.test(code.text);
   for (const literal of code.nodes("string_literal")) {
     const [text, parent] = [literal.text.slice(1, -1), literal.parent as TreeNode];
     const name = nameInString(text);
     if (name) add(IN_STRING, name);
+    if (name && looksUpProperties) add(PROPERTY, name);
     if (!looksUpMethods) continue;
     const test = parent.type === "argument_list" ? parent.parent?.child("name")?.text : undefined;
     const side = parent.type === "binary_expression" ? literal.field : undefined;
