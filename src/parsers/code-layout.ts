@@ -95,7 +95,7 @@ function codeOf(tree: Tree, syntax: Syntax, opaque: readonly string[], isBroken:
     const inner = part.trim();
     const from = code.length + part.length - part.trimStart().length;
     const isCode =
-      isPunctuation || !/[\s(){}]/.test(inner) || (inner.includes("\n") && isBroken(code.length, to, node));
+      isPunctuation || !/[\s(){}]/.test(inner) || (part.includes("\n") && isBroken(code.length, to, node));
     code += isCode
       ? part
       : text.slice(code.length, from) + '"'.repeat(inner.length) + text.slice(from + inner.length, to);

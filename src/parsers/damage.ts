@@ -147,10 +147,14 @@ class DamageFinder {
     const outer = Math.max(own - 2, layout.indentations[layout.headings[first]] ?? -1);
     if (layout.indentations[last] < own && layout.indentations[last] <= outer) return true;
     const opening = layout.lineAt(start[body.index]);
-    if (!this.holdsProblem(node.index) && !this.indentsItsLines(opening)) return false;
+    if (!this.holdsProblem(node.index) && !this.indentsItsLines(opening, own)) return false;
     const secondLine = layout.starts.at(opening + 1) ?? to;
     for (let at = countBelow(headStarts, secondLine); headStarts[at] < to; at++) {
       if (indentationAt(headStarts[at]) <= own) return true;
+    }
+    if (!this.indentsItsLines(opening, own)) return false;
+    for (let line = opening + 1; line < last; line++) {
+      if (layout.indentations[line] <= own && layout.codeOn(line) === "}") return true;
     }
     return false;
   }
@@ -232,15 +236,15 @@ class DamageFinder {
     const members = tree.parent[node.index];
     const opening = layout.lineAt(tree.start[members]);
     const margin = layout.indentations[opening];
-    return first > opening && layout.indentations[first] <= margin && this.indentsItsLines(opening);
+    return first > opening && layout.indentations[first] <= margin && this.indentsItsLines(opening, margin);
   }
 
   /** Whether the block that opens on a line is indented. A label such as `public:` may come first, and not be. */
-  private indentsItsLines(opening: number): boolean {
+  private indentsItsLines(opening: number, margin: number): boolean {
     const { layout } = this;
     const first =
       opening + 2 < layout.starts.length && LABEL.test(layout.codeOn(opening + 1)) ? opening + 2 : opening + 1;
-    return layout.indentations[first] > layout.indentations[opening];
+    return layout.indentations[first] > margin;
   }
 
   private lacksEnd(node: number): boolean {

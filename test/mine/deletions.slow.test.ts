@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { openParser } from "../../src/index.js";
 import { languages } from "../../src/languages/registry.js";
 import { sourceFilesIn } from "../../bench/languages-corpus.js";
-import { deleteTokens } from "../parsers/deletions.js";
+import { deleteTokens } from "../../bench/deletions.js";
 import { root } from "../support.js";
 
 test.each(languages)(

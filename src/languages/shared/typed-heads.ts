@@ -3,11 +3,11 @@ import type { HeadRules } from "../../parsers/function-heads.js";
 import { afterKeyword, anyOf, aroundParameters, NAME, STATEMENTS } from "./heads.js";
 
 const MACRO = String.raw`[A-Z_][A-Z\d_]{2,200}\b`;
-const END_OF_TYPE = String.raw`(?<=[\p{L}\p{N}_$*&\]?]|[^-=]>|\b${MACRO}\([\w *]{1,100}\))`;
+const END_OF_TYPE = String.raw`(?<=[\p{L}\p{N}_$*&\]]|\S\?|[^-=]>|\b${MACRO}\([\w *]{1,100}\))`;
 const AFTER_TYPE = String.raw`(?<!\b(?:new|else|do|return|record|class|struct|operator|case|is))${END_OF_TYPE}\s*`;
 /** A constructor has no type, but it has a capital. */
 const STARTS_MEMBER = String.raw`(?:^|[;{}]|\b(?:public|protected|private):)\s*~?(?!${MACRO})(?=\p{Lu})`;
-const WORD_START = String.raw`(?<![\p{L}\p{N}_$]|\boperator [\w:]{0,50})`;
+const WORD_START = String.raw`(?<![\p{L}\p{N}_$]|\boperator [\w: ]{0,50})`;
 const INITIALIZERS = String.raw`:(?!:)\s*\w{1,100}\s*[(<:]`;
 
 /** The body's brace is missing, and its first statement follows on the next line. */
@@ -16,7 +16,7 @@ const NO_BRACE = String.raw`|[ \t]*\n(?=\s*(?!throws\b|where\b|const\b|noexcept|
 /** `owner` matches what may stand between the type and the name. */
 function named(notNames: string, owner: string): string {
   const name = String.raw`${WORD_START}(?!(?:${STATEMENTS}|${notNames})\b)(${NAME})`;
-  return String.raw`(?:${AFTER_TYPE}|${STARTS_MEMBER}|${owner})${name}(?:<[^;{}()=]{0,200}?>)?\s*`;
+  return String.raw`(?:${AFTER_TYPE}|${STARTS_MEMBER}|${owner})${name}(?:<[^;{}()=]{0,200}?>)?(?<!operator\W{1,3})\s*`;
 }
 
 function anyWord(...alternatives: string[]): RegExp {
@@ -55,7 +55,7 @@ export const csharpHeads: HeadRules = {
 };
 
 /** A name in capitals is taken for a macro's, as in `TEST(a, b) { }`. */
-const C_NOT_NAMES = `${MACRO}|operator|sizeof|decltype|noexcept|throw|constexpr|requires|__attribute__`;
+const C_NOT_NAMES = `${MACRO}|operator|new(?<=::new)|sizeof|decltype|noexcept|throw|constexpr|requires|__attribute__`;
 const C_BODY = String.raw`\s*(?:(?:(?:const|noexcept|override|final|try)\b|${MACRO}|->|${INITIALIZERS})[^;{}]{0,1000})?\{${NO_BRACE}`;
 
 export const cHeads: HeadRules = {
@@ -63,7 +63,7 @@ export const cHeads: HeadRules = {
     aroundParameters(named(C_NOT_NAMES, String.raw`::\s*~?`), C_BODY),
     aroundParameters(String.raw`\b(operator)\b(?:\(\)|[^;{}()]{1,100})`, C_BODY),
     // int (name)(int), and a function that returns a pointer to one
-    aroundParameters(String.raw`\w \(\*?(${NAME})(?:\([^;{}]{0,200}\))?\)`, String.raw`\s*\{`),
+    aroundParameters(String.raw`\w ?\(\*?(${NAME})(?:\([^;{}]{0,200}\))?\)`, String.raw`\s*\{`),
   ),
   notNames: anyWord(),
   ...WITH_PREPROCESSOR,

@@ -10,7 +10,7 @@ const ASSIGNED = String.raw`${STARTS_MEMBER}(?:[\w$.]{1,100}\.)?(?<!module\.)(#?
 
 const BLOCK = String.raw`${RETURN_TYPE}\s*\{`;
 const EXPRESSION = String.raw`function\b[ *]{0,3}${TYPE_ARGUMENTS}`;
-const METHOD = String.raw`${STARTS_MEMBER}\*?(?!(?:${STATEMENTS}|function|with|async)\b)(#?${NAME}|\[[\w.]{1,100}\]|"{2,200})`;
+const METHOD = String.raw`${STARTS_MEMBER}\*?(?!(?:${STATEMENTS}|function|with|async)\b)(#?${NAME}|\[[\w.]{1,100}\]|["'][^\n]{0,200}?["'])`;
 
 const finders = [
   aroundParameters(`${METHOD}${TYPE_ARGUMENTS} ?`, BLOCK),
@@ -23,13 +23,13 @@ const finders = [
 
 function headsWith(arrow: string): HeadRules {
   return {
-    find: anyOf(aroundParameters(ASSIGNED + TYPE_ARGUMENTS, String.raw`${RETURN_TYPE}\s*${arrow}`), ...finders),
+    find: anyOf(aroundParameters(ASSIGNED + TYPE_ARGUMENTS, arrow), ...finders),
     classHeading: /^(?:\w+ ){0,3}class /,
     expressions: ["function_expression", "generator_function"],
     notNames: /^(?:if|for|while|switch)$/,
   };
 }
 
-export const javascriptHeads = headsWith("=>");
-/** An arrow without a block may be a type, as in `f: () => T`. */
-export const typescriptHeads = headsWith(String.raw`=> ?\{(?=\n)`);
+export const javascriptHeads = headsWith(String.raw`\s*=>`);
+/** An arrow may be a type, as in `f: () => T`, unless it has a block or parameters without types. */
+export const typescriptHeads = headsWith(String.raw`${RETURN_TYPE}\s*=> ?\{(?=\n)|(?<=\([\w$, ]{1,200}\)) =>`);

@@ -1,8 +1,8 @@
-import { findFragments } from "../../src/mine/fragments.js";
-import { ParsedFile } from "../../src/mine/parsed-file.js";
-import type { HeadRules } from "../../src/parsers/function-heads.js";
-import type { Parser } from "../../src/parsers/parser.js";
-import type { Tree } from "../../src/tree/tree.js";
+import { findFragments } from "../src/mine/fragments.js";
+import { ParsedFile } from "../src/mine/parsed-file.js";
+import type { HeadRules } from "../src/parsers/function-heads.js";
+import type { Parser } from "../src/parsers/parser.js";
+import type { Tree } from "../src/tree/tree.js";
 
 export interface Deletion {
   readonly token: string;
@@ -11,10 +11,10 @@ export interface Deletion {
   readonly wrong: string[];
   /** Ids of the intact file's functions with a body that are now in no count, though their heads are whole. */
   readonly uncounted: string[];
+  /** The same, where the token was a part of the head, such as the name. */
+  readonly headless: string[];
   /** Ids of the functions that equal the intact file's, and no longer pass for sound. */
   readonly doubted: string[];
-  /** How many functions with a body the intact file has. */
-  readonly functions: number;
 }
 
 /**
@@ -57,18 +57,18 @@ export async function* deleteTokens(
       start >= tree.start[node.index] && start <= Math.max(tree.start[(body ?? node).index], openingOf(body));
     const now = [...broken.byId.values()].filter(({ info }) => info && !info.isBlank);
     const ids = (functions: { id: string }[]): string[] => functions.map(({ id }) => id);
+    const missing = withBodies.filter(({ id }) => {
+      const found = broken.byId.get(id);
+      return !found || (found.isSound && found.info?.isBlank);
+    });
+    const lostItsHead = ({ id, info }: (typeof missing)[number]): boolean => !broken.byId.has(id) && !!info && isInHead(info);
     yield {
       token,
       offset: start,
       wrong: ids(now.filter(({ id, shape, isSound }) => isSound && intact.get(id)?.shape !== shape)),
-      uncounted: ids(
-        withBodies.filter(({ id, info }) => {
-          const found = broken.byId.get(id);
-          return found ? found.isSound && found.info?.isBlank : info && !isInHead(info);
-        }),
-      ),
+      uncounted: ids(missing.filter((each) => !lostItsHead(each))),
+      headless: ids(missing.filter(lostItsHead)),
       doubted: ids(now.filter(({ id, shape, isSound }) => !isSound && intact.get(id)?.shape === shape)),
-      functions: withBodies.length,
     };
   }
 }
