@@ -5,7 +5,7 @@ import { TreemillError } from "../core/errors.js";
 import type { CompareOptions } from "../study/events.js";
 import type { StudyReport } from "../study/report/types.js";
 import type { Study } from "../study/study.js";
-import { countFrom, flag, overridesOf, setOption, type ConfigFlags } from "./config-flags.js";
+import { addPatternFlags, countFrom, flag, overridesOf, setOption, type ConfigFlags } from "./config-flags.js";
 import { print, printJson, say } from "./output.js";
 import { addSlurmFlags, howToGoOn, usesSlurm, type SlurmFlags } from "./slurm-flags.js";
 import { countSteps, openStudyProgress } from "./study-progress.js";
@@ -39,7 +39,8 @@ export function addCompare(program: Command): void {
     .description("compare parsers by their trees, their speed and the models that they give")
     .argument("<study>", "a YAML study")
     .argument("[sources...]", "the folders and files to mine, in place of the study's")
-    .option("-o, --output <folder>", "the folder for the datasets, the models and the report")
+    .option("-o, --output <folder>", "the folder for the datasets, the models and the report");
+  addPatternFlags(command)
     .option("--preset <name>", "astminer: use that tool's defaults")
     .addOption(setOption("a key of the study, as in seeds=[1,2]"))
     .option("--threads <count>", "worker threads for mining; by default one on every core")

@@ -7,6 +7,8 @@ export interface ConfigFlags {
   readonly parser?: string;
   readonly preset?: string;
   readonly language?: string;
+  readonly include?: readonly string[];
+  readonly exclude?: readonly string[];
   readonly set?: readonly string[];
 }
 
@@ -17,6 +19,12 @@ export function addConfigFlags(command: Command): Command {
     .option("--language <names>", "the languages to read, with commas between; by default all that are found")
     .option("--preset <name>", "astminer: use that tool's defaults")
     .addOption(setOption("a config key, as in storage.length=8"));
+}
+
+export function addPatternFlags(command: Command): Command {
+  return command
+    .option("--include <pattern>", "mine only the files that match; may be repeated", repeated)
+    .option("--exclude <pattern>", "leave out the files and folders that match; may be repeated", repeated);
 }
 
 export function repeated(value: string, others: string[] = []): string[] {
@@ -40,12 +48,14 @@ export function flag(origin: string, key: string, value: unknown): Override[] {
   return value === undefined ? [] : [{ origin, key, value }];
 }
 
-export function overridesOf({ parser, preset, language, set = [] }: ConfigFlags): Override[] {
+export function overridesOf({ parser, preset, language, include, exclude, set = [] }: ConfigFlags): Override[] {
   return [
     ...flag("--preset", "preset", preset),
     ...set.map(parseAssignment),
     ...flag("--parser", "parser.name", parser),
     ...flag("--language", "parser.languages", language?.split(/[\s,]+/).filter(Boolean)),
+    ...flag("--include", "include", include),
+    ...flag("--exclude", "exclude", exclude),
   ];
 }
 

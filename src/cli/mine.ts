@@ -18,12 +18,12 @@ import type { ShardResult } from "../mine/shards/mine-shard.js";
 import type { Shard } from "../mine/shards/shard.js";
 import { tuneEngine } from "../runtime/engine.js";
 import { columnOption, columnOverrides } from "./column-flag.js";
-import { addConfigFlags, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
+import { addConfigFlags, addPatternFlags, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
 import { duration, print, printJson } from "./output.js";
 import { openProgress } from "./progress.js";
 import { addRunFlags, printDataset, startRun, type RunFlags } from "./run-flags.js";
 import { addSlurmFlags, usesSlurm, type SlurmFlags } from "./slurm-flags.js";
-import { refuseIdleKeys, type IdleKeys } from "./unused-flags.js";
+import { idleFor, refuseIdleKeys, type IdleKeys } from "./unused-flags.js";
 
 interface MineFlags extends ConfigFlags, RunFlags, SlurmFlags {
   readonly output?: string;
@@ -42,7 +42,7 @@ export function addMine(program: Command): void {
     .description("mine a dataset from source code")
     .argument("<config-or-sources...>", "a YAML config, or the folders, files, archives and tables to mine, or both")
     .option("-o, --output <folder>", "the folder for the dataset");
-  addConfigFlags(command)
+  addPatternFlags(addConfigFlags(command))
     .addOption(columnOption(columnRoles))
     .option("--label <name>", "the label, which also decides whether a sample is a function, a file or a row")
     .option("--split <how>", "split into train, val and test: auto, project, file, row, or shares such as 80/10/10")
@@ -69,6 +69,7 @@ Storages:  ${names(builtInSteps.storages)}
 Examples:
   treemill mine src -o out
   treemill mine src -o out --set storage.maxPathContextsPerEntity=200
+  treemill mine src -o out --exclude test --exclude '*.d.ts'
   treemill mine src -o out --set 'storage=json AST'
   treemill mine projects -o out --split project --deduplicate near
   treemill mine rows.csv -o out --language c --column code=func --column label=target
@@ -104,6 +105,7 @@ async function run(paths: string[], flags: MineFlags, command: Command): Promise
   refuseIdleKeys(overrides, {
     slurm: !isOnSlurm && "only --executor slurm submits jobs",
     collectMetadata: "metadata is always written",
+    ...(overrides.some(({ key }) => /clude$|^leaveOut$/i.test(key)) && idlePatterns(config)),
     ...(overrides.some(({ key }) => /^columns/i.test(key)) && (await idleColumns(config))),
   });
   if (isOnSlurm) return runOnSlurm(config, flags, configFiles[0]);
@@ -127,6 +129,11 @@ async function run(paths: string[], flags: MineFlags, command: Command): Promise
   const result = await mineShard(config, shard, options).finally(progress.stop);
   if (flags.json) printJson(result);
   else print(summarizeShard(result));
+}
+
+function idlePatterns(config: Config): IdleKeys {
+  const areTables = nameInputs(config.input, languagesFor(config), []).every(({ kind }) => kind === "table");
+  return areTables ? idleFor(["include", "exclude", "leaveOut"], "every input is a table") : {};
 }
 
 async function idleColumns(config: Config): Promise<IdleKeys> {

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { grouped, megabytes, plural, type Counter } from "../core/counting.js";
-import type { LabelCount } from "../dataset/manifest.js";
+import type { LabelCount, Quality } from "../dataset/manifest.js";
 import { COPIES_FILE, METADATA_FILE, PARTLY_PARSED, SKIPPED_FILE, type Skipped } from "../dataset/metadata.js";
 import type { MineResult } from "../mine/mine.js";
 import { onSyntaxErrorIn } from "../mine/parser-choice.js";
@@ -39,6 +39,7 @@ export function summarize(result: DatasetResult): string {
     ...block(sourcesHeading(result), [
       [files.parsed, "parsed"],
       [files.partlyParsed, "partly parsed"],
+      ...byReason(files.leftOut ?? {}, "left out"),
       ...byReason(files.skipped, "skipped"),
     ]),
     ...block(plural(samples.found, areRows ? "row sample" : manifest.unit === "file" ? "file sample" : manifest.unit), [
@@ -55,6 +56,11 @@ export function summarize(result: DatasetResult): string {
     lines.push(`Split ${plural(total, by)}: ${parts.join(", ")}.`);
   }
   if (manifest.checksums[COPIES_FILE]?.bytes) lines.push(`The copies are listed in ${join(outputDir, COPIES_FILE)}.`);
+  if (files.leftOut)
+    lines.push(
+      `The files that were left out are listed in ${join(outputDir, SKIPPED_FILE)}. --set 'leaveOut=[]' mines them.`,
+    );
+  if (manifest.quality) lines.push(qualityLine(manifest.quality));
   lines.push(...problems(result));
   const content = `${plural(samples.written, "sample")} (${megabytes(bytes)})`;
   if (result.wasFinished)
@@ -62,6 +68,12 @@ export function summarize(result: DatasetResult): string {
   lines.push(`Took ${duration(seconds)} ${howDone(result)} with ${[...new Set(parsers)].join(", ")}.`);
   lines.push(`Wrote ${content} to ${resolve(outputDir)}`);
   return lines.join("\n");
+}
+
+function qualityLine({ samples, withLabelInTokens, withSyntaxError }: Quality): string {
+  const share = (amount: number): string => `${grouped(amount)} (${((100 * amount) / samples).toFixed(1)}%)`;
+  const errors = withSyntaxError > 0 ? ` Kept with a syntax error: ${share(withSyntaxError)}.` : "";
+  return `Samples whose label can be copied from their tokens: ${share(withLabelInTokens)}.${errors}`;
 }
 
 /** skipped.jsonl lists what was lost, and also the files that were mined in spite of a syntax error. */

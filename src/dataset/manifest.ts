@@ -16,7 +16,8 @@ export const MANIFEST_FILE = "manifest.json";
 
 /** In each part, `found` is the sum of the rest. An archive's entry and a table's row count as a file. */
 export interface Counts {
-  readonly files: { found: number; parsed: number; partlyParsed: number; skipped: Counter };
+  /** `leftOut` is by the kinds of `leaveOut`, and absent if there were none. */
+  readonly files: { found: number; parsed: number; partlyParsed: number; leftOut?: Counter; skipped: Counter };
   /** `dropped` is what the label or a filter left out, by its name; `skipped` is what failed, by reason. */
   readonly samples: { found: number; written: number; dropped: Counter; skipped: Counter };
 }
@@ -32,6 +33,13 @@ export interface LabelCount {
 export interface SplitCounts {
   readonly by: "project" | "file" | "row";
   readonly groups: Partial<Record<Holdout, number>>;
+}
+
+/** Of the `samples` that were mined, before any copy was dropped: how many are easier or noisier than they should be. */
+export interface Quality {
+  readonly samples: number;
+  readonly withSyntaxError: number;
+  readonly withLabelInTokens: number;
 }
 
 export interface Checksum {
@@ -58,6 +66,8 @@ export interface Manifest {
   /** The samples written, by language and holdout. */
   readonly holdouts: Readonly<Record<string, Partial<Record<Holdout, number>>>>;
   readonly counts: Counts;
+  /** Since format 3. */
+  readonly quality?: Quality;
   /** Only if the labels are classes. */
   readonly labels?: readonly LabelCount[];
   readonly split?: SplitCounts;

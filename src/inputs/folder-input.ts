@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { sep } from "node:path";
-import { holdoutOfFolder, isSplit } from "./holdouts.js";
+import { holdoutOfFolder, mayBeSplit } from "./holdouts.js";
 import { isStreamed, type NamedInput } from "./named-inputs.js";
 import { placeFiles, type ListedFile } from "./placement.js";
 import { checkSource } from "./read-source.js";
@@ -26,7 +26,7 @@ export function findFiles(inputs: readonly NamedInput[], context: ReadContext): 
     const inputName = input.isAlone && input.kind === "folder" ? [] : [input.name];
     const folders = input.kind === "folder" ? listFolders(root) : [];
     const files: ListedFile[] = [];
-    for (const { path: below, problem } of walkInput(walker, root, isSplit(folders) ? folders : [])) {
+    for (const { path: below, problem } of walkInput(walker, root, mayBeSplit(folders) ? folders : [])) {
       const file = below ? root + sep + below : root;
       const path = [...inputName, below].filter(Boolean).join("/") || ".";
       if (!isKept(problem ? !below || patterns.entersFolder(below) : patterns.takesFile(below || input.name))) continue;

@@ -10,8 +10,12 @@ const HOLDOUT_OF_FOLDER: ReadonlyMap<string, Holdout> = new Map([
   ["test", "test"],
 ]);
 
+// Without a third holdout, this share of the source files must be in the two.
+const LEAST_SHARE_INSIDE = 0.9;
+
+/** Hugging Face names a holdout's folder `partial-train` if it is cut short, and `train-part0` if there are several. */
 export function holdoutOfFolder(name: string): Holdout | undefined {
-  return HOLDOUT_OF_FOLDER.get(name.toLowerCase());
+  return HOLDOUT_OF_FOLDER.get(name.toLowerCase().replace(/^partial-|-part\d+$/g, ""));
 }
 
 /** In a table's name or cell, `dev` is usual too. As a folder's name it often means something else. */
@@ -27,10 +31,26 @@ export function holdoutOfFile(path: string): Holdout | undefined {
 }
 
 export function incompleteSplit(subject: string): string {
-  return `${subject} a training part but not all of train, val and test, so everything goes to "data".`;
+  return `${subject} a training part, but either no other holdout or more beside them, so everything goes to "data".`;
 }
 
-/** All three holdouts must be there, since many ordinary projects have a folder named `test`. */
-export function isSplit(folderNames: readonly string[]): boolean {
-  return new Set(folderNames.flatMap((name) => holdoutOfFolder(name) ?? [])).size === 3;
+/** Whether they are `train` and at least one other holdout. */
+export function mayBeSplit(folderNames: readonly string[]): boolean {
+  const named = holdoutsAmong(folderNames);
+  return named.has("train") && named.size > 1;
+}
+
+/**
+ * `tops` has the first name in the path of each source file. A project may have its own `train` and `test` folders, but
+ * then it has other code too.
+ */
+export function isSplit(folderNames: readonly string[], tops: () => readonly string[]): boolean {
+  if (!mayBeSplit(folderNames)) return false;
+  if (holdoutsAmong(folderNames).size === 3) return true;
+  const all = tops();
+  return mayBeSplit(all) && all.filter(holdoutOfFolder).length >= LEAST_SHARE_INSIDE * all.length;
+}
+
+function holdoutsAmong(names: readonly string[]): Set<Holdout> {
+  return new Set(names.flatMap((name) => holdoutOfFolder(name) ?? []));
 }

@@ -76,9 +76,10 @@ export function nameInputs(inputs: readonly Input[], languages: readonly Languag
   const named = new Set(found.flatMap(({ holdout }) => holdout ?? []));
   // A holdout's name may be in a file's name by chance, as in spring-test.jar. It counts only if every input has one.
   const isChance = found.some(({ holdout }) => !holdout) && found.some((own) => own.holdout && own.kind !== "folder");
-  // Many datasets come as just two tables, such as train and test.
+  // Many datasets come in just two parts, such as train and test.
   const isEnough =
-    named.size === 3 || (named.size === 2 && named.has("train") && found.every(({ kind }) => kind === "table"));
+    named.size === 3 ||
+    (named.size === 2 && named.has("train") && found.every(({ kind, holdout }) => holdout ?? kind === "table"));
   const isSplit = isEnough && !isChance;
   if (isEnough && isChance)
     warnings.push('Only some inputs are named for a holdout, so their names decide none, and they go to "data".');

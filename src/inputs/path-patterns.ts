@@ -43,9 +43,14 @@ export class PathPatterns {
   /** A file in an archive has two paths: with the archive's top folder, and without. */
   entersFolder(path: string, ...otherPaths: string[]): boolean {
     for (const [, folder, prefix] of path.matchAll(USUALLY_LEFT_OUT)) {
-      if (!this.include.some(({ written }) => written.includes(folder ?? prefix))) return false;
+      if (!this.asksFor(folder ?? prefix)) return false;
     }
     return !anyMatches(this.exclude, [path, ...otherPaths]);
+  }
+
+  /** Whether `include` names something that is left out by default. */
+  asksFor(name: string): boolean {
+    return this.include.some(({ written }) => written.includes(name));
   }
 
   takesFile(path: string, ...otherPaths: string[]): boolean {

@@ -6,8 +6,10 @@ import { cpp } from "../languages/cpp/definition.js";
 import type { Language } from "../languages/language.js";
 import { languageOf } from "../languages/registry.js";
 import { holdoutOfFolder, incompleteSplit, isSplit } from "./holdouts.js";
+import { isTestPath } from "./left-out/kinds.js";
+import { vendorFolders } from "./left-out/vendored.js";
 import type { NamedInput } from "./named-inputs.js";
-import type { ReadContext, Source } from "./source.js";
+import type { FoundFile, ReadContext, Source } from "./source.js";
 
 export interface ListedFile extends Pick<Source, "file" | "path"> {
   /** Its path below the input, or below an archive's top folder. Empty for an input that is a file. */
@@ -21,14 +23,22 @@ export function placeFiles(
   input: NamedInput,
   folders: readonly string[],
   files: readonly ListedFile[],
-  { languages, leftovers, poolsHoldouts }: ReadContext,
+  { languages, leftovers, patterns, poolsHoldouts }: ReadContext,
 ): Source[] {
-  const hasHoldouts = isSplit(folders);
+  const languageOfFile = headerAwareLanguages(files, languages);
+  const hasHoldouts = isSplit(folders, () =>
+    files.flatMap(({ file, below }) => (languageOfFile(file, below) ? below.split("/", 1) : [])),
+  );
   if (!poolsHoldouts && !hasHoldouts && folders.some((name) => holdoutOfFolder(name) === "train")) {
     leftovers.warnings.push(incompleteSplit(`${input.name} has`));
   }
   if (poolsHoldouts && (hasHoldouts || input.holdout)) leftovers.isPooled = true;
-  const languageOfFile = headerAwareLanguages(files, languages);
+  const inHoldout = (below: string): string => (hasHoldouts ? below.slice(below.indexOf("/") + 1) : below);
+  const vendorFolderOf = vendorFolders(files.map(({ below }) => inHoldout(below)));
+  const foundAt = (path: string): FoundFile => {
+    const folder = vendorFolderOf(path);
+    return { vendorFolder: folder && patterns.asksFor(folder) ? undefined : folder, isTest: isTestPath(path) };
+  };
   const sources: Source[] = [];
   for (const { file, path, below, size } of files) {
     const language = languageOfFile(file, below);
@@ -45,7 +55,8 @@ export function placeFiles(
       const underHoldout = folderHoldout ? names.slice(1) : isInputProject ? [input.name, ...names] : names;
       const project = underHoldout.length > 1 ? underHoldout[0] : null;
       try {
-        sources.push({ file, path, project, language, holdout, bytes: size() });
+        const found = below ? foundAt(inHoldout(below)) : undefined;
+        sources.push({ file, path, project, language, holdout, found, bytes: size() });
       } catch (error) {
         leftovers.skipped.push(asSkipped(error, path));
       }

@@ -1,6 +1,7 @@
 import type { Skipped } from "../dataset/metadata.js";
 import type { Holdout, Origin } from "../dataset/sample.js";
 import type { Language } from "../languages/language.js";
+import type { Surroundings } from "../parsers/mentions/owners.js";
 import type { Columns } from "./input.js";
 import type { PathPatterns } from "./path-patterns.js";
 
@@ -17,6 +18,13 @@ export interface RowInfo {
   readonly label: string | null;
 }
 
+/** What a file's path says of it, for `leaveOut`. */
+export interface FoundFile {
+  /** The name of a folder around it that seems to hold other projects' code. */
+  readonly vendorFolder?: string;
+  readonly isTest: boolean;
+}
+
 /** Something to parse: a file, an archive's entry or a table's row. Plain data. */
 export interface Parsable extends Origin {
   /** Absolute. An entry is `archive/entry` and a row `table#row`, though no such file exists. */
@@ -24,6 +32,10 @@ export interface Parsable extends Origin {
   /** An entry's bytes, or a row's code. A file is read where it is parsed. */
   readonly content?: Uint8Array | SourceText;
   readonly row?: RowInfo;
+  /** Only for a file that was found in a folder or an archive. */
+  readonly found?: FoundFile;
+  /** For code that was cut out of a file. */
+  readonly surroundings?: Surroundings;
 }
 
 export interface Source extends Parsable {

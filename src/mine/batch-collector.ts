@@ -5,6 +5,7 @@ import { emptyCounts, type Counts } from "../dataset/manifest.js";
 import { metadataOf, PARTLY_PARSED, asSkipped, type Skipped } from "../dataset/metadata.js";
 import type { Sample } from "../dataset/sample.js";
 import type { Chunk, Encoder } from "../dataset/storage.js";
+import { isLeftOut } from "../inputs/left-out/kinds.js";
 import type { Source } from "../inputs/source.js";
 import { escapeLabel } from "../tree/escape.js";
 import { countOutcome, WRITTEN, type CountsByClass } from "./class-counter.js";
@@ -72,8 +73,9 @@ export class BatchCollector {
     const skipped = asSkipped(error, source.path);
     if (skipped.reason === "syntax error") this.failIfAsked(source.path, skipped.message);
     this.sourceCount++;
-    this.part.counts.files.found++;
-    count(this.part.counts.files.skipped, skipped.reason);
+    const { files } = this.part.counts;
+    files.found++;
+    count(isLeftOut(skipped.reason) ? (files.leftOut ??= {}) : files.skipped, skipped.reason);
     this.countClass(source, skipped.reason);
     this.part.skipped.push(skipped);
   }

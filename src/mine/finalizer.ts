@@ -8,6 +8,7 @@ import type { Holdout } from "../dataset/sample.js";
 import type { StagedFiles } from "../dataset/staged-files.js";
 import type { StorageOutput } from "../dataset/storage-output.js";
 import type { Storage, Writer } from "../dataset/storage.js";
+import { isLeftOut } from "../inputs/left-out/kinds.js";
 import type { Encoded, MinedBatch } from "./batch-collector.js";
 import { ClassCounter, type CountsByClass } from "./class-counter.js";
 import { extendDigest } from "./resume/fingerprints.js";
@@ -157,6 +158,7 @@ export class Finalizer implements Resumable<Saved> {
     this.files.append(SKIPPED_FILE, skipped.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
     const { examples } = this.totals;
     for (const entry of skipped) {
+      if (isLeftOut(entry.reason)) continue;
       const alike = examples.filter(({ reason }) => (reason === PARTLY_PARSED) === (entry.reason === PARTLY_PARSED));
       if (alike.length < EXAMPLES_KEPT) examples.push(entry);
     }
@@ -167,6 +169,7 @@ function addCounts({ files, samples }: Counts, part: Counts): void {
   files.found += part.files.found;
   files.parsed += part.files.parsed;
   files.partlyParsed += part.files.partlyParsed;
+  if (part.files.leftOut) addCounter((files.leftOut ??= {}), part.files.leftOut);
   addCounter(files.skipped, part.files.skipped);
   samples.found += part.samples.found;
   samples.written += part.samples.written;

@@ -17,11 +17,13 @@ export function noSamples(
   const parsed = files.parsed + files.partlyParsed;
   const lines = [
     `No sample came out of ${plural(files.found, noun)}.`,
+    ...reasons(files.leftOut ?? {}, "left out", noun),
     ...reasons(files.skipped, "skipped", noun),
     ...(samples.found === 0 && parsed > 0 ? [`  no ${unit} was found in the ${grouped(parsed)} that parsed`] : []),
     ...reasons(samples.dropped, "dropped", unit),
     ...reasons(samples.skipped, "skipped", unit),
   ];
+  if (files.leftOut) lines.push("To mine the files that were left out, pass --set 'leaveOut=[]'.");
   if (examples.length > 0) lines.push(`From ${join(staging, SKIPPED_FILE)}:`);
   for (const { id, path, message } of examples) lines.push(`  ${id ?? path}: ${message}`);
   return new TreemillError(lines.join("\n"));

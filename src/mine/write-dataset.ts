@@ -118,6 +118,7 @@ async function stage(output: Output, content: DatasetContent, goesOn: boolean, o
       storages: storages.map(({ options: config, folder }) => ({ config, folder })),
       holdouts,
       counts,
+      quality: { samples: stats.samples, withSyntaxError: stats.withErrors, withLabelInTokens: stats.copyable },
       labels: finalizer.classes.counts(),
       split,
       input: run && { listing: run.identity.listing, content: digest, usersFiles: run.identity.usersFiles },

@@ -34,10 +34,27 @@ test("a project's own test folder is no holdout", async () => {
   expect(sources.warnings).toEqual([]);
 });
 
-test("a split that lacks a holdout gets a warning", async () => {
-  expect((await find(withFiles("train/A.java", "test/B.java"))).warnings).toEqual([
-    expect.stringContaining('goes to "data"'),
-  ]);
+test.each([
+  ["train", "test"],
+  ["partial-train", "partial-test"],
+  ["train-part0", "test-part0"],
+])("%s and %s are holdouts, in a folder or as the inputs", async (train, held) => {
+  const root = withFiles(`${train}/A.java`, `${held}/B.java`, "README.md");
+  const expected = [`train null ${train}/A.java`, `test null ${held}/B.java`];
+  expect(placed(await find(root))).toEqual(expected);
+  expect(placed(await find(join(root, train), join(root, held)))).toEqual(expected);
+});
+
+test("a project's train and test folders, beside its other code, are no holdouts", async () => {
+  const sources = await find(withFiles("train/A.java", "test/B.java", "model/C.java"));
+  expect(sources.files.map(({ holdout }) => holdout)).toEqual(["data", "data", "data"]);
+  expect(sources.warnings).toEqual([expect.stringContaining('goes to "data"')]);
+});
+
+test("tables in Hugging Face's partial folders are holdouts", async () => {
+  const root = folder({ "partial-train/0.jsonl": '{"code":"a"}', "partial-test/0.jsonl": '{"code":"b"}' });
+  const sources = await findWith({ languages: languages.slice(0, 1) }, join(root, "*/0.jsonl"));
+  expect(placed(sources)).toEqual(["train null partial-train/0.jsonl#1", "test null partial-test/0.jsonl#1"]);
 });
 
 test("with several inputs, paths start with a name that tells them apart", async () => {

@@ -18,7 +18,7 @@ import { checkParser, checkDeduplication, checkInputs, checkSplit } from "./sect
 import type { Config, ParserSettings, Settings } from "./types.js";
 
 const ASTMINER_DEFAULTS = {
-  top: { normalization: "astminer" },
+  top: { normalization: "astminer", leaveOut: [] },
   parser: { punctuation: "keep" },
   label: { mask: "declaration", hideNames: false },
 };

@@ -3,6 +3,7 @@ import { upperBound, wholeNumber, type OptionShape } from "../../core/step.js";
 import { languages } from "../../languages/registry.js";
 import { DEFAULT_NEAR } from "../../similarity/near-test.js";
 import { normalizations } from "../../tree/normalization.js";
+import { leftOutKinds } from "../../inputs/left-out/kinds.js";
 import { tableFormats } from "../../inputs/tables/formats.js";
 
 function isEncoding(label: string): boolean {
@@ -26,6 +27,12 @@ export const topLevelShape = {
     .describe("A list of the folders, files, archives and tables to mine. See [Inputs](docs/guides/inputs.md)."),
   include: patterns.describe("If this list is not empty, only files that match one of its patterns are mined."),
   exclude: patterns.describe("Patterns of files and folders to leave out, in addition to `.git` and `node_modules`."),
+  leaveOut: z
+    .array(z.enum(leftOutKinds))
+    .default(["minified", "generated", "vendored"])
+    .describe(
+      "The kinds of file to leave out; `tests` is one too. `[]` takes everything. See [Inputs](docs/guides/inputs.md).",
+    ),
   columns: z.unknown().describe("Column names for every table that does not name its own."),
   outputDir: path.optional().describe("The folder for the dataset."),
   preset: z
@@ -33,11 +40,15 @@ export const topLevelShape = {
     .nullable()
     .default(null)
     .describe(
-      "`astminer` changes the defaults to that tool's: punctuation kept, its mask and normalization, no filter.",
+      "`astminer` changes the defaults to that tool's: punctuation kept, its mask and normalization, no filter, and no file left out.",
     ),
   plugins: z.array(path).default([]).describe("JavaScript files or packages that export filters, labels or storages."),
   parser: z.unknown().describe("The parser, and what to keep of its trees. By default `tree_sitter`."),
-  label: z.unknown().describe("What a sample is, and its label. By default `function name`."),
+  label: z
+    .unknown()
+    .describe(
+      "What a sample is, and its label. By default `column` for tables that have a column `label`, and else `function name`.",
+    ),
   filters: z.unknown().describe("A list. By default `no blank functions`, for labels of functions."),
   storage: z.unknown().describe("A storage, or a list of them, each in a folder of its name. By default `code2seq`."),
   deduplicate: z
@@ -111,7 +122,7 @@ const column = (description: string): z.ZodOptional<z.ZodString> =>
 
 export const columnsShape = {
   code: column("The column of source code."),
-  label: column("The column of labels. Naming it makes `label: column` the default."),
+  label: column("The column of labels. Naming it, or having one called `label`, makes `label: column` the default."),
   id: column("The column of ids, to use in place of `table#row`."),
   project: column("The column of projects, which a split keeps together."),
   language: column("The column of languages, or the language of every row."),

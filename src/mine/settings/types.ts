@@ -1,6 +1,7 @@
 import type { MiningSlurm } from "../../config/slurm/schema.js";
 import type { StepConfig, OptionsOf } from "../../core/step.js";
 import type { Columns, Input } from "../../inputs/input.js";
+import type { LeftOutKind } from "../../inputs/left-out/kinds.js";
 import type { Drops } from "../../parsers/syntax.js";
 import type { Normalization } from "../../tree/normalization.js";
 import type { deduplicateShape, limitsShape } from "./schema.js";
@@ -31,6 +32,7 @@ export interface Settings {
   readonly plugins: readonly string[];
   readonly include: readonly string[];
   readonly exclude: readonly string[];
+  readonly leaveOut: readonly LeftOutKind[];
   readonly columns: Columns;
   readonly parser: ParserSettings;
   readonly label: StepConfig;
