@@ -75,6 +75,7 @@ async function writeInOrder(
   for await (const mined of batches.readAhead((at) => at >= done)) {
     finalizer.account(mined.language, mined);
     await finalizer.write(mined.language, mined.holdout, mined);
+    if (mined.continues) continue;
     state.done++;
     onProgress(state.done / batches.count);
     await finalizer.journal.checkpoint();

@@ -56,16 +56,20 @@ export async function mineToSpool(
   const indexSpool = new Spool<SpooledIndex>(spools.indexes);
   const versions = new Set<string>();
   let [done, files, bytes, samples, failedFiles] = [0, 0, 0, 0, 0];
+  let skipped: Skipped[] = [];
   const results = mineInOrder(batches, settings, { threads, measuresTrees: true });
   for await (const [batch, { sampleIndex, ...mined }] of results) {
     if (!fillsHeap(settings.parser.name)) tuneEngine();
-    batchSpool.append(mined);
-    indexSpool.append({ ...(sampleIndex as SampleIndex), skipped: mined.skipped });
+    batchSpool.append(mined, mined.continues);
+    skipped = skipped.concat(mined.skipped);
+    samples += mined.counts.samples.written;
+    if (mined.continues) continue;
+    indexSpool.append({ ...(sampleIndex as SampleIndex), skipped });
     versions.add(mined.parser.version);
     files += batch.files.length;
     bytes += batch.bytes;
-    samples += mined.counts.samples.written;
-    failedFiles += mined.skipped.filter(({ reason }) => UNSTEADY_REASONS.includes(reason)).length;
+    failedFiles += skipped.filter(({ reason }) => UNSTEADY_REASONS.includes(reason)).length;
+    skipped = [];
     onProgress(++done / batchCount, plural(samples, "sample"));
     if (done === batchCount) memory.sample();
   }

@@ -10,7 +10,7 @@ import type { Assignment } from "./assignment.js";
 import { reasonOf } from "./destinations.js";
 
 export interface ReplayOptions {
-  /** Yields the batches that are wanted, by their number. */
+  /** Yields the batches that are wanted, by their number, each whole or in parts. */
   readonly read: (isWanted: (at: number) => boolean) => Iterable<MinedBatch> | AsyncIterable<MinedBatch>;
   /** The language of each batch. */
   readonly languages: readonly string[];
@@ -45,21 +45,29 @@ export async function replay(
     if (pass.length === 0) continue;
     const wanted = new Set(pass);
     let next = 0;
+    // How many samples the earlier parts of this batch had.
+    let offset = 0;
     for await (const mined of read((at) => wanted.has(at))) {
-      const at = pass[next++];
-      const places = only?.places[at] ?? Int32Array.from(destinations[at].keys());
+      const at = pass[next];
       const lines = { bytes: mined.metadata, ends: lineEnds(mined.metadata), dictionary: null };
+      const places =
+        only?.places[at].map((place) => place - offset) ??
+        Int32Array.from(destinations[at], (_, place) => place - offset);
+      const isInPart = (place: number): boolean => place >= 0 && place < lines.ends.length;
       if (holdout === first) {
         finalizer.account(languages[at], mined);
         const reasons = lines.ends.map(() => only?.reason);
-        places.forEach((place, own) => (reasons[place] = reasonOf(destinations[at][own])));
+        places.forEach((place, own) => isInPart(place) && (reasons[place] = reasonOf(destinations[at][own])));
         reasons.forEach((reason, place) => reason && finalizer.drop(reason, () => labelAt(lines, place)));
       }
-      const chosen = places.filter((_, own) => destinations[at][own] === holdout);
+      const chosen = places.filter((place, own) => isInPart(place) && destinations[at][own] === holdout);
       if (chosen.length > 0) {
         const chunks = mined.chunks.map((chunk) => select(chunk, chosen));
         await finalizer.write(languages[at], holdouts[holdout], { chunks, metadata: select(lines, chosen).bytes });
       }
+      offset = mined.continues ? offset + lines.ends.length : 0;
+      if (mined.continues) continue;
+      next++;
       state.done++;
       onProgress?.(state.done / total);
       await finalizer.journal.checkpoint();
