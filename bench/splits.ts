@@ -11,7 +11,7 @@ import { CAPPED } from "./speed.js";
 
 export async function splits({ corpus }: { corpus: Corpus }): Promise<void> {
   heading("Held-out samples with a copy in training, by brute force over the stored tokens");
-  const packages = ["storage=tokens", "split=file", "include=[io/**, time/**]"];
+  const packages = ["storage={name: tokens, punctuation: drop}", "split=file", "include=[io/**, time/**]"];
   const { manifest } = await measureMining(join(corpus.whole, "java.base", "java"), packages);
   const { found, written } = manifest.counts.samples;
   const detail = `(${grouped(written)} of ${grouped(found)} written)`;

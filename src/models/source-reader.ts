@@ -36,7 +36,11 @@ export class SourceReader {
     overrides: readonly Override[],
     notices: Notices,
   ): Promise<SourceReader> {
-    const settings = (await overrideSettings(trained.mining, overrides, OWN_CONFIG).catch((error: unknown) => {
+    // A model that was stored before `tokens` had this option read no more delimiters than its trees kept.
+    const stored = trained.mining.storage;
+    const mining =
+      stored.name === "tokens" ? { ...trained.mining, storage: { punctuation: "drop", ...stored } } : trained.mining;
+    const settings = (await overrideSettings(mining, overrides, OWN_CONFIG).catch((error: unknown) => {
       if (!messageOf(error).includes(OWN_CONFIG)) throw error;
       throw new UsageError(`${messageOf(error)}\nThat config is in model.json, and --set can change its keys.`);
     })) as Settings & MinedInput["mining"];

@@ -6,6 +6,7 @@ import { allPairs } from "../similarity/brute-force.js";
 import { folder, mined, minedFrom } from "../support.js";
 
 const HOLDOUTS = ["train", "val", "test"];
+const storage = { name: "tokens", punctuation: "drop" };
 const range = (length) => Array.from({ length }, (_, at) => at);
 const rowsFile = (rows) => join(folder({ "rows.json": JSON.stringify(rows) }), "rows.json");
 const inClass = (methods) => `class A {\n${methods.join("\n")}\n}`;
@@ -47,7 +48,7 @@ test.each([
 ])("by %s with deduplicate: %s, no held-out sample has a copy in training", async (split, deduplicate) => {
   const all = methods(1, 400);
   const files = range(100).map((at) => [`p${at % 20}/F${at}.java`, inClass(all.slice(4 * at, 4 * at + 4))]);
-  const result = await mined(Object.fromEntries(files), { split, deduplicate, storage: "tokens" });
+  const result = await mined(Object.fromEntries(files), { split, deduplicate, storage });
   expect(await leaks(result)).toEqual([]);
   const { found, written, dropped } = result.counts.samples;
   expect(dropped["exact copy of a held-out sample"] + (dropped["near copy of a held-out sample"] ?? 0)).toBeGreaterThan(
@@ -60,7 +61,7 @@ test.each([
 test("rows that are copies share a holdout, and none is dropped", async () => {
   const rows = methods(2, 400).map((code, at) => ({ code, language: "java", label: at % 2 }));
   const label = { name: "column", mask: "declaration" };
-  const result = await minedFrom(rowsFile(rows), { split: "row", label, storage: "tokens" });
+  const result = await minedFrom(rowsFile(rows), { split: "row", label, storage });
   expect(await leaks(result)).toEqual([]);
   expect([result.counts.samples.written, result.manifest.warnings]).toEqual([400, []]);
   expect(result.manifest.split.groups).toEqual(result.manifest.holdouts.java);

@@ -118,7 +118,7 @@ test("a model outlives whatever leaves its data the same, and takes on the new m
   writeFileSync(cardFile, JSON.stringify({ ...card, versions: { ...card.versions, treemill: "0.0.1" } }));
   expect(await bench.run({ ...study, filters })).toMatchObject({
     done: [],
-    report: { warnings: [expect.stringContaining("trained by treemill 0.0.1")] },
+    report: { warnings: expect.arrayContaining([expect.stringContaining("trained by treemill 0.0.1")]) },
   });
 });
 

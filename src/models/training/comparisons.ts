@@ -22,6 +22,9 @@ export interface TrainingPair {
 // Path contexts do not say how often a token occurs. Code of 20 tokens nearly always has this many distinct ones.
 const NEAR_BY_CONTEXTS: NearOptions = { ...DEFAULT_NEAR, minTokens: 6 };
 
+// Nearly all code has these, so they say nothing of copies.
+const DELIMITER = /^(?:[()[\]{};.,]|::?|%2C)$/;
+
 export function compareByFingerprint({ buffer, length }: BigUint64Array): SampleComparison {
   const halves = new Int32Array(buffer);
   const get = (index: number): Int32Array => halves.subarray(index * HASH_LENGTH, (index + 1) * HASH_LENGTH);
@@ -47,7 +50,7 @@ export async function compareAsStored(samples: SampleSet, events: TrainingEvents
   const add = ({ tokens, ast, contexts = [] }: DecodedSample): void => {
     if (!tokens && !ast) near = NEAR_BY_CONTEXTS;
     const all = tokens ?? ast?.map(({ token }) => token) ?? distinctEnds(contexts);
-    sketches.add(sketchTokens(all.filter((token) => token !== EMPTY_TOKEN)));
+    sketches.add(sketchTokens(all.filter((token) => token !== EMPTY_TOKEN && !DELIMITER.test(token))));
   };
   await forEachSample(samples, events, add, { phase: "copies", epoch: 0 });
   return { sketches, near };
