@@ -17,7 +17,9 @@ import type { Study } from "./study.js";
 /** Enough for another process to read the same batches. Plain data. */
 export interface CorpusSpec {
   readonly input: readonly Input[];
-  readonly options: InputOptions;
+  readonly options: Omit<InputOptions, "spellClass">;
+  /** In place of `spellClass`, since a function cannot be sent to another process. */
+  readonly spellsClasses: boolean;
 }
 
 /** The sources of a study. Every parser gets the same batches, so that their results can be read side by side. */
@@ -73,7 +75,9 @@ export class Corpus {
       }
       batches.push({ ...batch, files: batch.files.map((source) => ({ ...source, content: undefined })) });
     }
-    return new Corpus({ input: study.input, options }, inputs, batches, hashOf(hash.digest("hex")), study);
+    const { spellClass, ...plain } = options;
+    const spec = { input: study.input, options: plain, spellsClasses: spellClass !== undefined };
+    return new Corpus(spec, inputs, batches, hashOf(hash.digest("hex")), study);
   }
 
   /** The files on disk that the corpus is read from. */

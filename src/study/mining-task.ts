@@ -1,5 +1,6 @@
 import { fsyncSync } from "node:fs";
 import { cpus } from "node:os";
+import { classSpeller } from "../core/classes.js";
 import { plural } from "../core/counting.js";
 import type { Skipped } from "../dataset/metadata.js";
 import { Spool } from "../dataset/spool.js";
@@ -48,7 +49,8 @@ export async function mineToSpool(
   { settings, spec, batchCount, spools }: MiningTask,
   { onProgress }: TaskEvents,
 ): Promise<MiningResult> {
-  const batches = planBatches(await Inputs.open(spec.input, spec.options), { hasDistinctIds: true });
+  const options = { ...spec.options, spellClass: spec.spellsClasses ? classSpeller() : undefined };
+  const batches = planBatches(await Inputs.open(spec.input, options), { hasDistinctIds: true });
   const threads = threadCount(settings, batchCount);
   const startTime = performance.now();
   const memory = watchMemory(process.pid);
