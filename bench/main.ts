@@ -10,6 +10,7 @@ import { hugeMethods } from "./huge-methods.js";
 import { compareWithJavac } from "./javac.js";
 import { languages } from "./languages.js";
 import { large, LARGE_CASES } from "./large.js";
+import { largeFiles } from "./large-files.js";
 import { naming } from "./naming.js";
 import { antlrAtScale, compareParsers } from "./parsers.js";
 import { probing } from "./probing.js";
@@ -31,7 +32,7 @@ const sections: Record<string, (setup: Setup) => Promise<void>> = {
 };
 
 // These get code of their own, and not the JDK's.
-const standaloneSections: Record<string, () => Promise<void>> = { languages };
+const standaloneSections: Record<string, () => Promise<void>> = { languages, files: largeFiles };
 
 // These take an hour or need PyTorch, so they run only when named.
 const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = { training, naming, conala, probing };

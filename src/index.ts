@@ -56,7 +56,7 @@ export { show, type ShowOptions, type Shown } from "./mine/show.js";
 
 export { scoreClasses, type ClassScores } from "./metrics/classification.js";
 export { labelText } from "./metrics/label-text.js";
-export type { Metric } from "./metrics/metric.js";
+export type { Metric, Reference } from "./metrics/metric.js";
 export { findMetric } from "./metrics/registry.js";
 export { bleuCeiling, type Ceiling } from "./metrics/ceiling/ceiling.js";
 export type { PairColumns } from "./inputs/input.js";

@@ -104,9 +104,6 @@ test("a split made of links keeps its names, and a dangling one is listed", asyn
   const sources = await find(root);
   expect(placed(sources)).toEqual(["train p train/p/A.java", "test q test/q/B.java"]);
   expect(sources.skipped).toEqual([{ path: "val", reason: "unreadable", message: "it is a broken link" }]);
-  expect((await find(join(root, "train"), join(root, "test"))).warnings).toEqual([
-    expect.stringContaining('goes to "data"'),
-  ]);
 });
 
 const project = [

@@ -1,5 +1,4 @@
 // Ways through a tree, for the hooks of syntax tables, for renaming rules and for rewrites.
-import type { Code } from "../../transform/code.js";
 import type { TreeNode } from "../../tree/tree.js";
 
 export function childOf(node: TreeNode | null | undefined, type: string): TreeNode | undefined {
@@ -50,13 +49,6 @@ export function part(node: TreeNode, field: string): TreeNode {
   return node.child(field) as TreeNode;
 }
 
-/** From its parent up to the root. */
-export function ancestorsOf(node: TreeNode): TreeNode[] {
-  const ancestors: TreeNode[] = [];
-  for (let above = node.parent; above; above = above.parent) ancestors.push(above);
-  return ancestors;
-}
-
 export function enclosing(node: TreeNode, types: RegExp): TreeNode | undefined {
   for (let above = node.parent; above; above = above.parent) if (types.test(above.type)) return above;
   return undefined;
@@ -75,10 +67,4 @@ export function withoutParentheses(node: TreeNode): TreeNode {
 /** A node's text without any white space. */
 export function compactText(node: TreeNode | undefined): string {
   return node?.text.replace(/\s+/g, "") ?? "";
-}
-
-export const NAMED_IN_STRING = "a string has its name, as for reflection";
-
-export function isInString(code: Code, name: string): boolean {
-  return code.spelled(name).some(({ type }) => type.startsWith("string_"));
 }
