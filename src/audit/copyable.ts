@@ -11,7 +11,7 @@ const FILLERS = new Set(
 
 export function copyingOf(input: string, answer: string): Copying | undefined {
   const [given, wanted] = [splitSubtokens(input), splitSubtokens(answer)];
-  if (holdsWords(given, wanted)) return "verbatim";
+  if (holdsWords(input, wanted)) return "verbatim";
   const [givenStems, wantedStems] = [given, wanted].map((words) =>
     words.filter((word) => !FILLERS.has(word)).map((word) => word.replace(/(?<=..)(?:es|e|s)$/, "")),
   );

@@ -1,57 +1,71 @@
-// Whether a sample's label can be read off its tokens, as `size` can off `inner.size()` and `get|name` off `get(name)`.
+// Whether a label can be read off a sample, as `size` can off `inner.size()`, and `get|name` off `get(name)`.
+// Splitting every token would slow mining, so the words are searched for in the text that the tokens come from.
 import type { Sample } from "../dataset/sample.js";
-import { firstEndingAfter } from "../parsers/mentions/spans.js";
-import { splitSubtokens } from "../tree/normalization.js";
-import { MASK_TOKEN, NO_TOKEN } from "../tree/tree.js";
-
-export function holdsWords(given: readonly string[], wanted: readonly string[]): boolean {
-  return wanted.length > 0 && ` ${given.join(" ")} `.includes(` ${wanted.join(" ")} `);
-}
 
 /** `words` are the label's subtokens. They must stand in a row, within one token or across several. */
-export function isCopyable(sample: Sample, words: readonly string[]): boolean {
-  const { tree } = sample;
-  const [from, to] = stretchWith(sample, words);
-  if (from > to) return false;
-  const given: string[] = [];
-  for (let node = 0; node < tree.nodeCount; node++) {
-    if (tree.end[node] < from || tree.start[node] > to || tree.token[node] === NO_TOKEN) continue;
-    // A mask parts the words around it, and is not the words `method` and `name`.
-    for (const [at, part] of (tree.tokenOf(node) ?? "").split(MASK_TOKEN).entries()) {
-      if (at > 0) given.push(MASK_TOKEN);
-      for (const word of splitSubtokens(part)) given.push(word);
-    }
+export function isCopyable({ tree, masked, hidden }: Sample, words: readonly string[]): boolean {
+  const offset = tree.start[0];
+  // A foreign parser may give no ranges, and then the sample is a whole file.
+  const code = offset < tree.end[0] ? tree.textOf(0) : tree.text;
+  const lower = lowerCase(code);
+  let comments: ReturnType<Sample["hidden"]> | undefined;
+  let mask = 0;
+  let comment = 0;
+  for (let at = lower.indexOf(words[0]); at >= 0; at = lower.indexOf(words[0], at + 1)) {
+    const start = offset + at;
+    while (mask < masked.length && masked[mask].end <= start) mask++;
+    if ((mask < masked.length && masked[mask].start <= start) || !standInRow(words, code, lower, at)) continue;
+    comments ??= hidden();
+    while (comment < comments.length && comments[comment][1] <= start) comment++;
+    if (comment === comments.length || start < comments[comment][0]) return true;
   }
-  return holdsWords(given, words);
+  return false;
 }
 
-/** Splitting every token would slow mining, so a search of the text first finds where the words could be. */
-function stretchWith({ tree: { text, start, end }, masked }: Sample, words: readonly string[]): [number, number] {
-  const code = text.slice(start[0], end[0]).toLowerCase();
-  // A foreign parser may give no ranges, and a few letters grow in lower case.
-  if (code === "" || code.length !== end[0] - start[0]) return [0, text.length];
-  let [from, to] = [Infinity, 0];
-  for (let at = code.indexOf(words[0]); at >= 0; at = code.indexOf(words[0], at + 1)) {
-    const after = endOfWords(code, at, words);
-    if (after < 0 || (masked.at(firstEndingAfter(masked, start[0] + at))?.start ?? Infinity) <= start[0] + at) continue;
-    from = Math.min(from, start[0] + at);
-    to = start[0] + after;
-  }
-  return [from, to];
+/** It keeps every offset: `İ` is the one letter that is longer in lower case. */
+function lowerCase(text: string): string {
+  const lower = text.toLowerCase();
+  return lower.length === text.length ? lower : text.replaceAll("İ", "I").toLowerCase();
 }
 
-const BETWEEN_WORDS = /(?:\\[nrt]|[^a-z0-9\u0080-\uffff])*/y;
+/** Whether a text's subtokens hold `words` in a row. */
+export function holdsWords(text: string, words: readonly string[]): boolean {
+  const lower = lowerCase(text);
+  for (let at = words.length > 0 ? lower.indexOf(words[0]) : -1; at >= 0; at = lower.indexOf(words[0], at + 1)) {
+    if (standInRow(words, text, lower, at)) return true;
+  }
+  return false;
+}
 
-function endOfWords(code: string, from: number, words: readonly string[]): number {
+function standInRow(words: readonly string[], code: string, lower: string, from: number): boolean {
   let at = from + words[0].length;
   for (let word = 1; word < words.length; word++) {
-    if (!code.startsWith(words[word], at)) {
-      BETWEEN_WORDS.lastIndex = at;
-      BETWEEN_WORDS.test(code);
-      at = BETWEEN_WORDS.lastIndex;
-      if (!code.startsWith(words[word], at)) return -1;
-    }
+    while (at < code.length && kindAt(code, at) === SIGN) at++;
+    if (!lower.startsWith(words[word], at) || !isBoundary(code, at)) return false;
     at += words[word].length;
   }
-  return at;
+  return isBoundary(code, from) && isBoundary(code, at);
+}
+
+const SIGN = 0;
+const DIGIT = 1;
+const LOWER = 2;
+const UPPER = 3;
+
+function kindAt(code: string, at: number): number {
+  if (at < 0 || at >= code.length) return SIGN;
+  const unit = code.charCodeAt(at);
+  if (unit >= 97 && unit <= 122) return at > 0 && code[at - 1] === "\\" && "nrt".includes(code[at]) ? SIGN : LOWER;
+  if (unit >= 65 && unit <= 90) return UPPER;
+  if (unit >= 48 && unit <= 57) return DIGIT;
+  if (unit < 128 || !/\p{L}/u.test(code[at])) return SIGN;
+  return /\p{Lu}/u.test(code[at]) ? UPPER : LOWER;
+}
+
+/** Whether `splitSubtokens` would part the text here. */
+function isBoundary(code: string, at: number): boolean {
+  const before = kindAt(code, at - 1);
+  const after = kindAt(code, at);
+  if (before === UPPER && after === UPPER) return kindAt(code, at + 1) === LOWER;
+  return before === SIGN || (before !== after && !(before === UPPER && after === LOWER));
 }

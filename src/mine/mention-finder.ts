@@ -41,7 +41,9 @@ export class MentionFinder {
     if (!mask) return NOTHING;
     const usesOf = (info: FunctionInfo): Mention[] => findNameUses(file, info, mask, rules, () => this.ownersOf(info));
     const mentions = fragment.functions?.flatMap(usesOf) ?? (fragment.function ? usesOf(fragment.function) : []);
-    if (mentions.length > 1) mentions.sort((one, other) => one.start - other.start);
+    // Most functions have their name only where they are declared.
+    if (mentions.length === 1) return { mentions, masking: { masked: mentions[0].nodes } };
+    mentions.sort((one, other) => one.start - other.start);
     return { mentions, masking: maskMentions(file, mentions) };
   }
 

@@ -15,6 +15,8 @@ export type SampleStats = Record<"samples" | "functions" | "withErrors" | "label
 const WARNING_SHARE = 0.8;
 const FEWEST_SAMPLES = 10;
 
+const LETTER = /\p{L}/u;
+
 export function emptyStats(): SampleStats {
   return { samples: 0, functions: 0, withErrors: 0, labelledByName: 0, copyable: 0 };
 }
@@ -22,9 +24,9 @@ export function emptyStats(): SampleStats {
 export function countSample(stats: SampleStats, sample: Sample, { step, options }: Steps["label"]): void {
   stats.samples++;
   if (sample.hasSyntaxError) stats.withErrors++;
-  // A file's extension is no part of the answer, and a class such as `0` is not copied from the code.
+  // A class such as `0` is not copied from the code, and a file's extension is no part of the answer.
   const words = splitSubtokens(step === fileName ? parse(sample.writtenLabel).name : sample.writtenLabel);
-  if (words.some((word) => isNaN(Number(word))) && isCopyable(sample, words)) stats.copyable++;
+  if (words.length > 0 && LETTER.test(sample.writtenLabel) && isCopyable(sample, words)) stats.copyable++;
   if (!sample.function) return;
   stats.functions++;
   if (step.unit !== "row" || maskOf(options.mask)) return;

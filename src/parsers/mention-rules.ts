@@ -18,8 +18,9 @@ export class Place {
 
   /** What the groups capture, those before the name first. Empty if the name is not in this place. */
   read(text: string, start: number, end: number): (string | undefined)[] {
-    if (!this.has(text, start, end)) return [];
-    return [...groupsAt(this.before, text, start), ...groupsAt(this.after, text, end)];
+    const before = this.before ? matchAt(this.before, text, start) : NO_GROUPS;
+    const after = before && this.after ? matchAt(this.after, text, end) : NO_GROUPS;
+    return before && after ? before.slice(1).concat(after.slice(1)) : [];
   }
 }
 
@@ -29,10 +30,11 @@ function fits(pattern: RegExp | undefined, text: string, at: number): boolean {
   return pattern.test(text);
 }
 
-function groupsAt(pattern: RegExp | undefined, text: string, at: number): (string | undefined)[] {
-  if (!pattern) return [];
+const NO_GROUPS: readonly string[] = [];
+
+function matchAt(pattern: RegExp, text: string, at: number): readonly string[] | null {
   pattern.lastIndex = at;
-  return pattern.exec(text)?.slice(1) ?? [];
+  return pattern.exec(text);
 }
 
 export const precededBy = (before: RegExp): Place => new Place(before);
@@ -62,6 +64,8 @@ export interface MentionRules {
   readonly baseCall?: Place;
   /** Where the name is something else, such as a key, a label or a type. */
   readonly other?: readonly Place[];
+  /** Only for speed: where the text alone shows that the name is code, and is not the function. Comments are not blanked. */
+  readonly unrelated?: Place;
   /** Where a name with no receiver declares a variable. The parameters of a table's functions need no entry. */
   readonly bindings?: readonly Place[];
   /** How far a variable reaches. By default from its declaration to the end of the braces around it. */

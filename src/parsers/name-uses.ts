@@ -5,7 +5,7 @@ import { enclosedBy, followedBy, PLAIN_RULES, precededBy, type MentionRules } fr
 import { Occurrences, type FileTree, type Mention, type Occurrence } from "./mentions/occurrences.js";
 import type { Owners } from "./mentions/owners.js";
 import { findWord, firstEndingAfter, type Span } from "./mentions/spans.js";
-import { declaredScope, roleInFunction, type Scope } from "./mentions/variables.js";
+import { declaredScope, DEEPEST_NAME, roleInFunction, type Scope } from "./mentions/variables.js";
 import type { FunctionInfo } from "./splitter.js";
 
 export const masks = ["declaration", "recursive", "all"] as const;
@@ -25,25 +25,40 @@ export function findNameUses(
   owners: () => Owners,
 ): Mention[] {
   const { tree } = file;
-  const [root, node] = [info.node.index, info.nameNode.index];
-  const declared = { start: tree.start[node], end: tree.end[node], nodes: [node] };
-  if (mask === "declaration") return [declared];
-  const [name, code] = [info.name, tree.textOf(root)];
-  const spans = rules.ignoresCase
-    ? findWord(lowerCase(name), lowerCase(code), tree.start[root])
-    : findWord(name, code, tree.start[root]);
-  const others = spans.filter(({ start }) => start < declared.start || start >= declared.end);
-  if (others.length === 0) return [declared];
+  const { name, nameNode } = info;
+  const mentions: Mention[] = [{ start: tree.start[nameNode.index], end: tree.end[nameNode.index], nodes: [nameNode.index] }];
+  if (mask === "declaration") return mentions;
+  // A constructor's name is its class's, and stored code, which may be mined again, is masked already.
+  const takesAll = mask === "all" || name === MASK_TOKEN || (info.isConstructor && owners().names.includes(name));
+  const spans = findRepeats(info, rules, takesAll);
+  if (spans.length === 0) return mentions;
 
-  const found = new Occurrences(file, root, others);
-  // Stored code is masked already, and may be mined again.
-  if (name === MASK_TOKEN) return [declared, ...found.all];
-  const isOperator = !/[\p{L}\p{N}_$]/u.test(name);
-  // A constructor's name is its class's.
-  const takesAll = mask === "all" || (info.isConstructor && !isOperator && owners().names.includes(name));
-  const uses = new NameUses(file, info, rules, found, owners);
-  const isMasked = (use: Occurrence): boolean => (takesAll && use.kind === "name") || (!isOperator && uses.isOwn(use));
-  return [declared, ...found.all.filter(isMasked)];
+  const found = new Occurrences(file, info.node.index, spans);
+  const uses = NAME.test(name) ? new NameUses(file, info, rules, found, owners) : undefined;
+  for (const use of found.all) {
+    if ((takesAll && use.kind === "name") || name === MASK_TOKEN || uses?.isOwn(use)) mentions.push(use);
+  }
+  return mentions;
+}
+
+/** An operator is no name: `a + b` within `+` is mostly another's. */
+const NAME = /[\p{L}\p{N}_$]/u;
+
+/** Where the name stands again in the function's text. This runs for every sample, so it has plain loops. */
+function findRepeats(info: FunctionInfo, rules: MentionRules, takesAll: boolean): Span[] {
+  const { name, node, nameNode } = info;
+  const { text, start, end } = node.tree;
+  const spans = rules.ignoresCase
+    ? findWord(lowerCase(name), lowerCase(node.text), start[node.index])
+    : findWord(name, node.text, start[node.index]);
+  const repeats: Span[] = [];
+  for (const span of spans) {
+    if (span.start >= start[nameNode.index] && span.start < end[nameNode.index]) continue;
+    // A class whose name is in lower case looks like a variable.
+    const isUnrelated = !takesAll && rules.unrelated?.has(text, span.start, span.end) && !/^[a-z]/.test(info.enclosing?.name ?? "");
+    if (!isUnrelated) repeats.push(span);
+  }
+  return repeats;
 }
 
 /** Only ASCII, so that no offset changes. */
@@ -60,7 +75,7 @@ const AS_CODE = [enclosedBy(/["'`]/, /\\?["'`]|: /), followedBy(/\(/)];
 const PLAIN_RECEIVERS = ["this", "self", "super"];
 
 class NameUses {
-  private selfWords?: ReadonlySet<string>;
+  private aliases?: ReadonlySet<string>;
   private knownOwners?: Owners;
   private knownScopes?: { readonly declarations: Set<Occurrence>; readonly scopes: Scope[] };
 
@@ -81,7 +96,7 @@ class NameUses {
     if (use.kind === "text") return this.isOwnInText(use);
     if (found.isAtAny(rules.own, use)) return true;
     if (use.kind === "part" || found.isAtAny(rules.other, use)) return false;
-    const listed = rules === PLAIN_RULES ? this.listedReceiver(use) : undefined;
+    const listed = this.listedReceiver(use);
     if (listed !== undefined) return listed === "" || this.isOwnReceiver(listed);
     const [operator] = found.read(rules.member, use);
     const isCalled = found.isAt(rules.call, use);
@@ -151,7 +166,7 @@ class NameUses {
   /** The receiver, empty for none, where the table of a user's own grammar lists the call. */
   private listedReceiver({ nodes: [name] }: Occurrence): string | undefined {
     const { tree, syntax } = this.file;
-    for (let call = name; syntax.calls.length > 0 && call >= this.info.node.index; call = tree.parent[call]) {
+    for (let call = name, steps = 0; call >= 0 && steps < DEEPEST_NAME; call = tree.parent[call], steps++) {
       const rule = syntax.calls[tree.type[call]];
       if (rule?.name.first(tree, call) !== name) continue;
       const receiver = rule.receiver.first(tree, call);
@@ -166,12 +181,12 @@ class NameUses {
   }
 
   private isSelfWord(word: string): boolean {
-    const { selfAliases } = this.rules;
-    this.selfWords ??= new Set([
-      ...(this.rules === PLAIN_RULES ? (this.file.syntax.ownReceivers ?? PLAIN_RECEIVERS) : []),
-      ...(selfAliases ? Array.from(this.found.code.matchAll(selfAliases), ([, alias]) => alias) : []),
-    ]);
-    return word === this.info.self || this.selfWords.has(word);
+    const { rules, info, file, found } = this;
+    const listed = file.syntax.ownReceivers ?? (rules === PLAIN_RULES ? PLAIN_RECEIVERS : undefined);
+    if (word === info.self || listed?.includes(word)) return true;
+    if (!rules.selfAliases) return false;
+    this.aliases ??= new Set(Array.from(found.code.matchAll(rules.selfAliases), ([, alias]) => alias));
+    return this.aliases.has(word);
   }
 
   private isOwner(word: string): boolean {

@@ -11,9 +11,6 @@ export interface Masking extends Masks {
 /** `mentions` must be ascending. Each becomes `replacement`. */
 export function maskMentions(file: FileTree, mentions: readonly Mention[], replacement = MASK_TOKEN): Masking {
   const { tree } = file;
-  if (mentions.length === 1 && mentions[0].nodes.length === 1 && liesIn(tree, mentions[0].nodes[0], mentions[0])) {
-    return { masked: mentions[0].nodes };
-  }
   const whole = new Set<number>();
   const partly = new Map<number, Span[]>();
   for (const mention of mentions) {

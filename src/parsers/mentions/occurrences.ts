@@ -1,5 +1,5 @@
 // Lays the occurrences of a name on the tree, by their positions.
-import { COLLAPSE, DROP } from "../../tree/projection.js";
+import { COLLAPSE, DROP, KEEP } from "../../tree/projection.js";
 import { NO_TOKEN, type Tree } from "../../tree/tree.js";
 import type { Place } from "../mention-rules.js";
 import type { Syntax } from "../syntax.js";
@@ -31,35 +31,31 @@ const LONGEST_NAME = 500;
 /** The occurrences of some spans under one node, and the text around them. */
 export class Occurrences {
   /** Ascending, without those in what is dropped. */
-  readonly all: readonly Occurrence[];
+  readonly all: Occurrence[] = [];
   /** The node's text, with its comments blanked. */
   readonly code: string;
   readonly offset: number;
 
   /** `spans` must be ascending and apart. */
-  constructor({ tree, syntax, actions }: FileTree, root: number, spans: readonly Span[]) {
-    const { text, start, end, size, token } = tree;
-    const found = spans.map(({ start, end }): Occurrence => ({ start, end, nodes: [], kind: "text" }));
+  constructor(file: FileTree, root: number, spans: readonly Span[]) {
+    const { text, start, end } = file.tree;
+    const found: Occurrence[] = [];
+    for (const span of spans) found.push({ start: span.start, end: span.end, nodes: [], kind: "text" });
     let code = "";
     let done = (this.offset = start[root]);
-    for (let node = root, last = root + size[root]; node < last; node++) {
-      const isLeaf = actions[node] === COLLAPSE || actions[node] === DROP;
-      if (!isLeaf && token[node] === NO_TOKEN) continue;
-      const isComment = isLeaf && syntax.isComment(tree, node);
-      if (isComment && start[node] >= done) {
+    for (const node of leavesNear(file, root, spans)) {
+      const action = file.actions[node];
+      if (action !== KEEP && start[node] >= done && file.syntax.isComment(file.tree, node)) {
         code += text.slice(done, start[node]) + " ".repeat(end[node] - start[node]);
         done = end[node];
       }
-      if (actions[node] !== DROP) {
-        for (let at = firstEndingAfter(found, start[node]); at < found.length && found[at].start < end[node]; at++) {
-          // An inner node's token, such as an operator, is not all of its text.
-          if (isLeaf || size[node] === 1) lay(found[at], tree, node, isLeaf);
-        }
+      if (action === DROP) continue;
+      for (let at = firstEndingAfter(spans, start[node]); at < found.length && found[at].start < end[node]; at++) {
+        lay(found[at], file.tree, node, action === COLLAPSE);
       }
-      if (isLeaf) node += size[node] - 1;
     }
     this.code = code + text.slice(done, end[root]);
-    this.all = found.filter(({ nodes }) => nodes.length > 0);
+    for (const occurrence of found) if (occurrence.nodes.length > 0) this.all.push(occurrence);
   }
 
   isAt(place: Place | undefined, { start, end }: Span): boolean {
@@ -73,6 +69,24 @@ export class Occurrences {
   read(place: Place, { start, end }: Span): (string | undefined)[] {
     return place.read(this.code, start - this.offset, end - this.offset);
   }
+}
+
+/** Comments that are farther than this from every span need not be blanked. */
+const REACH = 500;
+
+/** The leaves of the sample's tree that overlap a span, and the comments around them. */
+function leavesNear({ tree, syntax, actions }: FileTree, root: number, spans: readonly Span[]): number[] {
+  const { start, end, size, token } = tree;
+  const leaves: number[] = [];
+  for (let node = root, last = root + size[root]; node < last; node++) {
+    const isLeaf = size[node] === 1 || actions[node] === COLLAPSE || actions[node] === DROP;
+    const reach = isLeaf ? 0 : REACH;
+    const next = firstEndingAfter(spans, start[node] - reach);
+    const isNear = next < spans.length && spans[next].start < end[node] + reach;
+    if (isLeaf && (isNear ? size[node] > 1 || token[node] !== NO_TOKEN : syntax.isComment(tree, node))) leaves.push(node);
+    if (isLeaf || !isNear) node += size[node] - 1;
+  }
+  return leaves;
 }
 
 function lay(occurrence: Occurrence, tree: Tree, node: number, isText: boolean): void {

@@ -27,20 +27,35 @@ export function findOwners(info: FunctionInfo, syntax: Syntax, rules: MentionRul
   const { tree } = info.node;
   const { enclosing, self } = info;
   const isMethod = rules.isMethod?.(info) ?? (self !== null || (enclosing !== null && !NOT_TYPES.has(enclosing.kind)));
-  const names = [self, enclosing?.kind === "function" ? null : enclosing?.name].flatMap((name) => lastParts(name));
+  const declared = enclosing && !["function", "type"].includes(enclosing.kind) ? declaredName(info, syntax) : -1;
+  const names = lastParts(self);
   let mayInherit = enclosing === null || enclosing.kind === "type" || enclosing.kind === "anonymous class";
-  const declared = enclosing && enclosing.kind !== "function" ? declaredName(info, syntax) : -1;
-  if (declared >= 0 && enclosing?.kind !== "type") {
-    const bases = rules.bases?.read(tree.text, tree.start[declared], tree.end[declared]).flatMap(lastParts) ?? [];
-    names.push(...lastParts(tree.textOf(declared)), ...bases);
-    mayInherit ||= bases.length > 0;
-  }
+  if (declared >= 0) {
+    const header = readHeader(tree, declared, rules);
+    names.push(...header.names, ...header.bases);
+    mayInherit ||= header.bases.length > 0;
+  } else if (enclosing?.kind === "type") names.push(...lastParts(enclosing.name));
   if (rules.basesInFile && enclosing?.name) {
     names.push(...(once(basesByFile, tree, rules.basesInFile).get(enclosing.name) ?? []));
   }
   const { modules } = rules;
   if (modules && !isMethod) names.push(...once(modulesByFile, tree, (text) => modules(file, text)));
   return { names, isMethod, mayInherit };
+}
+
+type Header = Readonly<Record<"names" | "bases", readonly string[]>>;
+
+const headersByFile = new WeakMap<Tree, Map<number, Header>>();
+
+/** Each is read once for all the methods of its type. */
+function readHeader(tree: Tree, name: number, rules: MentionRules): Header {
+  const known = once(headersByFile, tree, () => new Map<number, Header>());
+  const header = known.get(name) ?? {
+    names: lastParts(tree.textOf(name)),
+    bases: rules.bases?.read(tree.text, tree.start[name], tree.end[name]).flatMap(lastParts) ?? [],
+  };
+  known.set(name, header);
+  return header;
 }
 
 /** The node that names the nearest type or namespace around a function, or -1. */
@@ -59,7 +74,8 @@ const LAST_PART = /[\p{L}_$][\p{L}\p{N}_$]*(?![\p{L}\p{N}_$]|\s*(?:\.|::|\\|=))/
 
 /** `a.B<T>, C` gives `B` and `C`. */
 function lastParts(list: string | null | undefined): string[] {
-  let plain = list ?? "";
+  if (!list) return [];
+  let plain = list;
   for (let longer = ""; plain !== longer;) [longer, plain] = [plain, plain.replace(TYPE_ARGUMENTS, " ")];
   return plain.match(LAST_PART) ?? [];
 }

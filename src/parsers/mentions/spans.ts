@@ -8,6 +8,7 @@ export interface Span {
 const WORD_CHARACTER = /[\p{L}\p{N}\p{M}_]/u;
 
 function isWordCharacter(text: string, at: number): boolean {
+  if (at < 0 || at >= text.length) return false;
   const code = text.charCodeAt(at);
   if (code >= 128) return WORD_CHARACTER.test(text[at]);
   return ((code | 32) >= 97 && (code | 32) <= 122) || (code >= 48 && code <= 57) || code === 95;

@@ -5,8 +5,8 @@ import type { Syntax } from "../syntax.js";
 import type { Occurrence, Occurrences } from "./occurrences.js";
 import type { Span } from "./spans.js";
 
-/** No name or parameter lies deeper than this below its function. */
-const DEEPEST_NAME = 8;
+/** No name or parameter lies deeper than this below its function or call. */
+export const DEEPEST_NAME = 8;
 const REST_OF_STATEMENT = /^[^\n;]*/;
 const AFTER_PATTERN = /\s*(?:=[^=]|:|of\b|in\b)/y;
 

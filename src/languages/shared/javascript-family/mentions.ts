@@ -1,6 +1,6 @@
 import { enclosedBy, followedBy, precededBy, type MentionRules } from "../../../parsers/mention-rules.js";
 
-const DECLARED = precededBy(/\b(?:function\s*\*?|const|let|var)\s*/);
+const DECLARED = precededBy(/\b(?:function(?:\s*\*)?|const|let|var)\s*/);
 const ASSIGNED = enclosedBy(/(?<!\.\s*)/, /\s*=/);
 
 export const mentions: MentionRules = {
@@ -26,8 +26,8 @@ export const mentions: MentionRules = {
     enclosedBy(/(?<!<)/, /<(?![^;()]{0,200}>\()/),
   ],
   bindings: [
-    precededBy(/\b(?:function\s*\*?|const|let|var|class|catch\s*\()\s*/),
-    enclosedBy(/\b(?:const|let|var)\s*[[{](?:[^=;]|=[^=;\n]{0,50},){0,1000}?(?<=[[{,:.]\s*)/, /\s*[,=}\]]/),
+    precededBy(/\b(?:function(?:\s*\*)?|const|let|var|class|catch\s*\()\s*/),
+    enclosedBy(/\b(?:const|let|var)\s*[[{](?:[^=;]|=[^=;\n]{0,50},){0,500}?(?<=[[{,:.]\s*)/, /\s*[,=}\]]/),
     enclosedBy(/\b(?:const|let|var)\s[^;]{1,300},\s*/, /\s*(?:=(?![=>])|;)/),
   ],
   isMethod({ nameNode: { tree, index }, enclosing }) {
