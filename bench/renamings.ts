@@ -11,7 +11,8 @@ import { measure, scratch, stdoutFile, treemill } from "./measure.js";
 import { check, heading } from "./report.js";
 
 const PACKAGES = ["toolz-1.0.0", "schema-0.7.7", "mistune-3.0.2"];
-const CRATES = '[package]\nname = "corpus"\n[lib]\npath = "lib.rs"\n[dependencies]\nlua-src = "=547.0.0"\nbzip2-sys = "=0.1.11"\n';
+const CRATES =
+  '[package]\nname = "corpus"\n[lib]\npath = "lib.rs"\n[dependencies]\nlua-src = "=547.0.0"\nbzip2-sys = "=0.1.11"\n';
 const LIBRARIES = ["lua-src/lua-5.4.7", "bzip2-sys/bzip2-1.0.8"];
 
 const run = (cwd: string, program: string, ...args: string[]): Promise<string> =>

@@ -38,6 +38,8 @@ const SHAPES: Record<string, Record<string, Shape>> = {
         count,
         (at) => `#define M${at}(x) (x + 1)\nstatic int f${at}(int a) { int i = M${at}(a); return f${at}(i); }\n`,
       ),
+    "macros that the grammar rejects": (count) =>
+      times(count, (at) => `API int f${at}(int a UNUSED) {\n#if A\nif (a) {\n#else\n{\n#endif\nint i = a; } }\n`),
     "one method": (count) =>
       `int f(int a) {\n${times(count, (at) => `int v${at} = a; { int i = v${at}; a += f(i); }\n`)}}`,
     nesting: (count) => `int f(int a) {\n${times(count, (at) => `{ int i = a, v${at} = f(i);\n`)}${"}".repeat(count)}}`,

@@ -121,6 +121,9 @@ test("a getter stays if its property is looked up by name", async () => {
   expect((await renamed({ "A.java": JAVA.replace("it", "getSize"), "B.java": b })).text).toContain("getSize");
 });
 
+test("a use in a file that is too large to change counts", () =>
+  expectDeclined("does not parse", { "A.java": JAVA, "B.java": `a.it(1)${" ".repeat(10_000_000)}` }));
+
 test("a C function that C++ calls stays", () =>
   expectDeclined("another file", { "a.c": C_FUNCTION, "b.cpp": 'extern "C" int it(int);' }));
 

@@ -67,4 +67,3 @@ export function keywordHazard(code: Code, { name, scope, declaration }: Variable
     return "its function is handed on, and its signature may be read";
   return unparsedHazard(code, name);
 }
-

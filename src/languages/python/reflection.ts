@@ -1,7 +1,15 @@
 // The names that a Python file reaches through strings: written out, put together, or listed from an object.
 import { oncePer } from "../../core/memo.js";
 import type { Code } from "../../transform/code.js";
-import { IN_STRING, nameInString, PREFIX, recordWords, SUFFIX, type NameIndex, type UseRecorder } from "../../transform/name-index.js";
+import {
+  IN_STRING,
+  nameInString,
+  PREFIX,
+  recordWords,
+  SUFFIX,
+  type NameIndex,
+  type UseRecorder,
+} from "../../transform/name-index.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { itemsOf, part } from "../shared/nodes.js";
 import { LIST_MEMBERS, LOOK_UP_MEMBER, OWN_NAME } from "./known-names.js";

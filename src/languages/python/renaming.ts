@@ -126,8 +126,7 @@ function methodHazard(code: Code, name: string, owner: TreeNode): string | undef
   const className = isInClass ? part(owner, "name").text : "";
   if (uses.classesOfLibraries(code.allUses).has(className)) return "it may override a method";
   if (isInClass && PROTOCOL_METHODS.has(name)) return "a library may call it by its name";
-  if (isInClass && isSearched(code, className))
-    return "its class's members are looked up by computed names";
+  if (isInClass && isSearched(code, className)) return "its class's members are looked up by computed names";
   if ((classMembers(code).get(name)?.length ?? 0) > 1) return "another class has a member of its name";
   const isOwn = (use: TreeNode): boolean => {
     const receiver = part(use.parent as TreeNode, "object");

@@ -19,6 +19,7 @@ import type { GivenFile } from "../../transform/name-index.js";
 import { GivenFiles } from "./given-files.js";
 
 const MOST_FILE_BYTES = 10_000_000;
+const MOST_READ_BYTES = 100_000_000;
 
 export interface Rewriter {
   /** One text, or a pair. */
@@ -55,24 +56,19 @@ export async function openFiles(
     const extensions = languages.flatMap((language) => language.extensions).join(", ");
     throw new TreemillError(`There is no file in ${paths.join(", ")} that these kinds take: ${extensions}.`);
   }
-  /** A file that is not UTF-8 is not changed, but its names count. */
-  const textOf = (file: string): string =>
-    readFileSync(file)
-      .toString(encoding)
-      .replace(/^\ufeff/, "");
+  /** A file that is too large or not UTF-8 is not changed, but its uses of names count. */
   async function readAll(reader: CodeReader): Promise<GivenFiles> {
     const given = new GivenFiles(reader);
-    const present = new Set<Language>();
-    for await (const { file, path, language } of inputs.sources()) {
-      present.add(languageNamed(language));
-      await given.add(path, textOf(file), languageNamed(language), true);
-    }
-    for (const language of present) {
-      const users = (await language.renaming?.())?.default.usedFrom?.map(languageNamed);
-      if (!users) continue;
-      const others = await Inputs.open(paths, { ...reading, languages: [language, ...users], poolsHoldouts: true });
-      for await (const { file, path, language: own } of others.sources())
-        if (own !== language.name) await given.add(path, textOf(file), language, false);
+    const own = new Map(inputs.listed.map(({ path, language }) => [path, language]));
+    for (const language of [...new Set(own.values())].map(languageNamed)) {
+      const users = (await language.renaming?.())?.default.usedFrom?.map(languageNamed) ?? [];
+      const wider = { ...reading, maxFileBytes: MOST_READ_BYTES, languages: [language, ...users], poolsHoldouts: true };
+      for await (const { file, path } of (await Inputs.open(paths, wider)).sources()) {
+        const text = readFileSync(file)
+          .toString(encoding)
+          .replace(/^\ufeff/, "");
+        await given.add(path, text, language, own.get(path) === language.name);
+      }
     }
     return given;
   }

@@ -8,12 +8,12 @@ export class GivenFiles {
 
   constructor(private readonly reader: CodeReader) {}
 
-  /** Records what a file does with the names of `language`. With `isOwn` false, it is in a language that may use them. */
-  async add(path: string, text: string, language: Language, isOwn: boolean): Promise<void> {
+  /** Records what a file does with the names of `language`. Without `isParsed`, only its words are read. */
+  async add(path: string, text: string, language: Language, isParsed: boolean): Promise<void> {
     const rules = (await language.renaming?.())?.default;
     if (!this.indexes.has(language.name)) this.indexes.set(language.name, new NameIndex());
     const recorder = (this.indexes.get(language.name) as NameIndex).recorder(path);
-    const code = isOwn ? await this.reader.tryRead(text, language) : undefined;
+    const code = isParsed ? await this.reader.tryRead(text, language) : undefined;
     recordWords(text, ANY_WORD, recorder);
     if (!code) recordUnparsed(text, recorder);
     rules?.recordUses(recorder, text, code);
