@@ -13,12 +13,17 @@ export interface DelimiterRoles {
   isToldByParent(tree: Tree, node: number): boolean;
 }
 
-const [OTHER, COMMA, SEMICOLON, COLON, OPENING, CLOSING, CLOSING_BRACE] = [0, 1, 2, 3, 4, 5, 6];
+const OTHER = 0;
+const COMMA = 1;
+const SEMICOLON = 2;
+const COLON = 3;
+const OPENING = 4;
+const CLOSING = 5;
+const CLOSING_BRACE = 6;
 const KINDS = new Uint8Array(128);
-for (const [kind, signs] of [",", ";", ":", "([{", ")]", "}"].entries()) {
-  for (const sign of signs) KINDS[sign.charCodeAt(0)] = COMMA + kind;
-}
-const NEEDS_SEPARATORS = 255;
+const SIGNS = { ",": COMMA, ";": SEMICOLON, ":": COLON, "([{": OPENING, ")]": CLOSING, "}": CLOSING_BRACE };
+for (const [signs, kind] of Object.entries(SIGNS)) for (const sign of signs) KINDS[sign.charCodeAt(0)] = kind;
+const UNTOLD = 255;
 
 const isSeparator = (kind: number): boolean => kind >= COMMA && kind <= COLON;
 
@@ -35,20 +40,87 @@ function kindOfSign(text: string, at: number): number {
   return code < KINDS.length ? KINDS[code] : OTHER;
 }
 
-/** Of `delimiters`, which are ascending and marked to go in `actions`, keeps those whose place could not be told. */
-export function keepUntold(
-  tree: Tree,
-  delimiters: readonly number[],
-  actions: Uint8Array,
-  roles: DelimiterRoles,
-): void {
-  const { parent, size } = tree;
+/** Judges the delimiters of one tree. */
+export class DelimiterRule {
   /** By node: the kind of separator that stands between its children. */
-  const separators = new Uint8Array(tree.nodeCount);
-  let needsSeparators = false;
+  private readonly separators: Uint8Array;
+  private readonly untold: number[] = [];
+  private readonly untoldBrackets: number[] = [];
 
-  /** The last leaf before a node within its parent, or the parent. */
-  const leafBefore = (node: number): number => {
+  constructor(
+    private readonly tree: Tree,
+    private readonly actions: Uint8Array,
+    private readonly roles: DelimiterRoles,
+  ) {
+    this.separators = new Uint8Array(tree.nodeCount);
+  }
+
+  /** Takes each delimiter that is marked to go, in order. */
+  judge(node: number): void {
+    const kind = kindOf(this.tree, node);
+    if (kind === OPENING) {
+      this.judgeBrackets(node);
+    } else if (isSeparator(kind) && !this.isSeparatorTold(node, kind)) {
+      const parent = this.tree.parent[node];
+      if (this.separators[parent] !== UNTOLD) this.untold.push(parent);
+      this.separators[parent] = UNTOLD;
+    }
+  }
+
+  /** A node that needs one of its separators keeps them all, so that they can be counted. */
+  finish(): void {
+    for (const bracket of this.untoldBrackets) this.actions[bracket] = KEEP;
+    for (const parent of this.untold) {
+      for (const child of this.tree.childrenOf(parent)) {
+        if (isSeparator(this.delimiterKind(child))) this.actions[child] = KEEP;
+      }
+    }
+  }
+
+  private judgeBrackets(opening: number): void {
+    const { tree } = this;
+    const closing = this.siblingAfter(opening);
+    if (closing < 0 || this.delimiterKind(closing) < CLOSING) return;
+    // Empty brackets that are all of a node are told by its type.
+    if (this.siblingAfter(closing) < 0 && this.leafBefore(opening) === tree.parent[opening]) return;
+    if (!this.roles.isToldByParent(tree, opening)) this.untoldBrackets.push(opening, closing);
+  }
+
+  private isSeparatorTold(node: number, kind: number): boolean {
+    const { tree, roles, separators } = this;
+    const parent = tree.parent[node];
+    const before = this.leafBefore(node);
+    const after = this.siblingAfter(node);
+    if (before === parent) return after < 0 || roles.isToldByParent(tree, node);
+    const previous = this.delimiterKind(before);
+    // The child before may hold its own separator, as the declaration in `for (int i = 0;; i++)` does.
+    if (previous === kind) return false;
+    if (tree.parent[before] === parent && (previous === OPENING || isSeparator(previous))) return false;
+    // A separator other than a comma may end a statement.
+    if ((after < 0 && kind !== COMMA) || roles.isToldByParent(tree, node)) return true;
+    // A comma may end a list of several.
+    if (kind === COMMA && this.endsList(after)) return separators[parent] === COMMA;
+    const next = this.delimiterKind(after);
+    if (next >= CLOSING) return next === CLOSING_BRACE;
+    separators[parent] ||= kind;
+    return separators[parent] === kind;
+  }
+
+  private endsList(node: number): boolean {
+    if (node < 0) return true;
+    if (!this.roles.isPunctuation(this.tree, node)) return false;
+    const kind = kindOf(this.tree, node);
+    return kind === OTHER ? this.siblingAfter(node) < 0 : kind !== OPENING;
+  }
+
+  private delimiterKind(node: number): number {
+    return this.roles.isPunctuation(this.tree, node) ? kindOf(this.tree, node) : OTHER;
+  }
+
+  /** The last leaf before a node within its parent, or else the parent. Comments do not count, here and below. */
+  private leafBefore(node: number): number {
+    const { tree, roles } = this;
+    const { parent } = tree;
     let before = node - 1;
     while (before > parent[node]) {
       // Some grammars give a comment children, though never deeper than two levels.
@@ -59,53 +131,14 @@ export function keepUntold(
       else break;
     }
     return Math.max(before, parent[node]);
-  };
+  }
+
   /** -1 if there is none. */
-  const siblingAfter = (node: number): number => {
+  private siblingAfter(node: number): number {
+    const { parent, size } = this.tree;
     const last = parent[node] + size[parent[node]];
     let after = node + size[node];
-    while (after < last && roles.isComment(tree, after)) after += size[after];
+    while (after < last && this.roles.isComment(this.tree, after)) after += size[after];
     return after < last ? after : -1;
-  };
-  const delimiterKind = (node: number): number => (roles.isPunctuation(tree, node) ? kindOf(tree, node) : OTHER);
-  const endsList = (node: number): boolean => {
-    if (node < 0) return true;
-    if (!roles.isPunctuation(tree, node)) return false;
-    const kind = kindOf(tree, node);
-    return kind === OTHER ? siblingAfter(node) < 0 : kind !== OPENING;
-  };
-
-  const isSeparatorTold = (node: number, kind: number): boolean => {
-    const [before, after] = [leafBefore(node), siblingAfter(node)];
-    if (before === parent[node]) return after < 0 || roles.isToldByParent(tree, node);
-    const previous = delimiterKind(before);
-    // The child before may hold its own separator, as the declaration in `for (int i = 0;; i++)` does.
-    const isBeside = parent[before] === parent[node];
-    if (previous === kind || (isBeside && (previous === OPENING || isSeparator(previous)))) return false;
-    if (roles.isToldByParent(tree, node)) return true;
-    const usual = separators[parent[node]];
-    // A comma may end a list of several. Another separator may end a statement, but not what stands in parentheses.
-    if (kind === COMMA && endsList(after)) return usual === COMMA;
-    const next = after < 0 ? CLOSING_BRACE : delimiterKind(after);
-    if (next >= CLOSING) return next === CLOSING_BRACE;
-    separators[parent[node]] ||= kind;
-    return usual === OTHER || usual === kind;
-  };
-
-  for (const node of delimiters) {
-    const kind = kindOf(tree, node);
-    if (kind === OPENING) {
-      const after = siblingAfter(node);
-      if (after < 0 || delimiterKind(after) < CLOSING || roles.isToldByParent(tree, node)) continue;
-      // Empty brackets that are all of a node are told by its type.
-      if (siblingAfter(after) >= 0 || leafBefore(node) !== parent[node]) actions[node] = actions[after] = KEEP;
-    } else if (isSeparator(kind) && !isSeparatorTold(node, kind)) {
-      separators[parent[node]] = NEEDS_SEPARATORS;
-      needsSeparators = true;
-    }
-  }
-  if (!needsSeparators) return;
-  for (const node of delimiters) {
-    if (separators[parent[node]] === NEEDS_SEPARATORS && isSeparator(kindOf(tree, node))) actions[node] = KEEP;
   }
 }

@@ -1,6 +1,6 @@
 import { COLLAPSE, DROP, KEEP, SPLIT } from "../tree/projection.js";
 import type { NodeNames, Tree } from "../tree/tree.js";
-import { keepUntold } from "./delimiters.js";
+import { DelimiterRule } from "./delimiters.js";
 import { CompiledSelector } from "./selector.js";
 import { mapFunctionParts, type FunctionRule, type SyntaxTable, type TypeSelector } from "./syntax-table.js";
 
@@ -97,7 +97,7 @@ export class Syntax {
     const actions = new Uint8Array(nodeCount);
     const dropsPunctuation = drops.punctuation === "drop";
     const commentAction = drops.comments === "drop" ? DROP : COLLAPSE;
-    const delimiters: number[] = [];
+    const delimiters = new DelimiterRule(tree, actions, this);
     for (let node = 0; node < nodeCount; node++) {
       const role = type[node] < roles.length ? roles[type[node]] : PLAIN;
       if (role === PLAIN) continue;
@@ -109,10 +109,10 @@ export class Syntax {
       else if (dropsPunctuation && node > 0 && this.isPunctuation(tree, node)) {
         if (this.meaningful[type[parent[node]]]?.(tree, node)) continue;
         actions[node] = DROP;
-        delimiters.push(node);
+        delimiters.judge(node);
       }
     }
-    keepUntold(tree, delimiters, actions, this);
+    delimiters.finish();
     if (this.hasDocstrings && drops.comments === "drop") this.dropDocstrings(tree, actions, prose);
     return actions;
   }

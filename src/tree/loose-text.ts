@@ -6,8 +6,15 @@ import { MASK_TOKEN, MASKED_TOKEN, SOURCE_TOKEN, type Tree } from "./tree.js";
 const TOKEN_TYPE = "<token>";
 const QUOTED_TYPE = "<string>";
 
-// A literal in quotes, a word, a bracket or separator, or a run of other signs. A backslash joins two lines.
-const TOKEN = /(["'])(?:\\.|(?!\1)[^\\\n])*\1?|[\p{L}\p{M}\p{N}_$]+|[()[\]{},;]|[!#%&*+\-./:<-@^|~]+|(?!\\\n)\S/gu;
+// A literal in quotes, a comment, a word, a bracket or separator, or a run of other signs. A backslash joins two lines.
+const TOKEN = /(["'])(?:\\.|(?!\1)[^\\\n])*\1?|(?<!\S)(\/\/).*|[\p{L}\p{M}\p{N}_$]+|[()[\]{},;]|[!#%&*+\-./:<-@^|~]+|(?!\\\n)\S/gu;
+
+/** Without the comment that C's grammar takes for the end of a macro's body. */
+function* tokensIn(text: string): Generator<{ spelling: string; type: string; offset: number }> {
+  for (const { 0: spelling, 1: quote, 2: comment, index: offset } of text.matchAll(TOKEN)) {
+    if (!comment) yield { spelling, type: quote ? QUOTED_TYPE : TOKEN_TYPE, offset };
+  }
+}
 
 interface OpenNode {
   readonly node: number;
@@ -33,9 +40,9 @@ export class LooseText {
   /** For a leaf in which a name is masked. Each new leaf spans all of it, since `text` has other offsets. */
   addRespelled(node: number, copy: number, text: string): void {
     const { start, end, names } = this.tree;
-    for (const [spelling] of text.matchAll(TOKEN)) {
+    for (const { spelling, type } of tokensIn(text)) {
       const token = spelling === MASK_TOKEN ? MASKED_TOKEN : this.builder.sideToken(spelling);
-      this.builder.add(copy, names.types.intern(TOKEN_TYPE), 0, start[node], end[node], token);
+      this.builder.add(copy, names.types.intern(type), 0, start[node], end[node], token);
     }
   }
 
@@ -57,16 +64,9 @@ export class LooseText {
 
   private addLeaves({ copy, done }: OpenNode, end: number): void {
     const { text, names } = this.tree;
-    for (const { 0: token, 1: quote, index } of text.slice(done, end).matchAll(TOKEN)) {
-      const start = done + index;
-      this.builder.add(
-        copy,
-        names.types.intern(quote ? QUOTED_TYPE : TOKEN_TYPE),
-        0,
-        start,
-        start + token.length,
-        SOURCE_TOKEN,
-      );
+    for (const { spelling, type, offset } of tokensIn(text.slice(done, end))) {
+      const start = done + offset;
+      this.builder.add(copy, names.types.intern(type), 0, start, start + spelling.length, SOURCE_TOKEN);
     }
   }
 }

@@ -37,7 +37,7 @@ const DIFFERENT = [
   ["java", { "for (/* a */; /* b */ c; /* d */) {}": "for ; c ;" }],
   ["java", { "int[] a;": "int a", "int[][] a;": "int [ ] [ ] a" }],
   ["c", { "return -1;": "return -|1", "return 1;": "return 1", "a->b;": "a -> b", "a.b;": "a b" }],
-  ["c", { "#define A (b + 1)": "define a ( b + 1 )", "#define A (b - \\\n1)": "define a ( b - 1 )" }],
+  ["c", { "#define A (b + 1) // c": "define a ( b + 1 )", "#define A (b - \\\n1)": "define a ( b - 1 )" }],
   ["c", { "#define A(b) c(d)": "define a b c ( d )", '#define A(b) c("d")': "define a b c ( d )" }],
   ["cpp", { "delete a;": "delete a", "delete[] a;": "delete [ ] a", "::delete a;": ":: delete a" }],
   ["cpp", { "return (a, ...);": "return a , ...", "return (..., a);": "return ... , a" }],

@@ -84,7 +84,11 @@ export const treeSitter: TreeSitterGrammar = {
         ...["typed_default_parameter", "constrained_type", "format_specifier"],
       ],
     },
-    // A template string, `t"{a}"`, is no str.
-    meaningful: { string: ({ type, text }) => type === "string_start" && /t/i.test(text) },
+    meaningful: {
+      // A template string, `t"{a}"`, is no str.
+      string: ({ type, text }) => type === "string_start" && /t/i.test(text),
+      // As in `case a, if b:`.
+      case_clause: [","],
+    },
   },
 };
