@@ -13,7 +13,7 @@ const TOKENS_PER_FILE = 12;
 const OUTCOMES = ["wrong", "uncounted", "headless", "doubted"] as const;
 
 /** Deletes one token at a time from real files, and counts the deletions after which a function is misjudged. */
-export async function damage(corpus: Corpus): Promise<void> {
+export async function damage({ corpus }: { corpus: Corpus }): Promise<void> {
   heading("Deletions that give a syntax error, and those after which a function is misjudged\n");
   console.log(`| Language | Deletions | ${OUTCOMES.join(" | ")} |\n| --- |${" --: |".repeat(OUTCOMES.length + 1)}`);
   for (const { name, title, heads } of languages) {
@@ -24,7 +24,7 @@ export async function damage(corpus: Corpus): Promise<void> {
       const brackets = tokens.filter(({ token }) => /^([{}():]|end|do|if)$/.test(token));
       return Array.from({ length: brackets.length > 0 ? TOKENS_PER_FILE : 0 }, (_, at) => draw(at % 2 ? tokens : brackets));
     };
-    const folder = name === "java" ? corpus.folder : await getLanguageCorpus(name);
+    const folder = name === "java" ? corpus.benchmark : await getLanguageCorpus(name);
     const files = sourceFilesIn(folder, name).filter((file) => statSync(file).size > 1500 && statSync(file).size < 16_000);
     const parser = await openParser("tree_sitter", name);
     const counts = [0, ...OUTCOMES.map(() => 0)];

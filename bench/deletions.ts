@@ -57,9 +57,12 @@ export async function* deleteTokens(
       start >= tree.start[node.index] && start <= Math.max(tree.start[(body ?? node).index], openingOf(body));
     const now = [...broken.byId.values()].filter(({ info }) => info && !info.isBlank);
     const ids = (functions: { id: string }[]): string[] => functions.map(({ id }) => id);
+    // A function that has lost its name or a parenthesis is listed under another column.
+    const lineOf = (id: string): string => id.replace(/\d+$/, "");
+    const lines = new Set([...broken.byId.keys()].filter((id) => !intact.has(id)).map(lineOf));
     const missing = withBodies.filter(({ id }) => {
       const found = broken.byId.get(id);
-      return !found || (found.isSound && found.info?.isBlank);
+      return found ? found.isSound && found.info?.isBlank : !lines.has(lineOf(id));
     });
     const lostItsHead = ({ id, info }: (typeof missing)[number]): boolean => !broken.byId.has(id) && !!info && isInHead(info);
     yield {

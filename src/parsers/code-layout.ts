@@ -1,6 +1,7 @@
 import type { Tree } from "../tree/tree.js";
 import type { HeadRules } from "./function-heads.js";
 import type { Syntax } from "./syntax.js";
+import { ERROR_TYPE } from "./tree-sitter/grammar.js";
 
 const TAB_STOP = 8;
 const LONGEST_LINE = 200;
@@ -90,12 +91,12 @@ export function countBelow(ascending: ArrayLike<number>, limit: number): number 
 function codeOf(tree: Tree, syntax: Syntax, opaque: readonly string[], isBroken: IsBroken): string {
   const { text, size, start, end, nodeCount } = tree;
   let code = "";
-  const addLiteral = (to: number, node: number, isPunctuation = false): void => {
+  const add = (to: number, node: number, isKnownCode = false): void => {
     const part = text.slice(code.length, to);
     const inner = part.trim();
     const from = code.length + part.length - part.trimStart().length;
     const isCode =
-      isPunctuation || !/[\s(){}]/.test(inner) || (part.includes("\n") && isBroken(code.length, to, node));
+      isKnownCode || !/[\s(){}]/.test(inner) || (part.includes("\n") && isBroken(code.length, to, node));
     code += isCode
       ? part
       : text.slice(code.length, from) + '"'.repeat(inner.length) + text.slice(from + inner.length, to);
@@ -103,12 +104,12 @@ function codeOf(tree: Tree, syntax: Syntax, opaque: readonly string[], isBroken:
   for (let node = 1; node < nodeCount; node++) {
     if (start[node] < code.length) continue;
     // A literal with escapes may have leaves for those alone.
-    addLiteral(start[node], node);
+    add(start[node], node, tree.typeOf(tree.parent[node]) === ERROR_TYPE);
     if (syntax.isComment(tree, node)) code += tree.textOf(node).replace(/[^\n]/g, " ");
     else if (size[node] === 1 || opaque.includes(tree.typeOf(node))) {
-      addLiteral(end[node], node, syntax.isPunctuation(tree, node));
+      add(end[node], node, syntax.isPunctuation(tree, node) || tree.typeOf(node) === ERROR_TYPE);
     }
   }
-  addLiteral(text.length, 0);
+  add(text.length, 0);
   return code;
 }

@@ -84,7 +84,8 @@ class DamageFinder {
       return isInFaultyNode || this.problemIn(from - NEAR, to + NEAR) !== undefined;
     };
     this.layout = new CodeLayout(tree, syntax, rules, isBroken);
-    this.heads = [...(rules?.find(this.layout.code) ?? [])].sort(byStart);
+    const heads = [...(rules?.find(this.layout.code) ?? [])].sort(byStart);
+    this.heads = heads.filter(({ start }, at) => at === 0 || start >= heads[at - 1].end);
     this.headStarts = this.heads.map(({ start }) => start);
   }
 

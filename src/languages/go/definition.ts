@@ -11,7 +11,7 @@ export const go: Language = {
   otherNames: ["golang"],
   extensions: [".go"],
   wrappers: (text) => (/^package\s/m.test(text) ? [NO_WRAPPER] : [NO_WRAPPER, between("func run() { {}", "{} }")]),
-  heads: { find: afterKeyword(/^func\b[ \t]*(?:\([^()\n]*\)[ \t]*)?/, `${NAME}(?=[([])`) },
+  heads: { find: afterKeyword(/^func\b[ \t]*(?:\([^()\n]*\)[ \t]*)?/, `${NAME}(?=[([ ])`) },
   mentions,
   docs: {
     markup: godoc,

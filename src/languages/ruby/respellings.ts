@@ -17,7 +17,7 @@ const endlessCommands = atMatches(
 
 export const respell = byRules([
   endlessCommands,
-  readAs(/:(?<![\w:"']:)\$[:"'`;,.@$?\\]/g, ":_", "simple_symbol"),
+  readAs(/:(?<![\w:"']:)\$[^\w\s-]/g, ":_", "simple_symbol"),
   readAs(/\bdefined\?(?=: )/g, "_defined", "hash_key_symbol"),
   readAs(/(?<=\bdef )[!~]@/g, "-@", "operator"),
 ]);

@@ -1,6 +1,7 @@
-// The two ways to know a function by its text: a keyword before its name, or a parameter list and then a body.
+// The ways to know a function by its text: a keyword before its name, or a parameter list and then a body.
 import type { FunctionHead, HeadRules } from "../../parsers/function-heads.js";
 
+export const STATEMENTS = "if|else|for|while|switch|catch|return";
 export const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
 
 /** `before` matches what comes before the name. */
@@ -33,7 +34,34 @@ export function aroundParameters(before: string, after: string): HeadRules["find
   };
 }
 
-export const STATEMENTS = "if|else|for|while|switch|catch|return";
+
+const PARAMETERS = String.raw`[\w\s$<>[\],.*&:?@]`;
+const LINE_WITHOUT_OPENING = new RegExp(
+  String.raw`(?<=^[ \t]*(?!(?:${STATEMENTS}|foreach|using|lock|try|synchronized)\b)(\w(?:(?!\n|&&)${PARAMETERS}){0,300}))\)\s*(?:throws [\w, .]{1,200}|const |: [\w<>[\]]{1,100} )?\{`,
+  "dmy",
+);
+const LIST_WITHOUT_CLOSING = new RegExp(String.raw`\((?!\s*(?:(?:new|class|function)\b|\[))${PARAMETERS}{0,500}(?<!(?:[,:?(]|&&|\bin)\s{1,100})(?<=\s)\{\n`, "y");
+
+/** Heads that lack one of their parentheses. Without the opening one, all of the line before the other is the name. */
+export function withOneParenthesis(before: string): HeadRules["find"] {
+  const head = new RegExp(`(?<=${before})`, "duy");
+  const matchAt = (pattern: RegExp, code: string, index: number): RegExpExecArray | null => {
+    pattern.lastIndex = index;
+    return pattern.exec(code);
+  };
+  return function* (code): Generator<FunctionHead> {
+    const open: string[] = [];
+    for (const { index, 0: bracket } of code.matchAll(/[(){}]/g)) {
+      let match: RegExpExecArray | null = null;
+      if (bracket === "(" && matchAt(LIST_WITHOUT_CLOSING, code, index)) match = matchAt(head, code, index);
+      if (bracket === "(" || bracket === "{") open.push(bracket);
+      else if (bracket === "}" || open.at(-1) === "(") open.pop();
+      else match = matchAt(LINE_WITHOUT_OPENING, code, index);
+      const name = match?.indices?.[1];
+      if (name) yield { start: name[0], end: name[1] };
+    }
+  };
+}
 
 /** The heads that any of these finds, each once. */
 export function anyOf(...finders: HeadRules["find"][]): HeadRules["find"] {

@@ -1,6 +1,6 @@
 // The heads of functions in Java, C, C++ and C#, where a type comes before the name.
 import type { HeadRules } from "../../parsers/function-heads.js";
-import { afterKeyword, anyOf, aroundParameters, NAME, STATEMENTS } from "./heads.js";
+import { afterKeyword, anyOf, aroundParameters, NAME, STATEMENTS, withOneParenthesis } from "./heads.js";
 
 const MACRO = String.raw`[A-Z_][A-Z\d_]{2,200}\b`;
 const END_OF_TYPE = String.raw`(?<=[\p{L}\p{N}_$*&\]]|\S\?|[^-=]>|\b${MACRO}\([\w *]{1,100}\))`;
@@ -12,6 +12,8 @@ const INITIALIZERS = String.raw`:(?!:)\s*\w{1,100}\s*[(<:]`;
 
 /** The body's brace is missing, and its first statement follows on the next line. */
 const NO_BRACE = String.raw`|[ \t]*\n(?=\s*(?!throws\b|where\b|const\b|noexcept|override|final\b|requires|__|${MACRO})\w)`;
+
+const NO_OWNER = "(?!)";
 
 /** `owner` matches what may stand between the type and the name. */
 function named(notNames: string, owner: string): string {
@@ -27,7 +29,8 @@ const JAVA_KEYWORDS = "try|finally|do|new|synchronized";
 
 export const javaHeads: HeadRules = {
   find: anyOf(
-    aroundParameters(named(JAVA_KEYWORDS, "(?!)"), String.raw`\s*(?:throws\b[^;{}()]{0,500})?\{${NO_BRACE}`),
+    aroundParameters(named(JAVA_KEYWORDS, NO_OWNER), String.raw`\s*(?:throws\b[^;{}()]{0,500})?\{${NO_BRACE}`),
+    withOneParenthesis(named(JAVA_KEYWORDS, NO_OWNER)),
     // A record's compact constructor.
     afterKeyword(/\b(?<=\b(?:public|protected|private) )/, String.raw`${NAME}(?= \{)`),
   ),
@@ -47,6 +50,7 @@ const CSHARP_BODY = String.raw`\s*(?:(?:where\b|${INITIALIZERS})[^;{}]{0,1000})?
 export const csharpHeads: HeadRules = {
   find: anyOf(
     aroundParameters(named(CSHARP_KEYWORDS, String.raw`[\w>\]] I\p{Lu}[\w<>]{0,100}\.`), CSHARP_BODY),
+    withOneParenthesis(named(CSHARP_KEYWORDS, NO_OWNER)),
     aroundParameters(String.raw`\boperator ?([^\w\s()]{1,3}) ?`, CSHARP_BODY),
     aroundParameters(String.raw`plicit (operator) [^;{}()]{1,100}`, CSHARP_BODY),
   ),
@@ -56,11 +60,12 @@ export const csharpHeads: HeadRules = {
 
 /** A name in capitals is taken for a macro's, as in `TEST(a, b) { }`. */
 const C_NOT_NAMES = `${MACRO}|operator|new(?<=::new)|sizeof|decltype|noexcept|throw|constexpr|requires|__attribute__`;
-const C_BODY = String.raw`\s*(?:(?:(?:const|noexcept|override|final|try)\b|${MACRO}|->|${INITIALIZERS})[^;{}]{0,1000})?\{${NO_BRACE}`;
+const C_BODY = String.raw`\s*(?:(?:(?:const|noexcept|override|final|try)\b|${MACRO}|->(?![^(){};]{0,200}\(\)\))|${INITIALIZERS})[^;{}]{0,1000})?\{${NO_BRACE}`;
 
 export const cHeads: HeadRules = {
   find: anyOf(
     aroundParameters(named(C_NOT_NAMES, String.raw`::\s*~?`), C_BODY),
+    withOneParenthesis(named(C_NOT_NAMES, "::")),
     aroundParameters(String.raw`\b(operator)\b(?:\(\)|[^;{}()]{1,100})`, C_BODY),
     // int (name)(int), and a function that returns a pointer to one
     aroundParameters(String.raw`\w ?\(\*?(${NAME})(?:\([^;{}]{0,200}\))?\)`, String.raw`\s*\{`),

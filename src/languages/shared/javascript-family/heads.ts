@@ -1,5 +1,5 @@
 import type { HeadRules } from "../../../parsers/function-heads.js";
-import { afterKeyword, anyOf, aroundParameters, NAME, STATEMENTS } from "../heads.js";
+import { afterKeyword, anyOf, aroundParameters, NAME, STATEMENTS, withOneParenthesis } from "../heads.js";
 
 const TYPE_ARGUMENTS = "(?:<[^;{}()]{0,200}?>)?";
 const RETURN_TYPE = String.raw`(?:\s*:[^;{}()=\n]{1,200})?`;
@@ -9,16 +9,19 @@ const DECLARED = String.raw`\b(?:const|let|var)\s+(${NAME})(?::[^;{}()=\n]{1,200
 const ASSIGNED = String.raw`${STARTS_MEMBER}(?:[\w$.]{1,100}\.)?(?<!module\.)(#?${NAME}) ?[=:]\s*(?:async\s*)?`;
 
 const BLOCK = String.raw`${RETURN_TYPE}\s*\{`;
+/** The body's brace is missing, and a statement follows that is indented further. */
+const NO_BRACE = String.raw`(?<=\n([ \t]*)\S.{0,300}) *\n\1[ \t]+(?!as\b|satisfies\b)\w`;
 const EXPRESSION = String.raw`function\b[ *]{0,3}${TYPE_ARGUMENTS}`;
 const METHOD = String.raw`${STARTS_MEMBER}\*?(?!(?:${STATEMENTS}|function|with|async)\b)(#?${NAME}|\[[\w.]{1,100}\]|["'][^\n]{0,200}?["'])`;
 
 const finders = [
-  aroundParameters(`${METHOD}${TYPE_ARGUMENTS} ?`, BLOCK),
+  aroundParameters(`${METHOD}${TYPE_ARGUMENTS} ?`, `${BLOCK}|${NO_BRACE}`),
+  withOneParenthesis(METHOD),
   aroundParameters(DECLARED + EXPRESSION, BLOCK),
   aroundParameters(ASSIGNED + EXPRESSION, BLOCK),
   aroundParameters(DECLARED + TYPE_ARGUMENTS, String.raw`${RETURN_TYPE}\s*=>`),
   afterKeyword(/\b(?<=\b(?:const|let|var) |^[ \t]*)/, String.raw`${NAME}(?= ?[=:] ?\(?(?:async )?${NAME} ?=>)`),
-  afterKeyword(/(?<![.\w$])function\b\s*(?:\*\s*)?/, String.raw`${NAME}(?=\s*[(<])`),
+  afterKeyword(/(?<![.\w$])function\b\s*(?:\*\s*)?/, String.raw`${NAME}(?=\s*[(<]| [\w$, ]{0,200}\))`),
 ];
 
 function headsWith(arrow: string): HeadRules {
