@@ -1,5 +1,6 @@
 import { grouped } from "../core/counting.js";
 import { SkipError } from "../core/errors.js";
+import { checkLeftOut } from "../inputs/left-out/kinds.js";
 import { readSource, REPLACEMENT_CHARACTER } from "../inputs/read-source.js";
 import type { Parsable } from "../inputs/source.js";
 import { findLanguage } from "../languages/registry.js";
@@ -20,10 +21,11 @@ import type { Settings } from "./settings/types.js";
 export async function parseSource(
   source: Parsable,
   parser: Parser,
-  { encoding, limits }: Settings,
+  { encoding, limits, leaveOut }: Settings,
   unit?: Label["unit"],
 ): Promise<ParsedFile> {
   const { text, hasBadBytes } = readSource(source, encoding);
+  checkLeftOut(source, text, leaveOut);
   const isRow = source.row !== undefined;
   const hasFunction = (tree: Tree): boolean => splitFunctions(tree, parser.syntax).length > 0;
   const isMeant = isRow && unit === "function" ? hasFunction : undefined;
