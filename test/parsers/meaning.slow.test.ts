@@ -46,8 +46,8 @@ for (const { parser: name, language } of listParsers()) {
         const programByTree = new Map();
         for (const program of group) {
           const tree = await storedTree(parser, program);
-          // javalang knows Java 8.
-          if (tree === undefined && name === "javalang" && /case .* ->/.test(program)) continue;
+          // These two know only older Java.
+          if (tree === undefined && /^(javalang|srcml)$/.test(name) && /case .* ->/.test(program)) continue;
           if (tree === undefined) faults.push(`refused: ${program}`);
           else if (programByTree.has(tree)) faults.push(`${programByTree.get(tree)}  is stored as  ${program}`);
           programByTree.set(tree, program);

@@ -17,7 +17,6 @@ import org.eclipse.jdt.core.dom.InfixExpression;
 import org.eclipse.jdt.core.dom.MethodDeclaration;
 import org.eclipse.jdt.core.dom.MethodInvocation;
 import org.eclipse.jdt.core.dom.ModuleDeclaration;
-import org.eclipse.jdt.core.dom.PatternInstanceofExpression;
 import org.eclipse.jdt.core.dom.PostfixExpression;
 import org.eclipse.jdt.core.dom.PrefixExpression;
 import org.eclipse.jdt.core.dom.PrimitiveType;
@@ -28,6 +27,7 @@ import org.eclipse.jdt.core.dom.SuperConstructorInvocation;
 import org.eclipse.jdt.core.dom.SwitchCase;
 import org.eclipse.jdt.core.dom.ThisExpression;
 import org.eclipse.jdt.core.dom.TypeDeclaration;
+import org.eclipse.jdt.core.dom.TypePattern;
 import org.eclipse.jdt.core.dom.WildcardType;
 
 /**
@@ -239,17 +239,16 @@ final class JdtAdapter implements Mapping<CompilationUnit> {
         attributes.keywordBefore("permits", type.permittedTypes());
       }
       case ASTNode.SINGLE_VARIABLE_DECLARATION -> {
-        if (((SingleVariableDeclaration) node).isVarargs()) {
-          attributes.delimiter("...", source.find("...", node.getStartPosition(), end(node)));
+        SingleVariableDeclaration variable = (SingleVariableDeclaration) node;
+        if (node.getParent() instanceof TypePattern && variable.modifiers().isEmpty()) {
+          // JDT leaves this modifier out of a pattern.
+          int at = source.before("final", variable.getType().getStartPosition());
+          if (at != Nodes.NONE) {
+            nodes.addWord(index, "Modifier", "modifiers", "final", at);
+          }
         }
-      }
-      case ASTNode.PATTERN_INSTANCEOF_EXPRESSION -> {
-        // JDT leaves out this modifier.
-        PatternInstanceofExpression test = (PatternInstanceofExpression) node;
-        int at =
-            source.find("final", end(test.getLeftOperand()), test.getPattern().getStartPosition());
-        if (at != Nodes.NONE) {
-          nodes.addWord(index, "Modifier", "modifiers", "final", at);
+        if (variable.isVarargs()) {
+          attributes.delimiter("...", source.find("...", node.getStartPosition(), end(node)));
         }
       }
       case ASTNode.FOR_STATEMENT -> {

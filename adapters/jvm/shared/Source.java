@@ -49,6 +49,15 @@ record Source(String text) {
     return text.startsWith(word, end - word.length()) ? end - word.length() : Nodes.NONE;
   }
 
+  /** Where a word starts that only white space parts from {@code offset}, or NONE. */
+  int before(String word, int offset) {
+    int end = offset;
+    while (end > 0 && Character.isWhitespace(text.charAt(end - 1))) {
+      end--;
+    }
+    return ending(word, end);
+  }
+
   boolean isComment(int at) {
     return text.charAt(at) == '/' && (text.startsWith("/", at + 1) || text.startsWith("*", at + 1));
   }

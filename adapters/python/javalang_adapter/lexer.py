@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from javalang.tokenizer import JavaToken, JavaTokenizer, LexerError, Operator, tokenize
+from javalang.tokenizer import Character, JavaToken, JavaTokenizer, LexerError, Operator, tokenize
 
 from protocol import RefusalError
 
@@ -60,7 +60,10 @@ def token_spelled(spelling: str) -> JavaToken | None:
         tokens = list(tokenize(spelling + "\n"))
     except (LexerError, IndexError, ValueError):
         return None
-    return tokens[0] if len(tokens) == 1 else None
+    if len(tokens) != 1:
+        return None
+    # Its lexer calls a character a String, which would store `'a'` as `"a"`.
+    return Character(spelling) if spelling[0] == "'" else tokens[0]
 
 
 def without_escapes(text: str) -> str:
