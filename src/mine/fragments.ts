@@ -1,7 +1,7 @@
 import { TreemillError } from "../core/errors.js";
 import type { Parsable } from "../inputs/source.js";
 import { countBelow } from "../parsers/code-layout.js";
-import { SWALLOWED } from "../parsers/damage.js";
+import { SWALLOWED } from "../parsers/damage/damage.js";
 import { splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
 import { DROP } from "../tree/projection.js";
 import { NO_TOKEN } from "../tree/tree.js";

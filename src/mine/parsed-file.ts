@@ -5,7 +5,7 @@ import { readSource, REPLACEMENT_CHARACTER } from "../inputs/read-source.js";
 import type { Parsable } from "../inputs/source.js";
 import { findLanguage } from "../languages/registry.js";
 import { countBelow } from "../parsers/code-layout.js";
-import { findDamage, type DamageReport } from "../parsers/damage.js";
+import { findDamage, type DamageReport } from "../parsers/damage/damage.js";
 import type { HeadRules } from "../parsers/function-heads.js";
 import type { ParseResult, Parser, SyntaxProblem } from "../parsers/parser.js";
 import { parseSnippet } from "../parsers/snippets.js";

@@ -24,6 +24,11 @@ const FILES = {
     lines("class A {", "  int f() {", "    if (a) {", "      g();", "  }", "  int g() {", "    return 1;", "  }", "}"),
     { 2: "damaged", 6: "damaged" },
   ],
+  "Line.java": ["class A { void f() { if (a) g(); } int b = 1; } }", { 1: "marked" }],
+  "Flat.java": [
+    lines("class A {", "void f() {", "if (a)", "g();", "}", "int b = 1;", "}", "void h() {", "i();", "}", "}"),
+    { 2: "marked", 8: "marked" },
+  ],
   "open.c": [
     lines(
       "int e(void) { return 0; }",
