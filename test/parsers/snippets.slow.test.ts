@@ -111,7 +111,7 @@ for (const { parser: name, language } of listParsers()) {
     test("a lone function has the tree that it has in a file, one line higher", async () => {
       const config = {
         parser,
-        label: { constructors: true },
+        label: { name: "function name", constructors: true },
         filters: [],
         storage: { name: "json AST", withRanges: true },
       };

@@ -44,6 +44,13 @@ const RULES = new Map<string, Rule>(
       tokens.insert(tokens.at(at + 1).end, "(");
       tokens.insert(tokens.at(tokens.partner[at + 1]).start, ")");
     },
+
+    // `const T& a(b.c());`
+    "&"(tokens, at) {
+      const isDeclared =
+        tokens.text(at - 2) === "const" && tokens.wordKind(at + 1) === "name" && tokens.opens(at + 2, "(");
+      if (isDeclared && /^(?:\.|->)$/.test(tokens.text(at + 4))) tokens.replace(at, "&");
+    },
     // `(a->*b)()`
     "->*"(tokens, at) {
       if (tokens.text(at - 1) !== "operator") tokens.replace(at, "->*", { standIn: "*" });
@@ -79,7 +86,7 @@ const RULES = new Map<string, Rule>(
       const isCast = tokens.text(at + 1) === "(" && !tokens.wordKind(at - 1);
       if (isCast) tokens.replace(at, "primitive_type", { standIn: "int" });
     },
-    // `extern template class A<int>;` and `template <class T = const U*>`
+    // `extern template class A<int>;` and `template <class T = const U*, V* = nullptr>`
     template(tokens, at) {
       if (tokens.text(at - 1) === "extern") tokens.replace(at - 1, "extern");
       if (tokens.wordKind(at + 1) === "tag") tokens.replace(at, "template", { startsNext: true });
@@ -88,18 +95,16 @@ const RULES = new Map<string, Rule>(
         let sign = from;
         while (sign < to && tokens.text(sign) !== "=") sign = tokens.after(sign);
         if (sign >= to) continue;
-        if (sign + 1 < to && /^[*&]+$/.test(tokens.text(to - 1)))
-          tokens.hide(sign + 1, to, { standIn: "T" }, "type_descriptor");
+        if (tokens.text(sign - 1) === "*") tokens.insert(tokens.at(sign).start, "a");
+        if (tokens.text(sign + 1) === "const") tokens.replace(sign + 1, "const");
+        if (sign + 2 < to && /^[*&]+$/.test(tokens.text(to - 1))) tokens.replace(to - 1, tokens.text(to - 1));
       }
     },
     // `void f(T a = {}, U* = nullptr)`
     "="(tokens, at) {
-      if (tokens.text(at - 1) === "*" && tokens.text(at - 2) !== "operator") tokens.insert(tokens.at(at).start, "a");
-      const isDefault =
-        tokens.text(at + 1) === "{" &&
-        tokens.text(tokens.outer[at]) === "(" &&
-        tokens.text(tokens.outer[at] - 1) !== "for";
-      if (isDefault) tokens.insert(tokens.at(at + 1).start, "T");
+      if (tokens.text(tokens.outer[at]) !== "(" || tokens.text(tokens.outer[at] - 1) === "for") return;
+      if (tokens.text(at - 1) === "*") tokens.insert(tokens.at(at).start, "a");
+      if (tokens.text(at + 1) === "{") tokens.insert(tokens.at(at + 1).start, "T");
     },
   }),
 );

@@ -45,25 +45,24 @@ export class EditedText {
   private readonly starts: number[] = [];
   private readonly ends: number[] = [];
 
-  /** Of two edits that overlap, the one that starts first is made, or else the longer. `base` is as long as `written`. */
+  /** Of two edits that overlap, the one that starts first is made, or else the longer. */
   constructor(
     private readonly written: string,
     edits: readonly Edit[],
-    base = written,
   ) {
     const rank = ({ start, end }: Edit): number => (start === end ? Number.MAX_SAFE_INTEGER : end);
     let text = "";
     let done = 0;
     for (const edit of edits.toSorted((one, other) => one.start - other.start || rank(other) - rank(one))) {
       if (edit.start < done) continue;
-      text += base.slice(done, edit.start);
+      text += written.slice(done, edit.start);
       this.starts.push(text.length);
       text += (edit.standIn ?? "").padEnd(edit.end - edit.start);
       this.ends.push(text.length);
       this.edits.push(edit);
       done = edit.end;
     }
-    this.text = text + base.slice(done);
+    this.text = text + written.slice(done);
   }
 
   /** `parsed` is the tree of `text`. */

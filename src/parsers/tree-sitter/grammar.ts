@@ -16,15 +16,11 @@ export interface Dialect {
   readonly extensions?: readonly string[];
 }
 
-/**
- * Respells valid code that the grammar rejects. It returns a text of the same length, in which words that became spaces
- * come back as leaves, and is asked again about that text's tree if it is better. Or, as its language's only respelling,
- * it makes its own edits with `retry`, and returns its best result.
- */
-export type Respelling = (tree: Tree, retry: Retry) => string | Promise<ParseResult | undefined>;
+/** Given a tree with errors, tries edits of valid code that the grammar rejects. Returns its best result, if any. */
+export type Respelling = (tree: Tree, retry: Retry) => Promise<ParseResult | undefined>;
 
 export interface Retry {
-  /** Those of the text as written, the first time that a respelling is asked. */
+  /** Those of the text as written. */
   readonly problems: readonly SyntaxProblem[];
   /** Parses the text with these edits. The tree is over the text as written. */
   readonly reparse: (edits: readonly Edit[]) => Promise<ParseResult>;
@@ -44,8 +40,7 @@ export interface TreeSitterGrammar extends Dialect {
   readonly mayStride?: boolean;
   /** The largest state that its external scanner can read back, where that is less than it may write. */
   readonly maxScannerBytes?: number;
-  /** For a text with errors. Each of a list is judged on its own, so one that does harm does not undo the others. */
-  readonly respell?: Respelling | readonly Respelling[];
+  readonly respell?: Respelling;
   /** Finds what the grammar accepts, though it is invalid or misread. These count as syntax errors. */
   readonly findInvalid?: (tree: Tree) => SyntaxProblem[];
   readonly table: SyntaxTable;

@@ -1,16 +1,12 @@
 // Every grammar rejects some valid code. A text with errors is parsed again after its language has respelled such code,
 // and the better tree is taken for the text as written. A text without errors is parsed once.
-import type { Tree } from "../../tree/tree.js";
 import type { ParseResult } from "../parser.js";
 import { EditedText, type Edit } from "./edits.js";
-import type { Exhausted, FlatTree, ParseOutcome, Respelling, TreeSitterGrammar } from "./grammar.js";
+import type { Exhausted, FlatTree, ParseOutcome, TreeSitterGrammar } from "./grammar.js";
 import { problemAt, problemNodes } from "./problems.js";
 
 export type ReadFunction = (text: string, milliseconds: number) => Promise<ParseOutcome>;
 export type ParseFunction = (text: string, milliseconds: number) => Promise<ParseResult | Exhausted>;
-
-/** How often a text is respelled, if each time brings a better tree that shows more to respell. */
-const MOST_ROUNDS = 3;
 
 class RanOut extends Error {
   constructor(readonly what: Exhausted) {
@@ -20,8 +16,6 @@ class RanOut extends Error {
 
 /** All the parses of one text share the time limit. */
 export function withRespelling(read: ReadFunction, { respell, findInvalid }: TreeSitterGrammar): ParseFunction {
-  const rules = [respell ?? []].flat();
-
   function resultOf(flat: FlatTree, edited?: EditedText): ParseResult {
     const restored = edited?.restore(flat.tree);
     const tree = restored?.tree ?? flat.tree;
@@ -34,52 +28,29 @@ export function withRespelling(read: ReadFunction, { respell, findInvalid }: Tre
     const deadline = performance.now() + milliseconds;
     const first = await read(text, milliseconds);
     if (typeof first === "string") return first;
-    let best = resultOf(first);
-    if (best.problems.length === 0) return best;
+    const written = resultOf(first);
+    if (written.problems.length === 0 || !respell) return written;
 
-    async function readAgain(respelled: string): Promise<FlatTree> {
-      const left = deadline - performance.now();
-      const flat = left > 0 ? await read(respelled, left) : "time";
-      if (typeof flat === "string") throw new RanOut(flat);
-      return flat;
-    }
     async function reparse(edits: readonly Edit[]): Promise<ParseResult> {
+      if (edits.length === 0) return written;
       const edited = new EditedText(text, edits);
-      return resultOf(await readAgain(edited.text), edited);
+      const left = deadline - performance.now();
+      const flat = left > 0 ? await read(edited.text, left) : "time";
+      if (typeof flat === "string") throw new RanOut(flat);
+      return resultOf(flat, edited);
     }
-
-    // The tree of the best spelling so far, over that spelling.
-    let spelled = first.tree;
-    async function improve(rule: Respelling): Promise<boolean> {
-      const respelled = rule(spelled, { problems: best.problems, reparse });
-      if (typeof respelled !== "string") {
-        const result = await respelled;
-        if (result && isBetter(result, best)) best = result;
-        return false;
-      }
-      if (respelled === spelled.text) return false;
-      const flat = await readAgain(respelled);
-      const result = resultOf(flat, new EditedText(text, blankedWords(text, flat.tree), respelled));
-      if (damage(result) >= damage(best)) return false;
-      [best, spelled] = [result, flat.tree];
-      return true;
-    }
-
     try {
-      for (let round = 0, hasGained = true; hasGained && round < MOST_ROUNDS; round++) {
-        hasGained = false;
-        for (const rule of rules) if (best.problems.length > 0 && (await improve(rule))) hasGained = true;
-      }
+      const result = await respell(written.tree, { problems: written.problems, reparse });
+      return result && isBetter(result, written) ? result : written;
     } catch (error) {
       if (!(error instanceof RanOut)) throw error;
-      // Otherwise the tree would depend on the machine's speed.
-      if (error.what === "time") return "time";
+      // Falling back would make the tree depend on the machine's speed.
+      return error.what === "time" ? "time" : written;
     }
-    return best;
   };
 }
 
-/** For rules that apply only to what cannot be right as it is, so either measure will do. */
+/** Either measure will do: one error that is left may be long, and may have hidden others. */
 export function isBetter(one: ParseResult, other: ParseResult): boolean {
   return one.problems.length < other.problems.length || damage(one) < damage(other);
 }
@@ -93,20 +64,4 @@ export function damage({ tree, problems }: ParseResult): number {
     covered = Math.max(covered, tree.end[node]);
   }
   return sum;
-}
-
-/** What a respelling turned into spaces comes back as leaves. A keyword or sign is its own type, as in the grammar. */
-function blankedWords(written: string, { text, names }: Tree): Edit[] {
-  const isBlanked = (at: number): boolean => text[at] === " " && written[at] > " ";
-  const edits: Edit[] = [];
-  for (let start = 0; start < written.length; start++) {
-    if (!isBlanked(start)) continue;
-    let end = start + 1;
-    while (isBlanked(end)) end++;
-    const word = written.slice(start, end);
-    const type = names.types.names.slice(0, names.declaredTypes).includes(word) ? word : "token";
-    edits.push({ start, end, nodes: [{ type, parent: -1, start, end }] });
-    start = end;
-  }
-  return edits;
 }

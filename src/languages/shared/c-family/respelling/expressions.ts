@@ -1,8 +1,9 @@
 // Macros within expressions. Their arguments need be no expressions, and they may stand for anything.
-import { readParts, respellParameter } from "./declarations.js";
+import { hideMacros, respellParameter } from "./declarations.js";
 import type { ErrorTest } from "./error-test.js";
 import { DIRECTIVE, MACRO_ARGUMENT } from "./lexer.js";
 import type { PairedTokens } from "./paired-tokens.js";
+import { readParts } from "./parts.js";
 
 const OPERATOR = /^[-+*/%&|^<>=!]+$/;
 
@@ -16,6 +17,7 @@ export function respellBrackets(tokens: PairedTokens, opening: number): void {
   if (tokens.text(opening) !== "(") return;
   const isCall = tokens.wordKind(opening - 1) === "name";
   const items = tokens.listed(opening);
+  if (items.length === 1 && respellCast(tokens, opening)) return;
   for (const { from, to } of items) {
     const isOperator = items.length > 1 && to === from + 1 && OPERATOR.test(tokens.text(from));
     if (isCall && (isOperator || (to > from && tokens.text(to - 1) === ";")))
@@ -24,6 +26,27 @@ export function respellBrackets(tokens: PairedTokens, opening: number): void {
     if (!isCall) respellParameter(tokens, from, to);
     else if (mayTakeTypes(tokens, opening)) tokens.hide(from, to, { standIn: "a" }, MACRO_ARGUMENT);
   }
+}
+
+/** In `(__force u32) a`, the second word is no parameter's name. */
+function respellCast(tokens: PairedTokens, opening: number): boolean {
+  const [closing, scope] = [tokens.partner[opening], { kind: "parameter" } as const];
+  const isAfterOperand =
+    /^[)\]>]$/.test(tokens.text(opening - 1)) ||
+    (tokens.wordKind(opening - 1) && tokens.text(opening - 1) !== "return");
+  const isBeforeOperand =
+    /^(?:name|statement)$/.test(tokens.wordKind(closing + 1) ?? "") ||
+    tokens.at(closing + 1).kind === "number" ||
+    /^[(~*&]$/.test(tokens.text(closing + 1));
+  const parts = isAfterOperand || !isBeforeOperand ? [] : readParts(tokens, opening + 1, closing, scope);
+  if (
+    parts.length < 2 ||
+    parts.at(-1)?.to !== closing ||
+    !parts.every(({ kind }) => kind !== "pointer" && kind !== "brackets")
+  )
+    return false;
+  hideMacros(tokens, parts, -1, scope, true);
+  return true;
 }
 
 /** Whether the tokens are a type and cannot be an expression, as in `va_arg(list, char *)`. */

@@ -1,18 +1,9 @@
 // Walks a file's statements and declarations by their brackets and semicolons, and respells the macros among them.
-import {
-  declaresParameters,
-  findDeclarator,
-  hideMacros,
-  isName,
-  readParts,
-  respellParameter,
-  standsAlone,
-  type Part,
-  type Scope,
-} from "./declarations.js";
+import { findDeclarator, hideMacros, respellParameter, standsAlone } from "./declarations.js";
 import { respellBrackets } from "./expressions.js";
 import { DIRECTIVE } from "./lexer.js";
 import type { PairedTokens } from "./paired-tokens.js";
+import { declaresParameters, isName, readParts, type Part, type Scope } from "./parts.js";
 import { LOOP_MACRO } from "./words.js";
 
 const FILE: Scope = { kind: "file" };
@@ -64,8 +55,14 @@ class ItemReader {
     const { text, kind } = tokens.at(at);
     if (kind === "directive" || /^(?:;|else|do|try)$/.test(text)) return at + 1;
     if (text === "{") return this.enter(at, BLOCK);
-    if (HEADS.test(text)) return tokens.after(tokens.text(at + 1) === "constexpr" ? at + 2 : at + 1);
+    if (HEADS.test(text)) {
+      // As in `if constexpr (a)`.
+      const list = tokens.wordKind(at + 1) && tokens.opens(at + 2, "(") ? at + 2 : at + 1;
+      if (list > at + 1 && tokens.likeness(at + 1) > 0) tokens.hide(at + 1, list);
+      return tokens.after(list);
+    }
     if (text === "case") return this.skipTo(at, to, /^[:;]$/) + 1;
+    // A macro for `public` or `private`.
     if (
       scope.kind === "class" &&
       tokens.likeness(at) > 1 &&
@@ -131,7 +128,7 @@ class ItemReader {
       return end;
     }
     if (tokens.likeness(at) === 0) return undefined;
-    if (next.text === "{" && tokens.likeness(at) > 1) {
+    if (next.text === "{" && (tokens.likeness(at) > 1 || (tokens.dialect === "cpp" && tokens.text(at) === "__try"))) {
       tokens.hide(at, end, { startsNext: true });
       return end;
     }
@@ -149,17 +146,8 @@ class ItemReader {
     const parts = readParts(tokens, from, to, scope);
     const end = parts.at(-1)?.to ?? from;
     const stop = tokens.text(end);
-    const isCut = end >= to || tokens.at(end).kind === "directive" || tokens.at(end).kind === "word";
-    if (scope.kind !== "block" && isCut && !/^(?:try|requires)$/.test(stop)) {
-      const isMacro = (part: Part): boolean => isName(part) && (part.likeness > 0 || part.list >= 0);
-      const count = parts.every(isMacro)
-        ? parts.length
-        : parts.findIndex((part) => !isMacro(part) || !standsAlone(tokens, part));
-      for (const part of parts.slice(0, count)) {
-        tokens.hide(part.from, part.to, { startsNext: stop === "template" && !standsAlone(tokens, part) });
-      }
-      if (count > 0) return parts[count - 1].to;
-    }
+    const afterMacros = scope.kind === "block" ? undefined : this.readLoneMacros(parts, end, to);
+    if (afterMacros !== undefined) return afterMacros;
 
     const tag = parts.findLastIndex(({ kind }) => kind === "tag");
     const isPlain = (part: Part): boolean =>
@@ -183,10 +171,29 @@ class ItemReader {
     return hasBody && isFunction ? this.readBody(end, to) : this.skipTo(end, to, /^;$/) + 1;
   }
 
-  /** Unlike `a * B * c;` and `f(a)[B] & c;`. */
-  private startsLikeDeclaration([first, second]: readonly (Part | undefined)[]): boolean {
-    if (!first || !second || first.kind === "pointer" || first.kind === "brackets") return false;
-    return second.kind !== "brackets" || !isName(first);
+  /** Macros that no declaration follows, as before a `}`, a directive or `template`. */
+  private readLoneMacros(parts: readonly Part[], end: number, to: number): number | undefined {
+    const { tokens } = this;
+    const { text: stop, kind } = tokens.at(end);
+    const isCut = end >= to || kind === "directive" || (kind === "word" && stop !== "try" && stop !== "requires");
+    if (!isCut) return undefined;
+    // `module_init(f)` needs no semicolon, but among loose statements a call does.
+    const mayBeCall = parts.at(0)?.from === 0 || /^(?:if|else|for|while|do|switch|return)$/.test(stop);
+    const isMacro = (part: Part): boolean => isName(part) && (part.likeness > 0 || (part.list >= 0 && !mayBeCall));
+    const firstOther = parts.findIndex((part) => !isMacro(part) || !standsAlone(tokens, part));
+    const macros = parts.every(isMacro) ? parts : parts.slice(0, firstOther);
+    for (const part of macros) {
+      tokens.hide(part.from, part.to, { startsNext: stop === "template" && !standsAlone(tokens, part) });
+    }
+    return macros.at(-1)?.to;
+  }
+
+  /** Unlike `*p = A`, `a[B] & c` and `archive & FIELD(a) & FIELD(b)`. */
+  private startsLikeDeclaration(parts: readonly Part[]): boolean {
+    const [first, second, third, fourth] = parts.map(({ kind }): string | undefined => kind);
+    if (!second || first === "pointer" || first === "brackets") return false;
+    const isChain = second === "pointer" && third === "name" && fourth === "pointer" && parts[2].likeness < 3;
+    return first !== "name" || (second !== "brackets" && !isChain);
   }
 
   private readHead(parts: readonly Part[], declarator: number, scope: Scope, hasType: boolean, hasBody: boolean): void {

@@ -23,6 +23,8 @@ const CHECKS: Readonly<Record<string, Check>> = {
     );
     return word !== undefined && `cannot place ${JSON.stringify(word.leaves()[0].text)}`;
   },
+  // `"a" QUOTE(b)`
+  concatenated_string: ({ field }) => field === "function" && "a call of a string",
   // The body of `char *f(a) int a; { }`
   compound_statement: (node) => isOutsideFunctions(node) && "a block outside any function",
   // `else` at the start of a branch, and `inline A::operator int()`
