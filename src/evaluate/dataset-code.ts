@@ -35,7 +35,13 @@ export async function* codeFromSource(
   const languages = [languageNamed(part.language)];
   const reading = { ...config, languages, maxFileBytes: config.limits.maxFileBytes, poolsHoldouts: true };
   const { encoding, limits } = config;
-  const everyFunction = { encoding, limits, parser: { onSyntaxError: "keep" }, label: { constructors: true } };
+  const everyFunction = {
+    encoding,
+    limits,
+    leaveOut: [],
+    parser: { onSyntaxError: "keep" },
+    label: { constructors: true },
+  };
   const miner = await SampleMiner.open(await resolveSettings(everyFunction), part.language, {});
   try {
     for await (const source of (await Inputs.open(config.input, reading)).sources()) {

@@ -41,10 +41,15 @@ function standInRow(words: readonly string[], code: string, lower: string, from:
   let at = from + words[0].length;
   for (let word = 1; word < words.length; word++) {
     while (at < code.length && kindAt(code, at) === SIGN) at++;
-    if (!lower.startsWith(words[word], at) || !isBoundary(code, at)) return false;
+    if (!lower.startsWith(words[word], at) || !isSubtoken(code, at, at + words[word].length)) return false;
     at += words[word].length;
   }
-  return isBoundary(code, from) && isBoundary(code, at);
+  return isSubtoken(code, from, from + words[0].length);
+}
+
+function isSubtoken(code: string, start: number, end: number): boolean {
+  for (let at = start; at <= end; at++) if (isBoundary(code, at) !== (at === start || at === end)) return false;
+  return true;
 }
 
 const SIGN = 0;
@@ -58,7 +63,7 @@ function kindAt(code: string, at: number): number {
   if (unit >= 97 && unit <= 122) return at > 0 && code[at - 1] === "\\" && "nrt".includes(code[at]) ? SIGN : LOWER;
   if (unit >= 65 && unit <= 90) return UPPER;
   if (unit >= 48 && unit <= 57) return DIGIT;
-  if (unit < 128 || !/\p{L}/u.test(code[at])) return SIGN;
+  if (unit < 128 || !/[\p{L}\p{M}]/u.test(code[at])) return SIGN;
   return /\p{Lu}/u.test(code[at]) ? UPPER : LOWER;
 }
 

@@ -20,7 +20,7 @@ export class MentionFinder {
 
   constructor(
     private readonly file: FileTree,
-    private readonly source: Parsable & { readonly surroundings?: Surroundings },
+    private readonly source: Parsable,
   ) {
     this.rules = findLanguage(source.language)?.mentions ?? PLAIN_RULES;
     // A row has no name or folder.

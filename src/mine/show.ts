@@ -81,8 +81,9 @@ export function showsLabel(name: string): boolean {
 
 /** Every function must give a sample. The config's label does so only if it may be absent, as `docstring` may. */
 function labelToShow({ label }: Settings, isFunction: boolean): Steps["label"] {
-  if (!isFunction) return { step: fileName, options: { name: fileName.name } };
   const step = findNamed(label.name, labels);
+  if (!isFunction)
+    return step?.unit === "file" ? { step, options: label } : { step: fileName, options: { name: fileName.name } };
   if (step?.canBeAbsent) return { step, options: label };
   const options = { name: functionName.name, mask: label.mask ?? "recursive", constructors: true };
   return { step: functionName, options };

@@ -57,3 +57,16 @@ test("a docstring is absent from its own tree, even where comments are kept", as
   expect(ast.map(({ token }) => token)).toContain("quickly");
   expect(JSON.stringify(ast)).not.toContain("doubles");
 });
+
+test("a docstring in another encoding is no label, and the message names the setting", async () => {
+  const source =
+    "class A {\n/** Gives the café. */ int f() { return 1; }\n/** Adds. Or a café. */ int g() { return 2; } }";
+  const files = { "A.java": Buffer.from(source, "latin1") };
+  const { labels, skipped } = await mined(files, { label: "docstring" });
+  expect(await labels()).toEqual(["adds"]);
+  expect(skipped).toMatchObject([{ reason: "encoding", message: expect.stringContaining("set `encoding`") }]);
+  expect(await (await mined(files, { label: "docstring", encoding: "latin1" })).labels()).toEqual([
+    "gives|the|café",
+    "adds",
+  ]);
+});

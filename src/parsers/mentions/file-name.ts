@@ -54,7 +54,8 @@ export function findFileNameUses(fileTree: FileTree, rules: MentionRules, file: 
 function declaredNames({ tree, syntax }: FileTree): Set<string> {
   const names = splitFunctions(tree, syntax).flatMap(({ name, enclosing }) => [name, enclosing?.name ?? ""]);
   for (let node = 0; node < tree.nodeCount; node++) {
-    const name = syntax.enclosing[tree.type[node]]?.name.first(tree, node) ?? -1;
+    const rule = syntax.enclosing[tree.type[node]];
+    const name = rule && rule.kind !== "enum constant" ? rule.name.first(tree, node) : -1;
     if (name >= 0) names.push(tree.textOf(name));
   }
   return new Set(names.flatMap((name) => name.match(WORD) ?? []));
