@@ -2,7 +2,7 @@
 // the same machine code.
 import { createHash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import type { TransformResult } from "../src/index.js";
 import { cacheFolder } from "../src/runtime/cache.js";
 import { installOnce } from "../src/runtime/install-once.js";
@@ -39,8 +39,11 @@ export async function renamings(kinds: readonly string[]): Promise<void> {
   await installOnce(home, download);
   // pytest fails if a test does, so this gives the number that pass.
   const testsPassed = async (folder: string): Promise<string> => {
-    const path = `PYTHONPATH=src:${join(home, "tools")}`;
-    return /\d+ passed/.exec(await run(folder, "env", path, "python3", "-m", "pytest", "-q"))?.[0] ?? "";
+    const env = { ...process.env, PYTHONPATH: ["src", join(home, "tools")].join(delimiter) };
+    const report = await runProgram("python3", ["-m", "pytest", "-q"], { cwd: folder, env, ifMissing: "Install it." });
+    const [passed] = /\d+ passed/.exec(report) ?? [];
+    if (!passed) throw new Error(`No test passes in ${folder}, so the tests would show nothing.`);
+    return passed;
   };
   const projects = [
     ...PACKAGES.map((name) => ({ name, outcomeOf: testsPassed })),
