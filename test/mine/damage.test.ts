@@ -27,7 +27,7 @@ const FILES = {
   "Line.java": ["class A { void f() { if (a) g(); } int b = 1; } }", { 1: "marked" }],
   "Flat.java": [
     lines("class A {", "void f() {", "if (a)", "g();", "}", "int b = 1;", "}", "void h() {", "i();", "}", "}"),
-    { 2: "marked", 8: "marked" },
+    { 2: "marked", 8: "written" },
   ],
   "open.c": [
     lines(

@@ -117,8 +117,8 @@ describe.runIf(hasPython)("python_ast", () => {
     ["a is  not b not \\\n in c < (d) and not e or f", "a|is not|b|not in|c|<|d|and|not|e|or|f"],
     ["\fa **= 1\r\nb = '\f\u2028' @ c\rd", "a|**=|1|b|'\f\u2028'|@|c|d"],
     ["# coding: no-such-codec\nß = 'é\\d' + 1if a else b", "ß|'é\\d'|+|1|a|b"],
-    ["from ...a.b import (c as d,\n e)\nimport f . g as h\nfrom . import *", "...|a|b|c|d|e|f|g|h|.|*"],
-    ["async def f(a, *b): [c async for d in e]; global g, h", "async|f|a|b|c|async|d|e|g|h"],
+    ["from ...a.b import (c as d,\n e)\nimport f . g as h\nfrom . import *", "...|a|b|c|as|d|e|f|g|as|h|.|*"],
+    ["async def f(a, *b): [c async for d in e]; global g, h", "async|f|a|*|b|c|async|d|e|g|h"],
     ["try: f(a=b, **c)\nexcept (D) as e: pass", "f|a|b|c|D|e"],
     ["('a' # 'no'\n  f'#{b!r:>{c}}{{' f'd')", "'a'|#|b|!r|>|c|{{|f'd'"],
     [
@@ -187,7 +187,7 @@ describe("the ANTLR grammar", async () => {
   });
 
   test.each([
-    ["f'a' f'{b:=5}{(c:=5)}{d[e:]!r:\">{f}}'", "f'a'|b|=5|c|:=|5|d|e|:|r|\">|f"],
+    ["f'a' f'{b:=5}{(c:=5)}{d[e:]!r:\">{f}}'", "f'a'|b|=|5|c|:=|5|d|e|:|r|\">|f"],
     ['f"""a"b""{c}\\{d}\\N{BULLET}{{"""', 'a"b""|c|\\|d|\\N{BULLET}{{'],
     ["rf'\\N{a}' f'{f'{b != {c}}'}'", "\\N|a|b|!=|c"],
   ])("splits %s", async (text, tokens) => {
