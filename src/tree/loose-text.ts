@@ -7,7 +7,8 @@ const TOKEN_TYPE = "<token>";
 const QUOTED_TYPE = "<string>";
 
 // A literal in quotes, a comment, a word, a bracket or separator, or a run of other signs. A backslash joins two lines.
-const TOKEN = /(["'])(?:\\.|(?!\1)[^\\\n])*\1?|(?<!\S)(\/\/).*|[\p{L}\p{M}\p{N}_$]+|[()[\]{},;]|[!#%&*+\-./:<-@^|~]+|(?!\\\n)\S/gu;
+const TOKEN =
+  /(["'])(?:\\.|(?!\1)[^\\\n])*\1?|(?<!\S)(\/\/).*|[\p{L}\p{M}\p{N}_$]+|[()[\]{},;]|[!#%&*+\-./:<-@^|~]+|(?!\\\n)\S/gu;
 
 /** Without the comment that C's grammar takes for the end of a macro's body. */
 function* tokensIn(text: string): Generator<{ spelling: string; type: string; offset: number }> {

@@ -47,7 +47,9 @@ const OPERATOR = /^operator(?:\s+(?:new|delete))?[\s!%&(-\-/<->[\]^|~]+$/;
 
 /** Subtokens, with each match of `signs` as one more. The pattern is one group. */
 function splitWithSigns(token: string, signs: RegExp): string[] {
-  return token.split(signs).flatMap((part, at) => (at % 2 ? escapeToken(part.replace(/\s/g, "")) : splitSubtokens(part)));
+  return token
+    .split(signs)
+    .flatMap((part, at) => (at % 2 ? escapeToken(part.replace(/\s/g, "")) : splitSubtokens(part)));
 }
 
 function splitName(name: string): string[] {
