@@ -39,14 +39,20 @@ export async function macros(): Promise<void> {
     check("samples with an error, %", (100 * faulty) / samples.length, { atMost: 3 }, `of ${grouped(samples.length)}`);
 
     await measureMining(folder, [...settings, ...EVERY_FUNCTION]);
-    const ours = [...(await readAll<Metadata>(metadataFile)), ...(await readAll<Skipped>(join(datasetFolder, SKIPPED_FILE)))];
+    const ours = [
+      ...(await readAll<Metadata>(metadataFile)),
+      ...(await readAll<Skipped>(join(datasetFolder, SKIPPED_FILE))),
+    ];
     const places = new Set(ours.map(({ id }) => id?.replace(/:\d+$/, "")));
     const tags = await listWithCtags(folder, language);
     const missed = tags.filter(({ place }) => !places.has(place));
     // Ctags takes `TEST(a, b) { }` for a function named TEST. To treemill it is a macro, since it has no name to learn.
     const functions = missed.filter(({ name }) => !MACRO_NAME.test(name));
     const total = tags.length - (missed.length - functions.length);
-    line("ctags' functions", `${grouped(tags.length)}, of which ${grouped(tags.length - total)} are macros such as TEST`);
+    line(
+      "ctags' functions",
+      `${grouped(tags.length)}, of which ${grouped(tags.length - total)} are macros such as TEST`,
+    );
     check("the others that are written or counted, %", 100 - (100 * functions.length) / total, { atLeast: 99.5 });
     for (const { name, place } of functions.slice(0, 5)) console.log(`    missed: ${name} at ${place}`);
   }
@@ -61,7 +67,14 @@ async function readAll<Line>(file: string): Promise<Line[]> {
 /** The definitions, without lambdas. A place is `path:line`. */
 async function listWithCtags(folder: string, language: "c" | "cpp"): Promise<{ name: string; place: string }[]> {
   const name = language === "c" ? "C" : "C++";
-  const flags = ["-R", "-f-", "--excmd=number", `--language-force=${name}`, `--kinds-${name}=f`, "--extras=-{anonymous}"];
+  const flags = [
+    "-R",
+    "-f-",
+    "--excmd=number",
+    `--language-force=${name}`,
+    `--kinds-${name}=f`,
+    "--extras=-{anonymous}",
+  ];
   const output = await runProgram("ctags", flags, { cwd: folder, ifMissing: "Install Universal Ctags." });
   return output
     .trimEnd()

@@ -110,6 +110,7 @@ const bodies = [
   ["c", "a = va_arg(list, char *);", "<argument_list ( list , <macro_argument char *> )>"],
   ["c", "a = (__force u32) b;", "<type_descriptor <macro __force> u32>"],
   ["cpp", "const T& a(b.c());", "T & <init_declarator a <argument_list"],
+  ["c", "if (a) { }\n#if B\n#if C\nelse { }\n#endif\n#endif", "<preproc_call #if B> <preproc_call #if C> <else_clause"],
   ["c", "a = apply(+, b, c);", "( <macro_argument +> , b , c )"],
   [
     "c",
@@ -130,8 +131,12 @@ const bodies = [
   ],
   ["cpp", "TRY { } CATCH(...) { }", "<compound_statement <macro TRY> { }> <macro_statement CATCH"],
   ["cpp", "return a->operator[](i);", "<field_expression a -> <operator_name operator [ ]>>"],
-  ["cpp", "archive & FIELD(a) & FIELD(b); TRY { }", "<binary_expression <binary_expression archive & <call_expression FIELD"],
-["cpp", "a = new T*[n];", "<new_expression new T * <new_declarator [ n ]>>"],
+  [
+    "cpp",
+    "archive & FIELD(a) & FIELD(b); TRY { }",
+    "<binary_expression <binary_expression archive & <call_expression FIELD",
+  ],
+  ["cpp", "a = new T*[n];", "<new_expression new T * <new_declarator [ n ]>>"],
   ["cpp", 'g("%" PRIx64);', '<concatenated_string <string_literal " % "> <macro PRIx64>>'],
 ];
 

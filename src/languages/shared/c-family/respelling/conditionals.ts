@@ -74,6 +74,10 @@ function isBetweenItems({ bracket, item, hasOnlyMacros }: Place): boolean {
 export function findConditionals(lexemes: readonly Lexeme[], isMacro: (word: string) => boolean): Conditional[] {
   const conditionals: Conditional[] = [];
   const open: OpenConditional[] = [];
+  // For a directive, the next token that is none.
+  const following = lexemes.map(({ text }) => text);
+  for (let at = lexemes.length - 1; at >= 0; at--)
+    if (lexemes[at].kind === "directive") following[at] = following.at(at + 1) ?? "";
   let place: Place = { bracket: undefined, last: "", item: undefined, hasOnlyMacros: false };
   for (const [at, lexeme] of lexemes.entries()) {
     if (lexeme.kind !== "directive") {
@@ -88,7 +92,7 @@ export function findConditionals(lexemes: readonly Lexeme[], isMacro: (word: str
       innermost.after.push(place);
       place = innermost.before;
       if (name !== "endif") continue;
-      const conditional = judge(open.pop() as OpenConditional, lexemes);
+      const conditional = judge(open.pop() as OpenConditional, lexemes, following);
       conditionals.push(conditional);
       if (conditional.chosen >= 0) place = innermost.after[conditional.chosen];
     }
@@ -96,12 +100,16 @@ export function findConditionals(lexemes: readonly Lexeme[], isMacro: (word: str
   return conditionals;
 }
 
-function judge({ directives, before, after }: OpenConditional, lexemes: readonly Lexeme[]): Conditional {
+function judge(
+  { directives, before, after }: OpenConditional,
+  lexemes: readonly Lexeme[],
+  following: readonly string[],
+): Conditional {
   const isEven = (place: Place): boolean => place.bracket === before.bracket;
-  const firsts = directives.map((at) => lexemes.at(at + 1)?.text ?? "");
+  const firsts = directives.map((at) => following[at]);
   const isBalanced = after.every(isEven);
   const isEmpty = (branch: number): boolean => directives[branch + 1] === directives[branch] + 1;
-  // A macro that is alone in its branch may be a modifier of what follows, as `inline` in the other branch is.
+
   const isWhole = isBalanced && isBetweenItems(before) && after.every(isBetweenItems);
   const isApart = isWhole && !firsts.some((first) => CONTINUES.test(first));
   const splits = !isApart || directives.some((at) => ODD_CONDITION.test(lexemes[at].text));

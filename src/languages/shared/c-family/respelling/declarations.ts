@@ -4,18 +4,27 @@ import { declaresParameters, isCall, isName, isPointerInBrackets, readParts, typ
 import { BRACKETING_MACRO, MODIFIER } from "./words.js";
 
 /** The position among the parts of what is declared, or -1 if that has no name. `hasBody` is for a function's. */
-export function findDeclarator(tokens: PairedTokens, parts: readonly Part[], hasBody: boolean, hasType: boolean): number {
+export function findDeclarator(
+  tokens: PairedTokens,
+  parts: readonly Part[],
+  hasBody: boolean,
+  hasType: boolean,
+): number {
   const evident = findEvidentDeclarator(tokens, parts);
   if (evident !== undefined) return evident;
 
   // Only a name after the last sign of a type can be it.
   const lastName = parts.findLastIndex(isName);
   const typeEnd = parts.findLastIndex(
-    (part, at) => part.kind === "type" || part.kind === "tag" || (at < lastName && (part.kind === "specifier" || isStar(tokens, part))),
+    (part, at) =>
+      part.kind === "type" ||
+      part.kind === "tag" ||
+      (at < lastName && (part.kind === "specifier" || isStar(tokens, part))),
   );
   const isTyped = hasType || parts.slice(0, typeEnd + 1).some(({ kind }) => kind === "type" || kind === "name");
   const names = parts.slice(typeEnd + 1).filter(isName);
-  const declarator = (hasBody ? likeliestFunction(tokens, names, isTyped) : undefined) ?? leastLikeMacro(names.slice(isTyped ? 0 : 1));
+  const declarator =
+    (hasBody ? likeliestFunction(tokens, names, isTyped) : undefined) ?? leastLikeMacro(names.slice(isTyped ? 0 : 1));
   return declarator ? parts.indexOf(declarator) : -1;
 }
 

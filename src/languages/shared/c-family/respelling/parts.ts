@@ -100,4 +100,3 @@ export function declaresParameters(tokens: PairedTokens, list: number): boolean 
   }
   return closing === list + 1;
 }
-
