@@ -21,8 +21,13 @@ const junk = fc.constantFrom(
 
 describe.skipIf(!hasAddon)("the native addon and WebAssembly", () => {
   const outline = ({ tree, problems }) => ({
-    columns: ["type", "field", "parent", "size", "start", "end", "token"].map((column) => tree[column].join()),
-    names: [tree.names.types.names.join(), tree.names.fields.names.join()],
+    // Types that the grammar does not declare are numbered as they come.
+    types: tree.root
+      .subtree()
+      .map(({ type }) => type)
+      .join(),
+    columns: ["field", "parent", "size", "start", "end", "token"].map((column) => tree[column].join()),
+    names: [tree.names.types.names.slice(0, tree.names.declaredTypes).join(), tree.names.fields.names.join()],
     problems,
   });
 

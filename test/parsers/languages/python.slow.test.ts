@@ -51,7 +51,7 @@ describeLanguage("py", {
   leaves: [
     ["@a.b\ndef f(x: int = 1, *, y) -> T: return x[1:] @ y\n", "a b def f x int = 1 * y T return x 1 : @ y"],
     ["from ..a import b\nc = {1: lambda: ...}, \\\n  2\n", "from . . a import b c = 1 lambda ... 2"],
-    ["'a\\nb' f'c' f'd\\te{g!r:>4}'\n", "'a\\nb' f'c' d\\te g !r :>4"],
+    ["'a\\nb' f'c' f'd\\te{g!r:>4}'\n", "'a\\nb' f'c' d\\te g !r > 4"],
   ],
   broken: ["def f(:\n  pass\n", "def f()\n  pass\n", "x = (1,\n", "x = 'open\n", "a $ b\n"],
 });
