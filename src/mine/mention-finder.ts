@@ -2,7 +2,7 @@ import { findLanguage } from "../languages/registry.js";
 import type { Parsable } from "../inputs/source.js";
 import { PLAIN_RULES, type MentionRules } from "../parsers/mention-rules.js";
 import { findFileNameUses } from "../parsers/mentions/file-name.js";
-import { dropMentions, maskMentions, maskType, type Masking } from "../parsers/mentions/masking.js";
+import { dropMentions, maskEverywhere, maskMentions, type Masking } from "../parsers/mentions/masking.js";
 import type { FileTree, Mention } from "../parsers/mentions/occurrences.js";
 import { findOwners, type Owners, type Surroundings } from "../parsers/mentions/owners.js";
 import { findPackageNames } from "../parsers/mentions/packages.js";
@@ -36,15 +36,16 @@ export class MentionFinder {
     }
     if (hidesName === "file") {
       const mentions = findFileNameUses(file, rules, path);
-      return { mentions, masking: maskType(file, mentions) };
+      return { mentions, masking: maskEverywhere(file, 0, mentions) };
     }
     if (!mask) return NOTHING;
     const usesOf = (info: FunctionInfo): Mention[] => findNameUses(file, info, mask, rules, () => this.ownersOf(info));
     const mentions = fragment.functions?.flatMap(usesOf) ?? (fragment.function ? usesOf(fragment.function) : []);
     // Most functions have their name only where they are declared.
-    if (mentions.length === 1) return { mentions, masking: { masked: mentions[0].nodes } };
+    if (mentions.length === 1 && mask !== "all") return { mentions, masking: { masked: mentions[0].nodes } };
     mentions.sort((one, other) => one.start - other.start);
-    return { mentions, masking: maskMentions(file, mentions) };
+    const masking = mask === "all" ? maskEverywhere(file, fragment.root, mentions) : maskMentions(file, mentions);
+    return { mentions, masking };
   }
 
   surroundingsOf({ function: info }: CodeFragment): Surroundings {

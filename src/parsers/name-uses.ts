@@ -26,7 +26,9 @@ export function findNameUses(
 ): Mention[] {
   const { tree } = file;
   const { name, nameNode } = info;
-  const mentions: Mention[] = [{ start: tree.start[nameNode.index], end: tree.end[nameNode.index], nodes: [nameNode.index] }];
+  const mentions: Mention[] = [
+    { start: tree.start[nameNode.index], end: tree.end[nameNode.index], nodes: [nameNode.index] },
+  ];
   if (mask === "declaration") return mentions;
   // A constructor's name is its class's, and stored code, which may be mined again, is masked already.
   const takesAll = mask === "all" || name === MASK_TOKEN || (info.isConstructor && owners().names.includes(name));
@@ -55,7 +57,8 @@ function findRepeats(info: FunctionInfo, rules: MentionRules, takesAll: boolean)
   for (const span of spans) {
     if (span.start >= start[nameNode.index] && span.start < end[nameNode.index]) continue;
     // A class whose name is in lower case looks like a variable.
-    const isUnrelated = !takesAll && rules.unrelated?.has(text, span.start, span.end) && !/^[a-z]/.test(info.enclosing?.name ?? "");
+    const isUnrelated =
+      !takesAll && rules.unrelated?.has(text, span.start, span.end) && !/^[a-z]/.test(info.enclosing?.name ?? "");
     if (!isUnrelated) repeats.push(span);
   }
   return repeats;
@@ -67,7 +70,9 @@ function lowerCase(text: string): string {
 }
 
 /** The word before a member's operator, and its type arguments or the bracket that ends `(*A)`. */
-const QUALIFIER = precededBy(/(?<![\w$@])([\w$]{1,200})(\s*(?:::)?<[^;{}()]{0,200}?>|(?<=\(\*\w+)\))?(\s*)/);
+const QUALIFIER = precededBy(
+  /(?<![\w$@])([\w$\u00c0-\uffff]{1,200})(\s*(?:::)?<[^;{}()]{0,200}?>|(?<=\(\*\w+)\))?(\s*)/,
+);
 const WORD_OF_TEXT = precededBy(/(?<![\w$])([\w$]{1,200})(?:\.|::|#|->)/);
 /** A string that is just the name, that shows a call of it, or that starts with it as a message's tag. */
 const AS_CODE = [enclosedBy(/["'`]/, /\\?["'`]|: /), followedBy(/\(/)];

@@ -19,6 +19,8 @@ const ofFunctions = {
     'class A { void «findOne»() { check(this, "«findOne»"); log("a\\n«findOne» failed", "findOnes"); } }',
     'class A { void «open»() { log("cannot open it", "«open»", "in «open»()", "see A.«open» too"); } }',
     "class A { void «run»() { // Do the rest.\n «run»(); new B() { void run() { g(); } }; } }",
+    "class Größe { int «maß»() { return Größe.«maß»() + g(this::«maß», maßen); } }",
+    "class main { static int «f»() { return main.«f»(); } }",
     "enum A { B { int «apply»() { return A.«apply»(); } } }",
   ],
   py: [

@@ -9,6 +9,8 @@ import { maskedTree } from "./name-uses.js";
 import { signature } from "./signature.js";
 
 const NEED_PYTHON = ["python_ast", "srcml"];
+const TELLS_DELIMITERS =
+  /(arguments|parameters|(argument|parameter)_list|block|condition|expr_stmt|expression_statement)$/;
 const shapeOf = (tree) =>
   tree.root.subtree().map(({ type, field, text, index }) => [type, field, text, tree.size[index]]);
 
@@ -70,8 +72,8 @@ export function describeLanguage(language, { fixtures, masks, leaves, broken, on
             .sort();
         expect(
           storedLeaves(ours)
-            // A Rust macro's arguments are flat, so they keep theirs.
-            .filter(({ token, parent }) => /^[(){};,]$/.test(token) && parent.type !== "token_tree")
+            // These nodes tell their own delimiters. meaning.slow.test.ts checks that the others keep what they need.
+            .filter(({ token, parent }) => /^[(){};,]$/.test(token) && TELLS_DELIMITERS.test(parent.type))
             .map(({ parent }) => parent.text),
         ).toEqual([]);
         expect(commentsOf(ours, "drop")).toEqual([]);

@@ -6,7 +6,12 @@ import { project } from "../../src/tree/projection.js";
 export function maskedTree(tree, syntax, language, mask, info = splitFunctions(tree, syntax)[0]) {
   const actions = syntax.actions(tree, { punctuation: "drop", comments: "drop" });
   const finder = new MentionFinder({ tree, syntax, actions }, { file: "code", language });
-  return project(tree, info.node.index, actions, finder.find({ function: info }, { mask }).masking);
+  return project(
+    tree,
+    info.node.index,
+    actions,
+    finder.find({ root: info.node.index, function: info }, { mask }).masking,
+  );
 }
 
 /** A statement in the body of `f`, and how many names in it `recursive` and `all` mask. */

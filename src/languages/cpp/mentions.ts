@@ -1,5 +1,5 @@
 import { followedBy, precededBy, type MentionRules } from "../../parsers/mention-rules.js";
-import { bindings, imports, other } from "../shared/c-family/mentions.js";
+import { bindings, imports, other, secondHead } from "../shared/c-family/mentions.js";
 
 export const mentions: MentionRules = {
   // The `::` of the global namespace has nothing before it, and so is no member's.
@@ -11,7 +11,7 @@ export const mentions: MentionRules = {
   membersAreValues: true,
   namesAreValues: "of methods too",
   // `this->Base::f()` can only be a method of this object.
-  own: [precededBy(/\bthis\s*->\s*\w{1,200}(?:<[^;{}]{0,200}>)?::/)],
+  own: [secondHead, precededBy(/\bthis\s*->\s*\w{1,200}(?:<[^;{}]{0,200}>)?::/)],
   baseCall: precededBy(
     /\b(?:[A-Z]\w{0,200}|base|super|inherited|\w{0,200}(?:_base|base_type|Base))(?:<[^;{}]{0,200}>)?\s*::\s*(?:template\s+)?/,
   ),

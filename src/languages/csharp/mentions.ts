@@ -1,5 +1,5 @@
 import { enclosedBy, followedBy, precededBy, type MentionRules } from "../../parsers/mention-rules.js";
-import { bindings, other } from "../shared/c-family/mentions.js";
+import { bindings, other, secondHead } from "../shared/c-family/mentions.js";
 
 export const mentions: MentionRules = {
   member: precededBy(/(?<![.?!])((?:[?!]?\.|->|::)\s*)/),
@@ -10,7 +10,7 @@ export const mentions: MentionRules = {
   membersAreValues: true,
   namesAreValues: "of methods too",
   callsIgnoreVariables: true,
-  own: [enclosedBy(/\[[^\]\n]{0,200}\bnameof\s*\(\s*/, /\s*\)/)],
+  own: [secondHead, enclosedBy(/\[[^\]\n]{0,200}\bnameof\s*\(\s*/, /\s*\)/)],
   other: [...other, precededBy(/\b(?:new|is|as)\s+|\btypeof\s*\(\s*|[\w>]<|^[ \t]*\[/), followedBy(/\??\.(?!\.)/)],
   bindings: [...bindings, followedBy(/\s*=>/)],
   bases: followedBy(/\s*(?:<[^{;:]{0,200}>\s*)?(?:\([^{;:]{0,500}\)\s*)?:([^{;]{1,500}?)(?:\bwhere\b|[{;])/),

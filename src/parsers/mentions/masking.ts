@@ -23,10 +23,10 @@ export function maskMentions(file: FileTree, mentions: readonly Mention[], repla
   return { masked: [...whole, ...tokens.keys()].sort((one, other) => one - other), tokens };
 }
 
-/** As `maskMentions`, for a type, whose name a parser may also fill in where it is not written. */
-export function maskType(file: FileTree, mentions: readonly Mention[]): Masking {
+/** As `maskMentions`, and also where a parser has filled the name in under `root`, though it is not written. */
+export function maskEverywhere(file: FileTree, root: number, mentions: readonly Mention[]): Masking {
   const { masked, tokens } = maskMentions(file, mentions);
-  const filled = findFilledIn(file.tree, mentions).flat();
+  const filled = findFilledIn(file.tree, root, mentions).flat();
   return { masked: [...new Set([...masked, ...filled])].sort((one, other) => one - other), tokens };
 }
 
@@ -38,7 +38,7 @@ export function dropMentions(file: FileTree, mentions: readonly Mention[]): Mask
     const around = mentions.at(firstEndingAfter(mentions, start[node]));
     if (around && liesIn(file.tree, node, around)) dropped.push(node);
   }
-  for (const leaves of findFilledIn(file.tree, mentions)) {
+  for (const leaves of findFilledIn(file.tree, 0, mentions)) {
     const above = file.tree.parent[leaves[0]];
     dropped.push(...(file.tree.size[above] === leaves.length + 1 ? [above] : leaves));
   }
@@ -46,11 +46,11 @@ export function dropMentions(file: FileTree, mentions: readonly Mention[]): Mask
 }
 
 /** Runs of leaves that spell one of the mentioned names, though the text has no such name there. */
-function findFilledIn(tree: Tree, mentions: readonly Mention[]): number[][] {
+function findFilledIn(tree: Tree, root: number, mentions: readonly Mention[]): number[][] {
   const names = [...spellings(tree, mentions)].map((name) => name.split("."));
   const isFilledIn = (node: number): boolean => tree.token[node] >= FIRST_SIDE_TOKEN && tree.size[node] === 1;
   const runs: number[][] = [];
-  for (let node = 1; node < tree.nodeCount; node++) {
+  for (let node = root + 1; node < root + tree.size[root]; node++) {
     if (!isFilledIn(node)) continue;
     const parts = names.find((name) =>
       name.every((part, at) => isFilledIn(node + at) && tree.tokenOf(node + at) === part),

@@ -83,7 +83,8 @@ function leavesNear({ tree, syntax, actions }: FileTree, root: number, spans: re
     const reach = isLeaf ? 0 : REACH;
     const next = firstEndingAfter(spans, start[node] - reach);
     const isNear = next < spans.length && spans[next].start < end[node] + reach;
-    if (isLeaf && (isNear ? size[node] > 1 || token[node] !== NO_TOKEN : syntax.isComment(tree, node))) leaves.push(node);
+    if (isLeaf && (isNear ? size[node] > 1 || token[node] !== NO_TOKEN : syntax.isComment(tree, node)))
+      leaves.push(node);
     if (isLeaf || !isNear) node += size[node] - 1;
   }
   return leaves;

@@ -21,3 +21,9 @@ export const other: readonly Place[] = [
 ];
 
 export const imports = /^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm;
+
+/** The function's head as another branch of an `#if` spells it. */
+export const secondHead: Place = enclosedBy(
+  /^[ \t]*#[ \t]*(?:if|el)[^\n]{0,200}\n[\w\s*&:<>,?[\]]{0,200}/,
+  /\s*\([^;{}#]{0,1000}(?:\{\s*)?#/,
+);
