@@ -35,16 +35,12 @@ export type CopyKind = "exact" | "near";
 const bag = new TokenBag();
 const sequenceHash = new Int32Array(HASH_LENGTH);
 
-/**
- * Appends a tree's sketch, to be read through `int32sOf`. Delimiters count for exact copies only. With `table`, tokens
- * are normalized as a dataset stores them.
- */
+/** Appends a tree's sketch, to be read through `int32sOf`. Delimiters count for exact copies only. */
 export function writeSketch(
   tree: Tree,
   out: ByteWriter,
   kind: CopyKind = "near",
   isDelimiter: (node: number) => boolean = () => false,
-  table?: TokenTable,
 ): void {
   const { text, type, field, size, token, start, end, nodeCount } = tree;
   const [typeHashes, fieldHashes] = [hashNames(tree.names.types), hashNames(tree.names.fields)];
@@ -57,12 +53,27 @@ export function writeSketch(
     sequenceHash[1] = mix(sequenceHash[1] ^ role) + size[node];
     // The hash of its type already tells a delimiter apart.
     if (size[node] === 1 && isDelimiter(node)) continue;
-    if (token[node] === NO_TOKEN) continue;
-    if (table) addString(table.text(table.idOf(tree, node)));
-    else if (token[node] === SOURCE_TOKEN) addToken(text, start[node], end[node]);
-    else addString(tree.tokenOf(node) as string);
+    if (token[node] === SOURCE_TOKEN) addToken(text, start[node], end[node]);
+    else if (token[node] !== NO_TOKEN) addString(tree.tokenOf(node) as string);
   }
   finish(out, kind);
+}
+
+/** As `writeSketch`, but of the tokens alone, normalized as a dataset stores them. So optional braces do not count. */
+export function writeTokenSketch(
+  tree: Tree,
+  table: TokenTable,
+  out: ByteWriter,
+  kind: CopyKind,
+  isDelimiter: (node: number) => boolean,
+): void {
+  begin(tree.nodeCount);
+  for (let node = 0; node < tree.nodeCount; node++) {
+    if (tree.token[node] !== NO_TOKEN && !isDelimiter(node)) addString(table.text(table.idOf(tree, node)));
+  }
+  // A user's parser may give no tokens, which would make all of its trees copies.
+  if (bag.total === 0) writeSketch(tree, out, kind);
+  else finish(out, kind);
 }
 
 const hashesOfNames = new WeakMap<NameTable, number[]>();

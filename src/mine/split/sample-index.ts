@@ -1,6 +1,6 @@
 import { ByteWriter } from "../../core/bytes.js";
 import type { Sample } from "../../dataset/sample.js";
-import { writeSketch, type CopyKind } from "../../similarity/sketch.js";
+import { writeSketch, writeTokenSketch, type CopyKind } from "../../similarity/sketch.js";
 import { countTree } from "../../tree/metrics.js";
 import { project } from "../../tree/projection.js";
 import type { ParsedFile } from "../parsed-file.js";
@@ -8,7 +8,7 @@ import type { Settings } from "../settings/types.js";
 
 /**
  * The two ways in which samples are compared. `written` is the code without comments, whatever the config masks or
- * keeps. `stored` is what a model gets, in which two functions that differ only in a masked name are the same.
+ * keeps. `stored` is the tokens that a model gets, in which two functions that differ only in a masked name are the same.
  */
 export const views = ["written", "stored"] as const;
 export type View = (typeof views)[number];
@@ -91,6 +91,6 @@ export class SampleIndexer {
 
   private sketchAsStored({ syntax }: ParsedFile, { tree, tokens }: Sample, kind: CopyKind): void {
     const keepsAll = this.settings.parser.punctuation === "keep";
-    writeSketch(tree, this.sketches, kind, (node) => keepsAll && syntax.isPunctuation(tree, node), tokens);
+    writeTokenSketch(tree, tokens, this.sketches, kind, (node) => keepsAll && syntax.isPunctuation(tree, node));
   }
 }
