@@ -24,10 +24,20 @@ export interface Reply extends Prediction {
   readonly text: string;
 }
 
-/** Both as metrics read them. */
-export interface AnswerPair {
-  readonly prediction: string;
+/** As metrics read it. */
+export interface Expected {
   readonly reference: string;
+  /** Only where a sample has several: all of them, `reference` first. */
+  readonly references?: readonly string[];
+}
+
+export interface AnswerPair extends Expected {
+  readonly prediction: string;
+}
+
+/** Undefined if there are no texts. */
+export function expecting(texts: readonly string[]): Expected | undefined {
+  return texts.length === 0 ? undefined : { reference: texts[0], ...(texts.length > 1 && { references: texts }) };
 }
 
 const EXAMPLES_TO_TELL_BY = 20;
@@ -93,13 +103,16 @@ export class Probe {
   }
 
   score(metric: string, pairs: readonly AnswerPair[]): Promise<SampleCounts> {
-    const [predictions, references] = [pairs.map((own) => own.prediction), pairs.map((own) => own.reference)];
+    const [predictions, references] = [
+      pairs.map((own) => own.prediction),
+      pairs.map((own) => own.references ?? own.reference),
+    ];
     return countSamples(findMeasure(metric), predictions, references, { language: this.examples[0].language });
   }
 
-  /** As metrics read it. */
-  referenceOf({ reference }: Example): string | undefined {
-    return reference === undefined ? undefined : this.data.spelling.textOf(reference);
+  /** As metrics read them. */
+  referencesOf({ reference, references = reference === undefined ? [] : [reference] }: Example): string[] {
+    return references.map((label) => this.data.spelling.textOf(label));
   }
 
   leaveOut({ id, path }: Example, reason: string, message: string): void {
@@ -117,12 +130,17 @@ export class Probe {
     }
   }
 
-  /** Its code, and its reference too where most references are code, as the fix of a bug is. */
+  /** Its code, and its references too where most references are code, as the fix of a bug is. */
   async sidesOf(example: CodeExample): Promise<Code[] | undefined> {
     const code = await this.codeOf(example);
     if (!code || !(await (this.referencesAreCode ??= this.areReferencesCode()))) return code && [code];
-    const reference = await this.codeOf(example, this.referenceOf(example));
-    return reference && [code, reference];
+    const sides = [code];
+    for (const text of this.referencesOf(example)) {
+      const reference = await this.codeOf(example, text);
+      if (!reference) return undefined;
+      sides.push(reference);
+    }
+    return sides;
   }
 
   private async query<Answer>(
@@ -139,7 +157,7 @@ export class Probe {
     const some = this.examples.slice(0, EXAMPLES_TO_TELL_BY);
     let pairs = 0;
     for (const example of some) {
-      const reference = this.referenceOf(example) ?? "";
+      const [reference = ""] = this.referencesOf(example);
       if (/[(=;]/.test(reference) && (await this.reader.tryRead(reference, languageNamed(example.language)))) pairs++;
     }
     return 2 * pairs > some.length;

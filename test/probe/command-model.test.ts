@@ -126,3 +126,11 @@ test("a reference that is code is transformed with its input", () => {
   const { stdout } = treemill(["evaluate", lines, "--model-command", modelCommand("echo"), ...flags]);
   expect(stdout).toMatch(/rename-parameter +1 +100\.0 +100\.0 +1/);
 });
+
+test("a sample is scored against all its references, which are transformed with it", async () => {
+  const code = "int f(int n) { return n; }";
+  const table = tableOf([{ code, references: ["int f(int n) { return -n; }", code] }]);
+  const options = { kinds: ["rename-parameter"], metrics: ["accuracy"], language: "java" };
+  const { transforms } = await evaluateTransformed(commandModel("echo").model, table, options);
+  expect(transforms).toMatchObject([{ samples: 1, before: { accuracy: 1 }, after: { accuracy: 1 } }]);
+});

@@ -10,7 +10,7 @@ import type { AttackedSample, AttackPlan, AttackReport, AttackRow, Reduction } f
 import { reportVersion, withReport } from "../../report/write-report.js";
 import { renameVariable } from "../../transform/transformations.js";
 import { chooseNameSources, openNamer, type NameOptions } from "../namers.js";
-import { Probe, type CodeExample, type ProbeOptions } from "../probe.js";
+import { expecting, Probe, type CodeExample, type ProbeOptions } from "../probe.js";
 import { keyFeatures } from "../reduce/key-features.js";
 import { reduceOne, USUAL_BUDGET } from "../reduce/reduce-one.js";
 import { attackOne, type AttackTarget } from "./attack-one.js";
@@ -130,7 +130,7 @@ async function findTargets(
       surroundings: own.surroundings,
       sides,
       reply,
-      reference: probe.referenceOf(own) ?? reply.text,
+      expected: expecting(probe.referencesOf(own)) ?? { reference: reply.text },
     });
     return true;
   };

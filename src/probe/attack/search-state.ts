@@ -5,17 +5,15 @@ import type { Code } from "../../transform/code.js";
 import { TakenNames, type Namer } from "../../transform/names.js";
 import { renameParameter, renameVariable } from "../../transform/transformations.js";
 import type { Site } from "../../transform/site.js";
-import type { Probe, Reply } from "../probe.js";
+import { expecting, type AnswerPair, type Probe, type Reply } from "../probe.js";
 import type { Surroundings } from "../../parsers/mentions/owners.js";
 
 /** For each site, its new name if it has one. */
 export type Renaming = readonly (string | undefined)[];
 
-export interface Attempt {
+export interface Attempt extends AnswerPair {
   readonly renaming: Renaming;
   readonly text: string;
-  readonly prediction: string;
-  readonly reference: string;
   readonly score: number;
   /** What the search minimizes: the score, with ties broken by the model's confidence in its original answer. */
   readonly objective: number;
@@ -102,17 +100,17 @@ export class SearchState {
     );
     const pairs = replies.map((reply, at) => ({
       prediction: reply?.text ?? start.prediction,
-      reference: texts[at][1] ?? start.reference,
+      ...(expecting(texts[at].slice(1)) ?? { reference: start.reference, references: start.references }),
     }));
     const scores = (await probe.score(metric, pairs)).sampleFigures();
     for (const [at, [key, renaming]] of fresh.entries()) {
-      const [{ prediction, reference }, score] = [pairs[at], scores[at]];
+      const [{ prediction }, score] = [pairs[at], scores[at]];
       const succeeds =
         threshold === undefined
           ? prediction !== start.prediction
           : score < start.score && score <= (1 - threshold) * start.score;
       const objective = objectiveOf(score, replies[at], prediction === start.prediction);
-      const attempt = { renaming, text: texts[at][0], prediction, reference, score, objective, succeeds };
+      const attempt = { renaming, text: texts[at][0], ...pairs[at], score, objective, succeeds };
       attempts.set(key, attempt);
       if (!isProbe && (succeeds === this.best.succeeds ? objective < this.best.objective : succeeds))
         this.best = attempt;

@@ -55,6 +55,7 @@ interface Scored {
   readonly text: string;
   readonly prediction: string;
   readonly reference: string;
+  readonly references?: readonly string[];
   readonly score: number;
 }
 

@@ -6,7 +6,7 @@ import type { Model } from "../../models/model.js";
 import { languageNamed } from "../../languages/registry.js";
 import { findMeasure } from "../../metrics/registry.js";
 import { chooseNameSources, openNamer } from "../namers.js";
-import { Probe, type AnswerPair, type CodeExample, type ProbeOptions } from "../probe.js";
+import { expecting, Probe, type AnswerPair, type CodeExample, type Expected, type ProbeOptions } from "../probe.js";
 import { checkLanguage, kindsOf, rewrite, type RewriteOptions } from "./rewriter.js";
 
 interface Answered extends AnswerPair {
@@ -62,10 +62,10 @@ export async function evaluateTransformed(
       return figures;
     };
     const namer = await openNamer(names, { ...options, reader, probe });
-    const answer = async (some: readonly (CodeExample & { readonly answer?: string })[]): Promise<Answered[]> =>
+    const answer = async (some: readonly (CodeExample & { readonly expected?: Expected })[]): Promise<Answered[]> =>
       (await probe.ask(some)).map((reply, at) => ({
         input: some[at].text,
-        reference: some[at].answer ?? probe.referenceOf(some[at]) ?? "",
+        ...(some[at].expected ?? expecting(probe.referencesOf(some[at])) ?? { reference: "" }),
         prediction: reply?.text ?? "",
       }));
 
@@ -83,7 +83,7 @@ export async function evaluateTransformed(
             variants.push({
               ...example,
               text: next[0].text,
-              answer: next[1]?.text,
+              expected: expecting(next.slice(1).map(({ text }) => text)),
               kind: kind.name,
               before: before[at],
             });

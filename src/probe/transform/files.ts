@@ -110,6 +110,8 @@ export async function openTable(
   const pairs = isPaired
     ? await readPairs(path, references, { encoding, columns: { ...columns, reference: other ?? columns.reference } })
     : undefined;
+  if (references !== undefined && pairs?.allReferences)
+    throw new UsageError(`${references} has several references for one input. Put them in a column of ${path}.`);
   const side = await readSide(path, "input", { encoding, columns });
   const nameOf = (file: string): string => unpackedName(basename(file));
   const name = nameOf(path);
@@ -119,7 +121,11 @@ export async function openTable(
     const rows: (readonly string[])[] = [];
     for (const [at, text] of (pairs?.inputs ?? lineUp(side, [])[0]).entries())
       rows.push(
-        await change(`${name}#${side.ids?.[at] ?? at + 1}`, pairs ? [text, pairs.references[at]] : [text], language),
+        await change(
+          `${name}#${side.ids?.[at] ?? at + 1}`,
+          pairs ? [text, ...(pairs.allReferences?.[at] ?? [pairs.references[at]])] : [text],
+          language,
+        ),
       );
     const writeLines = (file: string, place: number, ids?: readonly string[]): Promise<void> =>
       output.stage(
@@ -131,7 +137,8 @@ export async function openTable(
     if (references !== undefined) await writeLines(nameOf(references), 1);
     if (!table.hasHeader) return writeLines(written, 0, side.ids);
     const cells = await readColumns(table, table.columns);
-    const lines = rows.map(([code, reference], at) => {
+    const lines = rows.map(([code, ...answers], at) => {
+      const reference = pairs?.allReferences ? answers : answers[0];
       const row = Object.fromEntries(table.columns.map((column, place) => [column, cells[place]?.[at]]));
       return `${JSON.stringify({ ...row, [side.column as string]: code, ...(other && { [other]: reference }) })}\n`;
     });
