@@ -22,10 +22,14 @@ export async function damage({ corpus }: { corpus: Corpus }): Promise<void> {
     // Every other one is a token that opens or closes something.
     const pick = <Token extends { token: string }>(tokens: Token[]): Token[] => {
       const brackets = tokens.filter(({ token }) => /^([{}():]|end|do|if)$/.test(token));
-      return Array.from({ length: brackets.length > 0 ? TOKENS_PER_FILE : 0 }, (_, at) => draw(at % 2 ? tokens : brackets));
+      return Array.from({ length: brackets.length > 0 ? TOKENS_PER_FILE : 0 }, (_, at) =>
+        draw(at % 2 ? tokens : brackets),
+      );
     };
     const folder = name === "java" ? corpus.benchmark : await getLanguageCorpus(name);
-    const files = sourceFilesIn(folder, name).filter((file) => statSync(file).size > 1500 && statSync(file).size < 16_000);
+    const files = sourceFilesIn(folder, name).filter(
+      (file) => statSync(file).size > 1500 && statSync(file).size < 16_000,
+    );
     const parser = await openParser("tree_sitter", name);
     const counts = [0, ...OUTCOMES.map(() => 0)];
     for (const path of Array.from({ length: FILES }, () => draw(files))) {

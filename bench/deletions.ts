@@ -64,7 +64,8 @@ export async function* deleteTokens(
       const found = broken.byId.get(id);
       return found ? found.isSound && found.info?.isBlank : !lines.has(lineOf(id));
     });
-    const lostItsHead = ({ id, info }: (typeof missing)[number]): boolean => !broken.byId.has(id) && !!info && isInHead(info);
+    const lostItsHead = ({ id, info }: (typeof missing)[number]): boolean =>
+      !broken.byId.has(id) && !!info && isInHead(info);
     yield {
       token,
       offset: start,

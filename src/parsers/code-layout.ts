@@ -95,8 +95,7 @@ function codeOf(tree: Tree, syntax: Syntax, opaque: readonly string[], isBroken:
     const part = text.slice(code.length, to);
     const inner = part.trim();
     const from = code.length + part.length - part.trimStart().length;
-    const isCode =
-      isKnownCode || !/[\s(){}]/.test(inner) || (part.includes("\n") && isBroken(code.length, to, node));
+    const isCode = isKnownCode || !/[\s(){}]/.test(inner) || (part.includes("\n") && isBroken(code.length, to, node));
     code += isCode
       ? part
       : text.slice(code.length, from) + '"'.repeat(inner.length) + text.slice(from + inner.length, to);

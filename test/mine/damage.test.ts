@@ -44,6 +44,19 @@ const FILES = {
     ),
     { 1: "written", 2: "damaged", 7: "damaged" },
   ],
+  "outside.cpp": [
+    lines(
+      "namespace n {",
+      "  int a;",
+      "}",
+      "int A::f()",
+      "{",
+      "  return b(c ? n::d(1) : n::e(2), {3});",
+      "}",
+      "int A::g() { return 1 + ; }",
+    ),
+    { 4: "written", 8: "marked" },
+  ],
   "kept.c": [lines("int f(int a)", "{", "\treturn a + ;", "}"), { 1: "marked" }],
   "blank.go": [
     lines("package a", "func f() int", "\treturn 1", "}", "func g() int {", "\treturn 2", "}"),

@@ -34,13 +34,15 @@ export function aroundParameters(before: string, after: string): HeadRules["find
   };
 }
 
-
 const PARAMETERS = String.raw`[\w\s$<>[\],.*&:?@]`;
 const LINE_WITHOUT_OPENING = new RegExp(
   String.raw`(?<=^[ \t]*(?!(?:${STATEMENTS}|foreach|using|lock|try|synchronized)\b)(\w(?:(?!\n|&&)${PARAMETERS}){0,300}))\)\s*(?:throws [\w, .]{1,200}|const |: [\w<>[\]]{1,100} )?\{`,
   "dmy",
 );
-const LIST_WITHOUT_CLOSING = new RegExp(String.raw`\((?!\s*(?:(?:new|class|function)\b|\[))${PARAMETERS}{0,500}(?<!(?:[,:?(]|&&|\bin)\s{1,100})(?<=\s)\{\n`, "y");
+const LIST_WITHOUT_CLOSING = new RegExp(
+  String.raw`\((?!\s*(?:(?:new|class|function)\b|\[))${PARAMETERS}{0,500}(?<!(?:[,:?(]|&&|\bin)\s{1,100})(?<=\s)\{\n`,
+  "y",
+);
 
 /** Heads that lack one of their parentheses. Without the opening one, all of the line before the other is the name. */
 export function withOneParenthesis(before: string): HeadRules["find"] {

@@ -60,7 +60,7 @@ export const csharpHeads: HeadRules = {
 
 /** A name in capitals is taken for a macro's, as in `TEST(a, b) { }`. */
 const C_NOT_NAMES = `${MACRO}|operator|new(?<=::new)|sizeof|decltype|noexcept|throw|constexpr|requires|__attribute__`;
-const C_BODY = String.raw`\s*(?:(?:(?:const|noexcept|override|final|try)\b|${MACRO}|->(?![^(){};]{0,200}\(\)\))|${INITIALIZERS})[^;{}]{0,1000})?\{${NO_BRACE}`;
+const C_BODY = String.raw`\s*(?:(?:(?:const|noexcept|override|final|try)\b|${MACRO}|->(?![^(){};]{0,200}\(\)\))|(?=:)(?<!\?[^;{}]{0,200})${INITIALIZERS})[^;{}]{0,1000})?\{${NO_BRACE}`;
 
 export const cHeads: HeadRules = {
   find: anyOf(

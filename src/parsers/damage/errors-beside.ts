@@ -66,7 +66,8 @@ function isStatementMisread(file: FaultyFile, { node }: FunctionInfo, { from, to
 /** It has fallen out of its class, or into the one above it. */
 function hasChangedClass(file: FaultyFile, { node, enclosing }: FunctionInfo, { first }: Extent): boolean {
   const { layout, tree } = file;
-  if (!file.rules?.classHeading) return false;
+  // A function such as `A::f` is written outside its type.
+  if (!file.rules?.classHeading || enclosing?.kind === "type") return false;
   if (/^(function|namespace)$/.test(enclosing?.kind ?? "function")) {
     return file.rules.classHeading.test(layout.headingOf(first));
   }
