@@ -31,12 +31,16 @@ export function withRespelling(read: ReadFunction, { respell, findInvalid }: Tre
     const written = resultOf(first);
     if (written.problems.length === 0 || !respell) return written;
 
+    // A respelling may come back to its first edits, with other nodes to put back.
+    let firstRetry: FlatTree | undefined;
     async function reparse(edits: readonly Edit[]): Promise<ParseResult> {
       if (edits.length === 0) return written;
       const edited = new EditedText(text, edits);
+      if (firstRetry?.tree.text === edited.text) return resultOf(firstRetry, edited);
       const left = deadline - performance.now();
       const flat = left > 0 ? await read(edited.text, left) : "time";
       if (typeof flat === "string") throw new RanOut(flat);
+      firstRetry ??= flat;
       return resultOf(flat, edited);
     }
     try {

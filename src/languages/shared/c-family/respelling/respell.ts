@@ -9,6 +9,7 @@ import { hideProse, parseBranches, select, type Attempt } from "./branches.js";
 import { findConditionals } from "./conditionals.js";
 import { errorTest } from "./error-test.js";
 import { respellAtErrors, respellStrings } from "./expressions.js";
+import { focusOn } from "./focus.js";
 import { respellItems } from "./items.js";
 import { C_LEXICON, SourceText } from "./lexer.js";
 import { PairedTokens } from "./paired-tokens.js";
@@ -24,8 +25,16 @@ export function respellMacros(dialect: CDialect, respellMore?: (tokens: PairedTo
     const conditionals = findConditionals(source.lexemes, (word) => macroLikeness(word, defined) > 0);
     const splitting = conditionals.filter(({ splits }) => splits);
 
+    const spans = splitting
+      .map(({ directives }) => ({
+        start: source.lexemes[directives[0]].start,
+        end: source.lexemes[directives[directives.length - 1]].end,
+      }))
+      .sort((one, other) => one.start - other.start);
+
     async function parseTurn(turn: number): Promise<Attempt> {
-      const selection = select(source, splitting, turn);
+      const all = select(source, splitting, turn);
+      const selection = turn === 0 ? all : focusOn(all, spans);
       const tokens = new PairedTokens(source, selection.lexemes, dialect, defined);
       respellItems(tokens);
       respellStrings(tokens);
