@@ -63,7 +63,11 @@ export async function show(file: string, options: ShowOptions = {}): Promise<Sho
     const syntaxError = parsed.syntaxErrorIn(0);
     if (syntaxError) options.onWarning?.(`${file}, ${syntaxError}`);
     const sampler = new Sampler(setup, source, parsed);
-    return choose(sampler.fragments(), options.function, parsed, file).map((fragment) => {
+    // A damaged function is shown as the parser read it.
+    const fragments = sampler
+      .fragments()
+      .flatMap(({ damage, ...fragment }) => (damage && !fragment.function ? [] : fragment));
+    return choose(fragments, options.function, parsed, file).map((fragment) => {
       const sample = sampler.sample(fragment) as Sample;
       return { sample, contexts: options.paths ? contextsOf(sample, settings) : undefined };
     });

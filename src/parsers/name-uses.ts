@@ -56,10 +56,9 @@ function findRepeats(info: FunctionInfo, rules: MentionRules, takesAll: boolean)
   const repeats: Span[] = [];
   for (const span of spans) {
     if (span.start >= start[nameNode.index] && span.start < end[nameNode.index]) continue;
-    // A class whose name is in lower case looks like a variable.
-    const isUnrelated =
-      !takesAll && rules.unrelated?.has(text, span.start, span.end) && !/^[a-z]/.test(info.enclosing?.name ?? "");
-    if (!isUnrelated) repeats.push(span);
+    const isUnrelated = !takesAll && rules.unrelated?.has(text, span.start, span.end);
+    // A class whose name is in lower case looks like a variable, and a snippet does not show its class.
+    if (!isUnrelated || !info.enclosing || /^[a-z]/.test(info.enclosing.name ?? "")) repeats.push(span);
   }
   return repeats;
 }
