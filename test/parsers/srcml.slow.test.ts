@@ -1,9 +1,18 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { openParser, splitFunctions } from "../../src/index.js";
 import { isInstalled } from "../support.js";
 
 const isSkipped = !isInstalled("python3") && !process.env.CI;
 if (isSkipped) console.warn("Skipping srcml: python3 is not installed.");
+
+test.skipIf(isSkipped)("srcml notices a missing semicolon in C#, and reads `?.` across lines", async () => {
+  const parser = await openParser("srcml", "cs");
+  onTestFinished(() => parser.close());
+  const problemsIn = async (code) =>
+    (await parser.parse(`class A { int G() => 1; void F() { ${code} } }`)).problems.map((each) => each.description);
+  expect(await problemsIn("return a")).toEqual(['missing ";"']);
+  expect(await problemsIn("F(() => { a?\n.B(); }); return a;")).toEqual([]);
+});
 
 describe.skipIf(isSkipped)("srcml finds a C function", () => {
   let parser;

@@ -32,5 +32,5 @@ export const srcml: SyntaxTable = {
     anonymous_class: { kind: "anonymous class" },
   },
   comments: ["comment"],
-  ...delimiters,
+  ...delimiters("."),
 };

@@ -34,27 +34,27 @@ const PARENTS = {
   ";": `${STATEMENTS} ${DECLARATIONS}`,
   ",": `${LISTS} block decl_stmt init incr throws extends implements super_list member_init_list where attribute capture`,
   ":": "case default label range public protected private super_list member_init_list where attribute",
-  ".": "name",
   "@": "annotation annotation_defn",
 };
 
-/** What was hidden from srcML has no element of its own, and a dot that starts a name designates a member. */
-function isUntold({ field, type, index, parent }: TreeNode): boolean {
-  return field === "hidden" || field === "alternative" || (type === "." && parent?.index === index - 1);
-}
-
 const words = (list: string): string[] => list.split(/\s+/);
 
-/** The same for each of srcML's languages. */
-export const delimiters: Pick<SyntaxTable, "punctuationUnder" | "meaningful"> = {
-  punctuationUnder: Object.fromEntries(
-    Object.entries(PARENTS).flatMap(([signs, parents]) => words(signs).map((sign) => [sign, words(parents)])),
-  ),
-  meaningful: Object.fromEntries(words(Object.values(PARENTS).join(" ")).map((parent) => [parent, isUntold])),
-};
+/** Of the signs that join the parts of a name, one can go: `joiner` is the language's commonest. */
+export function delimiters(joiner: "." | "->" | "::"): Pick<SyntaxTable, "punctuationUnder" | "meaningful"> {
+  const parents = Object.entries({ ...PARENTS, [joiner]: "name" });
+  // What was hidden from srcML has no element of its own, and a joiner that starts a name joins nothing.
+  const isUntold = ({ field, type, index, parent }: TreeNode): boolean =>
+    field === "hidden" || field === "alternative" || (type === joiner && parent?.index === index - 1);
+  return {
+    punctuationUnder: Object.fromEntries(
+      parents.flatMap(([signs, types]) => words(signs).map((sign) => [sign, words(types)])),
+    ),
+    meaningful: Object.fromEntries(parents.flatMap(([, types]) => words(types).map((type) => [type, isUntold]))),
+  };
+}
 
 /** srcML's table for C, C++ and C#. */
 export const cFamily: Omit<SyntaxTable, "functions"> = {
   comments: ["comment"],
-  ...delimiters,
+  ...delimiters("."),
 };

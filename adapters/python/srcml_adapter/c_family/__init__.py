@@ -16,7 +16,7 @@ from srcml_adapter.c_family.expression_bodies import (
 )
 from srcml_adapter.c_family.interpolations import split_interpolated
 from srcml_adapter.c_family.lexer import LEXICON, scan
-from srcml_adapter.c_family.misreadings import Misreadings
+from srcml_adapter.c_family.misreadings import Misreadings, note_missing_semicolons
 from srcml_adapter.c_family.repairs import repair_markup, repair_tree
 from srcml_adapter.c_family.text_checks import check_text
 from srcml_adapter.c_family.untyped import add_types, find_untyped, remove_types
@@ -52,6 +52,7 @@ def read(language: str, to_markup: Callable[[str], str], text: str) -> Columns:
     repair_tree(columns, code, respelled)
     if language == "cs":
         split_interpolated(columns, text)
+        note_missing_semicolons(columns, code)
     add_hidden(columns, hidden, code, LEXICON)
     add_hidden(columns, branches.left_out, text, LEXICON, "alternative")
     return columns

@@ -72,7 +72,7 @@ BLANKED = {
         re.compile(rf"^({MACRO})\s+(?:\w+::)*(\w+)(?:<[\w, ]*>)?::~?\2\(", re.MULTILINE),
     ),
     "cs": (
-        re.compile(r"(\?)(?:\.(?!\d)|(?<=class\?))"),
+        re.compile(r"(\?)(?:\s*\.(?!\d)|(?<=class\?))"),
         # class A(int size) : Base(size)
         re.compile(rf"{PRIMARY_CONSTRUCTOR.pattern}[^(){{}};]*\)\s*:\s*[\w.<>]+(\([^()]*\))"),
     ),

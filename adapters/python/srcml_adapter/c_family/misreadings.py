@@ -16,6 +16,7 @@ FUNCTIONS = types_of("function constructor destructor")
 SCOPES = types_of("class struct union interface namespace extern")
 # A brace below one of these starts no member.
 HOLDS_STATEMENTS = types_of("block_content init lambda member_init_list property try")
+TERMINATED = types_of("return throw break continue goto expr_stmt")
 BODY = re.compile(r"\)(?:\s*(?:const|noexcept|override|final)\b)*\s*\{")
 
 
@@ -58,6 +59,14 @@ class Misreadings:
     def give_up(self, brace: int, *other_brackets: int) -> None:
         self.emptied.add(brace)
         self.given_up += [(after_space(self.code, at + 1), self.partners[at]) for at in (brace, *other_brackets)]
+
+
+def note_missing_semicolons(columns: Markup, code: str) -> None:
+    """srcML lets a statement go without one. Only in a language with no macros is that surely an error."""
+    for node, kind in enumerate(columns.type):
+        end = columns.end[node]
+        if kind in TERMINATED and code[end - 1] not in ";}" and not code.startswith(";", after_space(code, end)):
+            columns.problems[node] = 'missing ";"'
 
 
 def is_among_statements(columns: Markup, node: int) -> bool:

@@ -1,7 +1,7 @@
 import type { ParameterRule, SyntaxTable } from "../../../parsers/syntax-table.js";
 import type { TreeNode } from "../../../tree/tree.js";
 import { childOf, childrenOf } from "../nodes.js";
-import { lastName } from "../srcml.js";
+import { delimiters, lastName } from "../srcml.js";
 import { functionRule, type CDialect, type FunctionParts } from "./signature.js";
 import { guessParameterName, oldStyleType, parameterType } from "./tokens.js";
 
@@ -79,9 +79,10 @@ function parameterRule(dialect: CDialect): ParameterRule {
   };
 }
 
-export function declarationRules(dialect: CDialect): Pick<SyntaxTable, "functions" | "parameters"> {
+export function declarationRules(dialect: CDialect): SyntaxTable {
   const rule = functionRule((node) => locate(node, childOf(node, "parameter_list")), dialect);
   return {
+    ...delimiters(dialect === "c" ? "->" : "::"),
     functions: {
       ...Object.fromEntries(FUNCTION_TYPES.map((type) => [type, rule])),
       decl: functionRule(locateInDeclaration, dialect),
