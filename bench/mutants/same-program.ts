@@ -16,7 +16,11 @@ const OPTIONAL: Readonly<Record<string, Places | undefined>> = {
     ";": / (program|block|(class|interface|constructor|annotation_type)_body|enum_body_declarations|switch_block_statement_group|resource_specification)$/,
     "( )": /^enum_constant argument_list$| inferred_parameters$/,
   },
-  py: { ";": / (module|block)$/, "( )": /^class_definition argument_list$| (import_from_statement|with_clause)$/ },
+  py: {
+    ";": / (module|block)$/,
+    "( )": /^class_definition argument_list$| (import_from_statement|with_clause|tuple|tuple_pattern)$/,
+    "[ ]": /^(case|union)_pattern list_pattern$/,
+  },
   js: { ";": JS_SEMICOLON },
   ts: { ";": JS_SEMICOLON, ",": / (class_body|interface_body|object_type)$/ },
   c: C_OPTIONAL,
@@ -33,7 +37,6 @@ const OPTIONAL: Readonly<Record<string, Places | undefined>> = {
 
 /** By language, the signs that may stand for each other. */
 const INTERCHANGEABLE: Readonly<Record<string, Places | undefined>> = {
-  py: { "( ) [ ]": /^(case|union)_pattern (list|tuple)_pattern$/ },
   php: { ": ;": / (case|default)_statement$/ },
   rb: { ". ::": / (call|singleton_method)$/, "( ) [ ]": / (array|find|hash)_pattern$/ },
   rs: { "( ) [ ] { }": / macro_definition$/ },
@@ -41,6 +44,9 @@ const INTERCHANGEABLE: Readonly<Record<string, Places | undefined>> = {
 
 /** Types that differ only in such signs. */
 const SAME_TYPES: Readonly<Record<string, string | undefined>> = {
+  interpolated_string_expression: "string_literal",
+  expression_list: "tuple",
+  pattern_list: "list_pattern",
   tuple_pattern: "list_pattern",
   generic_type_with_turbofish: "generic_type",
 };
@@ -88,7 +94,10 @@ function isDocstring(part: Part, at: number, parent: TreeNode): boolean {
 /** Without a string's text and quotes, and without a word's case, `_` and `$`. */
 function spell(token: WrittenToken, language: string): string {
   const { text, node, parent, isString } = token;
-  if (isString) return /content|fragment|escape/.test(node.type) ? "" : `${node.type}:${/^b(?=r?["'])/i.test(text)}`;
+  if (isString)
+    return /content|fragment|escape/.test(node.type)
+      ? ""
+      : `${SAME_TYPES[node.type] ?? node.type}:${/^b(?=r?["'])/i.test(text)}`;
   if (/^string_(start|end)$/.test(node.type)) return "quote";
   // In C# these take a line of prose.
   if (/^preproc_(\w*region|error|warning)$/.test(parent.type) && node.type === "preproc_arg") return "text";
@@ -105,7 +114,13 @@ function meaningOf(node: TreeNode, language: string): (Part | string)[] {
     (language === "py" && isDocstring(part, at, node));
   const parts = all.filter((part, at) => !isOptional(part, at));
   if (isGroup(node, parts)) return parts.filter((part) => !/^[(){}]$/.test(textOf(part)));
-  return parts.length > 0 ? [`‹${SAME_TYPES[node.type] ?? node.type}`, ...parts, "›"] : [];
+  // Without its parentheses, a tuple that is all of a statement or a subscript has no node.
+  const isWhole =
+    /^(expression_statement|subscript) tuple$/.test(placeOf(node)) &&
+    node.parent?.child("value")?.index !== node.index &&
+    !node.parent?.children.some(({ type }) => type === ",");
+  if (isWhole && parts.length > 0) return parts;
+  return parts.length > 0 || node.type === "tuple" ? [`‹${SAME_TYPES[node.type] ?? node.type}`, ...parts, "›"] : [];
 }
 
 /** Equal for two texts that are the same program. `tree` is tree-sitter's, with all its punctuation. */

@@ -26,7 +26,7 @@ const usualCorpus = async (language: string): Promise<string> =>
 
 /** Mutates real code, and counts the mutants that a parser stores as it stores the original. */
 export async function mutants(setup: MutantSetup = {}): Promise<void> {
-  const { count = 5000, seed = 1, corpusOf = usualCorpus } = setup;
+  const { count = 2000, seed = 1, corpusOf = usualCorpus } = setup;
   heading("Mutants of real code that have the stored tree of their original");
   const pairs = listParsers().filter(({ parser }) => setup.parsers?.includes(parser) ?? true);
   for (const language of new Set(pairs.map((pair) => pair.language))) {

@@ -13,9 +13,10 @@ export interface WrittenToken {
 
 const LAYOUT = /comment$|^(line_continuation|hash_bang_line|shebang)$/;
 const STRING =
-  /^((raw_|verbatim_|interpreted_)?string(_literal)?|(system_lib|encapsed|template)_string|char(acter)?(_literal)?|rune_literal|regex|heredoc(_body)?|nowdoc|delimited_symbol|bare_(string|symbol)|subshell|jsx_text|text)$/;
+  /^((raw_|verbatim_|interpreted_)?string(_literal)?|(system_lib|encapsed|template)_string|char(acter)?(_literal)?|rune_literal|regex|heredoc(_body)?|nowdoc|delimited_symbol|bare_(string|symbol)|interpolated_string_expression|subshell|jsx_text|text)$/;
 const STRING_TEXT = /^(\w*string_(content|fragment)|heredoc_content|escape_(sequence|interpolation))$/;
-const STRING_PART = /content|fragment|escape|string|heredoc|nowdoc|regex|delimiter|character|^[^a-z]*$|["']$/;
+const STRING_PART =
+  /content|fragment|escape|string|heredoc|nowdoc|regex|delimiter|interpolation_(start|quote)|character|^[^a-z]*$|["']$/;
 
 export const isLayout = ({ type }: TreeNode): boolean => LAYOUT.test(type);
 
