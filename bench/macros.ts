@@ -31,7 +31,7 @@ export async function macros(): Promise<void> {
   for (const [title, language, ...sources] of CORPORA) {
     heading(title);
     const folder = await getLanguageCorpus(language, sources);
-    const settings = [`parser.languages=[${language}]`, "storage.maxPathContextsPerEntity=1"];
+    const settings = [`parser.languages=[${language}]`, "leaveOut=[]", "storage.maxPathContextsPerEntity=1"];
     const metadataFile = join(datasetFolder, language, "data", METADATA_FILE);
     await measureMining(folder, settings);
     const samples = await readAll<Metadata>(metadataFile);
