@@ -19,16 +19,18 @@ const EVERY_FUNCTION = [
 
 /** Mines real code in each language but Java, and compares two of them with their own compilers. */
 export async function languages(): Promise<void> {
-  heading(`Real code in each language, with the default config on 2 threads; the median of ${ROUNDS} runs\n`);
+  heading(
+    `Real code in each language, with the default config and no file left out, on 2 threads; the median of ${ROUNDS} runs\n`,
+  );
   printRow(COLUMNS);
   printRow(COLUMNS.map((_, column) => (column === 0 ? "---" : "--:")));
   const found = new Map<string, string[]>();
   for (const language of Object.keys(sources)) {
     const folder = await getLanguageCorpus(language);
-    const only = `parser.languages=[${language}]`;
+    const only = [`parser.languages=[${language}]`, "leaveOut=[]"];
     const megabytes = sourceFilesIn(folder, language).reduce((sum, file) => sum + statSync(file).size, 0) / 1e6;
-    const runs = await repeat(ROUNDS, () => measureMining(folder, [only]));
-    const { files, samples } = (await measureMining(folder, [only, ...EVERY_FUNCTION])).manifest.counts;
+    const runs = await repeat(ROUNDS, () => measureMining(folder, only));
+    const { files, samples } = (await measureMining(folder, [...only, ...EVERY_FUNCTION])).manifest.counts;
     const { ids, damaged } = await readFunctions(language);
     found.set(language, ids);
     printRow([

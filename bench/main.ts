@@ -3,19 +3,25 @@ import { Argument, Command } from "commander";
 import { listParsers } from "../src/languages/parsers.js";
 import { setup as setUp } from "../src/models/setup.js";
 import { agreement } from "./agreement.js";
+import { codeBleu } from "./codebleu.js";
 import { conala } from "./conala.js";
 import { getCorpus } from "./corpus.js";
+import { damage } from "./damage.js";
 import { duplicates } from "./duplicates.js";
 import { hugeMethods } from "./huge-methods.js";
 import { compareWithJavac } from "./javac.js";
 import { languages } from "./languages.js";
 import { large, LARGE_CASES } from "./large.js";
 import { largeFiles } from "./large-files.js";
+import { macros } from "./macros.js";
+import { mentions } from "./mentions.js";
+import { mutants } from "./mutants/section.js";
 import { naming } from "./naming.js";
 import { antlrAtScale, compareParsers } from "./parsers.js";
 import { probing } from "./probing.js";
 import { scoring } from "./scoring.js";
 import { scale, speed, variants, type Setup } from "./speed.js";
+import { splits } from "./splits.js";
 import { training, type ModelSetup } from "./training.js";
 import { KINDS, transforms } from "./transforms.js";
 
@@ -29,6 +35,10 @@ const sections: Record<string, (setup: Setup) => Promise<void>> = {
   parsers: compareParsers,
   antlr: antlrAtScale,
   duplicates,
+  splits,
+  mentions,
+  damage,
+  mutants: ({ corpus }) => mutants({ jdk: corpus.benchmark, parsers: flags.parsers?.split(",") }),
 };
 
 // These get code of their own, and not the JDK's.
@@ -37,10 +47,25 @@ const standaloneSections: Record<string, () => Promise<void>> = { languages, fil
 // These take an hour or need PyTorch, so they run only when named.
 const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = { training, naming, conala, probing };
 
+// These need an outside program, or much time or disk, so they too run only when named.
+const namedSections: Record<string, () => Promise<void>> = {
+  macros,
+  transforms: () => transforms(flags.kinds.split(",")),
+  scoring: async () => scoring((await getCorpus(flags.srcZip)).whole, flags.python),
+  codebleu: async () => codeBleu((await getCorpus(flags.srcZip)).benchmark, flags.python),
+  large: async () =>
+    large({
+      source: (await getCorpus(flags.srcZip))[flags.small ? "benchmark" : "whole"],
+      copies: Number(flags.copies),
+      cases: flags.cases.split(","),
+      mergesAll: flags.mergeAll ?? false,
+    }),
+};
+
 const command = new Command("npm run bench --")
   .addArgument(
-    new Argument("[sections...]", "by default, those of mining, without large").choices(
-      Object.keys({ ...sections, ...standaloneSections, large, scoring, transforms, ...modelSections }),
+    new Argument("[sections...]", "by default, those of mining, without large and macros").choices(
+      Object.keys({ ...sections, ...standaloneSections, ...namedSections, ...modelSections }),
     ),
   )
   .option("--java-extractor <jar>", "code2seq's JavaExtractor, to compare with")
@@ -48,7 +73,7 @@ const command = new Command("npm run bench --")
   .option("--rounds <count>", "rounds of the speed section", "7")
   .option("--parsers <names>", "with commas between; by default, all")
   .option("--models <names>", "for training, naming and conala, with commas between; by default, all")
-  .option("--python <program>", "a Python that has PyTorch for training, or sacreBLEU for scoring", "python3")
+  .option("--python <program>", "a Python with PyTorch for training, sacreBLEU for scoring, or codebleu", "python3")
   .option("--copies <count>", "for large: how many varied copies of the JDK", "10")
   .option("--cases <names>", "for large, with commas between", LARGE_CASES.join())
   .option("--kinds <names>", "for transforms, with commas between", KINDS.join())
@@ -80,21 +105,8 @@ for (const name of command.args.length > 0 ? command.args : Object.keys({ ...sec
     await modelSections[name]({ models: flags.models?.split(","), python: flags.python });
     continue;
   }
-  if (name === "transforms") {
-    await transforms(flags.kinds.split(","));
-    continue;
-  }
-  if (name === "scoring") {
-    await scoring((await getCorpus(flags.srcZip)).whole, flags.python);
-    continue;
-  }
-  if (name === "large") {
-    await large({
-      source: (await getCorpus(flags.srcZip))[flags.small ? "benchmark" : "whole"],
-      copies: Number(flags.copies),
-      cases: flags.cases.split(","),
-      mergesAll: flags.mergeAll ?? false,
-    });
+  if (name in namedSections) {
+    await namedSections[name]();
     continue;
   }
   await sections[name]({

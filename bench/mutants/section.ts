@@ -2,7 +2,6 @@ import { readFileSync } from "node:fs";
 import { grouped } from "../../src/core/counting.js";
 import { Random } from "../../src/core/random.js";
 import { listParsers, openParser } from "../../src/languages/parsers.js";
-import { getCorpus } from "../corpus.js";
 import { getLanguageCorpus, sourceFilesIn } from "../languages-corpus.js";
 import { check, heading } from "../report.js";
 import { describeMutant, findCollisions } from "./collisions.js";
@@ -10,33 +9,28 @@ import { makeMutants, type Mutant } from "./mutate.js";
 
 const FILES = 150;
 const LONGEST_FILE = 60_000;
+/** For each language. */
+const MUTANTS = 2000;
+const SEED = 1;
 
-export interface MutantSetup {
+interface MutantSetup {
+  /** The folder of Java code. */
+  readonly jdk: string;
   /** By default, all. */
   readonly parsers?: readonly string[];
-  readonly languages?: readonly string[];
-  /** For each language. */
-  readonly count?: number;
-  readonly seed?: number;
-  readonly corpusOf?: (language: string) => Promise<string>;
 }
 
-const usualCorpus = async (language: string): Promise<string> =>
-  language === "java" ? (await getCorpus(undefined)).benchmark : getLanguageCorpus(language);
-
 /** Mutates real code, and counts the mutants that a parser stores as it stores the original. */
-export async function mutants(setup: MutantSetup = {}): Promise<void> {
-  const { count = 2000, seed = 1, corpusOf = usualCorpus } = setup;
+export async function mutants({ jdk, parsers }: MutantSetup): Promise<void> {
   heading("Mutants of real code that have the stored tree of their original");
-  const pairs = listParsers().filter(({ parser }) => setup.parsers?.includes(parser) ?? true);
+  const pairs = listParsers().filter(({ parser }) => parsers?.includes(parser) ?? true);
   for (const language of new Set(pairs.map((pair) => pair.language))) {
-    if (setup.languages && !setup.languages.includes(language)) continue;
-    const files = sourceFilesIn(await corpusOf(language), language);
-    const chosen = new Random(seed).shuffle(Int32Array.from(files.keys())).subarray(0, FILES);
+    const files = sourceFilesIn(language === "java" ? jdk : await getLanguageCorpus(language), language);
+    const chosen = new Random(SEED).shuffle(Int32Array.from(files.keys())).subarray(0, FILES);
     const sources = Array.from(chosen, (at) => readFileSync(files[at], "utf8"));
     const treeSitter = await openParser("tree_sitter", language);
     const short = sources.filter(({ length }) => length <= LONGEST_FILE);
-    const made = await makeMutants(short, language, treeSitter, { count, seed });
+    const made = await makeMutants(short, language, treeSitter, { count: MUTANTS, seed: SEED });
     await treeSitter.close();
     for (const pair of pairs.filter((each) => each.language === language)) {
       const parser = await openParser(pair.parser, language);
