@@ -1,4 +1,4 @@
-// Applies one transformation to a text or a pair of texts: picks sites, chooses new names and writes the edits.
+// Applies one transformation to a text and its references: picks sites, chooses new names and writes the edits.
 import type { Random } from "../core/random.js";
 import { applyEdits } from "./apply-edits.js";
 import type { Code } from "./code.js";
@@ -23,7 +23,7 @@ export interface Applied {
   readonly declined: readonly { readonly line: number; readonly reason: string }[];
 }
 
-/** The same site on each side of a pair, or undefined on a side that lacks it. */
+/** The same site on each side, or undefined on a side that lacks it. */
 export type SitePair = readonly (Site | undefined)[];
 
 function sitesOf(kind: Transformation, code: Code, options: KindOptions): Site[] {
@@ -32,19 +32,27 @@ function sitesOf(kind: Transformation, code: Code, options: KindOptions): Site[]
   return sites.map((site) => (isKept(site) ? { ...site, rewrite: "its name is to be kept" } : site));
 }
 
-/** The first side's sites in order, and then those that only the second side has. */
-export function sitePairs(kind: Transformation, [code, otherSide]: readonly Code[], options: KindOptions): SitePair[] {
-  const sites = sitesOf(kind, code, options);
-  const others = otherSide ? sitesOf(kind, otherSide, options) : [];
-  const byKey = groupBy(others.toReversed(), ({ key }) => key);
-  const pair = sites.map((site) => [site, byKey.get(site.key)?.pop()]);
-  const matched = new Set(pair.map(([, other]) => other));
-  const left = others.filter((site) => !matched.has(site));
-  // Equally many unmatched sites on both sides are the same code, edited. Variables match by name only.
-  const alone = pair.filter(([, other]) => !other);
-  if (alone.length !== left.length || left[0]?.mentions) return [...pair, ...left.map((site) => [undefined, site])];
-  alone.forEach((own, at) => (own[1] = left[at]));
-  return pair;
+/** The first side's sites in order, and then those that only later sides have. */
+export function sitePairs(kind: Transformation, sides: readonly Code[], options: KindOptions): SitePair[] {
+  const pairs: (Site | undefined)[][] = [];
+  for (const [side, code] of sides.entries()) {
+    const sites = sitesOf(kind, code, options);
+    const byKey = groupBy(sites.toReversed(), ({ key }) => key);
+    for (const pair of pairs) pair.push(byKey.get(leadOf(pair).site.key)?.pop());
+    const matched = new Set(pairs.map((pair) => pair[side]));
+    const left = sites.filter((site) => !matched.has(site));
+    // Equally many unmatched sites here and on the first side are the same code, edited. Variables match by name only.
+    const alone = pairs.filter((pair) => pair[0] && !pair[side]);
+    if (alone.length === left.length && !left[0]?.mentions) alone.forEach((pair, at) => (pair[side] = left[at]));
+    else for (const site of left) pairs.push([...Array.from({ length: side }, () => undefined), site]);
+  }
+  return pairs;
+}
+
+/** The site on the first side that has it. */
+function leadOf(pair: SitePair): { readonly side: number; readonly site: Site } {
+  const side = pair.findIndex((site) => site !== undefined);
+  return { side, site: pair[side] as Site };
 }
 
 export function hazardOf(pair: SitePair): string | undefined {
@@ -57,7 +65,7 @@ export function rewriteAll(sides: readonly Code[], chosen: readonly (readonly [S
   return sides.map((code, side) => applyEdits(code, editsOf(side)));
 }
 
-/** `sides` is one text, or a pair such as a bug and its fix. Nothing changes unless the first does. */
+/** `sides` is one text, or a text and its references, such as a bug and its fixes. Nothing changes unless the first does. */
 export async function applyTransformation(
   kind: Transformation,
   sides: readonly Code[],
@@ -79,20 +87,21 @@ export async function applyTransformation(
   const placeholder = memoized((key: string) => taken.takeNumbered(key.split(" ")[0], seen.has(key)));
   const chosen: [SitePair, Naming][] = [];
   for (const pair of picked) {
-    const side = pair[0] ? 0 : 1;
-    const site = pair[side] as Site;
+    const { side, site } = leadOf(pair);
     const offered = async (): Promise<string> =>
       taken.take(taken.freeAmong(await namer(sides[side], site, random), 1, random, site.isSeen)[0], site.isSeen);
     const newName = kind === abstract ? placeholder(site.key) : site.mentions ? await offered() : "";
     chosen.push([pair, { newName, shared, own: memoized(take) }]);
   }
-  const lineOf = (pair: SitePair): number =>
-    pair[0] ? sides[0].lineOf(pair[0].node) : sides[1].lineOf((pair[1] as Site).node);
+  const lineOf = (pair: SitePair): number => {
+    const { side, site } = leadOf(pair);
+    return sides[side].lineOf(site.node);
+  };
   return {
     texts: rewriteAll(sides, chosen),
     changed: chosen.map(([pair, { newName }]) => ({
       line: lineOf(pair),
-      ...(newName && { from: (pair[0] ?? pair[1])?.node.text, to: newName }),
+      ...(newName && { from: leadOf(pair).site.node.text, to: newName }),
     })),
     declined: all.flatMap((pair) => {
       const reason = hazardOf(pair);

@@ -132,5 +132,5 @@ test("a sample is scored against all its references, which are transformed with 
   const table = tableOf([{ code, references: ["int f(int n) { return -n; }", code] }]);
   const options = { kinds: ["rename-parameter"], metrics: ["accuracy"], language: "java" };
   const { transforms } = await evaluateTransformed(commandModel("echo").model, table, options);
-  expect(transforms).toMatchObject([{ samples: 1, before: { accuracy: 1 }, after: { accuracy: 1 } }]);
+  expect(transforms).toMatchObject([{ samples: 1, before: { accuracy: 100 }, after: { accuracy: 100 } }]);
 });

@@ -75,6 +75,19 @@ test("a pair is changed alike", async () => {
   expect((await rewritten("reorder-condition", unsafe)).texts).toEqual(unsafe);
 });
 
+test("each of several references is changed alike, and any of them can make a site unsafe", async () => {
+  const sides = ["int f(int a) { return a; }", "int f() { return 0; }", "int f(int a) { return -a; }"];
+  expect((await rewritten("rename-parameter", sides)).texts).toEqual(
+    sides.map((text) => text.replaceAll(/\ba\b/g, "n1")),
+  );
+
+  const later = ["int f() { return 0; }", "int f(int b) { return b; }", "int f(int c, int b) { return b; }"];
+  expect((await rewritten("abstract", later)).texts[2]).toBe("int METHOD_1(int VAR_2, int VAR_1) { return VAR_1; }");
+
+  const unsafe = [method("g(size == 1);"), method("g(size == 1);"), method("g(size == h());")];
+  expect((await rewritten("reorder-condition", unsafe)).texts).toEqual(unsafe);
+});
+
 test("abstract numbers names across a pair, and gives the mapping", async () => {
   const { texts, changed } = await rewritten("abstract", [
     "int up(int n) { return up(n - 1); }",
