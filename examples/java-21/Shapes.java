@@ -1,4 +1,4 @@
-/** Valid Java 21 that tree-sitter-java 0.23.5 takes for syntax errors. */
+/** Valid Java 21 that tree-sitter-java 0.23.5 has no rules for. */
 class Shapes {
     record Circle(double radius) {}
 

@@ -5,13 +5,13 @@ import { javaCorpus } from "../arbitraries.js";
 import { contents, folder, mined } from "../support.js";
 
 const paths = { length: 7, width: 3, maxPathContextsPerEntity: 30 };
-const everyStorage = (code2seq = {}) => [
+const everyStorage = (code2seq = {}, punctuation = "keep") => [
   { name: "code2seq", ...paths, ...code2seq },
   { name: "code2vec", ...paths },
   "json AST",
   "csv AST",
   "dot AST",
-  "tokens",
+  { name: "tokens", punctuation },
   "parquet",
 ];
 
@@ -22,6 +22,8 @@ function expectedAst(sample) {
     children: node.children.map((child) => child.index),
   }));
 }
+
+const expectedTokens = (sample) => expectedAst(sample).flatMap(({ token }) => (token === "<E>" ? [] : token));
 
 function expectedContexts(sample, id, step) {
   return pathContexts(sample.tree, { length: 7, width: 3, cap: 30, seed: 5, id }).map(({ nodes, top }) => ({
@@ -41,7 +43,7 @@ test.each([
   const corpus = javaCorpus(140, corpusSeed);
   const input = folder(corpus);
   const config = { ...settings, label: "file name", seed: 5 };
-  const { samples } = await mined(input, { ...config, storage: everyStorage(code2seq) });
+  const { samples } = await mined(input, { ...config, storage: everyStorage(code2seq, "drop") });
 
   const ids = Object.keys(corpus).sort();
   const written = [];
@@ -58,13 +60,28 @@ test.each([
   for (const storage of ["json AST", "csv AST", "dot AST"])
     await expectRead(storage, (sample) => ({ ast: expectedAst(sample) }));
   await expectRead("parquet", (sample) => ({ writtenLabel: sample.writtenLabel, ast: expectedAst(sample) }));
-  expect((await read("tokens")).map(({ tokens }) => tokens)).toEqual(
-    written.map((sample) => expectedAst(sample).flatMap(({ token }) => (token === "<E>" ? [] : token))),
-  );
+  expect((await read("tokens")).map(({ tokens }) => tokens)).toEqual(written.map(expectedTokens));
   await expectRead("code2seq", (sample, id) => ({ contexts: expectedContexts(sample, id, (type) => type) }));
   const directed = (type, side) => `${type} ${["UP", "TOP", "DOWN"][side + 1]}`;
   await expectRead("code2vec", (sample, id) => ({ contexts: expectedContexts(sample, id, directed) }));
 });
+
+test.each([false, true])(
+  "by default, tokens are those of a tree that keeps its punctuation, compression %s",
+  async (compressBeforeSaving) => {
+    const corpus = javaCorpus(30, 6);
+    const input = folder(corpus);
+    const config = { label: "file name", compressBeforeSaving };
+    const expected = [];
+    for (const id of Object.keys(corpus).sort()) {
+      const [{ sample }] = await show(join(input, id), { config: { ...config, parser: { punctuation: "keep" } } });
+      expected.push(expectedTokens(sample));
+    }
+    const { samples } = await mined(input, { ...config, storage: "tokens" });
+    expect((await samples()).map(({ tokens }) => tokens)).toEqual(expected);
+    expect(expected.flat()).toContain("{");
+  },
+);
 
 test.each([false, true])(
   "the bytes are the same for 1, 2 and 5 threads, compression %s",

@@ -15,6 +15,7 @@ test("the defaults", async () => {
     plugins: [],
     include: [],
     exclude: [],
+    leaveOut: ["minified", "generated", "vendored"],
     columns: {},
     deduplicate: null,
     split: null,

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { openDataset, openParser, splitFunctions } from "../../src/index.js";
 import { resolveSettings } from "../../src/mine/settings/resolve.js";
 import { findAddon } from "../../src/parsers/tree-sitter/native-runtime.js";
-import { collect, folder, mined, root, treemill } from "../support.js";
+import { collect, folder, mined, minedFrom, root, treemill } from "../support.js";
 import { signature } from "./signature.js";
 
 const ORCHARD = { grammar: "tree-sitter-java-orchard", language: "java" };
@@ -23,9 +23,10 @@ async function signatures(options, text, path) {
 
 describe("a fork", () => {
   test("needs two keys, and mines Java that the built-in grammar rejects", async () => {
-    await expect(mined(java21)).rejects.toThrow("syntax error");
-    const { labels, skipped, manifest } = await mined(java21, { parser: ORCHARD });
-    expect([await labels(), skipped]).toEqual([["area", "describe"], []]);
+    const input = folder({ "A.java": "class A { void reset(int a) { (a) = 1; } }" });
+    await expect(mined(input)).rejects.toThrow("syntax error");
+    const { labels, skipped, manifest } = await minedFrom([input, java21], { parser: ORCHARD });
+    expect([(await labels()).sort(), skipped]).toEqual([["area", "describe", "reset"], []]);
     expect(JSON.stringify(manifest.versions)).toContain("tree-sitter-java-orchard 0.5");
   });
 
