@@ -36,6 +36,8 @@ const options = {
   format: "esm",
   platform: "node",
   target: "node20",
+  // V8 builds the character sets of a literal with `\p` when it loads the file, even if the pattern is never used.
+  supported: { "regexp-unicode-property-escapes": false },
   sourcemap: true,
   sourcesContent: false,
   metafile: true,

@@ -15,7 +15,7 @@ export type SampleStats = Record<"samples" | "functions" | "withErrors" | "label
 const WARNING_SHARE = 0.8;
 const FEWEST_SAMPLES = 10;
 
-const LETTER = /\p{L}/u;
+const LETTER = /[a-z\u00c0-\uffff]/i;
 
 export function emptyStats(): SampleStats {
   return { samples: 0, functions: 0, withErrors: 0, labelledByName: 0, copyable: 0 };

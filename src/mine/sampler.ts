@@ -36,8 +36,9 @@ export interface SamplerSetup {
 export class Sampler {
   private readonly actions: Uint8Array;
   private punctuatedActions?: Uint8Array;
-  /** The comments and docstrings that are dropped, ascending. */
-  private readonly droppedProse: Int32Array;
+  /** The comments and docstrings that are dropped, ascending, and the stretch of text of each. */
+  private readonly proseNodes: Int32Array;
+  private readonly prose: [number, number][];
   private readonly mentions: MentionFinder;
 
   constructor(
@@ -47,7 +48,11 @@ export class Sampler {
   ) {
     const prose: number[] = [];
     this.actions = parsed.syntax.actions(parsed.tree, setup.settings.parser, prose);
-    this.droppedProse = Int32Array.from(prose.filter((node) => this.actions[node] === DROP)).sort();
+    this.proseNodes = outermost(
+      parsed.tree,
+      Int32Array.from(prose.filter((node) => this.actions[node] === DROP)).sort(),
+    );
+    this.prose = Array.from(this.proseNodes, (node) => stretchOf(parsed.tree, node));
     this.mentions = new MentionFinder({ tree: parsed.tree, syntax: parsed.syntax, actions: this.actions }, source);
   }
 
@@ -112,8 +117,9 @@ export class Sampler {
     return (this.punctuatedActions ??= syntax.actions(tree, { ...this.setup.settings.parser, punctuation: "keep" }));
   }
 
-  private project(root: number, { hide = [] }: Labelled, masking: Masking, actions: Uint8Array): Tree {
-    const dropped = masking.dropped ? [...hide, ...masking.dropped] : hide;
+  private project(root: number, { hide }: Labelled, masking: Masking, actions: Uint8Array): Tree {
+    if (!hide && !masking.dropped) return project(this.parsed.tree, root, actions, masking);
+    const dropped = [...(hide ?? []), ...(masking.dropped ?? [])];
     const usual = dropped.map((node) => actions[node]);
     for (const node of dropped) actions[node] = DROP;
     const tree = project(this.parsed.tree, root, actions, masking);
@@ -122,25 +128,13 @@ export class Sampler {
     return tree;
   }
 
-  private hiddenIn(root: number, { hide = [] }: Labelled): [number, number][] {
+  private hiddenIn(root: number, { hide }: Labelled): [number, number][] {
     const { tree } = this.parsed;
-    const { actions, droppedProse } = this;
     const last = root + tree.size[root];
-    const nodes = hide.filter((node) => node > root && node < last && actions[node] !== DROP);
-    for (
-      let at = countBelow(droppedProse, root + 1), next = 0;
-      at < droppedProse.length && droppedProse[at] < last;
-      at++
-    ) {
-      const node = droppedProse[at];
-      if (node < next) continue;
-      nodes.push(node);
-      next = node + tree.size[node];
-    }
-    if (nodes.length === 0) return [];
-    return nodes
-      .map((node): [number, number] => [tree.start[node], tree.end[node]])
-      .sort(([one], [other]) => one - other);
+    const prose = this.prose.slice(countBelow(this.proseNodes, root + 1), countBelow(this.proseNodes, last));
+    if (!hide) return prose;
+    const nodes = hide.filter((node) => node > root && node < last && this.actions[node] !== DROP);
+    return [...prose, ...nodes.map((node) => stretchOf(tree, node))].sort(([one], [other]) => one - other);
   }
 
   private filter(sample: Sample): Dropped | undefined {
@@ -156,6 +150,13 @@ export class Sampler {
     }
     return undefined;
   }
+}
+
+const stretchOf = ({ start, end }: Tree, node: number): [number, number] => [start[node], end[node]];
+
+function outermost({ size }: Tree, ascending: Int32Array): Int32Array {
+  let next = 0;
+  return ascending.filter((node) => node >= next && (next = node + size[node]));
 }
 
 /** A plugin in plain JavaScript may return anything. */

@@ -44,7 +44,7 @@ export function findNameUses(
 }
 
 /** An operator is no name: `a + b` within `+` is mostly another's. */
-const NAME = /[\p{L}\p{N}_$]/u;
+const NAME = /[\w$\u00c0-\uffff]/;
 
 /** Where the name stands again in the function's text. This runs for every sample, so it has plain loops. */
 function findRepeats(info: FunctionInfo, rules: MentionRules, takesAll: boolean): Span[] {

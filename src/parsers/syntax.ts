@@ -92,12 +92,26 @@ export class Syntax {
 
   /** What `project` is to do with each node of a file's tree, masks aside. `prose` gets the comments and docstrings. */
   actions(tree: Tree, drops: Drops, prose: number[] = []): Uint8Array {
+    const actions = new Uint8Array(tree.nodeCount);
+    const delimiters = new DelimiterRule(tree, actions, this);
+    this.chooseActions(tree, actions, drops, delimiters, prose);
+    delimiters.finish();
+    if (this.hasDocstrings && drops.comments === "drop") this.dropDocstrings(tree, actions, prose);
+    return actions;
+  }
+
+  /** Apart from `actions`, since V8 compiles this loop before the code after it has run, and would then start again. */
+  private chooseActions(
+    tree: Tree,
+    actions: Uint8Array,
+    drops: Drops,
+    delimiters: DelimiterRule,
+    prose: number[],
+  ): void {
     const { roles } = this;
     const { type, size, parent, nodeCount } = tree;
-    const actions = new Uint8Array(nodeCount);
     const dropsPunctuation = drops.punctuation === "drop";
     const commentAction = drops.comments === "drop" ? DROP : COLLAPSE;
-    const delimiters = new DelimiterRule(tree, actions, this);
     for (let node = 0; node < nodeCount; node++) {
       const role = type[node] < roles.length ? roles[type[node]] : PLAIN;
       if (role === PLAIN) continue;
@@ -112,9 +126,6 @@ export class Syntax {
         delimiters.judge(node);
       }
     }
-    delimiters.finish();
-    if (this.hasDocstrings && drops.comments === "drop") this.dropDocstrings(tree, actions, prose);
-    return actions;
   }
 
   /** Docstrings go with the comments, since they often spell out the function's name. */

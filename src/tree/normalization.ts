@@ -55,7 +55,9 @@ function splitWithSigns(token: string, signs: RegExp): string[] {
 function splitName(name: string): string[] {
   if (OPERATOR.test(name)) return splitWithSigns(name, /([^\w\s]\W*)/);
   const words = splitSubtokens(name);
-  return words.length > 0 && NAME_WITH_SIGN.test(name) ? splitWithSigns(name, /([!?=~])/) : words;
+  return words.length > 0 && /[!?=]$|^~/.test(name) && NAME_WITH_SIGN.test(name)
+    ? splitWithSigns(name, /([!?=~])/)
+    : words;
 }
 
 const ESCAPE = /\\(?:[abefnrtv\\]|[0-7]{1,3}|x\p{AHex}{1,2}|u\p{AHex}{4}|U\p{AHex}{8}|[uxN]\{[\w -]{1,99}\})/gu;
@@ -90,13 +92,19 @@ function joined(words: readonly string[], written: string, normalization: Normal
   return words.join("|") || (normalization === "astminer" ? "" : escapeToken(written)) || EMPTY_TOKEN;
 }
 
+// Nearly every token and label is such a name, and needs none of the rules above.
+const ASCII_NAME = /^[A-Za-z]\w*$/;
+const joinAscii = (name: string): string => (name.match(ASCII_WORD) as string[]).join("|").toLowerCase();
+
 /** A token as datasets hold it: never empty, and safe in a line that is read with `split`. */
 export function normalizeToken(token: string, normalization: Normalization): string {
+  if (normalization === "subtokens" && ASCII_NAME.test(token)) return joinAscii(token);
   return joined(normalization === "raw" ? [] : splitToken(token, normalization), token, normalization);
 }
 
 /** As `normalizeToken`, for a name or a sentence. That is no literal, so it has no escapes, and no mask. */
 export function normalizeLabel(label: string, normalization: Normalization): string {
+  if (normalization === "subtokens" && ASCII_NAME.test(label)) return joinAscii(label);
   const split = normalization === "astminer" ? splitAsAstminer : splitName;
   return joined(normalization === "raw" ? [] : split(label), label, normalization);
 }
