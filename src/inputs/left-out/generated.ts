@@ -1,5 +1,8 @@
 // A generator signs its output in a comment above the code. Only that head is read, since the same words further down
 // describe one method, or are a string in the generator itself.
+import { javascript } from "../../languages/javascript/definition.js";
+import { typescript } from "../../languages/typescript/definition.js";
+import type { Parsable } from "../source.js";
 
 const HEAD_CHARACTERS = 6000;
 
@@ -31,13 +34,19 @@ const ADOPTED =
   /\b(?:originally|initially|feel free|safe to edit|(?:then|been|later) (?:\w+ )?(?:edited|modified|adapted))\b/i;
 
 // What compilers and bundlers of JavaScript leave in place of a signature.
-const SOURCE_MAP = /^\/\/[#@] sourceMappingURL=\S+\s*$/;
+const SOURCE_MAP = /^\/\/[#@] sourceMappingURL=(?:data:[\w/+;,=-]+|[^\s`"\x27]+\.map)$/;
 const BUNDLER = /^(?:\/\*{6}\/.*webpackBootstrap|var __(?:commonJS|toCommonJS|toESM) = )/m;
 
-export function whyGenerated(text: string): string | undefined {
+// Java's generators annotate the class in place of a comment. An indented annotation is a member's.
+const ANNOTATION = /^@(?:[\w.]+\.)?Generated\b/m;
+
+export function whyGenerated({ language }: Parsable, text: string): string | undefined {
   const head = text.slice(0, HEAD_CHARACTERS);
-  const signature = /generated|bison/i.test(head) ? signatureOf(head) : undefined;
-  if (signature) return `its head says ${JSON.stringify(signature.slice(0, 100))}`;
+  if (/generated|bison/i.test(head)) {
+    const signature = signatureOf(head) ?? ANNOTATION.exec(annotationsAtTop(head))?.[0];
+    if (signature) return `its head says ${JSON.stringify(signature.slice(0, 100))}`;
+  }
+  if (language !== javascript.name && language !== typescript.name) return undefined;
   if (BUNDLER.test(head)) return "a bundler wrote it";
   const code = text.trimEnd();
   return SOURCE_MAP.test(code.slice(code.lastIndexOf("\n") + 1)) ? "it was compiled, and has a source map" : undefined;
@@ -49,6 +58,11 @@ function signatureOf(head: string): string | undefined {
   return signatureIn(aboveImports, BARE_SIGNATURES) ?? signatureIn(parts, SIGNATURES);
 }
 
+/** What lies between the head's comments and imports and the first declaration. */
+function annotationsAtTop(head: string): string {
+  return head.replace(HEAD_PART, "").trimStart().split(/^\w/m, 1)[0];
+}
+
 function signatureIn(comments: readonly string[], signatures: readonly RegExp[]): string | undefined {
   const withoutMarks = comments.join("").replace(/^[ \t/*#!"'=-]+/gm, "");
   for (const paragraph of withoutMarks.split(/\n\s*\n/)) {
@@ -57,7 +71,10 @@ function signatureIn(comments: readonly string[], signatures: readonly RegExp[])
       (KEEP_OFF.test(paragraph) ? GENERATED.exec(paragraph) : null);
     if (!found || ADOPTED.test(paragraph)) continue;
     const from = paragraph.lastIndexOf("\n", found.index) + 1;
-    return paragraph.slice(from).split("\n", 1)[0].replace(/[\s*/"-]+$/, "");
+    return paragraph
+      .slice(from)
+      .split("\n", 1)[0]
+      .replace(/[\s*/"-]+$/, "");
   }
   return undefined;
 }

@@ -14,7 +14,7 @@ export type LeftOutKind = (typeof leftOutKinds)[number];
 const REASONS: Record<LeftOutKind, (source: Parsable, text: string) => string | undefined> = {
   vendored: ({ found }, text) => whyVendored(found?.vendorFolder, text),
   minified: whyMinified,
-  generated: (_, text) => whyGenerated(text),
+  generated: whyGenerated,
   tests: ({ found }) => (found?.isTest ? "its name or folder is a test's" : undefined),
 };
 
