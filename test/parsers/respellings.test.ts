@@ -92,6 +92,15 @@ test.each([
   expect([ours.type, ours.field, ours.parent]).toEqual([theirs.type, theirs.field, theirs.parent]);
 });
 
+test("call signatures that only a long comment separates are two members, and neither takes the comment", async () => {
+  const members = ["<A>(a: A): B<A>", "/**\n * One.\n *\n * Two.\n */", "<A>(a: A, b: A): B<A>"];
+  const text = `export declare const f: {\n${members.join("\n")}\n}`;
+  const { tree, problems } = await (await openParser("tree_sitter", "ts")).parse(text);
+  expect(problems).toEqual([]);
+  const { children } = tree.root.subtree().find(({ type }) => type === "object_type");
+  expect(children.map((child) => child.text)).toEqual(["{", ...members, "}"]);
+});
+
 test("an import type loses neither its function nor the next one's `export`", async () => {
   const parser = await openParser("tree_sitter", "ts");
   const { tree } = await parser.parse("function f(cfg: import('./cfg').Options<string>) {}\nexport function g() {}");

@@ -17,7 +17,7 @@ function* semicolons({ tree }: ParseResult): Generator<Edit> {
     const isAfterType = last >= 0 && ENDS_A_TYPE.test(text[end[last] - 1]) && tree.typeOf(last) !== "=>";
     if (isAfterType && STARTS_MEMBER.test(text) && text.slice(end[last], start[leaf]).includes("\n")) {
       const isTag = [leaf, last].some((node) => tree.typeOf(tree.parent[node]).startsWith("jsx_"));
-      if (!isTag) yield { start: end[last], end: end[last], standIn: ";", nodes: [] };
+      if (!isTag) yield { start: start[leaf], end: start[leaf], standIn: ";", nodes: [] };
     }
     last = leaf;
   }
