@@ -98,6 +98,7 @@ test("metadata", async () => {
     path: "p/A.java",
     project: "p",
     range: { start: { l: 2, c: 3 }, end: { l: 2, c: 48 } },
+    fingerprint: expect.stringMatching(/^[0-9a-f]{16}$/),
     name: "getX",
     parameters: [{ name: "a", type: "int" }],
     returnType: "int",
@@ -152,5 +153,33 @@ describe("a stored dataset of format 1", () => {
     expect(() => openDataset(lacking)).toThrow(/ast_0.dot is missing/);
     expect(() => openDataset(newer)).toThrow(/format version 999.*Upgrade/);
     expect(() => openDataset(folder())).toThrow(/not a treemill dataset/);
+  });
+});
+
+// Like the others, this fixture is never made anew.
+describe("a stored dataset of format 3", () => {
+  const dataset = () => openDataset(join(root, "test/fixtures/format-3"));
+  const read = (storage) => collect(dataset().samples({ storage }));
+
+  test("has the samples of the one of format 1, with their fingerprints", async () => {
+    await dataset().verify();
+    for (const storage of ["code2seq", "code2vec", "json AST", "csv AST", "dot AST"]) {
+      const [older] = await collect(openDataset(join(root, "test/fixtures/format-1")).samples({ storage }));
+      const [{ metadata, ...sample }, ...others] = await read(storage);
+      expect({ ...sample, metadata: older.metadata }).toEqual(older);
+      expect([metadata.id, metadata.fingerprint, others]).toEqual(["A.java:1:15", "7d9a5e59d883d043", []]);
+    }
+    expect((await read("parquet"))[0].ast).toEqual((await read("json AST"))[0].ast);
+    expect((await read("tokens"))[0].tokens.join(" ")).toBe("int METHOD_NAME ( int n ) { return n + 1 ; }");
+  });
+
+  test("tells its quality, and which files were left out", async () => {
+    expect(dataset().manifest).toMatchObject({
+      formatVersion: 3,
+      versions: { mining: 2 },
+      counts: { files: { found: 2, parsed: 1, leftOut: { generated: 1 } } },
+      quality: { samples: 1, withSyntaxError: 0, withLabelInTokens: 0 },
+    });
+    expect(await collect(dataset().skipped())).toMatchObject([{ path: "B.java", reason: "generated" }]);
   });
 });
