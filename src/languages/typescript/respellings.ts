@@ -14,7 +14,8 @@ function* semicolons({ tree }: ParseResult): Generator<Edit> {
   for (let leaf = 0; leaf < nodeCount; leaf++) {
     if (size[leaf] > 1 || start[leaf] === end[leaf] || tree.typeOf(leaf) === "comment") continue;
     STARTS_MEMBER.lastIndex = start[leaf];
-    const isAfterType = last >= 0 && ENDS_A_TYPE.test(text[end[last] - 1]) && tree.typeOf(last) !== "=>";
+    // Within an error, an arrow may be two leaves.
+    const isAfterType = last >= 0 && ENDS_A_TYPE.test(text[end[last] - 1]) && !text.endsWith("=>", end[last]);
     if (isAfterType && STARTS_MEMBER.test(text) && text.slice(end[last], start[leaf]).includes("\n")) {
       const isTag = [leaf, last].some((node) => tree.typeOf(tree.parent[node]).startsWith("jsx_"));
       if (!isTag) yield { start: start[leaf], end: start[leaf], standIn: ";", nodes: [] };
