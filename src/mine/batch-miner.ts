@@ -16,6 +16,8 @@ const MAX_TOKEN_TABLE_BYTES = 6_000_000;
 /** What a worker keeps from one batch to the next. */
 export class BatchMiner {
   private readonly parsers = new Map<string, Promise<Parser>>();
+  /** By language. A new copy for each batch would make V8 compile the code that reads it again. */
+  private readonly ownSettings = new Map<string, Settings>();
   private tokens: TokenTable;
 
   constructor(
@@ -36,7 +38,8 @@ export class BatchMiner {
     handOver: (part: MinedBatch) => Promise<unknown>,
   ): Promise<MinedBatch> {
     const { steps, measuresTrees } = this;
-    const settings = { ...this.settings, parser: parserFor(this.settings, language) };
+    const settings = this.ownSettings.get(language) ?? { ...this.settings, parser: parserFor(this.settings, language) };
+    this.ownSettings.set(language, settings);
     const opening =
       this.parsers.get(language) ??
       findParser(settings.parser.name, language, settings.parser).open(language, settings.parser);

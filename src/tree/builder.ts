@@ -6,9 +6,8 @@ let slab = new Int32Array(0);
 let slabUsed = 0;
 
 function allocate(cellCount: number): Int32Array {
-  if (cellCount > SLAB_CELLS / 4) return new Int32Array(cellCount);
   if (slabUsed + cellCount > slab.length) {
-    slab = new Int32Array(SLAB_CELLS);
+    slab = new Int32Array(Math.max(SLAB_CELLS, cellCount));
     slabUsed = 0;
   }
   slabUsed += cellCount;

@@ -17,8 +17,9 @@ const NOT_ASCII = /[\u0080-\uffff]/;
 
 /** `parseHTTPUrl2` is `parse`, `http`, `url`, `2`. A token of symbols alone has no subtokens. */
 export function splitSubtokens(token: string): string[] {
-  const words = token.match(NOT_ASCII.test(token) ? WORD : ASCII_WORD);
-  return words ? words.map((word) => word.toLowerCase()) : [];
+  const words: string[] = [];
+  for (const word of token.match(NOT_ASCII.test(token) ? WORD : ASCII_WORD) ?? []) words.push(word.toLowerCase());
+  return words;
 }
 
 const ASTMINER_BOUNDARY = /[\d_\t-\r ]|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/;
