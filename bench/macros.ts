@@ -1,10 +1,14 @@
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { grouped } from "../src/core/counting.js";
+import { readManifest } from "../src/dataset/manifest.js";
 import { METADATA_FILE, SKIPPED_FILE, type Metadata, type Skipped } from "../src/dataset/metadata.js";
 import { readJsonLines } from "../src/dataset/text-files.js";
-import { MACRO_NAME } from "../src/languages/shared/c-family/tokens.js";
+import { openParser } from "../src/languages/parsers.js";
+import { findFragments, NAMED_BY_MACRO } from "../src/mine/fragments.js";
+import { parseSource } from "../src/mine/parsed-file.js";
+import { resolveSettings } from "../src/mine/settings/resolve.js";
 import { runProgram } from "../src/runtime/run-program.js";
-import { crate, debian, getLanguageCorpus, npm, type Source } from "./languages-corpus.js";
+import { crate, debian, getLanguageCorpus, npm, sourceFilesIn, type Source } from "./languages-corpus.js";
 import { datasetFolder, measureMining } from "./measure.js";
 import { check, heading, line } from "./report.js";
 
@@ -39,23 +43,42 @@ export async function macros(): Promise<void> {
     check("samples with an error, %", (100 * faulty) / samples.length, { atMost: 3 }, `of ${grouped(samples.length)}`);
 
     await measureMining(folder, [...settings, ...EVERY_FUNCTION]);
-    const ours = [
-      ...(await readAll<Metadata>(metadataFile)),
-      ...(await readAll<Skipped>(join(datasetFolder, SKIPPED_FILE))),
-    ];
-    const places = new Set(ours.map(({ id }) => id?.replace(/:\d+$/, "")));
+    const written = await readAll<Metadata>(metadataFile);
+    const ours = [...written, ...(await readAll<Skipped>(join(datasetFolder, SKIPPED_FILE)))];
+    const namedByMacros = await findNamedByMacros(folder, language);
+    const counted = readManifest(datasetFolder).counts.samples.dropped[NAMED_BY_MACRO] ?? 0;
+    if (counted !== namedByMacros.length)
+      throw new Error(`${namedByMacros.length} functions are named by a macro, but the manifest counts ${counted}.`);
+    const places = new Set([...ours.map(({ id }) => id), ...namedByMacros].map((id) => id?.replace(/:\d+$/, "")));
     const tags = await listWithCtags(folder, language);
     const missed = tags.filter(({ place }) => !places.has(place));
-    // Ctags takes `TEST(a, b) { }` for a function named TEST. To treemill it is a macro, since it has no name to learn.
-    const functions = missed.filter(({ name }) => !MACRO_NAME.test(name));
-    const total = tags.length - (missed.length - functions.length);
+    line("ctags' functions", grouped(tags.length));
+    line(`dropped as ${NAMED_BY_MACRO}`, grouped(counted));
+    check("written or counted, %", 100 - (100 * missed.length) / tags.length, {
+      atLeast: 99.5,
+    });
+    // After `MACRO(a)` with no semicolon, ctags gives the next function the macro's name and line.
+    const ends = new Set(written.map(({ path, range }) => `${path}:${range?.end.l}`));
     line(
-      "ctags' functions",
-      `${grouped(tags.length)}, of which ${grouped(tags.length - total)} are macros such as TEST`,
+      "of the rest, written under another name",
+      `${missed.filter(({ end }) => ends.has(end)).length} of ${missed.length}`,
     );
-    check("the others that are written or counted, %", 100 - (100 * functions.length) / total, { atLeast: 99.5 });
-    for (const { name, place } of functions.slice(0, 5)) console.log(`    missed: ${name} at ${place}`);
+    for (const { name, place } of missed.slice(0, 5)) console.log(`    missed: ${name} at ${place}`);
   }
+}
+
+/** Their ids. A dataset counts what it drops, but does not list it. */
+async function findNamedByMacros(folder: string, language: string): Promise<string[]> {
+  const settings = await resolveSettings({});
+  const parser = await openParser("tree_sitter", language, settings.parser, {});
+  const ids: string[] = [];
+  for (const file of sourceFilesIn(folder, language)) {
+    const source = { file, path: relative(folder, file), project: null, language };
+    const fragments = findFragments("function", source, await parseSource(source, parser, settings));
+    ids.push(...fragments.filter(({ drop }) => drop === NAMED_BY_MACRO).map(({ id }) => id));
+  }
+  await parser.close();
+  return ids;
 }
 
 async function readAll<Line>(file: string): Promise<Line[]> {
@@ -64,13 +87,17 @@ async function readAll<Line>(file: string): Promise<Line[]> {
   return lines;
 }
 
-/** The definitions, without lambdas. A place is `path:line`. */
-async function listWithCtags(folder: string, language: "c" | "cpp"): Promise<{ name: string; place: string }[]> {
+/** The definitions, without lambdas. A place and an end are `path:line`. */
+async function listWithCtags(
+  folder: string,
+  language: "c" | "cpp",
+): Promise<{ name: string; place: string; end: string }[]> {
   const name = language === "c" ? "C" : "C++";
   const flags = [
     "-R",
     "-f-",
     "--excmd=number",
+    "--fields=e",
     `--language-force=${name}`,
     `--kinds-${name}=f`,
     "--extras=-{anonymous}",
@@ -80,5 +107,9 @@ async function listWithCtags(folder: string, language: "c" | "cpp"): Promise<{ n
     .trimEnd()
     .split("\n")
     .map((row) => row.split("\t"))
-    .map(([name, path, address]) => ({ name, place: `${path}:${parseInt(address)}` }));
+    .map(([name, path, address, end = ""]) => ({
+      name,
+      place: `${path}:${parseInt(address)}`,
+      end: path + end.replace("end", ""),
+    }));
 }

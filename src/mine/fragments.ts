@@ -2,11 +2,13 @@ import { TreemillError } from "../core/errors.js";
 import type { Parsable } from "../inputs/source.js";
 import { countBelow } from "../parsers/code-layout.js";
 import { SWALLOWED } from "../parsers/damage/damage.js";
-import { splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
+import { findNamingMacros, splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
 import { DROP } from "../tree/projection.js";
 import { NO_TOKEN } from "../tree/tree.js";
 import type { Label } from "./labels/label.js";
 import type { ParsedFile } from "./parsed-file.js";
+
+export const NAMED_BY_MACRO = "named by a macro";
 
 /** The code that a sample is made from: a function, a row or a whole file. */
 export interface CodeFragment {
@@ -18,6 +20,8 @@ export interface CodeFragment {
   readonly functions?: readonly FunctionInfo[];
   /** What a syntax error did to the function, if the tree no longer shows where it starts and ends. */
   readonly damage?: string;
+  /** Why it can give no sample, though it is sound. */
+  readonly drop?: string;
 }
 
 export function findFragments(unit: Label["unit"], source: Parsable, parsed: ParsedFile): CodeFragment[] {
@@ -38,7 +42,10 @@ export function findFragments(unit: Label["unit"], source: Parsable, parsed: Par
     }
     return { id: idAt(tree.start[info.nameNode.index]), root: info.node.index, function: info, damage };
   });
+  const macros = new Map(findNamingMacros(tree, syntax).map((macro) => [tree.start[macro], macro]));
+  for (const [start, root] of macros) fragments.push({ id: idAt(start), root, function: null, drop: NAMED_BY_MACRO });
   for (const { start } of swallowed) {
+    if (macros.has(start)) continue;
     const root = Math.max(countBelow(tree.start, start + 1) - 1, 0);
     fragments.push({ id: idAt(start), root, function: null, damage: SWALLOWED });
   }

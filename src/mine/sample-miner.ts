@@ -67,7 +67,7 @@ export class SampleMiner {
     const unit = steps.label.step.unit === "row" && !source.row ? this.unitOfRows : undefined;
     const tokens = new TokenTable(settings.normalization);
     const sampler = new Sampler({ settings, steps, tokens, unit, mayLackLabel: !asMined }, source, parsed);
-    const fragments = sampler.fragments();
+    const fragments = sampler.fragments().filter(({ drop }) => asMined || !drop);
     if (fragments.length === 0 && !asMined && mayBeStatements && isStatements(parsed)) {
       fragments.push(...findFragments("file", source, parsed));
     }

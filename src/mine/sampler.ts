@@ -62,6 +62,7 @@ export class Sampler {
 
   /** Throws a SkipError for a fragment that is damaged. */
   sample(fragment: CodeFragment): Sample | Dropped {
+    if (fragment.drop) return { drop: fragment.drop };
     const { settings, tokens } = this.setup;
     const { path, project, language } = this.source;
     const { root } = fragment;

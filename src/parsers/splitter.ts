@@ -43,6 +43,13 @@ export function splitFunctions(tree: Tree, syntax: Syntax): FunctionInfo[] {
   return described.filter((info) => info !== null);
 }
 
+/** The macros that name functions, as `TEST` does in `TEST(a, b) { }`. */
+export function findNamingMacros(tree: Tree, { functions: rules }: Syntax): number[] {
+  return findFunctionNodes(tree.type, rules)
+    .map((node) => (rules[tree.type[node]] as CompiledFunctionRule).macro.first(tree, node))
+    .filter((macro) => macro >= 0);
+}
+
 function findFunctionNodes(type: Int32Array, rules: Syntax["functions"]): number[] {
   const nodes: number[] = [];
   for (let node = 0; node < type.length; node++) {

@@ -39,11 +39,13 @@ export interface FunctionRule {
   readonly owner?: TypeSelector;
   /** A name that stands for the object itself, such as a Go method's receiver. */
   readonly self?: Selector;
+  /** Where `name` picks nothing: a macro that makes the name, as in `TEST(a, b) { }`. Such a function is only counted. */
+  readonly macro?: Selector;
 }
 
 const FUNCTION_PARTS = [
   ...(["name", "parameters", "returnType", "modifiers", "annotations", "body"] as const),
-  ...(["isConstructor", "whole", "doc", "filler", "owner", "self"] as const),
+  ...(["isConstructor", "whole", "doc", "filler", "owner", "self", "macro"] as const),
 ];
 
 /** A record with a value for each key of a FunctionRule. */

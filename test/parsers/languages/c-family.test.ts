@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { openParser, splitFunctions, type Parser, type Tree, type TreeNode } from "../../../src/index.js";
-import { folder, minedFrom, root } from "../../support.js";
+import { folder, mined, minedFrom, root } from "../../support.js";
 import { signature } from "../signature.js";
 
 const opened = new Map<string, Promise<Parser>>();
@@ -205,4 +205,15 @@ test("what was hidden tells samples apart, and is masked like other code", async
   const samples = await result.samples();
   expect(samples.map(({ label }) => label)).toEqual(codes.map(() => "walk"));
   expect(JSON.stringify(samples.map(({ ast }) => ast))).not.toContain("walk");
+});
+
+test.each(["a.c", "a.cpp"])("the functions that a macro names are counted as dropped, in %s", async (name) => {
+  const source = `TEST(a, b) { g(); }
+static METHOD(a) { g(); }
+TEST_CASE("a b", "[c]") { g(); }
+DECLARE(a);
+int f() { FOR_EACH(a, b) { g(); } }`;
+  const { manifest } = await mined({ [name]: source });
+  expect(manifest.counts.samples).toMatchObject({ found: 4, written: 1, dropped: { "named by a macro": 3 } });
+  expect(manifest.counts.files.parsed).toBe(1);
 });

@@ -76,6 +76,11 @@ export function functionRule(locate: (node: TreeNode) => FunctionParts | undefin
     isConstructor: (node) => (read(node)?.isConstructor ? node : undefined),
     returnType: { spell: (node) => read(node)?.returnType ?? null },
     owner: { spell: (node) => read(node)?.owner ?? null },
+    macro(node) {
+      const parts = locate(node);
+      const isLikely = parts?.body && !parts.isAmongStatements && MACRO_NAME.test(parts.name.text);
+      return isLikely && !read(node) ? parts.name : undefined;
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 // Walks a file's statements and declarations by their brackets and semicolons, and respells the macros among them.
 import { findDeclarator, hideMacros, respellParameter, standsAlone } from "./declarations.js";
 import { respellBrackets } from "./expressions.js";
-import { DIRECTIVE } from "./lexer.js";
+import { DIRECTIVE, MACRO_ARGUMENT } from "./lexer.js";
 import type { PairedTokens } from "./paired-tokens.js";
 import { declaresParameters, isName, readParts, type Part, type Scope } from "./parts.js";
 import { LOOP_MACRO } from "./words.js";
@@ -210,6 +210,12 @@ class ItemReader {
     if (tokens.dialect === "c" && hasBody && !isTyped && scope.kind === "file") {
       const first = parts.find((part) => part === own || part.kind === "pointer") as Part;
       tokens.insert(tokens.at(first.from).start, "int ");
+    }
+    // As in `TEST_CASE("a") { }`, which would be read as a call that lacks its semicolon.
+    if (hasBody && !isTyped && own.likeness > 0 && own.list >= 0 && scope.kind !== "block") {
+      for (const { from, to } of tokens.listed(own.list)) {
+        if (/^(?:string|number)$/.test(tokens.at(from).kind)) tokens.hide(from, to, { standIn: "a" }, MACRO_ARGUMENT);
+      }
     }
     const lists = parts.slice(declarator).filter(({ kind, from }) => kind === "brackets" && tokens.text(from) === "(");
     if (own.kind === "brackets") this.readInnerDeclarator(own.from);
