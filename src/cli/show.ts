@@ -54,9 +54,10 @@ function idleKeys({ function: wanted, paths }: ShowFlags, { label, storage }: Se
     ),
     "parser.onSyntaxError": "show keeps every syntax error",
     label:
-      wanted === undefined
-        ? "only a function has a label; choose one with --function"
-        : !showsLabel(label.name) && `show cannot give the label "${label.name}"`,
+      !showsLabel(label.name, wanted !== undefined) &&
+      (wanted === undefined && showsLabel(label.name, true)
+        ? `only a function has a label such as "${label.name}"; choose one with --function`
+        : `show cannot give ${wanted === undefined ? "a file" : "a function"} the label "${label.name}"`),
     storage: needsPaths || (!pathOptionsOf(storage) && "that storage has no path contexts"),
     seed: needsPaths,
     "limits.maxPathContexts": needsPaths,

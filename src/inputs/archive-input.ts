@@ -1,8 +1,9 @@
 import { sep } from "node:path";
 import { SkipError, systemMessageOf, TreemillError } from "../core/errors.js";
 import { archiveFormatOf, type ArchiveEntry } from "./archives/archive.js";
+import { languageByText } from "./headers.js";
 import type { NamedInput } from "./named-inputs.js";
-import { placeFiles, type ListedFile } from "./placement.js";
+import { placeFiles, undecidedHeaders, type ListedFile } from "./placement.js";
 import { checkSize } from "./read-source.js";
 import { byPath, type ReadContext, type Source, type SourceStream } from "./source.js";
 
@@ -39,7 +40,16 @@ export async function openArchive(input: NamedInput, context: ReadContext): Prom
     files.push({ file: input.path + sep + name, path, below, size: () => sizeOf(entry, maxFileBytes) });
   }
   const folders = new Set(files.flatMap(({ below }) => (below.includes("/") ? below.split("/", 1) : [])));
-  const listed = placeFiles(input, [...folders], files, context).sort(byPath);
+  const headers = undecidedHeaders(files, context)
+    .map(({ path }) => entries.get(path) as ArchiveEntry)
+    .filter(({ size }) => size <= (maxFileBytes ?? Infinity));
+  const shown = new Map<ArchiveEntry | undefined, string>();
+  for await (const [entry, content] of headers.length > 0 ? reader.read(input.path, headers) : []) {
+    if (!(content instanceof Error)) shown.set(entry, languageByText(content));
+  }
+  const listed = placeFiles(input, [...folders], files, context, ({ path }) => shown.get(entries.get(path))).sort(
+    byPath,
+  );
 
   return {
     listed,

@@ -1,10 +1,8 @@
 // Gives each file of a folder or an archive its language, holdout and project.
-import { posix } from "node:path";
 import { asSkipped } from "../dataset/metadata.js";
 import { c } from "../languages/c/definition.js";
-import { cpp } from "../languages/cpp/definition.js";
-import type { Language } from "../languages/language.js";
 import { languageOf } from "../languages/registry.js";
+import { isHeader, languageByText, languagesByNeighbours, readStart } from "./headers.js";
 import { holdoutOfFolder, incompleteSplit, isSplit } from "./holdouts.js";
 import { isTestPath } from "./left-out/kinds.js";
 import { vendorFolders } from "./left-out/vendored.js";
@@ -18,16 +16,25 @@ export interface ListedFile extends Pick<Source, "file" | "path"> {
   readonly size: () => number;
 }
 
-/** `folders` are the names at the top of the input. */
+/** The headers whose language `placeFiles` will ask for. */
+export function undecidedHeaders(files: readonly ListedFile[], { languages }: ReadContext): ListedFile[] {
+  const byNeighbours = languagesByNeighbours(files, languages);
+  return files.filter((listed) => isHeader(listed.file, languages) && !byNeighbours(listed));
+}
+
+/** `folders` are the names at the top of the input. `readHeader` gives the language that a header's text shows. */
 export function placeFiles(
   input: NamedInput,
   folders: readonly string[],
   files: readonly ListedFile[],
-  { languages, leftovers, patterns, poolsHoldouts }: ReadContext,
+  { languages, leftovers, patterns, poolsHoldouts, ignoresHeaderText }: ReadContext,
+  readHeader = (header: ListedFile): string | undefined => languageByText(readStart(header.file)),
 ): Source[] {
-  const languageOfFile = headerAwareLanguages(files, languages);
+  const byNeighbours = languagesByNeighbours(files, languages);
+  const languageOfHeader = (header: ListedFile): string =>
+    byNeighbours(header) ?? (ignoresHeaderText ? undefined : readHeader(header)) ?? c.name;
   const hasHoldouts = isSplit(folders, () =>
-    files.flatMap(({ file, below }) => (languageOfFile(file, below) ? below.split("/", 1) : [])),
+    files.flatMap(({ file, below }) => (languageOf(file, languages) ? below.split("/", 1) : [])),
   );
   if (!poolsHoldouts && !hasHoldouts && folders.some((name) => holdoutOfFolder(name) === "train")) {
     leftovers.warnings.push(incompleteSplit(`${input.name} has`));
@@ -40,12 +47,13 @@ export function placeFiles(
     return { vendorFolder: folder && patterns.asksFor(folder) ? undefined : folder, isTest: isTestPath(path) };
   };
   const sources: Source[] = [];
-  for (const { file, path, below, size } of files) {
-    const language = languageOfFile(file, below);
+  for (const listed of files) {
+    const { file, path, below, size } = listed;
+    const usual = languageOf(file, languages)?.name;
     const names = below ? below.split("/", 3) : [];
     const folderHoldout = hasHoldouts ? holdoutOfFolder(names[0]) : undefined;
     const holdout = poolsHoldouts ? "data" : hasHoldouts ? folderHoldout : (input.holdout ?? "data");
-    if (!language) {
+    if (!usual) {
       leftovers.otherFiles++;
     } else if (!holdout) {
       const message = "it is in none of the train, val and test folders";
@@ -56,41 +64,13 @@ export function placeFiles(
       const project = underHoldout.length > 1 ? underHoldout[0] : null;
       try {
         const found = below ? foundAt(inHoldout(below)) : undefined;
-        sources.push({ file, path, project, language, holdout, found, bytes: size() });
+        const bytes = size();
+        const language = isHeader(file, languages) ? languageOfHeader(listed) : usual;
+        sources.push({ file, path, project, language, holdout, found, bytes });
       } catch (error) {
         leftovers.skipped.push(asSkipped(error, path));
       }
     }
   }
   return sources;
-}
-
-/** A `.h` file is C or C++, whichever has more files in the nearest folder around it that has any. */
-function headerAwareLanguages(
-  files: readonly ListedFile[],
-  languages: readonly Language[],
-): (file: string, below: string) => string | undefined {
-  const usual = (file: string): string | undefined => languageOf(file, languages)?.name;
-  if (![c, cpp].every((own) => languages.some(({ name }) => name === own.name))) return usual;
-
-  const isHeader = (file: string): boolean => [c, cpp].every((language) => languageOf(file, [language]));
-  const leadOfCpp = new Map<string, number>();
-  for (const { file, below } of files) {
-    const language = usual(file);
-    if ((language !== c.name && language !== cpp.name) || isHeader(file)) continue;
-    for (const folder of foldersAround(below)) {
-      leadOfCpp.set(folder, (leadOfCpp.get(folder) ?? 0) + (language === cpp.name ? 1 : -1));
-    }
-  }
-  return (file, below) => {
-    if (!isHeader(file)) return usual(file);
-    const nearest = foldersAround(below).find((folder) => leadOfCpp.has(folder));
-    return (leadOfCpp.get(nearest ?? ".") ?? -1) < 0 ? c.name : cpp.name;
-  };
-}
-
-/** The nearest first, and `.` last. */
-function foldersAround(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === posix.dirname(folder) ? [folder] : [folder, ...foldersAround(folder)];
 }

@@ -88,6 +88,8 @@ export interface InputOptions {
   readonly spellClass?: (label: string) => string;
   /** Everything goes to `data`, whatever holdouts the input has. */
   readonly poolsHoldouts?: boolean;
+  /** A header that its neighbours leave undecided is C, as it was for the first stored studies. */
+  readonly ignoresHeaderText?: boolean;
 }
 
 /** What the readers of one run's inputs share. */

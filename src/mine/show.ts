@@ -8,6 +8,7 @@ import type { StoredContext } from "../dataset/storage.js";
 import { contextSpeller, findContexts, type PathOptions } from "../dataset/storages/path-storage.js";
 import { formOf } from "../dataset/storages/registry.js";
 import { archiveFormatOf } from "../inputs/archives/archive.js";
+import { isHeader, languageByText, readStart } from "../inputs/headers.js";
 import { checkSource } from "../inputs/read-source.js";
 import { formatOfFile } from "../inputs/tables/formats.js";
 import { openParser, type Notices } from "../languages/parsers.js";
@@ -66,7 +67,7 @@ export async function show(file: string, options: ShowOptions = {}): Promise<Sho
     // A damaged function is shown as the parser read it.
     const fragments = sampler
       .fragments()
-      .flatMap(({ damage, ...fragment }) => (damage && !fragment.function ? [] : fragment));
+      .flatMap(({ damage, ...fragment }) => ((damage ?? fragment.drop) && !fragment.function ? [] : fragment));
     return choose(fragments, options.function, parsed, file).map((fragment) => {
       const sample = sampler.sample(fragment) as Sample;
       return { sample, contexts: options.paths ? contextsOf(sample, settings) : undefined };
@@ -78,9 +79,10 @@ export async function show(file: string, options: ShowOptions = {}): Promise<Sho
   }
 }
 
-/** Whether this label decides how a function is shown. Any other gives way to the function's name. */
-export function showsLabel(name: string): boolean {
-  return findNamed(name, labels)?.canBeAbsent ?? name === functionName.name;
+/** Whether this label decides how a function or a file is shown. Any other gives way to its name. */
+export function showsLabel(name: string, isFunction: boolean): boolean {
+  const step = findNamed(name, labels);
+  return isFunction ? (step?.canBeAbsent ?? step === functionName) : step?.unit === "file";
 }
 
 /** Every function must give a sample. The config's label does so only if it may be absent, as `docstring` may. */
@@ -93,10 +95,11 @@ function labelToShow({ label }: Settings, isFunction: boolean): Steps["label"] {
   return { step: functionName, options };
 }
 
-/** The file's extension decides, or else the one language that the config names. */
+/** The file's extension decides, or a header's text, or else the one language that the config names. */
 function languageToShow(file: string, settings: Settings): string {
   const languages = languagesFor(settings);
   const named = settings.parser.languages?.length === 1 ? languages[0] : undefined;
+  if (isHeader(file, languages)) return languageByText(readStart(file));
   const language = languageOf(file, languages) ?? named ?? languageOf(file, builtInLanguages);
   if (language) return language.name;
   const extensions = [...new Set(languages.flatMap((known) => known.extensions))].join(", ");

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { languages } from "../../src/languages/registry.js";
 import { Inputs } from "../../src/inputs/inputs.js";
+import { show } from "../../src/mine/show.js";
+import { tarGz, zip } from "../archives.js";
 import { collect, folder } from "../support.js";
 
 const withFiles = (...names) => folder(Object.fromEntries(names.map((name) => [name, "class A {}"])));
@@ -147,9 +149,42 @@ test("node_modules is read when it is the input, and a pattern names inputs", as
   ]);
 });
 
+const languagesOf = ({ files }) => files.filter(({ path }) => path.endsWith(".h")).map(({ language }) => language);
+
+test("a header with no source beside it is C or C++ by its text, however it is given", async () => {
+  const files = { "lib/a.h": "namespace n { int f() { return 1; } }", "lib/b.h": "int f(void);", "other/c.c": "" };
+  const root = folder(files);
+  const archives = folder({ "all.zip": await zip(files), "all.tgz": await tarGz(files) });
+  const named = [join(root, "lib/a.h"), join(root, "lib/b.h")];
+  for (const paths of [[root], [join(root, "lib")], named, [join(archives, "all.zip")], [join(archives, "all.tgz")]])
+    expect(languagesOf(await find(...paths))).toEqual(["cpp", "c"]);
+  const shown = await Promise.all(named.map((file) => show(file)));
+  expect(shown.map(([{ sample }]) => [sample.language, sample.hasSyntaxError])).toEqual([
+    ["cpp", false],
+    ["c", false],
+  ]);
+});
+
+test.each([
+  ["cpp", "BEGIN_NAMESPACE\r\ntemplate <typename T> T f(T a);"],
+  ["cpp", "\ufeffclass API A final : B {\n};"],
+  ["cpp", Buffer.from("\ufeffusing namespace a;", "utf16le")],
+  ["cpp", "#include <vector>"],
+  ["cpp", '#include "a/b.hpp"'],
+  ["cpp", "inline void A::f() { }"],
+  ["cpp", "#ifdef __cplusplus\n#endif\nstd::string f();"],
+  ["c", "#ifdef __cplusplus\n#if A\n#endif\nnamespace a {\n#endif\nint f();"],
+  ["c", '/* class A { */ // template <T>\nchar *s = "std::a";'],
+  ["c", "#include <stdio.h>\n#define A \\\n  namespace a {"],
+  ["c", "struct class *class; struct class { int namespace, private : 1; };"],
+  ["c", '[[gnu::aligned(8)]] int a; void f() { asm("" :: "r"(a)); }'],
+])("a lone header is %s: %j", async (language, text) => {
+  expect(languagesOf(await find(folder({ "a.h": text })))).toEqual([language]);
+});
+
 test("a header is C or C++, as the files around it are", async () => {
-  const root = withFiles("one/src/a.c", "one/include/a.h", "two/src/b.cc", "two/include/b.h");
-  const languagesOf = ({ files }) => files.filter(({ path }) => path.endsWith(".h")).map(({ language }) => language);
+  const names = ["one/src/a.c", "one/include/a.h", "two/src/b.cc", "two/include/b.h"];
+  const root = folder(Object.fromEntries(names.map((name) => [name, "int f(void);"])));
   expect(languagesOf(await find(root))).toEqual(["c", "cpp"]);
   expect(languagesOf(await find(join(root, "two/include")))).toEqual(["c"]);
 });
