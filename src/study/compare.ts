@@ -7,6 +7,7 @@ import { makeDatasets, type Datasets } from "./datasets.js";
 import type { CompareOptions } from "./events.js";
 import { drawExample } from "./example.js";
 import { modelFigures } from "./model-figures.js";
+import { olderReport } from "./older-study.js";
 import { holdStudy, openStudy, type OpenStudy } from "./open-study.js";
 import { STUDY_FORMAT_VERSION, type StudyReport } from "./report/types.js";
 import { writeReport } from "./report/write-report.js";
@@ -25,7 +26,7 @@ import { trainingWarnings } from "./warnings.js";
 export async function compare(written: StudyInput | Study, options: CompareOptions = {}): Promise<StudyReport> {
   const study = await resolveStudy(written);
   await checkNoJobs(study);
-  return reportOn(await openStudy(study, options), trainAll);
+  return (await olderReport(study, options)) ?? reportOn(await openStudy(study, options), trainAll);
 }
 
 /** `runsOf` gives the result of each training run, by doing it or by finding it. */

@@ -56,13 +56,14 @@ export class Corpus {
     this.versions = new Map(onDisk.map(({ path, name }) => [path, { name, version: versionOf(path) }]));
   }
 
-  static async open(study: Study): Promise<Corpus> {
+  static async open(study: Study, overrides: Partial<InputOptions> = {}): Promise<Corpus> {
     const [{ config }] = study.parsers;
     const steps = await loadSteps(config);
     const limits = study.parsers.flatMap((parser) => parser.config.limits.maxFileBytes ?? []);
     const options = {
       ...readingOptions(config, steps, sharedLanguages(study)),
       maxFileBytes: limits.length > 0 ? Math.min(...limits) : null,
+      ...overrides,
     };
     const inputs = await openInputs({ ...config, input: study.input }, steps, options);
     const hash = createHash("sha256");

@@ -9,17 +9,23 @@ import { Warnings } from "../mine/warnings.js";
 import { namesIn } from "../runtime/output/moves.js";
 import { Output } from "../runtime/output/output.js";
 import { ChangedRun } from "../runtime/output/resume.js";
-import { readJson } from "../runtime/output/whole-file.js";
 import { Corpus } from "./corpus.js";
 import { removeDataset } from "./datasets.js";
 import type { CompareOptions, StudyContext } from "./events.js";
 import { forgetMining, isAskedToRemine, type PlannedParser } from "./mining.js";
+import { refuseOlder } from "./older-study.js";
 import { checkHoldouts, planParsers } from "./readiness.js";
 import { STUDY_FORMAT_VERSION } from "./report/types.js";
-import { datasetFolder, runRecordFile, STUDY, type StudyMarker } from "./study-files.js";
+import {
+  datasetFolder,
+  INPUT_KEY,
+  readMarker,
+  REVISION_KEY,
+  runRecordFile,
+  STUDY,
+  type StudyMarker,
+} from "./study-files.js";
 import { decidingStudyKeys, runNames, type Study } from "./study.js";
-
-const REVISION_KEY = "the revision of treemill's mining";
 
 export interface OpenStudy {
   readonly context: StudyContext;
@@ -32,6 +38,7 @@ export interface OpenStudy {
 /** Reads the corpus, and checks all that can be checked before any work. It changes nothing in the output folder. */
 export async function openStudy(study: Study, options: CompareOptions, installs = true): Promise<OpenStudy> {
   checkRemine(options, study);
+  refuseOlder(study, options);
   const inputs = study.parsers.flatMap(({ config }) =>
     pathsReadBy({ ...config, input: study.input }, options.configFile),
   );
@@ -42,11 +49,6 @@ export async function openStudy(study: Study, options: CompareOptions, installs 
   const warnings = new Warnings(options.onWarning);
   const context = { ...options, force: options.force && !options.resume, onWarning: warnings.warn, study, input };
   if (options.resume && !options.force) checkUnchanged(context);
-  const earlier = earlierIdentity(study);
-  if (earlier && earlier[REVISION_KEY] !== MINING_REVISION && !context.force)
-    options.onNotice?.(
-      `treemill now mines source otherwise than when ${study.outputDir} was run, so every parser mines again and every model trains anew.`,
-    );
   input.warnings.forEach(warnings.warn);
   if (!study.parsers[0].config.split)
     checkHoldouts(context, (holdout) => input.batches.some((batch) => batch.holdout === holdout), "no file is");
@@ -69,25 +71,16 @@ export function holdStudy<Result>({ context, output }: OpenStudy, action: () => 
   });
 }
 
-function readMarker({ outputDir }: Study): StudyMarker | undefined {
-  return readJson(join(outputDir, STUDY.marker));
-}
-
-function identityOf({ study, input }: StudyContext): object {
+function identityOf({ study, input }: StudyContext): StudyMarker["identity"] {
   return {
     ...decidingStudyKeys(study),
-    "the digest of the input": input.key.slice(0, 16),
+    [INPUT_KEY]: input.key.slice(0, 16),
     [REVISION_KEY]: MINING_REVISION,
   };
 }
 
-function earlierIdentity(study: Study): Record<string, unknown> | undefined {
-  const identity = readMarker(study)?.identity;
-  return identity && { [REVISION_KEY]: 1, ...identity };
-}
-
 function checkUnchanged(context: StudyContext): void {
-  const earlier = earlierIdentity(context.study);
+  const earlier = readMarker(context.study)?.identity;
   const changes = earlier ? changedKeys(earlier, identityOf(context), THEN_AND_NOW) : [];
   if (changes.length > 0) throw new ChangedRun(context.study.outputDir, changes, "run");
 }

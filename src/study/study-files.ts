@@ -16,8 +16,12 @@ export interface StudyMarker {
   /** The parsers whose folders in datasets/ are the study's. */
   readonly parsers: readonly string[];
   /** The config, and a digest of the input, as of the last run. An older release's marker has none. */
-  readonly identity?: object;
+  readonly identity?: Readonly<Record<string, unknown>>;
 }
+
+/** Keys of a marker's identity. They are worded for the message that says what has changed. */
+export const INPUT_KEY = "the digest of the input";
+export const REVISION_KEY = "the revision of treemill's mining";
 
 /** A study as an output. It is written in place, a step at a time, and report.json comes last. */
 export const STUDY: FolderKind = {
@@ -34,6 +38,10 @@ export const STUDY: FolderKind = {
     return Boolean(marker?.formatVersion && marker.parsers);
   },
 };
+
+export function readMarker({ outputDir }: Study): StudyMarker | undefined {
+  return readJson(join(outputDir, STUDY.marker));
+}
 
 export function datasetFolder({ outputDir }: Study, parser: string): string {
   return join(outputDir, "datasets", parser);

@@ -213,6 +213,8 @@ test("a split drops the same training copies for every parser, and a study that 
 
   const marker = bench.read("steps/study.json").replace(/,"the revision[^"]*":\d+/, "");
   writeFileSync(join(bench.outputDir, "steps/study.json"), marker);
-  await expect(bench.run(study, { resume: true })).rejects.toThrow("the revision of treemill's mining was 1");
-  expect((await bench.run(study)).notices).toEqual([expect.stringContaining("now mines source otherwise")]);
+  const notices = [expect.stringContaining("now mines source otherwise")];
+  expect(await bench.run(study)).toEqual({ report, done: [], notices });
+  writeFileSync(join(bench.inputDir, "F0.java"), "class A {}");
+  await expect(bench.run(study, { resume: true })).rejects.toThrow("its input or a plugin has changed");
 });

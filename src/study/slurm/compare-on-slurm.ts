@@ -6,6 +6,7 @@ import { runWorkflow } from "../../runtime/slurm/run-workflow.js";
 import type { SlurmOptions, SlurmOutcome } from "../../runtime/slurm/workflow.js";
 import { keptDatasets } from "../datasets.js";
 import type { CompareOptions, StudyContext } from "../events.js";
+import { olderReport } from "../older-study.js";
 import { holdStudy, openStudy, type OpenStudy } from "../open-study.js";
 import type { StudyReport } from "../report/types.js";
 import { resolveStudy } from "../resolve-study.js";
@@ -26,12 +27,15 @@ export async function compareOnSlurm(
 ): Promise<SlurmOutcome<StudyReport>> {
   const study = await resolveStudy(written);
   const layout = jobLayout(study.outputDir);
+  let older: StudyReport | undefined;
   return runWorkflow(options, {
     ...studyJobs(layout),
     settings: study.slurm ?? {},
     key: studyKey(study),
     ifTooMany: () => "Split the study into several with fewer parsers, models or seeds.",
     async plan() {
+      older = await olderReport(study, options);
+      if (older) return { jobs: [], prepare: () => Promise.resolve() };
       const opened = await openStudy(study, options, !options.dryRun);
       const known = readPlan(layout)?.runs ?? [];
       const runs = [...known, ...runNames(study).filter((name) => indexOfRun(known, name) < 0)];
@@ -39,7 +43,7 @@ export async function compareOnSlurm(
       const prepare = (): Promise<void> => holdStudy(opened, () => writePlan(layout, { study, runs }));
       return { jobs: planJobs(opened, runs, layout), prepare };
     },
-    result: () => Promise.resolve(readJobReport(layout)?.report),
+    result: () => Promise.resolve(older ?? readJobReport(layout)?.report),
   });
 }
 

@@ -1,0 +1,67 @@
+// The fixture is a study that release 0.1.0 ran, beside its config and input.
+import { appendFileSync, chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { contents, folder, root, treemill } from "../support.js";
+
+function storedStudy() {
+  const cwd = folder();
+  cpSync(join(root, "test/fixtures/study-format-1"), cwd, { recursive: true });
+  // A queue that is empty, and no sbatch.
+  const PATH = folder({ squeue: "#!/bin/sh\n" });
+  chmodSync(join(PATH, "squeue"), 0o755);
+  return {
+    path: (name: string) => join(cwd, name),
+    files: () => contents(join(cwd, "study"), []),
+    run: (...flags: string[]) => treemill(["compare", "study.yaml", ...flags], { cwd, env: { PATH } }),
+  };
+}
+
+const SLURM = ["--executor", "slurm"];
+
+test("a finished study of 0.1.0 gives its stored report, and stays as it is", () => {
+  const { run, files, path } = storedStudy();
+  const before = files();
+  for (const flags of [[], ["--resume", "--threads", "2"], SLURM]) {
+    const { status, stdout, stderr } = run("--json", ...flags);
+    expect(status, stderr).toBe(0);
+    expect(JSON.parse(stdout)).toEqual(JSON.parse(readFileSync(path("study/report.json"), "utf8")));
+    expect(stderr).toMatch(/mines source otherwise.*stored report.*--force/);
+  }
+  expect(run().stdout).toContain("treelstm");
+  expect(files()).toEqual(before);
+});
+
+test("where a step would have to run, it refuses and changes nothing", () => {
+  const { run, files, path } = storedStudy();
+  const expectRefusal = (cause: string, ...flags: string[]): void => {
+    const before = files();
+    const { status, stderr } = run(...flags);
+    expect([status, stderr]).toEqual([2, expect.stringMatching(`${cause}.*another -o.*--force`)]);
+    expect(files()).toEqual(before);
+  };
+  expectRefusal("seeds was", "--set", "seeds=[1,2]");
+  expectRefusal("seeds was", "--set", "seeds=[1,2]", ...SLURM);
+  expectRefusal("leaveOut was", "--set", "leaveOut=[]");
+  expectRefusal("--remine", "--remine", "all");
+  // Of the same length.
+  const source = path("corpus/test/ptest/Area.java");
+  writeFileSync(source, readFileSync(source, "utf8").replace("+", "-"));
+  expectRefusal("its input or a plugin has changed");
+  rmSync(path("study/models"), { recursive: true });
+  expectRefusal("lacks a dataset or a trained model");
+  rmSync(path("study/report.json"));
+  expectRefusal("not finished");
+});
+
+test("--force does it anew, and then it goes on as any study", () => {
+  const { run, path } = storedStudy();
+  const untrained = ["--json", "--set", "models=[]"];
+  const forced = run(...untrained, "--force");
+  expect(forced.status, forced.stderr).toBe(0);
+  expect(JSON.parse(forced.stdout).parsers[0].settings).toHaveProperty("leaveOut");
+  appendFileSync(path("corpus/test/ptest/Area.java"), "class B { void other() { g(); } }");
+  const { stdout, stderr } = run(...untrained);
+  expect(stderr).not.toContain("otherwise");
+  expect(JSON.parse(stdout).samples.fromAnyParser).toBe(9);
+});
