@@ -21,8 +21,8 @@ export function isHeader(file: string, languages: readonly Language[]): boolean 
 }
 
 /**
- * The language that has more files in the nearest folder around a header that has any. It is undefined where the
- * header's text has to tell: C files in an outer folder may be another project's, and C cannot read C++.
+ * C++, if that has no fewer files than C in the nearest folder around a header that has either. Otherwise the header's
+ * text has to tell, since the C files may be another project's, and C cannot read C++.
  */
 export function languagesByNeighbours(
   files: readonly Placed[],
@@ -37,10 +37,8 @@ export function languagesByNeighbours(
     }
   }
   return ({ below }) => {
-    const folders = foldersAround(below);
-    const nearest = folders.find((folder) => leadOfCpp.has(folder));
-    if ((leadOfCpp.get(nearest ?? ".") ?? -1) >= 0) return cpp.name;
-    return nearest === folders[0] ? c.name : undefined;
+    const nearest = foldersAround(below).find((folder) => leadOfCpp.has(folder));
+    return (leadOfCpp.get(nearest ?? ".") ?? -1) >= 0 ? cpp.name : undefined;
   };
 }
 

@@ -151,8 +151,8 @@ test("node_modules is read when it is the input, and a pattern names inputs", as
 
 const languagesOf = ({ files }) => files.filter(({ path }) => path.endsWith(".h")).map(({ language }) => language);
 
-test("a header with no source beside it is C or C++ by its text, however it is given", async () => {
-  const files = { "lib/a.h": "namespace n { int f() { return 1; } }", "lib/b.h": "int f(void);", "other/c.c": "" };
+test("a header that is not among C++ files is C or C++ by its text, however it is given", async () => {
+  const files = { "lib/a.h": "namespace n { int f() { return 1; } }", "lib/b.h": "int f(void);", "lib/c.c": "" };
   const root = folder(files);
   const archives = folder({ "all.zip": await zip(files), "all.tgz": await tarGz(files) });
   const named = [join(root, "lib/a.h"), join(root, "lib/b.h")];
