@@ -43,7 +43,7 @@ test("every storage unpacks to the plain run's files, and reads back as they do"
   }
 
   const [one, other] = [openDataset(plain), openDataset(packed)];
-  expect([one.manifest.formatVersion, other.manifest.formatVersion]).toEqual([1, 2]);
+  expect([one.manifest.formatVersion, other.manifest.formatVersion]).toEqual([3, 3]);
   await other.verify();
   expect(await collect(other.skipped())).toContainEqual(expect.objectContaining({ path: "train/a/Broken.java" }));
   for (const storage of builtIn) {
@@ -102,9 +102,11 @@ test.each([
     const { predictions } = await scored(packed.dataset, "test");
     expect(predictions).toHaveLength(8);
     expect(predictions).toEqual((await scored(plain.dataset, "test")).predictions);
-    expect(warnings).toEqual([]);
     await scored(packed.dataset, "train");
-    expect(warnings).toEqual([expect.stringMatching(/trained on samples of "train"/)]);
+    // Size.java is in both holdouts. A validation share takes one file from training, and that file's near copies.
+    const [ofTest, ofTrain] = "validationShare" in options ? [3, 9] : [4, 16];
+    const shares = [`${ofTest} of these 8`, `${ofTest} of these 8`, `${ofTrain} of these 16`];
+    expect(warnings).toEqual(shares.map((share) => expect.stringContaining(`trained on ${share}`)));
   } finally {
     await model.close();
   }

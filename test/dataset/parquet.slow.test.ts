@@ -73,6 +73,8 @@ describe.skipIf(!isInstalled("python3") && !process.env.CI)("pyarrow and DuckDB,
         ...Object.fromEntries(ofFunctions.map((key) => [key, null])),
         hasSyntaxError: false,
         ...metadata,
+        // Only metadata.jsonl has it.
+        fingerprint: undefined,
         writtenLabel: metadata.name ?? expect.any(String),
         types: ast.map((node) => node.typeLabel),
         tokens: ast.map((node) => node.token),
