@@ -19,6 +19,8 @@ export interface HeadRules {
   readonly directives?: RegExp;
   /** Matches the line above a class's members, where the grammar reads a method otherwise than a function. */
   readonly classHeading?: RegExp;
+  /** Matches a line that opens a block, in a language where indentation alone ends one. */
+  readonly opensBlock?: RegExp;
   /** The types of function that never start a statement. One that does was declared, and has been misread. */
   readonly expressions?: readonly string[];
   /** Matches the keywords that a parser takes for a function's name, once it has lost its place. */

@@ -25,7 +25,10 @@ export const python: Language = {
     return [{ before: before + ofDefinition, after }, NO_WRAPPER];
   },
   // A head starts with its last decorator.
-  heads: { find: afterKeyword(/(?:@(?<=^[ \t]*@)\w.*\n[ \t]*(?:async )?)?\bdef[ \t]+/) },
+  heads: {
+    find: afterKeyword(/(?:@(?<=^[ \t]*@)\w.*\n[ \t]*(?:async )?)?\bdef[ \t]+/),
+    opensBlock: /^(?:@|(?:async|def|class|if|elif|else|for|while|try|except|finally|with)\b)|:$/,
+  },
   mentions,
   docs: { markup: rest },
   parsers: { tree_sitter: { ...treeSitter, findInvalid }, antlr, python_ast: pythonAst },

@@ -8,6 +8,7 @@ import type { FunctionInfo } from "../splitter.js";
 import type { Syntax } from "../syntax.js";
 import { problemBeside } from "./errors-beside.js";
 import { FaultyFile, LABEL, NEAR, type Extent } from "./faulty-file.js";
+import { isInterrupted } from "./interrupted.js";
 
 const CUT_SHORT = "a syntax error cut it short";
 const RUNS_ON = "a syntax error hides where it ends";
@@ -68,6 +69,7 @@ function damageOf(
   if (extent.from > (head?.keyword ?? Infinity)) return CUT_SHORT;
   if (head?.body !== undefined && (!info.body || extent.to <= head.body)) return CUT_SHORT;
   if (runsOn(file, info, extent)) return RUNS_ON;
+  if (info.body && isInterrupted(file, extent, info.body.index)) return CUT_SHORT;
   return (info.body || mayLackBody(file, extent)) && stopsEarly(file, extent) ? CUT_SHORT : undefined;
 }
 
