@@ -41,6 +41,13 @@ export const precededBy = (before: RegExp): Place => new Place(before);
 export const followedBy = (after: RegExp): Place => new Place(undefined, after);
 export const enclosedBy = (before: RegExp, after: RegExp): Place => new Place(before, after);
 
+/** In `a.b = function f() {}`, the name is `b`, which is a member, and the holder is `a`. */
+export interface Alias {
+  readonly name: string;
+  readonly isMember: boolean;
+  readonly holder?: string;
+}
+
 /** How a language mentions a function, a type or a package. */
 export interface MentionRules {
   readonly ignoresCase?: boolean;
@@ -62,6 +69,13 @@ export interface MentionRules {
   readonly own?: readonly Place[];
   /** Where a qualified name is an overridden method, if the class is one that may have unknown bases. */
   readonly baseCall?: Place;
+  /** Where `baseCall` cannot tell: whether a function may override one, and whether a qualifier is plainly no base. */
+  readonly mayOverride?: (info: FunctionInfo) => boolean;
+  readonly isNoBase?: (qualifier: string, info: FunctionInfo) => boolean;
+  /** Where a name that a declared base qualifies is the overridden method. By default it is so anywhere. */
+  readonly inheritedCall?: Place;
+  /** What a function that has a name of its own is assigned to. */
+  readonly alias?: (info: FunctionInfo) => Alias | undefined;
   /** Where the name is something else, such as a key, a label or a type. */
   readonly other?: readonly Place[];
   /** Only for speed: where the text alone shows that the name is code, and is not the function. Comments are not blanked. */
@@ -84,6 +98,15 @@ export interface MentionRules {
   readonly packages?: RegExp;
   /** Global. Its first group captures the path that an import names. */
   readonly imports?: RegExp;
+  /**
+   * Global. It matches a whole import of another package. If its first group captures a path, and that starts with one
+   * of the file's folders, the import is the project's own after all.
+   */
+  readonly otherImports?: RegExp;
+  /** Where a type's name is qualified by what may be a package. */
+  readonly inPackage?: Place;
+  /** Both are global. The first group captures the include guard, and each macro that is defined or tested. */
+  readonly guards?: Readonly<Record<"guard" | "macros", RegExp>>;
 }
 
 export const DOT = precededBy(/(?<!\.)(\.\s*)/);

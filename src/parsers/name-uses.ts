@@ -5,7 +5,7 @@ import { enclosedBy, followedBy, PLAIN_RULES, precededBy, type MentionRules } fr
 import { Occurrences, type FileTree, type Mention, type Occurrence } from "./mentions/occurrences.js";
 import type { Owners } from "./mentions/owners.js";
 import { findWord, firstEndingAfter, type Span } from "./mentions/spans.js";
-import { declaredScope, DEEPEST_NAME, roleInFunction, type Scope } from "./mentions/variables.js";
+import { declaredScope, DEEPEST_NAME, namesInnerFunction, roleInFunction, type Scope } from "./mentions/variables.js";
 import type { FunctionInfo } from "./splitter.js";
 
 export const masks = ["declaration", "recursive", "all"] as const;
@@ -16,7 +16,7 @@ export function maskOf(option: unknown): Mask | undefined {
   return masks.find((mask) => mask === option);
 }
 
-/** The mentions to mask, the declaration first. `owners` is called only if the name occurs again. */
+/** The mentions to mask, the declaration first. `owners` is called only if it may be needed. */
 export function findNameUses(
   file: FileTree,
   info: FunctionInfo,
@@ -25,22 +25,40 @@ export function findNameUses(
   owners: () => Owners,
 ): Mention[] {
   const { tree } = file;
-  const { name, nameNode } = info;
+  const { nameNode } = info;
   const mentions: Mention[] = [
     { start: tree.start[nameNode.index], end: tree.end[nameNode.index], nodes: [nameNode.index] },
   ];
   if (mask === "declaration") return mentions;
+  addRepeats(mentions, file, info, mask, rules, owners);
+  const alias = rules.alias && owners().alias;
+  // `$f` has the word `f` in it, and mentions must not overlap.
+  if (alias && findWord(info.name, alias.name).length + findWord(alias.name, info.name).length === 0) {
+    const ofAlias = { ...owners(), isMethod: alias.isMember };
+    addRepeats(mentions, file, { ...info, name: alias.name }, mask, rules, () => ofAlias);
+  }
+  return mentions;
+}
+
+function addRepeats(
+  mentions: Mention[],
+  file: FileTree,
+  info: FunctionInfo,
+  mask: Mask,
+  rules: MentionRules,
+  owners: () => Owners,
+): void {
+  const { name } = info;
   // A constructor's name is its class's, and stored code, which may be mined again, is masked already.
   const takesAll = mask === "all" || name === MASK_TOKEN || (info.isConstructor && owners().names.includes(name));
   const spans = findRepeats(info, rules, takesAll);
-  if (spans.length === 0) return mentions;
+  if (spans.length === 0) return;
 
   const found = new Occurrences(file, info.node.index, spans);
   const uses = NAME.test(name) ? new NameUses(file, info, rules, found, owners) : undefined;
   for (const use of found.all) {
     if ((takesAll && use.kind === "name") || name === MASK_TOKEN || uses?.isOwn(use)) mentions.push(use);
   }
-  return mentions;
 }
 
 /** An operator is no name: `a + b` within `+` is mostly another's. */
@@ -80,6 +98,7 @@ const PLAIN_RECEIVERS = ["this", "self", "super"];
 
 class NameUses {
   private aliases?: ReadonlySet<string>;
+  private knownInner?: ReadonlySet<Occurrence>;
   private knownOwners?: Owners;
   private knownScopes?: { readonly declarations: Set<Occurrence>; readonly scopes: Scope[] };
 
@@ -93,6 +112,18 @@ class NameUses {
 
   private get owners(): Owners {
     return (this.knownOwners ??= this.findOwners());
+  }
+
+  /** The declarations of inner functions that have this one's name. They give it away, and so do their uses. */
+  private get inner(): ReadonlySet<Occurrence> {
+    const { tree, syntax } = this.file;
+    return (this.knownInner ??= new Set(
+      this.found.all.filter((use) => this.isAlone(use) && namesInnerFunction(tree, syntax, use)),
+    ));
+  }
+
+  private isAlone(use: Occurrence): boolean {
+    return use.kind === "name" && !this.found.isAt(this.rules.member, use);
   }
 
   isOwn(use: Occurrence): boolean {
@@ -121,10 +152,11 @@ class NameUses {
   private isOwnAlone(use: Occurrence, isCalled: boolean): boolean {
     const { file, rules, info } = this;
     if (!isCalled) {
+      if (rules.namesAreValues && this.inner.has(use)) return true;
       if (!rules.namesAreValues || use.start < file.tree.start[info.nameNode.index]) return false;
-      if (rules.namesAreValues === "of functions" && this.owners.isMethod) return false;
+      if (rules.namesAreValues === "of functions" && this.owners.isMethod && this.inner.size === 0) return false;
     }
-    if (roleInFunction(file.tree, file.syntax, use)) return false;
+    if (roleInFunction(file.tree, file.syntax, use)) return namesInnerFunction(file.tree, file.syntax, use);
     const { declarations, scopes } = (this.knownScopes ??= this.findScopes());
     if (declarations.has(use)) return false;
     if (isCalled && rules.callsIgnoreVariables) return true;
@@ -138,7 +170,7 @@ class NameUses {
     const declarations = new Set<Occurrence>();
     const scopes: Scope[] = [];
     for (const use of rules.namesAreValues ? found.all : []) {
-      if (use.kind !== "name" || found.isAt(rules.member, use)) continue;
+      if (!this.isAlone(use) || this.inner.has(use) || found.isAtAny(rules.own, use)) continue;
       const scope = declaredScope(file.tree, file.syntax, rules, found, use);
       if (!scope) continue;
       declarations.add(use);
@@ -164,7 +196,10 @@ class NameUses {
       if (!operator.startsWith("::") && found.isAt(rules.self, { start: before, end: before })) return false;
     }
     if (word === this.info.self) return false;
-    return this.isOwner(word) || (found.isAt(rules.baseCall, use) && this.owners.mayInherit);
+    const { names, bases, mayInherit } = this.owners;
+    if (this.isAmong(names, word)) return true;
+    if (this.isAmong(bases, word)) return !rules.inheritedCall || found.isAt(rules.inheritedCall, use);
+    return mayInherit && found.isAt(rules.baseCall, use) && !rules.isNoBase?.(word, this.info);
   }
 
   /** The receiver, empty for none, where the table of a user's own grammar lists the call. */
@@ -194,7 +229,10 @@ class NameUses {
   }
 
   private isOwner(word: string): boolean {
-    const { names } = this.owners;
+    return this.isAmong(this.owners.names, word) || this.isAmong(this.owners.bases, word);
+  }
+
+  private isAmong(names: readonly string[], word: string): boolean {
     return this.rules.ignoresCase ? names.some((name) => lowerCase(name) === lowerCase(word)) : names.includes(word);
   }
 }

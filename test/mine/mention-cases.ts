@@ -31,6 +31,8 @@ const ofFunctions = {
     "def «walk»(xs):\n  for a, walk in xs:\n    walk()\n  return walk\n",
     "def «size»(a):\n  size = len(a)\n  return [size]\n",
     "def «find_one»():\n  log('«find_one» failed', f'{a} «find_one»')\n",
+    "class A:\n  def «wrap»(self):\n    def «wrap»():\n      pass\n    return «wrap»\n",
+    "def «run»():\n  class B:\n    def run(self):\n      pass\n",
     ["import tools\ndef «parse»(a):\n  return tools.«parse»(a)\n", "tools.py"],
     ["def «parse»(parser):\n  return parser.parse()\n", "parser.py"],
   ],
@@ -42,6 +44,15 @@ const ofFunctions = {
     "function «size»(a) { { const { b, size } = a; g(size); } a.map((size) => size); return «size»; }",
     "function «findOne»() { check(this, '«findOne»', `${a} «findOne»`); }",
     "class A { «run»(that) { const me = this; g(() => me.«run»()); that.run(); } }",
+    "exports.«fooBar» = function () { return exports.«fooBar»(); };",
+    "exports.fooBar = function «foo_bar»() { return exports.«fooBar»() + «foo_bar»() + a.fooBar() + fooBar; };",
+    "const walk = function «visit»(a) { return a.map(«walk») + a.walk; };",
+    "api.get = function «get»() { return api.«get»() + b.get(); };",
+    "A.prototype.toText = async function «to_text»() { return this.«toText»(); };",
+    "g({ fooBar: function «foo_bar»() { return this.«fooBar»(); } });",
+    "g({ value: function «size»() { return this.value; } });",
+    "function «check»(a) { a.pre('save', function «check»() { «check»(); }); return { check() {} }; }",
+    "function «check»(a) { const «check» = () => 1; return «check»; }",
     "const api = { «get»() { return api.«get»() + this.api.get() + get; } };",
   ],
   ts: [
@@ -58,6 +69,12 @@ const ofFunctions = {
     "namespace ns { int «gcd»(int a) { return ns::«gcd»(a) + ::ns::«gcd»(a) + std::gcd(a); } }",
     "struct A : public B<int> { void «draw»() { B<int>::«draw»(); g(&A::«draw»); b.draw(); g(*this).draw(); } };",
     "void A::«draw»() { Base::«draw»(); gfx::draw(); }",
+    "Sig* F<Sig>::«New»(int r) { return v8::Sig::New(r); }",
+    "Local<Text> A::«New»() { return Text::New(); }",
+    "template <class Base> void A<Base>::«draw»() { Base::«draw»(); }",
+    "struct A : B { static void «init»() { B::«init»(); Log::init(); } };",
+    "int a;\nvoid «init»() { Log::init(); }",
+    "void «draw»() { View::«draw»(); }",
     "struct A { void «draw»() { Other::draw(); } };",
     "struct A { template <int N> void «step»(int x) { this->«step»<0>(x); } };",
     "struct A { int «size»(int size) { return size; } };",
@@ -84,7 +101,10 @@ const ofFunctions = {
   ],
   rs: [
     "fn «fib»(n: u8) -> u8 { crate::«fib»(n) + self::«fib»(n) + other::fib(n) + n.map(«fib») + fib!(n) }",
-    "impl fmt::Show for A<T> { fn «fmt»(&self) -> fmt::Result { A::«fmt»(self); Show::«fmt»(a); self.0.fmt(); self.fmt } }",
+    "impl fmt::Show for A<T> { fn «fmt»(&self) -> fmt::Result { A::«fmt»(self); Show::«fmt»(self, a); self.0.fmt(); self.fmt } }",
+    "impl fmt::Debug for A { fn «fmt»(&self, f: F) { fmt::Debug::fmt(&self.iter, f); Debug::fmt(&**self, f); Debug::fmt(a, f) } }",
+    "impl Default for A { fn «default»() -> A { A(Default::default()) } }",
+    "fn «read»(a: T) { fn «read»(a: U) {} «read»(a.b) }",
     "impl Lock { fn «new»() -> Lock { Lock(sync::Lock::new(), crate::Lock::«new»()) } }",
     "fn «len»(a: T) -> u8 { match a { Some(len) => len, _ => 0 } }",
     ["fn «read»() { crate::fs::«read»(); std::fs::read(); }", "fs/mod.rs"],
@@ -98,22 +118,55 @@ const ofFiles = {
       "Stack.java",
     ],
     ["class «Stack» { int a; int f() { return g(a); } }", "Stack.java"],
+    ["package a.sql; class «Date» extends a.util.Date { a.sql.«Date» b; }", "Date.java"],
   ],
-  py: [["class «UserStore»:\n  def f(self, user_store):\n    return «UserStore»(user_store)\n", "user_store.py"]],
+  py: [
+    ["import decimal\nfrom decimal import Decimal\na = decimal.Decimal(Decimal(1))\n", "decimal.py"],
+    ["import queue\nclass «Queue»(queue.Queue):\n  pass\n", "queue.py"],
+    ["from acme.models.«user» import «User»\n«User»()\n", "user.py"],
+    ["class «UserStore»:\n  def f(self, user_store):\n    return «UserStore»(user_store)\n", "user_store.py"],
+  ],
   js: [
     ["import './«parse».css';\nexport function «parse»(a) { return «parse»(JSON.parse(a)); }", "parse.js"],
     ["import «Stack» from './«Stack»';\nnew «Stack»();", "Stack.test.js"],
+    ["const debug = require('debug');\ndebug('a');", "debug.js"],
+    ["import * as ui from 'ui/button';\nexport class «Button» extends ui.Button {}", "Button.js"],
   ],
   ts: [["export class «UserService» { a: «UserService»; }", "user.service.ts"]],
-  c: [["#ifndef «LIB_STACK_H»\n#define «LIB_STACK_H»\nstruct «stack» { struct «stack» *next; };\n#endif\n", "stack.h"]],
-  cpp: [['#include "lib/«stack».h"\nvoid «Stack»::push() { g(); }\n', "stack.cc"]],
-  cs: [["class «Stack» { «Stack»() { g(nameof(«Stack»)); } }", "Stack.cs"]],
-  go: [["package p\ntype «Stack» struct{}\nfunc (s *«Stack») f() {}", "stack.go"]],
-  php: [["<?php class «Stack» { function f() { return new «Stack»(); } }", "Stack.php"]],
-  rb: [["module «UserStore»\n def f = «UserStore».g\nend", "user_store.rb"]],
+  c: [
+    ["#ifndef «LIB_STACK_H»\n#define «LIB_STACK_H»\nstruct «stack» { struct «stack» *next; };\n#endif\n", "stack.h"],
+    ["/* A. */\n#ifndef «foo_h»\n#define «foo_h»\nint foo_height;\n#endif\n", "foo.h"],
+    ["#if !defined(«UserStoreIncluded»)\n#define «UserStoreIncluded» 1\nint a;\n#endif\n", "UserStore.h"],
+    ['#define «lapi_c»\n#define LUA_CORE\n#include "«lapi».h"\nint a;\n', "lapi.c"],
+    ["#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n#include <time.h>\n#include <sys/time.h>\nint a;\n", "time.c"],
+  ],
+  cpp: [
+    ["#ifndef «my_user_store_h»\n#define «my_user_store_h»\nint a;\n#endif\n", "UserStore.hpp"],
+    ["namespace a { class «Value» { v8::Value b; a::«Value» *c; }; }", "value.h"],
+    ['#include "lib/«stack».h"\nvoid «Stack»::push() { g(); }\n', "stack.cc"],
+  ],
+  cs: [
+    ["class «Timer» { System.Threading.Timer a; }", "Timer.cs"],
+    ["class «Stack» { «Stack»() { g(nameof(«Stack»)); } }", "Stack.cs"],
+  ],
+  go: [
+    ['package p\nimport "time"\nfunc f(t time.Time) { g(time.Second) }', "time.go"],
+    ['package p\nimport (\n\t"time"\n)\ntype «Time» struct{ a time.Time }\n', "time.go"],
+    ["package p\ntype «Stack» struct{}\nfunc (s *«Stack») f() {}", "stack.go"],
+  ],
+  php: [
+    ["<?php namespace A; class «Error» extends \\Error { function f(B\\Error $a, \\A\\«Error» $b) {} }", "Error.php"],
+    ["<?php class «Stack» { function f() { return new «Stack»(); } }", "Stack.php"],
+  ],
+  rb: [
+    ["require 'logger'\nmodule A\n class «Logger» < ::Logger\n  B = A::«Logger»\n end\nend", "logger.rb"],
+    ["require '«ripper»/core'\n", "ripper.rb"],
+    ["module «UserStore»\n def f = «UserStore».g\nend", "user_store.rb"],
+  ],
   rs: [
     ["struct «Stack»;\nimpl «Stack» { fn f() -> «Stack» { «Stack» } }", "stack.rs"],
     ["impl std::error::Error for A {}\nmod «error» {}", "error.rs"],
+    ["use std::io;\nstruct «Error»(io::Error);\nimpl std::error::Error for «Error» {}", "error.rs"],
   ],
 };
 
@@ -124,8 +177,13 @@ const ofFolders = {
   py: ["from «acme.billing».tax import rate\nimport «acme.billing».b\nimport os.path\n«acme.billing».b.f()\n"],
   js: ["import a from '«../billing»/a.js';\nimport b from './billing.js';\nimport c from 'c/billing/c';"],
   ts: ["namespace «Acme.Billing» { «Acme.Billing».f(); }"],
-  c: ['#include "«billing»/a.h"\n#include <sys/b.h>\nint a;\n'],
+  c: [
+    "#ifndef «ACME_BILLING_A_H_»\n#define «ACME_BILLING_A_H_»\nint a;\n#endif\n",
+    "#ifndef «other_h»\n#define «other_h»\nint a;\n#endif\n",
+    '#include "«billing»/a.h"\n#include <sys/b.h>\nint a;\n',
+  ],
   cpp: [
+    "#ifndef «BILLING_A_H_»\n#define «BILLING_A_H_»\nnamespace «billing» { int f(); }\n#endif\n",
     "namespace «acme» { namespace «billing» { int a = «acme»::b + «acme::billing»::d + std::c; } }\nusing namespace «billing»;",
   ],
   cs: ["using «Acme.Billing».Tax;\nusing System;\nnamespace «Acme.Billing» { class A { } }"],
@@ -181,7 +239,7 @@ export function describeMentions(isWanted) {
       const code = sampleCode(sample);
       const tokens = sample.tree.root.subtree().flatMap(({ token }) => token ?? []);
       const wordsOf = (spelled) => splitSubtokens(spelled.replaceAll("METHOD_NAME", " "));
-      const hidden = wordsOf(marked.match(MARKED).join(" ")).filter((word) => !wordsOf(code).includes(word));
+      const hidden = wordsOf((marked.match(MARKED) ?? []).join(" ")).filter((word) => !wordsOf(code).includes(word));
       expect(wordsOf(tokens.join(" ")).filter((word) => hidden.includes(word))).toEqual([]);
 
       // `reduce` and `attack` mine a sample's text again, out of its file. Stored code is mined again too.

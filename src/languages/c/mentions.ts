@@ -1,5 +1,5 @@
 import { PARENTHESIS, precededBy, type MentionRules } from "../../parsers/mention-rules.js";
-import { bindings, imports, other, secondHead } from "../shared/c-family/mentions.js";
+import { bindings, guards, imports, other, otherImports, secondHead } from "../shared/c-family/mentions.js";
 
 export const mentions: MentionRules = {
   member: precededBy(/((?:\.|->)\s*)/),
@@ -10,4 +10,6 @@ export const mentions: MentionRules = {
   bindings,
   declaration: precededBy(/\b(?:struct|union|enum)\s+|^\}[ \t]*/),
   imports,
+  otherImports,
+  guards,
 };

@@ -15,5 +15,8 @@ export const mentions: MentionRules = {
   bindings: [...bindings, followedBy(/\s*=>/)],
   bases: followedBy(/\s*(?:<[^{;:]{0,200}>\s*)?(?:\([^{;:]{0,500}\)\s*)?:([^{;]{1,500}?)(?:\bwhere\b|[{;])/),
   declaration: precededBy(/\b(?:enum|delegate\s+[^\s(]{1,200})\s+/),
+  inPackage: precededBy(
+    /(?:\b(?:System|Microsoft|Windows)|\busing\s+(?:\w{1,100}\s*=\s*)?\w{1,100})\.(?:\w{1,100}\.){0,20}/,
+  ),
   packages: /\bnamespace\s+([\p{L}\p{N}_.]+)(?=\s*[{;])/gu,
 };

@@ -2,6 +2,7 @@ import { DOT, enclosedBy, followedBy, precededBy, type MentionRules } from "../.
 
 const STRUCT = /^(?:type[ \t]+|\t)(\w+)(?:\[[^\]\n]{0,200}\])?[ \t]+struct[ \t]*\{([^{}]*)/gm;
 const EMBEDDED = /(?<=(?:^|;)[ \t]*\*?(?:\w{1,100}\.)?)\w+(?=(?:\[[^\]\n]{0,200}\])?[ \t]*(?:$|[;`/]))/gm;
+const IMPORT = /^(?:import[ \t]+|\t)(?:[\w.]+[ \t]+)?(?<!return[ \t])"([\w./-]+)"[ \t]*(?:$|\/\/)/gm;
 
 export const mentions: MentionRules = {
   member: DOT,
@@ -20,5 +21,7 @@ export const mentions: MentionRules = {
     new Map(Array.from(text.matchAll(STRUCT), ([, name, fields]) => [name, fields.match(EMBEDDED) ?? []])),
   declaration: precededBy(/^(?:package|type)[ \t]+/),
   packages: /^package[ \t]+([\p{L}\p{N}_]+)/gmu,
-  imports: /^(?:import[ \t]+|\t)(?:[\w.]+[ \t]+)?(?<!return[ \t])"([\w./-]+)"[ \t]*(?:$|\/\/)/gm,
+  imports: IMPORT,
+  // No package imports itself, so the first group is to capture nothing.
+  otherImports: new RegExp(`()${IMPORT.source}`, "gm"),
 };

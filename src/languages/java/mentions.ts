@@ -10,5 +10,6 @@ export const mentions: MentionRules = {
     /[;.]|\)[;. ]| ?[=!]=?[ \w]|(?<=(?:(?<![\w$\u00c0-\uffff])(?!this\b|super\b)[a-z]\w{0,100}|(?<!this\s*)\))\.\w{1,200})/,
   ),
   bases: followedBy(/[^{;]{0,500}?\b(?:extends|implements)\b(?![^<{;]{0,500}>)([^{;]{1,500})/),
+  inPackage: precededBy(/\b[a-z]\w{0,100}\./),
   packages: /^[ \t]*(?:package|(?:open\s+)?module)\s+([\p{L}\p{N}_$.]+)/gmu,
 };

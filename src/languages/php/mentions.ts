@@ -10,5 +10,6 @@ export const mentions: MentionRules = {
   other: [precededBy(/\$|\bnew\s+[\w\\]{0,200}|#\[/)],
   bases: followedBy(/\s+(?:extends|implements)\b([^{;]{1,500})/),
   modules: (_, text) => Array.from(text.matchAll(NAMESPACE), ([, name]) => name.slice(name.lastIndexOf("\\") + 1)),
+  inPackage: precededBy(/\\/),
   packages: NAMESPACE,
 };

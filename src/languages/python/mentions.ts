@@ -39,5 +39,6 @@ export const mentions: MentionRules = {
     return imported.some((list) => list.split(/\W/).includes(name)) ? [name] : [];
   },
   declaration: enclosedBy(/^/, /(?<=^[A-Z]\w{0,200})[ \t]*=/),
+  otherImports: /^[ \t]*(?:from|import)[ \t]+(\w[\w.]*)(?: import \([^()]{0,2000}\)|[\w \t,.]*)/gm,
   imports: /^[ \t]*(?:from|import)[ \t]+([\p{L}\p{N}_.]+)/gmu,
 };

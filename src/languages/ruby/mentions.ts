@@ -27,5 +27,7 @@ export const mentions: MentionRules = {
   // A module, a class that starts with another, and the `A` of `class A::B`.
   packages:
     /(?:^|;)[ \t]*(?:module|class)[ \t]+([A-Z]\w*(?:::\w+)*)(?:(?<=module[ \t]+[\w:]+)|(?=::|(?: < [\w:]+)?\s*\n[ \t]*(?:module|class) [A-Z]))/gm,
+  otherImports: /^[ \t]*require[ (]+["']([\w-][\w./-]*)/gm,
+  inPackage: precededBy(/::/),
   imports: /^[ \t]*(?:require|require_relative|autoload[ (]+:\w+,)[ (]*["']([\w./-]+)/gm,
 };

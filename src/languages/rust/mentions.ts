@@ -9,6 +9,8 @@ export const mentions: MentionRules = {
   // A field is never reached by a path.
   call: followedBy(/\s*(?:\(|::\s*<)|(?<=::\s*\w{1,200})/),
   namesAreValues: "of functions",
+  // `Debug::fmt(&self.a, f)` is `self.a.fmt(f)`, and `Default::default()` is that of whatever type is wanted.
+  inheritedCall: followedBy(/\s*(?:::\s*<[^;(){}]{0,200}>\s*)?\(\s*(?:&\s*(?:mut\s+)?)?\*?self\s*[,)]/),
   other: [
     // A macro, a module, a lifetime and an attribute.
     followedBy(/!\s*[([{]|\s*::(?!\s*<)/),
@@ -29,5 +31,7 @@ export const mentions: MentionRules = {
   bases: precededBy(/\bimpl\b([^{};]{1,500})\sfor\s+(?:&\s*(?:'\w+\s+)?(?:mut\s+)?)?/),
   modules: (file) => [basename(file) === "mod.rs" ? basename(dirname(file)) : basename(file, ".rs")],
   declaration: precededBy(/\b(?:mod|struct|enum|union|type|macro_rules!)\s+/),
+  otherImports: /\buse\s+(?!(?:crate|super|self)\b)\w+::[\w\s:{},*]{1,2000};/g,
+  inPackage: precededBy(/\b(?:std|core|alloc)::(?:\w{1,100}::){0,20}/),
   imports: /\b((?:crate|super)(?:::\w+){1,20})/g,
 };

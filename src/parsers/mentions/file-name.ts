@@ -3,7 +3,9 @@ import { basename, extname } from "node:path";
 import { MASK_TOKEN } from "../../tree/tree.js";
 import { enclosedBy, followedBy, type MentionRules } from "../mention-rules.js";
 import { splitFunctions } from "../splitter.js";
+import { findGuards } from "./guards.js";
 import { Occurrences, type FileTree, type Occurrence } from "./occurrences.js";
+import { OtherPackages } from "./other-packages.js";
 import { apart, captured, findWord, isWithin, spanOf, type Span } from "./spans.js";
 
 const WORD = /[\p{L}\p{N}\p{M}_]+/gu;
@@ -24,21 +26,24 @@ export function findFileNameUses(fileTree: FileTree, rules: MentionRules, file: 
   const isGuard = (word: string): boolean =>
     stem !== "" && `_${word}`.replace(/_{1,2}$|_INCLUDED$/, "").endsWith(guard);
   const isMeant = (word: string): boolean => word === MASK_TOKEN || names.includes(loosely(word)) || isGuard(word);
-  const spans = findWord(stem.replaceAll("_", "-"), text);
+  const guards = apart(findGuards(text, rules, file));
+  const spans = [...guards, ...findWord(stem.replaceAll("_", "-"), text)];
   for (const match of text.matchAll(WORD)) if (isMeant(match[0])) spans.push(spanOf(match));
   const found = new Occurrences(fileTree, 0, apart(spans));
 
+  const declared = declaredNames(fileTree);
+  const others = new OtherPackages(text, rules, file, new Set(declared));
+  const uses = found.all.filter((use) => spelled(use) === MASK_TOKEN || !others.has(found, use));
   const imports = captured(rules.imports, text);
   // A source file includes its header, and a test imports its subject.
-  const isImported = found.all.some((use) => isWithin(imports, use));
-  const declared = declaredNames(fileTree);
-  for (const use of found.all) {
+  const isImported = uses.some((use) => isWithin(imports, use));
+  for (const use of uses) {
     if (found.isAt(rules.declaration, use) || (isImported && CAPITAL.test(spelled(use)))) declared.add(spelled(use));
   }
 
-  return found.all.filter((use) => {
+  return uses.filter((use) => {
     const word = spelled(use);
-    if (word === MASK_TOKEN || isGuard(word) || isWithin(imports, use)) return true;
+    if (word === MASK_TOKEN || isGuard(word) || isWithin(guards, use) || isWithin(imports, use)) return true;
     if (use.kind === "text") {
       const isProse = !/\p{Lu}|_/u.test(word);
       return (declared.has(word) && !isProse) || AS_FILE.some((place) => place.has(text, use.start, use.end));

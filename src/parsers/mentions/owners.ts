@@ -1,6 +1,6 @@
 // The names that may qualify a function: its class and that class's bases, or its module or namespace.
 import type { Tree } from "../../tree/tree.js";
-import type { MentionRules } from "../mention-rules.js";
+import type { Alias, MentionRules } from "../mention-rules.js";
 import type { FunctionInfo } from "../splitter.js";
 import type { Syntax } from "../syntax.js";
 
@@ -14,6 +14,9 @@ export interface Surroundings {
 export interface Owners {
   /** Each is the last part of a qualified name. */
   readonly names: readonly string[];
+  /** The bases that its class declares, spelled likewise. */
+  readonly bases: readonly string[];
+  readonly alias?: Alias;
   readonly isMethod: boolean;
   /** Its class is declared elsewhere, or has bases, which may have their own. */
   readonly mayInherit: boolean;
@@ -29,18 +32,23 @@ export function findOwners(info: FunctionInfo, syntax: Syntax, rules: MentionRul
   const isMethod = rules.isMethod?.(info) ?? (self !== null || (enclosing !== null && !NOT_TYPES.has(enclosing.kind)));
   const declared = enclosing && !["function", "type"].includes(enclosing.kind) ? declaredName(info, syntax) : -1;
   const names = lastParts(self);
+  const alias = rules.alias?.(info);
+  if (alias?.holder) names.push(alias.holder);
+  let bases: readonly string[] = [];
   let mayInherit = enclosing === null || enclosing.kind === "type" || enclosing.kind === "anonymous class";
   if (declared >= 0) {
     const header = readHeader(tree, declared, rules);
-    names.push(...header.names, ...header.bases);
-    mayInherit ||= header.bases.length > 0;
+    names.push(...header.names);
+    bases = header.bases;
+    mayInherit ||= bases.length > 0;
   } else if (enclosing?.kind === "type") names.push(...lastParts(enclosing.name));
   if (rules.basesInFile && enclosing?.name) {
-    names.push(...(once(basesByFile, tree, rules.basesInFile).get(enclosing.name) ?? []));
+    bases = bases.concat(once(basesByFile, tree, rules.basesInFile).get(enclosing.name) ?? []);
   }
   const { modules } = rules;
   if (modules && !isMethod) names.push(...once(modulesByFile, tree, (text) => modules(file, text)));
-  return { names, isMethod, mayInherit };
+  if (rules.mayOverride) mayInherit &&= rules.mayOverride(info);
+  return { names, bases, alias, isMethod, mayInherit };
 }
 
 type Header = Readonly<Record<"names" | "bases", readonly string[]>>;

@@ -1,8 +1,9 @@
-// What gives away a file's folder: its package and namespace names. A gap that only one folder's files have would
-// give it away too, so a name goes because it is the file's own package, and never because it is the label's word.
+// What gives away a file's folder: its package and namespace names, and its include guard. A gap that only one folder's
+// files have would give it away too, so a name goes because it is the file's own, and never as the label's word.
 import { basename, dirname } from "node:path";
 import { MASK_TOKEN } from "../../tree/tree.js";
 import { followedBy, precededBy, type MentionRules } from "../mention-rules.js";
+import { findGuards } from "./guards.js";
 import { Occurrences, type FileTree, type Occurrence } from "./occurrences.js";
 import { apart, captured, findWord, spanOf, type Span } from "./spans.js";
 
@@ -34,7 +35,7 @@ export function findPackageNames(fileTree: FileTree, rules: MentionRules, file: 
   );
 
   // Stored code is masked already, and may be mined again.
-  const spans = [...declarations, ...paths, ...findWord(MASK_TOKEN, text)];
+  const spans = [...declarations, ...paths, ...findGuards(text, rules, file), ...findWord(MASK_TOKEN, text)];
   const sure = new Set(spans.map(({ start }) => start));
   for (const name of [...new Set([...declared, ...imported])].slice(0, MOST_NAMES)) {
     const parts = name.split(SEPARATOR);

@@ -37,6 +37,16 @@ export function roleInFunction(
   return undefined;
 }
 
+/** Whether an occurrence names a function that is declared within another, and is no method of a type there. */
+export function namesInnerFunction(tree: Tree, syntax: Syntax, occurrence: Occurrence): boolean {
+  const [role, node = 0] = roleInFunction(tree, syntax, occurrence) ?? [];
+  if (role !== "name") return false;
+  for (let above = tree.parent[node]; above >= 0 && !syntax.enclosing[tree.type[above]]; above = tree.parent[above]) {
+    if (syntax.functions[tree.type[above]]) return true;
+  }
+  return false;
+}
+
 /** The scope of the variable that an occurrence declares, if it declares one. */
 export function declaredScope(
   tree: Tree,

@@ -1,7 +1,20 @@
-import { enclosedBy, followedBy, precededBy, type MentionRules } from "../../../parsers/mention-rules.js";
+import { enclosedBy, followedBy, precededBy, type Alias, type MentionRules } from "../../../parsers/mention-rules.js";
+import type { FunctionInfo } from "../../../parsers/splitter.js";
+import { splitSubtokens } from "../../../tree/normalization.js";
 
 const DECLARED = precededBy(/\b(?:function(?:\s*\*)?|const|let|var)\s*/);
 const ASSIGNED = enclosedBy(/(?<!\.\s*)/, /\s*=/);
+const BOUND = precededBy(
+  /(?<![\w$])(?:([\w$]{1,200})(?:\.prototype)?\.)?(?<![\w$])([\w$]{1,200})\s*([=:])[\s(]*(?:async\s+)?function[\s*]+/,
+);
+
+function alias({ name: own, nameNode: { tree, index } }: FunctionInfo): Alias | undefined {
+  const [holder, name, operator] = BOUND.read(tree.text, tree.start[index], tree.end[index]);
+  if (name === undefined || name === "exports") return undefined;
+  // A key such as `value` or `get` often describes a property, and is not what the function is called by.
+  if (operator === ":" && splitSubtokens(name).join() !== splitSubtokens(own).join()) return undefined;
+  return { name, holder, isMember: holder !== undefined || operator === ":" };
+}
 
 export const mentions: MentionRules = {
   // `A.prototype.f` is read as `A.f`.
@@ -16,7 +29,16 @@ export const mentions: MentionRules = {
   ),
   membersAreValues: true,
   namesAreValues: "of functions",
-  own: [enclosedBy(/\.prototype\./, /\.(?:call|apply)\(\s*this\s*[,)]/)],
+  own: [
+    enclosedBy(/\.prototype\./, /\.(?:call|apply)\(\s*this\s*[,)]/),
+    // An inner function of the same name.
+    precededBy(/\bfunction[\s*]+/),
+    enclosedBy(
+      /\b(?:const|let|var)\s+/,
+      /\s*=\s*(?:async\s*)?(?:function\b|(?:[\w$]{1,100}|\([^()]{0,200}\)(?::[^=;]{1,100})?)\s*=>)/,
+    ),
+  ],
+  alias,
   other: [
     // A key or label, a tag's attribute, and a type.
     enclosedBy(/(?:[{(,;]|\.\.\.|\breadonly)\s*/, /\??\s*:/),
@@ -38,5 +60,8 @@ export const mentions: MentionRules = {
   bases: followedBy(/[^{;]{0,500}?\bextends\b(?![^<{;]{0,500}>)([^{;]{1,500})/),
   declaration: precededBy(/^(?:export\s+)?(?:const|let|var|(?:const\s+)?enum)\s+|\bexports\./),
   packages: /^[ \t]*(?:(?:export|declare)\s+){0,2}namespace\s+([\p{L}\p{N}_$.]+)/gmu,
+  // A path that starts with a dot or an alias, such as `@/`, is the project's own.
+  otherImports:
+    /(?:\bimport\s[\w\s$,*{}]{0,2000}?|\b(?:const|let|var)\s[\w\s$,:{}]{1,500}=\s*)?(?:\bfrom|\bimport|\brequire\(|\bimport\()[ \t]*["'](@?\w[^"'\n]{0,300})/g,
   imports: /(?:\bfrom|\bimport|\brequire\(|\bimport\()[ \t]*["']([^"'\n]{1,300})/g,
 };
