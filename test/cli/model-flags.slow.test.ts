@@ -52,7 +52,6 @@ test.each([
   ["transform X.java -o out --kind insert-log --swallow", "--swallow goes with insert-try-catch"],
   ["transform X.java -o out --kind rename-variable --private-only", "--private-only goes with rename-method"],
   ["transform X.java -o out --kind insert-log --seed 3", "--seed goes with --sites random"],
-  ["transform lines -o out --kind insert-log --encoding latin1", "--encoding is for source files"],
   ["audit --train rows.jsonl --test rows.jsonl --holdout val", "go with a mined dataset"],
 ])("%s is refused", (line, message) => {
   expect(run(line)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });

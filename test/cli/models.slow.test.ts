@@ -44,6 +44,7 @@ test("mine, train, evaluate: results on standard output, and the backend named",
   expect(readdirSync(out).sort()).toEqual([
     "checkpoint.safetensors",
     "curves.svg",
+    "fingerprints.bin",
     "log.jsonl",
     "model.json",
     "vocabularies.json",
@@ -67,7 +68,10 @@ test("predict prints for people, or JSON with each class's probability", () => {
   const cwd = folder({ "A.java": classOf("Depth", ["isEmpty"]) });
   const { stdout, stderr } = onWasm(["predict", stored("code2seq"), "A.java", "-k", "2", "--attention", "1"], { cwd });
   expect(stdout).toMatch(/^A.java:2 {2}isDepthEmpty\n( +[\d.]+% {2}\S+\n){2} {2}attending to\n.* > .*\(line 2\)\n\n$/);
-  expect(stderr).toMatch(/^Using code2seq on wasm.*\nRead 1 function in 1 file/);
+  // The model is of format 1.
+  expect(stderr).toMatch(
+    /^Using code2seq on wasm.*\n.*treemill now mines source otherwise.*\nRead 1 function in 1 file/,
+  );
 
   const { predictions, backend } = JSON.parse(
     onWasm(["predict", stored("treelstm-classes"), ".", "--json"], { cwd }).stdout,
