@@ -217,3 +217,12 @@ int f() { FOR_EACH(a, b) { g(); } }`;
   expect(manifest.counts.samples).toMatchObject({ found: 4, written: 1, dropped: { "named by a macro": 3 } });
   expect(manifest.counts.files.parsed).toBe(1);
 });
+
+test.each(["O::P<K>", "P<K>", "a::b::P"])("a conversion of %s that has a specifier is one function", async (owner) => {
+  const source = `template <typename K> inline ${owner}::operator Value() const { return g(); }`;
+  const { functions, problems } = await read("cpp", source);
+  expect(problems).toEqual([]);
+  expect(functions).toMatchObject([{ name: "operator", returnType: "Value", enclosing: { name: owner } }]);
+  const { manifest } = await mined({ "a.cpp": source });
+  expect(manifest.counts.samples).toMatchObject({ found: 1, written: 1 });
+});

@@ -201,7 +201,8 @@ class ItemReader {
     const own = parts[declarator];
     const isTyped = hideMacros(tokens, parts, declarator, scope, !hasType && !own.needsNoType);
     // With a specifier, the grammar takes `A::operator` for a type.
-    if (own.needsNoType && tokens.text(own.from + 1) === "::" && tokens.text(own.from + 2) === "operator") {
+    const name = own.needsNoType ? tokens.lexemes.slice(own.from + 1, own.list) : [];
+    if (name.some(({ text }) => text === "operator")) {
       for (const { kind, from } of parts.slice(0, declarator)) {
         if (kind === "specifier") tokens.replace(from, tokens.text(from), { startsNext: true });
       }
