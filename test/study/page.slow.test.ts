@@ -45,7 +45,11 @@ test("the page shows everything in Chromium, offline, and source text stays text
   }
 
   expect(await page.locator(".findings").innerText()).toContain(report.models[0].verdict);
-  expect(await page.locator(".warning").innerText()).toContain("picky shrinks the common set");
+  // The corpus has the class of `Size` in both training and test.
+  expect(await page.locator(".warning").allInnerTexts()).toEqual([
+    expect.stringContaining("picky shrinks the common set"),
+    expect.stringContaining("trained on 3 of these 6 samples"),
+  ]);
   const { mean, deviation } = report.models[0].parsers[1];
   expect(await page.locator("table").first().locator("tr").nth(2).innerText()).toContain(
     `${mean.f1.toFixed(1)} ± ${deviation.f1.toFixed(1)}`,
