@@ -1,6 +1,6 @@
+import { countBelow } from "../core/int-arrays.js";
 import { TreemillError } from "../core/errors.js";
 import type { Parsable } from "../inputs/source.js";
-import { countBelow } from "../parsers/code-layout.js";
 import { SWALLOWED } from "../parsers/damage/damage.js";
 import { findNamingMacros, splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
 import { DROP } from "../tree/projection.js";

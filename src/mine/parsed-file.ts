@@ -1,10 +1,10 @@
+import { countBelow } from "../core/int-arrays.js";
 import { grouped } from "../core/counting.js";
 import { SkipError } from "../core/errors.js";
 import { checkLeftOut } from "../inputs/left-out/kinds.js";
 import { readSource, REPLACEMENT_CHARACTER } from "../inputs/read-source.js";
 import type { Parsable } from "../inputs/source.js";
 import { findLanguage } from "../languages/registry.js";
-import { countBelow } from "../parsers/code-layout.js";
 import { findDamage, type DamageReport } from "../parsers/damage/damage.js";
 import type { HeadRules } from "../parsers/function-heads.js";
 import type { ParseResult, Parser, SyntaxProblem } from "../parsers/parser.js";

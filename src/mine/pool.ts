@@ -82,7 +82,7 @@ export async function* mineInOrder(
       yield [batch, mined];
       if (mined.continues) port.postMessage(null);
     } while (mined.continues);
-    running.shift();
+    void running.shift();
     port.close();
     const memory = [mined.metadata, ...mined.chunks.map(({ bytes }) => bytes)].map(
       ({ buffer }) => buffer as SharedArrayBuffer,

@@ -1,3 +1,4 @@
+import { countBelow } from "../core/int-arrays.js";
 import type { Tree } from "../tree/tree.js";
 import type { HeadRules } from "./function-heads.js";
 import type { Syntax } from "./syntax.js";
@@ -74,17 +75,6 @@ export function indentationAt(text: string, lineStart: number): number {
     else if (text[at] === "\f") indentation = 0;
     else return indentation;
   }
-}
-
-/** How many of some ascending numbers are less than `limit`. */
-export function countBelow(ascending: ArrayLike<number>, limit: number): number {
-  let [low, high] = [0, ascending.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (ascending[middle] < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** Needs no list of literals: one that could pass for a function's head is a leaf with a space or a bracket in it. */

@@ -5,7 +5,13 @@ import { enclosedBy, followedBy, PLAIN_RULES, precededBy, type MentionRules } fr
 import { Occurrences, type FileTree, type Mention, type Occurrence } from "./mentions/occurrences.js";
 import type { Owners } from "./mentions/owners.js";
 import { findWord, firstEndingAfter, type Span } from "./mentions/spans.js";
-import { declaredScope, DEEPEST_NAME, namesInnerFunction, roleInFunction, type Scope } from "./mentions/variables.js";
+import {
+  declaredScope,
+  DEEPEST_NAME,
+  namesInnerFunction,
+  roleInFunction,
+  type VariableScope,
+} from "./mentions/variables.js";
 import type { FunctionInfo } from "./splitter.js";
 
 export const masks = ["declaration", "recursive", "all"] as const;
@@ -100,7 +106,7 @@ class NameUses {
   private aliases?: ReadonlySet<string>;
   private knownInner?: ReadonlySet<Occurrence>;
   private knownOwners?: Owners;
-  private knownScopes?: { readonly declarations: Set<Occurrence>; readonly scopes: Scope[] };
+  private knownScopes?: { readonly declarations: Set<Occurrence>; readonly scopes: VariableScope[] };
 
   constructor(
     private readonly file: FileTree,
@@ -165,10 +171,10 @@ class NameUses {
   }
 
   /** The scopes are ascending, and none is within another. */
-  private findScopes(): { declarations: Set<Occurrence>; scopes: Scope[] } {
+  private findScopes(): { declarations: Set<Occurrence>; scopes: VariableScope[] } {
     const { file, rules, found } = this;
     const declarations = new Set<Occurrence>();
-    const scopes: Scope[] = [];
+    const scopes: VariableScope[] = [];
     for (const use of rules.namesAreValues ? found.all : []) {
       if (!this.isAlone(use) || this.inner.has(use) || found.isAtAny(rules.own, use)) continue;
       const scope = declaredScope(file.tree, file.syntax, rules, found, use);

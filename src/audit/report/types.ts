@@ -19,7 +19,7 @@ export interface AuditedSample {
   readonly score?: number;
 }
 
-type Copies = Readonly<Record<Leak["kind"], number>>;
+type CopyCounts = Readonly<Record<Leak["kind"], number>>;
 
 /** report.json. Counts are of test samples, and scores are `bleu-conala`. */
 export interface AuditReport {
@@ -27,7 +27,7 @@ export interface AuditReport {
   readonly train: { readonly name: string; readonly samples: number; readonly columns?: object };
   readonly test: AuditReport["train"];
   /** Without inputs, only `answer`. */
-  readonly copies: { readonly input?: Copies; readonly answer: Copies; readonly both?: number };
+  readonly copies: { readonly input?: CopyCounts; readonly answer: CopyCounts; readonly both?: number };
   /** `score` is that of answering with the input. */
   readonly copyable?: { readonly verbatim: number; readonly inOrder: number; readonly score: number };
   readonly ceiling: {

@@ -3,11 +3,11 @@ import type { Respelling } from "../../parsers/tree-sitter/grammar.js";
 import { parseBranches, select } from "../shared/c-family/respelling/branches.js";
 import { findConditionals, type Conditional } from "../shared/c-family/respelling/conditionals.js";
 import { errorTest } from "../shared/c-family/respelling/error-test.js";
-import { C_SHARP_LEXICON, SourceText } from "../shared/c-family/respelling/lexer.js";
+import { C_SHARP_LEXICON, LexedText } from "../shared/c-family/respelling/lexer.js";
 
 export const respell: Respelling = async (tree, { problems, reparse }) => {
   if (!/^[ \t]*#[ \t]*if\b/m.test(tree.text)) return undefined;
-  const source = new SourceText(tree, C_SHARP_LEXICON);
+  const source = new LexedText(tree, C_SHARP_LEXICON);
   const { lexemes } = source;
   const conditionals = findConditionals(lexemes, () => false);
 

@@ -1,7 +1,7 @@
 // A parser that recovers from an error may pair the wrong brackets. A function's node then has no error in it, and
 // still stops early, runs on or is missing. The text is a second witness: people indent a body, and a function's head
 // is plain to see. It is only heard in a file that has an error, so odd layout costs a sound file nothing.
-import { countBelow } from "../code-layout.js";
+import { countBelow } from "../../core/int-arrays.js";
 import type { FunctionHead, HeadRules } from "../function-heads.js";
 import type { ParseResult, SyntaxProblem } from "../parser.js";
 import type { FunctionInfo } from "../splitter.js";

@@ -1,5 +1,6 @@
+import { countBelow } from "../../core/int-arrays.js";
 import { NO_TOKEN, type Tree } from "../../tree/tree.js";
-import { CodeLayout, countBelow } from "../code-layout.js";
+import { CodeLayout } from "../code-layout.js";
 import type { FunctionHead, HeadRules } from "../function-heads.js";
 import type { ParseResult, SyntaxProblem } from "../parser.js";
 import type { FunctionInfo } from "../splitter.js";

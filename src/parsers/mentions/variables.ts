@@ -11,7 +11,7 @@ const REST_OF_STATEMENT = /^[^\n;]*/;
 const AFTER_PATTERN = /\s*(?:=[^=]|:|of\b|in\b)/y;
 
 /** A stretch of text in which a variable hides the function. */
-export interface Scope extends Span {
+export interface VariableScope extends Span {
   /** Calls before this offset are not hidden, since `let f = f(n)` calls the function. */
   readonly callsFrom: number;
 }
@@ -54,7 +54,7 @@ export function declaredScope(
   rules: MentionRules,
   found: Occurrences,
   occurrence: Occurrence,
-): Scope | undefined {
+): VariableScope | undefined {
   const { start } = occurrence;
   const [role, node = 0] = roleInFunction(tree, syntax, occurrence) ?? [];
   if (role === "parameter") return { start, end: tree.end[node], callsFrom: start };

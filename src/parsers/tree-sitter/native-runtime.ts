@@ -44,19 +44,19 @@ export function hasNativeBuild(grammar: TreeSitterGrammar): boolean {
   return dialectsOf(grammar).every(({ member = "" }) => languages.has(member));
 }
 
-interface Binding {
+interface AddonBinding {
   readonly language?: unknown;
 }
 
 /** The grammars of a package's native build, by member. The one at its top, if any, is under "". */
 export function nativeLanguages(folder: string): Map<string, unknown> {
   // Bypasses the package's entry point, which in newer grammars is a module that only `import()` can load.
-  const load = (): Binding =>
-    (createRequire(join(folder, "package.json"))("node-gyp-build") as (folder: string) => Binding)(folder);
+  const load = (): AddonBinding =>
+    (createRequire(join(folder, "package.json"))("node-gyp-build") as (folder: string) => AddonBinding)(folder);
   const binding = tryLoad(load) ?? {};
   // Reading a member's descriptor runs none of the getters that an entry point adds.
   const members = Object.entries(Object.getOwnPropertyDescriptors(binding)).map(
-    ([member, { value }]) => [member, (value as Binding | undefined)?.language] as const,
+    ([member, { value }]) => [member, (value as AddonBinding | undefined)?.language] as const,
   );
   return new Map([["", binding.language] as const, ...members].filter(([, language]) => language !== undefined));
 }

@@ -1,7 +1,7 @@
 // Respellings as a list of rules, each for one valid form that a grammar rejects. A rule edits only lines that have an
 // error, and its edits stay only if the tree gets better. So sound code is read as written, and no rule undoes another.
+import { countBelow } from "../../core/int-arrays.js";
 import type { Tree } from "../../tree/tree.js";
-import { countBelow } from "../code-layout.js";
 import type { ParseResult } from "../parser.js";
 import type { Edit, RestoredNode } from "./edits.js";
 import type { Respelling } from "./grammar.js";

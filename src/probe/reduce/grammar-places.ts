@@ -8,13 +8,13 @@ import {
 } from "../../parsers/tree-sitter/grammar.js";
 import type { TreeNode } from "../../tree/tree.js";
 
-export interface Place extends Omit<ChildTypes, "types"> {
+export interface GrammarPlace extends Omit<ChildTypes, "types"> {
   readonly types: ReadonlySet<string>;
 }
 
 export class GrammarPlaces {
   private static readonly byLanguage = new Map<string, GrammarPlaces>();
-  private readonly places = new Map<string, Place>();
+  private readonly places = new Map<string, GrammarPlace>();
   private readonly anonymous: ReadonlySet<string>;
 
   private constructor(all: readonly NodeType[]) {
@@ -43,7 +43,7 @@ export class GrammarPlaces {
     return !(node.isLeaf && this.anonymous.has(node.type) && node.text === node.type);
   }
 
-  placeOf(node: TreeNode): Place | undefined {
+  placeOf(node: TreeNode): GrammarPlace | undefined {
     return this.isNamed(node) ? this.places.get(`${node.parent?.type}.${node.field ?? ""}`) : undefined;
   }
 }

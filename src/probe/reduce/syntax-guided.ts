@@ -7,10 +7,10 @@ import type { InterestingnessTest } from "./interestingness.js";
 import { tokensOf, without, type Unit } from "./units.js";
 
 /** A range of tokens, by their current positions. */
-type Span = readonly [from: number, to: number];
+type NodeRange = readonly [from: number, to: number];
 
 /** Alternative edits: one is tried only if those before it do not parse. `keeps` replaces all of `cuts`. */
-type Move = readonly { readonly cuts: Span; readonly keeps?: Span }[];
+type Move = readonly { readonly cuts: NodeRange; readonly keeps?: NodeRange }[];
 
 export async function reduceBySyntax(original: Code, test: InterestingnessTest): Promise<readonly Unit[]> {
   let [code, units] = [original, tokensOf(original).units];
@@ -52,13 +52,13 @@ export function* movesOf(code: Code): Generator<Move> {
   const { tree } = code;
   const places = GrammarPlaces.of(code.language);
   const { before, nodes } = tokensOf(code);
-  const spanOf = (first: TreeNode, last = first): Span => [
+  const spanOf = (first: TreeNode, last = first): NodeRange => [
     before[first.index],
     before[last.index + tree.size[last.index]],
   ];
   const lengthOf = (node: TreeNode): number => spanOf(node)[1] - spanOf(node)[0];
   const name = before[code.functions.at(0)?.nameNode.index ?? -1] as number | undefined;
-  const hasName = ([from, to]: Span): boolean => name !== undefined && from <= name && name < to;
+  const hasName = ([from, to]: NodeRange): boolean => name !== undefined && from <= name && name < to;
   const tokens = new Set(nodes);
 
   const inner = tree.root.subtree().filter((node) => !node.isLeaf && !tokens.has(node.index) && lengthOf(node) > 0);
@@ -79,7 +79,11 @@ export function* movesOf(code: Code): Generator<Move> {
 }
 
 /** Ranges of children to delete: a whole list, then its halves, and so on down to single children. */
-function* deletableRuns({ syntax, tree }: Code, children: readonly TreeNode[], places: GrammarPlaces): Generator<Span> {
+function* deletableRuns(
+  { syntax, tree }: Code,
+  children: readonly TreeNode[],
+  places: GrammarPlaces,
+): Generator<NodeRange> {
   const lists: number[][] = [];
   for (const [at, child] of children.entries()) {
     const place = places.placeOf(child);
@@ -109,12 +113,12 @@ const JOINS_NEXT = /^(?:,|\.|\?\.|->|::)$/;
 const LEADS_IN = /^(?:,|=|:|->|\||&|else|as|from)$/;
 
 /** A deleted child often takes a comma or a keyword with it, which node-types.json does not say. */
-function neighbourWays(children: readonly TreeNode[], first: number, last: number, places: GrammarPlaces): Span[] {
+function neighbourWays(children: readonly TreeNode[], first: number, last: number, places: GrammarPlaces): NodeRange[] {
   const signAt = (at: number): string => (children[at] && !places.isNamed(children[at]) ? children[at].type : "");
   const [previous, next] = [signAt(first - 1), signAt(last + 1)];
   const isBracket = (sign: string): boolean => /^[()[\]{}<>]?$/.test(sign);
-  const withNext: Span[] = isBracket(next) ? [] : [[first, last + 1]];
-  const withPrevious: Span[] = isBracket(previous) ? [] : [[first - 1, last]];
+  const withNext: NodeRange[] = isBracket(next) ? [] : [[first, last + 1]];
+  const withPrevious: NodeRange[] = isBracket(previous) ? [] : [[first - 1, last]];
   if (JOINS_NEXT.test(next)) return [...withNext, [first, last]];
   if (LEADS_IN.test(previous)) return [...withPrevious, [first, last]];
   return [[first, last], ...withPrevious, ...withNext];

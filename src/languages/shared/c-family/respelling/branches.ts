@@ -3,19 +3,19 @@ import type { Edit, RestoredNode } from "../../../../parsers/tree-sitter/edits.j
 import type { Retry } from "../../../../parsers/tree-sitter/grammar.js";
 import { isNeverTaken, type Conditional } from "./conditionals.js";
 import type { ErrorTest } from "./error-test.js";
-import { BRANCH, DIRECTIVE, type Lexeme, type SourceText } from "./lexer.js";
+import { BRANCH, DIRECTIVE, type Lexeme, type LexedText } from "./lexer.js";
 
 /** Each costs a parse of the file. Branches past these stay plain tokens. */
 const MOST_TURNS = 8;
 
 /** What the grammar reads when one branch of each conditional is taken. */
-export interface Selection {
+export interface BranchChoice {
   readonly lexemes: readonly Lexeme[];
   readonly edits: readonly Edit[];
 }
 
 /** In turn 0 each conditional has its chosen branch, and in each later turn one of the others. */
-export function select(source: SourceText, conditionals: readonly Conditional[], turn: number): Selection {
+export function select(source: LexedText, conditionals: readonly Conditional[], turn: number): BranchChoice {
   const { lexemes } = source;
   const byStart = new Map(conditionals.map((conditional) => [conditional.directives[0], conditional]));
   // From a directive that is reached, to the last token that is hidden with it.
@@ -66,7 +66,7 @@ function isOnePiece(lexemes: readonly Lexeme[], directives: readonly number[], b
 }
 
 /** A branch that has an error is prose if it is under `#if 0`, or has nothing that ends a statement. */
-export function hideProse(source: SourceText, conditionals: readonly Conditional[], hasError: ErrorTest): Edit[] {
+export function hideProse(source: LexedText, conditionals: readonly Conditional[], hasError: ErrorTest): Edit[] {
   const { lexemes } = source;
   return conditionals.flatMap(({ directives, splits, startsItem, isBalanced }) =>
     directives
@@ -81,16 +81,16 @@ export function hideProse(source: SourceText, conditionals: readonly Conditional
   );
 }
 
-export interface Attempt {
+export interface BranchParse {
   readonly edits: readonly Edit[];
   readonly result: ParseResult;
 }
 
 /** Gives the branches that turn 0 has hidden the nodes that they have when it is their turn. */
 export async function parseBranches(
-  { edits, result: first }: Attempt,
+  { edits, result: first }: BranchParse,
   conditionals: readonly Conditional[],
-  parseTurn: (turn: number) => Promise<Attempt>,
+  parseTurn: (turn: number) => Promise<BranchParse>,
   reparse: Retry["reparse"],
 ): Promise<ParseResult> {
   const turns = conditionals.reduce((most, conditional) => Math.max(most, otherBranches(conditional).length), 0);

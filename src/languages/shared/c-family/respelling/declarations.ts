@@ -1,6 +1,14 @@
 // A declaration has one type and one name. Any more words than that are macros, and their spelling tells which.
 import type { PairedTokens } from "./paired-tokens.js";
-import { declaresParameters, isCall, isName, isPointerInBrackets, readParts, type Part, type Scope } from "./parts.js";
+import {
+  declaresParameters,
+  isCall,
+  isName,
+  isPointerInBrackets,
+  readParts,
+  type Part,
+  type ItemScope,
+} from "./parts.js";
 import { BRACKETING_MACRO, MODIFIER } from "./words.js";
 
 /** The position among the parts of what is declared, or -1 if that has no name. `hasBody` is for a function's. */
@@ -83,7 +91,7 @@ export function hideMacros(
   tokens: PairedTokens,
   parts: readonly Part[],
   declarator: number,
-  scope: Scope,
+  scope: ItemScope,
   needsType: boolean,
 ): boolean {
   const before = declarator < 0 ? parts : parts.slice(0, declarator);
@@ -106,7 +114,7 @@ export function hideMacros(
 }
 
 /** A word too many may also be a typing error, which must stay an error. */
-function mayBeMacro(tokens: PairedTokens, part: Part, scope: Scope, type?: Part, declarator?: Part): boolean {
+function mayBeMacro(tokens: PairedTokens, part: Part, scope: ItemScope, type?: Part, declarator?: Part): boolean {
   const word = tokens.text(part.from);
   const isAfterName = declarator !== undefined && part.from > declarator.from;
   // In `int a UNUSED;` but not in `int a ZERO;`.
@@ -149,7 +157,7 @@ export function standsAlone(tokens: PairedTokens, part: Part): boolean {
 
 /** As in a cast, or in a list of parameters. */
 export function respellParameter(tokens: PairedTokens, from: number, to: number): void {
-  const scope: Scope = { kind: "parameter" };
+  const scope: ItemScope = { kind: "parameter" };
   const parts = readParts(tokens, from, to, scope);
   if (parts.length < 2) return;
   const declarator = findDeclarator(tokens, parts, false, false);

@@ -1,9 +1,12 @@
 import type { Edit } from "../../../../parsers/tree-sitter/edits.js";
-import type { Selection } from "./branches.js";
+import type { BranchChoice } from "./branches.js";
 import type { Lexeme } from "./lexer.js";
 
 /** Empties the braces that touch none of `spans`, which are in order. A later turn is read only within those. */
-export function focusOn({ lexemes, edits }: Selection, spans: readonly { start: number; end: number }[]): Selection {
+export function focusOn(
+  { lexemes, edits }: BranchChoice,
+  spans: readonly { start: number; end: number }[],
+): BranchChoice {
   const kept: Lexeme[] = [];
   const emptied: Edit[] = [];
   const open: number[] = [];

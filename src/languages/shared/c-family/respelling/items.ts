@@ -3,11 +3,11 @@ import { findDeclarator, hideMacros, respellParameter, standsAlone } from "./dec
 import { respellBrackets } from "./expressions.js";
 import { DIRECTIVE, MACRO_ARGUMENT } from "./lexer.js";
 import type { PairedTokens } from "./paired-tokens.js";
-import { declaresParameters, isName, readParts, type Part, type Scope } from "./parts.js";
+import { declaresParameters, isName, readParts, type Part, type ItemScope } from "./parts.js";
 import { LOOP_MACRO } from "./words.js";
 
-const FILE: Scope = { kind: "file" };
-const BLOCK: Scope = { kind: "block" };
+const FILE: ItemScope = { kind: "file" };
+const BLOCK: ItemScope = { kind: "block" };
 const MACRO_STATEMENT = "macro_statement";
 const HEADS = /^(?:if|for|while|switch|catch)$/;
 const ACCESS = /^(?:public|protected|private|signals|Q_SIGNALS)$/;
@@ -18,7 +18,7 @@ export function respellItems(tokens: PairedTokens): void {
 
 class ItemReader {
   /** What is in braces has a scope by the position of its `{`. */
-  private readonly scopes = new Map<number, Scope>();
+  private readonly scopes = new Map<number, ItemScope>();
 
   constructor(private readonly tokens: PairedTokens) {}
 
@@ -45,12 +45,12 @@ class ItemReader {
     return false;
   }
 
-  private readItems(from: number, to: number, scope: Scope): void {
+  private readItems(from: number, to: number, scope: ItemScope): void {
     for (let at = from; at < to;) at = Math.max(this.readItem(at, to, scope), at + 1);
   }
 
   /** Reads a statement or a declaration, or the start of one that holds another. Returns where the next one starts. */
-  private readItem(at: number, to: number, scope: Scope): number {
+  private readItem(at: number, to: number, scope: ItemScope): number {
     const { tokens } = this;
     const { text, kind } = tokens.at(at);
     if (kind === "directive" || /^(?:;|else|do|try)$/.test(text)) return at + 1;
@@ -86,7 +86,7 @@ class ItemReader {
     return afterMacro ?? this.readDeclaration(at, to, scope, false);
   }
 
-  private enter(opening: number, scope: Scope): number {
+  private enter(opening: number, scope: ItemScope): number {
     this.scopes.set(opening, scope);
     // What follows a brace that is never closed is read as if it were not there.
     return this.tokens.after(opening);
@@ -141,7 +141,7 @@ class ItemReader {
   }
 
   /** Or an expression. `hasType` says that the body of a `struct` has just ended. */
-  private readDeclaration(from: number, to: number, scope: Scope, hasType: boolean): number {
+  private readDeclaration(from: number, to: number, scope: ItemScope, hasType: boolean): number {
     const { tokens } = this;
     const parts = readParts(tokens, from, to, scope);
     const end = parts.at(-1)?.to ?? from;
@@ -196,7 +196,13 @@ class ItemReader {
     return first !== "name" || (second !== "brackets" && !isChain);
   }
 
-  private readHead(parts: readonly Part[], declarator: number, scope: Scope, hasType: boolean, hasBody: boolean): void {
+  private readHead(
+    parts: readonly Part[],
+    declarator: number,
+    scope: ItemScope,
+    hasType: boolean,
+    hasBody: boolean,
+  ): void {
     const { tokens } = this;
     const own = parts[declarator];
     const isTyped = hideMacros(tokens, parts, declarator, scope, !hasType && !own.needsNoType);
@@ -247,7 +253,7 @@ class ItemReader {
     return to;
   }
 
-  private readClass(parts: readonly Part[], tag: number, to: number, scope: Scope): number {
+  private readClass(parts: readonly Part[], tag: number, to: number, scope: ItemScope): number {
     const { tokens } = this;
     const names = parts.slice(tag).filter(isName);
     const name = names.findLast(({ likeness }) => likeness === 0) ?? names.findLast(({ list }) => list < 0);

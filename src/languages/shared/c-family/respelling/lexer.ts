@@ -98,7 +98,7 @@ const NAMES_OF_RULES =
   /._.|^(?:comment|identifier|declaration|attribute|character|expression|statement|enumerator|argument|block|parameter|modifier|type|field|method|property|param|ERROR)$/;
 
 /** A text, and how its grammar names tokens. */
-export class SourceText {
+export class LexedText {
   /** Without comments. */
   readonly lexemes: readonly Lexeme[];
 

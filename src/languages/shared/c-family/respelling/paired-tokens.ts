@@ -1,6 +1,6 @@
 import type { Edit } from "../../../../parsers/tree-sitter/edits.js";
 import type { CDialect } from "../signature.js";
-import { MACRO, type Lexeme, type SourceText } from "./lexer.js";
+import { MACRO, type Lexeme, type LexedText } from "./lexer.js";
 import * as known from "./words.js";
 
 const NOTHING: Lexeme = { kind: "sign", text: "", start: 0, end: 0, breaks: 2 };
@@ -42,7 +42,7 @@ export class PairedTokens {
   private readonly hidden = new Set<number>();
 
   constructor(
-    private readonly source: SourceText,
+    private readonly source: LexedText,
     readonly lexemes: readonly Lexeme[],
     readonly dialect: CDialect,
     /** The macros that the file defines. */

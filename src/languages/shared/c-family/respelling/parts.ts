@@ -14,7 +14,7 @@ export interface Part {
   readonly needsNoType?: boolean;
 }
 
-export interface Scope {
+export interface ItemScope {
   readonly kind: "file" | "class" | "block" | "parameter";
   readonly className?: string;
 }
@@ -23,7 +23,7 @@ export interface Scope {
 const MOST_PARTS = 48;
 
 /** The parts from `from` on, up to the first token that is none, such as `{`, `;`, `=` or `,`. */
-export function readParts(tokens: PairedTokens, from: number, to: number, scope: Scope): Part[] {
+export function readParts(tokens: PairedTokens, from: number, to: number, scope: ItemScope): Part[] {
   const parts: Part[] = [];
   for (let at = from; at < to && parts.length < MOST_PARTS;) {
     const part = readPart(tokens, at, scope);
@@ -34,7 +34,7 @@ export function readParts(tokens: PairedTokens, from: number, to: number, scope:
   return parts;
 }
 
-function readPart(tokens: PairedTokens, from: number, scope: Scope): Part | undefined {
+function readPart(tokens: PairedTokens, from: number, scope: ItemScope): Part | undefined {
   const text = tokens.text(from);
   const kind = tokens.wordKind(from);
   const plain = { from, to: tokens.after(from), list: -1, likeness: 0 };
@@ -48,7 +48,7 @@ function readPart(tokens: PairedTokens, from: number, scope: Scope): Part | unde
   return { ...plain, kind, to: takesList && tokens.opens(from + 1, "(") ? tokens.after(from + 1) : from + 1 };
 }
 
-function readName(tokens: PairedTokens, from: number, { className }: Scope): Part | undefined {
+function readName(tokens: PairedTokens, from: number, { className }: ItemScope): Part | undefined {
   let [at, owner, needsNoType] = [from, className, false];
   if (tokens.text(at) === "::") at++;
   for (; ; at++) {

@@ -5,13 +5,13 @@ import type { Edit } from "../../../../parsers/tree-sitter/edits.js";
 import type { Respelling } from "../../../../parsers/tree-sitter/grammar.js";
 import { isBetter } from "../../../../parsers/tree-sitter/respelling.js";
 import type { CDialect } from "../signature.js";
-import { hideProse, parseBranches, select, type Attempt } from "./branches.js";
+import { hideProse, parseBranches, select, type BranchParse } from "./branches.js";
 import { findConditionals } from "./conditionals.js";
 import { errorTest } from "./error-test.js";
 import { respellAtErrors, respellStrings } from "./expressions.js";
 import { focusOn } from "./focus.js";
 import { respellItems } from "./items.js";
-import { C_LEXICON, SourceText } from "./lexer.js";
+import { C_LEXICON, LexedText } from "./lexer.js";
 import { PairedTokens } from "./paired-tokens.js";
 import { macroLikeness } from "./words.js";
 
@@ -20,7 +20,7 @@ const ROUNDS_AT_ERRORS = 2;
 /** `respellMore` has the language's own rules. */
 export function respellMacros(dialect: CDialect, respellMore?: (tokens: PairedTokens) => void): Respelling {
   return async (tree, { reparse }) => {
-    const source = new SourceText(tree, C_LEXICON);
+    const source = new LexedText(tree, C_LEXICON);
     const defined = new Set(source.lexemes.flatMap(({ text }) => /^#\s*define\s+(\w+)/.exec(text)?.[1] ?? []));
     const conditionals = findConditionals(source.lexemes, (word) => macroLikeness(word, defined) > 0);
     const splitting = conditionals.filter(({ splits }) => splits);
@@ -32,14 +32,14 @@ export function respellMacros(dialect: CDialect, respellMore?: (tokens: PairedTo
       }))
       .sort((one, other) => one.start - other.start);
 
-    async function parseTurn(turn: number): Promise<Attempt> {
+    async function parseTurn(turn: number): Promise<BranchParse> {
       const all = select(source, splitting, turn);
       const selection = turn === 0 ? all : focusOn(all, spans);
       const tokens = new PairedTokens(source, selection.lexemes, dialect, defined);
       respellItems(tokens);
       respellStrings(tokens);
       respellMore?.(tokens);
-      const attempt = async (edits: Edit[]): Promise<Attempt> => ({ edits, result: await reparse(edits) });
+      const attempt = async (edits: Edit[]): Promise<BranchParse> => ({ edits, result: await reparse(edits) });
       let best = await attempt([...selection.edits, ...tokens.edits]);
       for (let round = 0; round < ROUNDS_AT_ERRORS && best.result.problems.length > 0; round++) {
         const hasError = errorTest(best.result);
