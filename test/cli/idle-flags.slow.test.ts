@@ -33,7 +33,7 @@ test.each([
   ["show A.java --set storage.length=4", "only --paths uses it"],
   ["show A.java --paths --set storage=tokens", "that storage has no path contexts"],
   ["show A.java --set label.mask=all", "only a function has a label"],
-  ["show A.java -f one --set label=filename", 'show cannot give the label "file name"'],
+  ["show A.java -f one --set label=filename", 'show cannot give a function the label "file name"'],
   ["show A.java --language c,py", "A.java is java"],
   [`${SCORE} lines.txt --language java`, "only the metric codebleu uses it"],
   [`${SCORE} lines.txt --column reference=label`, "the references have no columns"],
