@@ -33,7 +33,12 @@ async function listWithJavac(folder: string): Promise<string[]> {
 }
 
 async function listWithTreemill(folder: string): Promise<string[]> {
-  await measureMining(folder, ["filters=[]", "label.constructors=true", "storage.maxPathContextsPerEntity=1"]);
+  await measureMining(folder, [
+    "leaveOut=[]",
+    "filters=[]",
+    "label.constructors=true",
+    "storage.maxPathContextsPerEntity=1",
+  ]);
   const entries: string[] = [];
   for await (const { id, name, isConstructor, range } of readJsonLines<Metadata>(
     join(datasetFolder, "java", "data", METADATA_FILE),

@@ -72,7 +72,7 @@ export async function compareParsers({ corpus, parsers }: Setup): Promise<void> 
 export async function antlrAtScale({ corpus }: Setup): Promise<void> {
   heading("antlr on the whole JDK, 1 thread");
   await prepareParser("antlr", "java", {});
-  const run = await measureMining(corpus.whole, ["parser=antlr", "storage=json AST", "numOfThreads=1"]);
+  const run = await measureMining(corpus.whole, ["leaveOut=[]", "parser=antlr", "storage=json AST", "numOfThreads=1"]);
   const { files } = run.manifest.counts;
   usageLine("antlr", run, `${grouped(files.parsed)} of ${grouped(files.found)} files parsed`);
   check("peak memory in MB", Math.round(run.memory), { atMost: 1000 });
