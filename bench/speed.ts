@@ -80,7 +80,7 @@ export async function scale({ corpus }: Setup): Promise<void> {
   heading(`Scale: the whole JDK, ${whole.text}; medians of 3 rounds`);
   const results = await repeat(3, async () => ({
     small: await measureMining(corpus.benchmark, CAPPED),
-    large: await measureMining(corpus.whole, CAPPED),
+    large: await measureMining(corpus.whole, [...CAPPED, "leaveOut=[]"]),
     bare: bareParse(files),
   }));
   const { counts, versions } = results[0].large.manifest;

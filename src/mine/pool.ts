@@ -61,7 +61,7 @@ export async function* mineInOrder(
     recordTiming: false,
     resourceLimits: {
       // A tree is freed when the young generation is next collected, so a small one keeps memory flat.
-      maxYoungGenerationSizeMb: fillsHeap(settings.parser.name) ? 96 : 12,
+      maxYoungGenerationSizeMb: fillsHeap(settings.parser.name) ? 96 : 24,
       // For the parsers that recurse. Only the part that is used takes memory.
       stackSizeMb: 256,
     },

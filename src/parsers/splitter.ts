@@ -39,8 +39,12 @@ const BLANK = "{}; \r\n\t\f";
 
 /** Every named function of a file, nested and bodiless ones included, in source order. */
 export function splitFunctions(tree: Tree, syntax: Syntax): FunctionInfo[] {
-  const described = findFunctionNodes(tree.type, syntax.functions).map((node) => describe(tree, syntax, node));
-  return described.filter((info) => info !== null);
+  const functions: FunctionInfo[] = [];
+  for (const node of findFunctionNodes(tree.type, syntax.functions)) {
+    const info = describe(tree, syntax, node);
+    if (info) functions.push(info);
+  }
+  return functions;
 }
 
 /** The macros that name functions, as `TEST` does in `TEST(a, b) { }`. */
@@ -118,8 +122,9 @@ function spellAll(tree: Tree, syntax: Syntax, selector: CompiledSelector, from: 
     const spelling = selector.spell(tree.node(from));
     return spelling && tidy(spelling.trim());
   }
-  const spellings = selector.all(tree, from).map((node) => spell(tree, syntax, node));
-  return spellings.length > 1 ? tidy(spellings.join(" ")) : (spellings.at(0) ?? null);
+  const nodes = selector.all(tree, from);
+  if (nodes.length > 1) return tidy(nodes.map((node) => spell(tree, syntax, node)).join(" "));
+  return nodes.length === 1 ? spell(tree, syntax, nodes[0]) : null;
 }
 
 /** A node's source without comments and with standard spacing, so that it is the same under every parser. */
