@@ -1,4 +1,5 @@
 import { ByteWriter } from "../core/bytes.js";
+import { memoized } from "../core/memo.js";
 import { findParser } from "../languages/parsers.js";
 import type { Parser } from "../parsers/parser.js";
 import { TokenTable } from "../tree/token-table.js";
@@ -16,8 +17,11 @@ const MAX_TOKEN_TABLE_BYTES = 6_000_000;
 /** What a worker keeps from one batch to the next. */
 export class BatchMiner {
   private readonly parsers = new Map<string, Promise<Parser>>();
-  /** By language. A new copy for each batch would make V8 compile the code that reads it again. */
-  private readonly ownSettings = new Map<string, Settings>();
+  /** A new copy for each batch would make V8 compile the code that reads it again. */
+  private readonly settingsFor = memoized((language: string): Settings => ({
+    ...this.settings,
+    parser: parserFor(this.settings, language),
+  }));
   private tokens: TokenTable;
 
   constructor(
@@ -38,8 +42,7 @@ export class BatchMiner {
     handOver: (part: MinedBatch) => Promise<unknown>,
   ): Promise<MinedBatch> {
     const { steps, measuresTrees } = this;
-    const settings = this.ownSettings.get(language) ?? { ...this.settings, parser: parserFor(this.settings, language) };
-    this.ownSettings.set(language, settings);
+    const settings = this.settingsFor(language);
     const opening =
       this.parsers.get(language) ??
       findParser(settings.parser.name, language, settings.parser).open(language, settings.parser);

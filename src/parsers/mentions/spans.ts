@@ -1,4 +1,5 @@
 // Stretches of a text, and the search for them.
+import { firstWhere } from "../../core/first-where.js";
 
 export interface Span {
   readonly start: number;
@@ -46,13 +47,7 @@ export function apart(spans: readonly Span[]): Span[] {
 
 /** Here and below, `spans` must be ascending and apart. */
 export function firstEndingAfter(spans: readonly Span[], offset: number): number {
-  let low = 0;
-  for (let high = spans.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (spans[middle].end <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return firstWhere(spans, ({ end }) => end > offset);
 }
 
 export function isWithin(spans: readonly Span[], { start, end }: Span): boolean {
