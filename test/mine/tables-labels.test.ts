@@ -109,4 +109,20 @@ test("zstd that is cut short, or whose window is too large, is refused", async (
   await expect(read(saved("a.jsonl.zst", whole.subarray(0, -10)))).rejects.toThrow("zstd data is cut short");
   const wide = Buffer.concat([whole.subarray(0, 4), Buffer.of(0, 17 << 3), whole.subarray(6)]);
   await expect(read(saved("a.jsonl.zst", wide))).rejects.toThrow("zstd -d --long=31");
+  const afterSkipped = Buffer.concat([Buffer.from("502a4d1800000000", "hex"), wide]);
+  await expect(read(saved("a.jsonl.zst", afterSkipped))).rejects.toThrow("zstd -d --long=31");
+});
+
+test("zstd with one bit changed is refused, or reads as it did", async () => {
+  // zstd 1.5 wrote it, in three frames with checksums.
+  const whole = readFileSync(fixture("checked.jsonl.zst"));
+  const codes = async (bytes) => (await read(saved("a.jsonl.zst", bytes))).rows.map(({ content }) => content.text);
+  const expected = Array.from({ length: 12 }, (_, at) => `int f${at}() { return ${at}; }`);
+  expect(await codes(whole)).toEqual(expected);
+  for (let at = 4; at < whole.length; at++) {
+    const damaged = Buffer.from(whole);
+    damaged[at] ^= 1 << (at % 8);
+    const outcome = await codes(damaged).catch(String);
+    expect(outcome).toEqual(typeof outcome === "string" ? expect.stringContaining("zstd") : expected);
+  }
 });
