@@ -166,7 +166,8 @@ export class CommandModel implements Model {
     const { command } = this;
     const shell = process.platform === "win32" ? ["cmd.exe", "/c"] : ["/bin/sh", "-c"];
     const argv = typeof command === "string" ? [...shell, command] : command;
-    return new Child({ argv, env: { PYTHONUNBUFFERED: "1" } });
+    // Python would otherwise read and write in the locale's encoding.
+    return new Child({ argv, env: { PYTHONUNBUFFERED: "1", PYTHONIOENCODING: "utf-8" } });
   }
 
   private failure(problem: string, advice?: string): TreemillError {

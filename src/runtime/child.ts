@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { constants } from "node:os";
 import { NEWLINE } from "../core/bytes.js";
@@ -15,7 +16,7 @@ export interface Command {
 /** A child did not answer. The message ends with the last of its standard error. */
 export class ChildFailure extends Error {
   constructor(
-    readonly kind: "not started" | "ended" | "timed out" | "flooded",
+    readonly kind: "not started" | "ended" | "timed out" | "flooded" | "garbled",
     message: string,
     /** It was killed from outside, as by a user or the out-of-memory killer, and did not crash by itself. */
     readonly wasKilled = false,
@@ -89,7 +90,7 @@ export class Child {
   readAll(seconds: number | null): Promise<string> {
     this.process.stdin.end();
     const isDone = (): boolean => this.hasEnded && this.process.exitCode === 0;
-    return this.waitFor(seconds, () => (isDone() ? Buffer.concat(this.unread).toString() : undefined));
+    return this.waitFor(seconds, () => (isDone() ? Buffer.concat(this.unread) : undefined));
   }
 
   /** Kills the child if it still runs, and returns once it is gone. */
@@ -107,13 +108,13 @@ export class Child {
     return tail ? `${problem}; its standard error ends: ${tail}` : problem;
   }
 
-  private async waitFor(seconds: number | null, take: () => string | undefined): Promise<string> {
+  private async waitFor(seconds: number | null, take: () => Buffer | undefined): Promise<string> {
     let cancel: (() => void) | undefined;
-    const outcome = await new Promise<{ text: string } | ChildFailure["kind"]>((resolve) => {
+    const outcome = await new Promise<Buffer | ChildFailure["kind"]>((resolve) => {
       if (seconds !== null) cancel = afterRunningFor(seconds, () => resolve("timed out"));
       this.onChange = () => {
-        const text = this.unreadBytes > MAX_OUTPUT_BYTES ? undefined : take();
-        if (text !== undefined) resolve({ text });
+        const bytes = this.unreadBytes > MAX_OUTPUT_BYTES ? undefined : take();
+        if (bytes) resolve(isUtf8(bytes) ? bytes : "garbled");
         else if (this.unreadBytes > MAX_OUTPUT_BYTES) resolve("flooded");
         else if (this.hasEnded) resolve(this.startError ? "not started" : "ended");
         else return;
@@ -122,7 +123,7 @@ export class Child {
       this.onChange();
     });
     cancel?.();
-    if (typeof outcome === "object") return outcome.text;
+    if (typeof outcome === "object") return new TextDecoder().decode(outcome);
 
     const { exitCode, signalCode, spawnfile } = this.process;
     await this.stop();
@@ -134,6 +135,7 @@ export class Child {
       ended: signalCode ? `it was killed by ${signalCode}` : `it exited with status ${exitCode}`,
       "timed out": `it gave no answer in ${seconds} s`,
       flooded: `it printed over ${MAX_OUTPUT_BYTES / 1e6} MB`,
+      garbled: "it printed bytes that are not UTF-8",
     }[outcome];
     // A JVM or a shell passes a signal on as an exit status.
     const endedBy = (name: NodeJS.Signals): boolean =>
@@ -141,7 +143,7 @@ export class Child {
     throw new ChildFailure(outcome, this.explain(problem), outcome === "ended" && OUTSIDE_SIGNALS.some(endedBy));
   }
 
-  private takeLine(): string | undefined {
+  private takeLine(): Buffer | undefined {
     for (; this.searched < this.unread.length; this.searched++) {
       const piece = this.unread[this.searched];
       const end = piece.indexOf(NEWLINE);
@@ -150,7 +152,7 @@ export class Child {
       this.unread = [piece.subarray(end + 1), ...this.unread.slice(this.searched + 1)];
       this.unreadBytes -= line.length + 1;
       this.searched = 0;
-      return line.toString();
+      return line;
     }
     return undefined;
   }

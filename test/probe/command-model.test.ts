@@ -80,6 +80,7 @@ test.each([
   ["hang", /gave no answer in 2 s/],
   ["short", /gave 7 outputs for 8 inputs/],
   ["noise", /not JSON: "Loading weights"/],
+  ["latin1", /bytes that are not UTF-8/],
 ])("a model that answers once and then has a %s is named, and its answers stay", (mode, message) => {
   const cwd = folder({ lines: Array.from({ length: 40 }, (_, at) => `f(${at});\n`).join("") });
   const flags = ["--model-command", modelCommand(mode), "--model-timeout", "2", "-o", "kept.jsonl"];
