@@ -3,7 +3,7 @@ import { SkipError, systemMessageOf, TreemillError } from "../core/errors.js";
 import { archiveFormatOf, type ArchiveEntry } from "./archives/archive.js";
 import { languageByText } from "./headers.js";
 import type { NamedInput } from "./named-inputs.js";
-import { placeFiles, undecidedHeaders, type ListedFile } from "./placement.js";
+import { placeFiles, type ListedFile } from "./placement.js";
 import { checkSize } from "./read-source.js";
 import { byPath, type ReadContext, type Source, type SourceStream } from "./source.js";
 
@@ -40,16 +40,15 @@ export async function openArchive(input: NamedInput, context: ReadContext): Prom
     files.push({ file: input.path + sep + name, path, below, size: () => sizeOf(entry, maxFileBytes) });
   }
   const folders = new Set(files.flatMap(({ below }) => (below.includes("/") ? below.split("/", 1) : [])));
-  const headers = undecidedHeaders(files, context)
-    .map(({ path }) => entries.get(path) as ArchiveEntry)
-    .filter(({ size }) => size <= (maxFileBytes ?? Infinity));
-  const shown = new Map<ArchiveEntry | undefined, string>();
-  for await (const [entry, content] of headers.length > 0 ? reader.read(input.path, headers) : []) {
+  const { sources: placed, undecided } = placeFiles(input, [...folders], files, context);
+  const entryOf = ({ path }: Source): ArchiveEntry => entries.get(path) as ArchiveEntry;
+  const shown = new Map<ArchiveEntry, string>();
+  for await (const [entry, content] of undecided.size > 0 ? reader.read(input.path, [...undecided].map(entryOf)) : []) {
     if (!(content instanceof Error)) shown.set(entry, languageByText(content));
   }
-  const listed = placeFiles(input, [...folders], files, context, ({ path }) => shown.get(entries.get(path))).sort(
-    byPath,
-  );
+  const listed = placed
+    .map((source) => ({ ...source, language: shown.get(entryOf(source)) ?? source.language }))
+    .sort(byPath);
 
   return {
     listed,
@@ -57,7 +56,7 @@ export async function openArchive(input: NamedInput, context: ReadContext): Prom
     bytes: listed.reduce((sum, { bytes }) => sum + bytes, 0),
     async *read(holdout) {
       const wanted = listed.filter((source) => source.holdout === holdout);
-      const sources = new Map(wanted.map((source) => [entries.get(source.path) as ArchiveEntry, source]));
+      const sources = new Map(wanted.map((source) => [entryOf(source), source]));
       try {
         for await (const [entry, content] of reader.read(input.path, [...sources.keys()])) {
           const source = sources.get(entry) as Source;

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { sep } from "node:path";
+import { languageByText, readStart } from "./headers.js";
 import { holdoutOfFolder, mayBeSplit } from "./holdouts.js";
 import { isStreamed, type NamedInput } from "./named-inputs.js";
 import { placeFiles, type ListedFile } from "./placement.js";
@@ -33,7 +34,10 @@ export function findFiles(inputs: readonly NamedInput[], context: ReadContext): 
       if (problem) leftovers.skipped.push({ path, reason: "unreadable", message: problem });
       else files.push({ file, path, below, size: () => sizeOf(file, path) });
     }
-    return placeFiles(input, folders, files, context);
+    const { sources, undecided } = placeFiles(input, folders, files, context);
+    return sources.map((source) =>
+      undecided.has(source) ? { ...source, language: languageByText(readStart(source.file)) } : source,
+    );
   });
 }
 

@@ -2,7 +2,7 @@
 import { asSkipped } from "../dataset/metadata.js";
 import { c } from "../languages/c/definition.js";
 import { languageOf } from "../languages/registry.js";
-import { isHeader, languageByText, languagesByNeighbours, readStart } from "./headers.js";
+import { isHeader, languagesByNeighbours } from "./headers.js";
 import { holdoutOfFolder, incompleteSplit, isSplit } from "./holdouts.js";
 import { isTestPath } from "./left-out/kinds.js";
 import { vendorFolders } from "./left-out/vendored.js";
@@ -16,23 +16,20 @@ export interface ListedFile extends Pick<Source, "file" | "path"> {
   readonly size: () => number;
 }
 
-/** The headers whose language `placeFiles` will ask for. */
-export function undecidedHeaders(files: readonly ListedFile[], { languages }: ReadContext): ListedFile[] {
-  const byNeighbours = languagesByNeighbours(files, languages);
-  return files.filter((listed) => isHeader(listed.file, languages) && !byNeighbours(listed));
+export interface PlacedFiles {
+  readonly sources: Source[];
+  /** The headers among them whose text has to tell their language. Until then it is C. */
+  readonly undecided: ReadonlySet<Source>;
 }
 
-/** `folders` are the names at the top of the input. `readHeader` gives the language that a header's text shows. */
+/** `folders` are the names at the top of the input. */
 export function placeFiles(
   input: NamedInput,
   folders: readonly string[],
   files: readonly ListedFile[],
   { languages, leftovers, patterns, poolsHoldouts, ignoresHeaderText }: ReadContext,
-  readHeader = (header: ListedFile): string | undefined => languageByText(readStart(header.file)),
-): Source[] {
+): PlacedFiles {
   const byNeighbours = languagesByNeighbours(files, languages);
-  const languageOfHeader = (header: ListedFile): string =>
-    byNeighbours(header) ?? (ignoresHeaderText ? undefined : readHeader(header)) ?? c.name;
   const hasHoldouts = isSplit(folders, () =>
     files.flatMap(({ file, below }) => (languageOf(file, languages) ? below.split("/", 1) : [])),
   );
@@ -47,6 +44,7 @@ export function placeFiles(
     return { vendorFolder: folder && patterns.asksFor(folder) ? undefined : folder, isTest: isTestPath(path) };
   };
   const sources: Source[] = [];
+  const undecided = new Set<Source>();
   for (const listed of files) {
     const { file, path, below, size } = listed;
     const usual = languageOf(file, languages)?.name;
@@ -65,12 +63,14 @@ export function placeFiles(
       try {
         const found = below ? foundAt(inHoldout(below)) : undefined;
         const bytes = size();
-        const language = isHeader(file, languages) ? languageOfHeader(listed) : usual;
-        sources.push({ file, path, project, language, holdout, found, bytes });
+        const language = isHeader(file, languages) ? byNeighbours(listed) : usual;
+        const source = { file, path, project, language: language ?? c.name, holdout, found, bytes };
+        sources.push(source);
+        if (!language && !ignoresHeaderText) undecided.add(source);
       } catch (error) {
         leftovers.skipped.push(asSkipped(error, path));
       }
     }
   }
-  return sources;
+  return { sources, undecided };
 }

@@ -21,6 +21,15 @@ export interface ParserTables extends Partial<Readonly<Record<AdapterName, Synta
   readonly chevrotain?: ChevrotainGrammar;
 }
 
+/** How a file shows that a program wrote it, other than by a comment that says so. For `leaveOut`. */
+export interface MachineSigns {
+  /** Sought between the imports and the first declaration. */
+  readonly annotation?: RegExp;
+  readonly whyMinified?: (file: string, text: string) => string | undefined;
+  /** `head` is the start of `text`. */
+  readonly whyCompiled?: (head: string, text: string) => string | undefined;
+}
+
 /** All that treemill knows of a language. A feature works for the languages that have its part. */
 export interface Language extends SourceLanguage {
   /** The name in prose, such as `C#`. */
@@ -33,6 +42,7 @@ export interface Language extends SourceLanguage {
   readonly heads?: HeadRules;
   readonly mentions?: MentionRules;
   readonly docs?: DocConvention;
+  readonly machineSigns?: MachineSigns;
   readonly parsers?: ParserTables;
   /** astminer's parsers for it that treemill lacks. Under astminer's preset, tree_sitter runs in their place. */
   readonly missingParsers?: readonly string[];

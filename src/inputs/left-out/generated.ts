@@ -1,8 +1,6 @@
 // A generator signs its output in a comment above the code. Only that head is read, since the same words further down
 // describe one method, or are a string in the generator itself.
-import { javascript } from "../../languages/javascript/definition.js";
-import { typescript } from "../../languages/typescript/definition.js";
-import type { Parsable } from "../source.js";
+import type { MachineSigns } from "../../languages/language.js";
 
 const HEAD_CHARACTERS = 6000;
 
@@ -33,23 +31,13 @@ const KEEP_OFF = /\b(?:do not|don't|should not be|must not be) (?:\w+ )?(?:edit|
 const ADOPTED =
   /\b(?:originally|initially|feel free|safe to edit|(?:then|been|later) (?:\w+ )?(?:edited|modified|adapted))\b/i;
 
-// What compilers and bundlers of JavaScript leave in place of a signature.
-const SOURCE_MAP = /^\/\/[#@] sourceMappingURL=(?:data:[\w/+;,=-]+|[^\s`"\x27]+\.map)$/;
-const BUNDLER = /^(?:\/\*{6}\/.*webpackBootstrap|var __(?:commonJS|toCommonJS|toESM) = )/m;
-
-// Java's generators annotate the class in place of a comment. An indented annotation is a member's.
-const ANNOTATION = /^@(?:[\w.]+\.)?Generated\b/m;
-
-export function whyGenerated({ language }: Parsable, text: string): string | undefined {
+export function whyGenerated(text: string, { annotation, whyCompiled }: MachineSigns): string | undefined {
   const head = text.slice(0, HEAD_CHARACTERS);
   if (/generated|bison/i.test(head)) {
-    const signature = signatureOf(head) ?? ANNOTATION.exec(annotationsAtTop(head))?.[0];
+    const signature = signatureOf(head) ?? annotation?.exec(annotationsAtTop(head))?.[0];
     if (signature) return `its head says ${JSON.stringify(signature.slice(0, 100))}`;
   }
-  if (language !== javascript.name && language !== typescript.name) return undefined;
-  if (BUNDLER.test(head)) return "a bundler wrote it";
-  const code = text.trimEnd();
-  return SOURCE_MAP.test(code.slice(code.lastIndexOf("\n") + 1)) ? "it was compiled, and has a source map" : undefined;
+  return whyCompiled?.(head, text);
 }
 
 function signatureOf(head: string): string | undefined {

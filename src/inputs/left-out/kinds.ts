@@ -1,9 +1,10 @@
 // Files that are not a project's own hand-written code. Each test errs towards keeping, since a dataset survives a few
 // such files better than the loss of real ones.
 import { SkipError } from "../../core/errors.js";
+import type { MachineSigns } from "../../languages/language.js";
+import { languages } from "../../languages/registry.js";
 import type { Parsable } from "../source.js";
 import { whyGenerated } from "./generated.js";
-import { whyMinified } from "./minified.js";
 import { whyVendored } from "./vendored.js";
 
 /** A file that is of several kinds is counted under the first. */
@@ -13,10 +14,14 @@ export type LeftOutKind = (typeof leftOutKinds)[number];
 /** Each says why a file is of its kind, if it is. */
 const REASONS: Record<LeftOutKind, (source: Parsable, text: string) => string | undefined> = {
   vendored: ({ found }, text) => whyVendored(found?.vendorFolder, text),
-  minified: whyMinified,
-  generated: whyGenerated,
+  minified: (source, text) => signsOf(source).whyMinified?.(source.file, text),
+  generated: (source, text) => whyGenerated(text, signsOf(source)),
   tests: ({ found }) => (found?.isTest ? "its name or folder is a test's" : undefined),
 };
+
+function signsOf({ language }: Parsable): MachineSigns {
+  return languages.find(({ name }) => name === language)?.machineSigns ?? {};
+}
 
 const TEST_FOLDER = /(?:^|\/)(?:[Tt]ests?|__tests__|testdata|[^/]+\.(?:Unit)?Tests?)\//;
 const TEST_FILE =

@@ -38,6 +38,8 @@ export const java: Language = {
   heads: javaHeads,
   mentions,
   docs: { markup: javadoc, marked: TWO_STARS },
+  // An indented annotation is a member's.
+  machineSigns: { annotation: /^@(?:[\w.]+\.)?Generated\b/m },
   parsers: { tree_sitter: treeSitter, antlr, chevrotain, javaparser, jdt, spoon, psi, javalang, srcml },
   scopes: () => import("./scopes.js"),
   renaming: () => import("./renaming.js"),

@@ -1,8 +1,10 @@
 import type { Language } from "../language.js";
+import { whyCompiled } from "../shared/javascript-family/compiled.js";
 import { javascriptHeads } from "../shared/javascript-family/heads.js";
 import { docs, wrappers } from "../shared/javascript-family/source.js";
 import { table } from "../shared/javascript-family/tree-sitter.js";
 import { mentions } from "./mentions.js";
+import { whyMinified } from "./minified.js";
 import { respell } from "./respellings.js";
 
 export const javascript: Language = {
@@ -17,6 +19,7 @@ export const javascript: Language = {
   heads: javascriptHeads,
   mentions,
   docs,
+  machineSigns: { whyMinified, whyCompiled },
   parsers: {
     tree_sitter: { packageName: "tree-sitter-javascript", wasmFile: "tree-sitter-javascript.wasm", respell, table },
   },

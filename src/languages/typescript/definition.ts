@@ -1,4 +1,5 @@
 import type { Language } from "../language.js";
+import { whyCompiled } from "../shared/javascript-family/compiled.js";
 import { typescriptHeads } from "../shared/javascript-family/heads.js";
 import { docs, wrappers } from "../shared/javascript-family/source.js";
 import { treeSitter } from "./tree-sitter.js";
@@ -13,5 +14,6 @@ export const typescript: Language = {
   heads: typescriptHeads,
   mentions,
   docs,
+  machineSigns: { whyCompiled },
   parsers: { tree_sitter: treeSitter },
 };

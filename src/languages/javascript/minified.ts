@@ -1,6 +1,3 @@
-import { javascript } from "../../languages/javascript/definition.js";
-import type { Parsable } from "../source.js";
-
 const MINIFIED_NAME = /[.-]min\.[cm]?js$/i;
 
 // Minifiers that wrap their output do so at about 500 characters.
@@ -13,8 +10,7 @@ const MOST_CHARACTERS_PER_MATCH = 150;
 // A hand-written file may have a small library pasted into it.
 const LEAST_SHARE = 1 / 3;
 
-export function whyMinified({ file, language }: Parsable, text: string): string | undefined {
-  if (language !== javascript.name) return undefined;
+export function whyMinified(file: string, text: string): string | undefined {
   if (MINIFIED_NAME.test(file)) return "its name says that it is minified";
   let [minified, other] = [0, 0];
   for (const line of text.split("\n")) {
