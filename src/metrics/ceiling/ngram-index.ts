@@ -52,13 +52,12 @@ export class NgramIndex {
     eachPosting((feature, answer) => (postings[starts[feature + 1]++] = answer));
   }
 
-  /** For each order from 0 on, and each feature of that order: the answers that have it, ascending. */
-  postingsOf(reference: Int32Array): Int32Array[][] {
-    const lists = Array.from({ length: ORDERS }, (): Int32Array[] => []);
-    this.eachFeature(reference, (feature, order) =>
-      lists[order].push(this.postings.subarray(this.starts[feature], this.starts[feature + 1])),
-    );
-    return lists;
+  /** For each order from 0 on, and each such feature of any of the references: the answers that have it, ascending. */
+  postingsOf(references: readonly Int32Array[]): Int32Array[][] {
+    const features = Array.from({ length: ORDERS }, () => new Set<number>());
+    for (const reference of references) this.eachFeature(reference, (feature, order) => features[order].add(feature));
+    const { postings, starts } = this;
+    return features.map((own) => Array.from(own, (feature) => postings.subarray(starts[feature], starts[feature + 1])));
   }
 
   private eachFeature(text: Int32Array, visit: (feature: number, order: number) => void): void {

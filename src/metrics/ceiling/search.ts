@@ -1,4 +1,4 @@
-// The training answer with the highest unsmoothed BLEU against a reference. The search is exact.
+// The training answer with the highest unsmoothed BLEU against a sample's references. The search is exact.
 //
 // An answer that shares no 4-gram scores 0, so the index lists all that matter. The few with the most 4-grams give
 // a score to beat, which rules out answers that are too short or too long. Answers are numbered by length, so the rest
@@ -27,7 +27,7 @@ export class CeilingSearch {
   private readonly lengths: Int32Array;
   /** For orders 2 to 4, by place in `order`. All zero between references. */
   private readonly matches: readonly Uint16Array[];
-  /** By word, how many the reference has that are not matched yet. */
+  /** By word, how many the references have that are not matched yet. */
   private readonly unmatched: Int32Array;
   private readonly counts = new Float64Array(BLEU_WIDTH);
   private best: BestAnswer = { answer: 0, score: 0 };
@@ -47,32 +47,48 @@ export class CeilingSearch {
     this.unmatched = new Int32Array(vocabulary + 1);
   }
 
-  /** `reference` must be one of those given to the constructor. */
-  find(reference: Int32Array): BestAnswer {
-    const [, pairs, triples, quadruples] = this.index.postingsOf(reference);
+  /** `references` are one sample's, out of those given to the constructor. */
+  find(references: readonly Int32Array[]): BestAnswer {
+    const [, pairs, triples, quadruples] = this.index.postingsOf(references);
     const [twos, threes, fours] = this.matches;
     const { lengths } = this;
     this.best = { answer: 0, score: 0 };
     if (quadruples.every(({ length }) => length === 0)) return this.best;
     addAll(quadruples, fours, 0, lengths.length);
-    for (const place of this.guesses(reference.length)) {
-      countNgrams(this.wordsAt(place), [reference], this.counts.fill(0));
+    // The brevity penalty goes by the shortest.
+    const shortest = Math.min(...references.map(({ length }) => length));
+    for (const place of this.guesses(shortest)) {
+      countNgrams(this.wordsAt(place), references, this.counts.fill(0));
       this.offer(place);
     }
 
+    const mostMatches = [this.expectWords(references), pairs.length, triples.length, quadruples.length];
     const ceilingAt = (length: number): number =>
-      penaltyTimesShares(length, reference.length, (order) => Math.min(length, reference.length) - order);
+      penaltyTimesShares(length, shortest, (order) => Math.min(length - order, mostMatches[order]));
     const isHopeless = (length: number): boolean => length < ORDERS || ceilingAt(length) < this.threshold;
-    const from = firstWhere(lengths, (length) => length >= reference.length || !isHopeless(length));
-    const to = firstWhere(lengths, (length) => length > reference.length && isHopeless(length));
+    const from = firstWhere(lengths, (length) => length >= shortest || !isHopeless(length));
+    const to = firstWhere(lengths, (length) => length > shortest && isHopeless(length));
     addAll(triples, threes, from, to);
     addAll(pairs, twos, from, to);
-    for (const word of reference) this.unmatched[word]++;
-    for (let place = from; place < to;) place = this.tryLength(place, reference);
-    for (const word of reference) this.unmatched[word] = 0;
+    for (let place = from; place < to;) place = this.tryLength(place, shortest, mostMatches[0]);
+    for (const reference of references) for (const word of reference) this.unmatched[word] = 0;
     fours.fill(0);
     for (const matches of [twos, threes]) matches.fill(0, from, to);
     return this.best;
+  }
+
+  /** A word can match as often as one of the references has it. Returns how many can in all. */
+  private expectWords(references: readonly Int32Array[]): number {
+    const { unmatched } = this;
+    let total = 0;
+    for (const reference of references) {
+      for (const word of reference) {
+        if (unmatched[word] > 0) unmatched[word]--;
+        else total++;
+      }
+      for (const word of reference) unmatched[word]++;
+    }
+    return total;
   }
 
   /** What the fourth power of a score, from 0 to 1, must reach. */
@@ -98,12 +114,12 @@ export class CeilingSearch {
   }
 
   /** Tries all the answers of the same length as the one at `first`, and returns the place after them. */
-  private tryLength(first: number, reference: Int32Array): number {
+  private tryLength(first: number, shortest: number, expectedWords: number): number {
     const { lengths, counts } = this;
     const [twos, threes, fours] = this.matches;
     const length = lengths[first];
-    const perfect = penaltyTimesShares(length, reference.length, (order) =>
-      order === 0 ? Math.min(length, reference.length) : 1,
+    const perfect = penaltyTimesShares(length, shortest, (order) =>
+      order === 0 ? Math.min(length, expectedWords) : 1,
     );
     let needed = this.threshold / perfect;
     let place = first;
@@ -112,7 +128,7 @@ export class CeilingSearch {
       if (product === 0 || product < needed) continue;
       counts.set([this.matchedWords(this.wordsAt(place)), twos[place], threes[place], fours[place]]);
       for (let order = 0; order < ORDERS; order++) counts[PREDICTED + order] = length - order;
-      counts[EXPECTED_WORDS] = reference.length;
+      counts[EXPECTED_WORDS] = shortest;
       this.offer(place);
       needed = this.threshold / perfect;
     }
