@@ -7,9 +7,9 @@ import { auditPage } from "./report/page.js";
 import type { AuditedSample, AuditReport } from "./report/types.js";
 import { filesRead } from "../evaluate/data-kinds.js";
 import { reportVersion, withReport } from "../report/write-report.js";
-import { findExactLeaks, findLeaks, type Leak } from "../similarity/leaks.js";
+import { findCopies } from "./copies.js";
 import { copyingOf } from "./copyable.js";
-import { readSides, type Side, type SideOptions } from "./sides.js";
+import { idOf, readSides, samplesOfAnswers, type Side, type SideOptions } from "./sides.js";
 
 export interface AuditOptions extends SideOptions {
   /** Gets report.html, report.json and samples.jsonl. */
@@ -42,32 +42,34 @@ async function auditSamples(options: AuditOptions, addSample: (sample: AuditedSa
     options.onWarning?.(warning);
   };
   const sides = await readSides(options, warn);
-  const spell = speller(sides.flatMap(({ answers }) => answers));
-  const [train, test] = sides.map((side) => ({ ...side, answers: side.answers.map(spell) }));
+  const spell = speller(sides.flatMap(({ answers }) => answers.flat()));
+  const [train, test] = sides.map((side) => ({ ...side, answers: side.answers.map((own) => own.map(spell)) }));
   const predictions = (await predictionsFor(test, options))?.map(spell);
   const total = test.answers.length;
-  const short = test.answers.filter((answer) => conalaWords(answer).length < ORDERS).length;
+  const short = test.answers.filter((own) => own.every((answer) => conalaWords(answer).length < ORDERS)).length;
   if (10 * short > total)
     warn(
       `${grouped(short)} of ${grouped(total)} test answers have fewer than ${ORDERS} tokens, so that even the right prediction has a BLEU of 0.`,
     );
 
-  const { picks, ...ceiling } = bleuCeiling(train.answers, test.answers, (done) =>
+  const [trainAnswers, trainSampleOf] = [train.answers.flat(), samplesOfAnswers(train)];
+  const { picks, ...ceiling } = bleuCeiling(trainAnswers, test.answers, (done) =>
     options.onProgress?.({ done, total }),
   );
   const copies = findCopies(train, test);
-  const samples = test.answers.map((answer, at): AuditedSample => {
+  const samples = test.answers.map((answers, at): AuditedSample => {
     const [input, prediction, best] = [test.inputs?.[at], predictions?.[at], picks[at].answer];
     return {
       id: idOf(test, at),
       input,
-      answer,
+      answer: answers[0],
+      answers: answers.length > 1 ? answers : undefined,
       copies: copies[at],
-      copyable: input === undefined ? undefined : copyingOf(input, answer),
+      copyable: input === undefined ? undefined : copyingOf(input, answers),
       ceiling: picks[at].score,
-      best: { train: best, id: idOf(train, best), answer: train.answers[best] },
+      best: { train: trainSampleOf[best], id: idOf(train, trainSampleOf[best]), answer: trainAnswers[best] },
       prediction,
-      score: prediction === undefined ? undefined : bleuConala.score([prediction], [answer]),
+      score: prediction === undefined ? undefined : bleuConala.score([prediction], [answers]),
     };
   });
 
@@ -119,31 +121,15 @@ async function predictionsFor(
   { predictions, columns = {}, ...reading }: AuditOptions,
 ): Promise<readonly string[] | undefined> {
   if (predictions === undefined) return undefined;
-  const references = { name, texts: answers, ids, isWhole: true };
+  const references = { name, texts: answers.map(([first]) => first), ids, isWhole: true };
   return lineUp(references, [await readPredictions(predictions, references, columns, reading)])[1];
-}
-
-function idOf({ ids }: Side, at: number): string {
-  return ids?.[at] ?? String(at + 1);
-}
-
-function findCopies(train: Side, test: Side): AuditedSample["copies"][] {
-  const whole = ({ inputs = [], answers }: Side): string[] => inputs.map((input, at) => `${input} \0 ${answers[at]}`);
-  const inputs = train.inputs && test.inputs && findLeaks(train.inputs, test.inputs);
-  const both = inputs && findExactLeaks(whole(train), whole(test));
-  const named = (leak?: Leak): AuditedSample["copies"]["both"] => leak && { ...leak, id: idOf(train, leak.train) };
-  return findLeaks(train.answers, test.answers).map((leak, at) => ({
-    input: named(inputs?.[at]),
-    answer: named(leak),
-    both: named(both?.[at]),
-  }));
 }
 
 function againstCeiling(name: string, samples: readonly AuditedSample[]): AuditReport["predictions"] {
   const scoreOf = (some: readonly AuditedSample[]): number =>
     bleuConala.score(
       some.map(({ prediction = "" }) => prediction),
-      some.map(({ answer }) => answer),
+      some.map(({ answer, answers }) => answers ?? answer),
     );
   const lead = ({ score = 0, ceiling }: AuditedSample): number => score - ceiling;
   const clean = samples.filter(({ copies, copyable }) => !(copies.input ?? copies.answer ?? copyable));

@@ -9,14 +9,18 @@ const FILLERS = new Set(
   "a an the this that of to for in on at by with from and or is are be it its given specified".split(" "),
 );
 
-export function copyingOf(input: string, answer: string): Copying | undefined {
-  const [given, wanted] = [splitSubtokens(input), splitSubtokens(answer)];
-  if (holdsWords(input, wanted)) return "verbatim";
-  const [givenStems, wantedStems] = [given, wanted].map((words) =>
-    words.filter((word) => !FILLERS.has(word)).map((word) => word.replace(/(?<=..)(?:es|e|s)$/, "")),
-  );
-  const share = longestCommonSubsequence(givenStems, wantedStems) / wantedStems.length;
-  return share >= LEAST_SHARE_IN_ORDER ? "in order" : undefined;
+/** For the answer that is easiest to copy. */
+export function copyingOf(input: string, answers: readonly string[]): Copying | undefined {
+  const wanted = answers.map((answer) => splitSubtokens(answer));
+  if (wanted.some((words) => holdsWords(input, words))) return "verbatim";
+  const given = stemsOf(splitSubtokens(input));
+  const isInOrder = (stems: string[]): boolean =>
+    longestCommonSubsequence(given, stems) / stems.length >= LEAST_SHARE_IN_ORDER;
+  return wanted.map(stemsOf).some(isInOrder) ? "in order" : undefined;
+}
+
+function stemsOf(words: readonly string[]): string[] {
+  return words.filter((word) => !FILLERS.has(word)).map((word) => word.replace(/(?<=..)(?:es|e|s)$/, ""));
 }
 
 function longestCommonSubsequence(some: readonly string[], others: readonly string[]): number {

@@ -1,20 +1,36 @@
 // The training and the test samples of an audit, as text.
 import { TreemillError, UsageError } from "../core/errors.js";
+import type { MetadataLine } from "../dataset/metadata.js";
 import { openDataset } from "../dataset/open-dataset.js";
 import type { Holdout } from "../dataset/sample.js";
-import type { StoredSample } from "../dataset/storage.js";
 import { formOf, storagesWhere } from "../dataset/storages/registry.js";
+import { comparedTokens, nearOptionsFor } from "../dataset/stored-tokens.js";
 import { labelText } from "../metrics/label-text.js";
 import { chooseHoldout, chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../models/fitting-data.js";
 import type { PairColumns, TextOptions } from "../inputs/input.js";
 import { readAnswers } from "../inputs/pairs/pair-files.js";
+import type { ComparedTexts } from "../similarity/leaks.js";
+import { DEFAULT_NEAR } from "../similarity/near-test.js";
+import { sketchTokens } from "../similarity/sketch.js";
 
 export interface Side {
   readonly name: string;
-  readonly answers: readonly string[];
+  /** Each sample has one or more. */
+  readonly answers: readonly (readonly string[])[];
   readonly inputs?: readonly string[];
   readonly ids?: readonly string[];
   readonly columns?: PairColumns;
+  /** For the part that is a dataset's code. */
+  readonly parsed?: Partial<Record<"input" | "answer", ComparedTexts["parsed"]>>;
+}
+
+export function idOf({ ids }: Side, at: number): string {
+  return ids?.[at] ?? String(at + 1);
+}
+
+/** For each of `answers.flat()`, its sample. */
+export function samplesOfAnswers({ answers }: Side): number[] {
+  return answers.flatMap((own, at) => own.map(() => at));
 }
 
 export interface SideOptions extends TextOptions {
@@ -50,8 +66,7 @@ export async function readSides(options: SideOptions, warn: (message: string) =>
     throw new UsageError("Give both --train-inputs and --test-inputs, or neither.");
   const read = async (name: string, inputsPath?: string): Promise<Side> => {
     const { references, allReferences, ...rest } = await readAnswers(name, inputsPath, { ...options, onWarning: warn });
-    if (allReferences) warn(`Samples of ${name} have several answers. The audit is of each one's first.`);
-    return { name, answers: references, ...rest };
+    return { name, answers: allReferences ?? references.map((answer) => [answer]), ...rest };
   };
   return [await read(train, trainInputs), await read(test, testInputs)];
 }
@@ -79,26 +94,35 @@ async function fromDataset(
     throw new TreemillError(`${lacksHoldout(folder, present, "train")} Mine it with --split auto.`);
   if (formOf({ name: storage })?.field === "contexts")
     warn(
-      `${folder} has only path contexts, so inputs are compared by the tokens that those have. The storage "tokens" keeps all the code.`,
+      `${folder} has only path contexts, so inputs are compared by their sets of tokens, which takes more of them for copies than a split does. The storage "tokens" keeps all the code.`,
     );
   const read = async (holdout: Holdout): Promise<Side> => {
     const [ids, codes, labels]: string[][] = [[], [], []];
+    const parsed = { sketches: [] as Int32Array[], near: DEFAULT_NEAR };
     for await (const sample of dataset.samples({ storage, language, holdout })) {
-      ids.push(sample.metadata.id);
-      codes.push(codeOf(sample));
+      const { id, otherTokens }: MetadataLine = sample.metadata;
+      const tokens = comparedTokens(sample, otherTokens);
+      ids.push(id);
+      codes.push(sample.code ?? spell(sample.ast?.map(({ token }) => token) ?? tokens));
+      parsed.sketches.push(sketchTokens(tokens));
+      parsed.near = nearOptionsFor(sample);
       labels.push(labelText(sample.label));
     }
     const [inputs, answers] = options.reverse ? [labels, codes] : [codes, labels];
-    return { name: `${folder} (${holdout})`, ids, inputs, answers };
+    return {
+      name: `${folder} (${holdout})`,
+      ids,
+      inputs,
+      answers: answers.map((answer) => [answer]),
+      parsed: options.reverse ? { answer: parsed } : { input: parsed },
+    };
   };
   const holdout = chooseHoldout(folder, present, options.holdout);
   return [await read("train"), await read(holdout)];
 }
 
-function codeOf({ code, ast, contexts = [] }: StoredSample): string {
-  if (code !== undefined) return code;
-  const tokens = ast?.map(({ token }) => token) ?? [...new Set(contexts.flatMap(({ start, end }) => [start, end]))];
-  // One token stays one, so that near copies are as in the source.
+/** Stored tokens as a text, in which each stays one word. */
+function spell(tokens: readonly string[]): string {
   return tokens
     .map((token) => labelText(token).replaceAll(" ", "_"))
     .filter(Boolean)

@@ -29,6 +29,8 @@ export interface Metadata {
 export interface MetadataLine extends Metadata {
   /** A hash of the sample's code, by which a model knows what it trained on. Formats 1 and 2 lack it. */
   readonly fingerprint?: string;
+  /** Tokens that the sample's path contexts may lack, without which its copies could not be found. */
+  readonly otherTokens?: readonly string[];
 }
 
 /** The one reason in skipped.jsonl for a file that was mined all the same. */

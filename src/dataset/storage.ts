@@ -24,6 +24,8 @@ export interface EncoderContext {
 export interface Encoder<Dictionary> {
   /** May throw a SkipError, which leaves the sample out of every storage. */
   encode(sample: Sample, out: ByteWriter): void;
+  /** For a storage that keeps only part of a tree: the tokens of the sample just encoded that may not read back. */
+  otherTokens?(sample: Sample): readonly string[];
   /** Plain data, since it crosses between threads. */
   dictionary?(): Dictionary;
 }

@@ -66,7 +66,8 @@ export class BatchCollector {
   ) {
     const { deduplicate, split } = setup.settings;
     this.part = this.openPart();
-    if (measuresTrees || deduplicate || split) this.index = new SampleIndexer(setup.settings, measuresTrees);
+    if (measuresTrees || deduplicate || split)
+      this.index = new SampleIndexer(setup.settings, measuresTrees, setup.steps.label.step.unit === "row");
   }
 
   skipFile(source: Source, error: unknown): void {
@@ -182,7 +183,9 @@ export class BatchCollector {
       }
     }
     for (let at = 0; at < encoders.length; at++) ends[at].push(outputs[at].length);
-    this.metadata.text(JSON.stringify(metadataOf(sample)));
+    const line = metadataOf(sample);
+    const others = encoders.flatMap((encoder) => encoder.otherTokens?.(sample) ?? []);
+    this.metadata.text(JSON.stringify(others.length > 0 ? { ...line, otherTokens: [...new Set(others)] } : line));
     this.metadata.byte(NEWLINE);
     this.part.counts.samples.written++;
   }

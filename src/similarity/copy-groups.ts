@@ -1,12 +1,8 @@
-import { numbersWhere, sortedByKey } from "../core/int-arrays.js";
 import { firstOfSameTokens } from "./copy-finder.js";
 import { NearIndex } from "./near-index.js";
 import type { NearOptions } from "./near-test.js";
 import type { Sketches } from "./sketch.js";
-
-export const NO_NAME = -1;
-// More rows than this with one name, such as `main`, are unrelated functions.
-const MOST_VERSIONS = 8;
+import { findVersions, type ClassedRows } from "./versions.js";
 
 /** Numbered items, such as rows, in groups that copies join: a union-find. A group is named by its first item. */
 export class CopyGroups {
@@ -46,19 +42,8 @@ export class CopyGroups {
     }
   }
 
-  /**
-   * Joins the items that have one rare name and differ in class, as a function before and after a fix does. A fix can
-   * change too much of a short function for the two to be near copies. Each list has a key for each item.
-   */
-  joinVersions(names: Int32Array, classes: Int32Array): void {
-    const named = numbersWhere(this.parents.length, (item) => names[item] !== NO_NAME);
-    const order = sortedByKey(named, (item) => names[item]);
-    for (let from = 0, to = 0; from < order.length; from = to) {
-      while (to < order.length && names[order[to]] === names[order[from]]) to++;
-      const versions = order.subarray(from, to);
-      if (versions.length <= MOST_VERSIONS && versions.some((item) => classes[item] !== classes[versions[0]]))
-        for (const item of versions) this.join(versions[0], item);
-    }
+  joinVersions(rows: ClassedRows, itemOf = (row: number): number => row): void {
+    for (const [one, other] of findVersions(rows)) this.join(itemOf(one), itemOf(other));
   }
 
   private join(one: number, other: number): void {

@@ -1,7 +1,8 @@
 // Copies of test texts among training texts. Only the test texts are indexed, so copies within training cost nothing.
-import { NearIndex } from "./near-index.js";
-import { DEFAULT_NEAR } from "./near-test.js";
-import { sketchesOf, sketchTokens, type CopyKind } from "./sketch.js";
+import { findCopiesOfHeldOut, KEPT } from "./copy-finder.js";
+import { DEFAULT_NEAR, type NearOptions } from "./near-test.js";
+import { sketchesOf, TOKEN_COUNT, type CopyKind } from "./sketch.js";
+import { sketchText } from "./text-tokens.js";
 
 export interface Leak {
   readonly kind: CopyKind;
@@ -10,13 +11,6 @@ export interface Leak {
 }
 
 const TOKEN = /[\p{L}\p{M}\p{N}_$]+|\S/gu;
-/** As in mining, a delimiter counts for exact copies only. */
-const NO_DELIMITER = /[\p{L}\p{M}\p{N}_$]+|[^\s()[\]{};,.]/gu;
-
-/** For text that no parser has read. */
-export function sketchText(text: string): Int32Array {
-  return sketchTokens(text.match(NO_DELIMITER) ?? []);
-}
 
 /** Finds texts with the same tokens, however they are spaced. An empty text copies nothing. */
 export function findExactLeaks(train: Iterable<string>, test: readonly string[]): (Leak | undefined)[] {
@@ -34,13 +28,19 @@ export function findExactLeaks(train: Iterable<string>, test: readonly string[])
   return test.map((text) => firsts.get(spell(text)));
 }
 
-/** An exact copy where there is one, else a near one. */
-export function findLeaks(train: readonly string[], test: readonly string[]): (Leak | undefined)[] {
-  const leaks = findExactLeaks(train, test);
-  const sketches = sketchesOf(test.concat(train).map(sketchText));
-  const index = new NearIndex(sketches, DEFAULT_NEAR, (at) => !leaks[at]);
-  for (const at of test.keys()) index.add(at);
-  for (const at of train.keys())
-    for (const copy of index.take(test.length + at)) leaks[copy] = { kind: "near", train: at };
-  return leaks;
+export interface ComparedTexts {
+  readonly texts: readonly string[];
+  /** Where a parser has read the texts: the sketches of its tokens, and when those are near. */
+  readonly parsed?: { readonly sketches: readonly Int32Array[]; readonly near: NearOptions };
+}
+
+/** An exact copy where there is one. Otherwise any text that a split would take for a copy is a near one. */
+export function findLeaks(train: ComparedTexts, test: ComparedTexts): (Leak | undefined)[] {
+  const sketches = [train, test].flatMap(({ texts, parsed }) => parsed?.sketches ?? texts.map(sketchText));
+  const first = train.texts.length;
+  const { original } = findCopiesOfHeldOut(sketchesOf(sketches), test.parsed?.near ?? DEFAULT_NEAR, first);
+  return findExactLeaks(train.texts, test.texts).map((exact, at) => {
+    const isCopy = original[first + at] !== KEPT && sketches[first + at][TOKEN_COUNT] > 0;
+    return exact ?? (isCopy ? { kind: "near", train: original[first + at] } : undefined);
+  });
 }

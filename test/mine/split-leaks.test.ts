@@ -92,6 +92,33 @@ test("short functions of one rare name stay together if their classes differ, an
   expect(manifest.holdouts.c).toEqual({ train: 80, val: 10, test: 10 });
 });
 
+const removal = (at, name) => [
+  `void ${name}(int v) { a${at}(); b${at}(v); c${at}(); }`,
+  `void ${name === "onClick" ? name : `${name}Again`}(int v) { b${at}(v); }`,
+];
+
+test.each([
+  ["a common name", () => "onClick"],
+  ["a name that the fix changes", (at) => `f${at}`],
+])("versions with %s stay together, wherever they are in the table", async (_, nameOf) => {
+  const rows = [0, 1].flatMap((label) =>
+    range(50).map((at) => ({ code: removal(at, nameOf(at))[label], language: "c", label })),
+  );
+  const result = await minedFrom(rowsFile(rows), { split: true, label: "column", storage });
+  const tested = (await result.samples({ holdout: "test" })).map(({ code }) => /b\d+/.exec(code)[0]);
+  expect([tested.length, new Set(tested).size]).toEqual([10, 5]);
+});
+
+test("a row whose label is another row's code stays with it, and short labels that recur join nothing", async () => {
+  const version = (at, step) => `int f${at}x${step}() { return ${at}; }`;
+  const rows = [0, 1].flatMap((step) =>
+    range(50).map((at) => ({ code: version(at, step), language: "c", label: step ? "no change" : version(at, 1) })),
+  );
+  const result = await minedFrom(rowsFile(rows), { split: true, label: { name: "column", normalize: true }, storage });
+  const tested = (await result.samples({ holdout: "test" })).map(({ code }) => /f\d+/.exec(code)[0]);
+  expect([tested.length, new Set(tested).size]).toEqual([10, 5]);
+});
+
 test("versions of one library are refused, with advice that works", async () => {
   const files = range(10).flatMap((version) =>
     range(20).map((at) => [`v${version}/F${at}.java`, inClass([own(`f${at}x`, at === version ? "1" : "0")])]),

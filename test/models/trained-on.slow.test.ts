@@ -117,6 +117,34 @@ test("in a validation share, rows stay with their copies, and none is dropped", 
     expect(model.card.samples).toEqual({ train: 12, val: 3 });
 });
 
+test.each([
+  { name: "code2seq", maxPathContextsPerEntity: 10 },
+  { name: "code2vec", maxPathContextsPerEntity: 10 },
+  { name: "code2vec", maxPaths: 20 },
+])("a validation share finds near copies whose contexts differ: %j", async (storage) => {
+  const calls = Array.from({ length: 40 }, (_, at) => `g${at}(v${at});`).join(" ");
+  const fileAt = (at) => `class A { void f() { ${calls} last${at}(); } ${unlike(at)} }`;
+  const files = Object.fromEntries(Array.from({ length: 10 }, (_, at) => [`F${at}.java`, fileAt(at)]));
+  const { dataset, out } = await workspace(files, { storage });
+  const { samples } = await train(dataset, out, { ...quick("code2vec"), epochs: 1, validationShare: 0.1 });
+  expect(samples).toEqual({ train: 9, val: 2 });
+});
+
+test("in a validation share, an edit stays with the edits whose input or long answer is its answer", async () => {
+  const rowsOf = (at) => {
+    const fixed = long(`f${at}`, 1).replace(/\b[a-e]\b/g, `$&${at}`);
+    return [
+      { input: `a${at}();`, target: `b${at}();` },
+      { input: `b${at}();`, target: fixed },
+      { input: `c${at}();`, target: fixed.replace("3", "5") },
+      { input: `c${at}();`, target: "return;" },
+    ];
+  };
+  const table = tableOf([0, 1, 2, 3, 4].flatMap(rowsOf));
+  const model = await trained(table, { ...retrieval, validationShare: 0.05 });
+  expect(model.card.samples).toEqual({ train: 16, val: 4 });
+});
+
 test("a validation share of files that are all alike is refused", async () => {
   const files = Object.fromEntries([0, 1, 2].map((at) => [`F${at}.java`, classOf("Size")]));
   const { dataset, out } = await workspace(files, { storage: "tokens" });

@@ -66,3 +66,43 @@ test("the command takes plain files, and refuses what does not line up or would 
     stderr: expect.stringContaining("Give both --train-inputs"),
   });
 });
+
+test("every reference of a training or test sample counts", async () => {
+  const path = folder({
+    "train.jsonl": jsonl([
+      ["first", ["opens the file for reading", "sorts the list in place"]],
+      ["second", ["returns the sum of two numbers"]],
+    ]),
+    "test.jsonl": jsonl([
+      ["first", ["puts the items in order", "sorts the list in place"]],
+      ["void closeOpenSocket()", ["ends the connection at once", "close open socket"]],
+      ["third", ["returns the sum of them", "adds up sum of two numbers here", "is the sum of two"]],
+    ]),
+    "out.txt": "sorts the list in place\nno\nno",
+  });
+  const [train, own, predictions] = ["train.jsonl", "test.jsonl", "out.txt"].map((name) => join(path, name));
+  const { report, samples } = await audit({ train, test: own, predictions });
+  expect(report.copies).toEqual({ input: { exact: 1, near: 0 }, answer: { exact: 1, near: 0 }, both: 1 });
+  expect(samples[0]).toMatchObject({ score: 100, best: { train: 0, answer: "sorts the list in place" } });
+  expect(samples[1].copyable).toBe("verbatim");
+  // No one of the third's references gives 100.
+  expect(samples.map(({ ceiling }) => ceiling)).toEqual([100, 0, 100]);
+  expect([samples[2].best.id, report.warnings]).toEqual(["2", []]);
+});
+
+test.each(["tokens", "json AST"])("in %s, a copy is what a split takes for one", async (storage) => {
+  const words = (stem) => Array.from({ length: 40 }, (_, at) => `${stem}${at}`);
+  const method = (body) => `class A { int f() { return ${body}; } }`;
+  const { dataset } = await workspace(
+    {
+      "train/A.java": method(`g(${words("itemCount")})`),
+      "train/B.java": method(`a("${words("w").join(" ")}")`),
+      // The first is stored as the same tokens. The second has too few, since a string is one.
+      "test/A.java": method(`g(${words("item_count")})`),
+      "test/B.java": method(`b("${words("w").join(" ")}")`),
+    },
+    { storage },
+  );
+  const { samples } = await audit({ dataset });
+  expect(samples.map(({ copies }) => copies.input?.train)).toEqual([0, undefined]);
+});

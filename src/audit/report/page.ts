@@ -59,7 +59,8 @@ function listing(
     .slice(0, MOST_ROWS)
     .map((sample) => [
       markup`<code class="excerpt">${sample.id}</code>`,
-      ...[sample.input ?? [], sample.answer].flat().map(excerpt),
+      ...(sample.input === undefined ? [] : [excerpt(sample.input)]),
+      markup`${(sample.answers ?? [sample.answer]).map((answer, at) => markup`${at > 0 && markup`<br>`}${excerpt(answer)}`)}`,
       ...cellsOf(sample),
     ]);
   const rest =

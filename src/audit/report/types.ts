@@ -9,6 +9,8 @@ export interface AuditedSample {
   readonly id: string;
   readonly input?: string;
   readonly answer: string;
+  /** All of them, where the sample has several. `answer` is then the first. */
+  readonly answers?: readonly string[];
   /** In training: the input, the answer, and both together. */
   readonly copies: Readonly<Partial<Record<"input" | "answer" | "both", Leak & { readonly id: string }>>>;
   readonly copyable?: Copying;

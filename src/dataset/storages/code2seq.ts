@@ -8,7 +8,14 @@ import { defineStorage, type Encoder, type EncoderContext, type Writer } from ".
 import { NODE_TYPES, readNodeTypes } from "../vocabulary.js";
 import { renumberInto } from "./local-words.js";
 import { contextDecoder, PATH_CONTEXTS_FILE, spellPath } from "./path-lines.js";
-import { contextsForm, findContexts, pathAliases, pathOptions, type PathOptions } from "./path-storage.js";
+import {
+  contextsForm,
+  findContexts,
+  pathAliases,
+  pathOptions,
+  tokensBeside,
+  type PathOptions,
+} from "./path-storage.js";
 import { renumberPaths } from "./renumber-paths.js";
 import { VocabularyWriter, type SavedVocabularies } from "./vocabulary-writer.js";
 
@@ -56,6 +63,7 @@ let descent: Int32Array = new Int32Array(1024);
 
 class ContextEncoder implements Encoder<TypeNumbers> {
   private names: NodeNames | null = null;
+  private contexts: Int32Array = new Int32Array();
   private readonly extraTypes: string[] = [];
   /** Each ends in `|`. */
   private readonly typePieces = new Pieces((type) => `${this.spell(type)}|`);
@@ -66,13 +74,17 @@ class ContextEncoder implements Encoder<TypeNumbers> {
   ) {}
 
   encode(sample: Sample, out: ByteWriter): void {
-    const contexts = findContexts(sample, this.options, this.context);
+    const contexts = (this.contexts = findContexts(sample, this.options, this.context));
     this.names = sample.tree.names;
     const { parent, nodeCount } = sample.tree;
     const longestPath = this.preparePieces(sample) * Math.min(this.options.length ?? Infinity, nodeCount);
     out.text(sample.label);
     writeContexts(contexts, parent, this.typePieces.pool.view, sample.tokens.pieces.pool.view, longestPath, out);
     out.byte(NEWLINE);
+  }
+
+  otherTokens(sample: Sample): string[] {
+    return tokensBeside(this.contexts, sample);
   }
 
   dictionary(): TypeNumbers {

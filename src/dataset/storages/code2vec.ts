@@ -1,13 +1,20 @@
 import { withRoom } from "../../core/int-arrays.js";
 import { SequenceTable } from "../../core/sequence-table.js";
-import { upperBound } from "../../core/step.js";
+import { upperBound, type OptionValues } from "../../core/step.js";
 import { tracePath } from "../../tree/path-contexts.js";
 import { defineStorage, type Encoder, type EncoderContext } from "../storage.js";
 import { PATHS, readNodeTypes, readVocabulary, TOKENS } from "../vocabulary.js";
 import { DIRECTIONS, DOWN, IdWriter, packStep, TOP, UP, type PathWords } from "./code2vec-writer.js";
 import { LocalWords } from "./local-words.js";
 import { contextDecoder, PATH_CONTEXTS_FILE, spellPath } from "./path-lines.js";
-import { contextsForm, findContexts, pathAliases, pathOptions, type PathOptions } from "./path-storage.js";
+import {
+  contextsForm,
+  findContexts,
+  pathAliases,
+  pathOptions,
+  tokensBeside,
+  type PathOptions,
+} from "./path-storage.js";
 
 export const code2vec = defineStorage({
   name: "code2vec",
@@ -41,13 +48,16 @@ export const code2vec = defineStorage({
 });
 
 /** Writes integers: a sample's label and number of contexts, then a token, a path and a token for each. */
-function encoder(options: PathOptions, limits: EncoderContext): Encoder<PathWords> {
+function encoder(options: PathOptions & OptionValues, limits: EncoderContext): Encoder<PathWords> {
   const words = new LocalWords();
   const paths = new SequenceTable();
   let scratch: Int32Array[] = [new Int32Array(), new Int32Array(), new Int32Array()];
+  let contexts: Int32Array;
+  // Which contexts a limit on the vocabularies drops is known only at the end.
+  const mayDropAny = (options.maxTokens ?? options.maxPaths) !== null;
   return {
     encode(sample, out) {
-      const contexts = findContexts(sample, options, limits);
+      contexts = findContexts(sample, options, limits);
       const { parent, size, nodeCount } = sample.tree;
       scratch = scratch.map((array) => withRoom(array, nodeCount));
       const [steps, types, tokens] = scratch;
@@ -71,6 +81,7 @@ function encoder(options: PathOptions, limits: EncoderContext): Encoder<PathWord
         out.int32(tokens[contexts[context + 2]]);
       }
     },
+    otherTokens: (sample) => tokensBeside(mayDropAny ? new Int32Array() : contexts, sample),
     dictionary: () => ({ ...words.words(), paths: paths.copy() }),
   };
 }

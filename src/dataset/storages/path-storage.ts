@@ -1,10 +1,12 @@
 import type { z } from "zod";
 import { grouped } from "../../core/counting.js";
 import { SkipError } from "../../core/errors.js";
+import { withRoom } from "../../core/int-arrays.js";
 import { Random } from "../../core/random.js";
 import { upperBound, type OptionValues, type Zod } from "../../core/step.js";
 import { tracePath } from "../../tree/path-contexts.js";
 import { pathFinderFor, type PathLimits } from "../../tree/path-finder.js";
+import { NO_TOKEN } from "../../tree/tree.js";
 import { storedToken, type Sample } from "../sample.js";
 import type { EncoderContext, SampleForm, StoredContext } from "../storage.js";
 
@@ -34,6 +36,20 @@ export function findContexts(sample: Sample, options: PathOptions, context: Enco
     );
   }
   return finder.list(cap, new Random(context.seed, sample.id));
+}
+
+let isEnd: Int32Array = new Int32Array(1024);
+
+/** The tokens of the nodes at which none of `contexts` ends. */
+export function tokensBeside(contexts: Int32Array, sample: Sample): string[] {
+  const { token, nodeCount } = sample.tree;
+  const marks = (isEnd = withRoom(isEnd, nodeCount).fill(0, 0, nodeCount));
+  for (let at = 0; at < contexts.length; at += 3) marks[contexts[at]] = marks[contexts[at + 2]] = 1;
+  const found: string[] = [];
+  for (let node = 0; node < nodeCount; node++) {
+    if (marks[node] === 0 && token[node] !== NO_TOKEN) found.push(storedToken(sample, node));
+  }
+  return found;
 }
 
 /** Spells the node at position `step` of a path whose top node is at position `top`. */

@@ -1,9 +1,10 @@
-import { sortedByKey } from "../../core/int-arrays.js";
+import { numbersWhere, sortedByKey } from "../../core/int-arrays.js";
 import { holdouts, type Holdout } from "../../dataset/sample.js";
+import { bothSides } from "../../similarity/both-sides.js";
 import { findCopies, findCopiesOfHeldOut, KEPT, type CopyMap } from "../../similarity/copy-finder.js";
 import { CopyGroups } from "../../similarity/copy-groups.js";
 import type { NearOptions } from "../../similarity/near-test.js";
-import type { CopyKind } from "../../similarity/sketch.js";
+import { pickSketches, type CopyKind } from "../../similarity/sketch.js";
 import type { CorpusIndex } from "./corpus-index.js";
 import { destinationOfCopy, isKept, TRAIN } from "./destinations.js";
 import { views } from "./sample-index.js";
@@ -41,19 +42,29 @@ export class Copies {
     }
   }
 
-  /** Groups the sources, so that rows whose samples are copies in either view, or versions, are together. A file stays alone. */
+  /** Groups the sources, so that rows that give each other away are together. A file stays alone. */
   groupRows(): CopyGroups {
-    const { corpus, destinations, near } = this;
-    const [sourceOf, isRow] = [corpus.source.values, corpus.isRow.values];
+    const { corpus, destinations } = this;
     const groups = new CopyGroups(corpus.isRow.length);
-    for (const samples of corpus.byLanguage(
-      (sample) => isKept(destinations[sample]) && isRow[sourceOf[sample]] === 1,
-    )) {
-      for (const view of views)
-        groups.joinCopies(corpus.sketchesOf(samples, view), near, (at) => sourceOf[samples[at]]);
-    }
-    groups.joinVersions(corpus.name.values, corpus.stratum.values);
+    const isKeptRow = (sample: number): boolean =>
+      isKept(destinations[sample]) && corpus.isRow.values[corpus.source.values[sample]] === 1;
+    for (const samples of corpus.byLanguage(isKeptRow)) this.joinRows(samples, groups);
     return groups;
+  }
+
+  private joinRows(samples: Int32Array, groups: CopyGroups): void {
+    const { corpus, near } = this;
+    const rows = samples.map((sample) => corpus.source.values[sample]);
+    for (const view of views) groups.joinCopies(corpus.sketchesOf(samples, view), near, (at) => rows[at]);
+
+    const [names, classes] = [corpus.name, corpus.stratum].map(({ values }) => rows.map((row) => values[row]));
+    groups.joinVersions({ sketches: corpus.sketchesOf(samples, "written"), names, classes }, (at) => rows[at]);
+
+    const labels = corpus.sketchesOf(samples, "label cell");
+    const withText = numbersWhere(samples.length, (at) => labels.get(at).length > 0);
+    const codes = corpus.sketchesOf(samples, "code cell");
+    const { sketches, rowOf } = bothSides(pickSketches(codes, withText), pickSketches(labels, withText), near);
+    groups.joinCopies(sketches, near, (at) => rows[withText[rowOf(at)]]);
   }
 
   /** The kept samples of each language. */

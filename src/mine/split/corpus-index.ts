@@ -4,10 +4,10 @@ import { NameTable } from "../../core/name-table.js";
 import { Random } from "../../core/random.js";
 import type { Holdout } from "../../dataset/sample.js";
 import type { Source } from "../../inputs/source.js";
-import { NO_NAME } from "../../similarity/copy-groups.js";
 import type { Sketches } from "../../similarity/sketch.js";
+import { NO_NAME } from "../../similarity/versions.js";
 import { escapeLabel } from "../../tree/escape.js";
-import { views, type SampleIndex, type View } from "./sample-index.js";
+import { sketchNames, type SampleIndex, type SketchName } from "./sample-index.js";
 
 export const NO_PROJECT = -1;
 
@@ -73,7 +73,7 @@ export class CorpusIndex {
         this.project.push(project === null ? NO_PROJECT : this.projects.intern(project));
         this.isRow.push(row ? 1 : 0);
         const name = row && index.areLabelsClasses && index.names[place];
-        this.name.push(name ? this.randomKey(`${language} ${name}`) : NO_NAME);
+        this.name.push(name ? this.randomKey(name) : NO_NAME);
         this.stratum.push(this.randomKey(index.areLabelsClasses ? `${language} ${label}` : language));
         this.shuffleKey.push(this.randomKey(path));
         if (project !== null)
@@ -99,11 +99,11 @@ export class CorpusIndex {
     );
   }
 
-  sketchesOf(samples: Int32Array, view: View): Sketches {
-    const offset = views.indexOf(view);
+  sketchesOf(samples: Int32Array, name: SketchName): Sketches {
+    const offset = sketchNames.indexOf(name);
     const get = (index: number): Int32Array => {
       const { sketches, sketchBounds } = this.batches[this.batch.values[samples[index]]];
-      const at = this.place.values[samples[index]] * views.length + offset;
+      const at = this.place.values[samples[index]] * sketchNames.length + offset;
       return sketches.subarray(sketchBounds[at], sketchBounds[at + 1]);
     };
     return { count: samples.length, get };

@@ -1,6 +1,7 @@
 import { ByteWriter } from "../../core/bytes.js";
 import type { Sample } from "../../dataset/sample.js";
 import { writeSketch, writeTokenSketch, type CopyKind } from "../../similarity/sketch.js";
+import { sketchText } from "../../similarity/text-tokens.js";
 import { countTree } from "../../tree/metrics.js";
 import { project } from "../../tree/projection.js";
 import type { ParsedFile } from "../parsed-file.js";
@@ -12,6 +13,10 @@ import type { Settings } from "../settings/types.js";
  */
 export const views = ["written", "stored"] as const;
 export type View = (typeof views)[number];
+
+/** A row whose label is a text, such as its code after an edit, is also compared by both its cells, which no parser reads. */
+export const sketchNames = [...views, "code cell", "label cell"] as const;
+export type SketchName = (typeof sketchNames)[number];
 
 /** Which copies each view's sketches must find. A view that no step needs has none. */
 export function sketchKinds({ deduplicate, split }: Settings): Partial<Record<View, CopyKind>> {
@@ -30,7 +35,7 @@ export interface SampleIndex {
   readonly sources: number[];
   /** What `countTree` gives, for one sample after another. Only a study has them. */
   readonly treeCounts: number[];
-  /** The samples' sketches, one after another. Each sample has one for each view, which may be empty. */
+  /** The samples' sketches, one after another. Each sample has one for each of `sketchNames`, which may be empty. */
   readonly sketches: Uint8Array;
   readonly sketchEnds: number[];
   /** For the id of each dropped sample: the filter's name, or the label's reason. */
@@ -49,13 +54,16 @@ export class SampleIndexer {
     dropped: new Map(),
   };
   private readonly kinds: ReturnType<typeof sketchKinds>;
+  private readonly comparesCells: boolean;
   private plain?: { readonly parsed: ParsedFile; readonly actions: Uint8Array };
 
   constructor(
     private readonly settings: Settings,
     private readonly measuresTrees: boolean,
+    labelsRows: boolean,
   ) {
     this.kinds = sketchKinds(settings);
+    this.comparesCells = Boolean(settings.split) && labelsRows;
   }
 
   /** `root` is the sample's node in the file's tree, and `source` the file's index in its batch. */
@@ -71,6 +79,11 @@ export class SampleIndexer {
     index.sketchEnds.push(sketches.length);
     if (kinds.stored) this.sketchAsStored(parsed, sample, kinds.stored);
     index.sketchEnds.push(sketches.length);
+    const hasText = this.comparesCells && /\s/.test(sample.writtenLabel);
+    for (const cell of [tree.text.slice(tree.start[0], tree.end[0]), sample.writtenLabel]) {
+      if (hasText) for (const number of sketchText(cell)) sketches.int32(number);
+      index.sketchEnds.push(sketches.length);
+    }
   }
 
   drop(id: string, reason: string): void {

@@ -1,9 +1,13 @@
 // The ways to tell that two training samples are copies, from what a dataset or a table keeps of them.
-import type { ContextList, DecodedSample } from "../../dataset/storage.js";
-import { sketchText } from "../../similarity/leaks.js";
+import { NameTable } from "../../core/name-table.js";
+import { readMetadata, type LocatedPart } from "../../dataset/open-dataset.js";
+import type { DecodedSample } from "../../dataset/storage.js";
+import { comparedTokens, nearOptionsFor } from "../../dataset/stored-tokens.js";
+import { bothSides } from "../../similarity/both-sides.js";
 import { DEFAULT_NEAR, type NearOptions } from "../../similarity/near-test.js";
 import { HASH_LENGTH, SketchList, sketchTokens, type Sketches } from "../../similarity/sketch.js";
-import { EMPTY_TOKEN } from "../../tree/tree.js";
+import { sketchText } from "../../similarity/text-tokens.js";
+import { NO_NAME, type ClassedRows } from "../../similarity/versions.js";
 import type { TrainingEvents } from "./events.js";
 import { forEachSample, type SampleSet } from "./training-data.js";
 
@@ -11,19 +15,16 @@ export interface SampleComparison {
   readonly sketches: Sketches;
   /** Null for exact copies only. */
   readonly near: NearOptions | null;
+  /** Where a row has several sketches. */
+  readonly rowOf?: (sketch: number) => number;
 }
 
 export interface TrainingPair {
-  /** As it is written. */
+  /** These two as they are written. */
   readonly input: string;
+  readonly answer: string;
   readonly sample: DecodedSample;
 }
-
-// Path contexts do not say how often a token occurs. Code of 20 tokens nearly always has this many distinct ones.
-const NEAR_BY_CONTEXTS: NearOptions = { ...DEFAULT_NEAR, minTokens: 6 };
-
-// Nearly all code has these, so they say nothing of copies.
-const DELIMITER = /^(?:[()[\]{};.,]|::?|%2C)$/;
 
 export function compareByFingerprint({ buffer, length }: BigUint64Array): SampleComparison {
   const halves = new Int32Array(buffer);
@@ -31,37 +32,45 @@ export function compareByFingerprint({ buffer, length }: BigUint64Array): Sample
   return { sketches: { count: length, get }, near: null };
 }
 
-/** By the input as it is written, and by the words that the model gets of it. */
-export function comparePairs(pairs: readonly TrainingPair[]): SampleComparison[] {
-  const [written, read] = [new SketchList(), new SketchList()];
-  for (const { input, sample } of pairs) {
+/** By the input as it is written, by the words that the model gets of it, and by the answer unless that is a class. */
+export function comparePairs(pairs: readonly TrainingPair[], hasClasses: boolean): SampleComparison[] {
+  const [written, read, answers] = [new SketchList(), new SketchList(), new SketchList()];
+  for (const { input, answer, sample } of pairs) {
     written.add(sketchText(input));
     read.add(sketchTokens(sample.tokens ?? [], "exact"));
+    if (!hasClasses) answers.add(sketchText(answer));
   }
   return [
-    { sketches: written, near: DEFAULT_NEAR },
+    { ...(hasClasses ? { sketches: written } : bothSides(written, answers, DEFAULT_NEAR)), near: DEFAULT_NEAR },
     { sketches: read, near: null },
   ];
 }
 
-export async function compareAsStored(samples: SampleSet, events: TrainingEvents): Promise<SampleComparison> {
+/** No parser has read the rows, so their functions' names are not known. */
+export function classesOfPairs(pairs: readonly TrainingPair[]): Omit<ClassedRows, "sketches"> {
+  const keys = new NameTable();
+  const classes = Int32Array.from(pairs, ({ sample }) => keys.intern(sample.label));
+  return { names: classes.map(() => NO_NAME), classes };
+}
+
+/** Each sample's, joined with commas, which no stored token has. That takes a fraction of the memory of lists. */
+export async function readOtherTokens(part: LocatedPart): Promise<(string | undefined)[]> {
+  const all: (string | undefined)[] = [];
+  for await (const { otherTokens } of readMetadata(part)) all.push(otherTokens?.join());
+  return all;
+}
+
+export async function compareAsStored(
+  samples: SampleSet,
+  otherTokens: readonly (string | undefined)[],
+  events: TrainingEvents,
+): Promise<SampleComparison> {
   const sketches = new SketchList();
   let near = DEFAULT_NEAR;
-  const add = ({ tokens, ast, contexts = [] }: DecodedSample): void => {
-    if (!tokens && !ast) near = NEAR_BY_CONTEXTS;
-    const all = tokens ?? ast?.map(({ token }) => token) ?? distinctEnds(contexts);
-    sketches.add(sketchTokens(all.filter((token) => token !== EMPTY_TOKEN && !DELIMITER.test(token))));
+  const add = (sample: DecodedSample): void => {
+    near = nearOptionsFor(sample);
+    sketches.add(sketchTokens(comparedTokens(sample, otherTokens[sketches.count]?.split(","))));
   };
   await forEachSample(samples, events, add, { phase: "copies", epoch: 0 });
   return { sketches, near };
-}
-
-/** Sorted, since a cap draws contexts in another order for each sample. */
-function distinctEnds(contexts: ContextList): string[] {
-  const ends = new Set<string>();
-  for (let at = 0; at < contexts.length; at++) {
-    const context = contexts.at(at);
-    if (context) ends.add(context.start).add(context.end);
-  }
-  return [...ends].sort();
 }

@@ -3,12 +3,12 @@ import { NameTable } from "../../core/name-table.js";
 import { indexLines } from "../../dataset/line-file.js";
 import { locatePart, openDataset, readMetadata, type LocatedPart } from "../../dataset/open-dataset.js";
 import type { Holdout } from "../../dataset/sample.js";
-import { NO_NAME } from "../../similarity/copy-groups.js";
+import { NO_NAME } from "../../similarity/versions.js";
 import type { TrainingConfig } from "../config.js";
 import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../fitting-data.js";
 import { kindOf } from "../registry.js";
 import { encodeFingerprints, fingerprintAsNumber } from "../saved/fingerprint-file.js";
-import { compareAsStored, compareByFingerprint } from "./comparisons.js";
+import { compareAsStored, compareByFingerprint, readOtherTokens } from "./comparisons.js";
 import type { TrainingEvents } from "./events.js";
 import { everyLine, withoutValidation, type SampleSet, type TrainingData } from "./training-data.js";
 import { carveValidation, type ShareableSamples } from "./validation-share.js";
@@ -45,7 +45,8 @@ export async function openMinedData(
   });
   if (config.validationShare !== null) {
     const { file, lines } = await open(main);
-    const comparisons = [await compareAsStored({ file: { ...file, reverse: false }, lines }, events)];
+    const otherTokens = await readOtherTokens(partOf(main));
+    const comparisons = [await compareAsStored({ file: { ...file, reverse: false }, lines }, otherTokens, events)];
     if (fingerprints) comparisons.push(compareByFingerprint(fingerprints));
     const hasClasses = areRows && manifest.labels !== undefined;
     const versions = hasClasses ? await readVersions(partOf(main), lines.length) : undefined;

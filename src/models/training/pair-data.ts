@@ -11,7 +11,7 @@ import type { TrainingConfig } from "../config.js";
 import { kindOf } from "../registry.js";
 import { encodeFingerprints, fingerprintAsNumber } from "../saved/fingerprint-file.js";
 import { inputTokens, pairSample } from "../words/text.js";
-import { compareByFingerprint, comparePairs, type TrainingPair } from "./comparisons.js";
+import { classesOfPairs, compareByFingerprint, comparePairs, type TrainingPair } from "./comparisons.js";
 import { inMemory } from "./sample-file.js";
 import { everyLine, withoutValidation, type SampleSet, type TrainingData } from "./training-data.js";
 import { carveValidation } from "./validation-share.js";
@@ -74,10 +74,11 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
 
   const share = config.validationShare ?? (kind.needsValidation ? USUAL_VALIDATION_SHARE : 0);
   if (share === 0) return dataOf(withoutValidation(train));
-  const comparisons = [...comparePairs(samples), compareByFingerprint(fingerprints)];
-  return dataOf(
-    carveValidation({ name: path, file: train.file, sources: train.lines, areRows: true, comparisons }, share),
-  );
+  const hasClasses = config.task !== "generation";
+  const comparisons = [...comparePairs(samples, hasClasses), compareByFingerprint(fingerprints)];
+  const versions = hasClasses ? classesOfPairs(samples) : undefined;
+  const rows = { name: path, file: train.file, sources: train.lines, areRows: true, comparisons, versions };
+  return dataOf(carveValidation(rows, share));
 }
 
 interface PairSamples {
@@ -106,7 +107,7 @@ async function readSamples(
       continue;
     }
     for (const answer of allReferences?.[at] ?? [references[at]]) {
-      const [pair, holdout] = [{ input, sample: sampleOfPair(input, answer, config) }, holdouts?.[at]];
+      const [pair, holdout] = [{ input, answer, sample: sampleOfPair(input, answer, config) }, holdouts?.[at]];
       all.push(pair);
       if (holdout) (byHoldout[holdout] ??= []).push(pair);
     }

@@ -17,6 +17,7 @@ export interface ShareableSamples {
   /** The number of each sample's file or row, ascending from 0. The samples of one source stay together. */
   readonly sources: Int32Array;
   readonly areRows: boolean;
+  /** The first has a sketch of the tokens of each sample. */
   readonly comparisons: readonly SampleComparison[];
   /** For rows with classes: the keys of each one's function name and class. */
   readonly versions?: { readonly names: Int32Array; readonly classes: Int32Array };
@@ -30,8 +31,10 @@ export function carveValidation(
 ): Pick<TrainingData, "train" | "val"> {
   const { name, file, sources, areRows, comparisons, versions } = samples;
   const groups = new CopyGroups(sources[sources.length - 1] + 1);
-  if (areRows) for (const { sketches, near } of comparisons) groups.joinCopies(sketches, near, (at) => sources[at]);
-  if (versions) groups.joinVersions(versions.names, versions.classes);
+  if (areRows)
+    for (const { sketches, near, rowOf } of comparisons)
+      groups.joinCopies(sketches, near, (at) => sources[rowOf?.(at) ?? at]);
+  if (versions) groups.joinVersions({ ...versions, sketches: comparisons[0].sketches });
   const isHeldOut = holdOutGroups(
     sources.map((source) => groups.groupOf(source)),
     share,
