@@ -67,6 +67,7 @@ export { setup, type SetupOptions } from "./models/setup.js";
 export type { TrainingConfig, TrainingInput } from "./models/config.js";
 export type { Candidate } from "./models/heads/head.js";
 export type { Attended, Model, ModelInput, ModelTask, Prediction, PredictOptions, Unseen } from "./models/model.js";
+export type { Verdict } from "./models/verdict.js";
 export type { ModelCard } from "./models/saved/model-files.js";
 export { loadModel, type LoadOptions, type ModelCommand } from "./models/load-model.js";
 export type { SavedModel } from "./models/saved/saved-model.js";

@@ -3,11 +3,12 @@ import { grouped, plural } from "../core/counting.js";
 import type { Evaluation, SamplePrediction } from "../evaluate/evaluate.js";
 import { labelText } from "../metrics/label-text.js";
 import type { Model } from "../models/model.js";
+import { brief, describeVerdict } from "../models/verdict-text.js";
 import type { TransformedEvaluation } from "../probe/transform/evaluate-transformed.js";
 import { countFrom } from "./config-flags.js";
 import { aboutModel, addModelFlags, addReferenceFlags, byClass, describeUnseen, MODEL_HELP } from "./model-flags.js";
 import { withModel, withProgress, type ModelAndData, type ModelFlags } from "./model-flags.js";
-import { figure, print, printJson, say } from "./output.js";
+import { figure, print, printJson, say, warn } from "./output.js";
 import { addRewriteFlags, refuseUnheeded, withNames, withoutCommas, type RewriteFlags } from "./rewrite-flags.js";
 import { refuseFlags } from "./unused-flags.js";
 
@@ -18,7 +19,6 @@ interface EvaluateFlags extends ModelFlags, RewriteFlags {
 }
 
 const MOST_CLASSES_SHOWN = 30;
-const LONGEST_ANSWER_SHOWN = 40;
 
 export function addEvaluate(program: Command): void {
   const command = program
@@ -79,6 +79,8 @@ async function run(opened: ModelAndData, flags: EvaluateFlags): Promise<void> {
   );
   if (flags.json) printJson({ ...aboutModel(model), ...evaluation, predictions: undefined });
   else print(await asText(model, data, evaluation));
+  const fault = describeVerdict(evaluation.verdict, "these samples");
+  if (fault) warn(fault);
 }
 
 async function runTransformed(opened: ModelAndData, flags: EvaluateFlags): Promise<void> {
@@ -106,7 +108,11 @@ async function asText(model: Model, data: string, evaluation: Evaluation): Promi
   const { metrics, trainedOn, baseline, perClass, unseen } = evaluation;
   const names = Object.keys(metrics);
   const row = (title: string, own: typeof metrics): string[] => [title, ...names.map((name) => figure(own[name]))];
-  const baselines = baseline ? [row(`always ${brief(baseline.label)}`, baseline.metrics)] : [];
+  // Each constant answer has a row, with the metrics under which it is the best.
+  const baselines = [...new Set(Object.values(baseline?.labels ?? {}))].map((label) => [
+    `always ${brief(label)}`,
+    ...names.map((name) => (baseline?.labels[name] === label ? figure(baseline.metrics[name]) : "")),
+  ]);
   const without = trainedOn?.samples
     ? [row(`without the ${grouped(trainedOn.samples)} it trained on`, trainedOn.metricsWithout ?? {})]
     : [];
@@ -116,14 +122,14 @@ async function asText(model: Model, data: string, evaluation: Evaluation): Promi
   ];
   if (perClass) {
     const shown = perClass.toSorted((one, other) => other.support - one.support).slice(0, MOST_CLASSES_SHOWN);
-    const rows = shown.map(({ label, support, precision, recall, f1, auc }) => [
+    const rows = shown.map(({ label, support, precision, recall, f1, auc, prAuc }) => [
       label,
       grouped(support),
-      ...[precision, recall, f1, auc].map(figure),
+      ...[precision, recall, f1, auc, prAuc].map(figure),
     ]);
     const rest = perClass.length - shown.length;
     const note = rest > 0 ? `\nand ${grouped(rest)} more, which --json lists` : "";
-    parts.push(table([["class", "samples", "precision", "recall", "f1", "auc"], ...rows]) + note);
+    parts.push(table([["class", "samples", "precision", "recall", "f1", "auc", "pr-auc"], ...rows]) + note);
   }
   if (unseen) parts.push(`${describeUnseen(unseen)}.`);
   return parts.join("\n\n");
@@ -146,9 +152,4 @@ async function transformedAsText(model: Model, data: string, result: Transformed
     ]),
     table([["", "applies to", ...names.flatMap((name) => [`${name} before`, "after"]), "other answers"], ...rows]),
   ].join("\n\n");
-}
-
-function brief(answer: string): string {
-  const line = answer.replace(/\s+/g, " ");
-  return line.length > LONGEST_ANSWER_SHOWN ? `${line.slice(0, LONGEST_ANSWER_SHOWN)}...` : line;
 }

@@ -29,6 +29,7 @@ interface MineFlags extends ConfigFlags, RunFlags, SlurmFlags {
   readonly output?: string;
   readonly column?: readonly string[];
   readonly label?: string;
+  readonly storage?: string;
   readonly split?: string;
   readonly deduplicate?: string;
   readonly gzip?: boolean;
@@ -45,6 +46,7 @@ export function addMine(program: Command): void {
   addPatternFlags(addConfigFlags(command))
     .addOption(columnOption(columnRoles))
     .option("--label <name>", "the label, which also decides whether a sample is a function, a file or a row")
+    .option("--storage <name>", "what is written of each sample; by default code2seq, which is path contexts")
     .option("--split <how>", "split into train, val and test: auto, project, file, row, or shares such as 80/10/10")
     .option("--deduplicate <kind>", "drop copies: exact or near")
     .option("--gzip", "write the data, metadata and vocabularies as .gz files")
@@ -70,7 +72,7 @@ Examples:
   treemill mine src -o out
   treemill mine src -o out --set storage.maxPathContextsPerEntity=200
   treemill mine src -o out --exclude test --exclude '*.d.ts'
-  treemill mine src -o out --set 'storage=json AST'
+  treemill mine src -o out --storage 'json AST'
   treemill mine projects -o out --split project --deduplicate near
   treemill mine rows.csv -o out --language c --column code=func --column label=target
   treemill mine config.yaml
@@ -92,6 +94,7 @@ async function run(paths: string[], flags: MineFlags, command: Command): Promise
   const overrides = [
     // First, so that --set can give them options.
     ...flag("--label", "label", flags.label),
+    ...flag("--storage", "storage", flags.storage),
     ...flag("--split", "split", flags.split),
     ...flag("--deduplicate", "deduplicate", flags.deduplicate),
     ...overridesOf(flags),

@@ -5,7 +5,7 @@ import { UsageError } from "../core/errors.js";
 import type { ScoreOptions, ScoreResult } from "../evaluate/score/score.js";
 import type { PairColumns } from "../inputs/input.js";
 import { codeBleu } from "../metrics/codebleu/codebleu.js";
-import { findMeasure, measures } from "../metrics/registry.js";
+import { allMeasures, findAnyMeasure } from "../metrics/registry.js";
 import { modelTasks } from "../models/model.js";
 import { Output, type FileKind } from "../runtime/output/output.js";
 import { startsWithRecord } from "../runtime/output/whole-file.js";
@@ -26,7 +26,7 @@ interface ScoreFlags extends TextFlags, Pick<ScoreOptions, "task" | "language" |
 
 const ROLES = ["prediction", "reference", "id"] as const;
 
-const METRIC_NAMES = measures.map(({ name }) => name);
+const METRIC_NAMES = allMeasures.map(({ name }) => name);
 
 const SCORES: FileKind = {
   noun: "scores",
@@ -67,7 +67,7 @@ export function addScore(program: Command): void {
 function help(): string {
   return `
 Metrics:
-${measures.map(({ name, description }) => `  ${name.padEnd(15)} ${description}`).join("\n")}
+${allMeasures.map(({ name, description }) => `  ${name.padEnd(15)} ${description}`).join("\n")}
 
 Examples:
   treemill score --metric bleu chrf accuracy --predictions output.txt --references test.txt
@@ -77,7 +77,7 @@ Examples:
 
 async function run(flags: ScoreFlags, command: Command): Promise<void> {
   const metrics = flags.metric.flatMap((names) => names.split(","));
-  if (!metrics.map(findMeasure).includes(codeBleu))
+  if (!metrics.map(findAnyMeasure).includes(codeBleu))
     refuseFlags(command, ["--language"], "would do nothing, since only the metric codebleu uses it");
   const columns = parseColumns(flags.column, ROLES);
   const predictions = flags.predictions.map((written) => {

@@ -1,8 +1,8 @@
 import { grouped, plural } from "../core/counting.js";
 import {
   bothWays,
+  comparedParsers,
   costRows,
-  scoredParsers,
   scoreRows,
   treeRows,
   winText,
@@ -30,7 +30,7 @@ export function summarizeStudy(report: StudyReport): string {
 }
 
 function summarizeModel(model: ModelFigures): string[] {
-  const names = scoredParsers(model);
+  const names = comparedParsers(model);
   const pairs = bothWays(model);
   // Columns go by number, since names would make the table too wide.
   const rows = names.map((parser, at) => [

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { readConfig } from "../config/read-config.js";
 import type { TrainingInput } from "../models/config.js";
 import type { TrainOptions } from "../models/training/train.js";
+import { describeVerdict } from "../models/verdict-text.js";
 import type { ReuseOptions } from "../runtime/output/resume.js";
 import { columnOption, parseColumns } from "./column-flag.js";
 import { flag, overridesOf, setOption } from "./config-flags.js";
@@ -24,7 +25,7 @@ const ROLES = ["input", "reference", "holdout"] as const;
 
 /** Each sets the config key of its name. */
 const KEY_FLAGS = [
-  ["model", "--model <name>", "such as code2seq, treelstm or retrieval; without it, all are listed"],
+  ["model", "--model <name>", "such as code2seq, treelstm or retrieval; by default the best for the data"],
   ["size", "--size <size>", "default, as in the model's paper, or small, for a laptop"],
   ["task", "--task <task>", "generation, the default, or classification"],
   ["epochs", "--epochs <count>", "the most passes over the data"],
@@ -58,7 +59,7 @@ export function addTrain(program: Command): void {
       "after",
       `
 Examples:
-  treemill train dataset --model code2seq -o model
+  treemill train dataset -o model
   treemill train dataset --model treelstm --size small --validation-share 0.1 -o model
   treemill train dataset -o model --resume --epochs 50
   treemill train pairs.jsonl --model retrieval --column input=question --column reference=code -o model
@@ -111,6 +112,8 @@ async function run(dataset: string, flags: TrainFlags & Record<string, string | 
     }
     if (flags.json) printJson(result);
     else print(describeResult(result));
+    const fault = result.verdict && describeVerdict(result.verdict, "the validation samples");
+    if (fault) warn(fault);
   } catch (error) {
     if (!stopper.signal.aborted || error !== stopper.signal.reason) throw error;
     say(

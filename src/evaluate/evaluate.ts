@@ -8,7 +8,6 @@ import { countSamples } from "../metrics/sample-counts.js";
 import type { Model, Unseen } from "../models/model.js";
 import {
   CLASS_METRICS,
-  constantOutcomes,
   fitsInMemory,
   outcomeTexts,
   pickOutcomes,
@@ -16,12 +15,14 @@ import {
   usualMetrics,
 } from "../models/scoring.js";
 import type { Figures, Outcomes, Scores } from "../models/scoring.js";
+import { judge, type Verdict } from "../models/verdict.js";
 import { askEach } from "./ask-model.js";
+import { scoreConstants, type Baseline } from "./baseline.js";
 import { missingTask, type DataOptions } from "./example.js";
 import { openExamples, type Examples } from "./open-examples.js";
 
 export interface EvaluateOptions extends DataOptions {
-  /** By default those that suit the task. Classification always gives accuracy, macro-f1 and auc. */
+  /** By default those that suit the task. Classification always gives accuracy, macro-f1, mcc, auc and pr-auc. */
   readonly metrics?: readonly string[];
   /** By default the model's own, or 1, which is greedy. */
   readonly beam?: number;
@@ -48,8 +49,10 @@ export interface SamplePrediction {
 export interface Evaluation extends Scores {
   readonly holdout: Holdout;
   readonly samples: number;
-  /** For a model that treemill trained: the same figures for always answering its commonest training label. */
-  readonly baseline?: { readonly label: string; readonly metrics: Figures };
+  /** For a model that treemill trained. */
+  readonly baseline?: Baseline;
+  /** Whether the model has collapsed, and whether it beats the baseline. */
+  readonly verdict: Verdict;
   /** Absent where the model or the data has no fingerprints. */
   readonly trainedOn?: {
     /** How many of the samples the model trained on. */
@@ -125,12 +128,12 @@ async function scoreExamples(
       `No label of ${data}, such as "${references[0]}", is among the model's classes, such as "${classes[0]}".`,
     );
   }
-  const score = async (outcomes: Outcomes): Promise<Scores> => {
+  const score = async (outcomes: Outcomes, asked = names): Promise<Scores> => {
     const scores = scoreOutcomes(
       outcomes,
-      names.filter((name) => name !== codeBleu.name),
+      asked.filter((name) => name !== codeBleu.name),
     );
-    if (!names.includes(codeBleu.name)) return scores;
+    if (!asked.includes(codeBleu.name)) return scores;
     const counts = await countSamples(codeBleu, ...outcomeTexts(outcomes), { language });
     return { ...scores, metrics: { ...scores.metrics, [codeBleu.name]: counts.figure() } };
   };
@@ -144,17 +147,24 @@ async function scoreExamples(
     probabilities,
   };
   const { metrics, perClass } = await score(outcomes);
-  const commonest = model.training && examples.labelOfAnswer(model.training.commonestAnswer);
-  const baseline =
-    commonest === undefined
-      ? undefined
-      : { label: shown(commonest), metrics: (await score(constantOutcomes(outcomes, commonest))).metrics };
+  const { training } = model;
+  const constantFor = training && ((metric: string): string => examples.labelOfAnswer(training.constantAnswer(metric)));
+  const verdict = judge(outcomes, constantFor);
+  const scored = Object.keys(metrics);
+  const baseline = constantFor && {
+    label: shown(constantFor(verdict.metric)),
+    labels: Object.fromEntries(scored.map((name) => [name, shown(constantFor(name))])),
+    metrics: await scoreConstants(outcomes, scored, constantFor, async (own, some) => {
+      const asked = names.filter((name) => some.includes(name));
+      return (await score(own, asked)).metrics;
+    }),
+  };
   const others = [...predictions.keys()].filter((at) => !predictions[at].isTrainedOn);
   const samples = predictions.length;
   let metricsWithout = others.length > 0 ? metrics : null;
   if (metricsWithout && others.length < samples) metricsWithout = (await score(pickOutcomes(outcomes, others))).metrics;
   const trainedOn = hasFingerprints ? { samples: samples - others.length, metricsWithout } : undefined;
-  return { holdout, samples, metrics, trainedOn, baseline, perClass, unseen: examples.unseen, predictions };
+  return { holdout, samples, metrics, trainedOn, baseline, verdict, perClass, unseen: examples.unseen, predictions };
 }
 
 /** Beside those that a classifier always gets. */

@@ -2,6 +2,7 @@ import { UsageError } from "../core/errors.js";
 import { requireNamed } from "../core/suggest.js";
 import { bleu, bleuCodexglue, bleuConala, bleuSummary } from "./bleu.js";
 import { chrf, chrfMean } from "./chrf.js";
+import { classMeasures, type ClassMeasure } from "./class-measures.js";
 import { codeBleu } from "./codebleu/codebleu.js";
 import type { Measure, Metric } from "./metric.js";
 import { mapAtR, mrr } from "./ranking.js";
@@ -16,8 +17,19 @@ export const metrics: readonly Metric[] = [
 
 export const measures: readonly Measure[] = [...metrics, codeBleu];
 
+/** What `score` takes. */
+export const allMeasures: readonly (Measure | ClassMeasure)[] = [...measures, ...classMeasures];
+
+export function findAnyMeasure(name: string): Measure | ClassMeasure {
+  return requireNamed("metric", name, allMeasures);
+}
+
 export function findMeasure(name: string): Measure {
-  return requireNamed("metric", name, measures);
+  const measure = findAnyMeasure(name);
+  if (!("ofAnswers" in measure)) return measure;
+  throw new UsageError(
+    `${measure.name} is of a whole set of classes, so only \`score\` and a plain \`evaluate\` give it.`,
+  );
 }
 
 export function findMetric(name: string): Metric {

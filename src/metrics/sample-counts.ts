@@ -7,8 +7,21 @@ export interface CountOptions extends Notices {
   readonly language?: string;
 }
 
+/** One run under one metric. */
+export interface ScoredSamples {
+  readonly measure: Pick<Measure, "name">;
+  readonly samples: number;
+  /** Each sample counts as often as `times` says, by default once. */
+  figure(times?: Int32Array): number;
+  sampleFigures(): Float64Array;
+  /** The component scores. */
+  parts?(): Record<string, number | null> | undefined;
+  /** With each group as one sample. */
+  pooled(groupOf: Int32Array, groups: number): Pick<ScoredSamples, "figure">;
+}
+
 /** What a measure counted of each sample. */
-export class SampleCounts {
+export class SampleCounts implements ScoredSamples {
   /** One row of counts for each sample. */
   readonly cells: Float64Array;
 
@@ -40,6 +53,10 @@ export class SampleCounts {
     return this.measure.figure(this.sums(times));
   }
 
+  parts(): Record<string, number | null> | undefined {
+    return this.measure.parts?.(this.sums());
+  }
+
   sampleFigures(): Float64Array {
     const { measure } = this;
     return new Float64Array(this.samples).map(
@@ -58,6 +75,16 @@ export class SampleCounts {
   }
 }
 
+export function countTexts(
+  metric: Metric,
+  predictions: readonly string[],
+  references: readonly Reference[],
+): SampleCounts {
+  const counts = new SampleCounts(metric, references.length);
+  references.forEach((reference, at) => metric.count(predictions[at], reference, counts.row(at)));
+  return counts;
+}
+
 export async function countSamples(
   measure: Measure,
   predictions: readonly string[],
@@ -65,11 +92,8 @@ export async function countSamples(
   options: CountOptions = {},
 ): Promise<SampleCounts> {
   checkPaired(predictions, references);
+  if (measure !== codeBleu) return countTexts(measure as Metric, predictions, references);
   const counts = new SampleCounts(measure, references.length);
-  if (measure !== codeBleu) {
-    references.forEach((reference, at) => (measure as Metric).count(predictions[at], reference, counts.row(at)));
-    return counts;
-  }
   const { CodeBleuCounter } = await import("./codebleu/counter.js");
   const counter = await CodeBleuCounter.open(options.language, options);
   try {

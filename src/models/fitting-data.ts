@@ -11,7 +11,7 @@ export function chooseStorage(folder: string, manifest: Manifest, model: string,
   const storage = readable.find((name) => present.includes(name));
   if (storage) return storage;
   throw new TreemillError(
-    `${model} reads the storage ${quoted(readable, " or ")}, but ${folder} has ${quoted(present, " and ")}. Mine it again with --set 'storage=${readable[0]}'.`,
+    `${model} reads the storage ${quoted(readable, " or ")}, but ${folder} has ${quoted(present, " and ")}. Mine it again with --storage '${readable[0]}'.`,
   );
 }
 
@@ -52,6 +52,6 @@ export function lacksHoldout(folder: string, present: readonly string[], holdout
   return `${folder} has no samples in a "${holdout}" holdout, only in ${quoted(present, " and ")}.`;
 }
 
-function quoted(names: readonly string[], joint: string): string {
+export function quoted(names: readonly string[], joint: string): string {
   return names.map((name) => `"${name}"`).join(joint);
 }

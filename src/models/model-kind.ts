@@ -1,6 +1,7 @@
 import type { OptionShape, Step } from "../core/step.js";
 import type { Output } from "../runtime/output/output.js";
 import type { TrainingConfig } from "./config.js";
+import type { ConstantLabels } from "./constant-answers.js";
 import type { PredictorOptions, OpenedPredictor } from "./predictor.js";
 import type { ModelCard } from "./saved/model-files.js";
 import type { TrainingEvents, TrainingStart, EpochRecord } from "./training/events.js";
@@ -38,6 +39,8 @@ export interface TrainingContext {
   readonly output: Output;
   /** The card of the run to resume, which had the same data. */
   readonly resumed?: ModelCard;
+  /** For the card of a new model. */
+  readonly constantLabels?: ConstantLabels;
   readonly events: TrainingEvents;
 }
 

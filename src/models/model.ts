@@ -79,8 +79,8 @@ export function noneUnseen(): Unseen {
 }
 
 export interface TrainingFacts {
-  /** Spelled as the model answers. Always giving it is the baseline. */
-  readonly commonestAnswer: string;
+  /** The best constant answer to the training samples under a metric, spelled as the model answers. */
+  constantAnswer(metric: string): string;
   /** SHA-256 of the training samples. */
   readonly checksum: string;
   /** Whether a training sample has this fingerprint. Absent where the model has none. */

@@ -3,13 +3,16 @@ import type { StepConfig } from "../core/step.js";
 import type { Architecture } from "./architecture.js";
 import { code2seq } from "./code2seq/code2seq.js";
 import { code2vec } from "./code2vec/code2vec.js";
-import type { ModelKind } from "./model-kind.js";
+import type { ModelKind, ModelStep } from "./model-kind.js";
 import { networkKind } from "./network-kind.js";
 import { retrieval } from "./retrieval/retrieval.js";
 import { attendgru, seq2seq } from "./sequences/models.js";
 import { treelstm } from "./treelstm/treelstm.js";
 
 export const architectures: readonly Architecture[] = [code2seq, treelstm, code2vec, seq2seq, attendgru];
+
+/** The best first. Where no model is named, `train` takes the first that reads one of the data's storages. */
+export const preferredModels: readonly ModelStep[] = [code2seq, code2vec, treelstm, seq2seq];
 
 export const modelKinds: readonly ModelKind[] = [...architectures.map(networkKind), retrieval];
 

@@ -30,13 +30,14 @@ export function resolveTrainingConfig(
   written: unknown,
   locate: Locate = () => undefined,
   resumed?: EarlierRun,
+  defaultModel?: () => string,
 ): TrainingConfig {
   if (!isMapping(written)) throw new UsageError('Expected keys with values, such as "model: code2seq".');
   const { [keyIn(written, "model") ?? "model"]: model, ...others } = written;
   // `model` may be a step with its options, as in a mining config.
   const options = isMapping(model) ? { ...model, ...others } : others;
   const nameKey = keyIn(options, "name") ?? "name";
-  const name = (isMapping(model) ? undefined : model) ?? options[nameKey] ?? resumed?.config.name;
+  const name = (isMapping(model) ? undefined : model) ?? options[nameKey] ?? resumed?.config.name ?? defaultModel?.();
   const names = modelKinds.map((known) => known.name);
   if (typeof name !== "string") throw new UsageError(`Name the model with --model: ${names.join(", ")}.`);
 

@@ -1,3 +1,4 @@
+import { classMeasures } from "../metrics/class-measures.js";
 import { scoreClasses, type ClassScores } from "../metrics/classification.js";
 import { labelText } from "../metrics/label-text.js";
 import type { Reference } from "../metrics/metric.js";
@@ -9,7 +10,7 @@ import { labelAsText } from "./words/text.js";
 const LABEL_METRICS = ["precision", "recall", "f1", "chrf", "accuracy"];
 const TEXT_METRICS = ["bleu-conala", "bleu", "chrf", "accuracy"];
 
-export const CLASS_METRICS = ["accuracy", "macro-f1", "auc"];
+export const CLASS_METRICS = ["accuracy", ...classMeasures.map(({ name }) => name)];
 
 /** Beside CLASS_METRICS, which a classifier always gets. */
 export function usualMetrics(task: ModelTask, isText: boolean): readonly string[] {
@@ -49,7 +50,7 @@ export interface Outcomes {
   readonly probabilities?: readonly Float32Array[];
 }
 
-/** From 0 to 100. Null where a figure is undefined, as AUC is when the samples have one class. */
+/** From 0 to 100, and `mcc` from -100. Null where a figure is undefined, as AUC is when the samples have one class. */
 export type Figures = Readonly<Record<string, number | null>>;
 
 export interface Scores {
@@ -71,19 +72,16 @@ export function scoreOutcomes(outcomes: Outcomes, names: readonly string[]): Sco
   if (!classes) return { metrics };
   const probabilities = outcomes.probabilities?.length === references.length ? outcomes.probabilities : undefined;
   const [majorityClass] = classes;
-  const { accuracy, macroF1, auc, perClass } = scoreClasses({ ...outcomes, classes, probabilities, majorityClass });
-  return { metrics: { ...metrics, accuracy, "macro-f1": macroF1, auc }, perClass };
+  const { accuracy, macroF1, mcc, auc, prAuc, perClass } = scoreClasses({
+    ...outcomes,
+    classes,
+    probabilities,
+    majorityClass,
+  });
+  return { metrics: { ...metrics, accuracy, "macro-f1": macroF1, mcc, auc, "pr-auc": prAuc }, perClass };
 }
 
-/** The figures of an epoch on the validation samples, of which retrieval may have none. */
-export function scoreValidation(card: ModelCard, outcomes: Outcomes): { metrics: Figures; score: number } {
-  const isText = writesText(card);
-  const names = outcomes.references.length > 0 ? usualMetrics(card.config.task, isText) : [];
-  const { metrics } = scoreOutcomes({ ...outcomes, isText }, names);
-  return { metrics, score: metrics[decidingMetric(card)] ?? 0 };
-}
-
-/** The outcomes of a model that always gives one answer. Its AUC is that of chance. */
+/** The outcomes of a model that always gives one answer. Its areas under curves are those of chance. */
 export function constantOutcomes(outcomes: Outcomes, label: string): Outcomes {
   const { references, classes = [], probabilities } = outcomes;
   const even = new Float32Array(classes.length);

@@ -2,6 +2,7 @@ import { bootstrapWins } from "../metrics/statistics/bootstrap.js";
 import { finiteOrNull, momentsOf, pairsOf, pooledDeviation, type Moments } from "../metrics/statistics/moments.js";
 import { holmAdjusted, studentTest } from "../metrics/statistics/t-test.js";
 import type { TrainingConfig } from "../models/config.js";
+import { learnedNothing } from "../models/verdict-text.js";
 import {
   NOISE_SIGNIFICANCE,
   type MetricValues,
@@ -34,7 +35,9 @@ export function modelFigures(
   });
   const scored = groups.filter(({ results }) => results.length > 0);
   const compared = comparedMetrics(config);
-  const moments = scored.map((group) => momentsOfMetric(group, compared.metric));
+  // To leave out only the runs that learned nothing would pick a parser's lucky seeds.
+  const learned = scored.filter(({ results }) => !results.some(({ figures }) => learnedNothing(figures)));
+  const moments = learned.map((group) => momentsOfMetric(group, compared.metric));
   const metrics = Object.keys(scored.at(0)?.results[0].figures.metrics ?? {});
   const figures = {
     name,
@@ -45,7 +48,7 @@ export function modelFigures(
     parsers: groups.map((group) => parserScores(group, metrics)),
     baseline: scored.at(0)?.results[0].baseline ?? null,
     seedDeviation: finiteOrNull(pooledDeviation(moments).deviation),
-    pairs: comparePairs(scored, moments),
+    pairs: comparePairs(learned, moments),
   };
   return { ...figures, verdict: verdictOn(figures) };
 }

@@ -47,7 +47,7 @@ export async function trainAndScore(
 
   const isGeneration = config.task === "generation";
   const model = await loadModel(folder, { backend: config.backend, onWarning });
-  const { metrics, baseline, predictions } = await evaluate(model, dataset, {
+  const { metrics, baseline, verdict, predictions } = await evaluate(model, dataset, {
     holdout: "test",
     metrics: isGeneration ? GENERATION_METRICS : undefined,
     onWarning,
@@ -67,6 +67,8 @@ export async function trainAndScore(
   return {
     figures: {
       metrics,
+      isCollapsed: verdict.isCollapsed,
+      beatsBaseline: verdict.beatsBaseline,
       epochs: history.length,
       bestEpoch: best.epoch,
       seconds,

@@ -60,7 +60,7 @@ test("mine, train, evaluate: results on standard output, and the backend named",
     (scored.metrics.accuracy * scored.samples) / 100,
   );
   expect(onWasm(["evaluate", stored("treelstm-classes"), dataset]).stdout).toMatch(
-    /by treelstm on wasm[^]*macro-f1 +auc[^]*always get\|depth[^]*class +samples/,
+    /by treelstm on wasm[^]*macro-f1 +mcc +auc +pr-auc[^]*always get\|depth[^]*class +samples/,
   );
 });
 

@@ -198,7 +198,7 @@ test("a second export to the same files is refused while the first runs", async 
 });
 
 test.each([
-  ["another storage", examples, "json AST", "has: json AST. Mine it again with --set storage=code2seq."],
+  ["another storage", examples, "json AST", "has: json AST. Mine it again with --storage code2seq."],
   ["no holdouts", { "A.java": method }, "code2seq", "no java samples in: train, val, test. Put sources in folders"],
   ["an empty holdout", holdouts(method, "class A {}"), "code2seq", "no java samples in: val."],
 ])("refuses a dataset with %s", async (_, input, storage, message) => {

@@ -93,7 +93,13 @@ test("a classifier: on a table with holdouts and bad rows, and on its dataset", 
   await train(dataset, out, quick("treelstm", { task: "classification", epochs: 3 }));
 
   const metrics = await expectSameScores(await savedAndServed(out, "classification"), table, 5);
-  expect(metrics).toEqual({ accuracy: expect.any(Number), "macro-f1": expect.any(Number), auc: expect.any(Number) });
+  expect(metrics).toEqual({
+    accuracy: expect.any(Number),
+    "macro-f1": expect.any(Number),
+    mcc: expect.any(Number),
+    auc: expect.any(Number),
+    "pr-auc": expect.any(Number),
+  });
   // Here the dataset says that its labels are classes.
   expect(await expectSameScores(await savedAndServed(out), dataset, 5)).toEqual(metrics);
 });

@@ -13,7 +13,7 @@ describe("bad input", () => {
     [
       "treelstm",
       "code2seq",
-      `treelstm reads the storage "json AST" or "csv AST", but .* has "code2seq".*--set 'storage=json AST'`,
+      `treelstm reads the storage "json AST" or "csv AST", but .* has "code2seq".*--storage 'json AST'`,
     ],
     ["code2seq", "dot AST", `code2seq reads the storage "code2seq", but .* has "dot AST"`],
   ])("%s on the storage %s", async (name, storage, message) => {
@@ -64,7 +64,7 @@ describe("bad input", () => {
   });
 
   test.each([
-    [{}, "Name the model with --model: code2seq, treelstm, code2vec, seq2seq, attendgru, retrieval."],
+    [{ model: 5 }, "Name the model with --model: code2seq, treelstm, code2vec, seq2seq, attendgru, retrieval."],
     [{ model: "code2sec" }, 'Did you mean "code2seq"?'],
     [{ model: "code2vec", decoderSize: 3 }, "decoderSize: unknown key"],
     [{ model: { name: "treelstm", lr: -1 } }, "lr: expected a number above 0"],

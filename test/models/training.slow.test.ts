@@ -45,7 +45,7 @@ test.each(modelNames)("%s memorises a small set, and leaks no tensor", async (na
   const { metrics, baseline, unseen, predictions } = await evaluated(out, dataset);
   // The four methods of the class that training had.
   expect(metrics.accuracy).toBe(50);
-  expect(baseline).toMatchObject({ label: "get|depth", metrics: { accuracy: 0 } });
+  expect(baseline).toMatchObject({ labels: { accuracy: "get|depth" }, metrics: { accuracy: 0 } });
   expect(predictions.at(-1)).toMatchObject({
     id: "test/c/Size.java:5:8",
     reference: "count|size|up",
@@ -69,7 +69,7 @@ describe("classification", () => {
   test.each(modelNames)("%s tells folders apart, with probabilities and figures by class", async (name) => {
     const { dataset, out } = await workspace(files, { label: "folder name" });
     const { best } = await train(dataset, out, quick(name, { task: "classification", epochs: 12 }));
-    expect(best.metrics).toEqual({ accuracy: 100, "macro-f1": 100, auc: 100 });
+    expect(best.metrics).toEqual({ accuracy: 100, "macro-f1": 100, mcc: 100, auc: 100, "pr-auc": 100 });
     expect(readJson(out, "model.json").classWeights).toEqual({ get: 0.5, set: 1.5, countUp: 3 });
 
     const { metrics, baseline, perClass, predictions, unseen } = await evaluated(out, dataset);

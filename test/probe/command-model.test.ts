@@ -51,11 +51,17 @@ test("its task is stated or comes from the dataset, and the number of samples pi
     Object.keys((await evaluate(commandModel("echo", { task }).model, data)).metrics);
   for (const count of [3, 300]) {
     await expect(metricsOf(tableOf(rows(count)))).rejects.toThrow("--task classification or --task generation");
-    expect(await metricsOf(tableOf(rows(count)), "classification")).toEqual(["accuracy", "macro-f1", "auc"]);
+    expect(await metricsOf(tableOf(rows(count)), "classification")).toEqual([
+      "accuracy",
+      "macro-f1",
+      "mcc",
+      "auc",
+      "pr-auc",
+    ]);
     expect(await metricsOf(tableOf(rows(count)), "generation")).toEqual(["bleu-conala", "bleu", "chrf", "accuracy"]);
   }
   const classes = await workspace({ "a/A.java": "class A {}", "b/B.java": "class B {}" }, { label: "folder name" });
-  expect(await metricsOf(classes.dataset)).toEqual(["accuracy", "macro-f1", "auc"]);
+  expect(await metricsOf(classes.dataset)).toEqual(["accuracy", "macro-f1", "mcc", "auc", "pr-auc"]);
   expect(await metricsOf((await workspace()).dataset)).toContain("f1");
 });
 

@@ -2,11 +2,12 @@ import { expect, test } from "vitest";
 import { modelFigures } from "../../src/study/model-figures.js";
 import { tTest } from "../../src/index.js";
 
-/** From each parser's F1 under each seed. Null is a failed run. */
+/** From each parser's F1 under each seed. Null is a failed run, 5 has collapsed, and 6 is no better than that. */
 function figuresOf(scores, sampleScores = (f1) => [f1 - 1, f1, f1 + 1]) {
   const runs = Object.entries(scores).flatMap(([parser, own]) =>
     own.map((f1, seed) => {
-      const result = { figures: { metrics: { f1 } }, baseline: { f1: 5 }, sampleScores: sampleScores(f1) };
+      const figures = { metrics: { f1 }, isCollapsed: f1 === 5, beatsBaseline: f1 === 0 ? null : f1 > 6 };
+      const result = { figures, baseline: { f1: 5 }, sampleScores: sampleScores(f1) };
       return { parser, model: "m", seed, ...(f1 === null ? { error: "no memory" } : { result }) };
     }),
   );
@@ -60,4 +61,21 @@ test("equal scores are within the noise, and failed runs count for nothing", () 
   expect(pairs).toMatchObject([{ parser: "a", other: "b", wins: 50, isBeyondNoise: false }]);
   expect(parsers.map(({ failed }) => failed)).toEqual([1, 2, 0]);
   expect(figuresOf({ a: [null] }).verdict).toBe("No run finished.");
+});
+
+test("parsers are not ranked by models that learned nothing, however well the seeds agree", () => {
+  const { pairs, verdict, parsers } = figuresOf({ a: [5, 5], b: [6, 6] });
+  expect([pairs, parsers.map(({ mean }) => mean.f1)]).toEqual([[], [5, 6]]);
+  expect(verdict).toBe(
+    "The model learned nothing in 4 of 4 runs, under a, b: 2 collapsed to nearly one answer, and 2 did not beat the best constant answer by more than chance. So the parsers are not ranked. Train for more epochs, or on more data.",
+  );
+});
+
+test("one such run takes its parser out of the ranking, and out of the noise between seeds", () => {
+  const [all, others] = [{ lost: [50, 5] }, {}].map((more) => figuresOf({ a: [30, 30.2], ...more, b: [40, 40.4] }));
+  expect([all.pairs, all.seedDeviation]).toEqual([others.pairs, others.seedDeviation]);
+  expect(all.verdict).toBe(
+    `The model learned nothing in 1 of 6 runs, under lost: 1 collapsed to nearly one answer. So that parser is not ranked. ${others.verdict}`,
+  );
+  expect(figuresOf({ a: [30], b: [6] }).verdict).toContain("Only a is left, so there is nothing to compare.");
 });

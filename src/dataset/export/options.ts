@@ -82,7 +82,7 @@ function checkDataset(folder: string, manifest: Manifest, trainer: string, wante
   const storages = manifest.storages.map(({ config }) => config.name);
   if (!storages.includes(trainer)) {
     throw new TreemillError(
-      `An export to ${trainer} needs the ${trainer} storage, and ${folder} has: ${storages.join(", ")}. Mine it again with --set storage=${trainer}.`,
+      `An export to ${trainer} needs the ${trainer} storage, and ${folder} has: ${storages.join(", ")}. Mine it again with --storage ${trainer}.`,
     );
   }
 

@@ -1,6 +1,6 @@
 // The figures of `score`: one run's scores, their spread over repeated runs, and the comparison of two models.
 import { percent } from "../../metrics/confusion.js";
-import type { SampleCounts } from "../../metrics/sample-counts.js";
+import type { ScoredSamples } from "../../metrics/sample-counts.js";
 import { momentsOf, pairsOf, pooledDeviation } from "../../metrics/statistics/moments.js";
 import { winsOf, intervalOf, type Interval } from "../../metrics/statistics/bootstrap.js";
 
@@ -14,7 +14,7 @@ interface RunOrigin {
 /** Each list has an item for each metric. */
 export interface CountedRun {
   readonly about: RunOrigin;
-  readonly counts: readonly SampleCounts[];
+  readonly counts: readonly ScoredSamples[];
   readonly resampled: readonly Float64Array[];
   readonly sampleFigures: readonly Float64Array[];
 }
@@ -53,14 +53,14 @@ export interface Comparison {
 }
 
 export function summarizeRun({ about, counts, resampled, sampleFigures }: CountedRun): RunScores {
-  const byMetric = <Value>(valueOf: (own: SampleCounts, at: number) => Value): ByMetric<Value> =>
+  const byMetric = <Value>(valueOf: (own: ScoredSamples, at: number) => Value): ByMetric<Value> =>
     Object.fromEntries(counts.map((own, at) => [own.measure.name, valueOf(own, at)]));
   return {
     ...about,
     metrics: byMetric((own) => own.figure()),
     intervals: byMetric((_, at) => intervalOf(resampled[at])),
     zeros: byMetric((own, at) => percent(sampleFigures[at].filter((figure) => figure === 0).length, own.samples)),
-    parts: byMetric((own) => own.measure.parts?.(own.sums())),
+    parts: byMetric((own) => own.parts?.()),
   };
 }
 

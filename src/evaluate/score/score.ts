@@ -3,13 +3,17 @@ import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import type { TextOptions } from "../../inputs/input.js";
 import { readSide, readRightIds } from "../../inputs/pairs/pair-files.js";
+import { readProbabilities, type ClassProbabilities } from "../../inputs/pairs/probabilities.js";
 import { placesOf, readPredictions, unclearLists, withoutEmpty, type Texts } from "../../inputs/pairs/texts.js";
+import { scoredClasses } from "../../metrics/class-measures.js";
+import type { ClassAnswers } from "../../metrics/classification.js";
 import { textsOf, type Reference } from "../../metrics/metric.js";
 import { mapAtR, mrr } from "../../metrics/ranking.js";
-import { findMeasure } from "../../metrics/registry.js";
-import { countSamples, type CountOptions, type SampleCounts } from "../../metrics/sample-counts.js";
+import { findAnyMeasure } from "../../metrics/registry.js";
+import { countSamples, type CountOptions, type ScoredSamples } from "../../metrics/sample-counts.js";
 import { RESAMPLES, resampledFigures, type BootstrapOptions } from "../../metrics/statistics/bootstrap.js";
 import type { ModelTask } from "../../models/model.js";
+import { classAnswersOf } from "./class-answers.js";
 import {
   compareModels,
   spreadOf,
@@ -40,7 +44,7 @@ export interface ScoreOptions extends CountOptions, BootstrapOptions, TextOption
 
 export interface ScoreResult {
   readonly samples: number;
-  /** The first run's scores, from 0 to 100. */
+  /** The first run's scores, from 0 to 100, and `mcc` from -100. */
   readonly metrics: Readonly<Record<string, number>>;
   /** What each name stands for. */
   readonly definitions: Readonly<Record<string, string>>;
@@ -61,7 +65,7 @@ const MOST_RESAMPLES = 100_000;
 /** Scores any model's output. Throws, before anything is scored, unless each run has every sample. */
 export async function score(options: ScoreOptions): Promise<ScoreResult> {
   const { resamples = RESAMPLES, moreReferences = [] } = options;
-  const measures = [...new Set(options.metrics.map(findMeasure))];
+  const measures = [...new Set(options.metrics.map(findAnyMeasure))];
   const given = options.predictions.map((own) =>
     typeof own === "object" && "run" in own ? own : { run: own, model: undefined },
   );
@@ -94,9 +98,21 @@ export async function score(options: ScoreOptions): Promise<ScoreResult> {
   );
   for (const [at, { name }] of predictions.entries()) warnOfEmpty(predicted[at], `predictions in ${name}`, options);
 
-  const counts: SampleCounts[] = [];
-  for (const texts of predicted)
-    for (const measure of measures) counts.push(await countSamples(measure, texts, expected, options));
+  const ofClasses = measures.filter((measure) => "ofAnswers" in measure);
+  const needsProbabilities = ofClasses.some((measure) => measure.needsProbabilities);
+  const counts: ScoredSamples[] = [];
+  for (const [at, texts] of predicted.entries()) {
+    const probabilities = needsProbabilities
+      ? await probabilitiesOf(given[at].run, lined.rows[at], options)
+      : undefined;
+    let answers: ClassAnswers | undefined;
+    for (const measure of measures) {
+      if ("ofAnswers" in measure) {
+        answers ??= classAnswersOf(predictions[at].name, texts, expected, probabilities);
+        counts.push(scoredClasses(measure, answers));
+      } else counts.push(await countSamples(measure, texts, expected, options));
+    }
+  }
   const resampled = resampledFigures(counts, options);
   const runs = predictions.map(({ name, column, ids }, at): CountedRun => {
     const own = <Item>(all: Item[]): Item[] => all.slice(at * measures.length, (at + 1) * measures.length);
@@ -138,7 +154,8 @@ interface Samples {
   readonly predicted: readonly (readonly string[])[];
 }
 
-function lineUpSamples(references: readonly Texts[], predictions: readonly Texts[]): Samples {
+/** `rows` has, for each run, each sample's row in its file. */
+function lineUpSamples(references: readonly Texts[], predictions: readonly Texts[]): Samples & { rows: number[][] } {
   const places = placesOf(references[0], [...references.slice(1), ...predictions]);
   const expected = places[0].map((_, sample) => {
     const own = withoutEmpty(
@@ -153,7 +170,18 @@ function lineUpSamples(references: readonly Texts[], predictions: readonly Texts
   const unclear = references.find(({ mayBeReferences }) => mayBeReferences);
   if (unclear && !predicted.some((texts) => texts.some((text) => /\s/.test(text.trim()))))
     throw unclearLists(unclear.name);
-  return { expected, predicted };
+  return { expected, predicted, rows: places.slice(references.length) };
+}
+
+async function probabilitiesOf(
+  run: TextSource,
+  rows: readonly number[],
+  options: ScoreOptions,
+): Promise<ClassProbabilities> {
+  if (typeof run !== "string")
+    throw new UsageError("auc and pr-auc need probabilities. Give a file that has them, or call scoreClasses.");
+  const read = await readProbabilities(run, options.columns?.prediction, options);
+  return { classes: read.classes, rows: rows.map((row) => read.rows[row]) };
 }
 
 function areClasses(expected: readonly Reference[], { task }: ScoreOptions): boolean {

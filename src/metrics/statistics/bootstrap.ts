@@ -1,6 +1,6 @@
 import { TreemillError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
-import type { SampleCounts } from "../sample-counts.js";
+import type { ScoredSamples } from "../sample-counts.js";
 import { quantile } from "./moments.js";
 
 export const RESAMPLES = 1000;
@@ -54,12 +54,18 @@ function weightedSum(scores: ArrayLike<number>, weights: Int32Array): number {
 
 /** How often a run beats a rival, in percent of all resamples and pairs of runs. A tie counts half. */
 export function winsOf(runs: readonly Float64Array[], rivals: readonly Float64Array[]): number {
-  let wins = 0;
+  let [wins, contests] = [0, 0];
   for (const run of runs) {
-    for (const rival of rivals)
-      run.forEach((own, at) => (wins += Math.abs(own - rival[at]) < TIE ? 0.5 : Number(own > rival[at])));
+    for (const rival of rivals) {
+      run.forEach((own, at) => {
+        // A resample that lacks a rare class has no AUC.
+        if (Number.isNaN(own + rival[at])) return;
+        wins += Math.abs(own - rival[at]) < TIE ? 0.5 : Number(own > rival[at]);
+        contests++;
+      });
+    }
   }
-  return (100 * wins) / ((runs[0]?.length ?? 0) * runs.length * rivals.length);
+  return (100 * wins) / contests;
 }
 
 // A larger test set is dealt at random into this many groups, which are drawn whole. The sums keep their variance.
@@ -72,7 +78,7 @@ export type Interval = readonly [low: number, high: number];
  * The figure of each of `all` on each resample. They must be of the same samples, and all get the same resamples.
  * From "Statistical Significance Tests for Machine Translation Evaluation", by Koehn.
  */
-export function resampledFigures(all: readonly SampleCounts[], options: BootstrapOptions = {}): Float64Array[] {
+export function resampledFigures(all: readonly ScoredSamples[], options: BootstrapOptions = {}): Float64Array[] {
   const { resamples = RESAMPLES, seed = 0 } = options;
   const random = new Random(seed);
   const [{ samples }] = all;
@@ -86,8 +92,8 @@ export function resampledFigures(all: readonly SampleCounts[], options: Bootstra
   return figures;
 }
 
-/** The middle 95%. */
+/** The middle 95%, of the resamples that have a figure. */
 export function intervalOf(figures: Float64Array): Interval {
-  const sorted = figures.toSorted();
+  const sorted = figures.filter((figure) => !Number.isNaN(figure)).sort();
   return [quantile(sorted, OUTSIDE_THE_INTERVAL), quantile(sorted, 1 - OUTSIDE_THE_INTERVAL)];
 }

@@ -9,10 +9,10 @@ import { noneUnseen } from "../model.js";
 import { checkFitsInMemory } from "../nn/weight-specs.js";
 import { MODEL_FILES, type ModelCard } from "../saved/model-files.js";
 import { encodeTensors } from "../saved/tensor-file.js";
-import { scoreValidation } from "../scoring.js";
 import type { TrainingEvents, TrainingStart, EpochRecord } from "../training/events.js";
 import { cardFor, publishModel } from "../training/new-model.js";
 import { countWords, forEachSample } from "../training/training-data.js";
+import { scoreValidation } from "../training/validation.js";
 import { inputWords } from "../words/text.js";
 import { Vocabulary } from "../words/vocabulary.js";
 import type { RetrievalConfig } from "./options.js";
@@ -62,7 +62,7 @@ export async function trainRetrieval(run: TrainingContext): Promise<TrainingOutc
     predictions.push(ranking?.candidates[0].prediction ?? "");
   };
   await forEachSample(data.val, events, validate, { phase: "validate", epoch: config.epochs });
-  const { metrics, score } = scoreValidation(card, { references, predictions });
+  const { metrics, score, verdict } = scoreValidation(card, { references, predictions });
   const seconds = (performance.now() - startTime) / 1000;
   const epoch = size > 0 ? config.epochs : 1;
   const record: EpochRecord = {
@@ -71,6 +71,7 @@ export async function trainRetrieval(run: TrainingContext): Promise<TrainingOutc
     valLoss: null,
     metrics,
     score,
+    verdict,
     isBest: true,
     learningRate: config.learningRate,
     seconds,

@@ -9,6 +9,7 @@ import type { Settings } from "../../mine/settings/types.js";
 import { sha256Of } from "../../runtime/hash.js";
 import { DamagedRun } from "../../runtime/output/resume.js";
 import type { TrainingConfig } from "../config.js";
+import type { ConstantLabels } from "../constant-answers.js";
 import type { WordLists } from "../words/vocabulary.js";
 import { readTensors, type Shapes, type TensorFile } from "./tensor-file.js";
 
@@ -29,8 +30,10 @@ export const MODEL_FILES = {
 interface CommonCard {
   readonly formatVersion: number;
   readonly config: TrainingConfig;
-  /** Among the training samples. The baseline always answers it. */
+  /** Among the training samples. */
   readonly commonestLabel: string;
+  /** The best constant answer under each metric that was searched. A classifier has none, nor formats 1 and 2. */
+  readonly constantLabels?: ConstantLabels;
   /** The weight in the loss of each label that does not weigh 1. */
   readonly classWeights: Readonly<Record<string, number>>;
   readonly samples: { readonly train: number; readonly val: number };
@@ -71,8 +74,14 @@ export interface PairsCard extends CommonCard {
 export type ModelCard = MinedCard | PairsCard;
 
 /** Whether a model's answers are plain text. Otherwise they are spelled as a dataset's labels, such as `get|name`. */
-export function writesText(card: ModelCard): boolean {
+export function writesText(card: Pick<ModelCard, "unit" | "config">): boolean {
   return (card.unit === "pair" || card.config.reverse === true) && card.config.task === "generation";
+}
+
+/** The baseline's answer under a metric. */
+export function constantLabel({ constantLabels, commonestLabel }: ModelCard, metric: string): string {
+  // CodeBLEU is too slow to search by, and half of it is BLEU.
+  return constantLabels?.[metric === "codebleu" ? "bleu" : metric] ?? commonestLabel;
 }
 
 export function storageOf(card: ModelCard): StepConfig {

@@ -11,6 +11,7 @@ const named = z.looseObject({ name: z.string() });
 const commonSchema = z.looseObject({
   config: named,
   commonestLabel: z.string(),
+  constantLabels: z.record(z.string(), z.string()).optional(),
   checksums: z.looseObject({ vocabularies: z.string() }),
 });
 const cardSchema = z.discriminatedUnion("unit", [

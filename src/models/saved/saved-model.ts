@@ -11,7 +11,7 @@ import type { Attended, Model, ModelInput, ModelTask, Prediction, PredictOptions
 import type { PredictorOutput, Predictor, PredictorRequest, OpenedPredictor } from "../predictor.js";
 import { SourceReader } from "../source-reader.js";
 import { inputWords, labelAsText, pairSample, reversed, textAsLabel } from "../words/text.js";
-import { storageOf, writesText, type ModelCard } from "./model-files.js";
+import { constantLabel, storageOf, writesText, type ModelCard } from "./model-files.js";
 import { MODEL } from "./model-output.js";
 
 const WIDEST_BEAM = 1000;
@@ -54,7 +54,10 @@ export class SavedModel implements Model {
     this.writes = writesText(card) ? "text" : "labels";
     this.files = resultFiles(folder, MODEL);
     this.training = {
-      commonestAnswer: writesText(card) ? labelAsText(card.commonestLabel) : card.commonestLabel,
+      constantAnswer(metric) {
+        const label = constantLabel(card, metric);
+        return writesText(card) ? labelAsText(label) : label;
+      },
       checksum: card.checksums.train,
       hasFingerprint,
       countUnseen(input, label, unseen) {

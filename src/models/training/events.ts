@@ -1,6 +1,7 @@
 import type { Backend } from "../backends/registry.js";
 import type { TrainingConfig } from "../config.js";
 import type { Unseen } from "../model.js";
+import type { Verdict } from "../verdict.js";
 
 export interface TrainingProgress {
   /** `copies`, for a validation share, and `vocabularies` come first, in epoch 0. `vectors` is all the epochs of word2vec together. */
@@ -41,6 +42,8 @@ export interface EpochRecord {
   readonly metrics: Readonly<Record<string, number | null>>;
   /** The value of the metric that decides which weights are kept. */
   readonly score: number;
+  /** Absent without validation samples, and for an epoch that 0.1.0 trained. */
+  readonly verdict?: Verdict;
   /** Better than every epoch before it. */
   readonly isBest: boolean;
   readonly learningRate: number;

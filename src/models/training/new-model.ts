@@ -9,7 +9,7 @@ import type { WordLists } from "../words/vocabulary.js";
 
 /** `details` is what a kind of model adds to the config and the data. */
 export function cardFor(
-  { data, config }: TrainingContext,
+  { data, config, constantLabels }: TrainingContext,
   words: WordLists,
   details: Pick<ModelCard, "commonestLabel" | "classWeights">,
 ): ModelCard {
@@ -19,6 +19,7 @@ export function cardFor(
     versions: { treemill: ownPackage.version },
     config,
     ...details,
+    constantLabels,
     samples: { train: train.lines.length, val: val.lines.length },
     checksums: {
       vocabularies: sha256Of([JSON.stringify(words)]),

@@ -6,12 +6,15 @@ import { findName } from "../../core/names.js";
 import { Output, resultFiles } from "../../runtime/output/output.js";
 import { ChangedRun, resumeOrRestart, type ReuseOptions } from "../../runtime/output/resume.js";
 import { trainingAliases, type TrainingConfig, type TrainingInput } from "../config.js";
+import { chooseModel } from "../default-model.js";
 import type { TrainingOutcome } from "../model-kind.js";
 import { kindOf } from "../registry.js";
 import { resolveTrainingConfig } from "../resolve-config.js";
 import type { ModelCard } from "../saved/model-files.js";
 import { MODEL } from "../saved/model-output.js";
 import { readCard } from "../saved/read-card.js";
+import type { Verdict } from "../verdict.js";
+import { findConstantLabels } from "./baseline.js";
 import type { TrainingEvents, EpochRecord } from "./events.js";
 import { openMinedData } from "./mined-data.js";
 import { openPairData, type PairFiles } from "./pair-data.js";
@@ -31,11 +34,13 @@ export interface TrainResult extends TrainingOutcome {
   readonly outputDir: string;
   /** The epoch whose weights were kept. */
   readonly best: EpochRecord;
+  /** On that epoch's answers to the validation samples. Null where it has none. */
+  readonly verdict: Verdict | null;
   /** Of this call. */
   readonly seconds: number;
 }
 
-/** Trains a model on a mined dataset or a file of pairs, and saves it in `outputDir`. */
+/** Trains a model on a mined dataset or a file of pairs, and saves it in `outputDir`. By default the best for that data. */
 export async function train(
   dataset: string,
   outputDir: string,
@@ -45,7 +50,13 @@ export async function train(
   const startTime = performance.now();
   const outcome = await resumeOrRestart(outputDir, options, (own) => trainOrResume(dataset, outputDir, input, own));
   const best = bestOf(outcome.history) as EpochRecord;
-  return { ...outcome, outputDir, best, seconds: (performance.now() - startTime) / 1000 };
+  return {
+    ...outcome,
+    outputDir,
+    best,
+    verdict: best.verdict ?? null,
+    seconds: (performance.now() - startTime) / 1000,
+  };
 }
 
 function trainOrResume(
@@ -64,7 +75,8 @@ function trainOrResume(
     const resumed = options.resume && place.hasResult ? await readCard(place.path) : undefined;
     if (options.resume && !resumed && !options.force)
       options.onWarning?.(`${outputDir} holds no run to resume, so this starts one.`);
-    const config = resolveTrainingConfig(input, locate, resumed && { folder: outputDir, config: resumed.config });
+    const earlier = resumed && { folder: outputDir, config: resumed.config };
+    const config = resolveTrainingConfig(input, locate, earlier, () => chooseModel(dataset, isPairs, options.onNotice));
     const kind = kindOf(config);
     const unused = { ...kind.unusedKeys(config), ...(isPairs && { "a file of pairs": ["language"] }) };
     refuseUnusedFlags(input, unused, locate);
@@ -79,7 +91,8 @@ function trainOrResume(
       throw new ChangedRun(outputDir, ["the validation share is now chosen with regard to copies"], "trained");
     if (place !== output)
       options.onNotice?.(`The model in ${outputDir} stays until the new one, in ${place.path}, is trained.`);
-    return kind.train({ config, data, output: place, resumed, events: options });
+    const constantLabels = resumed ? undefined : await findConstantLabels(data, config);
+    return kind.train({ config, data, output: place, resumed, constantLabels, events: options });
   }
 
   return output.hold(async () => {

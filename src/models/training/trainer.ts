@@ -9,11 +9,12 @@ import { Network } from "../network.js";
 import { Adam } from "../nn/adam.js";
 import { MODEL_FILES, type ModelCard } from "../saved/model-files.js";
 import { encodeTensors } from "../saved/tensor-file.js";
-import { decidingMetric, fitsInMemory, scoreValidation } from "../scoring.js";
+import { decidingMetric, fitsInMemory } from "../scoring.js";
 import { BatchPool } from "./batch-pool.js";
 import { encodeCheckpoint, type TrainingCheckpoint, type RunState } from "./checkpoint.js";
 import type { EpochRecord } from "./events.js";
 import { bestOf, isOver, learningRateOf } from "./schedule.js";
+import { scoreValidation, type ValidationScores } from "./validation.js";
 
 interface TrainerSetup extends TrainingContext {
   readonly spec: NetworkSpec;
@@ -68,7 +69,7 @@ export class Trainer {
     const learningRate = learningRateOf(epoch, data.train.lines.length, config);
     await this.learn(epoch, learningRate);
     const validationStart = performance.now();
-    const { valLoss, metrics, score } = await this.validate(epoch);
+    const { valLoss, metrics, score, verdict } = await this.validate(epoch);
 
     const trainLoss = state.lossSum / data.train.lines.length;
     const best = bestOf(state.history);
@@ -78,6 +79,7 @@ export class Trainer {
       valLoss,
       metrics,
       score,
+      verdict,
       isBest:
         !best ||
         score > best.score ||
@@ -119,7 +121,7 @@ export class Trainer {
     }
   }
 
-  private async validate(epoch: number): Promise<Pick<EpochRecord, "valLoss" | "metrics" | "score">> {
+  private async validate(epoch: number): Promise<ValidationScores & Pick<EpochRecord, "valLoss">> {
     const { data, card, events } = this.setup;
     const { classes } = this.setup.spec;
     const [references, predictions]: string[][] = [[], []];

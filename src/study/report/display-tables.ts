@@ -1,7 +1,8 @@
 // The titles and tables that the page and the terminal share. A table is rows of text, with the header first.
 import { grouped, megabytes } from "../../core/counting.js";
+import { learnedNothing } from "../../models/verdict-text.js";
 import { treeMeasures, type TreeMeasure } from "../../tree/metrics.js";
-import type { ModelFigures, ParserScores, StudyReport } from "./types.js";
+import type { FinishedRun, ModelFigures, ParserScores, StudyReport } from "./types.js";
 
 export const MEASURE_TITLES: Readonly<Record<TreeMeasure, string>> = {
   size: "Size",
@@ -16,7 +17,9 @@ const METRIC_TITLES: Readonly<Record<string, string>> = {
   "f1-mean": "F1 per sample",
   "macro-f1": "macro F1",
   chrf: "chrF",
+  mcc: "MCC",
   auc: "AUC",
+  "pr-auc": "PR AUC",
 };
 
 export function metricTitle(metric: string): string {
@@ -69,7 +72,7 @@ export function scoreRows({ parsers, baseline }: ModelFigures): string[][] {
       ...metrics.map((metric) => cell(scores, metric)),
       scores.failed > 0 ? `${scores.finished}, ${scores.failed} failed` : String(scores.finished),
     ]),
-    ...(baseline ? [["(commonest label)", ...metrics.map((metric) => baseline[metric]?.toFixed(1) ?? "-"), ""]] : []),
+    ...(baseline ? [["(constant answer)", ...metrics.map((metric) => baseline[metric]?.toFixed(1) ?? "-"), ""]] : []),
   ];
 }
 
@@ -82,8 +85,18 @@ export function bothWays({ pairs }: ModelFigures): ModelFigures["pairs"] {
 }
 
 /** The names of the parsers that have a score. */
-export function scoredParsers({ parsers }: ModelFigures): string[] {
+export function scoredParsers({ parsers }: Pick<ModelFigures, "parsers">): string[] {
   return parsers.filter(({ finished }) => finished > 0).map(({ parser }) => parser);
+}
+
+/** The finished runs of a parser that have collapsed, or do not beat the baseline. */
+export function unlearnedRuns({ runs }: Pick<ModelFigures, "runs">, parser: string): FinishedRun[] {
+  return runs.flatMap((run) => (run.parser === parser && run.status === "finished" && learnedNothing(run) ? run : []));
+}
+
+/** The names of the parsers that have a score, and whose every run has learned something. */
+export function comparedParsers(model: Pick<ModelFigures, "parsers" | "runs">): string[] {
+  return scoredParsers(model).filter((parser) => unlearnedRuns(model, parser).length === 0);
 }
 
 /** A star marks a difference that is beyond the noise between seeds. */

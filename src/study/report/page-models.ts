@@ -2,16 +2,17 @@ import { grouped } from "../../core/counting.js";
 import { RESAMPLES } from "../../metrics/statistics/bootstrap.js";
 import { folded, htmlTable, markup, type Html } from "../../report/html.js";
 import { figure } from "../../report/plot.js";
-import { scoredParsers, scoreRows, metricTitle } from "./display-tables.js";
+import { comparedParsers, scoredParsers, scoreRows, metricTitle } from "./display-tables.js";
 import { seedsPlot, winsPlot } from "./plots.js";
 import { NOISE_SIGNIFICANCE, type ModelFigures, type StudyReport } from "./types.js";
 
 export async function modelSection(model: ModelFigures, { samples }: StudyReport): Promise<Html> {
   const scored = scoredParsers(model).length;
+  const compared = comparedParsers(model).length;
   const winsCaption = `How often the row beats the column on ${metricTitle(model.bootstrapMetric)}, in ${grouped(RESAMPLES)} resamples of the test set for each pair of seeds. A star marks a difference in ${metricTitle(model.metric)} beyond the noise between seeds.`;
   const plots = [
     scored > 0 && (await figure(seedsPlot(model), "A dot is one seed, and the tick is their mean.")),
-    scored > 1 && (await figure(winsPlot(model), winsCaption)),
+    compared > 1 && (await figure(winsPlot(model), winsCaption)),
   ];
   const failures = model.runs.map(
     (run) =>
@@ -23,7 +24,7 @@ ${failures}
 ${htmlTable(scoreRows(model))}
 <p class="note">Mean ± standard deviation over seeds, on ${grouped(samples.holdouts.test ?? 0)} test samples.</p>
 <div class="beside">${plots}</div>
-${scored > 1 && folded("Each pair of parsers", pairsTable(model))}
+${compared > 1 && folded("Each pair of parsers", pairsTable(model))}
 ${folded("Each run", runsTable(model))}`;
 }
 
@@ -43,7 +44,7 @@ function pairsTable({ pairs, metric }: ModelFigures): Html {
 function runsTable({ runs, metric }: ModelFigures): Html {
   const rows = runs.map((run) =>
     run.status === "failed"
-      ? [run.parser, "", run.seed, "failed", "", "", ""]
+      ? [run.parser, "", run.seed, "failed", "", "", "", ""]
       : [
           run.parser,
           run.backend,
@@ -52,8 +53,9 @@ function runsTable({ runs, metric }: ModelFigures): Html {
           `${run.bestEpoch} of ${run.epochs}`,
           grouped(run.parameters),
           grouped(Math.round(run.seconds)),
+          run.isCollapsed ? "collapsed" : run.beatsBaseline === false ? "no better than a constant" : "",
         ],
   );
-  const header = ["Parser", "Backend", "Seed", metricTitle(metric), "Best epoch", "Parameters", "Seconds"];
+  const header = ["Parser", "Backend", "Seed", metricTitle(metric), "Best epoch", "Parameters", "Seconds", "Fault"];
   return htmlTable([header, ...rows], 2);
 }

@@ -1,7 +1,7 @@
 import type { TopLevelSpec } from "vega-lite";
 import { BLUE, INK, ORANGE } from "../../report/plot.js";
 import type { TreeMeasure } from "../../tree/metrics.js";
-import { bothWays, scoredParsers, winText, MEASURE_TITLES, metricTitle } from "./display-tables.js";
+import { bothWays, comparedParsers, scoredParsers, winText, MEASURE_TITLES, metricTitle } from "./display-tables.js";
 import type { ModelFigures, StudyReport } from "./types.js";
 
 const ROW_HEIGHT = 34;
@@ -104,7 +104,7 @@ export function winsPlot(model: ModelFigures): TopLevelSpec {
     lean: (pair.wins - 50) / 50,
     text: winText(pair),
   }));
-  return heatMap(scoredParsers(model), cells);
+  return heatMap(comparedParsers(model), cells);
 }
 
 /** Cohen's d of each row against each column, in brackets where the t-test finds no difference. */

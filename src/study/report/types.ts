@@ -2,6 +2,7 @@
 import type { StepConfig } from "../../core/step.js";
 import type { Holdout } from "../../dataset/sample.js";
 import type { Settings } from "../../mine/settings/types.js";
+import type { Verdict } from "../../models/verdict.js";
 import type { TreeMeasure } from "../../tree/metrics.js";
 
 export const STUDY_FORMAT_VERSION = 1;
@@ -111,11 +112,11 @@ export interface ModelFigures {
   readonly bootstrapMetric: string;
   readonly runs: readonly RunFigures[];
   readonly parsers: readonly ParserScores[];
-  /** The scores of always answering the commonest training label. */
+  /** Under each metric, the score of the constant answer that is best in training. */
   readonly baseline: MetricValues | null;
-  /** The standard deviation of `metric` between seeds, pooled over the parsers. */
+  /** The standard deviation of `metric` between seeds, pooled over the parsers that are compared. */
   readonly seedDeviation: number | null;
-  /** Each pair once. */
+  /** Each pair once, without the parsers that have a run that learned nothing. */
   readonly pairs: readonly ModelPair[];
   /** What the scores allow a reader to conclude, in plain words. */
   readonly verdict: string;
@@ -125,7 +126,8 @@ export type RunFigures = { readonly parser: string; readonly seed: number } & (
   ({ readonly status: "finished" } & FinishedRun) | { readonly status: "failed"; readonly error: string }
 );
 
-export interface FinishedRun {
+/** The verdict is on the test holdout. A report of 0.1.0 has none. */
+export interface FinishedRun extends Partial<Pick<Verdict, "isCollapsed" | "beatsBaseline">> {
   /** On the test holdout. */
   readonly metrics: MetricValues;
   readonly epochs: number;

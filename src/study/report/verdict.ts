@@ -1,14 +1,39 @@
 import { plural } from "../../core/counting.js";
-import { metricTitle } from "./display-tables.js";
+import { comparedParsers, metricTitle, scoredParsers, unlearnedRuns } from "./display-tables.js";
 import type { ModelFigures } from "./types.js";
 
 const MOST_PAIRS_NAMED = 6;
 const CLEAR_WINS = 95;
 
+type Figures = Omit<ModelFigures, "verdict">;
+
 /** What the scores of one model allow a reader to conclude. */
-export function verdictOn({ metric, parsers, pairs, seedDeviation }: Omit<ModelFigures, "verdict">): string {
+export function verdictOn(model: Figures): string {
+  const compared = comparedParsers(model);
+  const unlearned = scoredParsers(model).filter((parser) => !compared.includes(parser));
+  if (unlearned.length === 0) return rankingOf(model, compared);
+  const faults = describeFaults(model, unlearned);
+  if (compared.length === 0)
+    return `The model learned nothing in ${faults}. So the parsers are not ranked. Train for more epochs, or on more data.`;
+  const left = `The model learned nothing in ${faults}. So ${unlearned.length === 1 ? "that parser is" : "those parsers are"} not ranked.`;
+  return `${left} ${compared.length === 1 ? `Only ${compared[0]} is left, so there is nothing to compare.` : rankingOf(model, compared)}`;
+}
+
+function describeFaults(model: Figures, parsers: readonly string[]): string {
+  const runs = parsers.flatMap((parser) => unlearnedRuns(model, parser));
+  const finished = model.parsers.reduce((sum, own) => sum + own.finished, 0);
+  const collapsed = runs.filter(({ isCollapsed }) => isCollapsed).length;
+  const faults = [
+    collapsed > 0 && `${collapsed} collapsed to nearly one answer`,
+    collapsed < runs.length && `${runs.length - collapsed} did not beat the best constant answer by more than chance`,
+  ];
+  return `${runs.length} of ${plural(finished, "run")}, under ${parsers.join(", ")}: ${faults.filter(Boolean).join(", and ")}`;
+}
+
+function rankingOf({ metric, parsers, pairs, seedDeviation }: Figures, compared: readonly string[]): string {
   const title = metricTitle(metric);
   const ranked = parsers
+    .filter(({ parser }) => compared.includes(parser))
     .flatMap(({ parser, mean }) => (mean[metric] == null ? [] : { parser, mean: mean[metric] }))
     .sort((one, other) => other.mean - one.mean);
   if (ranked.length === 0) return "No run finished.";
@@ -18,7 +43,7 @@ export function verdictOn({ metric, parsers, pairs, seedDeviation }: Omit<ModelF
   const [least, most] = [worst.mean.toFixed(1), best.mean.toFixed(1)];
   const range =
     least === most
-      ? `Mean ${title} is ${most} under every parser.`
+      ? `Mean ${title} is ${most} under every ${compared.length < parsers.length ? "other " : ""}parser.`
       : `Mean ${title} runs from ${least} (${worst.parser}) to ${most} (${best.parser}).`;
   if (seedDeviation === null) {
     return `${range} With one run each, the noise between seeds is unknown, and may be all of that. Add seeds before you conclude anything.`;

@@ -1,0 +1,22 @@
+// The model that `train` takes where none is named.
+import { TreemillError } from "../core/errors.js";
+import { openDataset } from "../dataset/open-dataset.js";
+import { tokens } from "../dataset/storages/tokens.js";
+import { quoted } from "./fitting-data.js";
+import { preferredModels } from "./registry.js";
+
+/** The most preferred model that can read the data. A file of pairs is read as tokens. */
+export function chooseModel(data: string, isPairs: boolean, onNotice?: (message: string) => void): string {
+  const present = isPairs ? [tokens.name] : openDataset(data).manifest.storages.map(({ config }) => config.name);
+  for (const { name, storages } of preferredModels) {
+    const storage = storages.find((own) => present.includes(own));
+    if (!storage) continue;
+    const kind = isPairs ? "pairs of texts" : `the storage "${storage}"`;
+    onNotice?.(`Taking ${name}, the default model for ${kind}. --model names another.`);
+    return name;
+  }
+  const [best] = preferredModels[0].storages;
+  throw new TreemillError(
+    `No model reads ${quoted(present, " or ")}, which is all that ${data} has. Mine it again with --storage '${best}'.`,
+  );
+}
