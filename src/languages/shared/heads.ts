@@ -1,4 +1,6 @@
 // The ways to know a function by its text: a keyword before its name, or a parameter list and then a body.
+// The patterns are made at first use: each `\p` takes V8 a while, and only files with errors need them.
+import { lazily } from "../../core/memo.js";
 import type { FunctionHead, HeadRules } from "../../parsers/function-heads.js";
 
 export const STATEMENTS = "if|else|for|while|switch|catch|return";
@@ -6,9 +8,9 @@ export const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
 
 /** `before` matches what comes before the name. */
 export function afterKeyword(before: RegExp, name = NAME): HeadRules["find"] {
-  const pattern = new RegExp(`${before.source}(${name})`, "gmu");
+  const pattern = lazily(() => new RegExp(`${before.source}(${name})`, "gmu"));
   return (code) =>
-    Array.from(code.matchAll(pattern), ({ index, 0: whole, 1: { length } }) => ({
+    Array.from(code.matchAll(pattern()), ({ index, 0: whole, 1: { length } }) => ({
       start: index + whole.length - length,
       end: index + whole.length,
       keyword: index,
@@ -20,8 +22,9 @@ export function afterKeyword(before: RegExp, name = NAME): HeadRules["find"] {
  * through what opens the body.
  */
 export function aroundParameters(before: string, after: string): HeadRules["find"] {
-  const [head, tail] = [new RegExp(`(?<=${before})`, "duy"), new RegExp(after, "uy")];
+  const patterns = lazily(() => [new RegExp(`(?<=${before})`, "duy"), new RegExp(after, "uy")]);
   return function* (code): Generator<FunctionHead> {
+    const [head, tail] = patterns();
     const open: number[] = [];
     for (const { index, 0: bracket } of code.matchAll(/[()]/g)) {
       if (bracket === "(") open.push(index);
@@ -46,7 +49,7 @@ const LIST_WITHOUT_CLOSING = new RegExp(
 
 /** Heads that lack one of their parentheses. Without the opening one, all of the line before the other is the name. */
 export function withOneParenthesis(before: string): HeadRules["find"] {
-  const head = new RegExp(`(?<=${before})`, "duy");
+  const head = lazily(() => new RegExp(`(?<=${before})`, "duy"));
   const matchAt = (pattern: RegExp, code: string, index: number): RegExpExecArray | null => {
     pattern.lastIndex = index;
     return pattern.exec(code);
@@ -55,7 +58,7 @@ export function withOneParenthesis(before: string): HeadRules["find"] {
     const open: string[] = [];
     for (const { index, 0: bracket } of code.matchAll(/[(){}]/g)) {
       let match: RegExpExecArray | null = null;
-      if (bracket === "(" && matchAt(LIST_WITHOUT_CLOSING, code, index)) match = matchAt(head, code, index);
+      if (bracket === "(" && matchAt(LIST_WITHOUT_CLOSING, code, index)) match = matchAt(head(), code, index);
       if (bracket === "(" || bracket === "{") open.push(bracket);
       else if (bracket === "}" || open.at(-1) === "(") open.pop();
       else match = matchAt(LINE_WITHOUT_OPENING, code, index);
