@@ -26,52 +26,15 @@ static TSLanguage with_dense_table(const TSLanguage *language) {
   return dense;
 }
 
-// Steps to the next UTF-16 unit where that is all there is to do: within a line and a piece, and not onto a pair.
-static void fast_advance(TSLexer *data, bool skip) {
-  Lexer *lexer = (Lexer *)data;
-  uint32_t byte = lexer->current_position.bytes;
-  uint32_t next = byte + 2 - lexer->chunk_start;
-  if (lexer->lookahead_size == 2 && data->lookahead != '\n' && byte > 0 && lexer->chunk && next < lexer->chunk_size) {
-    uint16_t unit = *(const uint16_t *)(lexer->chunk + next);
-    if (!U16_IS_LEAD(unit)) {
-      data->lookahead = unit;
-      lexer->current_position.bytes = byte + 2;
-      lexer->current_position.extent.column += 2;
-      ts_lexer__increment_column_data(lexer);
-      if (skip) lexer->token_start_position = lexer->current_position;
-      return;
-    }
-  }
-  ts_lexer__advance(data, skip);
-}
-
-static inline bool is_plain(uint16_t unit) {
-  return unit >= ' ' && unit <= '~' && unit != '*' && unit != '"' && unit != '\\';
-}
-
-// Half of real code is comments and indentation, where the lexer stays in one state. So from a space, this jumps to the
-// last of the spaces being skipped or, in a token that starts with a slash, to the last of the plain characters.
-static void striding_advance(TSLexer *data, bool skip) {
-  Lexer *lexer = (Lexer *)data;
-  uint32_t byte = lexer->current_position.bytes, token_start = lexer->token_start_position.bytes;
-  if (data->lookahead == ' ' && lexer->chunk && token_start >= lexer->chunk_start) {
-    const uint16_t *units = (const uint16_t *)lexer->chunk;
-    uint32_t from = (byte - lexer->chunk_start) / 2, to = from, last = lexer->chunk_size / 2 - 1;
-    if (skip) {
-      while (to < last && units[to + 1] == ' ') to++;
-    } else if (byte >= token_start + 4 && units[(token_start - lexer->chunk_start) / 2] == '/') {
-      while (to < last && is_plain(units[to + 1])) to++;
-    }
-    lexer->current_position.bytes += 2 * (to - from);
-    lexer->current_position.extent.column += 2 * (to - from);
-    ts_lexer__invalidate_column_data(lexer);
-  }
-  fast_advance(data, skip);
-}
-
 static inline TSStateId fast_next_state(const TSLanguage *language, TSStateId state, TSSymbol symbol) {
   bool is_rule = symbol >= language->token_count && symbol < language->symbol_count;
   return is_rule ? ts_language_lookup(language, state, symbol) : ts_language_next_state(language, state, symbol);
+}
+
+// The parent node will be built in the room after its children.
+static inline SubtreeArray room_for_children(uint32_t count) {
+  size_t bytes = ts_subtree_alloc_size(count);
+  return (SubtreeArray){.contents = ts_malloc(bytes), .size = count, .capacity = bytes / sizeof(Subtree)};
 }
 
 // Pops along a stack that has not forked, which needs none of the bookkeeping of a search through a graph.
@@ -82,9 +45,7 @@ static inline StackSliceArray fast_pop(Stack *stack, StackVersion version, uint3
     if (bottom->link_count != 1 || !bottom->links[0].subtree.ptr) return ts_stack_pop_count(stack, version, count);
     counted += !ts_subtree_extra(bottom->links[0].subtree);
   }
-  // The parent node will be built in the room after its children.
-  size_t bytes = ts_subtree_alloc_size(length);
-  SubtreeArray children = {.contents = ts_malloc(bytes), .size = length, .capacity = bytes / sizeof(Subtree)};
+  SubtreeArray children = room_for_children(length);
   for (StackNode *node = top; length > 0; node = node->links[0].node) {
     ts_subtree_retain(children.contents[--length] = node->links[0].subtree);
   }

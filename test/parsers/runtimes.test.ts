@@ -40,8 +40,32 @@ describe.skipIf(!findAddon() && !process.env.CI)("the native addon and WebAssemb
     expect(broken).toBeGreaterThan(300);
   });
 
-  test("agree where a pair of surrogates, a comment or indentation spans two pieces of text", async () => {
+  test("agree on any run of the pieces that the addon's lexer jumps over or stops at", async () => {
+    const pieces = [
+      ..." \t\r\n\0*/\"'\\-_$1é😀",
+      ...["/* ", "// ", "*/", '"""', "non", "sealed", "class", "aB_1", "\n  "],
+    ];
+    const runs = fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 20, size: "max" });
+    const places = fc.constantFrom("", "class A { ", 'class A { String s = "', 'class A { String s = """\n');
+    await fc.assert(
+      fc.asyncProperty(
+        places,
+        runs,
+        async (place, run) => void (await expectSame(`${place}${run.join("")} class B {}`)),
+      ),
+      { ...seeded, numRuns: 1000 },
+    );
+    expect(await expectSame("non-sealed class A { int b = non-sea + none - non; }")).toBe(false);
+  });
+
+  test("agree on lists long enough for the stock runtime to rebalance them", async () => {
+    const names = Array.from({ length: 500 }, (_, at) => `a${at}${at % 7 ? "" : " /* b */"}`);
+    expect(await expectSame(`class A { int ${names.join()}; void f() { ${names.join("();")}(); } }`)).toBe(false);
+  });
+
+  test("agree where a word, a pair of surrogates, a comment or indentation spans two pieces of text", async () => {
     for (const shift of ["", " "]) {
+      expect(await expectSame(`${shift}class A { int ${"a".repeat(70_000)}; }`)).toBe(false);
       expect(await expectSame(`${shift}class A { int ${"𝒳".repeat(20_000)}; }`)).toBe(false);
       expect(
         await expectSame(`${shift}/* ${"a b ".repeat(20_000)}*/${" ".repeat(70_000)}class A { String s = "/* a"; }`),

@@ -34,8 +34,12 @@ export interface TreeSitterGrammar extends Dialect {
   /** A second grammar of the package, which shares the table. */
   readonly sibling?: Dialect;
   /**
-   * Lets the addon jump over indentation and the insides of comments. It is right only where no external scanner counts
-   * spaces, and a token that starts with `/` and holds a space can end at no printable ASCII but `*`, `"` and `\`.
+   * Lets the addon jump over blank space, words and the insides of comments. It is right only for a grammar without an
+   * external scanner, in which:
+   * - a token that starts with a letter takes all the letters, digits and `_` that follow, and they decide nothing
+   *   unless a `-` comes next, as in `non-sealed`;
+   * - a token that starts with `/` and holds a space can end at no ASCII but NUL, `"`, `\`, a star and a slash, or a line
+   *   break. After a slash and a star, a line break does not end it.
    */
   readonly mayStride?: boolean;
   /** The largest state that its external scanner can read back, where that is less than it may write. */
