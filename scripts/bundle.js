@@ -1,7 +1,7 @@
 // Compiles src/ and its plain JavaScript dependencies into a few files in dist/. Loading them module by module would
 // cost as much as parsing 2 MB of Java.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { build } from "esbuild";
 
 const root = join(import.meta.dirname, "..");
@@ -19,6 +19,27 @@ for (const name of readdirSync(dist)) {
 const withoutTranslations = {
   name: "without translations",
   setup: (bundler) => bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {}" })),
+};
+
+/**
+ * esbuild makes a chunk for each set of entry points that share a file, and every `import()` is an entry point. That
+ * would cut the code for mining, which every command loads, into 80 pieces. So each is made to import all of it.
+ * @type {import("esbuild").Plugin}
+ */
+const withOneCore = {
+  name: "with one core",
+  setup(bundler) {
+    const namespace = "with-core";
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      const file = relative(root, join(resolveDir, path));
+      const isEntry = kind === "entry-point" || kind === "dynamic-import";
+      return isEntry && file.startsWith("src") ? { namespace, path: file } : undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace }, ({ path }) => ({
+      contents: `import "./src/mine/mine.js"; import "./src/mine/settings/load.js"; export * from ${JSON.stringify(`./${path}`)};`,
+      resolveDir: root,
+    }));
+  },
 };
 
 /** @satisfies {import("esbuild").BuildOptions} */
@@ -49,15 +70,16 @@ const options = {
 const results = await Promise.all([
   build({
     ...options,
-    entryPoints: {
-      index: "src/index.ts",
-      cli: "src/cli/main.ts",
-      "batch-worker": "src/models/training/batch-worker.ts",
-      "study-step": "src/study/step-process.ts",
-    },
+    entryPoints: { index: "./src/index.ts", cli: "./src/cli/main.ts", "study-step": "./src/study/step-process.ts" },
+    plugins: [...options.plugins, withOneCore],
   }),
-  // Apart, or every thread would load it in some thirty pieces that it shares with the rest.
+  // Apart, so that a thread loads only what it needs.
   build({ ...options, entryPoints: { worker: "src/mine/worker.ts" }, chunkNames: "worker-[hash]" }),
+  build({
+    ...options,
+    entryPoints: { "batch-worker": "src/models/training/batch-worker.ts" },
+    chunkNames: "batch-[hash]",
+  }),
 ]);
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 
