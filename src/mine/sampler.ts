@@ -1,5 +1,6 @@
 import { SkipError } from "../core/errors.js";
 import { countBelow } from "../core/int-arrays.js";
+import { lazily } from "../core/memo.js";
 import type { Sample } from "../dataset/sample.js";
 import type { Masking } from "../parsers/mentions/masking.js";
 import { maskOf } from "../parsers/name-uses.js";
@@ -88,7 +89,7 @@ export class Sampler {
       punctuated: () => this.project(root, labelled, masking, this.keepingPunctuation()),
       masked: mentions,
       surroundings: () => this.mentions.surroundingsOf(fragment),
-      hidden: () => this.hiddenIn(root, labelled),
+      hidden: lazily(() => this.hiddenIn(root, labelled)),
       function: fragment.function,
       hasSyntaxError: syntaxError !== undefined,
       lines: this.parsed.lines,
