@@ -17,6 +17,7 @@ import {
   type RowStream,
 } from "./table.js";
 import { textChunks, textStart } from "./text-chunks.js";
+import { markedNumber, type WholeRow } from "./whole-rows.js";
 
 type JsonObject = Record<string, unknown>;
 type JsonRecord = { readonly row: RawRow } & (
@@ -69,6 +70,7 @@ export async function open(options: TableOptions): Promise<TableContent> {
         wanted,
         wanted.map((name) => nested.get(name) ?? [name]),
       ),
+    wholeRows: () => readWholeRows(options, isByLine),
   };
 }
 
@@ -102,6 +104,18 @@ async function* readRows(
     });
     const hasBadBytes = !isUtf8(bytes as Buffer);
     yield { number, bytesRead, ...rowContent(values, { wanted, place, hasBadBytes }, options) };
+  }
+}
+
+async function* readWholeRows(options: TableOptions, isByLine: boolean): AsyncGenerator<WholeRow> {
+  for await (const record of jsonRecords(options, isByLine)) {
+    if ("skip" in record) throw tableError(options, `${record.skip.problem}.`);
+    if (!isUtf8(record.row.bytes as Buffer))
+      throw tableError(options, `${record.place} has a byte that is not ${options.encoding}. Pass --encoding.`);
+    const marked = record.text.replace(STRING_OR_NUMBER, (all) =>
+      all.startsWith('"') ? all : `"${markedNumber(all)}"`,
+    );
+    yield JSON.parse(marked) as WholeRow;
   }
 }
 

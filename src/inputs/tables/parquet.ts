@@ -14,8 +14,9 @@ import { grouped } from "../../core/counting.js";
 import { messageOf, systemMessageOf } from "../../core/errors.js";
 import { readHead } from "../../runtime/output/whole-file.js";
 import { otherKindOfFile } from "./formats.js";
-import { valueAt } from "./nested.js";
+import { isObject, valueAt } from "./nested.js";
 import { rowContent, tableError, type TableContent, type TableOptions, type RowStream } from "./table.js";
+import { markedNumber, type WholeRow } from "./whole-rows.js";
 
 /** Strings stay bytes until their row's turn: a row group then fits outside the heap, and bad bytes can be seen. */
 const keepBytes = (bytes: Uint8Array): Uint8Array => bytes;
@@ -26,6 +27,12 @@ const compressors = {
   // The library fails on an empty page, which a column of nulls has.
   LZ4_RAW: (input: Uint8Array, length: number) => (length === 0 ? new Uint8Array() : decompressLz4Raw(input, length)),
 };
+
+interface OpenedFile {
+  readonly options: TableOptions;
+  readonly file: AsyncBuffer;
+  readonly metadata: FileMetaData;
+}
 
 export async function open(options: TableOptions): Promise<TableContent> {
   const file = await asyncBufferFromFile(options.file);
@@ -42,16 +49,18 @@ export async function open(options: TableOptions): Promise<TableContent> {
       ? { ...element, converted_type: undefined, logical_type: undefined }
       : element,
   );
+  const opened = { options, file, metadata: { ...metadata, schema } };
   return {
     columns: columns.map(({ element }) => element.name),
     nestedColumns: [...fields.keys()].slice(columns.length),
     rows: (wanted) =>
       readRows(
-        options,
-        file,
-        { ...metadata, schema },
+        opened,
         wanted.map((name) => fields.get(name) as SchemaTree),
       ),
+    async *wholeRows() {
+      for await (const rows of readGroups(opened)) for (const row of rows) yield wholeValue(row, columns) as WholeRow;
+    },
   };
 }
 
@@ -76,20 +85,14 @@ function whyUnreadable(file: string, cause: unknown): string {
   return otherKindOfFile(start) ?? "it is not a Parquet file. Set `format`.";
 }
 
-async function* readRows(
-  options: TableOptions,
-  file: AsyncBuffer,
-  metadata: FileMetaData,
-  fields: readonly SchemaTree[],
-): RowStream {
-  const wanted = fields.map(({ path }) => path.join("."));
-  const columns = [...new Set(fields.map(({ path }) => path[0]))];
-  const total = Number(metadata.num_rows);
-  let number = 0;
+/** The rows of one group after another. By default they have every column. */
+async function* readGroups({ options, file, metadata }: OpenedFile, columns?: string[]): AsyncGenerator<WholeRow[]> {
+  let rowEnd = 0;
   for (const group of metadata.row_groups) {
-    const [rowStart, rowEnd] = [number, number + Number(group.num_rows)];
+    const rowStart = rowEnd;
+    rowEnd += Number(group.num_rows);
     if (rowEnd === rowStart) continue;
-    let rows: Record<string, unknown>[];
+    let rows: WholeRow[];
     try {
       rows = await parquetReadObjects({ file, metadata, columns, rowStart, rowEnd, compressors, parsers });
       if (rows.length !== rowEnd - rowStart) throw new Error(`it has ${grouped(rows.length)} rows`);
@@ -97,6 +100,16 @@ async function* readRows(
       const place = `rows ${grouped(rowStart + 1)} to ${grouped(rowEnd)}`;
       throw tableError(options, `the group of ${place} is damaged or of an unknown kind (${messageOf(error)}).`);
     }
+    yield rows;
+  }
+}
+
+async function* readRows(opened: OpenedFile, fields: readonly SchemaTree[]): RowStream {
+  const { options, file, metadata } = opened;
+  const wanted = fields.map(({ path }) => path.join("."));
+  const total = Number(metadata.num_rows);
+  let number = 0;
+  for await (const rows of readGroups(opened, [...new Set(fields.map(({ path }) => path[0]))])) {
     for (const row of rows) {
       let hasBadBytes = false;
       const decoded = (value: unknown): unknown => {
@@ -110,6 +123,21 @@ async function* readRows(
       yield { number, bytesRead: Math.round((file.byteLength * number) / total), ...content };
     }
   }
+}
+
+/** As JSON can hold it: bytes that are no text become base64. `fields` are those of a struct. */
+function wholeValue(value: unknown, fields: readonly SchemaTree[] = []): unknown {
+  if (typeof value === "bigint") return markedNumber(String(value));
+  if (value instanceof Uint8Array) return bufferOf(value).toString(isUtf8(value) ? "utf8" : "base64");
+  if (Array.isArray(value)) return value.map((item) => wholeValue(item));
+  if (!isObject(value) || value instanceof Date) return value;
+  const entries = Object.entries(value).map(([key, own]) => {
+    const field = fields.find(({ element }) => element.name === key);
+    const plain = field ? plainValue(own, field.element) : own;
+    const isSpelled = field && isDecimal(field.element) && typeof plain === "string";
+    return [key, isSpelled ? markedNumber(plain) : wholeValue(plain, field?.children)];
+  });
+  return Object.fromEntries(entries);
 }
 
 function bufferOf(bytes: Uint8Array): Buffer {

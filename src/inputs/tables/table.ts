@@ -3,6 +3,7 @@ import { TreemillError } from "../../core/errors.js";
 import { REPLACEMENT_CHARACTER } from "../read-source.js";
 import type { TableFormat } from "./formats.js";
 import type { CellList } from "./lists.js";
+import type { WholeRow } from "./whole-rows.js";
 
 export interface TableOptions {
   file: string;
@@ -55,6 +56,8 @@ export interface TableContent {
   nestedColumns?: readonly string[];
   /** Streams from the start. `wanted` are names out of both lists, and give the order of the cells. */
   rows(wanted: readonly string[]): TableRows;
+  /** For a format whose values are not all text. It throws at a row that cannot be read. */
+  wholeRows?(): AsyncIterable<WholeRow>;
 }
 
 export interface Table extends TableContent {

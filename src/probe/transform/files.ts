@@ -1,16 +1,10 @@
 // Reads and writes what is transformed. Bytes outside an edit stay as they were, line ends and byte order marks too.
 import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
-import { basename } from "node:path";
 import { TreemillError, UsageError } from "../../core/errors.js";
 import type { Skipped } from "../../dataset/metadata.js";
 import { Inputs } from "../../inputs/inputs.js";
 import { expandInput } from "../../inputs/named-inputs.js";
-import type { PairColumns } from "../../inputs/input.js";
-import { readPairs, readSide } from "../../inputs/pairs/pair-files.js";
-import { openTextTable, optionalColumn, readColumns } from "../../inputs/pairs/text-table.js";
-import { lineUp } from "../../inputs/pairs/texts.js";
-import { unpackedName } from "../../inputs/tables/formats.js";
 import type { CodeReader } from "../../languages/code-reader.js";
 import type { Language } from "../../languages/language.js";
 import { languageNamed } from "../../languages/registry.js";
@@ -92,57 +86,4 @@ export async function openFiles(
     }
   }
   return { names: inputs.listed.map(({ path }) => path), rewrite };
-}
-
-/** Lines stay lines. A table becomes JSONL with the same columns, of which the code's and the reference's may change. */
-export async function openTable(
-  path: string,
-  language: Language,
-  {
-    references,
-    columns = {},
-    encoding,
-  }: { readonly references?: string; readonly columns?: PairColumns; readonly encoding?: string },
-): Promise<Rewritable> {
-  const table = await openTextTable(path, columns.input, { encoding });
-  const other = optionalColumn(table, "reference", columns, { usual: ["fixed"] });
-  const isPaired = references !== undefined || other !== undefined;
-  const pairs = isPaired
-    ? await readPairs(path, references, { encoding, columns: { ...columns, reference: other ?? columns.reference } })
-    : undefined;
-  if (references !== undefined && pairs?.allReferences)
-    throw new UsageError(`${references} has several references for one input. Put them in a column of ${path}.`);
-  const side = await readSide(path, "input", { encoding, columns });
-  const nameOf = (file: string): string => unpackedName(basename(file));
-  const name = nameOf(path);
-  const written = table.hasHeader ? `${name.replace(/\.\w+$/, "")}.jsonl` : name;
-
-  async function rewrite({ change, output }: Rewriter): Promise<void> {
-    const rows: (readonly string[])[] = [];
-    for (const [at, text] of (pairs?.inputs ?? lineUp(side, [])[0]).entries())
-      rows.push(
-        await change(
-          `${name}#${side.ids?.[at] ?? at + 1}`,
-          pairs ? [text, ...(pairs.allReferences?.[at] ?? [pairs.references[at]])] : [text],
-          language,
-        ),
-      );
-    const writeLines = (file: string, place: number, ids?: readonly string[]): Promise<void> =>
-      output.stage(
-        file,
-        /\.json$/i.test(file)
-          ? JSON.stringify(rows.map((row) => row[place]))
-          : rows.map((row, at) => `${ids ? `${ids[at]}\t` : ""}${row[place]}\n`),
-      );
-    if (references !== undefined) await writeLines(nameOf(references), 1);
-    if (!table.hasHeader) return writeLines(written, 0, side.ids);
-    const cells = await readColumns(table, table.columns);
-    const lines = rows.map(([code, ...answers], at) => {
-      const reference = pairs?.allReferences ? answers : answers[0];
-      const row = Object.fromEntries(table.columns.map((column, place) => [column, cells[place]?.[at]]));
-      return `${JSON.stringify({ ...row, [side.column as string]: code, ...(other && { [other]: reference }) })}\n`;
-    });
-    await output.stage(written, lines);
-  }
-  return { names: references === undefined ? [written] : [written, nameOf(references)], rewrite };
 }

@@ -12,7 +12,8 @@ import { jsonText, readJson } from "../../runtime/output/whole-file.js";
 import type { Code } from "../../transform/code.js";
 import type { Transformation } from "../../transform/transformations.js";
 import { chooseNameSources, openNamer } from "../namers.js";
-import { openFiles, openTable, type Rewritable, type Rewriter } from "./files.js";
+import { openFiles, type Rewritable, type Rewriter } from "./files.js";
+import { openTable } from "./tables.js";
 import { checkLanguage, kindsOf, rewrite, type RewriteOptions } from "./rewriter.js";
 
 export interface TransformOptions
