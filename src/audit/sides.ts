@@ -1,16 +1,14 @@
 // The training and the test samples of an audit, as text.
 import { TreemillError, UsageError } from "../core/errors.js";
-import type { MetadataLine } from "../dataset/metadata.js";
-import { openDataset } from "../dataset/open-dataset.js";
+import { locatePart, openDataset } from "../dataset/open-dataset.js";
 import type { Holdout } from "../dataset/sample.js";
 import { formOf, storagesWhere } from "../dataset/storages/registry.js";
-import { comparedTokens, nearOptionsFor } from "../dataset/stored-tokens.js";
+import { storedView } from "../dataset/stored-tokens.js";
 import { labelText } from "../metrics/label-text.js";
 import { chooseHoldout, chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../models/fitting-data.js";
 import type { PairColumns, TextOptions } from "../inputs/input.js";
 import { readAnswers } from "../inputs/pairs/pair-files.js";
 import type { ComparedTexts } from "../similarity/leaks.js";
-import { DEFAULT_NEAR } from "../similarity/near-test.js";
 import { sketchTokens } from "../similarity/sketch.js";
 
 export interface Side {
@@ -98,14 +96,14 @@ async function fromDataset(
     );
   const read = async (holdout: Holdout): Promise<Side> => {
     const [ids, codes, labels]: string[][] = [[], [], []];
-    const parsed = { sketches: [] as Int32Array[], near: DEFAULT_NEAR };
+    const view = storedView(manifest, locatePart(folder, manifest, { storage, language, holdout }).storage);
+    const parsed = { sketches: [] as Int32Array[], near: view.near };
     for await (const sample of dataset.samples({ storage, language, holdout })) {
-      const { id, otherTokens }: MetadataLine = sample.metadata;
-      const tokens = comparedTokens(sample, otherTokens);
+      const { id, otherTokens } = sample.metadata;
+      const tokens = view.tokensOf(sample, otherTokens);
       ids.push(id);
       codes.push(sample.code ?? spell(sample.ast?.map(({ token }) => token) ?? tokens));
       parsed.sketches.push(sketchTokens(tokens));
-      parsed.near = nearOptionsFor(sample);
       labels.push(labelText(sample.label));
     }
     const [inputs, answers] = options.reverse ? [labels, codes] : [codes, labels];

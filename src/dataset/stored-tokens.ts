@@ -1,25 +1,34 @@
-// What can be told of copies from samples that are read back. It comes as near to a split's `stored` view as each storage allows.
+// Compares samples that are read back as a split compares them in its `stored` view, as far as each storage allows.
+import type { StepConfig } from "../core/step.js";
 import { DEFAULT_NEAR, type NearOptions } from "../similarity/near-test.js";
 import { EMPTY_TOKEN } from "../tree/tree.js";
+import type { Manifest } from "./manifest.js";
 import type { ContextList, DecodedSample } from "./storage.js";
+import { formOf } from "./storages/registry.js";
 
 // Path contexts do not say how often a token occurs. Code of 20 tokens nearly always has this many distinct ones.
 const NEAR_BY_CONTEXTS: NearOptions = { ...DEFAULT_NEAR, minTokens: 6 };
 
 // Nearly all code has these, so they say nothing of copies.
-const DELIMITER = /^(?:[()[\]{};.,]|::?|%2C)$/;
+const DELIMITER = /^(?:[()[\]{};.,@]|::|%2C)$/;
 
-export function nearOptionsFor({ tokens, ast }: DecodedSample): NearOptions {
-  return (tokens ?? ast) ? DEFAULT_NEAR : NEAR_BY_CONTEXTS;
+export interface StoredView {
+  readonly near: NearOptions;
+  /** `otherTokens` are those of the sample's metadata. */
+  tokensOf(sample: DecodedSample, otherTokens?: readonly string[]): string[];
 }
 
-/** `otherTokens` are those of the sample's metadata. */
-export function comparedTokens(
-  { tokens, ast, contexts = [] }: DecodedSample,
-  otherTokens?: readonly string[],
-): string[] {
-  const all = tokens ?? ast?.map(({ token }) => token) ?? distinctTokens(contexts, otherTokens);
-  return all.filter((token) => token !== EMPTY_TOKEN && !DELIMITER.test(token));
+export function storedView({ config }: Manifest, storage: StepConfig): StoredView {
+  const { parser } = config as { readonly parser: StepConfig };
+  // Otherwise it has only the few that a tree needs, which a split counts too.
+  const hasAllDelimiters = [parser, storage].some(({ punctuation }) => punctuation === "keep");
+  return {
+    near: formOf(storage)?.field === "contexts" ? NEAR_BY_CONTEXTS : DEFAULT_NEAR,
+    tokensOf({ tokens, ast, contexts = [] }, otherTokens) {
+      const all = tokens ?? ast?.map(({ token }) => token) ?? distinctTokens(contexts, otherTokens);
+      return all.filter((token) => token !== EMPTY_TOKEN && !(hasAllDelimiters && DELIMITER.test(token)));
+    },
+  };
 }
 
 /** Sorted, since a cap draws contexts in another order for each sample. */

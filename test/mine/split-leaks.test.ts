@@ -119,6 +119,16 @@ test("a row whose label is another row's code stays with it, and short labels th
   expect([tested.length, new Set(tested).size]).toEqual([10, 5]);
 });
 
+test("classes that are long sentences are split in proportion", async () => {
+  const sentence = (stem) =>
+    range(30)
+      .map((at) => stem + at)
+      .join(" ");
+  const rows = range(100).map((at) => ({ code: own(`f${at}x`), language: "c", label: sentence("ab"[at % 2]) }));
+  const { manifest } = await minedFrom(rowsFile(rows), { split: true, label: "column" });
+  expect(manifest.holdouts.c).toEqual({ train: 80, val: 10, test: 10 });
+});
+
 test("versions of one library are refused, with advice that works", async () => {
   const files = range(10).flatMap((version) =>
     range(20).map((at) => [`v${version}/F${at}.java`, inClass([own(`f${at}x`, at === version ? "1" : "0")])]),

@@ -150,3 +150,17 @@ test("a validation share of files that are all alike is refused", async () => {
   const { dataset, out } = await workspace(files, { storage: "tokens" });
   await expect(train(dataset, out, { ...retrieval, validationShare: 0.3 })).rejects.toThrow("--deduplicate near");
 });
+
+test.each(["tokens", "json AST"])(
+  "in %s, a validation share counts a ternary's colon, as a split does",
+  async (storage) => {
+    // Each has just the 20 tokens that near copies need.
+    const fileAt = (at) =>
+      `class A { int f() { return a ? b : g(c, d, e, h, i, j, k, l, m, n, o, v${at}); } ${unlike(at)} }`;
+    const files = Object.fromEntries(Array.from({ length: 10 }, (_, at) => [`F${at}.java`, fileAt(at)]));
+    const { dataset, out } = await workspace(files, { storage });
+    const config = storage === "tokens" ? retrieval : { ...quick("treelstm"), epochs: 1 };
+    const { samples } = await train(dataset, out, { ...config, validationShare: 0.1 });
+    expect(samples).toEqual({ train: 9, val: 2 });
+  },
+);

@@ -4,6 +4,7 @@
 // a score to beat, which rules out answers that are too short or too long. Answers are numbered by length, so the rest
 // are one slice of each posting list. Those slices give the precisions of orders 2 to 4, and single words are counted
 // only for an answer that would win if they all matched.
+import { firstWhere } from "../../core/first-where.js";
 import { countBelow, sortedByKey } from "../../core/int-arrays.js";
 import { BLEU_WIDTH, bleuConala, brevityPenalty, countNgrams, EXPECTED_WORDS, ORDERS, PREDICTED } from "../bleu.js";
 import { NgramIndex, type NumberedTexts } from "./ngram-index.js";
@@ -167,15 +168,4 @@ function addAll(lists: readonly Int32Array[], matches: Uint16Array, from: number
     const end = countBelow(list, to);
     for (let at = countBelow(list, from); at < end; at++) matches[list[at]]++;
   }
-}
-
-/** Binary search: the first index that passes. All later ones must pass too. */
-function firstWhere(list: Int32Array, passes: (value: number) => boolean): number {
-  let [low, high] = [0, list.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (passes(list[middle])) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }

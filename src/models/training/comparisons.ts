@@ -1,8 +1,10 @@
 // The ways to tell that two training samples are copies, from what a dataset or a table keeps of them.
 import { NameTable } from "../../core/name-table.js";
+import type { Manifest } from "../../dataset/manifest.js";
+import type { MetadataLine } from "../../dataset/metadata.js";
 import { readMetadata, type LocatedPart } from "../../dataset/open-dataset.js";
 import type { DecodedSample } from "../../dataset/storage.js";
-import { comparedTokens, nearOptionsFor } from "../../dataset/stored-tokens.js";
+import { storedView } from "../../dataset/stored-tokens.js";
 import { bothSides } from "../../similarity/both-sides.js";
 import { DEFAULT_NEAR, type NearOptions } from "../../similarity/near-test.js";
 import { HASH_LENGTH, SketchList, sketchTokens, type Sketches } from "../../similarity/sketch.js";
@@ -53,24 +55,18 @@ export function classesOfPairs(pairs: readonly TrainingPair[]): Omit<ClassedRows
   return { names: classes.map(() => NO_NAME), classes };
 }
 
-/** Each sample's, joined with commas, which no stored token has. That takes a fraction of the memory of lists. */
-export async function readOtherTokens(part: LocatedPart): Promise<(string | undefined)[]> {
-  const all: (string | undefined)[] = [];
-  for await (const { otherTokens } of readMetadata(part)) all.push(otherTokens?.join());
-  return all;
-}
-
+/** `samples` are all those of `part`. */
 export async function compareAsStored(
   samples: SampleSet,
-  otherTokens: readonly (string | undefined)[],
+  manifest: Manifest,
+  part: LocatedPart,
   events: TrainingEvents,
 ): Promise<SampleComparison> {
-  const sketches = new SketchList();
-  let near = DEFAULT_NEAR;
-  const add = (sample: DecodedSample): void => {
-    near = nearOptionsFor(sample);
-    sketches.add(sketchTokens(comparedTokens(sample, otherTokens[sketches.count]?.split(","))));
+  const [sketches, view, metadata] = [new SketchList(), storedView(manifest, part.storage), readMetadata(part)];
+  const add = async (sample: DecodedSample): Promise<void> => {
+    const { otherTokens } = (await metadata.next()).value as MetadataLine;
+    sketches.add(sketchTokens(view.tokensOf(sample, otherTokens)));
   };
-  await forEachSample(samples, events, add, { phase: "copies", epoch: 0 });
-  return { sketches, near };
+  await forEachSample(samples, events, add, { phase: "copies", epoch: 0 }).finally(() => metadata.return(undefined));
+  return { sketches, near: view.near };
 }

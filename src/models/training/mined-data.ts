@@ -8,7 +8,7 @@ import type { TrainingConfig } from "../config.js";
 import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../fitting-data.js";
 import { kindOf } from "../registry.js";
 import { encodeFingerprints, fingerprintAsNumber } from "../saved/fingerprint-file.js";
-import { compareAsStored, compareByFingerprint, readOtherTokens } from "./comparisons.js";
+import { compareAsStored, compareByFingerprint } from "./comparisons.js";
 import type { TrainingEvents } from "./events.js";
 import { everyLine, withoutValidation, type SampleSet, type TrainingData } from "./training-data.js";
 import { carveValidation, type ShareableSamples } from "./validation-share.js";
@@ -45,8 +45,9 @@ export async function openMinedData(
   });
   if (config.validationShare !== null) {
     const { file, lines } = await open(main);
-    const otherTokens = await readOtherTokens(partOf(main));
-    const comparisons = [await compareAsStored({ file: { ...file, reverse: false }, lines }, otherTokens, events)];
+    const comparisons = [
+      await compareAsStored({ file: { ...file, reverse: false }, lines }, manifest, partOf(main), events),
+    ];
     if (fingerprints) comparisons.push(compareByFingerprint(fingerprints));
     const hasClasses = areRows && manifest.labels !== undefined;
     const versions = hasClasses ? await readVersions(partOf(main), lines.length) : undefined;
