@@ -24,6 +24,7 @@ const awkward = [
   "interface A<K> extends Missing<K> { Map.Entry<K, K> f(K k); <T extends B & C<? super T>> T g(); }",
   "record R<T>(@A int x, T... ys) implements I { R { } public int x() { return x; } static int y; }",
   "interface I { @A(b = @C({1, 2})) default <T extends D & E> T[] f(T t) throws F { synchronized (t) { } } }",
+  "class A { void f() { for (a(), b(); c; ) { for (/* d */ e.g(h(1), 2), i++; ; ) { } } for (a()[0] = 1; ; ) { } } }",
   "class A { void f() { int record = 1, when = record, to = when; class L { L() { } } } } // last",
 ];
 

@@ -46,15 +46,14 @@ final class PsiAdapter implements Mapping<ASTNode> {
 
   @Override
   public ASTNode parse(String text) throws SyntaxError {
-    PsiFile file =
-        files.createFileFromText("Unit.java", JavaLanguage.INSTANCE, text, false, false, true);
-    file.putUserData(PsiUtil.FILE_LANGUAGE_LEVEL_KEY, LanguageLevel.JDK_21);
-    ASTNode root = file.getNode();
-    // A block is parsed only when its children are asked for, so this search is also the parse.
-    for (ASTNode node = root; node != null; node = following(node)) {
-      if (node instanceof PsiErrorElement error) {
-        throw SyntaxError.at(text, node.getStartOffset(), error.getErrorDescription());
-      }
+    ASTNode root = treeOf(text);
+    try {
+      check(root, text);
+    } catch (SyntaxError error) {
+      ForInitializers initializers = new ForInitializers(text);
+      root = treeOf(initializers.respelled());
+      initializers.restore(root);
+      check(root, text);
     }
     // IntelliJ leaves this error to its highlighter.
     ASTNode last = root.findLeafElementAt(text.length() - 1);
@@ -65,6 +64,22 @@ final class PsiAdapter implements Mapping<ASTNode> {
       throw SyntaxError.at(text, start, "Unclosed comment");
     }
     return root;
+  }
+
+  private ASTNode treeOf(String text) {
+    PsiFile file =
+        files.createFileFromText("Unit.java", JavaLanguage.INSTANCE, text, false, false, true);
+    file.putUserData(PsiUtil.FILE_LANGUAGE_LEVEL_KEY, LanguageLevel.JDK_21);
+    return file.getNode();
+  }
+
+  /** A block is parsed only when its children are asked for, so this search is also the parse. */
+  private static void check(ASTNode root, String text) throws SyntaxError {
+    for (ASTNode node = root; node != null; node = following(node)) {
+      if (node instanceof PsiErrorElement error) {
+        throw SyntaxError.at(text, node.getStartOffset(), error.getErrorDescription());
+      }
+    }
   }
 
   /** The next node in pre-order, or null. */
