@@ -11,7 +11,19 @@ test.skipIf(isSkipped)("srcml notices a missing semicolon in C#, and reads `?.` 
   const problemsIn = async (code) =>
     (await parser.parse(`class A { int G() => 1; void F() { ${code} } }`)).problems.map((each) => each.description);
   expect(await problemsIn("return a")).toEqual(['missing ";"']);
-  expect(await problemsIn("F(() => { a?\n.B(); }); return a;")).toEqual([]);
+  for (const code of ["G()", "if (a) return b else H();", "if (a) G(); else throw b", "F(() => { G() });"])
+    expect(await problemsIn(code), code).toEqual(['missing ";"']);
+  for (const code of [
+    "F(() => { a?\n.B(); }); return a;",
+    "var a = new B { C = () => { G(); }, D = 1 };",
+    "var a = new B { C = delegate { G(); }, D = 1, E = 2 };",
+    "return b switch { 1 => G(), _ => throw new E() };",
+    "var a = c ? throw new E() : 1;",
+    "F(c ? 1 : throw new E());",
+    "await foreach (var a in b) { G(); }",
+    "await using (var a = b) { G(); }",
+  ])
+    expect(await problemsIn(code), code).toEqual([]);
 });
 
 describe.skipIf(isSkipped)("srcml finds a C function", () => {

@@ -1,6 +1,6 @@
 // The grammar knows an `#if` in most places, but not around a `case`, nor where its branches split a declaration.
 import type { Respelling } from "../../parsers/tree-sitter/grammar.js";
-import { parseBranches, select } from "../shared/c-family/respelling/branches.js";
+import { FIRST_TURN, parseBranches, select, type Turn } from "../shared/c-family/respelling/branches.js";
 import { findConditionals, type Conditional } from "../shared/c-family/respelling/conditionals.js";
 import { errorTest } from "../shared/c-family/respelling/error-test.js";
 import { C_SHARP_LEXICON, LexedText } from "../shared/c-family/respelling/lexer.js";
@@ -11,7 +11,7 @@ export const respell: Respelling = async (tree, { problems, reparse }) => {
   const { lexemes } = source;
   const conditionals = findConditionals(lexemes, () => false);
 
-  const hiding = (conditionals: readonly Conditional[]) => async (turn: number) => {
+  const hiding = (conditionals: readonly Conditional[]) => async (turn: Turn) => {
     const { edits } = select(source, conditionals, turn);
     return { edits, result: await reparse(edits) };
   };
@@ -26,10 +26,10 @@ export const respell: Respelling = async (tree, { problems, reparse }) => {
   };
   let hidden = conditionals.filter(isSuspect);
   const splitting = conditionals.filter((conditional) => conditional.splits || isSuspect(conditional));
-  let first = await hiding(hidden)(0);
+  let first = await hiding(hidden)(FIRST_TURN);
   if (first.result.problems.length > 0 && hidden.length < splitting.length) {
-    const all = await hiding(splitting)(0);
+    const all = await hiding(splitting)(FIRST_TURN);
     if (all.result.problems.length < first.result.problems.length) [hidden, first] = [splitting, all];
   }
-  return parseBranches(first, hidden, hiding(hidden), reparse);
+  return parseBranches(first, source, hidden, hiding(hidden), reparse);
 };

@@ -1,5 +1,6 @@
 // A grammar parses an edited text, and its tree is then laid over the text as written. Every offset is the original's
 // again, the nodes of the stand-ins are gone, and what the edits took out is back in its place.
+import { countBelow } from "../../core/int-arrays.js";
 import { TreeBuilder } from "../../tree/builder.js";
 import { NO_TOKEN, SOURCE_TOKEN, type Tree } from "../../tree/tree.js";
 import type { SyntaxProblem } from "../parser.js";
@@ -85,12 +86,13 @@ export class EditedText {
         if (problem) problems.push({ node, description: problem });
       }
     };
+    const isDue = (offset: number): boolean => next < edits.length && ends[next] <= offset;
     // The nodes that the latest one is in, with itself.
     const open = [0];
     const closeUpTo = (above: number): void => {
       while (open[open.length - 1] !== above) {
         const node = open.pop() as number;
-        while (next < edits.length && ends[next] <= parsed.end[node]) {
+        while (isDue(parsed.end[node])) {
           // An edit within a token, such as a string, is in the tree already.
           if (size[node] === 1) next++;
           else putBack(indexOf[node]);
@@ -104,9 +106,8 @@ export class EditedText {
     for (let node = 1; node < nodeCount; node++) {
       closeUpTo(parent[node]);
       const [from, to, above] = [parsed.start[node], parsed.end[node], indexOf[parent[node]]];
-      const isDue = (): boolean => next < edits.length && ends[next] <= from;
       const canStart = size[node] > 1 && from < to;
-      while (isDue() && !(canStart && edits[next].startsNext)) putBack(above);
+      while (isDue(from) && !(canStart && edits[next].startsNext)) putBack(above);
 
       if (from < to && starts[next] <= from && to <= ends[next]) {
         const { parentType } = edits[next];
@@ -118,11 +119,11 @@ export class EditedText {
         node += size[node] - 1;
         continue;
       }
-      const start = isDue() ? edits[next].start : this.place(from, from < to ? "start" : "end");
+      const start = isDue(from) ? edits[next].start : this.place(from, from < to ? "start" : "end");
       const end = this.place(to, "end");
       indexOf[node] = builder.add(above, parsed.type[node], parsed.field[node], start, end, parsed.token[node]);
       open.push(node);
-      while (isDue()) putBack(indexOf[node]);
+      while (isDue(from)) putBack(indexOf[node]);
     }
     closeUpTo(0);
     while (next < edits.length) putBack(0);
@@ -135,12 +136,7 @@ export class EditedText {
   /** The offset in the written text. One inside an edit moves to that side of it. */
   private place(offset: number, side: "start" | "end"): number {
     const { edits, starts, ends } = this;
-    let after = 0;
-    for (let high = edits.length; after < high;) {
-      const middle = (after + high) >> 1;
-      if (starts[middle] < offset) after = middle + 1;
-      else high = middle;
-    }
+    const after = countBelow(starts, offset);
     if (after === 0) return offset;
     return offset < ends[after - 1] ? edits[after - 1][side] : edits[after - 1].end + offset - ends[after - 1];
   }

@@ -21,6 +21,9 @@ async function read(name, language, text) {
 
 const inClass = (members) => `class A { ${members} }`;
 
+const opens = (name) => `namespace n { int ${name}() { }`;
+const inNamespace = (...names) => names.map((name) => `namespace n: int ${name}() blank`);
+
 /** A language, a source, and its functions under both parsers. */
 const alike = [
   ["c", "int f(void), *g(int), x;", "int f() bodiless", "int* g(int) bodiless"],
@@ -44,6 +47,33 @@ const alike = [
   ["cpp", "struct A { struct B { }; A() noexcept : b(1) { } };", "struct A: noexcept constructor A() blank"],
   ["cpp", "template <class T> requires a::B<T> && C<T> void f(T t) { }", "void f(T t) blank"],
   ["cpp", "template <class T, ENABLE_IF(A<T>::value)> int f() { }\ntemplate int f<int>();", "int f() blank"],
+  ["cpp", `#if A\n${opens("a")}\n#elif B\n${opens("b")}\n#else\n${opens("c")}\n#endif\n}`, ...inNamespace(..."abc")],
+  [
+    "cpp",
+    `#if A\n${opens("a")}\n#else\n#if B\n${opens("b")}\n#else\n${opens("c")}\n#endif\n#endif\n}`,
+    ...inNamespace(..."abc"),
+  ],
+  [
+    "cpp",
+    `#if A\n#if B\n${opens("a")}\n#else\n${opens("b")}\n#endif\n#else\n${opens("c")}\n#endif\n}`,
+    ...inNamespace(..."abc"),
+  ],
+  ["cpp", `#if A\n${[..."abcdefghijk"].map(opens).join("\n#elif B\n")}\n#endif\n}`, ...inNamespace(..."abcdefghijk")],
+  [
+    "c",
+    "#if A\nint f(int a) {\n#else\nint h(void) { }\nint f(long a) {\n#endif\ng(); }\nint k(void) { }",
+    ...["int f(int a)", "function f: int h() blank", "int k() blank"],
+  ],
+  [
+    "c",
+    "#if 0\nint h(void) { }\nint f(long a) {\n#else\nint f(int a) {\n#endif\ng(); }",
+    ...["int h() blank", "int f(int a)"],
+  ],
+  [
+    "cs",
+    "#if X\nclass A : B { int F() => 1;\n#else\nclass A { int G() => 2;\n#endif\nvoid H() { } }",
+    ...["class A: int F()", "class A: int G()", "class A: void H() blank"],
+  ],
   ["cs", "record struct R(int A) : B(A) { void F() { } }", "record R: void F() blank"],
   ["cs", "namespace N;\nrecord R(int A) { int F() => A; }", "record R: int F()"],
   [
@@ -115,6 +145,11 @@ describe.skipIf(lacksPython)("srcml alone", () => {
     const { tree, signatures, problems } = await read("srcml", "c", text);
     expect([signatures, problems]).toEqual([["int f(int a)", "int g() blank"], []]);
     expect(tree.root.leaves().map(({ token }) => token)).toEqual(expect.arrayContaining(["long", "b"]));
+  });
+
+  test("a function in a branch that cannot be read with the others is a problem", async () => {
+    const text = "#if A\nnamespace a {\n#else\nint f() { }\nnamespace a { namespace b {\n#endif\n}";
+    expect((await read("srcml", "cpp", text)).problems).toEqual(["srcML cannot read the functions of this branch"]);
   });
 
   test("a later branch counts if only it opens what is closed afterwards", async () => {

@@ -76,6 +76,7 @@ const heads = [
   ["cpp", "void f(T a = {}, U* = nullptr) { g(); }", "void f(T a, U*)"],
   ["cpp", "auto f(T a) -> decltype(a.b(), void()) { g(); }", "decltype(a.b(), void()) f(T a)"],
   ["cpp", "template <class T = const U*> void f(T C::*member) { g(); }", "void f(T C::* member)"],
+  ["cpp", "template <class T = const A<B>> void f() { g(); }", "void f()"],
   ["cs", "class A\n#if X\n: B\n#else\n: C\n#endif\n{ void F() { G(); } }", "class A: void F()"],
   ["cs", "class A {\n#if X\npublic\n#else\ninternal\n#endif\nvoid F() { G(); } }", "class A: public void F()"],
   [
@@ -175,6 +176,18 @@ describe.each([
       (await read(language, source)).functions.map(({ node }) => outline(node));
     expect((await outlines(`${text}\nAPI int WINAPI last(void) { }`)).slice(0, -1)).toEqual(await outlines(text));
   });
+});
+
+const SPLIT_HEAD = "#if X\nvoid F(int a)\n#else\nvoid F(long a)\n#endif\n{ G(); }";
+
+test.each([
+  ["c", "INLINE(void *) f(int a) { g(); }", "%\nAPI int WINAPI last(void) { }"],
+  ["cs", `class A {\n${SPLIT_HEAD}\n}`, "class B { [C(1] void H() { } }\n%"],
+  ["cs", `class A {\n${SPLIT_HEAD}\n}`, "namespace N {\n%\nclass B { void H() {"],
+])("%s: %j keeps its function's tree in %j", async (language, text, around) => {
+  const outlines = async (source: string): Promise<string[]> =>
+    (await read(language, source)).functions.map(({ node }) => outline(node));
+  expect(await outlines(around.replace("%", text))).toContain((await outlines(text))[0]);
 });
 
 test.each(["c", "cpp"])("%s: whatever is respelled, no text is lost from the tree", async (language) => {

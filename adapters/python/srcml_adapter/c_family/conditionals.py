@@ -1,11 +1,13 @@
 """srcML reads the branches of an `#if` one after the other, and nothing under `#if 0`.
 
-That is right where each branch is whole. Where two start the same thing, such as a function, it must see only one.
+That is right where each branch is whole. Where two start the same thing, such as a function, it must see only one
+at a time.
 """
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass, field
 
 from srcml_adapter.edits import Edit, Span, outermost
@@ -45,13 +47,17 @@ class Branch:
 class Choice:
     # Whether a later branch that opens or closes a bracket counts before a first that does not.
     prefers_unbalanced: bool
+    # The offsets of branches that are to be read, in order. A branch that is or holds one comes before any other.
+    wanted: list[int]
     left_out: list[Span] = field(default_factory=list)
+    prose: set[Span] = field(default_factory=set)
     edits: list[Edit] = field(default_factory=list)
 
     def settle(self, branches: list[Branch], around: Branch) -> None:
         live = [branch for branch in branches if not branch.never]
         unbalanced = [branch for branch in live if branch.open_brackets and self.prefers_unbalanced]
-        first = next(iter(unbalanced or live), None)
+        wanted = [branch for branch in branches if holds_any((branch.start, branch.end), self.wanted)]
+        first = next(iter(wanted or unbalanced or live), None)
         for branch in branches:
             if branch.never:
                 self.edits.append((branch.never, "1"))
@@ -59,6 +65,18 @@ class Choice:
                 around.add_branch(branch)
             elif branch.start < branch.end:
                 self.left_out.append((branch.start, branch.end))
+                if branch.never and branch.has_prose:
+                    self.prose.add((branch.start, branch.end))
+
+
+def lies_in(offset: int, spans: list[Span]) -> bool:
+    """The spans are in order, and apart."""
+    after = bisect_left(spans, (offset + 1, 0))
+    return after > 0 and offset < spans[after - 1][1]
+
+
+def holds_any(span: Span, offsets: list[int]) -> bool:
+    return bisect_left(offsets, span[0]) < bisect_left(offsets, span[1])
 
 
 def can_stay(branch: Branch, first: Branch | None) -> bool:
@@ -67,18 +85,17 @@ def can_stay(branch: Branch, first: Branch | None) -> bool:
     return branch.open_brackets == 0 and (first is None or first.is_whole() or branch.has_block)
 
 
-def choose_branches(code: str, directives: list[re.Match[str]]) -> Choice:
+def choose_branches(code: str, directives: list[re.Match[str]], wanted: list[int]) -> Choice:
     """The first branches, unless only others leave the file's brackets even."""
-    first, open_brackets = choose(code, directives, prefers_unbalanced=False)
+    first, open_brackets = choose(code, directives, Choice(prefers_unbalanced=False, wanted=wanted))
     if open_brackets == 0:
         return first
-    other, open_brackets = choose(code, directives, prefers_unbalanced=True)
+    other, open_brackets = choose(code, directives, Choice(prefers_unbalanced=True, wanted=wanted))
     return other if open_brackets == 0 else first
 
 
-def choose(code: str, directives: list[re.Match[str]], prefers_unbalanced: bool) -> tuple[Choice, int]:
+def choose(code: str, directives: list[re.Match[str]], choice: Choice) -> tuple[Choice, int]:
     """A stray `#else` or `#endif` is let pass, since a snippet may be cut from between two."""
-    choice = Choice(prefers_unbalanced)
     nested = [[Branch(0)]]
     done = 0
     for directive in directives:

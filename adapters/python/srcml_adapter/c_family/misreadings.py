@@ -17,6 +17,8 @@ SCOPES = types_of("class struct union interface namespace extern")
 # A brace below one of these starts no member.
 HOLDS_STATEMENTS = types_of("block_content init lambda member_init_list property try")
 TERMINATED = types_of("return throw break continue goto expr_stmt")
+OPERANDS = types_of("then else")
+AWAITED_STATEMENT = re.compile(r"await\s+(?:foreach|using)\b")
 BODY = re.compile(r"\)(?:\s*(?:const|noexcept|override|final)\b)*\s*\{")
 
 
@@ -65,8 +67,25 @@ def note_missing_semicolons(columns: Markup, code: str) -> None:
     """srcML lets a statement go without one. Only in a language with no macros is that surely an error."""
     for node, kind in enumerate(columns.type):
         end = columns.end[node]
-        if kind in TERMINATED and code[end - 1] not in ";}" and not code.startswith(";", after_space(code, end)):
+        if kind not in TERMINATED or code[end - 1] in ";}" or code.startswith(";", after_space(code, end)):
+            continue
+        if not is_expression(columns, node, code):
             columns.problems[node] = 'missing ";"'
+
+
+def is_expression(columns: Markup, node: int, code: str) -> bool:
+    """srcML also sees statements in `a ? throw b : c`, `await foreach`, and an initializer that has a lambda."""
+    start, end = columns.start[node], columns.end[node]
+    before = start
+    while before > 0 and code[before - 1].isspace():
+        before -= 1
+    return (
+        start == end
+        or columns.type[columns.parent[node]] in OPERANDS
+        or code.endswith((",", "=>"), 0, before)
+        or code.startswith(",", after_space(code, end))
+        or AWAITED_STATEMENT.match(code, start) is not None
+    )
 
 
 def is_among_statements(columns: Markup, node: int) -> bool:

@@ -1,3 +1,4 @@
+import { countBelow } from "../../../../core/int-arrays.js";
 import type { ParseResult } from "../../../../parsers/parser.js";
 import type { Edit, RestoredNode } from "../../../../parsers/tree-sitter/edits.js";
 import type { Retry } from "../../../../parsers/tree-sitter/grammar.js";
@@ -6,7 +7,7 @@ import type { ErrorTest } from "./error-test.js";
 import { BRANCH, DIRECTIVE, type Lexeme, type LexedText } from "./lexer.js";
 
 /** Each costs a parse of the file. Branches past these stay plain tokens. */
-const MOST_TURNS = 8;
+const MOST_TURNS = 32;
 
 /** What the grammar reads when one branch of each conditional is taken. */
 export interface BranchChoice {
@@ -14,8 +15,25 @@ export interface BranchChoice {
   readonly edits: readonly Edit[];
 }
 
-/** In turn 0 each conditional has its chosen branch, and in each later turn one of the others. */
-export function select(source: LexedText, conditionals: readonly Conditional[], turn: number): BranchChoice {
+/** One parse of the file. */
+export interface Turn {
+  /** A conditional that is not here has its chosen branch. */
+  readonly taken: ReadonlyMap<Conditional, number>;
+  /** By its offset, the nodes of each branch that an earlier turn has read. */
+  readonly parsed: ReadonlyMap<number, readonly RestoredNode[]>;
+}
+
+export const FIRST_TURN: Turn = { taken: new Map(), parsed: new Map() };
+
+/** `from` and `to` are the positions of the directives around it. */
+interface Branch {
+  readonly conditional: Conditional;
+  readonly branch: number;
+  readonly from: number;
+  readonly to: number;
+}
+
+export function select(source: LexedText, conditionals: readonly Conditional[], turn: Turn): BranchChoice {
   const { lexemes } = source;
   const byStart = new Map(conditionals.map((conditional) => [conditional.directives[0], conditional]));
   // From a directive that is reached, to the last token that is hidden with it.
@@ -26,8 +44,9 @@ export function select(source: LexedText, conditionals: readonly Conditional[], 
     const conditional = byStart.get(at);
     if (conditional) {
       const { directives, isSequence } = conditional;
-      const taken = branchInTurn(conditional, turn);
-      const startsNext = taken >= 0 && conditional.startsItem && isOnePiece(lexemes, directives, taken);
+      const taken = turn.taken.get(conditional) ?? conditional.chosen;
+      const isPiece = (_: number, branch: number): boolean => branch > taken || isOnePiece(lexemes, directives, branch);
+      const startsNext = conditional.startsItem && directives.every(isPiece);
       for (const [branch, directive] of directives.entries()) {
         const isKept = isSequence || branch === taken || branch === directives.length - 1;
         hidden.set(directive, {
@@ -45,16 +64,14 @@ export function select(source: LexedText, conditionals: readonly Conditional[], 
     if (last > at) edits.push(source.hide(BRANCH, lexemes[at + 1], lexemes[last], { startsNext }));
     at = last;
   }
-  return { lexemes: kept, edits };
+  return { lexemes: kept, edits: edits.map((edit) => withParsedNodes(edit, turn.parsed)) };
 }
 
-function otherBranches({ directives, chosen, isSequence }: Conditional): number[] {
-  const isOther = (branch: number): boolean => branch !== chosen && directives[branch + 1] > directives[branch] + 1;
-  return isSequence ? [] : [...directives.keys()].filter(isOther);
-}
-
-function branchInTurn(conditional: Conditional, turn: number): number {
-  return turn === 0 ? conditional.chosen : (otherBranches(conditional).at(turn - 1) ?? conditional.chosen);
+/** Those that the first turn hides. */
+function otherBranches(conditional: Conditional): Branch[] {
+  const { directives, chosen, isSequence } = conditional;
+  const branches = directives.slice(1).map((to, branch) => ({ conditional, branch, from: directives[branch], to }));
+  return isSequence ? [] : branches.filter(({ branch, from, to }) => branch !== chosen && to > from + 1);
 }
 
 /** Whether nothing ends within a branch, so that its `#if` belongs to what the branch starts. */
@@ -86,34 +103,50 @@ export interface BranchParse {
   readonly result: ParseResult;
 }
 
-/** Gives the branches that turn 0 has hidden the nodes that they have when it is their turn. */
+/** Gives the branches that the first turn has hidden the nodes that they have when they are taken. */
 export async function parseBranches(
   { edits, result: first }: BranchParse,
+  { lexemes }: LexedText,
   conditionals: readonly Conditional[],
-  parseTurn: (turn: number) => Promise<BranchParse>,
+  parseTurn: (turn: Turn) => Promise<BranchParse>,
   reparse: Retry["reparse"],
 ): Promise<ParseResult> {
-  const turns = conditionals.reduce((most, conditional) => Math.max(most, otherBranches(conditional).length), 0);
-  const parsed = new Map<Edit, Edit>();
-  let waiting = edits.filter(isBranch).sort((one, other) => one.start - other.start);
-  for (let turn = 1; turn <= Math.min(turns, MOST_TURNS) && waiting.length > 0; turn++) {
-    const { edits: made, result } = await parseTurn(turn);
-    const stillHidden = new Set(made.filter(isBranch).map(({ start }) => start));
-    const shown = waiting.filter(({ start }) => !stillHidden.has(start));
-    for (const [at, nodes] of nodesWithin(shown, result).entries()) {
-      if (nodes)
-        parsed.set(shown[at], { start: shown[at].start, end: shown[at].end, startsNext: shown[at].startsNext, nodes });
-    }
-    waiting = waiting.filter(({ start }) => stillHidden.has(start));
+  const parsed = new Map<number, readonly RestoredNode[]>();
+  let waiting = conditionals.flatMap(otherBranches).sort((one, other) => one.from - other.from);
+  for (let count = 0; count < MOST_TURNS && waiting.length > 0; count++) {
+    const starts = waiting.map(({ from }) => from);
+    const waitingIn = (from: number, to: number): number => countBelow(starts, to) - countBelow(starts, from);
+    const take = ({ directives, chosen }: Conditional): number => {
+      const branch = directives.slice(1).findIndex((to, at) => waitingIn(directives[at], to) > 0);
+      return branch < 0 ? chosen : branch;
+    };
+    const taken = new Map(conditionals.map((conditional) => [conditional, take(conditional)]));
+    const { edits: made, result } = await parseTurn({ taken, parsed });
+    const reached = new Set(made.map(({ start }) => start));
+    // A branch is read after those within it, so that it has their nodes.
+    const isRead = ({ conditional, branch, from, to }: Branch): boolean =>
+      taken.get(conditional) === branch && reached.has(lexemes[from].start) && waitingIn(from, to) === 1;
+    const read = waiting
+      .filter(isRead)
+      .map(({ from, to }) => ({ start: lexemes[from + 1].start, end: lexemes[to - 1].end }));
+    for (const [at, nodes] of nodesWithin(read, result).entries()) if (nodes) parsed.set(read[at].start, nodes);
+    waiting = waiting.filter((branch) => !isRead(branch));
   }
-  return parsed.size === 0 ? first : reparse(edits.map((edit) => parsed.get(edit) ?? edit));
+  return parsed.size === 0 ? first : reparse(edits.map((edit) => withParsedNodes(edit, parsed)));
 }
 
-const isBranch = (edit: Edit): boolean => "type" in edit && edit.type === BRANCH;
+function withParsedNodes(edit: Edit, parsed: Turn["parsed"]): Edit {
+  const { start, end, startsNext } = edit;
+  const nodes = parsed.get(start);
+  return nodes?.[0].end === end ? { start, end, startsNext, nodes } : edit;
+}
 
 /** For each branch, the nodes that lie wholly in it. None if it has errors and no function: it may be prose. */
-function nodesWithin(branches: readonly Edit[], { tree, problems }: ParseResult): (RestoredNode[] | undefined)[] {
-  const { start, end, parent, nodeCount, names } = tree;
+function nodesWithin(
+  branches: readonly { start: number; end: number }[],
+  { tree, problems }: ParseResult,
+): (RestoredNode[] | undefined)[] {
+  const { start, end, parent, size, nodeCount, names } = tree;
   const descriptions = new Map(problems.map(({ node, description }) => [node, description]));
   let node = 1;
   return branches.map((branch) => {
@@ -123,7 +156,9 @@ function nodesWithin(branches: readonly Edit[], { tree, problems }: ParseResult)
     for (; node < nodeCount && start[node] < branch.end; node++) {
       const above = copies.get(parent[node]);
       const isWithin = start[node] >= branch.start && end[node] <= branch.end && start[node] < end[node];
-      if (descriptions.has(node) && end[node] > branch.start) isSound = false;
+      // An error around the branch may have its cause elsewhere, unless tokens of the branch lie loose in it.
+      if (descriptions.has(node) && start[node] >= branch.start && end[node] > branch.start) isSound = false;
+      if (isWithin && size[node] === 1 && descriptions.has(parent[node])) isSound = false;
       if (above === undefined && !isWithin) continue;
       const type = tree.typeOf(node);
       const field = above === undefined ? "" : names.fields.names[tree.field[node]];

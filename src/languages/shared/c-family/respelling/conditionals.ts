@@ -31,6 +31,7 @@ interface Place {
 }
 
 interface Bracket {
+  readonly text: string;
   readonly outer: Place;
   readonly holdsItems: boolean;
 }
@@ -42,6 +43,7 @@ interface OpenConditional {
   readonly after: Place[];
 }
 
+const STRENGTH: Readonly<Record<string, number>> = { "(": 0, ")": 0, "[": 1, "]": 1, "{": 2, "}": 2 };
 const LABELS = /^(?:case|default|public|protected|private)$/;
 const CONTINUES = /^(?:else|catch|finally|[,.:?=)]|&&|\|\|)$/;
 /** The grammars know no `#if HAS_INCLUDE(<a.h>)`, and nothing after `#else` or `#endif`. */
@@ -56,10 +58,14 @@ function step(place: Place, { text, kind }: Lexeme, isMacro: (word: string) => b
     const isList =
       last === "=" || item === "enum" || last === "return" || (bracket?.holdsItems === false && last !== ")");
     const outer = { ...place, item: item ?? text, hasOnlyMacros: place.hasOnlyMacros && text === "(" };
-    return { ...ended, bracket: { outer, holdsItems: text === "{" && !isList } };
+    return { ...ended, bracket: { text, outer, holdsItems: text === "{" && !isList } };
   }
   if (bracket && (text === "}" || text === ")" || text === "]")) {
-    return bracket.holdsItems ? { ...ended, bracket: bracket.outer.bracket } : { ...bracket.outer, last: text };
+    // A bracket that lacks its partner must not change how the rest of the file is read.
+    let closed = bracket;
+    while (closed.outer.bracket && STRENGTH[closed.text] < STRENGTH[text]) closed = closed.outer.bracket;
+    if (STRENGTH[closed.text] > STRENGTH[text]) return { ...place, bracket: closed, last: text };
+    return closed.holdsItems ? { ...ended, bracket: closed.outer.bracket } : { ...closed.outer, last: text };
   }
   if (text === ";" || (text === ":" && LABELS.test(item ?? ""))) return ended;
   const hasOnlyMacros = (item === undefined || place.hasOnlyMacros) && kind === "word" && isMacro(text);

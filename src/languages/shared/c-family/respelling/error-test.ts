@@ -1,3 +1,4 @@
+import { countBelow } from "../../../../core/int-arrays.js";
 import type { ParseResult } from "../../../../parsers/parser.js";
 
 /** Whether the text from one offset to another touches a syntax error. */
@@ -15,13 +16,9 @@ export function errorTest({ tree, problems }: ParseResult): ErrorTest {
     .sort((one, other) => start[one] - start[other]);
   let furthest = -1;
   const reach = places.map((node) => (furthest = Math.max(furthest, end[node])));
+  const starts = places.map((node) => start[node]);
   return (from, to) => {
-    let count = 0;
-    for (let high = places.length; count < high;) {
-      const middle = (count + high) >> 1;
-      if (start[places[middle]] <= to) count = middle + 1;
-      else high = middle;
-    }
+    const count = countBelow(starts, to, true);
     return count > 0 && reach[count - 1] >= from;
   };
 }

@@ -1,7 +1,7 @@
 // Macros within expressions. Their arguments need be no expressions, and they may stand for anything.
 import { hideMacros, respellParameter } from "./declarations.js";
 import type { ErrorTest } from "./error-test.js";
-import { DIRECTIVE, MACRO_ARGUMENT } from "./lexer.js";
+import { DIRECTIVE, isLoneDirective, MACRO_ARGUMENT } from "./lexer.js";
 import type { PairedTokens } from "./paired-tokens.js";
 import { readParts } from "./parts.js";
 
@@ -11,8 +11,7 @@ const OPERATOR = /^[-+*/%&|^<>=!]+$/;
 export function respellBrackets(tokens: PairedTokens, opening: number): void {
   const closing = tokens.partner[opening];
   for (let at = opening + 1; at < closing; at = tokens.after(at)) {
-    const isLine = tokens.at(at).kind === "directive" && !/^#\s*(?:if|el|endif)/.test(tokens.text(at));
-    if (isLine) tokens.hide(at, at + 1, {}, DIRECTIVE);
+    if (isLoneDirective(tokens.at(at))) tokens.hide(at, at + 1, {}, DIRECTIVE);
   }
   if (tokens.text(opening) !== "(") return;
   const isCall = tokens.wordKind(opening - 1) === "name";
@@ -63,6 +62,14 @@ function mayTakeTypes(tokens: PairedTokens, list: number): boolean {
   const name = tokens.text(list - 1);
   if (name === "offsetof" || (tokens.dialect === "cpp" && tokens.likeness(list - 1) === 0 && name !== "va_arg"))
     return false;
+  // `LIST(char *) a`
+  const next = tokens.after(list);
+  if (
+    tokens.dialect === "c" &&
+    tokens.listed(list).length === 1 &&
+    (tokens.wordKind(next) || tokens.text(next) === "*")
+  )
+    return false;
   let at = list - 2;
   while (tokens.text(at) === "*") at--;
   const kind = tokens.wordKind(at);
@@ -74,7 +81,7 @@ export function respellStrings(tokens: PairedTokens): void {
   for (let at = 0; at < tokens.lexemes.length; at++) {
     if (tokens.wordKind(at) !== "name" || tokens.text(at) === "operator") continue;
     const isAfterString = tokens.at(at - 1).kind === "string" && !/^(?:extern|operator)$/.test(tokens.text(at - 2));
-    const end = tokens.opens(at + 1, "(") ? tokens.after(at + 1) : at + 1;
+    const end = tokens.afterCall(at);
     const isBeforeString = tokens.at(end).kind === "string";
     // In C++, `"a"s` has a suffix.
     const isSuffix = tokens.at(at - 1).end === tokens.at(at).start && !isBeforeString;
@@ -94,13 +101,9 @@ export function respellAtErrors(tokens: PairedTokens, hasError: ErrorTest): void
   // The innermost macro around an error is the one to blame.
   let blamed = Infinity;
   for (let at = tokens.lexemes.length - 1; at >= 0; at--) {
-    const { kind, text } = tokens.at(at);
-    if (kind === "directive" && !/^#\s*(?:if|el|endif)/.test(text) && touches(at, at + 1)) {
-      tokens.hide(at, at + 1, {}, DIRECTIVE);
-    }
+    if (isLoneDirective(tokens.at(at)) && touches(at, at + 1)) tokens.hide(at, at + 1, {}, DIRECTIVE);
     if (tokens.likeness(at) === 0) continue;
-    const hasList = tokens.opens(at + 1, "(");
-    const end = hasList ? tokens.after(at + 1) : at + 1;
+    const end = tokens.afterCall(at);
     const next = tokens.at(end);
     // At the end of a line, it is likelier that a semicolon is missing.
     const isBesideWord =
@@ -116,7 +119,7 @@ export function respellAtErrors(tokens: PairedTokens, hasError: ErrorTest): void
       touches(at, end + 1)
     ) {
       tokens.hide(at, end);
-    } else if (hasList && blamed >= end && !tokens.isHidden(at) && touches(at + 1, end)) {
+    } else if (end > at + 1 && blamed >= end && !tokens.isHidden(at) && touches(at + 1, end)) {
       hideArguments(tokens, at + 1, touches);
       blamed = at;
     }

@@ -1,7 +1,7 @@
 // Walks a file's statements and declarations by their brackets and semicolons, and respells the macros among them.
 import { findDeclarator, hideMacros, respellParameter, standsAlone } from "./declarations.js";
 import { respellBrackets } from "./expressions.js";
-import { DIRECTIVE, MACRO_ARGUMENT } from "./lexer.js";
+import { DIRECTIVE, isLoneDirective, MACRO_ARGUMENT } from "./lexer.js";
 import type { PairedTokens } from "./paired-tokens.js";
 import { declaresParameters, isName, readParts, type Part, type ItemScope } from "./parts.js";
 import { LOOP_MACRO } from "./words.js";
@@ -98,7 +98,7 @@ class ItemReader {
     let at = from;
     for (; at < to && !stop.test(tokens.text(at)); at = tokens.text(at) === "<" ? at + 1 : tokens.after(at)) {
       if (tokens.at(at).kind !== "directive") continue;
-      if (/^#\s*(?:if|el|endif)/.test(tokens.text(at))) return at - 1;
+      if (!isLoneDirective(tokens.at(at))) return at - 1;
       tokens.hide(at, at + 1, {}, DIRECTIVE);
     }
     return at;
@@ -117,8 +117,8 @@ class ItemReader {
   private readMacroStatement(at: number, to: number): number | undefined {
     const { tokens } = this;
     if (tokens.wordKind(at) !== "name") return undefined;
-    const hasList = tokens.opens(at + 1, "(");
-    const end = hasList ? tokens.after(at + 1) : at + 1;
+    const end = tokens.afterCall(at);
+    const hasList = end > at + 1;
     const next = tokens.at(end);
     const isLoop = hasList && (next.text === "{" || (LOOP_MACRO.test(tokens.text(at)) && next.kind === "word"));
     if (isLoop) {

@@ -89,8 +89,9 @@ export function directiveName({ text }: Lexeme): string {
   return (/^#\s*(\w*)/.exec(text) as RegExpExecArray)[1];
 }
 
-export interface Hiding extends Edit {
-  readonly type: string;
+/** A directive that is no part of a conditional, such as `#define`. */
+export function isLoneDirective(lexeme: Lexeme): boolean {
+  return lexeme.kind === "directive" && !/^(?:if|el|endif)/.test(directiveName(lexeme));
 }
 
 /** The grammars have nodes of these types, but they are no keywords. */
@@ -115,12 +116,11 @@ export class LexedText {
   }
 
   /** Hides the text from one token to another. It comes back as a node of this type, with its tokens as leaves. */
-  hide(type: string, first: Lexeme, last: Lexeme, more: Partial<Edit> = {}): Hiding {
+  hide(type: string, first: Lexeme, last: Lexeme, more: Partial<Edit> = {}): Edit {
     let nodes: RestoredNode[] | undefined;
     const read = (): RestoredNode[] => (nodes ??= this.nodesOf(type, first, last.end));
     // Stretches may nest, and only the outermost is read.
     return {
-      type,
       start: first.start,
       end: last.end,
       ...more,

@@ -98,6 +98,11 @@ export class PairedTokens {
     return Math.max(position, this.partner[position] ?? -1) + 1;
   }
 
+  /** The position after a word, or after its arguments. */
+  afterCall(position: number): number {
+    return this.opens(position + 1, "(") ? this.after(position + 1) : position + 1;
+  }
+
   opens(position: number, bracket: string): boolean {
     return this.text(position) === bracket && this.partner[position] > position;
   }
@@ -106,12 +111,13 @@ export class PairedTokens {
   listed(opening: number): { from: number; to: number }[] {
     const closing = this.partner[opening];
     const items = [];
-    for (let from = opening + 1, at = from; at <= closing; at = at < closing ? this.after(at) : at + 1) {
-      if (at < closing && this.text(at) !== ",") continue;
+    let from = opening + 1;
+    for (let at = from; at < closing; at = this.after(at)) {
+      if (this.text(at) !== ",") continue;
       items.push({ from, to: at });
       from = at + 1;
     }
-    return items;
+    return [...items, { from, to: closing }];
   }
 
   hide(from: number, to: number, more?: Partial<Edit>, type = MACRO): void {

@@ -45,7 +45,7 @@ function readPart(tokens: PairedTokens, from: number, scope: ItemScope): Part | 
   if (tokens.opens(from, "(") || tokens.opens(from, "[")) return { ...plain, kind: "brackets" };
   if (!kind || kind === "statement") return undefined;
   const takesList = kind === "attribute" || kind === "trailer" || /^(?:explicit|decltype)$|typeof/.test(text);
-  return { ...plain, kind, to: takesList && tokens.opens(from + 1, "(") ? tokens.after(from + 1) : from + 1 };
+  return { ...plain, kind, to: takesList ? tokens.afterCall(from) : from + 1 };
 }
 
 function readName(tokens: PairedTokens, from: number, { className }: ItemScope): Part | undefined {

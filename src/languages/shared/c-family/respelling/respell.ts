@@ -5,7 +5,7 @@ import type { Edit } from "../../../../parsers/tree-sitter/edits.js";
 import type { Respelling } from "../../../../parsers/tree-sitter/grammar.js";
 import { isBetter } from "../../../../parsers/tree-sitter/respelling.js";
 import type { CDialect } from "../signature.js";
-import { hideProse, parseBranches, select, type BranchParse } from "./branches.js";
+import { FIRST_TURN, hideProse, parseBranches, select, type BranchParse, type Turn } from "./branches.js";
 import { findConditionals } from "./conditionals.js";
 import { errorTest } from "./error-test.js";
 import { respellAtErrors, respellStrings } from "./expressions.js";
@@ -21,20 +21,24 @@ const ROUNDS_AT_ERRORS = 2;
 export function respellMacros(dialect: CDialect, respellMore?: (tokens: PairedTokens) => void): Respelling {
   return async (tree, { reparse }) => {
     const source = new LexedText(tree, C_LEXICON);
-    const defined = new Set(source.lexemes.flatMap(({ text }) => /^#\s*define\s+(\w+)/.exec(text)?.[1] ?? []));
+    const directives = source.lexemes.filter(({ kind }) => kind === "directive");
+    const defined = new Set(directives.flatMap(({ text }) => /^#\s*define\s+(\w+)/.exec(text)?.[1] ?? []));
     const conditionals = findConditionals(source.lexemes, (word) => macroLikeness(word, defined) > 0);
     const splitting = conditionals.filter(({ splits }) => splits);
 
-    const spans = splitting
-      .map(({ directives }) => ({
-        start: source.lexemes[directives[0]].start,
-        end: source.lexemes[directives[directives.length - 1]].end,
-      }))
-      .sort((one, other) => one.start - other.start);
+    /** Those of the conditionals that a turn reads otherwise than the first. */
+    const spansOf = ({ taken }: Turn): { start: number; end: number }[] =>
+      splitting
+        .filter((conditional) => taken.get(conditional) !== conditional.chosen)
+        .map(({ directives }) => ({
+          start: source.lexemes[directives[0]].start,
+          end: source.lexemes[directives[directives.length - 1]].end,
+        }))
+        .sort((one, other) => one.start - other.start);
 
-    async function parseTurn(turn: number): Promise<BranchParse> {
+    async function parseTurn(turn: Turn): Promise<BranchParse> {
       const all = select(source, splitting, turn);
-      const selection = turn === 0 ? all : focusOn(all, spans);
+      const selection = turn === FIRST_TURN ? all : focusOn(all, spansOf(turn));
       const tokens = new PairedTokens(source, selection.lexemes, dialect, defined);
       respellItems(tokens);
       respellStrings(tokens);
@@ -52,6 +56,6 @@ export function respellMacros(dialect: CDialect, respellMore?: (tokens: PairedTo
       }
       return best;
     }
-    return parseBranches(await parseTurn(0), splitting, parseTurn, reparse);
+    return parseBranches(await parseTurn(FIRST_TURN), source, splitting, parseTurn, reparse);
   };
 }
