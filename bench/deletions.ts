@@ -33,6 +33,7 @@ export async function* deleteTokens(
     const functions = fragments.map(({ id, root, damage, function: info }) => ({
       id,
       info,
+      root,
       shape: shapeOf(parsed.tree, root),
       isSound: !damage && !parsed.syntaxErrorIn(root),
     }));
@@ -64,8 +65,8 @@ export async function* deleteTokens(
       const found = broken.byId.get(id);
       return found ? found.isSound && found.info?.isBlank : !lines.has(lineOf(id));
     });
-    const lostItsHead = ({ id, info }: (typeof missing)[number]): boolean =>
-      !broken.byId.has(id) && !!info && isInHead(info);
+    const lostItsHead = ({ id, info, root }: (typeof missing)[number]): boolean =>
+      !broken.byId.has(id) && (info ? isInHead(info) : start === tree.start[root]);
     yield {
       token,
       offset: start,

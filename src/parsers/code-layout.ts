@@ -8,7 +8,7 @@ const TAB_STOP = 8;
 const LONGEST_LINE = 200;
 const NOT_SPACE = /\S/g;
 
-/** Whether the text at or before a node may be code between two quotes that do not belong together. */
+/** Whether the text of a leaf, or that beside a node, may be code between two quotes that do not belong together. */
 type IsBroken = (from: number, to: number, node: number) => boolean;
 
 /** The lines of a file's code and their indentation. A comment counts as spaces, and a literal lies on one line. */
@@ -54,11 +54,14 @@ export class CodeLayout {
     return this.code.slice(start, Math.min(this.starts.at(line + 1) ?? Infinity, start + LONGEST_LINE)).trimEnd();
   }
 
-  /** The start of the line that a line is indented under. A brace on a line of its own is passed over. */
+  /** The start of the line that a line is indented under, or of the head above a brace on a line of its own. */
   headingOf(line: number): string {
     const heading = this.headings[line];
     if (heading < 0) return "";
-    return this.codeOn(heading > 0 && this.codeOn(heading) === "{" ? heading - 1 : heading);
+    let first = heading > 0 && this.codeOn(heading) === "{" ? heading - 1 : heading;
+    while (this.indentations[first] > this.indentations[heading] && this.headings[first] >= 0)
+      first = this.headings[first];
+    return this.codeOn(first);
   }
 
   /** The last line that starts at `offset` or before. */
@@ -77,28 +80,49 @@ export function indentationAt(text: string, lineStart: number): number {
   }
 }
 
+/**
+ * Whether the lines from one offset to another step out of the block that they start in, as code does. A literal that
+ * leaves its block goes straight to the margin.
+ */
+export function leavesItsBlock(text: string, from: number, to: number): boolean {
+  const own = indentationAt(text, text.lastIndexOf("\n", from - 1) + 1);
+  const lines = text.slice(from, to).matchAll(/\n[ \t]*\S/g);
+  const indentations = Array.from(lines, ({ index }) => indentationAt(text, from + index + 1));
+  return indentations[0] > 0 && indentations.some((indentation) => indentation < own);
+}
+
 /** Needs no list of literals: one that could pass for a function's head is a leaf with a space or a bracket in it. */
 function codeOf(tree: Tree, syntax: Syntax, opaque: readonly string[], isBroken: IsBroken): string {
-  const { text, size, start, end, nodeCount } = tree;
+  const { text, parent, size, start, end, nodeCount } = tree;
+  const isError = (node: number): boolean => tree.typeOf(node) === ERROR_TYPE;
   let code = "";
   const add = (to: number, node: number, isKnownCode = false): void => {
     const part = text.slice(code.length, to);
     const inner = part.trim();
     const from = code.length + part.length - part.trimStart().length;
-    const isCode = isKnownCode || !/[\s(){}]/.test(inner) || (part.includes("\n") && isBroken(code.length, to, node));
+    const isCode = isKnownCode || !/[\s(){}]/.test(inner) || isBroken(code.length, to, node);
     code += isCode
       ? part
       : text.slice(code.length, from) + '"'.repeat(inner.length) + text.slice(from + inner.length, to);
   };
+  let previous = 0;
+  /** A node may have text that is in no leaf: a literal with leaves for its escapes alone, or an error. */
+  const closeUpTo = (above: number): void => {
+    for (; previous > 0 && parent[previous] > above; previous = parent[previous]) {
+      if (end[parent[previous]] > code.length) add(end[parent[previous]], previous, isError(parent[previous]));
+    }
+  };
   for (let node = 1; node < nodeCount; node++) {
     if (start[node] < code.length) continue;
-    // A literal with escapes may have leaves for those alone.
-    add(start[node], node, tree.typeOf(tree.parent[node]) === ERROR_TYPE);
+    closeUpTo(parent[node]);
+    previous = node;
+    add(start[node], node, isError(parent[node]));
     if (syntax.isComment(tree, node)) code += tree.textOf(node).replace(/[^\n]/g, " ");
     else if (size[node] === 1 || opaque.includes(tree.typeOf(node))) {
-      add(end[node], node, syntax.isPunctuation(tree, node) || tree.typeOf(node) === ERROR_TYPE);
+      add(end[node], node, syntax.isPunctuation(tree, node) || isError(node));
     }
   }
-  add(text.length, 0);
+  closeUpTo(0);
+  add(text.length, 0, isError(0));
   return code;
 }

@@ -1,3 +1,5 @@
+import type { FunctionInfo } from "./splitter.js";
+
 /** The start of a function, as the text shows it when the tree does not. */
 export interface FunctionHead {
   /** Offsets of its name. */
@@ -21,6 +23,10 @@ export interface HeadRules {
   readonly classHeading?: RegExp;
   /** Matches a line that opens a block, in a language where indentation alone ends one. */
   readonly opensBlock?: RegExp;
+  /** Matches a line that ends a function's body or starts a clause of it, where words do that. */
+  readonly endsBody?: RegExp;
+  /** Whether a function was written as a member, and has been read as a statement. */
+  readonly isStrayMember?: (info: FunctionInfo) => boolean;
   /** The types of function that never start a statement. One that does was declared, and has been misread. */
   readonly expressions?: readonly string[];
   /** Matches the keywords that a parser takes for a function's name, once it has lost its place. */

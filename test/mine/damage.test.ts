@@ -122,6 +122,112 @@ const FILES = {
     ),
     { 1: "written", 8: "written" },
   ],
+  "namespace.cpp": [lines("namespace n {", "int f() {", "  return 1;", "END_NAMESPACE", "}"), { 2: "damaged" }],
+  "one-line.cpp": [
+    lines("namespace n {", "int f() { return 1;", "int g() { return 2; }", "}"),
+    { 2: "damaged", 3: "damaged" },
+  ],
+  "class.cpp": [
+    lines(
+      "namespace n {",
+      "class A",
+      "    : public B {",
+      " public:",
+      "  int a;",
+      ";",
+      "int f() {",
+      "  return 1;",
+      "}",
+      "}",
+    ),
+    { 7: "marked" },
+  ],
+  "macro.cpp": [
+    lines("void f() {", "  if (c) {", "    g();", "}", "TEST(a, d) {", "  g();", "}"),
+    { 1: "damaged", 5: "damaged" },
+  ],
+  "macro-head.cpp": [
+    lines("TEST(a, b {", "  g();", "}", "TEST(a, c)", "  EXPECT(g());", "}"),
+    { 1: "damaged", 4: "damaged" },
+  ],
+  "macro-first.c": [lines("void f(int a)", "", "\tUNUSED(a);", "}"), { 1: "damaged" }],
+  "head.cs": [
+    lines(
+      "class A<T> :",
+      "    B<T>",
+      "{",
+      "    void F()",
+      "    {",
+      "        if (a)",
+      "            G();",
+      "        }",
+      "    }",
+      "    void H()",
+      "    {",
+      "        G();",
+      "    }",
+      "}",
+    ),
+    { 4: "damaged", 10: "marked" },
+  ],
+  "words.rb": [lines("class A", "  B = %i(a b", "  def f(c)", "    c", "  end", "end"), { 3: "damaged" }],
+  "chain.rb": [lines("def f(a)", "  a.map |b|", "    b", "  end.compact", "end"), { 1: "damaged" }],
+  "rescue.rb": [lines("def f(a)", "  a.each |b|", "    g b", "  end", "rescue E", "  1", "end"), { 1: "damaged" }],
+  "numbers.ts": [
+    lines("const a = {", "    1(b)", "        return b", "    },", "    2(b) {", "        return b", "    }", "}"),
+    { 2: "damaged", 5: "damaged" },
+  ],
+  "calls.ts": [
+    lines("const a: A =", "    f: () => g(1),", "    h: async () => i,", "};"),
+    { 2: "damaged", 3: "damaged" },
+  ],
+  "text.tsx": [
+    lines(
+      "const f = () => (",
+      "    <A b={{ c: 1 }>",
+      "    </A>",
+      ");",
+      "",
+      "const g = ({ a }) => (",
+      "    <B />",
+      ");",
+    ),
+    { 1: "damaged", 6: "damaged" },
+  ],
+  "member.cs": [
+    lines(
+      "class A",
+      "{",
+      "    public int P",
+      "        get",
+      "        {",
+      "            return 1;",
+      "        }",
+      "    }",
+      "    }",
+      "public void F() { G(); }",
+    ),
+    { 10: "marked" },
+  ],
+  "heredoc.rb": [
+    lines("def f", "  g(<<-A)", "#{h", "A", "end", "def k", "  g(<<-B)", "#{h}", "B", "end"),
+    { 1: "marked", 6: "marked" },
+  ],
+  "literal.py": [
+    lines(
+      "def f():",
+      '    return """',
+      "def g():",
+      "    pass",
+      '"""',
+      "def h():",
+      "    return 1",
+      "",
+      "# The error is far from the literal above.",
+      "a = 1 +",
+    ),
+    { 1: "written", 6: "written" },
+  ],
   "short.py": [
     lines("def f(a):", "    b = a", "  return b", "def g():", "    return 1"),
     { 1: "damaged", 4: "written" },
@@ -144,6 +250,19 @@ test("even under keep, a function whose extent is wrong is counted as damaged, a
     found: all.length,
     skipped: { damaged: all.filter((outcome) => outcome === "damaged").length },
   });
+});
+
+test("the rest of a function may be read as another that has no name", async () => {
+  const text = lines(
+    "const a = {",
+    "  f: () =>",
+    "    g(h<A, B>), (b) => ({ c: new C(), b }))",
+    "}",
+    "function k() { g(); }",
+  );
+  const { skipped, labels } = await mined({ "a.ts": text });
+  expect(skipped).toContainEqual(expect.objectContaining({ id: "a.ts:2:3", reason: "syntax error" }));
+  expect(await labels()).toEqual(["k"]);
 });
 
 test("Python's unindented body is a syntax error, and not a blank function", async () => {
@@ -173,6 +292,7 @@ describe("invalid code that a grammar accepts", () => {
 
   test.each([
     ["py", 'if a: b; c\nelse:\n\td = \\\n1\n# note \\\n\te = """\n""" + (\n\t\t2)\n\f\nf\n'],
+    ["rb", "a = <<A\nb #{<<B}\nc\nB\nA\n"],
     ["rb", "def end = a.end + b(end: 1)\nalias end stop\n"],
   ])("in %s, %j is none", async (language, text) => {
     expect(await problemsOf(language, text)).toEqual([]);

@@ -11,7 +11,10 @@ export const ruby: Language = {
   title: "Ruby",
   otherNames: ["ruby"],
   extensions: [".rb"],
-  heads: { find: afterKeyword(/(?<![\w.:@$])def[ \t]+(?:[\w@$]+(?:\.|::))?/, `${NAME}|[-+*/%&|^<>=!~[\\]]+`) },
+  heads: {
+    find: afterKeyword(/(?<![\w.:@$])def[ \t]+(?:[\w@$]+(?:\.|::))?/, `${NAME}|[-+*/%&|^<>=!~[\\]]+`),
+    endsBody: /^(?:end|rescue|ensure)\b/,
+  },
   mentions,
   docs: {
     markup: rdoc,

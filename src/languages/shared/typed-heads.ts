@@ -3,15 +3,18 @@ import type { HeadRules } from "../../parsers/function-heads.js";
 import { afterKeyword, anyOf, aroundParameters, NAME, STATEMENTS, withOneParenthesis } from "./heads.js";
 
 const MACRO = String.raw`[A-Z_][A-Z\d_]{2,200}\b`;
-const END_OF_TYPE = String.raw`(?<=[\p{L}\p{N}_$*&\]]|\S\?|[^-=]>|\b${MACRO}\([\w *]{1,100}\))`;
+const END_OF_TYPE = String.raw`(?<=[\p{L}\p{N}_$*&\]]|\S\?|[^-=]>|\)\)(?=\n)|\b${MACRO}\([\w *]{1,100}\))`;
 const AFTER_TYPE = String.raw`(?<!\b(?:new|else|do|return|record|class|struct|operator|case|is))${END_OF_TYPE}\s*`;
 /** A constructor has no type, but it has a capital. */
 const STARTS_MEMBER = String.raw`(?:^|[;{}]|\b(?:public|protected|private):)\s*~?(?!${MACRO})(?=\p{Lu})`;
 const WORD_START = String.raw`(?<![\p{L}\p{N}_$]|\boperator [\w: ]{0,50})`;
 const INITIALIZERS = String.raw`:(?!:)\s*\w{1,100}\s*[(<:]`;
 
+const STATEMENT = String.raw`(?!throws\b|where\b|const\b|noexcept|override|final\b|requires|__|${MACRO})\w`;
+/** A macro may be a declaration's attribute, but not if a body's end follows. */
+const MACRO_STATEMENT = String.raw`${MACRO}.*;\n(?:[ \t].*\n|\n){0,200}\}(?!;)`;
 /** The body's brace is missing, and its first statement follows on the next line. */
-const NO_BRACE = String.raw`|[ \t]*\n(?=\s*(?!throws\b|where\b|const\b|noexcept|override|final\b|requires|__|${MACRO})\w)`;
+const NO_BRACE = String.raw`|[ \t]*\n(?=\s*(?:${STATEMENT}|${MACRO_STATEMENT}))`;
 
 const NO_OWNER = "(?!)";
 
@@ -45,6 +48,7 @@ const WITH_PREPROCESSOR = {
 };
 
 const CSHARP_KEYWORDS = "try|finally|do|new|foreach|using|lock|fixed|delegate";
+const OF_MEMBERS = /^(?:public|protected|internal|private|virtual|override)$/;
 const CSHARP_BODY = String.raw`\s*(?:(?:where\b|${INITIALIZERS})[^;{}]{0,1000})?(?:\{|=>)${NO_BRACE}`;
 
 export const csharpHeads: HeadRules = {
@@ -55,17 +59,29 @@ export const csharpHeads: HeadRules = {
     aroundParameters(String.raw`plicit (operator) [^;{}()]{1,100}`, CSHARP_BODY),
   ),
   notNames: anyWord(CSHARP_KEYWORDS),
+  isStrayMember: ({ node, modifiers }) =>
+    node.type === "local_function_statement" && modifiers.some((word) => OF_MEMBERS.test(word)),
   ...WITH_PREPROCESSOR,
 };
 
 /** A name in capitals is taken for a macro's, as in `TEST(a, b) { }`. */
 const C_NOT_NAMES = `${MACRO}|operator|new(?<=::new)|sizeof|decltype|noexcept|throw|constexpr|requires|__attribute__`;
-const C_BODY = String.raw`\s*(?:(?:(?:const|noexcept|override|final|try)\b|${MACRO}|->(?![^(){};]{0,200}\(\)\))|(?=:)(?<!\?[^;{}]{0,200})${INITIALIZERS})[^;{}]{0,1000})?\{${NO_BRACE}`;
+const C_BODY = String.raw`\s*(?:(?:(?:const|noexcept|override|final|try)\b|&&?(?=\s*(?:\{|noexcept\b|->))|${MACRO}|->(?![^(){};]{0,200}\(\)\))|(?=:)(?<!\?[^;{}]{0,200})${INITIALIZERS})[^;{}]{0,1000})?\{${NO_BRACE}`;
+
+/** At the margin, a macro with a body is no loop. */
+const NAMING_MACRO = String.raw`(?:^|[;{}]\s*\n|^\s*\n)(?:static )?(${MACRO}) ?`;
 
 export const cHeads: HeadRules = {
   find: anyOf(
     aroundParameters(named(C_NOT_NAMES, String.raw`::\s*~?`), C_BODY),
     withOneParenthesis(named(C_NOT_NAMES, "::")),
+    aroundParameters(NAMING_MACRO, String.raw`\s*\{|\s*\n(?=[ \t]+(?!${MACRO}[ \t]*\n)\w)`),
+    withOneParenthesis(NAMING_MACRO),
+    // A constructor with no capital.
+    aroundParameters(
+      String.raw`[;{}]\s*(?!(?:${STATEMENTS}|case)\b)(${NAME})`,
+      String.raw`\s*${INITIALIZERS}[^;{}]{0,1000}\{`,
+    ),
     aroundParameters(String.raw`\b(operator)\b(?:\(\)|[^;{}()]{1,100})`, C_BODY),
     // int (name)(int), and a function that returns a pointer to one
     aroundParameters(String.raw`\w ?\(\*?(${NAME})(?:\([^;{}]{0,200}\))?\)`, String.raw`\s*\{`),

@@ -40,7 +40,8 @@ export function findDamage(
   const { start, end } = file.tree;
   const swallowed = new Set(file.heads);
   const functions: CheckedFunction[] = [];
-  const starts = found.map(({ node }) => start[node.index]).sort((one, other) => one - other);
+  // One whose name is missing may be the rest of the function before it.
+  const starts = found.flatMap(({ name, node }) => (name ? start[node.index] : [])).sort((one, other) => one - other);
   // The functions that ran on over the current one, or were swallowed with it.
   const around: Extent[] = [];
   let isAfterDamage = false;
@@ -84,12 +85,17 @@ function runsOn(file: FaultyFile, { node, nameNode, body }: FunctionInfo, { to, 
   const outer = Math.max(own - 2, layout.indentations[layout.headings[first]] ?? -1);
   if (layout.indentations[last] < own && layout.indentations[last] <= outer) return true;
   const opening = layout.lineAt(start[body.index]);
-  if (!file.holdsProblem(node.index) && !file.indentsItsLines(opening, own)) return false;
+  // A body that is not indented may hold functions, but not one that was meant to fit on its first line.
+  const isFlat = !file.indentsItsLines(opening, own) && !/\{.*[^\s{]/.test(layout.codeOn(opening));
+  if (isFlat && !file.holdsProblem(node.index)) return false;
   const secondLine = layout.starts.at(opening + 1) ?? to;
   for (let at = countBelow(headStarts, secondLine); headStarts[at] < to; at++) {
     if (indentationAt(headStarts[at]) <= own) return true;
   }
   if (!file.indentsItsLines(opening, own)) return false;
+  // It has taken what follows it in a namespace that is not indented, and that one's brace.
+  const endsOutside = layout.indentations[last - 1] <= own && !LABEL.test(layout.codeOn(last - 1));
+  if (endsOutside && layout.codeOn(last) === "}" && file.problemIn(to, Infinity)) return true;
   for (let line = opening + 1; line < last; line++) {
     if (layout.indentations[line] <= own && layout.codeOn(line) === "}") return true;
   }
@@ -113,7 +119,8 @@ function stopsEarly(file: FaultyFile, { first, last, isClosed }: Extent): boolea
   const [own, below] = [layout.indentations[first], layout.indentations.at(next) ?? -1];
   if (below !== own) return below > own;
   const line = layout.codeOn(next);
-  return layout.indentations[last] > own && (/^[)\]}]/.test(line) || line === layout.codeOn(last));
+  const isItsOwn = /^[)\]}]/.test(line) || line === layout.codeOn(last) || file.rules?.endsBody?.test(line) === true;
+  return layout.indentations[last] > own && isItsOwn;
 }
 
 /** A function that is indented no more than the one that ran on over it was not written inside that one. */

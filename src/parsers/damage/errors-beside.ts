@@ -49,8 +49,9 @@ function problemAfter(
 
 /** An error elsewhere has put the function in another place, where the grammar reads it otherwise. */
 function problemOfPlace(file: FaultyFile, info: FunctionInfo, extent: Extent): SyntaxProblem | undefined {
-  if (!isStatementMisread(file, info, extent) && !hasChangedClass(file, info, extent)) return undefined;
-  return file.strayBefore(extent.from)?.problem;
+  const isMoved =
+    isStatementMisread(file, info, extent) || hasChangedClass(file, info, extent) || file.rules?.isStrayMember?.(info);
+  return isMoved ? file.strayBefore(extent.from)?.problem : undefined;
 }
 
 function isStatementMisread(file: FaultyFile, { node }: FunctionInfo, { from, to, first, last }: Extent): boolean {
@@ -73,6 +74,9 @@ function hasChangedClass(file: FaultyFile, { node, enclosing }: FunctionInfo, { 
   }
   const members = tree.parent[node.index];
   const opening = layout.lineAt(tree.start[members]);
-  const margin = layout.indentations[opening];
+  // The head of the class may take several lines.
+  const margin = Math.min(
+    ...[opening, layout.lineAt(tree.start[tree.parent[members]])].map((line) => layout.indentations[line]),
+  );
   return first > opening && layout.indentations[first] <= margin && file.indentsItsLines(opening, margin);
 }

@@ -1,6 +1,6 @@
 import { countBelow } from "../../core/int-arrays.js";
 import { NO_TOKEN, type Tree } from "../../tree/tree.js";
-import { CodeLayout } from "../code-layout.js";
+import { CodeLayout, leavesItsBlock } from "../code-layout.js";
 import type { FunctionHead, HeadRules } from "../function-heads.js";
 import type { ParseResult, SyntaxProblem } from "../parser.js";
 import type { FunctionInfo } from "../splitter.js";
@@ -53,12 +53,7 @@ export class FaultyFile {
     this.strayStarts = this.strays.map(({ start }) => start);
     this.lastStrayBrace =
       this.strays.findLast(({ start, end }) => end > start && tree.text[start] === "}")?.start ?? -1;
-    const isBroken = (from: number, to: number, node: number): boolean => {
-      const around = tree.parent[tree.parent[node]];
-      const isInFaultyNode = this.holdsProblem(around > 0 ? around : node) || this.isProblem(tree.parent[around]);
-      return isInFaultyNode || this.problemIn(from - NEAR, to + NEAR) !== undefined;
-    };
-    this.layout = new CodeLayout(tree, syntax, rules, isBroken);
+    this.layout = new CodeLayout(tree, syntax, rules, (from, to, node) => this.isBrokenLiteral(from, to, node));
     const heads = [...(rules?.find(this.layout.code) ?? [])].sort(byStart);
     this.heads = heads.filter(({ start }, at) => at === 0 || start >= heads[at - 1].end);
     this.headStarts = this.heads.map(({ start }) => start);
@@ -110,8 +105,21 @@ export class FaultyFile {
     return this.problemNodes[countBelow(this.problemNodes, node)] < node + this.tree.size[node];
   }
 
+  private isBrokenLiteral(from: number, to: number, node: number): boolean {
+    const { parent, text, end } = this.tree;
+    const [literal, around] = [parent[node], parent[parent[node]]];
+    if (!text.slice(from, to).includes("\n")) {
+      // Code that was taken for the text of JSX, or for a word of Ruby's `%w(a b`.
+      if (this.isProblem(literal)) return !/["'`]/.test(text.slice(from - 1, from + 1));
+      return around > 0 && end[literal] === to && this.lacksEnd(around);
+    }
+    if (this.isProblem(literal) || this.isProblem(around) || this.holdsProblem(around > 0 ? around : node)) return true;
+    if (parent[around] > 0 && this.isProblem(parent[around])) return true;
+    return this.problemIn(from - NEAR, to + NEAR) !== undefined || leavesItsBlock(text, from, to);
+  }
+
   private isProblem(node: number): boolean {
-    return node > 0 && this.problemNodes[countBelow(this.problemNodes, node)] === node;
+    return this.problemNodes[countBelow(this.problemNodes, node)] === node;
   }
 }
 

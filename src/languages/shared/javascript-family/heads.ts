@@ -6,15 +6,18 @@ const RETURN_TYPE = String.raw`(?:\s*:[^;{}()=\n]{1,200})?`;
 const MODIFIERS = "(?:(?:static|async|get|set|public|protected|private|override|readonly) )*";
 const STARTS_MEMBER = String.raw`(?:^|[\n{},;])[ \t]*${MODIFIERS}`;
 const DECLARED = String.raw`\b(?:const|let|var)\s+(${NAME})(?::[^;{}()=\n]{1,200})?\s*=\s*(?:async\s*)?`;
-const ASSIGNED = String.raw`${STARTS_MEMBER}(?:[\w$.]{1,100}\.)?(?<!module\.)(#?${NAME}) ?[=:]\s*(?:async\s*)?`;
+const ASSIGNED = String.raw`${STARTS_MEMBER}(?:[\w$.]{1,100}\.)?(?<!module\.)(#?${NAME}|\d+) ?[=:]\s*(?:async\s*)?`;
 
 const BLOCK = String.raw`${RETURN_TYPE}\s*\{`;
 /** The body's brace is missing, and a statement follows that is indented further. */
 const NO_BRACE = String.raw`(?<=\n([ \t]*)\S.{0,300}) *\n\1[ \t]+(?!as\b|satisfies\b)\w`;
 const EXPRESSION = String.raw`function\b[ *]{0,3}${TYPE_ARGUMENTS}`;
-const METHOD = String.raw`${STARTS_MEMBER}\*?(?!(?:${STATEMENTS}|function|with|async)\b)(#?${NAME}|\[[\w.]{1,100}\]|["'][^\n]{0,200}?["'])`;
+const METHOD = String.raw`${STARTS_MEMBER}\*?(?!(?:${STATEMENTS}|function|with|async)\b)(#?${NAME}|\d+|\[[\w.]{1,100}\]|["'][^\n]{0,200}?["'])`;
 
 const finders = [
+  afterKeyword(/(?<=^[ \t]*)/, String.raw`(?:"[^\n]{0,200}?"|'[^\n]{0,200}?')(?=: (?:async )?${NAME} =>)`),
+  // Its type lists overloads.
+  afterKeyword(/\b(?<=\bconst )/, String.raw`${NAME}(?=: \{\n(?:[ \t].*\n){1,200}\} = [<(])`),
   aroundParameters(`${METHOD}${TYPE_ARGUMENTS} ?`, `${BLOCK}|${NO_BRACE}`),
   withOneParenthesis(METHOD),
   aroundParameters(DECLARED + EXPRESSION, BLOCK),
@@ -34,5 +37,13 @@ function headsWith(arrow: string): HeadRules {
 }
 
 export const javascriptHeads = headsWith(String.raw`\s*=>`);
-/** An arrow may be a type, as in `f: () => T`, unless it has a block or parameters without types. */
-export const typescriptHeads = headsWith(String.raw`${RETURN_TYPE}\s*=> ?\{(?=\n)|(?<=\([\w$, ]{1,200}\)) =>`);
+/** An arrow may be a type, as in `f: () => T`. None of these can be. */
+export const typescriptHeads = headsWith(
+  [
+    // A block, a call or a member of `this` follows.
+    String.raw`${RETURN_TYPE}\s*=>(?: ?\{(?=\n)|(?=\s*(?:(?!import\b)[\w$.]{1,200}\(|this\.|new [\w$])))`,
+    // The parameters have no types.
+    String.raw`(?<=\([\w$,{} ]{1,200}\)) =>`,
+    String.raw`(?<=(?:=|\basync) ?\([^()]{0,500}\))${RETURN_TYPE}\s*=>`,
+  ].join("|"),
+);
