@@ -11,6 +11,7 @@ import { runProgram } from "../src/runtime/run-program.js";
 import { crate, debian, getLanguageCorpus, npm, sourceFilesIn, type Source } from "./languages-corpus.js";
 import { datasetFolder, measureMining } from "./measure.js";
 import { check, heading, line } from "./report.js";
+import { respellingGrowth } from "./respelling-growth.js";
 
 // The rules were written while looking at the first two, and not at the others.
 const CORPORA: readonly [title: string, language: "c" | "cpp", ...Source[]][] = [
@@ -51,20 +52,19 @@ export async function macros(): Promise<void> {
       throw new Error(`${namedByMacros.length} functions are named by a macro, but the manifest counts ${counted}.`);
     const places = new Set([...ours.map(({ id }) => id), ...namedByMacros].map((id) => id?.replace(/:\d+$/, "")));
     const tags = await listWithCtags(folder, language);
-    const missed = tags.filter(({ place }) => !places.has(place));
+    // After `MACRO(a)` with no semicolon, ctags gives the next function the macro's name and line. Its end is right.
+    const startsByEnd = new Map(written.map(({ path, range }) => [`${path}:${range?.end.l}`, range?.start.l ?? 0]));
+    const unmatched = tags.filter(({ place }) => !places.has(place));
+    const missed = unmatched.filter(({ line, end }) => (startsByEnd.get(end) ?? 0) <= line);
     line("ctags' functions", grouped(tags.length));
     line(`dropped as ${NAMED_BY_MACRO}`, grouped(counted));
+    line("that ctags names by a macro above them", grouped(unmatched.length - missed.length));
     check("written or counted, %", 100 - (100 * missed.length) / tags.length, {
       atLeast: 99.5,
     });
-    // After `MACRO(a)` with no semicolon, ctags gives the next function the macro's name and line.
-    const ends = new Set(written.map(({ path, range }) => `${path}:${range?.end.l}`));
-    line(
-      "of the rest, written under another name",
-      `${missed.filter(({ end }) => ends.has(end)).length} of ${missed.length}`,
-    );
     for (const { name, place } of missed.slice(0, 5)) console.log(`    missed: ${name} at ${place}`);
   }
+  await respellingGrowth();
 }
 
 /** Their ids. A dataset counts what it drops, but does not list it. */
@@ -91,7 +91,7 @@ async function readAll<Line>(file: string): Promise<Line[]> {
 async function listWithCtags(
   folder: string,
   language: "c" | "cpp",
-): Promise<{ name: string; place: string; end: string }[]> {
+): Promise<{ name: string; line: number; place: string; end: string }[]> {
   const name = language === "c" ? "C" : "C++";
   const flags = [
     "-R",
@@ -109,6 +109,7 @@ async function listWithCtags(
     .map((row) => row.split("\t"))
     .map(([name, path, address, end = ""]) => ({
       name,
+      line: parseInt(address),
       place: `${path}:${parseInt(address)}`,
       end: path + end.replace("end", ""),
     }));
