@@ -1,40 +1,92 @@
-"""Code2Seq (Alon et al., 2019), with every sample padded to the same number of contexts."""
+"""Code2Seq (Alon et al., 2019), on a batch's distinct tokens and on tries of its paths' prefixes and suffixes."""
 
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+import numpy as np
 import torch
-from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence
+from torch import Tensor
 
-from decoder import DECODER_SIZE, Decoder
-from path_batches import PathBatch
-from vocabulary import PADDING, Vocabularies
+from decoder import Labels, RecurrentNetwork
+from lstm import run_lstm
+from ops import Tanh, gather, pad, segment_mean
+from packing import Bags, Ints, Layout, Trie, build_trie, distinct, group_by_size, ints, owners_of, positions_of
+from saved_model import SavedModel
+from weights import Weights
 
-EMBEDDING_SIZE = 128
-PATH_SIZE = 128
+# Stands in for a sample with no contexts. No type has the number 0.
+UNKNOWN_CONTEXT = ",0,"
 
 
-class Code2Seq(nn.Module):
-    def __init__(self, vocabularies: Vocabularies, sparse: bool) -> None:
-        super().__init__()
-        self.subtokens = nn.Embedding(len(vocabularies.subtokens), EMBEDDING_SIZE, padding_idx=PADDING, sparse=sparse)
-        self.types = nn.Embedding(len(vocabularies.types), EMBEDDING_SIZE, padding_idx=PADDING, sparse=sparse)
-        self.lstm = nn.LSTM(EMBEDDING_SIZE, PATH_SIZE, batch_first=True, bidirectional=True)
-        self.dropout = nn.Dropout(0.25)
-        self.combine = nn.Linear(2 * EMBEDDING_SIZE + 2 * PATH_SIZE, DECODER_SIZE, bias=False)
-        self.decoder = Decoder(len(vocabularies.targets), DECODER_SIZE, sparse)
+@dataclass(frozen=True)
+class PathBatch:
+    layout: Layout
+    tokens: Bags
+    types: Bags
+    tries: dict[str, Trie]
+    # For each distinct path, its last element.
+    path_ends: Ints
+    # For each context, its distinct tokens and path.
+    starts: Ints
+    paths: Ints
+    ends: Ints
+    labels: Labels
 
-    def forward(self, batch: PathBatch) -> Tensor:
-        starts = self.subtokens(batch.starts).sum(dim=2)
-        ends = self.subtokens(batch.ends).sum(dim=2)
-        paths = self.encode_paths(batch.paths.flatten(0, 1)).unflatten(0, batch.paths.shape[:2])
-        contexts = torch.tanh(self.combine(self.dropout(torch.cat([starts, paths, ends], dim=2))))
 
-        is_real = batch.paths[:, :, 0] != PADDING
-        mean = (contexts * is_real.unsqueeze(2)).sum(dim=1) / is_real.sum(dim=1, keepdim=True).clamp(min=1)
-        return self.decoder(mean, contexts, is_real, batch.labels)
+class Code2Seq(RecurrentNetwork[PathBatch]):
+    file_name = "path_contexts.c2s"
 
-    def encode_paths(self, paths: Tensor) -> Tensor:
-        # Packing stops each direction at the path's own end. It refuses a length of 0.
-        lengths = (paths != PADDING).sum(dim=1).clamp(min=1)
-        packed = pack_padded_sequence(self.types(paths), lengths, batch_first=True, enforce_sorted=False)
-        _, (last, _) = self.lstm(packed)
-        return torch.cat([last[0], last[1]], dim=1)
+    def __init__(self, saved: SavedModel, weights: Weights, random: np.random.Generator) -> None:
+        super().__init__(saved, weights, random)
+        _, *rows = (saved.data / "node_types.csv").read_text(encoding="utf-8").splitlines()
+        self.type_names = {0: ""} | {int(number): unquote(name) for number, name in (row.split(",") for row in rows)}
+
+    def pack(self, lines: list[str]) -> PathBatch:
+        samples = sorted(map(self.select, lines), key=lambda sample: -len(sample[1]))
+        layout = group_by_size([len(contexts) for _, contexts in samples])
+        fields = ",".join([",".join(contexts) for _, contexts in samples]).split(",")
+        tokens, token_rows = distinct(fields[0::3] + fields[2::3])
+        paths, path_rows = distinct(fields[1::3])
+
+        lengths = ints([path.count("|") + 1 for path in paths])
+        types, elements = np.unique(np.fromstring("|".join(paths), np.int64, sep="|"), return_inverse=True)
+        path_ends = lengths.cumsum() - 1
+        backward = elements[np.repeat(path_ends, lengths) - positions_of(lengths)]
+        roots = np.zeros_like(lengths)
+        return PathBatch(
+            layout=layout,
+            tokens=self.pack_tokens(tokens),
+            types=self.pack_types(self.type_names[number] for number in types.tolist()),
+            tries={"forward": build_trie(elements, lengths, roots), "backward": build_trie(backward, lengths, roots)},
+            path_ends=path_ends,
+            starts=token_rows[: len(path_rows)],
+            paths=path_rows,
+            ends=token_rows[len(path_rows) :],
+            labels=self.pack_labels([label for label, _ in samples], layout),
+        )
+
+    def select(self, line: str) -> tuple[str, list[str]]:
+        label, *contexts = line.split(" ")
+        most = self.config["maxContexts"]
+        if len(contexts) > most:
+            contexts = [contexts[at] for at in self.random.choice(len(contexts), most, replace=False).tolist()]
+        return label, contexts or [UNKNOWN_CONTEXT]
+
+    def loss(self, batch: PathBatch) -> Tensor:
+        weights, layout = self.weights, batch.layout
+        types = weights.embed_bags("types", batch.types)
+        tokens = weights.embed_bags("subtokens", batch.tokens)
+        ways = [
+            gather(run_lstm(weights, way, types, trie), trie.nodes[batch.path_ends])
+            for way, trie in batch.tries.items()
+        ]
+
+        def project(x: Tensor, name: str, rows: Ints, plus: Tensor | None = None) -> Tensor:
+            return gather(weights.linear(self.dropout(x), name, plus), rows)
+
+        summed = project(torch.cat(ways, 1), "context.path", batch.paths)
+        summed += project(tokens, "context.start", batch.starts, weights["context.bias"])
+        summed += project(tokens, "context.end", batch.ends)
+        contexts = Tanh.apply(weights.norm(summed, "context.norm"))
+        summary = segment_mean(contexts, owners_of(layout.sizes), len(layout.sizes))
+        return self.label_loss(batch.labels, summary, pad(contexts, layout), layout)

@@ -1,37 +1,61 @@
-"""The attention decoder that both models share."""
+"""The LSTM decoder with attention, for Code2Seq and TreeLSTM."""
 
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor, from_numpy
+from torch.nn.functional import cross_entropy
 
-from labels import Labels
-from vocabulary import PADDING
+from lstm import run_lstm
+from network import Batch, Network
+from ops import Tanh, attend, dropout, gather, pad, unpad
+from packing import BagPacker, Ints, Layout, Trie, build_trie, distinct, ints, subtokens_of
+from saved_model import SavedModel
+from weights import Weights
 
-EMBEDDING_SIZE = 128
-DECODER_SIZE = 320
+
+@dataclass(frozen=True)
+class Labels:
+    layout: Layout
+    # The distinct ids that the decoder reads.
+    words: Ints
+    steps: Trie
+    targets: Ints
 
 
-class Decoder(nn.Module):
-    def __init__(self, words: int, memory_size: int, sparse: bool = False) -> None:
-        super().__init__()
-        self.embedding = nn.Embedding(words, EMBEDDING_SIZE, padding_idx=PADDING, sparse=sparse)
-        self.lstm = nn.LSTM(EMBEDDING_SIZE, DECODER_SIZE, batch_first=True)
-        self.dropout = nn.Dropout(0.5)
-        self.query = nn.Linear(DECODER_SIZE, memory_size, bias=False)
-        self.combine = nn.Linear(memory_size + DECODER_SIZE, DECODER_SIZE, bias=False)
-        self.output = nn.Linear(DECODER_SIZE, words, bias=False)
+class RecurrentNetwork(Network[Batch]):
+    fixed_options: ClassVar[dict[str, object]] = {"copy": False, "layerNorm": True}
 
-    def forward(self, start: Tensor, memory: Tensor, is_real: Tensor, labels: Labels) -> Tensor:
-        """The loss a sample, with teacher forcing. `memory` is [sample, item, size] and `is_real` [sample, item]."""
-        state = start.unsqueeze(0)
-        hidden, _ = self.lstm(self.embedding(labels.inputs), (state, state))
-        hidden = self.dropout(hidden)
+    def __init__(self, saved: SavedModel, weights: Weights, random: np.random.Generator) -> None:
+        super().__init__(saved, weights, random)
+        most = saved.config["maxSubtokens"]
+        self.pack_tokens = BagPacker(saved.vocabularies["subtokens"], lambda token: subtokens_of(token, most))
 
-        scores = self.query(hidden) @ memory.transpose(1, 2)
-        # Not minus infinity, which would give NaN for a sample without contexts.
-        scores = scores.masked_fill(~is_real.unsqueeze(1), -1e9)
-        context = scores.softmax(dim=2) @ memory
+    def pack_labels(self, labels: list[str], memory: Layout) -> Labels:
+        vocabulary = self.saved.vocabularies["labels"]
+        # One id starts a label as an input, and ends it as a target.
+        edge = vocabulary.size
+        rows = [vocabulary.encode(subtokens_of(label, self.config["maxLabelWords"])) for label in labels]
+        words, inputs = distinct([word for row in rows for word in [edge, *row]])
+        lengths = ints(len(row) + 1 for row in rows)
+        return Labels(
+            layout=Layout(lengths, memory.groups),
+            words=ints(words),
+            steps=build_trie(inputs, lengths, np.arange(len(rows))),
+            targets=ints(word for row in rows for word in [*row, edge]),
+        )
 
-        has_target = labels.targets != PADDING
-        combined = torch.tanh(self.combine(torch.cat([context, hidden], dim=2)[has_target]))
-        loss = nn.functional.cross_entropy(self.output(combined), labels.targets[has_target], reduction="sum")
-        return loss / len(start)
+    def label_loss(self, labels: Labels, summary: Tensor, memory: list[Tensor], layout: Layout) -> Tensor:
+        weights, config = self.weights, self.config
+        if summary.shape[1] != config["decoderSize"]:
+            summary = Tanh.apply(weights.linear(summary, "decoder.start"))
+        states = run_lstm(weights, "decoder", weights.lookup("decoder.words", labels.words), labels.steps, summary)
+        hidden = dropout(gather(states, labels.steps.nodes), config["decoderDropout"], self.random)
+        queries = pad(weights.linear(hidden, "decoder.query"), labels.layout)
+        context = unpad(attend(queries, memory, memory, layout, 1, config["attentionScale"]), labels.layout)
+        combined = weights.linear(torch.cat([context, hidden], 1), "decoder.combine")
+        features = Tanh.apply(weights.norm(combined, "decoder.norm"))
+        logits = weights.linear(features, "decoder.output", transposed=True)
+        return cross_entropy(logits, from_numpy(labels.targets), reduction="sum")

@@ -1,57 +1,121 @@
-"""The child-sum TreeLSTM (Tai et al., 2015), with one step for all of a batch's nodes of one height."""
+"""The child-sum TreeLSTM (Tai et al., 2015): each distinct leaf once, and then the inner nodes, the deepest first."""
 
+from dataclasses import dataclass
+
+import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from decoder import DECODER_SIZE, Decoder
-from tree_batches import TreeBatch
-from vocabulary import PADDING, Vocabularies
-
-EMBEDDING_SIZE = 300
-HIDDEN_SIZE = 150
+from decoder import Labels, RecurrentNetwork
+from ops import LstmCell, gather, segment_sum, split_groups
+from packing import Bags, Ints, Layout, distinct, group_by_size, ints
+from trees import TREES_FILE, Node, read_tree
 
 
-class TreeLSTM(nn.Module):
-    def __init__(self, vocabularies: Vocabularies, sparse: bool) -> None:
-        super().__init__()
-        self.subtokens = nn.Embedding(len(vocabularies.subtokens), EMBEDDING_SIZE, padding_idx=PADDING, sparse=sparse)
-        self.types = nn.Embedding(len(vocabularies.types), EMBEDDING_SIZE, sparse=sparse)
-        self.dropout = nn.Dropout(0.25)
-        # The input, output and update gates, then the forget gate.
-        self.input_to_gates = nn.Linear(EMBEDDING_SIZE, 4 * HIDDEN_SIZE)
-        self.children_to_gates = nn.Linear(HIDDEN_SIZE, 3 * HIDDEN_SIZE, bias=False)
-        self.child_to_forget = nn.Linear(HIDDEN_SIZE, HIDDEN_SIZE, bias=False)
-        self.bridge = nn.Linear(HIDDEN_SIZE, DECODER_SIZE)
-        self.decoder = Decoder(len(vocabularies.targets), HIDDEN_SIZE, sparse)
+@dataclass(frozen=True)
+class TreeBatch:
+    """An input is a distinct pair of a token and a type. Inner nodes are numbered level by level."""
 
-    def forward(self, batch: TreeBatch) -> Tensor:
-        hidden = self.encode(batch)
-        memory = hidden.index_select(0, batch.rows.clamp(min=0).flatten()).unflatten(0, batch.rows.shape)
-        start = torch.tanh(self.bridge(hidden.index_select(0, batch.rows[:, 0])))
-        return self.decoder(start, memory, batch.rows >= 0, batch.labels)
-
-    def encode(self, batch: TreeBatch) -> Tensor:
-        inputs = self.dropout(self.types(batch.types) + self.subtokens(batch.subtokens).sum(dim=1))
-        leaves, *projections = self.input_to_gates(inputs).split([level.size for level in batch.levels])
-        hidden, cells = apply_gates(leaves[:, : 3 * HIDDEN_SIZE], 0.0)
-
-        for level, projection in zip(batch.levels[1:], projections, strict=True):
-            gates, forget = projection.split([3 * HIDDEN_SIZE, HIDDEN_SIZE], dim=1)
-            child_hidden = hidden.index_select(0, level.children)
-            child_cells = cells.index_select(0, level.children)
-            forget = torch.sigmoid(forget.index_select(0, level.parents) + self.child_to_forget(child_hidden))
-
-            zeros = torch.zeros(level.size, HIDDEN_SIZE)
-            summed = zeros.index_add(0, level.parents, child_hidden)
-            kept = zeros.index_add(0, level.parents, forget * child_cells)
-            level_hidden, level_cells = apply_gates(gates + self.children_to_gates(summed), kept)
-            hidden = torch.cat([hidden, level_hidden])
-            cells = torch.cat([cells, level_cells])
-        return hidden
+    layout: Layout
+    tokens: Bags
+    types: Bags
+    token_of_input: Ints
+    type_of_input: Ints
+    level_sizes: list[int]
+    inner_inputs: Ints
+    # Of the inner nodes but the roots.
+    inner_parents: Ints
+    leaf_inputs: Ints
+    leaf_parents: Ints
+    # For each node, a leaf's input, or the number of inputs plus an inner node's number.
+    states: Ints
+    labels: Labels
 
 
-def apply_gates(gates: Tensor, kept: Tensor | float) -> tuple[Tensor, Tensor]:
-    """The hidden states and cells of some nodes, given what the forget gates kept of their children's cells."""
-    input_gate, output_gate, update = gates.chunk(3, dim=1)
-    cells = torch.sigmoid(input_gate) * torch.tanh(update) + kept
-    return torch.sigmoid(output_gate) * torch.tanh(cells), cells
+class TreeLSTM(RecurrentNetwork[TreeBatch]):
+    file_name = TREES_FILE
+
+    def pack(self, lines: list[str]) -> TreeBatch:
+        samples = sorted(map(self.select, lines), key=lambda sample: -len(sample[1]))
+        layout = group_by_size([len(tree) for _, tree in samples])
+        pairs, inputs = distinct([(node["token"], node["typeLabel"]) for _, tree in samples for node in tree])
+        tokens, token_of_input = distinct([token for token, _ in pairs])
+        types, type_of_input = distinct([name for _, name in pairs])
+
+        parents, depths = parents_and_depths([tree for _, tree in samples])
+        is_inner = np.bincount(parents[parents >= 0], minlength=len(parents)) > 0
+        inner, leaves = np.flatnonzero(is_inner), np.flatnonzero(~is_inner)
+        inner = inner[np.argsort(-depths[inner], kind="stable")]
+        numbers = np.zeros_like(parents)
+        numbers[inner] = np.arange(len(inner))
+        return TreeBatch(
+            layout=layout,
+            tokens=self.pack_tokens(tokens),
+            types=self.pack_types(types),
+            token_of_input=token_of_input,
+            type_of_input=type_of_input,
+            level_sizes=np.bincount(depths[inner])[::-1].tolist(),
+            inner_inputs=inputs[inner],
+            inner_parents=numbers[parents[inner[: -len(samples)]]],
+            leaf_inputs=inputs[leaves],
+            leaf_parents=numbers[parents[leaves]],
+            states=np.where(is_inner, len(pairs) + numbers, inputs),
+            labels=self.pack_labels([label for label, _ in samples], layout),
+        )
+
+    def select(self, line: str) -> tuple[str, list[Node]]:
+        label, tree = read_tree(line)
+        # A lone node becomes its own child, so that every root is an inner node.
+        if len(tree) == 1:
+            return label, [{**tree[0], "children": [1]}, tree[0]]
+        return label, tree[: self.config["maxNodes"]]
+
+    def loss(self, batch: TreeBatch) -> Tensor:
+        tokens = gather(self.weights.embed_bags("subtokens", batch.tokens), batch.token_of_input)
+        types = gather(self.weights.embed_bags("types", batch.types), batch.type_of_input)
+        states = self.run_child_sum(self.dropout(tokens + types), batch)
+        memory = split_groups(gather(torch.cat(states), batch.states[batch.layout.to_padded]), batch.layout)
+        return self.label_loss(batch.labels, states[-1], memory, batch.layout)
+
+    def run_child_sum(self, inputs: Tensor, batch: TreeBatch) -> list[Tensor]:
+        """The hidden state of each input as a leaf, and then those of each level."""
+        weights, size, sizes = self.weights, self.config["hiddenSize"], batch.level_sizes
+        own_gates, own_forget = weights.linear(inputs, "tree.input", weights["tree.bias"]).split([3 * size, size], 1)
+        own_gates, own_forget = own_gates.contiguous(), own_forget.contiguous()
+        hidden, cell = LstmCell.apply(own_gates, size, None)
+
+        def sum_by_level(of_leaves: Tensor) -> list[Tensor]:
+            return list(segment_sum(of_leaves, batch.leaf_parents, sum(sizes)).split(sizes))
+
+        forget = gather(weights.linear(hidden, "tree.forget"), batch.leaf_inputs)
+        forget += gather(own_forget, batch.inner_inputs[batch.leaf_parents])
+        hidden_of_leaves = sum_by_level(gather(hidden, batch.leaf_inputs))
+        kept_of_leaves = sum_by_level(forget.sigmoid_() * gather(cell, batch.leaf_inputs))
+        gates = gather(own_gates, batch.inner_inputs).split(sizes)
+        forget_of_parents = gather(own_forget, batch.inner_inputs[batch.inner_parents]).split(sizes[:-1])
+
+        states, first = [hidden], 0
+        for level, count in enumerate(sizes):
+            summed, kept = hidden_of_leaves[level], kept_of_leaves[level]
+            if level > 0:
+                parents = torch.from_numpy(batch.inner_parents[first - len(hidden) : first] - first)
+                forget = weights.linear(hidden, "tree.forget", forget_of_parents[level - 1]).sigmoid_()
+                summed, kept = summed.index_add(0, parents, hidden), kept.index_add(0, parents, forget * cell)
+            hidden, cell = LstmCell.apply(weights.linear(summed, "tree.children", gates[level]), size, kept)
+            states.append(hidden)
+            first += count
+        return states
+
+
+def parents_and_depths(trees: list[list[Node]]) -> tuple[Ints, Ints]:
+    """Nodes count through all trees, and a root's parent is -1. A tree may have been cut short."""
+    total = sum(map(len, trees))
+    parents, depths, first = [-1] * total, [0] * total, 0
+    for tree in trees:
+        size = len(tree)
+        for parent, node in enumerate(tree, first):
+            for child in node["children"]:
+                if child < size:
+                    parents[first + child], depths[first + child] = parent, depths[parent] + 1
+        first += size
+    return ints(parents), ints(depths)
