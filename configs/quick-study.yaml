@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../study.schema.json
 # A parser study that needs no JVM and takes about a minute:
 #   treemill compare configs/quick-study.yaml
-# The examples are too few to learn from, so expect scores near zero. For real ones, name your own corpus:
+# The examples are too few to learn from, so the parsers are not ranked. For real scores, name your own corpus:
 #   treemill compare configs/quick-study.yaml corpus -o out/my-study
 inputDir: examples/java
 outputDir: out/quick-study

@@ -21,7 +21,7 @@ test("the quick study runs with no program on the PATH, so with no JVM", () => {
   });
   expect(status, stderr).toBe(0);
   expect(stdout).toMatch(
-    /Median trees[^]*Peak memory[^]*code2seq, on the test holdout[^]*How often[^]*noise between seeds/,
+    /Median trees[^]*Peak memory[^]*code2seq, on the test holdout[^]*learned nothing[^]*not ranked/,
   );
   expect(existsSync(join(out, "report.html"))).toBe(true);
 });
@@ -52,12 +52,15 @@ test.each(["SIGKILL", "SIGINT"])(
 );
 
 test("a failed run gives the report, and then status 1", () => {
-  const models = [quickModel("code2vec", { task: "classification" }), quickModel("treelstm", { language: "cobol" })];
+  const models = [
+    quickModel("code2vec", { task: "classification", epochs: 20 }),
+    quickModel("treelstm", { language: "cobol" }),
+  ];
   const { cwd, args } = studyFile({ parsers: ["tree_sitter", compressed], models });
   const { status, stdout, stderr } = treemill(args, { cwd });
   expect(status).toBe(1);
   expect(stdout).toMatch(
-    /Macro F1[^]*beats the column on accuracy[^]*0, 1 failed[^]*No run finished[^]*Report: out\/report.html/,
+    /Macro F1 +MCC +AUC +PR AUC[^]*beats the column on accuracy[^]*0, 1 failed[^]*No run finished[^]*Report: out\/report.html/,
   );
   expect(stderr).toMatch(/failed\. .* has no cobol[^]*error: 2 training runs failed/);
 });

@@ -5,8 +5,7 @@ import { pathToFileURL } from "node:url";
 import { parse } from "csv-parse/sync";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
-import { sources } from "../models/corpus.js";
-import { compressed, picky, quickModel, workbench } from "./support.js";
+import { compressed, learnable, learner, picky, workbench } from "./support.js";
 
 const executablePath = spawnSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).stdout?.trim();
 
@@ -16,10 +15,10 @@ test("the page shows everything in Chromium, offline, and source text stays text
   skip(!executablePath && !process.env.CI, "chromium is not installed");
   const path = "train/a/<b>Odd&.java";
   const source = `String odd() { return "${MARKUP}"; }`;
-  const bench = workbench({ ...sources, [path]: `class Odd { ${source} }` });
+  const bench = workbench({ ...learnable, [path]: `class Odd { ${source} }` });
   const { report } = await bench.run({
     parsers: ["tree_sitter", compressed, picky],
-    models: [quickModel("treelstm", { epochs: 10 })],
+    models: [learner],
     seeds: [1, 2],
     jobs: 2,
     normalization: "raw",
@@ -48,7 +47,7 @@ test("the page shows everything in Chromium, offline, and source text stays text
   // The corpus has the class of `Size` in both training and test.
   expect(await page.locator(".warning").allInnerTexts()).toEqual([
     expect.stringContaining("picky shrinks the common set"),
-    expect.stringContaining("trained on 3 of these 6 samples"),
+    expect.stringContaining("trained on 15 of these 18 samples"),
   ]);
   const { mean, deviation } = report.models[0].parsers[1];
   expect(await page.locator("table").first().locator("tr").nth(2).innerText()).toContain(

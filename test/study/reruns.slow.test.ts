@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { classOf } from "../models/corpus.js";
 import { folder } from "../support.js";
-import { compressed, picky, quickModel, workbench } from "./support.js";
+import { compressed, learnable, learner, picky, quickModel, workbench } from "./support.js";
 
 const study = { parsers: ["tree_sitter"], models: [quickModel("treelstm")], seeds: [1] };
 const TRAIN = "train tree_sitter treelstm 1";
@@ -149,10 +149,10 @@ test("files that were deleted or cut short are made again", async () => {
 });
 
 test("a run whose process dies is shown as failed, loses no other, and is tried again", async () => {
-  const bench = workbench();
+  const bench = workbench(learnable);
   const both = {
     parsers: ["tree_sitter", compressed],
-    models: [quickModel("treelstm", { epochs: 40, patience: null })],
+    models: [{ ...learner, epochs: 40 }],
     seeds: [1],
     jobs: 2,
   };

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compare, openDataset } from "../../src/index.js";
-import { quick, sources } from "../models/corpus.js";
+import { classesIn, quick, sources } from "../models/corpus.js";
 import { collect, folder } from "../support.js";
 
 export const compressed = { name: "tree_sitter", compressBeforeSaving: true, as: "compressed" };
@@ -13,6 +13,16 @@ export function quickModel(name, options = {}) {
   const { model, ...config } = quick(name, { epochs: 1, ...options });
   return { name: model, ...config };
 }
+
+/** Parsers are ranked only by models that clearly beat a constant. This model does, on these sources. */
+export const learner = quickModel("treelstm", {
+  epochs: 30,
+  learningRate: 0.01,
+  patience: null,
+  dropout: 0,
+  decoderDropout: 0,
+});
+export const learnable = { ...sources, ...classesIn("test/d") };
 
 /** A corpus and an output folder. Each `run` is a call of `compare` on them, and tells which steps were done. */
 export function workbench(files = sources) {
