@@ -1,5 +1,6 @@
 // Mentions are read from the text around a name, and not from node types, so one set of rules holds under every parser.
 // The text has its comments blanked. Bound every repeat that can cross another name, so that the time stays linear.
+import type { FileTypes } from "./mentions/file-types.js";
 import type { FunctionInfo } from "./splitter.js";
 
 /** Text that stands just before a name, just after it, or both. */
@@ -72,6 +73,12 @@ export interface MentionRules {
   /** Where `baseCall` cannot tell: whether a function may override one, and whether a qualifier is plainly no base. */
   readonly mayOverride?: (info: FunctionInfo) => boolean;
   readonly isNoBase?: (qualifier: string, info: FunctionInfo) => boolean;
+  /** The qualifiers in a method that its file shows to be no bases of its class, which is named `owner`. */
+  readonly noBasesInFile?: (owner: string, info: FunctionInfo, types: FileTypes) => readonly string[];
+  /** Where a method is called through a class, as in `B.f(self)`. The one group captures the first argument. */
+  readonly unboundCall?: Place;
+  /** In a method, the parameter that holds the object itself or its class. */
+  readonly selfParameter?: (info: FunctionInfo) => string | undefined;
   /** Where a name that a declared base qualifies is the overridden method. By default it is so anywhere. */
   readonly inheritedCall?: Place;
   /** What a function that has a name of its own is assigned to. */

@@ -190,6 +190,8 @@ class NameUses {
     const { found, rules } = this;
     const place = { start: at, end: at };
     if (found.isAt(rules.self, place)) return true;
+    const [object] = rules.unboundCall ? found.read(rules.unboundCall, use) : [];
+    if (object !== undefined && this.isOwnObject(object)) return true;
     const [word, typeArguments = "", space = ""] = found.read(QUALIFIER, place);
     if (word === undefined) return false;
     const start = at - word.length - typeArguments.length - space.length;
@@ -202,9 +204,10 @@ class NameUses {
       if (!operator.startsWith("::") && found.isAt(rules.self, { start: before, end: before })) return false;
     }
     if (word === this.info.self) return false;
-    const { names, bases, mayInherit } = this.owners;
+    const { names, bases, noBases, mayInherit } = this.owners;
     if (this.isAmong(names, word)) return true;
     if (this.isAmong(bases, word)) return !rules.inheritedCall || found.isAt(rules.inheritedCall, use);
+    if (noBases?.includes(word)) return false;
     return mayInherit && found.isAt(rules.baseCall, use) && !rules.isNoBase?.(word, this.info);
   }
 
@@ -221,14 +224,18 @@ class NameUses {
   }
 
   private isOwnReceiver(receiver: string): boolean {
-    const { self } = this.rules;
-    return this.isSelfWord(receiver) || this.isOwner(receiver) || !!self?.has(receiver, receiver.length, 0);
+    return this.isOwnObject(receiver) || this.isOwner(receiver);
+  }
+
+  private isOwnObject(text: string): boolean {
+    return this.isSelfWord(text) || !!this.rules.self?.has(text, text.length, 0);
   }
 
   private isSelfWord(word: string): boolean {
     const { rules, info, file, found } = this;
     const listed = file.syntax.ownReceivers ?? (rules === PLAIN_RULES ? PLAIN_RECEIVERS : undefined);
     if (word === info.self || listed?.includes(word)) return true;
+    if (word === rules.selfParameter?.(info) && this.owners.isMethod) return true;
     if (!rules.selfAliases) return false;
     this.aliases ??= new Set(Array.from(found.code.matchAll(rules.selfAliases), ([, alias]) => alias));
     return this.aliases.has(word);

@@ -1,6 +1,7 @@
 import { followedBy, precededBy, type MentionRules } from "../../parsers/mention-rules.js";
 import type { FunctionInfo } from "../../parsers/splitter.js";
 import { bindings, guards, imports, other, otherImports, secondHead } from "../shared/c-family/mentions.js";
+import { noBasesInFile } from "./no-bases.js";
 
 /** Then it may be a method that was cut out of its class. */
 function isAllOfFile({ node: { tree, index } }: FunctionInfo): boolean {
@@ -32,6 +33,7 @@ export const mentions: MentionRules = {
   isNoBase: (qualifier, { returnType, enclosing }) =>
     !/base|super|parent|inherited/i.test(qualifier) &&
     `${returnType} ${enclosing?.name}`.split(/\W+/).includes(qualifier),
+  noBasesInFile,
   other: [...other, precededBy(/\bnew\s+/)],
   bindings,
   bases: followedBy(/\s*(?:final\s*)?:(?!:)([^{;]{1,500})/),

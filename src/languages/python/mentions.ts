@@ -1,6 +1,11 @@
 import { basename, dirname } from "node:path";
 import { enclosedBy, followedBy, PARENTHESIS, precededBy, type MentionRules } from "../../parsers/mention-rules.js";
 
+const CLASS_NAME = /_*[A-Z]\w{0,200}|_*[A-Z]\w{0,50}[a-z]\w{0,200}\[[^\n()]{0,200}\]/;
+/** Those of the standard library and NumPy. Any other such name may be a module, as in `json.load(self)`. */
+const LOWER_CASE_CLASS =
+  /object|type|dict|list|tuple|set|frozenset|str|bytes|bytearray|int|float|complex|property|deque|defaultdict|date|datetime|timedelta|tzinfo|partial|ndarray|(?:array\.array|socket\.socket|threading\.local|weakref\.ref)/;
+
 export const mentions: MentionRules = {
   member: precededBy(/(?<!\.|\b\d{1,50}|\bfrom[ \t]+)(\.\s*)/),
   self: precededBy(
@@ -10,10 +15,13 @@ export const mentions: MentionRules = {
   membersAreValues: true,
   namesAreValues: "of functions",
   own: [enclosedBy(/^[ \t]*@\s*/, /\s*\./)],
-  baseCall: enclosedBy(
-    /(?:\b_*[A-Z]\w{0,200}|\b(?:object|type|dict|list|tuple|set|str|int))\s*\.\s*/,
-    /\s*\(\s*(?:self|cls)\s*[,)]/,
+  // A property or a class method is reached through one more attribute, as in `B.size.fget(self)`.
+  unboundCall: enclosedBy(
+    new RegExp(String.raw`\b(?:${CLASS_NAME.source}|${LOWER_CASE_CLASS.source})\s*\.\s*|\.\s*(?=__(?:init|new)__)`),
+    /(?:\.(?:f[gs]et|fdel|__(?:get|set|delete|func|wrapped)__|func))?\s*\(\s*(?:(?:self|cls)\s*=\s*)?(\w{1,200})\s*[,)]/,
   ),
+  selfParameter: ({ parameters, annotations }) =>
+    annotations.includes("staticmethod") ? undefined : (parameters.at(0)?.name ?? undefined),
   other: [
     // A keyword argument, and the module of an import.
     enclosedBy(/[(,]\s*/, /\s*=(?!=)/),

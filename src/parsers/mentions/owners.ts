@@ -3,6 +3,7 @@ import type { Tree } from "../../tree/tree.js";
 import type { Alias, MentionRules } from "../mention-rules.js";
 import type { FunctionInfo } from "../splitter.js";
 import type { Syntax } from "../syntax.js";
+import { FileTypes, lastParts } from "./file-types.js";
 
 /** What masking knows of a sample that its own text does not say. It lets that text be mined again, and masked alike. */
 export interface Surroundings {
@@ -14,8 +15,10 @@ export interface Surroundings {
 export interface Owners {
   /** Each is the last part of a qualified name. */
   readonly names: readonly string[];
-  /** The bases that its class declares, spelled likewise. */
+  /** The bases of its class that the file shows, spelled likewise. */
   readonly bases: readonly string[];
+  /** The qualifiers in it that the file shows to be no bases. */
+  readonly noBases?: readonly string[];
   readonly alias?: Alias;
   readonly isMethod: boolean;
   /** Its class is declared elsewhere, or has bases, which may have their own. */
@@ -45,10 +48,18 @@ export function findOwners(info: FunctionInfo, syntax: Syntax, rules: MentionRul
   if (rules.basesInFile && enclosing?.name) {
     bases = bases.concat(once(basesByFile, tree, rules.basesInFile).get(enclosing.name) ?? []);
   }
+  let noBases: readonly string[] | undefined;
+  const owner = names.at(-1);
+  if (isMethod && owner !== undefined && (rules.baseCall || rules.unboundCall)) {
+    const basesAt = (name: number): readonly string[] => readHeader(tree, name, rules).bases;
+    const types = once(typesByFile, tree, () => new FileTypes(tree, syntax, basesAt));
+    bases = bases.concat(declared < 0 ? types.ancestorsOf(owner) : bases.flatMap((base) => types.ancestorsOf(base)));
+    noBases = rules.noBasesInFile?.(owner, info, types);
+  }
   const { modules } = rules;
   if (modules && !isMethod) names.push(...once(modulesByFile, tree, (text) => modules(file, text)));
   if (rules.mayOverride) mayInherit &&= rules.mayOverride(info);
-  return { names, bases, alias, isMethod, mayInherit };
+  return { names, bases, noBases, alias, isMethod, mayInherit };
 }
 
 type Header = Readonly<Record<"names" | "bases", readonly string[]>>;
@@ -77,18 +88,8 @@ function declaredName({ node: { tree, index } }: FunctionInfo, syntax: Syntax): 
   return -1;
 }
 
-const TYPE_ARGUMENTS = /<[^<>]*>|\[[^[\]]*\]|\([^()]*\)/g;
-const LAST_PART = /[\p{L}_$][\p{L}\p{N}_$]*(?![\p{L}\p{N}_$]|\s*(?:\.|::|\\|=))/gu;
-
-/** `a.B<T>, C` gives `B` and `C`. */
-function lastParts(list: string | null | undefined): string[] {
-  if (!list) return [];
-  let plain = list;
-  for (let longer = ""; plain !== longer;) [longer, plain] = [plain, plain.replace(TYPE_ARGUMENTS, " ")];
-  return plain.match(LAST_PART) ?? [];
-}
-
 const basesByFile = new WeakMap<Tree, ReadonlyMap<string, readonly string[]>>();
+const typesByFile = new WeakMap<Tree, FileTypes>();
 const modulesByFile = new WeakMap<Tree, readonly string[]>();
 
 function once<Value>(known: WeakMap<Tree, Value>, tree: Tree, read: (text: string) => Value): Value {
