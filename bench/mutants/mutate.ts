@@ -1,8 +1,10 @@
-// Makes mutants of real code: programs that differ from it in one token, or in one pair of brackets.
+// Makes mutants of real code: programs that differ from it in one token, in one part of a literal, or in one pair of
+// brackets.
 import { SkipError } from "../../src/core/errors.js";
 import { Random } from "../../src/core/random.js";
 import type { Parser } from "../../src/parsers/parser.js";
 import type { Tree, TreeNode } from "../../src/tree/tree.js";
+import { formOf, literalsNear } from "./literals.js";
 import { programOf } from "./same-program.js";
 import { isLayout, tokensOf, type WrittenToken } from "./written-tokens.js";
 
@@ -90,11 +92,35 @@ function editsAt({ tokens, at }: Site, random: Random): Edit[] {
     (other, index) => index > at && other.parent.index === token.parent.index && other.text === CLOSERS[token.text],
   );
   if (closer) {
+    // In a string, a space is text.
+    edits.push({
+      name: "cut the pair of",
+      changes: [
+        [token, ""],
+        [closer, ""],
+      ],
+    });
     for (const pair of ["  ", "()", "[]", "{}"]) {
       const name = pair === "  " ? "drop the pair of" : `put ${pair} for`;
       edits.push({ name, changes: [[token, pair[0]] as const, [closer, pair[1]] as const] });
     }
   }
+
+  const { tree, index } = token.parent;
+  if (token.end === tree.end[index] || /^[)\]}]$/.test(tokens.at(at + 1)?.text ?? "")) {
+    edits.push({ name: "add a comma after", changes: [[token, `${token.text},`]] });
+  }
+  const first = tokens.find(({ start }) => start === tree.start[index]);
+  if (first && first !== token && token.end === tree.end[index]) {
+    edits.push({
+      name: "add braces that end after",
+      changes: [
+        [first, `{${first.text}`],
+        [token, `${token.text}}`],
+      ],
+    });
+  }
+  for (const text of literalsNear(token)) edits.push({ name: "change a part of", changes: [[token, text]] });
 
   const alike = tokens.filter((other) => isSymbol(other) === isSymbol(token) && isKeyword(other) === isKeyword(token));
   const texts = Array.from({ length: isKeyword(token) ? 6 : 2 }, () => pick(alike).text);
@@ -116,7 +142,12 @@ async function sitesByKind(sources: readonly string[], treeSitter: Parser): Prom
     const tokens = tokensOf((await treeSitter.parse(source, 120)).tree.root);
     tokens.forEach((token, at) => {
       const next = tokens.at(at + 1);
-      const kind = `${nameOf(token)} ${token.parent.type} ${isSymbol(token) && next && isSymbol(next) ? next.text : ""}`;
+      const following = isSymbol(token) && next && isSymbol(next) ? next.text : "";
+      const isLast = token.end === token.parent.tree.end[token.parent.index];
+      const form = formOf(token);
+      const kind = form
+        ? `${form} ${token.node.type}`
+        : `${nameOf(token)} ${token.parent.type} ${following} ${isSymbol(token) && isLast}`;
       if (!kinds.has(kind)) kinds.set(kind, []);
       kinds.get(kind)?.push({ tokens, at });
     });
@@ -133,7 +164,11 @@ export async function makeMutants(
 ): Promise<Mutant[]> {
   const random = new Random(seed, language);
   const kinds = await sitesByKind(sources, treeSitter);
-  const order = random.shuffle(Int32Array.from(kinds.keys()));
+  // A run may end before every kind has had a turn. The literals' few kinds go first.
+  const isLiteral = (kind: number): number => Number(formOf(kinds[kind][0].tokens[kinds[kind][0].at]) !== "");
+  const order = [...random.shuffle(Int32Array.from(kinds.keys()))].sort(
+    (one, other) => isLiteral(other) - isLiteral(one),
+  );
   const mutants: Mutant[] = [];
   const seen = new Set<string>();
   for (let turn = 0; mutants.length < count && turn < 4 * count; turn++) {

@@ -1,5 +1,6 @@
 // The forms that count as the same program. docs/reference/trees.md lists them.
 import type { Tree, TreeNode } from "../../src/tree/tree.js";
+import { affixesOf, isPattern, sigilOf } from "./literals.js";
 import { isToken, partsOf, type WrittenToken } from "./written-tokens.js";
 
 type Part = TreeNode | WrittenToken;
@@ -31,14 +32,19 @@ const OPTIONAL: Readonly<Record<string, Places | undefined>> = {
     "( )": / ((const|type)_declaration|(var|import)_spec_list)$/,
   },
   php: { "{ }": / (encapsed_string|heredoc_body|dynamic_variable_name)$/ },
-  rb: { ";": /^/, "( )": / (argument_list|(method|lambda)_parameters)$/, "#{ } #": / interpolation$/ },
+  rb: {
+    ";": /^/,
+    "( )": / (argument_list|(method|lambda)_parameters)$/,
+    "#{ } #": / interpolation$/,
+    "( ) [ ]": / (array|find|hash)_pattern$/,
+  },
   rs: { ";": / macro_definition$/, "::": / generic_type(_with_turbofish)?$/ },
 };
 
 /** By language, the signs that may stand for each other. */
 const INTERCHANGEABLE: Readonly<Record<string, Places | undefined>> = {
   php: { ": ;": / (case|default)_statement$/ },
-  rb: { ". ::": / (call|singleton_method)$/, "( ) [ ]": / (array|find|hash)_pattern$/ },
+  rb: { ". ::": / (call|singleton_method)$/ },
   rs: { "( ) [ ] { }": / macro_definition$/ },
 };
 
@@ -50,6 +56,18 @@ const SAME_TYPES: Readonly<Record<string, string | undefined>> = {
   tuple_pattern: "list_pattern",
   generic_type_with_turbofish: "generic_type",
 };
+
+/** By language, what of a string's prefix and suffix gives it a type. */
+const TYPED_BY_AFFIX: Readonly<Record<string, RegExp | undefined>> = {
+  py: /^[bt]/i,
+  c: /^\w+/,
+  cpp: /^\w+/,
+  cs: /\w+$/,
+  rs: /^\w+/,
+};
+
+/** By language, where a last comma always counts: it keeps the line open, or stands for more items. */
+const OPEN_ENDED: Readonly<Record<string, string | undefined>> = { py: "print_statement", rb: "array_pattern" };
 
 /** In these, the comma after a lone item makes a tuple. */
 const MAY_BE_TUPLE =
@@ -80,10 +98,17 @@ function isGroup(node: TreeNode, parts: readonly Part[]): boolean {
   );
 }
 
-function isTrailingComma(parts: readonly Part[], at: number, parent: TreeNode): boolean {
+function isTrailingComma(parts: readonly Part[], at: number, parent: TreeNode, language: string): boolean {
+  if (OPEN_ENDED[language] === parent.type) return false;
   const isLast = at === parts.length - 1 || /^[)\]}>|;:]$/.test(textOf(parts[at + 1]));
   if (textOf(parts[at]) !== "," || !isLast || /^[,[(]$/.test(textOf(parts[at - 1]))) return false;
   return !MAY_BE_TUPLE.test(parent.type) || parts.slice(0, at).some((part) => textOf(part) === ",");
+}
+
+/** PHP's braces in `"{$a[b]}"` and `"{${a}}"`. Without them, `b` and `a` are strings. */
+function makesConstant(parts: readonly Part[], at: number): boolean {
+  const inner = textOf(parts[at]) === "{" ? parts.at(at + 1) : undefined;
+  return inner !== undefined && /^\$(?:\w+\s*\[\s*(?:[a-z_]\w*|0\w+)\s*\]$|\s*\{\s*\w)/i.test(inner.text);
 }
 
 function isDocstring(part: Part, at: number, parent: TreeNode): boolean {
@@ -94,14 +119,15 @@ function isDocstring(part: Part, at: number, parent: TreeNode): boolean {
 /** Without a string's text and quotes, and without a word's case, `_` and `$`. */
 function spell(token: WrittenToken, language: string): string {
   const { text, node, parent, isString } = token;
-  if (isString)
-    return /content|fragment|escape/.test(node.type)
-      ? ""
-      : `${SAME_TYPES[node.type] ?? node.type}:${/^b(?=r?["'])/i.test(text)}`;
+  if (isPattern(token) || (language === "py" && isString && text.startsWith("`"))) {
+    return text.replace(/\n\s+/g, "\n").replace(/(?<!\\)\p{L}{2,}/gu, (word) => word.toLowerCase());
+  }
+  if (isString && /content|fragment|escape/.test(node.type)) return "";
+  if (isString) return `${SAME_TYPES[node.type] ?? node.type}:${TYPED_BY_AFFIX[language]?.exec(affixesOf(text))?.[0]}`;
   if (/^string_(start|end)$/.test(node.type)) return "quote";
   // In C# these take a line of prose.
   if (/^preproc_(\w*region|error|warning)$/.test(parent.type) && node.type === "preproc_arg") return "text";
-  if (/[a-z\d]/i.test(text)) return text.toLowerCase().replace(/[_$\s]/g, "");
+  if (/[a-z\d]/i.test(text)) return sigilOf(token) + text.toLowerCase().replace(/[_$\s]/g, "");
   return listedSigns(INTERCHANGEABLE[language], token) ?? text.trim();
 }
 
@@ -109,8 +135,8 @@ function spell(token: WrittenToken, language: string): string {
 function meaningOf(node: TreeNode, language: string): (Part | string)[] {
   const all = partsOf(node);
   const isOptional = (part: Part, at: number): boolean =>
-    isTrailingComma(all, at, node) ||
-    (isToken(part) && listedSigns(OPTIONAL[language], part) !== undefined) ||
+    isTrailingComma(all, at, node, language) ||
+    (isToken(part) && listedSigns(OPTIONAL[language], part) !== undefined && !makesConstant(all, at)) ||
     (language === "py" && isDocstring(part, at, node));
   const parts = all.filter((part, at) => !isOptional(part, at));
   if (isGroup(node, parts)) return parts.filter((part) => !/^[(){}]$/.test(textOf(part)));
