@@ -58,6 +58,7 @@ function tableSchema(zod: Zod): z.ZodType<SyntaxTable> {
     comments: types,
     strings: types,
     interpolations: types,
+    verbatim: byType(zod.literal(true)).optional(),
     unparsed: types,
     punctuation: types,
     punctuationUnder: byType(zod.array(zod.string())).optional(),

@@ -84,6 +84,11 @@ export interface SyntaxTable {
   /** Each becomes one leaf, unless it holds an interpolation. */
   readonly strings?: readonly string[];
   readonly interpolations?: readonly string[];
+  /**
+   * Literals whose signs are code, such as regular expressions: all of a type, or those that pass a test. Each is a
+   * string whose token keeps its signs.
+   */
+  readonly verbatim?: Readonly<Record<string, true | ((literal: TreeNode) => boolean)>>;
   /** Nodes with code that no child covers, such as a macro's body. Each token of that code becomes a leaf. */
   readonly unparsed?: readonly string[];
   /** Leaves that are delimiters wherever they stand. Each goes where its place can be told from what stays. */

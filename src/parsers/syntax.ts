@@ -1,5 +1,5 @@
-import { COLLAPSE, DROP, KEEP, SPLIT } from "../tree/projection.js";
-import type { NodeNames, Tree } from "../tree/tree.js";
+import { COLLAPSE, DROP, KEEP, SPLIT, VERBATIM } from "../tree/projection.js";
+import type { NodeNames, Tree, TreeNode } from "../tree/tree.js";
 import { DelimiterRule } from "./delimiters.js";
 import { CompiledSelector } from "./selector.js";
 import { mapFunctionParts, type FunctionRule, type SyntaxTable, type TypeSelector } from "./syntax-table.js";
@@ -32,6 +32,7 @@ export class Syntax {
   readonly ownReceivers?: readonly string[];
   private readonly punctuationParents: ByType<readonly number[]>;
   private readonly meaningful: ByType<(tree: Tree, delimiter: number) => boolean>;
+  private readonly verbatim: ByType<(literal: TreeNode) => boolean>;
   private readonly interpolations: readonly number[];
   private readonly roles: Uint8Array;
   private readonly hasDocstrings: boolean;
@@ -49,6 +50,7 @@ export class Syntax {
     const roleTypes = [
       [COMMENT, ids(table.comments)],
       [STRING, ids(table.strings)],
+      [STRING, ids(Object.keys(table.verbatim ?? {}))],
       [UNPARSED, ids(table.unparsed)],
       [SOMETIMES_PUNCTUATION, ids(Object.keys(table.punctuationUnder ?? {}))],
       [PUNCTUATION, ids(table.punctuation)],
@@ -62,6 +64,7 @@ export class Syntax {
       const types = ids(rule);
       return (tree: Tree, delimiter: number) => types.includes(tree.type[delimiter]);
     });
+    this.verbatim = byType(table.verbatim, (rule) => (rule === true ? () => true : rule));
     this.interpolations = ids(table.interpolations);
     this.hasDocstrings = Object.values(table.functions).some(({ doc }) => doc !== undefined);
     this.ownReceivers = table.ownReceivers;
@@ -118,12 +121,24 @@ export class Syntax {
       if (role === COMMENT) {
         actions[node] = commentAction;
         prose.push(node);
-      } else if (role === STRING) actions[node] = size[node] > 1 && !this.isInterpolated(tree, node) ? COLLAPSE : KEEP;
+      } else if (role === STRING) this.chooseForString(tree, actions, node);
       else if (role === UNPARSED) actions[node] = size[node] > 1 || NOT_ONE_WORD.test(tree.textOf(node)) ? SPLIT : KEEP;
       else if (dropsPunctuation && node > 0 && this.isPunctuation(tree, node)) {
         if (this.meaningful[type[parent[node]]]?.(tree, node)) continue;
         actions[node] = DROP;
         delimiters.judge(node);
+      }
+    }
+  }
+
+  private chooseForString(tree: Tree, actions: Uint8Array, node: number): void {
+    const isVerbatim = this.verbatim[tree.type[node]]?.(tree.node(node)) ?? false;
+    if (!this.isInterpolated(tree, node)) {
+      if (isVerbatim) actions[node] = VERBATIM;
+      else if (tree.size[node] > 1) actions[node] = COLLAPSE;
+    } else if (isVerbatim) {
+      for (const part of tree.childrenOf(node)) {
+        if (tree.size[part] === 1 && !this.isPunctuation(tree, part)) actions[part] = VERBATIM;
       }
     }
   }

@@ -19,6 +19,7 @@ export class TreeBuilder {
   nodeCount = 0;
   private cells: Int32Array;
   private readonly sideTokens: string[] = [];
+  private verbatimTokens?: Set<number>;
 
   constructor(
     private readonly text: string,
@@ -44,18 +45,21 @@ export class TreeBuilder {
   }
 
   /** The value to pass to `add` for a token that is not the node's own slice of the text. */
-  sideToken(token: string): number {
-    return FIRST_SIDE_TOKEN + this.sideTokens.push(token) - 1;
+  sideToken(token: string, isVerbatim = false): number {
+    const value = FIRST_SIDE_TOKEN + this.sideTokens.push(token) - 1;
+    if (isVerbatim) (this.verbatimTokens ??= new Set()).add(value);
+    return value;
   }
 
   /** The value to pass to `add` for a node that has the same place and token as `node` of another tree. */
   sameToken(tree: Tree, node: number): number {
     const token = tree.token[node];
-    return token < FIRST_SIDE_TOKEN ? token : this.sideToken(tree.sideTokens[token - FIRST_SIDE_TOKEN]);
+    if (token < FIRST_SIDE_TOKEN) return token;
+    return this.sideToken(tree.sideTokens[token - FIRST_SIDE_TOKEN], tree.isVerbatim(node));
   }
 
   finish(): Tree {
-    const tree = new Tree(this.text, this.names, this.cells, this.nodeCount, this.sideTokens);
+    const tree = new Tree(this.text, this.names, this.cells, this.nodeCount, this.sideTokens, this.verbatimTokens);
     const { parent, size } = tree;
     for (let node = this.nodeCount - 1; node > 0; node--) size[parent[node]] += size[node];
     return tree;

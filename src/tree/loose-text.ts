@@ -4,16 +4,16 @@ import type { TreeBuilder } from "./builder.js";
 import { MASK_TOKEN, MASKED_TOKEN, SOURCE_TOKEN, type Tree } from "./tree.js";
 
 const TOKEN_TYPE = "<token>";
-const QUOTED_TYPE = "<string>";
+const QUOTED_TYPES: Readonly<Record<string, string>> = { '"': "<string>", "'": "<character>" };
 
 // A literal in quotes, a comment, a word, a bracket or separator, or a run of other signs. A backslash joins two lines.
 const TOKEN =
-  /(["'])(?:\\.|(?!\1)[^\\\n])*\1?|(?<!\S)(\/\/).*|[\p{L}\p{M}\p{N}_$]+|[()[\]{},;]|[!#%&*+\-./:<-@^|~]+|(?!\\\n)\S/gu;
+  /(?:u8|[LuU])?(["'])(?:\\.|(?!\1)[^\\\n])*\1?|(?<!\S)(\/\/).*|[\p{L}\p{M}\p{N}_$]+|[()[\]{},;]|[!#%&*+\-./:<-@^|~]+|(?!\\\n)\S/gu;
 
 /** Without the comment that C's grammar takes for the end of a macro's body. */
 function* tokensIn(text: string): Generator<{ spelling: string; type: string; offset: number }> {
   for (const { 0: spelling, 1: quote, 2: comment, index: offset } of text.matchAll(TOKEN)) {
-    if (!comment) yield { spelling, type: quote ? QUOTED_TYPE : TOKEN_TYPE, offset };
+    if (!comment) yield { spelling, type: quote ? QUOTED_TYPES[quote] : TOKEN_TYPE, offset };
   }
 }
 

@@ -72,6 +72,12 @@ function withoutEscapes(token: string): string {
   return token.startsWith("/") ? plain.replace(REGEX_CLASS, " ") : plain;
 }
 
+// A literal's prefix or suffix gives it another type. It keeps its quote, so that it is no word of the text.
+const PREFIXED = /^([bcflrtu]{1,2}|u8r?)#*(["'][^]*["'])#*$/i;
+const SUFFIXED = /^(@?"[^]*")(u8)$/i;
+/** Ruby's `:@a` and `$-w`, and Rust's `r#a`, whose node types do not tell these signs. */
+const WITH_SIGIL = /^(?::(?:@@?|\$)|\$-|r#)[\p{L}\p{M}\p{N}_]+$/u;
+
 const PLAIN_WORD = /^\w+$/;
 const MASK = new RegExp(String.raw`\b${MASK_TOKEN}\b`);
 
@@ -83,10 +89,31 @@ function splitAroundMasks(text: string, split: (part: string) => string[]): stri
 function splitToken(token: string, normalization: Normalization): string[] {
   const split = normalization === "astminer" ? splitAsAstminer : splitSubtokens;
   if (PLAIN_WORD.test(token)) return split(token);
-  const text = normalization === "astminer" ? token : withoutEscapes(token);
+  if (normalization === "astminer") return splitAroundMasks(token, split);
+  const text = withoutEscapes(token);
+  const prefixed = PREFIXED.exec(text);
+  if (prefixed) return splitLiteral([`${prefixed[1]}'`], prefixed[2], []);
+  const suffixed = SUFFIXED.exec(text);
+  if (suffixed) return splitLiteral([], suffixed[1], [`'${suffixed[2]}`]);
   if (text.includes(MASK_TOKEN)) return splitAroundMasks(text, split);
-  if (normalization === "astminer") return split(text);
+  if (WITH_SIGIL.test(text)) return splitWithSigns(text, /(@@?|\$-?|r#)/);
   return NUMBER.test(text) ? splitWithSigns(text, /([.+-])/) : splitName(text);
+}
+
+/** One that has no words keeps its spelling, as it does without a prefix. */
+function splitLiteral(prefix: readonly string[], quoted: string, suffix: readonly string[]): string[] {
+  const words = splitAroundMasks(quoted, splitSubtokens);
+  return words.length > 0 ? [...prefix, ...words, ...suffix] : [];
+}
+
+// An escape, the mask, a word, or a run of signs.
+const VERBATIM_PART = new RegExp(String.raw`\\[^]|${MASK_TOKEN}|(${WORD.source})|[^\\\p{L}\p{N}]+|[^]`, "gu");
+
+/** A lone letter keeps its case, since `[a-z]` is not `[A-Z]`. Indentation is only layout. */
+function splitVerbatim(literal: string): string[] {
+  return Array.from(literal.replace(/\n\s+/g, "\n").matchAll(VERBATIM_PART), ([part, word]) =>
+    word && word.length > 1 ? word.toLowerCase() : escapeToken(part),
+  );
 }
 
 function joined(words: readonly string[], written: string, normalization: Normalization): string {
@@ -101,6 +128,12 @@ const joinAscii = (name: string): string => (name.match(ASCII_WORD) as string[])
 export function normalizeToken(token: string, normalization: Normalization): string {
   if (normalization === "subtokens" && ASCII_NAME.test(token)) return joinAscii(token);
   return joined(normalization === "raw" ? [] : splitToken(token, normalization), token, normalization);
+}
+
+/** As `normalizeToken`, for a literal whose signs are code. Under `subtokens` they all stay. */
+export function normalizeVerbatim(literal: string, normalization: Normalization): string {
+  if (normalization !== "subtokens") return normalizeToken(literal, normalization);
+  return joined(splitVerbatim(literal), literal, normalization);
 }
 
 /** As `normalizeToken`, for a name or a sentence. That is no literal, so it has no escapes, and no mask. */

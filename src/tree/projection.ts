@@ -11,6 +11,10 @@ export const DROP = 1;
 export const COLLAPSE = 2;
 /** The node's text that no child covers becomes leaves, one for each token. */
 export const SPLIT = 3;
+/** As `COLLAPSE`, and the token keeps its signs when it is normalized. */
+export const VERBATIM = 4;
+
+export const collapses = (action: number): boolean => action === COLLAPSE || action === VERBATIM;
 
 let copyOf: Int32Array = new Int32Array(1024);
 
@@ -53,12 +57,14 @@ function copyNodes(
     }
     while (nextMask < masked.length && masked[nextMask] < node) nextMask++;
     const isMasked = nextMask < masked.length && masked[nextMask] === node;
-    const isCollapsed = actions[node] === COLLAPSE;
+    const isCollapsed = collapses(actions[node]);
+    const isVerbatim = actions[node] === VERBATIM;
     const respelled = isMasked ? tokens?.get(node) : undefined;
     const isSplit = actions[node] === SPLIT && (!isMasked || respelled !== undefined);
     let token: number;
     if (isSplit) token = NO_TOKEN;
-    else if (isMasked) token = respelled === undefined ? MASKED_TOKEN : builder.sideToken(respelled);
+    else if (isMasked) token = respelled === undefined ? MASKED_TOKEN : builder.sideToken(respelled, isVerbatim);
+    else if (isVerbatim) token = builder.sideToken(tree.textOf(node), true);
     else token = isCollapsed ? SOURCE_TOKEN : builder.sameToken(tree, node);
     const above = node === root ? -1 : copies[parent[node] - root];
     copies[node - root] = builder.add(above, type[node], field[node], start[node], end[node], token);

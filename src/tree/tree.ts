@@ -51,6 +51,8 @@ export class Tree {
     cells: Int32Array,
     readonly nodeCount: number = cells.length / COLUMN_COUNT,
     readonly sideTokens: readonly string[] = [],
+    /** The values of `token` that stand for verbatim literals. Each is a side token. */
+    private readonly verbatimTokens?: ReadonlySet<number>,
   ) {
     const { buffer, byteOffset } = cells;
     const stride = cells.byteLength / COLUMN_COUNT;
@@ -81,6 +83,11 @@ export class Tree {
     if (token === NO_TOKEN) return null;
     if (token === SOURCE_TOKEN) return this.textOf(node);
     return token === MASKED_TOKEN ? MASK_TOKEN : this.sideTokens[token - FIRST_SIDE_TOKEN];
+  }
+
+  /** Whether the node's token is a literal whose signs are code, as a regular expression's are. */
+  isVerbatim(node: number): boolean {
+    return this.verbatimTokens?.has(this.token[node]) ?? false;
   }
 
   /** The source that the node spans, unmasked. */

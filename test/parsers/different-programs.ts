@@ -10,6 +10,9 @@ const precedence = ["x = (a + b) * c;", "x = a + b * c;", "x = a + (b * c + d);"
 
 const quoted = ["g(1);", 'g("1");', "g('1');"];
 
+const regexes = ["/^a+$/", "/[^a]*/", "/a/", "/a/g", "/a g/", "/[a-z]/", "/[A-Z]/", "/\\d/", "/\\D/", "/a /", '"/a/"'];
+const assigned = within("x = ", ";");
+
 const cFamily = inFunction([
   ["return -1;", "return 1;"],
   ["return a->b;", "return a.b;"],
@@ -18,6 +21,7 @@ const cFamily = inFunction([
   forParts,
   precedence,
   quoted,
+  ...assigned([['L"x"', '"L x"', '"x"', 'u"x"', 'U"x"', 'u8"x"', '"u8 x"', 'L""', '"L"', "L'x'", "'x'"]]),
 ]);
 
 export const differentPrograms = {
@@ -57,8 +61,9 @@ export const differentPrograms = {
     ["1e-5", "1e5"],
     [".1", "1."],
     ["a[b]", "a[b,]"],
+    ['b"x"', '"b x"', '"x"', 'rb"x"', '"rb x"', 'b""', '"b"'],
   ].map((group) => group.map((code) => `${code}\n`)),
-  c: cFamily,
+  c: [...cFamily, ['#define A "x"\n', "#define A 'x'\n", '#define A L"x"\n', '#define A "L x"\n']],
   cpp: [
     ...cFamily,
     ...inFunction([
@@ -70,6 +75,7 @@ export const differentPrograms = {
   cs: inMethod([
     forParts,
     precedence,
+    ['x = "a"u8;', 'x = "a u8";', 'x = "a";'],
     ['x = $"{a:N2}";', 'x = $"{a:P0}";'],
     ['x = $"{a + b}";', 'x = $"{a - b}";', 'x = $"a + b";'],
   ]),
@@ -87,9 +93,65 @@ export const differentPrograms = {
     ["a[1..]", "a[..1]"],
     ["[a;2]", "[a,2]"],
     ["(x,)", "(x)"],
+    ["r#a", "r_a"],
+    ['b"x"', '"b x"', 'c"x"', '"c x"', '"x"', "b'+'", "b'-'", "'b'"],
   ]),
-  js: [["[,x] = a", "[x] = a"], forParts],
-  ts: [["[,x] = a", "[x] = a"], forParts],
-  php: within("<?php ", "")([["[,$x] = $a;", "[$x] = $a;"], forParts]),
-  rb: [["a[1..]", "a[..1]"]],
+  js: [["[,x] = a", "[x] = a"], forParts, ...assigned([regexes])],
+  ts: [["[,x] = a", "[x] = a"], forParts, ...assigned([regexes])],
+  php: within(
+    "<?php ",
+    "",
+  )([
+    ["[,$x] = $a;", "[$x] = $a;"],
+    forParts,
+    ...within(
+      "$x = ",
+      ";",
+    )([
+      ['"$a[b]"', '"{$a[b]}"', `"{$a['b']}"`, '"$a[01]"', '"{$a[01]}"', '"${a}"', '"{${a}}"'],
+      ["`$a[b]`", "`{$a[b]}`", "<<<A\n$a[b]\nA", "<<<A\n{$a[b]}\nA"],
+    ]),
+  ]),
+  rb: [
+    ["a[1..]", "a[..1]"],
+    ...assigned([
+      [...regexes, "%r{^a}", "%r{a$}", "/^a#{b}/", "/a+#{b}/", "/#{b}a\\d/", "/#{b}a\\D/", "/^a#{b}/i"],
+      [":a", ":@a", ":@@a", ":$a", "$w", "$-w"],
+    ]),
+    ["x = <<A\nls\nA\n", "x = <<`A`\nls\nA\n"],
+    within("case x\nin ", " then 1\nend")([["[a, b]", "[a, b,]", "[a]", "[a,]", "A(a, b)", "A(a, b,)"]])[0],
+  ],
+};
+
+const python2 = [
+  ["print a, b", "print a, b,", "print a", "print a,", "print >>a, b", "print >>a, b,"],
+  ["`a + b`", "`a - b`", '"a b"'],
+].map((group) => group.map((code) => `${code}\n`));
+
+const emptyArguments = inFunction([["F(a, b);", "F(a, b,);", "F(a);", "F(a,);"]]);
+
+/** Groups that only one parser reads, by parser and language. */
+export const readByOne = { "tree_sitter py": python2, "srcml c": emptyArguments, "srcml cpp": emptyArguments };
+
+/** By language: a program, and one of its mutants. Each pair differs only within a literal, or in a sign that is mostly optional. */
+export const subtleMutants = {
+  py: [
+    ['b"x"\n', '"b x"\n'],
+    ["print a, b,\n", "print a, b \n"],
+    ["print a, b\n", "print a, b,\n"],
+  ],
+  php: [
+    ['<?php "{$a[b]}";', '<?php "$a[b]";'],
+    ['<?php "$a[b]";', '<?php "{$a[b]}";'],
+  ],
+  js: [
+    ["x = /^a/;", "x = /a/;"],
+    ["x = /a/g;", "x = /a/;"],
+  ],
+  rb: [
+    ["x = /a+#{b}/", "x = /a*#{b}/"],
+    ["x = :@a", "x = :a"],
+  ],
+  cs: [['class A { B x = "a"u8; }', 'class A { B x = "a u8"; }']],
+  rs: [['const X: A = b"x";', 'const X: A = "b x";']],
 };

@@ -7,7 +7,7 @@ import { describeMutant, findCollisions, storedTree } from "../../bench/mutants/
 import { makeMutants } from "../../bench/mutants/mutate.js";
 import { listParsers, openParser } from "../../src/index.js";
 import { isInstalled, root } from "../support.js";
-import { differentPrograms } from "./different-programs.js";
+import { differentPrograms, readByOne, subtleMutants } from "./different-programs.js";
 
 const MUTANTS = 300;
 
@@ -42,7 +42,7 @@ for (const { parser: name, language } of listParsers()) {
 
     test("small programs that differ are stored differently", async () => {
       const faults = [];
-      for (const group of differentPrograms[language]) {
+      for (const group of [...differentPrograms[language], ...(readByOne[`${name} ${language}`] ?? [])]) {
         const programByTree = new Map();
         for (const program of group) {
           const tree = await storedTree(parser, program);
@@ -54,6 +54,13 @@ for (const { parser: name, language } of listParsers()) {
         }
       }
       expect(faults).toEqual([]);
+    });
+
+    const subtle = name === "tree_sitter" ? (subtleMutants[language] ?? []) : [];
+    test.each(subtle)("the mutants of %j include %j, and none is stored as it is", async (original, mutant) => {
+      const mutants = await makeMutants([original], language, parser, { count: 100, seed: 1 });
+      expect(mutants.map(({ text }) => text)).toContain(mutant);
+      expect((await findCollisions(parser, mutants)).collisions.map(describeMutant)).toEqual([]);
     });
 
     test("no mutant of the fixtures is stored as its original is", async () => {

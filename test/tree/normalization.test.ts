@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { normalizeToken } from "../../src/index.js";
 import { labelText } from "../../src/metrics/label-text.js";
 import { escapeLabel } from "../../src/tree/escape.js";
-import { normalizeLabel } from "../../src/tree/normalization.js";
+import { normalizeLabel, normalizeVerbatim } from "../../src/tree/normalization.js";
 import { seeded } from "../arbitraries.js";
 
 test.each([
@@ -47,7 +47,16 @@ test.each([
   [String.raw`"C:\\new"`, "c|new"],
   [String.raw`'App\Models'`, "app|models"],
   [String.raw`@"C:\new"`, "c|new"],
-  [String.raw`r"C:\new"`, "r|c|new"],
+  [String.raw`r"C:\new"`, "r'|c|new"],
+  ['b"x y"', "b'|x|y"],
+  ['U"x"', "U'|x"],
+  ['br#"x"#', "br'|x"],
+  ["b'+'", "b'+'"],
+  ['"x"u8', "x|'u8"],
+  ['L"METHOD_NAME failed"', "L'|METHOD_NAME|failed"],
+  [":@@fooBar", "@@|foo|bar"],
+  ["$-w", "$-|w"],
+  ["r#type", "r#|type"],
   [String.raw`/** \return it */`, "return|it"],
   [String.raw`/\bone\stwo/`, "one|two"],
   [String.raw`'\n'`, String.raw`'\n'`],
@@ -73,6 +82,21 @@ test.each([
   expect(normalizeLabel(labelText(label), "subtokens")).toBe(label);
 });
 
+test.each([
+  ["/^a+$/", "/^|a|+$/"],
+  [String.raw`/fooBar\D[A-Z]{2,}/gi`, String.raw`/|foo|bar|\D|[|A|-|Z|]{|2|%2C}/|gi`],
+  [String.raw`/\bMETHOD_NAME|a b/`, String.raw`/|\b|METHOD_NAME|%7C|a|%20|b|/`],
+  ["%r{a\n    b}x", "%25|r|{|a|%0A|b|}|x"],
+])(
+  "the regular expression %s has the subtokens %s, and other normalizations take it for a string",
+  (written, stored) => {
+    expect(normalizeVerbatim(written, "subtokens")).toBe(stored);
+    for (const rule of ["astminer", "raw"] as const) {
+      expect(normalizeVerbatim(written, rule)).toBe(normalizeToken(written, rule));
+    }
+  },
+);
+
 const anyText = fc.string({
   unit: fc.oneof(
     fc.string({ unit: "binary", minLength: 1, maxLength: 1 }),
@@ -83,7 +107,8 @@ const anyText = fc.string({
 test("no token can break a line that is read with split", () => {
   fc.assert(
     fc.property(anyText, fc.constantFrom("subtokens", "astminer", "raw"), (text, rule) => {
-      for (const word of normalizeToken(text, rule).split("|")) expect(word).toMatch(/^[^\s\p{Cc},"]+$/u);
+      const words = [normalizeToken(text, rule), normalizeVerbatim(text, rule)].join("|").split("|");
+      for (const word of words) expect(word).toMatch(/^[^\s\p{Cc},"]+$/u);
     }),
     seeded,
   );

@@ -1,7 +1,7 @@
 import type { TreeNode } from "../../tree/tree.js";
 import type { FunctionRule } from "../../parsers/syntax-table.js";
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
-import { nextSibling } from "../shared/nodes.js";
+import { nextSibling, partsOf, previousSibling } from "../shared/nodes.js";
 import { respell } from "./respellings.js";
 
 function constructorName(node: TreeNode): TreeNode | undefined {
@@ -23,6 +23,17 @@ const isEchoTag = ({ text }: TreeNode): boolean => text === "<?=";
 
 /** `$a->{b}` takes the member's name from the constant `b`. */
 const COMPUTED_NAME = ["{", "}"];
+
+/** In a string, `$a[b]` has the key `'b'` and `${a}` is `$a`. Within braces, both names are constants. */
+function changesReading(brace: TreeNode): boolean {
+  const inner = brace.type === "{" ? nextSibling(brace) : brace.type === "}" ? previousSibling(brace) : undefined;
+  if (inner?.type !== "subscript_expression") return inner?.type === "dynamic_variable_name";
+  const [array, , key] = partsOf(inner);
+  return array.type === "variable_name" && BARE_KEY.test(key.text);
+}
+
+/** Without braces, a number such as `01` or `0x1` is a string too. */
+const BARE_KEY = /^(?!0$|-?[1-9]\d*$)-?[\w\u0080-\uffff]+$/;
 
 export const treeSitter: TreeSitterGrammar = {
   packageName: "tree-sitter-php",
@@ -67,6 +78,9 @@ export const treeSitter: TreeSitterGrammar = {
     meaningful: {
       program: isEchoTag,
       text_interpolation: isEchoTag,
+      encapsed_string: changesReading,
+      heredoc_body: changesReading,
+      shell_command_expression: changesReading,
       // `\A\B` starts at the root, and `A\B` in the current namespace.
       qualified_name: (backslash) => nextSibling(backslash)?.type === "namespace_name",
       class_constant_access_expression: COMPUTED_NAME,

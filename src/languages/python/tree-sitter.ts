@@ -1,6 +1,6 @@
 import type { TreeSitterGrammar } from "../../parsers/tree-sitter/grammar.js";
 import type { TreeNode } from "../../tree/tree.js";
-import { childrenOf } from "../shared/nodes.js";
+import { childrenOf, nextSibling } from "../shared/nodes.js";
 import { descend, ifConstructor, isPlainString } from "./shared-rules.js";
 import { respell } from "./respellings.js";
 
@@ -67,6 +67,8 @@ export const treeSitter: TreeSitterGrammar = {
     comments: ["comment"],
     // The second has children for its escapes, and none for the text between.
     strings: ["string", "string_content"],
+    // The grammar takes Python 2's `a + b` in backticks for a string.
+    verbatim: { string: ({ tree, index }) => tree.text[tree.start[index]] === "`" },
     interpolations: ["interpolation"],
     unparsed: ["format_specifier"],
     punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", "->", "string_start", "string_end", "line_continuation"],
@@ -89,6 +91,8 @@ export const treeSitter: TreeSitterGrammar = {
       string: ({ type, text }) => type === "string_start" && /t/i.test(text),
       // As in `case a, if b:`.
       case_clause: [","],
+      // Python 2's `print a, b,` ends no line.
+      print_statement: (comma) => !nextSibling(comma),
     },
   },
 };

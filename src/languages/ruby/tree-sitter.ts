@@ -82,7 +82,9 @@ export const treeSitter: TreeSitterGrammar = {
       singleton_class: { kind: "singleton class", name: "@value" },
     },
     comments: ["comment", "uninterpreted"],
-    strings: ["string", "bare_string", "bare_symbol", "delimited_symbol", "regex", "subshell", "heredoc_body"],
+    strings: ["string", "bare_string", "bare_symbol", "delimited_symbol", "subshell", "heredoc_body"],
+    // A heredoc whose name is in backticks is a shell command.
+    verbatim: { regex: true, heredoc_beginning: ({ text }) => text.endsWith("`") },
     interpolations: ["interpolation"],
     // `end` is Ruby's closing brace.
     punctuation: [

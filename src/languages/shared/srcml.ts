@@ -1,6 +1,6 @@
 import type { SyntaxTable } from "../../parsers/syntax-table.js";
 import type { TreeNode } from "../../tree/tree.js";
-import { childOf, childrenOf } from "./nodes.js";
+import { childOf, childrenOf, nextSibling } from "./nodes.js";
 
 /** A `name` wraps the plain one where type parameters or brackets follow it. */
 export function plainName(node: TreeNode): TreeNode | undefined {
@@ -39,12 +39,18 @@ const PARENTS = {
 
 const words = (list: string): string[] => list.split(/\s+/);
 
+/** The macro in `F(a,)` gets two arguments. */
+const isBeforeEmptyArgument = (comma: TreeNode): boolean => /^\)?$/.test(nextSibling(comma)?.text ?? ",");
+
 /** Of the signs that join the parts of a name, one can go: `joiner` is the language's commonest. */
 export function delimiters(joiner: "." | "->" | "::"): Pick<SyntaxTable, "punctuationUnder" | "meaningful"> {
   const parents = Object.entries({ ...PARENTS, [joiner]: "name" });
   // What was hidden from srcML has no element of its own, and a joiner that starts a name joins nothing.
-  const isUntold = ({ field, type, index, parent }: TreeNode): boolean =>
-    field === "hidden" || field === "alternative" || (type === joiner && parent?.index === index - 1);
+  const isUntold = (sign: TreeNode): boolean => {
+    const { field, type, index, parent } = sign;
+    if (field === "hidden" || field === "alternative") return true;
+    return type === "," ? isBeforeEmptyArgument(sign) : type === joiner && parent?.index === index - 1;
+  };
   return {
     punctuationUnder: Object.fromEntries(
       parents.flatMap(([signs, types]) => words(signs).map((sign) => [sign, words(types)])),

@@ -1,5 +1,5 @@
 // Turns mentions, which are spans of the text, into changes to a sample's nodes.
-import { COLLAPSE, type Masks } from "../../tree/projection.js";
+import { collapses, type Masks } from "../../tree/projection.js";
 import { FIRST_SIDE_TOKEN, MASK_TOKEN, type Tree } from "../../tree/tree.js";
 import type { FileTree, Mention } from "./occurrences.js";
 import { findWord, firstEndingAfter, type Span } from "./spans.js";
@@ -65,7 +65,7 @@ function liesIn({ start, end }: Tree, node: number, span: Span): boolean {
 }
 
 function respell({ tree, actions }: FileTree, node: number, spans: readonly Span[], replacement: string): string {
-  if (tree.token[node] < FIRST_SIDE_TOKEN || actions[node] === COLLAPSE) {
+  if (tree.token[node] < FIRST_SIDE_TOKEN || collapses(actions[node])) {
     return splice(tree.text, tree.start[node], tree.end[node], spans, replacement);
   }
   // The parser spells this token otherwise than the source does, as for a string's value.

@@ -1,5 +1,5 @@
 // Lays the occurrences of a name on the tree, by their positions.
-import { COLLAPSE, DROP, KEEP } from "../../tree/projection.js";
+import { collapses, DROP, KEEP } from "../../tree/projection.js";
 import { NO_TOKEN, type Tree } from "../../tree/tree.js";
 import type { Place } from "../mention-rules.js";
 import type { Syntax } from "../syntax.js";
@@ -51,7 +51,7 @@ export class Occurrences {
       }
       if (action === DROP) continue;
       for (let at = firstEndingAfter(spans, start[node]); at < found.length && found[at].start < end[node]; at++) {
-        lay(found[at], file.tree, node, action === COLLAPSE);
+        lay(found[at], file.tree, node, collapses(action));
       }
     }
     this.code = code + text.slice(done, end[root]);
@@ -79,7 +79,7 @@ function leavesNear({ tree, syntax, actions }: FileTree, root: number, spans: re
   const { start, end, size, token } = tree;
   const leaves: number[] = [];
   for (let node = root, last = root + size[root]; node < last; node++) {
-    const isLeaf = size[node] === 1 || actions[node] === COLLAPSE || actions[node] === DROP;
+    const isLeaf = size[node] === 1 || collapses(actions[node]) || actions[node] === DROP;
     const reach = isLeaf ? 0 : REACH;
     const next = firstEndingAfter(spans, start[node] - reach);
     const isNear = next < spans.length && spans[next].start < end[node] + reach;

@@ -1,6 +1,6 @@
 // A program that is being reduced is a list of what is left of it: tokens or characters, each with the gap before it.
 import type { Code } from "../../transform/code.js";
-import { COLLAPSE } from "../../tree/projection.js";
+import { collapses } from "../../tree/projection.js";
 
 export interface Unit {
   readonly text: string;
@@ -26,7 +26,7 @@ export function tokensOf({ tree, syntax }: Code): Tokens {
   const before = new Int32Array(tree.nodeCount + 1);
   for (let node = 1, end = 0, next = 1; node <= tree.nodeCount; node++) {
     before[node] = units.length;
-    if (node < next || node === tree.nodeCount || (tree.size[node] > 1 && actions[node] !== COLLAPSE)) continue;
+    if (node < next || node === tree.nodeCount || (tree.size[node] > 1 && !collapses(actions[node]))) continue;
     next = node + tree.size[node];
     const [text, start] = [tree.textOf(node), tree.start[node]];
     if (text.trim() === "") continue;

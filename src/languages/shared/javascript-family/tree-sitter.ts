@@ -133,7 +133,8 @@ export const table = {
     object: { kind: "object", name: "../identifier@name" },
   },
   comments: ["comment", "html_comment", "hash_bang_line"],
-  strings: ["string", "template_string", "regex"],
+  strings: ["string", "template_string"],
+  verbatim: { regex: true },
   interpolations: ["template_substitution"],
   punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", ".", "@", "`", "${", "</", "/>"],
   punctuationUnder: {
