@@ -139,6 +139,9 @@ function meaningOf(node: TreeNode, language: string): (Part | string)[] {
     (isToken(part) && listedSigns(OPTIONAL[language], part) !== undefined && !makesConstant(all, at)) ||
     (language === "py" && isDocstring(part, at, node));
   const parts = all.filter((part, at) => !isOptional(part, at));
+  // A contextual keyword as a name has one node more. Python's `del a,` makes no tuple.
+  if (node.type === "identifier") return parts;
+  if (placeOf(node) === "delete_statement expression_list") return parts.filter((part) => textOf(part) !== ",");
   if (isGroup(node, parts)) return parts.filter((part) => !/^[(){}]$/.test(textOf(part)));
   // Without its parentheses, a tuple that is all of a statement or a subscript has no node.
   const isWhole =

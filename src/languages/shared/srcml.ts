@@ -40,7 +40,7 @@ const PARENTS = {
 const words = (list: string): string[] => list.split(/\s+/);
 
 /** The macro in `F(a,)` gets two arguments. */
-const isBeforeEmptyArgument = (comma: TreeNode): boolean => /^\)?$/.test(nextSibling(comma)?.text ?? ",");
+const isBeforeEmptyArgument = (comma: TreeNode): boolean => /^[)>]?$/.test(nextSibling(comma)?.text ?? ",");
 
 /** Of the signs that join the parts of a name, one can go: `joiner` is the language's commonest. */
 export function delimiters(joiner: "." | "->" | "::"): Pick<SyntaxTable, "punctuationUnder" | "meaningful"> {
