@@ -35,10 +35,16 @@ const withOneCore = {
       const isEntry = kind === "entry-point" || kind === "dynamic-import";
       return isEntry && file.startsWith("src") ? { namespace, path: file } : undefined;
     });
-    bundler.onLoad({ filter: /./, namespace }, ({ path }) => ({
-      contents: `import "./src/mine/mine.js"; import "./src/mine/settings/load.js"; export * from ${JSON.stringify(`./${path}`)};`,
-      resolveDir: root,
-    }));
+    bundler.onLoad({ filter: /./, namespace }, ({ path }) => {
+      const from = `from ${JSON.stringify(`./${path}`)};`;
+      // `export *` leaves it out.
+      const hasDefault = /^export default\b/m.test(readFileSync(join(root, path.replace(/\.js$/, ".ts")), "utf8"));
+      const exported = `export * ${from}${hasDefault ? ` export { default } ${from}` : ""}`;
+      return {
+        contents: `import "./src/mine/mine.js"; import "./src/mine/settings/load.js"; ${exported}`,
+        resolveDir: root,
+      };
+    });
   },
 };
 
