@@ -4,6 +4,7 @@ import { FIRST_TURN, parseBranches, select, type Turn } from "../shared/c-family
 import { findConditionals, type Conditional } from "../shared/c-family/respelling/conditionals.js";
 import { errorTest } from "../shared/c-family/respelling/error-test.js";
 import { C_SHARP_LEXICON, LexedText } from "../shared/c-family/respelling/lexer.js";
+import { csharpHeads } from "../shared/typed-heads.js";
 
 export const respell: Respelling = async (tree, { problems, reparse }) => {
   if (!/^[ \t]*#[ \t]*if\b/m.test(tree.text)) return undefined;
@@ -31,5 +32,5 @@ export const respell: Respelling = async (tree, { problems, reparse }) => {
     const all = await hiding(splitting)(FIRST_TURN);
     if (all.result.problems.length < first.result.problems.length) [hidden, first] = [splitting, all];
   }
-  return parseBranches(first, source, hidden, hiding(hidden), reparse);
+  return parseBranches(first, source, hidden, csharpHeads, hiding(hidden), reparse);
 };

@@ -239,3 +239,25 @@ test.each(["O::P<K>", "P<K>", "a::b::P"])("a conversion of %s that has a specifi
   const { manifest } = await mined({ "a.cpp": source });
   expect(manifest.counts.samples).toMatchObject({ found: 1, written: 1 });
 });
+
+test.each([
+  ["a.c", "API int last(void) { return 0; }"],
+  ["a.cpp", "API int last(void) { return 0; }"],
+  ["a.cs", "int last() { return 0; }"],
+])("%s: functions in more branches than are parsed are counted as damaged", async (file, last) => {
+  const branches = Array.from({ length: 40 }, (_, at) => {
+    const directive = at === 0 ? "#if V0" : `#elif V${at}`;
+    return `${directive}\nint f${at}(int a) {\n  return ${at};\n}\nstatic\n`;
+  });
+  const code = `${branches.join("")}#endif\nint shared(int a) { return a; }\n${last}\n`;
+  const { counts, skipped, labels } = await mined({ [file]: file === "a.cs" ? `class A {\n${code}}\n` : code });
+  expect(counts.samples).toMatchObject({ found: 42, skipped: { damaged: 7 } });
+  expect(await labels()).toEqual(expect.arrayContaining(["f|0", "f|32", "last"]));
+  expect(skipped.find(({ reason }) => reason === "partly parsed")?.message).toContain("over 32 more parses");
+});
+
+test("a function with more heads than are parsed is one sound sample", async () => {
+  const heads = Array.from({ length: 40 }, (_, at) => `#${at === 0 ? "if" : "elif"} V${at}\nint f(t${at} a) {\n`);
+  const { functions, problems } = await read("c", `${heads.join("")}#endif\n  return a;\n}\n`);
+  expect([functions.map(({ name }) => name), problems]).toEqual([["f"], []]);
+});

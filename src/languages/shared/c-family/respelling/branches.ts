@@ -1,13 +1,15 @@
 import { countBelow } from "../../../../core/int-arrays.js";
+import type { HeadRules } from "../../../../parsers/function-heads.js";
 import type { ParseResult } from "../../../../parsers/parser.js";
 import type { Edit, RestoredNode } from "../../../../parsers/tree-sitter/edits.js";
-import type { Retry } from "../../../../parsers/tree-sitter/grammar.js";
+import { ERROR_TYPE, type Retry } from "../../../../parsers/tree-sitter/grammar.js";
 import { isNeverTaken, type Conditional } from "./conditionals.js";
 import type { ErrorTest } from "./error-test.js";
 import { BRANCH, DIRECTIVE, type Lexeme, type LexedText } from "./lexer.js";
 
 /** Each costs a parse of the file. Branches past these stay plain tokens. */
 const MOST_TURNS = 32;
+const UNREAD = `the functions in this branch are not parsed, since the file's #if branches would take over ${MOST_TURNS} more parses`;
 
 /** What the grammar reads when one branch of each conditional is taken. */
 export interface BranchChoice {
@@ -106,8 +108,9 @@ export interface BranchParse {
 /** Gives the branches that the first turn has hidden the nodes that they have when they are taken. */
 export async function parseBranches(
   { edits, result: first }: BranchParse,
-  { lexemes }: LexedText,
+  { lexemes, text }: LexedText,
   conditionals: readonly Conditional[],
+  heads: HeadRules,
   parseTurn: (turn: Turn) => Promise<BranchParse>,
   reparse: Retry["reparse"],
 ): Promise<ParseResult> {
@@ -132,7 +135,23 @@ export async function parseBranches(
     for (const [at, nodes] of nodesWithin(read, result).entries()) if (nodes) parsed.set(read[at].start, nodes);
     waiting = waiting.filter((branch) => !isRead(branch));
   }
-  return parsed.size === 0 ? first : reparse(edits.map((edit) => withParsedNodes(edit, parsed)));
+  const unread = new Set(waiting.map(({ from }) => lexemes[from + 1].start));
+  const finish = (edit: Edit): Edit =>
+    unread.has(edit.start) && holdsFunction(text.slice(edit.start, edit.end), heads)
+      ? asError(edit)
+      : withParsedNodes(edit, parsed);
+  return parsed.size + unread.size === 0 ? first : reparse(edits.map(finish));
+}
+
+/** A head that the branch ends with is only another head of the function that follows. */
+function holdsFunction(code: string, heads: HeadRules): boolean {
+  const lastEnd = Math.max(code.lastIndexOf(";"), code.lastIndexOf("}"));
+  return [...heads.find(code)].some(({ end }) => end < lastEnd);
+}
+
+/** The functions in an error are counted as damaged. Its problem is short, or the tree would lose to the file's first. */
+function asError({ start, end, startsNext, nodes: [branch, first, ...rest] }: Edit): Edit {
+  return { start, end, startsNext, nodes: [{ ...branch, type: ERROR_TYPE }, { ...first, problem: UNREAD }, ...rest] };
 }
 
 function withParsedNodes(edit: Edit, parsed: Turn["parsed"]): Edit {

@@ -103,7 +103,7 @@ export class LexedText {
   /** Without comments. */
   readonly lexemes: readonly Lexeme[];
 
-  private readonly text: string;
+  readonly text: string;
   private readonly grammarTypes: ReadonlySet<string>;
 
   constructor(

@@ -4,6 +4,7 @@
 import type { Edit } from "../../../../parsers/tree-sitter/edits.js";
 import type { Respelling } from "../../../../parsers/tree-sitter/grammar.js";
 import { isBetter } from "../../../../parsers/tree-sitter/respelling.js";
+import { cHeads } from "../../typed-heads.js";
 import type { CDialect } from "../signature.js";
 import { FIRST_TURN, hideProse, parseBranches, select, type BranchParse, type Turn } from "./branches.js";
 import { findConditionals } from "./conditionals.js";
@@ -56,6 +57,6 @@ export function respellMacros(dialect: CDialect, respellMore?: (tokens: PairedTo
       }
       return best;
     }
-    return parseBranches(await parseTurn(FIRST_TURN), source, splitting, parseTurn, reparse);
+    return parseBranches(await parseTurn(FIRST_TURN), source, splitting, cHeads, parseTurn, reparse);
   };
 }
