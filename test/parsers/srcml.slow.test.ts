@@ -13,7 +13,13 @@ test.skipIf(isSkipped)("srcml notices a missing semicolon in C#, and reads `?.` 
   expect(await problemsIn("return a")).toEqual(['missing ";"']);
   for (const code of ["G()", "if (a) return b else H();", "if (a) G(); else throw b", "F(() => { G() });"])
     expect(await problemsIn(code), code).toEqual(['missing ";"']);
+  for (const code of ["if (a) G() else H();", "if (a) b.G() else H();", "G() H();", "G(1) int x = 1;", "G() return;"])
+    expect(await problemsIn(code), code).toEqual(['missing ";"']);
   for (const code of [
+    "(int, int) a = G(); (int, int) L() { return a; }",
+    "var a = from b in G() where H(b) select I(b);",
+    "var a = G() is B b ? G() as C : G() switch { _ => G() with { D = 1 } };",
+    "try { } catch (E) when (G()) { } lock (a) G(); using (G()) H(); fixed (int* p = a) G();",
     "F(() => { a?\n.B(); }); return a;",
     "var a = new B { C = () => { G(); }, D = 1 };",
     "var a = new B { C = delegate { G(); }, D = 1, E = 2 };",

@@ -17,8 +17,10 @@ SCOPES = types_of("class struct union interface namespace extern")
 # A brace below one of these starts no member.
 HOLDS_STATEMENTS = types_of("block_content init lambda member_init_list property try")
 TERMINATED = types_of("return throw break continue goto expr_stmt")
+MACRO, STATEMENTS = TYPES["macro"], TYPES["block_content"]
 OPERANDS = types_of("then else")
 AWAITED_STATEMENT = re.compile(r"await\s+(?:foreach|using)\b")
+STATEMENT_START = re.compile(r"\s*(?!(?:is|as|with)\b|switch\s*\{)[^\W\d]")
 BODY = re.compile(r"\)(?:\s*(?:const|noexcept|override|final)\b)*\s*\{")
 
 
@@ -67,10 +69,21 @@ def note_missing_semicolons(columns: Markup, code: str) -> None:
     """srcML lets a statement go without one. Only in a language with no macros is that surely an error."""
     for node, kind in enumerate(columns.type):
         end = columns.end[node]
-        if kind not in TERMINATED or code[end - 1] in ";}" or code.startswith(";", after_space(code, end)):
+        is_statement = kind in TERMINATED or (kind == MACRO and is_call_before_word(columns, node, code))
+        if not is_statement or code[end - 1] in ";}" or code.startswith(";", after_space(code, end)):
             continue
         if not is_expression(columns, node, code):
             columns.problems[node] = 'missing ";"'
+
+
+def is_call_before_word(columns: Markup, node: int, code: str) -> bool:
+    """srcML takes `G()` for a macro in `G() else` and `G() H();`."""
+    end = columns.end[node]
+    return (
+        code[end - 1] == ")"
+        and STATEMENT_START.match(code, end) is not None
+        and columns.type[columns.parent[node]] == STATEMENTS
+    )
 
 
 def is_expression(columns: Markup, node: int, code: str) -> bool:
