@@ -3,7 +3,9 @@ const MINIFIED_NAME = /[.-]min\.[cm]?js$/i;
 // Minifiers that wrap their output do so at about 500 characters.
 const LONG_LINE = 300;
 // Code without its spaces. A long line of prose, numbers, CSS or base64 has next to none of these.
-const TIGHT_CODE = /\)\{|=>[{(\w]|[\w)\]](?:&&|\|\||===?|!==?)[\w!("]|[;{}](?:var|let|const|return|if|for)\b/g;
+// `){2,4}` is a part of a regular expression.
+const TIGHT_CODE =
+  /\)\{(?!\d+(?:,\d*)?\})|=>[{(\w]|[\w)\]](?:&&|\|\||===?|!==?)[\w!("]|[;{}](?:var|let|const|return|if|for)\b/g;
 const FEWEST_MATCHES = 4;
 // So that a long string on the same line does not count as code.
 const MOST_CHARACTERS_PER_MATCH = 150;
