@@ -17,6 +17,8 @@ export interface HeadRules {
   readonly find: (code: string) => Iterable<FunctionHead>;
   /** Node types whose text holds no function, whatever it looks like, such as a macro's arguments. */
   readonly opaque?: readonly string[];
+  /** Matches the line that opens such a node, which an error may hide from the grammar. */
+  readonly opaqueHeading?: RegExp;
   /** Matches the lines that are for a preprocessor. It must be global. */
   readonly directives?: RegExp;
   /** Matches the line above a class's members, where the grammar reads a method otherwise than a function. */

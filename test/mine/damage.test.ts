@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { openParser } from "../../src/index.js";
+import { findLanguage } from "../../src/languages/registry.js";
 import { mined } from "../support.js";
 
 const lines = (...parts) => `${parts.join("\n")}\n`;
@@ -56,6 +57,32 @@ const FILES = {
       "int A::g() { return 1 + ; }",
     ),
     { 4: "written", 8: "marked" },
+  ],
+  "empty.cpp": [
+    lines("namespace n {", "", "A::A()", "    : b(1) {", "", "int A::f() {", "  return 1;", "}", "", "}"),
+    { 3: "damaged", 6: "damaged" },
+  ],
+  "macro.rs": [
+    lines(
+      "trait T {",
+      "    fn f(&self) -> bool",
+      "        false",
+      "    }",
+      "}",
+      "",
+      "macro_rules! m {",
+      "    () => {",
+      "        fn g(&self) -> bool {",
+      "            true",
+      "        }",
+      "    };",
+      "}",
+    ),
+    { 2: "damaged", 9: "marked" },
+  ],
+  "label.js": [
+    lines("function f() {", "  return", "    key: function g(a) {", "      h(a);", "    }", "  };", "}"),
+    { 1: "damaged", 3: "marked" },
   ],
   "kept.c": [lines("int f(int a)", "{", "\treturn a + ;", "}"), { 1: "marked" }],
   "blank.go": [
@@ -297,4 +324,12 @@ describe("invalid code that a grammar accepts", () => {
   ])("in %s, %j is none", async (language, text) => {
     expect(await problemsOf(language, text)).toEqual([]);
   });
+});
+
+test.each([
+  ["js", lines("a.b.f = c => {", "  return c;", "};", "module.exports = c => c;")],
+  ["ts", lines("const f: <A>(options?: {", "  b: A", "}) => C<A> = (options) =>", "  new C(options)")],
+])("%s: the text shows the head of f in %j", (language, code) => {
+  const heads = [...(findLanguage(language)?.heads?.find(code) ?? [])];
+  expect(heads.map(({ start, end }) => code.slice(start, end))).toEqual(["f"]);
 });

@@ -12,7 +12,11 @@ export const rust: Language = {
   otherNames: ["rust"],
   extensions: [".rs"],
   wrappers: (text) => (/^(?:use|mod)\s/m.test(text) ? [NO_WRAPPER] : [NO_WRAPPER, between("fn run() { {};", "}")]),
-  heads: { find: afterKeyword(/\bfn\s+(?:r#)?(?!\$)/), opaque: ["macro_invocation", "macro_definition"] },
+  heads: {
+    find: afterKeyword(/\bfn\s+(?:r#)?(?!\$)/),
+    opaque: ["macro_invocation", "macro_definition"],
+    opaqueHeading: /^(?:macro_rules! \w+|[\w:]+!) ?[{(]$/,
+  },
   mentions,
   docs: {
     markup: rustdoc,

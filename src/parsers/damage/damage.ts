@@ -87,7 +87,8 @@ function runsOn(file: FaultyFile, { node, nameNode, body }: FunctionInfo, { to, 
   const opening = layout.lineAt(start[body.index]);
   // A body that is not indented may hold functions, but not one that was meant to fit on its first line.
   const isFlat = !file.indentsItsLines(opening, own) && !/\{.*[^\s{]/.test(layout.codeOn(opening));
-  if (isFlat && !file.holdsProblem(node.index)) return false;
+  // If a brace is missing further on, this body may have taken it.
+  if (isFlat && !file.holdsProblem(node.index) && !file.lacksBraceAfter(to)) return false;
   const secondLine = layout.starts.at(opening + 1) ?? to;
   for (let at = countBelow(headStarts, secondLine); headStarts[at] < to; at++) {
     if (indentationAt(headStarts[at]) <= own) return true;

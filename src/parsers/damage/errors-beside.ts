@@ -50,8 +50,18 @@ function problemAfter(
 /** An error elsewhere has put the function in another place, where the grammar reads it otherwise. */
 function problemOfPlace(file: FaultyFile, info: FunctionInfo, extent: Extent): SyntaxProblem | undefined {
   const isMoved =
-    isStatementMisread(file, info, extent) || hasChangedClass(file, info, extent) || file.rules?.isStrayMember?.(info);
+    isStatementMisread(file, info, extent) ||
+    hasChangedClass(file, info, extent) ||
+    isInMacro(file, extent) ||
+    file.rules?.isStrayMember?.(info);
   return isMoved ? file.strayBefore(extent.from)?.problem : undefined;
+}
+
+function isInMacro({ layout, rules }: FaultyFile, { first }: Extent): boolean {
+  for (let line = layout.headings[first]; rules?.opaqueHeading && line >= 0; line = layout.headings[line]) {
+    if (rules.opaqueHeading.test(layout.codeOn(line))) return true;
+  }
+  return false;
 }
 
 function isStatementMisread(file: FaultyFile, { node }: FunctionInfo, { from, to, first, last }: Extent): boolean {

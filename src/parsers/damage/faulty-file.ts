@@ -86,6 +86,12 @@ export class FaultyFile {
     return start[lastLeaf] === end[lastLeaf] && this.holdsProblem(lastLeaf);
   }
 
+  /** Whether the next problem is a missing closing brace. */
+  lacksBraceAfter(offset: number): boolean {
+    const problem = this.problemIn(offset, Infinity);
+    return problem !== undefined && this.tree.typeOf(problem.node) === "}";
+  }
+
   /** That of the first stray which starts from `from` to `to`, both included. */
   problemIn(from: number, to: number): SyntaxProblem | undefined {
     const stray = this.strays.at(countBelow(this.strayStarts, from));
@@ -110,7 +116,9 @@ export class FaultyFile {
     const [literal, around] = [parent[node], parent[parent[node]]];
     if (!text.slice(from, to).includes("\n")) {
       // Code that was taken for the text of JSX, or for a word of Ruby's `%w(a b`.
-      if (this.isProblem(literal)) return !/["'`]/.test(text.slice(from - 1, from + 1));
+      if (this.isProblem(literal) && !/["'`]/.test(text.slice(from - 1, from + 1))) return true;
+      // The quote before it has closed a string, since none follows on its line.
+      if (this.isProblem(literal)) return text[to] === "\n" && !/["'`]/.test(text.slice(from, to));
       return around > 0 && end[literal] === to && this.lacksEnd(around);
     }
     if (this.isProblem(literal) || this.isProblem(around) || this.holdsProblem(around > 0 ? around : node)) return true;

@@ -16,14 +16,20 @@ const METHOD = String.raw`${STARTS_MEMBER}\*?(?!(?:${STATEMENTS}|function|with|a
 
 const finders = [
   afterKeyword(/(?<=^[ \t]*)/, String.raw`(?:"[^\n]{0,200}?"|'[^\n]{0,200}?')(?=: (?:async )?${NAME} =>)`),
-  // Its type lists overloads.
-  afterKeyword(/\b(?<=\bconst )/, String.raw`${NAME}(?=: \{\n(?:[ \t].*\n){1,200}\} = [<(])`),
+  // Its type takes several lines, as a list of overloads does.
+  afterKeyword(
+    /\b(?<=\bconst )/,
+    String.raw`${NAME}(?=: [^=\n]{0,200}[{(]\n(?:[ \t].*\n){1,200}(?:\}|\}?\) =>.{1,200}) = [<(])`,
+  ),
   aroundParameters(`${METHOD}${TYPE_ARGUMENTS} ?`, `${BLOCK}|${NO_BRACE}`),
   withOneParenthesis(METHOD),
   aroundParameters(DECLARED + EXPRESSION, BLOCK),
   aroundParameters(ASSIGNED + EXPRESSION, BLOCK),
   aroundParameters(DECLARED + TYPE_ARGUMENTS, String.raw`${RETURN_TYPE}\s*=>`),
-  afterKeyword(/\b(?<=\b(?:const|let|var) |^[ \t]*)/, String.raw`${NAME}(?= ?[=:] ?\(?(?:async )?${NAME} ?=>)`),
+  afterKeyword(
+    /\b(?<=\b(?:const|let|var) |^[ \t]*(?:[\w$.]{1,100}\.)?)(?<!module\.)/,
+    String.raw`${NAME}(?= ?[=:] ?\(?(?:async )?${NAME} ?=>)`,
+  ),
   afterKeyword(/(?<![.\w$])function\b\s*(?:\*\s*)?/, String.raw`${NAME}(?=\s*[(<]| [\w$, ]{0,200}\))`),
 ];
 
@@ -31,6 +37,8 @@ function headsWith(arrow: string): HeadRules {
   return {
     find: anyOf(aroundParameters(ASSIGNED + TYPE_ARGUMENTS, arrow), ...finders),
     classHeading: /^(?:\w+ ){0,3}class /,
+    // `key: function f() {}`, outside its object.
+    isStrayMember: ({ node }) => node.parent?.type === "labeled_statement",
     expressions: ["function_expression", "generator_function"],
     notNames: /^(?:if|for|while|switch)$/,
   };
