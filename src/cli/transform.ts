@@ -32,7 +32,7 @@ export function addTransform(program: Command): void {
     .requiredOption("--kind <names...>", "applied one after another; see below")
     .requiredOption("-o, --output <folder>", "gets every file under its relative path, and transform.jsonl")
     .option("--references <file>", "the other side of each snippet, such as its fix, to be changed alike")
-    .option("--language <name>", "of snippets; by default java")
+    .option("--language <name>", "of snippets; by default a table's column language, or java")
     .addOption(columnOption(["input", "reference"]))
     .addOption(
       new Option("--encoding <name>", "of the inputs; tables and snippets are written as UTF-8").choices([

@@ -40,3 +40,22 @@ test("a table of references stays a table, in its own order", async () => {
   const read = await abstracted(join(path, "bugs.jsonl"), { references: join(path, "fixes.jsonl") });
   expect(read("fixes.jsonl")).toBe(fixes("VAR_1", "VAR_1"));
 });
+
+test("each row is read in the language of its column, and one that no kind takes is copied", async () => {
+  const rows = [
+    { language: "Java", code: "int f() { return 1; }" },
+    { language: "C", code: "int f() { return 1; }" },
+    { language: "python", code: "def f(a):\n    return a" },
+    { language: "go", code: "func f(a int) {}" },
+  ];
+  const [path, out] = [join(folder({ "a.json": JSON.stringify(rows) }), "a.json"), folder()];
+  const { skipped } = await transform([path], out, { kinds: ["insert-log", "abstract"], keep: ["f"] });
+  const lines = readFileSync(join(out, "a.jsonl"), "utf8").trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line) as unknown)).toMatchObject([
+    { code: expect.stringContaining("System.out") as string },
+    rows[1],
+    { code: "def f(VAR_1):\n    return VAR_1" },
+    rows[3],
+  ]);
+  expect(skipped).toEqual([{ path: "a.json#4", reason: "language", message: "none of these kinds takes Go" }]);
+});

@@ -5,10 +5,13 @@ import type { PairColumns } from "../../inputs/input.js";
 import { readSide } from "../../inputs/pairs/pair-files.js";
 import { openTextTable, optionalColumn, readColumns } from "../../inputs/pairs/text-table.js";
 import { placesOf, type Texts } from "../../inputs/pairs/texts.js";
+import { matchColumn } from "../../inputs/tables/columns.js";
 import { unpackedName } from "../../inputs/tables/formats.js";
 import type { Table } from "../../inputs/tables/table.js";
 import { rowAsJson, setCell, type WholeRow } from "../../inputs/tables/whole-rows.js";
+import { java } from "../../languages/java/definition.js";
 import type { Language } from "../../languages/language.js";
+import { findLanguage } from "../../languages/registry.js";
 import type { Rewritable, Rewriter } from "./files.js";
 
 interface TableOptions {
@@ -25,9 +28,12 @@ interface RewrittenSide {
   readonly cells: (readonly string[])[];
 }
 
-export async function openTable(path: string, language: Language, options: TableOptions): Promise<Rewritable> {
+/** Unless a language is `named`, a row is in that of its column `language`, or else in Java. */
+export async function openTable(path: string, named: Language | undefined, options: TableOptions): Promise<Rewritable> {
   const sides = await readSides(path, options);
-  const [{ read: inputs }, ...others] = sides;
+  const [{ table: ofInputs, read: inputs }, ...others] = sides;
+  const column = named ? undefined : matchColumn(ofInputs, "language");
+  const [languages] = column === undefined ? [] : await readColumns(ofInputs, [column]);
   const places = placesOf(
     inputs,
     others.map(({ read }) => read),
@@ -38,6 +44,7 @@ export async function openTable(path: string, language: Language, options: Table
     const before = sides.map(({ cells }) => [...cells]);
     for (const at of places[0]) {
       const old = before.map((cells, side) => cells[places[side][at]]);
+      const language = named ?? findLanguage(languages?.[at].trim() ?? "") ?? java;
       const [code, ...answers] = await change(`${nameOf(path)}#${inputs.ids?.[at] ?? at + 1}`, old.flat(), language);
       sides.forEach(({ cells }, side) => (cells[places[side][at]] = side === 0 ? [code] : answers));
     }

@@ -4,7 +4,6 @@ import type { Skipped } from "../../dataset/metadata.js";
 import { filesRead, isTable } from "../../evaluate/data-kinds.js";
 import type { DataOptions } from "../../evaluate/example.js";
 import { CodeReader } from "../../languages/code-reader.js";
-import { java } from "../../languages/java/definition.js";
 import { languageNamed, languages } from "../../languages/registry.js";
 import { reportVersion } from "../../report/write-report.js";
 import { Output, type FolderKind } from "../../runtime/output/output.js";
@@ -95,7 +94,7 @@ async function openParts(
     throw new UsageError(`--column is for a table, and there is none in ${sources.join(", ")}.`);
   const supported = languages.filter((language) => kinds.some((kind) => kind.supports(language)));
   const parts = files.length > 0 ? [await openFiles(files, named ? [named] : supported, options)] : [];
-  for (const table of tables) parts.push(await openTable(table, named ?? java, options));
+  for (const table of tables) parts.push(await openTable(table, named, options));
   return parts;
 }
 
@@ -128,6 +127,8 @@ async function rewriteParts(
     const change: Rewriter["change"] = async (id, texts, language, file) => {
       let sides: readonly Code[] = [];
       try {
+        if (!kinds.some((kind) => kind.supports(language)))
+          throw new SkipError("language", `none of these kinds takes ${language.title}`);
         for (const text of texts) sides = [...sides, (await reader.read(text, language)).asFile(file)];
       } catch (error) {
         if (!(error instanceof SkipError)) throw error;
@@ -152,6 +153,8 @@ async function rewriteParts(
   } finally {
     await reader.close();
   }
+  if (skipped.length === samples && skipped.at(0)?.reason === "language")
+    throw new TreemillError(`Nothing in ${sources.join(", ")} can be changed: ${skipped[0].message}.`);
   if (skipped.length === samples)
     throw new TreemillError(`Nothing in ${sources.join(", ")} parses. If it is not Java, pass --language.`);
   return { samples, kinds: counts, skipped };
