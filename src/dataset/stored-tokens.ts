@@ -1,6 +1,8 @@
 // Compares samples that are read back as a split compares them in its `stored` view, as far as each storage allows.
 import type { StepConfig } from "../core/step.js";
 import { DEFAULT_NEAR, type NearOptions } from "../similarity/near-test.js";
+import { textTokens } from "../similarity/text-tokens.js";
+import { normalizeToken, type Normalization } from "../tree/normalization.js";
 import { EMPTY_TOKEN } from "../tree/tree.js";
 import type { Manifest } from "./manifest.js";
 import type { ContextList, DecodedSample } from "./storage.js";
@@ -16,17 +18,24 @@ export interface StoredView {
   readonly near: NearOptions;
   /** `otherTokens` are those of the sample's metadata. */
   tokensOf(sample: DecodedSample, otherTokens?: readonly string[]): string[];
+  /** About what `tokensOf` would give, if the text were mined as code. */
+  tokensOfText(text: string): string[];
 }
 
 export function storedView({ config }: Manifest, storage: StepConfig): StoredView {
-  const { parser } = config as { readonly parser: StepConfig };
+  const { parser, normalization } = config as { readonly parser: StepConfig; readonly normalization: Normalization };
+  const hasContexts = formOf(storage)?.field === "contexts";
   // Otherwise it has only the few that a tree needs, which a split counts too.
   const hasAllDelimiters = [parser, storage].some(({ punctuation }) => punctuation === "keep");
   return {
-    near: formOf(storage)?.field === "contexts" ? NEAR_BY_CONTEXTS : DEFAULT_NEAR,
+    near: hasContexts ? NEAR_BY_CONTEXTS : DEFAULT_NEAR,
     tokensOf({ tokens, ast, contexts = [] }, otherTokens) {
       const all = tokens ?? ast?.map(({ token }) => token) ?? distinctTokens(contexts, otherTokens);
       return all.filter((token) => token !== EMPTY_TOKEN && !(hasAllDelimiters && DELIMITER.test(token)));
+    },
+    tokensOfText(text) {
+      const tokens = textTokens(text).map((token) => normalizeToken(token, normalization));
+      return hasContexts ? [...new Set(tokens)].sort() : tokens;
     },
   };
 }

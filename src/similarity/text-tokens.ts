@@ -8,6 +8,10 @@ const OPERATOR = String.raw`[-+*/%&|^<>=!]==?|&&|\|\||\+\+|--|<<|[-=]>`;
 /** As in mining, delimiters are left out. */
 const TOKEN = new RegExp(String.raw`${WORD}|${STRING}|${OPERATOR}|[^\s()[\]{};:,.]`, "gu");
 
+export function textTokens(text: string): string[] {
+  return text.match(TOKEN) ?? [];
+}
+
 export function sketchText(text: string): Int32Array {
-  return sketchTokens(text.match(TOKEN) ?? []);
+  return sketchTokens(textTokens(text));
 }

@@ -5,7 +5,9 @@ import type { MetadataLine } from "../../dataset/metadata.js";
 import { readMetadata, type LocatedPart } from "../../dataset/open-dataset.js";
 import type { DecodedSample } from "../../dataset/storage.js";
 import { storedView } from "../../dataset/stored-tokens.js";
+import { labelText } from "../../metrics/label-text.js";
 import { bothSides } from "../../similarity/both-sides.js";
+import { fingerprintOf } from "../../similarity/fingerprint.js";
 import { DEFAULT_NEAR, type NearOptions } from "../../similarity/near-test.js";
 import { HASH_LENGTH, SketchList, sketchTokens, type Sketches } from "../../similarity/sketch.js";
 import { sketchText } from "../../similarity/text-tokens.js";
@@ -69,4 +71,31 @@ export async function compareAsStored(
   };
   await forEachSample(samples, events, add, { phase: "copies", epoch: 0 }).finally(() => metadata.return(undefined));
   return { sketches, near: view.near };
+}
+
+/**
+ * For rows whose labels are texts, such as the fixed code: by both sides. `stored` is from `compareAsStored`. Stored tokens
+ * differ a little from a text's, so a label that is another row's code exactly is found by its fingerprint.
+ */
+export async function compareLabels(
+  stored: Sketches,
+  manifest: Manifest,
+  part: LocatedPart,
+): Promise<SampleComparison[]> {
+  const view = storedView(manifest, part.storage);
+  const [answers, codePrints, answerPrints] = [new SketchList(), new SketchList(), new SketchList()];
+  let hasTexts = false;
+  for await (const { label, fingerprint, path } of readMetadata(part)) {
+    const text = labelText(label);
+    const isText = /\s/.test(text);
+    hasTexts ||= isText;
+    answers.add(sketchTokens(isText ? view.tokensOfText(text) : []));
+    codePrints.add(sketchTokens([fingerprint ?? path]));
+    answerPrints.add(sketchTokens(isText ? [fingerprintOf(text)] : []));
+  }
+  if (!hasTexts) return [];
+  return [
+    { ...bothSides(stored, answers, view.near), near: view.near },
+    { ...bothSides(codePrints, answerPrints, DEFAULT_NEAR), near: null },
+  ];
 }

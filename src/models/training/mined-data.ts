@@ -1,5 +1,6 @@
 import { TreemillError } from "../../core/errors.js";
 import { NameTable } from "../../core/name-table.js";
+import type { StepConfig } from "../../core/step.js";
 import { indexLines } from "../../dataset/line-file.js";
 import { locatePart, openDataset, readMetadata, type LocatedPart } from "../../dataset/open-dataset.js";
 import type { Holdout } from "../../dataset/sample.js";
@@ -8,7 +9,7 @@ import type { TrainingConfig } from "../config.js";
 import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../fitting-data.js";
 import { kindOf } from "../registry.js";
 import { encodeFingerprints, fingerprintAsNumber } from "../saved/fingerprint-file.js";
-import { compareAsStored, compareByFingerprint } from "./comparisons.js";
+import { compareAsStored, compareByFingerprint, compareLabels } from "./comparisons.js";
 import type { TrainingEvents } from "./events.js";
 import { everyLine, withoutValidation, type SampleSet, type TrainingData } from "./training-data.js";
 import { carveValidation, type ShareableSamples } from "./validation-share.js";
@@ -49,6 +50,8 @@ export async function openMinedData(
       await compareAsStored({ file: { ...file, reverse: false }, lines }, manifest, partOf(main), events),
     ];
     if (fingerprints) comparisons.push(compareByFingerprint(fingerprints));
+    if (areRows && (manifest.config as { readonly label: StepConfig }).label.name === "column")
+      comparisons.push(...(await compareLabels(comparisons[0].sketches, manifest, partOf(main))));
     const hasClasses = areRows && manifest.labels !== undefined;
     const versions = hasClasses ? await readVersions(partOf(main), lines.length) : undefined;
     const samples = { name: folder, file, sources, areRows, comparisons, versions };
