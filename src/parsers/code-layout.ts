@@ -5,7 +5,7 @@ import type { Syntax } from "./syntax.js";
 import { ERROR_TYPE } from "./tree-sitter/grammar.js";
 
 const TAB_STOP = 8;
-const LONGEST_LINE = 200;
+export const LONGEST_LINE = 200;
 const NOT_SPACE = /\S/g;
 
 /** Whether the text of a leaf, or that beside a node, may be code between two quotes that do not belong together. */
@@ -95,6 +95,11 @@ export function leavesItsBlock(text: string, from: number, to: number): boolean 
 function codeOf(tree: Tree, syntax: Syntax, opaque: readonly string[], isBroken: IsBroken): string {
   const { text, parent, size, start, end, nodeCount } = tree;
   const isError = (node: number): boolean => tree.typeOf(node) === ERROR_TYPE;
+  const holdsFunction = (node: number): boolean =>
+    tree.type.subarray(node, node + size[node]).some((type) => syntax.functions[type] !== undefined);
+  // One that is code after all is read leaf by leaf, since its comments and literals are still no code.
+  const isOpaque = (node: number): boolean =>
+    opaque.includes(tree.typeOf(node)) && !holdsFunction(node) && !isBroken(start[node], end[node], node);
   let code = "";
   const add = (to: number, node: number, isKnownCode = false): void => {
     const part = text.slice(code.length, to);
@@ -118,7 +123,7 @@ function codeOf(tree: Tree, syntax: Syntax, opaque: readonly string[], isBroken:
     previous = node;
     add(start[node], node, isError(parent[node]));
     if (syntax.isComment(tree, node)) code += tree.textOf(node).replace(/[^\n]/g, " ");
-    else if (size[node] === 1 || opaque.includes(tree.typeOf(node))) {
+    else if (size[node] === 1 || isOpaque(node)) {
       add(end[node], node, syntax.isPunctuation(tree, node) || isError(node));
     }
   }

@@ -1,3 +1,4 @@
+import type { Span } from "./mentions/spans.js";
 import type { FunctionInfo } from "./splitter.js";
 
 /** The start of a function, as the text shows it when the tree does not. */
@@ -17,8 +18,10 @@ export interface HeadRules {
   readonly find: (code: string) => Iterable<FunctionHead>;
   /** Node types whose text holds no function, whatever it looks like, such as a macro's arguments. */
   readonly opaque?: readonly string[];
-  /** Matches the line that opens such a node, which an error may hide from the grammar. */
+  /** Matches the line, as it is written, that opens such a node, which an error may hide from the grammar. */
   readonly opaqueHeading?: RegExp;
+  /** Heredocs and the like, whose ends the text shows by itself. They are ascending, and do not overlap. */
+  readonly findLiterals?: (text: string) => readonly Span[];
   /** Matches the lines that are for a preprocessor. It must be global. */
   readonly directives?: RegExp;
   /** Matches the line above a class's members, where the grammar reads a method otherwise than a function. */

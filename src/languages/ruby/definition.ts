@@ -3,6 +3,7 @@ import { rdoc } from "../../parsers/docs/markup/formats.js";
 import type { Language } from "../language.js";
 import { afterKeyword, NAME } from "../shared/heads.js";
 import { findInvalid } from "./invalid.js";
+import { findLiterals } from "./literals.js";
 import { treeSitter } from "./tree-sitter.js";
 import { mentions } from "./mentions.js";
 
@@ -13,6 +14,7 @@ export const ruby: Language = {
   extensions: [".rb"],
   heads: {
     find: afterKeyword(/(?<![\w.:@$])def[ \t]+(?:[\w@$]+(?:\.|::))?/, `${NAME}|[-+*/%&|^<>=!~[\\]]+`),
+    findLiterals,
     endsBody: /^(?:end|rescue|ensure)\b/,
   },
   mentions,

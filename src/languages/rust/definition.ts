@@ -15,7 +15,9 @@ export const rust: Language = {
   heads: {
     find: afterKeyword(/\bfn\s+(?:r#)?(?!\$)/),
     opaque: ["macro_invocation", "macro_definition"],
-    opaqueHeading: /^(?:macro_rules! \w+|[\w:]+!) ?[{(]$/,
+    // The error may be that the line lacks its bracket or its `!`.
+    opaqueHeading:
+      /^macro_rules\b|\w! *[{([]? *(?:\/\/.*)?$|^(?!(?:unsafe|loop|else|async|const|extern)\b)[a-z_][a-z\d_:]* +\{$/,
   },
   mentions,
   docs: {

@@ -41,7 +41,7 @@ export const javaHeads: HeadRules = {
 };
 
 const WITH_PREPROCESSOR = {
-  // A head in a branch that was parsed apart is either in the tree, or a second head of one function.
+  // In a branch that was parsed apart and holds no whole function, a head is a second head of one function.
   opaque: ["preproc_branch"],
   directives: /^[ \t]*#(?:.*\\\n)*.*/gm,
   classHeading: /^(?:\w+ ){0,5}(?:class|struct|interface) [^(]*$|^(?:public|protected|private):/,

@@ -1,4 +1,5 @@
 // An error outside a function's node may still be a part of the function, or change how the grammar reads it.
+import { LONGEST_LINE } from "../code-layout.js";
 import type { SyntaxProblem } from "../parser.js";
 import type { FunctionInfo } from "../splitter.js";
 import type { Extent, FaultyFile } from "./faulty-file.js";
@@ -53,13 +54,17 @@ function problemOfPlace(file: FaultyFile, info: FunctionInfo, extent: Extent): S
     isStatementMisread(file, info, extent) ||
     hasChangedClass(file, info, extent) ||
     isInMacro(file, extent) ||
+    file.isInLiteral(extent.from) ||
     file.rules?.isStrayMember?.(info);
   return isMoved ? file.strayBefore(extent.from)?.problem : undefined;
 }
 
-function isInMacro({ layout, rules }: FaultyFile, { first }: Extent): boolean {
+function isInMacro({ layout, rules, tree }: FaultyFile, { first }: Extent): boolean {
   for (let line = layout.headings[first]; rules?.opaqueHeading && line >= 0; line = layout.headings[line]) {
-    if (rules.opaqueHeading.test(layout.codeOn(line))) return true;
+    // The layout hides that line if the grammar did see a macro there, and only ended it too soon.
+    const start = layout.starts[line];
+    const [written] = tree.text.slice(start, start + LONGEST_LINE).split("\n", 1);
+    if (rules.opaqueHeading.test(written.trimEnd())) return true;
   }
   return false;
 }

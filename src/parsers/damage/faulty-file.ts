@@ -2,6 +2,7 @@ import { countBelow } from "../../core/int-arrays.js";
 import { NO_TOKEN, type Tree } from "../../tree/tree.js";
 import { CodeLayout, leavesItsBlock } from "../code-layout.js";
 import type { FunctionHead, HeadRules } from "../function-heads.js";
+import { firstEndingAfter, type Span } from "../mentions/spans.js";
 import type { ParseResult, SyntaxProblem } from "../parser.js";
 import type { FunctionInfo } from "../splitter.js";
 import type { Syntax } from "../syntax.js";
@@ -41,6 +42,7 @@ export class FaultyFile {
   /** The offset of the last closing brace that closes nothing, or -1. */
   readonly lastStrayBrace: number;
   private readonly problemNodes: readonly number[];
+  private readonly literals: readonly Span[];
 
   constructor(
     { tree, problems }: ParseResult,
@@ -57,6 +59,12 @@ export class FaultyFile {
     const heads = [...(rules?.find(this.layout.code) ?? [])].sort(byStart);
     this.heads = heads.filter(({ start }, at) => at === 0 || start >= heads[at - 1].end);
     this.headStarts = this.heads.map(({ start }) => start);
+    this.literals = rules?.findLiterals?.(tree.text) ?? [];
+  }
+
+  /** Whether the text shows a literal there, whatever the grammar made of it. */
+  isInLiteral(offset: number): boolean {
+    return (this.literals.at(firstEndingAfter(this.literals, offset))?.start ?? Infinity) <= offset;
   }
 
   headOf({ nameNode: { index } }: FunctionInfo): FunctionHead | undefined {
