@@ -191,8 +191,8 @@ class NameUses {
     const place = { start: at, end: at };
     if (found.isAt(rules.self, place)) return true;
     const [object] = rules.unboundCall ? found.read(rules.unboundCall, use) : [];
-    if (object !== undefined && this.isOwnObject(object)) return true;
     const [word, typeArguments = "", space = ""] = found.read(QUALIFIER, place);
+    if (object !== undefined && this.isOwnObject(object) && !this.owners.noBases?.includes(word ?? "")) return true;
     if (word === undefined) return false;
     const start = at - word.length - typeArguments.length - space.length;
     const [operator] = found.read(rules.member, { start, end: start });

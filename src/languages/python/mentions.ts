@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import { enclosedBy, followedBy, PARENTHESIS, precededBy, type MentionRules } from "../../parsers/mention-rules.js";
+import { qualifyingModules } from "./modules.js";
 
 const CLASS_NAME = /_*[A-Z]\w{0,200}|_*[A-Z]\w{0,50}[a-z]\w{0,200}\[[^\n()]{0,200}\]/;
 /** Those of the standard library and NumPy. Any other such name may be a module, as in `json.load(self)`. */
@@ -20,6 +21,7 @@ export const mentions: MentionRules = {
     new RegExp(String.raw`\b(?:${CLASS_NAME.source}|${LOWER_CASE_CLASS.source})\s*\.\s*|\.\s*(?=__(?:init|new)__)`),
     /(?:\.(?:f[gs]et|fdel|__(?:get|set|delete|func|wrapped)__|func))?\s*\(\s*(?:(?:self|cls)\s*=\s*)?(\w{1,200})\s*[,)]/,
   ),
+  noBasesInFile: qualifyingModules,
   selfParameter: ({ parameters, annotations }) =>
     annotations.includes("staticmethod") ? undefined : (parameters.at(0)?.name ?? undefined),
   other: [
