@@ -73,6 +73,28 @@ test("one large project stays in train, with a warning where the shares cannot b
   expect(result.manifest.warnings).toEqual([expect.stringContaining("test has 2 samples, not 12")]);
 });
 
+test("by file, each language is split as if it were alone, and one with too few files is named", async () => {
+  const java = projects(1, () => 40);
+  const python = Object.fromEntries(range(3).map((at) => [`p0/f${at}.py`, `def f${at}():\n  return ${at}\n`]));
+  const all = await mined({ ...java, ...python, "p0/a.js": "function f() { return 1; }" }, { split: "file" });
+  expect(all.manifest.holdouts).toMatchObject({
+    java: { train: 64, val: 8, test: 8 },
+    py: { train: 1, val: 1, test: 1 },
+    js: { train: 1 },
+  });
+  expect(await byHoldout(all, "id", { language: "java" })).toEqual(
+    await byHoldout(await mined(java, { split: "file" }), "id"),
+  );
+  expect(all.manifest.warnings).toEqual([
+    expect.stringMatching(/as asked\. In js, test has no samples, and val has no samples\. Add files/),
+  ]);
+});
+
+test("by project, a language that is in one project alone is named", async () => {
+  const { manifest } = await mined({ ...projects(20), "p0/a.py": "def f():\n  return 1\n" }, { split: "project" });
+  expect(manifest.warnings).toEqual([expect.stringMatching(/In py, \w+ has no samples/)]);
+});
+
 test("too few projects is an error that suggests splitting by file", async () => {
   await expect(mined(projects(2), { split: true })).rejects.toThrow(/2 projects \(p0, p1\).*split: file/);
   const rows = range(9).map((at) => ({ code: twoMethods(at), language: "java", project: "only" }));

@@ -9,7 +9,7 @@ import type { Settings } from "../settings/types.js";
 import { Copies } from "./copies.js";
 import type { CorpusIndex } from "./corpus-index.js";
 import { reasonOf } from "./destinations.js";
-import { checkShares } from "./shares.js";
+import { checkLanguageShares, checkShares } from "./shares.js";
 import { splitSamples, unitOfSplit } from "./split.js";
 
 /** Which holdout each sample of a corpus goes to, or why it is dropped. Plain data. */
@@ -46,6 +46,7 @@ export function assignSamples(
     if (by === "project") dropCopies();
     if (by !== "row") copies.dropFromTraining();
     checkShares(destinations, { split, deduplicate }, counts, warn);
+    checkLanguageShares(corpus, destinations, split, counts, warn);
   } else dropCopies();
   return {
     split: counts,

@@ -4,6 +4,7 @@ import { UsageError } from "../../core/errors.js";
 import type { SplitCounts } from "../../dataset/manifest.js";
 import { holdouts } from "../../dataset/sample.js";
 import type { Settings, Split } from "../settings/types.js";
+import type { CorpusIndex } from "./corpus-index.js";
 import { HELD_OUT, isCopyOfHeldOut, isKept, TRAIN } from "./destinations.js";
 
 /** Throws if copies leave too little, and warns of a holdout that misses its share. */
@@ -40,13 +41,7 @@ export function checkShares(
     );
   }
 
-  // A miss is by more than one sample, and by more than a quarter.
-  const misses = HELD_OUT.flatMap((holdout) => {
-    const [size, asked] = [sizes[holdouts.indexOf(holdout)], split[holdout] * total];
-    return Math.abs(size - asked) > Math.max(1, asked / 4)
-      ? `${holdout} has ${plural(size, "sample")}, not ${grouped(Math.round(asked))}`
-      : [];
-  });
+  const misses = missesOf(sizes, split);
   if (misses.length === 0) return;
   const hasLostMuch = lost > total / 10;
   const sentences = [
@@ -57,4 +52,42 @@ export function checkShares(
     by === "row" && "A row stays whole, and with its copies.",
   ];
   warn(sentences.filter(Boolean).join(" "));
+}
+
+/** Each language is a dataset of its own, which may miss its shares though the whole has them. */
+export function checkLanguageShares(
+  { batches }: CorpusIndex,
+  destinations: Uint8Array,
+  split: Split,
+  { by }: SplitCounts,
+  warn: (message: string) => void,
+): void {
+  const languages = new Map<string, number[]>();
+  for (const { language, first, count } of batches) {
+    const sizes = languages.get(language) ?? holdouts.map(() => 0);
+    for (const destination of destinations.subarray(first, first + count))
+      if (isKept(destination)) sizes[destination]++;
+    if (sizes.some((size) => size > 0)) languages.set(language, sizes);
+  }
+  if (languages.size < 2) return;
+  const sentences = [...languages].flatMap(([language, sizes]) => {
+    const misses = missesOf(sizes, split);
+    return misses.length > 0 ? `In ${language}, ${misses.join(", and ")}.` : [];
+  });
+  if (sentences.length === 0) return;
+  const advice =
+    by === "project" ? "A split by file gives each language its shares." : `Add ${by}s, or choose with --language.`;
+  warn(`Not every language can be split as asked. ${sentences.join(" ")} ${advice}`);
+}
+
+/** A holdout misses its share if it is empty, or is off by more than one sample and by more than a quarter. */
+function missesOf(sizes: readonly number[], split: Split): string[] {
+  const total = sizes.reduce((sum, size) => sum + size);
+  return (["train", ...HELD_OUT] as const).flatMap((holdout) => {
+    const [size, asked] = [sizes[holdouts.indexOf(holdout)], split[holdout] * total];
+    if (size === 0 && asked > 0) return `${holdout} has no samples`;
+    return holdout !== "train" && Math.abs(size - asked) > Math.max(1, asked / 4)
+      ? `${holdout} has ${plural(size, "sample")}, not ${grouped(Math.round(asked))}`
+      : [];
+  });
 }

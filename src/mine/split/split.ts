@@ -75,7 +75,7 @@ export function splitSamples(
     );
   }
 
-  const holdoutOfGroup = assignGroups(order, groups, split);
+  const holdoutOfGroup = assignGroups(order, isByProject ? [order] : byLanguage(corpus, order, groups), groups, split);
   for (let sample = 0; sample < destinations.length; sample++) {
     if (isKept(destinations[sample]))
       destinations[sample] = holdoutOfGroup[groups.ofSource[corpus.source.values[sample]]];
@@ -131,12 +131,33 @@ function groupSources({ stratum: own, shuffleKey }: CorpusIndex, copies: CopyGro
   return { ofSource, size: new Int32Array(own.length), stratum, shuffleKey: shuffleKey.values };
 }
 
+/** Each language is a dataset of its own, so one cannot make up for another's share. */
+function byLanguage(corpus: CorpusIndex, order: Int32Array, { ofSource, size }: Groups): Int32Array[] {
+  const languages = corpus.byLanguage(() => true);
+  const languageOf = new Int32Array(size.length);
+  languages.forEach((samples, language) => {
+    for (const sample of samples) languageOf[ofSource[corpus.source.values[sample]]] = language;
+  });
+  return languages.map((_, language) => order.filter((group) => languageOf[group] === language));
+}
+
+/** Splits each part of `order` by itself. Each that has enough groups gets every holdout, and so does the whole. */
+function assignGroups(order: Int32Array, parts: readonly Int32Array[], groups: Groups, split: Split): Uint8Array {
+  const holdoutOf = new Uint8Array(groups.size.length).fill(TRAIN);
+  for (const part of parts) takeShares(part, groups, split, holdoutOf);
+  for (const part of [...parts, order].filter(({ length }) => length >= holdoutCount(split))) {
+    for (const holdout of ["train", ...HELD_OUT] as const) {
+      if (split[holdout] > 0) fillIfEmpty(holdouts.indexOf(holdout), part, groups.size, holdoutOf);
+    }
+  }
+  return holdoutOf;
+}
+
 /**
  * Stratum by stratum, a holdout takes each group that brings it nearer to its share of all the samples so far. So a
  * class has its share to within about one sample, and any rounding error is made up for in the next class.
  */
-function assignGroups(order: Int32Array, { size, stratum }: Groups, split: Split): Uint8Array {
-  const holdoutOf = new Uint8Array(size.length).fill(TRAIN);
+function takeShares(order: Int32Array, { size, stratum }: Groups, split: Split, holdoutOf: Uint8Array): void {
   const taken = { test: 0, val: 0 };
   for (let from = 0, to = 0, total = 0; from < order.length; from = to) {
     while (to < order.length && stratum[order[to]] === stratum[order[from]]) total += size[order[to++]];
@@ -147,10 +168,6 @@ function assignGroups(order: Int32Array, { size, stratum }: Groups, split: Split
       taken[taker] += size[group];
     }
   }
-  for (const holdout of ["train", ...HELD_OUT] as const) {
-    if (split[holdout] > 0) fillIfEmpty(holdouts.indexOf(holdout), order, size, holdoutOf);
-  }
-  return holdoutOf;
 }
 
 /** An empty holdout gets the smallest group that another can spare. */
