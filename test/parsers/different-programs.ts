@@ -11,6 +11,7 @@ const precedence = ["x = (a + b) * c;", "x = a + b * c;", "x = a + (b * c + d);"
 const quoted = ["g(1);", 'g("1");', "g('1');"];
 
 const regexes = ["/^a+$/", "/[^a]*/", "/a/", "/a/g", "/a g/", "/[a-z]/", "/[A-Z]/", "/\\d/", "/\\D/", "/a /", '"/a/"'];
+const jsxNames = ["<a foo-bar />", "<a fooBar />", "<foo-bar />", "<fooBar />", "<a b:foo-bar />", "<a b:fooBar />"];
 const assigned = within("x = ", ";");
 
 const cFamily = inFunction([
@@ -96,7 +97,7 @@ export const differentPrograms = {
     ["r#a", "r_a"],
     ['b"x"', '"b x"', 'c"x"', '"c x"', '"x"', "b'+'", "b'-'", "'b'"],
   ]),
-  js: [["[,x] = a", "[x] = a"], forParts, ...assigned([regexes])],
+  js: [["[,x] = a", "[x] = a"], forParts, ...assigned([regexes, jsxNames])],
   ts: [["[,x] = a", "[x] = a"], forParts, ...assigned([regexes])],
   php: within(
     "<?php ",

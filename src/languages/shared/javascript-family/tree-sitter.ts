@@ -114,6 +114,9 @@ const expression: FunctionRule = {
 
 const TAGS = ["jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element"];
 
+/** Only a name in JSX can. There `foo-bar` is another attribute or element than `fooBar`. */
+const hasHyphen = ({ text }: TreeNode): boolean => text.includes("-");
+
 export const table = {
   functions: {
     function_declaration: declared,
@@ -134,7 +137,7 @@ export const table = {
   },
   comments: ["comment", "html_comment", "hash_bang_line"],
   strings: ["string", "template_string"],
-  verbatim: { regex: true },
+  verbatim: { regex: true, identifier: hasHyphen, property_identifier: hasHyphen },
   interpolations: ["template_substitution"],
   punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", ".", "@", "`", "${", "</", "/>"],
   punctuationUnder: {
