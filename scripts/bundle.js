@@ -83,8 +83,8 @@ const results = await Promise.all([
   build({ ...options, entryPoints: { worker: "src/mine/worker.ts" }, chunkNames: "worker-[hash]" }),
   build({
     ...options,
-    entryPoints: { "batch-worker": "src/models/training/batch-worker.ts" },
-    chunkNames: "batch-[hash]",
+    entryPoints: { "network-worker": "src/models/threads/network-worker.ts" },
+    chunkNames: "network-[hash]",
   }),
 ]);
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));

@@ -61,7 +61,7 @@ test("from the tarball, it mines natively, trains and predicts, and the library 
   await expectMining("native");
   expect(
     treemill("train", "out", "--model", "code2vec", "--size", "small", "--epochs", "1", "-o", "model").stdout,
-  ).toContain("on wasm");
+  ).toContain("on native");
   expect(treemill("predict", "model", join(examples, "test")).stdout).toContain("binarySearch");
 
   const program = /```ts\n([^]*?)```/.exec(readFileSync(join(root, "docs/guides/library.md"), "utf8"))[1];

@@ -1,7 +1,6 @@
 import { Option, type Command } from "commander";
 import { messageOf, TreemillError, UsageError } from "../core/errors.js";
-import { components, findComponents, type SetupOptions, parserComponents } from "../models/setup.js";
-import { setUpAddon } from "../parsers/tree-sitter/build-addon.js";
+import { buildAddons, components, findComponents, type SetupOptions, parserComponents } from "../models/setup.js";
 import { print, printJson, say, warn } from "./output.js";
 
 interface SetupFlags extends SetupOptions {
@@ -48,7 +47,7 @@ async function run(names: string[], flags: SetupFlags): Promise<void> {
 /** Must not fail `npm install`. Builds into the package, since whoever installs it may not be who runs it. */
 async function buildAtInstall(): Promise<void> {
   try {
-    await setUpAddon("inPackage");
+    await buildAddons("inPackage");
   } catch (error) {
     warn(`${messageOf(error)}\ntreemill will run on WebAssembly until \`treemill setup native\` succeeds.`);
   }

@@ -26,7 +26,7 @@ const ROLES = ["input", "reference", "holdout"] as const;
 /** Each sets the config key of its name. */
 const KEY_FLAGS = [
   ["model", "--model <name>", "such as code2seq, treelstm or retrieval; by default the best for the data"],
-  ["size", "--size <size>", "default, as in the model's paper, or small, for a laptop"],
+  ["size", "--size <size>", "default, or small, for a laptop"],
   ["task", "--task <task>", "generation, the default, or classification"],
   ["epochs", "--epochs <count>", "the most passes over the data"],
   ["seed", "--seed <number>", "decides the first weights, the order and dropout"],

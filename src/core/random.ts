@@ -1,6 +1,7 @@
 /** A small seeded generator (a Weyl sequence through an integer hash), cheap enough to make one for each sample. */
 export class Random {
-  private state: number;
+  /** Whoever has it can draw the same numbers, as the native kernels do. */
+  state: number;
 
   /** `key` picks one of many independent streams of a seed. */
   constructor(seed: number, key = "") {

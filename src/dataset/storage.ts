@@ -75,6 +75,8 @@ export interface ContextList {
 
 export interface DecodedSample extends Omit<StoredSample, "contexts"> {
   readonly contexts?: ContextList;
+  /** The input as it was written, where that is a text. */
+  readonly text?: string;
   /** Where the source is at hand: the ranges of a context's two ends, or of a node. */
   readonly rangesAt?: (place: number) => Range[];
 }

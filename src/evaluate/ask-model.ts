@@ -23,13 +23,17 @@ export async function askOnce<Answer>(
 export async function* askEach<Answer>(
   examples: AsyncIterable<Example>,
   ask: Ask<Answer>,
+  size?: number,
 ): AsyncGenerator<[Example, Answer | undefined]> {
-  for await (const batch of inBatches(examples))
+  for await (const batch of inBatches(examples, size))
     yield* (await askOnce(batch, ask)).map((answer, at): [Example, Answer | undefined] => [batch[at], answer]);
 }
 
-export async function* inBatches<Item>(items: AsyncIterable<Item> | Iterable<Item>): AsyncGenerator<Item[]> {
+export async function* inBatches<Item>(
+  items: AsyncIterable<Item> | Iterable<Item>,
+  size = EXAMPLES_AT_ONCE,
+): AsyncGenerator<Item[]> {
   const batch: Item[] = [];
-  for await (const item of items) if (batch.push(item) === EXAMPLES_AT_ONCE) yield batch.splice(0);
+  for await (const item of items) if (batch.push(item) === size) yield batch.splice(0);
   if (batch.length > 0) yield batch;
 }

@@ -29,7 +29,11 @@ export async function* embed(
   let lastPath = "";
   const examples = await openExamples(model, data, options);
   try {
-    for await (const [{ id, path, reference }, vector] of askEach(examples.read(), (inputs) => model.embed(inputs))) {
+    for await (const [{ id, path, reference }, vector] of askEach(
+      examples.read(),
+      (inputs) => model.embed(inputs),
+      model.inputsAtOnce,
+    )) {
       if (!vector) continue;
       if (options.per !== "file") {
         yield { id, label: reference ?? "", vector };

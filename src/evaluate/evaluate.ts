@@ -92,7 +92,11 @@ async function scoreExamples(
   const allReferences: (readonly string[])[] = [];
   const problems: string[] = [];
   let hasFingerprints = false;
-  const answers = askEach(examples.read(), (inputs) => model.predict(inputs, { beam: options.beam }));
+  const answers = askEach(
+    examples.read(),
+    (inputs) => model.predict(inputs, { beam: options.beam }),
+    model.inputsAtOnce,
+  );
   // Code that cannot be mined counts as answered wrongly, so that all models are scored on the same samples.
   for await (const [{ id, reference = "", references: all, problem, isTrainedOn }, answer] of answers) {
     if (problem !== undefined) problems.push(problem);

@@ -21,7 +21,11 @@ export async function* predict(
   const { top, beam, attended } = options;
   const examples = await openExamples(model, data, options);
   try {
-    const answers = askEach(examples.read(), (inputs) => model.predict(inputs, { top, beam, attended }));
+    const answers = askEach(
+      examples.read(),
+      (inputs) => model.predict(inputs, { top, beam, attended }),
+      model.inputsAtOnce,
+    );
     for await (const [{ id, path, file, range, name, reference = "", text, isRow }, answer] of answers)
       if (answer) yield { id, path, file, range, name, label: reference, input: isRow ? text : undefined, ...answer };
   } finally {

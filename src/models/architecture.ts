@@ -1,11 +1,12 @@
 import type { Random } from "../core/random.js";
 import type { OptionShape, OptionsOf, StepConfig } from "../core/step.js";
 import type { DecodedSample } from "../dataset/storage.js";
+import type { DecoderLayers } from "./heads/decoder-layers.js";
 import type { Encoding } from "./heads/head.js";
+import type { CopySource } from "./heads/offers.js";
 import type { ModelStep } from "./model-kind.js";
 import type { Graph } from "./nn/graph.js";
 import type { BatchLayout } from "./nn/layout.js";
-import type { Recurrence } from "./nn/lstm.js";
 import type { WeightSpecs } from "./nn/weight-specs.js";
 import type { Vocabulary } from "./words/vocabulary.js";
 
@@ -35,8 +36,13 @@ export interface Architecture<
 > extends ModelStep<Shape> {
   /** Whether `encode` gives a summary, from which a decoder can write a label word by word. */
   readonly hasSummary: boolean;
-  /** The decoder's recurrent layer. By default an LSTM. */
-  readonly recurrence?: Recurrence;
+  /** By default an LSTM with attention. */
+  decoder?(context: NetworkContext<Shape>): DecoderLayers;
+  /** For `copy`: the words that a sample's items offer, and the vocabulary that they belong to. */
+  readonly copying?: {
+    readonly vocabulary: string;
+    sourcesOf(items: readonly Item[], options: OptionsOf<Shape>): CopySource[];
+  };
   /** The greatest size of each vocabulary, by its name. */
   vocabularyLimits(options: OptionsOf<Shape>): Record<string, number | null>;
   /** A sample's distinct words, for each vocabulary. */

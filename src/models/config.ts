@@ -5,6 +5,8 @@ import { backendChoices } from "./backends/registry.js";
 
 const positive = z.number("expected a number above 0").positive();
 
+export const MOST_DEFAULT_EPOCHS = 30;
+
 export const trainingShape = {
   size: z.enum(["default", "small"]).default("default").describe("`small` has defaults that suit a laptop."),
   task: z
@@ -19,20 +21,41 @@ export const trainingShape = {
     .describe(
       "For classification. `balanced` gives every class the same share of the loss. A label left out weighs 1.",
     ),
-  epochs: wholeNumber(z, 1).default(30).describe("The most passes over the training holdout."),
+  epochs: wholeNumber(z, 1)
+    .default(MOST_DEFAULT_EPOCHS)
+    .describe(
+      "The most passes over the training holdout. `train` lowers this default on large data: to 15 at 10,000 samples, 6 at 60,000, and 3 at the least.",
+    ),
   patience: upperBound(z, 1, 5).describe(
     "Stops after this many epochs with neither a better validation score nor a lower validation loss.",
   ),
   batchSize: wholeNumber(z, 1).default(64).describe("The number of samples in one step."),
-  learningRate: positive.default(0.001).describe("Adam's learning rate in the first epoch."),
+  batchParts: wholeNumber(z, 1)
+    .max(64)
+    .default(4)
+    .describe("On a CPU, a batch is cut into this many parts, which run side by side. More use more cores."),
+  learningRate: positive.default(0.003).describe("Adam's highest learning rate."),
+  warmupSteps: wholeNumber(z)
+    .default(100)
+    .describe("The learning rate rises from zero over this many steps, or over half an epoch if that is less."),
+  schedule: z
+    .enum(["linear", "constant"])
+    .default("linear")
+    .describe("`linear` lowers the learning rate evenly, to zero at the end of the last of `epochs`."),
   learningRateDecay: z
     .number("expected a number above 0, up to 1")
     .positive()
     .max(1)
-    .default(0.95)
+    .default(1)
     .describe(
       "Multiplies the learning rate after each epoch. An epoch of under 500 steps decays it proportionally less.",
     ),
+  weightDecay: z
+    .number("expected a number from 0 to 1")
+    .min(0)
+    .max(1)
+    .default(0)
+    .describe("Each step shrinks the weights by this share of the learning rate, as in AdamW."),
   clipNorm: positive.nullable().default(5).describe("A gradient with a larger norm is scaled down to this norm."),
   maxLabels: upperBound(z, 1, 27_000).describe("The size of the vocabulary of label words, or of whole labels."),
   minWordCount: wholeNumber(z, 1)

@@ -8,11 +8,9 @@ import { chrf, chrfMean } from "../metrics/chrf.js";
 import type { Metric } from "../metrics/metric.js";
 import { f1, f1Mean } from "../metrics/subtoken-f1.js";
 import { wordsOf } from "../metrics/words.js";
+import type { ConstantLabels } from "./saved/model-files.js";
 import { textOfLabel } from "./scoring.js";
 import { textAsLabel } from "./words/text.js";
-
-/** Labels by the name of a metric. */
-export type ConstantLabels = Readonly<Record<string, string>>;
 
 const SEARCHED = [f1, f1Mean, chrf, chrfMean, bleu, bleuConala, bleuCodexglue, bleuSummary];
 const MOST_WHOLE_LABELS = 40;

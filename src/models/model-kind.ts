@@ -1,9 +1,8 @@
 import type { OptionShape, Step } from "../core/step.js";
 import type { Output } from "../runtime/output/output.js";
 import type { TrainingConfig } from "./config.js";
-import type { ConstantLabels } from "./constant-answers.js";
 import type { PredictorOptions, OpenedPredictor } from "./predictor.js";
-import type { ModelCard } from "./saved/model-files.js";
+import type { ConstantLabels, ModelCard } from "./saved/model-files.js";
 import type { TrainingEvents, TrainingStart, EpochRecord } from "./training/events.js";
 import type { TrainingData } from "./training/training-data.js";
 

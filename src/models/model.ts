@@ -106,6 +106,8 @@ export interface Model {
   /** Whether `predict` heeds the options `beam` and `attended`. */
   readonly hasBeam?: boolean;
   readonly hasAttention?: boolean;
+  /** How many inputs to give it in one call. If a call fails, none of its answers is kept. By default 32. */
+  readonly inputsAtOnce?: number;
   /** These four are known of a model that treemill trained. */
   readonly name?: string;
   readonly backend?: Backend | null;

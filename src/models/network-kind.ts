@@ -1,13 +1,20 @@
-// TensorFlow.js is slow to load, so the code that needs it is imported only when a network is trained or opened.
+// Only a command that trains or opens a network loads the code for it.
 import type { Architecture } from "./architecture.js";
 import { openBackend } from "./backends/registry.js";
 import type { ModelKind } from "./model-kind.js";
-import { fixedRandom, readNetworkSpec } from "./network-spec.js";
-import type { Predictor } from "./predictor.js";
+import { readNetworkSpec } from "./network-spec.js";
 import { MODEL_FILES, readWeights } from "./saved/model-files.js";
 
 const { vocabularies, fingerprints, weights, checkpoint, log, curves } = MODEL_FILES;
-const DECODER_KEYS = ["labelEmbeddingSize", "decoderDropout", "maxLabelWords", "beam", "lengthPower"];
+const DECODER_KEYS = [
+  "labelEmbeddingSize",
+  "decoderDropout",
+  "maxLabelWords",
+  "copy",
+  "repeatWords",
+  "beam",
+  "lengthPower",
+];
 
 /** Every network is trained and opened in the same way. */
 export function networkKind(architecture: Architecture): ModelKind {
@@ -22,18 +29,8 @@ export function networkKind(architecture: Architecture): ModelKind {
       const spec = await readNetworkSpec(architecture, folder, card);
       const { values, notes } = await readWeights(folder, spec.weights);
       const backend = await openBackend(options.backend, options);
-      const { Network } = await import("./network.js");
-      const network = new Network(spec, values);
-      const predictor: Predictor = {
-        classes: spec.classes,
-        hasBeam: spec.hasDecoder,
-        hasAttention: true,
-        run: (samples, request) => network.run(spec.batch(samples, fixedRandom), request),
-        countUnseen: (sample, unseen) => spec.countUnseen(sample, unseen),
-        canGive: (label) => spec.canGive(label),
-        dispose: () => network.dispose(),
-      };
-      return { predictor, notes, backend };
+      const { NetworkPredictor } = await import("./network-predictor.js");
+      return { predictor: new NetworkPredictor(spec, { backend: backend.name, weights: values }), notes, backend };
     },
   };
 }

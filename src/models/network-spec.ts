@@ -7,11 +7,15 @@ import type { TrainingConfig } from "./config.js";
 import { Classifier } from "./heads/classifier.js";
 import { Decoder, type DecoderOptions } from "./heads/decoder.js";
 import type { Head } from "./heads/head.js";
+import { packOffers, type Offers } from "./heads/offers.js";
+import { recurrentLayers, type RecurrentOptions } from "./heads/recurrent-layers.js";
 import type { Unseen } from "./model.js";
 import { layOut, type BatchLayout } from "./nn/layout.js";
+import { lstm } from "./nn/lstm.js";
 import type { WeightSpecs } from "./nn/weight-specs.js";
 import { readVocabularies, storageOf, type ModelCard } from "./saved/model-files.js";
 import { subtokensOf } from "./words/bags.js";
+import { copiesText } from "./words/text.js";
 import { UNKNOWN, Vocabulary, type WordLists } from "./words/vocabulary.js";
 
 /** With an architecture, this decides all of a network but its weights. Plain data, which goes to worker threads. */
@@ -20,6 +24,7 @@ export interface NetworkConfig {
   readonly storage: StepConfig;
   /** The architecture's vocabularies, and `labels`. */
   readonly words: WordLists;
+  readonly forbidsRepeats?: boolean;
 }
 
 /** Samples as a network takes them: a row for each, the largest first. Plain data, which comes from worker threads. */
@@ -31,6 +36,7 @@ export interface Minibatch {
   readonly places: readonly ArrayLike<number>[];
   readonly layout: BatchLayout;
   readonly input: unknown;
+  readonly offers?: Offers;
 }
 
 /** Outside training, a sample always gets the same draw of contexts. */
@@ -47,11 +53,17 @@ export function labelParts(label: string, architecture: Architecture, config: Tr
   return hasDecoder(architecture, config) ? subtokensOf(label, config.maxLabelWords as number) : [label];
 }
 
+/** Undefined for a network that does not copy. */
+export function copyingOf(architecture: Architecture, config: TrainingConfig): Architecture["copying"] {
+  return config.copy && hasDecoder(architecture, config) ? architecture.copying : undefined;
+}
+
 /** A network without its weights. It touches no tensor, so a worker thread can make batches with it. */
 export class NetworkSpec implements NetworkConfig {
   readonly config: TrainingConfig;
   readonly storage: StepConfig;
   readonly words: WordLists;
+  readonly forbidsRepeats?: boolean;
   readonly classes?: readonly string[];
   readonly hasDecoder: boolean;
   readonly head: Head;
@@ -62,19 +74,16 @@ export class NetworkSpec implements NetworkConfig {
 
   constructor(
     readonly architecture: Architecture,
-    { config, storage, words }: NetworkConfig,
+    { config, storage, words, forbidsRepeats }: NetworkConfig,
   ) {
-    [this.config, this.storage, this.words] = [config, storage, words];
+    [this.config, this.storage, this.words, this.forbidsRepeats] = [config, storage, words, forbidsRepeats];
     if (config.task === "classification") this.classes = words.labels;
     const [known, spellClass] = [new Set(this.classes), classSpeller(this.classes)];
     this.spell = (label) => (!this.classes || known.has(label) ? label : spellClass(label));
     const vocabularies = Object.fromEntries(Object.entries(words).map(([name, list]) => [name, new Vocabulary(list)]));
     this.context = { options: config, storage, vocabularies };
-    const memorySize = architecture.memorySize(config);
     this.hasDecoder = hasDecoder(architecture, config);
-    this.head = this.hasDecoder
-      ? new Decoder(vocabularies.labels, memorySize, config as TrainingConfig & DecoderOptions, architecture.recurrence)
-      : new Classifier(vocabularies.labels, memorySize, architecture.hasSummary);
+    this.head = this.makeHead();
     this.weights = { ...architecture.weights(this.context), ...this.head.weights };
   }
 
@@ -86,33 +95,50 @@ export class NetworkSpec implements NetworkConfig {
     );
     const items = order.map((at) => selections[at].items);
     const layout = layOut(items.map(({ length }) => length));
+    const copying = copyingOf(this.architecture, this.config);
+    const sources = copying && items.map((own) => copying.sourcesOf(own, this.config));
     return {
       order,
       labels: order.map((at) => this.spell(samples[at].label)),
       places: order.map((at) => selections[at].places),
       layout,
       input: this.architecture.pack(items, layout, this.context),
+      offers: sources && packOffers(sources, layout, copiesText(samples[0], this.config)),
     };
   }
 
   countUnseen(sample: DecodedSample, unseen: Unseen): void {
+    const { architecture, config } = this;
     const { vocabularies } = this.context;
-    for (const [name, words] of Object.entries(this.architecture.wordsOf(sample, this.config))) {
+    const inputs = architecture.wordsOf(sample, config);
+    for (const [name, words] of Object.entries(inputs)) {
       unseen.words += words.size;
       for (const word of words) if (vocabularies[name].idOf(word) === UNKNOWN) unseen.unseenWords++;
     }
+    const copying = copyingOf(architecture, config);
+    const canWrite = (word: string): boolean =>
+      vocabularies.labels.idOf(word) !== UNKNOWN || (copying !== undefined && inputs[copying.vocabulary].has(word));
     unseen.labels++;
-    if (!this.knowsAll(labelParts(this.spell(sample.label), this.architecture, this.config))) unseen.unseenLabels++;
+    if (!labelParts(this.spell(sample.label), architecture, config).every(canWrite)) unseen.unseenLabels++;
   }
 
-  canGive(label: string): boolean {
-    const parts = labelParts(label, this.architecture, this.config);
-    return this.knowsAll(parts) && parts.join("|") === label;
+  private makeHead(): Head {
+    const { architecture, context } = this;
+    const { labels } = context.vocabularies;
+    const options = this.config as TrainingConfig & DecoderOptions & RecurrentOptions;
+    const memorySize = architecture.memorySize(options);
+    if (!this.hasDecoder) {
+      const scale = (this.config.attentionScale as number | undefined) ?? memorySize ** -0.5;
+      return new Classifier(labels, memorySize, architecture.hasSummary, scale);
+    }
+    const layers = architecture.decoder?.(context) ?? recurrentLayers(lstm, labels, memorySize, options);
+    return new Decoder(labels, layers, memorySize, { ...options, forbidsRepeats: this.forbidsRepeats });
   }
+}
 
-  private knowsAll(parts: readonly string[]): boolean {
-    return parts.every((part) => this.context.vocabularies.labels.idOf(part) !== UNKNOWN);
-  }
+export function specOfCard(architecture: Architecture, card: ModelCard, words: WordLists): NetworkSpec {
+  const { config, forbidsRepeats } = card;
+  return new NetworkSpec(architecture, { config, storage: storageOf(card), words, forbidsRepeats });
 }
 
 export async function readNetworkSpec(
@@ -120,6 +146,5 @@ export async function readNetworkSpec(
   folder: string,
   card: ModelCard,
 ): Promise<NetworkSpec> {
-  const words = await readVocabularies(folder, card);
-  return new NetworkSpec(architecture, { config: card.config, storage: storageOf(card), words });
+  return specOfCard(architecture, card, await readVocabularies(folder, card));
 }

@@ -1,66 +1,61 @@
 import type { Random } from "../core/random.js";
 import type { Encoding } from "./heads/head.js";
 import type { Minibatch, NetworkSpec } from "./network-spec.js";
-import { Graph, type Gradients } from "./nn/graph.js";
+import { Graph, type RowGradient } from "./nn/graph.js";
+import type { KernelsIn } from "./nn/kernels.js";
 import type { WeightValues } from "./nn/weight-specs.js";
-import { Weights } from "./nn/weights.js";
 import type { PredictorOutput, PredictorRequest } from "./predictor.js";
 
-/** A network with its weights, on the backend that is open. */
+export interface LossAndRows {
+  readonly loss: number;
+  readonly rows: readonly RowGradient[];
+}
+
+/** A network with its weights, on one thread. It reads the weights anew for each batch. */
 export class Network {
-  readonly weights: Weights;
-
   constructor(
-    readonly spec: NetworkSpec,
-    values: WeightValues,
-  ) {
-    this.weights = new Weights(spec.weights, values);
-  }
+    private readonly spec: NetworkSpec,
+    private readonly weights: WeightValues,
+    private readonly kernelsIn: KernelsIn,
+  ) {}
 
-  /** Hands `use` the batch's mean loss and its gradients, which are freed when `use` is done. */
-  async differentiate<Result>(
-    batch: Minibatch,
-    weightOf: (label: string) => number,
-    random: Random,
-    use: (loss: number, gradients: Gradients) => Result | Promise<Result>,
-  ): Promise<Result> {
-    const graph = new Graph(this.weights, random);
-    try {
-      const shares = Float32Array.from(batch.labels, (label) => weightOf(label) / batch.labels.length);
-      const scores = await this.spec.head.score(graph, this.encode(graph, batch), batch.labels, shares);
-      const loss = scores.reduce<number>((sum, score, row) => sum - shares[row] * (score ?? 0), 0);
-      return await use(loss, await graph.backward());
-    } finally {
-      graph.dispose();
-    }
+  /** The loss is the sum of each row's times its share. The gradients of the dense weights are written to `dense`. */
+  differentiate(batch: Minibatch, shares: Float32Array, random: Random, dense: WeightValues): Promise<LossAndRows> {
+    return this.encode(batch, random, async (graph, encoding) => {
+      const scores = await this.spec.head.score(graph, encoding, batch.labels, shares);
+      const loss = scores.reduce((sum, { logProbability }, row) => sum - shares[row] * (logProbability ?? 0), 0);
+      return { loss, rows: await graph.backward(dense) };
+    });
   }
 
   /** In the order in which the batch's samples were given. */
-  async run(batch: Minibatch, { search, withLikelihood, withVectors }: PredictorRequest): Promise<PredictorOutput[]> {
+  run(batch: Minibatch, { search, withLikelihood, withVectors }: PredictorRequest): Promise<PredictorOutput[]> {
     const { head } = this.spec;
     const { labels, order, places } = batch;
-    const graph = new Graph(this.weights);
-    try {
-      const encoding = this.encode(graph, batch);
+    return this.encode(batch, undefined, async (graph, encoding) => {
       const rankings = search && (await head.rank(graph, encoding, search));
       const scores = withLikelihood ? await head.score(graph, encoding, labels, new Float32Array(labels.length)) : [];
       const vectors = withVectors ? await graph.readRows(head.vectors(graph, encoding)) : [];
       const outputs: PredictorOutput[] = [];
       for (const [row, sample] of order.entries()) {
-        const answer = { ranking: rankings?.[row], logProbability: scores[row], vector: vectors[row]?.slice() };
+        const answer = { ranking: rankings?.[row], ...scores[row], vector: vectors[row]?.slice() };
         outputs[sample] = { ...answer, label: labels[row], places: places[row] };
       }
       return outputs;
+    });
+  }
+
+  private async encode<Result>(
+    { input, layout, offers }: Minibatch,
+    random: Random | undefined,
+    use: (graph: Graph, encoding: Encoding) => Promise<Result>,
+  ): Promise<Result> {
+    const { architecture, config, weights } = this.spec;
+    const graph = new Graph(this.kernelsIn, weights, this.weights, random);
+    try {
+      return await use(graph, { ...architecture.encode(graph, input, layout, config), offers });
     } finally {
       graph.dispose();
     }
-  }
-
-  dispose(): void {
-    this.weights.dispose();
-  }
-
-  private encode(graph: Graph, { input, layout }: Minibatch): Encoding {
-    return this.spec.architecture.encode(graph, input, layout, this.spec.config);
   }
 }

@@ -2,9 +2,9 @@
 import { chooseAscending, type Random } from "../core/random.js";
 import type { ContextList, StoredContext } from "../dataset/storage.js";
 import type { Selection } from "./architecture.js";
-import type { Graph, Value } from "./nn/graph.js";
+import type { Graph, Summand, Value } from "./nn/graph.js";
 import type { BatchLayout } from "./nn/layout.js";
-import { matrix, type WeightSpecs } from "./nn/weight-specs.js";
+import { matrix, normWeights, type WeightSpecs } from "./nn/weight-specs.js";
 
 // Stands in for a sample with no contexts. No vocabulary has the empty word.
 const UNKNOWN_CONTEXT: StoredContext = { start: "", path: [""], end: "" };
@@ -54,29 +54,32 @@ export function packContexts(
   return { starts, paths, ends };
 }
 
-export function contextWeights(tokenSize: number, pathSize: number, size: number): WeightSpecs {
+export function contextWeights(tokenSize: number, pathSize: number, size: number, layerNorm: boolean): WeightSpecs {
   return {
     "context.start": matrix(tokenSize, size),
     "context.path": matrix(pathSize, size),
     "context.end": matrix(tokenSize, size),
+    // Without the bias, a context of unknown words would be zero, where the norm's gradient is huge.
+    ...(layerNorm && { "context.bias": matrix(1, size), ...normWeights("context.norm", size) }),
   };
 }
 
-/** `tanh(W [start; path; end])` for each slot. W is applied in three parts, to each distinct token and path once. */
+/** `tanh(norm(W [start; path; end]))` for each slot. W is applied in three parts, to each distinct token and path once. */
 export function combineContexts(
   graph: Graph,
   slots: ContextSlots,
   tokens: Value,
   paths: Value,
-  dropout: number,
+  { dropout, layerNorm }: { dropout: number; layerNorm: boolean },
 ): Value {
-  const project = (distinct: Value, weight: string, rows: Int32Array): Value =>
-    graph.gather(graph.linear(graph.dropout(distinct, dropout), weight), rows);
-  return graph.tanh(
-    graph.add(
-      project(tokens, "context.start", slots.starts),
-      project(paths, "context.path", slots.paths),
-      project(tokens, "context.end", slots.ends),
-    ),
+  const project = (distinct: Value, weight: string, rows: Int32Array): Summand => {
+    return { value: graph.linear(graph.dropout(distinct, dropout), weight), rows };
+  };
+  const sum = graph.add(
+    project(tokens, "context.start", slots.starts),
+    project(paths, "context.path", slots.paths),
+    project(tokens, "context.end", slots.ends),
+    ...(layerNorm ? [graph.weight("context.bias")] : []),
   );
+  return graph.activate(layerNorm ? graph.layerNorm(sum, "context.norm") : sum, "tanh");
 }

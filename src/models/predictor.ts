@@ -1,6 +1,6 @@
 import type { DecodedSample } from "../dataset/storage.js";
 import type { BackendOptions, Backend } from "./backends/registry.js";
-import type { Ranking, SearchOptions } from "./heads/head.js";
+import type { Likelihood, Ranking, SearchOptions } from "./heads/head.js";
 import type { Unseen } from "./model.js";
 import type { WeightsMetadata } from "./saved/model-files.js";
 
@@ -11,10 +11,8 @@ export interface PredictorRequest {
   readonly withVectors?: boolean;
 }
 
-export interface PredictorOutput {
+export interface PredictorOutput extends Partial<Likelihood> {
   readonly ranking?: Ranking;
-  /** Null for a label that the model does not have. */
-  readonly logProbability?: number | null;
   readonly vector?: Float32Array;
   readonly label: string;
   /** Which contexts, nodes or words of the sample were read, in the order of the attention weights. */
@@ -30,9 +28,7 @@ export interface Predictor {
   readonly hasAttention: boolean;
   run(samples: readonly DecodedSample[], request: PredictorRequest): Promise<PredictorOutput[]>;
   countUnseen(sample: DecodedSample, unseen: Unseen): void;
-  /** Whether the model can ever predict this label. */
-  canGive(label: string): boolean;
-  dispose?(): void;
+  close?(): Promise<void>;
 }
 
 export interface PredictorOptions extends BackendOptions {

@@ -7,16 +7,22 @@ import type { ModelKind, ModelStep } from "./model-kind.js";
 import { networkKind } from "./network-kind.js";
 import { retrieval } from "./retrieval/retrieval.js";
 import { attendgru, seq2seq } from "./sequences/models.js";
+import { transformer } from "./transformer/transformer.js";
 import { treelstm } from "./treelstm/treelstm.js";
 
-export const architectures: readonly Architecture[] = [code2seq, treelstm, code2vec, seq2seq, attendgru];
+export const architectures: readonly Architecture[] = [transformer, code2seq, treelstm, code2vec, seq2seq, attendgru];
 
 /** The best first. Where no model is named, `train` takes the first that reads one of the data's storages. */
-export const preferredModels: readonly ModelStep[] = [code2seq, code2vec, treelstm, seq2seq];
+export const preferredModels: readonly ModelStep[] = [transformer, code2seq, code2vec];
 
 export const modelKinds: readonly ModelKind[] = [...architectures.map(networkKind), retrieval];
 
 /** Of a checked config. */
 export function kindOf({ name }: StepConfig): ModelKind {
   return findNamed(name, modelKinds) as ModelKind;
+}
+
+/** The storages that a model with this config can train on, the best first. Only `tokens` has the code for `reverse`. */
+export function storagesOf(config: StepConfig): readonly string[] {
+  return config.reverse ? ["tokens"] : kindOf(config).storages;
 }

@@ -14,7 +14,10 @@ const MAY_CHANGE = [
   "epochs",
   "patience",
   "learningRate",
+  "warmupSteps",
+  "schedule",
   "learningRateDecay",
+  "weightDecay",
   "clipNorm",
   "backend",
   "checkpointMinutes",
@@ -25,12 +28,16 @@ interface EarlierRun {
   readonly config: TrainingConfig;
 }
 
-/** When a run is resumed, its config gives the defaults, and a change that it cannot go on with throws a ChangedRun. */
+/**
+ * When a run is resumed, its config gives the defaults, and a change that it cannot go on with throws a ChangedRun.
+ * `ofData` has defaults that suit the data, and gives way to a model's own.
+ */
 export function resolveTrainingConfig(
   written: unknown,
   locate: Locate = () => undefined,
   resumed?: EarlierRun,
   defaultModel?: () => string,
+  ofData: Partial<TrainingConfig> = {},
 ): TrainingConfig {
   if (!isMapping(written)) throw new UsageError('Expected keys with values, such as "model: code2seq".');
   const { [keyIn(written, "model") ?? "model"]: model, ...others } = written;
@@ -44,7 +51,7 @@ export function resolveTrainingConfig(
   const checker = new Checker(locate);
   if (!findNamed(name, modelKinds)) checker.report(["model"], `there is no model "${name}". ${suggest(name, names)}`);
   checker.throwIfWrong();
-  const config = checkModel({ ...options, [nameKey]: name }, [], checker, {}, resumed) as TrainingConfig;
+  const config = checkModel({ ...options, [nameKey]: name }, [], checker, {}, resumed, ofData) as TrainingConfig;
   checker.throwIfWrong();
   return config;
 }
@@ -56,12 +63,13 @@ export function checkModel(
   checker: Checker,
   otherKeys: OptionShape,
   resumed?: EarlierRun,
+  ofData: Partial<TrainingConfig> = {},
 ): TrainingConfig | undefined {
   const given = isMapping(written) ? written : { name: written };
   const valueOf = (key: string): string => String(given[keyIn(given, key) ?? key]);
   const kind = findNamed(valueOf("name"), modelKinds);
   const isSmall = findName(valueOf("size"), ["small"]) !== undefined;
-  const defaults = { ...kind?.defaults, ...(isSmall && kind?.small), ...resumed?.config };
+  const defaults = { ...ofData, ...kind?.defaults, ...(isSmall && kind?.small), ...resumed?.config };
   const rules = { kind: "model", shared: { ...trainingShape, ...otherKeys }, defaults };
   const config = checker.step(withAliases, written, path, rules)?.config as TrainingConfig | undefined;
   if (!config) return undefined;

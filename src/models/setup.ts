@@ -2,9 +2,11 @@ import { UsageError } from "../core/errors.js";
 import { findNamed, type NamedItem } from "../core/names.js";
 import { suggest } from "../core/suggest.js";
 import { parsers } from "../languages/parsers.js";
-import { setUpAddon } from "../parsers/tree-sitter/build-addon.js";
+import { buildTreeSitterAddon } from "../parsers/tree-sitter/build-addon.js";
+import type { AddonPlace } from "../runtime/addon.js";
 import { installBackend } from "./backends/install.js";
-import { nativePackages } from "./backends/packages.js";
+import { buildKernelsAddon } from "./backends/native/addon.js";
+import { tensorflowPackages } from "./backends/packages.js";
 
 export interface SetupOptions {
   /** For `tensorflow` and `tensorflow-gpu`: a folder with libtensorflow's `lib` and `include`, to build against. */
@@ -16,8 +18,15 @@ interface Component extends NamedItem {
   install(options?: SetupOptions): Promise<string>;
 }
 
+/** Builds the addon that parses and the one that trains, and returns the path of the first. */
+export async function buildAddons(place: AddonPlace): Promise<string> {
+  const path = await buildTreeSitterAddon(place);
+  await buildKernelsAddon(place);
+  return path;
+}
+
 export const parserComponents: readonly Component[] = [
-  { name: "native", otherNames: ["tree_sitter"], install: () => setUpAddon("inCache") },
+  { name: "native", otherNames: ["tree_sitter"], install: () => buildAddons("inCache") },
   ...parsers.flatMap((parser) => {
     const install = parser.install?.bind(parser);
     return install ? [{ name: parser.name, otherNames: parser.otherNames, install: () => install({}) }] : [];
@@ -36,7 +45,7 @@ export const components: readonly Component[] = [
 /** The components of these names. An option that none of them takes is a mistake. */
 export function findComponents(names: readonly string[], options: SetupOptions): Component[] {
   const found = names.map(findComponent);
-  if (options.libtensorflow !== undefined && !found.some(({ name }) => name in nativePackages))
+  if (options.libtensorflow !== undefined && !found.some(({ name }) => name in tensorflowPackages))
     throw new UsageError("--libtensorflow applies only to tensorflow and tensorflow-gpu. Name one, or leave it out.");
   return found;
 }

@@ -9,6 +9,7 @@ import { parserFor } from "../mine/parser-choice.js";
 import { usersFiles } from "../mine/plugins.js";
 import { changedKeys, THEN_AND_NOW } from "../mine/resume/changes.js";
 import { resolveSettings } from "../mine/settings/resolve.js";
+import { resolveTrainingConfig } from "../models/resolve-config.js";
 import { MODEL_FILES } from "../models/saved/model-files.js";
 import { hashOf } from "../runtime/hash.js";
 import { fingerprint } from "../runtime/install-once.js";
@@ -29,6 +30,10 @@ import {
 import { runNames, type Study } from "./study.js";
 
 const FIRST_SPOOL_VERSION = 3;
+const KEYS_WITH_NEW_DEFAULTS = `learningRate learningRateDecay warmupSteps schedule weightDecay batchParts dropout
+  decoderDropout layerNorm attentionScale copy repeatWords minWordCount embeddingSize hiddenSize decoderSize`.split(
+  /\s+/,
+);
 
 /**
  * The report of an older study that is finished, and has the same config and input. Throws for any other older study.
@@ -64,14 +69,22 @@ function cannotGoOn({ outputDir }: Study, causes: readonly string[]): UsageError
   );
 }
 
+/** The keys that a model leaves at a default which the older study did not have. */
+function newDefaultsOf({ models }: Study, model: string): string[] {
+  const config = models.find(({ name }) => name === model)?.config;
+  if (!config) return [];
+  const defaults = resolveTrainingConfig({ model: config.name, size: config.size });
+  return KEYS_WITH_NEW_DEFAULTS.filter((key) => config[key] === defaults[key]);
+}
+
 async function changesOfConfig(study: Study, report: StudyReport): Promise<string[]> {
   const outline = ({ parsers, models }: Study | StudyReport): object => ({
     parsers: parsers.map(({ name }) => name),
     models: Object.fromEntries(
-      models.map(({ name, config }) => [
-        name,
-        { ...config, seed: undefined, backend: undefined, checkpointMinutes: undefined },
-      ]),
+      models.map(({ name, config }) => {
+        const ignored = ["seed", "backend", "checkpointMinutes", ...newDefaultsOf(study, name)];
+        return [name, Object.fromEntries(Object.entries(config).filter(([key]) => !ignored.includes(key)))];
+      }),
     ),
   });
   const seeds = [...new Set(report.models.flatMap(({ runs }) => runs.map(({ seed }) => seed)))];

@@ -8,7 +8,7 @@ import { storages } from "../dataset/storages/registry.js";
 import { checkPlaces, checkSettings } from "../mine/settings/resolve.js";
 import type { Config, Settings } from "../mine/settings/types.js";
 import type { TrainingConfig } from "../models/config.js";
-import { kindOf } from "../models/registry.js";
+import { storagesOf } from "../models/registry.js";
 import { checkModel } from "../models/resolve-config.js";
 import { entryShape, studyShape, unchecked } from "./study-schema.js";
 import { OWN_SETTINGS, type Study, type StudyEntry } from "./study.js";
@@ -125,7 +125,7 @@ function storagesFor(
   const chosen = [asked ?? []].flat();
   // Each model gets its own first choice of storage. If it shared another model's, adding that model would change its data.
   const missing = models
-    .map(({ config }) => kindOf(config).storages)
+    .map(({ config }) => storagesOf(config))
     .filter((readable) => !chosen.some(({ name }) => readable.includes(name)))
     .map(([firstChoice]) => firstChoice);
   if (chosen.length + missing.length === 0) missing.push("json AST");

@@ -6,7 +6,7 @@ import { ownPackage } from "../core/package.js";
 import type { Manifest } from "../dataset/manifest.js";
 import type { TrainingConfig } from "../models/config.js";
 import { chooseStorage } from "../models/fitting-data.js";
-import { kindOf } from "../models/registry.js";
+import { storagesOf } from "../models/registry.js";
 import { miningOf } from "../models/saved/mining-match.js";
 import { MODEL_FILES, type MinedCard } from "../models/saved/model-files.js";
 import { readCard } from "../models/saved/read-card.js";
@@ -51,9 +51,7 @@ export async function trainAll(manifests: readonly Manifest[], context: StudyCon
   const plans = planRuns(manifests, context);
   announceStale(plans, context);
   const jobs = Math.min(context.study.jobs, plans.filter((plan) => !keptResult(plan)).length);
-  // Each job leaves a core to the thread that prepares its batches.
-  const environment =
-    jobs > 1 ? { TF_NUM_INTRAOP_THREADS: String(Math.max(1, Math.floor(usableCores() / jobs) - 1)) } : {};
+  const environment = jobs > 1 ? { TREEMILL_THREADS: String(Math.ceil(usableCores() / jobs)) } : {};
   const runs: RunOutcome[] = [];
   const queue = plans.entries();
   const work = async (): Promise<void> => {
@@ -90,7 +88,7 @@ export function planRun(name: RunName, manifests: readonly Manifest[], study: St
 }
 
 function keysOf(config: TrainingConfig, manifest: Manifest): RunKeys {
-  const name = chooseStorage("the dataset", manifest, config.name, kindOf(config).storages);
+  const name = chooseStorage("the dataset", manifest, config.name, storagesOf(config));
   const storage = manifest.storages.find((stored) => stored.config.name === name) as Manifest["storages"][number];
   // Without the storage's folder, which it has only beside another storage.
   const files = Object.entries(manifest.checksums)
@@ -103,7 +101,11 @@ function keysOf(config: TrainingConfig, manifest: Manifest): RunKeys {
       files.filter((file) => !isTest(file)),
       manifest.versions.mining,
     ),
-    settings: hashOf({ ...config, epochs: 0, backend: "", checkpointMinutes: 0 }, storage.config),
+    // A falling learning rate is laid out for its epochs, so going on from fewer would give another model.
+    settings: hashOf(
+      { ...config, epochs: config.schedule === "linear" ? config.epochs : 0, backend: "", checkpointMinutes: 0 },
+      storage.config,
+    ),
     epochs: config.epochs,
     test: hashOf(files.filter(isTest)),
   };

@@ -1,15 +1,24 @@
+import { cpSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { findKernelsAddon } from "../../src/models/backends/native/addon.js";
 import { installedFolder } from "../../src/models/backends/packages.js";
+import { folder, root } from "../support.js";
+
+/** The one that the tests of models use. */
+export const cpuBackend = process.env.CI || findKernelsAddon() ? "native" : "wasm";
 
 /** What to give `openBackend` for each kind of backend. CI sets up these three. */
-export const nativeBackend =
+export const tensorflowBackend =
   !process.env.CI && !installedFolder("tensorflow-gpu") && installedFolder("tensorflow")
     ? "tensorflow"
     : "tensorflow-gpu";
-// WebGPU is before the native one, which turns off the cache of compiled shaders.
-export const testedBackends = ["wasm", "webgpu-software", nativeBackend];
+// WebGPU is before libtensorflow, which turns off the cache of compiled shaders.
+export const tfjsBackends = ["wasm", "webgpu-software", tensorflowBackend];
+export const testedBackends = ["native", ...tfjsBackends];
 
 function whatIsMissing(choice) {
   if (choice === "wasm") return undefined;
+  if (choice === "native") return findKernelsAddon() ? undefined : "the addon is not built";
   const name = choice === "webgpu-software" ? "webgpu" : choice;
   if (!installedFolder(name)) return `\`treemill setup ${name}\` has not been run`;
   if (choice === "webgpu-software" && !process.env.VK_ICD_FILENAMES) return "VK_ICD_FILENAMES does not name lavapipe";
@@ -24,4 +33,12 @@ export function isBackendSkipped(choice) {
   if (reason && !named.has(choice)) console.warn(`Skipping the backend ${choice}: ${reason}.`);
   named.add(choice);
   return reason !== undefined;
+}
+
+/** The built package as it is where there is no compiler. */
+export function packageWithoutAddons() {
+  const copy = folder();
+  for (const name of ["package.json", "dist"]) cpSync(join(root, name), join(copy, name), { recursive: true });
+  for (const name of ["adapters", "node_modules"]) symlinkSync(join(root, name), join(copy, name));
+  return copy;
 }

@@ -5,9 +5,9 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { setup } from "../../src/index.js";
-import { installedFolder, nativePackages } from "../../src/models/backends/packages.js";
-import { folder, root } from "../support.js";
-import { isBackendSkipped, nativeBackend } from "./backend-support.js";
+import { installedFolder, tensorflowPackages } from "../../src/models/backends/packages.js";
+import { folder } from "../support.js";
+import { isBackendSkipped, packageWithoutAddons, tensorflowBackend } from "./backend-support.js";
 
 /** A mirror that has no files. Returns the paths that it has been asked for. */
 async function emptyMirror() {
@@ -23,10 +23,15 @@ async function emptyMirror() {
   return asked;
 }
 
-test.skipIf(isBackendSkipped(nativeBackend))(
+test.skipIf(isBackendSkipped(tensorflowBackend))(
   "tensorflow is built for each library that is named, and a failed download leaves the last build in use",
   async () => {
-    const deps = join(installedFolder(nativeBackend), "node_modules", nativePackages[nativeBackend], "deps");
+    const deps = join(
+      installedFolder(tensorflowBackend),
+      "node_modules",
+      tensorflowPackages[tensorflowBackend],
+      "deps",
+    );
     const libtensorflow = dirname(realpathSync(join(deps, "lib")));
     const another = folder();
     for (const part of ["lib", "include"]) symlinkSync(join(libtensorflow, part), join(another, part));
@@ -46,7 +51,10 @@ test.skipIf(isBackendSkipped(nativeBackend))(
     expect(readdirSync(dirname(first)).filter((name) => name.includes(".part-"))).toEqual([]);
 
     const source = 'import { openBackend } from "treemill"; console.log((await openBackend()).description);';
-    const run = spawnSync(process.execPath, ["--input-type=module", "--eval", source], { cwd: root, encoding: "utf8" });
+    const run = spawnSync(process.execPath, ["--input-type=module", "--eval", source], {
+      cwd: packageWithoutAddons(),
+      encoding: "utf8",
+    });
     expect(run).toMatchObject({
       stdout: expect.stringMatching(/^tensorflow \(libtensorflow .*, CPU\)\n$/),
       stderr: "",

@@ -5,10 +5,10 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { openBackend, setup, UsageError } from "../../src/index.js";
 import { buildFolder, currentFile, installedFolder } from "../../src/models/backends/packages.js";
 import { folder, root, treemill } from "../support.js";
-import { isBackendSkipped, nativeBackend, testedBackends } from "./backend-support.js";
+import { isBackendSkipped, packageWithoutAddons, tensorflowBackend, tfjsBackends } from "./backend-support.js";
 
 /** Runs a user's script on the built library, in a process of its own, which must end by itself. */
-function script(body, env = {}) {
+function script(body, env = {}, cwd = root) {
   const source = `
     import * as tf from "@tensorflow/tfjs-core";
     import { openBackend } from "treemill";
@@ -19,7 +19,7 @@ function script(body, env = {}) {
     const attempt = (wanted) => use(wanted).catch((error) => console.log(error.name, error.message));
     ${body}`;
   const { status, stdout, stderr } = spawnSync(process.execPath, ["--input-type=module", "--eval", source], {
-    cwd: root,
+    cwd,
     encoding: "utf8",
     env: { ...process.env, ...env },
     timeout: 100_000,
@@ -42,11 +42,11 @@ function cacheWith({ working = [], broken = [] }) {
   }
 }
 
-const otherNative = nativeBackend === "tensorflow" ? "tensorflow-gpu" : "tensorflow";
-const noNative = isBackendSkipped(nativeBackend);
+const otherTensorflow = tensorflowBackend === "tensorflow" ? "tensorflow-gpu" : "tensorflow";
+const noTensorflow = isBackendSkipped(tensorflowBackend);
 const noWebGpu = isBackendSkipped("webgpu-software");
 
-describe.for(testedBackends)("%s", (choice) => {
+describe.for(tfjsBackends)("%s", (choice) => {
   test.skipIf(isBackendSkipped(choice)).each([
     ["process.exitCode = 3", 3, /^$/],
     ['throw new Error("a crash")', 1, /a crash/],
@@ -59,7 +59,7 @@ describe.for(testedBackends)("%s", (choice) => {
   });
 });
 
-test.skipIf(noNative || noWebGpu).each([[testedBackends], [testedBackends.toReversed()]])(
+test.skipIf(noTensorflow || noWebGpu).each([[tfjsBackends], [tfjsBackends.toReversed()]])(
   "a process switches between %j",
   (choices) => {
     const run = script(`for (const wanted of ${JSON.stringify([...choices, ...choices])}) await use(wanted);`);
@@ -76,28 +76,42 @@ test("importing the library does not load TensorFlow.js", () => {
 });
 
 describe("auto", () => {
+  const noGpu = { CUDA_VISIBLE_DEVICES: "-1" };
+  const withoutAddons = () => script("await use();", noGpu, packageWithoutAddons());
+
+  test.skipIf(noTensorflow || isBackendSkipped("native"))(
+    "takes treemill's own kernels over libtensorflow on a CPU",
+    () => {
+      expect(script("console.log((await openBackend()).name);", noGpu)).toEqual({
+        status: 0,
+        stdout: "native\n",
+        stderr: "",
+      });
+    },
+  );
+
   test("takes wasm where nothing is installed", () => {
     cacheWith({});
-    expect(script("await use();").stdout).toMatch(/^wasm \(WebAssembly.*\) gives 11\n$/);
+    expect(withoutAddons().stdout).toMatch(/^wasm \(WebAssembly.*\) gives 11\n$/);
   });
 
   test("warns of each installed backend that does not load", () => {
     cacheWith({ broken: ["tensorflow-gpu", "tensorflow", "webgpu"] });
-    const { stdout } = script("await use();");
+    const { stdout } = withoutAddons();
     expect(stdout.match(/(?<=^warning: The backend )\S+/gm)).toEqual(["tensorflow-gpu", "tensorflow", "webgpu"]);
     expect(stdout).toMatch(/treemill setup webgpu` again[^]*\nwasm .* gives 11\n$/);
   });
 
-  test.skipIf(noNative)("prefers a native backend, and says where it runs", () => {
-    cacheWith({ working: [nativeBackend], broken: ["webgpu"] });
-    const { stdout } = script("await use();", { CUDA_VISIBLE_DEVICES: "-1" });
-    const place = nativeBackend === "tensorflow" ? "CPU" : "CPU: no GPU was found";
-    expect(stdout.replace(/2\.\d+\.\d+/, "2")).toBe(`${nativeBackend} (libtensorflow 2, ${place}) gives 11\n`);
+  test.skipIf(noTensorflow)("prefers libtensorflow to wasm, and says where it runs", () => {
+    cacheWith({ working: [tensorflowBackend], broken: ["webgpu"] });
+    const { stdout } = withoutAddons();
+    const place = tensorflowBackend === "tensorflow" ? "CPU" : "CPU: no GPU was found";
+    expect(stdout.replace(/2\.\d+\.\d+/, "2")).toBe(`${tensorflowBackend} (libtensorflow 2, ${place}) gives 11\n`);
   });
 
   test.skipIf(noWebGpu)("passes over a software adapter", () => {
     cacheWith({ working: ["webgpu"] });
-    expect(script("await use();").stdout).toMatch(/^warning: .*ask for webgpu-software[^]*\nwasm .* gives 11\n$/);
+    expect(withoutAddons().stdout).toMatch(/^warning: .*ask for webgpu-software[^]*\nwasm .* gives 11\n$/);
   });
 });
 
@@ -118,13 +132,24 @@ describe("a backend that is asked for", () => {
     await expect(openBackend(wanted)).rejects.toThrow(`Run \`treemill setup ${name}\``);
   });
 
-  test.skipIf(noNative)("is not stood in for by the other native package, nor loaded beside it", () => {
-    cacheWith({ working: [nativeBackend], broken: [otherNative] });
-    const lines = script(`await use("${nativeBackend}"); await attempt("${otherNative}"); await use();`).stdout;
+  test("native is an error where it is not built", () => {
+    cacheWith({});
+    expect(script('await attempt("native");', {}, packageWithoutAddons()).stdout).toContain(
+      "Run `treemill setup native`",
+    );
+  });
+
+  test.skipIf(noTensorflow)("is not stood in for by the other native package, nor loaded beside it", () => {
+    cacheWith({ working: [tensorflowBackend], broken: [otherTensorflow] });
+    const lines = script(
+      `await use("${tensorflowBackend}"); await attempt("${otherTensorflow}"); await use();`,
+      {},
+      packageWithoutAddons(),
+    ).stdout;
     expect(lines.split("\n")).toEqual([
       expect.stringMatching(/gives 11$/),
-      expect.stringContaining(`${otherNative} cannot be used in a process that has loaded ${nativeBackend}`),
-      expect.stringContaining(`${nativeBackend} (`),
+      expect.stringContaining(`${otherTensorflow} cannot be used in a process that has loaded ${tensorflowBackend}`),
+      expect.stringContaining(`${tensorflowBackend} (`),
       "",
     ]);
   });

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { mine } from "../../src/index.js";
+import { cpuBackend } from "./backend-support.js";
 import { folder } from "../support.js";
 
 const BODIES = {
@@ -20,6 +21,7 @@ export const classesIn = (prefix, fields = FIELDS) =>
 export const sources = { ...classesIn("train/a"), ...classesIn("val/b"), ...classesIn("test/c", ["Size", "Colour"]) };
 
 export const quickSizes = {
+  transformer: { hiddenSize: 24, heads: 2, feedForwardSize: 32, encoderLayers: 1, maxLabelWords: 7, minWordCount: 1 },
   code2seq: { embeddingSize: 16, pathSize: 12, decoderSize: 32, labelEmbeddingSize: 8, maxContexts: 30 },
   treelstm: { embeddingSize: 16, hiddenSize: 24, decoderSize: 32, labelEmbeddingSize: 8 },
   code2vec: { embeddingSize: 12, maxContexts: 30 },
@@ -29,7 +31,7 @@ export const quickSizes = {
 
 export const quick = (model, options = {}) => ({
   model,
-  backend: "wasm",
+  backend: cpuBackend,
   batchSize: 8,
   learningRate: 0.02,
   epochs: 2,

@@ -1,23 +1,26 @@
-import * as tf from "@tensorflow/tfjs-core";
 import { expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
-import { openBackend } from "../../src/index.js";
 import { initialValues } from "../../src/models/nn/weight-specs.js";
-import { specFor, dot, lossAndGradients, modelNames, randomSamples, tinySizes } from "./support.js";
+import { cpuBackend } from "./backend-support.js";
+import {
+  specFor,
+  dot,
+  kernelsFor,
+  lossAndGradients,
+  randomSamples,
+  samplesFor,
+  tinySizes,
+  variants,
+} from "./support.js";
 
-const cases = modelNames.flatMap((model) => ["generation", "classification"].map((task) => [model, task]));
 const STEP = 0.02;
 
-test.each(cases)("the gradients of %s for %s agree with finite differences", async (model, task) => {
-  await openBackend("wasm");
-  const tensorsBefore = tf.memory().numTensors;
-  const samples = randomSamples(7);
-  const spec = specFor(model, { task, ...tinySizes[model] }, samples);
-  expect(spec.batch(samples, () => new Random(0)).layout.groups.length).toBeGreaterThan(1);
+test.each(variants)("the gradients of %s with %j agree with finite differences", async (model, options) => {
+  const kernels = await kernelsFor(cpuBackend);
+  const samples = samplesFor(options, randomSamples(7));
+  const spec = specFor(model, { ...tinySizes[model], ...options }, samples);
   const values = initialValues(spec.weights, 1);
-  const { gradients, norm } = await lossAndGradients(spec, values, samples);
-  expect([...gradients.keys()].sort()).toEqual(Object.keys(spec.weights).sort());
-  expect(norm).toBeCloseTo(Math.sqrt([...gradients.values()].reduce((sum, own) => sum + dot(own, own), 0)), 4);
+  const { gradients } = await lossAndGradients(kernels, spec, values, samples);
 
   const random = new Random(2);
   for (const [name, gradient] of gradients) {
@@ -28,11 +31,13 @@ test.each(cases)("the gradients of %s for %s agree with finite differences", asy
     for (const direction of [gradient.map((value) => value / length), anywhere(), anywhere()]) {
       const lossAt = async (distance) => {
         const moved = values.get(name).map((value, at) => value + distance * direction[at]);
-        return (await lossAndGradients(spec, new Map([...values, [name, moved]]), samples)).loss;
+        return (await lossAndGradients(kernels, spec, new Map([...values, [name, moved]]), samples)).loss;
       };
-      const slope = ((await lossAt(STEP)) - (await lossAt(-STEP))) / (2 * STEP);
+      const slopeOver = async (reach) => ((await lossAt(reach)) - (await lossAt(-reach))) / (2 * reach);
+      // Richardson's extrapolation. A norm over a few numbers bends too much for one difference.
+      const step = STEP / Math.max(1, length);
+      const slope = (4 * (await slopeOver(step)) - (await slopeOver(2 * step))) / 3;
       expect(Math.abs(slope - dot(gradient, direction)), name).toBeLessThan(0.002 * length + 5e-5);
     }
   }
-  expect(tf.memory().numTensors).toBe(tensorsBefore);
 });

@@ -1,18 +1,29 @@
-import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { Random } from "../../src/core/random.js";
+import { describe, expect, test } from "vitest";
 import { WordCounter } from "../../src/core/word-counter.js";
-import { openBackend } from "../../src/index.js";
+import { updatesOf } from "../../src/models/backends/registry.js";
 import { fixedRandom } from "../../src/models/network-spec.js";
 import { Network } from "../../src/models/network.js";
-import { Adam } from "../../src/models/nn/adam.js";
-import { layOut } from "../../src/models/nn/layout.js";
+import { Adam, zeroMoments } from "../../src/models/nn/adam.js";
 import { initialValues } from "../../src/models/nn/weight-specs.js";
+import { resolveTrainingConfig } from "../../src/models/resolve-config.js";
+import { Schedule } from "../../src/models/training/schedule.js";
+import { labelAsText, pairSample } from "../../src/models/words/text.js";
+import { cpuBackend } from "./backend-support.js";
 import { plainModel } from "./plain-models.js";
-import { specFor, lossAndGradients, modelNames, randomSamples, relativeError, tinySizes } from "./support.js";
+import {
+  specFor,
+  dot,
+  kernelsFor,
+  lossAndGradients,
+  randomSamples,
+  relativeError,
+  samplesFor,
+  tinySizes,
+  variants,
+} from "./support.js";
 
-beforeAll(() => openBackend("wasm"));
+const kernels = await kernelsFor(cpuBackend);
 
-const cases = modelNames.flatMap((model) => ["generation", "classification"].map((task) => [model, task]));
 const everything = (top) => ({
   search: { top, beam: top, withAttention: true },
   withLikelihood: true,
@@ -22,15 +33,13 @@ const everything = (top) => ({
 function open(model, options, samples) {
   const spec = specFor(model, { ...tinySizes[model], ...options }, samples);
   const values = initialValues(spec.weights, 3);
-  const network = new Network(spec, values);
-  onTestFinished(() => network.dispose());
-  const ask = (some, questions) => network.run(spec.batch(some, fixedRandom), questions);
-  return { spec, values, network, ask, plain: plainModel(spec, values) };
+  const ask = (some, questions) => new Network(spec, values, kernels).run(spec.batch(some, fixedRandom), questions);
+  return { spec, values, ask, plain: plainModel(spec, values) };
 }
 
-test.each(cases)("%s for %s computes what its plain form does", async (model, task) => {
-  const samples = randomSamples(9).filter(({ contexts }) => contexts.length > 0);
-  const { ask, plain } = open(model, { task }, samples);
+test.each(variants)("%s with %j computes what its plain form does", async (model, options) => {
+  const samples = samplesFor(options, randomSamples(9).toSpliced(2, 1));
+  const { ask, plain } = open(model, options, samples);
   for (const [at, { vector, logProbability, ranking }] of (await ask(samples, everything(2))).entries()) {
     const expected = plain(samples[at]);
     expect(relativeError(vector, expected.vector)).toBeLessThan(1e-5);
@@ -43,9 +52,9 @@ test.each(cases)("%s for %s computes what its plain form does", async (model, ta
   }
 });
 
-test.each(cases)("an answer of %s for %s does not depend on its batch", async (model, task) => {
-  const samples = randomSamples(12);
-  const { ask } = open(model, { task, ...(model.startsWith("code2") && { maxContexts: 100 }) }, samples);
+test.each(variants)("an answer of %s with %j does not depend on its batch", async (model, options) => {
+  const samples = samplesFor(options, randomSamples(12));
+  const { ask } = open(model, { ...options, ...(model.startsWith("code2") && { maxContexts: 100 }) }, samples);
   const together = await ask(samples, everything(3));
   for (const [at, sample] of samples.entries()) {
     const [alone] = await ask([sample], everything(3));
@@ -72,41 +81,99 @@ test("a beam as wide as there are labels ranks them all, and a beam of 1 is gree
   }
 });
 
-test("Adam takes the textbook's steps, and leaves the rows that a batch does not use", async () => {
-  const all = randomSamples(9);
-  const { spec, values, network } = open("code2vec", {}, all);
-  const adam = new Adam(network.weights);
-  onTestFinished(() => adam.dispose());
-  const copy = (source, fill) => new Map([...source].map(([name, own]) => [name, Array.from(own, fill)]));
-  const [expected, first, second] = [copy(values), copy(values, () => 0), copy(values, () => 0)];
-  const [rate, weightOf] = [0.01, (label) => 1 + (label.length % 3)];
+describe("copying", () => {
+  test.each(["code2seq", "treelstm", "seq2seq", "transformer"])(
+    "%s ranks the words of its input with the vocabulary's",
+    async (model) => {
+      const [sample] = randomSamples(1, 5);
+      const { ask, plain, spec } = open(model, { copy: true, maxLabelWords: 2 }, [
+        { ...sample, label: "a|w1|unknown" },
+      ]);
+      const offered = spec.batch([sample], fixedRandom).offers.distinctWords.filter(Boolean);
+      const words = [...new Set([...spec.words.labels, ...offered])];
+      expect(words.length).toBeGreaterThan(spec.words.labels.length + 2);
+      const labels = [...words, ...words.flatMap((first) => words.map((second) => `${first}|${second}`))];
+      const [{ ranking }] = await ask([sample], everything(labels.length));
+      expect(ranking.candidates.map(({ prediction }) => prediction).sort()).toEqual(labels.sort());
+      for (const { prediction, score } of ranking.candidates)
+        expect(Math.log(score)).toBeCloseTo(plain(sample, prediction).logProbability, 4);
 
-  for (const [at, samples] of [all.slice(3, 6), all.slice(5), all.slice(3, 5)].entries()) {
-    const [step, scale] = [at + 1, at === 1 ? 0.5 : 1];
-    const { gradients } = await lossAndGradients(spec, await network.weights.values(), samples);
-    await network.differentiate(spec.batch(samples, fixedRandom), weightOf, new Random(7), (_, update) => {
-      for (const [name, gradient] of gradients) {
-        const usedRows = update.tables.get(name)?.rows;
-        for (const [cell, value] of gradient.entries()) {
-          if (usedRows && !usedRows.includes(Math.floor(cell / spec.weights[name].columns))) continue;
-          const mean = (first.get(name)[cell] = 0.9 * first.get(name)[cell] + 0.1 * scale * value);
-          const square = (second.get(name)[cell] = 0.999 * second.get(name)[cell] + 0.001 * (scale * value) ** 2);
-          expected.get(name)[cell] -=
-            (rate * mean) / (1 - 0.9 ** step) / (Math.sqrt(square / (1 - 0.999 ** step)) + 1e-8);
-        }
-      }
-      adam.apply(update, step, rate, scale);
-    });
-  }
-  for (const [name, own] of await network.weights.values())
-    expect(relativeError(own, expected.get(name)), name).toBeLessThan(1e-4);
+      const given = [words.at(-1), "absent", "a|a|a"].map((label) => ({ ...sample, label }));
+      expect((await ask(given, { withLikelihood: true })).map(({ isPartial }) => isPartial)).toEqual([
+        false,
+        true,
+        true,
+      ]);
+    },
+  );
+
+  test("a text's words keep their case, and are offered with and without a space", async () => {
+    const { ask } = open("transformer", { storage: "tokens", maxLabelWords: 1 }, [
+      pairSample("a", "b"),
+      pairSample("a", "c"),
+    ]);
+    const [{ ranking }] = await ask([pairSample("Zork\n  x", "")], everything(20));
+    const texts = ranking.candidates.map(({ prediction }) => labelAsText(prediction));
+    expect(texts.sort()).toEqual(["\n ", " \n ", " Zork", " x", "Zork", "b", "x"].sort());
+  });
 });
 
-test("a layout gives each item a slot, and does not pad small samples to a large one", () => {
-  const sizes = [3000, 210, 200, ...new Array(40).fill(30), ...new Array(21).fill(5)];
-  const { starts, slots } = layOut(sizes);
-  sizes.forEach((size, at) => expect(starts[at] + size).toBeLessThanOrEqual(starts[at + 1] ?? slots));
-  expect(slots).toBeLessThan(1.2 * sizes.reduce((sum, size) => sum + size));
+test.each([cpuBackend, "wasm"])(
+  "AdamW for %s takes the textbook's steps, and leaves the rows that a batch does not use",
+  async (backend) => {
+    const all = randomSamples(9);
+    const { spec, values } = open("code2vec", {}, all);
+    const adam = new Adam(updatesOf(backend), spec.weights, values, zeroMoments(spec.weights));
+    const copy = (source, fill) => new Map([...source].map(([name, own]) => [name, Array.from(own, fill)]));
+    const [expected, first, second] = [copy(values), copy(values, () => 0), copy(values, () => 0)];
+    const [learningRate, weightDecay] = [0.01, 0.5];
+
+    for (const [at, batch] of [[3, 4, 5], [5, 6, 7, 8], [3]].entries()) {
+      const [step, parts] = [at + 1, []];
+      for (const sample of batch) parts.push(await lossAndGradients(kernels, spec, values, [all[sample]]));
+      const rows = parts.flatMap((part) => part.rows);
+      const sumOf = (name) =>
+        parts.reduce(
+          (sum, part) => sum.map((value, cell) => value + part.gradients.get(name)[cell]),
+          expected.get(name).map(() => 0),
+        );
+      const norm = Math.sqrt([...values.keys()].reduce((squares, name) => squares + dot(sumOf(name), sumOf(name)), 0));
+      const [clipNorm, scale] = at === 1 ? [norm / 2, 0.5] : [null, 1];
+      for (const [name, { isTable, columns, rows: height }] of Object.entries(spec.weights)) {
+        const usedRows = rows.flatMap((own) => (own.table === name ? [...own.rows] : []));
+        for (const [cell, value] of sumOf(name).entries()) {
+          if (isTable && !usedRows.includes(Math.floor(cell / columns))) continue;
+          const mean = (first.get(name)[cell] = 0.9 * first.get(name)[cell] + 0.1 * scale * value);
+          const square = (second.get(name)[cell] = 0.999 * second.get(name)[cell] + 0.001 * (scale * value) ** 2);
+          if (height > 1) expected.get(name)[cell] *= 1 - learningRate * weightDecay;
+          expected.get(name)[cell] -=
+            (learningRate * mean) / (1 - 0.9 ** step) / (Math.sqrt(square / (1 - 0.999 ** step)) + 1e-8);
+        }
+      }
+      const dense = parts.map((part) => part.dense);
+      expect(adam.apply(dense, rows, { step, learningRate, clipNorm, weightDecay }) / norm).toBeCloseTo(1, 5);
+    }
+    for (const [name, own] of values) expect(relativeError(own, expected.get(name)), name).toBeLessThan(1e-4);
+  },
+);
+
+test("the learning rate rises, and then falls to nearly zero or stays", () => {
+  const rates = (options) => {
+    const config = resolveTrainingConfig({ model: "code2seq", learningRate: 7, batchSize: 1, epochs: 2, ...options });
+    return [1, 2, 3, 4, 5, 6, 7, 8].map((step) => new Schedule(4, config).rateAt(step));
+  };
+  expect(rates({})).toEqual([3.5, 7, 6, 5, 4, 3, 2, 1].map((rate) => expect.closeTo(rate)));
+  const decayed = 7 * 0.5 ** (4 / 500);
+  expect(rates({ schedule: "constant", warmupSteps: 0, learningRateDecay: 0.5 })).toEqual([
+    7,
+    7,
+    7,
+    7,
+    decayed,
+    decayed,
+    decayed,
+    decayed,
+  ]);
 });
 
 test("a word counter that is full forgets the rarest words", () => {

@@ -1,10 +1,12 @@
 // The models as their papers write them: a sample, a path and a node at a time, in doubles.
+import { memoized } from "../../src/core/memo.js";
 import { dot } from "./support.js";
 
 const sigmoid = (x) => 1 / (1 + Math.exp(-x));
 const plus = (...vectors) => vectors[0].map((_, at) => vectors.reduce((sum, vector) => sum + vector[at], 0));
 const times = (one, other) => one.map((value, at) => value * other[at]);
 const scaled = (vector, factor) => vector.map((value) => value * factor);
+const mean = (vectors) => scaled(plus(...vectors), 1 / vectors.length);
 const zeros = (size) => new Array(size).fill(0);
 const quarters = (vector, count = 4) =>
   Array.from({ length: count }, (_, at) =>
@@ -16,9 +18,9 @@ function softmax(scores) {
   return scaled(exponentials, 1 / exponentials.reduce((sum, value) => sum + value));
 }
 
-function attend(query, memory) {
-  const weights = softmax(memory.map((item) => dot(query, item)));
-  return { weights, context: plus(...memory.map((item, at) => scaled(item, weights[at]))) };
+function attend(query, keys, scale, items = keys) {
+  const weights = softmax(keys.map((key) => scale * dot(query, key)));
+  return { weights, context: plus(...items.map((item, at) => scaled(item, weights[at]))) };
 }
 
 export function plainModel({ weights, context: { vocabularies, options } }, values) {
@@ -26,10 +28,57 @@ export function plainModel({ weights, context: { vocabularies, options } }, valu
     ...values.get(name).subarray(at * weights[name].columns, (at + 1) * weights[name].columns),
   ];
   const linear = (vector, name) => plus(...vector.map((value, at) => scaled(row(name, at), value)));
-  const outputs = (vector, name) =>
-    softmax(Array.from({ length: weights[name].rows }, (_, at) => dot(vector, row(name, at))));
+  const logits = (vector, name) => Array.from({ length: weights[name].rows }, (_, at) => dot(vector, row(name, at)));
   const embed = (name, word) => row(name, vocabularies[name].idOf(word));
   const embedParts = (name, text) => plus(...text.split("|").map((word) => embed(name, word)));
+
+  function norm(vector, name) {
+    if (options.layerNorm === false) return vector;
+    const centred = vector.map((value) => value - vector.reduce((sum, own) => sum + own) / vector.length);
+    const normal = scaled(centred, (dot(centred, centred) / vector.length + 1e-5) ** -0.5);
+    return plus(times(normal, row(`${name}.gain`, 0)), row(`${name}.bias`, 0));
+  }
+
+  /** `seen` gives the vectors that the one at a place attends to, from the normalized ones. */
+  function attentionSublayer(vectors, name, seen) {
+    const normal = vectors.map((vector) => norm(vector, `${name}.norm`));
+    const projected = new Map();
+    const heads = (vector, part) => {
+      if (!projected.has(vector)) projected.set(vector, {});
+      return (projected.get(vector)[part] ??= quarters(linear(vector, `${name}.${part}`), options.heads));
+    };
+    return normal.map((vector, at) => {
+      const ofHeads = heads(vector, "query").map((query, head) => {
+        const [keys, items] = ["key", "value"].map((part) => seen(normal, at).map((other) => heads(other, part)[head]));
+        return attend(query, keys, query.length ** -0.5, items);
+      });
+      const output = plus(
+        vectors[at],
+        linear(
+          ofHeads.flatMap(({ context }) => context),
+          `${name}.output`,
+        ),
+      );
+      return { output, attention: mean(ofHeads.map((own) => own.weights)) };
+    });
+  }
+
+  function feedForward({ output }, name) {
+    const wide = linear(norm(output, `${name}.forward.norm`), `${name}.forward.widen`).map(
+      (value) => value * sigmoid(value),
+    );
+    return plus(output, linear(wide, `${name}.forward.narrow`));
+  }
+
+  /** A source for each distinct token, with the mean of the items that show it. */
+  function tokenOffers(shown) {
+    return [...new Set(shown.map(([token]) => token))].flatMap((token) => {
+      const vector = mean(shown.flatMap(([own, item]) => (own === token ? [item] : [])));
+      return token.split("|").map((word, place, all) => ({ word, previous: all[place - 1], place, vector }));
+    });
+  }
+  const wordOffers = (words, memory) =>
+    words.map((word, at) => ({ word, previous: words[at - 1], place: 0, vector: memory[at] }));
 
   function lstmStep(name, { hidden, cell }, input) {
     const gates = plus(linear(input, `${name}.input`), linear(hidden, `${name}.recurrent`), row(`${name}.bias`, 0));
@@ -53,9 +102,8 @@ export function plainModel({ weights, context: { vocabularies, options } }, valu
   }
 
   function combine(start, path, end) {
-    return plus(linear(start, "context.start"), linear(path, "context.path"), linear(end, "context.end")).map(
-      Math.tanh,
-    );
+    const sum = plus(linear(start, "context.start"), linear(path, "context.path"), linear(end, "context.end"));
+    return (options.layerNorm ? norm(plus(sum, row("context.bias", 0)), "context.norm") : sum).map(Math.tanh);
   }
 
   const encoders = {
@@ -67,7 +115,8 @@ export function plainModel({ weights, context: { vocabularies, options } }, valu
         const both = [...read("forward", path), ...read("backward", path.toReversed())];
         return combine(embedParts("subtokens", start), both, embedParts("subtokens", end));
       });
-      return { memory, summary: scaled(plus(...memory), 1 / memory.length) };
+      const shown = contexts.flatMap(({ start, end }, at) => [start, end].map((token) => [token, memory[at]]));
+      return { memory, summary: mean(memory), offers: tokenOffers(shown) };
     },
     code2vec: ({ contexts }) => ({
       memory: contexts.map(({ start, path, end }) =>
@@ -77,14 +126,12 @@ export function plainModel({ weights, context: { vocabularies, options } }, valu
     seq2seq({ tokens }) {
       const forward = statesAlong(lstmStep, "forward", wordsIn(tokens));
       const backward = statesAlong(lstmStep, "backward", wordsIn(tokens).toReversed()).toReversed();
-      return {
-        memory: forward.map((own, at) => [...own, ...backward[at]]),
-        summary: [...forward.at(-1), ...backward[0]],
-      };
+      const memory = forward.map((own, at) => [...own, ...backward[at]]);
+      return { memory, summary: [...forward.at(-1), ...backward[0]], offers: wordOffers(wordsIn(tokens), memory) };
     },
     attendgru({ tokens }) {
       const memory = statesAlong(gruStep, "encoder", wordsIn(tokens));
-      return { memory, summary: memory.at(-1) };
+      return { memory, summary: memory.at(-1), offers: wordOffers(wordsIn(tokens), memory) };
     },
     treelstm({ ast }) {
       const memory = [];
@@ -103,36 +150,130 @@ export function plainModel({ weights, context: { vocabularies, options } }, valu
         memory[node] = times(outputGate.map(sigmoid), cell.map(Math.tanh));
         return { cell, hidden: memory[node] };
       };
-      return { summary: visit(0).hidden, memory };
+      visit(0);
+      if (options.layerNorm)
+        memory.forEach((hidden, node) => (memory[node] = norm(hidden, "tree.norm").map(Math.tanh)));
+      const [summary] = memory;
+      const leaves = ast.flatMap(({ token, children }, node) => (children.length > 0 ? [] : [[token, memory[node]]]));
+      return { summary, memory, offers: tokenOffers(leaves) };
+    },
+    transformer({ ast, tokens }) {
+      const leavesOf = (node, above) => {
+        const { token, typeLabel, children } = ast[node];
+        return children.length > 0
+          ? children.flatMap((child) => leavesOf(child, [typeLabel, ...above]))
+          : [{ token, types: [typeLabel, ...above] }];
+      };
+      const words = (ast ? leavesOf(0, []) : tokens.map((token) => ({ token })))
+        .flatMap(({ token, types }) => token.split("|").map((word, place) => ({ word, place, types })))
+        .slice(0, options.maxInputWords);
+      const typesAt = (types, level) =>
+        (types[level] ?? "").split("|").map((part) => row(`types.${level}`, vocabularies.types.idOf(part)));
+      let vectors = words.map(({ word, place, types }, at) =>
+        plus(
+          embed("words", word),
+          row("places", place),
+          row("positions", at),
+          ...(types ? [0, 1, 2, 3].flatMap((level) => typesAt(types, level)) : []),
+        ),
+      );
+      for (let layer = 0; layer < options.encoderLayers; layer++)
+        vectors = attentionSublayer(vectors, `encoder.${layer}.self`, (all) => all).map((own) =>
+          feedForward(own, `encoder.${layer}`),
+        );
+      const memory = vectors.map((vector) => norm(vector, "encoder.norm"));
+      return {
+        memory,
+        summary: mean(memory),
+        offers: wordOffers(
+          words.map(({ word }) => word),
+          memory,
+        ),
+      };
     },
   };
 
-  /** The vector, and the label's log-probability and attention. */
-  return (sample, label = sample.label) => {
-    const { memory, summary } = encoders[options.name](sample);
-    if ("classifier.output" in weights) {
-      const { context, weights: attention } = attend(row("classifier.query", 0), memory);
-      const vector = [...(summary ?? []), ...context];
-      const id = vocabularies.labels.idOf(label);
-      return { vector, attention, logProbability: id ? Math.log(outputs(vector, "classifier.output")[id - 1]) : null };
-    }
-    const boundary = vocabularies.labels.size;
-    const words = label.split("|").map((word) => vocabularies.labels.idOf(word));
+  // Each gives the features and the attention after every input.
+  function decodeRecurrently(inputs, { memory, summary }) {
     const start = "decoder.start" in weights ? linear(summary, "decoder.start").map(Math.tanh) : summary;
     let state = { hidden: start, cell: start };
-    let logProbability = 0;
-    const attention = [];
-    for (const [at, word] of [...words, boundary].entries()) {
-      state = (options.name === "attendgru" ? gruStep : lstmStep)(
-        "decoder",
-        state,
-        row("decoder.words", words[at - 1] ?? boundary),
+    return inputs.map((input) => {
+      state = (options.name === "attendgru" ? gruStep : lstmStep)("decoder", state, input);
+      const { context, weights: attention } = attend(
+        linear(state.hidden, "decoder.query"),
+        memory,
+        options.attentionScale,
       );
-      const { context, weights: own } = attend(linear(state.hidden, "decoder.query"), memory);
-      const features = linear([...context, ...state.hidden], "decoder.combine").map(Math.tanh);
-      if (word !== 0) logProbability += Math.log(outputs(features, "decoder.output")[word]);
-      if (at < words.length) attention.push(scaled(own, 1 / words.length));
+      return {
+        attention,
+        features: norm(linear([...context, ...state.hidden], "decoder.combine"), "decoder.norm").map(Math.tanh),
+      };
+    });
+  }
+
+  function decodeByAttention(inputs, { memory }) {
+    let [vectors, read] = [inputs.map((input, at) => plus(input, row("decoder.positions", at)))];
+    for (let layer = 0; layer < options.decoderLayers; layer++) {
+      const own = attentionSublayer(vectors, `decoder.${layer}.self`, (all, at) => all.slice(0, at + 1));
+      read = attentionSublayer(
+        own.map(({ output }) => output),
+        `decoder.${layer}.cross`,
+        () => memory,
+      );
+      vectors = read.map((each) => feedForward(each, `decoder.${layer}`));
     }
-    return { vector: summary, attention: plus(...attention), logProbability };
+    return vectors.map((vector, at) => ({ features: norm(vector, "decoder.norm"), attention: read[at].attention }));
+  }
+
+  const encode = memoized((sample) => encoders[options.name](sample));
+
+  /** The vector, and the label's log-probability and attention. */
+  return (sample, label = sample.label) => {
+    const { memory, summary, offers } = encode(sample);
+    if ("classifier.output" in weights) {
+      const { context, weights: attention } = attend(
+        row("classifier.query", 0),
+        memory,
+        options.attentionScale ?? memory[0].length ** -0.5,
+      );
+      const vector = [...(summary ?? []), ...context];
+      const id = vocabularies.labels.idOf(label);
+      return {
+        vector,
+        attention,
+        logProbability: id ? Math.log(softmax(logits(vector, "classifier.output"))[id - 1]) : null,
+      };
+    }
+    const [table, known, decode] =
+      options.name === "transformer"
+        ? ["words", vocabularies.words, decodeByAttention]
+        : ["decoder.words", vocabularies.labels, decodeRecurrently];
+    const embedWord = (word) => row(table, known.idOf(word));
+    const keys = (options.copy ? offers : []).map(({ word, previous, place, vector }) =>
+      plus(
+        linear(vector, "copy.memory"),
+        linear(embedWord(word), "copy.word"),
+        linear(embedWord(previous), "copy.previous"),
+        row("copy.place", place),
+      ),
+    );
+    const words = label.split("|");
+    const inputs = words.map((word) => {
+      const own = keys.filter((_, at) => offers[at].word === word);
+      return own.length > 0 ? plus(embedWord(word), linear(mean(own), "copy.read")) : embedWord(word);
+    });
+    const steps = decode([row(table, known.size), ...inputs], { memory, summary });
+    const END = Symbol();
+    const outcomes = [undefined, ...vocabularies.labels.words, END, ...keys.map((_, at) => offers[at].word)];
+    let logProbability = 0;
+    for (const [at, { features }] of steps.entries()) {
+      const all = softmax([
+        ...logits(features, "decoder.output"),
+        ...keys.map((key) => dot(features, key) / Math.sqrt(key.length)),
+      ]);
+      const own = all.filter((_, outcome) => outcomes[outcome] === (words[at] ?? END));
+      if (own.length > 0) logProbability += Math.log(own.reduce((sum, value) => sum + value));
+    }
+    return { vector: summary, attention: mean(steps.slice(0, -1).map(({ attention }) => attention)), logProbability };
   };
 }

@@ -34,6 +34,8 @@ test.each([
   ["code2vec", { storage: "code2vec", label: { mask: "all" } }],
   ["code2vec", { storage: { name: "code2vec", maxTokens: 25, maxPaths: 150 }, compressBeforeSaving: true }],
   ["code2vec", { storage: "code2seq", label: "file name" }],
+  ["transformer", { storage: "csv AST" }],
+  ["transformer", { storage: "tokens" }],
   ["treelstm", { storage: "json AST", parser: { comments: "keep", punctuation: "keep" } }],
   ["treelstm", { storage: "csv AST", compressBeforeSaving: true }],
 ])("%s mines plain source exactly as its dataset was: %j", async (name, config) => {
@@ -51,9 +53,11 @@ test.each([
   expect(new Set(expected.map(String)).size).toBeGreaterThan(expected.length / 2);
 });
 
-const storedModels = ["model-format-1", "model-format-2", "model-format-3"].flatMap((format) =>
-  readdirSync(join(fixtures, "..", format)).flatMap((name) => (name.endsWith(".json") ? [] : [[name, format]])),
-);
+const storedModels = [1, 2, 3, 4]
+  .map((version) => `model-format-${version}`)
+  .flatMap((format) =>
+    readdirSync(join(fixtures, "..", format)).flatMap((name) => (name.endsWith(".json") ? [] : [[name, format]])),
+  );
 
 describe.each(storedModels)("the stored model %s of %s", (name, format) => {
   test("opens, and answers as it did when it was saved", async () => {
@@ -236,8 +240,8 @@ test.each([
   ["model.json", rmSync, "is not a treemill model: it has no model.json"],
   [
     "model.json",
-    edit((card) => (card.formatVersion = 4)),
-    "has format version 4, and this treemill reads up to 3. Upgrade treemill.",
+    edit((card) => (card.formatVersion = 5)),
+    "has format version 5, and this treemill reads up to 4. Upgrade treemill.",
   ],
   ["model.json", edit((card) => delete card.mining), 'model.json has no valid "mining"'],
   ["model.json", edit((card) => card.config.pathSize++), "does not fit the model's config"],

@@ -1,14 +1,34 @@
 import { Random } from "../../src/core/random.js";
 import { NetworkSpec, labelParts, fixedRandom } from "../../src/models/network-spec.js";
 import { resolveTrainingConfig } from "../../src/models/resolve-config.js";
-import { readFloats } from "../../src/models/nn/kernels.js";
+import { kernelsOf, openBackend } from "../../src/models/backends/registry.js";
+import { denseOf, zeroValues } from "../../src/models/nn/weight-specs.js";
 import { Network } from "../../src/models/network.js";
 import { architectures } from "../../src/models/registry.js";
 
 export const modelNames = architectures.map(({ name }) => name);
 
+/** Each network for each task, and with the other value of each option that changes what it computes. */
+export const variants = [
+  ...modelNames.flatMap((model) => ["generation", "classification"].map((task) => [model, { task }])),
+  ...["code2seq", "treelstm", "seq2seq", "attendgru"].map((model) => [model, { copy: true }]),
+  ["transformer", { copy: false }],
+  ["transformer", { storage: "tokens" }],
+  ["code2seq", { layerNorm: false, attentionScale: 1 }],
+];
+
 /** Sizes that all differ, so that no two can be mixed up unnoticed. */
 export const tinySizes = {
+  transformer: {
+    hiddenSize: 15,
+    heads: 3,
+    feedForwardSize: 7,
+    decoderLayers: 2,
+    maxInputWords: 120,
+    maxLabelWords: 6,
+    dropout: 0.1,
+    lengthPower: 0,
+  },
   code2seq: { embeddingSize: 5, pathSize: 4, decoderSize: 6, labelEmbeddingSize: 3 },
   treelstm: { embeddingSize: 5, hiddenSize: 4, decoderSize: 6, labelEmbeddingSize: 3 },
   code2vec: { embeddingSize: 3 },
@@ -37,12 +57,18 @@ export function randomSamples(count, seed = 1) {
       ast.push({ token: token(), typeLabel: type(), children: [] });
       open.push(ast.at(-1));
     }
-    return { label: words("n", 4, 5).join("|"), contexts, ast, tokens: contexts.map(({ start }) => start) };
+    // Some of its words can be copied.
+    const label = words("n", 4, 5).map((word) => (random.below(2) ? word : `w${random.below(8)}`));
+    return { label: label.join("|"), contexts, ast, tokens: contexts.map(({ start }) => start) };
   });
 }
 
+/** As a dataset of the variant's storage gives them. */
+export const samplesFor = ({ storage }, samples) =>
+  storage === "tokens" ? samples.map(({ label, tokens }) => ({ label, tokens })) : samples;
+
 /** With vocabularies that lack one word each. `labelCount` pads that of the labels. */
-export function specFor(model, options, samples, labelCount = 0) {
+export function specFor(model, { storage, ...options }, samples, labelCount = 0) {
   const config = resolveTrainingConfig({ model, ...options });
   const architecture = architectures.find(({ name }) => name === model);
   const words = {};
@@ -52,33 +78,26 @@ export function specFor(model, options, samples, labelCount = 0) {
   }
   for (const list of Object.values(words)) list.pop();
   while (words.labels.length < labelCount) words.labels.unshift(`filler${words.labels.length}`);
-  return new NetworkSpec(architecture, { config, storage: { name: architecture.storages[0] }, words });
+  return new NetworkSpec(architecture, { config, storage: { name: storage ?? architecture.storages[0] }, words });
 }
 
-/** The loss, with dropout, and each weight's whole gradient. */
-export async function lossAndGradients(spec, values, samples) {
-  const network = new Network(spec, new Map([...values].map(([name, own]) => [name, own.slice()])));
-  const weightOf = (label) => 1 + (label.length % 3);
-  try {
-    return await network.differentiate(
-      spec.batch(samples, fixedRandom),
-      weightOf,
-      new Random(7),
-      async (loss, update) => {
-        const gradients = new Map();
-        for (const [name, tensor] of update.dense) gradients.set(name, await readFloats(tensor));
-        for (const [name, { rows, values: own }] of update.tables) {
-          const { columns } = spec.weights[name];
-          const whole = new Float32Array(values.get(name).length);
-          rows.forEach((row, at) => whole.set(own.subarray(at * columns, (at + 1) * columns), row * columns));
-          gradients.set(name, whole);
-        }
-        return { loss, gradients, norm: update.norm };
-      },
+export const kernelsFor = async (backend) => kernelsOf((await openBackend(backend)).name);
+
+/** The loss, with dropout, and each weight's whole gradient. `dense` and `rows` are as the network gave them. */
+export async function lossAndGradients(kernels, spec, values, samples) {
+  const [batch, dense] = [spec.batch(samples, fixedRandom), zeroValues(denseOf(spec.weights))];
+  const shares = Float32Array.from(batch.labels, (label) => (1 + (label.length % 3)) / samples.length);
+  const { loss, rows } = await new Network(spec, values, kernels).differentiate(batch, shares, new Random(7), dense);
+  const gradients = new Map(
+    [...values].map(([name, { length }]) => [name, dense.get(name)?.slice() ?? new Float32Array(length)]),
+  );
+  for (const { table, rows: picked, values: own } of rows) {
+    const { columns } = spec.weights[table];
+    own.forEach(
+      (value, at) => (gradients.get(table)[picked[Math.floor(at / columns)] * columns + (at % columns)] += value),
     );
-  } finally {
-    network.dispose();
   }
+  return { loss, gradients, dense, rows };
 }
 
 export const dot = (one, other) => one.reduce((sum, value, at) => sum + value * other[at], 0);

@@ -64,7 +64,10 @@ describe("bad input", () => {
   });
 
   test.each([
-    [{ model: 5 }, "Name the model with --model: code2seq, treelstm, code2vec, seq2seq, attendgru, retrieval."],
+    [
+      { model: 5 },
+      "Name the model with --model: transformer, code2seq, treelstm, code2vec, seq2seq, attendgru, retrieval.",
+    ],
     [{ model: "code2sec" }, 'Did you mean "code2seq"?'],
     [{ model: "code2vec", decoderSize: 3 }, "decoderSize: unknown key"],
     [{ model: { name: "treelstm", lr: -1 } }, "lr: expected a number above 0"],

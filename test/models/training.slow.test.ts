@@ -1,15 +1,15 @@
 import { readFileSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import * as tf from "@tensorflow/tfjs-core";
-import { describe, expect, test } from "vitest";
-import { evaluate, loadModel, openBackend, train } from "../../src/index.js";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { evaluate, loadModel, train } from "../../src/index.js";
 import { code2seq } from "../../src/models/code2seq/code2seq.js";
 import { readNetworkSpec } from "../../src/models/network-spec.js";
 import { kindOf } from "../../src/models/registry.js";
 import { readCard } from "../../src/models/saved/read-card.js";
-import { BatchPool } from "../../src/models/training/batch-pool.js";
+import { tasksOf } from "../../src/models/threads/tasks.js";
 import { openMinedData } from "../../src/models/training/mined-data.js";
-import { collect } from "../support.js";
+import { folder } from "../support.js";
+import { cpuBackend, isBackendSkipped, tensorflowBackend } from "./backend-support.js";
 import { classesIn, classOf, FIELDS, quick, sources, workspace } from "./corpus.js";
 import { modelNames } from "./support.js";
 
@@ -22,37 +22,34 @@ const logOf = (model) =>
     .map((line) => JSON.parse(line));
 
 async function evaluated(out, dataset, options) {
-  const model = await loadModel(out, { backend: "wasm" });
+  const model = await loadModel(out, { backend: cpuBackend });
   return evaluate(model, dataset, options).finally(() => model.close());
 }
 
-test.each(modelNames)("%s memorises a small set, and leaks no tensor", async (name) => {
+test.each(modelNames)("%s memorises a small set", async (name) => {
   const { dataset, out } = await workspace();
-  await openBackend("wasm");
-  const tensorsBefore = tf.memory().numTensors;
   const config = {
     epochs: 60,
     learningRate: 0.01,
     patience: null,
-    learningRateDecay: 1,
     dropout: 0,
-    ...(name !== "code2vec" && { decoderDropout: 0 }),
+    ...(!["code2vec", "transformer"].includes(name) && { decoderDropout: 0 }),
   };
   const { best, backend } = await train(dataset, out, quick(name, config));
-  expect(backend.name).toBe("wasm");
+  expect(backend.name).toBe(cpuBackend);
   expect(best.metrics).toEqual({ precision: 100, recall: 100, f1: 100, chrf: 100, accuracy: 100 });
 
   const { metrics, baseline, unseen, predictions } = await evaluated(out, dataset);
-  // The four methods of the class that training had.
-  expect(metrics.accuracy).toBe(50);
+  // The four methods of the class that training had, unless the model copies the other's field.
+  const copies = name === "transformer";
+  expect(metrics.accuracy).toBe(copies ? 100 : 50);
   expect(baseline).toMatchObject({ labels: { accuracy: "get|depth" }, metrics: { accuracy: 0 } });
   expect(predictions.at(-1)).toMatchObject({
     id: "test/c/Size.java:5:8",
     reference: "count|size|up",
     prediction: "count|size|up",
   });
-  expect(unseen).toMatchObject({ labels: 8, unseenLabels: 4, unseenWords: 4 });
-  expect(tf.memory().numTensors).toBe(tensorsBefore);
+  expect(unseen).toMatchObject({ labels: 8, unseenLabels: copies ? 0 : 4, unseenWords: 4 });
 });
 
 describe("classification", () => {
@@ -134,10 +131,112 @@ test("a seed decides the weights, and the log and the curves follow each epoch",
   expect(weights[0].equals(weights[1])).toBe(true);
   expect(weights[0].equals(weights[2])).toBe(false);
   expect(logOf(join(scratch, "0"))).toMatchObject([
-    { epoch: 1, learningRate: 0.02, isBest: true, backend: expect.stringContaining("wasm") },
-    { epoch: 2, learningRate: 0.02 * 0.95 ** (2 / 500) },
+    { epoch: 1, learningRate: 0.02, isBest: true, backend: expect.stringContaining(cpuBackend) },
+    { epoch: 2, learningRate: 0.02 / 2 },
   ]);
   expect(String(read(join(scratch, "0"), "curves.svg"))).toMatch(/^<svg[^]*code2seq/);
+});
+
+test.each([cpuBackend, "wasm"])(
+  "on %s, the weights and the answers do not depend on the number of threads",
+  async (backend) => {
+    const { dataset, scratch } = await workspace();
+    const inputs = Array.from({ length: 300 }, (_, at) => classOf(`Field${at}`, ["get"]));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const results = [];
+    for (const threads of ["1", "3"]) {
+      vi.stubEnv("TREEMILL_THREADS", threads);
+      await train(dataset, join(scratch, threads), quick("transformer", { backend, dropout: 0.1 }));
+      const model = await loadModel(join(scratch, threads), { backend });
+      const weights = read(join(scratch, threads), "weights.safetensors").toString("base64");
+      results.push({ weights, answers: await model.predict(inputs), vectors: await model.embed(inputs) });
+      await model.close();
+    }
+    expect(results[1]).toEqual(results[0]);
+  },
+);
+
+test("a batch gives the same step in any number of parts, and on a backend that takes it whole", async () => {
+  const { dataset, out } = await workspace();
+  const lossesWith = async (options) => {
+    const { history } = await train(dataset, out, quick("transformer", { dropout: 0, wordDropout: 0, ...options }), {
+      force: true,
+    });
+    return history.flatMap(({ trainLoss, valLoss }) => [trainLoss, valLoss]);
+  };
+  const expected = (await lossesWith({ batchParts: 1 })).map((loss) => expect.closeTo(loss, 2));
+  expect(await lossesWith({ batchParts: 3 })).toEqual(expected);
+  if (!isBackendSkipped(tensorflowBackend)) expect(await lossesWith({ backend: tensorflowBackend })).toEqual(expected);
+});
+
+describe("a model that copies", () => {
+  // Each field has a name of its own, so none is worth a place in a vocabulary.
+  const fields = (from, count) =>
+    Array.from(
+      { length: count },
+      (_, at) => `Q${(from + at).toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit])}`,
+    );
+
+  test.each(["transformer", "code2seq", "treelstm", "seq2seq"])(
+    "%s writes and scores a word that it has never seen",
+    async (name) => {
+      const files = {
+        ...classesIn("train/a", fields(100, 60)),
+        ...classesIn("val/b", fields(200, 4)),
+        ...classesIn("test/c", ["Colour"]),
+      };
+      const { dataset, out } = await workspace(files, { compressBeforeSaving: true });
+      await train(dataset, out, quick(name, { copy: true, epochs: 8, minWordCount: 5, learningRate: 0.01 }));
+      expect(JSON.stringify(readJson(out, "vocabularies.json"))).not.toContain("colour");
+      const { metrics, unseen } = await evaluated(out, dataset);
+      expect([metrics.accuracy, unseen.unseenLabels]).toEqual([100, 0]);
+
+      const model = await loadModel(out, { backend: cpuBackend });
+      onTestFinished(() => model.close());
+      const code = classOf("Flavour", ["set"]);
+      const [own, other] = await model.predict([code, code], { beam: 3, targets: ["set|flavour", "set|colour"] });
+      expect(own).toMatchObject({ prediction: "set|flavour", targetScore: expect.closeTo(own.score, 5) });
+      expect(other.targetScore).toBe(0);
+    },
+  );
+
+  test("repairs code with the names, case and spacing of its input", async () => {
+    const pair = (name, at) => ({
+      buggy: `if (${name} <= MAX_${at % 7}) go(${name});`,
+      fixed: `if (${name} < MAX_${at % 7}) go(${name});`,
+    });
+    const table = (names) => names.map((name, at) => JSON.stringify(pair(name, at))).join("\n");
+    const scratch = folder({ "train.jsonl": table(fields(1000, 200)), "val.jsonl": table(fields(2000, 8)) });
+    const [data, validation, out] = ["train.jsonl", "val.jsonl", "model"].map((name) => join(scratch, name));
+    const config = quick("transformer", { epochs: 8, minWordCount: 3, maxLabelWords: 20, learningRate: 0.01 });
+    await train(data, out, config, { validation, columns: { input: "buggy", reference: "fixed" } });
+    const model = await loadModel(out, { backend: cpuBackend });
+    onTestFinished(() => model.close());
+    const { buggy, fixed } = pair("Zebra", 3);
+    const [{ prediction, attended }] = await model.predict([buggy], { attended: 100 });
+    expect(prediction).toBe(fixed);
+    expect(attended.map(({ word }) => word)).toContain("Zebra");
+  });
+});
+
+test("a decoder repeats a word only if the training labels do, or the config says so", async () => {
+  const repeatsIn = async (files, options) => {
+    const { dataset, out } = await workspace(files);
+    await train(dataset, out, quick("treelstm", { epochs: 1, ...options }));
+    const model = await loadModel(out, { backend: cpuBackend });
+    const [{ candidates }] = await model.predict([classOf("Size")], { top: 300 }).finally(() => model.close());
+    return candidates.some(({ prediction }) => new Set(prediction.split("|")).size < prediction.split("|").length);
+  };
+  expect(await repeatsIn(sources)).toBe(false);
+  expect(await repeatsIn(sources, { repeatWords: true })).toBe(true);
+  expect(await repeatsIn({ ...sources, ...classesIn("train/a", ["SizeBySize"]) })).toBe(true);
+});
+
+test("the transformer learns code from labels on the tokens, and not on the trees beside them", async () => {
+  const { dataset, out } = await workspace();
+  await train(dataset, out, quick("transformer", { reverse: true, epochs: 1 }));
+  expect(readJson(out, "model.json").mining.storage.name).toBe("tokens");
+  expect(readJson(out, "vocabularies.json").labels).toContain("%20METHOD");
 });
 
 test("each epoch draws other contexts for training, and the same for validation", async () => {
@@ -145,13 +244,12 @@ test("each epoch draws other contexts for training, and the same for validation"
   await train(dataset, out, quick("code2seq", { epochs: 1, maxContexts: 3 }));
   const card = await readCard(out);
   const data = await openMinedData(dataset, card.config);
-  const pool = new BatchPool(await readNetworkSpec(code2seq, out, card), data);
-  const drawn = async (set, epoch) =>
-    (await collect(pool.batches(set, data[set].lines, epoch))).map(({ places }) => places);
+  const training = { files: { train: data.train.file, val: data.val.file } };
+  const { pack } = tasksOf(await readNetworkSpec(code2seq, out, card), { training });
+  const drawn = async (set, epoch) => (await pack({ set, lines: data[set].lines, epoch })).places;
   expect(await drawn("train", 1)).toEqual(await drawn("train", 1));
   expect(await drawn("train", 1)).not.toEqual(await drawn("train", 2));
   expect(await drawn("val", 1)).toEqual(await drawn("val", 2));
-  await pool.close();
 });
 
 test("training stops early, and keeps the best epoch's weights", async () => {
@@ -165,10 +263,9 @@ test("training stops early, and keeps the best epoch's weights", async () => {
   expect(stoppedEarly).toBe(true);
   expect(history).toHaveLength(best.epoch + 2);
   const card = await readCard(out);
-  const { predictor, notes } = await kindOf(card.config).open(out, card, { backend: "wasm" });
-  predictor.dispose();
+  const { notes } = await kindOf(card.config).open(out, card, { backend: cpuBackend });
   expect(notes).toMatchObject({ epoch: best.epoch, metrics: best.metrics });
-  const model = await loadModel(out, { backend: "wasm" });
+  const model = await loadModel(out, { backend: cpuBackend });
   expect((await evaluate(model, dataset, { holdout: "validation" })).metrics).toEqual(best.metrics);
   await model.close();
 });
@@ -179,13 +276,13 @@ describe("resuming", () => {
     const config = quick(name, { epochs: 3, batchSize: 5 });
     const whole = join(scratch, "whole");
     await train(dataset, whole, config);
-    for (const [stopPhase, stopEpoch] of [
-      ["train", 1],
-      ["validate", 2],
+    for (const [stopPhase, stopEpoch, stopAt] of [
+      ["train", 1, 10],
+      ["validate", 2, 0],
     ]) {
       const stopper = new AbortController();
       const onProgress = ({ phase, epoch, done }) =>
-        phase === stopPhase && epoch === stopEpoch && done === 10 && stopper.abort("stop");
+        phase === stopPhase && epoch === stopEpoch && done === stopAt && stopper.abort("stop");
       await expect(train(dataset, out, config, { resume: true, signal: stopper.signal, onProgress })).rejects.toBe(
         "stop",
       );
@@ -234,7 +331,7 @@ describe("resuming", () => {
       /not finite after epoch 1/,
     );
     const warnings = [];
-    const model = await loadModel(out, { backend: "wasm", onWarning: (message) => warnings.push(message) });
+    const model = await loadModel(out, { backend: cpuBackend, onWarning: (message) => warnings.push(message) });
     expect((await model.predict([classOf("Size")]))[0].score).toBeGreaterThan(0);
     expect(warnings).toEqual([expect.stringContaining("has not finished its first epoch")]);
     await model.close();

@@ -108,7 +108,12 @@ export function describeLanguage(language, { fixtures, masks, leaves, broken, on
           const config = { parser: { name: parserName, languages: [language] }, label: { constructors: true } };
           const { samples, skipped } = await mined(sources, config);
           expect(skipped).toEqual([]);
-          return (await samples()).map(({ metadata }) => ({ ...metadata, range: metadata.range.end.l }));
+          // `otherTokens` is what the path contexts lack, so it goes with the parser's tree.
+          return (await samples()).map(({ metadata }) => ({
+            ...metadata,
+            range: metadata.range.end.l,
+            otherTokens: undefined,
+          }));
         };
         expect(await described(name, (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`)).toEqual(
           await described("tree_sitter", (text) => text),

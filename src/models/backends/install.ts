@@ -6,8 +6,8 @@ import { messageOf, TreemillError, UsageError } from "../../core/errors.js";
 import { installOnce } from "../../runtime/install-once.js";
 import { writeWhole } from "../../runtime/output/whole-file.js";
 import { runProgram } from "../../runtime/run-program.js";
-import { buildFolder, currentFile, nativePackages, pinnedPackages } from "./packages.js";
-import type { InstallableName, NativeName } from "./packages.js";
+import { buildFolder, currentFile, tensorflowPackages, pinnedPackages } from "./packages.js";
+import type { InstallableName, TensorflowName } from "./packages.js";
 
 const LIBRARY = process.platform === "darwin" ? "lib/libtensorflow.2.dylib" : "lib/libtensorflow.so";
 const HEADER = "include/tensorflow/c/c_api.h";
@@ -15,7 +15,7 @@ const HEADER = "include/tensorflow/c/c_api.h";
 /** A native backend is built against the libtensorflow under `prefix`, or else takes the one that its package downloads. */
 export async function installBackend(name: InstallableName, prefix?: string): Promise<string> {
   const folder = buildFolder(name, prefix === undefined ? "" : identifyLibrary(prefix));
-  const packageName = name === "webgpu" ? "webgpu" : nativePackages[name];
+  const packageName = name === "webgpu" ? "webgpu" : tensorflowPackages[name];
   await installOnce(folder, async (scratch) => {
     await writeFile(join(scratch, "package.json"), JSON.stringify({ dependencies: pinnedPackages[name] }));
     // Whether npm runs install scripts depends on its version and settings. `npm run` always does.
@@ -42,14 +42,14 @@ function identifyLibrary(prefix: string): string {
   return [resolve(prefix), file, statSync(file).size].join("\0");
 }
 
-async function downloadStock(name: NativeName, packageFolder: string): Promise<void> {
+async function downloadStock(name: TensorflowName, packageFolder: string): Promise<void> {
   try {
     await npm(packageFolder, ["run", "--silent", "install"]);
   } catch (error) {
     // The package's script fails with a stack trace.
     const reason = /^\w*Error: (.*)/m.exec(messageOf(error))?.[1] ?? messageOf(error);
     throw new TreemillError(
-      `${nativePackages[name]} could not download libtensorflow and its binding: ${reason}\n` +
+      `${tensorflowPackages[name]} could not download libtensorflow and its binding: ${reason}\n` +
         `To build against a library on this machine, run \`treemill setup ${name} --libtensorflow PREFIX\`.`,
       { cause: error },
     );

@@ -6,17 +6,17 @@ import { fingerprint } from "../../runtime/install-once.js";
 // The cache's packages share one engine with our own tfjs-core, so this is its version too.
 const TFJS_VERSION = "4.22.0";
 
-export const nativePackages = {
+export const tensorflowPackages = {
   tensorflow: "@tensorflow/tfjs-node",
   "tensorflow-gpu": "@tensorflow/tfjs-node-gpu",
 } as const;
 
-export type NativeName = keyof typeof nativePackages;
-export type InstallableName = NativeName | "webgpu";
+export type TensorflowName = keyof typeof tensorflowPackages;
+export type InstallableName = TensorflowName | "webgpu";
 
 export const pinnedPackages: Record<InstallableName, Record<string, string>> = {
-  tensorflow: { [nativePackages.tensorflow]: TFJS_VERSION },
-  "tensorflow-gpu": { [nativePackages["tensorflow-gpu"]]: TFJS_VERSION },
+  tensorflow: { [tensorflowPackages.tensorflow]: TFJS_VERSION },
+  "tensorflow-gpu": { [tensorflowPackages["tensorflow-gpu"]]: TFJS_VERSION },
   webgpu: { "@tensorflow/tfjs-backend-webgpu": TFJS_VERSION, "@tensorflow/tfjs-core": TFJS_VERSION, webgpu: "0.6.2" },
 };
 

@@ -2,10 +2,13 @@
 import { messageOf, TreemillError, UsageError } from "../../core/errors.js";
 import { findName } from "../../core/names.js";
 import { suggest } from "../../core/suggest.js";
-import { installedFolder, type InstallableName } from "./packages.js";
+import type { KernelsIn } from "../nn/kernels.js";
+import { plainUpdates, type Updates } from "../nn/updates.js";
+import { findKernelsAddon, nativeUpdates, type Addon } from "./native/addon.js";
+import { installedFolder, tensorflowPackages, type InstallableName } from "./packages.js";
 
 /** In the order that `auto` tries them. */
-export const backendNames = ["tensorflow-gpu", "tensorflow", "webgpu", "wasm"] as const;
+export const backendNames = ["tensorflow-gpu", "native", "tensorflow", "webgpu", "wasm"] as const;
 export type BackendName = (typeof backendNames)[number];
 
 /** What `--backend` takes. */
@@ -22,7 +25,7 @@ export interface BackendOptions {
   readonly onWarning?: (message: string) => void;
 }
 
-/** Selects the backend that runs all ops of `@tensorflow/tfjs-core` in this process, until another is opened. */
+/** Starts a backend. One of TensorFlow.js runs all ops of `@tensorflow/tfjs-core` on this thread, until another is opened. */
 export async function openBackend(wanted = "auto", options: BackendOptions = {}): Promise<Backend> {
   const choice = findName(wanted, backendChoices) as (typeof backendChoices)[number] | undefined;
   if (!choice) throw new UsageError(`There is no backend named "${wanted}". ${suggest(wanted, backendChoices)}`);
@@ -30,22 +33,50 @@ export async function openBackend(wanted = "auto", options: BackendOptions = {})
   return choice === "webgpu-software" ? open("webgpu", true) : open(choice);
 }
 
-/** Throws as `openBackend` would for a backend that is not installed, and loads nothing. */
+/** Whether each thread can have an instance of it. The others are one to a process, and spread each op themselves. */
+export function isPerThread(name: BackendName): boolean {
+  return name === "native" || name === "wasm";
+}
+
+/** Of a backend that is open. */
+export async function kernelsOf(name: BackendName): Promise<KernelsIn> {
+  if (name === "native") return (await import("./native/kernels.js")).nativeKernels(nativeAddon());
+  return (await import("./tfjs/kernels.js")).tfjsKernels;
+}
+
+/** `wasm` uses no native code, so its results are the same on every machine. */
+export function updatesOf(name: BackendName): Updates {
+  const addon = name === "wasm" ? undefined : findKernelsAddon();
+  return addon ? nativeUpdates(addon) : plainUpdates;
+}
+
+/** Throws as `openBackend` would for a backend that is not installed, and loads nothing of TensorFlow.js. */
 export function checkInstalled(choice: (typeof backendChoices)[number]): void {
-  if (choice !== "auto" && choice !== "wasm") folderOf(choice === "webgpu-software" ? "webgpu" : choice);
+  if (choice === "native") nativeAddon();
+  else if (choice !== "auto" && choice !== "wasm") folderOf(choice === "webgpu-software" ? "webgpu" : choice);
+}
+
+function notInstalled(name: BackendName): never {
+  throw new TreemillError(`The backend ${name} is not installed. Run \`treemill setup ${name}\`.`);
+}
+
+function nativeAddon(): Addon {
+  return findKernelsAddon() ?? notInstalled("native");
 }
 
 function folderOf(name: InstallableName): string {
-  const folder = installedFolder(name);
-  if (!folder) throw new TreemillError(`The backend ${name} is not installed. Run \`treemill setup ${name}\`.`);
-  return folder;
+  return installedFolder(name) ?? notInstalled(name);
 }
 
 async function openBest({ onWarning }: BackendOptions): Promise<Backend> {
+  const hasNative = findKernelsAddon() !== undefined;
   for (const name of backendNames) {
-    if (name === "wasm" || !installedFolder(name) || (await otherLoadedNative(name))) continue;
+    if (name === "native" && hasNative) return open(name);
+    if (name === "native" || name === "wasm" || !installedFolder(name) || (await otherLoadedTensorflow(name))) continue;
     try {
-      return await open(name);
+      const backend = await open(name);
+      // On a CPU, treemill's own kernels are several times as fast.
+      if (!hasNative || (await import("./tfjs/tensorflow.js")).isOnGpu()) return backend;
     } catch (error) {
       onWarning?.(`${messageOf(error)}\nThe next backend is used in its place.`);
     }
@@ -54,8 +85,10 @@ async function openBest({ onWarning }: BackendOptions): Promise<Backend> {
 }
 
 async function open(name: BackendName, isSoftware = false): Promise<Backend> {
+  checkInstalled(name);
+  if (name === "native") return { name, description: "native (treemill's kernels, CPU)" };
   const folder = name === "wasm" ? "" : folderOf(name);
-  const other = await otherLoadedNative(name);
+  const other = await otherLoadedTensorflow(name);
   if (other) {
     throw new TreemillError(
       `The backend ${name} cannot be used in a process that has loaded ${other}. Use ${other}, or another process.`,
@@ -70,15 +103,15 @@ async function open(name: BackendName, isSoftware = false): Promise<Backend> {
   }
 }
 
-async function start(name: BackendName, folder: string, isSoftware: boolean): Promise<string> {
-  if (name === "wasm") return (await import("./wasm.js")).openWasm();
-  if (name === "webgpu") return (await import("./webgpu.js")).openWebGpu(folder, isSoftware);
-  return (await import("./native.js")).openNative(name, folder);
+async function start(name: InstallableName | "wasm", folder: string, isSoftware: boolean): Promise<string> {
+  if (name === "wasm") return (await import("./tfjs/wasm.js")).openWasm();
+  if (name === "webgpu") return (await import("./tfjs/webgpu.js")).openWebGpu(folder, isSoftware);
+  return (await import("./tfjs/tensorflow.js")).openTensorflow(name, folder);
 }
 
-/** The other native backend, if it is loaded: a process can hold only one libtensorflow. */
-async function otherLoadedNative(name: BackendName): Promise<BackendName | undefined> {
-  if (name === "webgpu" || name === "wasm") return undefined;
-  const loaded = (await import("./native.js")).loadedNative();
+/** The other package of libtensorflow, if it is loaded: a process can hold only one. */
+async function otherLoadedTensorflow(name: BackendName): Promise<BackendName | undefined> {
+  if (!(name in tensorflowPackages)) return undefined;
+  const loaded = (await import("./tfjs/tensorflow.js")).loadedTensorflow();
   return loaded === name ? undefined : loaded;
 }

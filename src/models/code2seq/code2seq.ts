@@ -2,6 +2,7 @@
 import { NameTable } from "../../core/name-table.js";
 import { SequenceTable } from "../../core/sequence-table.js";
 import { defineArchitecture } from "../architecture.js";
+import { tokenSources } from "../heads/offers.js";
 import { lstm } from "../nn/lstm.js";
 import { Memory } from "../nn/memory.js";
 import { table } from "../nn/weight-specs.js";
@@ -18,18 +19,18 @@ export const code2seq = defineArchitecture({
   options: (z) => ({
     embeddingSize: layerSize(z, 128, "The size of a subtoken's and of a node type's embedding."),
     pathSize: layerSize(z, 128, "The size of the path LSTM's state, in each direction."),
-    dropout: dropoutRate(z, 0.25, "Dropout on the encoded terminals and paths."),
+    dropout: dropoutRate(z, 0.1, "Dropout on the encoded terminals and paths."),
     maxContexts: maxContexts(z),
     ...subtokenOptions(z),
     ...decoderOptions(z),
   }),
+  defaults: { weightDecay: 0.1, minWordCount: 3 },
   small: {
-    embeddingSize: 64,
     pathSize: 64,
-    decoderSize: 128,
+    decoderSize: 192,
     labelEmbeddingSize: 64,
     maxContexts: 100,
-    learningRate: 0.003,
+    learningRate: 0.005,
   },
 
   vocabularyLimits: ({ maxWords }) => ({ subtokens: maxWords, types: null }),
@@ -68,22 +69,27 @@ export const code2seq = defineArchitecture({
     };
   },
 
+  copying: {
+    vocabulary: "subtokens",
+    sourcesOf: (contexts, { maxSubtokens }) => tokenSources(contexts, ({ start, end }) => [start, end], maxSubtokens),
+  },
+
   memorySize: ({ decoderSize }) => decoderSize,
 
-  weights: ({ options: { embeddingSize, pathSize, decoderSize }, vocabularies }) => ({
+  weights: ({ options: { embeddingSize, pathSize, decoderSize, layerNorm }, vocabularies }) => ({
     subtokens: table(vocabularies.subtokens.size, embeddingSize),
     types: table(vocabularies.types.size, embeddingSize),
     ...lstm.weights("forward", embeddingSize, pathSize),
     ...lstm.weights("backward", embeddingSize, pathSize),
-    ...contextWeights(embeddingSize, 2 * pathSize, decoderSize),
+    ...contextWeights(embeddingSize, 2 * pathSize, decoderSize, layerNorm),
   }),
 
-  encode(graph, input, layout, { dropout }) {
+  encode(graph, input, layout, options) {
     const types = embedBags(graph, "types", input.types);
     const ways = (["forward", "backward"] as const).map((way) => readPaths(graph, way, types, input[way]));
     const paths = graph.concat(ways, 1);
     const tokens = embedBags(graph, "subtokens", input.tokens);
-    const memory = new Memory(graph, layout, combineContexts(graph, input.slots, tokens, paths, dropout));
+    const memory = new Memory(graph, layout, combineContexts(graph, input.slots, tokens, paths, options));
     return { memory, summary: memory.mean() };
   },
 });

@@ -5,7 +5,7 @@ import type { StoredContext } from "../../dataset/storage.js";
 import { defineArchitecture } from "../architecture.js";
 import { Memory } from "../nn/memory.js";
 import { table } from "../nn/weight-specs.js";
-import { dropoutRate, layerSize, maxContexts } from "../options.js";
+import { dropoutRate, layerSize, maxContexts, stabilityOptions } from "../options.js";
 import { combineContexts, contextWeights, eachContext, packContexts, selectContexts } from "../path-contexts.js";
 import { UNKNOWN } from "../words/vocabulary.js";
 
@@ -28,9 +28,10 @@ export const code2vec = defineArchitecture({
     maxContexts: maxContexts(z),
     maxWords: upperBound(z, 1, 1_301_136).describe("The size of the vocabulary of tokens."),
     maxPaths: upperBound(z, 1, 911_417).describe("The size of the vocabulary of paths."),
+    ...stabilityOptions(z),
   }),
   defaults: { maxLabels: 261_245, batchSize: 256 },
-  small: { embeddingSize: 48, maxContexts: 100, maxWords: 100_000, maxPaths: 100_000, learningRate: 0.003 },
+  small: { embeddingSize: 48, maxContexts: 100, maxWords: 100_000, maxPaths: 100_000, learningRate: 0.005 },
 
   vocabularyLimits: ({ maxWords, maxPaths }) => ({ tokens: maxWords, paths: maxPaths }),
 
@@ -65,14 +66,14 @@ export const code2vec = defineArchitecture({
 
   memorySize: ({ embeddingSize }) => 3 * embeddingSize,
 
-  weights: ({ options: { embeddingSize }, vocabularies }) => ({
+  weights: ({ options: { embeddingSize, layerNorm }, vocabularies }) => ({
     tokens: table(vocabularies.tokens.size, embeddingSize),
     paths: table(vocabularies.paths.size, embeddingSize),
-    ...contextWeights(embeddingSize, embeddingSize, 3 * embeddingSize),
+    ...contextWeights(embeddingSize, embeddingSize, 3 * embeddingSize, layerNorm),
   }),
 
-  encode(graph, input, layout, { dropout }) {
+  encode(graph, input, layout, options) {
     const [tokens, paths] = [graph.lookup("tokens", input.tokens), graph.lookup("paths", input.paths)];
-    return { memory: new Memory(graph, layout, combineContexts(graph, input.slots, tokens, paths, dropout)) };
+    return { memory: new Memory(graph, layout, combineContexts(graph, input.slots, tokens, paths, options)) };
   },
 });

@@ -24,11 +24,12 @@ export interface Beam {
   readonly maxWords: number;
   /** Labels are ranked by their log-probability over this power of their length. At 0, short ones are favoured. */
   readonly lengthPower?: number;
+  readonly forbidsRepeats?: boolean;
 }
 
 /** The likeliest labels of each sample, from 1 to `maxWords` long, the best first. */
 export async function beamSearch(
-  { samples, width, maxWords, lengthPower = 0 }: Beam,
+  { samples, width, maxWords, lengthPower = 0, forbidsRepeats }: Beam,
   step: (hypotheses: readonly Hypothesis[]) => Promise<Continuations>,
 ): Promise<Hypothesis[][]> {
   const byProbability = ({ logProbability }: Hypothesis): number => logProbability;
@@ -53,6 +54,7 @@ export async function beamSearch(
         previous: row,
         attention: attention && word !== end ? [...hypothesis.attention, attention[row]] : hypothesis.attention,
       });
+      if (forbidsRepeats) for (const word of hypothesis.words) probabilities[row][word] = -Infinity;
       const words = length < maxWords ? greatest(probabilities[row].subarray(0, end), width, 1) : [];
       choices[hypothesis.sample].push(...(length > 0 ? [...words, end] : words).map(extend));
     }

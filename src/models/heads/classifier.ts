@@ -1,8 +1,15 @@
-import type { Graph, Value } from "../nn/graph.js";
-import type { Attention } from "../nn/memory.js";
+import type { Attention, Graph, Value } from "../nn/graph.js";
 import { matrix, type WeightSpecs } from "../nn/weight-specs.js";
 import { UNKNOWN, type Vocabulary } from "../words/vocabulary.js";
-import { logsOfTargets, likeliest, type Encoding, type Ranking, type Head, type SearchOptions } from "./head.js";
+import {
+  logsOfTargets,
+  likeliest,
+  type Encoding,
+  type Ranking,
+  type Head,
+  type Likelihood,
+  type SearchOptions,
+} from "./head.js";
 
 const QUERY = "classifier.query";
 const OUTPUT = "classifier.output";
@@ -15,6 +22,7 @@ export class Classifier implements Head {
     private readonly labels: Vocabulary,
     memorySize: number,
     hasSummary: boolean,
+    private readonly attentionScale: number,
   ) {
     this.weights = {
       [QUERY]: matrix(1, memorySize),
@@ -27,17 +35,17 @@ export class Classifier implements Head {
     encoding: Encoding,
     labels: readonly string[],
     shares: Float32Array,
-  ): Promise<(number | null)[]> {
+  ): Promise<Likelihood[]> {
     const ids = labels.map((label) => this.labels.idOf(label));
-    const targets = Int32Array.from(ids, (id) => Math.max(id - 1, 0));
+    const targets = ids.map((id) => [Math.max(id - 1, 0)]);
     const known = shares.map((share, row) => (ids[row] === UNKNOWN ? 0 : share));
-    const picked = await graph.crossEntropy(pool(graph, encoding).features, OUTPUT, targets, known);
-    return logsOfTargets(picked, known).map((log, row) => (ids[row] === UNKNOWN ? null : log));
+    const picked = await graph.crossEntropy(graph.logits(this.vectors(graph, encoding), OUTPUT), targets, known);
+    return logsOfTargets(picked, known).map((log, row) => ({ logProbability: ids[row] === UNKNOWN ? null : log }));
   }
 
   async rank(graph: Graph, encoding: Encoding, { top, withAttention }: SearchOptions): Promise<Ranking[]> {
-    const { features, attention } = pool(graph, encoding);
-    const rows = await graph.probabilities(features, OUTPUT);
+    const { features, attention } = this.pool(graph, encoding);
+    const rows = await graph.probabilities(graph.logits(features, OUTPUT));
     const weights = withAttention ? await attention.weights() : [];
     return rows.map((probabilities, row) => ({
       candidates: likeliest(this.labels.words, probabilities, top),
@@ -47,11 +55,11 @@ export class Classifier implements Head {
   }
 
   vectors(graph: Graph, encoding: Encoding): Value {
-    return pool(graph, encoding).features;
+    return this.pool(graph, encoding).features;
   }
-}
 
-function pool(graph: Graph, { memory, summary }: Encoding): { features: Value; attention: Attention } {
-  const attention = memory.pool(QUERY);
-  return { attention, features: summary ? graph.concat([summary, attention.context], 1) : attention.context };
+  private pool(graph: Graph, { memory, summary }: Encoding): { features: Value; attention: Attention } {
+    const attention = memory.pool(QUERY, this.attentionScale);
+    return { attention, features: summary ? graph.concat([summary, attention.context], 1) : attention.context };
+  }
 }

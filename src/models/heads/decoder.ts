@@ -1,101 +1,105 @@
-// A recurrent layer that writes a label word by word, with the attention of "Effective Approaches to Attention-based Neural
-// Machine Translation", by Luong, Pham and Manning. As in code2seq's paper, the attention is not fed to the next step,
-// so in training all steps attend at once.
-import { NameTable } from "../../core/name-table.js";
-import type { Graph, Value } from "../nn/graph.js";
-import { lstm, allHidden, type LstmState, type LstmStep, type Recurrence } from "../nn/lstm.js";
-import type { Attention } from "../nn/memory.js";
-import { matrix, table, type WeightSpecs } from "../nn/weight-specs.js";
-import { subtokensOf } from "../words/bags.js";
+import type { Attention, Graph, Value } from "../nn/graph.js";
+import { matrix, type WeightSpecs } from "../nn/weight-specs.js";
+import { embedIds, subtokensOf } from "../words/bags.js";
 import { UNKNOWN, type Vocabulary } from "../words/vocabulary.js";
 import { beamSearch, type Hypothesis } from "./beam-search.js";
-import { logsOfTargets, type Encoding, type Ranking, type Head, type SearchOptions } from "./head.js";
+import { Copier, copyWeights } from "./copier.js";
+import type { DecoderLayers, DecoderState } from "./decoder-layers.js";
+import { logsOfTargets, type Encoding, type Head, type Likelihood, type Ranking, type SearchOptions } from "./head.js";
 
 export interface DecoderOptions {
-  readonly decoderSize: number;
-  readonly labelEmbeddingSize: number;
-  readonly decoderDropout: number;
   readonly maxLabelWords: number;
+  readonly copy: boolean;
   readonly lengthPower?: number;
+  readonly forbidsRepeats?: boolean;
 }
 
+/** A label so far, and the words that it goes on by. Before its first word comes an undefined one. */
+interface Continued {
+  readonly sample: number;
+  readonly previous: number;
+  readonly words: readonly (string | undefined)[];
+}
+
+const OUTPUT = "decoder.output";
+
+/** Writes a label word by word. Its outcomes are the unknown word, the vocabulary, the label's end, and then the offers. */
 export class Decoder implements Head {
   readonly weights: WeightSpecs;
-  /** The input before a label's first word, and the output after its last. */
-  private readonly boundary: number;
+  private readonly end: number;
 
   constructor(
     private readonly words: Vocabulary,
-    private readonly memorySize: number,
+    private readonly layers: DecoderLayers,
+    memorySize: number,
     private readonly options: DecoderOptions,
-    private readonly recurrence: Recurrence = lstm,
   ) {
-    const { decoderSize, labelEmbeddingSize } = options;
-    this.boundary = words.size;
+    this.end = words.size;
     this.weights = {
-      ...(memorySize !== decoderSize && { "decoder.start": matrix(memorySize, decoderSize) }),
-      "decoder.words": table(words.size + 1, labelEmbeddingSize),
-      ...recurrence.weights("decoder", labelEmbeddingSize, decoderSize),
-      "decoder.query": matrix(decoderSize, memorySize),
-      "decoder.combine": matrix(memorySize + decoderSize, decoderSize),
-      "decoder.output": matrix(words.size + 1, decoderSize),
+      ...layers.weights,
+      [OUTPUT]: matrix(words.size + 1, layers.featureSize),
+      ...(options.copy && copyWeights(layers, memorySize)),
     };
   }
 
-  async score(graph: Graph, encoding: Encoding, labels: readonly string[], shares: Float32Array): Promise<number[]> {
-    const sequences = labels.map((label) => [
-      this.boundary,
-      ...subtokensOf(label, this.options.maxLabelWords).map((word) => this.words.idOf(word)),
-      this.boundary,
+  async score(
+    graph: Graph,
+    encoding: Encoding,
+    labels: readonly string[],
+    shares: Float32Array,
+  ): Promise<Likelihood[]> {
+    const copier = this.copierOf(graph, encoding);
+    const sequences = labels.map((label) => subtokensOf(label, this.options.maxLabelWords));
+    const continued = sequences.map((words, sample) => ({ sample, previous: sample, words: [undefined, ...words] }));
+    const { logits } = this.advance(graph, encoding, this.layers.start(graph, encoding), continued, copier);
+    const targets = sequences.flatMap((words, sample) => [
+      ...words.map((word) => this.outcomesOf(word, copier?.offersOf[sample])),
+      [this.end],
     ]);
-    // Each step has a row only for the labels that reach it.
-    const inputs = new NameTable<number>();
-    const steps: LstmStep[] = [];
-    const [owners, targets]: number[][] = [[], []];
-    for (let samples = [...labels.keys()], position = 0; ; position++) {
-      const previous = [...samples.keys()].filter((row) => position + 1 < sequences[samples[row]].length);
-      if (previous.length === 0) break;
-      samples = previous.map((row) => samples[row]);
-      const words = Int32Array.from(samples, (sample) => inputs.intern(sequences[sample][position]));
-      steps.push({ inputs: words, previous: Int32Array.from(previous) });
-      owners.push(...samples);
-      targets.push(...samples.map((sample) => sequences[sample][position + 1]));
-    }
-
-    const hidden = allHidden(graph, this.advance(graph, this.start(graph, encoding), inputs, steps));
-    const { features } = this.attend(graph, encoding, hidden, Int32Array.from(owners));
+    const owners = continued.flatMap(({ sample, words }) => words.map(() => sample));
     const rowShares = Float32Array.from(owners, (sample) => shares[sample]);
-    const picked = await graph.crossEntropy(features, "decoder.output", Int32Array.from(targets), rowShares);
-    const logs = logsOfTargets(picked, rowShares);
-    const sums = labels.map(() => 0);
+    const logs = logsOfTargets(await graph.crossEntropy(logits, targets, rowShares), rowShares);
+    const sums = sequences.map((words, sample) => ({
+      logProbability: 0,
+      isPartial: words.join("|") !== labels[sample],
+    }));
     for (const [row, sample] of owners.entries()) {
+      const isUnknown = targets[row][0] === UNKNOWN;
+      sums[sample].isPartial ||= isUnknown;
       // Validation leaves out unknown words. Training has few, so their probability only falls and would hide all progress.
-      if (targets[row] !== UNKNOWN || shares[sample] > 0) sums[sample] += logs[row];
+      if (!isUnknown || shares[sample] > 0) sums[sample].logProbability += logs[row];
     }
     return sums;
   }
 
   async rank(graph: Graph, encoding: Encoding, { top, beam, withAttention }: SearchOptions): Promise<Ranking[]> {
-    let state = this.start(graph, encoding);
-    const samples = state.hidden.tensor.shape[0];
-    const { maxLabelWords: maxWords, lengthPower } = this.options;
+    const copier = this.copierOf(graph, encoding);
+    const { sizes } = encoding.memory.layout;
+    const spellers = sizes.map((_, sample) => new Speller(this.words, copier?.offersOf[sample]));
+    let state = this.layers.start(graph, encoding);
+    const { maxLabelWords: maxWords, lengthPower, forbidsRepeats } = this.options;
+    const search = { samples: sizes.length, width: Math.max(top, beam), maxWords, lengthPower, forbidsRepeats };
     const freeAllBut = graph.mark();
-    const found = await beamSearch({ samples, width: Math.max(top, beam), maxWords, lengthPower }, async (open) => {
-      freeAllBut([state.hidden, state.cell]);
-      const inputs = new NameTable<number>();
-      const step = {
-        inputs: Int32Array.from(open, ({ words }) => inputs.intern(words.at(-1) ?? this.boundary)),
-        previous: Int32Array.from(open, ({ previous }) => previous),
+    const found = await beamSearch(search, async (open) => {
+      freeAllBut(state.values);
+      const continued = open.map(({ sample, previous, words }) => {
+        return {
+          sample,
+          previous,
+          words: [words.length > 0 ? spellers[sample].wordOf(words[words.length - 1]) : undefined],
+        };
+      });
+      const { logits, attention, next } = this.advance(graph, encoding, state, continued, copier);
+      state = next;
+      const rows = await graph.probabilities(logits);
+      return {
+        probabilities: rows.map((row, at) => spellers[open[at].sample].byWord(row)),
+        attention: withAttention ? await attention.weights() : undefined,
       };
-      [state] = this.advance(graph, state, inputs, [step]);
-      const owners = Int32Array.from(open, ({ sample }) => sample);
-      const { features, attention } = this.attend(graph, encoding, state.hidden, owners);
-      const probabilities = await graph.probabilities(features, "decoder.output");
-      return { probabilities, attention: withAttention ? await attention.weights() : undefined };
     });
-    return found.map((hypotheses) => ({
+    return found.map((hypotheses, sample) => ({
       candidates: hypotheses.slice(0, top).map(({ words, logProbability }) => ({
-        prediction: words.map((word) => this.words.wordOf(word)).join("|"),
+        prediction: words.map((word) => spellers[sample].wordOf(word)).join("|"),
         score: Math.exp(logProbability),
       })),
       attention: withAttention ? meanAttention(hypotheses[0]) : undefined,
@@ -106,28 +110,68 @@ export class Decoder implements Head {
     return summary as Value;
   }
 
-  private start(graph: Graph, encoding: Encoding): LstmState {
-    const summary = encoding.summary as Value;
-    const fits = this.memorySize === this.options.decoderSize;
-    const hidden = fits ? summary : graph.tanh(graph.linear(summary, "decoder.start"));
-    return { hidden, cell: hidden };
+  private copierOf(graph: Graph, { memory, offers }: Encoding): Copier | undefined {
+    return offers && new Copier(graph, this.layers, memory, offers);
   }
 
-  private advance(graph: Graph, state: LstmState, inputs: NameTable<number>, steps: readonly LstmStep[]): LstmState[] {
-    const embedded = graph.lookup("decoder.words", Int32Array.from(inputs.names));
-    return this.recurrence.run(graph, "decoder", embedded, steps, state);
+  /** All that spell the word, or else the unknown word. */
+  private outcomesOf(word: string, offers?: ReadonlyMap<string, readonly number[]>): number[] {
+    const id = this.words.idOf(word);
+    const copies = offers?.get(word)?.map((offer) => this.end + 1 + offer) ?? [];
+    return id === UNKNOWN && copies.length > 0 ? copies : [id, ...copies];
   }
 
-  private attend(
+  /** The labels come in the order of their samples. */
+  private advance(
     graph: Graph,
     { memory }: Encoding,
-    hidden: Value,
-    owners: Int32Array,
-  ): { features: Value; attention: Attention } {
-    const output = graph.dropout(hidden, this.options.decoderDropout);
-    const attention = memory.attend(graph.linear(output, "decoder.query"), owners);
-    const features = graph.tanh(graph.linear(graph.concat([attention.context, output], 1), "decoder.combine"));
-    return { features, attention };
+    state: DecoderState,
+    labels: readonly Continued[],
+    copier: Copier | undefined,
+  ): { logits: Value; attention: Attention; next: DecoderState } {
+    const { table, vocabulary } = this.layers;
+    const rows = labels.flatMap(({ sample, words }) => words.map((word) => ({ sample, word })));
+    const ofSamples = memory.layout.sizes.map(() => 0);
+    for (const { sample } of rows) ofSamples[sample]++;
+    const ids = Int32Array.from(rows, ({ word }) => (word === undefined ? vocabulary.size : vocabulary.idOf(word)));
+    const embedded = graph.add(embedIds(graph, table, ids));
+    const { features, attention, next } = state.advance(copier?.read(embedded, rows) ?? embedded, {
+      previous: labels.map(({ previous }) => previous),
+      lengths: labels.map(({ words }) => words.length),
+      ofSamples,
+    });
+    const logits = graph.logits(features, OUTPUT);
+    return { logits: copier ? graph.concat([logits, copier.logits(features, ofSamples)], 1) : logits, attention, next };
+  }
+}
+
+/** Numbers the words that one sample's label can have: the vocabulary's, and then those that only its input has. */
+class Speller {
+  private readonly ownWords: string[] = [];
+  private readonly idOfOffer: number[] = [];
+
+  constructor(
+    private readonly vocabulary: Vocabulary,
+    offers: ReadonlyMap<string, readonly number[]> = new Map(),
+  ) {
+    for (const [word, own] of offers) {
+      const id = vocabulary.idOf(word) || vocabulary.size + this.ownWords.push(word) - 1;
+      for (const offer of own) this.idOfOffer[offer] = id;
+    }
+  }
+
+  wordOf(id: number): string {
+    return this.ownWords[id - this.vocabulary.size] ?? this.vocabulary.wordOf(id);
+  }
+
+  /** Turns the probabilities of the outcomes, in place, into those of the words and then of the end. */
+  byWord(outcomes: Float32Array): Float32Array {
+    const { size } = this.vocabulary;
+    const [ofEnd, ofOffers] = [outcomes[size], outcomes.slice(size + 1)];
+    const words = outcomes.subarray(0, size + this.ownWords.length + 1).fill(0, size);
+    this.idOfOffer.forEach((id, offer) => (words[id] += ofOffers[offer]));
+    words[words.length - 1] = ofEnd;
+    return words;
   }
 }
 

@@ -1,12 +1,15 @@
 import type { Graph, Value } from "../nn/graph.js";
 import type { Memory } from "../nn/memory.js";
 import type { WeightSpecs } from "../nn/weight-specs.js";
+import type { Offers } from "./offers.js";
 
 /** What an encoder gives a head. */
 export interface Encoding {
   readonly memory: Memory;
   /** A row a sample, as wide as the memory. Without it, a head can only pool the memory by attention. */
   readonly summary?: Value;
+  /** For a decoder that copies. */
+  readonly offers?: Offers;
 }
 
 export interface Candidate {
@@ -35,14 +38,19 @@ export interface Ranking {
   readonly attention?: Float32Array;
 }
 
+/** Of a given label. */
+export interface Likelihood {
+  /** Null for a label that the model does not have. */
+  readonly logProbability: number | null;
+  /** The model cannot write some of its words, and the probability is that of the others. */
+  readonly isPartial?: boolean;
+}
+
 /** What turns a batch's encoding into labels. Its results have a row for each sample. */
 export interface Head {
   readonly weights: WeightSpecs;
-  /**
-   * Adds each label's negative log-probability, times its weight in `shares`, to the graph's loss. Gives the log-probabilities, or
-   * null for a label that the head cannot score.
-   */
-  score(graph: Graph, encoding: Encoding, labels: readonly string[], shares: Float32Array): Promise<(number | null)[]>;
+  /** Adds each label's negative log-probability, times its weight in `shares`, to the graph's loss. */
+  score(graph: Graph, encoding: Encoding, labels: readonly string[], shares: Float32Array): Promise<Likelihood[]>;
   rank(graph: Graph, encoding: Encoding, search: SearchOptions): Promise<Ranking[]>;
   vectors(graph: Graph, encoding: Encoding): Value;
 }

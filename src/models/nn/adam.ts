@@ -1,7 +1,7 @@
-import type { Gradients, RowGradient } from "./graph.js";
-import type { Tensor } from "./kernels.js";
-import type { WeightValues } from "./weight-specs.js";
-import { Weights } from "./weights.js";
+import { NameTable } from "../../core/name-table.js";
+import type { RowGradient } from "./graph.js";
+import type { AdamStep, Updates } from "./updates.js";
+import { zeroValues, type WeightSpecs, type WeightValues } from "./weight-specs.js";
 
 const FIRST_DECAY = 0.9;
 const SECOND_DECAY = 0.999;
@@ -13,64 +13,76 @@ export interface AdamMoments {
   readonly second: WeightValues;
 }
 
-/** Adam, lazy in the embedding tables: a row that a batch does not use keeps its values and its moments. */
+export function zeroMoments(specs: WeightSpecs): AdamMoments {
+  return { first: zeroValues(specs), second: zeroValues(specs) };
+}
+
+export interface StepOptions {
+  /** Counts from 1. */
+  readonly step: number;
+  readonly learningRate: number;
+  readonly clipNorm: number | null;
+  readonly weightDecay: number;
+}
+
+/**
+ * Adam with decoupled weight decay, from "Decoupled Weight Decay Regularization", by Loshchilov and Hutter. It is lazy in
+ * the embedding tables: a row that a batch does not use keeps its values and its moments.
+ */
 export class Adam {
-  private readonly first: Weights;
-  private readonly second: Weights;
-
   constructor(
-    private readonly weights: Weights,
-    moments?: AdamMoments,
-  ) {
-    this.first = new Weights(weights.specs, moments?.first ?? new Map());
-    this.second = new Weights(weights.specs, moments?.second ?? new Map());
-  }
+    private readonly updates: Updates,
+    private readonly specs: WeightSpecs,
+    private readonly weights: WeightValues,
+    private readonly moments: AdamMoments,
+  ) {}
 
-  /** `step` counts from 1. The gradients are first multiplied by `scale`. */
-  apply({ dense, tables }: Gradients, step: number, learningRate: number, scale: number): void {
-    const firstToMean = (1 - FIRST_DECAY) / (1 - FIRST_DECAY ** step);
-    const secondToMean = (1 - SECOND_DECAY) / (1 - SECOND_DECAY ** step);
-    const rate = (learningRate * firstToMean) / Math.sqrt(secondToMean);
-    const floor = EPSILON ** 2 / secondToMean;
-    for (const [name, gradient] of dense) this.applyDense(name, gradient, rate, floor, scale);
-    for (const [name, gradients] of tables) this.applyRows(name, gradients, rate, floor, scale);
-  }
-
-  async moments(): Promise<AdamMoments> {
-    return { first: await this.first.values(), second: await this.second.values() };
-  }
-
-  dispose(): void {
-    this.first.dispose();
-    this.second.dispose();
-  }
-
-  private applyDense(name: string, raw: Tensor, rate: number, floor: number, scale: number): void {
-    this.weights.update(name, (kernels, weight) => {
-      const gradient = scale === 1 ? raw : kernels.multiply(raw, kernels.scalar(scale));
-      const first = this.first.update(name, (own, old) =>
-        own.add(own.multiply(old, own.scalar(FIRST_DECAY)), gradient),
+  /**
+   * Sums the gradients of a batch's parts, in order, and takes a step. Returns the sum's norm, and takes no step if that is
+   * not finite. The first of `dense` is overwritten.
+   */
+  apply(dense: readonly WeightValues[], ofRows: readonly RowGradient[], options: StepOptions): number {
+    const { updates, specs, weights, moments } = this;
+    const gradients: { name: string; parts: Float32Array[]; rows?: Int32Array }[] = [
+      ...Array.from(dense[0].keys(), (name) => ({ name, parts: dense.map((part) => part.get(name) as Float32Array) })),
+      ...Array.from(new Set(ofRows.map(({ table }) => table)), (name) => this.mergeRows(name, ofRows)),
+    ];
+    const norm = Math.sqrt(gradients.reduce((squares, { parts }) => squares + updates.sumParts(parts), 0));
+    if (!Number.isFinite(norm)) return norm;
+    const step = adamStep(options, norm);
+    for (const { name, parts, rows } of gradients) {
+      const [weight, first, second] = [weights, moments.first, moments.second].map(
+        (all) => all.get(name) as Float32Array,
       );
-      const second = this.second.update(name, (own, old) =>
-        own.add(own.multiply(old, own.scalar(SECOND_DECAY)), own.multiply(gradient, gradient)),
-      );
-      const direction = kernels.multiply(first, kernels.rsqrt(kernels.add(second, kernels.scalar(floor))));
-      return kernels.subtract(weight, kernels.multiply(direction, kernels.scalar(rate)));
-    });
-  }
-
-  private applyRows(name: string, { rows, values }: RowGradient, rate: number, floor: number, scale: number): void {
-    const { columns } = this.weights.specs[name];
-    const [weights, firsts, seconds] = [this.weights, this.first, this.second].map((holder) => holder.table(name));
-    for (let index = 0, from = 0; index < rows.length; index++) {
-      for (let at = rows[index] * columns, end = at + columns; at < end; at++) {
-        const gradient = scale * values[from++];
-        const first = FIRST_DECAY * firsts[at] + gradient;
-        const second = SECOND_DECAY * seconds[at] + gradient * gradient;
-        firsts[at] = first;
-        seconds[at] = second;
-        weights[at] -= (rate * first) / Math.sqrt(second + floor);
-      }
+      // Biases and gains, which have one row, do not decay.
+      const kept = specs[name].rows > 1 ? step.kept : 1;
+      updates.adam({ weight, first, second }, parts[0], rows, { ...step, kept });
     }
+    return norm;
   }
+
+  private mergeRows(
+    name: string,
+    all: readonly RowGradient[],
+  ): { name: string; parts: Float32Array[]; rows: Int32Array } {
+    const { columns } = this.specs[name];
+    const [gradients, distinct] = [all.filter(({ table }) => table === name), new NameTable<number>()];
+    const owners = gradients.map(({ rows }) => rows.map((row) => distinct.intern(row)));
+    const sums = new Float32Array(distinct.names.length * columns);
+    gradients.forEach(({ values }, at) => this.updates.addRows(sums, values, owners[at], columns));
+    return { name, parts: [sums], rows: Int32Array.from(distinct.names) };
+  }
+}
+
+function adamStep({ step, learningRate, clipNorm, weightDecay }: StepOptions, norm: number): AdamStep {
+  const firstToMean = (1 - FIRST_DECAY) / (1 - FIRST_DECAY ** step);
+  const secondToMean = (1 - SECOND_DECAY) / (1 - SECOND_DECAY ** step);
+  return {
+    firstDecay: FIRST_DECAY,
+    secondDecay: SECOND_DECAY,
+    scale: Math.min(1, (clipNorm ?? Infinity) / norm),
+    rate: (learningRate * firstToMean) / Math.sqrt(secondToMean),
+    floor: EPSILON ** 2 / secondToMean,
+    kept: 1 - learningRate * weightDecay,
+  };
 }

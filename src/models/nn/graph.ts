@@ -1,293 +1,339 @@
-// Reverse-mode differentiation of one batch. The tape of TensorFlow.js copies what it saves and reshapes what it
-// returns, which makes a recurrent step about four times as slow, and its gradient of a lookup is as large as the table.
+// The operations that models are written in, for one batch.
 import type { Random } from "../../core/random.js";
-import { Kernels, readFloats, type Tensor } from "./kernels.js";
-import type { Weights } from "./weights.js";
+import { UNKNOWN } from "../words/vocabulary.js";
+import type {
+  Activation,
+  AttentionOptions,
+  Axis,
+  Differentiable,
+  Kernels,
+  KernelsIn,
+  Spans,
+  Tensor,
+} from "./kernels.js";
+import { Scope } from "./scope.js";
+import { Tape, type Value } from "./tape.js";
+import type { WeightSpecs, WeightValues } from "./weight-specs.js";
 
-/** A tensor of the forward pass. */
-export interface Value {
-  readonly tensor: Tensor;
-  /** The terms of its gradient so far. Null where no gradient is needed. */
-  readonly gradients: Tensor[] | null;
+export type { Value };
+
+/** A term of a sum: some rows of a value, or the value times a factor. */
+export interface Summand {
+  readonly value: Value;
+  readonly rows?: Int32Array;
+  readonly factor?: number;
 }
 
-/** The gradient of some rows of an embedding table, on the host. */
+export interface Attention {
+  /** A row a query. */
+  readonly context: Value;
+  /** For each query, its weight on each key of its sample. */
+  weights(): Promise<Float32Array[]>;
+}
+
+/** The gradient of some rows of an embedding table. */
 export interface RowGradient {
+  readonly table: string;
   readonly rows: Int32Array;
   readonly values: Float32Array;
 }
 
-export interface Gradients {
-  readonly dense: ReadonlyMap<string, Tensor>;
-  readonly tables: ReadonlyMap<string, RowGradient>;
-  readonly norm: number;
+interface Recurrence {
+  readonly prepared: Tensor;
+  transposed?: Tensor;
+  readonly inputs: Tensor[];
+  readonly gradients: Tensor[];
 }
 
 export class Graph {
-  private readonly kernels = new Kernels();
-  private readonly tape: (() => void)[] = [];
+  private readonly scope = new Scope();
+  private readonly kernels: Kernels;
+  private readonly tape: Tape;
   private readonly denseValues = new Map<string, Value>();
-  private readonly recurrences = new Map<Value, { inputs: Tensor[]; gradients: Tensor[]; transposed?: Tensor }>();
-  private readonly lookups = new Map<string, { rows: Int32Array; value: Value }>();
+  private readonly recurrences = new Map<string, Recurrence>();
+  private readonly lookups: { table: string; rows: Int32Array; value: Value }[] = [];
+  private denseGradients?: WeightValues;
 
   /** A graph with `random`, which drives dropout, is for training: it records each op for `backward`. */
   constructor(
-    private readonly weights: Weights,
+    kernelsIn: KernelsIn,
+    private readonly specs: WeightSpecs,
+    private readonly weights: WeightValues,
     private readonly random?: Random,
-  ) {}
+  ) {
+    this.kernels = kernelsIn(this.scope);
+    this.tape = new Tape(this.kernels, this.scope, random !== undefined);
+  }
 
-  constant(values: Float32Array, shape: number[]): Value {
-    return { tensor: this.kernels.hold(this.kernels.floats(values, shape)), gradients: null };
+  constant(values: Float32Array, rows: number, columns: number): Value {
+    return this.tape.valueOf(this.kernels.floats(values, rows, columns), false);
   }
 
   weight(name: string): Value {
-    const gradients = this.random ? [] : null;
-    const value = this.denseValues.get(name) ?? { tensor: this.weights.tensor(name), gradients };
-    this.denseValues.set(name, value);
+    let value = this.denseValues.get(name);
+    if (!value) {
+      const { rows, columns } = this.specs[name];
+      const tensor = this.kernels.floats(this.weights.get(name) as Float32Array, rows, columns);
+      this.denseValues.set(name, (value = this.tape.valueOf(this.scope.hold(tensor))));
+    }
     return value;
   }
 
-  /** Copies distinct rows of an embedding table to the backend. Call it at most once for each table. */
+  /** Rows of an embedding table. Only they go to the backend, and only they get a gradient. */
   lookup(table: string, rows: Int32Array): Value {
-    const shape = [rows.length, this.weights.specs[table].columns];
-    const value = this.valueOf(this.kernels.floats(this.weights.rows(table, rows), shape));
-    this.lookups.set(table, { rows, value });
+    const [all, { columns }] = [this.weights.get(table) as Float32Array, this.specs[table]];
+    const picked = new Float32Array(rows.length * columns);
+    rows.forEach((row, at) => picked.set(all.subarray(row * columns, (row + 1) * columns), at * columns));
+    const value = this.tape.valueOf(this.kernels.floats(picked, rows.length, columns));
+    if (this.random) this.lookups.push({ table, rows, value });
     return value;
   }
 
   linear(x: Value, name: string): Value {
-    return this.matMul(x, this.weight(name));
+    return this.matMul(x, name);
+  }
+
+  /** `linear` for a weight that has a row for each outcome. */
+  logits(x: Value, name: string): Value {
+    return this.matMul(x, name, true);
   }
 
   /**
    * `linear` for a weight that every step of a recurrence uses. A step has few rows, so most of its time goes into reading
-   * the weight. The backward pass therefore transposes the weight once, and finds its gradient in one product for all steps.
+   * the weight. It is therefore prepared once, and its gradient is found in one product for all steps.
    */
   recurrentLinear(x: Value, name: string): Value {
-    const { kernels } = this;
+    const { kernels, scope, tape } = this;
     const weight = this.weight(name);
-    if (x.tensor.shape[0] > 2 * weight.tensor.shape[0]) return this.matMul(x, weight);
-    const steps = this.recurrences.get(weight) ?? { inputs: [], gradients: [] };
-    this.recurrences.set(weight, steps);
-    return this.record(kernels.matMul(x.tensor, weight.tensor), (dy) => {
-      steps.transposed ??= kernels.hold(kernels.transpose(weight.tensor));
-      this.addGradient(x, kernels.matMul(dy, steps.transposed));
-      steps.inputs.push(kernels.hold(x.tensor));
-      steps.gradients.push(kernels.hold(dy));
+    if (x.tensor.shape[0] > weight.tensor.shape[0]) return this.matMul(x, name);
+    const prepare = (isTransposed: boolean): Tensor => scope.hold(kernels.prepare(weight.tensor, isTransposed));
+    const steps = this.recurrences.get(name) ?? { prepared: prepare(false), inputs: [], gradients: [] };
+    this.recurrences.set(name, steps);
+    return tape.record(kernels.matMul(x.tensor, steps.prepared), (dy) => {
+      tape.accumulate(x, (into) => kernels.matMul(dy, (steps.transposed ??= prepare(true)), undefined, into));
+      steps.inputs.push(scope.hold(x.tensor));
+      steps.gradients.push(scope.hold(dy));
     });
   }
 
-  /** Of two matrices, or of two stacks of them. */
-  matMul(a: Value, b: Value, transposeB = false): Value {
-    const { kernels } = this;
-    return this.record(kernels.matMul(a.tensor, b.tensor, false, transposeB), (dy) => {
-      if (a.gradients) this.addGradient(a, kernels.matMul(dy, b.tensor, false, !transposeB));
-      if (b.gradients)
-        this.addGradient(b, transposeB ? kernels.matMul(dy, a.tensor, true) : kernels.matMul(a.tensor, dy, true));
+  /** A value of one row, such as a bias, is added to every row. It must not come first. */
+  add(...given: (Value | Summand)[]): Value {
+    const { kernels, tape } = this;
+    const summands = given.map((summand): Summand => ("value" in summand ? summand : { value: summand }));
+    const count = summands[0].rows?.length ?? summands[0].value.tensor.shape[0];
+    const terms = summands.map(({ value: { tensor }, rows, factor }) => {
+      return { tensor, factor, rows: rows && !isIdentity(rows, tensor.shape[0]) ? rows : undefined };
     });
-  }
-
-  /** Only a constant may be broadcast. */
-  add(...terms: Value[]): Value {
-    const { kernels } = this;
-    const tensors = terms.map(({ tensor }) => tensor);
-    const sum = terms.length === 2 ? kernels.add(tensors[0], tensors[1]) : kernels.addAll(tensors);
-    return this.record(sum, (dy) => terms.forEach((term) => this.addGradient(term, dy)));
-  }
-
-  /** Adds a weight of one row to every row. */
-  addBias(x: Value, name: string): Value {
-    const bias = this.weight(name);
-    return this.record(this.kernels.add(x.tensor, bias.tensor), (dy) => {
-      this.addGradient(x, dy);
-      this.addGradient(bias, this.kernels.sum(dy, 0));
+    if (terms.length === 1 && !terms[0].rows && terms[0].factor === undefined) return summands[0].value;
+    return tape.record(kernels.sum(terms, count), (dy) => {
+      for (const [at, { tensor, rows, factor }] of terms.entries()) {
+        const own = factor === undefined ? dy : kernels.sum([{ tensor: dy, factor }], count);
+        if (!rows && tensor.shape[0] === count) tape.add(summands[at].value, own);
+        else tape.accumulate(summands[at].value, (into) => kernels.segmentSum(own, rows, tensor.shape[0], into));
+      }
     });
-  }
-
-  multiply(a: Value, b: Value): Value {
-    const { kernels } = this;
-    return this.record(kernels.multiply(a.tensor, b.tensor), (dy) => {
-      if (a.gradients) this.addGradient(a, kernels.multiply(dy, b.tensor));
-      if (b.gradients) this.addGradient(b, kernels.multiply(dy, a.tensor));
-    });
-  }
-
-  sigmoid(x: Value): Value {
-    const y = this.kernels.sigmoid(x.tensor);
-    return this.record(y, (dy) => this.addGradient(x, this.kernels.sigmoidGradient(y, dy)));
-  }
-
-  tanh(x: Value): Value {
-    const y = this.kernels.tanh(x.tensor);
-    return this.record(y, (dy) => this.addGradient(x, this.kernels.tanhGradient(y, dy)));
-  }
-
-  /** Over the last axis. */
-  softmax(x: Value): Value {
-    const { kernels } = this;
-    const y = kernels.softmax(x.tensor);
-    return this.record(y, (dy) => {
-      const mean = kernels.sum(kernels.multiply(dy, y), y.rank - 1);
-      this.addGradient(x, kernels.multiply(y, kernels.subtract(dy, mean)));
-    });
-  }
-
-  /** Does nothing outside training. */
-  dropout(x: Value, rate: number): Value {
-    const { random } = this;
-    if (!random || rate === 0) return x;
-    const mask = new Float32Array(x.tensor.size);
-    const scale = 1 / (1 - rate);
-    for (let at = 0; at < mask.length; at++) mask[at] = scale * Number(random.fraction() >= rate);
-    return this.multiply(x, this.constant(mask, x.tensor.shape));
   }
 
   /** Picks rows. */
-  gather(x: Value, rows: Int32Array): Value {
-    const { kernels } = this;
-    if (rows.length === x.tensor.shape[0] && rows.every((row, at) => row === at)) return x;
-    const indices = kernels.hold(kernels.indices(rows));
-    return this.record(kernels.gather(x.tensor, indices), (dy) => {
-      if (x.gradients) this.addGradient(x, kernels.segmentSum(dy, indices, x.tensor.shape[0]));
-    });
+  gather(value: Value, rows: Int32Array): Value {
+    return this.add({ value, rows });
   }
 
   /** Adds each row into the one of `count` new rows that `owners` names. */
   segmentSum(x: Value, owners: Int32Array, count: number): Value {
-    const { kernels } = this;
-    const indices = kernels.hold(kernels.indices(owners));
-    return this.record(kernels.segmentSum(x.tensor, indices, count), (dy) =>
-      this.addGradient(x, kernels.gather(dy, indices)),
+    const { kernels, tape } = this;
+    if (isIdentity(owners, count)) return x;
+    return tape.record(kernels.segmentSum(x.tensor, owners, count), (dy) =>
+      tape.add(x, kernels.sum([{ tensor: dy, rows: owners }], owners.length)),
     );
   }
 
-  reshape(x: Value, shape: number[]): Value {
-    return this.record(this.kernels.reshape(x.tensor, shape), (dy) => {
-      this.addGradient(x, this.kernels.reshape(dy, x.tensor.shape));
+  /** A new row that owns none is zero. */
+  segmentMean(x: Value, owners: Int32Array, count: number): Value {
+    const sums = this.segmentSum(x, owners, count);
+    if (sums === x) return x;
+    const columns = x.tensor.shape[1];
+    const [sizes, shares] = [new Int32Array(count), new Float32Array(count * columns)];
+    for (const owner of owners) sizes[owner]++;
+    sizes.forEach((size, row) => shares.fill(1 / (size || 1), row * columns, (row + 1) * columns));
+    return this.multiply(sums, this.constant(shares, count, columns));
+  }
+
+  multiply(a: Value, b: Value): Value {
+    const { kernels, tape } = this;
+    return tape.record(kernels.multiply(a.tensor, b.tensor), (dy) => {
+      if (a.terms) tape.add(a, kernels.multiply(dy, b.tensor));
+      if (b.terms) tape.add(b, kernels.multiply(dy, a.tensor));
     });
   }
 
-  concat(parts: readonly Value[], axis: number): Value {
+  activate(x: Value, activation: Activation): Value {
+    return this.fused(this.kernels.activate(x.tensor, activation), [x]);
+  }
+
+  /** Its weights are those of `normWeights`. */
+  layerNorm(x: Value, name: string): Value {
+    const [gain, bias] = [this.weight(`${name}.gain`), this.weight(`${name}.bias`)];
+    return this.fused(this.kernels.layerNorm(x.tensor, gain.tensor, bias.tensor), [x, gain, bias]);
+  }
+
+  /** Does nothing outside training. */
+  dropout(x: Value, rate: number): Value {
+    if (!this.random || rate === 0) return x;
+    return this.fused(this.kernels.dropout(x.tensor, rate, this.random.below(2 ** 32)), [x]);
+  }
+
+  /** In training, turns some ids into that of the unknown word. */
+  dropWords(ids: Int32Array, rate: number): Int32Array {
+    const { random } = this;
+    return random && rate > 0 ? ids.map((id) => (random.fraction() < rate ? UNKNOWN : id)) : ids;
+  }
+
+  lstmCell(gates: Value, size: number, carried?: Value): { hidden: Value; cell: Value } {
+    const { tape } = this;
+    const kernel = this.kernels.lstmCell(gates.tensor, size, carried?.tensor);
+    const [hidden, cell] = [tape.valueOf(kernel.hidden), tape.valueOf(kernel.cell)];
+    tape.recordAll([hidden, cell], () => {
+      const [dGates, dCarried] = kernel.backward(this.gradientOrZeros(hidden), tape.gradientOf(cell));
+      tape.add(gates, dGates);
+      tape.add(carried, dCarried);
+    });
+    return { hidden, cell };
+  }
+
+  attend(queries: Value, keys: Value, values: Value, options: AttentionOptions): Attention {
+    const kernel = this.kernels.attend(queries.tensor, keys.tensor, values.tensor, options);
+    return { context: this.fused(kernel, [queries, keys, values]), weights: () => kernel.weights() };
+  }
+
+  scores(queries: Value, keys: Value, spans: Spans): Value {
+    return this.fused(this.kernels.scores(queries.tensor, keys.tensor, spans), [queries, keys]);
+  }
+
+  concat(parts: readonly Value[], axis: Axis): Value {
     if (parts.length === 1) return parts[0];
+    const { kernels, tape } = this;
     const tensors = parts.map(({ tensor }) => tensor);
-    return this.record(this.kernels.concat(tensors, axis), (dy) => {
+    return tape.record(kernels.concat(tensors, axis), (dy) => {
       const sizes = tensors.map(({ shape }) => shape[axis]);
-      this.kernels.split(dy, sizes, axis).forEach((gradient, at) => this.addGradient(parts[at], gradient));
+      kernels.split(dy, sizes, axis).forEach((gradient, at) => tape.add(parts[at], gradient));
     });
   }
 
-  split(x: Value, sizes: readonly number[], axis: number): Value[] {
+  split(x: Value, sizes: readonly number[], axis: Axis): Value[] {
     if (sizes.length === 1) return [x];
-    const { kernels } = this;
-    const parts = kernels.split(x.tensor, sizes, axis).map((tensor) => this.valueOf(tensor));
-    this.onBackward(parts, () => {
-      const gradients = parts.map((part) => this.gradientOf(part) ?? kernels.zeros(part.tensor.shape));
-      this.addGradient(x, kernels.concat(gradients, axis));
+    const { kernels, tape } = this;
+    const parts = kernels.split(x.tensor, sizes, axis).map((tensor) => tape.valueOf(tensor));
+    tape.recordAll(parts, () => {
+      const gradients = parts.map((part) => this.gradientOrZeros(part));
+      tape.add(x, kernels.concat(gradients, axis));
     });
     return parts;
   }
 
   /**
-   * The probability of each row's target, under a softmax over `features` times a weight with a row for each outcome.
-   * The sum of `-shares[row] * log(probability)` becomes the loss that `backward` differentiates.
+   * The probability, under a softmax over each row, that the outcome is among the row's `targets`. The sum of
+   * `-shares[row] * log(probability)` becomes the loss that `backward` differentiates.
    */
-  crossEntropy(features: Value, name: string, targets: Int32Array, shares: Float32Array): Promise<Float32Array> {
-    const { kernels } = this;
-    const weight = this.weight(name);
-    const outcomes = weight.tensor.shape[0];
-    const all = this.valueOf(kernels.softmax(kernels.matMul(features.tensor, weight.tensor, false, true)));
-    const cells = kernels.indices(targets.map((target, row) => row * outcomes + target));
-    const picked = kernels.hold(kernels.gather(kernels.reshape(all.tensor, [all.tensor.size]), cells));
-    this.onBackward([all], () => {
-      const errors = kernels.subtract(all.tensor, kernels.oneHot(kernels.indices(targets), outcomes));
-      // The shares scale the narrow side of each product, not the errors, which are a vocabulary wide.
-      const scale = kernels.floats(shares, [shares.length, 1]);
-      this.addGradient(features, kernels.multiply(kernels.matMul(errors, weight.tensor), scale));
-      this.addGradient(weight, kernels.matMul(errors, kernels.multiply(features.tensor, scale), true));
+  async crossEntropy(
+    logits: Value,
+    targets: readonly (readonly number[])[],
+    shares: Float32Array,
+  ): Promise<Float32Array> {
+    const columns = logits.tensor.shape[1];
+    const owners = targets.flatMap((own, row) => own.map(() => row));
+    const cells = Int32Array.from(targets.flat(), (target, at) => owners[at] * columns + target);
+    const kernel = this.kernels.crossEntropy(logits.tensor, cells);
+    const [ofCells, ofRows] = [await kernel.probabilities, new Float32Array(targets.length)];
+    owners.forEach((row, at) => (ofRows[row] += ofCells[at]));
+    this.tape.recordAll([], () => {
+      const amounts = Float32Array.from(owners, (row, at) => {
+        return shares[row] * (ofRows[row] > 0 ? ofCells[at] / ofRows[row] : 1 / targets[row].length);
+      });
+      this.tape.add(logits, kernel.backward(shares, amounts));
     });
-    return readFloats(picked);
+    return ofRows;
   }
 
-  /** Each row's probability of every outcome, under the same softmax. */
-  probabilities(features: Value, name: string): Promise<Float32Array[]> {
-    return this.readRows(this.softmax(this.matMul(features, this.weight(name), true)));
+  /** A softmax over each row. */
+  probabilities(logits: Value): Promise<Float32Array[]> {
+    return this.readRows(this.tape.valueOf(this.kernels.softmax(logits.tensor), false));
   }
 
-  /** A row runs along the last axis. The rows are views of one array. */
+  /** The rows are views of one array. */
   async readRows({ tensor }: Value): Promise<Float32Array[]> {
-    const all = await readFloats(tensor);
-    const width = tensor.shape[tensor.rank - 1];
-    return Array.from({ length: all.length / width }, (_, row) => all.subarray(row * width, (row + 1) * width));
+    const [all, [rows, columns]] = [await this.read(tensor), tensor.shape];
+    return Array.from({ length: rows }, (_, row) => all.subarray(row * columns, (row + 1) * columns));
   }
 
-  /** For decoding. Returns a function that frees every tensor made since this call, except the values passed to it. */
+  /** For decoding. Returns a function that frees every value made since this call, except those passed to it. */
   mark(): (kept: readonly Value[]) => void {
-    const earlier = this.kernels.held();
-    return (kept) => this.kernels.keepOnly(new Set([...earlier, ...kept.map(({ tensor }) => tensor)]));
+    const earlier = this.scope.held();
+    return (kept) => {
+      const values = [...kept, ...this.denseValues.values()].map(({ tensor }) => tensor);
+      const prepared = Array.from(this.recurrences.values(), (steps) => steps.prepared);
+      this.scope.keepOnly(new Set([...earlier, ...values, ...prepared]));
+    };
   }
 
-  /** Frees each value of the forward pass once it is used. The gradients last until `dispose`. */
-  async backward(): Promise<Gradients> {
-    const { kernels } = this;
-    for (let step = this.tape.pop(); step; step = this.tape.pop()) step();
-    for (const [weight, { inputs, gradients }] of this.recurrences) {
-      if (inputs.length > 0)
-        this.addGradient(weight, kernels.matMul(kernels.concat(inputs, 0), kernels.concat(gradients, 0), true));
+  /** Writes the gradient of each dense weight to its array in `dense`, and returns those of the lookups. */
+  async backward(dense: WeightValues): Promise<RowGradient[]> {
+    const { kernels, tape } = this;
+    this.denseGradients = dense;
+    tape.rewind();
+    for (const [name, { inputs, gradients }] of this.recurrences) {
+      if (inputs.length === 0) continue;
+      this.addToWeight(name, kernels.concat(inputs, 0), kernels.concat(gradients, 0));
     }
-    const dense = new Map<string, Tensor>();
-    for (const [name, value] of this.denseValues) {
-      const tensor = this.gradientOf(value);
-      if (tensor) dense.set(name, kernels.hold(tensor));
-    }
-    const halves = Array.from(dense.values(), (tensor) => kernels.halfSquaredNorm(tensor));
-    const tables = new Map<string, RowGradient>();
-    for (const [name, { rows, value }] of this.lookups) {
-      const tensor = this.gradientOf(value);
-      if (!tensor) continue;
-      halves.push(kernels.halfSquaredNorm(tensor));
-      tables.set(name, { rows, values: await readFloats(tensor) });
-    }
-    const [half] = await readFloats(kernels.addAll(halves));
-    kernels.sweep();
-    return { dense, tables, norm: Math.sqrt(2 * half) };
+    const reads = Array.from(dense, async ([name, target]) => {
+      const value = this.denseValues.get(name);
+      const gradient = value && tape.gradientOf(value);
+      if (gradient) await kernels.read(gradient, target);
+      else target.fill(0);
+    });
+    const ofRows = this.lookups.map(async ({ table, rows, value }) => {
+      return { table, rows, values: await this.read(this.gradientOrZeros(value)) };
+    });
+    return (await Promise.all([Promise.all(ofRows), ...reads]))[0];
   }
 
   dispose(): void {
-    this.kernels.dispose();
+    this.scope.keepOnly(new Set());
   }
 
-  private valueOf(tensor: Tensor): Value {
-    return { tensor: this.kernels.hold(tensor), gradients: this.random ? [] : null };
-  }
-
-  private record(tensor: Tensor, backward: (dy: Tensor) => void): Value {
-    const value = this.valueOf(tensor);
-    this.onBackward([value], () => {
-      const dy = this.gradientOf(value);
-      if (dy) backward(dy);
-    });
-    return value;
-  }
-
-  private onBackward(outputs: readonly Value[], backward: () => void): void {
-    const { kernels } = this;
-    kernels.sweep();
-    if (!this.random) return;
-    this.tape.push(() => {
-      backward();
-      kernels.sweep();
-      for (const { tensor, gradients } of outputs) {
-        kernels.release(tensor);
-        for (const part of gradients ?? []) kernels.release(part);
-      }
+  private matMul(x: Value, name: string, isTransposed = false): Value {
+    const { kernels, tape } = this;
+    const weight = this.weight(name).tensor;
+    return tape.record(kernels.matMul(x.tensor, weight, isTransposed ? "b" : undefined), (dy) => {
+      tape.accumulate(x, (into) => kernels.matMul(dy, weight, isTransposed ? undefined : "b", into));
+      if (isTransposed) this.addToWeight(name, dy, x.tensor);
+      else this.addToWeight(name, x.tensor, dy);
     });
   }
 
-  private addGradient(value: Value, gradient: Tensor): void {
-    value.gradients?.push(this.kernels.hold(gradient));
+  /** Adds the transpose of `left`, times `right`, to a weight's gradient. */
+  private addToWeight(name: string, left: Tensor, right: Tensor): void {
+    const target = this.denseGradients?.get(name);
+    this.tape.accumulate(this.weight(name), (into) => this.kernels.matMul(left, right, "a", into ?? target));
   }
 
-  private gradientOf({ gradients }: Value): Tensor | undefined {
-    return gradients?.length ? this.kernels.addAll(gradients) : undefined;
+  private fused(kernel: Differentiable, inputs: readonly Value[]): Value {
+    const { tape } = this;
+    return tape.record(kernel.output, (dy) => kernel.backward(dy).forEach((own, at) => tape.add(inputs[at], own)));
   }
+
+  private gradientOrZeros(value: Value): Tensor {
+    const [rows, columns] = value.tensor.shape;
+    return this.tape.gradientOf(value) ?? this.kernels.floats(new Float32Array(rows * columns), rows, columns);
+  }
+
+  private async read(tensor: Tensor): Promise<Float32Array> {
+    const cells = new Float32Array(tensor.shape[0] * tensor.shape[1]);
+    await this.kernels.read(tensor, cells);
+    return cells;
+  }
+}
+
+function isIdentity(rows: Int32Array, count: number): boolean {
+  return rows.length === count && rows.every((row, at) => row === at);
 }

@@ -13,18 +13,21 @@ export const gru: Recurrence = {
   run(graph, name, embedded, steps, start) {
     const gatesOfInputs = inputGates(graph, name, embedded);
     const size = gatesOfInputs.tensor.shape[1] / 3;
-    const minusOne = graph.constant(Float32Array.of(-1), [1, 1]);
     let hidden = start?.hidden;
     return steps.map(({ inputs, previous }) => {
       const rows = inputs.length;
       const before = hidden
         ? graph.gather(hidden, previous)
-        : graph.constant(new Float32Array(rows * size), [rows, size]);
+        : graph.constant(new Float32Array(rows * size), rows, size);
       const fromInput = graph.split(graph.gather(gatesOfInputs, inputs), [2 * size, size], 1);
       const fromHidden = graph.split(graph.recurrentLinear(before, `${name}.recurrent`), [2 * size, size], 1);
-      const [reset, keep] = graph.split(graph.sigmoid(graph.add(fromInput[0], fromHidden[0])), [size, size], 1);
-      const fresh = graph.tanh(graph.add(fromInput[1], graph.multiply(reset, fromHidden[1])));
-      hidden = graph.add(fresh, graph.multiply(keep, graph.add(before, graph.multiply(fresh, minusOne))));
+      const [reset, keep] = graph.split(
+        graph.activate(graph.add(fromInput[0], fromHidden[0]), "sigmoid"),
+        [size, size],
+        1,
+      );
+      const fresh = graph.activate(graph.add(fromInput[1], graph.multiply(reset, fromHidden[1])), "tanh");
+      hidden = graph.add(fresh, graph.multiply(keep, graph.add(before, { value: fresh, factor: -1 })));
       return { hidden, cell: hidden };
     });
   },

@@ -1,174 +1,105 @@
-// The TensorFlow.js kernels that the models use, called directly. The checks and scopes of `tf.add` and its like take
-// longer than the small kernels of a recurrent step do.
-import * as tf from "@tensorflow/tfjs-core";
+// The arithmetic that a backend provides. Every tensor is a matrix, and no kernel pads: a sample's rows follow those of
+// the sample before it. The fused kernels bring their own gradients, so each backend saves for them what suits it.
+import type { Scope } from "./scope.js";
 
-/** The part of a tensor that the models use. It keeps the library's typings, which need a DOM, out of treemill's. */
 export interface Tensor {
-  readonly shape: number[];
-  readonly rank: number;
-  readonly size: number;
+  /** Rows and columns. */
+  readonly shape: readonly number[];
   dispose(): void;
 }
 
-/** Runs kernels and owns what they make. `tf.tidy` cannot, since reading a tensor from a GPU takes an `await`. */
-export class Kernels {
-  private readonly holders = new Map<Tensor, number>();
-  private made: Tensor[] = [];
-
-  floats(values: Float32Array, shape: number[]): Tensor {
-    return this.own(tf.engine().makeTensor(values, shape, "float32"));
-  }
-
-  scalar(value: number): Tensor {
-    return this.floats(Float32Array.of(value), []);
-  }
-
-  indices(values: Int32Array): Tensor {
-    return this.own(tf.engine().makeTensor(values, [values.length], "int32"));
-  }
-
-  zeros(shape: number[]): Tensor {
-    return this.run(tf.Fill, {}, { shape, value: 0, dtype: "float32" });
-  }
-
-  matMul(a: Tensor, b: Tensor, transposeA = false, transposeB = false): Tensor {
-    return this.run(tf.BatchMatMul, { a, b }, { transposeA, transposeB });
-  }
-
-  add(a: Tensor, b: Tensor): Tensor {
-    return this.run(tf.Add, { a, b });
-  }
-
-  addAll(parts: readonly Tensor[]): Tensor {
-    return parts.length === 1 ? parts[0] : this.run(tf.AddN, parts);
-  }
-
-  subtract(a: Tensor, b: Tensor): Tensor {
-    return this.run(tf.Sub, { a, b });
-  }
-
-  multiply(a: Tensor, b: Tensor): Tensor {
-    return this.run(tf.Multiply, { a, b });
-  }
-
-  rsqrt(x: Tensor): Tensor {
-    return this.run(tf.Rsqrt, { x });
-  }
-
-  sigmoid(x: Tensor): Tensor {
-    return this.run(tf.Sigmoid, { x });
-  }
-
-  tanh(x: Tensor): Tensor {
-    return this.run(tf.Tanh, { x });
-  }
-
-  /** `y` is what `sigmoid` gave. */
-  sigmoidGradient(y: Tensor, dy: Tensor): Tensor {
-    if (hasKernel("SigmoidGrad")) return this.run("SigmoidGrad", { y, dy });
-    return this.multiply(dy, this.subtract(y, this.multiply(y, y)));
-  }
-
-  tanhGradient(y: Tensor, dy: Tensor): Tensor {
-    if (hasKernel("TanhGrad")) return this.run("TanhGrad", { y, dy });
-    return this.subtract(dy, this.multiply(this.multiply(dy, y), y));
-  }
-
-  /** Half the sum of squares. */
-  halfSquaredNorm(x: Tensor): Tensor {
-    if (hasKernel("L2Loss")) return this.run("L2Loss", { x });
-    const sum = this.run(tf.Sum, { x: this.multiply(x, x) }, { axis: null, keepDims: false });
-    return this.multiply(sum, this.scalar(0.5));
-  }
-
-  /** Over the last axis. */
-  softmax(logits: Tensor): Tensor {
-    return this.run(tf.Softmax, { logits }, { dim: logits.rank - 1 });
-  }
-
-  /** The axis stays, with size 1. */
-  sum(x: Tensor, axis: number): Tensor {
-    return this.run(tf.Sum, { x }, { axis, keepDims: true });
-  }
-
-  gather(x: Tensor, indices: Tensor): Tensor {
-    if (hasKernel("Gather")) return this.run("Gather", { x, indices });
-    return this.run(tf.GatherV2, { x, indices }, { axis: 0, batchDims: 0 });
-  }
-
-  segmentSum(x: Tensor, segmentIds: Tensor, numSegments: number): Tensor {
-    return this.run(tf.UnsortedSegmentSum, { x, segmentIds }, { numSegments });
-  }
-
-  oneHot(indices: Tensor, depth: number): Tensor {
-    return this.run(tf.OneHot, { indices }, { depth, onValue: 1, offValue: 0, dtype: "float32" });
-  }
-
-  concat(parts: readonly Tensor[], axis: number): Tensor {
-    return parts.length === 1 ? parts[0] : this.run(tf.Concat, parts, { axis });
-  }
-
-  split(x: Tensor, sizes: readonly number[], axis: number): Tensor[] {
-    const attributes = { numOrSizeSplits: [...sizes], axis };
-    const parts = tf.engine().runKernel<tf.Tensor[]>(tf.SplitV, { x: x as tf.Tensor }, attributes);
-    return parts.map((part) => this.own(part));
-  }
-
-  transpose(x: Tensor): Tensor {
-    return this.run(tf.Transpose, { x }, { perm: [1, 0] });
-  }
-
-  reshape(x: Tensor, shape: number[]): Tensor {
-    return this.run(tf.Reshape, { x }, { shape });
-  }
-
-  /** Keeps a tensor until a matching `release`. */
-  hold(tensor: Tensor): Tensor {
-    this.holders.set(tensor, (this.holders.get(tensor) ?? 0) + 1);
-    return tensor;
-  }
-
-  release(tensor: Tensor): void {
-    const holders = (this.holders.get(tensor) as number) - 1;
-    if (holders > 0) this.holders.set(tensor, holders);
-    else if (this.holders.delete(tensor)) tensor.dispose();
-  }
-
-  /** Frees what has been made since the last sweep, unless it is held. */
-  sweep(): void {
-    for (const tensor of this.made) this.release(tensor);
-    this.made = [];
-  }
-
-  held(): Tensor[] {
-    return [...this.holders.keys()];
-  }
-
-  /** Frees all other tensors, even those that are held. */
-  keepOnly(kept: ReadonlySet<Tensor>): void {
-    this.sweep();
-    for (const tensor of this.held()) if (!kept.has(tensor) && this.holders.delete(tensor)) tensor.dispose();
-  }
-
-  dispose(): void {
-    this.keepOnly(new Set());
-  }
-
-  private run(kernel: string, inputs: Record<string, Tensor> | readonly Tensor[], attrs?: object): Tensor {
-    return this.own(tf.engine().runKernel<tf.Tensor>(kernel, inputs as tf.NamedTensorMap, attrs as tf.NamedAttrMap));
-  }
-
-  private own(tensor: Tensor): Tensor {
-    this.made.push(tensor);
-    return this.hold(tensor);
-  }
+/** A term of a sum. A tensor of one row stands for every row. */
+export interface Term {
+  readonly tensor: Tensor;
+  /** The rows to take, in this order. */
+  readonly rows?: Int32Array;
+  readonly factor?: number;
 }
 
-/** The native backends have a few more: see backends/native.ts. */
-function hasKernel(name: string): boolean {
-  return tf.getKernel(name, tf.getBackend()) !== undefined;
+/** The axis 0 is along the rows, and 1 along the columns. */
+export type Axis = 0 | 1;
+
+export const activations = ["sigmoid", "tanh", "silu"] as const;
+export type Activation = (typeof activations)[number];
+
+/** How many rows of the queries and of the keys each sample has. Every sample has a key. */
+export interface Spans {
+  readonly queries: readonly number[];
+  readonly keys: readonly number[];
 }
 
-export function readFloats(tensor: Tensor): Promise<Float32Array> {
-  return (tensor as tf.Tensor).data<"float32">();
+export interface AttentionOptions extends Spans {
+  readonly heads: number;
+  /** Multiplies the scores. */
+  readonly scale: number;
+  /** A sample's queries are at the places of its last keys, and see no later one. */
+  readonly isCausal?: boolean;
 }
+
+export interface Differentiable {
+  readonly output: Tensor;
+  /** The gradient of each input, in order. One that is given twice may get all of its gradient the first time. */
+  backward(dy: Tensor): (Tensor | undefined)[];
+}
+
+export interface Attended extends Differentiable {
+  /** For each query, its weight on each key of its sample, as the mean of the heads. */
+  weights(): Promise<Float32Array[]>;
+}
+
+export interface LstmCell {
+  readonly hidden: Tensor;
+  readonly cell: Tensor;
+  /** The gradients of the gates and of what was carried. */
+  backward(dHidden: Tensor, dCell: Tensor | undefined): Tensor[];
+}
+
+export interface CrossEntropy {
+  /** Of the cells that were named. */
+  readonly probabilities: Promise<Float32Array>;
+  /** The probabilities of each row times its share, less an amount at each of the cells. */
+  backward(shares: Float32Array, amounts: Float32Array): Tensor;
+}
+
+/** Softmax gives it a weight of exactly zero. */
+export const MASKED_SCORE = -1e9;
+
+export const NORM_EPSILON = 1e-5;
+
+/** A kernel that takes `into` adds its result to that tensor, and may do so in place. No other kernel changes an input. */
+export interface Kernels {
+  /** The array may be used as it is, so it must not change while the tensor lives. */
+  floats(values: Float32Array, rows: number, columns: number): Tensor;
+  /** Copies the cells to `target`. */
+  read(tensor: Tensor, target: Float32Array): Promise<void>;
+
+  /** An array for `into` is where the product will be read to, so that it may be put there at once. */
+  matMul(a: Tensor, b: Tensor, transposed?: "a" | "b", into?: Tensor | Float32Array): Tensor;
+  /** `b` or its transpose, in the form that is quickest as the right side of many products. It is good for nothing else. */
+  prepare(b: Tensor, isTransposed: boolean): Tensor;
+  sum(terms: readonly Term[], rows: number): Tensor;
+  /** Adds each row to the one of `count` rows that `owners` names. Without them, all go to one row. */
+  segmentSum(x: Tensor, owners: Int32Array | undefined, count: number, into?: Tensor): Tensor;
+  multiply(a: Tensor, b: Tensor): Tensor;
+  concat(parts: readonly Tensor[], axis: Axis): Tensor;
+  split(x: Tensor, sizes: readonly number[], axis: Axis): Tensor[];
+  softmax(x: Tensor): Tensor;
+
+  activate(x: Tensor, activation: Activation): Differentiable;
+  /** Cell N is dropped if draw N of `new Random(seed).fraction()` is below `rate`. */
+  dropout(x: Tensor, rate: number, seed: number): Differentiable;
+  layerNorm(x: Tensor, gain: Tensor, bias: Tensor): Differentiable;
+  /**
+   * The gates are input, output, update and forget, each `size` wide, before their activations. Without a forget gate,
+   * `carried` is added to the cell as it is.
+   */
+  lstmCell(gates: Tensor, size: number, carried?: Tensor): LstmCell;
+  attend(queries: Tensor, keys: Tensor, values: Tensor, options: AttentionOptions): Attended;
+  /** Each query's product with each key of its sample, filled up with MASKED_SCORE. */
+  scores(queries: Tensor, keys: Tensor, spans: Spans): Differentiable;
+  /** A softmax over each row. `cells` count along the rows. */
+  crossEntropy(logits: Tensor, cells: Int32Array): CrossEntropy;
+}
+
+/** Makes kernels whose tensors belong to a scope. */
+export type KernelsIn = (scope: Scope) => Kernels;

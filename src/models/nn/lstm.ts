@@ -1,4 +1,5 @@
 import type { Graph, Value } from "./graph.js";
+import { distinctOf } from "./layout.js";
 import { gateBias, matrix, type WeightSpecs } from "./weight-specs.js";
 
 /** A row a sequence. */
@@ -32,37 +33,25 @@ export const lstm: Recurrence = {
   run(graph, name, embedded, steps, start) {
     const gatesOfInputs = inputGates(graph, name, embedded);
     const size = gatesOfInputs.tensor.shape[1] / 4;
-    const sizes = [size, size, size, size];
     let state = start;
     return steps.map(({ inputs, previous }) => {
-      const fromInput = graph.gather(gatesOfInputs, inputs);
-      if (!state) return (state = finishCell(graph, graph.split(fromInput, sizes, 1)));
-      // The product is taken on whichever side of the gather has fewer rows.
-      const fromHidden =
-        previous.length > state.hidden.tensor.shape[0]
-          ? graph.gather(graph.recurrentLinear(state.hidden, `${name}.recurrent`), previous)
-          : graph.recurrentLinear(graph.gather(state.hidden, previous), `${name}.recurrent`);
-      const gates = graph.split(graph.add(fromInput, fromHidden), sizes, 1);
-      const kept = graph.multiply(graph.sigmoid(gates[3]), graph.gather(state.cell, previous));
-      return (state = finishCell(graph, gates, kept));
+      if (!state) return (state = graph.lstmCell(graph.gather(gatesOfInputs, inputs), size));
+      // The product is taken once for each row that goes on.
+      const { distinct, places } = distinctOf(previous, state.hidden.tensor.shape[0]);
+      const fromHidden = graph.recurrentLinear(graph.gather(state.hidden, distinct), `${name}.recurrent`);
+      const gates = graph.add({ value: gatesOfInputs, rows: inputs }, { value: fromHidden, rows: places });
+      return (state = graph.lstmCell(gates, size, graph.gather(state.cell, previous)));
     });
   },
 };
 
 /** The part of the gates that comes from the input. It is worked out once for each distinct input. */
 export function inputGates(graph: Graph, name: string, inputs: Value): Value {
-  return graph.addBias(graph.linear(inputs, `${name}.input`), `${name}.bias`);
+  return graph.add(graph.linear(inputs, `${name}.input`), graph.weight(`${name}.bias`));
 }
 
 /** The hidden rows of all steps, one step after another. */
 export function allHidden(graph: Graph, states: readonly LstmState[]): Value {
   const hidden = states.map((state) => state.hidden);
   return graph.concat(hidden, 0);
-}
-
-/** The new state. The gates come before their activations, and `kept` is what the forget gates let through. */
-export function finishCell(graph: Graph, [input, output, update]: readonly Value[], ...kept: Value[]): LstmState {
-  const written = graph.multiply(graph.sigmoid(input), graph.tanh(update));
-  const cell = kept.length > 0 ? graph.add(written, ...kept) : written;
-  return { cell, hidden: graph.multiply(graph.sigmoid(output), graph.tanh(cell)) };
 }

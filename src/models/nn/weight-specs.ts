@@ -6,7 +6,7 @@ import { Random } from "../../core/random.js";
 export interface WeightSpec {
   readonly rows: number;
   readonly columns: number;
-  /** An embedding table stays on the host, and a batch reads and updates only the rows that it names. */
+  /** A batch reads and updates only the rows of an embedding table that it names. */
   readonly isTable: boolean;
   initialize(values: Float32Array, random: Random): void;
 }
@@ -26,15 +26,19 @@ export function matrix(rows: number, columns: number): WeightSpec {
   return { rows, columns, isTable: false, initialize: (values, random) => fillUniformly(values, limit, random) };
 }
 
-/** Row 0 is for unknown words. It starts at zero, so that it adds nothing if training never meets one. */
-export function table(rows: number, columns: number): WeightSpec {
-  const limit = Math.sqrt(3 / columns);
+/** Drawn from within `limit`. Row 0 is for unknown words. It starts at zero, so that it adds nothing if training never meets one. */
+export function table(rows: number, columns: number, limit = 1): WeightSpec {
   return {
     rows,
     columns,
     isTable: true,
     initialize: (values, random) => fillUniformly(values.subarray(columns), limit, random),
   };
+}
+
+/** A table of positions, none of which is unknown. */
+export function positionTable(rows: number, columns: number, limit: number): WeightSpec {
+  return { rows, columns, isTable: true, initialize: (values, random) => fillUniformly(values, limit, random) };
 }
 
 /** The bias of four gates of `size`. The last is the forget gate, which starts open. */
@@ -46,14 +50,28 @@ export function zeroBias(size: number): WeightSpec {
   return { rows: 1, columns: size, isTable: false, initialize: () => undefined };
 }
 
+export function normWeights(name: string, size: number): WeightSpecs {
+  const gain: WeightSpec = { ...zeroBias(size), initialize: (values) => values.fill(1) };
+  return { [`${name}.gain`]: gain, [`${name}.bias`]: zeroBias(size) };
+}
+
+export function denseOf(specs: WeightSpecs): WeightSpecs {
+  return Object.fromEntries(Object.entries(specs).filter(([, { isTable }]) => !isTable));
+}
+
+/** Threads share them. */
+export function sharedFloats(length: number): Float32Array {
+  return new Float32Array(new SharedArrayBuffer(length * Float32Array.BYTES_PER_ELEMENT));
+}
+
+export function zeroValues(specs: WeightSpecs): WeightValues {
+  return new Map(Object.entries(specs).map(([name, { rows, columns }]) => [name, sharedFloats(rows * columns)]));
+}
+
 export function initialValues(specs: WeightSpecs, seed: number): WeightValues {
-  return new Map(
-    Object.entries(specs).map(([name, spec]) => {
-      const values = new Float32Array(spec.rows * spec.columns);
-      spec.initialize(values, new Random(seed, name));
-      return [name, values];
-    }),
-  );
+  const all = zeroValues(specs);
+  for (const [name, values] of all) specs[name].initialize(values, new Random(seed, name));
+  return all;
 }
 
 export function countParameters(specs: WeightSpecs): number {

@@ -100,7 +100,7 @@ export class Retriever implements Predictor {
     if (!this.canGive(sample.label)) unseen.unseenLabels++;
   }
 
-  canGive(label: string): boolean {
+  private canGive(label: string): boolean {
     return this.known.has(label);
   }
 }

@@ -9,12 +9,11 @@ import type { Settings } from "../../mine/settings/types.js";
 import { sha256Of } from "../../runtime/hash.js";
 import { DamagedRun } from "../../runtime/output/resume.js";
 import type { TrainingConfig } from "../config.js";
-import type { ConstantLabels } from "../constant-answers.js";
 import type { WordLists } from "../words/vocabulary.js";
 import { readTensors, type Shapes, type TensorFile } from "./tensor-file.js";
 
 /** The format that this release writes, and the newest that it reads. */
-export const MODEL_FORMAT_VERSION = 3;
+export const MODEL_FORMAT_VERSION = 4;
 
 export const MODEL_FILES = {
   card: "model.json",
@@ -27,6 +26,9 @@ export const MODEL_FILES = {
   curves: "curves.svg",
 } as const;
 
+/** Labels by the name of a metric. */
+export type ConstantLabels = Readonly<Record<string, string>>;
+
 interface CommonCard {
   readonly formatVersion: number;
   readonly config: TrainingConfig;
@@ -36,6 +38,8 @@ interface CommonCard {
   readonly constantLabels?: ConstantLabels;
   /** The weight in the loss of each label that does not weigh 1. */
   readonly classWeights: Readonly<Record<string, number>>;
+  /** The decoder writes no word twice in a label. */
+  readonly forbidsRepeats?: boolean;
   readonly samples: { readonly train: number; readonly val: number };
   /** SHA-256 of vocabularies.json, examples.jsonl and fingerprints.bin, and of the data that the samples came from, unpacked. */
   readonly checksums: {

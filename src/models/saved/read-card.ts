@@ -24,6 +24,16 @@ const cardSchema = z.discriminatedUnion("unit", [
   commonSchema.extend({ unit: z.literal("pair"), columns: z.record(z.string(), z.string()) }),
 ]);
 
+/** The values that a model has for the options that its format lacks. */
+function impliedOptions({ formatVersion, config }: ModelCard): Record<string, unknown> {
+  if (formatVersion >= 4) return {};
+  return {
+    schedule: "constant",
+    warmupSteps: 0,
+    ...(config.name !== "retrieval" && { layerNorm: false, attentionScale: 1 }),
+  };
+}
+
 export async function readCard(folder: string): Promise<ModelCard> {
   if (!existsSync(join(folder, MODEL_FILES.card))) {
     if (!existsSync(folder)) throw new TreemillError(`There is no model ${folder}. \`treemill train\` makes one.`);
@@ -45,7 +55,7 @@ export async function readCard(folder: string): Promise<ModelCard> {
   const issue = cardSchema.safeParse(card).error?.issues[0];
   if (issue) throw damagedModel(folder, MODEL_FILES.card, `has no valid "${issue.path.join(".")}"`);
   try {
-    return { ...card, config: resolveTrainingConfig(card.config) };
+    return { ...card, config: resolveTrainingConfig({ ...impliedOptions(card), ...card.config }) };
   } catch (error) {
     throw damagedModel(folder, MODEL_FILES.card, `has a config that is not valid (${messageOf(error)})`);
   }

@@ -10,14 +10,11 @@ import { greatest, type Ranking } from "../heads/head.js";
 import type { Attended, Model, ModelInput, ModelTask, Prediction, PredictOptions, TrainingFacts } from "../model.js";
 import type { PredictorOutput, Predictor, PredictorRequest, OpenedPredictor } from "../predictor.js";
 import { SourceReader } from "../source-reader.js";
-import { inputWords, labelAsText, pairSample, reversed, textAsLabel } from "../words/text.js";
 import { constantLabel, storageOf, writesText, type ModelCard } from "./model-files.js";
+import { inputWords, labelAsText, pairSample, reversed, textAsLabel, type Reading } from "../words/text.js";
 import { MODEL } from "./model-output.js";
 
 const WIDEST_BEAM = 1000;
-const SAMPLES_AT_ONCE = 64;
-// Each has a row of probabilities as long as the vocabulary.
-const HYPOTHESES_AT_ONCE = 320;
 
 /** A model that `train` saved. */
 export class SavedModel implements Model {
@@ -29,6 +26,8 @@ export class SavedModel implements Model {
   readonly writes: Model["writes"];
   readonly hasBeam: boolean;
   readonly hasAttention: boolean;
+  /** Enough to keep several threads busy. */
+  readonly inputsAtOnce = 256;
   readonly training: TrainingFacts;
   readonly files: readonly string[];
   /** Retrieval needs none. */
@@ -78,41 +77,38 @@ export class SavedModel implements Model {
       throw new UsageError(`There are ${inputs.length} inputs but ${targets.length} targets.`);
     }
     const questions = { search: { top, beam, withAttention: attended > 0 }, withLikelihood: targets !== undefined };
-    const size = Math.min(SAMPLES_AT_ONCE, Math.ceil(HYPOTHESES_AT_ONCE / Math.max(top, beam)));
-    return this.ask(inputs, size, questions, targets, (answer, sample) => {
+    return this.ask(inputs, questions, targets, (answer, sample) => {
       const { candidates: found, probabilities, attention } = answer.ranking as Ranking;
       const candidates = isText ? found.map((own) => ({ ...own, prediction: labelAsText(own.prediction) })) : found;
       return {
         ...candidates[0],
         candidates,
         probabilities: this.classes && probabilities?.slice(),
-        targetScore:
-          targets && (this.predictor.canGive(answer.label) ? Math.exp(answer.logProbability ?? -Infinity) : 0),
-        attended: attention && mostAttended(attention, attended, answer, sample),
+        targetScore: targets && (answer.isPartial ? 0 : Math.exp(answer.logProbability ?? -Infinity)),
+        attended: attention && mostAttended(attention, attended, answer, sample, this.card.config),
       };
     });
   }
 
   embed(inputs: readonly ModelInput[]): Promise<Float32Array[]> {
-    return this.ask(inputs, SAMPLES_AT_ONCE, { withVectors: true }, undefined, ({ vector }) => vector as Float32Array);
+    return this.ask(inputs, { withVectors: true }, undefined, ({ vector }) => vector as Float32Array);
   }
 
   async close(): Promise<void> {
-    this.predictor.dispose?.();
+    await this.predictor.close?.();
     await (await this.reader?.catch(() => undefined))?.close();
   }
 
   private async ask<Result>(
     inputs: readonly ModelInput[],
-    batchSize: number,
     questions: PredictorRequest,
     targets: readonly string[] | undefined,
     resultOf: (answer: PredictorOutput, sample: DecodedSample) => Result,
   ): Promise<Result[]> {
     const results: Result[] = [];
-    for (let from = 0; from < inputs.length; from += batchSize) {
+    for (let from = 0; from < inputs.length; from += this.inputsAtOnce) {
       const prepared: DecodedSample[] = [];
-      for (const input of inputs.slice(from, from + batchSize))
+      for (const input of inputs.slice(from, from + this.inputsAtOnce))
         prepared.push(await this.prepare(input, from + prepared.length));
       const samples = prepared.map((sample, at) => ({ ...sample, label: targets?.[from + at] ?? sample.label }));
       const answers = await this.predictor.run(samples, questions);
@@ -160,15 +156,22 @@ function readsOf(card: ModelCard): Model["reads"] {
 }
 
 function mostAttended(
-  weights: Float32Array,
+  ofItems: Float32Array,
   count: number,
   { places }: PredictorOutput,
   sample: DecodedSample,
+  reading: Reading,
 ): Attended[] {
+  // The subtokens of one leaf are items that follow one another.
+  const weights = ofItems.slice();
+  for (let item = weights.length - 1; item > 0; item--) {
+    if (places[item] === places[item - 1])
+      [weights[item - 1], weights[item]] = [weights[item - 1] + weights[item], -Infinity];
+  }
   return greatest(weights, count).flatMap((item) => {
     const place = places[item];
     if (place < 0) return [];
-    if (sample.tokens) return { weight: weights[item], word: labelAsText(inputWords(sample)[place]) };
+    if (sample.tokens) return { weight: weights[item], word: labelAsText(inputWords(sample, reading)[place]) };
     const node = sample.ast?.[place];
     return {
       weight: weights[item],

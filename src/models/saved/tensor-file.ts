@@ -1,7 +1,7 @@
 // Matrices in the safetensors format, so that Python reads them too: the length of a JSON header, the header, the data.
 import { open, type FileHandle } from "node:fs/promises";
 import { sha256Of } from "../../runtime/hash.js";
-import type { WeightValues } from "../nn/weight-specs.js";
+import { sharedFloats, type WeightValues } from "../nn/weight-specs.js";
 
 const LENGTH_BYTES = 8;
 // A single read or hash takes less than 2 GiB.
@@ -62,7 +62,7 @@ export async function readTensors<Notes>(file: string, shapes: Shapes): Promise<
       if (String(entry?.shape) !== String([rows, columns])) {
         throw new Error(`does not fit the model's config: it lacks "${name}" of ${rows} by ${columns}`);
       }
-      const numbers = new Float32Array(rows * columns);
+      const numbers = sharedFloats(rows * columns);
       let position = dataStart + entry.data_offsets[0];
       for (const piece of piecesOf(numbers)) {
         pieces.push(await fill(handle, piece, position));

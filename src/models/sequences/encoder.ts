@@ -1,15 +1,17 @@
 // Shared by the models that read a sample as a sequence of words.
 import { NameTable } from "../../core/name-table.js";
-import { upperBound, wholeNumber, type Zod } from "../../core/step.js";
+import { upperBound, type Zod } from "../../core/step.js";
 import type { DecodedSample } from "../../dataset/storage.js";
 import type { Architecture, Selection } from "../architecture.js";
+import { wordSources } from "../heads/offers.js";
+import { recurrentLayers } from "../heads/recurrent-layers.js";
 import type { Value } from "../nn/graph.js";
 import type { BatchLayout } from "../nn/layout.js";
 import { allHidden, type LstmStep, type Recurrence } from "../nn/lstm.js";
 import { Memory } from "../nn/memory.js";
 import { table } from "../nn/weight-specs.js";
-import { decoderOptions, dropoutRate, layerSize, reverseOption } from "../options.js";
-import { inputWords } from "../words/text.js";
+import { beamOptions, decoderOptions, dropoutRate, layerSize, maxInputWords, reverseOption } from "../options.js";
+import { inputWords, type Reading } from "../words/text.js";
 import type { Vocabulary } from "../words/vocabulary.js";
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the config's type comes from it
@@ -19,17 +21,9 @@ const sequenceOptions = (zod: Zod) => ({
   encoderSize: layerSize(zod, 256, "The size of the encoder's state, in each direction that it reads."),
   dropout: dropoutRate(zod, 0, "Dropout on the input words and the encoder's output."),
   maxWords: upperBound(zod, 1, 75_000).describe("The size of the vocabulary of input words."),
-  maxInputWords: wholeNumber(zod, 1)
-    .default(200)
-    .describe("The most words of an input that the model reads, from its start."),
+  maxInputWords: maxInputWords(zod),
   ...decoderOptions(zod),
-  beam: wholeNumber(zod, 1).max(1000).default(1).describe("The width of beam search. `--beam` overrides it."),
-  lengthPower: zod
-    .number("expected a number from 0 to 2")
-    .min(0)
-    .max(2)
-    .default(1)
-    .describe("Beam search divides a log-probability by this power of the length."),
+  ...beamOptions(zod),
 });
 
 type SequenceArchitecture = Architecture<ReturnType<typeof sequenceOptions>, string, PackedWords>;
@@ -40,16 +34,19 @@ export function sequenceEncoder(
   layers: Readonly<Record<string, "forward" | "backward">>,
 ): Omit<SequenceArchitecture, "name" | "description" | "small"> {
   const names = Object.keys(layers);
+  const memorySize = ({ encoderSize }: { encoderSize: number }): number => names.length * encoderSize;
   return {
     storages: ["tokens"],
     hasSummary: true,
-    recurrence,
     options: sequenceOptions,
     vocabularyLimits: ({ maxWords }) => ({ words: maxWords }),
-    wordsOf: (sample, { maxInputWords }) => ({ words: new Set(selectWords(sample, maxInputWords).items) }),
-    select: (sample, { options }) => selectWords(sample, options.maxInputWords),
+    wordsOf: (sample, options) => ({ words: new Set(selectWords(sample, options).items) }),
+    select: (sample, { options }) => selectWords(sample, options),
     pack: (samples, layout, { vocabularies }) => packWords(samples, layout, vocabularies.words),
-    memorySize: ({ encoderSize }) => names.length * encoderSize,
+    copying: { vocabulary: "words", sourcesOf: wordSources },
+    decoder: ({ options, vocabularies }) =>
+      recurrentLayers(recurrence, vocabularies.labels, memorySize(options), options),
+    memorySize,
 
     weights({ options: { embeddingSize, encoderSize }, vocabularies }) {
       const ofLayers = names.flatMap((name) => Object.entries(recurrence.weights(name, embeddingSize, encoderSize)));
@@ -71,8 +68,8 @@ export function sequenceEncoder(
   };
 }
 
-function selectWords(sample: DecodedSample, most: number): Selection<string> {
-  const items = inputWords(sample).slice(0, most);
+function selectWords(sample: DecodedSample, options: Reading & { maxInputWords: number }): Selection<string> {
+  const items = inputWords(sample, options).slice(0, options.maxInputWords);
   return items.length > 0 ? { items, places: [...items.keys()] } : { items: [""], places: [-1] };
 }
 

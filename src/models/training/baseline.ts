@@ -1,6 +1,7 @@
 import { Random } from "../../core/random.js";
 import type { TrainingConfig } from "../config.js";
-import { bestConstants, type ConstantLabels } from "../constant-answers.js";
+import { bestConstants } from "../constant-answers.js";
+import type { ConstantLabels } from "../saved/model-files.js";
 import { writesText } from "../saved/model-files.js";
 import { openSamples } from "./sample-file.js";
 import type { TrainingData } from "./training-data.js";

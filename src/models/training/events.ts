@@ -46,6 +46,7 @@ export interface EpochRecord {
   readonly verdict?: Verdict;
   /** Better than every epoch before it. */
   readonly isBest: boolean;
+  /** The highest of the epoch. */
   readonly learningRate: number;
   /** Of the epoch, including validation. */
   readonly seconds: number;

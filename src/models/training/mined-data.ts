@@ -7,7 +7,7 @@ import type { Holdout } from "../../dataset/sample.js";
 import { NO_NAME } from "../../similarity/versions.js";
 import type { TrainingConfig } from "../config.js";
 import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../fitting-data.js";
-import { kindOf } from "../registry.js";
+import { kindOf, storagesOf } from "../registry.js";
 import { encodeFingerprints, fingerprintAsNumber } from "../saved/fingerprint-file.js";
 import { compareAsStored, compareByFingerprint, compareLabels } from "./comparisons.js";
 import type { TrainingEvents } from "./events.js";
@@ -20,7 +20,7 @@ export async function openMinedData(
   events: TrainingEvents,
 ): Promise<TrainingData> {
   const { manifest } = openDataset(folder);
-  const storage = chooseStorage(folder, manifest, config.name, kindOf(config).storages);
+  const storage = chooseStorage(folder, manifest, config.name, storagesOf(config));
   const language = chooseLanguage(folder, manifest, config.language);
   const others = Object.keys(manifest.holdouts).filter((name) => name !== language);
   if (config.language === null && others.length > 0)

@@ -11,7 +11,7 @@ import type { WordLists } from "../words/vocabulary.js";
 export function cardFor(
   { data, config, constantLabels }: TrainingContext,
   words: WordLists,
-  details: Pick<ModelCard, "commonestLabel" | "classWeights">,
+  details: Pick<ModelCard, "commonestLabel" | "classWeights" | "forbidsRepeats">,
 ): ModelCard {
   const { origin, train, val, fingerprints } = data;
   const common = {

@@ -23,7 +23,8 @@ export function inMemory(samples: readonly DecodedSample[]): SampleFile {
   lines.forEach((line, at) => (offsets[at + 1] = offsets[at] + Buffer.byteLength(line)));
   const bytes = Buffer.from(new SharedArrayBuffer(offsets[lines.length]));
   lines.forEach((line, at) => bytes.write(line, offsets[at]));
-  return { bytes, offsets, sha256: sha256Of(lines) };
+  // The tokens stand for the text.
+  return { bytes, offsets, sha256: sha256Of(samples.map((sample) => JSON.stringify({ ...sample, text: undefined }))) };
 }
 
 export async function openSamples(file: SampleFile): Promise<SampleReader> {

@@ -1,13 +1,41 @@
-import type { TrainingConfig } from "../config.js";
+import { MOST_DEFAULT_EPOCHS, type TrainingConfig } from "../config.js";
 import type { EpochRecord } from "./events.js";
 
 // On a small dataset, a whole decay each epoch would end the learning within a few dozen steps.
 const STEPS_OF_A_WHOLE_DECAY = 500;
 
-/** `epoch` counts from 1. */
-export function learningRateOf(epoch: number, samples: number, config: TrainingConfig): number {
-  const share = Math.min(1, Math.ceil(samples / config.batchSize) / STEPS_OF_A_WHOLE_DECAY);
-  return config.learningRate * config.learningRateDecay ** ((epoch - 1) * share);
+/** The rate falls over the whole run, so one that is planned too long overfits before its rate is low. */
+export function defaultEpochs(samples: number): number {
+  return Math.max(3, Math.min(MOST_DEFAULT_EPOCHS, Math.round(1500 / Math.sqrt(samples))));
+}
+
+/** The learning rate of each step of a run. Steps and epochs count from 1. */
+export class Schedule {
+  private readonly stepsAnEpoch: number;
+  private readonly steps: number;
+  private readonly warmup: number;
+
+  constructor(
+    samples: number,
+    private readonly config: TrainingConfig,
+  ) {
+    this.stepsAnEpoch = Math.ceil(samples / config.batchSize);
+    this.steps = this.stepsAnEpoch * config.epochs;
+    this.warmup = Math.max(1, Math.min(config.warmupSteps, Math.floor(this.stepsAnEpoch / 2)));
+  }
+
+  rateAt(step: number): number {
+    const { stepsAnEpoch, steps, warmup } = this;
+    const { learningRate, learningRateDecay, schedule } = this.config;
+    const fall = schedule === "linear" ? (steps + 1 - step) / (steps + 1 - warmup) : 1;
+    const decays = Math.floor((step - 1) / stepsAnEpoch) * Math.min(1, stepsAnEpoch / STEPS_OF_A_WHOLE_DECAY);
+    return learningRate * Math.min(step / warmup, fall) * learningRateDecay ** decays;
+  }
+
+  highestIn(epoch: number): number {
+    const last = epoch * this.stepsAnEpoch;
+    return this.rateAt(Math.min(last, Math.max(this.warmup, last - this.stepsAnEpoch + 1)));
+  }
 }
 
 /** A falling loss counts as progress too, since a score on few samples can stand still for long. */

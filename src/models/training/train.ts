@@ -18,7 +18,7 @@ import { findConstantLabels } from "./baseline.js";
 import type { TrainingEvents, EpochRecord } from "./events.js";
 import { openMinedData } from "./mined-data.js";
 import { openPairData, type PairFiles } from "./pair-data.js";
-import { bestOf } from "./schedule.js";
+import { bestOf, defaultEpochs } from "./schedule.js";
 import type { TrainingData } from "./training-data.js";
 import { DATASET } from "../../dataset/manifest.js";
 
@@ -92,7 +92,9 @@ function trainOrResume(
     if (place !== output)
       options.onNotice?.(`The model in ${outputDir} stays until the new one, in ${place.path}, is trained.`);
     const constantLabels = resumed ? undefined : await findConstantLabels(data, config);
-    return kind.train({ config, data, output: place, resumed, constantLabels, events: options });
+    const epochs = defaultEpochs(data.train.lines.length);
+    const suited = resolveTrainingConfig(input, locate, earlier, () => config.name, { epochs });
+    return kind.train({ config: suited, data, output: place, resumed, constantLabels, events: options });
   }
 
   return output.hold(async () => {

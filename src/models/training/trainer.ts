@@ -1,37 +1,43 @@
 import { TreemillError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import { plotCurves } from "../../report/curves.js";
+import type { Backend } from "../backends/registry.js";
 import type { TrainingConfig } from "../config.js";
 import { GREEDY } from "../heads/head.js";
 import type { TrainingContext } from "../model-kind.js";
-import type { NetworkSpec } from "../network-spec.js";
-import { Network } from "../network.js";
-import { Adam } from "../nn/adam.js";
+import type { Minibatch, NetworkSpec } from "../network-spec.js";
+import { SAMPLES_A_TASK } from "../network-predictor.js";
+import { zeroMoments, type AdamMoments } from "../nn/adam.js";
+import { denseOf, zeroValues, type WeightValues } from "../nn/weight-specs.js";
+import type { PredictorOutput } from "../predictor.js";
 import { MODEL_FILES, type ModelCard } from "../saved/model-files.js";
 import { encodeTensors } from "../saved/tensor-file.js";
 import { decidingMetric, fitsInMemory } from "../scoring.js";
-import { BatchPool } from "./batch-pool.js";
+import { scoreValidation, type ValidationScores } from "./validation.js";
+import { NetworkPool, piecesOf, startedAhead } from "../threads/network-pool.js";
 import { encodeCheckpoint, type TrainingCheckpoint, type RunState } from "./checkpoint.js";
 import type { EpochRecord } from "./events.js";
-import { bestOf, isOver, learningRateOf } from "./schedule.js";
-import { scoreValidation, type ValidationScores } from "./validation.js";
+import { dealParts, partCount, threadCount } from "./parts.js";
+import { bestOf, isOver, Schedule } from "./schedule.js";
 
 interface TrainerSetup extends TrainingContext {
   readonly spec: NetworkSpec;
   readonly card: ModelCard;
-  readonly backend: string;
+  readonly backend: Backend;
 }
 
 // On a tiny dataset, a plot takes longer than an epoch.
 const MILLISECONDS_BETWEEN_PLOTS = 5000;
+const BATCHES_AHEAD = 2;
 
 /** The training loop of every network. Weights are saved only after they have given a finite loss. */
 export class Trainer {
   private readonly config: TrainingConfig;
   private readonly state: RunState;
-  private readonly network: Network;
-  private readonly adam: Adam;
-  private readonly pool: BatchPool;
+  private readonly weights: WeightValues;
+  private readonly moments: AdamMoments;
+  private readonly schedule: Schedule;
+  private readonly pool: NetworkPool;
   private readonly classWeights: ReadonlyMap<string, number>;
   private plottedAt = -Infinity;
   private savedAt = performance.now();
@@ -40,12 +46,21 @@ export class Trainer {
     private readonly setup: TrainerSetup,
     start: Omit<TrainingCheckpoint, "moments"> & Partial<TrainingCheckpoint>,
   ) {
-    this.config = setup.config;
+    const { config, spec, data, card, backend } = setup;
+    this.config = config;
     this.state = start.state;
-    this.network = new Network(setup.spec, start.weights);
-    this.adam = new Adam(this.network.weights, start.moments);
-    this.pool = new BatchPool(setup.spec, setup.data);
-    this.classWeights = new Map(Object.entries(setup.card.classWeights));
+    this.weights = start.weights;
+    this.moments = start.moments ?? zeroMoments(spec.weights);
+    this.schedule = new Schedule(data.train.lines.length, config);
+    this.classWeights = new Map(Object.entries(card.classWeights));
+    const training = {
+      files: { train: data.train.file, val: data.val.file },
+      classWeights: this.classWeights,
+      moments: this.moments,
+      gradients: Array.from({ length: partCount(backend.name, config) }, () => zeroValues(denseOf(spec.weights))),
+    };
+    const shared = { backend: backend.name, weights: this.weights, training };
+    this.pool = new NetworkPool(spec, shared, threadCount(backend.name, config));
   }
 
   async run(): Promise<readonly EpochRecord[]> {
@@ -58,16 +73,13 @@ export class Trainer {
       return history;
     } finally {
       await this.pool.close();
-      this.adam.dispose();
-      this.network.dispose();
     }
   }
 
   private async runEpoch(epoch: number): Promise<void> {
-    const { config, state } = this;
+    const { state } = this;
     const { data, backend, events } = this.setup;
-    const learningRate = learningRateOf(epoch, data.train.lines.length, config);
-    await this.learn(epoch, learningRate);
+    await this.learn(epoch);
     const validationStart = performance.now();
     const { valLoss, metrics, score, verdict } = await this.validate(epoch);
 
@@ -84,10 +96,10 @@ export class Trainer {
         !best ||
         score > best.score ||
         (score === best.score && (valLoss ?? trainLoss) < (best.valLoss ?? best.trainLoss ?? Infinity)),
-      learningRate,
+      learningRate: this.schedule.highestIn(epoch),
       seconds: state.seconds + (performance.now() - validationStart) / 1000,
       samplesPerSecond: data.train.lines.length / state.seconds,
-      backend,
+      backend: backend.description,
     };
     state.history.push(record);
     Object.assign(state, { batches: 0, lossSum: 0, seconds: 0 });
@@ -96,29 +108,51 @@ export class Trainer {
     events.onEpoch?.(record);
   }
 
-  private async learn(epoch: number, learningRate: number): Promise<void> {
-    const { config, state } = this;
-    const { data, events } = this.setup;
+  private async learn(epoch: number): Promise<void> {
+    const { config, state, pool } = this;
+    const { data, events, backend } = this.setup;
     const order = new Random(config.seed, `order ${epoch}`).shuffle(data.train.lines.slice());
     let done = Math.min(order.length, state.batches * config.batchSize);
     let lapStart = performance.now();
     events.onProgress?.({ phase: "train", epoch, done, total: order.length });
-    for await (const batch of this.pool.batches("train", order.subarray(done), epoch)) {
-      const dropout = new Random(config.seed, `dropout ${state.steps}`);
-      await this.network.differentiate(batch, this.weightOf, dropout, async (loss, gradients) => {
-        const { norm } = gradients;
-        if (!Number.isFinite(loss + norm)) throw this.diverged(`in step ${state.batches + 1} of epoch ${epoch}`);
-        await this.saveIfDue();
-        const scale = Math.min(1, (config.clipNorm ?? Infinity) / norm);
-        this.adam.apply(gradients, ++state.steps, learningRate, scale);
-        state.batches++;
-        state.lossSum += loss * batch.labels.length;
-      });
-      done += batch.labels.length;
+    const count = partCount(backend.name, config);
+    const batches = startedAhead(
+      piecesOf(order.subarray(done), config.batchSize),
+      BATCHES_AHEAD * pool.threads,
+      (batch) => ({
+        size: batch.length,
+        parts: dealParts(batch, data.train.file, count).map((lines) =>
+          pool.start("pack", { set: "train", lines, epoch }),
+        ),
+      }),
+    );
+    for (const { size, parts } of batches) {
+      await this.step(parts, size, epoch);
+      done += size;
       state.seconds += (performance.now() - lapStart) / 1000;
       lapStart = performance.now();
       events.onProgress?.({ phase: "train", epoch, done, total: order.length, loss: state.lossSum / done });
     }
+  }
+
+  private async step(parts: readonly Promise<Minibatch>[], batchSize: number, epoch: number): Promise<void> {
+    const { state, pool } = this;
+    const step = state.steps + 1;
+    const results = await Promise.all(
+      parts.map(async (packed, part) => pool.start("differentiate", { batch: await packed, part, batchSize, step })),
+    );
+    const check = (value: number): void => {
+      if (!Number.isFinite(value)) throw this.diverged(`in step ${state.batches + 1} of epoch ${epoch}`);
+    };
+    const loss = results.reduce((sum, result) => sum + result.loss, 0);
+    check(loss);
+    await this.saveIfDue();
+    const { clipNorm, weightDecay } = this.config;
+    const options = { step, learningRate: this.schedule.rateAt(step), clipNorm, weightDecay };
+    check(await pool.start("update", { parts: parts.length, rows: results.flatMap(({ rows }) => rows), options }));
+    state.steps++;
+    state.batches++;
+    state.lossSum += loss * batchSize;
   }
 
   private async validate(epoch: number): Promise<ValidationScores & Pick<EpochRecord, "valLoss">> {
@@ -128,9 +162,12 @@ export class Trainer {
     const probabilities: Float32Array[] = [];
     let [lossSum, weightSum] = [0, 0];
     events.onProgress?.({ phase: "validate", epoch, done: 0, total: data.val.lines.length });
-    for await (const batch of this.pool.batches("val", data.val.lines, epoch)) {
-      const answers = await this.network.run(batch, { search: GREEDY, withLikelihood: true });
-      for (const { label, ranking, logProbability = null } of answers) {
+    const { pool } = this;
+    const request = { search: GREEDY, withLikelihood: true };
+    const answer = async (lines: Int32Array): Promise<PredictorOutput[]> =>
+      pool.start("run", { batch: await pool.start("pack", { set: "val", lines, epoch }), request });
+    for (const answers of startedAhead(piecesOf(data.val.lines, SAMPLES_A_TASK), 2 * pool.threads, answer)) {
+      for (const { label, ranking, logProbability = null } of await answers) {
         const best = ranking?.candidates[0];
         if (!best || !Number.isFinite(best.score + (logProbability ?? 0))) throw this.diverged(`after epoch ${epoch}`);
         references.push(label);
@@ -158,8 +195,8 @@ export class Trainer {
 
   private async save(): Promise<void> {
     const { output, spec } = this.setup;
-    const [weights, moments] = [await this.network.weights.values(), await this.adam.moments()];
-    const checkpoint = encodeCheckpoint(spec.weights, { weights, moments, state: this.state });
+    const { weights, moments, state } = this;
+    const checkpoint = encodeCheckpoint(spec.weights, { weights, moments, state });
     await output.update(MODEL_FILES.checkpoint, checkpoint);
     await this.keepIfBest();
     this.savedAt = performance.now();
@@ -172,7 +209,7 @@ export class Trainer {
     const last = history.at(-1);
     if (last && !(last.isBest && batches === 0)) return;
     const notes = { epoch: history.length, steps, metrics: last?.metrics ?? null };
-    await output.update(MODEL_FILES.weights, encodeTensors(spec.weights, await this.network.weights.values(), notes));
+    await output.update(MODEL_FILES.weights, encodeTensors(spec.weights, this.weights, notes));
   }
 
   private async writeLog(withPlot: boolean): Promise<void> {

@@ -4,8 +4,9 @@ import { NameTable } from "../../core/name-table.js";
 import { upperBound } from "../../core/step.js";
 import type { StoredNode } from "../../dataset/storage.js";
 import { defineArchitecture, type Selection } from "../architecture.js";
+import { tokenSources } from "../heads/offers.js";
 import { Memory } from "../nn/memory.js";
-import { table } from "../nn/weight-specs.js";
+import { normWeights, table } from "../nn/weight-specs.js";
 import { decoderOptions, dropoutRate, layerSize, subtokenOptions } from "../options.js";
 import { embedBags, packBags, partsOfType, subtokensOf, wordsIn } from "../words/bags.js";
 import { childSumWeights, runChildSum } from "./child-sum.js";
@@ -13,6 +14,7 @@ import { orderForest } from "./forest.js";
 
 // Above the number of types in any batch, so that a token and a type fit in one number.
 const TYPE_RANGE = 2 ** 20;
+const EMBEDDING_LIMIT = 0.5;
 
 /** The first nodes of a tree in pre-order form a tree too. */
 function firstNodes(ast: readonly StoredNode[], count: number): StoredNode[] {
@@ -28,14 +30,15 @@ export const treelstm = defineArchitecture({
   options: (z) => ({
     embeddingSize: layerSize(z, 300, "The size of a subtoken's and of a node type's embedding."),
     hiddenSize: layerSize(z, 150, "The size of a node's state."),
-    dropout: dropoutRate(z, 0.25, "Dropout on the nodes' inputs."),
+    dropout: dropoutRate(z, 0.1, "Dropout on the nodes' inputs."),
     maxNodes: upperBound(z, 2, 5000).describe(
       "The most nodes of a tree that the model reads: the first, in source order.",
     ),
     ...subtokenOptions(z),
     ...decoderOptions(z),
   }),
-  small: { embeddingSize: 64, hiddenSize: 64, decoderSize: 128, labelEmbeddingSize: 64, learningRate: 0.003 },
+  defaults: { weightDecay: 0.1, minWordCount: 3 },
+  small: { embeddingSize: 64, hiddenSize: 96, decoderSize: 128, labelEmbeddingSize: 64, learningRate: 0.005 },
 
   vocabularyLimits: ({ maxWords }) => ({ subtokens: maxWords, types: null }),
 
@@ -65,21 +68,30 @@ export const treelstm = defineArchitecture({
     };
   },
 
+  copying: {
+    vocabulary: "subtokens",
+    sourcesOf: (nodes, { maxSubtokens }) =>
+      tokenSources(nodes, ({ token, children }) => (children.length === 0 ? [token] : []), maxSubtokens),
+  },
+
   memorySize: ({ hiddenSize }) => hiddenSize,
 
-  weights: ({ options: { embeddingSize, hiddenSize }, vocabularies }) => ({
-    subtokens: table(vocabularies.subtokens.size, embeddingSize),
-    types: table(vocabularies.types.size, embeddingSize),
+  weights: ({ options: { embeddingSize, hiddenSize, layerNorm }, vocabularies }) => ({
+    subtokens: table(vocabularies.subtokens.size, embeddingSize, EMBEDDING_LIMIT),
+    types: table(vocabularies.types.size, embeddingSize, EMBEDDING_LIMIT),
     ...childSumWeights(embeddingSize, hiddenSize),
+    ...(layerNorm && normWeights("tree.norm", hiddenSize)),
   }),
 
-  encode(graph, input, layout, { dropout, hiddenSize }) {
+  encode(graph, input, layout, { dropout, hiddenSize, layerNorm }) {
     const inputs = graph.add(
-      graph.gather(embedBags(graph, "subtokens", input.tokens), input.tokenOfInput),
-      graph.gather(embedBags(graph, "types", input.types), input.typeOfInput),
+      { value: embedBags(graph, "subtokens", input.tokens), rows: input.tokenOfInput },
+      { value: embedBags(graph, "types", input.types), rows: input.typeOfInput },
     );
     const hidden = runChildSum(graph, graph.dropout(inputs, dropout), input.forest, hiddenSize);
-    const memory = new Memory(graph, layout, graph.gather(graph.concat(hidden, 0), input.forest.slots));
-    return { memory, summary: hidden.at(-1) };
+    const states = graph.concat(hidden, 0);
+    const shown = layerNorm ? graph.activate(graph.layerNorm(states, "tree.norm"), "tanh") : states;
+    const memory = new Memory(graph, layout, graph.gather(shown, input.forest.slots));
+    return { memory, summary: graph.gather(memory.slots, Int32Array.from(layout.starts)) };
   },
 });

@@ -1,5 +1,5 @@
 import { NameTable } from "../../core/name-table.js";
-import type { Graph, Value } from "../nn/graph.js";
+import type { Graph, Summand, Value } from "../nn/graph.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 /** The distinct tokens or types of a batch, each a bag of words whose embeddings are summed. Plain data. */
@@ -43,6 +43,13 @@ export function packBags(texts: NameTable, vocabulary: Vocabulary, wordsOf: (tex
     members: Int32Array.from(members),
     owners: Int32Array.from(owners),
   };
+}
+
+/** A row an id. Each distinct one is looked up once. */
+export function embedIds(graph: Graph, table: string, ids: Int32Array): Summand {
+  const distinct = new NameTable<number>();
+  const rows = ids.map((id) => distinct.intern(id));
+  return { value: graph.lookup(table, Int32Array.from(distinct.names)), rows };
 }
 
 /** A row a bag. */

@@ -8,6 +8,7 @@ import { splitSubtokens } from "../../tree/normalization.js";
 const WORD_OR_SIGN = /[\p{L}\p{M}\p{N}]+|\S/gu;
 // A subtoken or a sign, with the space before it; or else a run of other white space.
 const PIECE = / ?(?:\p{Lu}*\p{Ll}+|\p{N}+|\p{Lu}+|\S)|\s+?(?= ?\S|$)/gu;
+const SPACE = escapeToken(" ");
 
 /** Subtokens in lower case, and each sign, spelled as in a dataset. */
 export function inputTokens(text: string): string[] {
@@ -19,7 +20,16 @@ export function inputTokens(text: string): string[] {
 
 /** Cuts a text into words that keep their case and spacing, so that `labelAsText` gives the text back. */
 export function textAsLabel(text: string): string {
-  return (text.trim().match(PIECE) ?? []).map(escapeToken).join("|");
+  return wordsOfText(text).join("|");
+}
+
+function wordsOfText(text: string): string[] {
+  return (text.trim().match(PIECE) ?? []).map(escapeToken);
+}
+
+/** A word of a text without the space before it, or with one if it had none. */
+export function respaced(word: string): string {
+  return word.startsWith(SPACE) ? word.slice(SPACE.length) : word && SPACE + word;
 }
 
 export function labelAsText(label: string): string {
@@ -27,7 +37,7 @@ export function labelAsText(label: string): string {
 }
 
 export function pairSample(input: string, answer: string): DecodedSample {
-  return { tokens: inputTokens(input), label: textAsLabel(answer) };
+  return { tokens: inputTokens(input), label: textAsLabel(answer), text: input };
 }
 
 /** Makes the label the input, and the code the answer. A sample without code, as one already reversed, is unchanged. */
@@ -35,7 +45,20 @@ export function reversed(sample: DecodedSample): DecodedSample {
   return sample.code === undefined ? sample : pairSample(sample.writtenLabel ?? labelText(sample.label), sample.code);
 }
 
-/** Splits tokens into subtokens at `|`, but not the operator `||`, which a dataset with `asWritten` has. */
-export function inputWords({ tokens = [] }: DecodedSample): string[] {
-  return tokens.flatMap((token) => token.split(/(?<=[^|])\|(?=[^|])/));
+/** The keys of a config that decide how a text is read. */
+export type Reading = Readonly<Record<string, unknown>>;
+
+/** A model that copies from a text reads it in the words that it writes, with their case and spacing. */
+export function copiesText({ text }: DecodedSample, { copy, task }: Reading): boolean {
+  return text !== undefined && copy === true && task === "generation";
+}
+
+/** Splits each token into subtokens at `|`, but not the operator `||`, which a dataset with `asWritten` has. */
+export function wordsOfTokens(sample: DecodedSample, reading: Reading): string[][] {
+  if (copiesText(sample, reading)) return wordsOfText(sample.text as string).map((word) => [word]);
+  return (sample.tokens ?? []).map((token) => token.split(/(?<=[^|])\|(?=[^|])/));
+}
+
+export function inputWords(sample: DecodedSample, reading: Reading = {}): string[] {
+  return wordsOfTokens(sample, reading).flat();
 }

@@ -1,10 +1,8 @@
-import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { messageOf, UsageError } from "../../core/errors.js";
-import { ownPackage, packageRoot, requirePackage } from "../../core/package.js";
-import { cacheFolder } from "../../runtime/cache.js";
-import { fingerprint } from "../../runtime/install-once.js";
+import { ownPackage, requirePackage } from "../../core/package.js";
+import { findBuilt, tryLoad } from "../../runtime/addon.js";
 import { Tree } from "../../tree/tree.js";
 import { dialectsOf, packageFolder, unsupportedAbi } from "./grammar.js";
 import type { Dialect, Exhausted, Runtime, TreeSitterGrammar } from "./grammar.js";
@@ -18,25 +16,13 @@ interface Addon {
 type OpenLanguage = Pick<Runtime, "symbols" | "fields"> & { readonly handle: unknown };
 type AddonTree = Record<"cells" | "faulty", Int32Array>;
 
-export const addonSources = join(packageRoot, "adapters", "tree-sitter");
-
 /** The npm package `tree-sitter`, whose C sources the addon is built from. */
 export const RUNTIME_PACKAGE = "tree-sitter-runtime";
-export const runtimeSpecifier = ownPackage.optionalDependencies[RUNTIME_PACKAGE];
 
-/** The name holds a hash of the sources, so an addon that another release left in the cache is never loaded. */
-export function addonPaths(): { inPackage: string; inCache: string } {
-  const name = `tree-sitter-${process.platform}-${process.arch}-${fingerprint([addonSources], runtimeSpecifier)}.node`;
-  return { inPackage: join(packageRoot, "native", name), inCache: join(cacheFolder(), "native", name) };
-}
+export const treeSitterAddon = { name: "tree-sitter", version: ownPackage.optionalDependencies[RUNTIME_PACKAGE] };
 
-/** The first addon that loads here. One may have been built for another system that shares the folder. */
 export function findAddon(): string | undefined {
-  return Object.values(addonPaths()).find((path) => existsSync(path) && canLoad(path));
-}
-
-export function canLoad(specifier: string): boolean {
-  return tryLoad((): unknown => requirePackage(specifier)) !== undefined;
+  return findBuilt(treeSitterAddon);
 }
 
 export function hasNativeBuild(grammar: TreeSitterGrammar): boolean {
@@ -59,14 +45,6 @@ export function nativeLanguages(folder: string): Map<string, unknown> {
     ([member, { value }]) => [member, (value as AddonBinding | undefined)?.language] as const,
   );
   return new Map([["", binding.language] as const, ...members].filter(([, language]) => language !== undefined));
-}
-
-function tryLoad<Loaded>(load: () => Loaded): Loaded | undefined {
-  try {
-    return load();
-  } catch {
-    return undefined;
-  }
 }
 
 function openLanguage(addon: Addon, grammar: TreeSitterGrammar, { member = "" }: Dialect): OpenLanguage {

@@ -2,9 +2,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import * as tf from "@tensorflow/tfjs-core";
-import { TreemillError } from "../../core/errors.js";
+import { TreemillError } from "../../../core/errors.js";
 import { activate, wrapKernel } from "./engine.js";
-import { loadedNative } from "./native.js";
+import { loadedTensorflow } from "./tensorflow.js";
 
 // The parts of the two packages that are used here. They live in the cache, where the compiler cannot see their types.
 interface Dawn {
@@ -69,7 +69,7 @@ async function load(folder: string): Promise<Packages> {
 /** The package's own start-up takes any adapter, software included, and ignores what the device reports. */
 async function start({ gpu, WebGPUBackend }: Packages, engineName: string, isSoftware: boolean): Promise<string> {
   // libtensorflow exports a zstd of its own, and Mesa's shader cache crashes on the mixture of the two.
-  if (loadedNative()) process.env.MESA_SHADER_CACHE_DISABLE ??= "true";
+  if (loadedTensorflow()) process.env.MESA_SHADER_CACHE_DISABLE ??= "true";
   const adapter = await findAdapter(gpu, isSoftware);
   const requiredLimits = Object.fromEntries(RAISED_LIMITS.map((limit) => [limit, adapter.limits[limit]]));
   const device = await adapter.requestDevice({ requiredLimits });

@@ -1,5 +1,5 @@
 import * as tf from "@tensorflow/tfjs-core";
-import { TreemillError } from "../../core/errors.js";
+import { TreemillError } from "../../../core/errors.js";
 
 // A backend in the cache brings its own copy of tfjs-core, which shares our engine. Outside production mode, that copy
 // warns about everything that it registers a second time.

@@ -10,16 +10,15 @@ let loading: Promise<void> | undefined;
 export async function openWasm(): Promise<string> {
   await (loading ??= load());
   await activate("wasm");
-  return `WebAssembly${(await tf.env().getAsync("WASM_HAS_SIMD_SUPPORT")) ? " with SIMD" : ""}, one CPU core`;
+  return `WebAssembly${(await tf.env().getAsync("WASM_HAS_SIMD_SUPPORT")) ? " with SIMD" : ""}, CPU`;
 }
 
 async function load(): Promise<void> {
   await import("@tensorflow/tfjs-backend-wasm");
-  // The backend lacks the first of these kernels, and has the others in a slow or wrong form.
+  // The backend lacks the first of these kernels, and has the others in a slow form.
   tf.registerKernel({ kernelName: tf.UnsortedSegmentSum, backendName: "wasm", kernelFunc: segmentSum });
   wrapKernel("wasm", tf.BatchMatMul, transposingFirst);
   wrapKernel("wasm", tf.GatherV2, copyingRows);
-  wrapKernel("wasm", tf.OneHot, convertingToFloats);
   // Emscripten adds handlers that throw again, which would turn the exit status of any crash into 7.
   const emitter: NodeJS.EventEmitter = process;
   const events = ["uncaughtException", "unhandledRejection"];
@@ -96,18 +95,6 @@ function copyingRows(stock: tf.KernelFunc): tf.KernelFunc {
       const from = rows[position] * width;
       gathered.set(values.subarray(from, from + width), position * width);
     }
-    return output;
-  };
-}
-
-/** The stock kernel writes integers, whatever the type of its output. */
-function convertingToFloats(stock: tf.KernelFunc): tf.KernelFunc {
-  return (call) => {
-    const output = stock(call) as tf.TensorInfo;
-    if (output.dtype !== "float32") return output;
-    const wasm = call.backend as BackendWasm;
-    const floats = wasm.typedArrayFromHeap(output);
-    floats.set(new Int32Array(floats.buffer, floats.byteOffset, floats.length).slice());
     return output;
   };
 }

@@ -2,11 +2,11 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import util from "node:util";
 import * as tf from "@tensorflow/tfjs-core";
-import { usableCores } from "../../runtime/cores.js";
+import { usableCores } from "../../../runtime/cores.js";
 import { activate } from "./engine.js";
-import { nativePackages, type NativeName } from "./packages.js";
+import { tensorflowPackages, type TensorflowName } from "../packages.js";
 
-interface NativeBackend extends tf.KernelBackend {
+interface TensorflowBackend extends tf.KernelBackend {
   readonly isGPUPackage: boolean;
   readonly isUsingGpuDevice: boolean;
   readonly binding: Readonly<Record<"TF_ATTR_TYPE" | "TF_FLOAT" | "TF_INT32", number> & { TF_Version: string }>;
@@ -18,7 +18,6 @@ interface NativeBackend extends tf.KernelBackend {
 const OPS: Record<string, { inputs: string[]; types: Record<string, "TF_FLOAT" | "TF_INT32"> }> = {
   SigmoidGrad: { inputs: ["y", "dy"], types: { T: "TF_FLOAT" } },
   TanhGrad: { inputs: ["y", "dy"], types: { T: "TF_FLOAT" } },
-  L2Loss: { inputs: ["x"], types: { T: "TF_FLOAT" } },
   // The stock kernel first reads the indices back to check them.
   Gather: { inputs: ["x", "indices"], types: { Tparams: "TF_FLOAT", Tindices: "TF_INT32" } },
 };
@@ -27,22 +26,27 @@ const OPS: Record<string, { inputs: string[]; types: Record<string, "TF_FLOAT" |
 const ENGINE_NAME = "tensorflow";
 
 /** Which of the two packages this process has loaded, if either. */
-export function loadedNative(): NativeName | undefined {
-  const backend = tf.findBackend(ENGINE_NAME) as NativeBackend | null;
+export function loadedTensorflow(): TensorflowName | undefined {
+  const backend = tf.findBackend(ENGINE_NAME) as TensorflowBackend | null;
   if (!backend) return undefined;
   return backend.isGPUPackage ? "tensorflow-gpu" : "tensorflow";
 }
 
-/** Returns a description of the library and device. */
-export async function openNative(name: NativeName, folder: string): Promise<string> {
-  if (!loadedNative()) load(name, folder);
-  await activate(ENGINE_NAME);
-  const { binding, isUsingGpuDevice } = tf.backend() as NativeBackend;
-  const withoutGpu = name === "tensorflow" ? "CPU" : "CPU: no GPU was found";
-  return `libtensorflow ${binding.TF_Version}, ${isUsingGpuDevice ? "GPU" : withoutGpu}`;
+/** Of the package that is loaded. */
+export function isOnGpu(): boolean {
+  return (tf.findBackend(ENGINE_NAME) as TensorflowBackend).isUsingGpuDevice;
 }
 
-function load(name: NativeName, folder: string): void {
+/** Returns a description of the library and device. */
+export async function openTensorflow(name: TensorflowName, folder: string): Promise<string> {
+  if (!loadedTensorflow()) load(name, folder);
+  await activate(ENGINE_NAME);
+  const { binding } = tf.backend() as TensorflowBackend;
+  const withoutGpu = name === "tensorflow" ? "CPU" : "CPU: no GPU was found";
+  return `libtensorflow ${binding.TF_Version}, ${isOnGpu() ? "GPU" : withoutGpu}`;
+}
+
+function load(name: TensorflowName, folder: string): void {
   process.env.TF_CPP_MIN_LOG_LEVEL ??= "3";
   // oneDNN compiles a kernel for each new shape, and the shapes of packed batches seldom repeat.
   process.env.TF_ENABLE_ONEDNN_OPTS ??= "0";
@@ -55,11 +59,11 @@ function load(name: NativeName, folder: string): void {
     isArray: Array.isArray,
     isNullOrUndefined: (value: unknown) => value === null || value === undefined,
   });
-  createRequire(join(folder, "package.json"))(nativePackages[name]);
-  registerOps(tf.findBackend(ENGINE_NAME) as NativeBackend);
+  createRequire(join(folder, "package.json"))(tensorflowPackages[name]);
+  registerOps(tf.findBackend(ENGINE_NAME) as TensorflowBackend);
 }
 
-function registerOps(backend: NativeBackend): void {
+function registerOps(backend: TensorflowBackend): void {
   const { binding } = backend;
   const type = binding.TF_ATTR_TYPE;
   for (const [kernelName, op] of Object.entries(OPS)) {

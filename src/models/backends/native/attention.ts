@@ -1,0 +1,206 @@
+// Attention a sample and a head at a time, on the rows where they lie.
+import {
+  MASKED_SCORE,
+  type Attended,
+  type AttentionOptions,
+  type Differentiable,
+  type Spans,
+} from "../../nn/kernels.js";
+import { PADDED, PLAIN, TRANSPOSED, type Addon } from "./addon.js";
+import type { NativeTensor } from "./tensors.js";
+
+export interface Workspace {
+  readonly addon: Addon;
+  make(rows: number, columns: number): NativeTensor;
+}
+
+/** One head of one sample. */
+interface Block {
+  readonly queries: number;
+  readonly keys: number;
+  /** How many columns the head has. */
+  readonly size: number;
+  /** The first cell in the queries, in the keys and in the scores. */
+  readonly query: number;
+  readonly key: number;
+  readonly score: number;
+  /** The cells between rows of the queries and keys, and of the scores. */
+  readonly stride: number;
+  readonly scoreStride: number;
+}
+
+// The softmax is quickest on whole vectors.
+const LANES = 8;
+
+/** Without `width`, each block's scores are as wide as it needs. */
+function blocksOf(spans: Spans, stride: number, heads: number, width?: number): { blocks: Block[]; cells: number } {
+  const [blocks, size]: [Block[], number] = [[], stride / heads];
+  let [query, key, score] = [0, 0, 0];
+  for (const [sample, keys] of spans.keys.entries()) {
+    const [queries, scoreStride] = [spans.queries[sample], width ?? Math.ceil(keys / LANES) * LANES];
+    for (let column = 0; column < stride; column += size, score += queries * scoreStride)
+      blocks.push({ queries, keys, size, query: query + column, key: key + column, score, stride, scoreStride });
+    query += queries * stride;
+    key += keys * stride;
+  }
+  return { blocks, cells: score };
+}
+
+// The three products of attention and of its gradient. `at` is where the block's scores start.
+
+function multiplyIntoScores(
+  addon: Addon,
+  to: NativeTensor,
+  at: number,
+  q: NativeTensor,
+  k: NativeTensor,
+  block: Block,
+  form = PADDED,
+): void {
+  const { query, key, stride, scoreStride, queries, keys, size } = block;
+  addon.matMul(
+    to.cells,
+    at,
+    scoreStride,
+    form,
+    q.cells,
+    query,
+    stride,
+    PLAIN,
+    k.cells,
+    key,
+    stride,
+    TRANSPOSED,
+    queries,
+    keys,
+    size,
+    0,
+  );
+}
+
+function multiplyIntoQueries(
+  addon: Addon,
+  to: NativeTensor,
+  s: NativeTensor,
+  at: number,
+  k: NativeTensor,
+  block: Block,
+): void {
+  const { query, key, stride, scoreStride, queries, keys, size } = block;
+  addon.matMul(
+    to.cells,
+    query,
+    stride,
+    PLAIN,
+    s.cells,
+    at,
+    scoreStride,
+    PLAIN,
+    k.cells,
+    key,
+    stride,
+    PLAIN,
+    queries,
+    size,
+    keys,
+    0,
+  );
+}
+
+function multiplyIntoKeys(
+  addon: Addon,
+  to: NativeTensor,
+  s: NativeTensor,
+  at: number,
+  q: NativeTensor,
+  block: Block,
+  adds = 0,
+): void {
+  const { query, key, stride, scoreStride, queries, keys, size } = block;
+  addon.matMul(
+    to.cells,
+    key,
+    stride,
+    PLAIN,
+    s.cells,
+    at,
+    scoreStride,
+    TRANSPOSED,
+    q.cells,
+    query,
+    stride,
+    PLAIN,
+    keys,
+    size,
+    queries,
+    adds,
+  );
+}
+
+export function attend(
+  space: Workspace,
+  q: NativeTensor,
+  k: NativeTensor,
+  v: NativeTensor,
+  options: AttentionOptions,
+): Attended {
+  const { addon } = space;
+  const { heads, scale, isCausal } = options;
+  const like = ({ shape }: NativeTensor): NativeTensor => space.make(shape[0], shape[1]);
+  const { blocks, cells } = blocksOf(options, q.shape[1], heads);
+  const [output, shares] = [like(q), space.make(1, cells)];
+  for (const block of blocks) {
+    const { queries, keys, score, scoreStride } = block;
+    const visible = isCausal ? keys - queries + 1 : keys;
+    multiplyIntoScores(addon, shares, score, q, k, block);
+    addon.softmax(shares.cells, shares.cells, score, queries, scoreStride, visible, isCausal ? 1 : 0, scale);
+    multiplyIntoQueries(addon, output, shares, score, v, block);
+  }
+
+  function backward(dy: NativeTensor): (NativeTensor | undefined)[] {
+    const [dq, dk, dv] = [like(q), like(k), v === k ? undefined : like(v)];
+    const largest = blocks.reduce((most, block) => Math.max(most, block.queries * block.scoreStride), 0);
+    const dScores = space.make(1, largest);
+    for (const block of blocks) {
+      multiplyIntoScores(addon, dScores, 0, dy, v, block);
+      addon.softmaxGradient(dScores.cells, shares.cells, block.score, block.queries, block.scoreStride, scale);
+      multiplyIntoQueries(addon, dq, dScores, 0, k, block);
+      multiplyIntoKeys(addon, dk, dScores, 0, q, block);
+      multiplyIntoKeys(addon, dv ?? dk, shares, block.score, dy, block, dv ? 0 : 1);
+    }
+    return [dq, dk, dv];
+  }
+
+  function weights(): Promise<Float32Array[]> {
+    const rows = options.keys.flatMap((keys, sample) =>
+      Array.from({ length: options.queries[sample] }, (_, query) => {
+        const mean = new Float32Array(keys);
+        for (const { score, scoreStride } of blocks.slice(sample * heads, (sample + 1) * heads))
+          for (let key = 0; key < keys; key++) mean[key] += shares.cells[score + query * scoreStride + key] / heads;
+        return mean;
+      }),
+    );
+    return Promise.resolve(rows);
+  }
+
+  return { output, backward, weights };
+}
+
+export function scores(space: Workspace, q: NativeTensor, k: NativeTensor, spans: Spans): Differentiable {
+  const { addon } = space;
+  const output = space.make(q.shape[0], Math.max(...spans.keys));
+  const { blocks } = blocksOf(spans, q.shape[1], 1, output.shape[1]);
+  output.cells.fill(MASKED_SCORE, 0, output.size);
+  for (const block of blocks) multiplyIntoScores(addon, output, block.score, q, k, block, PLAIN);
+
+  function backward(dy: NativeTensor): NativeTensor[] {
+    const [dq, dk] = [q, k].map(({ shape }) => space.make(shape[0], shape[1]));
+    for (const block of blocks) {
+      multiplyIntoQueries(addon, dq, dy, block.score, k, block);
+      multiplyIntoKeys(addon, dk, dy, block.score, q, block);
+    }
+    return [dq, dk];
+  }
+
+  return { output, backward };
+}

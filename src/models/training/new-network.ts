@@ -1,0 +1,76 @@
+// What a network takes from its training samples before the first step.
+import { classSpeller } from "../../core/classes.js";
+import { UsageError } from "../../core/errors.js";
+import { suggest } from "../../core/suggest.js";
+import { escapeLabel } from "../../tree/escape.js";
+import type { Architecture } from "../architecture.js";
+import type { TrainingConfig } from "../config.js";
+import type { TrainingContext } from "../model-kind.js";
+import { copyingOf, labelParts, specOfCard, type NetworkSpec } from "../network-spec.js";
+import type { ModelCard } from "../saved/model-files.js";
+import { cardFor } from "./new-model.js";
+import { countWords } from "./training-data.js";
+
+// A rarer word that the input always has is left out of the vocabulary, so that the model learns to copy unknown ones.
+const LEAST_COUNT_IF_COPYABLE = 3;
+// Where fewer labels repeat a word, as among names, a decoder that repeats one is nearly always stuck in a loop.
+const LEAST_SHARE_OF_REPEATS = 0.05;
+
+/** Its vocabularies come from the training samples alone. */
+export async function newNetwork(
+  architecture: Architecture,
+  run: TrainingContext,
+): Promise<{ card: ModelCard; spec: NetworkSpec }> {
+  const { config } = run;
+  const limits = { ...architecture.vocabularyLimits(config), labels: config.maxLabels, uncopyable: config.maxLabels };
+  const copying = copyingOf(architecture, config);
+  const isOfClasses = config.task === "classification";
+  const spell = isOfClasses ? classSpeller() : String;
+  let repeating = 0;
+  const { counters, commonestLabel: commonest } = await countWords(run.data.train, run.events, limits, (sample) => {
+    const inputs = architecture.wordsOf(sample, config);
+    const parts = labelParts(spell(sample.label), architecture, config);
+    if (new Set(parts).size < parts.length) repeating++;
+    const uncopyable = copying ? parts.filter((word) => !inputs[copying.vocabulary].has(word)) : [];
+    return { ...inputs, labels: new Set(parts), uncopyable: new Set(uncopyable) };
+  });
+  const { labels: labelCounter, uncopyable, ...inputCounters } = counters;
+  const [labels, needed] = [labelCounter.commonest(), uncopyable.commonest()];
+  for (const [word, count] of labels)
+    if (copying && count < LEAST_COUNT_IF_COPYABLE && !needed.has(word)) labels.delete(word);
+  const inputs = Object.entries(inputCounters).map(
+    ([name, counter]) => [name, [...counter.commonest(config.minWordCount).keys()]] as const,
+  );
+  const words = { ...Object.fromEntries(inputs), labels: [...labels.keys()] };
+  const commonestLabel = isOfClasses ? words.labels[0] : commonest;
+  const classWeights = isOfClasses ? weighClasses(labels, config) : {};
+  const repeats = config.repeatWords ?? repeating >= LEAST_SHARE_OF_REPEATS * run.data.train.lines.length;
+  const card = cardFor(run, words, { commonestLabel, classWeights, forbidsRepeats: !repeats });
+  return { card, spec: specOfCard(architecture, card, words) };
+}
+
+/** The weight in the loss of each class that does not weigh 1. `counts` has each class's training samples. */
+function weighClasses(counts: ReadonlyMap<string, number>, { classWeights }: TrainingConfig): Record<string, number> {
+  const classes = [...counts.keys()];
+  if (classes.length < 2) {
+    throw new UsageError(
+      `Classification needs two classes or more, but the training samples have only "${classes[0]}".`,
+    );
+  }
+  if (classWeights === "none") return {};
+  if (classWeights === "balanced") {
+    const mean = [...counts.values()].reduce((sum, count) => sum + count) / counts.size;
+    return Object.fromEntries(Array.from(counts, ([label, count]) => [label, mean / count]));
+  }
+  return Object.fromEntries(
+    Object.entries(classWeights).map(([written, weight]) => {
+      const label = [written, classSpeller(classes)(escapeLabel(written))].find((spelling) =>
+        classes.includes(spelling),
+      );
+      if (label) return [label, weight];
+      throw new UsageError(
+        `classWeights: no training sample has the label "${written}". ${suggest(written, classes.slice(0, 20))}`,
+      );
+    }),
+  );
+}
