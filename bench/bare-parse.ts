@@ -1,8 +1,10 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packageRoot, requirePackage } from "../src/core/package.js";
-import { compileAddon } from "../src/parsers/tree-sitter/build-addon.js";
-import { canLoad, RUNTIME_PACKAGE } from "../src/parsers/tree-sitter/native-runtime.js";
+import { treeSitterFlags } from "../src/parsers/tree-sitter/build-addon.js";
+import { RUNTIME_PACKAGE } from "../src/parsers/tree-sitter/native-runtime.js";
+import { canLoad } from "../src/runtime/addon.js";
+import { compileAddon } from "../src/runtime/build-addon.js";
 import { runProgram } from "../src/runtime/run-program.js";
 import { measure, scratch, stdoutFile } from "./measure.js";
 
@@ -11,7 +13,7 @@ export type BareParse = (files: readonly string[]) => number;
 
 export async function buildBareParse(): Promise<BareParse> {
   const path = join(scratch, "bare-parse.node");
-  if (!existsSync(path)) await compileAddon(join(import.meta.dirname, "bare-parse.c"), path);
+  if (!existsSync(path)) await compileAddon(join(import.meta.dirname, "bare-parse.c"), path, treeSitterFlags);
   const addon = requirePackage(path) as { parse(language: unknown, text: Buffer): void };
   const { language } = requirePackage("tree-sitter-java") as { language: unknown };
   return (files) => {

@@ -18,7 +18,9 @@ export interface Source {
 const from =
   (registry: Source["registry"]) =>
   (name: string, version: string, folder = "."): Source => ({ registry, name, version, folder });
-export const [npm, debian, crate, goModule] = (["npm", "debian", "crate", "goModule"] as const).map(from);
+export const [npm, debian, crate, goModule, wheel] = (["npm", "debian", "crate", "goModule", "wheel"] as const).map(
+  from,
+);
 
 /** By language. */
 export const sources: Readonly<Record<string, readonly Source[]>> = {
@@ -69,6 +71,20 @@ const downloaders = {
     writeFileSync(join(scratch, "Cargo.toml"), manifest);
     await run("cargo", "vendor", "--respect-source-config");
     return join("vendor", name);
+  },
+  async wheel({ name, version }: Source, run: Run): Promise<string> {
+    await run(
+      "python3",
+      "-m",
+      "pip",
+      "install",
+      "--no-deps",
+      "--no-compile",
+      "--target",
+      "package",
+      `${name}==${version}`,
+    );
+    return "package";
   },
   async goModule({ name, version }: Source, run: Run): Promise<string> {
     return (JSON.parse(await run("go", "mod", "download", "-json", `${name}@${version}`)) as { Dir: string }).Dir;

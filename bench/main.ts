@@ -16,6 +16,7 @@ import { largeFiles } from "./large-files.js";
 import { macros } from "./macros.js";
 import { mentions } from "./mentions.js";
 import { mutants } from "./mutants/section.js";
+import { namingPython } from "./naming-python.js";
 import { naming } from "./naming.js";
 import { antlrAtScale, compareParsers } from "./parsers.js";
 import { probing } from "./probing.js";
@@ -45,7 +46,13 @@ const sections: Record<string, (setup: Setup) => Promise<void>> = {
 const standaloneSections: Record<string, () => Promise<void>> = { languages, files: largeFiles };
 
 // These take an hour or need PyTorch, so they run only when named.
-const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = { training, naming, conala, probing };
+const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = {
+  training,
+  naming,
+  python: namingPython,
+  conala,
+  probing,
+};
 
 // These need an outside program, or much time or disk, so they too run only when named.
 const namedSections: Record<string, () => Promise<void>> = {
@@ -74,6 +81,7 @@ const command = new Command("npm run bench --")
   .option("--parsers <names>", "with commas between; by default, all")
   .option("--models <names>", "for training, naming and conala, with commas between; by default, all")
   .option("--python <program>", "a Python with PyTorch for training, sacreBLEU for scoring, or codebleu", "python3")
+  .option("--released <folder>", "for training: a built checkout of release 0.1.0, to compare with")
   .option("--copies <count>", "for large: how many varied copies of the JDK", "10")
   .option("--cases <names>", "for large, with commas between", LARGE_CASES.join())
   .option("--kinds <names>", "for transforms, with commas between", KINDS.join())
@@ -87,6 +95,7 @@ const flags = command.opts<{
   parsers?: string;
   models?: string;
   python: string;
+  released?: string;
   copies: string;
   cases: string;
   kinds: string;
@@ -102,7 +111,7 @@ for (const name of command.args.length > 0 ? command.args : Object.keys({ ...sec
     continue;
   }
   if (name in modelSections) {
-    await modelSections[name]({ models: flags.models?.split(","), python: flags.python });
+    await modelSections[name]({ models: flags.models?.split(","), python: flags.python, released: flags.released });
     continue;
   }
   if (name in namedSections) {

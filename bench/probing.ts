@@ -3,14 +3,15 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ReduceReport } from "../src/index.js";
 import { describeReduction } from "../src/probe/report/summaries.js";
-import { getDataset } from "./maven-datasets.js";
 import { measure, scratch, stdoutFile, treemill } from "./measure.js";
+import { getMavenDataset } from "./naming-datasets.js";
+import { modelFolder } from "./naming.js";
 import { check, heading, line, usageLine } from "./report.js";
 
 export async function probing(): Promise<void> {
   const data = process.env.TREEMILL_REFERENCE_DATA;
   if (!data) throw new Error("Set TREEMILL_REFERENCE_DATA to a folder that has reduction-methods.jsonl.");
-  const [model, methods] = [`${await getDataset("code2seq")}-model`, join(data, "reduction-methods.jsonl")];
+  const [model, methods] = [modelFolder(await getMavenDataset(), "code2seq"), join(data, "reduction-methods.jsonl")];
   if (!existsSync(model)) throw new Error("Run `npm run bench -- naming --models code2seq` first.");
 
   heading("Reduction");

@@ -1,16 +1,19 @@
-// Training speed beside plain PyTorch versions of the same models, on the same data and cores.
-import { readFileSync } from "node:fs";
+// Training speed beside tuned PyTorch versions of the same models and an earlier treemill, on the same cores.
+import { readFileSync, rmSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { packageRoot } from "../src/core/package.js";
-import { getDataset } from "./maven-datasets.js";
+import { flopsPerSample, peakGflops } from "./arithmetic.js";
 import { measure, median, repeat, scratch, stdoutFile } from "./measure.js";
+import { getMavenDataset } from "./naming-datasets.js";
 import { check, heading, line, spread } from "./report.js";
 
 export interface ModelSetup {
   readonly models?: readonly string[];
   readonly python: string;
+  /** A built checkout of release 0.1.0. */
+  readonly released?: string;
 }
 
 interface Speed {
@@ -22,17 +25,18 @@ interface Speed {
   readonly runsOn: string;
 }
 
+type Contestants = Record<string, () => Promise<Speed>>;
+
+const MODELS = ["transformer", "code2seq", "treelstm"];
 const ROUNDS = 3;
-const OWN_STEPS = { warmUp: 10, timed: 60 };
+const STEPS = { warmUp: "20", timed: "60" };
+const STEPS_ON_WASM = { warmUp: "4", timed: "12" };
 
-/** A step of the padded Code2Seq takes seconds, and the same time whatever its batch. */
-const RIVALS: Record<string, { target: number; warmUp: number; timed: number; variants: Record<string, string[]> }> = {
-  code2seq: { target: 2.5, warmUp: 2, timed: 6, variants: { padded: [] } },
-  treelstm: { target: 0.7, warmUp: 10, timed: 60, variants: { "dense Adam": [], "sparse Adam": ["--sparse"] } },
-};
-
-// So that PyTorch keeps its freed memory, as our native backend does.
+// So that PyTorch keeps its freed memory, as our backends do.
 const KEEP_FREED_MEMORY = { GLIBC_TUNABLES: "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=17179869184" };
+
+const ownScript = join(scratch, "training-steps.mjs");
+const modelOf = (checkout: string): string => join(scratch, checkout === packageRoot ? "model" : "released-model");
 
 async function speedOf(command: readonly string[], env?: Record<string, string>): Promise<Speed> {
   const { memory } = await measure(command, env);
@@ -45,31 +49,37 @@ async function speedOf(command: readonly string[], env?: Record<string, string>)
   };
 }
 
-function report(name: string, runs: readonly Speed[]): void {
-  const [perWall, perCpu] = (["perWall", "perCpu"] as const).map((key) =>
-    median(runs.map((run) => run[key])).toFixed(0),
-  );
-  const memory = Math.max(...runs.map((run) => run.memory)).toFixed(0);
-  line(name, `${perWall} samples/s, ${perCpu} a CPU-second, ${memory} MB, ${runs[0].runsOn}`);
+async function speedOfTreemill(checkout: string, model: string, backend = "auto"): Promise<Speed> {
+  const { warmUp, timed } = backend === "wasm" ? STEPS_ON_WASM : STEPS;
+  const [config, dataset] = [JSON.stringify({ model, backend }), await getMavenDataset(checkout)];
+  rmSync(modelOf(checkout), { recursive: true, force: true });
+  return speedOf([process.execPath, ownScript, checkout, config, dataset, modelOf(checkout), warmUp, timed]);
 }
 
-export async function training({ models = Object.keys(RIVALS), python }: ModelSetup): Promise<void> {
-  // Compiled first, since tsx would add its own memory. Inside the package, it finds treemill by name.
-  const ownScript = join(packageRoot, "out", "training-steps.js");
-  buildSync({ entryPoints: [join(import.meta.dirname, "training-steps.ts")], format: "esm", outfile: ownScript });
+/** Runs the contestants in turn, and prints each one's median. */
+async function race(contestants: Contestants, rounds: number): Promise<Record<string, Speed[]>> {
+  const runs = Object.fromEntries(Object.keys(contestants).map((name): [string, Speed[]] => [name, []]));
+  await repeat(rounds, async () => {
+    for (const [name, run] of Object.entries(contestants)) runs[name].push(await run());
+  });
+  for (const [name, own] of Object.entries(runs)) {
+    const [perWall, perCpu] = (["perWall", "perCpu"] as const).map((key) =>
+      median(own.map((run) => run[key])).toFixed(0),
+    );
+    const memory = Math.max(...own.map((run) => run.memory)).toFixed(0);
+    line(name, `${perWall} samples/s, ${perCpu} a CPU-second, ${memory} MB, ${own[0].runsOn}`);
+  }
+  return runs;
+}
 
-  for (const model of models.filter((name) => name in RIVALS)) {
-    const { target, warmUp, timed, variants } = RIVALS[model];
-    const dataset = await getDataset(model);
-    const own = [
-      process.execPath,
-      ownScript,
-      model,
-      dataset,
-      join(scratch, "model"),
-      OWN_STEPS.warmUp,
-      OWN_STEPS.timed,
-    ];
+export async function training({ models = MODELS, python, released }: ModelSetup): Promise<void> {
+  // Compiled first, since tsx would add its own memory.
+  buildSync({ entryPoints: [join(import.meta.dirname, "training-steps.ts")], format: "esm", outfile: ownScript });
+  const dataset = await getMavenDataset();
+
+  for (const model of models.filter((name) => MODELS.includes(name))) {
+    heading(`Training ${model}, ${ROUNDS} rounds`);
+    const earlier = model === "transformer" ? undefined : released;
     const rival = [
       python,
       "-B",
@@ -79,28 +89,40 @@ export async function training({ models = Object.keys(RIVALS), python }: ModelSe
       "--dataset",
       dataset,
     ];
-    const steps = ["--warm-up", warmUp, "--steps", timed, "--threads", availableParallelism()].map(String);
+    rival.push("--start", modelOf(packageRoot), "--warm-up", STEPS.warmUp, "--steps", STEPS.timed);
+    rival.push("--threads", String(availableParallelism()));
+    const runs = await race(
+      {
+        treemill: () => speedOfTreemill(packageRoot, model),
+        PyTorch: () => speedOf(rival, KEEP_FREED_MEMORY),
+        "PyTorch, whole batches": () => speedOf([...rival, "--whole-batches"], KEEP_FREED_MEMORY),
+        ...(earlier && { "0.1.0": () => speedOfTreemill(earlier, model) }),
+      },
+      ROUNDS,
+    );
+    const compare = (name: string, others: string[], atLeast: number): void => {
+      const ratios = runs.treemill.map(
+        ({ perWall }, round) => perWall / Math.max(...others.map((other) => runs[other][round].perWall)),
+      );
+      check(name, median(ratios), { atLeast }, spread(ratios));
+    };
+    compare("speed, over PyTorch's best", ["PyTorch", "PyTorch, whole batches"], 1);
+    if (earlier) compare("speed, over 0.1.0's", ["0.1.0"], 2);
+    check("peak MB", Math.round(Math.max(...runs.treemill.map(({ memory }) => memory))), { atMost: 1500 });
 
-    heading(`Training ${model}, ${ROUNDS} rounds`);
-    const flagsOfVariants = Object.values(variants);
-    const rounds = await repeat(ROUNDS, async () => ({
-      ours: await speedOf(own.map(String)),
-      theirs: await repeat(flagsOfVariants.length, (at) =>
-        speedOf([...rival, ...steps, ...flagsOfVariants[at]], KEEP_FREED_MEMORY),
-      ),
-    }));
-    report(
-      "treemill",
-      rounds.map(({ ours }) => ours),
+    const [peak, flops] = [await peakGflops(python), await flopsPerSample(modelOf(packageRoot), dataset)];
+    const gflops = (median(runs.treemill.map(({ perWall }) => perWall)) * flops) / 1e9;
+    line(
+      "GFLOPS",
+      `${gflops.toFixed(0)} at ${(flops / 1e6).toFixed(0)} MFLOP a sample; a large product has ${peak.toFixed(0)}`,
     );
-    Object.keys(variants).forEach((name, at) =>
-      report(
-        `PyTorch, ${name}`,
-        rounds.map(({ theirs }) => theirs[at]),
-      ),
+    check("% of a large product's", (100 * gflops) / peak, { atLeast: 60 });
+    await race(
+      {
+        "treemill on wasm": () => speedOfTreemill(packageRoot, model, "wasm"),
+        ...(earlier && { "0.1.0 on wasm": () => speedOfTreemill(earlier, model, "wasm") }),
+      },
+      1,
     );
-    const ratios = rounds.map(({ ours, theirs }) => ours.perWall / Math.max(...theirs.map(({ perWall }) => perWall)));
-    check("speed, over PyTorch's best", median(ratios), { atLeast: target }, spread(ratios));
-    check("peak MB", Math.round(Math.max(...rounds.map(({ ours }) => ours.memory))), { atMost: 3000 });
   }
 }

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from decoder import Labels, RecurrentNetwork
-from ops import LstmCell, gather, segment_sum, split_groups
+from ops import LstmCell, Tanh, gather, segment_sum, split_groups
 from packing import Bags, Ints, Layout, distinct, group_by_size, ints
 from trees import TREES_FILE, Node, read_tree
 
@@ -74,8 +74,9 @@ class TreeLSTM(RecurrentNetwork[TreeBatch]):
         tokens = gather(self.weights.embed_bags("subtokens", batch.tokens), batch.token_of_input)
         types = gather(self.weights.embed_bags("types", batch.types), batch.type_of_input)
         states = self.run_child_sum(self.dropout(tokens + types), batch)
-        memory = split_groups(gather(torch.cat(states), batch.states[batch.layout.to_padded]), batch.layout)
-        return self.label_loss(batch.labels, states[-1], memory, batch.layout)
+        shown = Tanh.apply(self.weights.norm(torch.cat(states), "tree.norm"))
+        memory = split_groups(gather(shown, batch.states[batch.layout.to_padded]), batch.layout)
+        return self.label_loss(batch.labels, shown[-len(states[-1]) :], memory, batch.layout)
 
     def run_child_sum(self, inputs: Tensor, batch: TreeBatch) -> list[Tensor]:
         """The hidden state of each input as a leaf, and then those of each level."""

@@ -1,8 +1,6 @@
 # yaml-language-server: $schema=../../config.schema.json
-# Trees for TreeLSTM:
-#   treemill mine bench/configs/treelstm.yaml "$(npx tsx bench/maven-corpus.ts)" -o out/treelstm
-preset: astminer
-parser: javaparser
+# Functions to name, as path contexts and as trees:
+#   treemill mine bench/configs/naming.yaml "$(npx tsx bench/maven-corpus.ts)" -o out/naming
 label: function name
 filters:
   - no constructors
@@ -12,4 +10,10 @@ filters:
   - name: by tree size
     maxTreeSize: 5000
 compressBeforeSaving: true
-storage: json AST
+storage:
+  - name: code2seq
+    length: 9
+    width: 2
+    maxPathContextsPerEntity: 1000
+  - json AST
+  - tokens
