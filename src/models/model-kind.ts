@@ -14,6 +14,8 @@ export interface ModelStep<Shape extends OptionShape = OptionShape> extends Step
   readonly defaults?: Readonly<Record<string, unknown>>;
   /** The defaults under `size: small`. */
   readonly small: Readonly<Record<string, unknown>>;
+  /** Multiplies the default number of epochs, for a model that overfits sooner than the others. */
+  readonly relativeEpochs?: number;
 }
 
 /** All that differs between kinds of model. A network needs only an `Architecture`, which `networkKind` completes. */

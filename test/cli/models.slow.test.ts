@@ -19,7 +19,7 @@ const configFile = (config) => join(folder({ "train.yaml": stringify(config) }),
 
 test("mine, train, evaluate: results on standard output, and the backend named", async () => {
   const { dataset, out, scratch } = await workspace();
-  const config = configFile(quick("code2vec", { epochs: 9 }));
+  const config = configFile(quick("code2vec", { epochs: 9, backend: "wasm" }));
   const trained = treemill([
     "train",
     dataset,
@@ -127,8 +127,8 @@ test("a mistake is one message with its exit status", async () => {
 
 test("a run that is killed in its saves, and then interrupted, ends as if it never was", async () => {
   const { dataset, scratch, out } = await workspace();
-  // It saves at every step.
-  const config = quick("treelstm", { epochs: 4, batchSize: 2, checkpointMinutes: 1e-9 });
+  // It saves at every step, and its rate does not depend on the number of epochs.
+  const config = quick("treelstm", { schedule: "constant", epochs: 4, batchSize: 2, checkpointMinutes: 1e-9 });
   await train(dataset, join(scratch, "whole"), config);
   await train(dataset, out, { ...config, epochs: 1 });
 

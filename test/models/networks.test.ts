@@ -6,7 +6,7 @@ import { Network } from "../../src/models/network.js";
 import { Adam, zeroMoments } from "../../src/models/nn/adam.js";
 import { initialValues } from "../../src/models/nn/weight-specs.js";
 import { resolveTrainingConfig } from "../../src/models/resolve-config.js";
-import { Schedule } from "../../src/models/training/schedule.js";
+import { defaultEpochs, Schedule } from "../../src/models/training/schedule.js";
 import { labelAsText, pairSample } from "../../src/models/words/text.js";
 import { cpuBackend } from "./backend-support.js";
 import { plainModel } from "./plain-models.js";
@@ -174,6 +174,11 @@ test("the learning rate rises, and then falls to nearly zero or stays", () => {
     decayed,
     decayed,
   ]);
+});
+
+test("more samples get fewer epochs by default", () => {
+  expect([100, 10_000, 60_000, 10_000_000].map((samples) => defaultEpochs(samples))).toEqual([30, 15, 6, 3]);
+  expect(defaultEpochs(60_000, 0.5)).toBe(3);
 });
 
 test("a word counter that is full forgets the rarest words", () => {

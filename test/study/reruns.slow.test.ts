@@ -122,20 +122,27 @@ test("a model outlives whatever leaves its data the same, and takes on the new m
   });
 });
 
-test("more epochs go on from the last, to the weights of a straight run; fewer start anew", async () => {
-  const [stepwise, straight] = [workbench(), workbench()];
-  const longer = { ...study, models: [quickModel("treelstm", { epochs: 3 })] };
-  const firstEpoch = () => stepwise.read("models/tree_sitter/treelstm/seed-1/log.jsonl").split("\n")[0];
-  await stepwise.run(study);
-  const [logged, short] = [firstEpoch(), weights(stepwise)];
-  await Promise.all([stepwise.run(longer), straight.run(longer)]);
-  expect(firstEpoch()).toBe(logged);
-  expect(weights(stepwise).equals(weights(straight))).toBe(true);
-  const { report, notices } = await stepwise.run(study);
-  expect(report.models[0].runs[0].epochs).toBe(1);
-  expect(notices).toEqual([expect.stringContaining("settings have changed, so 1 earlier run")]);
-  expect(weights(stepwise).equals(short)).toBe(true);
-});
+test.each(["constant", "linear"])(
+  "at a %s rate, more epochs give the weights of a straight run; fewer start anew",
+  async (schedule) => {
+    const [stepwise, straight] = [workbench(), workbench()];
+    const [shorter, longer] = [1, 3].map((epochs) => ({
+      ...study,
+      models: [quickModel("treelstm", { epochs, schedule })],
+    }));
+    const firstEpoch = () => stepwise.read("models/tree_sitter/treelstm/seed-1/log.jsonl").split("\n")[0];
+    await stepwise.run(shorter);
+    const [logged, short] = [firstEpoch(), weights(stepwise)];
+    await Promise.all([stepwise.run(longer), straight.run(longer)]);
+    // Only a constant rate can go on from the last epoch.
+    expect(firstEpoch() === logged).toBe(schedule === "constant");
+    expect(weights(stepwise).equals(weights(straight))).toBe(true);
+    const { report, notices } = await stepwise.run(shorter);
+    expect(report.models[0].runs[0].epochs).toBe(1);
+    expect(notices).toEqual([expect.stringContaining("settings have changed, so 1 earlier run")]);
+    expect(weights(stepwise).equals(short)).toBe(true);
+  },
+);
 
 test("files that were deleted or cut short are made again", async () => {
   const bench = workbench();

@@ -5,8 +5,8 @@ import type { EpochRecord } from "./events.js";
 const STEPS_OF_A_WHOLE_DECAY = 500;
 
 /** The rate falls over the whole run, so one that is planned too long overfits before its rate is low. */
-export function defaultEpochs(samples: number): number {
-  return Math.max(3, Math.min(MOST_DEFAULT_EPOCHS, Math.round(1500 / Math.sqrt(samples))));
+export function defaultEpochs(samples: number, relativeEpochs = 1): number {
+  return Math.max(3, Math.min(MOST_DEFAULT_EPOCHS, Math.round((1500 * relativeEpochs) / Math.sqrt(samples))));
 }
 
 /** The learning rate of each step of a run. Steps and epochs count from 1. */

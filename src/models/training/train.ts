@@ -92,7 +92,7 @@ function trainOrResume(
     if (place !== output)
       options.onNotice?.(`The model in ${outputDir} stays until the new one, in ${place.path}, is trained.`);
     const constantLabels = resumed ? undefined : await findConstantLabels(data, config);
-    const epochs = defaultEpochs(data.train.lines.length);
+    const epochs = defaultEpochs(data.train.lines.length, kind.relativeEpochs);
     const suited = resolveTrainingConfig(input, locate, earlier, () => config.name, { epochs });
     return kind.train({ config: suited, data, output: place, resumed, constantLabels, events: options });
   }

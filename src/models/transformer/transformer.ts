@@ -55,6 +55,7 @@ export const transformer = defineArchitecture({
     maxLabelWords: 400,
     minWordCount: 5,
   },
+  relativeEpochs: 0.5,
   small: { maxInputWords: 96, dropout: 0, wordDropout: 0.15, weightDecay: 0.1 },
   check: ({ hiddenSize, heads }) =>
     hiddenSize % heads === 0 ? undefined : `heads, which is ${heads}, must divide hiddenSize, which is ${hiddenSize}.`,
