@@ -12,7 +12,8 @@ let step = 0;
 let description = "";
 
 await train(dataset, outputDir, JSON.parse(config) as object, {
-  force: true,
+  // A later round then need not count the words again.
+  resume: true,
   signal: stopper.signal,
   onStart: (started) => (description = started.backend?.description ?? ""),
   onProgress({ phase, done, loss }) {

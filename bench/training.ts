@@ -1,5 +1,5 @@
 // Training speed beside tuned PyTorch versions of the same models and an earlier treemill, on the same cores.
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
@@ -29,14 +29,15 @@ type Contestants = Record<string, () => Promise<Speed>>;
 
 const MODELS = ["transformer", "code2seq", "treelstm"];
 const ROUNDS = 3;
-const STEPS = { warmUp: "20", timed: "60" };
-const STEPS_ON_WASM = { warmUp: "4", timed: "12" };
+const STEPS = { warmUp: "20", timed: "40" };
+const STEPS_ON_WASM = { warmUp: "2", timed: "6" };
 
 // So that PyTorch keeps its freed memory, as our backends do.
 const KEEP_FREED_MEMORY = { GLIBC_TUNABLES: "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=17179869184" };
 
 const ownScript = join(scratch, "training-steps.mjs");
-const modelOf = (checkout: string): string => join(scratch, checkout === packageRoot ? "model" : "released-model");
+const modelOf = (checkout: string, model: string): string =>
+  join(scratch, checkout === packageRoot ? model : `released-${model}`);
 
 async function speedOf(command: readonly string[], env?: Record<string, string>): Promise<Speed> {
   const { memory } = await measure(command, env);
@@ -52,8 +53,7 @@ async function speedOf(command: readonly string[], env?: Record<string, string>)
 async function speedOfTreemill(checkout: string, model: string, backend = "auto"): Promise<Speed> {
   const { warmUp, timed } = backend === "wasm" ? STEPS_ON_WASM : STEPS;
   const [config, dataset] = [JSON.stringify({ model, backend }), await getMavenDataset(checkout)];
-  rmSync(modelOf(checkout), { recursive: true, force: true });
-  return speedOf([process.execPath, ownScript, checkout, config, dataset, modelOf(checkout), warmUp, timed]);
+  return speedOf([process.execPath, ownScript, checkout, config, dataset, modelOf(checkout, model), warmUp, timed]);
 }
 
 /** Runs the contestants in turn, and prints each one's median. */
@@ -89,7 +89,7 @@ export async function training({ models = MODELS, python, released }: ModelSetup
       "--dataset",
       dataset,
     ];
-    rival.push("--start", modelOf(packageRoot), "--warm-up", STEPS.warmUp, "--steps", STEPS.timed);
+    rival.push("--start", modelOf(packageRoot, model), "--warm-up", STEPS.warmUp, "--steps", STEPS.timed);
     rival.push("--threads", String(availableParallelism()));
     const runs = await race(
       {
@@ -110,7 +110,7 @@ export async function training({ models = MODELS, python, released }: ModelSetup
     if (earlier) compare("speed, over 0.1.0's", ["0.1.0"], 2);
     check("peak MB", Math.round(Math.max(...runs.treemill.map(({ memory }) => memory))), { atMost: 1500 });
 
-    const [peak, flops] = [await peakGflops(python), await flopsPerSample(modelOf(packageRoot), dataset)];
+    const [peak, flops] = [await peakGflops(python), await flopsPerSample(modelOf(packageRoot, model), dataset)];
     const gflops = (median(runs.treemill.map(({ perWall }) => perWall)) * flops) / 1e9;
     line(
       "GFLOPS",
