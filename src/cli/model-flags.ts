@@ -148,8 +148,8 @@ export function warnOfSkipped({ id, path, reason, message }: Skipped): void {
 export function describeUnseen({ words, unseenWords, labels, unseenLabels }: Unseen, withLabels = true): string {
   const share = (part: number, whole: number, noun: string): string =>
     `${grouped(part)} of ${plural(whole, noun)} (${((100 * part) / (whole || 1)).toFixed(1)}%)`;
-  const ofLabels = withLabels ? ` and ${share(unseenLabels, labels, "label")}` : "";
-  return `Not seen in training: ${share(unseenWords, words, "input word")}${ofLabels}`;
+  const ofLabels = withLabels ? `, and a word of ${share(unseenLabels, labels, "label")}` : "";
+  return `Unknown to the model: ${share(unseenWords, words, "input word")}${ofLabels}`;
 }
 
 export function describeData(model: Model, { samples, files, noun, dropped, unseen }: DataReport): string {

@@ -65,7 +65,7 @@ export interface TextInput {
   readonly reverse: boolean;
 }
 
-/** How much of some samples was never seen in training. A word counts once for each sample that has it. */
+/** How much of some samples is unknown to a model. A word counts once for each sample that has it. */
 export interface Unseen {
   words: number;
   unseenWords: number;

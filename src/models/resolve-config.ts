@@ -30,7 +30,7 @@ interface EarlierRun {
 
 /**
  * When a run is resumed, its config gives the defaults, and a change that it cannot go on with throws a ChangedRun.
- * `ofData` has defaults that suit the data, and gives way to a model's own.
+ * `ofData` has defaults that suit the data.
  */
 export function resolveTrainingConfig(
   written: unknown,
@@ -69,7 +69,7 @@ export function checkModel(
   const valueOf = (key: string): string => String(given[keyIn(given, key) ?? key]);
   const kind = findNamed(valueOf("name"), modelKinds);
   const isSmall = findName(valueOf("size"), ["small"]) !== undefined;
-  const defaults = { ...ofData, ...kind?.defaults, ...(isSmall && kind?.small), ...resumed?.config };
+  const defaults = { ...kind?.defaults, ...(isSmall && kind?.small), ...ofData, ...resumed?.config };
   const rules = { kind: "model", shared: { ...trainingShape, ...otherKeys }, defaults };
   const config = checker.step(withAliases, written, path, rules)?.config as TrainingConfig | undefined;
   if (!config) return undefined;

@@ -219,6 +219,22 @@ describe("a model that copies", () => {
   });
 });
 
+test("a small transformer reads long pairs whole, and says when it cuts one short", async () => {
+  const row = (words) => JSON.stringify({ input: "go ".repeat(words), target: `x${words}` });
+  const scratch = folder({ "train.jsonl": [3, 200, 401].map(row).join("\n"), "val.jsonl": row(5) });
+  const [data, validation, out] = ["train.jsonl", "val.jsonl", "model"].map((name) => join(scratch, name));
+  const warnings = [];
+  const onWarning = (message) => /maxInputWords/.test(message) && warnings.push(message);
+  await train(data, out, quick("transformer", { size: "small", epochs: 1 }), { validation, onWarning });
+  expect(warnings.splice(0)).toEqual([expect.stringMatching(/\(400\).* cut short: 1\.$/)]);
+  const model = await loadModel(out, { backend: cpuBackend, onWarning });
+  onTestFinished(() => model.close());
+  await model.predict(["go ".repeat(400)]);
+  expect(warnings).toEqual([]);
+  await model.predict(["go ".repeat(401), "go ".repeat(500)]);
+  expect(warnings).toEqual([expect.stringContaining("reads only their start")]);
+});
+
 test("a decoder repeats a word only if the training labels do, or the config says so", async () => {
   const repeatsIn = async (files, options) => {
     const { dataset, out } = await workspace(files);

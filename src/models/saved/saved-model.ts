@@ -11,7 +11,7 @@ import type { Attended, Model, ModelInput, ModelTask, Prediction, PredictOptions
 import type { PredictorOutput, Predictor, PredictorRequest, OpenedPredictor } from "../predictor.js";
 import { SourceReader } from "../source-reader.js";
 import { constantLabel, storageOf, writesText, type ModelCard } from "./model-files.js";
-import { inputWords, labelAsText, pairSample, reversed, textAsLabel, type Reading } from "../words/text.js";
+import { inputWords, isCutShort, labelAsText, pairSample, reversed, textAsLabel, type Reading } from "../words/text.js";
 import { MODEL } from "./model-output.js";
 
 const WIDEST_BEAM = 1000;
@@ -33,6 +33,7 @@ export class SavedModel implements Model {
   /** Retrieval needs none. */
   readonly backend: Backend | null;
   private readonly predictor: Predictor;
+  private hasCutAnInput = false;
   private reader?: Promise<SourceReader>;
 
   constructor(
@@ -121,8 +122,15 @@ export class SavedModel implements Model {
     const { config } = this.card;
     const sample = typeof input === "string" || "tree" in input ? await this.decode(input, position) : input;
     const needed = (formOf(storageOf(this.card)) as SampleForm).field;
-    if (sample[needed]) return config.reverse ? reversed(sample) : sample;
-    throw new UsageError(`Input ${position} has no "${needed}", which ${config.name} reads.`);
+    if (!sample[needed]) throw new UsageError(`Input ${position} has no "${needed}", which ${config.name} reads.`);
+    const read = config.reverse ? reversed(sample) : sample;
+    if (!this.hasCutAnInput && isCutShort(read, config)) {
+      this.hasCutAnInput = true;
+      this.notices.onWarning?.(
+        `Some inputs have over ${String(config.maxInputWords)} words (maxInputWords), and ${config.name} reads only their start.`,
+      );
+    }
+    return read;
   }
 
   private async decode(input: string | Sample, position: number): Promise<DecodedSample> {

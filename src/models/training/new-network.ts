@@ -1,5 +1,6 @@
 // What a network takes from its training samples before the first step.
 import { classSpeller } from "../../core/classes.js";
+import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
 import { suggest } from "../../core/suggest.js";
 import { escapeLabel } from "../../tree/escape.js";
@@ -8,6 +9,7 @@ import type { TrainingConfig } from "../config.js";
 import type { TrainingContext } from "../model-kind.js";
 import { copyingOf, labelParts, specOfCard, type NetworkSpec } from "../network-spec.js";
 import type { ModelCard } from "../saved/model-files.js";
+import { isCutShort } from "../words/text.js";
 import { cardFor } from "./new-model.js";
 import { countWords } from "./training-data.js";
 
@@ -26,14 +28,19 @@ export async function newNetwork(
   const copying = copyingOf(architecture, config);
   const isOfClasses = config.task === "classification";
   const spell = isOfClasses ? classSpeller() : String;
-  let repeating = 0;
+  let [repeating, cut] = [0, 0];
   const { counters, commonestLabel: commonest } = await countWords(run.data.train, run.events, limits, (sample) => {
     const inputs = architecture.wordsOf(sample, config);
     const parts = labelParts(spell(sample.label), architecture, config);
     if (new Set(parts).size < parts.length) repeating++;
+    if (isCutShort(sample, config) || (sample.text !== undefined && parts.join("|") !== sample.label)) cut++;
     const uncopyable = copying ? parts.filter((word) => !inputs[copying.vocabulary].has(word)) : [];
     return { ...inputs, labels: new Set(parts), uncopyable: new Set(uncopyable) };
   });
+  if (cut > 0) {
+    const keys = `maxInputWords (${String(config.maxInputWords)}) or maxLabelWords (${String(config.maxLabelWords)})`;
+    run.events.onWarning?.(`Training pairs that are longer than ${keys}, and so are cut short: ${grouped(cut)}.`);
+  }
   const { labels: labelCounter, uncopyable, ...inputCounters } = counters;
   const [labels, needed] = [labelCounter.commonest(), uncopyable.commonest()];
   for (const [word, count] of labels)

@@ -7,7 +7,7 @@ import { Output, resultFiles } from "../../runtime/output/output.js";
 import { ChangedRun, resumeOrRestart, type ReuseOptions } from "../../runtime/output/resume.js";
 import { trainingAliases, type TrainingConfig, type TrainingInput } from "../config.js";
 import { chooseModel } from "../default-model.js";
-import type { TrainingOutcome } from "../model-kind.js";
+import type { ModelKind, TrainingOutcome } from "../model-kind.js";
 import { kindOf } from "../registry.js";
 import { resolveTrainingConfig } from "../resolve-config.js";
 import type { ModelCard } from "../saved/model-files.js";
@@ -92,8 +92,7 @@ function trainOrResume(
     if (place !== output)
       options.onNotice?.(`The model in ${outputDir} stays until the new one, in ${place.path}, is trained.`);
     const constantLabels = resumed ? undefined : await findConstantLabels(data, config);
-    const epochs = defaultEpochs(data.train.lines.length, kind.relativeEpochs);
-    const suited = resolveTrainingConfig(input, locate, earlier, () => config.name, { epochs });
+    const suited = resolveTrainingConfig(input, locate, earlier, () => config.name, defaultsFor(kind, data));
     return kind.train({ config: suited, data, output: place, resumed, constantLabels, events: options });
   }
 
@@ -110,6 +109,17 @@ function trainOrResume(
     await output.publish();
     return outcome;
   });
+}
+
+function defaultsFor(
+  { defaults = {}, relativeEpochs }: ModelKind,
+  { origin, train }: TrainingData,
+): Partial<TrainingConfig> {
+  return {
+    ...(!("epochs" in defaults) && { epochs: defaultEpochs(train.lines.length, relativeEpochs) }),
+    // A name can be told from a function's start, but an answer may need all of a text, however small the model.
+    ...("columns" in origin && "maxInputWords" in defaults && { maxInputWords: defaults.maxInputWords }),
+  };
 }
 
 /** Only flags are refused: one config file may serve several models, and a study passes every key. */

@@ -53,6 +53,7 @@ export const transformer = defineArchitecture({
     maxInputWords: 400,
     maxSubtokens: 8,
     maxLabelWords: 400,
+    lengthPower: 0,
     minWordCount: 5,
   },
   relativeEpochs: 0.5,

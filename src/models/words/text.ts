@@ -62,3 +62,9 @@ export function wordsOfTokens(sample: DecodedSample, reading: Reading): string[]
 export function inputWords(sample: DecodedSample, reading: Reading = {}): string[] {
   return wordsOfTokens(sample, reading).flat();
 }
+
+/** Whether a network reads only the start of a sample's text. */
+export function isCutShort(sample: DecodedSample, reading: Reading): boolean {
+  const most = reading.maxInputWords as number | undefined;
+  return sample.text !== undefined && most !== undefined && inputWords(sample, reading).length > most;
+}
