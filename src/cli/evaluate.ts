@@ -105,7 +105,7 @@ function heading(model: Model, data: string, { samples, holdout }: Pick<Evaluati
 
 async function asText(model: Model, data: string, evaluation: Evaluation): Promise<string> {
   const { table } = await import("./table.js");
-  const { metrics, trainedOn, baseline, perClass, unseen } = evaluation;
+  const { metrics, trainedOn, baseline, unchangedInput, perClass, unseen } = evaluation;
   const names = Object.keys(metrics);
   const row = (title: string, own: typeof metrics): string[] => [title, ...names.map((name) => figure(own[name]))];
   // Each constant answer has a row, with the metrics under which it is the best.
@@ -116,9 +116,10 @@ async function asText(model: Model, data: string, evaluation: Evaluation): Promi
   const without = trainedOn?.samples
     ? [row(`without the ${grouped(trainedOn.samples)} it trained on`, trainedOn.metricsWithout ?? {})]
     : [];
+  const unchanged = unchangedInput ? [row("the input unchanged", unchangedInput)] : [];
   const parts = [
     heading(model, data, evaluation),
-    table([["", ...names], row(model.name ?? "model", metrics), ...without, ...baselines]),
+    table([["", ...names], row(model.name ?? "model", metrics), ...without, ...unchanged, ...baselines]),
   ];
   if (perClass) {
     const shown = perClass.toSorted((one, other) => other.support - one.support).slice(0, MOST_CLASSES_SHOWN);

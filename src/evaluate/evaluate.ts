@@ -51,6 +51,8 @@ export interface Evaluation extends Scores {
   readonly samples: number;
   /** For a model that treemill trained. */
   readonly baseline?: Baseline;
+  /** What the inputs score as answers. Present where the verdict has `unchangedInput`. */
+  readonly unchangedInput?: Figures;
   /** Whether the model has collapsed, and whether it beats the baseline. */
   readonly verdict: Verdict;
   /** Absent where the model or the data has no fingerprints. */
@@ -91,6 +93,7 @@ async function scoreExamples(
   const [references, given, predictions] = [[] as string[], [] as string[], [] as SamplePrediction[]];
   const allReferences: (readonly string[])[] = [];
   const problems: string[] = [];
+  const inputsAsAnswers: string[] = [];
   let hasFingerprints = false;
   const answers = askEach(
     examples.read(),
@@ -98,13 +101,14 @@ async function scoreExamples(
     model.inputsAtOnce,
   );
   // Code that cannot be mined counts as answered wrongly, so that all models are scored on the same samples.
-  for await (const [{ id, reference = "", references: all, problem, isTrainedOn }, answer] of answers) {
+  for await (const [{ id, input, reference = "", references: all, problem, isTrainedOn }, answer] of answers) {
     if (problem !== undefined) problems.push(problem);
     hasFingerprints ||= isTrainedOn !== undefined;
     const label = answer ? examples.labelOfAnswer(answer.prediction) : "";
     references.push(reference);
     if (all) allReferences.push(all);
     given.push(label);
+    if (isText) inputsAsAnswers.push(typeof input === "string" ? spelling.labelOf(input) : "");
     const probabilities = fitsInMemory(given.length, model.classes) ? answer?.probabilities : undefined;
     const own = {
       id,
@@ -153,7 +157,8 @@ async function scoreExamples(
   const { metrics, perClass } = await score(outcomes);
   const { training } = model;
   const constantFor = training && ((metric: string): string => examples.labelOfAnswer(training.constantAnswer(metric)));
-  const verdict = judge(outcomes, constantFor);
+  const verdict = judge(outcomes, constantFor, isText ? inputsAsAnswers : undefined);
+  const unchangedInput = verdict.unchangedInput && (await score({ ...outcomes, predictions: inputsAsAnswers })).metrics;
   const scored = Object.keys(metrics);
   const baseline = constantFor && {
     label: shown(constantFor(verdict.metric)),
@@ -168,7 +173,8 @@ async function scoreExamples(
   let metricsWithout = others.length > 0 ? metrics : null;
   if (metricsWithout && others.length < samples) metricsWithout = (await score(pickOutcomes(outcomes, others))).metrics;
   const trainedOn = hasFingerprints ? { samples: samples - others.length, metricsWithout } : undefined;
-  return { holdout, samples, metrics, trainedOn, baseline, verdict, perClass, unseen: examples.unseen, predictions };
+  const { unseen } = examples;
+  return { holdout, samples, metrics, trainedOn, baseline, unchangedInput, verdict, perClass, unseen, predictions };
 }
 
 /** Beside those that a classifier always gets. */

@@ -6,14 +6,15 @@ const LONGEST_ANSWER_SHOWN = 40;
 export function learnedNothing({
   isCollapsed,
   beatsBaseline,
-}: Partial<Pick<Verdict, "isCollapsed" | "beatsBaseline">>): boolean {
-  return isCollapsed === true || beatsBaseline === false;
+  unchangedInput,
+}: Partial<Pick<Verdict, "isCollapsed" | "beatsBaseline" | "unchangedInput">>): boolean {
+  return isCollapsed === true || beatsBaseline === false || unchangedInput?.isBeaten === false;
 }
 
 /** Undefined for a model that has learned something. `samples` names those that were scored. */
 export function describeVerdict(verdict: Verdict, samples: string): string | undefined {
   if (!learnedNothing(verdict)) return undefined;
-  const { isCollapsed, beatsBaseline, commonestAnswer, metric, score, baseline } = verdict;
+  const { isCollapsed, beatsBaseline, commonestAnswer, metric, score, baseline, unchangedInput } = verdict;
   const sentences: string[] = [];
   if (isCollapsed) {
     const share = Math.floor(1000 * commonestAnswer.share) / 10;
@@ -26,6 +27,12 @@ export function describeVerdict(verdict: Verdict, samples: string): string | und
     const constant = baseline.label === null ? "any constant answer" : `always answering "${brief(baseline.label)}"`;
     sentences.push(
       `${subject}${score > baseline.score ? " by more than chance" : ""}: its ${metric} is ${score.toFixed(1)}, and ${constant} has ${baseline.score.toFixed(1)}.`,
+    );
+  }
+  if (unchangedInput?.isBeaten === false) {
+    const subject = sentences.length > 0 ? "It" : `On ${samples}, the model`;
+    sentences.push(
+      `${subject} is no better than its input left unchanged: its ${metric} is ${score.toFixed(1)}, and the input has ${unchangedInput.score.toFixed(1)}. It does not lead by more than chance in that, or in exact matches.`,
     );
   }
   return sentences.join(" ");

@@ -5,9 +5,10 @@ import { bleuConala, conalaWords, ORDERS } from "../metrics/bleu.js";
 import { chrf } from "../metrics/chrf.js";
 import { ClassAnswers, leadOverChance, mccOf } from "../metrics/classification.js";
 import { textsOf, type Metric, type Reference } from "../metrics/metric.js";
-import { countTexts } from "../metrics/sample-counts.js";
+import { countTexts, type SampleCounts } from "../metrics/sample-counts.js";
 import { resampledFigures, winsOf } from "../metrics/statistics/bootstrap.js";
 import { f1 } from "../metrics/subtoken-f1.js";
+import { accuracy } from "../metrics/whole-labels.js";
 import { constantOutcomes, outcomeTexts, type Outcomes } from "./scoring.js";
 import { labelAsText } from "./words/text.js";
 
@@ -26,17 +27,29 @@ export interface Verdict {
   readonly score: number;
   /** `label` is null for classes, where every constant answer scores 0. */
   readonly baseline: { readonly label: string | null; readonly score: number } | null;
+  /**
+   * For a model that reads and writes text, where its input scores higher than the constant, or than 0 if there is none.
+   * `isBeaten` if the model is ahead of it by more than chance, under `metric` or in exact matches.
+   */
+  readonly unchangedInput?: { readonly score: number; readonly isBeaten: boolean };
 }
 
-type Standing = Pick<Verdict, "beatsBaseline" | "metric" | "score" | "baseline">;
+type Standing = Pick<Verdict, "beatsBaseline" | "metric" | "score" | "baseline" | "unchangedInput">;
 
 /** A collapsed model leaves its commonest answer less than this share of the times that the references do. */
 const LEAST_VARIETY = 0.1;
 /** Both are a one-sided test at 5%. */
 const [CLEAR_WINS, CLEAR_DEVIATIONS] = [95, 1.645];
 
-/** `constantFor` gives the training data's best constant label under a metric. There must be a sample. */
-export function judge(outcomes: Outcomes, constantFor?: (metric: string) => string): Verdict {
+/**
+ * `constantFor` gives the training data's best constant label under a metric. `inputs` are those of a model that reads
+ * and writes text, spelled as labels. There must be a sample.
+ */
+export function judge(
+  outcomes: Outcomes,
+  constantFor?: (metric: string) => string,
+  inputs?: readonly string[],
+): Verdict {
   const { classes, isText } = outcomes;
   const spell = classes ? classSpeller(classes) : String;
   const [references, predictions] = [outcomes.references.map(spell), outcomes.predictions.map(spell)];
@@ -45,7 +58,7 @@ export function judge(outcomes: Outcomes, constantFor?: (metric: string) => stri
   const [[label, count]] = counter.commonest();
   // Going by the references spares a good classifier of unbalanced classes, which rightly gives one answer to most.
   const others = references.filter((own, at) => own !== label && !outcomes.allReferences?.[at].includes(label)).length;
-  const standing = classes ? standingOfClasses(outcomes, classes) : standingOfTexts(outcomes, constantFor);
+  const standing = classes ? standingOfClasses(outcomes, classes) : standingOfTexts(outcomes, constantFor, inputs);
   return {
     isCollapsed: count > 1 && predictions.length - count < LEAST_VARIETY * others,
     ...standing,
@@ -61,17 +74,36 @@ function standingOfClasses({ references, predictions }: Outcomes, classes: reado
   return { beatsBaseline, metric: "mcc", score: mccOf(byClass), baseline: { label: null, score: 0 } };
 }
 
-function standingOfTexts(outcomes: Outcomes, constantFor?: (metric: string) => string): Standing {
+function standingOfTexts(
+  outcomes: Outcomes,
+  constantFor?: (metric: string) => string,
+  inputs?: readonly string[],
+): Standing {
   const [given, expected] = outcomeTexts(outcomes);
   const metric = outcomes.isText ? metricOfTexts(expected) : f1;
   const counts = countTexts(metric, given, expected);
-  const own = { metric: metric.name, score: counts.figure() };
-  if (!constantFor) return { beatsBaseline: null, ...own, baseline: null };
-  const label = constantFor(metric.name);
-  const constant = countTexts(metric, ...outcomeTexts(constantOutcomes(outcomes, label)));
-  const [resampled, rival] = resampledFigures([counts, constant]);
-  const baseline = { label: outcomes.isText ? labelAsText(label) : label, score: constant.figure() };
-  return { beatsBaseline: winsOf([resampled], [rival]) >= CLEAR_WINS, ...own, baseline };
+  let standing: Standing = { beatsBaseline: null, metric: metric.name, score: counts.figure(), baseline: null };
+  if (constantFor) {
+    const label = constantFor(metric.name);
+    const constant = countTexts(metric, ...outcomeTexts(constantOutcomes(outcomes, label)));
+    const baseline = { label: outcomes.isText ? labelAsText(label) : label, score: constant.figure() };
+    standing = { ...standing, beatsBaseline: isClearlyAhead(counts, constant), baseline };
+  }
+  if (!inputs) return standing;
+  const texts = inputs.map(labelAsText);
+  const unchanged = countTexts(metric, texts, expected);
+  const score = unchanged.figure();
+  if (score <= (standing.baseline?.score ?? 0)) return standing;
+  // A model that repairs some of its inputs often has a lower BLEU than they do.
+  const isBeaten =
+    isClearlyAhead(counts, unchanged) ||
+    isClearlyAhead(countTexts(accuracy, given, expected), countTexts(accuracy, texts, expected));
+  return { ...standing, unchangedInput: { score, isBeaten } };
+}
+
+function isClearlyAhead(counts: SampleCounts, rival: SampleCounts): boolean {
+  const [own, other] = resampledFigures([counts, rival]);
+  return winsOf([own], [other]) >= CLEAR_WINS;
 }
 
 /** BLEU is 0 for texts that are shorter than its n-grams, even if every answer is right. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { evaluate, loadModel, train } from "../../src/index.js";
 import { quick, workspace } from "../models/corpus.js";
-import { folder, treemill } from "../support.js";
+import { csv, folder, treemill } from "../support.js";
 
 const methods = (names) => `class A {\n${names.map((name) => `  int ${name}() { return 1; }\n`).join("")}}\n`;
 const named = (verb, letters) => [...letters].map((letter) => `${verb}${letter}x`);
@@ -30,6 +30,30 @@ test("train and evaluate tell of a model that learned nothing, against a baselin
     baseline: { label: "get", labels: { f1: "get", accuracy: "to|string" }, metrics: { f1: 20, accuracy: 10 } },
     verdict: { isCollapsed: true, beatsBaseline: false, commonestAnswer: { share: 1 } },
   });
+});
+
+test("train and evaluate tell of a model that is no better than its input left unchanged", async () => {
+  // The nearest training pair has the right form, and another limit.
+  const pairs = (limit) =>
+    [..."abcdefghijklmnopqrst"].map((name) => {
+      const code = (sign) => `while (${name} ${sign} ${name}Size) ${name} = step(${name}, ${limit}, ${limit});`;
+      return { input: code("<="), reference: code("<") };
+    });
+  const data = folder({ "train.csv": csv(pairs(1)), "val.csv": csv(pairs(2)) });
+  const [ofTraining, val, out] = ["train.csv", "val.csv", "model"].map((name) => join(data, name));
+  const retrieval = ["--model", "retrieval", "--set", "vectors=tfidf"];
+  const trained = treemill(["train", ofTraining, "--validation", val, "-o", out, ...retrieval, "--json"]);
+  expect(trained.stderr).toContain("On the validation samples, the model is no better than its input left unchanged");
+  const { verdict } = JSON.parse(trained.stdout);
+  expect(verdict).toMatchObject({ beatsBaseline: true, unchangedInput: { isBeaten: false } });
+
+  const { stdout, stderr } = treemill(["evaluate", out, val, "--metric", "bleu-conala", "accuracy"]);
+  const [, bleu, exact] = stdout.match(/the input unchanged +(\S+) +(\S+)/).map(Number);
+  expect([bleu, exact]).toEqual([expect.closeTo(verdict.unchangedInput.score, 1), 0]);
+  expect(stderr).toContain("On these samples, the model is no better than its input left unchanged");
+
+  const network = await train(ofTraining, join(data, "network"), quick("seq2seq", { epochs: 1 }), { validation: val });
+  expect(network.verdict.unchangedInput).toEqual(verdict.unchangedInput);
 });
 
 test("a model whose card has only its commonest label has that as the baseline", async () => {

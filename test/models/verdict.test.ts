@@ -85,6 +85,45 @@ test.each([
   expect(verdict).toMatchObject({ metric, isCollapsed: false, beatsBaseline: true, baseline: { label: textAt(0) } });
 });
 
+describe("the verdict on repairs", () => {
+  const code = (at, sign, name = "size") =>
+    `if (index${at} ${sign} list${at}.${name}()) return list${at}.get(index${at});`;
+  const [buggy, fixed] = ["<=", "<"].map((sign) => list(100, (at) => code(at, sign)));
+  const spoiled = (at) => code(at, "<=", "length");
+  const constantFor = () => textAsLabel(fixed[0]);
+  const on = (answerAt, inputs = buggy) =>
+    judge(
+      { references: fixed.map(textAsLabel), predictions: list(100, answerAt).map(textAsLabel), isText: true },
+      constantFor,
+      inputs.map(textAsLabel),
+    );
+
+  test.each([
+    ["copies its input", (at) => buggy[at], false],
+    ["spoils its input", spoiled, false],
+    ["fixes one input, which may be chance", (at) => (at === 0 ? fixed[at] : spoiled(at)), false],
+    ["fixes a tenth, and spoils the rest", (at) => (at < 10 ? fixed[at] : spoiled(at)), true],
+    ["is never exact, but always closer", (at) => fixed[at].slice(0, -1), true],
+  ])("a model that %s", (_, answerAt, isBeaten) => {
+    const verdict = on(answerAt);
+    expect(verdict).toMatchObject({ beatsBaseline: true, baseline: { label: fixed[0] } });
+    expect(verdict.unchangedInput).toEqual({ score: findMetric("bleu-conala").score(buggy, fixed), isBeaten });
+    expect(describeVerdict(verdict, "them")).toEqual(
+      isBeaten ? undefined : expect.stringMatching(/^On them, the model is no better than its input left unchanged/),
+    );
+  });
+
+  test("inputs that were right already are no credit to a model that copies them", () => {
+    const inputs = list(100, (at) => (at < 30 ? fixed : buggy)[at]);
+    expect(on((at) => inputs[at], inputs).unchangedInput.isBeaten).toBe(false);
+  });
+
+  test("an input that scores less than the constant is no rival", () => {
+    const intents = list(100, (at) => `get item ${at} of a list`);
+    expect(on(spoiled, intents)).not.toHaveProperty("unchangedInput");
+  });
+});
+
 describe("the verdict on classes", () => {
   const on = (isPositive, answerAt) =>
     judge({

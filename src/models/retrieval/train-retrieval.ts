@@ -62,7 +62,7 @@ export async function trainRetrieval(run: TrainingContext): Promise<TrainingOutc
     predictions.push(ranking?.candidates[0].prediction ?? "");
   };
   await forEachSample(data.val, events, validate, { phase: "validate", epoch: config.epochs });
-  const { metrics, score, verdict } = scoreValidation(card, { references, predictions });
+  const { metrics, score, verdict } = await scoreValidation(card, data.val, { references, predictions });
   const seconds = (performance.now() - startTime) / 1000;
   const epoch = size > 0 ? config.epochs : 1;
   const record: EpochRecord = {

@@ -180,7 +180,7 @@ export class Trainer {
       await this.saveIfDue();
       events.onProgress?.({ phase: "validate", epoch, done: references.length, total: data.val.lines.length });
     }
-    const scores = scoreValidation(card, { references, predictions, classes, probabilities });
+    const scores = await scoreValidation(card, data.val, { references, predictions, classes, probabilities });
     return { valLoss: weightSum > 0 ? lossSum / weightSum : null, ...scores };
   }
 
