@@ -2,11 +2,18 @@ import { findLanguage } from "../languages/registry.js";
 import type { Parsable } from "../inputs/source.js";
 import { PLAIN_RULES, type MentionRules } from "../parsers/mention-rules.js";
 import { findFileNameUses } from "../parsers/mentions/file-name.js";
-import { dropMentions, maskEverywhere, maskMentions, type Masking } from "../parsers/mentions/masking.js";
+import {
+  asWholeName,
+  dropMentions,
+  maskEverywhere,
+  maskMentions,
+  withPlainTypes,
+  type Masking,
+} from "../parsers/mentions/masking.js";
 import type { FileTree, Mention } from "../parsers/mentions/occurrences.js";
 import { findOwners, type Owners, type Surroundings } from "../parsers/mentions/owners.js";
 import { findPackageNames } from "../parsers/mentions/packages.js";
-import { findNameUses } from "../parsers/name-uses.js";
+import { findNameUses, type Mask } from "../parsers/name-uses.js";
 import type { FunctionInfo } from "../parsers/splitter.js";
 import type { CodeFragment } from "./fragments.js";
 import type { Labelled } from "./labels/label.js";
@@ -21,6 +28,8 @@ export class MentionFinder {
   constructor(
     private readonly file: FileTree,
     private readonly source: Parsable,
+    /** As under astminer's preset, where a masked name has the type that the parser gave it. */
+    private readonly keepsTypes = false,
   ) {
     this.rules = findLanguage(source.language)?.mentions ?? PLAIN_RULES;
     // A row has no name or folder.
@@ -41,11 +50,17 @@ export class MentionFinder {
     if (!mask) return NOTHING;
     const usesOf = (info: FunctionInfo): Mention[] => findNameUses(file, info, mask, rules, () => this.ownersOf(info));
     const mentions = fragment.functions?.flatMap(usesOf) ?? (fragment.function ? usesOf(fragment.function) : []);
-    // Most functions have their name only where they are declared.
-    if (mentions.length === 1 && mask !== "all") return { mentions, masking: { masked: mentions[0].nodes } };
     mentions.sort((one, other) => one.start - other.start);
-    const masking = mask === "all" ? maskEverywhere(file, fragment.root, mentions) : maskMentions(file, mentions);
-    return { mentions, masking };
+    if (this.keepsTypes || !file.syntax.hasSpecialNames)
+      return { mentions, masking: this.mask(fragment, mentions, mask) };
+    const names = mentions.map((mention) => asWholeName(file, mention));
+    return { mentions, masking: withPlainTypes(file, this.mask(fragment, names, mask)) };
+  }
+
+  private mask({ root }: CodeFragment, mentions: readonly Mention[], mask: Mask): Masking {
+    if (mask === "all") return maskEverywhere(this.file, root, mentions);
+    // Most functions have their name only where they are declared.
+    return mentions.length === 1 ? { masked: mentions[0].nodes } : maskMentions(this.file, mentions);
   }
 
   surroundingsOf({ function: info }: CodeFragment): Surroundings {

@@ -54,7 +54,11 @@ export class Sampler {
       Int32Array.from(prose.filter((node) => this.actions[node] === DROP)).sort(),
     );
     this.prose = Array.from(this.proseNodes, (node) => stretchOf(parsed.tree, node));
-    this.mentions = new MentionFinder({ tree: parsed.tree, syntax: parsed.syntax, actions: this.actions }, source);
+    this.mentions = new MentionFinder(
+      { tree: parsed.tree, syntax: parsed.syntax, actions: this.actions },
+      source,
+      setup.settings.preset === "astminer",
+    );
   }
 
   fragments(): CodeFragment[] {

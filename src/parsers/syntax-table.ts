@@ -80,6 +80,10 @@ export interface SyntaxTable {
   readonly calls?: Readonly<Record<string, CallRule>>;
   /** The receivers that mean the object itself or its class. By default `this`, `self` and `super`. */
   readonly ownReceivers?: readonly string[];
+  /** The type of an ordinary name. A keyword or a sign that is masked as a function's name takes it. */
+  readonly plainName?: string;
+  /** The types that only some names have, such as a setter's, each with the type of an ordinary name in its place. */
+  readonly specialNames?: Readonly<Record<string, string | ((name: TreeNode) => string)>>;
   readonly comments?: readonly string[];
   /** Each becomes one leaf, unless it holds an interpolation. */
   readonly strings?: readonly string[];

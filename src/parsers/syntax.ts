@@ -30,6 +30,10 @@ export class Syntax {
   readonly enclosing: ByType<{ readonly kind: string; readonly name: CompiledSelector }>;
   readonly calls: ByType<{ readonly name: CompiledSelector; readonly receiver: CompiledSelector }>;
   readonly ownReceivers?: readonly string[];
+  /** Whether a function's name may have a type that ordinary names lack. */
+  readonly hasSpecialNames: boolean;
+  private readonly plainName?: string;
+  private readonly specialNames: ReadonlyMap<string, string | ((name: TreeNode) => string)>;
   private readonly punctuationParents: ByType<readonly number[]>;
   private readonly meaningful: ByType<(tree: Tree, delimiter: number) => boolean>;
   private readonly verbatim: ByType<(literal: TreeNode) => boolean>;
@@ -68,6 +72,9 @@ export class Syntax {
     this.interpolations = ids(table.interpolations);
     this.hasDocstrings = Object.values(table.functions).some(({ doc }) => doc !== undefined);
     this.ownReceivers = table.ownReceivers;
+    this.plainName = table.plainName;
+    this.specialNames = new Map(Object.entries(table.specialNames ?? {}));
+    this.hasSpecialNames = this.plainName !== undefined || this.specialNames.size > 0;
 
     const isComment = this.roles.map((role) => Number(role === COMMENT));
     const select = (selector?: TypeSelector): CompiledSelector => new CompiledSelector(selector, names, isComment);
@@ -81,6 +88,21 @@ export class Syntax {
 
   isComment(tree: Tree, node: number): boolean {
     return this.roles[tree.type[node]] === COMMENT;
+  }
+
+  /** Whether a node has the type of an ordinary name, or of a special one. */
+  isName(tree: Tree, node: number): boolean {
+    return tree.typeOf(node) === this.plainName || this.plainTypeOf(tree, node) !== tree.type[node];
+  }
+
+  /** The type that an ordinary name would have in the place of this one. */
+  plainTypeOf(tree: Tree, name: number): number {
+    const type = tree.typeOf(name);
+    // A keyword's or a sign's type is its text. So is that of a method called `field_identifier`, which is neither.
+    const isKeyword = type === tree.textOf(name) && !type.includes("_");
+    const plain = this.specialNames.get(type) ?? (isKeyword ? this.plainName : undefined);
+    if (plain === undefined) return tree.type[name];
+    return tree.names.types.intern(typeof plain === "string" ? plain : plain(tree.node(name)));
   }
 
   /** Whether a node is a delimiter. `actions` says which of those may go. */

@@ -23,6 +23,8 @@ export interface Masks {
   readonly masked: readonly number[];
   /** Other tokens for those of them that hold more than a name, as a string does. */
   readonly tokens?: ReadonlyMap<number, string>;
+  /** Other types for those of them whose own would tell something of the name. */
+  readonly types?: ReadonlyMap<number, number>;
 }
 
 const NO_MASKS: Masks = { masked: [] };
@@ -42,7 +44,7 @@ function copyNodes(
   tree: Tree,
   root: number,
   actions: Uint8Array,
-  { masked, tokens }: Masks,
+  { masked, tokens, types }: Masks,
   builder: TreeBuilder,
 ): void {
   const { type, field, parent, size, start, end } = tree;
@@ -67,7 +69,8 @@ function copyNodes(
     else if (isVerbatim) token = builder.sideToken(tree.textOf(node), true);
     else token = isCollapsed ? SOURCE_TOKEN : builder.sameToken(tree, node);
     const above = node === root ? -1 : copies[parent[node] - root];
-    copies[node - root] = builder.add(above, type[node], field[node], start[node], end[node], token);
+    const shownType = isMasked ? (types?.get(node) ?? type[node]) : type[node];
+    copies[node - root] = builder.add(above, shownType, field[node], start[node], end[node], token);
     if (isSplit && respelled !== undefined) loose.addRespelled(node, copies[node - root], respelled);
     else if (isSplit) loose.enter(node, copies[node - root]);
     node += isMasked || isCollapsed ? size[node] : 1;

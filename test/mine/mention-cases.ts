@@ -226,6 +226,47 @@ const cases = [
   ["folder name", ofFolders],
 ];
 
+const inJavaScript = [
+  ["class A { @() { return 1; } }", "#g", '"g-h"', "7", "[Symbol.iterator]", "delete", "get"],
+  ["class A { @(n) { return this.@(n); } }", "#g", "property_identifier"],
+  ["class A { @ = () => 1; }", "#g", '"g"', "[g]"],
+  ["x = { @: function () {} };", '"g"', "7", "[g]"],
+  ["function @() { return @(); }", "identifier", "of"],
+];
+
+/** By language: a source, and names that must give the same tree as `f` does in the place of each `@`. */
+const specialNames = {
+  rb: [
+    ["def @(v)\n  v\nend", "g=", "+", "[]", "[]=", "<=>", "-@", "g?", "Integer", "class"],
+    ["def self.@(v)\n  self.@(v)\nend", "g!", "Integer"],
+  ],
+  cpp: [
+    ["int @(A a) { return @(a); }", "operator()", "operator[]", "operator++"],
+    ["int A::@(int a) { if (a) return this->@(a); return B::@(a); }", "operator=", "operator[]", "operator<<"],
+    ["struct A { A &@(int a) { return *this; } };", "operator=", "operator()"],
+    ["struct A { int @(int a); };", "operator==", "operator()"],
+    ["struct A { template <class T> int @(T a) { return 1; } };", "operator()"],
+    ["struct A { friend int @(A a) { return 1; } };", "operator-"],
+  ],
+  cs: [["class A { A @(A a) { return @(a); } }", "@class", "get"]],
+  js: inJavaScript,
+  ts: inJavaScript,
+  py: [["def @(a):\n  return @(a)\n", "match", "case", "type", "print"]],
+  rs: [["fn @() { assert!(Self::@()); }", "r#match", "default", "union", "bool"]],
+  php: [["<?php class A { function @() { return $this->@(); } }", "list", "print", "name"]],
+};
+
+/** By language: sources in which the nodes around a name depend on it. The masks' own type must not. */
+const specialPlaces = {
+  cpp: ["A::operator bool() { return 1; }", "A::~A() { g(); }"],
+  cs: [
+    ...["A operator +", "A operator !", "bool operator true", "implicit operator int"].map(
+      (head) => `class A { public static ${head}(A a) { return a; } }`,
+    ),
+    "class A { A where(A a) { return where(a); } }",
+  ],
+};
+
 /** Runs every case under those parsers that pass `isWanted`. */
 export function describeMentions(isWanted) {
   describe.each(listParsers().filter(({ parser }) => isWanted(parser)))("$language under $parser", (pair) => {
@@ -243,6 +284,30 @@ export function describeMentions(isWanted) {
       const parsed = await parseSource(source, parser, settings, setup.steps.label.step.unit);
       const sampler = new Sampler(setup, source, parsed);
       return sampler.sample(sampler.fragments()[0]);
+    }
+
+    const shapeOf = ({ tree }) => tree.root.subtree().map(({ type, token, parent }) => [type, token, parent?.index]);
+    const named = (text, mask = "recursive") =>
+      firstSample({ name: "function name", mask, constructors: true }, text, { file: "/a/code" });
+
+    for (const [source, ...names] of specialNames[language] ?? []) {
+      test.each(names)(`the mask of %s is as any other in ${source}`, async (name) => {
+        const [special, plain] = [name, "f"].map((one) => source.replaceAll("@", () => one));
+        for (const mask of ["recursive", "all"]) {
+          expect(shapeOf(await named(special, mask))).toEqual(shapeOf(await named(plain, mask)));
+        }
+      });
+    }
+
+    for (const source of specialPlaces[language] ?? []) {
+      test(`the mask has an ordinary name's type in ${source}`, async () => {
+        const shape = shapeOf(await named(source));
+        const masks = shape.filter(([, token]) => token === "METHOD_NAME");
+        expect(new Set(masks.map(([type]) => type))).toEqual(
+          new Set([pair.parser === "srcml" ? "name" : "identifier"]),
+        );
+        expect(masks.map(([, , parent]) => shape[parent][0])).not.toContain("identifier");
+      });
     }
 
     const rows = cases.flatMap(([label, byLanguage]) =>

@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { show } from "../../src/index.js";
 import { holdsWords } from "../../src/mine/copyable.js";
 import { splitSubtokens } from "../../src/tree/normalization.js";
-import { mined } from "../support.js";
+import { folder, mined } from "../support.js";
 import { describeMentions } from "./mention-cases.js";
 
 describeMentions((parser) => parser === "tree_sitter");
@@ -19,6 +21,18 @@ test("a string keeps its other words, and the samples whose label is still in th
   expect(tokens).toContain("METHOD_NAME|failed");
   expect(code).toBe('int METHOD_NAME() { return log("METHOD_NAME failed") + A.METHOD_NAME(); }');
   expect(manifest.quality).toMatchObject({ samples: 4, withLabelInTokens: 2 });
+});
+
+test.each([
+  [{}, "identifier"],
+  [{ label: { name: "function name", mask: "declaration" } }, "identifier"],
+  [{ preset: "astminer" }, "setter"],
+])("with %j, a setter's mask has the type %s", async (config, type) => {
+  const [{ sample }] = await show(join(folder({ "a.rb": "def name=(v)\n  @a = v\nend\n" }), "a.rb"), {
+    function: "name=",
+    config,
+  });
+  expect(sample.tree.root.leaves().find(({ token }) => token === "METHOD_NAME").type).toBe(type);
 });
 
 test("the search for words agrees with splitting the text", () => {

@@ -53,9 +53,18 @@ const member: FunctionRule = {
 const method: FunctionRule = { ...member, returnType: { spell: returnType } };
 const constructor: FunctionRule = { ...member, isConstructor: true };
 
+/** srcML starts a query at these, even where they name a method. */
+const QUERY_WORDS = ["from", "where", "select", "let", "orderby", "join", "group"];
+
 export const srcml: SyntaxTable = {
   ...cFamily,
   functions: { function: method, function_decl: method, constructor, destructor: constructor },
+  specialNames: {
+    ...cFamily.specialNames,
+    ...Object.fromEntries(QUERY_WORDS.map((word) => [`'${word}'`, "name"] as const)),
+    // As in `operator true`.
+    type: ({ parent }) => (parent?.children[0].type === "'operator'" ? "name" : "type"),
+  },
   parameters: {
     decl: {
       name: "name[-1]",

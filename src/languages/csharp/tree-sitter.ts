@@ -39,6 +39,7 @@ export const treeSitter: TreeSitterGrammar = {
       interface_declaration: { kind: "interface", name: "@name" },
       record_declaration: { kind: "record", name: "@name" },
     },
+    plainName: "identifier",
     comments: ["comment"],
     strings: ["string_literal", "character_literal", "raw_string_literal", "interpolated_string_expression"],
     interpolations: ["interpolation"],

@@ -50,6 +50,7 @@ export const treeSitter: TreeSitterGrammar = {
       variadic_parameter_declaration: { name: "@name", type: "...|@type" },
     },
     enclosing: { interface_type: { kind: "interface", name: "../type_identifier@name" } },
+    plainName: "identifier",
     comments: ["comment"],
     strings: ["interpreted_string_literal", "raw_string_literal"],
     punctuation: ["(", ")", "{", "}", "[", "]", ";", ",", ".", "..."],

@@ -57,6 +57,7 @@ export const treeSitter: TreeSitterGrammar = {
       enum_declaration: { kind: "enum", name: "@name" },
       anonymous_class: { kind: "anonymous class" },
     },
+    plainName: "name",
     comments: ["comment"],
     strings: ["string", "encapsed_string", "heredoc", "nowdoc", "shell_command_expression"],
     interpolations: ["variable_name", "dynamic_variable_name"],

@@ -64,6 +64,7 @@ export const antlr: AntlrGrammar = {
     },
     parameters: { parameter: { name: "name/*", type: (parameter) => expressionIn(childOf(parameter, "annotation")) } },
     enclosing: { classDefinition: { kind: "class", name: "name/*" } },
+    specialNames: { MATCH: "NAME", CASE: "NAME", TYPE: "NAME" },
     comments: ["COMMENT"],
     strings: ["fstring"],
     interpolations: ["field"],

@@ -64,6 +64,7 @@ export const treeSitter: TreeSitterGrammar = {
       dictionary_splat_pattern: { name: "identifier" },
     },
     enclosing: { class_definition: { kind: "class", name: "@name" } },
+    plainName: "identifier",
     comments: ["comment"],
     // The second has children for its escapes, and none for the text between.
     strings: ["string", "string_content"],

@@ -81,6 +81,8 @@ export const treeSitter: TreeSitterGrammar = {
       module: { kind: "module", name: "@name" },
       singleton_class: { kind: "singleton class", name: "@value" },
     },
+    plainName: "identifier",
+    specialNames: { setter: "identifier", operator: "identifier", constant: "identifier" },
     comments: ["comment", "uninterpreted"],
     strings: ["string", "bare_string", "bare_symbol", "delimited_symbol", "subshell", "heredoc_body"],
     // A heredoc whose name is in backticks is a shell command.

@@ -51,6 +51,9 @@ export const treeSitter: TreeSitterGrammar = {
       trait_item: { kind: "trait", name: "@name" },
       mod_item: { kind: "module", name: "@name" },
     },
+    plainName: "identifier",
+    // Among a macro's arguments, `bool` is a type even in `self.bool()`.
+    specialNames: { primitive_type: "identifier" },
     comments: ["line_comment", "block_comment", "shebang"],
     strings: ["string_literal", "raw_string_literal"],
     // The separator in `$(a),*` has no leaf.

@@ -61,6 +61,7 @@ export function delimiters(joiner: "." | "->" | "::"): Pick<SyntaxTable, "punctu
 
 /** srcML's table for C, C++ and C#. */
 export const cFamily: Omit<SyntaxTable, "functions"> = {
+  specialNames: { "'operator'": "name" },
   comments: ["comment"],
   ...delimiters("."),
 };

@@ -30,6 +30,25 @@ export function maskEverywhere(file: FileTree, root: number, mentions: readonly 
   return { masked: [...new Set([...masked, ...filled])].sort((one, other) => one - other), tokens };
 }
 
+/** Where a name's node has leaves, as those of C++'s `operator=` and C#'s `where` do, that node is the one to mask. */
+export function asWholeName({ tree, syntax }: FileTree, mention: Mention): Mention {
+  const { start, end, nodes } = mention;
+  const above = tree.parent[nodes[0]];
+  if (above < 0 || tree.start[above] !== start || tree.end[above] !== end) return mention;
+  return tree.end[nodes[0]] < end || syntax.isName(tree, above) ? { start, end, nodes: [above] } : mention;
+}
+
+/** Gives each masked name the type of an ordinary one, since a type such as `setter` tells part of the name. */
+export function withPlainTypes({ tree, syntax }: FileTree, masking: Masking): Masking {
+  let types: Map<number, number> | undefined;
+  for (const node of masking.masked) {
+    if (masking.tokens?.has(node)) continue;
+    const type = syntax.plainTypeOf(tree, node);
+    if (type !== tree.type[node]) (types ??= new Map()).set(node, type);
+  }
+  return types ? { ...masking, types } : masking;
+}
+
 /** Leaves out each node within a mention, so that not even the length of a qualified name shows. */
 export function dropMentions(file: FileTree, mentions: readonly Mention[]): Masking {
   const { start, nodeCount } = file.tree;

@@ -117,6 +117,10 @@ const TAGS = ["jsx_opening_element", "jsx_closing_element", "jsx_self_closing_el
 /** Only a name in JSX can. There `foo-bar` is another attribute or element than `fooBar`. */
 const hasHyphen = ({ text }: TreeNode): boolean => text.includes("-");
 
+/** A string that only mentions a name is a string whatever the name. */
+const stringOrKey = ({ field }: TreeNode): string =>
+  field === "name" || field === "key" || field === "property" ? "property_identifier" : "string";
+
 export const table = {
   functions: {
     function_declaration: declared,
@@ -134,6 +138,13 @@ export const table = {
     class_declaration: { kind: "class", name: "@name" },
     class: { kind: "class", name: "@name" },
     object: { kind: "object", name: "../identifier@name" },
+  },
+  plainName: "identifier",
+  specialNames: {
+    private_property_identifier: "property_identifier",
+    computed_property_name: "property_identifier",
+    number: "property_identifier",
+    string: stringOrKey,
   },
   comments: ["comment", "html_comment", "hash_bang_line"],
   strings: ["string", "template_string"],
