@@ -236,6 +236,7 @@ const inJavaScript = [
 
 /** By language: a source, and names that must give the same tree as `f` does in the place of each `@`. */
 const specialNames = {
+  java: [["class A { int @(int a) { return this.@(a); } }", "open", "with", "to", "record"]],
   rb: [
     ["def @(v)\n  v\nend", "g=", "+", "[]", "[]=", "<=>", "-@", "g?", "Integer", "class"],
     ["def self.@(v)\n  self.@(v)\nend", "g!", "Integer"],

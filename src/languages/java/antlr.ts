@@ -6,6 +6,9 @@ const NAME = "identifier/*";
 const CONSTRUCTOR = "constructorDeclaration|compactConstructorDeclaration";
 const FUNCTION = `methodDeclaration|${CONSTRUCTOR}`;
 
+const CONTEXTUAL_KEYWORDS =
+  "EXPORTS MODULE NON OPEN OPENS PROVIDES REQUIRES TO TRANSITIVE USES WHEN WITH PERMITS RECORD SEALED YIELD";
+
 export const antlr: AntlrGrammar = {
   files: ["JavaLexer.g4", "JavaParser.g4"].map((name) => join(packageRoot, "grammars", "java", name)),
   startRule: "compilationUnit",
@@ -33,6 +36,7 @@ export const antlr: AntlrGrammar = {
       enumConstant: { kind: "enum constant", name: NAME },
       objectCreation: { kind: "anonymous class" },
     },
+    specialNames: Object.fromEntries(CONTEXTUAL_KEYWORDS.split(" ").map((type) => [type, "IDENTIFIER"])),
     comments: ["LINE_COMMENT", "BLOCK_COMMENT"],
     punctuation: [
       ...["LEFT_PAREN", "RIGHT_PAREN", "LEFT_BRACE", "RIGHT_BRACE", "LEFT_BRACKET", "RIGHT_BRACKET"],
