@@ -166,8 +166,13 @@ for (const name of names) {
         storage: ["json AST", "code2seq"],
         limits: { maxParseSeconds: 120 },
       };
+      // `otherTokens` is what the path contexts lack, so it goes with the parser's tree.
       const described = async ({ samples }) =>
-        (await samples({ storage: "json AST" })).map(({ metadata }) => ({ ...metadata, range: metadata.range.end.l }));
+        (await samples({ storage: "json AST" })).map(({ metadata }) => ({
+          ...metadata,
+          range: metadata.range.end.l,
+          otherTokens: undefined,
+        }));
       const ours = await mined(files, { ...config, parser: name });
       const isChainListed = ours.skipped.length > 0;
       expect(ours.skipped).toMatchObject(isChainListed ? [{ path: "Chain.java", reason: "too deep" }] : []);
