@@ -81,7 +81,9 @@ test.each([
   ["code2seq", "code2seq", {}],
   ["code2vec", "code2vec", { validationShare: 0.25 }],
   ["treelstm", "csv AST", {}],
-])("%s learns and scores the same from either form, and resumes on the other", async (name, storage, options) => {
+])("%s learns and scores the same from either form, and resumes on the other", async (name, storage, own) => {
+  // So that one epoch and then another is the same as two.
+  const options = { ...own, schedule: "constant" };
   const [plain, packed] = await bothForms(sources, { storage });
   await train(plain.dataset, plain.out, quick(name, options));
   await train(packed.dataset, packed.out, quick(name, { ...options, epochs: 1 }));

@@ -53,7 +53,7 @@ function runsTable({ runs, metric }: ModelFigures): Html {
           `${run.bestEpoch} of ${run.epochs}`,
           grouped(run.parameters),
           grouped(Math.round(run.seconds)),
-          run.isCollapsed ? "collapsed" : run.beatsBaseline === false ? "no better than a constant" : "",
+          run.isCollapsed ? "collapsed" : run.beatsBaseline === false ? "no gain" : "",
         ],
   );
   const header = ["Parser", "Backend", "Seed", metricTitle(metric), "Best epoch", "Parameters", "Seconds", "Fault"];
