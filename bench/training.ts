@@ -28,7 +28,7 @@ interface Speed {
 type Contestants = Record<string, () => Promise<Speed>>;
 
 const MODELS = ["transformer", "code2seq", "treelstm"];
-const ROUNDS = 3;
+const ROUNDS = 2;
 const STEPS = { warmUp: "20", timed: "40" };
 const STEPS_ON_WASM = { warmUp: "2", timed: "6" };
 
