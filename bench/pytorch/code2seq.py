@@ -1,6 +1,6 @@
 """Code2Seq (Alon et al., 2019), on a batch's distinct tokens and on tries of its paths' prefixes and suffixes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 import numpy as np
@@ -9,8 +9,21 @@ from torch import Tensor
 
 from decoder import Labels, RecurrentNetwork
 from lstm import run_lstm
-from ops import Tanh, gather, pad, segment_mean
-from packing import Bags, Ints, Layout, Trie, build_trie, distinct, group_by_size, ints, owners_of, positions_of
+from ops import gather, pad, segment_mean, tanh
+from packing import (
+    Bags,
+    Floats,
+    Ints,
+    Layout,
+    Trie,
+    build_trie,
+    distinct,
+    divisors_of,
+    group_by_size,
+    ints,
+    owners_of,
+    positions_of,
+)
 from saved_model import SavedModel
 from weights import Weights
 
@@ -23,13 +36,14 @@ class PathBatch:
     layout: Layout
     tokens: Bags
     types: Bags
+    # Their `nodes` are only those of each distinct path's last element.
     tries: dict[str, Trie]
-    # For each distinct path, its last element.
-    path_ends: Ints
-    # For each context, its distinct tokens and path.
+    # For each context, its distinct tokens and path, and its sample.
     starts: Ints
     paths: Ints
     ends: Ints
+    owners: Ints
+    divisors: Floats
     labels: Labels
 
 
@@ -43,7 +57,7 @@ class Code2Seq(RecurrentNetwork[PathBatch]):
 
     def pack(self, lines: list[str]) -> PathBatch:
         samples = sorted(map(self.select, lines), key=lambda sample: -len(sample[1]))
-        layout = group_by_size([len(contexts) for _, contexts in samples])
+        layout = group_by_size([len(contexts) for _, contexts in samples], self.most_padding)
         fields = ",".join([",".join(contexts) for _, contexts in samples]).split(",")
         tokens, token_rows = distinct(fields[0::3] + fields[2::3])
         paths, path_rows = distinct(fields[1::3])
@@ -53,15 +67,17 @@ class Code2Seq(RecurrentNetwork[PathBatch]):
         path_ends = lengths.cumsum() - 1
         backward = elements[np.repeat(path_ends, lengths) - positions_of(lengths)]
         roots = np.zeros_like(lengths)
+        tries = {"forward": build_trie(elements, lengths, roots), "backward": build_trie(backward, lengths, roots)}
         return PathBatch(
             layout=layout,
             tokens=self.pack_tokens(tokens),
             types=self.pack_types(self.type_names[number] for number in types.tolist()),
-            tries={"forward": build_trie(elements, lengths, roots), "backward": build_trie(backward, lengths, roots)},
-            path_ends=path_ends,
+            tries={way: replace(trie, nodes=trie.nodes[path_ends]) for way, trie in tries.items()},
             starts=token_rows[: len(path_rows)],
             paths=path_rows,
             ends=token_rows[len(path_rows) :],
+            owners=owners_of(layout.sizes),
+            divisors=divisors_of(layout.sizes),
             labels=self.pack_labels([label for label, _ in samples], layout),
         )
 
@@ -76,10 +92,7 @@ class Code2Seq(RecurrentNetwork[PathBatch]):
         weights, layout = self.weights, batch.layout
         types = weights.embed_bags("types", batch.types)
         tokens = weights.embed_bags("subtokens", batch.tokens)
-        ways = [
-            gather(run_lstm(weights, way, types, trie), trie.nodes[batch.path_ends])
-            for way, trie in batch.tries.items()
-        ]
+        ways = [gather(run_lstm(weights, way, types, trie), trie.nodes) for way, trie in batch.tries.items()]
 
         def project(x: Tensor, name: str, rows: Ints, plus: Tensor | None = None) -> Tensor:
             return gather(weights.linear(self.dropout(x), name, plus), rows)
@@ -87,6 +100,6 @@ class Code2Seq(RecurrentNetwork[PathBatch]):
         summed = project(torch.cat(ways, 1), "context.path", batch.paths)
         summed += project(tokens, "context.start", batch.starts, weights["context.bias"])
         summed += project(tokens, "context.end", batch.ends)
-        contexts = Tanh.apply(weights.norm(summed, "context.norm"))
-        summary = segment_mean(contexts, owners_of(layout.sizes), len(layout.sizes))
+        contexts = tanh(weights.norm(summed, "context.norm"))
+        summary = segment_mean(contexts, batch.owners, batch.divisors)
         return self.label_loss(batch.labels, summary, pad(contexts, layout), layout)

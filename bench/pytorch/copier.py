@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from torch import Tensor, from_numpy
+from torch import Tensor, as_tensor
 
 from ops import gather, pad, segment_mean, unpad
-from packing import MASKED_SCORE, Floats, Ints, Layout, distinct, ints, owners_of, positions_of
+from packing import MASKED_SCORE, Floats, Ints, Layout, distinct, divisors_of, ints, owners_of, positions_of
 from saved_model import UNKNOWN, Vocabulary
 from weights import Weights
 
@@ -25,6 +25,7 @@ class CopiedLabels:
     # Each offer of a row's word, and that row.
     read_offers: Ints
     read_rows: Ints
+    read_divisors: Floats
     # [row, outcome]: all that spell the target, padded, and what masks the padding.
     outcomes: Ints
     outcome_mask: Floats
@@ -62,6 +63,7 @@ def pack_copied_labels(
         previous=previous,
         read_offers=ints(read_offers),
         read_rows=ints(read_rows),
+        read_divisors=divisors_of(np.bincount(ints(read_rows), minlength=len(inputs))),
         outcomes=padded.clip(min=0),
         outcome_mask=(padded < 0) * MASKED_SCORE,
     )
@@ -79,7 +81,7 @@ class Copier:
     def read(self) -> Tensor:
         """Each row's embedding, plus the mean key of the offers of its word."""
         labels = self.labels
-        keys = segment_mean(gather(self.keys, labels.read_offers), labels.read_rows, len(labels.inputs))
+        keys = segment_mean(gather(self.keys, labels.read_offers), labels.read_rows, labels.read_divisors)
         return self.weights.linear(keys, "copy.read", self.weights.lookup("words", labels.inputs))
 
     def loss(self, features: Tensor) -> Tensor:
@@ -87,9 +89,9 @@ class Copier:
         queries = pad(features * features.shape[1] ** -0.5, labels.layout)
         widest = layout.shapes[0][1]
         scores = [
-            torch.constant_pad_nd(own @ keys.mT + from_numpy(mask[:, 0]), (0, widest - keys.shape[1]), MASKED_SCORE)
+            torch.constant_pad_nd(own @ keys.mT + as_tensor(mask[:, 0]), (0, widest - keys.shape[1]), MASKED_SCORE)
             for own, keys, mask in zip(queries, pad(self.keys, layout), layout.masks, strict=True)
         ]
         logits = self.weights.linear(features, "decoder.output", transposed=True)
         logs = torch.cat([logits, unpad(scores, labels.layout)], 1).log_softmax(1)
-        return -(logs.gather(1, from_numpy(labels.outcomes)) + from_numpy(labels.outcome_mask)).logsumexp(1).sum()
+        return -(logs.gather(1, as_tensor(labels.outcomes)) + as_tensor(labels.outcome_mask)).logsumexp(1).sum()

@@ -5,12 +5,12 @@ from typing import ClassVar
 
 import numpy as np
 import torch
-from torch import Tensor, from_numpy
+from torch import Tensor, as_tensor
 from torch.nn.functional import cross_entropy
 
 from lstm import run_lstm
 from network import Batch, Network
-from ops import Tanh, attend, dropout, gather, pad, unpad
+from ops import attend, dropout, gather, pad, tanh, unpad
 from packing import BagPacker, Ints, Layout, Trie, build_trie, distinct, ints, subtokens_of
 from saved_model import SavedModel
 from weights import Weights
@@ -50,12 +50,12 @@ class RecurrentNetwork(Network[Batch]):
     def label_loss(self, labels: Labels, summary: Tensor, memory: list[Tensor], layout: Layout) -> Tensor:
         weights, config = self.weights, self.config
         if summary.shape[1] != config["decoderSize"]:
-            summary = Tanh.apply(weights.linear(summary, "decoder.start"))
+            summary = tanh(weights.linear(summary, "decoder.start"))
         states = run_lstm(weights, "decoder", weights.lookup("decoder.words", labels.words), labels.steps, summary)
         hidden = dropout(gather(states, labels.steps.nodes), config["decoderDropout"], self.random)
         queries = pad(weights.linear(hidden, "decoder.query"), labels.layout)
         context = unpad(attend(queries, memory, memory, layout, 1, config["attentionScale"]), labels.layout)
         combined = weights.linear(torch.cat([context, hidden], 1), "decoder.combine")
-        features = Tanh.apply(weights.norm(combined, "decoder.norm"))
+        features = tanh(weights.norm(combined, "decoder.norm"))
         logits = weights.linear(features, "decoder.output", transposed=True)
-        return cross_entropy(logits, from_numpy(labels.targets), reduction="sum")
+        return cross_entropy(logits, as_tensor(labels.targets), reduction="sum")

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from ops import LstmCell, gather
+from ops import gather, lstm_cell
 from packing import Trie
 from weights import Weights
 
@@ -17,13 +17,13 @@ def run_lstm(weights: Weights, name: str, inputs: Tensor, trie: Trie, start: Ten
     for rows, previous in zip(trie.inputs, trie.previous, strict=True):
         gates = gather(of_inputs, rows)
         if hidden is None:
-            hidden, cell = LstmCell.apply(gates[:, : 3 * size], size, None)
+            hidden, cell = lstm_cell(gates[:, : 3 * size], size, None)
         else:
             # The product is taken on whichever side of the gather has fewer rows.
             if len(previous) > len(hidden):
                 gates = gather(weights.linear(hidden, recurrent), previous).add_(gates)
             else:
                 gates = weights.linear(gather(hidden, previous), recurrent, gates)
-            hidden, cell = LstmCell.apply(gates, size, gather(cell, previous))
+            hidden, cell = lstm_cell(gates, size, gather(cell, previous))
         states.append(hidden)
     return torch.cat(states)

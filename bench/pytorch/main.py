@@ -29,6 +29,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--warm-up", type=int, required=True, help="the steps before those")
     parser.add_argument("--threads", type=int, required=True, help="by default, each is a process with part of a batch")
     parser.add_argument("--whole-batches", action="store_true", help="one process has all threads, and a loader packs")
+    parser.add_argument(
+        "--device", choices=["cpu", "cuda"], default="cpu", help="on cuda, one thread calls the card and the rest pack"
+    )
     arguments = parser.parse_args()
     if min(arguments.steps, arguments.warm_up, arguments.threads) < 1:
         parser.error("--steps, --warm-up and --threads must be at least 1")
@@ -43,15 +46,33 @@ def prepare(arguments: argparse.Namespace) -> Training[Any]:
     samples, batch_size = SampleFile(saved.data / "train" / kind.file_name), saved.config["batchSize"]
     if len(samples.lengths) < batch_size:
         sys.exit(f"error: {samples.path} has fewer samples than one batch of {batch_size}. Mine more sources.")
-    processes, threads = (1, arguments.threads) if arguments.whole_batches else (min(arguments.threads, batch_size), 1)
-    plan = Plan(arguments.warm_up, arguments.steps, processes, threads, has_loader=arguments.whole_batches)
+    if arguments.device == "cuda":
+        processes, threads, workers = 1, 1, max(1, arguments.threads - 1)
+    elif arguments.whole_batches:
+        processes, threads, workers = 1, arguments.threads, 1
+    else:
+        processes, threads, workers = min(arguments.threads, batch_size), 1, 0
+    plan = Plan(arguments.warm_up, arguments.steps, processes, threads, workers, torch.device(arguments.device))
     return Training(kind, saved, samples, plan)
+
+
+def set_up_cuda() -> None:
+    if not torch.cuda.is_available():
+        sys.exit(
+            f"error: PyTorch {torch.__version__} finds no CUDA card. Check its build and the driver, or use the CPU."
+        )
+    # No TF32, since treemill computes in float32.
+    torch.set_float32_matmul_precision("highest")
+    # With one card, a thread for the backward pass only adds a handover.
+    torch.autograd.set_multithreading_enabled(False)
 
 
 def main() -> None:
     arguments = parse_arguments()
     # OpenMP's threads do not survive a fork, so none may start before it.
     torch.set_num_threads(1)
+    if arguments.device == "cuda":
+        set_up_cuda()
     try:
         training = prepare(arguments)
     except FileNotFoundError as error:

@@ -7,7 +7,7 @@ import numpy as np
 from torch import Tensor
 
 from ops import dropout
-from packing import TYPE_SEPARATOR, BagPacker
+from packing import MOST_PADDING, MOST_PADDING_ON_CUDA, TYPE_SEPARATOR, BagPacker
 from saved_model import SavedModel
 from weights import Weights
 
@@ -22,6 +22,7 @@ class Network(ABC, Generic[Batch]):
     def __init__(self, saved: SavedModel, weights: Weights, random: np.random.Generator) -> None:
         self.saved, self.config, self.weights, self.random = saved, saved.config, weights, random
         self.pack_types = BagPacker(saved.vocabularies["types"], TYPE_SEPARATOR.split)
+        self.most_padding = MOST_PADDING_ON_CUDA if weights.is_cuda else MOST_PADDING
 
     @abstractmethod
     def pack(self, lines: list[str]) -> Batch: ...

@@ -1,36 +1,42 @@
-"""Operations on packed rows. Those written out by hand are faster on a CPU than PyTorch's own."""
+"""Operations on packed rows. Those written out by hand are faster on a CPU than PyTorch's own.
+
+A card spends its time waiting for calls, so there they give way to PyTorch's fused kernels.
+"""
 
 import numpy as np
 import torch
-from torch import Tensor, from_numpy
+from torch import Tensor, as_tensor
 from torch.autograd.function import Function, FunctionCtx
 from torch.nn.functional import scaled_dot_product_attention
 
-from packing import Ints, Layout
+from packing import Floats, Ints, Layout
 
 aten = torch.ops.aten
+# Its sigmoid is exactly 1.
+OPEN_GATE = 100.0
 
 
 def gather(x: Tensor, rows: Ints) -> Tensor:
-    return x.index_select(0, from_numpy(rows))
+    return x.index_select(0, as_tensor(rows))
 
 
 def segment_sum(x: Tensor, owners: Ints, count: int) -> Tensor:
-    return x.new_zeros(count, x.shape[1]).index_add_(0, from_numpy(owners), x)
+    return x.new_zeros(count, x.shape[1]).index_add_(0, as_tensor(owners), x)
 
 
-def segment_mean(x: Tensor, owners: Ints, count: int) -> Tensor:
-    sizes = np.bincount(owners, minlength=count).clip(min=1).astype(np.float32)
-    return segment_sum(x, owners, count) / from_numpy(sizes[:, None])
+def segment_mean(x: Tensor, owners: Ints, divisors: Floats) -> Tensor:
+    return segment_sum(x, owners, len(divisors)) / as_tensor(divisors)
 
 
 def dropout(x: Tensor, rate: float, random: np.random.Generator) -> Tensor:
-    """NumPy draws the mask, since PyTorch's generator takes several times as long."""
+    """On a CPU NumPy draws the mask, since PyTorch's generator takes several times as long."""
     if rate == 0:
         return x
+    if x.is_cuda:
+        return torch.dropout(x, rate, train=True)
     draws = random.bit_generator.random_raw(x.numel() // 4 + 1).view(np.uint16)[: x.numel()]
     mask = (draws >= int(rate * 2**16)).astype(np.float32)
-    return x * from_numpy(mask).view_as(x).mul_(1 / (1 - rate))
+    return x * as_tensor(mask).view_as(x).mul_(1 / (1 - rate))
 
 
 def tanh_by_sigmoid(x: Tensor) -> Tensor:
@@ -48,6 +54,10 @@ class Tanh(Function):
     @staticmethod
     def backward(context: FunctionCtx, d_y: Tensor) -> Tensor:
         return aten.tanh_backward(d_y, *context.saved_tensors)
+
+
+def tanh(x: Tensor) -> Tensor:
+    return x.tanh() if x.is_cuda else Tanh.apply(x)
 
 
 class LstmCell(Function):
@@ -85,9 +95,24 @@ class LstmCell(Function):
         return d_gates, None, None if carried is None else d_cell
 
 
+def lstm_cell(gates: Tensor, size: int, carried: Tensor | None) -> tuple[Tensor, Tensor]:
+    """The hidden state and the cell, as `LstmCell` describes."""
+    if gates.is_cuda:
+        admit, output, update, *forget = gates.split(size, 1)
+        # The kernel of `nn.LSTMCell`, which adds two sets of gates and has them in another order.
+        gates = torch.cat([admit, forget[0] if forget else torch.full_like(admit, OPEN_GATE), update, output], 1)
+        before = torch.zeros_like(admit) if carried is None else carried
+        hidden, cell, _ = aten._thnn_fused_lstm_cell.default(gates, torch.zeros_like(gates), before)
+    else:
+        hidden, cell = LstmCell.apply(gates, size, carried)
+    return hidden, cell
+
+
 def split_groups(padded: Tensor, layout: Layout) -> list[Tensor]:
     """Each group is [sample, row, column]."""
-    groups = padded.split([samples * width for samples, width in layout.shapes])
+    sizes = [samples * width for samples, width in layout.shapes]
+    # Even for one group, `split` would copy its gradient and `cat` its values.
+    groups = padded.split(sizes) if len(sizes) > 1 else [padded]
     return [group.unflatten(0, shape) for group, shape in zip(groups, layout.shapes, strict=True)]
 
 
@@ -96,14 +121,15 @@ def pad(x: Tensor, layout: Layout) -> list[Tensor]:
 
 
 def unpad(groups: list[Tensor], layout: Layout) -> Tensor:
-    return gather(torch.cat([group.flatten(0, 1) for group in groups]), layout.to_packed)
+    rows = [group.flatten(0, 1) for group in groups]
+    return gather(torch.cat(rows) if len(rows) > 1 else rows[0], layout.to_packed)
 
 
 def attend(
     queries: list[Tensor], keys: list[Tensor], values: list[Tensor], memory: Layout | None, heads: int, scale: float
 ) -> list[Tensor]:
     """Over padded groups. Without the keys' layout it is causal, which hides their padding too."""
-    masks = [from_numpy(mask) for mask in memory.masks] if memory else [None] * len(queries)
+    masks = [as_tensor(mask) for mask in memory.masks] if memory else [None] * len(queries)
     results = []
     for *parts, mask in zip(queries, keys, values, masks, strict=True):
         by_head = [part.unflatten(2, (heads, -1)).transpose(1, 2) for part in parts]

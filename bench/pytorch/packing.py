@@ -1,4 +1,7 @@
-"""The pieces of a packed batch. They hold NumPy arrays, which cost less than tensors to make and to send."""
+"""The pieces of a packed batch. They hold NumPy arrays, which cost less than tensors to make and to send.
+
+On a card a tensor stands in for each array. So a loss takes only an array's length, a slice or `as_tensor` of it.
+"""
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -19,6 +22,7 @@ Key = TypeVar("Key", bound=Hashable)
 MASKED_SCORE = np.float32(-1e9)
 # A group for attention ends where its padding would pass this many rows, which cost about as much as one more call.
 MOST_PADDING = 128
+MOST_PADDING_ON_CUDA = 32_768
 TYPE_SEPARATOR = re.compile(r"(?<=\w)\|(?=.)", re.ASCII)
 
 
@@ -38,6 +42,11 @@ def owners_of(sizes: Ints) -> Ints:
 
 def positions_of(sizes: Ints) -> Ints:
     return np.arange(sizes.sum()) - np.repeat(sizes.cumsum() - sizes, sizes)
+
+
+def divisors_of(sizes: Ints) -> Floats:
+    """A column that turns the sums of segments into their means."""
+    return sizes.clip(min=1).astype(np.float32)[:, None]
 
 
 def subtokens_of(token: str, most: int) -> list[str]:
@@ -77,12 +86,12 @@ class Layout:
         self.to_packed: Ints = np.flatnonzero(is_real_row)
 
 
-def group_by_size(sizes: list[int]) -> Layout:
+def group_by_size(sizes: list[int], most_padding: int) -> Layout:
     """The largest sample comes first."""
     firsts, padding = [0], 0
     for sample, size in enumerate(sizes):
         padding += sizes[firsts[-1]] - size
-        if padding > MOST_PADDING:
+        if padding > most_padding:
             firsts.append(sample)
             padding = 0
     return Layout(ints(sizes), [slice(*ends) for ends in pairwise([*firsts, len(sizes)])])

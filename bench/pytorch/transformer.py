@@ -34,6 +34,7 @@ class LeafBatch:
     lineages: Ints
     levels: list[tuple[Bags, Ints]]
     labels: CopiedLabels
+    label_positions: Ints
 
 
 class Transformer(Network[LeafBatch]):
@@ -43,7 +44,7 @@ class Transformer(Network[LeafBatch]):
     def pack(self, lines: list[str]) -> LeafBatch:
         vocabularies = self.saved.vocabularies
         samples = sorted(map(self.select, lines), key=lambda sample: -len(sample.words))
-        layout = group_by_size([len(sample.words) for sample in samples])
+        layout = group_by_size([len(sample.words) for sample in samples], self.most_padding)
         sizes = ints([size for sample in samples for size in sample.sizes])
         lineages, lineage_of_leaf = distinct([lineage for sample in samples for lineage in sample.lineages])
         levels = [distinct(types) for types in zip(*lineages, strict=True)]
@@ -63,6 +64,7 @@ class Transformer(Network[LeafBatch]):
             lineages=lineage_of_leaf[owners_of(sizes)],
             levels=[(self.pack_types(types), rows) for types, rows in levels],
             labels=labels,
+            label_positions=positions_of(labels.layout.sizes),
         )
 
     def select(self, line: str) -> Leaves:
@@ -90,7 +92,7 @@ class Transformer(Network[LeafBatch]):
         weights, labels = self.weights, batch.labels
         memory = self.encode(batch)
         copier = Copier(weights, labels, memory, batch.layout)
-        x = copier.read() + weights.lookup("decoder.positions", positions_of(labels.layout.sizes))
+        x = copier.read() + weights.lookup("decoder.positions", batch.label_positions)
         for layer in range(self.config["decoderLayers"]):
             x = self.attention(f"decoder.{layer}.self", x, labels.layout, None)
             x = self.attention(f"decoder.{layer}.cross", x, labels.layout, batch.layout, memory)

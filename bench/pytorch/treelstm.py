@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from decoder import Labels, RecurrentNetwork
-from ops import LstmCell, Tanh, gather, segment_sum, split_groups
-from packing import Bags, Ints, Layout, distinct, group_by_size, ints
+from ops import gather, lstm_cell, segment_sum, split_groups, tanh
+from packing import Bags, Ints, Layout, distinct, group_by_size, ints, positions_of
 from trees import TREES_FILE, Node, read_tree
 
 
@@ -23,11 +23,13 @@ class TreeBatch:
     type_of_input: Ints
     level_sizes: list[int]
     inner_inputs: Ints
-    # Of the inner nodes but the roots.
+    # For each inner node but the roots, its parent's place in its level, and its parent's input.
     inner_parents: Ints
+    inner_parent_inputs: Ints
     leaf_inputs: Ints
     leaf_parents: Ints
-    # For each node, a leaf's input, or the number of inputs plus an inner node's number.
+    leaf_parent_inputs: Ints
+    # For each padded node, a leaf's input, or the number of inputs plus an inner node's number.
     states: Ints
     labels: Labels
 
@@ -37,7 +39,7 @@ class TreeLSTM(RecurrentNetwork[TreeBatch]):
 
     def pack(self, lines: list[str]) -> TreeBatch:
         samples = sorted(map(self.select, lines), key=lambda sample: -len(sample[1]))
-        layout = group_by_size([len(tree) for _, tree in samples])
+        layout = group_by_size([len(tree) for _, tree in samples], self.most_padding)
         pairs, inputs = distinct([(node["token"], node["typeLabel"]) for _, tree in samples for node in tree])
         tokens, token_of_input = distinct([token for token, _ in pairs])
         types, type_of_input = distinct([name for _, name in pairs])
@@ -48,18 +50,21 @@ class TreeLSTM(RecurrentNetwork[TreeBatch]):
         inner = inner[np.argsort(-depths[inner], kind="stable")]
         numbers = np.zeros_like(parents)
         numbers[inner] = np.arange(len(inner))
+        level_sizes, inner_parents = np.bincount(depths[inner])[::-1], parents[inner[: -len(samples)]]
         return TreeBatch(
             layout=layout,
             tokens=self.pack_tokens(tokens),
             types=self.pack_types(types),
             token_of_input=token_of_input,
             type_of_input=type_of_input,
-            level_sizes=np.bincount(depths[inner])[::-1].tolist(),
+            level_sizes=level_sizes.tolist(),
             inner_inputs=inputs[inner],
-            inner_parents=numbers[parents[inner[: -len(samples)]]],
+            inner_parents=positions_of(level_sizes)[numbers[inner_parents]],
+            inner_parent_inputs=inputs[inner_parents],
             leaf_inputs=inputs[leaves],
             leaf_parents=numbers[parents[leaves]],
-            states=np.where(is_inner, len(pairs) + numbers, inputs),
+            leaf_parent_inputs=inputs[parents[leaves]],
+            states=np.where(is_inner, len(pairs) + numbers, inputs)[layout.to_padded],
             labels=self.pack_labels([label for label, _ in samples], layout),
         )
 
@@ -74,8 +79,8 @@ class TreeLSTM(RecurrentNetwork[TreeBatch]):
         tokens = gather(self.weights.embed_bags("subtokens", batch.tokens), batch.token_of_input)
         types = gather(self.weights.embed_bags("types", batch.types), batch.type_of_input)
         states = self.run_child_sum(self.dropout(tokens + types), batch)
-        shown = Tanh.apply(self.weights.norm(torch.cat(states), "tree.norm"))
-        memory = split_groups(gather(shown, batch.states[batch.layout.to_padded]), batch.layout)
+        shown = tanh(self.weights.norm(torch.cat(states), "tree.norm"))
+        memory = split_groups(gather(shown, batch.states), batch.layout)
         return self.label_loss(batch.labels, shown[-len(states[-1]) :], memory, batch.layout)
 
     def run_child_sum(self, inputs: Tensor, batch: TreeBatch) -> list[Tensor]:
@@ -83,28 +88,28 @@ class TreeLSTM(RecurrentNetwork[TreeBatch]):
         weights, size, sizes = self.weights, self.config["hiddenSize"], batch.level_sizes
         own_gates, own_forget = weights.linear(inputs, "tree.input", weights["tree.bias"]).split([3 * size, size], 1)
         own_gates, own_forget = own_gates.contiguous(), own_forget.contiguous()
-        hidden, cell = LstmCell.apply(own_gates, size, None)
+        hidden, cell = lstm_cell(own_gates, size, None)
 
         def sum_by_level(of_leaves: Tensor) -> list[Tensor]:
             return list(segment_sum(of_leaves, batch.leaf_parents, sum(sizes)).split(sizes))
 
         forget = gather(weights.linear(hidden, "tree.forget"), batch.leaf_inputs)
-        forget += gather(own_forget, batch.inner_inputs[batch.leaf_parents])
+        forget += gather(own_forget, batch.leaf_parent_inputs)
         hidden_of_leaves = sum_by_level(gather(hidden, batch.leaf_inputs))
         kept_of_leaves = sum_by_level(forget.sigmoid_() * gather(cell, batch.leaf_inputs))
         gates = gather(own_gates, batch.inner_inputs).split(sizes)
-        forget_of_parents = gather(own_forget, batch.inner_inputs[batch.inner_parents]).split(sizes[:-1])
+        forget_of_parents = gather(own_forget, batch.inner_parent_inputs).split(sizes[:-1])
+        parents_by_level = torch.as_tensor(batch.inner_parents).split(sizes[:-1])
 
-        states, first = [hidden], 0
-        for level, count in enumerate(sizes):
+        states = [hidden]
+        for level in range(len(sizes)):
             summed, kept = hidden_of_leaves[level], kept_of_leaves[level]
             if level > 0:
-                parents = torch.from_numpy(batch.inner_parents[first - len(hidden) : first] - first)
+                parents = parents_by_level[level - 1]
                 forget = weights.linear(hidden, "tree.forget", forget_of_parents[level - 1]).sigmoid_()
                 summed, kept = summed.index_add(0, parents, hidden), kept.index_add(0, parents, forget * cell)
-            hidden, cell = LstmCell.apply(weights.linear(summed, "tree.children", gates[level]), size, kept)
+            hidden, cell = lstm_cell(weights.linear(summed, "tree.children", gates[level]), size, kept)
             states.append(hidden)
-            first += count
         return states
 
 
