@@ -74,7 +74,8 @@ export class FaultyFile {
 
   extentOf({ node, body }: FunctionInfo): Extent {
     const { layout, tree } = this;
-    const [from, to] = [tree.start[node.index], layout.previousCode(tree.end[node.index])];
+    // A node may start with an `#if`, which is on none of the layout's lines.
+    const [from, to] = [layout.nextCode(tree.start[node.index]), layout.previousCode(tree.end[node.index])];
     const [first, last] = [layout.lineAt(from), layout.lineAt(to - 1)];
     const spansLines = body !== null && last > layout.lineAt(tree.start[body.index]);
     return { from, to, first, last, isClosed: spansLines && layout.indentations[last] <= layout.indentations[first] };
