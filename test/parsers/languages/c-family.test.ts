@@ -180,7 +180,21 @@ describe.each([
 
 const SPLIT_HEAD = "#if X\nvoid F(int a)\n#else\nvoid F(long a)\n#endif\n{ G(); }";
 
+// The grammar recovers from the missing colon so badly that it finds more errors in what follows.
+const WRECKED = `API(void *) last(const T *v)
+{
+\treturn (v->n > 0) ? g(v, v->n - 1) NULL;
+}
+#define EACH(v, i) \\
+\tfor (i = 0; i < (v)->n; i++)
+int resize(T *v, size_t n);
+#define N 1
+%
+int check(const T *v);
+`;
+
 test.each([
+  ["c", "API(void) reorder(T *v, order_t c)\n{\n\tif (c != v->c) {\n\t\tSET_ORDERED_FLAG(v, 0);\n\t}\n}", WRECKED],
   ["c", "INLINE(void *) f(int a) { g(); }", "%\nAPI int WINAPI last(void) { }"],
   ["cs", `class A {\n${SPLIT_HEAD}\n}`, "class B { [C(1] void H() { } }\n%"],
   ["cs", `class A {\n${SPLIT_HEAD}\n}`, "namespace N {\n%\nclass B { void H() {"],
@@ -236,7 +250,7 @@ test.each(["O::P<K>", "P<K>", "a::b::P"])("a conversion of %s that has a specifi
   const { functions, problems } = await read("cpp", source);
   expect(problems).toEqual([]);
   expect(functions).toMatchObject([{ name: "operator", returnType: "Value", enclosing: { name: owner } }]);
-  const { manifest } = await mined({ "a.cpp": source });
+  const { manifest } = await mined({ "a.cpp": source }, { label: { name: "function name", constructors: true } });
   expect(manifest.counts.samples).toMatchObject({ found: 1, written: 1 });
 });
 

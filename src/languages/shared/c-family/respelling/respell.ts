@@ -45,7 +45,8 @@ export function respellMacros(dialect: CDialect, respellMore?: (tokens: PairedTo
       respellStrings(tokens);
       respellMore?.(tokens);
       const attempt = async (edits: Edit[]): Promise<BranchParse> => ({ edits, result: await reparse(edits) });
-      let best = await attempt([...selection.edits, ...tokens.edits]);
+      const plain = [...selection.edits, ...tokens.edits];
+      let best = await attempt(plain);
       for (let round = 0; round < ROUNDS_AT_ERRORS && best.result.problems.length > 0; round++) {
         const hasError = errorTest(best.result);
         const count = tokens.edits.length;
@@ -55,8 +56,31 @@ export function respellMacros(dialect: CDialect, respellMore?: (tokens: PairedTo
         if (!isBetter(next.result, best.result)) break;
         best = next;
       }
-      return best;
+      return withoutNeedless(best, plain, attempt);
     }
     return parseBranches(await parseTurn(FIRST_TURN), source, splitting, cHeads, parseTurn, reparse);
   };
+}
+
+/**
+ * An error that remains has mostly caused others further on, and the bolder edits at those would change sound
+ * functions. So they are taken back, except where the text then has an error. `best` starts with the `plain` edits.
+ */
+async function withoutNeedless(
+  best: BranchParse,
+  plain: readonly Edit[],
+  attempt: (edits: Edit[]) => Promise<BranchParse>,
+): Promise<BranchParse> {
+  const bolder = best.edits.slice(plain.length);
+  if (best.result.problems.length === 0 || bolder.length === 0) return best;
+  const needed = new Set<Edit>();
+  let latest = best;
+  for (let round = 0; round < ROUNDS_AT_ERRORS; round++) {
+    const hasError = errorTest(latest.result);
+    for (const edit of bolder) if (hasError(edit.start, edit.end)) needed.add(edit);
+    if (needed.size === bolder.length) break;
+    latest = await attempt([...plain, ...bolder.filter((edit) => needed.has(edit))]);
+    if (!isBetter(best.result, latest.result)) return latest;
+  }
+  return best;
 }
