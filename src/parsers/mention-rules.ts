@@ -49,6 +49,12 @@ export interface Alias {
   readonly holder?: string;
 }
 
+/** A word that stands for a function's name after a receiver. The one group of `member` captures what is between them. */
+export interface MemberSpelling {
+  readonly word: string;
+  readonly member: Place;
+}
+
 /** How a language mentions a function, a type or a package. */
 export interface MentionRules {
   readonly ignoresCase?: boolean;
@@ -83,6 +89,8 @@ export interface MentionRules {
   readonly inheritedCall?: Place;
   /** What a function that has a name of its own is assigned to. */
   readonly alias?: (info: FunctionInfo) => Alias | undefined;
+  /** For a name that a call spells otherwise, as `a.f = 1` does Ruby's `f=`. */
+  readonly spelledAsMember?: (name: string) => MemberSpelling | undefined;
   /** Where the name is something else, such as a key, a label or a type. */
   readonly other?: readonly Place[];
   /** Only for speed: where the text alone shows that the name is code, and is not the function. Comments are not blanked. */

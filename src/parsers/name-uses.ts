@@ -1,10 +1,10 @@
 // Decides which occurrences of a function's name are that function, or the one that it overrides.
 import { splitSubtokens } from "../tree/normalization.js";
 import { MASK_TOKEN } from "../tree/tree.js";
-import { enclosedBy, followedBy, PLAIN_RULES, precededBy, type MentionRules } from "./mention-rules.js";
+import { enclosedBy, followedBy, PLAIN_RULES, precededBy, type MentionRules, type Place } from "./mention-rules.js";
 import { Occurrences, type FileTree, type Mention, type Occurrence } from "./mentions/occurrences.js";
 import type { Owners } from "./mentions/owners.js";
-import { findWord, firstEndingAfter, type Span } from "./mentions/spans.js";
+import { apart, findWord, firstEndingAfter, isWithin, type Span } from "./mentions/spans.js";
 import {
   declaredScope,
   DEEPEST_NAME,
@@ -37,6 +37,7 @@ export function findNameUses(
   ];
   if (mask === "declaration") return mentions;
   addRepeats(mentions, file, info, mask, rules, owners);
+  addOtherSpellings(mentions, file, info, mask, rules, owners);
   const alias = rules.alias && owners().alias;
   // `$f` has the word `f` in it, and mentions must not overlap.
   if (alias && findWord(info.name, alias.name).length + findWord(alias.name, info.name).length === 0) {
@@ -64,6 +65,26 @@ function addRepeats(
   const uses = NAME.test(name) ? new NameUses(file, info, rules, found, owners) : undefined;
   for (const use of found.all) {
     if ((takesAll && use.kind === "name") || name === MASK_TOKEN || uses?.isOwn(use)) mentions.push(use);
+  }
+}
+
+function addOtherSpellings(
+  mentions: Mention[],
+  file: FileTree,
+  info: FunctionInfo,
+  mask: Mask,
+  rules: MentionRules,
+  owners: () => Owners,
+): void {
+  const spelling = rules.spelledAsMember?.(info.name);
+  if (!spelling) return;
+  const known = apart(mentions);
+  const spans = findWord(spelling.word, info.node.text, file.tree.start[info.node.index]);
+  const found = new Occurrences(file, info.node.index, spans);
+  const uses = new NameUses(file, info, rules, found, owners);
+  for (const use of found.all) {
+    if (isWithin(known, use) || !found.isAt(spelling.member, use)) continue;
+    if (mask === "all" || uses.hasOwnReceiver(use, spelling.member)) mentions.push(use);
   }
 }
 
@@ -143,6 +164,11 @@ class NameUses {
     const isCalled = found.isAt(rules.call, use);
     if (operator === undefined) return this.isOwnAlone(use, isCalled);
     return (isCalled || rules.membersAreValues === true) && this.isOwnMember(use, use.start - operator.length);
+  }
+
+  hasOwnReceiver(use: Occurrence, member: Place): boolean {
+    const [operator] = this.found.read(member, use);
+    return operator !== undefined && this.isOwnMember(use, use.start - operator.length);
   }
 
   /** A name of several words is never prose. */

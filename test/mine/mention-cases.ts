@@ -34,6 +34,8 @@ const ofFunctions = {
     "class root: pass\nclass B(root): pass\nclass C: pass\nclass A(B):\n  @staticmethod\n  def «make»(a):\n    root.«make»(a); C.make(a); a.make()\n",
     "from . import Path\nimport os, a.Tree, b as ET\nclass A:\n  def «find»(self):\n    Path.find(self); a.Tree.find(self); ET.find(self); B.«find»(self)\n",
     "from .. import (\n  a,  # first\n  Path,\n)\nclass A(B):\n  def «find»(self):\n    return Path.find(self)\n",
+    "from a import root\nclass A(B):\n  def «load»(self):\n    root.load(self)\n",
+    "from a import root\nclass A(root):\n  def «load»(self):\n    root.«load»(self)\n",
     "import Queue\nfrom a import B\nclass A:\n  def «get»(self):\n    Queue.Queue.«get»(self); B.«get»(self)\n",
     "from . import B, C\nclass D(B): c = C()\nclass A:\n  def «get»(self):\n    B.«get»(self); C.«get»(self)\n",
     "def «walk»(xs):\n  g(walk=1)\n  return map(«walk», xs), os.walk(xs), f'{«walk»(1)} a walk'\n",
@@ -63,6 +65,10 @@ const ofFunctions = {
     "g({ value: function «size»() { return this.value; } });",
     "function «check»(a) { a.pre('save', function «check»() { «check»(); }); return { check() {} }; }",
     "function «check»(a) { const «check» = () => 1; return «check»; }",
+    "class A extends B { «[Symbol.iterator]»() { this[«Symbol.iterator»](); super[«Symbol.iterator»](); this.a[Symbol.iterator](); } }",
+    "class A { «[kRun]»(a) { this[«kRun»](); A.prototype[«kRun»].call(a); a[kRun](); g(this.kRun, kRun); } }",
+    "class A { «7»() { return this[«7»]() + a[7] + 7; } }",
+    `class A { «"run"»() { this.«run»(); this['«run»'](); a.run(); } }`,
     "const api = { «get»() { return api.«get»() + this.api.get() + get; } };",
   ],
   ts: [
@@ -116,6 +122,8 @@ const ofFunctions = {
     "class A < B\n def self.«load»(a) = A.«load»(a) + B.«load»(a) + C.load(a)\nend",
     "def «each»(a) = enum_for(:«each», each: 1) + a.map(&:each) + a.send(:each) + @each + each? + :each!",
     "def «save!» = save + self.«save!» + send(:«save!»)",
+    "def «name=»(v)\n self.«name» = v\n self.«name» ||= v\n self.«name», b = v\n a.name = self.name == v\n name = @name = v\nend",
+    "def «name=»(v)\n g(self.name, b = 1)\n send(:«name=», v)\nend",
     "module M\n class << self\n def «run» = M.«run»\n end\nend",
   ],
   rs: [
@@ -229,6 +237,7 @@ const cases = [
 const inJavaScript = [
   ["class A { @() { return 1; } }", "#g", '"g-h"', "7", "[Symbol.iterator]", "delete", "get"],
   ["class A { @(n) { return this.@(n); } }", "#g", "property_identifier"],
+  ["class A { [@]() { return this[@](); } }", "Symbol.iterator"],
   ["class A { @ = () => 1; }", "#g", '"g"', "[g]"],
   ["x = { @: function () {} };", '"g"', "7", "[g]"],
   ["function @() { return @(); }", "identifier", "of"],

@@ -1,5 +1,11 @@
 import { enclosedBy, followedBy, precededBy, type MentionRules } from "../../parsers/mention-rules.js";
 
+/** As in `a.f = 1`, `a.f += 1` and `a.f, b = c`. */
+const ASSIGNED = enclosedBy(
+  /(?<![.&])((?:&\.|\.|::)\s*)/,
+  /[ \t]*(?:(?:\|\|?|&&?|\*\*?|<<|>>|[-+/%^])?|(?<!\([^()\n]{0,200})(?:,[ \t]*[\w@*.]{1,100}){1,20}[ \t]+)=(?![=~>])/,
+);
+
 export const mentions: MentionRules = {
   member: precededBy(/(?<![.&])((?:&\.|\.|::)\s*)/),
   self: precededBy(/(?<![\w.@$])self\s*/),
@@ -14,6 +20,7 @@ export const mentions: MentionRules = {
       /(?![?!]|=(?![>=~]))/,
     ),
   ],
+  spelledAsMember: (name) => (/\w=$/.test(name) ? { word: name.slice(0, -1), member: ASSIGNED } : undefined),
   // A key, a namespace, and a call of the setter `f=`.
   other: [enclosedBy(/\./, /[ \t]*=(?![=~>])/), enclosedBy(/(?<!\?\s*)/, /:(?!:)/), followedBy(/::/)],
   bindings: [

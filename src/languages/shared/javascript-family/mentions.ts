@@ -1,4 +1,11 @@
-import { enclosedBy, followedBy, precededBy, type Alias, type MentionRules } from "../../../parsers/mention-rules.js";
+import {
+  enclosedBy,
+  followedBy,
+  precededBy,
+  type Alias,
+  type MemberSpelling,
+  type MentionRules,
+} from "../../../parsers/mention-rules.js";
 import type { FunctionInfo } from "../../../parsers/splitter.js";
 import { splitSubtokens } from "../../../tree/normalization.js";
 
@@ -14,6 +21,17 @@ function alias({ name: own, nameNode: { tree, index } }: FunctionInfo): Alias | 
   // A key such as `value` or `get` often describes a property, and is not what the function is called by.
   if (operator === ":" && splitSubtokens(name).join() !== splitSubtokens(own).join()) return undefined;
   return { name, holder, isMember: holder !== undefined || operator === ":" };
+}
+
+const IN_BRACKETS = enclosedBy(/(?<!\?\.|\.prototype)((?:\.prototype)?(?:\?\.|!)?\[\s*)/, /\s*\]/);
+const AS_PROPERTY = precededBy(/(?<![.?!]|\.prototype)((?:\.prototype)?(?:[?!]?\.\s*|(?:\?\.|!)?\[\s*["'`]))/);
+
+/** `[Symbol.iterator]` and `7` are used in brackets, and `"f"` as `a.f` or `a['f']`. */
+function spelledAsMember(name: string): MemberSpelling | undefined {
+  const quoted = /^\[?["'`](.+)["'`]\]?$/.exec(name);
+  if (quoted) return { word: quoted[1], member: AS_PROPERTY };
+  const key = /^\[(.+)\]$|^\d.*/.exec(name);
+  return key ? { word: key.at(1) ?? name, member: IN_BRACKETS } : undefined;
 }
 
 export const mentions: MentionRules = {
@@ -39,6 +57,7 @@ export const mentions: MentionRules = {
     ),
   ],
   alias,
+  spelledAsMember,
   other: [
     // A key or label, a tag's attribute, and a type.
     enclosedBy(/(?:[{(,;]|\.\.\.|\breadonly)\s*/, /\??\s*:/),

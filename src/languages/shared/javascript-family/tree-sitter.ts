@@ -143,7 +143,9 @@ export const table = {
   specialNames: {
     private_property_identifier: "property_identifier",
     computed_property_name: "property_identifier",
-    number: "property_identifier",
+    // The key of `this[Symbol.iterator]` or `this[7]`.
+    member_expression: "identifier",
+    number: ({ field }) => (field === "index" ? "identifier" : "property_identifier"),
     string: stringOrKey,
   },
   comments: ["comment", "html_comment", "hash_bang_line"],
