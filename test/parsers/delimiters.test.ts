@@ -84,6 +84,13 @@ test.each([
   expect((await stored(language, code)).tokens).toBe(expected);
 });
 
+test.each([
+  ["py", 'f"{a:@}"', "a x"],
+  ["cs", 'b = $"{a:@}";', "b = a x"],
+])("in %s, the letter of a format loses its case, as any word does", async (language, code, expected) => {
+  for (const letter of "xX") expect((await stored(language, code.replace("@", letter))).tokens).toBe(expected);
+});
+
 test("a table that only lists its punctuation gets the rule too", async () => {
   const table = { functions: {}, punctuation: [..."()[]{},;"] };
   expect((await stored("js", "[,a] = f(b, c); g(d,);", table)).tokens).toBe(", a = f b c g d ,");
