@@ -40,6 +40,8 @@ export interface Language extends SourceLanguage {
   readonly keepsErrors?: boolean;
   /** Finds the functions that a syntax error hides from the parser, so that they are counted. */
   readonly heads?: HeadRules;
+  /** The keyword that stands for the name of a conversion operator, which has none. */
+  readonly conversionName?: string;
   readonly mentions?: MentionRules;
   readonly docs?: DocConvention;
   readonly machineSigns?: MachineSigns;

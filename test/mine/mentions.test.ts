@@ -35,6 +35,14 @@ test.each([
   expect(sample.tree.root.leaves().find(({ token }) => token === "METHOD_NAME").type).toBe(type);
 });
 
+test.each([
+  ["a.cpp", "struct A { operator bool() { return a; } A operator+(A b) { return b; } };", "operator|+"],
+  ["a.cs", "class A { static implicit operator int(A a) => 1; static A operator +(A a) => a; }", "+"],
+])("in %s, a conversion operator is dropped, since no mask could hide its label", async (name, source, other) => {
+  const { counts, labels } = await mined({ [name]: source });
+  expect([counts.samples.dropped, await labels()]).toEqual([{ "conversion operator": 1 }, [other]]);
+});
+
 test("the search for words agrees with splitting the text", () => {
   const text = fc.array(fc.constantFrom("a", "b", "A", "B", "é", "É", "1", "_", " "), { maxLength: 8 });
   const property = fc.property(text, text, (one, other) => {

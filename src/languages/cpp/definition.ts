@@ -29,6 +29,7 @@ export const cpp: Language = {
     if (!INCLUDES.test(text)) yield* [between(`struct ${classNameFor(text)} { int a;`, "int z; };"), IN_FUNCTION];
   },
   heads: cHeads,
+  conversionName: "operator",
   mentions,
   docs,
   parsers: { tree_sitter: treeSitter, srcml },

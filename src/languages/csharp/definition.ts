@@ -28,6 +28,7 @@ export const csharp: Language = {
       statements: between("class Snippet { async void Run() { {}", "{} } }"),
     }),
   heads: csharpHeads,
+  conversionName: "operator",
   mentions,
   docs: { markup: xmlDoc, marked: TWO_STARS_OR_THREE_SLASHES },
   parsers: { tree_sitter: treeSitter, srcml },

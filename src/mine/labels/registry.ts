@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { languages } from "../../languages/registry.js";
+import { findLanguage, languages } from "../../languages/registry.js";
 import { descriptionIn, isInherited } from "../../parsers/docs/description.js";
 import { readDoc } from "../../parsers/docs/read-doc.js";
 import { masks, maskOf } from "../../parsers/name-uses.js";
@@ -19,10 +19,17 @@ export const functionName = defineLabel({
       .describe(
         "`declaration` masks the name there only. `recursive` also masks each mention of the function, or of the one that it overrides. `all` adds every token so spelled.",
       ),
-    constructors: z.boolean().default(false).describe("Keeps constructors, whose name is their class's."),
+    constructors: z
+      .boolean()
+      .default(false)
+      .describe(
+        "Keeps constructors, whose name is their class's, and conversion operators, whose form tells their label.",
+      ),
   }),
-  label({ function: info }, { mask, constructors }) {
+  label({ function: info, language }, { mask, constructors }) {
     if (info?.isConstructor && !constructors) return { drop: "no constructors" };
+    if (info && info.name === findLanguage(language)?.conversionName && !constructors)
+      return { drop: "conversion operator" };
     return info && { label: info.name, normalize: true, mask };
   },
 });
