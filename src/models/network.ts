@@ -35,7 +35,7 @@ export class Network {
     return this.encode(batch, undefined, async (graph, encoding) => {
       const rankings = search && (await head.rank(graph, encoding, search));
       const scores = withLikelihood ? await head.score(graph, encoding, labels, new Float32Array(labels.length)) : [];
-      const vectors = withVectors ? await graph.readRows(head.vectors(graph, encoding)) : [];
+      const vectors = withVectors ? await head.vectors(graph, encoding) : [];
       const outputs: PredictorOutput[] = [];
       for (const [row, sample] of order.entries()) {
         const answer = { ranking: rankings?.[row], ...scores[row], vector: vectors[row]?.slice() };

@@ -185,6 +185,7 @@ export function plainModel({ weights, context: { vocabularies, options } }, valu
       return {
         memory,
         summary: mean(memory),
+        meanWord: mean(words.map(({ word }) => embed("words", word))),
         offers: wordOffers(
           words.map(({ word }) => word),
           memory,
@@ -229,7 +230,7 @@ export function plainModel({ weights, context: { vocabularies, options } }, valu
 
   /** The vector, and the label's log-probability and attention. */
   return (sample, label = sample.label) => {
-    const { memory, summary, offers } = encode(sample);
+    const { memory, summary, meanWord, offers } = encode(sample);
     if ("classifier.output" in weights) {
       const { context, weights: attention } = attend(
         row("classifier.query", 0),
@@ -274,6 +275,8 @@ export function plainModel({ weights, context: { vocabularies, options } }, valu
       const own = all.filter((_, outcome) => outcomes[outcome] === (words[at] ?? END));
       if (own.length > 0) logProbability += Math.log(own.reduce((sum, value) => sum + value));
     }
-    return { vector: summary, attention: mean(steps.slice(0, -1).map(({ attention }) => attention)), logProbability };
+    const part = (own, share) => scaled(own, Math.sqrt(share / (dot(own, own) || 1)));
+    const vector = meanWord ? [...part(meanWord, 0.8), ...part(summary, 0.2)] : summary;
+    return { vector, attention: mean(steps.slice(0, -1).map(({ attention }) => attention)), logProbability };
   };
 }

@@ -219,6 +219,21 @@ describe("a model that copies", () => {
   });
 });
 
+test("a transformer's vectors have length 1, and find each function after an edit", async () => {
+  const { dataset, out } = await workspace();
+  await train(dataset, out, quick("transformer", { epochs: 20 }));
+  const model = await loadModel(out, { backend: cpuBackend });
+  onTestFinished(() => model.close());
+  const before = FIELDS.flatMap((field) => ["get", "set", "isEmpty", "countUp"].map((kind) => classOf(field, [kind])));
+  const after = before.map((code) => code.replace(/\) \{ /, ") { check(); "));
+  const [olds, news] = [await model.embed(before), await model.embed(after)];
+  for (const [at, vector] of olds.entries()) {
+    expect(Math.hypot(...vector)).toBeCloseTo(1, 5);
+    const cosines = news.map((other) => other.reduce((sum, value, column) => sum + value * vector[column], 0));
+    expect(cosines.indexOf(Math.max(...cosines))).toBe(at);
+  }
+});
+
 test("a small transformer reads long pairs whole, and says when it cuts one short", async () => {
   const row = (words) => JSON.stringify({ input: "go ".repeat(words), target: `x${words}` });
   const scratch = folder({ "train.jsonl": [3, 200, 401].map(row).join("\n"), "val.jsonl": row(5) });

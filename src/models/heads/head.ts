@@ -8,6 +8,8 @@ export interface Encoding {
   readonly memory: Memory;
   /** A row a sample, as wide as the memory. Without it, a head can only pool the memory by attention. */
   readonly summary?: Value;
+  /** A row a sample: the mean of the embeddings of its words, before any layer. */
+  readonly meanWords?: () => Value;
   /** For a decoder that copies. */
   readonly offers?: Offers;
 }
@@ -52,7 +54,8 @@ export interface Head {
   /** Adds each label's negative log-probability, times its weight in `shares`, to the graph's loss. */
   score(graph: Graph, encoding: Encoding, labels: readonly string[], shares: Float32Array): Promise<Likelihood[]>;
   rank(graph: Graph, encoding: Encoding, search: SearchOptions): Promise<Ranking[]>;
-  vectors(graph: Graph, encoding: Encoding): Value;
+  /** What `embed` gives. */
+  vectors(graph: Graph, encoding: Encoding): Promise<Float32Array[]>;
 }
 
 // The least positive 32-bit float, below which a softmax gives zero.

@@ -121,7 +121,8 @@ export const transformer = defineArchitecture({
       x = feedForwardSublayer(graph, `${name}.forward`, x, options);
     }
     const memory = new Memory(graph, layout, graph.layerNorm(x, "encoder.norm"));
-    return { memory, summary: memory.mean() };
+    const meanWords = (): Value => new Memory(graph, layout, graph.add(embedIds(graph, "words", input.words))).mean();
+    return { memory, summary: memory.mean(), meanWords };
   },
 });
 
