@@ -1,5 +1,6 @@
 // Examples from a table or a file of lines, in which each row is one input as it stands.
 import { basename, resolve } from "node:path";
+import { grouped } from "../core/counting.js";
 import { TreemillError, UsageError } from "../core/errors.js";
 import type { Holdout } from "../dataset/sample.js";
 import { hasReferences, readPairs, readSide, type PairOptions, type Pairs } from "../inputs/pairs/pair-files.js";
@@ -58,6 +59,12 @@ export async function rowExamples(paths: readonly string[], request: DataRequest
     return !message;
   });
   if (chosen.length === 0) throw new TreemillError(`No row of ${name} can be used.`);
+  // They keep their answers, or those would no longer line up with the rows.
+  const blank = chosen.slice(0, request.limit).filter(({ text }) => !text.trim());
+  if (blank.length > 0)
+    request.onWarning?.(
+      `Blank inputs, whose answers mean nothing: ${grouped(blank.length)}. The first is ${blank[0].id}.`,
+    );
 
   async function* examples(): AsyncGenerator<Example> {
     for (const row of chosen) yield { ...row, ...(await request.inputFor(row.text, row.language)) };

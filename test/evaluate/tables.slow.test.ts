@@ -2,9 +2,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { audit, evaluate, loadModel, mine, score, train } from "../../src/index.js";
+import { audit, evaluate, loadModel, mine, predict, score, train } from "../../src/index.js";
 import { quick } from "../models/corpus.js";
-import { csv, folder, treemill } from "../support.js";
+import { collect, csv, folder, treemill } from "../support.js";
 
 const saved = (name, content) => join(folder({ [name]: content }), name);
 const tableOf = (rows) => saved("rows.json", JSON.stringify(rows));
@@ -50,6 +50,16 @@ test("each of several references is trained on, and any of them is right", async
   const { metrics } = JSON.parse(stdout);
   expect(metrics.accuracy).toBe(50);
   expect((await score({ metrics: Object.keys(metrics), predictions: [output] })).metrics).toEqual(metrics);
+});
+
+test("a blank line keeps its place among the answers, with a warning", async () => {
+  const model = await trained(tableOf([{ input: "name", reference: "get the name" }]), retrieval);
+  const warnings: string[] = [];
+  const answersTo = (text: string) =>
+    collect(predict(model, [saved("lines.txt", text)], { onWarning: (warning) => warnings.push(warning) }));
+  expect([(await answersTo("name\nsize\n\n")).length, warnings]).toEqual([2, []]);
+  expect(await answersTo("name\n\n \t\nsize\n")).toHaveLength(4);
+  expect(warnings).toEqual(["Blank inputs, whose answers mean nothing: 2. The first is lines.txt#2."]);
 });
 
 test("each command refuses bytes that are not in the encoding, and takes --encoding", async () => {
