@@ -15,9 +15,11 @@ export interface SectionRules {
   readonly aliases?: Readonly<Record<string, string>>;
   /** Defaults that replace the shape's own. */
   readonly defaults?: Readonly<Record<string, unknown>>;
+  /** What to say of a key that the shape lacks, where it is no misspelling. */
+  readonly explainKey?: (key: string) => string | undefined;
 }
 
-export interface StepRules extends Pick<SectionRules, "defaults"> {
+export interface StepRules extends Pick<SectionRules, "defaults" | "explainKey"> {
   readonly kind: string;
   /** The step to use if the user gives only options. */
   readonly defaultName?: string;
@@ -148,7 +150,8 @@ export class Checker {
     for (const spelling of given) {
       const choice = findName(spelling, choices);
       const key = choice && (rules.aliases?.[choice] ?? choice);
-      if (!key) this.report([...path, spelling], `unknown key. ${suggest(spelling, choices)}`);
+      if (!key)
+        this.report([...path, spelling], rules.explainKey?.(spelling) ?? `unknown key. ${suggest(spelling, choices)}`);
       else if (spellings.has(key))
         this.report([...path, spelling], `it means the same as "${spellings.get(key)}". Keep one.`);
       else spellings.set(key, spelling);

@@ -1,4 +1,5 @@
-import { Checker, isMapping, keyIn, type KeyPath, type Locate } from "../config/checker.js";
+import { z } from "zod";
+import { Checker, isMapping, keyIn, valueIn, type KeyPath, type Locate } from "../config/checker.js";
 import { UsageError } from "../core/errors.js";
 import { findName, findNamed } from "../core/names.js";
 import type { OptionShape } from "../core/step.js";
@@ -6,6 +7,7 @@ import { suggest } from "../core/suggest.js";
 import { ChangedRun } from "../runtime/output/resume.js";
 import { trainingAliases, trainingShape, type TrainingConfig } from "./config.js";
 import { kindOf, modelKinds } from "./registry.js";
+import { defaultEpochs } from "./training/schedule.js";
 
 const withAliases = modelKinds.map((kind) => ({ ...kind, aliases: trainingAliases }));
 
@@ -30,14 +32,14 @@ interface EarlierRun {
 
 /**
  * When a run is resumed, its config gives the defaults, and a change that it cannot go on with throws a ChangedRun.
- * `ofData` has defaults that suit the data.
+ * `isPairs` says that the data is a file of pairs.
  */
 export function resolveTrainingConfig(
   written: unknown,
   locate: Locate = () => undefined,
   resumed?: EarlierRun,
   defaultModel?: () => string,
-  ofData: Partial<TrainingConfig> = {},
+  isPairs = false,
 ): TrainingConfig {
   if (!isMapping(written)) throw new UsageError('Expected keys with values, such as "model: code2seq".');
   const { [keyIn(written, "model") ?? "model"]: model, ...others } = written;
@@ -51,7 +53,7 @@ export function resolveTrainingConfig(
   const checker = new Checker(locate);
   if (!findNamed(name, modelKinds)) checker.report(["model"], `there is no model "${name}". ${suggest(name, names)}`);
   checker.throwIfWrong();
-  const config = checkModel({ ...options, [nameKey]: name }, [], checker, {}, resumed, ofData) as TrainingConfig;
+  const config = checkModel({ ...options, [nameKey]: name }, [], checker, {}, resumed, isPairs) as TrainingConfig;
   checker.throwIfWrong();
   return config;
 }
@@ -63,14 +65,18 @@ export function checkModel(
   checker: Checker,
   otherKeys: OptionShape,
   resumed?: EarlierRun,
-  ofData: Partial<TrainingConfig> = {},
+  isPairs = false,
 ): TrainingConfig | undefined {
   const given = isMapping(written) ? written : { name: written };
   const valueOf = (key: string): string => String(given[keyIn(given, key) ?? key]);
   const kind = findNamed(valueOf("name"), modelKinds);
   const isSmall = findName(valueOf("size"), ["small"]) !== undefined;
-  const defaults = { ...kind?.defaults, ...(isSmall && kind?.small), ...ofData, ...resumed?.config };
-  const rules = { kind: "model", shared: { ...trainingShape, ...otherKeys }, defaults };
+  // A name can be told from a function's start, but an answer may need all of a text, however small the model.
+  const ofPairs = isPairs &&
+    kind?.defaults?.maxInputWords !== undefined && { maxInputWords: kind.defaults.maxInputWords };
+  const defaults = { ...kind?.defaults, ...(isSmall && kind?.small), ...ofPairs, ...resumed?.config };
+  const explainKey = (key: string): string | undefined => kind && explainOthersKey(key, kind.name);
+  const rules = { kind: "model", shared: { ...trainingShape, ...otherKeys }, defaults, explainKey };
   const config = checker.step(withAliases, written, path, rules)?.config as TrainingConfig | undefined;
   if (!config) return undefined;
   if (resumed) {
@@ -79,6 +85,20 @@ export function checkModel(
   }
   checkTask(config, path, checker);
   return config;
+}
+
+function explainOthersKey(key: string, model: string): string | undefined {
+  const owners = modelKinds.filter(({ options }) => keyIn(options?.(z), key)).map(({ name }) => name);
+  return owners.length > 0 ? `${model} does not take it. It is for ${owners.join(", ")}.` : undefined;
+}
+
+/** Whether neither the user nor the model's kind sets `epochs`, so that the data decides them. */
+export function leavesEpochsOpen(written: unknown, config: TrainingConfig): boolean {
+  return [written, valueIn(written, "model"), kindOf(config).defaults].every((own) => valueIn(own, "epochs") == null);
+}
+
+export function withEpochsFor(samples: number, config: TrainingConfig): TrainingConfig {
+  return { ...config, epochs: defaultEpochs(samples, kindOf(config).relativeEpochs) };
 }
 
 function checkTask(config: TrainingConfig, path: KeyPath, checker: Checker): void {

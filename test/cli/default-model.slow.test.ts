@@ -36,7 +36,7 @@ test("mine --storage and train without --model take that storage's and that mode
   const run = (flags) => treemill(`train data -o model --backend wasm --epochs 1 ${flags}`.split(" "), { cwd });
   const refused = run("--set decoderSize=8");
   expect(refused.stderr).toMatch(
-    /Taking code2vec, the default model for the storage "code2vec"[^]*decoderSize: unknown key/,
+    /Taking code2vec, the default model for the storage "code2vec"[^]*decoderSize: code2vec does not take it/,
   );
   expect([refused.status, existsSync(join(cwd, "model"))]).toEqual([2, false]);
   const { config } = JSON.parse(run("--size small --set embeddingSize=6 --json").stdout);

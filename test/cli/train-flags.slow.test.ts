@@ -25,7 +25,7 @@ test.each([
     "lines.txt --references lines.txt --model retrieval --column input=a",
     "--column input: those texts come one per line",
   ],
-  ["DATASET --model code2seq --reverse", "--reverse: reverse: unknown key"],
+  ["DATASET --model code2seq --reverse", "--reverse: reverse: code2seq does not take it"],
   ["DATASET --model code2seq --references pairs.csv", "go with a file of pairs"],
   ["DATASET --model code2seq --validation pairs.csv", "go with a file of pairs"],
   ["DATASET --model code2seq --validation-references pairs.csv", "go with a file of pairs"],

@@ -69,7 +69,11 @@ describe("bad input", () => {
       "Name the model with --model: transformer, code2seq, treelstm, code2vec, seq2seq, attendgru, retrieval.",
     ],
     [{ model: "code2sec" }, 'Did you mean "code2seq"?'],
-    [{ model: "code2vec", decoderSize: 3 }, "decoderSize: unknown key"],
+    [{ model: "code2vec", decodrSize: 3 }, "decodrSize: unknown key"],
+    [
+      { model: "code2vec", copy: true },
+      "copy: code2vec does not take it. It is for transformer, code2seq, treelstm, seq2seq, attendgru.",
+    ],
     [{ model: { name: "treelstm", lr: -1 } }, "lr: expected a number above 0"],
     [{ model: "treelstm", classWeights: { a: 2 } }, "Set task to classification"],
     [{ model: "treelstm", epochs: 0 }, "epochs: expected a whole number, 1 or more, not 0"],

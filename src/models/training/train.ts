@@ -7,9 +7,9 @@ import { Output, resultFiles } from "../../runtime/output/output.js";
 import { ChangedRun, resumeOrRestart, type ReuseOptions } from "../../runtime/output/resume.js";
 import { trainingAliases, type TrainingConfig, type TrainingInput } from "../config.js";
 import { chooseModel } from "../default-model.js";
-import type { ModelKind, TrainingOutcome } from "../model-kind.js";
+import type { TrainingOutcome } from "../model-kind.js";
 import { kindOf } from "../registry.js";
-import { resolveTrainingConfig } from "../resolve-config.js";
+import { leavesEpochsOpen, resolveTrainingConfig, withEpochsFor } from "../resolve-config.js";
 import type { ModelCard } from "../saved/model-files.js";
 import { MODEL } from "../saved/model-output.js";
 import { readCard } from "../saved/read-card.js";
@@ -18,7 +18,7 @@ import { findConstantLabels } from "./baseline.js";
 import type { TrainingEvents, EpochRecord } from "./events.js";
 import { openMinedData } from "./mined-data.js";
 import { openPairData, type PairFiles } from "./pair-data.js";
-import { bestOf, defaultEpochs } from "./schedule.js";
+import { bestOf } from "./schedule.js";
 import type { TrainingData } from "./training-data.js";
 import { DATASET } from "../../dataset/manifest.js";
 
@@ -76,7 +76,8 @@ function trainOrResume(
     if (options.resume && !resumed && !options.force)
       options.onWarning?.(`${outputDir} holds no run to resume, so this starts one.`);
     const earlier = resumed && { folder: outputDir, config: resumed.config };
-    const config = resolveTrainingConfig(input, locate, earlier, () => chooseModel(dataset, isPairs, options.onNotice));
+    const defaultModel = (): string => chooseModel(dataset, isPairs, options.onNotice);
+    const config = resolveTrainingConfig(input, locate, earlier, defaultModel, isPairs);
     const kind = kindOf(config);
     const unused = { ...kind.unusedKeys(config), ...(isPairs && { "a file of pairs": ["language"] }) };
     refuseUnusedFlags(input, unused, locate);
@@ -92,7 +93,8 @@ function trainOrResume(
     if (place !== output)
       options.onNotice?.(`The model in ${outputDir} stays until the new one, in ${place.path}, is trained.`);
     const constantLabels = resumed ? undefined : await findConstantLabels(data, config);
-    const suited = resolveTrainingConfig(input, locate, earlier, () => config.name, defaultsFor(kind, data));
+    const suited =
+      !resumed && leavesEpochsOpen(input, config) ? withEpochsFor(data.train.lines.length, config) : config;
     return kind.train({ config: suited, data, output: place, resumed, constantLabels, events: options });
   }
 
@@ -109,17 +111,6 @@ function trainOrResume(
     await output.publish();
     return outcome;
   });
-}
-
-function defaultsFor(
-  { defaults = {}, relativeEpochs }: ModelKind,
-  { origin, train }: TrainingData,
-): Partial<TrainingConfig> {
-  return {
-    ...(!("epochs" in defaults) && { epochs: defaultEpochs(train.lines.length, relativeEpochs) }),
-    // A name can be told from a function's start, but an answer may need all of a text, however small the model.
-    ...("columns" in origin && "maxInputWords" in defaults && { maxInputWords: defaults.maxInputWords }),
-  };
 }
 
 /** Only flags are refused: one config file may serve several models, and a study passes every key. */
