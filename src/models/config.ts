@@ -24,7 +24,7 @@ export const trainingShape = {
   epochs: wholeNumber(z, 1)
     .default(MOST_DEFAULT_EPOCHS)
     .describe(
-      "The most passes over the training holdout. `train` lowers this default on large data: to 15 at 10,000 samples, 6 at 60,000, and 3 at the least. The transformer gets half as many, down to 3.",
+      "The most passes over the training holdout. This default is lowered on large data: to 15 at 10,000 samples, 6 at 60,000, and 3 at the least. The transformer gets half as many, down to 3.",
     ),
   patience: upperBound(z, 1, 5).describe(
     "Stops after this many epochs with neither a better validation score nor a lower validation loss.",

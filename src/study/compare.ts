@@ -4,6 +4,7 @@ import { ownPackage } from "../core/package.js";
 import { pathOf } from "../inputs/input.js";
 import { writeWhole } from "../runtime/output/whole-file.js";
 import { makeDatasets, type Datasets } from "./datasets.js";
+import { configOn, withStoredEpochs } from "./epochs.js";
 import type { CompareOptions } from "./events.js";
 import { drawExample } from "./example.js";
 import { modelFigures } from "./model-figures.js";
@@ -24,7 +25,7 @@ import { trainingWarnings } from "./warnings.js";
  * as failed. Anything else that fails throws, and the finished steps are kept.
  */
 export async function compare(written: StudyInput | Study, options: CompareOptions = {}): Promise<StudyReport> {
-  const study = await resolveStudy(written);
+  const study = withStoredEpochs(await resolveStudy(written), options);
   await checkNoJobs(study);
   return (await olderReport(study, options)) ?? reportOn(await openStudy(study, options), trainAll);
 }
@@ -75,7 +76,7 @@ async function gatherFigures(opened: OpenStudy, datasets: Datasets, runsOf: type
     })),
     binEdges,
     treeTests,
-    models: study.models.map((model) => modelFigures(model, names, runs)),
+    models: study.models.map((model) => modelFigures({ ...model, config: configOn(forTraining, model) }, names, runs)),
     example,
     warnings: [...warnings],
   };

@@ -1,4 +1,6 @@
-import { bootstrapWins } from "../metrics/statistics/bootstrap.js";
+import { classMeasures, scoredClasses } from "../metrics/class-measures.js";
+import { ClassAnswers } from "../metrics/classification.js";
+import { bootstrapWins, resampledFigures, winsOf } from "../metrics/statistics/bootstrap.js";
 import { finiteOrNull, momentsOf, pairsOf, pooledDeviation, type Moments } from "../metrics/statistics/moments.js";
 import { holmAdjusted, studentTest } from "../metrics/statistics/t-test.js";
 import type { TrainingConfig } from "../models/config.js";
@@ -48,7 +50,7 @@ export function modelFigures(
     parsers: groups.map((group) => parserScores(group, metrics)),
     baseline: scored.at(0)?.results[0].baseline ?? null,
     seedDeviation: finiteOrNull(pooledDeviation(moments).deviation),
-    pairs: comparePairs(learned, moments),
+    pairs: comparePairs(learned, moments, compared.bootstrapMetric),
   };
   return { ...figures, verdict: verdictOn(figures) };
 }
@@ -73,13 +75,24 @@ function parserScores(group: Group, metrics: readonly string[]): ParserScores {
   return { parser, finished: results.length, failed, mean: each(({ mean }) => mean), deviation };
 }
 
+function winsAmong(groups: readonly Group[], metric: string): number[][] {
+  const measure = classMeasures.find(({ name }) => name === metric);
+  if (!measure)
+    return bootstrapWins(
+      groups.map(({ results }) => results.map(({ sampleScores = [] }) => Float64Array.from(sampleScores))),
+    );
+  // It is no mean over the samples, so each resample is scored whole.
+  const all = groups.flatMap(({ results }) => results.flatMap(({ answers }) => answers ?? []));
+  const figures = resampledFigures(all.map((own) => scoredClasses(measure, new ClassAnswers({ ...own, classes: [] }))));
+  const byGroup = groups.map(({ results }) => figures.splice(0, results.length));
+  return byGroup.map((runs) => byGroup.map((rivals) => winsOf(runs, rivals)));
+}
+
 /** The bootstrap varies the test samples alone. Whether other seeds would give the same order is the t-test's question. */
-function comparePairs(groups: readonly Group[], moments: readonly Moments[]): ModelPair[] {
+function comparePairs(groups: readonly Group[], moments: readonly Moments[], metric: string): ModelPair[] {
   const pairs = pairsOf(groups);
   if (pairs.length === 0) return [];
-  const wins = bootstrapWins(
-    groups.map(({ results }) => results.map(({ sampleScores }) => Float64Array.from(sampleScores))),
-  );
+  const wins = winsAmong(groups, metric);
   // A few seeds say little about one parser's spread, so all parsers' are pooled.
   const tests = pairs.map(([one, other]) => studentTest(moments[one], moments[other], moments));
   const ps = holmAdjusted(tests.map(({ p }) => (Number.isNaN(p) ? 1 : p)));

@@ -15,6 +15,7 @@ import { hashOf } from "../runtime/hash.js";
 import { fingerprint } from "../runtime/install-once.js";
 import { readJson } from "../runtime/output/whole-file.js";
 import { Corpus } from "./corpus.js";
+import { storedEpochs } from "./epochs.js";
 import type { CompareOptions } from "./events.js";
 import type { ParserFigures, StudyReport } from "./report/types.js";
 import {
@@ -27,7 +28,7 @@ import {
   stepFile,
   STUDY,
 } from "./study-files.js";
-import { runNames, type Study } from "./study.js";
+import { FITTED_EPOCHS, runNames, type Study } from "./study.js";
 
 const FIRST_SPOOL_VERSION = 3;
 const KEYS_WITH_NEW_DEFAULTS = `learningRate learningRateDecay warmupSteps schedule weightDecay batchParts dropout
@@ -70,11 +71,13 @@ function cannotGoOn({ outputDir }: Study, causes: readonly string[]): UsageError
 }
 
 /** The keys that a model leaves at a default which the older study did not have. */
-function newDefaultsOf({ models }: Study, model: string): string[] {
-  const config = models.find(({ name }) => name === model)?.config;
+function newDefaultsOf(study: Study, model: string): string[] {
+  const { config, fitsEpochs } = study.models.find(({ name }) => name === model) ?? {};
   if (!config) return [];
   const defaults = resolveTrainingConfig({ model: config.name, size: config.size });
-  return KEYS_WITH_NEW_DEFAULTS.filter((key) => config[key] === defaults[key]);
+  // The report has the number that the data decided.
+  const wasFitted = fitsEpochs && storedEpochs(study, model) === FITTED_EPOCHS;
+  return [...KEYS_WITH_NEW_DEFAULTS.filter((key) => config[key] === defaults[key]), ...(wasFitted ? ["epochs"] : [])];
 }
 
 async function changesOfConfig(study: Study, report: StudyReport): Promise<string[]> {

@@ -9,9 +9,9 @@ import { checkPlaces, checkSettings } from "../mine/settings/resolve.js";
 import type { Config, Settings } from "../mine/settings/types.js";
 import type { TrainingConfig } from "../models/config.js";
 import { storagesOf } from "../models/registry.js";
-import { checkModel } from "../models/resolve-config.js";
+import { checkModel, leavesEpochsOpen } from "../models/resolve-config.js";
 import { entryShape, studyShape, unchecked } from "./study-schema.js";
-import { OWN_SETTINGS, type Study, type StudyEntry } from "./study.js";
+import { OWN_SETTINGS, type Study, type StudyEntry, type StudyModel } from "./study.js";
 
 type Mapping = Record<string, unknown>;
 
@@ -134,13 +134,13 @@ function storagesFor(
   return chosen.length === 1 ? chosen[0] : chosen;
 }
 
-function checkModelEntry(item: unknown, path: KeyPath, checker: Checker): StudyEntry<TrainingConfig> | undefined {
+function checkModelEntry(item: unknown, path: KeyPath, checker: Checker): StudyModel | undefined {
   const [naming, options] = isMapping(item) ? partition(item, ENTRY_KEYS) : [{}, item];
   const seedKey = keyIn(options, "seed");
   if (seedKey) checker.report([...path, seedKey], 'a study lists its seeds once, under "seeds".');
   const config = checkModel(options, path, checker, unchecked(ENTRY_KEYS));
   const { as } = checker.section(entryShape, naming, path);
-  return config && { name: as ?? config.name, config };
+  return config && { name: as ?? config.name, config, fitsEpochs: leavesEpochsOpen(options, config) };
 }
 
 function checkSeeds(written: unknown, seeds: readonly number[], path: KeyPath, checker: Checker): void {

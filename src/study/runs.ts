@@ -10,9 +10,11 @@ import { storagesOf } from "../models/registry.js";
 import { miningOf } from "../models/saved/mining-match.js";
 import { MODEL_FILES, type MinedCard } from "../models/saved/model-files.js";
 import { readCard } from "../models/saved/read-card.js";
+import { DECIDING_CLASS_METRIC } from "../models/scoring.js";
 import { usableCores } from "../runtime/cores.js";
 import { hashOf } from "../runtime/hash.js";
 import { jsonText, readJson, writeWhole } from "../runtime/output/whole-file.js";
+import { configOn } from "./epochs.js";
 import type { StudyContext } from "./events.js";
 import { runTask } from "./run-task.js";
 import { datasetFolder, modelFolder, PREDICTIONS_FILE, runRecordFile, writeRecord } from "./study-files.js";
@@ -79,8 +81,8 @@ export function planRuns(manifests: readonly Manifest[], { study }: RunContext):
 
 export function planRun(name: RunName, manifests: readonly Manifest[], study: Study): PlannedRun {
   const manifest = manifests[study.parsers.findIndex((entry) => entry.name === name.parser)];
-  const { config: model } = study.models[study.models.findIndex((entry) => entry.name === name.model)];
-  const config = { ...model, seed: name.seed };
+  const model = study.models[study.models.findIndex((entry) => entry.name === name.model)];
+  const config = { ...configOn(manifests, model), seed: name.seed };
   const folder = modelFolder(study, name);
   const recordFile = runRecordFile(study, name);
   const earlier = existsSync(join(folder, MODEL_FILES.card)) ? readJson<RunRecord>(recordFile) : undefined;
@@ -116,7 +118,8 @@ function canResume({ earlier, keys }: PlannedRun): boolean {
 }
 
 export function keptResult(plan: PlannedRun): TrainingResult | undefined {
-  const { earlier, keys } = plan;
+  const { earlier, keys, config } = plan;
+  if (config.task === "classification" && !earlier?.result?.answers) return undefined;
   return canResume(plan) && earlier?.epochs === keys.epochs && earlier.test === keys.test ? earlier.result : undefined;
 }
 
@@ -157,7 +160,7 @@ export async function performRun(plan: PlannedRun, context: RunContext, env?: No
 export function comparedMetrics({ task }: TrainingConfig): { metric: string; bootstrapMetric: string } {
   return task === "generation"
     ? { metric: "f1", bootstrapMetric: "f1-mean" }
-    : { metric: "accuracy", bootstrapMetric: "accuracy" };
+    : { metric: DECIDING_CLASS_METRIC, bootstrapMetric: DECIDING_CLASS_METRIC };
 }
 
 /**

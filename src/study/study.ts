@@ -8,10 +8,15 @@ export interface StudyEntry<Configuration> {
   readonly config: Configuration;
 }
 
+export interface StudyModel extends StudyEntry<TrainingConfig> {
+  /** The data decides `epochs`, and the config has only the most that they can be. */
+  readonly fitsEpochs?: boolean;
+}
+
 /** Checked, and with every default filled in. Plain data. */
 export interface Study extends Pick<Config, "input" | "outputDir"> {
   readonly parsers: readonly StudyEntry<Settings>[];
-  readonly models: readonly StudyEntry<TrainingConfig>[];
+  readonly models: readonly StudyModel[];
   readonly seeds: readonly number[];
   readonly jobs: number;
   readonly example: string | null;
@@ -36,10 +41,15 @@ export function runTitle({ parser, model, seed }: RunName): string {
   return `train ${model} on ${parser}, seed ${seed}`;
 }
 
+/** Stands for the epochs of a model with `fitsEpochs`. */
+export const FITTED_EPOCHS = "default";
+
 /** The study as plain JSON, without the keys that only say where and how fast it runs. */
 export function decidingStudyKeys(study: Study): object {
   const parsers = study.parsers.map(({ name, config }) => [name, { ...config, numOfThreads: 0 }] as const);
-  const models = study.models.map(({ name, config }) => [name, config] as const);
+  const models = study.models.map(
+    ({ name, config, fitsEpochs }) => [name, fitsEpochs ? { ...config, epochs: FITTED_EPOCHS } : config] as const,
+  );
   const { seeds, example } = study;
   return JSON.parse(
     JSON.stringify({ parsers: Object.fromEntries(parsers), models: Object.fromEntries(models), seeds, example }),

@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { evaluate, type SamplePrediction } from "../evaluate/evaluate.js";
+import { evaluate } from "../evaluate/evaluate.js";
 import { labelText } from "../metrics/label-text.js";
 import { sampleF1 } from "../metrics/subtoken-f1.js";
 import type { TrainingConfig } from "../models/config.js";
 import { loadModel } from "../models/load-model.js";
+import type { Outcomes } from "../models/scoring.js";
 import type { TrainingProgress } from "../models/training/events.js";
 import { train } from "../models/training/train.js";
 import { writeWhole } from "../runtime/output/whole-file.js";
@@ -24,8 +25,9 @@ export interface TrainingTask {
 export interface TrainingResult {
   readonly figures: FinishedRun;
   readonly baseline: MetricValues;
-  /** Each test sample's score, for the bootstrap: its F1, or for a classifier 0 or 100. */
-  readonly sampleScores: readonly number[];
+  /** For the bootstrap: each test sample's F1, or else a classifier's answers. */
+  readonly sampleScores?: readonly number[];
+  readonly answers?: Pick<Outcomes, "references" | "predictions">;
   readonly warnings: readonly string[];
 }
 
@@ -61,14 +63,14 @@ export async function trainAndScore(
   );
   await writeWhole(join(folder, PREDICTIONS_FILE), lines.join(""));
 
-  const scoreOf = ({ prediction, reference }: SamplePrediction): number =>
-    isGeneration ? sampleF1(labelText(prediction), labelText(reference)) : 100 * Number(prediction === reference);
+  const [references, given] = [predictions.map((own) => own.reference), predictions.map((own) => own.prediction)];
   const seconds = history.reduce((sum, epoch) => sum + epoch.seconds, 0);
   return {
     figures: {
       metrics,
       isCollapsed: verdict.isCollapsed,
       beatsBaseline: verdict.beatsBaseline,
+      unchangedInput: verdict.unchangedInput,
       epochs: history.length,
       bestEpoch: best.epoch,
       seconds,
@@ -76,7 +78,9 @@ export async function trainAndScore(
       backend: backend?.description ?? "none",
     },
     baseline: baseline?.metrics ?? {},
-    sampleScores: predictions.map(scoreOf),
+    ...(isGeneration
+      ? { sampleScores: given.map((own, at) => sampleF1(labelText(own), labelText(references[at]))) }
+      : { answers: { references, predictions: given } }),
     warnings: [...warnings],
   };
 }

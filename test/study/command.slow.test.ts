@@ -60,7 +60,7 @@ test("a failed run gives the report, and then status 1", () => {
   const { status, stdout, stderr } = treemill(args, { cwd });
   expect(status).toBe(1);
   expect(stdout).toMatch(
-    /Macro F1 +MCC +AUC +PR AUC[^]*beats the column on accuracy[^]*0, 1 failed[^]*No run finished[^]*Report: out\/report.html/,
+    /Macro F1 +MCC +AUC +PR AUC[^]*beats the column on macro F1[^]*0, 1 failed[^]*No run finished[^]*Report: out\/report.html/,
   );
   expect(stderr).toMatch(/failed\. .* has no cobol[^]*error: 2 training runs failed/);
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { scoreOutcomes } from "../../src/models/scoring.js";
 import { modelFigures } from "../../src/study/model-figures.js";
 import { tTest } from "../../src/index.js";
 
@@ -78,4 +79,29 @@ test("one such run takes its parser out of the ranking, and out of the noise bet
     `The model learned nothing in 1 of 6 runs, under lost: 1 collapsed to nearly one answer. So that parser is not ranked. ${others.verdict}`,
   );
   expect(figuresOf({ a: [30], b: [6] }).verdict).toContain("Only a is left, so there is nothing to compare.");
+});
+
+test("classifiers are ranked by macro F1, under which neglecting a rare class does not pay", () => {
+  const references = Array.from({ length: 400 }, (_, at) => (at < 40 ? "bug" : "fine"));
+  // One finds 2 of the 40 bugs. The other finds all, with 50 false alarms.
+  const runs = Object.entries({ timid: 2, keen: 90 }).flatMap(([parser, alarms]) => {
+    const answers = { references, predictions: references.map((_, at) => (at < alarms ? "bug" : "fine")) };
+    const { metrics } = scoreOutcomes({ ...answers, classes: ["fine", "bug"] }, []);
+    return [0, 1].map((seed) => ({ parser, model: "m", seed, result: { figures: { metrics }, answers } }));
+  });
+  const model = { name: "m", config: { name: "code2vec", task: "classification" } };
+  const { parsers, pairs, verdict } = modelFigures(model, ["timid", "keen"], runs);
+  expect(parsers.map(({ mean }) => mean.accuracy)).toEqual([90.5, 87.5]);
+  expect(pairs).toMatchObject([{ parser: "timid", other: "keen", wins: 0 }]);
+  expect(verdict).toMatch(/^Mean macro F1 runs from 52\.3 \(timid\) to 77\.0 \(keen\)\..*: keen beats timid\.$/);
+});
+
+test("a run that is no better than its unchanged input has learned nothing", () => {
+  const runs = Object.entries({ a: true, b: false }).map(([parser, isBeaten]) => {
+    const figures = { metrics: { f1: 30 }, beatsBaseline: true, unchangedInput: { score: 20, isBeaten } };
+    return { parser, model: "m", seed: 0, result: { figures, sampleScores: [30] } };
+  });
+  expect(
+    modelFigures({ name: "m", config: { name: "seq2seq", task: "generation" } }, ["a", "b"], runs).verdict,
+  ).toMatch(/under b: 1 did not beat the unchanged input by more than chance\. So that parser is not ranked/);
 });

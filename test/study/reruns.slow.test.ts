@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, rmSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { classOf } from "../models/corpus.js";
+import { train } from "../../src/index.js";
+import { classesIn, classOf, sources } from "../models/corpus.js";
 import { folder } from "../support.js";
 import { compressed, learnable, learner, picky, quickModel, workbench } from "./support.js";
 
@@ -120,6 +121,41 @@ test("a model outlives whatever leaves its data the same, and takes on the new m
     done: [],
     report: { warnings: expect.arrayContaining([expect.stringContaining("trained by treemill 0.0.1")]) },
   });
+});
+
+test("a model without epochs gets those that `train` would give it, unless its runs have had 30", async () => {
+  const fields = Array.from({ length: 171 }, (_, at) => `Part${at}`);
+  const bench = workbench({ ...sources, ...classesIn("train/e", fields) });
+  const model = quickModel("transformer", { epochs: undefined, batchSize: 350, hiddenSize: 4, maxInputWords: 2 });
+  const open = { ...study, models: [model] };
+  const epochsOf = ({ report }) => [
+    report.models[0].config.epochs,
+    JSON.parse(bench.read("models/tree_sitter/transformer/seed-1/model.json")).config.epochs,
+  ];
+  await bench.run({ ...study, models: [{ ...model, epochs: 30 }] });
+  const kept = await bench.run(open, { resume: true });
+  expect([kept.done, epochsOf(kept)]).toEqual([[], [30, 30]]);
+
+  expect(epochsOf(await bench.run(open, { force: true }))).toEqual([28, 28]);
+  expect((await bench.run(open, { resume: true })).done).toEqual([]);
+  const { config } = await train(join(bench.outputDir, "datasets/tree_sitter"), join(folder(), "model"), model);
+  expect(config.epochs).toBe(28);
+  await expect(bench.run({ ...study, models: [{ ...model, epochs: 30 }] }, { resume: true })).rejects.toThrow("epochs");
+});
+
+test("a classifier's run whose record lacks its answers is scored again, and not trained again", async () => {
+  const bench = workbench();
+  const classes = { ...study, models: [quickModel("treelstm", { task: "classification" })] };
+  const first = await bench.run(classes);
+  const file = "steps/parsers/tree_sitter/runs/treelstm/seed-1.json";
+  const record = JSON.parse(bench.read(file));
+  writeFileSync(
+    join(bench.outputDir, file),
+    JSON.stringify({ ...record, result: { ...record.result, answers: undefined } }),
+  );
+  // Training again would give the run other seconds.
+  expect(await bench.run(classes)).toEqual({ ...first, done: [TRAIN] });
+  expect(JSON.parse(bench.read(file)).result.answers.predictions).toHaveLength(8);
 });
 
 test.each(["constant", "linear"])(

@@ -1,5 +1,6 @@
 import { grouped } from "../../core/counting.js";
 import { RESAMPLES } from "../../metrics/statistics/bootstrap.js";
+import { learnedNothing } from "../../models/verdict-text.js";
 import { folded, htmlTable, markup, type Html } from "../../report/html.js";
 import { figure } from "../../report/plot.js";
 import { comparedParsers, scoredParsers, scoreRows, metricTitle } from "./display-tables.js";
@@ -53,7 +54,7 @@ function runsTable({ runs, metric }: ModelFigures): Html {
           `${run.bestEpoch} of ${run.epochs}`,
           grouped(run.parameters),
           grouped(Math.round(run.seconds)),
-          run.isCollapsed ? "collapsed" : run.beatsBaseline === false ? "no gain" : "",
+          run.isCollapsed ? "collapsed" : learnedNothing(run) ? "no gain" : "",
         ],
   );
   const header = ["Parser", "Backend", "Seed", metricTitle(metric), "Best epoch", "Parameters", "Seconds", "Fault"];

@@ -107,7 +107,7 @@ export interface ModelFigures {
   /** Its `as`, or else the model's name. */
   readonly name: string;
   readonly config: StepConfig;
-  /** The metric that ranks the parsers, and the one whose value for each sample the bootstrap draws. */
+  /** The metric that ranks the parsers, and the one that the bootstrap compares. */
   readonly metric: string;
   readonly bootstrapMetric: string;
   readonly runs: readonly RunFigures[];
@@ -127,7 +127,7 @@ export type RunFigures = { readonly parser: string; readonly seed: number } & (
 );
 
 /** The verdict is on the test holdout. A report of 0.1.0 has none. */
-export interface FinishedRun extends Partial<Pick<Verdict, "isCollapsed" | "beatsBaseline">> {
+export interface FinishedRun extends Partial<Pick<Verdict, "isCollapsed" | "beatsBaseline" | "unchangedInput">> {
   /** On the test holdout. */
   readonly metrics: MetricValues;
   readonly epochs: number;

@@ -23,9 +23,12 @@ function describeFaults(model: Figures, parsers: readonly string[]): string {
   const runs = parsers.flatMap((parser) => unlearnedRuns(model, parser));
   const finished = model.parsers.reduce((sum, own) => sum + own.finished, 0);
   const collapsed = runs.filter(({ isCollapsed }) => isCollapsed).length;
+  const constant = runs.filter(({ isCollapsed, beatsBaseline }) => !isCollapsed && beatsBaseline === false).length;
+  const unchanged = runs.length - collapsed - constant;
   const faults = [
     collapsed > 0 && `${collapsed} collapsed to nearly one answer`,
-    collapsed < runs.length && `${runs.length - collapsed} did not beat the best constant answer by more than chance`,
+    constant > 0 && `${constant} did not beat the best constant answer by more than chance`,
+    unchanged > 0 && `${unchanged} did not beat the unchanged input by more than chance`,
   ];
   return `${runs.length} of ${plural(finished, "run")}, under ${parsers.join(", ")}: ${faults.filter(Boolean).join(", and ")}`;
 }

@@ -57,8 +57,12 @@ function csvTables({ parsers, binEdges, treeTests, models }: StudyReport): Recor
     ),
     "runs.csv": models.flatMap(({ name, runs }) =>
       runs.map((run) => {
-        const { metrics, ...others } = { metrics: {} as MetricValues, ...run };
-        return { model: name, ...others, ...metrics };
+        const { metrics, unchangedInput, ...others } = {
+          metrics: {} as MetricValues,
+          unchangedInput: undefined,
+          ...run,
+        };
+        return { model: name, ...others, beatsUnchangedInput: unchangedInput?.isBeaten, ...metrics };
       }),
     ),
     "wins.csv": models.flatMap((model) => bothWays(model).map((pair) => ({ model: model.name, ...pair }))),

@@ -5,6 +5,7 @@ import { inherit } from "../../runtime/slurm/resources.js";
 import { runWorkflow } from "../../runtime/slurm/run-workflow.js";
 import type { SlurmOptions, SlurmOutcome } from "../../runtime/slurm/workflow.js";
 import { keptDatasets } from "../datasets.js";
+import { withStoredEpochs } from "../epochs.js";
 import type { CompareOptions, StudyContext } from "../events.js";
 import { olderReport } from "../older-study.js";
 import { holdStudy, openStudy, type OpenStudy } from "../open-study.js";
@@ -25,7 +26,7 @@ export async function compareOnSlurm(
   written: StudyInput | Study,
   options: CompareOnSlurmOptions = {},
 ): Promise<SlurmOutcome<StudyReport>> {
-  const study = await resolveStudy(written);
+  const study = withStoredEpochs(await resolveStudy(written), options);
   const layout = jobLayout(study.outputDir);
   let older: StudyReport | undefined;
   return runWorkflow(options, {
