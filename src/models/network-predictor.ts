@@ -55,6 +55,7 @@ export class NetworkPredictor implements Predictor {
 
   async close(): Promise<void> {
     await this.pool?.close();
+    await this.tasks.close();
   }
 
   private poolFor(samples: number): NetworkPool | undefined {

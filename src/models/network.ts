@@ -1,9 +1,9 @@
 import type { Random } from "../core/random.js";
 import type { Encoding } from "./heads/head.js";
 import type { Minibatch, NetworkSpec } from "./network-spec.js";
-import { Graph, type RowGradient } from "./nn/graph.js";
-import type { KernelsIn } from "./nn/kernels.js";
+import { Graph } from "./nn/graph.js";
 import type { WeightValues } from "./nn/weight-specs.js";
+import type { RowGradient, WeightStore } from "./nn/weight-store.js";
 import type { PredictorOutput, PredictorRequest } from "./predictor.js";
 
 export interface LossAndRows {
@@ -11,20 +11,20 @@ export interface LossAndRows {
   readonly rows: readonly RowGradient[];
 }
 
-/** A network with its weights, on one thread. It reads the weights anew for each batch. */
+/** A network with its weights, on one thread. */
 export class Network {
   constructor(
     private readonly spec: NetworkSpec,
-    private readonly weights: WeightValues,
-    private readonly kernelsIn: KernelsIn,
+    readonly store: WeightStore,
   ) {}
 
-  /** The loss is the sum of each row's times its share. The gradients of the dense weights are written to `dense`. */
+  /** The loss is the sum of each row's times its share. The store keeps the gradients, on the host in `dense`. */
   differentiate(batch: Minibatch, shares: Float32Array, random: Random, dense: WeightValues): Promise<LossAndRows> {
     return this.encode(batch, random, async (graph, encoding) => {
-      const scores = await this.spec.head.score(graph, encoding, batch.labels, shares);
+      const scoring = this.spec.head.score(graph, encoding, batch.labels, shares);
+      const [scores, rows] = await Promise.all([scoring, graph.backward(dense)]);
       const loss = scores.reduce((sum, { logProbability }, row) => sum - shares[row] * (logProbability ?? 0), 0);
-      return { loss, rows: await graph.backward(dense) };
+      return { loss, rows };
     });
   }
 
@@ -50,8 +50,8 @@ export class Network {
     random: Random | undefined,
     use: (graph: Graph, encoding: Encoding) => Promise<Result>,
   ): Promise<Result> {
-    const { architecture, config, weights } = this.spec;
-    const graph = new Graph(this.kernelsIn, weights, this.weights, random);
+    const { architecture, config } = this.spec;
+    const graph = new Graph(this.store, random);
     try {
       return await use(graph, { ...architecture.encode(graph, input, layout, config), offers });
     } finally {

@@ -2,12 +2,11 @@ import * as tf from "@tensorflow/tfjs-core";
 import { describe, expect, test } from "vitest";
 import { paddingGroups } from "../../src/models/backends/tfjs/padding.js";
 import { fixedRandom } from "../../src/models/network-spec.js";
-import { Network } from "../../src/models/network.js";
 import { initialValues } from "../../src/models/nn/weight-specs.js";
 import { isBackendSkipped, testedBackends } from "./backend-support.js";
-import { specFor, kernelsFor, lossAndGradients, modelNames, randomSamples, relativeError } from "./support.js";
+import { specFor, kernelsFor, lossAndGradients, modelNames, networkOn, randomSamples, relativeError } from "./support.js";
 
-// WebGPU's default product is wrong at this many.
+// A product this deep is cut into slices on WebGPU.
 const OUTPUT_WORDS = 10_000;
 const samples = randomSamples(16);
 
@@ -19,7 +18,7 @@ async function resultsOn(backend, model) {
   const values = initialValues(spec.weights, 1);
   const { loss, gradients } = await lossAndGradients(kernels, spec, values, samples);
   const search = { top: 1, beam: 2, withAttention: false };
-  const answers = await new Network(spec, values, kernels).run(spec.batch(samples.slice(2, 6), fixedRandom), {
+  const answers = await networkOn(kernels, spec, values).run(spec.batch(samples.slice(2, 6), fixedRandom), {
     search,
   });
   expect(tf.memory().numTensors).toBe(tensorsBefore);

@@ -3,6 +3,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
 import { openBackend } from "../../src/index.js";
 import { kernelsOf } from "../../src/models/backends/registry.js";
+import { currentDevice } from "../../src/models/backends/webgpu/open.js";
 import { MASKED_SCORE } from "../../src/models/nn/kernels.js";
 import { layOut, ownersOf } from "../../src/models/nn/layout.js";
 import { Scope } from "../../src/models/nn/scope.js";
@@ -59,7 +60,7 @@ function plainAttention(q, k, v, options) {
   return { output, weights: seen.map(({ all }, query) => range(all).map((key) => mean(query, key))) };
 }
 
-// Among them: each edge of a tile and of a block of the native product, and where WebGPU's default one is wrong.
+// Among them: each edge of a tile and of a block of the native product, and some that WebGPU cuts into slices.
 const products = [
   ...[
     [3, 5, 7],
@@ -86,7 +87,10 @@ describe.for(testedBackends)("%s", (choice) => {
 
     /** Gives `use` kernels, and a way to and from their tensors. Nothing may be left afterwards. */
     async function withKernels(use) {
-      const held = () => choice !== "native" && [tf.memory().numTensors, tf.backend().numDataIds()];
+      const held = () => {
+        if (choice === "webgpu-software") return currentDevice().heap.inUse;
+        return choice !== "native" && [tf.memory().numTensors, tf.backend().numDataIds()];
+      };
       const [before, scope] = [held(), new Scope()];
       const kernels = kernelsIn(scope);
       const put = ({ shape, values }) => kernels.floats(Float32Array.from(values), ...shape);
@@ -176,6 +180,9 @@ describe.for(testedBackends)("%s", (choice) => {
         const y = floats(height, width);
         const expected = mapped(x, (value, row, column) => value * at(y, row, column));
         await check([x, y], (kernels, a, b) => kernels.multiply(a, b), expected);
+        const factors = floats(height, 1);
+        const scaled = mapped(x, (value, row) => value * factors.values[row]);
+        await check([x, factors], (kernels, a, b) => kernels.multiply(a, b), scaled);
       });
 
       test.each([1, 2, 7, 8, 20])("a sum of %i", async (count) => {
@@ -212,15 +219,19 @@ describe.for(testedBackends)("%s", (choice) => {
 
       test("crossEntropy", () =>
         withKernels(async (kernels, put, get) => {
-          const rows = range(height).map((row) => softmax(rowOf(x, row)));
-          const cells = Int32Array.of(0, 2, width + 1, height * width - 1);
-          const [shares, amounts] = [floats(1, height), floats(1, 4)].map(({ values }) => Float32Array.from(values));
-          const kernel = kernels.crossEntropy(put(x), cells);
-          const expected = Array.from(cells, (cell) => expect.closeTo(rows[Math.floor(cell / width)][cell % width], 6));
-          expect([...(await kernel.probabilities)]).toEqual(expected);
+          // The first row has two targets, and so has the second, where their probability is zero.
+          const targets = range(height).map((row) => (row < 2 ? [0, 2] : [(row * 5) % width]));
+          const logits = mapped(x, (value, row, column) => (row === 1 && targets[1].includes(column) ? -500 : value));
+          const rows = range(height).map((row) => softmax(rowOf(logits, row)));
+          const picked = rows.map((own, row) => total(targets[row].length, (place) => own[targets[row][place]]));
+          const owners = ownersOf(targets.map(({ length }) => length));
+          const cells = Int32Array.from(targets.flat(), (column, place) => owners[place] * width + column);
+          const shares = Float32Array.from(floats(1, height).values);
+          const kernel = kernels.crossEntropy(put(logits), { cells, owners }, shares);
+          expect([...(await kernel.probabilities)]).toEqual(picked.map((own) => expect.closeTo(own, 6)));
           const error = (row, column) =>
-            shares[row] * rows[row][column] - (amounts[cells.indexOf(row * width + column)] ?? 0);
-          expectClose(await get(kernel.backward(shares, amounts)), table(height, width, error), { tolerance: 1e-6 });
+            shares[row] * rows[row][column] * (targets[row].includes(column) ? 1 - 1 / picked[row] : 1);
+          expectClose(await get(kernel.backward()), table(height, width, error), { tolerance: 1e-6 });
         }));
 
       test.each([2, 20])("concat of %i, and split", async (count) => {

@@ -2,7 +2,6 @@ import { describe, expect, test } from "vitest";
 import { WordCounter } from "../../src/core/word-counter.js";
 import { updatesOf } from "../../src/models/backends/registry.js";
 import { fixedRandom } from "../../src/models/network-spec.js";
-import { Network } from "../../src/models/network.js";
 import { Adam, zeroMoments } from "../../src/models/nn/adam.js";
 import { initialValues } from "../../src/models/nn/weight-specs.js";
 import { resolveTrainingConfig } from "../../src/models/resolve-config.js";
@@ -14,6 +13,7 @@ import {
   specFor,
   dot,
   kernelsFor,
+  networkOn,
   lossAndGradients,
   randomSamples,
   relativeError,
@@ -33,7 +33,7 @@ const everything = (top) => ({
 function open(model, options, samples) {
   const spec = specFor(model, { ...tinySizes[model], ...options }, samples);
   const values = initialValues(spec.weights, 3);
-  const ask = (some, questions) => new Network(spec, values, kernels).run(spec.batch(some, fixedRandom), questions);
+  const ask = (some, questions) => networkOn(kernels, spec, values).run(spec.batch(some, fixedRandom), questions);
   return { spec, values, ask, plain: plainModel(spec, values) };
 }
 

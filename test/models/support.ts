@@ -3,6 +3,8 @@ import { NetworkSpec, labelParts, fixedRandom } from "../../src/models/network-s
 import { resolveTrainingConfig } from "../../src/models/resolve-config.js";
 import { kernelsOf, openBackend } from "../../src/models/backends/registry.js";
 import { denseOf, zeroValues } from "../../src/models/nn/weight-specs.js";
+import { plainUpdates } from "../../src/models/nn/updates.js";
+import { HostWeightStore } from "../../src/models/nn/weight-store.js";
 import { Network } from "../../src/models/network.js";
 import { architectures } from "../../src/models/registry.js";
 
@@ -83,11 +85,15 @@ export function specFor(model, { storage, ...options }, samples, labelCount = 0)
 
 export const kernelsFor = async (backend) => kernelsOf((await openBackend(backend)).name);
 
+/** With its weights on the host, where its gradients can be seen. */
+export const networkOn = (kernels, spec, values) =>
+  new Network(spec, new HostWeightStore(kernels, plainUpdates, spec.weights, values));
+
 /** The loss, with dropout, and each weight's whole gradient. `dense` and `rows` are as the network gave them. */
 export async function lossAndGradients(kernels, spec, values, samples) {
   const [batch, dense] = [spec.batch(samples, fixedRandom), zeroValues(denseOf(spec.weights))];
   const shares = Float32Array.from(batch.labels, (label) => (1 + (label.length % 3)) / samples.length);
-  const { loss, rows } = await new Network(spec, values, kernels).differentiate(batch, shares, new Random(7), dense);
+  const { loss, rows } = await networkOn(kernels, spec, values).differentiate(batch, shares, new Random(7), dense);
   const gradients = new Map(
     [...values].map(([name, { length }]) => [name, dense.get(name)?.slice() ?? new Float32Array(length)]),
   );

@@ -17,7 +17,7 @@ export type InstallableName = TensorflowName | "webgpu";
 export const pinnedPackages: Record<InstallableName, Record<string, string>> = {
   tensorflow: { [tensorflowPackages.tensorflow]: TFJS_VERSION },
   "tensorflow-gpu": { [tensorflowPackages["tensorflow-gpu"]]: TFJS_VERSION },
-  webgpu: { "@tensorflow/tfjs-backend-webgpu": TFJS_VERSION, "@tensorflow/tfjs-core": TFJS_VERSION, webgpu: "0.6.2" },
+  webgpu: { webgpu: "0.6.2" },
 };
 
 /** A backend has a folder for each library that it was built against. */

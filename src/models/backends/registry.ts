@@ -2,13 +2,16 @@
 import { messageOf, TreemillError, UsageError } from "../../core/errors.js";
 import { findName } from "../../core/names.js";
 import { suggest } from "../../core/suggest.js";
+import type { AdamMoments } from "../nn/adam.js";
 import type { KernelsIn } from "../nn/kernels.js";
 import { plainUpdates, type Updates } from "../nn/updates.js";
+import type { WeightSpecs, WeightValues } from "../nn/weight-specs.js";
+import type { WeightStore } from "../nn/weight-store.js";
 import { findKernelsAddon, nativeUpdates, type Addon } from "./native/addon.js";
 import { installedFolder, tensorflowPackages, type InstallableName } from "./packages.js";
 
 /** In the order that `auto` tries them. */
-export const backendNames = ["tensorflow-gpu", "native", "tensorflow", "webgpu", "wasm"] as const;
+export const backendNames = ["webgpu", "tensorflow-gpu", "native", "tensorflow", "wasm"] as const;
 export type BackendName = (typeof backendNames)[number];
 
 /** What `--backend` takes. */
@@ -41,7 +44,24 @@ export function isPerThread(name: BackendName): boolean {
 /** Of a backend that is open. */
 export async function kernelsOf(name: BackendName): Promise<KernelsIn> {
   if (name === "native") return (await import("./native/kernels.js")).nativeKernels(nativeAddon());
-  return (await import("./tfjs/kernels.js")).tfjsKernels;
+  if (name !== "webgpu") return (await import("./tfjs/kernels.js")).tfjsKernels;
+  const [{ GpuKernels }, { currentDevice }] = [await import("./webgpu/kernels.js"), await import("./webgpu/open.js")];
+  return (scope) => new GpuKernels(currentDevice(), scope);
+}
+
+/** For a backend that is open. Only a store with `moments` can take a step. */
+export async function storeOn(
+  name: BackendName,
+  specs: WeightSpecs,
+  weights: WeightValues,
+  moments?: AdamMoments,
+): Promise<WeightStore> {
+  if (name === "webgpu") {
+    const { GpuWeightStore } = await import("./webgpu/weight-store.js");
+    return new GpuWeightStore((await import("./webgpu/open.js")).currentDevice(), specs, weights, moments);
+  }
+  const { HostWeightStore } = await import("../nn/weight-store.js");
+  return new HostWeightStore(await kernelsOf(name), updatesOf(name), specs, weights, moments);
 }
 
 /** `wasm` uses no native code, so its results are the same on every machine. */
@@ -70,13 +90,15 @@ function folderOf(name: InstallableName): string {
 
 async function openBest({ onWarning }: BackendOptions): Promise<Backend> {
   const hasNative = findKernelsAddon() !== undefined;
+  const wantsCpu = process.env.TREEMILL_GPU === "none";
   for (const name of backendNames) {
+    if (wantsCpu && (name === "webgpu" || name === "tensorflow-gpu")) continue;
     if (name === "native" && hasNative) return open(name);
     if (name === "native" || name === "wasm" || !installedFolder(name) || (await otherLoadedTensorflow(name))) continue;
     try {
       const backend = await open(name);
       // On a CPU, treemill's own kernels are several times as fast.
-      if (!hasNative || (await import("./tfjs/tensorflow.js")).isOnGpu()) return backend;
+      if (name === "webgpu" || !hasNative || (await import("./tfjs/tensorflow.js")).isOnGpu()) return backend;
     } catch (error) {
       onWarning?.(`${messageOf(error)}\nThe next backend is used in its place.`);
     }
@@ -103,9 +125,16 @@ async function open(name: BackendName, isSoftware = false): Promise<Backend> {
   }
 }
 
+let hasLoadedTensorflow = false;
+
 async function start(name: InstallableName | "wasm", folder: string, isSoftware: boolean): Promise<string> {
   if (name === "wasm") return (await import("./tfjs/wasm.js")).openWasm();
-  if (name === "webgpu") return (await import("./tfjs/webgpu.js")).openWebGpu(folder, isSoftware);
+  if (name === "webgpu") {
+    // libtensorflow exports a zstd of its own, and Mesa's shader cache crashes on the mixture of the two.
+    if (hasLoadedTensorflow) process.env.MESA_SHADER_CACHE_DISABLE ??= "true";
+    return (await import("./webgpu/open.js")).openWebGpu(folder, isSoftware);
+  }
+  hasLoadedTensorflow = true;
   return (await import("./tfjs/tensorflow.js")).openTensorflow(name, folder);
 }
 

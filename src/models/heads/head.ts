@@ -51,7 +51,10 @@ export interface Likelihood {
 /** What turns a batch's encoding into labels. Its results have a row for each sample. */
 export interface Head {
   readonly weights: WeightSpecs;
-  /** Adds each label's negative log-probability, times its weight in `shares`, to the graph's loss. */
+  /**
+   * Adds each label's negative log-probability, times its weight in `shares`, to the graph's loss. It does so
+   * before it first waits, so `backward` may follow at once.
+   */
   score(graph: Graph, encoding: Encoding, labels: readonly string[], shares: Float32Array): Promise<Likelihood[]>;
   rank(graph: Graph, encoding: Encoding, search: SearchOptions): Promise<Ranking[]>;
   /** What `embed` gives. */

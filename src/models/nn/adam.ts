@@ -1,7 +1,7 @@
 import { NameTable } from "../../core/name-table.js";
-import type { RowGradient } from "./graph.js";
 import type { AdamStep, Updates } from "./updates.js";
-import { zeroValues, type WeightSpecs, type WeightValues } from "./weight-specs.js";
+import { zeroValues, type WeightSpec, type WeightSpecs, type WeightValues } from "./weight-specs.js";
+import type { RowGradient } from "./weight-store.js";
 
 const FIRST_DECAY = 0.9;
 const SECOND_DECAY = 0.999;
@@ -49,13 +49,12 @@ export class Adam {
     ];
     const norm = Math.sqrt(gradients.reduce((squares, { parts }) => squares + updates.sumParts(parts), 0));
     if (!Number.isFinite(norm)) return norm;
-    const step = adamStep(options, norm);
+    const step = { ...adamStep(options), scale: Math.min(1, (options.clipNorm ?? Infinity) / norm) };
     for (const { name, parts, rows } of gradients) {
       const [weight, first, second] = [weights, moments.first, moments.second].map(
         (all) => all.get(name) as Float32Array,
       );
-      // Biases and gains, which have one row, do not decay.
-      const kept = specs[name].rows > 1 ? step.kept : 1;
+      const kept = decays(specs[name]) ? step.kept : 1;
       updates.adam({ weight, first, second }, parts[0], rows, { ...step, kept });
     }
     return norm;
@@ -66,21 +65,32 @@ export class Adam {
     all: readonly RowGradient[],
   ): { name: string; parts: Float32Array[]; rows: Int32Array } {
     const { columns } = this.specs[name];
-    const [gradients, distinct] = [all.filter(({ table }) => table === name), new NameTable<number>()];
-    const owners = gradients.map(({ rows }) => rows.map((row) => distinct.intern(row)));
-    const sums = new Float32Array(distinct.names.length * columns);
+    const gradients = all.filter(({ table }) => table === name);
+    const { rows, owners } = mergedRows(gradients);
+    const sums = new Float32Array(rows.length * columns);
     gradients.forEach(({ values }, at) => this.updates.addRows(sums, values, owners[at], columns));
-    return { name, parts: [sums], rows: Int32Array.from(distinct.names) };
+    return { name, parts: [sums], rows };
   }
 }
 
-function adamStep({ step, learningRate, clipNorm, weightDecay }: StepOptions, norm: number): AdamStep {
+/** The distinct rows of some lookups in one table, and for each lookup the places of its rows among them. */
+export function mergedRows(lookups: readonly { rows: Int32Array }[]): { rows: Int32Array; owners: Int32Array[] } {
+  const distinct = new NameTable<number>();
+  const owners = lookups.map(({ rows }) => rows.map((row) => distinct.intern(row)));
+  return { rows: Int32Array.from(distinct.names), owners };
+}
+
+/** Biases and gains, which have one row, do not. */
+export function decays({ rows }: WeightSpec): boolean {
+  return rows > 1;
+}
+
+export function adamStep({ step, learningRate, weightDecay }: StepOptions): Omit<AdamStep, "scale"> {
   const firstToMean = (1 - FIRST_DECAY) / (1 - FIRST_DECAY ** step);
   const secondToMean = (1 - SECOND_DECAY) / (1 - SECOND_DECAY ** step);
   return {
     firstDecay: FIRST_DECAY,
     secondDecay: SECOND_DECAY,
-    scale: Math.min(1, (clipNorm ?? Infinity) / norm),
     rate: (learningRate * firstToMean) / Math.sqrt(secondToMean),
     floor: EPSILON ** 2 / secondToMean,
     kept: 1 - learningRate * weightDecay,

@@ -1,19 +1,12 @@
 // The operations that models are written in, for one batch.
 import type { Random } from "../../core/random.js";
 import { UNKNOWN } from "../words/vocabulary.js";
-import type {
-  Activation,
-  AttentionOptions,
-  Axis,
-  Differentiable,
-  Kernels,
-  KernelsIn,
-  Spans,
-  Tensor,
-} from "./kernels.js";
+import { cellsOf } from "./kernels.js";
+import type { Activation, AttentionOptions, Axis, Differentiable, Kernels, Spans, Tensor } from "./kernels.js";
 import { Scope } from "./scope.js";
 import { Tape, type Value } from "./tape.js";
-import type { WeightSpecs, WeightValues } from "./weight-specs.js";
+import type { WeightValues } from "./weight-specs.js";
+import type { RowGradient, WeightStore } from "./weight-store.js";
 
 export type { Value };
 
@@ -29,13 +22,6 @@ export interface Attention {
   readonly context: Value;
   /** For each query, its weight on each key of its sample. */
   weights(): Promise<Float32Array[]>;
-}
-
-/** The gradient of some rows of an embedding table. */
-export interface RowGradient {
-  readonly table: string;
-  readonly rows: Int32Array;
-  readonly values: Float32Array;
 }
 
 interface Recurrence {
@@ -56,12 +42,10 @@ export class Graph {
 
   /** A graph with `random`, which drives dropout, is for training: it records each op for `backward`. */
   constructor(
-    kernelsIn: KernelsIn,
-    private readonly specs: WeightSpecs,
-    private readonly weights: WeightValues,
+    private readonly store: WeightStore,
     private readonly random?: Random,
   ) {
-    this.kernels = kernelsIn(this.scope);
+    this.kernels = store.kernelsIn(this.scope);
     this.tape = new Tape(this.kernels, this.scope, random !== undefined);
   }
 
@@ -72,19 +56,15 @@ export class Graph {
   weight(name: string): Value {
     let value = this.denseValues.get(name);
     if (!value) {
-      const { rows, columns } = this.specs[name];
-      const tensor = this.kernels.floats(this.weights.get(name) as Float32Array, rows, columns);
+      const tensor = this.store.dense(this.kernels, name);
       this.denseValues.set(name, (value = this.tape.valueOf(this.scope.hold(tensor))));
     }
     return value;
   }
 
-  /** Rows of an embedding table. Only they go to the backend, and only they get a gradient. */
+  /** Rows of an embedding table. Only they get a gradient. */
   lookup(table: string, rows: Int32Array): Value {
-    const [all, { columns }] = [this.weights.get(table) as Float32Array, this.specs[table]];
-    const picked = new Float32Array(rows.length * columns);
-    rows.forEach((row, at) => picked.set(all.subarray(row * columns, (row + 1) * columns), at * columns));
-    const value = this.tape.valueOf(this.kernels.floats(picked, rows.length, columns));
+    const value = this.tape.valueOf(this.store.rows(this.kernels, table, rows));
     if (this.random) this.lookups.push({ table, rows, value });
     return value;
   }
@@ -152,13 +132,13 @@ export class Graph {
   segmentMean(x: Value, owners: Int32Array, count: number): Value {
     const sums = this.segmentSum(x, owners, count);
     if (sums === x) return x;
-    const columns = x.tensor.shape[1];
-    const [sizes, shares] = [new Int32Array(count), new Float32Array(count * columns)];
+    const sizes = new Float32Array(count);
     for (const owner of owners) sizes[owner]++;
-    sizes.forEach((size, row) => shares.fill(1 / (size || 1), row * columns, (row + 1) * columns));
-    return this.multiply(sums, this.constant(shares, count, columns));
+    const shares = sizes.map((size) => 1 / (size || 1));
+    return this.multiply(sums, this.constant(shares, count, 1));
   }
 
+  /** A constant `b` may have one column. */
   multiply(a: Value, b: Value): Value {
     const { kernels, tape } = this;
     return tape.record(kernels.multiply(a.tensor, b.tensor), (dy) => {
@@ -235,24 +215,13 @@ export class Graph {
    * The probability, under a softmax over each row, that the outcome is among the row's `targets`. The sum of
    * `-shares[row] * log(probability)` becomes the loss that `backward` differentiates.
    */
-  async crossEntropy(
-    logits: Value,
-    targets: readonly (readonly number[])[],
-    shares: Float32Array,
-  ): Promise<Float32Array> {
+  crossEntropy(logits: Value, targets: readonly (readonly number[])[], shares: Float32Array): Promise<Float32Array> {
     const columns = logits.tensor.shape[1];
-    const owners = targets.flatMap((own, row) => own.map(() => row));
+    const owners = Int32Array.from(targets.flatMap((own, row) => own.map(() => row)));
     const cells = Int32Array.from(targets.flat(), (target, at) => owners[at] * columns + target);
-    const kernel = this.kernels.crossEntropy(logits.tensor, cells);
-    const [ofCells, ofRows] = [await kernel.probabilities, new Float32Array(targets.length)];
-    owners.forEach((row, at) => (ofRows[row] += ofCells[at]));
-    this.tape.recordAll([], () => {
-      const amounts = Float32Array.from(owners, (row, at) => {
-        return shares[row] * (ofRows[row] > 0 ? ofCells[at] / ofRows[row] : 1 / targets[row].length);
-      });
-      this.tape.add(logits, kernel.backward(shares, amounts));
-    });
-    return ofRows;
+    const kernel = this.kernels.crossEntropy(logits.tensor, { cells, owners }, shares);
+    this.tape.recordAll([], () => this.tape.add(logits, kernel.backward()));
+    return kernel.probabilities;
   }
 
   /** A softmax over each row. */
@@ -262,7 +231,7 @@ export class Graph {
 
   /** The rows are views of one array. */
   async readRows({ tensor }: Value): Promise<Float32Array[]> {
-    const [all, [rows, columns]] = [await this.read(tensor), tensor.shape];
+    const [all, [rows, columns]] = [await cellsOf(this.kernels, tensor), tensor.shape];
     return Array.from({ length: rows }, (_, row) => all.subarray(row * columns, (row + 1) * columns));
   }
 
@@ -276,25 +245,20 @@ export class Graph {
     };
   }
 
-  /** Writes the gradient of each dense weight to its array in `dense`, and returns those of the lookups. */
-  async backward(dense: WeightValues): Promise<RowGradient[]> {
+  /** Hands the gradients to the store, whose `keep` says what `targets` and the result are. */
+  async backward(targets: WeightValues): Promise<RowGradient[]> {
     const { kernels, tape } = this;
-    this.denseGradients = dense;
+    this.denseGradients = targets;
     tape.rewind();
     for (const [name, { inputs, gradients }] of this.recurrences) {
       if (inputs.length === 0) continue;
       this.addToWeight(name, kernels.concat(inputs, 0), kernels.concat(gradients, 0));
     }
-    const reads = Array.from(dense, async ([name, target]) => {
-      const value = this.denseValues.get(name);
-      const gradient = value && tape.gradientOf(value);
-      if (gradient) await kernels.read(gradient, target);
-      else target.fill(0);
-    });
-    const ofRows = this.lookups.map(async ({ table, rows, value }) => {
-      return { table, rows, values: await this.read(this.gradientOrZeros(value)) };
-    });
-    return (await Promise.all([Promise.all(ofRows), ...reads]))[0];
+    const gradients = {
+      dense: new Map(Array.from(this.denseValues, ([name, value]) => [name, tape.gradientOf(value)])),
+      lookups: this.lookups.map(({ table, rows, value }) => ({ table, rows, tensor: this.gradientOrZeros(value) })),
+    };
+    return this.store.keep(kernels, gradients, targets);
   }
 
   dispose(): void {
@@ -324,13 +288,7 @@ export class Graph {
 
   private gradientOrZeros(value: Value): Tensor {
     const [rows, columns] = value.tensor.shape;
-    return this.tape.gradientOf(value) ?? this.kernels.floats(new Float32Array(rows * columns), rows, columns);
-  }
-
-  private async read(tensor: Tensor): Promise<Float32Array> {
-    const cells = new Float32Array(tensor.shape[0] * tensor.shape[1]);
-    await this.kernels.read(tensor, cells);
-    return cells;
+    return this.tape.gradientOf(value) ?? this.kernels.zeros(rows, columns);
   }
 }
 

@@ -54,11 +54,17 @@ export interface LstmCell {
   backward(dHidden: Tensor, dCell: Tensor | undefined): Tensor[];
 }
 
+/** The right outcomes of each row. `cells` count along the rows, and `owners` has the row of each, in order. */
+export interface Targets {
+  readonly cells: Int32Array;
+  readonly owners: Int32Array;
+}
+
 export interface CrossEntropy {
-  /** Of the cells that were named. */
+  /** For each row, that of all its targets. */
   readonly probabilities: Promise<Float32Array>;
-  /** The probabilities of each row times its share, less an amount at each of the cells. */
-  backward(shares: Float32Array, amounts: Float32Array): Tensor;
+  /** Of the sum of each row's share times the negative log of that. Where it is zero, the targets count equally. */
+  backward(): Tensor;
 }
 
 /** Softmax gives it a weight of exactly zero. */
@@ -70,6 +76,7 @@ export const NORM_EPSILON = 1e-5;
 export interface Kernels {
   /** The array may be used as it is, so it must not change while the tensor lives. */
   floats(values: Float32Array, rows: number, columns: number): Tensor;
+  zeros(rows: number, columns: number): Tensor;
   /** Copies the cells to `target`. */
   read(tensor: Tensor, target: Float32Array): Promise<void>;
 
@@ -80,6 +87,7 @@ export interface Kernels {
   sum(terms: readonly Term[], rows: number): Tensor;
   /** Adds each row to the one of `count` rows that `owners` names. Without them, all go to one row. */
   segmentSum(x: Tensor, owners: Int32Array | undefined, count: number, into?: Tensor): Tensor;
+  /** If `b` has one column, that stands for every column. */
   multiply(a: Tensor, b: Tensor): Tensor;
   concat(parts: readonly Tensor[], axis: Axis): Tensor;
   split(x: Tensor, sizes: readonly number[], axis: Axis): Tensor[];
@@ -97,9 +105,15 @@ export interface Kernels {
   attend(queries: Tensor, keys: Tensor, values: Tensor, options: AttentionOptions): Attended;
   /** Each query's product with each key of its sample, filled up with MASKED_SCORE. */
   scores(queries: Tensor, keys: Tensor, spans: Spans): Differentiable;
-  /** A softmax over each row. `cells` count along the rows. */
-  crossEntropy(logits: Tensor, cells: Int32Array): CrossEntropy;
+  /** Of a softmax over each row. */
+  crossEntropy(logits: Tensor, targets: Targets, shares: Float32Array): CrossEntropy;
 }
 
 /** Makes kernels whose tensors belong to a scope. */
 export type KernelsIn = (scope: Scope) => Kernels;
+
+export async function cellsOf(kernels: Pick<Kernels, "read">, tensor: Tensor): Promise<Float32Array> {
+  const cells = new Float32Array(tensor.shape[0] * tensor.shape[1]);
+  await kernels.read(tensor, cells);
+  return cells;
+}

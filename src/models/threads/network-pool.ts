@@ -11,7 +11,7 @@ export interface WorkerSetup {
   readonly shared: SharedState;
 }
 
-type TaskName = keyof Tasks;
+type TaskName = Exclude<keyof Tasks, "download" | "close">;
 type Input<Name extends TaskName> = Parameters<Tasks[Name]>[0];
 type Output<Name extends TaskName> = ReturnType<Tasks[Name]>;
 
@@ -61,8 +61,13 @@ export class NetworkPool {
     return result as Output<Name>;
   }
 
+  async download(): Promise<void> {
+    await this.local?.download();
+  }
+
   async close(): Promise<void> {
     await Promise.allSettled([this.lastLocal]);
+    await this.local?.close();
     await this.pool.destroy();
   }
 }

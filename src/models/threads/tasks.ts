@@ -1,12 +1,12 @@
 // What a thread can do for a network. The weights, the moments and the gradients are in memory that all threads share.
 import { memoized } from "../../core/memo.js";
 import { Random } from "../../core/random.js";
-import { isPerThread, kernelsOf, openBackend, updatesOf, type BackendName } from "../backends/registry.js";
+import { isPerThread, openBackend, storeOn, type BackendName } from "../backends/registry.js";
 import { fixedRandom, type Minibatch, type NetworkSpec } from "../network-spec.js";
 import { Network, type LossAndRows } from "../network.js";
-import { Adam, type AdamMoments, type StepOptions } from "../nn/adam.js";
-import type { RowGradient } from "../nn/graph.js";
+import type { AdamMoments, StepOptions } from "../nn/adam.js";
 import type { WeightValues } from "../nn/weight-specs.js";
+import type { RowGradient } from "../nn/weight-store.js";
 import type { PredictorOutput, PredictorRequest } from "../predictor.js";
 import { openSamples, type SampleFile } from "../training/sample-file.js";
 
@@ -31,9 +31,12 @@ export interface Tasks {
   pack(task: { set: SetName; lines: Int32Array; epoch: number }): Promise<Minibatch>;
   /** `batch` is one part of a batch of `batchSize` samples. */
   differentiate(task: { batch: Minibatch; part: number; batchSize: number; step: number }): Promise<LossAndRows>;
-  /** Takes a step by the gradients of the first `parts`, and returns their norm. */
+  /** Takes a step by the gradients of the first `parts`, and returns what `WeightStore.update` does. */
   update(task: { parts: number; rows: readonly RowGradient[]; options: StepOptions }): Promise<number>;
   run(task: { batch: Minibatch; request: PredictorRequest }): Promise<PredictorOutput[]>;
+  /** Brings the shared weights and moments up to date, if they are on a card. */
+  download(): Promise<void>;
+  close(): Promise<void>;
 }
 
 export function tasksOf(spec: NetworkSpec, { backend, weights, training }: SharedState): Tasks {
@@ -41,11 +44,12 @@ export function tasksOf(spec: NetworkSpec, { backend, weights, training }: Share
   const { files, classWeights, moments, gradients } = training ?? ({} as TrainingState);
   // A thread that only packs loads no backend. The descriptors close with the thread.
   const readerOf = memoized((set: SetName) => openSamples(files[set]));
-  const networkOn = memoized(async (name: BackendName) => {
-    if (isPerThread(name)) await openBackend(name);
-    return new Network(spec, weights, await kernelsOf(name));
-  });
-  const adamOn = memoized((name: BackendName) => new Adam(updatesOf(name), spec.weights, weights, moments));
+  let opening: Promise<Network> | undefined;
+  const network = (): Promise<Network> => (opening ??= open());
+  async function open(): Promise<Network> {
+    if (isPerThread(backend)) await openBackend(backend);
+    return new Network(spec, await storeOn(backend, spec.weights, weights, moments));
+  }
 
   return {
     async pack({ set, lines, epoch }) {
@@ -57,10 +61,12 @@ export function tasksOf(spec: NetworkSpec, { backend, weights, training }: Share
     async differentiate({ batch, part, batchSize, step }) {
       const shares = Float32Array.from(batch.labels, (label) => (classWeights.get(label) ?? 1) / batchSize);
       const dropout = new Random(seed, `dropout ${step} ${part}`);
-      return (await networkOn(backend)).differentiate(batch, shares, dropout, gradients[part]);
+      return (await network()).differentiate(batch, shares, dropout, gradients[part]);
     },
-    update: ({ parts, rows, options }) =>
-      Promise.resolve(adamOn(backend).apply(gradients.slice(0, parts), rows, options)),
-    run: async ({ batch, request }) => (await networkOn(backend)).run(batch, request),
+    update: async ({ parts, rows, options }) => (await network()).store.update(gradients.slice(0, parts), rows, options),
+    run: async ({ batch, request }) => (await network()).run(batch, request),
+    download: async () => (await opening)?.store.download(),
+    // A failure to open has been thrown to the task that met it.
+    close: async () => (await opening?.catch(() => undefined))?.store.close(),
   };
 }

@@ -196,6 +196,7 @@ export class Trainer {
   private async save(): Promise<void> {
     const { output, spec } = this.setup;
     const { weights, moments, state } = this;
+    await this.pool.download();
     const checkpoint = encodeCheckpoint(spec.weights, { weights, moments, state });
     await output.update(MODEL_FILES.checkpoint, checkpoint);
     await this.keepIfBest();

@@ -1,4 +1,5 @@
 // Attention a sample and a head at a time, on the rows where they lie.
+import { blocksOf, meanOfHeads, type Block } from "../../nn/attention-blocks.js";
 import {
   MASKED_SCORE,
   type Attended,
@@ -12,38 +13,6 @@ import type { NativeTensor } from "./tensors.js";
 export interface Workspace {
   readonly addon: Addon;
   make(rows: number, columns: number): NativeTensor;
-}
-
-/** One head of one sample. */
-interface Block {
-  readonly queries: number;
-  readonly keys: number;
-  /** How many columns the head has. */
-  readonly size: number;
-  /** The first cell in the queries, in the keys and in the scores. */
-  readonly query: number;
-  readonly key: number;
-  readonly score: number;
-  /** The cells between rows of the queries and keys, and of the scores. */
-  readonly stride: number;
-  readonly scoreStride: number;
-}
-
-// The softmax is quickest on whole vectors.
-const LANES = 8;
-
-/** Without `width`, each block's scores are as wide as it needs. */
-function blocksOf(spans: Spans, stride: number, heads: number, width?: number): { blocks: Block[]; cells: number } {
-  const [blocks, size]: [Block[], number] = [[], stride / heads];
-  let [query, key, score] = [0, 0, 0];
-  for (const [sample, keys] of spans.keys.entries()) {
-    const [queries, scoreStride] = [spans.queries[sample], width ?? Math.ceil(keys / LANES) * LANES];
-    for (let column = 0; column < stride; column += size, score += queries * scoreStride)
-      blocks.push({ queries, keys, size, query: query + column, key: key + column, score, stride, scoreStride });
-    query += queries * stride;
-    key += keys * stride;
-  }
-  return { blocks, cells: score };
 }
 
 // The three products of attention and of its gradient. `at` is where the block's scores start.
@@ -171,19 +140,7 @@ export function attend(
     return [dq, dk, dv];
   }
 
-  function weights(): Promise<Float32Array[]> {
-    const rows = options.keys.flatMap((keys, sample) =>
-      Array.from({ length: options.queries[sample] }, (_, query) => {
-        const mean = new Float32Array(keys);
-        for (const { score, scoreStride } of blocks.slice(sample * heads, (sample + 1) * heads))
-          for (let key = 0; key < keys; key++) mean[key] += shares.cells[score + query * scoreStride + key] / heads;
-        return mean;
-      }),
-    );
-    return Promise.resolve(rows);
-  }
-
-  return { output, backward, weights };
+  return { output, backward, weights: () => Promise.resolve(meanOfHeads(options, blocks, shares.cells)) };
 }
 
 export function scores(space: Workspace, q: NativeTensor, k: NativeTensor, spans: Spans): Differentiable {

@@ -1,7 +1,7 @@
 import { Random } from "../../../core/random.js";
 import { activations, NORM_EPSILON } from "../../nn/kernels.js";
 import type { Activation, Attended, AttentionOptions, Axis, CrossEntropy, Differentiable } from "../../nn/kernels.js";
-import type { Kernels, KernelsIn, LstmCell, Spans, Term } from "../../nn/kernels.js";
+import type { Kernels, KernelsIn, LstmCell, Spans, Targets, Term } from "../../nn/kernels.js";
 import type { Scope } from "../../nn/scope.js";
 import { MOST_TERMS, PACKED, PLAIN, TRANSPOSED, type Addon } from "./addon.js";
 import { attend, scores, type Workspace } from "./attention.js";
@@ -27,6 +27,12 @@ class NativeKernels implements Kernels, Workspace {
 
   floats(values: Float32Array, rows: number, columns: number): NativeTensor {
     return this.scope.own(new NativeTensor(values, [rows, columns]));
+  }
+
+  zeros(rows: number, columns: number): NativeTensor {
+    const tensor = this.make(rows, columns);
+    tensor.cells.fill(0, 0, tensor.size);
+    return tensor;
   }
 
   read({ cells, size }: NativeTensor, target: Float32Array): Promise<void> {
@@ -92,7 +98,8 @@ class NativeKernels implements Kernels, Workspace {
 
   multiply(a: NativeTensor, b: NativeTensor): NativeTensor {
     const y = this.like(a);
-    this.addon.multiply(y.cells, a.cells, b.cells, a.size);
+    if (b.shape[1] === 1) this.addon.scaleRows(y.cells, a.cells, b.cells, a.shape[0], a.shape[1]);
+    else this.addon.multiply(y.cells, a.cells, b.cells, a.size);
     return y;
   }
 
@@ -192,13 +199,18 @@ class NativeKernels implements Kernels, Workspace {
     return scores(this, queries, keys, spans);
   }
 
-  crossEntropy(logits: NativeTensor, picked: Int32Array): CrossEntropy {
+  crossEntropy(logits: NativeTensor, { cells, owners }: Targets, shares: Float32Array): CrossEntropy {
     const all = this.softmax(logits);
+    const [ofCells, ofRows] = [Float32Array.from(cells, (cell) => all.cells[cell]), new Float32Array(shares.length)];
+    owners.forEach((row, at) => (ofRows[row] += ofCells[at]));
     return {
-      probabilities: Promise.resolve(Float32Array.from(picked, (cell) => all.cells[cell])),
-      backward: (shares, amounts) => {
+      probabilities: Promise.resolve(ofRows),
+      backward: () => {
         this.addon.scaleRows(all.cells, all.cells, shares, all.shape[0], all.shape[1]);
-        picked.forEach((cell, at) => (all.cells[cell] -= amounts[at]));
+        owners.forEach((row, at) => {
+          const part = ofRows[row] > 0 ? ofCells[at] / ofRows[row] : 1 / owners.filter((own) => own === row).length;
+          all.cells[cells[at]] -= Math.fround(shares[row] * part);
+        });
         return all;
       },
     };
@@ -212,11 +224,6 @@ class NativeKernels implements Kernels, Workspace {
     return axis === 0 ? this.make(length, shape[1]) : this.make(shape[0], length);
   }
 
-  private zeros(rows: number, columns: number): NativeTensor {
-    const tensor = this.make(rows, columns);
-    tensor.cells.fill(0, 0, tensor.size);
-    return tensor;
-  }
 }
 
 /** Visits each part with the cell of the whole at which it starts. */

@@ -3,12 +3,16 @@ import { NORM_EPSILON, type KernelsIn, type Tensor } from "../../nn/kernels.js";
 import { attend, scores } from "./attention.js";
 import { Ops } from "./ops.js";
 
+// With it, targets that all have a probability of zero take equal parts.
+const LEAST_DIVISOR = 1e-37;
+
 /** On whichever backend of TensorFlow.js is active. */
 export const tfjsKernels: KernelsIn = (scope) => {
   const ops = new Ops(scope);
   const meanOfRows = (x: Tensor): Tensor => ops.multiply(ops.sum(x, 1), 1 / x.shape[1]);
   return {
     floats: (values, rows, columns) => ops.floats(values, [rows, columns]),
+    zeros: (rows, columns) => ops.zeros([rows, columns]),
     read: async (tensor, target) => target.set(await ops.read(tensor)),
     matMul: (a, b, transposed, into) =>
       ops.add(ops.matMul(a, b, transposed), into instanceof Float32Array ? undefined : into),
@@ -91,13 +95,16 @@ export const tfjsKernels: KernelsIn = (scope) => {
       };
     },
 
-    crossEntropy(logits, cells) {
+    crossEntropy(logits, { cells, owners }, shares) {
       const [all, [rows, columns]] = [ops.softmax(logits), logits.shape];
+      const ofCells = ops.gather(ops.reshape(all, [rows * columns, 1]), cells);
       return {
-        probabilities: ops.read(ops.gather(ops.reshape(all, [rows * columns]), cells)),
-        backward(shares, amounts) {
-          const taken = ops.segmentSum(ops.floats(amounts, [cells.length, 1]), cells, rows * columns);
-          return ops.subtract(ops.multiply(all, ops.floats(shares, [rows, 1])), ops.reshape(taken, logits.shape));
+        probabilities: ops.read(ops.segmentSum(ofCells, owners, rows)),
+        backward() {
+          const raised = ops.add(ofCells, LEAST_DIVISOR);
+          const parts = ops.divide(raised, ops.gather(ops.segmentSum(raised, owners, rows), owners));
+          const taken = ops.reshape(ops.segmentSum(parts, cells, rows * columns), logits.shape);
+          return ops.multiply(ops.subtract(all, taken), ops.floats(shares, [rows, 1]));
         },
       };
     },

@@ -40,6 +40,10 @@ export class Ops {
     return b === 1 ? a : this.run(tf.Multiply, { a, b: this.operand(b) });
   }
 
+  divide(a: Tensor, b: Tensor): Tensor {
+    return this.run(tf.RealDiv, { a, b });
+  }
+
   rsqrt(x: Tensor): Tensor {
     return this.run(tf.Rsqrt, { x });
   }

@@ -1,0 +1,78 @@
+/// <reference types="@webgpu/types" />
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { TreemillError } from "../../../core/errors.js";
+import { Device } from "./device.js";
+
+// The package lives in the cache, where the compiler cannot see its types.
+interface Dawn {
+  readonly globals: object;
+  create(flags: string[]): GPU;
+}
+type Adapter = GPUAdapter & { readonly info: GPUAdapterInfo & { readonly isFallbackAdapter: boolean } };
+
+// A device gets the least that the standard allows, unless it asks for more.
+const RAISED_LIMITS = ["maxBufferSize", "maxStorageBufferBindingSize", "maxStorageBuffersPerShaderStage"] as const;
+
+// Also keeps Dawn alive: it shuts down when its `gpu` is collected.
+let loading: Promise<GPU> | undefined;
+const started = new Map<boolean, Promise<{ device: Device; description: string }>>();
+let current: Device | undefined;
+
+/** Returns a description of the adapter. */
+export async function openWebGpu(folder: string, isSoftware: boolean): Promise<string> {
+  const starting = started.get(isSoftware) ?? start(folder, isSoftware);
+  started.set(isSoftware, starting);
+  const { device, description } = await starting;
+  current = device;
+  return description;
+}
+
+/** The one that was opened last. */
+export function currentDevice(): Device {
+  return current as Device;
+}
+
+async function load(folder: string): Promise<GPU> {
+  const path = createRequire(join(folder, "package.json")).resolve("webgpu");
+  const dawn = (await import(pathToFileURL(path).href)) as Dawn;
+  Object.assign(globalThis, dawn.globals);
+  const wanted = process.env.TREEMILL_GPU;
+  return dawn.create(wanted && wanted !== "none" ? [`adapter=${wanted}`] : []);
+}
+
+async function start(folder: string, isSoftware: boolean): Promise<{ device: Device; description: string }> {
+  const adapter = await findAdapter(await (loading ??= load(folder)), isSoftware);
+  const requiredLimits = Object.fromEntries(RAISED_LIMITS.map((limit) => [limit, adapter.limits[limit]]));
+  const device = new Device(await adapter.requestDevice({ requiredLimits }));
+  return { device, description: `${nameOf(adapter)}, ${isSoftware ? "a software adapter" : "GPU"}` };
+}
+
+async function findAdapter(gpu: GPU, isSoftware: boolean): Promise<Adapter> {
+  const request = (options: GPURequestAdapterOptions): Promise<Adapter | null> =>
+    (gpu.requestAdapter(options) as Promise<Adapter | null>).catch((cause: unknown) => {
+      // Dawn's message lists the adapters.
+      throw new TreemillError(`No adapter has TREEMILL_GPU in its name. ${String(cause)}`, { cause });
+    });
+  // Dawn offers lavapipe as a fallback only after a plain request has found it.
+  let adapter = await request({ powerPreference: "high-performance" });
+  if (isSoftware && adapter?.info.isFallbackAdapter === false) adapter = await request({ forceFallbackAdapter: true });
+  if (!adapter) {
+    throw new TreemillError(
+      isSoftware
+        ? "No software adapter was found. Install a Vulkan loader and lavapipe, and name lavapipe in VK_ICD_FILENAMES."
+        : "No GPU was found. Check its driver, and on Linux that a Vulkan loader is installed.",
+    );
+  }
+  if (adapter.info.isFallbackAdapter && !isSoftware) {
+    throw new TreemillError(
+      `No GPU was found, only the software adapter ${nameOf(adapter)}. To use that, ask for webgpu-software.`,
+    );
+  }
+  return adapter;
+}
+
+function nameOf({ info }: Adapter): string {
+  return info.device;
+}
