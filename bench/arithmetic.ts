@@ -1,4 +1,5 @@
 // How much arithmetic a model's training step has, and how fast this machine can do any.
+import { piecesOf } from "../src/core/pieces.js";
 import { Random } from "../src/core/random.js";
 import { findKernelsAddon, type Addon } from "../src/models/backends/native/addon.js";
 import { readNetworkSpec } from "../src/models/network-spec.js";
@@ -6,7 +7,6 @@ import { denseOf, initialValues, zeroValues } from "../src/models/nn/weight-spec
 import { zeroMoments } from "../src/models/nn/adam.js";
 import { architectures } from "../src/models/registry.js";
 import { readCard } from "../src/models/saved/read-card.js";
-import { piecesOf } from "../src/models/threads/network-pool.js";
 import { tasksOf } from "../src/models/threads/tasks.js";
 import { openMinedData } from "../src/models/training/mined-data.js";
 import { dealParts } from "../src/models/training/parts.js";

@@ -8,6 +8,8 @@ import { conala } from "./conala.js";
 import { getCorpus } from "./corpus.js";
 import { damage } from "./damage.js";
 import { duplicates } from "./duplicates.js";
+import { packGpuBenchmark } from "./gpu/pack.js";
+import { gpu, withGpuOptions, type GpuFlags } from "./gpu/section.js";
 import { hugeMethods } from "./huge-methods.js";
 import { compareWithJavac } from "./javac.js";
 import { languages } from "./languages.js";
@@ -16,6 +18,7 @@ import { largeFiles } from "./large-files.js";
 import { macros } from "./macros.js";
 import { mentions } from "./mentions.js";
 import { mutants } from "./mutants/section.js";
+import { getMavenDataset } from "./naming-datasets.js";
 import { namingPython } from "./naming-python.js";
 import { naming } from "./naming.js";
 import { antlrAtScale, compareParsers } from "./parsers.js";
@@ -23,7 +26,7 @@ import { probing } from "./probing.js";
 import { scoring } from "./scoring.js";
 import { scale, speed, variants, type Setup } from "./speed.js";
 import { splits } from "./splits.js";
-import { training, type ModelSetup } from "./training.js";
+import { stepsScript, training, type ModelSetup } from "./training.js";
 import { KINDS, transforms } from "./transforms.js";
 
 const sections: Record<string, (setup: Setup) => Promise<void>> = {
@@ -57,6 +60,10 @@ const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = {
 // These need an outside program, or much time or disk, so they too run only when named.
 const namedSections: Record<string, () => Promise<void>> = {
   macros,
+  gpu: async () =>
+    flags.pack
+      ? packGpuBenchmark(flags.pack === true ? "out/gpu" : flags.pack)
+      : gpu(flags, flags.dataset ?? (await getMavenDataset()), stepsScript()),
   transforms: () => transforms(flags.kinds.split(",")),
   scoring: async () => scoring((await getCorpus(flags.srcZip)).whole, flags.python),
   codebleu: async () => codeBleu((await getCorpus(flags.srcZip)).benchmark, flags.python),
@@ -69,7 +76,7 @@ const namedSections: Record<string, () => Promise<void>> = {
     }),
 };
 
-const command = new Command("npm run bench --")
+const command = withGpuOptions(new Command("npm run bench --"))
   .addArgument(
     new Argument("[sections...]", "by default, those of mining, without large and macros").choices(
       Object.keys({ ...sections, ...standaloneSections, ...namedSections, ...modelSections }),
@@ -79,29 +86,35 @@ const command = new Command("npm run bench --")
   .option("--src-zip <file>", "JDK 17's sources, in place of Debian's package")
   .option("--rounds <count>", "rounds of the speed section", "7")
   .option("--parsers <names>", "with commas between; by default, all")
-  .option("--models <names>", "for training, naming and conala, with commas between; by default, all")
-  .option("--python <program>", "a Python with PyTorch for training, sacreBLEU for scoring, or codebleu", "python3")
+  .option("--models <names>", "for training, naming, conala and gpu, with commas between; by default, all")
+  .option(
+    "--python <program>",
+    "a Python with PyTorch for training and gpu, sacreBLEU for scoring, or codebleu",
+    "python3",
+  )
   .option("--released <folder>", "for training: a built checkout of release 0.1.0, to compare with")
+  .option("--pack [folder]", "for gpu: write a folder that runs it on another machine; by default, out/gpu")
   .option("--copies <count>", "for large: how many varied copies of the JDK", "10")
   .option("--cases <names>", "for large, with commas between", LARGE_CASES.join())
   .option("--kinds <names>", "for transforms, with commas between", KINDS.join())
   .option("--merge-all", "for large: merge code2seq and csv AST on all copies too, and not on one")
   .option("--small", "for large: copy the benchmark corpus, and not the whole JDK")
   .parse();
-const flags = command.opts<{
-  javaExtractor?: string;
-  srcZip?: string;
-  rounds: string;
-  parsers?: string;
-  models?: string;
-  python: string;
-  released?: string;
-  copies: string;
-  cases: string;
-  kinds: string;
-  mergeAll?: boolean;
-  small?: boolean;
-}>();
+const flags = command.opts<
+  GpuFlags & {
+    pack?: string | true;
+    javaExtractor?: string;
+    srcZip?: string;
+    rounds: string;
+    parsers?: string;
+    released?: string;
+    copies: string;
+    cases: string;
+    kinds: string;
+    mergeAll?: boolean;
+    small?: boolean;
+  }
+>();
 
 await setUp("native");
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.versions.node}`);

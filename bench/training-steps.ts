@@ -1,29 +1,61 @@
 // Times some steps of the real training loop of a checkout of treemill, and prints what bench/pytorch/main.py prints.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import type { DeviceUsage } from "../src/models/backends/device-usage.js";
+import type { Backend } from "../src/models/backends/registry.js";
+
+export interface StepTimes {
+  readonly backend?: string;
+  readonly torch?: string;
+  readonly samples: number;
+  readonly wallSeconds: number;
+  readonly cpuSeconds: number;
+  readonly meanLoss: number;
+  readonly deviceMegabytes?: number;
+  /** Its counts are of the timed steps. */
+  readonly usage?: DeviceUsage;
+}
 
 const [checkout, config, dataset, outputDir, warmUp, steps] = process.argv.slice(2);
 const { train } = (await import(
   pathToFileURL(join(checkout, "dist", "index.js")).href
 )) as typeof import("../src/index.js");
 const stopper = new AbortController();
-let start: { wall: number; cpu: NodeJS.CpuUsage; done: number } | undefined;
+let start: { wall: number; cpu: NodeJS.CpuUsage; done: number; loss: number; usage?: DeviceUsage } | undefined;
 let step = 0;
-let description = "";
+let backend: Backend | null | undefined;
+
+function usageSince(before: DeviceUsage | undefined): DeviceUsage | undefined {
+  const now = backend?.usage?.();
+  if (!now || !before) return undefined;
+  const [dispatches, uploads, reads] = (["dispatches", "uploads", "reads"] as const).map(
+    (key) => now[key] - before[key],
+  );
+  return { ...now, dispatches, uploads, reads };
+}
 
 await train(dataset, outputDir, JSON.parse(config) as object, {
   // A later round then need not count the words again.
   resume: true,
   signal: stopper.signal,
-  onStart: (started) => (description = started.backend?.description ?? ""),
+  onStart: (started) => (backend = started.backend),
   onProgress({ phase, done, loss }) {
     if (phase !== "train" || loss === undefined) return;
-    if (++step === Number(warmUp)) start = { wall: performance.now(), cpu: process.cpuUsage(), done };
+    if (++step === Number(warmUp))
+      start = { wall: performance.now(), cpu: process.cpuUsage(), done, loss, usage: backend?.usage?.() };
     if (!start || step < Number(warmUp) + Number(steps)) return;
     const { user, system } = process.cpuUsage(start.cpu);
-    const wallSeconds = (performance.now() - start.wall) / 1000;
-    const cpuSeconds = (user + system) / 1e6;
-    console.log(JSON.stringify({ backend: description, samples: done - start.done, wallSeconds, cpuSeconds }));
+    const [samples, usage] = [done - start.done, usageSince(start.usage)];
+    const times: StepTimes = {
+      backend: backend?.description,
+      samples,
+      wallSeconds: (performance.now() - start.wall) / 1000,
+      cpuSeconds: (user + system) / 1e6,
+      meanLoss: (loss * done - start.loss * start.done) / samples,
+      deviceMegabytes: usage && usage.allocatedBytes / 1e6,
+      usage,
+    };
+    console.log(JSON.stringify(times));
     stopper.abort();
   },
 }).catch((error: unknown) => {

@@ -35,9 +35,15 @@ const STEPS_ON_WASM = { warmUp: "2", timed: "6" };
 // So that PyTorch keeps its freed memory, as our backends do.
 const KEEP_FREED_MEMORY = { GLIBC_TUNABLES: "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=17179869184" };
 
-const ownScript = join(scratch, "training-steps.mjs");
 const modelOf = (checkout: string, model: string): string =>
   join(scratch, checkout === packageRoot ? model : `released-${model}`);
+
+/** Compiled, since tsx would add its own memory. */
+export function stepsScript(): string {
+  const outfile = join(scratch, "training-steps.mjs");
+  buildSync({ entryPoints: [join(import.meta.dirname, "training-steps.ts")], format: "esm", outfile });
+  return outfile;
+}
 
 async function speedOf(command: readonly string[], env?: Record<string, string>): Promise<Speed> {
   const { memory } = await measure(command, env);
@@ -53,7 +59,7 @@ async function speedOf(command: readonly string[], env?: Record<string, string>)
 async function speedOfTreemill(checkout: string, model: string, backend = "auto"): Promise<Speed> {
   const { warmUp, timed } = backend === "wasm" ? STEPS_ON_WASM : STEPS;
   const [config, dataset] = [JSON.stringify({ model, backend }), await getMavenDataset(checkout)];
-  return speedOf([process.execPath, ownScript, checkout, config, dataset, modelOf(checkout, model), warmUp, timed]);
+  return speedOf([process.execPath, stepsScript(), checkout, config, dataset, modelOf(checkout, model), warmUp, timed]);
 }
 
 /** Runs the contestants in turn, and prints each one's median. */
@@ -73,8 +79,6 @@ async function race(contestants: Contestants, rounds: number): Promise<Record<st
 }
 
 export async function training({ models = MODELS, python, released }: ModelSetup): Promise<void> {
-  // Compiled first, since tsx would add its own memory.
-  buildSync({ entryPoints: [join(import.meta.dirname, "training-steps.ts")], format: "esm", outfile: ownScript });
   const dataset = await getMavenDataset();
 
   for (const model of models.filter((name) => MODELS.includes(name))) {

@@ -83,7 +83,10 @@ const results = await Promise.all([
   build({ ...options, entryPoints: { worker: "src/mine/worker.ts" }, chunkNames: "worker-[hash]" }),
   build({
     ...options,
-    entryPoints: { "network-worker": "src/models/threads/network-worker.ts" },
+    entryPoints: {
+      "network-worker": "src/models/threads/network-worker.ts",
+      "counting-worker": "src/models/threads/counting-worker.ts",
+    },
     chunkNames: "network-[hash]",
   }),
 ]);

@@ -13,10 +13,10 @@ export class WordCounter {
     private readonly capacity = Math.min(GREATEST_CAPACITY, Math.max(LEAST_CAPACITY, 3 * (limit ?? Infinity))),
   ) {}
 
-  add(word: string): void {
+  add(word: string, times = 1): void {
     const count = this.counts.get(word);
     // V8 keeps a slice as a pointer into its source, which would keep the dataset's line alive.
-    this.counts.set(count === undefined ? Buffer.from(word).toString() : word, (count ?? 0) + 1);
+    this.counts.set(count === undefined ? Buffer.from(word).toString() : word, (count ?? 0) + times);
     while (this.counts.size > this.capacity) this.forgetRarest();
   }
 

@@ -1,11 +1,12 @@
 import { setImmediate } from "node:timers/promises";
+import { piecesOf } from "../core/pieces.js";
 import type { DecodedSample } from "../dataset/storage.js";
 import { usableCores } from "../runtime/cores.js";
 import { isPerThread } from "./backends/registry.js";
 import type { Unseen } from "./model.js";
 import { fixedRandom, type NetworkSpec } from "./network-spec.js";
 import type { Predictor, PredictorOutput, PredictorRequest } from "./predictor.js";
-import { NetworkPool, piecesOf } from "./threads/network-pool.js";
+import { NetworkPool } from "./threads/network-pool.js";
 import { tasksOf, type SharedState, type Tasks } from "./threads/tasks.js";
 
 export const SAMPLES_A_TASK = 32;

@@ -4,7 +4,15 @@ import { paddingGroups } from "../../src/models/backends/tfjs/padding.js";
 import { fixedRandom } from "../../src/models/network-spec.js";
 import { initialValues } from "../../src/models/nn/weight-specs.js";
 import { isBackendSkipped, testedBackends } from "./backend-support.js";
-import { specFor, kernelsFor, lossAndGradients, modelNames, networkOn, randomSamples, relativeError } from "./support.js";
+import {
+  specFor,
+  kernelsFor,
+  lossAndGradients,
+  modelNames,
+  networkOn,
+  randomSamples,
+  relativeError,
+} from "./support.js";
 
 // A product this deep is cut into slices on WebGPU.
 const OUTPUT_WORDS = 10_000;

@@ -7,6 +7,7 @@ import type { KernelsIn } from "../nn/kernels.js";
 import { plainUpdates, type Updates } from "../nn/updates.js";
 import type { WeightSpecs, WeightValues } from "../nn/weight-specs.js";
 import type { WeightStore } from "../nn/weight-store.js";
+import type { DeviceUsage } from "./device-usage.js";
 import { findKernelsAddon, nativeUpdates, type Addon } from "./native/addon.js";
 import { installedFolder, tensorflowPackages, type InstallableName } from "./packages.js";
 
@@ -21,6 +22,8 @@ export interface Backend {
   readonly name: BackendName;
   /** The name, and what it runs on: "tensorflow (libtensorflow 2.15.0, CPU)". */
   readonly description: string;
+  /** Only `webgpu` has it. */
+  readonly usage?: () => DeviceUsage;
 }
 
 export interface BackendOptions {
@@ -117,7 +120,10 @@ async function open(name: BackendName, isSoftware = false): Promise<Backend> {
     );
   }
   try {
-    return { name, description: `${name} (${await start(name, folder, isSoftware)})` };
+    const description = `${name} (${await start(name, folder, isSoftware)})`;
+    if (name !== "webgpu") return { name, description };
+    const device = (await import("./webgpu/open.js")).currentDevice();
+    return { name, description, usage: () => device.usage() };
   } catch (error) {
     const isBroken = name !== "wasm" && !(error instanceof TreemillError);
     const advice = isBroken ? `\nDelete ${folder}, then run \`treemill setup ${name}\` again.` : "";

@@ -63,7 +63,11 @@ export class HostWeightStore implements WeightStore {
       if (gradient) await kernels.read(gradient, target);
       else target.fill(0);
     });
-    const ofRows = lookups.map(async ({ table, rows, tensor }) => ({ table, rows, values: await cellsOf(kernels, tensor) }));
+    const ofRows = lookups.map(async ({ table, rows, tensor }) => ({
+      table,
+      rows,
+      values: await cellsOf(kernels, tensor),
+    }));
     return (await Promise.all([Promise.all(ofRows), ...reads]))[0];
   }
 

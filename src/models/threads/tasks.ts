@@ -63,7 +63,8 @@ export function tasksOf(spec: NetworkSpec, { backend, weights, training }: Share
       const dropout = new Random(seed, `dropout ${step} ${part}`);
       return (await network()).differentiate(batch, shares, dropout, gradients[part]);
     },
-    update: async ({ parts, rows, options }) => (await network()).store.update(gradients.slice(0, parts), rows, options),
+    update: async ({ parts, rows, options }) =>
+      (await network()).store.update(gradients.slice(0, parts), rows, options),
     run: async ({ batch, request }) => (await network()).run(batch, request),
     download: async () => (await opening)?.store.download(),
     // A failure to open has been thrown to the task that met it.

@@ -1,22 +1,31 @@
 // What a network takes from its training samples before the first step.
+import { join } from "node:path";
+import { Piscina } from "piscina";
 import { classSpeller } from "../../core/classes.js";
 import { grouped } from "../../core/counting.js";
 import { UsageError } from "../../core/errors.js";
+import { packageRoot } from "../../core/package.js";
 import { suggest } from "../../core/suggest.js";
+import { usableCores } from "../../runtime/cores.js";
 import { escapeLabel } from "../../tree/escape.js";
 import type { Architecture } from "../architecture.js";
 import type { TrainingConfig } from "../config.js";
 import type { TrainingContext } from "../model-kind.js";
-import { copyingOf, labelParts, specOfCard, type NetworkSpec } from "../network-spec.js";
+import { copyingOf, specOfCard, type NetworkSpec } from "../network-spec.js";
 import type { ModelCard } from "../saved/model-files.js";
-import { isCutShort } from "../words/text.js";
+import type { CountingSetup } from "../threads/counting-worker.js";
 import { cardFor } from "./new-model.js";
-import { countWords } from "./training-data.js";
+import { networkWords } from "./network-words.js";
+import { countWords } from "./word-counts.js";
 
 // A rarer word that the input always has is left out of the vocabulary, so that the model learns to copy unknown ones.
 const LEAST_COUNT_IF_COPYABLE = 3;
 // Where fewer labels repeat a word, as among names, a decoder that repeats one is nearly always stuck in a loop.
 const LEAST_SHARE_OF_REPEATS = 0.05;
+// Fewer are counted in the time that a thread takes to start.
+const SAMPLES_A_THREAD = 2000;
+// The main thread sums the tallies of no more.
+const MOST_THREADS = 8;
 
 /** Its vocabularies come from the training samples alone. */
 export async function newNetwork(
@@ -24,24 +33,15 @@ export async function newNetwork(
   run: TrainingContext,
 ): Promise<{ card: ModelCard; spec: NetworkSpec }> {
   const { config } = run;
-  const limits = { ...architecture.vocabularyLimits(config), labels: config.maxLabels, uncopyable: config.maxLabels };
   const copying = copyingOf(architecture, config);
   const isOfClasses = config.task === "classification";
-  const spell = isOfClasses ? classSpeller() : String;
-  let [repeating, cut] = [0, 0];
-  const { counters, commonestLabel: commonest } = await countWords(run.data.train, run.events, limits, (sample) => {
-    const inputs = architecture.wordsOf(sample, config);
-    const parts = labelParts(spell(sample.label), architecture, config);
-    if (new Set(parts).size < parts.length) repeating++;
-    if (isCutShort(sample, config) || (sample.text !== undefined && parts.join("|") !== sample.label)) cut++;
-    const uncopyable = copying ? parts.filter((word) => !inputs[copying.vocabulary].has(word)) : [];
-    return { ...inputs, labels: new Set(parts), uncopyable: new Set(uncopyable) };
-  });
+  const { counters, commonestLabel: commonest } = await countForNetwork(architecture, run);
+  const { labels: labelCounter, uncopyable, traits, ...inputCounters } = counters;
+  const [repeating, cut] = ["repeats", "cut"].map((trait) => traits.commonest().get(trait) ?? 0);
   if (cut > 0) {
     const keys = `maxInputWords (${String(config.maxInputWords)}) or maxLabelWords (${String(config.maxLabelWords)})`;
     run.events.onWarning?.(`Training pairs that are longer than ${keys}, and so are cut short: ${grouped(cut)}.`);
   }
-  const { labels: labelCounter, uncopyable, ...inputCounters } = counters;
   const [labels, needed] = [labelCounter.commonest(), uncopyable.commonest()];
   for (const [word, count] of labels)
     if (copying && count < LEAST_COUNT_IF_COPYABLE && !needed.has(word)) labels.delete(word);
@@ -54,6 +54,27 @@ export async function newNetwork(
   const repeats = config.repeatWords ?? repeating >= LEAST_SHARE_OF_REPEATS * run.data.train.lines.length;
   const card = cardFor(run, words, { commonestLabel, classWeights, forbidsRepeats: !repeats });
   return { card, spec: specOfCard(architecture, card, words) };
+}
+
+async function countForNetwork(
+  architecture: Architecture,
+  { config, data, events }: TrainingContext,
+): ReturnType<typeof countWords> {
+  const { maxLabels } = config;
+  const limits = { ...architecture.vocabularyLimits(config), labels: maxLabels, uncopyable: maxLabels, traits: null };
+  const threads = Math.min(MOST_THREADS, usableCores(), Math.floor(data.train.lines.length / SAMPLES_A_THREAD));
+  const filename = join(packageRoot, "dist", "counting-worker.js");
+  const workerData: CountingSetup = { config, file: data.train.file };
+  const pool =
+    threads > 1 ? new Piscina({ filename, workerData, minThreads: threads, maxThreads: threads }) : undefined;
+  // A worker's death also rejects its task, which is where it is reported.
+  pool?.on("error", () => undefined);
+  const spellLabel = config.task === "classification" ? classSpeller() : undefined;
+  try {
+    return await countWords(data.train, events, limits, networkWords(architecture, config), { pool, spellLabel });
+  } finally {
+    await pool?.destroy();
+  }
 }
 
 /** The weight in the loss of each class that does not weigh 1. `counts` has each class's training samples. */

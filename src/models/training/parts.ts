@@ -9,12 +9,14 @@ import type { SampleFile } from "./sample-file.js";
 const PARTS_A_PACKING_THREAD = 4;
 const CORES_A_PACKING_THREAD = 8;
 const MOST_PACKING_THREADS = 4;
+const MOST_THREADS_FOR_A_CARD = 12;
 
 export function partCount(backend: BackendName, { batchParts, batchSize }: TrainingConfig): number {
   return isPerThread(backend) ? Math.min(batchParts, batchSize) : 1;
 }
 
 export function threadCount(backend: BackendName, config: TrainingConfig): number {
+  if (backend === "webgpu") return Math.max(1, Math.min(MOST_THREADS_FOR_A_CARD, usableCores() - 1));
   if (!isPerThread(backend)) return Math.min(MOST_PACKING_THREADS, Math.ceil(usableCores() / CORES_A_PACKING_THREAD));
   const parts = partCount(backend, config);
   return Math.min(usableCores(), parts + Math.ceil(parts / PARTS_A_PACKING_THREAD));

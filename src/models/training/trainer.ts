@@ -1,4 +1,5 @@
 import { TreemillError } from "../../core/errors.js";
+import { piecesOf, startedAhead } from "../../core/pieces.js";
 import { Random } from "../../core/random.js";
 import { plotCurves } from "../../report/curves.js";
 import type { Backend } from "../backends/registry.js";
@@ -14,7 +15,7 @@ import { MODEL_FILES, type ModelCard } from "../saved/model-files.js";
 import { encodeTensors } from "../saved/tensor-file.js";
 import { decidingMetric, fitsInMemory } from "../scoring.js";
 import { scoreValidation, type ValidationScores } from "./validation.js";
-import { NetworkPool, piecesOf, startedAhead } from "../threads/network-pool.js";
+import { NetworkPool } from "../threads/network-pool.js";
 import { encodeCheckpoint, type TrainingCheckpoint, type RunState } from "./checkpoint.js";
 import type { EpochRecord } from "./events.js";
 import { dealParts, partCount, threadCount } from "./parts.js";

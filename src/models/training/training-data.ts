@@ -1,6 +1,5 @@
 import { setImmediate } from "node:timers/promises";
 import type { StepConfig } from "../../core/step.js";
-import { WordCounter } from "../../core/word-counter.js";
 import type { Manifest } from "../../dataset/manifest.js";
 import type { DecodedSample } from "../../dataset/storage.js";
 import type { PairColumns } from "../../inputs/input.js";
@@ -53,24 +52,4 @@ export async function forEachSample(
   } finally {
     reader.close?.();
   }
-}
-
-/** Counts, for each vocabulary in `limits`, how many training samples have each word. */
-export async function countWords(
-  train: SampleSet,
-  events: TrainingEvents,
-  limits: Readonly<Record<string, number | null>>,
-  wordsOf: (sample: DecodedSample) => Record<string, Set<string>>,
-): Promise<{ counters: Record<string, WordCounter>; commonestLabel: string }> {
-  const counters = Object.fromEntries(Object.entries(limits).map(([name, limit]) => [name, new WordCounter(limit)]));
-  const labels = new WordCounter(1);
-  const count = (sample: DecodedSample): void => {
-    for (const [name, words] of Object.entries(wordsOf(sample))) {
-      for (const word of words) counters[name].add(word);
-    }
-    labels.add(sample.label);
-  };
-  await forEachSample(train, events, count, { phase: "vocabularies", epoch: 0 });
-  const [commonestLabel] = labels.commonest().keys();
-  return { counters, commonestLabel };
 }

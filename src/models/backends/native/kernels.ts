@@ -223,7 +223,6 @@ class NativeKernels implements Kernels, Workspace {
   private resized({ shape }: NativeTensor, axis: Axis, length: number): NativeTensor {
     return axis === 0 ? this.make(length, shape[1]) : this.make(shape[0], length);
   }
-
 }
 
 /** Visits each part with the cell of the whole at which it starts. */

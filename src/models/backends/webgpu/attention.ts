@@ -8,7 +8,13 @@ import { lanesFor, softmax, softmaxGradient } from "./shaders/rows.js";
 import type { GpuTensor } from "./tensors.js";
 import type { Workspace } from "./workspace.js";
 
-type Multiply = (kind: keyof typeof blockProducts, c: GpuTensor, a: GpuTensor, b: GpuTensor, adds?: boolean) => GpuTensor;
+type Multiply = (
+  kind: keyof typeof blockProducts,
+  c: GpuTensor,
+  a: GpuTensor,
+  b: GpuTensor,
+  adds?: boolean,
+) => GpuTensor;
 
 const mostOf = (sizes: readonly number[]): number => sizes.reduce((most, size) => Math.max(most, size), 0);
 
@@ -23,7 +29,13 @@ function multiplierOf({ device }: Workspace, spans: Spans, all: readonly Block[]
   };
 }
 
-export function attend(space: Workspace, q: GpuTensor, k: GpuTensor, v: GpuTensor, options: AttentionOptions): Attended {
+export function attend(
+  space: Workspace,
+  q: GpuTensor,
+  k: GpuTensor,
+  v: GpuTensor,
+  options: AttentionOptions,
+): Attended {
   const { device } = space;
   const { blocks: all, cells } = blocksOf(options, q.shape[1], options.heads);
   const blocks = listBlocks(all);

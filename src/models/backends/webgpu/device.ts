@@ -1,5 +1,6 @@
 // Queues dispatches. Their arguments and index arrays go up together, in one transfer for each submission.
 import { messageOf, TreemillError } from "../../../core/errors.js";
+import type { DeviceUsage } from "../device-usage.js";
 import { CELL_BYTES, Heap } from "./heap.js";
 import { FIRST_SLAB_BINDING, NONE, sourceOf, type Arguments, type Fields, type List, type Shader } from "./shader.js";
 import type { GpuTensor } from "./tensors.js";
@@ -17,8 +18,7 @@ const MOST_GROUPS_IN_A_ROW = 65_535;
 
 export class Device {
   readonly heap: Heap;
-  /** Since the start. */
-  readonly counts = { dispatches: 0, uploads: 0, reads: 0 };
+  private readonly counts = { dispatches: 0, uploads: 0, reads: 0 };
   private readonly programs: Programs[] = [];
   private words = new Uint32Array(LEAST_WORDS);
   private floats = new Float32Array(this.words.buffer);
@@ -97,6 +97,16 @@ export class Device {
     copy?.(encoder);
     gpu.queue.submit([encoder.finish()]);
     [this.open, this.used] = [undefined, 0];
+  }
+
+  usage(): DeviceUsage {
+    const { allocated, peakInUse } = this.heap;
+    const ofWords = this.words.byteLength;
+    return {
+      ...this.counts,
+      allocatedBytes: allocated * CELL_BYTES + ofWords,
+      peakBytesInUse: peakInUse * CELL_BYTES + ofWords,
+    };
   }
 
   /** Gives the card's memory back, unless a tensor is in use. */

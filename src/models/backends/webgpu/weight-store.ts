@@ -108,7 +108,9 @@ export class GpuWeightStore implements WeightStore {
 
   async download(): Promise<void> {
     for (const [at, all] of this.onHost.entries())
-      await Promise.all(Array.from(all, ([name, own]) => this.device.read(this.onCard[at].get(name) as GpuTensor, own)));
+      await Promise.all(
+        Array.from(all, ([name, own]) => this.device.read(this.onCard[at].get(name) as GpuTensor, own)),
+      );
   }
 
   close(): void {
