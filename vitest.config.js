@@ -3,6 +3,9 @@ import { defineConfig } from "vitest/config";
 // These install packages or start other toolchains.
 const slow = ["test/**/*.slow.test.ts"];
 
+// So that `auto` takes the same backend on every machine.
+process.env.TREEMILL_GPU = "none";
+
 export default defineConfig({
   test: {
     // The default leaves a core free, which on two cores runs one file at a time.

@@ -2,16 +2,15 @@ import { setImmediate } from "node:timers/promises";
 import { piecesOf } from "../core/pieces.js";
 import type { DecodedSample } from "../dataset/storage.js";
 import { usableCores } from "../runtime/cores.js";
-import { isPerThread } from "./backends/registry.js";
+import { isPerThread, samplesATask } from "./backends/registry.js";
 import type { Unseen } from "./model.js";
 import { fixedRandom, type NetworkSpec } from "./network-spec.js";
 import type { Predictor, PredictorOutput, PredictorRequest } from "./predictor.js";
 import { NetworkPool } from "./threads/network-pool.js";
 import { tasksOf, type SharedState, type Tasks } from "./threads/tasks.js";
 
-export const SAMPLES_A_TASK = 32;
-// Each has a row of probabilities as long as the vocabulary.
-const HYPOTHESES_A_TASK = 320;
+// Each has a row of probabilities as long as the vocabulary, so a wider beam takes fewer samples at once.
+const HYPOTHESES_A_SAMPLE = 10;
 // Starting the threads takes about as long as answering this many.
 const SAMPLES_BEFORE_THREADS = 250;
 // This thread reads and packs the samples, and keeps up with no more.
@@ -37,7 +36,7 @@ export class NetworkPredictor implements Predictor {
 
   async run(samples: readonly DecodedSample[], request: PredictorRequest): Promise<PredictorOutput[]> {
     const { top = 1, beam = 1 } = request.search ?? {};
-    const size = Math.min(SAMPLES_A_TASK, Math.ceil(HYPOTHESES_A_TASK / Math.max(top, beam)));
+    const size = Math.ceil(samplesATask(this.shared.backend) * Math.min(1, HYPOTHESES_A_SAMPLE / Math.max(top, beam)));
     const pool = samples.length > size ? this.poolFor(samples.length) : undefined;
     const answers: Promise<PredictorOutput[]>[] = [];
     for (const piece of piecesOf(samples, size)) {

@@ -13,8 +13,7 @@ export const tensorflowBackend =
     ? "tensorflow"
     : "tensorflow-gpu";
 // WebGPU is before libtensorflow, which turns off the cache of compiled shaders.
-export const tfjsBackends = ["wasm", "webgpu-software", tensorflowBackend];
-export const testedBackends = ["native", ...tfjsBackends];
+export const testedBackends = ["native", "wasm", "webgpu-software", tensorflowBackend];
 
 function whatIsMissing(choice) {
   if (choice === "wasm") return undefined;

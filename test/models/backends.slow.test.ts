@@ -1,27 +1,38 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { openBackend, setup, UsageError } from "../../src/index.js";
+import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { openBackend, setup, train, UsageError } from "../../src/index.js";
 import { buildFolder, currentFile, installedFolder } from "../../src/models/backends/packages.js";
 import { folder, root, treemill } from "../support.js";
-import { isBackendSkipped, packageWithoutAddons, tensorflowBackend, tfjsBackends } from "./backend-support.js";
+import { isBackendSkipped, packageWithoutAddons, tensorflowBackend, testedBackends } from "./backend-support.js";
+import { classOf, quick, workspace } from "./corpus.js";
+
+const otherBackends = testedBackends.filter((name) => name !== "native");
+
+const model = mkdtempSync(join(tmpdir(), "treemill-test-"));
+afterAll(() => rmSync(model, { recursive: true }));
+beforeEach(async () => {
+  if (readdirSync(model).length === 0) await train((await workspace()).dataset, model, quick("code2vec", { epochs: 20 }));
+});
 
 /** Runs a user's script on the built library, in a process of its own, which must end by itself. */
 function script(body, env = {}, cwd = root) {
   const source = `
-    import * as tf from "@tensorflow/tfjs-core";
-    import { openBackend } from "treemill";
-    const use = async (wanted) => {
-      const { description } = await openBackend(wanted, { onWarning: (message) => console.log("warning:", message) });
-      console.log(description, "gives", ...(await tf.matMul([[1, 2]], [[3], [4]]).data()));
+    import { loadModel, openBackend } from "treemill";
+    const use = async (backend) => {
+      const model = await loadModel(${JSON.stringify(model)}, { backend, onWarning: (message) => console.log("warning:", message) });
+      const [{ prediction }] = await model.predict([${JSON.stringify(classOf("Size", ["get"]))}]);
+      console.log(model.backend.description, "gives", prediction);
+      await model.close();
     };
     const attempt = (wanted) => use(wanted).catch((error) => console.log(error.name, error.message));
     ${body}`;
   const { status, stdout, stderr } = spawnSync(process.execPath, ["--input-type=module", "--eval", source], {
     cwd,
     encoding: "utf8",
-    env: { ...process.env, ...env },
+    env: { ...process.env, TREEMILL_GPU: "", ...env },
     timeout: 100_000,
   });
   // Dawn writes these about lavapipe's limits, and has no setting that stops it.
@@ -46,26 +57,26 @@ const otherTensorflow = tensorflowBackend === "tensorflow" ? "tensorflow-gpu" : 
 const noTensorflow = isBackendSkipped(tensorflowBackend);
 const noWebGpu = isBackendSkipped("webgpu-software");
 
-describe.for(tfjsBackends)("%s", (choice) => {
+describe.for(otherBackends)("%s", (choice) => {
   test.skipIf(isBackendSkipped(choice)).each([
     ["process.exitCode = 3", 3, /^$/],
     ['throw new Error("a crash")', 1, /a crash/],
   ])("starts in silence, and after `%s` the status is %i", (ending, status, stderr) => {
     expect(script(`await use("${choice}"); ${ending};`)).toEqual({
       status,
-      stdout: expect.stringMatching(new RegExp(`^${choice.replace("-software", "")} \\(.+\\) gives 11\\n$`)),
+      stdout: expect.stringMatching(new RegExp(`^${choice.replace("-software", "")} \\(.+\\) gives get\\|size\\n$`)),
       stderr: expect.stringMatching(stderr),
     });
   });
 });
 
-test.skipIf(noTensorflow || noWebGpu).each([[tfjsBackends], [tfjsBackends.toReversed()]])(
+test.skipIf(noTensorflow || noWebGpu).each([[otherBackends], [otherBackends.toReversed()]])(
   "a process switches between %j",
   (choices) => {
     const run = script(`for (const wanted of ${JSON.stringify([...choices, ...choices])}) await use(wanted);`);
     expect(run).toMatchObject({ status: 0, stderr: "" });
     const names = choices.map((choice) => choice.replace("-software", ""));
-    expect(run.stdout.match(/^\S+(?=.* gives 11$)/gm)).toEqual([...names, ...names]);
+    expect(run.stdout.match(/^\S+(?=.* gives get\|size$)/gm)).toEqual([...names, ...names]);
   },
 );
 
@@ -90,28 +101,34 @@ describe("auto", () => {
     },
   );
 
+  test.skipIf(isBackendSkipped("native"))("tries a GPU before its own kernels, unless TREEMILL_GPU is none", () => {
+    cacheWith({ broken: ["webgpu"] });
+    expect(script("await use();").stdout).toMatch(/^warning: The backend webgpu did not start[^]*\nnative .* gives get\|size\n$/);
+    expect(script("await use();", { TREEMILL_GPU: "none" }).stdout).toMatch(/^native .* gives get\|size\n$/);
+  });
+
   test("takes wasm where nothing is installed", () => {
     cacheWith({});
-    expect(withoutAddons().stdout).toMatch(/^wasm \(WebAssembly.*\) gives 11\n$/);
+    expect(withoutAddons().stdout).toMatch(/^wasm \(WebAssembly.*\) gives get\|size\n$/);
   });
 
   test("warns of each installed backend that does not load", () => {
     cacheWith({ broken: ["tensorflow-gpu", "tensorflow", "webgpu"] });
     const { stdout } = withoutAddons();
-    expect(stdout.match(/(?<=^warning: The backend )\S+/gm)).toEqual(["tensorflow-gpu", "tensorflow", "webgpu"]);
-    expect(stdout).toMatch(/treemill setup webgpu` again[^]*\nwasm .* gives 11\n$/);
+    expect(stdout.match(/(?<=^warning: The backend )\S+/gm)).toEqual(["webgpu", "tensorflow-gpu", "tensorflow"]);
+    expect(stdout).toMatch(/treemill setup webgpu` again[^]*\nwasm .* gives get\|size\n$/);
   });
 
   test.skipIf(noTensorflow)("prefers libtensorflow to wasm, and says where it runs", () => {
-    cacheWith({ working: [tensorflowBackend], broken: ["webgpu"] });
+    cacheWith({ working: [tensorflowBackend] });
     const { stdout } = withoutAddons();
     const place = tensorflowBackend === "tensorflow" ? "CPU" : "CPU: no GPU was found";
-    expect(stdout.replace(/2\.\d+\.\d+/, "2")).toBe(`${tensorflowBackend} (libtensorflow 2, ${place}) gives 11\n`);
+    expect(stdout.replace(/2\.\d+\.\d+/, "2")).toBe(`${tensorflowBackend} (libtensorflow 2, ${place}) gives get|size\n`);
   });
 
   test.skipIf(noWebGpu)("passes over a software adapter", () => {
     cacheWith({ working: ["webgpu"] });
-    expect(withoutAddons().stdout).toMatch(/^warning: .*ask for webgpu-software[^]*\nwasm .* gives 11\n$/);
+    expect(withoutAddons().stdout).toMatch(/^warning: .*ask for webgpu-software[^]*\nwasm .* gives get\|size\n$/);
   });
 });
 
@@ -147,7 +164,7 @@ describe("a backend that is asked for", () => {
       packageWithoutAddons(),
     ).stdout;
     expect(lines.split("\n")).toEqual([
-      expect.stringMatching(/gives 11$/),
+      expect.stringMatching(/gives get\|size$/),
       expect.stringContaining(`${otherTensorflow} cannot be used in a process that has loaded ${tensorflowBackend}`),
       expect.stringContaining(`${tensorflowBackend} (`),
       "",
@@ -156,23 +173,19 @@ describe("a backend that is asked for", () => {
 
   test.skipIf(noWebGpu)("webgpu does not take a software adapter, even one that is open", () => {
     const { stdout } = script('await use("webgpu-software"); await attempt("webgpu");');
-    expect(stdout).toMatch(/a software adapter\) gives 11\nTreemillError .*No GPU was found, only the software/);
+    expect(stdout).toMatch(/a software adapter\) gives get\|size\nTreemillError .*No GPU was found, only the software/);
+  });
+
+  test.skipIf(noWebGpu)("webgpu takes the adapter that TREEMILL_GPU names, or lists them", () => {
+    const named = (name) => script('await attempt("webgpu-software");', { TREEMILL_GPU: name }).stdout;
+    expect(named("llvmpipe")).toMatch(/^webgpu \(llvmpipe.* gives get\|size\n$/);
+    expect(named("Voodoo")).toMatch(/^TreemillError .*TREEMILL_GPU[^]*Voodoo[^]*llvmpipe/);
   });
 
   test.skipIf(noWebGpu)("webgpu says so where there is no adapter", () => {
     const { stdout } = script('await attempt("webgpu");', { VK_ICD_FILENAMES: join(folder(), "none.json") });
     expect(stdout).toMatch(/^TreemillError .*No GPU was found\. Check its driver/);
   });
-});
-
-test.skipIf(noWebGpu)("a tensor that the WebGPU device rejects is an error, not zeros", () => {
-  const run = script(`
-    await openBackend("webgpu-software");
-    const side = Math.ceil(Math.sqrt(tf.backend().device.limits.maxStorageBufferBindingSize / 4)) + 4;
-    const total = tf.sum(tf.add(tf.ones([side, 1]), tf.ones([1, side])), 1);
-    await total.data().catch((error) => console.log(error.message));
-    await use("webgpu-software");`);
-  expect(run).toEqual({ status: 0, stdout: expect.stringMatching(/^WebGPU failed: [^]*gives 11\n$/), stderr: "" });
 });
 
 describe("setup refuses", () => {

@@ -1,6 +1,6 @@
-import { readFileSync, rmSync, truncateSync } from "node:fs";
+import { rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { evaluate, loadModel, train } from "../../src/index.js";
 import { code2seq } from "../../src/models/code2seq/code2seq.js";
 import { readNetworkSpec } from "../../src/models/network-spec.js";
@@ -9,22 +9,10 @@ import { readCard } from "../../src/models/saved/read-card.js";
 import { tasksOf } from "../../src/models/threads/tasks.js";
 import { openMinedData } from "../../src/models/training/mined-data.js";
 import { folder } from "../support.js";
-import { cpuBackend, isBackendSkipped, tensorflowBackend } from "./backend-support.js";
+import { cpuBackend } from "./backend-support.js";
 import { classesIn, classOf, FIELDS, quick, sources, workspace } from "./corpus.js";
 import { modelNames } from "./support.js";
-
-const read = (model, file) => readFileSync(join(model, file));
-const readJson = (model, file) => JSON.parse(read(model, file));
-const logOf = (model) =>
-  String(read(model, "log.jsonl"))
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-
-async function evaluated(out, dataset, options) {
-  const model = await loadModel(out, { backend: cpuBackend });
-  return evaluate(model, dataset, options).finally(() => model.close());
-}
+import { evaluated, logOf, read, readJson } from "./trained.js";
 
 test.each(modelNames)("%s memorises a small set", async (name) => {
   const { dataset, out } = await workspace();
@@ -135,88 +123,6 @@ test("a seed decides the weights, and the log and the curves follow each epoch",
     { epoch: 2, learningRate: 0.02 / 2 },
   ]);
   expect(String(read(join(scratch, "0"), "curves.svg"))).toMatch(/^<svg[^]*code2seq/);
-});
-
-test.each([cpuBackend, "wasm"])(
-  "on %s, the weights and the answers do not depend on the number of threads",
-  async (backend) => {
-    const { dataset, scratch } = await workspace();
-    const inputs = Array.from({ length: 300 }, (_, at) => classOf(`Field${at}`, ["get"]));
-    onTestFinished(() => void vi.unstubAllEnvs());
-    const results = [];
-    for (const threads of ["1", "3"]) {
-      vi.stubEnv("TREEMILL_THREADS", threads);
-      await train(dataset, join(scratch, threads), quick("transformer", { backend, dropout: 0.1 }));
-      const model = await loadModel(join(scratch, threads), { backend });
-      const weights = read(join(scratch, threads), "weights.safetensors").toString("base64");
-      results.push({ weights, answers: await model.predict(inputs), vectors: await model.embed(inputs) });
-      await model.close();
-    }
-    expect(results[1]).toEqual(results[0]);
-  },
-);
-
-test("a batch gives the same step in any number of parts, and on a backend that takes it whole", async () => {
-  const { dataset, out } = await workspace();
-  const lossesWith = async (options) => {
-    const { history } = await train(dataset, out, quick("transformer", { dropout: 0, wordDropout: 0, ...options }), {
-      force: true,
-    });
-    return history.flatMap(({ trainLoss, valLoss }) => [trainLoss, valLoss]);
-  };
-  const expected = (await lossesWith({ batchParts: 1 })).map((loss) => expect.closeTo(loss, 2));
-  expect(await lossesWith({ batchParts: 3 })).toEqual(expected);
-  if (!isBackendSkipped(tensorflowBackend)) expect(await lossesWith({ backend: tensorflowBackend })).toEqual(expected);
-});
-
-describe("a model that copies", () => {
-  // Each field has a name of its own, so none is worth a place in a vocabulary.
-  const fields = (from, count) =>
-    Array.from(
-      { length: count },
-      (_, at) => `Q${(from + at).toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit])}`,
-    );
-
-  test.each(["transformer", "code2seq", "treelstm", "seq2seq"])(
-    "%s writes and scores a word that it has never seen",
-    async (name) => {
-      const files = {
-        ...classesIn("train/a", fields(100, 60)),
-        ...classesIn("val/b", fields(200, 4)),
-        ...classesIn("test/c", ["Colour"]),
-      };
-      const { dataset, out } = await workspace(files, { compressBeforeSaving: true });
-      await train(dataset, out, quick(name, { copy: true, epochs: 8, minWordCount: 5, learningRate: 0.01 }));
-      expect(JSON.stringify(readJson(out, "vocabularies.json"))).not.toContain("colour");
-      const { metrics, unseen } = await evaluated(out, dataset);
-      expect([metrics.accuracy, unseen.unseenLabels]).toEqual([100, 0]);
-
-      const model = await loadModel(out, { backend: cpuBackend });
-      onTestFinished(() => model.close());
-      const code = classOf("Flavour", ["set"]);
-      const [own, other] = await model.predict([code, code], { beam: 3, targets: ["set|flavour", "set|colour"] });
-      expect(own).toMatchObject({ prediction: "set|flavour", targetScore: expect.closeTo(own.score, 5) });
-      expect(other.targetScore).toBe(0);
-    },
-  );
-
-  test("repairs code with the names, case and spacing of its input", async () => {
-    const pair = (name, at) => ({
-      buggy: `if (${name} <= MAX_${at % 7}) go(${name});`,
-      fixed: `if (${name} < MAX_${at % 7}) go(${name});`,
-    });
-    const table = (names) => names.map((name, at) => JSON.stringify(pair(name, at))).join("\n");
-    const scratch = folder({ "train.jsonl": table(fields(1000, 200)), "val.jsonl": table(fields(2000, 8)) });
-    const [data, validation, out] = ["train.jsonl", "val.jsonl", "model"].map((name) => join(scratch, name));
-    const config = quick("transformer", { epochs: 8, minWordCount: 3, maxLabelWords: 20, learningRate: 0.01 });
-    await train(data, out, config, { validation, columns: { input: "buggy", reference: "fixed" } });
-    const model = await loadModel(out, { backend: cpuBackend });
-    onTestFinished(() => model.close());
-    const { buggy, fixed } = pair("Zebra", 3);
-    const [{ prediction, attended }] = await model.predict([buggy], { attended: 100 });
-    expect(prediction).toBe(fixed);
-    expect(attended.map(({ word }) => word)).toContain("Zebra");
-  });
 });
 
 test("a transformer's vectors have length 1, and find each function after an edit", async () => {

@@ -44,6 +44,11 @@ export function isPerThread(name: BackendName): boolean {
   return name === "native" || name === "wasm";
 }
 
+/** How many samples to answer at once. A card waits for the host after each word, so it needs more to keep it busy. */
+export function samplesATask(name: BackendName): number {
+  return name === "webgpu" ? 128 : 32;
+}
+
 /** Of a backend that is open. */
 export async function kernelsOf(name: BackendName): Promise<KernelsIn> {
   if (name === "native") return (await import("./native/kernels.js")).nativeKernels(nativeAddon());

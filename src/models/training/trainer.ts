@@ -2,12 +2,11 @@ import { TreemillError } from "../../core/errors.js";
 import { piecesOf, startedAhead } from "../../core/pieces.js";
 import { Random } from "../../core/random.js";
 import { plotCurves } from "../../report/curves.js";
-import type { Backend } from "../backends/registry.js";
+import { samplesATask, type Backend } from "../backends/registry.js";
 import type { TrainingConfig } from "../config.js";
 import { GREEDY } from "../heads/head.js";
 import type { TrainingContext } from "../model-kind.js";
 import type { Minibatch, NetworkSpec } from "../network-spec.js";
-import { SAMPLES_A_TASK } from "../network-predictor.js";
 import { zeroMoments, type AdamMoments } from "../nn/adam.js";
 import { denseOf, zeroValues, type WeightValues } from "../nn/weight-specs.js";
 import type { PredictorOutput } from "../predictor.js";
@@ -157,7 +156,7 @@ export class Trainer {
   }
 
   private async validate(epoch: number): Promise<ValidationScores & Pick<EpochRecord, "valLoss">> {
-    const { data, card, events } = this.setup;
+    const { data, card, events, backend } = this.setup;
     const { classes } = this.setup.spec;
     const [references, predictions]: string[][] = [[], []];
     const probabilities: Float32Array[] = [];
@@ -167,7 +166,7 @@ export class Trainer {
     const request = { search: GREEDY, withLikelihood: true };
     const answer = async (lines: Int32Array): Promise<PredictorOutput[]> =>
       pool.start("run", { batch: await pool.start("pack", { set: "val", lines, epoch }), request });
-    for (const answers of startedAhead(piecesOf(data.val.lines, SAMPLES_A_TASK), 2 * pool.threads, answer)) {
+    for (const answers of startedAhead(piecesOf(data.val.lines, samplesATask(backend.name)), 2 * pool.threads, answer)) {
       for (const { label, ranking, logProbability = null } of await answers) {
         const best = ranking?.candidates[0];
         if (!best || !Number.isFinite(best.score + (logProbability ?? 0))) throw this.diverged(`after epoch ${epoch}`);

@@ -2,7 +2,7 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { TreemillError } from "../../../core/errors.js";
+import { messageOf, TreemillError } from "../../../core/errors.js";
 import { Device } from "./device.js";
 
 // The package lives in the cache, where the compiler cannot see its types.
@@ -52,8 +52,8 @@ async function start(folder: string, isSoftware: boolean): Promise<{ device: Dev
 async function findAdapter(gpu: GPU, isSoftware: boolean): Promise<Adapter> {
   const request = (options: GPURequestAdapterOptions): Promise<Adapter | null> =>
     (gpu.requestAdapter(options) as Promise<Adapter | null>).catch((cause: unknown) => {
-      // Dawn's message lists the adapters.
-      throw new TreemillError(`No adapter has TREEMILL_GPU in its name. ${String(cause)}`, { cause });
+      const adapters = messageOf(cause).replace(/^.*\n/, "");
+      throw new TreemillError(`TREEMILL_GPU is "${process.env.TREEMILL_GPU}", which is in no adapter's name.\n${adapters}`, { cause });
     });
   // Dawn offers lavapipe as a fallback only after a plain request has found it.
   let adapter = await request({ powerPreference: "high-performance" });
@@ -74,5 +74,5 @@ async function findAdapter(gpu: GPU, isSoftware: boolean): Promise<Adapter> {
 }
 
 function nameOf({ info }: Adapter): string {
-  return info.device;
+  return info.device.replace(/-$/, "");
 }
