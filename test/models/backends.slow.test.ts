@@ -14,15 +14,17 @@ const otherBackends = testedBackends.filter((name) => name !== "native");
 const model = mkdtempSync(join(tmpdir(), "treemill-test-"));
 afterAll(() => rmSync(model, { recursive: true }));
 beforeEach(async () => {
-  if (readdirSync(model).length === 0) await train((await workspace()).dataset, model, quick("code2vec", { epochs: 20 }));
+  if (readdirSync(model).length === 0)
+    await train((await workspace()).dataset, model, quick("code2vec", { epochs: 20 }));
 });
 
 /** Runs a user's script on the built library, in a process of its own, which must end by itself. */
 function script(body, env = {}, cwd = root) {
   const source = `
     import { loadModel, openBackend } from "treemill";
+    const onWarning = (message) => message.startsWith("tree_sitter") || console.log("warning:", message);
     const use = async (backend) => {
-      const model = await loadModel(${JSON.stringify(model)}, { backend, onWarning: (message) => console.log("warning:", message) });
+      const model = await loadModel(${JSON.stringify(model)}, { backend, onWarning });
       const [{ prediction }] = await model.predict([${JSON.stringify(classOf("Size", ["get"]))}]);
       console.log(model.backend.description, "gives", prediction);
       await model.close();
@@ -103,7 +105,9 @@ describe("auto", () => {
 
   test.skipIf(isBackendSkipped("native"))("tries a GPU before its own kernels, unless TREEMILL_GPU is none", () => {
     cacheWith({ broken: ["webgpu"] });
-    expect(script("await use();").stdout).toMatch(/^warning: The backend webgpu did not start[^]*\nnative .* gives get\|size\n$/);
+    expect(script("await use();").stdout).toMatch(
+      /^warning: The backend webgpu did not start[^]*\nnative .* gives get\|size\n$/,
+    );
     expect(script("await use();", { TREEMILL_GPU: "none" }).stdout).toMatch(/^native .* gives get\|size\n$/);
   });
 
@@ -123,7 +127,9 @@ describe("auto", () => {
     cacheWith({ working: [tensorflowBackend] });
     const { stdout } = withoutAddons();
     const place = tensorflowBackend === "tensorflow" ? "CPU" : "CPU: no GPU was found";
-    expect(stdout.replace(/2\.\d+\.\d+/, "2")).toBe(`${tensorflowBackend} (libtensorflow 2, ${place}) gives get|size\n`);
+    expect(stdout.replace(/2\.\d+\.\d+/, "2")).toBe(
+      `${tensorflowBackend} (libtensorflow 2, ${place}) gives get|size\n`,
+    );
   });
 
   test.skipIf(noWebGpu)("passes over a software adapter", () => {

@@ -55,4 +55,3 @@ describe("a model that copies", () => {
     expect(attended.map(({ word }) => word)).toContain("Zebra");
   });
 });
-

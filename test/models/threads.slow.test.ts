@@ -39,7 +39,12 @@ test("a batch gives the same step in any number of parts, and on a backend that 
 });
 
 test("words are counted alike on any number of threads, and a class has one spelling", async () => {
-  const row = (at) => JSON.stringify({ input: `w${(at * 7919) % 1201} v${at % 13} u${at}`, target: ["1", "0.0", "1.0", "x"][at % 4] });
+  const letters = (number) => String(number).replace(/\d/g, (digit) => "abcdefghij"[digit]);
+  const row = (at) =>
+    JSON.stringify({
+      input: `w${letters((at * 7919) % 1201)} v${letters(at % 13)} u${letters(at)}`,
+      target: ["1", "0.0", "1.0", "x"][at % 4],
+    });
   const rows = (from, count) => Array.from({ length: count }, (_, at) => row(from + at)).join("\n");
   const scratch = folder({ "train.jsonl": rows(0, 6100), "val.jsonl": rows(7000, 8) });
   onTestFinished(() => void vi.unstubAllEnvs());

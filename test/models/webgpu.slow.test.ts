@@ -48,7 +48,10 @@ describe.skipIf(isBackendSkipped(backend))("WebGPU", () => {
   test.each(modelNames)("takes the CPU's steps for %s, and the same bits each time", async (model) => {
     const spec = specFor(model, { ...tinySizes[model], ...(model !== "code2vec" && { copy: true }) }, samples);
     const clipping = (at) => (at === 1 ? { clipNorm: 0.1 } : {});
-    const [expected, actual] = [await steps(cpuBackend, spec, batches, clipping), await steps("webgpu", spec, batches, clipping)];
+    const [expected, actual] = [
+      await steps(cpuBackend, spec, batches, clipping),
+      await steps("webgpu", spec, batches, clipping),
+    ];
     for (const part of ["changes", "first", "second"]) {
       for (const [name, values] of expected[part])
         expect(relativeError(actual[part].get(name), values), `${part} of ${name}`).toBeLessThan(2e-3);
@@ -86,7 +89,9 @@ describe.skipIf(isBackendSkipped(backend))("WebGPU", () => {
     const kernels = (await kernelsOf("webgpu"))(scope);
     const live = new Map();
     // Each of the two large ones takes more than half of a buffer.
-    const sizes = Array.from({ length: 200 }, (_, at) => (at % 80 === 70 ? 2 ** (heap.placeBits - 1) + 5 : 1 + random.below(50_000)));
+    const sizes = Array.from({ length: 200 }, (_, at) =>
+      at % 80 === 70 ? 2 ** (heap.placeBits - 1) + 5 : 1 + random.below(50_000),
+    );
     for (const [value, size] of sizes.entries()) {
       live.set(kernels.filled(1, size, value), value);
       const [tensor] = [...live.keys()].slice(random.below(2 * live.size));
@@ -95,7 +100,8 @@ describe.skipIf(isBackendSkipped(backend))("WebGPU", () => {
     expect(heap.buffers).toHaveLength(2);
     const ends = [...live.keys()].map((tensor) => kernels.view(tensor, tensor.size - 1, [1, 1]));
     expect([...(await cellsOf(kernels, kernels.concat(ends, 1)))]).toEqual([...live.values()]);
-    for (const [tensor, value] of live) expect((await cellsOf(kernels, tensor)).every((own) => own === value)).toBe(true);
+    for (const [tensor, value] of live)
+      expect((await cellsOf(kernels, tensor)).every((own) => own === value)).toBe(true);
     expect(() => kernels.zeros(2, 2 ** heap.placeBits)).toThrow(/WebGPU needs a tensor of \d+ MB.*smaller batch/);
     scope.keepOnly(new Set());
     currentDevice().trim();
@@ -117,9 +123,12 @@ describe.skipIf(isBackendSkipped(backend))("WebGPU", () => {
     await train(dataset, out, {}, { resume: true });
     expect(read(out, "weights.safetensors").equals(read(whole, "weights.safetensors"))).toBe(true);
 
-    const answersOn = async (name) => (await evaluated(out, dataset, {}, name)).predictions.map(({ prediction }) => prediction);
+    const answersOn = async (name) =>
+      (await evaluated(out, dataset, {}, name)).predictions.map(({ prediction }) => prediction);
     expect(await answersOn(backend)).toEqual(await answersOn(cpuBackend));
-    await expect(train(dataset, out, { epochs: 3, learningRate: 1e38 }, { resume: true })).rejects.toThrow(/not finite/);
+    await expect(train(dataset, out, { epochs: 3, learningRate: 1e38 }, { resume: true })).rejects.toThrow(
+      /not finite/,
+    );
     expect(read(out, "weights.safetensors").equals(read(whole, "weights.safetensors"))).toBe(true);
     expect(currentDevice().heap.allocated).toBe(0);
   });

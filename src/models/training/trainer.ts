@@ -166,7 +166,11 @@ export class Trainer {
     const request = { search: GREEDY, withLikelihood: true };
     const answer = async (lines: Int32Array): Promise<PredictorOutput[]> =>
       pool.start("run", { batch: await pool.start("pack", { set: "val", lines, epoch }), request });
-    for (const answers of startedAhead(piecesOf(data.val.lines, samplesATask(backend.name)), 2 * pool.threads, answer)) {
+    for (const answers of startedAhead(
+      piecesOf(data.val.lines, samplesATask(backend.name)),
+      2 * pool.threads,
+      answer,
+    )) {
       for (const { label, ranking, logProbability = null } of await answers) {
         const best = ranking?.candidates[0];
         if (!best || !Number.isFinite(best.score + (logProbability ?? 0))) throw this.diverged(`after epoch ${epoch}`);

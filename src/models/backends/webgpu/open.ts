@@ -53,7 +53,10 @@ async function findAdapter(gpu: GPU, isSoftware: boolean): Promise<Adapter> {
   const request = (options: GPURequestAdapterOptions): Promise<Adapter | null> =>
     (gpu.requestAdapter(options) as Promise<Adapter | null>).catch((cause: unknown) => {
       const adapters = messageOf(cause).replace(/^.*\n/, "");
-      throw new TreemillError(`TREEMILL_GPU is "${process.env.TREEMILL_GPU}", which is in no adapter's name.\n${adapters}`, { cause });
+      throw new TreemillError(
+        `TREEMILL_GPU is "${process.env.TREEMILL_GPU}", which is in no adapter's name.\n${adapters}`,
+        { cause },
+      );
     });
   // Dawn offers lavapipe as a fallback only after a plain request has found it.
   let adapter = await request({ powerPreference: "high-performance" });
