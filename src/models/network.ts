@@ -1,9 +1,10 @@
 import type { Random } from "../core/random.js";
 import type { Encoding } from "./heads/head.js";
 import type { Minibatch, NetworkSpec } from "./network-spec.js";
+import type { RowGradient } from "./nn/adam.js";
 import { Graph } from "./nn/graph.js";
 import type { WeightValues } from "./nn/weight-specs.js";
-import type { RowGradient, WeightStore } from "./nn/weight-store.js";
+import type { WeightStore } from "./nn/weight-store.js";
 import type { PredictorOutput, PredictorRequest } from "./predictor.js";
 
 export interface LossAndRows {

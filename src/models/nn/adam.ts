@@ -1,7 +1,6 @@
 import { NameTable } from "../../core/name-table.js";
 import type { AdamStep, Updates } from "./updates.js";
 import { zeroValues, type WeightSpec, type WeightSpecs, type WeightValues } from "./weight-specs.js";
-import type { RowGradient } from "./weight-store.js";
 
 const FIRST_DECAY = 0.9;
 const SECOND_DECAY = 0.999;
@@ -15,6 +14,13 @@ export interface AdamMoments {
 
 export function zeroMoments(specs: WeightSpecs): AdamMoments {
   return { first: zeroValues(specs), second: zeroValues(specs) };
+}
+
+/** The gradient of some rows of an embedding table, on the host. */
+export interface RowGradient {
+  readonly table: string;
+  readonly rows: Int32Array;
+  readonly values: Float32Array;
 }
 
 export interface StepOptions {

@@ -1,12 +1,13 @@
 // The operations that models are written in, for one batch.
 import type { Random } from "../../core/random.js";
 import { UNKNOWN } from "../words/vocabulary.js";
+import type { RowGradient } from "./adam.js";
 import { cellsOf } from "./kernels.js";
 import type { Activation, AttentionOptions, Axis, Differentiable, Kernels, Spans, Tensor } from "./kernels.js";
 import { Scope } from "./scope.js";
 import { Tape, type Value } from "./tape.js";
 import type { WeightValues } from "./weight-specs.js";
-import type { RowGradient, WeightStore } from "./weight-store.js";
+import type { WeightStore } from "./weight-store.js";
 
 export type { Value };
 

@@ -1,5 +1,5 @@
 // Where a network's weights lie while it computes, and where the optimizer changes them.
-import { Adam, type AdamMoments, type StepOptions } from "./adam.js";
+import { Adam, type AdamMoments, type RowGradient, type StepOptions } from "./adam.js";
 import { cellsOf, type Kernels, type KernelsIn, type Tensor } from "./kernels.js";
 import type { Updates } from "./updates.js";
 import type { WeightSpecs, WeightValues } from "./weight-specs.js";
@@ -8,13 +8,6 @@ import type { WeightSpecs, WeightValues } from "./weight-specs.js";
 export interface Gradients {
   readonly dense: ReadonlyMap<string, Tensor | undefined>;
   readonly lookups: readonly { readonly table: string; readonly rows: Int32Array; readonly tensor: Tensor }[];
-}
-
-/** The gradient of some rows of an embedding table, on the host. */
-export interface RowGradient {
-  readonly table: string;
-  readonly rows: Int32Array;
-  readonly values: Float32Array;
 }
 
 export interface WeightStore {

@@ -1,16 +1,10 @@
 import { workerData } from "piscina";
 import { findNamed } from "../../core/names.js";
 import type { Architecture } from "../architecture.js";
-import type { TrainingConfig } from "../config.js";
 import { architectures } from "../registry.js";
-import { networkWords } from "../training/network-words.js";
-import { openSamples, type SampleFile } from "../training/sample-file.js";
+import { networkWords, type CountingSetup } from "../training/network-words.js";
+import { openSamples } from "../training/sample-file.js";
 import { tallyOf, type Tally } from "../training/word-counts.js";
-
-export interface CountingSetup {
-  readonly config: TrainingConfig;
-  readonly file: SampleFile;
-}
 
 const { config, file } = workerData as CountingSetup;
 const wordsOf = networkWords(findNamed(config.name, architectures) as Architecture, config);

@@ -4,9 +4,8 @@ import { Random } from "../../core/random.js";
 import { isPerThread, openBackend, storeOn, type BackendName } from "../backends/registry.js";
 import { fixedRandom, type Minibatch, type NetworkSpec } from "../network-spec.js";
 import { Network, type LossAndRows } from "../network.js";
-import type { AdamMoments, StepOptions } from "../nn/adam.js";
+import type { AdamMoments, RowGradient, StepOptions } from "../nn/adam.js";
 import type { WeightValues } from "../nn/weight-specs.js";
-import type { RowGradient } from "../nn/weight-store.js";
 import type { PredictorOutput, PredictorRequest } from "../predictor.js";
 import { openSamples, type SampleFile } from "../training/sample-file.js";
 

@@ -2,7 +2,14 @@ import type { Architecture } from "../architecture.js";
 import type { TrainingConfig } from "../config.js";
 import { copyingOf, labelParts } from "../network-spec.js";
 import { isCutShort } from "../words/text.js";
+import type { SampleFile } from "./sample-file.js";
 import type { WordsOf } from "./word-counts.js";
+
+/** What a thread that counts is given. */
+export interface CountingSetup {
+  readonly config: TrainingConfig;
+  readonly file: SampleFile;
+}
 
 /**
  * The architecture's vocabularies, and these: `labels`; `uncopyable`, the label's words that its input lacks; and

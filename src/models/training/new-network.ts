@@ -13,9 +13,8 @@ import type { TrainingConfig } from "../config.js";
 import type { TrainingContext } from "../model-kind.js";
 import { copyingOf, specOfCard, type NetworkSpec } from "../network-spec.js";
 import type { ModelCard } from "../saved/model-files.js";
-import type { CountingSetup } from "../threads/counting-worker.js";
 import { cardFor } from "./new-model.js";
-import { networkWords } from "./network-words.js";
+import { networkWords, type CountingSetup } from "./network-words.js";
 import { countWords } from "./word-counts.js";
 
 // A rarer word that the input always has is left out of the vocabulary, so that the model learns to copy unknown ones.

@@ -1,9 +1,9 @@
 import { groupBy } from "../../../core/memo.js";
-import { adamStep, decays, mergedRows, type AdamMoments, type StepOptions } from "../../nn/adam.js";
+import { adamStep, decays, mergedRows, type AdamMoments, type RowGradient, type StepOptions } from "../../nn/adam.js";
 import { cellsOf, type Kernels, type KernelsIn, type Tensor } from "../../nn/kernels.js";
 import { Scope } from "../../nn/scope.js";
 import type { WeightSpecs, WeightValues } from "../../nn/weight-specs.js";
-import type { Gradients, RowGradient, WeightStore } from "../../nn/weight-store.js";
+import type { Gradients, WeightStore } from "../../nn/weight-store.js";
 import type { Device } from "./device.js";
 import { GpuKernels } from "./kernels.js";
 import { entriesOf, NONE } from "./shader.js";
