@@ -1,6 +1,6 @@
 // The shape of src/: no import circle, and a folder imports only from those before it. Type imports count too.
 const layers = `core runtime config tree parsers analysis transform languages similarity dataset inputs mine metrics
-  report models evaluate audit probe study cli`.split(/\s+/);
+  report models evaluate audit probe study doctor cli`.split(/\s+/);
 
 /** @type {import("dependency-cruiser").IConfiguration} */
 export default {

@@ -4,13 +4,13 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { messageOf } from "../../src/core/errors.js";
 import { packageRoot } from "../../src/core/package.js";
+import { compareBackends, TOLERANCES } from "../../src/doctor/agreement.js";
 import { openBackend } from "../../src/models/backends/registry.js";
 import { architectures } from "../../src/models/registry.js";
 import { runProgram } from "../../src/runtime/run-program.js";
 import { scratch } from "../measure.js";
 import { check, heading, line } from "../report.js";
 import type { StepTimes } from "../training-steps.js";
-import { compareWithCpu } from "./agreement.js";
 
 export interface GpuFlags {
   readonly models?: string;
@@ -22,8 +22,9 @@ export interface GpuFlags {
 }
 
 const IN_PYTORCH = ["transformer", "code2seq", "treelstm"];
+const CHECKED_BATCH = 32;
 const WARM_UP_SHARE = 0.1;
-// For the sum of the models that start at once.
+// Several models count their words at once.
 const CORES_A_START = 2;
 
 export function withGpuOptions(command: Command): Command {
@@ -65,9 +66,9 @@ export async function gpu(flags: GpuFlags, dataset: string, stepsScript: string)
   for (const own of cases) {
     const { model, config, folder } = own;
     heading(`${model} ${JSON.stringify(config)}`);
-    const errors = await compareWithCpu(folder, dataset);
-    check("gradients' error, in millionths", errors.gradients * 1e6, { atMost: 1000 });
-    check("updates' error, in millionths", errors.updates * 1e6, { atMost: 10_000 });
+    const differences = await compareBackends(folder, dataset, [backend, "native"], CHECKED_BATCH);
+    for (const key of ["gradients", "updates"] as const)
+      check(`${key}' difference from the CPU's, in ppm`, differences[key] * 1e6, { atMost: TOLERANCES[key] * 1e6 });
     // First, since treemill's run changes the weights that both start from.
     const rival = [join(packageRoot, "bench", "pytorch", "main.py"), "--device", "cuda", "--model", model];
     rival.push("--dataset", dataset, "--start", folder, "--threads", String(availableParallelism()));

@@ -5,6 +5,7 @@ import { ownPackage } from "../core/package.js";
 import { addAttack } from "./attack.js";
 import { addAudit } from "./audit.js";
 import { addCompare } from "./compare.js";
+import { addDoctor } from "./doctor.js";
 import { addEmbed } from "./embed.js";
 import { addEvaluate } from "./evaluate.js";
 import { addExport } from "./export.js";
@@ -49,6 +50,7 @@ const commands = [
   addExport,
   addParsers,
   addSetup,
+  addDoctor,
 ];
 for (const add of commands) add(program);
 

@@ -30,7 +30,7 @@ export async function compileAddon(source: string, target: string, flagsIn: Flag
   if (process.platform === "win32") {
     throw new TreemillError("The native addon builds on Linux and macOS. On Windows, use WSL or stay on WebAssembly.");
   }
-  const [compiler, ...compilerFlags] = (process.env.CC?.trim() || "cc").split(/\s+/);
+  const [compiler, ...compilerFlags] = compilerCommand();
   const ifMissing = "Install a C compiler (build-essential, or Xcode's command line tools), or name one in CC.";
   await runProgram(compiler, [...compilerFlags, "--version"], { ifMissing });
 
@@ -49,4 +49,8 @@ export async function compileAddon(source: string, target: string, flagsIn: Flag
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
+}
+
+export function compilerCommand(): [program: string, ...flags: string[]] {
+  return (process.env.CC?.trim() || "cc").split(/\s+/) as [string, ...string[]];
 }

@@ -17,26 +17,28 @@ export type BackendName = (typeof backendNames)[number];
 
 /** What `--backend` takes. */
 export const backendChoices = ["auto", ...backendNames, "webgpu-software"] as const;
+export type BackendChoice = (typeof backendChoices)[number];
 
 export interface Backend {
   readonly name: BackendName;
   /** The name, and what it runs on: "tensorflow (libtensorflow 2.15.0, CPU)". */
   readonly description: string;
+  readonly isOnGpu: boolean;
   /** Only `webgpu` has it. */
   readonly usage?: () => DeviceUsage;
 }
 
 export interface BackendOptions {
-  /** Called for each installed backend that `auto` skips because it does not start. */
+  /** Called for each installed backend that `auto` skips because it does not start, or finds no GPU. */
   readonly onWarning?: (message: string) => void;
 }
 
 /** Starts a backend. One of TensorFlow.js runs all ops of `@tensorflow/tfjs-core` on this thread, until another is opened. */
 export async function openBackend(wanted = "auto", options: BackendOptions = {}): Promise<Backend> {
-  const choice = findName(wanted, backendChoices) as (typeof backendChoices)[number] | undefined;
+  const choice = findName(wanted, backendChoices) as BackendChoice | undefined;
   if (!choice) throw new UsageError(`There is no backend named "${wanted}". ${suggest(wanted, backendChoices)}`);
   if (choice === "auto") return openBest(options);
-  return choice === "webgpu-software" ? open("webgpu", true) : open(choice);
+  return open(nameOf(choice), choice === "webgpu-software");
 }
 
 /** Whether each thread can have an instance of it. The others are one to a process, and spread each op themselves. */
@@ -51,7 +53,7 @@ export function samplesATask(name: BackendName): number {
 
 /** Of a backend that is open. */
 export async function kernelsOf(name: BackendName): Promise<KernelsIn> {
-  if (name === "native") return (await import("./native/kernels.js")).nativeKernels(nativeAddon());
+  if (name === "native") return (await import("./native/kernels.js")).nativeKernels(findKernelsAddon() as Addon);
   if (name !== "webgpu") return (await import("./tfjs/kernels.js")).tfjsKernels;
   const [{ GpuKernels }, { currentDevice }] = [await import("./webgpu/kernels.js"), await import("./webgpu/open.js")];
   return (scope) => new GpuKernels(currentDevice(), scope);
@@ -78,35 +80,33 @@ export function updatesOf(name: BackendName): Updates {
   return addon ? nativeUpdates(addon) : plainUpdates;
 }
 
-/** Throws as `openBackend` would for a backend that is not installed, and loads nothing of TensorFlow.js. */
-export function checkInstalled(choice: (typeof backendChoices)[number]): void {
-  if (choice === "native") nativeAddon();
-  else if (choice !== "auto" && choice !== "wasm") folderOf(choice === "webgpu-software" ? "webgpu" : choice);
+/** Loads nothing of TensorFlow.js or Dawn. */
+export function isInstalled(choice: BackendChoice): boolean {
+  if (choice === "native") return findKernelsAddon() !== undefined;
+  return choice === "auto" || choice === "wasm" || installedFolder(nameOf(choice) as InstallableName) !== undefined;
 }
 
-function notInstalled(name: BackendName): never {
+/** Throws as `openBackend` would for a backend that is not installed. */
+export function checkInstalled(choice: BackendChoice): void {
+  if (choice === "auto" || isInstalled(choice)) return;
+  const name = nameOf(choice);
   throw new TreemillError(`The backend ${name} is not installed. Run \`treemill setup ${name}\`.`);
 }
 
-function nativeAddon(): Addon {
-  return findKernelsAddon() ?? notInstalled("native");
-}
-
-function folderOf(name: InstallableName): string {
-  return installedFolder(name) ?? notInstalled(name);
+function nameOf(choice: Exclude<BackendChoice, "auto">): BackendName {
+  return choice === "webgpu-software" ? "webgpu" : choice;
 }
 
 async function openBest({ onWarning }: BackendOptions): Promise<Backend> {
-  const hasNative = findKernelsAddon() !== undefined;
   const wantsCpu = process.env.TREEMILL_GPU === "none";
-  for (const name of backendNames) {
-    if (wantsCpu && (name === "webgpu" || name === "tensorflow-gpu")) continue;
-    if (name === "native" && hasNative) return open(name);
-    if (name === "native" || name === "wasm" || !installedFolder(name) || (await otherLoadedTensorflow(name))) continue;
+  for (const name of backendNames.slice(0, -1)) {
+    const isForGpu = name === "webgpu" || name === "tensorflow-gpu";
+    if ((wantsCpu && isForGpu) || !isInstalled(name) || (await otherLoadedTensorflow(name))) continue;
     try {
       const backend = await open(name);
-      // On a CPU, treemill's own kernels are several times as fast.
-      if (name === "webgpu" || !hasNative || (await import("./tfjs/tensorflow.js")).isOnGpu()) return backend;
+      // On a CPU, treemill's own kernels are faster than libtensorflow.
+      if (!isForGpu || backend.isOnGpu || !isInstalled("native")) return backend;
+      onWarning?.(`The backend ${name} found no GPU.\nThe next backend is used in its place.`);
     } catch (error) {
       onWarning?.(`${messageOf(error)}\nThe next backend is used in its place.`);
     }
@@ -116,8 +116,8 @@ async function openBest({ onWarning }: BackendOptions): Promise<Backend> {
 
 async function open(name: BackendName, isSoftware = false): Promise<Backend> {
   checkInstalled(name);
-  if (name === "native") return { name, description: "native (treemill's kernels, CPU)" };
-  const folder = name === "wasm" ? "" : folderOf(name);
+  if (name === "native") return { name, description: "native (treemill's kernels, CPU)", isOnGpu: false };
+  const folder = name === "wasm" ? "" : (installedFolder(name) as string);
   const other = await otherLoadedTensorflow(name);
   if (other) {
     throw new TreemillError(
@@ -125,10 +125,8 @@ async function open(name: BackendName, isSoftware = false): Promise<Backend> {
     );
   }
   try {
-    const description = `${name} (${await start(name, folder, isSoftware)})`;
-    if (name !== "webgpu") return { name, description };
-    const device = (await import("./webgpu/open.js")).currentDevice();
-    return { name, description, usage: () => device.usage() };
+    const started = await start(name, folder, isSoftware);
+    return { name, ...started, description: `${name} (${started.description})` };
   } catch (error) {
     const isBroken = name !== "wasm" && !(error instanceof TreemillError);
     const advice = isBroken ? `\nDelete ${folder}, then run \`treemill setup ${name}\` again.` : "";
@@ -138,15 +136,21 @@ async function open(name: BackendName, isSoftware = false): Promise<Backend> {
 
 let hasLoadedTensorflow = false;
 
-async function start(name: InstallableName | "wasm", folder: string, isSoftware: boolean): Promise<string> {
-  if (name === "wasm") return (await import("./tfjs/wasm.js")).openWasm();
+async function start(
+  name: InstallableName | "wasm",
+  folder: string,
+  isSoftware: boolean,
+): Promise<Omit<Backend, "name">> {
+  if (name === "wasm") return { description: await (await import("./tfjs/wasm.js")).openWasm(), isOnGpu: false };
   if (name === "webgpu") {
     // libtensorflow exports a zstd of its own, and Mesa's shader cache crashes on the mixture of the two.
     if (hasLoadedTensorflow) process.env.MESA_SHADER_CACHE_DISABLE ??= "true";
-    return (await import("./webgpu/open.js")).openWebGpu(folder, isSoftware);
+    const { device, description } = await (await import("./webgpu/open.js")).openWebGpu(folder, isSoftware);
+    return { description, isOnGpu: !isSoftware, usage: () => device.usage() };
   }
   hasLoadedTensorflow = true;
-  return (await import("./tfjs/tensorflow.js")).openTensorflow(name, folder);
+  const { openTensorflow, isOnGpu } = await import("./tfjs/tensorflow.js");
+  return { description: await openTensorflow(name, folder), isOnGpu: isOnGpu() };
 }
 
 /** The other package of libtensorflow, if it is loaded: a process can hold only one. */

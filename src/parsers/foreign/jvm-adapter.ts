@@ -45,7 +45,7 @@ export function jvmAdapter<Name extends string>({ mainClass, ...adapter }: JvmAd
   };
 }
 
-function jdkProgram(name: string): string {
+export function jdkProgram(name: string): string {
   return process.env.JAVA_HOME ? join(process.env.JAVA_HOME, "bin", name) : name;
 }
 

@@ -10,6 +10,11 @@ interface Dawn {
   readonly globals: object;
   create(flags: string[]): GPU;
 }
+interface Started {
+  readonly device: Device;
+  /** Of its adapter. */
+  readonly description: string;
+}
 type Adapter = GPUAdapter & { readonly info: GPUAdapterInfo & { readonly isFallbackAdapter: boolean } };
 
 // A device gets the least that the standard allows, unless it asks for more.
@@ -17,16 +22,14 @@ const RAISED_LIMITS = ["maxBufferSize", "maxStorageBufferBindingSize", "maxStora
 
 // Also keeps Dawn alive: it shuts down when its `gpu` is collected.
 let loading: Promise<GPU> | undefined;
-const started = new Map<boolean, Promise<{ device: Device; description: string }>>();
+const started = new Map<boolean, Promise<Started>>();
 let current: Device | undefined;
 
-/** Returns a description of the adapter. */
-export async function openWebGpu(folder: string, isSoftware: boolean): Promise<string> {
+export async function openWebGpu(folder: string, isSoftware: boolean): Promise<Started> {
   const starting = started.get(isSoftware) ?? start(folder, isSoftware);
   started.set(isSoftware, starting);
-  const { device, description } = await starting;
-  current = device;
-  return description;
+  current = (await starting).device;
+  return starting;
 }
 
 /** The one that was opened last. */
@@ -42,7 +45,7 @@ async function load(folder: string): Promise<GPU> {
   return dawn.create(wanted && wanted !== "none" ? [`adapter=${wanted}`] : []);
 }
 
-async function start(folder: string, isSoftware: boolean): Promise<{ device: Device; description: string }> {
+async function start(folder: string, isSoftware: boolean): Promise<Started> {
   const adapter = await findAdapter(await (loading ??= load(folder)), isSoftware);
   const requiredLimits = Object.fromEntries(RAISED_LIMITS.map((limit) => [limit, adapter.limits[limit]]));
   const device = new Device(await adapter.requestDevice({ requiredLimits }));

@@ -1,0 +1,85 @@
+// What this machine has.
+import { cpus, totalmem } from "node:os";
+import { stripVTControlCharacters } from "node:util";
+import { messageOf } from "../core/errors.js";
+import { jdkProgram } from "../parsers/foreign/jvm-adapter.js";
+import { findAddon } from "../parsers/tree-sitter/native-runtime.js";
+import { backendNames, isInstalled, openBackend, type BackendChoice } from "../models/backends/registry.js";
+import { compilerCommand } from "../runtime/build-addon.js";
+import { usableCores } from "../runtime/cores.js";
+import { runProgram } from "../runtime/run-program.js";
+
+export interface BackendState {
+  readonly name: BackendChoice;
+  readonly state: "ready" | "not installed" | "does not start";
+  /** What it runs on, or why it does not start. */
+  readonly detail: string | null;
+  readonly isOnGpu: boolean;
+}
+
+export interface Machine {
+  readonly node: string;
+  readonly cpu: string;
+  readonly cores: number;
+  readonly memoryBytes: number;
+  /** The first line of each one's version. Null where it does not run. */
+  readonly programs: Readonly<Record<"compiler" | "jdk" | "maven" | "python", string | null>>;
+  /** Those that nvidia-smi lists. Another vendor's shows under the backend `webgpu`. */
+  readonly cards: readonly { readonly name: string; readonly memory: string; readonly driver: string }[];
+  readonly parsesNatively: boolean;
+  readonly backends: readonly BackendState[];
+  /** What would make it faster. Null where nothing would. */
+  readonly advice: string | null;
+}
+
+export async function describeMachine(choices: readonly BackendChoice[] = backendNames): Promise<Machine> {
+  const [compiler, jdk, maven, python, cards] = await Promise.all([
+    linesOf(...compilerCommand(), "--version"),
+    linesOf(jdkProgram("javac"), "--version"),
+    linesOf("mvn", "--batch-mode", "--quiet", "--version"),
+    linesOf("python3", "--version"),
+    linesOf("nvidia-smi", "--query-gpu=name,memory.total,driver_version", "--format=csv,noheader"),
+  ]);
+  const backends: BackendState[] = [];
+  for (const name of choices) backends.push(await stateOf(name));
+  const found = {
+    node: process.versions.node,
+    cpu: cpus().at(0)?.model ?? process.arch,
+    cores: usableCores(),
+    memoryBytes: totalmem(),
+    programs: {
+      compiler: compiler.at(0) ?? null,
+      jdk: jdk.at(0) ?? null,
+      maven: maven.at(0) ?? null,
+      python: python.at(0) ?? null,
+    },
+    cards: cards.map((line) => line.split(", ")).map(([name, memory, driver]) => ({ name, memory, driver })),
+    parsesNatively: findAddon() !== undefined,
+    backends,
+  };
+  return { ...found, advice: adviceFor(found) };
+}
+
+async function linesOf(program: string, ...args: string[]): Promise<string[]> {
+  const output = await runProgram(program, args, { ifMissing: "" }).catch(() => "");
+  return stripVTControlCharacters(output).split(/\r?\n/).filter((line) => line.trim() !== "");
+}
+
+async function stateOf(name: BackendChoice): Promise<BackendState> {
+  if (!isInstalled(name)) return { name, state: "not installed", detail: null, isOnGpu: false };
+  try {
+    const { description, isOnGpu } = await openBackend(name);
+    return { name, state: "ready", detail: description.replace(/^\S+ \((.*)\)$/, "$1"), isOnGpu };
+  } catch (error) {
+    const detail = messageOf(error).replace(/^The backend \S+ did not start\. /, "");
+    return { name, state: "does not start", detail, isOnGpu: false };
+  }
+}
+
+function adviceFor({ programs, cards, parsesNatively, backends }: Omit<Machine, "advice">): string | null {
+  if (cards.length > 0 && !backends.some(({ isOnGpu }) => isOnGpu) && !isInstalled("webgpu"))
+    return `\`treemill setup webgpu\` lets it train on the ${cards[0].name}.`;
+  if (parsesNatively && isInstalled("native")) return null;
+  const command = "`treemill setup native` builds the addons that parse and train several times as fast.";
+  return programs.compiler ? command : `Install a C compiler. Then ${command}`;
+}
