@@ -57,6 +57,14 @@ test("the page shows everything in Chromium, offline, and source text stays text
   expect(await heatMap.locator(".mark-rect path").count()).toBe(6);
   const firstCell = parseInt(await heatMap.locator(".role-mark text").first().textContent());
   expect(Math.abs(firstCell - report.models[0].pairs[0].wins)).toBeLessThanOrEqual(0.5);
+  const bySize = page.getByRole("img", { name: "Score against tree size" });
+  expect(await bySize.locator(".role-legend-label text").allTextContents()).toEqual(
+    report.parsers.map(({ name }) => name),
+  );
+  const [whole, smaller] = await Promise.all(
+    [0, 1].map((at) => bySize.locator(".mark-symbol.role-mark path").nth(at).boundingBox()),
+  );
+  expect(smaller.x).toBeLessThan(whole.x);
   const histograms = page.getByRole("img", { name: "The line is the median" });
   expect(await histograms.locator(".mark-rule.role-mark line").count()).toBe(3 * 5);
   expect((await histograms.locator(".mark-rect path").first().boundingBox()).height).toBeGreaterThan(0);

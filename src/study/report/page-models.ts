@@ -4,16 +4,21 @@ import { learnedNothing } from "../../models/verdict-text.js";
 import { folded, htmlTable, markup, type Html } from "../../report/html.js";
 import { figure } from "../../report/plot.js";
 import { comparedParsers, scoredParsers, scoreRows, metricTitle } from "./display-tables.js";
-import { seedsPlot, winsPlot } from "./plots.js";
+import { seedsPlot, sizePlot, winsPlot } from "./plots.js";
 import { NOISE_SIGNIFICANCE, type ModelFigures, type StudyReport } from "./types.js";
 
-export async function modelSection(model: ModelFigures, { samples }: StudyReport): Promise<Html> {
+export async function modelSection(model: ModelFigures, report: StudyReport): Promise<Html> {
   const scored = scoredParsers(model).length;
   const compared = comparedParsers(model).length;
   const winsCaption = `How often the row beats the column on ${metricTitle(model.bootstrapMetric)}, in ${grouped(RESAMPLES)} resamples of the test set for each pair of seeds. A star marks a difference in ${metricTitle(model.metric)} beyond the noise between seeds.`;
   const plots = [
     scored > 0 && (await figure(seedsPlot(model), "A dot is one seed, and the tick is their mean.")),
     compared > 1 && (await figure(winsPlot(model), winsCaption)),
+    compared > 1 &&
+      (await figure(
+        sizePlot(model, report),
+        "Score against tree size. A mark is a parser's mean, and its line spans the seeds.",
+      )),
   ];
   const failures = model.runs.map(
     (run) =>
@@ -23,7 +28,7 @@ export async function modelSection(model: ModelFigures, { samples }: StudyReport
   return markup`<h3>${model.name}</h3>
 ${failures}
 ${htmlTable(scoreRows(model))}
-<p class="note">Mean ± standard deviation over seeds, on ${grouped(samples.holdouts.test ?? 0)} test samples.</p>
+<p class="note">Mean ± standard deviation over seeds, on ${grouped(report.samples.holdouts.test ?? 0)} test samples.</p>
 <div class="beside">${plots}</div>
 ${compared > 1 && folded("Each pair of parsers", pairsTable(model))}
 ${folded("Each run", runsTable(model))}`;

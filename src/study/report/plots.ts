@@ -97,6 +97,39 @@ export function seedsPlot(model: ModelFigures): TopLevelSpec {
   };
 }
 
+/** A mark for each parser that is ranked, and a line from its lowest seed to its highest. */
+export function sizePlot(model: ModelFigures, { parsers }: StudyReport): TopLevelSpec {
+  const names = comparedParsers(model);
+  const points = model.parsers.flatMap(({ parser, mean }, at) => {
+    if (!names.includes(parser)) return [];
+    const scores = model.runs.flatMap((run) =>
+      run.parser === parser && run.status === "finished" ? (run.metrics[model.metric] ?? []) : [],
+    );
+    const [low, high] = [Math.min(...scores), Math.max(...scores)];
+    return { parser, size: parsers[at].trees.size.mean, score: mean[model.metric], low, high };
+  });
+  const axis = { type: "quantitative", scale: { zero: false, padding: 24 }, axis: { tickCount: 6 } } as const;
+  const y = { ...axis, title: `${metricTitle(model.metric)} on the test holdout` };
+  // Names beside the marks would cover one another where parsers are alike.
+  const byParser = { field: "parser", type: "nominal", title: null, scale: { domain: names } } as const;
+  return {
+    width: 320,
+    height: 220,
+    data: { values: points },
+    encoding: { x: { ...axis, field: "size", title: "Mean nodes in a tree" }, color: byParser },
+    layer: [
+      { mark: "rule", encoding: { y: { ...y, field: "low" }, y2: { field: "high" } } },
+      {
+        mark: { type: "point", filled: true, size: 110, opacity: 1 },
+        encoding: {
+          y: { ...y, field: "score" },
+          shape: { ...byParser, legend: { labelFontSize: 12, symbolLimit: 0 } },
+        },
+      },
+    ],
+  };
+}
+
 export function winsPlot(model: ModelFigures): TopLevelSpec {
   const cells = bothWays(model).map((pair) => ({
     row: pair.parser,
