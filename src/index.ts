@@ -78,7 +78,7 @@ export { bootstrapWins, type BootstrapOptions } from "./metrics/statistics/boots
 export { tTest, type TTest, type TTestKind } from "./metrics/statistics/t-test.js";
 export type { StudyReport } from "./study/report/types.js";
 export { compare } from "./study/compare.js";
-export type { CompareOptions, StepEvent } from "./study/events.js";
+export type { CompareOptions, StepEvent, TrainingEstimate } from "./study/events.js";
 export { compareOnSlurm, type CompareOnSlurmOptions } from "./study/slurm/compare-on-slurm.js";
 export { loadStudy } from "./study/resolve-study.js";
 export type { Study, StudyInput } from "./study/study.js";

@@ -1,5 +1,5 @@
 import { plural } from "../core/counting.js";
-import type { CompareOptions, StepEvent } from "../study/events.js";
+import type { CompareOptions, StepEvent, TrainingEstimate } from "../study/events.js";
 import { runTitle, type RunName, type Study } from "../study/study.js";
 import { duration, say, warn } from "./output.js";
 import { clearingFirst, openProgressBar } from "./progress-bar.js";
@@ -7,7 +7,7 @@ import { clearingFirst, openProgressBar } from "./progress-bar.js";
 const SECONDS_BETWEEN_LINES = 30;
 
 export interface StudyProgress {
-  readonly listeners: Required<Pick<CompareOptions, "onStep" | "onWarning" | "onNotice">>;
+  readonly listeners: Required<Pick<CompareOptions, "onStep" | "onEstimate" | "onWarning" | "onNotice">>;
   /** Clears the way for a message. */
   readonly stop: () => void;
 }
@@ -44,6 +44,10 @@ export async function openStudyProgress(steps: number): Promise<StudyProgress> {
       say(`[${++ended}/${steps}] ${title}: ${state === "failed" ? `failed. ${detail}` : `${detail}, ${time}`}`);
     }
   };
+  const onEstimate = ({ seconds, runs, backends }: TrainingEstimate): void => {
+    const where = backends.length > 0 ? ` on ${backends.join(" and ")}` : "";
+    say(`Expect about ${duration(seconds)} for ${plural(runs, "training run")}${where}, or less if runs stop early.`);
+  };
   const between = clearingFirst(stop);
-  return { stop, listeners: { onStep, onWarning: between(warn), onNotice: between(say) } };
+  return { stop, listeners: { onStep, onEstimate, onWarning: between(warn), onNotice: between(say) } };
 }

@@ -18,12 +18,10 @@ export function usualMetrics(task: ModelTask, isText: boolean): readonly string[
   return isText ? TEXT_METRICS : LABEL_METRICS;
 }
 
-/** Accuracy would reward a model that neglects the rare classes. */
-export const DECIDING_CLASS_METRIC = "macro-f1";
-
 /** The one by which the best epoch is chosen. */
-export function decidingMetric(card: ModelCard): string {
-  if (card.config.task === "classification") return DECIDING_CLASS_METRIC;
+export function decidingMetric(card: Pick<ModelCard, "unit" | "config">): string {
+  // Accuracy would reward a model that neglects the rare classes.
+  if (card.config.task === "classification") return "macro-f1";
   return writesText(card) ? "bleu-conala" : "f1";
 }
 

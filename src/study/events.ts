@@ -21,6 +21,14 @@ export interface StepEvent {
   readonly detail?: string;
 }
 
+export interface TrainingEstimate {
+  /** If no run stops early. */
+  readonly seconds: number;
+  /** Those that are left to do, without the runs of a model that failed when it was timed. */
+  readonly runs: number;
+  readonly backends: readonly string[];
+}
+
 export interface CompareOptions {
   /** Do every step again. With `resume`, only those that no longer hold, as with neither. */
   readonly force?: boolean;
@@ -31,6 +39,8 @@ export interface CompareOptions {
   /** The names of parsers that mine again, though nothing has changed. A model whose data stays the same is kept. */
   readonly remine?: readonly string[];
   readonly onStep?: (event: StepEvent) => void;
+  /** Called before the training. Only if it is given, each model is first timed for some seconds. */
+  readonly onEstimate?: (estimate: TrainingEstimate) => void;
   /** Called with each warning as it arises. The report has them too. */
   readonly onWarning?: (message: string) => void;
   /** Called before something that takes a while, such as installing a parser or training anew. */

@@ -1,10 +1,13 @@
-import { classMeasures, scoredClasses } from "../metrics/class-measures.js";
+import { scoredClasses } from "../metrics/class-measures.js";
 import { ClassAnswers } from "../metrics/classification.js";
+import { findAnyMeasure, findMetric } from "../metrics/registry.js";
+import { countTexts, type ScoredSamples } from "../metrics/sample-counts.js";
 import { bootstrapWins, resampledFigures, winsOf } from "../metrics/statistics/bootstrap.js";
 import { finiteOrNull, momentsOf, pairsOf, pooledDeviation, type Moments } from "../metrics/statistics/moments.js";
 import { holmAdjusted, studentTest } from "../metrics/statistics/t-test.js";
 import type { TrainingConfig } from "../models/config.js";
 import { learnedNothing } from "../models/verdict-text.js";
+import { comparedMetrics, SAMPLE_F1 } from "./compared-metrics.js";
 import {
   NOISE_SIGNIFICANCE,
   type MetricValues,
@@ -14,7 +17,7 @@ import {
   type RunFigures,
 } from "./report/types.js";
 import { verdictOn } from "./report/verdict.js";
-import { comparedMetrics, type RunOutcome } from "./runs.js";
+import type { RunOutcome } from "./runs.js";
 import type { StudyEntry } from "./study.js";
 import type { TrainingResult } from "./training-task.js";
 
@@ -49,6 +52,7 @@ export function modelFigures(
     runs: runs.map(runFigures),
     parsers: groups.map((group) => parserScores(group, metrics)),
     baseline: scored.at(0)?.results[0].baseline ?? null,
+    unchangedInput: scored.flatMap(({ results }) => results).find((own) => own.unchangedInput)?.unchangedInput ?? null,
     seedDeviation: finiteOrNull(pooledDeviation(moments).deviation),
     pairs: comparePairs(learned, moments, compared.bootstrapMetric),
   };
@@ -76,16 +80,22 @@ function parserScores(group: Group, metrics: readonly string[]): ParserScores {
 }
 
 function winsAmong(groups: readonly Group[], metric: string): number[][] {
-  const measure = classMeasures.find(({ name }) => name === metric);
-  if (!measure)
+  if (metric === SAMPLE_F1)
     return bootstrapWins(
       groups.map(({ results }) => results.map(({ sampleScores = [] }) => Float64Array.from(sampleScores))),
     );
   // It is no mean over the samples, so each resample is scored whole.
   const all = groups.flatMap(({ results }) => results.flatMap(({ answers }) => answers ?? []));
-  const figures = resampledFigures(all.map((own) => scoredClasses(measure, new ClassAnswers({ ...own, classes: [] }))));
+  const figures = resampledFigures(all.map((own) => scoreAnswers(own, metric)));
   const byGroup = groups.map(({ results }) => figures.splice(0, results.length));
   return byGroup.map((runs) => byGroup.map((rivals) => winsOf(runs, rivals)));
+}
+
+function scoreAnswers(answers: NonNullable<TrainingResult["answers"]>, metric: string): ScoredSamples {
+  const measure = findAnyMeasure(metric);
+  return "ofAnswers" in measure
+    ? scoredClasses(measure, new ClassAnswers({ ...answers, classes: [] }))
+    : countTexts(findMetric(metric), answers.predictions, answers.references);
 }
 
 /** The bootstrap varies the test samples alone. Whether other seeds would give the same order is the t-test's question. */

@@ -7,15 +7,22 @@ import { packageRoot } from "../core/package.js";
 import { HAS_GROUPS, Reaper } from "../runtime/reaper.js";
 import type { TaskEvents } from "./events.js";
 import type { MiningResult, MiningTask } from "./mining-task.js";
+import type { Timing, TimingTask } from "./timing-task.js";
 import type { TrainingResult, TrainingTask } from "./training-task.js";
 
 const STDERR_KEPT = 2000;
 
-export type StepTask = MiningTask | TrainingTask;
+export type StepTask = MiningTask | TimingTask | TrainingTask;
+
+interface Results {
+  readonly mine: MiningResult;
+  readonly time: Timing;
+  readonly train: TrainingResult;
+}
 
 export type TaskMessage =
   | { readonly progress: Parameters<TaskEvents["onProgress"]> }
-  | { readonly result: MiningResult | TrainingResult }
+  | { readonly result: Results[keyof Results] }
   | { readonly failure: string };
 
 /** Throws a TreemillError if the task fails or its process dies. */
@@ -23,7 +30,7 @@ export async function runTask<Given extends StepTask>(
   task: Given,
   { onProgress, signal }: TaskEvents,
   environment: NodeJS.ProcessEnv = {},
-): Promise<Given extends MiningTask ? MiningResult : TrainingResult> {
+): Promise<Results[Given["kind"]]> {
   signal?.throwIfAborted();
   const reaper = new Reaper();
   const child = fork(join(packageRoot, "dist", "study-step.js"), {

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
 import { plural } from "../core/counting.js";
 import { TreemillError } from "../core/errors.js";
@@ -10,11 +10,12 @@ import { storagesOf } from "../models/registry.js";
 import { miningOf } from "../models/saved/mining-match.js";
 import { MODEL_FILES, type MinedCard } from "../models/saved/model-files.js";
 import { readCard } from "../models/saved/read-card.js";
-import { DECIDING_CLASS_METRIC } from "../models/scoring.js";
 import { usableCores } from "../runtime/cores.js";
 import { hashOf } from "../runtime/hash.js";
 import { jsonText, readJson, writeWhole } from "../runtime/output/whole-file.js";
+import { comparedMetrics, SAMPLE_F1 } from "./compared-metrics.js";
 import { configOn } from "./epochs.js";
+import { announceDuration } from "./estimate.js";
 import type { StudyContext } from "./events.js";
 import { runTask } from "./run-task.js";
 import { datasetFolder, modelFolder, PREDICTIONS_FILE, runRecordFile, writeRecord } from "./study-files.js";
@@ -40,6 +41,8 @@ export interface PlannedRun {
   readonly config: TrainingConfig;
   readonly manifest: Manifest;
   readonly keys: RunKeys;
+  /** Of the storage that the model reads. */
+  readonly bytes: number;
   readonly folder: string;
   readonly recordFile: string;
   readonly earlier: RunRecord | undefined;
@@ -52,8 +55,10 @@ export type RunContext = Omit<StudyContext, "input">;
 export async function trainAll(manifests: readonly Manifest[], context: StudyContext): Promise<RunOutcome[]> {
   const plans = planRuns(manifests, context);
   announceStale(plans, context);
-  const jobs = Math.min(context.study.jobs, plans.filter((plan) => !keptResult(plan)).length);
+  const pending = plans.filter((plan) => !keptResult(plan)).map((plan) => ({ ...plan, epochsLeft: epochsLeft(plan) }));
+  const jobs = Math.min(context.study.jobs, pending.length);
   const environment = jobs > 1 ? { TREEMILL_THREADS: String(Math.ceil(usableCores() / jobs)) } : {};
+  await announceDuration(pending, jobs, context, environment);
   const runs: RunOutcome[] = [];
   const queue = plans.entries();
   const work = async (): Promise<void> => {
@@ -86,10 +91,10 @@ export function planRun(name: RunName, manifests: readonly Manifest[], study: St
   const folder = modelFolder(study, name);
   const recordFile = runRecordFile(study, name);
   const earlier = existsSync(join(folder, MODEL_FILES.card)) ? readJson<RunRecord>(recordFile) : undefined;
-  return { name, config, manifest, keys: keysOf(config, manifest), folder, recordFile, earlier };
+  return { name, config, manifest, ...keysAndSize(config, manifest), folder, recordFile, earlier };
 }
 
-function keysOf(config: TrainingConfig, manifest: Manifest): RunKeys {
+function keysAndSize(config: TrainingConfig, manifest: Manifest): Pick<PlannedRun, "keys" | "bytes"> {
   const name = chooseStorage("the dataset", manifest, config.name, storagesOf(config));
   const storage = manifest.storages.find((stored) => stored.config.name === name) as Manifest["storages"][number];
   // Without the storage's folder, which it has only beside another storage.
@@ -98,7 +103,7 @@ function keysOf(config: TrainingConfig, manifest: Manifest): RunKeys {
     .filter(([path]) => !path.startsWith("../") && path.includes("/"))
     .sort();
   const isTest = ([path]: string[]): boolean => path.split("/")[1] === "test";
-  return {
+  const keys = {
     data: hashOf(
       files.filter((file) => !isTest(file)),
       manifest.versions.mining,
@@ -111,6 +116,8 @@ function keysOf(config: TrainingConfig, manifest: Manifest): RunKeys {
     epochs: config.epochs,
     test: hashOf(files.filter(isTest)),
   };
+  const bytes = files.reduce((sum, [path]) => sum + manifest.checksums[posix.join(storage.folder, path)].bytes, 0);
+  return { keys, bytes };
 }
 
 function canResume({ earlier, keys }: PlannedRun): boolean {
@@ -119,8 +126,18 @@ function canResume({ earlier, keys }: PlannedRun): boolean {
 
 export function keptResult(plan: PlannedRun): TrainingResult | undefined {
   const { earlier, keys, config } = plan;
-  if (config.task === "classification" && !earlier?.result?.answers) return undefined;
+  // Format 1 scored such a run by another metric, and kept no answers.
+  if (comparedMetrics(config).bootstrapMetric !== SAMPLE_F1 && !earlier?.result?.answers) return undefined;
   return canResume(plan) && earlier?.epochs === keys.epochs && earlier.test === keys.test ? earlier.result : undefined;
+}
+
+function epochsLeft(plan: PlannedRun): number {
+  const { config, folder, earlier } = plan;
+  const log = join(folder, MODEL_FILES.log);
+  if (!canResume(plan) || !existsSync(log)) return config.epochs;
+  // It is only scored again, even if it stopped early.
+  if (earlier?.result && earlier.epochs === config.epochs) return 0;
+  return config.epochs - (readFileSync(log, "utf8").split("\n").length - 1);
 }
 
 export async function performRun(plan: PlannedRun, context: RunContext, env?: NodeJS.ProcessEnv): Promise<RunOutcome> {
@@ -155,12 +172,6 @@ export async function performRun(plan: PlannedRun, context: RunContext, env?: No
     onStep?.({ ...step, state: "failed", detail: error.message });
     return { ...name, error: error.message };
   }
-}
-
-export function comparedMetrics({ task }: TrainingConfig): { metric: string; bootstrapMetric: string } {
-  return task === "generation"
-    ? { metric: "f1", bootstrapMetric: "f1-mean" }
-    : { metric: DECIDING_CLASS_METRIC, bootstrapMetric: DECIDING_CLASS_METRIC };
 }
 
 /**

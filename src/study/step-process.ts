@@ -21,6 +21,10 @@ async function perform(task: StepTask): Promise<TaskMessage> {
   // Mining just dies of the signal. Training saves a checkpoint first, and may get it twice: from Slurm and its parent.
   const stop = new AbortController();
   process.on("SIGTERM", () => stop.abort());
+  if (task.kind === "time") {
+    const { timeRun } = await import("./timing-task.js");
+    return { result: await timeRun(task, stop.signal) };
+  }
   const { trainAndScore } = await import("./training-task.js");
   return { result: await trainAndScore(task, { onProgress, signal: stop.signal }) };
 }

@@ -8,11 +8,12 @@ import type { Outcomes } from "../models/scoring.js";
 import type { TrainingProgress } from "../models/training/events.js";
 import { train } from "../models/training/train.js";
 import { writeWhole } from "../runtime/output/whole-file.js";
+import { comparedMetrics, SAMPLE_F1 } from "./compared-metrics.js";
 import type { TaskEvents } from "./events.js";
 import type { FinishedRun, MetricValues } from "./report/types.js";
 import { PREDICTIONS_FILE } from "./study-files.js";
 
-const GENERATION_METRICS = ["precision", "recall", "f1", "f1-mean", "chrf", "accuracy"];
+const LABEL_METRICS = ["precision", "recall", "f1", "f1-mean", "chrf", "accuracy"];
 
 export interface TrainingTask {
   readonly kind: "train";
@@ -25,7 +26,8 @@ export interface TrainingTask {
 export interface TrainingResult {
   readonly figures: FinishedRun;
   readonly baseline: MetricValues;
-  /** For the bootstrap: each test sample's F1, or else a classifier's answers. */
+  readonly unchangedInput?: MetricValues;
+  /** For the bootstrap: each test sample's F1, or under another metric the answers. */
   readonly sampleScores?: readonly number[];
   readonly answers?: Pick<Outcomes, "references" | "predictions">;
   readonly warnings: readonly string[];
@@ -47,11 +49,11 @@ export async function trainAndScore(
   const options = { resume, force: !resume, signal, onWarning, onProgress: onTraining };
   const { history, best, parameters, backend } = await train(dataset, folder, config, options);
 
-  const isGeneration = config.task === "generation";
+  const isByF1 = comparedMetrics(config).bootstrapMetric === SAMPLE_F1;
   const model = await loadModel(folder, { backend: config.backend, onWarning });
-  const { metrics, baseline, verdict, predictions } = await evaluate(model, dataset, {
+  const { metrics, baseline, unchangedInput, verdict, predictions } = await evaluate(model, dataset, {
     holdout: "test",
-    metrics: isGeneration ? GENERATION_METRICS : undefined,
+    metrics: isByF1 ? LABEL_METRICS : undefined,
     onWarning,
     onProgress() {
       signal?.throwIfAborted();
@@ -78,7 +80,8 @@ export async function trainAndScore(
       backend: backend?.description ?? "none",
     },
     baseline: baseline?.metrics ?? {},
-    ...(isGeneration
+    unchangedInput,
+    ...(isByF1
       ? { sampleScores: given.map((own, at) => sampleF1(labelText(own), labelText(references[at]))) }
       : { answers: { references, predictions: given } }),
     warnings: [...warnings],

@@ -43,7 +43,9 @@ test.each(["SIGKILL", "SIGINT"])(
 
     const again = treemill([...args, "--json"], { cwd });
     expect(again.status, again.stderr).toBe(0);
-    expect(again.stderr).toMatch(/5 steps kept from before\n\[6\/6\] train treelstm on compressed/);
+    expect(again.stderr).toMatch(
+      /Expect about .+ for 1 training run on [^]*\[5\/6\] 1 step kept from before\n\[6\/6\] train treelstm on compressed/,
+    );
     expect(JSON.parse(again.stdout)).toEqual(JSON.parse(readFileSync(join(cwd, "out/report.json"), "utf8")));
     const straight = treemill([...args, "--json", "-o", "straight"], { cwd });
     const scores = ({ stdout }) => JSON.parse(stdout).models[0].parsers;

@@ -96,6 +96,17 @@ test("classifiers are ranked by macro F1, under which neglecting a rare class do
   expect(verdict).toMatch(/^Mean macro F1 runs from 52\.3 \(timid\) to 77\.0 \(keen\)\..*: keen beats timid\.$/);
 });
 
+test("a reverse model's bootstrap is by BLEU, which minds the order of words", () => {
+  const references = Array.from({ length: 20 }, (_, at) => `return a + b * c - d${at} ;`);
+  const runs = ["ordered", "reversed"].map((parser) => {
+    const predictions = references.map((own) => (parser === "ordered" ? own : own.split(" ").reverse().join(" ")));
+    const result = { figures: { metrics: { "bleu-conala": 50 } }, answers: { references, predictions } };
+    return { parser, model: "m", seed: 0, result };
+  });
+  const model = { name: "m", config: { name: "seq2seq", task: "generation", reverse: true } };
+  expect(modelFigures(model, ["ordered", "reversed"], runs).pairs).toMatchObject([{ wins: 100 }]);
+});
+
 test("a run that is no better than its unchanged input has learned nothing", () => {
   const runs = Object.entries({ a: true, b: false }).map(([parser, isBeaten]) => {
     const figures = { metrics: { f1: 30 }, beatsBaseline: true, unchangedInput: { score: 20, isBeaten } };

@@ -1,12 +1,12 @@
-// The fixture is a study that release 0.1.0 ran, beside its config and input.
+// Each fixture is a study beside its config and input. Release 0.1.0 ran that of format 1.
 import { appendFileSync, chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { contents, folder, root, treemill } from "../support.js";
 
-function storedStudy() {
+function storedStudy(format = 1) {
   const cwd = folder();
-  cpSync(join(root, "test/fixtures/study-format-1"), cwd, { recursive: true });
+  cpSync(join(root, `test/fixtures/study-format-${format}`), cwd, { recursive: true });
   // A queue that is empty, and no sbatch.
   const PATH = folder({ squeue: "#!/bin/sh\n" });
   chmodSync(join(PATH, "squeue"), 0o755);
@@ -29,6 +29,24 @@ test("a finished study of 0.1.0 gives its stored report, and stays as it is", ()
     expect(stderr).toMatch(/mines source otherwise.*stored report.*--force/);
   }
   expect(run().stdout).toContain("treelstm");
+  expect(files()).toEqual(before);
+});
+
+test("a study of format 2 gives its scores, and trains nothing", () => {
+  const { run, path } = storedStudy(2);
+  const stored = JSON.parse(readFileSync(path("study/report.json"), "utf8"));
+  expect(stored.formatVersion).toBe(2);
+  const { status, stdout, stderr } = run("--json");
+  expect(status, stderr).toBe(0);
+  // The runs have their seconds, which training again would change.
+  expect(JSON.parse(stdout).models).toMatchObject(stored.models);
+});
+
+test("a study of a later format is refused, and stays as it is", () => {
+  const { run, files, path } = storedStudy(2);
+  writeFileSync(path("study/steps/study.json"), JSON.stringify({ formatVersion: 99, parsers: [] }));
+  const before = files();
+  expect(run().stderr).toMatch(/format version 99.*Upgrade treemill/);
   expect(files()).toEqual(before);
 });
 

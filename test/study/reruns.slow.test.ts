@@ -143,18 +143,24 @@ test("a model without epochs gets those that `train` would give it, unless its r
   await expect(bench.run({ ...study, models: [{ ...model, epochs: 30 }] }, { resume: true })).rejects.toThrow("epochs");
 });
 
-test("a classifier's run whose record lacks its answers is scored again, and not trained again", async () => {
+test.each([
+  quickModel("treelstm", { task: "classification" }),
+  quickModel("seq2seq", { reverse: true, maxLabelWords: 40 }),
+])("in format 1, a run of $name lacks its answers, so it is scored again, and not trained again", async (model) => {
   const bench = workbench();
-  const classes = { ...study, models: [quickModel("treelstm", { task: "classification" })] };
-  const first = await bench.run(classes);
-  const file = "steps/parsers/tree_sitter/runs/treelstm/seed-1.json";
+  const own = { ...study, models: [model] };
+  const first = await bench.run(own);
+  const marker = JSON.parse(bench.read("steps/study.json"));
+  writeFileSync(join(bench.outputDir, "steps/study.json"), JSON.stringify({ ...marker, formatVersion: 1 }));
+  const file = `steps/parsers/tree_sitter/runs/${model.name}/seed-1.json`;
   const record = JSON.parse(bench.read(file));
   writeFileSync(
     join(bench.outputDir, file),
     JSON.stringify({ ...record, result: { ...record.result, answers: undefined } }),
   );
   // Training again would give the run other seconds.
-  expect(await bench.run(classes)).toEqual({ ...first, done: [TRAIN] });
+  expect(await bench.run(own, { resume: true })).toEqual({ ...first, done: [`train tree_sitter ${model.name} 1`] });
+  expect(JSON.parse(bench.read("steps/study.json"))).toEqual(marker);
   expect(JSON.parse(bench.read(file)).result.answers.predictions).toHaveLength(8);
 });
 
@@ -179,6 +185,29 @@ test.each(["constant", "linear"])(
     expect(weights(stepwise).equals(short)).toBe(true);
   },
 );
+
+test("the estimate comes before training, counts the runs that are left, and changes no model", async () => {
+  const [timed, plain] = [workbench(), workbench()];
+  const events = [];
+  const options = {
+    onEstimate: (estimate) => events.push(estimate),
+    onStep: ({ step, state }) => step === "train" && state === "started" && events.push("started"),
+  };
+  const { report } = await timed.run(study, options);
+  expect(events).toEqual([
+    { seconds: expect.any(Number), runs: 1, backends: [report.models[0].runs[0].backend] },
+    "started",
+  ]);
+  expect(events[0].seconds).toBeGreaterThan(0);
+  expect(existsSync(join(timed.outputDir, "steps/parsers/tree_sitter/timing"))).toBe(false);
+  await plain.run(study);
+  expect(weights(timed).equals(weights(plain))).toBe(true);
+
+  events.length = 0;
+  await timed.run(study, options);
+  await timed.run({ ...study, models: [...study.models, { name: "retrieval", vectors: "tfidf" }] }, options);
+  expect(events).toEqual([{ seconds: expect.any(Number), runs: 1, backends: [] }, "started"]);
+});
 
 test("files that were deleted or cut short are made again", async () => {
   const bench = workbench();

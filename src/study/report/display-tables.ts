@@ -2,7 +2,7 @@
 import { grouped, megabytes } from "../../core/counting.js";
 import { learnedNothing } from "../../models/verdict-text.js";
 import { treeMeasures, type TreeMeasure } from "../../tree/metrics.js";
-import type { FinishedRun, ModelFigures, ParserScores, StudyReport } from "./types.js";
+import type { FinishedRun, MetricValues, ModelFigures, ParserScores, StudyReport } from "./types.js";
 
 export const MEASURE_TITLES: Readonly<Record<TreeMeasure, string>> = {
   size: "Size",
@@ -17,6 +17,8 @@ const METRIC_TITLES: Readonly<Record<string, string>> = {
   "f1-mean": "F1 per sample",
   "macro-f1": "macro F1",
   chrf: "chrF",
+  bleu: "BLEU",
+  "bleu-conala": "CoNaLa BLEU",
   mcc: "MCC",
   auc: "AUC",
   "pr-auc": "PR AUC",
@@ -60,10 +62,12 @@ export function costRows({ parsers }: StudyReport): string[][] {
   ];
 }
 
-export function scoreRows({ parsers, baseline }: ModelFigures): string[][] {
+export function scoreRows({ parsers, baseline, unchangedInput }: ModelFigures): string[][] {
   const metrics = Object.keys(baseline ?? {});
   const cell = ({ mean, deviation }: ParserScores, metric: string): string =>
     `${mean[metric]?.toFixed(1) ?? "-"}${deviation[metric] == null ? "" : ` ± ${deviation[metric].toFixed(1)}`}`;
+  const rival = (name: string, values?: MetricValues | null): string[][] =>
+    values ? [[name, ...metrics.map((metric) => values[metric]?.toFixed(1) ?? "-"), ""]] : [];
   const titles = metrics.map((metric) => metricTitle(metric).replace(/^(?!chrF)./, (first) => first.toUpperCase()));
   return [
     ["Parser", ...titles, "Runs"],
@@ -72,7 +76,8 @@ export function scoreRows({ parsers, baseline }: ModelFigures): string[][] {
       ...metrics.map((metric) => cell(scores, metric)),
       scores.failed > 0 ? `${scores.finished}, ${scores.failed} failed` : String(scores.finished),
     ]),
-    ...(baseline ? [["(constant answer)", ...metrics.map((metric) => baseline[metric]?.toFixed(1) ?? "-"), ""]] : []),
+    ...rival("(constant answer)", baseline),
+    ...rival("(unchanged input)", unchangedInput),
   ];
 }
 

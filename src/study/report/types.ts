@@ -5,7 +5,7 @@ import type { Settings } from "../../mine/settings/types.js";
 import type { Verdict } from "../../models/verdict.js";
 import type { TreeMeasure } from "../../tree/metrics.js";
 
-export const STUDY_FORMAT_VERSION = 1;
+export const STUDY_FORMAT_VERSION = 2;
 
 /** For the t-tests of tree measures. */
 export const TREE_SIGNIFICANCE = 0.01;
@@ -114,6 +114,8 @@ export interface ModelFigures {
   readonly parsers: readonly ParserScores[];
   /** Under each metric, the score of the constant answer that is best in training. */
   readonly baseline: MetricValues | null;
+  /** What the inputs score as answers, where that is above the baseline. Format 1 lacks it. */
+  readonly unchangedInput?: MetricValues | null;
   /** The standard deviation of `metric` between seeds, pooled over the parsers that are compared. */
   readonly seedDeviation: number | null;
   /** Each pair once, without the parsers that have a run that learned nothing. */
