@@ -64,7 +64,8 @@ const options = {
   platform: "node",
   target: "node20",
   // V8 builds the character sets of a literal with `\p` when it loads the file, even if the pattern is never used.
-  supported: { "regexp-unicode-property-escapes": false },
+  // This makes each such literal a call. esbuild's own switch for `\p` misses those within brackets.
+  supported: { "regexp-sticky-and-unicode-flags": false },
   sourcemap: true,
   sourcesContent: false,
   metafile: true,
