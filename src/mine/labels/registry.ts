@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { findLanguage, languages } from "../../languages/registry.js";
+import { languages } from "../../languages/registry.js";
 import { descriptionIn, isInherited } from "../../parsers/docs/description.js";
 import { readDoc } from "../../parsers/docs/read-doc.js";
 import { masks, maskOf } from "../../parsers/name-uses.js";
@@ -28,8 +28,8 @@ export const functionName = defineLabel({
   }),
   label({ function: info, language }, { mask, constructors }) {
     if (info?.isConstructor && !constructors) return { drop: "no constructors" };
-    if (info && info.name === findLanguage(language)?.conversionName && !constructors)
-      return { drop: "conversion operator" };
+    const conversionName = languages.find(({ name }) => name === language)?.conversionName;
+    if (info && info.name === conversionName && !constructors) return { drop: "conversion operator" };
     return info && { label: info.name, normalize: true, mask };
   },
 });
