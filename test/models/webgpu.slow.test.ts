@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
-import { openBackend, train } from "../../src/index.js";
+import { evaluate, loadModel, openBackend, train } from "../../src/index.js";
 import { kernelsOf, storeOn } from "../../src/models/backends/registry.js";
 import { currentDevice } from "../../src/models/backends/webgpu/open.js";
 import { fixedRandom } from "../../src/models/network-spec.js";
@@ -126,6 +126,9 @@ describe.skipIf(isBackendSkipped(backend))("WebGPU", () => {
     const answersOn = async (name) =>
       (await evaluated(out, dataset, {}, name)).predictions.map(({ prediction }) => prediction);
     expect(await answersOn(backend)).toEqual(await answersOn(cpuBackend));
+    const closed = await loadModel(out, { backend });
+    await evaluate(closed, dataset).finally(() => closed.close());
+    await expect(evaluate(closed, dataset)).rejects.toThrow("has been closed");
     await expect(train(dataset, out, { epochs: 3, learningRate: 1e38 }, { resume: true })).rejects.toThrow(
       /not finite/,
     );

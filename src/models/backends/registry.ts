@@ -102,13 +102,15 @@ async function openBest({ onWarning }: BackendOptions): Promise<Backend> {
   for (const name of backendNames.slice(0, -1)) {
     const isForGpu = name === "webgpu" || name === "tensorflow-gpu";
     if ((wantsCpu && isForGpu) || !isInstalled(name) || (await otherLoadedTensorflow(name))) continue;
+    const passOver = (cause: string): void =>
+      onWarning?.(`${cause}\nThe next backend is used in its place.${isForGpu ? " TREEMILL_GPU=none skips this one." : ""}`);
     try {
       const backend = await open(name);
       // On a CPU, treemill's own kernels are faster than libtensorflow.
       if (!isForGpu || backend.isOnGpu || !isInstalled("native")) return backend;
-      onWarning?.(`The backend ${name} found no GPU.\nThe next backend is used in its place.`);
+      passOver(`The backend ${name} found no GPU.`);
     } catch (error) {
-      onWarning?.(`${messageOf(error)}\nThe next backend is used in its place.`);
+      passOver(messageOf(error));
     }
   }
   return open("wasm");

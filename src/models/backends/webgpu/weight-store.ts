@@ -1,3 +1,4 @@
+import { TreemillError } from "../../../core/errors.js";
 import { groupBy } from "../../../core/memo.js";
 import { adamStep, decays, mergedRows, type AdamMoments, type RowGradient, type StepOptions } from "../../nn/adam.js";
 import { cellsOf, type Kernels, type KernelsIn, type Tensor } from "../../nn/kernels.js";
@@ -27,6 +28,7 @@ export class GpuWeightStore implements WeightStore {
   private readonly onCard: readonly ReadonlyMap<string, GpuTensor>[];
   private readonly ofRun = new Scope();
   private readonly ofStep = new Scope();
+  private isClosed = false;
   private gradients: Gradient[] = [];
   private lastSquares: Promise<Float32Array> = Promise.resolve(Float32Array.of(0));
 
@@ -114,11 +116,13 @@ export class GpuWeightStore implements WeightStore {
   }
 
   close(): void {
+    this.isClosed = true;
     for (const scope of [this.ofStep, this.ofRun]) scope.keepOnly(new Set());
     this.device.trim();
   }
 
   private weight(name: string): GpuTensor {
+    if (this.isClosed) throw new TreemillError("The model has been closed. Load it again.");
     return this.onCard[0].get(name) as GpuTensor;
   }
 }
