@@ -37,7 +37,7 @@ export const treelstm = defineArchitecture({
     ...subtokenOptions(z),
     ...decoderOptions(z),
   }),
-  defaults: { weightDecay: 0.1, minWordCount: 3 },
+  defaults: { weightDecay: 0.1, minWordCount: 3, learningRate: 0.0015 },
   small: { embeddingSize: 64, hiddenSize: 96, decoderSize: 128, labelEmbeddingSize: 64, learningRate: 0.005 },
 
   vocabularyLimits: ({ maxWords }) => ({ subtokens: maxWords, types: null }),
