@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { messageOf } from "../../src/core/errors.js";
 import { packageRoot } from "../../src/core/package.js";
-import { compareBackends, TOLERANCES } from "../../src/doctor/agreement.js";
+import { compareBackends, MEASURES, TOLERANCES } from "../../src/doctor/agreement.js";
 import { openBackend } from "../../src/models/backends/registry.js";
 import { architectures } from "../../src/models/registry.js";
 import { runProgram } from "../../src/runtime/run-program.js";
@@ -67,8 +67,8 @@ export async function gpu(flags: GpuFlags, dataset: string, stepsScript: string)
     const { model, config, folder } = own;
     heading(`${model} ${JSON.stringify(config)}`);
     const differences = await compareBackends(folder, dataset, [backend, "native"], CHECKED_BATCH);
-    for (const key of ["gradients", "updates"] as const)
-      check(`${key}' difference from the CPU's, in ppm`, differences[key] * 1e6, { atMost: TOLERANCES[key] * 1e6 });
+    for (const key of MEASURES)
+      check(`${key}' difference, in ppm`, differences[key] * 1e6, { atMost: TOLERANCES[key] * 1e6 });
     // First, since treemill's run changes the weights that both start from.
     const rival = [join(packageRoot, "bench", "pytorch", "main.py"), "--device", "cuda", "--model", model];
     rival.push("--dataset", dataset, "--start", folder, "--threads", String(availableParallelism()));

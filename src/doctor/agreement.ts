@@ -17,10 +17,14 @@ export interface Differences {
   readonly gradients: number;
   /** Of the weights' change in a few steps. */
   readonly updates: number;
+  /** Of that change from the backend's own in a second run. Any shows a race between a card's threads. */
+  readonly repeats: number;
 }
 
 /** Adam's first steps have the same size whatever the gradient, so rounding shows more in them. */
-export const TOLERANCES: Differences = { gradients: 1e-3, updates: 2e-2 };
+export const TOLERANCES: Differences = { gradients: 1e-3, updates: 2e-2, repeats: 0 };
+
+export const MEASURES = ["gradients", "updates", "repeats"] as const;
 
 const STEPS = 3;
 
@@ -42,7 +46,13 @@ export async function compareBackends(
   reader.close?.();
   const start = initialValues(spec.weights, 0);
   const [one, other] = [await resultsOn(actual, spec, start, batches), await resultsOn(expected, spec, start, batches)];
-  return { gradients: worstOf(one.gradients, other.gradients), updates: worstOf(one.updates, other.updates) };
+  // libtensorflow does not promise the order of a sum.
+  const again = actual.startsWith("webgpu") ? await resultsOn(actual, spec, start, batches) : one;
+  return {
+    gradients: worstOf(one.gradients, other.gradients),
+    updates: worstOf(one.updates, other.updates),
+    repeats: worstOf(again.updates, one.updates),
+  };
 }
 
 async function resultsOn(
@@ -50,7 +60,7 @@ async function resultsOn(
   spec: NetworkSpec,
   start: WeightValues,
   batches: readonly Minibatch[],
-): Promise<Record<keyof Differences, Float32Array[]>> {
+): Promise<Record<"gradients" | "updates", Float32Array[]>> {
   const { name } = await openBackend(choice);
   const dense = zeroValues(denseOf(spec.weights));
   const differentiate = (network: Network, batch: Minibatch): Promise<LossAndRows> =>

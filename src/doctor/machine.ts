@@ -32,6 +32,9 @@ export interface Machine {
   readonly advice: string | null;
 }
 
+// nvidia-smi hangs on a card that does.
+const PATIENCE = 20_000;
+
 export async function describeMachine(choices: readonly BackendChoice[] = backendNames): Promise<Machine> {
   const [compiler, jdk, maven, python, cards] = await Promise.all([
     linesOf(...compilerCommand(), "--version"),
@@ -61,8 +64,10 @@ export async function describeMachine(choices: readonly BackendChoice[] = backen
 }
 
 async function linesOf(program: string, ...args: string[]): Promise<string[]> {
-  const output = await runProgram(program, args, { ifMissing: "" }).catch(() => "");
-  return stripVTControlCharacters(output).split(/\r?\n/).filter((line) => line.trim() !== "");
+  const output = await runProgram(program, args, { ifMissing: "", timeout: PATIENCE }).catch(() => "");
+  return stripVTControlCharacters(output)
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== "");
 }
 
 async function stateOf(name: BackendChoice): Promise<BackendState> {
@@ -77,9 +82,15 @@ async function stateOf(name: BackendChoice): Promise<BackendState> {
 }
 
 function adviceFor({ programs, cards, parsesNatively, backends }: Omit<Machine, "advice">): string | null {
-  if (cards.length > 0 && !backends.some(({ isOnGpu }) => isOnGpu) && !isInstalled("webgpu"))
+  const hasGpu = backends.some(({ isOnGpu }) => isOnGpu);
+  if (cards.length > 0 && !isInstalled("webgpu") && !hasGpu)
     return `\`treemill setup webgpu\` lets it train on the ${cards[0].name}.`;
-  if (parsesNatively && isInstalled("native")) return null;
+  if (cards.length > 0 && !hasGpu && backends.some(({ name }) => name === "webgpu"))
+    return `No backend uses the ${cards[0].name}. On Linux, webgpu needs a Vulkan loader and the card's Vulkan driver.`;
+  if (parsesNatively && isInstalled("native"))
+    return hasGpu || isInstalled("webgpu")
+      ? null
+      : "If this machine has a GPU of any make, `treemill setup webgpu` lets it train there.";
   const command = "`treemill setup native` builds the addons that parse and train several times as fast.";
   return programs.compiler ? command : `Install a C compiler. Then ${command}`;
 }

@@ -7,7 +7,7 @@ import { packageRoot } from "../core/package.js";
 import { mine } from "../mine/mine.js";
 import { isInstalled, type BackendChoice } from "../models/backends/registry.js";
 import { train } from "../models/training/train.js";
-import { compareBackends, TOLERANCES, type Differences } from "./agreement.js";
+import { compareBackends, MEASURES, TOLERANCES, type Differences } from "./agreement.js";
 
 export interface Trial {
   readonly backend: BackendChoice;
@@ -52,10 +52,8 @@ async function tryModel(backend: BackendChoice, model: string, dataset: string, 
     const samplesPerSecond = await timeSteps(backend, model, dataset, folder);
     const differences = reference && (await compareBackends(folder, dataset, [backend, reference], CHECKED_BATCH));
     // A difference that is not a number is wrong too.
-    const wrong = (["gradients", "updates"] as const).find(
-      (key) => differences && !(differences[key] < TOLERANCES[key]),
-    );
-    const problem = wrong ? `Its ${wrong} differ from those of ${reference}.` : null;
+    const wrong = MEASURES.find((key) => differences && !(differences[key] <= TOLERANCES[key]));
+    const problem = wrong ? `Its ${wrong} differ by ${differences?.[wrong].toExponential(0)}.` : null;
     return { backend, model, reference, differences, samplesPerSecond, problem };
   } catch (error) {
     return { backend, model, reference, differences: null, samplesPerSecond: null, problem: messageOf(error) };

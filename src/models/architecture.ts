@@ -43,6 +43,11 @@ export interface Architecture<
     readonly vocabulary: string;
     sourcesOf(items: readonly Item[], options: OptionsOf<Shape>): CopySource[];
   };
+  /** With a decoder, a sample's vector also has the mean embedding of these: all its words, read or not. */
+  readonly vectorWords?: {
+    readonly table: string;
+    idsOf(sample: DecodedSample, context: NetworkContext<Shape>): number[];
+  };
   /** The greatest size of each vocabulary, by its name. */
   vocabularyLimits(options: OptionsOf<Shape>): Record<string, number | null>;
   /** A sample's distinct words, for each vocabulary. */

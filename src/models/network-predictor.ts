@@ -40,7 +40,7 @@ export class NetworkPredictor implements Predictor {
     const pool = samples.length > size ? this.poolFor(samples.length) : undefined;
     const answers: Promise<PredictorOutput[]>[] = [];
     for (const piece of piecesOf(samples, size)) {
-      const task = { batch: this.spec.batch(piece, fixedRandom), request };
+      const task = { batch: this.spec.batch(piece, fixedRandom, request.withVectors), request };
       const answer = pool ? pool.start("run", task) : this.tasks.run(task);
       answers.push(answer);
       // A thread that has finished gets its next task during the pause.

@@ -9,6 +9,7 @@ import { Decoder, type DecoderOptions } from "./heads/decoder.js";
 import type { Head } from "./heads/head.js";
 import { packOffers, type Offers } from "./heads/offers.js";
 import { recurrentLayers, type RecurrentOptions } from "./heads/recurrent-layers.js";
+import { packWordShares, type WordShares } from "./joined-vector.js";
 import type { Unseen } from "./model.js";
 import { layOut, type BatchLayout } from "./nn/layout.js";
 import { lstm } from "./nn/lstm.js";
@@ -37,6 +38,7 @@ export interface Minibatch {
   readonly layout: BatchLayout;
   readonly input: unknown;
   readonly offers?: Offers;
+  readonly vectorWords?: WordShares;
 }
 
 /** Outside training, a sample always gets the same draw of contexts. */
@@ -88,7 +90,7 @@ export class NetworkSpec implements NetworkConfig {
   }
 
   /** `randomFor` gives each sample its own draw of contexts, so that none depends on its batch. */
-  batch(samples: readonly DecodedSample[], randomFor: (sample: number) => Random): Minibatch {
+  batch(samples: readonly DecodedSample[], randomFor: (sample: number) => Random, withVectors = false): Minibatch {
     const selections = samples.map((sample, at) => this.architecture.select(sample, this.context, randomFor(at)));
     const order = [...samples.keys()].sort(
       (one, other) => selections[other].items.length - selections[one].items.length,
@@ -97,6 +99,7 @@ export class NetworkSpec implements NetworkConfig {
     const layout = layOut(items.map(({ length }) => length));
     const copying = copyingOf(this.architecture, this.config);
     const sources = copying && items.map((own) => copying.sourcesOf(own, this.config));
+    const words = withVectors && this.hasDecoder ? this.architecture.vectorWords : undefined;
     return {
       order,
       labels: order.map((at) => this.spell(samples[at].label)),
@@ -104,6 +107,12 @@ export class NetworkSpec implements NetworkConfig {
       layout,
       input: this.architecture.pack(items, layout, this.context),
       offers: sources && packOffers(sources, layout, copiesText(samples[0], this.config)),
+      vectorWords:
+        words &&
+        packWordShares(
+          words.table,
+          order.map((at) => words.idsOf(samples[at], this.context)),
+        ),
     };
   }
 

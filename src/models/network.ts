@@ -1,5 +1,6 @@
 import type { Random } from "../core/random.js";
 import type { Encoding } from "./heads/head.js";
+import { joinVectors, meanEmbeddings } from "./joined-vector.js";
 import type { Minibatch, NetworkSpec } from "./network-spec.js";
 import type { RowGradient } from "./nn/adam.js";
 import { Graph } from "./nn/graph.js";
@@ -36,7 +37,7 @@ export class Network {
     return this.encode(batch, undefined, async (graph, encoding) => {
       const rankings = search && (await head.rank(graph, encoding, search));
       const scores = withLikelihood ? await head.score(graph, encoding, labels, new Float32Array(labels.length)) : [];
-      const vectors = withVectors ? await head.vectors(graph, encoding) : [];
+      const vectors = withVectors ? await this.vectors(graph, encoding, batch) : [];
       const outputs: PredictorOutput[] = [];
       for (const [row, sample] of order.entries()) {
         const answer = { ranking: rankings?.[row], ...scores[row], vector: vectors[row]?.slice() };
@@ -44,6 +45,12 @@ export class Network {
       }
       return outputs;
     });
+  }
+
+  private async vectors(graph: Graph, encoding: Encoding, { vectorWords }: Minibatch): Promise<Float32Array[]> {
+    const ofHead = await graph.readRows(this.spec.head.vectors(graph, encoding));
+    if (!vectorWords) return ofHead;
+    return (await graph.readRows(meanEmbeddings(graph, vectorWords))).map((own, row) => joinVectors(own, ofHead[row]));
   }
 
   private async encode<Result>(

@@ -5,15 +5,17 @@ import { messageOf, TreemillError } from "../core/errors.js";
 export interface ProgramOptions {
   readonly cwd?: string;
   readonly env?: NodeJS.ProcessEnv;
+  /** In milliseconds. */
+  readonly timeout?: number;
   /** What to tell a user who does not have the program. */
   readonly ifMissing: string;
 }
 
 /** Runs a program to its end, without a shell, and returns its standard output. */
 export async function runProgram(program: string, args: readonly string[], options: ProgramOptions): Promise<string> {
-  const { cwd, env, ifMissing } = options;
+  const { cwd, env, timeout, ifMissing } = options;
   try {
-    const { stdout } = await promisify(execFile)(program, args, { cwd, env, maxBuffer: 1 << 28 });
+    const { stdout } = await promisify(execFile)(program, args, { cwd, env, timeout, maxBuffer: 1 << 28 });
     return stdout;
   } catch (error) {
     const { code, stdout = "", stderr = "" } = error as { code?: unknown; stdout?: string; stderr?: string };

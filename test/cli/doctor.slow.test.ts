@@ -27,6 +27,12 @@ test("doctor names the command for a card that no backend uses", () => {
   expect(treemill(["doctor"], { env }).stdout).toMatch(
     /NVIDIA cards +NVIDIA A40, 46068 MiB, driver 550.54.15\n[^]*\n`treemill setup webgpu` lets it train on the NVIDIA A40.\n$/,
   );
+  if (!isBackendSkipped("webgpu-software")) {
+    const noDriver = { PATH: env.PATH, VK_ICD_FILENAMES: join(bin, "none.json") };
+    expect(treemill(["doctor", "--backend", "webgpu"], { env: noDriver }).stdout).toMatch(
+      /No backend uses the NVIDIA A40.*Vulkan/,
+    );
+  }
   expect(treemill(["doctor", "--backend", "webgpu", "--train"], { env })).toMatchObject({
     status: 1,
     stderr: "error: The backend webgpu is not ready.\n",

@@ -33,7 +33,7 @@ const everything = (top) => ({
 function open(model, options, samples) {
   const spec = specFor(model, { ...tinySizes[model], ...options }, samples);
   const values = initialValues(spec.weights, 3);
-  const ask = (some, questions) => networkOn(kernels, spec, values).run(spec.batch(some, fixedRandom), questions);
+  const ask = (some, questions) => networkOn(kernels, spec, values).run(spec.batch(some, fixedRandom, true), questions);
   return { spec, values, ask, plain: plainModel(spec, values) };
 }
 

@@ -164,9 +164,10 @@ export function plainModel({ weights, context: { vocabularies, options } }, valu
           ? children.flatMap((child) => leavesOf(child, [typeLabel, ...above]))
           : [{ token, types: [typeLabel, ...above] }];
       };
-      const words = (ast ? leavesOf(0, []) : tokens.map((token) => ({ token })))
-        .flatMap(({ token, types }) => token.split("|").map((word, place) => ({ word, place, types })))
-        .slice(0, options.maxInputWords);
+      const allWords = (ast ? leavesOf(0, []) : tokens.map((token) => ({ token }))).flatMap(({ token, types }) =>
+        token.split("|").map((word, place) => ({ word, place, types })),
+      );
+      const words = allWords.slice(0, options.maxInputWords);
       const typesAt = (types, level) =>
         (types[level] ?? "").split("|").map((part) => row(`types.${level}`, vocabularies.types.idOf(part)));
       let vectors = words.map(({ word, place, types }, at) =>
@@ -185,7 +186,7 @@ export function plainModel({ weights, context: { vocabularies, options } }, valu
       return {
         memory,
         summary: mean(memory),
-        meanWord: mean(words.map(({ word }) => embed("words", word))),
+        meanWord: mean(allWords.map(({ word }) => embed("words", word))),
         offers: wordOffers(
           words.map(({ word }) => word),
           memory,

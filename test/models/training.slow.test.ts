@@ -11,7 +11,7 @@ import { openMinedData } from "../../src/models/training/mined-data.js";
 import { folder } from "../support.js";
 import { cpuBackend } from "./backend-support.js";
 import { classesIn, classOf, FIELDS, quick, sources, workspace } from "./corpus.js";
-import { modelNames } from "./support.js";
+import { modelNames, relativeError } from "./support.js";
 import { evaluated, logOf, read, readJson } from "./trained.js";
 
 test.each(modelNames)("%s memorises a small set", async (name) => {
@@ -138,6 +138,19 @@ test("a transformer's vectors have length 1, and find each function after an edi
     const cosines = news.map((other) => other.reduce((sum, value, column) => sum + value * vector[column], 0));
     expect(cosines.indexOf(Math.max(...cosines))).toBe(at);
   }
+});
+
+test("a transformer's vector tells apart functions that differ only after the words that it reads", async () => {
+  const { dataset, out } = await workspace();
+  await train(dataset, out, quick("transformer", { epochs: 1, maxInputWords: 6 }));
+  const model = await loadModel(out, { backend: cpuBackend });
+  onTestFinished(() => model.close());
+  const [one, other] = await model.embed(
+    ["size", "depth"].map((end) => `void f() { ${"size++; ".repeat(9)} ${end}++; }`),
+  );
+  const half = one.length / 2;
+  expect(other.slice(half)).toEqual(one.slice(half));
+  expect(relativeError(other.slice(0, half), one.slice(0, half))).toBeGreaterThan(0.01);
 });
 
 test("a small transformer reads long pairs whole, and says when it cuts one short", async () => {

@@ -1,6 +1,6 @@
 // What is particular to a card: its memory, and the weights that stay on it. backends-*.slow.test.ts check the kernels.
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Random } from "../../src/core/random.js";
 import { evaluate, loadModel, openBackend, train } from "../../src/index.js";
 import { kernelsOf, storeOn } from "../../src/models/backends/registry.js";
@@ -36,6 +36,15 @@ async function steps(name, spec, batches, optionsAt = () => ({})) {
   return { changes, ...moments, norms };
 }
 
+/** Leaves the heap's free cells full of NaN until the test ends. */
+async function spoilHeap() {
+  const scope = new Scope();
+  const kernels = (await kernelsOf("webgpu"))(scope);
+  kernels.zeros(1, 1);
+  scope.release([kernels.filled(1, 2 ** 22, NaN)]);
+  onTestFinished(() => scope.keepOnly(new Set()) ?? currentDevice().trim());
+}
+
 describe.skipIf(isBackendSkipped(backend))("WebGPU", () => {
   let usage;
   beforeAll(async () => {
@@ -47,6 +56,8 @@ describe.skipIf(isBackendSkipped(backend))("WebGPU", () => {
 
   test.each(modelNames)("takes the CPU's steps for %s, and the same bits each time", async (model) => {
     const spec = specFor(model, { ...tinySizes[model], ...(model !== "code2vec" && { copy: true }) }, samples);
+    // What a kernel reads without having been written then spoils the result.
+    await spoilHeap();
     const clipping = (at) => (at === 1 ? { clipNorm: 0.1 } : {});
     const [expected, actual] = [
       await steps(cpuBackend, spec, batches, clipping),
@@ -134,5 +145,14 @@ describe.skipIf(isBackendSkipped(backend))("WebGPU", () => {
     );
     expect(read(out, "weights.safetensors").equals(read(whole, "weights.safetensors"))).toBe(true);
     expect(currentDevice().heap.allocated).toBe(0);
+  });
+
+  test("says so when the device is lost, and opens another", async () => {
+    const spec = specFor("code2vec", tinySizes.code2vec, samples);
+    const expected = await steps("webgpu", spec, batches);
+    currentDevice().gpu.destroy();
+    await expect(steps("webgpu", spec, batches)).rejects.toThrow(/lost its device: \w[^]*--resume/);
+    await openBackend(backend);
+    expect(await steps("webgpu", spec, batches)).toEqual(expected);
   });
 });

@@ -39,8 +39,7 @@ export class Classifier implements Head {
     const ids = labels.map((label) => this.labels.idOf(label));
     const targets = ids.map((id) => [Math.max(id - 1, 0)]);
     const known = shares.map((share, row) => (ids[row] === UNKNOWN ? 0 : share));
-    const { features } = this.pool(graph, encoding);
-    const picked = await graph.crossEntropy(graph.logits(features, OUTPUT), targets, known);
+    const picked = await graph.crossEntropy(graph.logits(this.vectors(graph, encoding), OUTPUT), targets, known);
     return logsOfTargets(picked, known).map((log, row) => ({ logProbability: ids[row] === UNKNOWN ? null : log }));
   }
 
@@ -55,8 +54,8 @@ export class Classifier implements Head {
     }));
   }
 
-  vectors(graph: Graph, encoding: Encoding): Promise<Float32Array[]> {
-    return graph.readRows(this.pool(graph, encoding).features);
+  vectors(graph: Graph, encoding: Encoding): Value {
+    return this.pool(graph, encoding).features;
   }
 
   private pool(graph: Graph, { memory, summary }: Encoding): { features: Value; attention: Attention } {

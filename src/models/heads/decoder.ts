@@ -6,7 +6,6 @@ import { beamSearch, type Hypothesis } from "./beam-search.js";
 import { Copier, copyWeights } from "./copier.js";
 import type { DecoderLayers, DecoderState } from "./decoder-layers.js";
 import { logsOfTargets, type Encoding, type Head, type Likelihood, type Ranking, type SearchOptions } from "./head.js";
-import { joinVectors } from "./joined-vector.js";
 
 export interface DecoderOptions {
   readonly maxLabelWords: number;
@@ -107,10 +106,8 @@ export class Decoder implements Head {
     }));
   }
 
-  async vectors(graph: Graph, { summary, meanWords }: Encoding): Promise<Float32Array[]> {
-    const summaries = await graph.readRows(summary as Value);
-    if (!meanWords) return summaries;
-    return (await graph.readRows(meanWords())).map((words, row) => joinVectors(words, summaries[row]));
+  vectors(_: Graph, { summary }: Encoding): Value {
+    return summary as Value;
   }
 
   private copierOf(graph: Graph, { memory, offers }: Encoding): Copier | undefined {

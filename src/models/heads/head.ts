@@ -8,8 +8,6 @@ export interface Encoding {
   readonly memory: Memory;
   /** A row a sample, as wide as the memory. Without it, a head can only pool the memory by attention. */
   readonly summary?: Value;
-  /** A row a sample: the mean of the embeddings of its words, before any layer. */
-  readonly meanWords?: () => Value;
   /** For a decoder that copies. */
   readonly offers?: Offers;
 }
@@ -57,8 +55,7 @@ export interface Head {
    */
   score(graph: Graph, encoding: Encoding, labels: readonly string[], shares: Float32Array): Promise<Likelihood[]>;
   rank(graph: Graph, encoding: Encoding, search: SearchOptions): Promise<Ranking[]>;
-  /** What `embed` gives. */
-  vectors(graph: Graph, encoding: Encoding): Promise<Float32Array[]>;
+  vectors(graph: Graph, encoding: Encoding): Value;
 }
 
 // The least positive 32-bit float, below which a softmax gives zero.

@@ -85,6 +85,14 @@ export const transformer = defineArchitecture({
     };
   },
 
+  vectorWords: {
+    table: "words",
+    idsOf(sample, { options, vocabularies }) {
+      const { items } = selectLeafWords(sample, { ...options, maxInputWords: Infinity });
+      return items.map(({ word }) => vocabularies.words.idOf(word));
+    },
+  },
+
   copying: { vocabulary: "words", sourcesOf: (items) => wordSources(items.map(({ word }) => word)) },
   decoder: ({ options, vocabularies }) => transformerLayers(vocabularies.words, options),
   memorySize: ({ hiddenSize }) => hiddenSize,
@@ -121,8 +129,7 @@ export const transformer = defineArchitecture({
       x = feedForwardSublayer(graph, `${name}.forward`, x, options);
     }
     const memory = new Memory(graph, layout, graph.layerNorm(x, "encoder.norm"));
-    const meanWords = (): Value => new Memory(graph, layout, graph.add(embedIds(graph, "words", input.words))).mean();
-    return { memory, summary: memory.mean(), meanWords };
+    return { memory, summary: memory.mean() };
   },
 });
 

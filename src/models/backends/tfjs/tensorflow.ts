@@ -52,6 +52,8 @@ function load(name: TensorflowName, folder: string): void {
   process.env.TF_ENABLE_ONEDNN_OPTS ??= "0";
   // This allocator keeps freed memory, which malloc would give back and fault in again at every step.
   process.env.TF_CPU_ALLOCATOR_USE_BFC ??= "true";
+  // Otherwise the first process takes all of a card's memory.
+  process.env.TF_FORCE_GPU_ALLOW_GROWTH ??= "true";
   // One core is left to the thread that prepares batches.
   process.env.TF_NUM_INTRAOP_THREADS ??= String(Math.max(1, usableCores() - 1));
   // tfjs-node calls these. Node 22 warns of them, and Node 24 lacks the second.

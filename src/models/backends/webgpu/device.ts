@@ -15,6 +15,8 @@ interface Programs {
 const ARGUMENT_WORDS = 64;
 export const LEAST_WORDS = 2 ** 20;
 const MOST_GROUPS_IN_A_ROW = 65_535;
+// A driver may reset a card whose submission takes two seconds. This takes under one at 50 GFLOPS.
+const WORK_A_SUBMISSION = 2e10;
 
 export class Device {
   readonly heap: Heap;
@@ -27,6 +29,8 @@ export class Device {
   private bound?: Programs & { readonly group: GPUBindGroup };
   private open?: { readonly encoder: GPUCommandEncoder; readonly pass: GPUComputePassEncoder };
   private problem?: string;
+  private lossMessage?: string;
+  private workQueued = 0;
 
   constructor(private readonly gpu: GPUDevice) {
     const { maxBufferSize, maxStorageBufferBindingSize, maxStorageBuffersPerShaderStage } = gpu.limits;
@@ -39,9 +43,16 @@ export class Device {
       this.problem ??= (event as Event & { error: Error }).error.message;
       event.preventDefault();
     });
+    void gpu.lost.then(({ message }) => (this.lossMessage = message));
   }
 
-  run<Own extends Fields>(shader: Shader<Own>, groups: number, values: Arguments<Own>): void {
+  /** As after a reset of the driver. It is then of no more use. */
+  get isLost(): boolean {
+    return this.lossMessage !== undefined;
+  }
+
+  /** `work` is a product's number of multiply-adds. */
+  run<Own extends Fields>(shader: Shader<Own>, groups: number, values: Arguments<Own>, work = 0): void {
     if (groups === 0) return;
     const offset = this.write(shader.fields, groups, values) * CELL_BYTES;
     const { layout, pipelines, group } = (this.bound ??= this.bind());
@@ -57,6 +68,7 @@ export class Device {
     const rows = Math.ceil(groups / MOST_GROUPS_IN_A_ROW);
     pass.dispatchWorkgroups(Math.ceil(groups / rows), rows);
     this.counts.dispatches++;
+    if ((this.workQueued += work) > WORK_A_SUBMISSION) this.submit();
   }
 
   /** For a shader with a thread a cell. */
@@ -78,6 +90,11 @@ export class Device {
       this.problem ??= messageOf(error);
     }
     staging.destroy();
+    if (this.isLost) {
+      throw new TreemillError(
+        `WebGPU lost its device: ${this.lossMessage?.trim().split("\n")[0]}\nA training run goes on with --resume.`,
+      );
+    }
     if (this.problem === undefined) return;
     throw new TreemillError(
       `WebGPU failed: ${this.problem.trim().split("\n")[0]}\nIf the card's memory is full, use a smaller batch or model.`,
@@ -96,7 +113,7 @@ export class Device {
     }
     copy?.(encoder);
     gpu.queue.submit([encoder.finish()]);
-    [this.open, this.used] = [undefined, 0];
+    [this.open, this.used, this.workQueued] = [undefined, 0, 0];
   }
 
   usage(): DeviceUsage {

@@ -43,7 +43,7 @@ export class GpuKernels extends Workspace implements Kernels {
     const slices = Math.ceil(k / slice) || 1;
     const multiply = (c: GpuTensor): GpuTensor => {
       const values = { c, a, b, m, n, k, slice, tilesDown, tilesAcross, adds: Number(c === into) };
-      this.device.run(wholeProducts[transposed ?? "neither"], slices * tiles, values);
+      this.device.run(wholeProducts[transposed ?? "neither"], slices * tiles, values, m * n * k);
       return c;
     };
     if (slices === 1) return multiply(result);

@@ -25,8 +25,10 @@ let loading: Promise<GPU> | undefined;
 const started = new Map<boolean, Promise<Started>>();
 let current: Device | undefined;
 
+/** One that failed to start, or has been lost, is started anew. */
 export async function openWebGpu(folder: string, isSoftware: boolean): Promise<Started> {
-  const starting = started.get(isSoftware) ?? start(folder, isSoftware);
+  const anew = (): Promise<Started> => start(folder, isSoftware);
+  const starting = started.get(isSoftware)?.then((own) => (own.device.isLost ? anew() : own), anew) ?? anew();
   started.set(isSoftware, starting);
   current = (await starting).device;
   return starting;
@@ -41,23 +43,30 @@ async function load(folder: string): Promise<GPU> {
   const path = createRequire(join(folder, "package.json")).resolve("webgpu");
   const dawn = (await import(pathToFileURL(path).href)) as Dawn;
   Object.assign(globalThis, dawn.globals);
-  const wanted = process.env.TREEMILL_GPU;
-  return dawn.create(wanted && wanted !== "none" ? [`adapter=${wanted}`] : []);
+  return dawn.create(wantedName() ? [`adapter=${wantedName()}`] : []);
+}
+
+function wantedName(): string | undefined {
+  return process.env.TREEMILL_GPU === "none" ? undefined : process.env.TREEMILL_GPU;
 }
 
 async function start(folder: string, isSoftware: boolean): Promise<Started> {
   const adapter = await findAdapter(await (loading ??= load(folder)), isSoftware);
   const requiredLimits = Object.fromEntries(RAISED_LIMITS.map((limit) => [limit, adapter.limits[limit]]));
-  const device = new Device(await adapter.requestDevice({ requiredLimits }));
+  const gpu = await adapter.requestDevice({ requiredLimits }).catch((cause: unknown) => {
+    throw new TreemillError(`${nameOf(adapter)} refused to open: ${messageOf(cause)}`, { cause });
+  });
+  const device = new Device(gpu);
   return { device, description: `${nameOf(adapter)}, ${isSoftware ? "a software adapter" : "GPU"}` };
 }
 
 async function findAdapter(gpu: GPU, isSoftware: boolean): Promise<Adapter> {
   const request = (options: GPURequestAdapterOptions): Promise<Adapter | null> =>
     (gpu.requestAdapter(options) as Promise<Adapter | null>).catch((cause: unknown) => {
+      if (!wantedName()) throw cause;
       const adapters = messageOf(cause).replace(/^.*\n/, "");
       throw new TreemillError(
-        `TREEMILL_GPU is "${process.env.TREEMILL_GPU}", which is in no adapter's name.\n${adapters}`,
+        `TREEMILL_GPU is "${wantedName()}", which is in no adapter's name as its driver spells it.\n${adapters}`,
         { cause },
       );
     });
