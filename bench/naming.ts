@@ -18,6 +18,11 @@ const CASES: Record<string, Case> = {
   transformer: { flags: "--model transformer --size small --epochs 2", seeds: 3, leastF1: 53 },
   "code2seq-copy": { flags: "--model code2seq --size small --epochs 2 --set copy=true", seeds: 1 },
   "treelstm-copy": { flags: "--model treelstm --size small --epochs 2 --set copy=true", seeds: 1 },
+  "code2seq-default": { flags: "--model code2seq --epochs 1", seeds: 1 },
+  "treelstm-default": { flags: "--model treelstm --epochs 2", seeds: 1 },
+  code2vec: { flags: "--model code2vec --size small --epochs 2", seeds: 1 },
+  seq2seq: { flags: "--model seq2seq --size small --epochs 2", seeds: 1 },
+  attendgru: { flags: "--model attendgru --size small --epochs 2", seeds: 1 },
   "transformer-whole": { flags: "--model transformer", seeds: 1, leastF1: 56 },
 };
 

@@ -30,8 +30,15 @@ export const code2vec = defineArchitecture({
     maxPaths: upperBound(z, 1, 911_417).describe("The size of the vocabulary of paths."),
     ...stabilityOptions(z),
   }),
-  defaults: { maxLabels: 261_245, batchSize: 256 },
-  small: { embeddingSize: 48, maxContexts: 100, maxWords: 100_000, maxPaths: 100_000, learningRate: 0.005 },
+  defaults: { maxLabels: 261_245, batchSize: 256, minWordCount: 3 },
+  small: {
+    embeddingSize: 48,
+    maxContexts: 100,
+    maxWords: 100_000,
+    maxPaths: 100_000,
+    batchSize: 64,
+    learningRate: 0.005,
+  },
 
   vocabularyLimits: ({ maxWords, maxPaths }) => ({ tokens: maxWords, paths: maxPaths }),
 
