@@ -50,7 +50,7 @@ export function asSkipped(error: unknown, path: string, id?: string): Skipped {
   return { path, ...(id !== undefined && { id }), reason: error.reason, message: error.message };
 }
 
-export function metadataOf(sample: Sample): MetadataLine {
+export function metadataOf(sample: Sample, otherTokens?: readonly string[]): MetadataLine {
   const { tree, function: info } = sample;
   return {
     id: sample.id,
@@ -67,6 +67,7 @@ export function metadataOf(sample: Sample): MetadataLine {
     annotations: info?.annotations,
     enclosing: info?.enclosing,
     isConstructor: info?.isConstructor,
+    otherTokens,
   };
 }
 

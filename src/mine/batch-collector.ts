@@ -183,9 +183,9 @@ export class BatchCollector {
       }
     }
     for (let at = 0; at < encoders.length; at++) ends[at].push(outputs[at].length);
-    const line = metadataOf(sample);
-    const others = encoders.flatMap((encoder) => encoder.otherTokens?.(sample) ?? []);
-    this.metadata.text(JSON.stringify(others.length > 0 ? { ...line, otherTokens: [...new Set(others)] } : line));
+    const others = new Set<string>();
+    for (const encoder of encoders) for (const token of encoder.otherTokens?.(sample) ?? []) others.add(token);
+    this.metadata.text(JSON.stringify(metadataOf(sample, others.size > 0 ? [...others] : undefined)));
     this.metadata.byte(NEWLINE);
     this.part.counts.samples.written++;
   }

@@ -59,6 +59,7 @@ export const code2seq = defineStorage({
 
 // Four numbers a node: where its type's piece starts, its length, and the same for its token.
 let nodePieces: Int32Array = new Int32Array(4096);
+let leafIds: Int32Array = new Int32Array(1024);
 let descent: Int32Array = new Int32Array(1024);
 
 class ContextEncoder implements Encoder<TypeNumbers> {
@@ -84,7 +85,7 @@ class ContextEncoder implements Encoder<TypeNumbers> {
   }
 
   otherTokens(sample: Sample): string[] {
-    return tokensBeside(this.contexts, sample);
+    return tokensBeside(this.contexts, sample, leafIds);
   }
 
   dictionary(): TypeNumbers {
@@ -104,6 +105,7 @@ class ContextEncoder implements Encoder<TypeNumbers> {
     const { type, size, nodeCount } = tree;
     const pieces = (nodePieces = withRoom(nodePieces, 4 * nodeCount));
     descent = withRoom(descent, nodeCount);
+    const ids = (leafIds = withRoom(leafIds, nodeCount));
     let longestType = 0;
     for (let node = 0; node < nodeCount; node++) {
       const typeLength = typePieces.prepare(type[node]);
@@ -111,7 +113,7 @@ class ContextEncoder implements Encoder<TypeNumbers> {
       pieces[4 * node + 1] = typeLength;
       longestType = Math.max(longestType, typeLength);
       if (size[node] > 1) continue;
-      const token = tokens.idOf(tree, node);
+      const token = (ids[node] = tokens.idOf(tree, node));
       pieces[4 * node + 3] = tokens.pieces.prepare(token);
       pieces[4 * node + 2] = tokens.pieces.starts[token];
     }

@@ -39,15 +39,23 @@ export function findContexts(sample: Sample, options: PathOptions, context: Enco
 }
 
 let isEnd: Int32Array = new Int32Array(1024);
+// By a token's id. A long function has most of its tokens many times.
+let lastCallWith: Int32Array = new Int32Array(1024);
+let calls = 0;
 
-/** The tokens of the nodes at which none of `contexts` ends. */
-export function tokensBeside(contexts: Int32Array, sample: Sample): string[] {
-  const { token, nodeCount } = sample.tree;
+/** The tokens of the nodes at which none of `contexts` ends. `leafIds` spares it looking up those of the leaves. */
+export function tokensBeside(contexts: Int32Array, { tree, tokens }: Sample, leafIds?: Int32Array): string[] {
+  const { token, size, nodeCount } = tree;
   const marks = (isEnd = withRoom(isEnd, nodeCount).fill(0, 0, nodeCount));
   for (let at = 0; at < contexts.length; at += 3) marks[contexts[at]] = marks[contexts[at + 2]] = 1;
   const found: string[] = [];
+  calls = (calls + 1) | 0;
   for (let node = 0; node < nodeCount; node++) {
-    if (marks[node] === 0 && token[node] !== NO_TOKEN) found.push(storedToken(sample, node));
+    if (marks[node] !== 0 || token[node] === NO_TOKEN) continue;
+    const id = leafIds && size[node] === 1 ? leafIds[node] : tokens.idOf(tree, node);
+    if (id >= lastCallWith.length) lastCallWith = withRoom(lastCallWith, id + 1);
+    if (lastCallWith[id] !== calls) found.push(tokens.text(id));
+    lastCallWith[id] = calls;
   }
   return found;
 }
