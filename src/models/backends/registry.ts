@@ -103,7 +103,9 @@ async function openBest({ onWarning }: BackendOptions): Promise<Backend> {
     const isForGpu = name === "webgpu" || name === "tensorflow-gpu";
     if ((wantsCpu && isForGpu) || !isInstalled(name) || (await otherLoadedTensorflow(name))) continue;
     const passOver = (cause: string): void =>
-      onWarning?.(`${cause}\nThe next backend is used in its place.${isForGpu ? " TREEMILL_GPU=none skips this one." : ""}`);
+      onWarning?.(
+        `${cause}\nThe next backend is used in its place.${isForGpu ? " TREEMILL_GPU=none skips this one." : ""}`,
+      );
     try {
       const backend = await open(name);
       // On a CPU, treemill's own kernels are faster than libtensorflow.
