@@ -143,10 +143,11 @@ class NameUses {
 
   /** The declarations of inner functions that have this one's name. They give it away, and so do their uses. */
   private get inner(): ReadonlySet<Occurrence> {
-    const { tree, syntax } = this.file;
-    return (this.knownInner ??= new Set(
-      this.found.all.filter((use) => this.isAlone(use) && namesInnerFunction(tree, syntax, use)),
-    ));
+    const { file, found, rules } = this;
+    // In `const f = () => 1`, the name lies outside the function's node.
+    const isBound = (use: Occurrence): boolean => found.isAtAny(rules.own, use) && found.isAtAny(rules.bindings, use);
+    const isInner = (use: Occurrence): boolean => namesInnerFunction(file.tree, file.syntax, use) || isBound(use);
+    return (this.knownInner ??= new Set(found.all.filter((use) => this.isAlone(use) && isInner(use))));
   }
 
   private isAlone(use: Occurrence): boolean {

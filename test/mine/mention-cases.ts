@@ -48,6 +48,8 @@ const ofFunctions = {
     ["def «parse»(parser):\n  return parser.parse()\n", "parser.py"],
   ],
   js: [
+    "exports.«parse» = (text) => { const «parse» = (s) => s.trim(); return text.split().map(«parse»); };",
+    "class A { «parse»(text) { const «parse» = function (s) { return s; }; return text.map(«parse»); } }",
     "function «walk»(xs) { xs.map(«walk»); setTimeout(«walk»); g({ walk: 1, a: «walk» }, ...«walk»()); a.walk(); }",
     "function «parse»(a) { return exports.«parse»(a) + module.exports.«parse»(a) + JSON.parse(a); }",
     "class A extends B { static «of»(a) { return A.«of»(a) + B.«of»(a) + this.constructor.«of»(a) + of; } }",
