@@ -10,7 +10,7 @@ import { heading } from "./report.js";
 
 const FILES = 80;
 const TOKENS_PER_FILE = 12;
-const OUTCOMES = ["wrong", "uncounted", "headless", "doubted"] as const;
+const OUTCOMES = ["wrong", "uncounted", "headless", "extra", "doubted"] as const;
 
 /** Deletes one token at a time from real files, and counts the deletions after which a function is misjudged. */
 export async function damage({ corpus }: { corpus: Corpus }): Promise<void> {

@@ -13,6 +13,8 @@ export interface Deletion {
   readonly uncounted: string[];
   /** The same, where the token was a part of the head, such as the name. */
   readonly headless: string[];
+  /** Ids that the intact file lacks, where more functions are counted than it has. */
+  readonly extra: string[];
   /** Ids of the functions that equal the intact file's, and no longer pass for sound. */
   readonly doubted: string[];
 }
@@ -60,7 +62,8 @@ export async function* deleteTokens(
     const ids = (functions: { id: string }[]): string[] => functions.map(({ id }) => id);
     // A function that has lost its name or a parenthesis is listed under another column.
     const lineOf = (id: string): string => id.replace(/\d+$/, "");
-    const lines = new Set([...broken.byId.keys()].filter((id) => !intact.has(id)).map(lineOf));
+    const added = [...broken.byId.keys()].filter((id) => !intact.has(id));
+    const lines = new Set(added.map(lineOf));
     const missing = withBodies.filter(({ id }) => {
       const found = broken.byId.get(id);
       return found ? found.isSound && found.info?.isBlank : !lines.has(lineOf(id));
@@ -73,6 +76,7 @@ export async function* deleteTokens(
       wrong: ids(now.filter(({ id, shape, isSound }) => isSound && intact.get(id)?.shape !== shape)),
       uncounted: ids(missing.filter((each) => !lostItsHead(each))),
       headless: ids(missing.filter(lostItsHead)),
+      extra: broken.byId.size > intact.size ? added : [],
       doubted: ids(now.filter(({ id, shape, isSound }) => !isSound && intact.get(id)?.shape === shape)),
     };
   }

@@ -18,7 +18,12 @@ export type Branching = "if" | "else" | "endif";
 export interface HeadRules {
   /** `code` is the file's text without what is in its comments and literals. Offsets are the same in both. */
   readonly find: (code: string) => Iterable<FunctionHead>;
-  /** A type stands before a function's name, so no function is named in a list, or by the first word of a body. */
+  /**
+   * What may be left of a head that has lost a token, from where its name would be to its body. It is a function only if
+   * it has an error, and is no part of another.
+   */
+  readonly findBroken?: (code: string) => Iterable<Span>;
+  /** A type stands before a function's name, so `find` misses few heads, and no function is named in a list. */
   readonly hasTypeFirst?: boolean;
   /** Node types whose text holds no function, whatever it looks like, such as a macro's arguments. */
   readonly opaque?: readonly string[];

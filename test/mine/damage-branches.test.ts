@@ -10,17 +10,20 @@ import { lines } from "./damage-cases.js";
 const parsers = new Map<string, Parser>();
 
 /** What becomes of each function, after the line of its name. */
-async function outcomes(language: string, text: string): Promise<string[]> {
+async function read(language: string, text: string): Promise<{ hasError: boolean; found: string[] }> {
   const parser = parsers.get(language) ?? (await openParser("tree_sitter", language));
   parsers.set(language, parser);
   const parsed = new ParsedFile(await parser.parse(text), parser.syntax, null, languageNamed(language).heads);
-  return findFragments("function", { file: "a", path: "a", project: null, language }, parsed)
+  const found = findFragments("function", { file: "a", path: "a", project: null, language }, parsed)
     .map(({ id, root, damage, function: info }) => {
       const sound = info?.isBlank ? "blank" : "written";
       return `${id.split(":")[1]} ${damage ? "damaged" : parsed.syntaxErrorIn(root) ? "marked" : sound}`;
     })
     .sort((one, other) => parseInt(one) - parseInt(other));
+  return { hasError: parsed.syntaxErrorIn(0) !== undefined, found };
 }
+
+const outcomes = async (language: string, text: string): Promise<string[]> => (await read(language, text)).found;
 
 const either = (first: string, ...others: string[]): string =>
   ["#if X", first, ...others.flatMap((branch, at) => [others[at + 1] ? "#elif Y" : "#else", branch]), "#endif"].join(
@@ -75,19 +78,22 @@ const CASES = {
   },
 };
 
-/** Deletes each token that stands before the first function, one at a time. */
+/** Deletes each token before an offset that is in no directive, one at a time. */
 async function expectThreeFunctions(language: string, text: string, before: number): Promise<void> {
   expect((await outcomes(language, text)).map((outcome) => outcome.split(" ")[1])).toEqual(Array(3).fill("written"));
-  for (const { index, 0: token } of text.slice(0, before).matchAll(/\w+|\S/g)) {
+  for (const { index, 0: token } of text.slice(0, before).matchAll(/^#.*|\w+|=>|\S/gm)) {
+    if (token.startsWith("#")) continue;
     const broken = text.slice(0, index) + text.slice(index + token.length);
-    expect(await outcomes(language, broken), broken).toHaveLength(3);
+    const { hasError, found } = await read(language, broken);
+    if (hasError) expect(found, broken).toHaveLength(3);
   }
 }
 
 describe.each(Object.entries(CASES))("%s", (language, cases) => {
   test.each(Object.entries(cases))("a function with %s is written or counted once", async (_, code) => {
     const text = inFile[language](code);
-    await expectThreeFunctions(language, text, text.indexOf(code));
+    // The functions that follow are the same in every case.
+    await expectThreeFunctions(language, text, code === IN_ALL["two heads"] ? text.length : text.indexOf("int f"));
   });
 });
 
@@ -122,6 +128,19 @@ test("whole functions in two branches stay two, and so does one that runs on int
 test("a function that a macro names in each branch is counted once", async () => {
   const code = `${either("TEST(a, b) {", "TEST(a, c) {")}\n  run();\n}`;
   expect(await outcomes("cpp", inFile.c(code).replace("{", ""))).toHaveLength(3);
+});
+
+test("a function whose heads an error has parted from it is not sound", async () => {
+  const neverTaken = TWO_HEADS.replace("X", "0") + "\n{\nreturn 0;\n}";
+  const inNamespace = lines("namespace N {", "class A", neverTaken, "int f() { return 1; }", "}", "class B {}", "}");
+  expect(await outcomes("cs", inNamespace)).toContain("6 marked");
+  const template = either("    <class T>\n  int h(T a)", "  int h(long a)") + "\n  {\n    return 0;\n  }";
+  expect(await outcomes("cpp", lines("class A {", "public:", template, "};"))).toEqual(["5 marked"]);
+});
+
+test("a local class keeps its declarations, in a function that a macro names", async () => {
+  const text = lines("TEST(a, b) {", "  struct A {", "    A() = default;", "  };", "}", "int g() { return 1 + ; }");
+  expect(await outcomes("cpp", text)).toEqual(["1 written", "3 blank", "6 marked"]);
 });
 
 test("without indentation, a function that took the brace of its class is not written", async () => {

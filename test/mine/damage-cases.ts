@@ -332,6 +332,24 @@ export const FILES: Record<string, [string, Record<number, "written" | "marked" 
     ),
     { 1: "written", 6: "written" },
   ],
+  "nameless.c": [lines("int (int a)", "{", "\treturn a;", "}", "int g( { return 1; }"), { 1: "damaged", 5: "damaged" }],
+  "nameless.py": [
+    lines("def f():", "    def (a):", "        return a", "g(a):", "    return a"),
+    { 1: "marked", 2: "damaged", 4: "damaged" },
+  ],
+  "nameless.rb": [lines("def (a)", "  a", "end"), { 1: "damaged" }],
+  "nameless.rs": [
+    lines("pub fn (a: u8) -> u8 {", "    a", "}", "pub(crate struct A {", "    b: u8,", "}"),
+    { 1: "damaged" },
+  ],
+  "keyword.go": [lines("package a", "", "(a A) f() int {", "\treturn 1", "}"), { 3: "damaged" }],
+  "keyword.php": [
+    lines("<?php", "class A", "{", "    public f($a)", "    {", "        return g($a);", "    }", "}"),
+    { 4: "damaged" },
+  ],
+  "arrow.ts": [lines("const f = ) => (", "  g(a)", ");"), { 1: "damaged" }],
+  "callback.ts": [lines("it('a', ) => {", "  g({ b 1 });", "});"), {}],
+  "Call.java": [lines("class A {", "  int f(int a)", "    return g(a);", "  }", "}"), { 2: "damaged" }],
   "short.py": [
     lines("def f(a):", "    b = a", "  return b", "def g():", "    return 1"),
     { 1: "damaged", 4: "written" },

@@ -21,6 +21,11 @@ test("even under keep, a function whose extent is wrong is counted as damaged, a
   });
 });
 
+test("a method without its def reads as a call, so only its file is listed", async () => {
+  const { skipped } = await mined({ "a.rb": lines("def f", "  1", "end", "g(a)", "  a", "end") });
+  expect(skipped).toContainEqual(expect.objectContaining({ reason: "partly parsed" }));
+});
+
 test("the rest of a function may be read as another that has no name", async () => {
   const text = lines(
     "const a = {",

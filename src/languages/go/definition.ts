@@ -1,7 +1,7 @@
 import { godoc } from "../../parsers/docs/markup/formats.js";
 import { between, NO_WRAPPER } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
-import { afterKeyword, NAME } from "../shared/heads.js";
+import { afterKeyword, beforeBodies, NAME } from "../shared/heads.js";
 import { treeSitter } from "./tree-sitter.js";
 import { mentions } from "./mentions.js";
 
@@ -11,7 +11,7 @@ export const go: Language = {
   otherNames: ["golang"],
   extensions: [".go"],
   wrappers: (text) => (/^package\s/m.test(text) ? [NO_WRAPPER] : [NO_WRAPPER, between("func run() { {}", "{} }")]),
-  heads: { find: afterKeyword(/^func\b[ \t]*(?:\([^()\n]*\)[ \t]*)?/, `${NAME}(?=[([ ])`) },
+  heads: { find: afterKeyword(/^func\b[ \t]*(?:\([^()\n]*\)[ \t]*)?/, `${NAME}(?=[([ ])`), findBroken: beforeBodies() },
   mentions,
   docs: {
     markup: godoc,

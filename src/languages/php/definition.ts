@@ -2,7 +2,7 @@ import { behind, TWO_STARS } from "../../parsers/docs/convention.js";
 import { jsdoc } from "../../parsers/docs/markup/formats.js";
 import { between, NO_WRAPPER } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
-import { afterKeyword } from "../shared/heads.js";
+import { afterKeyword, beforeBodies } from "../shared/heads.js";
 import { treeSitter } from "./tree-sitter.js";
 import { mentions } from "./mentions.js";
 
@@ -17,7 +17,7 @@ export const php: Language = {
     // The tag may be in a string.
     return /<\?(?:php\b|=)/i.test(text) ? [...asCode, NO_WRAPPER] : asCode;
   },
-  heads: { find: afterKeyword(/(?<![\w$>:]|\buse )function\s+&?/) },
+  heads: { find: afterKeyword(/(?<![\w$>:]|\buse )function\s+&?/), findBroken: beforeBodies() },
   mentions,
   docs: {
     markup: { ...jsdoc, title: "PHPDoc" },

@@ -1,7 +1,7 @@
 import { rest } from "../../parsers/docs/markup/formats.js";
 import { between, NO_WRAPPER, type Wrapper } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
-import { afterKeyword } from "../shared/heads.js";
+import { afterKeyword, NAME } from "../shared/heads.js";
 import { antlr } from "./antlr.js";
 import { findInvalid } from "./invalid.js";
 import { pythonAst } from "./python-ast.js";
@@ -26,7 +26,12 @@ export const python: Language = {
   },
   // A head starts with its last decorator.
   heads: {
-    find: afterKeyword(/(?:@(?<=^[ \t]*@)\w.*\n[ \t]*(?:async )?)?\bdef[ \t]+/),
+    find: afterKeyword(/(?:@(?<=^[ \t]*@)\w.*\n[ \t]*(?:async )?)?\bdef[ \t]+/, `${NAME}|(?=\\()`),
+    // Without its keyword, a name with a capital is taken for a class's.
+    findBroken: afterKeyword(
+      /^[ \t]*/,
+      String.raw`(?:async +)?(?!(?:if|elif|while|for|with|except|match|case)\b)_*[a-z]\w*\((?:.*[,(]\n){0,50}.*\)(?: -> .*)?:$`,
+    ),
     opensBlock: /^(?:@|(?:async|def|class|if|elif|else|for|while|try|except|finally|with)\b)|:$/,
   },
   mentions,

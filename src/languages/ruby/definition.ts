@@ -13,7 +13,10 @@ export const ruby: Language = {
   otherNames: ["ruby"],
   extensions: [".rb"],
   heads: {
-    find: afterKeyword(/(?<![\w.:@$])def[ \t]+(?:[\w@$]+(?:\.|::))?/, `${NAME}|[-+*/%&|^<>=!~[\\]]+`),
+    find: afterKeyword(
+      /(?<![\w.:@$])def[ \t]+(?:[\w@$]+(?:\.|::))?/,
+      `${NAME}|[-+*/%&|^<>=!~[\\]]+|(?=\\n|\\((?!.*\\)\\.))`,
+    ),
     findLiterals,
     endsBody: /^(?:end|rescue|ensure)\b/,
   },

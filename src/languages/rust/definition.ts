@@ -2,7 +2,7 @@ import { TWO_STARS_OR_THREE_SLASHES } from "../../parsers/docs/convention.js";
 import { rustdoc } from "../../parsers/docs/markup/formats.js";
 import { between, NO_WRAPPER } from "../../parsers/source-language.js";
 import type { Language } from "../language.js";
-import { afterKeyword } from "../shared/heads.js";
+import { afterKeyword, beforeBodies } from "../shared/heads.js";
 import { treeSitter } from "./tree-sitter.js";
 import { mentions } from "./mentions.js";
 
@@ -14,6 +14,7 @@ export const rust: Language = {
   wrappers: (text) => (/^(?:use|mod)\s/m.test(text) ? [NO_WRAPPER] : [NO_WRAPPER, between("fn run() { {};", "}")]),
   heads: {
     find: afterKeyword(/\bfn\s+(?:r#)?(?!\$)/),
+    findBroken: beforeBodies(),
     opaque: ["macro_invocation", "macro_definition"],
     // The error may be that the line lacks its bracket or its `!`.
     opaqueHeading:

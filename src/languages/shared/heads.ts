@@ -2,6 +2,7 @@
 // The patterns are made at first use: each `\p` takes V8 a while, and only files with errors need them.
 import { lazily } from "../../core/memo.js";
 import type { FunctionHead, HeadRules } from "../../parsers/function-heads.js";
+import type { Span } from "../../parsers/mentions/spans.js";
 
 export const STATEMENTS = "if|else|for|while|switch|catch|return";
 export const NAME = String.raw`[\p{L}_$][\p{L}\p{N}_$]*`;
@@ -64,6 +65,47 @@ export function withOneParenthesis(before: string): HeadRules["find"] {
       else match = matchAt(LINE_WITHOUT_OPENING, code, index);
       const name = match?.indices?.[1];
       if (name) yield { start: name[0], end: name[1] };
+    }
+  };
+}
+
+/** Annotations, attributes and type parameters, whose words and parentheses say nothing of what is declared. */
+const DECORATION =
+  /@[\w.]+(?:\([^()]*\))?|\[[^[\]]*\]|<[^<>()]*>|\b(?:pub|__\w+)\(+[^()]*\)+|\b(?:public|protected|private):/g;
+const OTHER_BLOCKS = `${STATEMENTS}|foreach|using|lock|try|synchronized|match|class|record|interface|enum|impl|trait|type|typedef|namespace|import`;
+const NO_FUNCTION = new RegExp(
+  String.raw`^[^(]*\b(?:${OTHER_BLOCKS}|new(?= )|(?:struct|union)(?! \w+ \*))\b|=>|[(,:=]$(?<!\w\()`,
+);
+const WORDS = String.raw`(?:[\w\s$<>,.*&:?~"]|[=!]=)*`;
+const HEAD_SHAPE = new RegExp(
+  [
+    String.raw`^${WORDS}\((?:[^()]|\([^()]*\))*\)(?!\s*[,.])`,
+    String.raw`^[\w~][^()]*\)`,
+    // Without its closing parenthesis, only a type or an empty list tells it from a call.
+    String.raw`^(?:\w${WORDS}[\s*&][\w:]+ ?\(${PARAMETERS}*|${WORDS}\()\s+$`,
+  ].join("|"),
+);
+/** Initializers or the first statement follow the parameters, and the name is no macro's. */
+const LACKS_BRACE = /^[^(]*\w(?<!\b[A-Z\d_]{3,}) ?\((?!\*)[^()]*\)\s+(?::|\W*\w+\W+\w|return\b)/;
+const LONGEST_HEAD = 1000;
+
+/**
+ * Finds the declarations that have a parenthesis and a body, and no sign of being a type, a statement or a value.
+ * `opening` matches what opens a body.
+ */
+export function beforeBodies(opening = /\{/): (code: string) => Iterable<Span> {
+  const marks = new RegExp(String.raw`(${opening.source})|[;}]|\n\n`, "g");
+  return function* (code): Generator<Span> {
+    let from = 0;
+    for (const { index, 0: mark, 1: opens } of code.matchAll(marks)) {
+      const written = code.slice(from, index).trimStart();
+      from = index + mark.length;
+      if (written.length > LONGEST_HEAD) continue;
+      const text = written.replace(DECORATION, ({ length }) => " ".repeat(length));
+      const hasBody = opens || (mark === ";" && LACKS_BRACE.test(text));
+      if (!hasBody || !HEAD_SHAPE.test(text.trimStart()) || NO_FUNCTION.test(text.trimEnd())) continue;
+      // The name is on the line of the opening parenthesis, if that is left.
+      yield { start: index - text.length + text.search(text.includes("(") ? /\S.*\(|\(/ : /\S/), end: from };
     }
   };
 }

@@ -1,6 +1,6 @@
 // The heads of functions in Java, C, C++ and C#, where a type comes before the name.
 import type { Branching, HeadRules } from "../../parsers/function-heads.js";
-import { afterKeyword, anyOf, aroundParameters, NAME, STATEMENTS, withOneParenthesis } from "./heads.js";
+import { afterKeyword, anyOf, aroundParameters, beforeBodies, NAME, STATEMENTS, withOneParenthesis } from "./heads.js";
 
 const MACRO = String.raw`[A-Z_][A-Z\d_]{2,200}\b`;
 const END_OF_TYPE = String.raw`(?<=[\p{L}\p{N}_$*&\]]|\S\?|[^-=]>|\)\)(?=\n)|\b${MACRO}\([\w *]{1,100}\))`;
@@ -38,6 +38,7 @@ export const javaHeads: HeadRules = {
     // A record's compact constructor.
     afterKeyword(/\b(?<=\b(?:public|protected|private) )/, String.raw`${NAME}(?= \{)`),
   ),
+  findBroken: beforeBodies(),
   hasTypeFirst: true,
   notNames: anyWord(JAVA_KEYWORDS),
 };
@@ -68,6 +69,7 @@ export const csharpHeads: HeadRules = {
     aroundParameters(String.raw`\boperator ?([^\w\s()]{1,3}) ?`, CSHARP_BODY),
     aroundParameters(String.raw`plicit (operator) [^;{}()]{1,100}`, CSHARP_BODY),
   ),
+  findBroken: beforeBodies(/\{|=>/),
   hasTypeFirst: true,
   notNames: anyWord(CSHARP_KEYWORDS),
   isStrayMember: ({ node, modifiers }) =>
@@ -111,6 +113,7 @@ export const cHeads: HeadRules = {
     // int (name)(int), and a function that returns a pointer to one
     aroundParameters(String.raw`\w ?\(\*?(${NAME})(?:\([^;{}]{0,200}\))?\)`, String.raw`\s*\{`),
   ),
+  findBroken: beforeBodies(),
   hasTypeFirst: true,
   notNames: anyWord(),
   ...WITH_PREPROCESSOR,

@@ -64,6 +64,12 @@ export class Conditionals {
     return [single, every].map((reading) => reading + code.slice(reading.length));
   }
 
+  /** Whether the later offset is in another branch of the conditional that the earlier one is in. */
+  areAlternatives(earlier: number, later: number): boolean {
+    const fork = this.forks[countBelow(this.forkStarts, later) - 1] as Fork | undefined;
+    return !!fork && fork.conditional.start < earlier && earlier <= fork.start && later < fork.conditional.end;
+  }
+
   /** As the layout's, but the end of a branch leads to the end of its conditional. */
   nextCode(offset: number): number {
     for (let from = offset; ;) {

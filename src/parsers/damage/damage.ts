@@ -10,6 +10,7 @@ import { problemBeside } from "./errors-beside.js";
 import { FaultyFile, LABEL, NEAR, type Extent } from "./faulty-file.js";
 import { isInterrupted } from "./interrupted.js";
 import { SharedHeads } from "./shared-heads.js";
+import { findWrittenFunctions } from "./written-functions.js";
 
 const CUT_SHORT = "a syntax error cut it short";
 const RUNS_ON = "a syntax error hides where it ends";
@@ -43,13 +44,8 @@ export function findDamage(
     return { functions: found.map((info) => ({ info })), macros: namingMacros, swallowed: [] };
   const file = new FaultyFile(result, syntax, rules);
   const { start, end } = file.tree;
-  const heads = file.heads.filter((head) => !file.isInHead(head.start));
-  const named = found.flatMap((info) => {
-    const head = file.headOf(info);
-    const name = head ?? { start: start[info.nameNode.index], end: end[info.nameNode.index] };
-    const isCall = !head && !info.body && file.startsBody(name.start);
-    return isCall || file.isInHead(name.start) ? [] : { info, head, name };
-  });
+  const spanOf = (node: number): FunctionHead => ({ start: start[node], end: end[node] });
+  const { inTree: named, inText: heads } = findWrittenFunctions(file, found, namingMacros.map(spanOf));
   const shared = new SharedHeads(
     file,
     heads,
@@ -87,7 +83,7 @@ export function findDamage(
     if (damage) isAfterDamage = true;
     if (damage === RUNS_ON || damage === SWALLOWED) around.push(extent);
   }
-  const macros = namingMacros.filter((macro) => report({ start: start[macro], end: end[macro] }));
+  const macros = namingMacros.filter((macro) => report(spanOf(macro)));
   return { functions, macros, swallowed: heads.filter(report) };
 }
 

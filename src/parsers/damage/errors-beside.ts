@@ -15,16 +15,22 @@ export function problemBeside(
 }
 
 /** What is left of a modifier, a type or an annotation stands right before the node. */
-function problemBefore(file: FaultyFile, { node }: FunctionInfo, { from, first }: Extent): SyntaxProblem | undefined {
+function problemBefore(
+  file: FaultyFile,
+  { node }: FunctionInfo,
+  { from, to, first }: Extent,
+): SyntaxProblem | undefined {
   const { code, starts, indentations } = file.layout;
-  const before = file.layout.previousCode(from);
+  const inText = file.layout.previousCode(from);
+  // A function that starts in a later branch of an `#if`, and outlasts it, starts with that `#if`.
+  const before = file.conditionals.areAlternatives(inText, to) ? inText : file.conditionals.previousCode(from);
   const stray = file.strayBefore(from + 1);
   // An invalid token that the parser did place is no part of this function.
   if (!stray || stray.start > from || stray.isPlaced || ";{}".includes(code[before - 1])) return undefined;
   const isInError = stray.problem.node === file.tree.parent[node.index] && before > starts[first];
   if (!isInError && (stray.end < before || stray.end > from)) return undefined;
   const endsOtherBody = before <= starts[first] && indentations[first - 1] > indentations[first];
-  return endsOtherBody && !")]".includes(code[before - 1]) ? undefined : stray.problem;
+  return endsOtherBody && !")]>".includes(code[before - 1]) ? undefined : stray.problem;
 }
 
 /** Where indentation does not show that the node is whole, the rest of the function may follow it as an error. */

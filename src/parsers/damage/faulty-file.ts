@@ -37,6 +37,7 @@ export class FaultyFile {
   readonly tree: Tree;
   readonly layout: CodeLayout;
   readonly conditionals: Conditionals;
+  readonly readings: readonly string[];
   readonly heads: readonly FunctionHead[];
   readonly headStarts: readonly number[];
   private readonly strays: readonly Stray[];
@@ -59,10 +60,8 @@ export class FaultyFile {
       this.strays.findLast(({ start, end }) => end > start && tree.text[start] === "}")?.start ?? -1;
     this.layout = new CodeLayout(tree, syntax, rules, (from, to, node) => this.isBrokenLiteral(from, to, node));
     this.conditionals = new Conditionals(this.layout, tree.text, rules?.branching);
-    const heads = this.conditionals
-      .readings()
-      .flatMap((code) => [...(rules?.find(code) ?? [])])
-      .sort(byStart);
+    this.readings = this.conditionals.readings();
+    const heads = this.readings.flatMap((code) => [...(rules?.find(code) ?? [])]).sort(byStart);
     this.heads = heads.filter(({ start }, at) => at === 0 || start >= heads[at - 1].end);
     this.headStarts = this.heads.map(({ start }) => start);
     this.literals = rules?.findLiterals?.(tree.text) ?? [];
@@ -79,16 +78,14 @@ export class FaultyFile {
   }
 
   /** Whether a name is that of a parameter or an initializer, in the head before it. */
-  isInHead(name: number): boolean {
-    if (name > (this.bodyOfHeadBefore(name) ?? -1)) return false;
+  isInHead({ start: name, body }: FunctionHead): boolean {
+    const count = countBelow(this.headStarts, name);
+    if (!this.rules?.hasTypeFirst || count === 0 || name > (this.heads[count - 1].body ?? -1)) return false;
+    if (body === undefined && this.headStarts[count] === name) return true;
     const before = this.conditionals.previousCode(name);
-    return /(?:,|\)\s*:|\(\s)\s?$/.test(this.layout.code.slice(Math.max(before - NEAR, 0), Math.min(before + 1, name)));
-  }
-
-  /** Whether a name is the first word in the body of the head before it. */
-  startsBody(name: number): boolean {
-    const body = this.bodyOfHeadBefore(name);
-    return body !== undefined && this.conditionals.nextCode(body + 1) === name;
+    return /(?:[,"]|\)\s*:|\(\s)\s?$/.test(
+      this.layout.code.slice(Math.max(before - NEAR, 0), Math.min(before + 1, name)),
+    );
   }
 
   extentOf({ node, body }: FunctionInfo): Extent {
@@ -140,11 +137,6 @@ export class FaultyFile {
 
   holdsProblem(node: number): boolean {
     return this.problemNodes[countBelow(this.problemNodes, node)] < node + this.tree.size[node];
-  }
-
-  private bodyOfHeadBefore(name: number): number | undefined {
-    const count = countBelow(this.headStarts, name);
-    return this.rules?.hasTypeFirst && count > 0 ? this.heads[count - 1].body : undefined;
   }
 
   private isBrokenLiteral(from: number, to: number, node: number): boolean {

@@ -2,8 +2,8 @@
 // those heads as functions, so the text decides: the heads whose functions outlast their branches are one function's.
 import { countBelow } from "../../core/int-arrays.js";
 import type { FunctionHead } from "../function-heads.js";
-import type { Span } from "../mentions/spans.js";
 import type { FaultyFile } from "./faulty-file.js";
+import { closingOf } from "./written-end.js";
 
 export class SharedHeads {
   private readonly groups: ReadonlyMap<number, readonly number[]>;
@@ -43,7 +43,7 @@ function groupHeads(file: FaultyFile, heads: readonly FunctionHead[]): Map<numbe
   for (const { start, end, branches } of file.conditionals.all) {
     const open = branches.flatMap((branch) => {
       const last = sorted[countBelow(starts, branch.end) - 1] as FunctionHead | undefined;
-      return last && last.start >= branch.start && outlasts(file, last, branch) ? last : [];
+      return last && last.start >= branch.start && closingOf(file, last, branch.end) >= branch.end ? last : [];
     });
     if (open.length === 0) continue;
     const group = groups.get(keyAt(start, open[0])) ?? [];
@@ -57,18 +57,4 @@ function groupHeads(file: FaultyFile, heads: readonly FunctionHead[]): Map<numbe
   }
   for (const group of new Set(shared.values())) group.sort((one, other) => one - other);
   return shared;
-}
-
-function outlasts({ conditionals, layout: { code } }: FaultyFile, { end, body }: FunctionHead, branch: Span): boolean {
-  // In a body that has lost its brace, a semicolon ends only a statement.
-  const endsWithSemicolon = body === undefined || code.startsWith("=>", body - 1);
-  let braces = 0;
-  for (let at = conditionals.nextCode(end); at < branch.end; at = conditionals.nextCode(at + 1)) {
-    if (code[at] === ";" && braces === 0 && endsWithSemicolon) return false;
-    if (code[at] === "{") braces++;
-    if (code[at] !== "}" || --braces > 0) continue;
-    // More of the head follows a default value such as `{}`, or an initializer such as `a{1}`.
-    if (!/[,){]/.test(code.charAt(conditionals.nextCode(at + 1)))) return false;
-  }
-  return true;
 }

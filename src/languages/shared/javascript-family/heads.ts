@@ -1,5 +1,5 @@
 import type { HeadRules } from "../../../parsers/function-heads.js";
-import { afterKeyword, anyOf, aroundParameters, NAME, STATEMENTS, withOneParenthesis } from "../heads.js";
+import { afterKeyword, anyOf, aroundParameters, beforeBodies, NAME, STATEMENTS, withOneParenthesis } from "../heads.js";
 
 const TYPE_ARGUMENTS = "(?:<[^;{}()]{0,200}?>)?";
 const RETURN_TYPE = String.raw`(?:\s*:[^;{}()=\n]{1,200})?`;
@@ -14,6 +14,13 @@ const NO_BRACE = String.raw`(?<=\n([ \t]*)\S.{0,300}) *\n\1[ \t]+(?!as\b|satisfi
 const EXPRESSION = String.raw`function\b[ *]{0,3}${TYPE_ARGUMENTS}`;
 const METHOD = String.raw`${STARTS_MEMBER}\*?(?!(?:${STATEMENTS}|function|with|async)\b)(#?${NAME}|\d+|\[[\w.]{1,100}\]|["'][^\n]{0,200}?["'])`;
 
+// What follows the name of an arrow function that has lost a parenthesis, its arrow, or the `=` or `:` before it.
+const ARROW_START = ` +(?:async )?${TYPE_ARGUMENTS}`;
+const WITHOUT_SIGN = String.raw`${ARROW_START}\([^()]{0,500}\)${RETURN_TYPE} =>`;
+const BROKEN_CONSTANT = String.raw`${WITHOUT_SIGN}| =${ARROW_START}(?:[^();]{0,500}\)${RETURN_TYPE} =>|\([^()\n]*(?:=>|\)) +[({]\n)`;
+/** One that ends in a semicolon is a type. */
+const BROKEN_MEMBER = String.raw`(?:${WITHOUT_SIGN}|:${ARROW_START}\) =>)(?!.*;)`;
+
 const finders = [
   afterKeyword(/(?<=^[ \t]*)/, String.raw`(?:"[^\n]{0,200}?"|'[^\n]{0,200}?')(?=: (?:async )?${NAME} =>)`),
   // Its type takes several lines, as a list of overloads does.
@@ -21,6 +28,8 @@ const finders = [
     /\b(?<=\bconst )/,
     String.raw`${NAME}(?=: [^=\n]{0,200}[{(]\n(?:[ \t].*\n){1,200}(?:\}|\}?\) =>.{1,200}) = [<(])`,
   ),
+  afterKeyword(/(?<=\bconst )/, String.raw`${NAME}(?=${BROKEN_CONSTANT})|(?= *= \(.*=>)`),
+  afterKeyword(/(?<=^[ \t]+)/, String.raw`(?!(?:async|return|yield|new|extends)\b)${NAME}(?=${BROKEN_MEMBER})`),
   aroundParameters(`${METHOD}${TYPE_ARGUMENTS} ?`, `${BLOCK}|${NO_BRACE}`),
   withOneParenthesis(METHOD),
   aroundParameters(DECLARED + EXPRESSION, BLOCK),
@@ -36,6 +45,7 @@ const finders = [
 function headsWith(arrow: string): HeadRules {
   return {
     find: anyOf(aroundParameters(ASSIGNED + TYPE_ARGUMENTS, arrow), ...finders),
+    findBroken: beforeBodies(),
     classHeading: /^(?:\w+ ){0,3}class /,
     // `key: function f() {}`, outside its object.
     isStrayMember: ({ node }) => node.parent?.type === "labeled_statement",
