@@ -91,6 +91,13 @@ const downloaders = {
   },
 };
 
+/** Downloads a package into an empty folder, and returns where the source's files are. */
+export async function download(source: Source, cwd: string): Promise<string> {
+  const run: Run = (program, ...args) =>
+    runProgram(program, args, { cwd, ifMissing: `It is needed to get ${source.name}.` });
+  return resolve(cwd, await downloaders[source.registry](source, run, cwd), source.folder);
+}
+
 /** A folder with a project for each source, holding the language's files alone. Downloaded into the cache, once. */
 export async function getLanguageCorpus(language: string, wanted = sources[language]): Promise<string> {
   const names = wanted.map(({ name, version }) => `${name.replaceAll("/", "-")}-${version}`);
@@ -100,10 +107,7 @@ export async function getLanguageCorpus(language: string, wanted = sources[langu
   const scratch = mkdtempSync(`${folder}-`);
   try {
     for (const [at, source] of wanted.entries()) {
-      const cwd = mkdtempSync(join(scratch, "download-"));
-      const run: Run = (program, ...args) =>
-        runProgram(program, args, { cwd, ifMissing: `It is needed to get ${source.name}.` });
-      const files = resolve(cwd, await downloaders[source.registry](source, run, cwd), source.folder);
+      const files = await download(source, mkdtempSync(join(scratch, "download-")));
       copySources(language, files, join(scratch, "corpus", names[at]));
     }
     renameSync(join(scratch, "corpus"), folder);

@@ -31,6 +31,7 @@ import { scale, speed, variants, type Setup } from "./speed.js";
 import { splits } from "./splits.js";
 import { stepsScript, training, type ModelSetup } from "./training.js";
 import { trainingProfile } from "./training-profile.js";
+import { renamings } from "./renamings.js";
 import { KINDS, transforms } from "./transforms.js";
 
 const sections: Record<string, (setup: Setup) => Promise<void>> = {
@@ -73,6 +74,7 @@ const namedSections: Record<string, () => Promise<void>> = {
       : gpu(flags, flags.dataset ?? (await getMavenDataset()), stepsScript()),
   profile: async () => trainingProfile(flags.dataset ?? (await getMavenDataset()), flags.models?.split(",")),
   transforms: () => transforms(flags.kinds.split(",")),
+  renamings: () => renamings(flags.languages?.split(",")),
   scoring: async () => scoring((await getCorpus(flags.srcZip)).whole, flags.python),
   codebleu: async () => codeBleu((await getCorpus(flags.srcZip)).benchmark, flags.python),
   large: async () =>
@@ -106,6 +108,7 @@ const command = withGpuOptions(new Command("npm run bench --"))
   .option("--differences <folder>", "for oracles: write every difference there")
   .option("--copies <count>", "for large: how many varied copies of the JDK", "10")
   .option("--cases <names>", "for large, with commas between", LARGE_CASES.join())
+  .option("--languages <names>", "for renamings, with commas between; by default, all")
   .option("--kinds <names>", "for transforms, with commas between", KINDS.join())
   .option("--merge-all", "for large: merge code2seq and csv AST on all copies too, and not on one")
   .option("--small", "for large: copy the benchmark corpus, and not the whole JDK")
@@ -122,6 +125,7 @@ const flags = command.opts<
       copies: string;
       cases: string;
       kinds: string;
+      languages?: string;
       mergeAll?: boolean;
       small?: boolean;
     }

@@ -10,7 +10,7 @@ import { transformations } from "../src/transform/transformations.js";
 import { javaFilesIn } from "./corpus.js";
 import { copyArtifacts } from "./maven.js";
 import { scratch } from "./measure.js";
-import { renamings, transformed } from "./renamings.js";
+import { transformed } from "./renamings.js";
 import { check, heading, line } from "./report.js";
 import { transformGrowth } from "./transform-growth.js";
 
@@ -39,7 +39,6 @@ export const KINDS = transformations.map(({ name }) => name).filter((name) => na
 
 export async function transforms(kinds: readonly string[]): Promise<void> {
   await transformGrowth([...kinds, "abstract"]);
-  await renamings([...kinds.filter((kind) => kind.startsWith("rename")), "abstract"]);
   await bugFixCounts(kinds);
   const home = join(cacheFolder(), "bench", LIBRARY);
   await installOnce(home, async (folder) => {

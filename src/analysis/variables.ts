@@ -19,6 +19,8 @@ export interface Variables {
   readonly all: readonly Variable[];
   /** By leaf. A member or a free name has none. */
   readonly byLeaf: ReadonlyMap<number, Variable>;
+  /** The leaves that are no members, in order. Those without a variable are the free names. */
+  readonly names: readonly number[];
   /** 1 for each leaf that declares its name, be it again. */
   readonly declares: Uint8Array;
 }
@@ -42,7 +44,12 @@ interface Scope {
 interface Binding {
   readonly scope: Scope;
   /** In order. A variable is visible from the node `from` up to, but not including, the node `until`. */
-  readonly declared: { readonly variable: Variable; readonly from: number; readonly until: number }[];
+  readonly declared: {
+    readonly variable: Variable;
+    readonly pattern: number;
+    readonly from: number;
+    readonly until: number;
+  }[];
   escape?: "global" | "nonlocal";
   /** That of the nearest scope around this one. */
   outer?: Binding;
@@ -80,7 +87,7 @@ export function findVariables(tree: Tree, rules: ScopeRules): Variables {
   // A second pass, since a hoisted name may be used before its declaration.
   resolveUses(tree, scopes[0], rules, byLeaf);
   for (const leaf of names) byLeaf.get(leaf)?.mentions.push(leaf);
-  return { all, byLeaf, declares };
+  return { all, byLeaf, names, declares };
 }
 
 export function nodesAt(tree: Tree, paths: Paths): number[] {
@@ -140,18 +147,22 @@ function declare(tree: Tree, leaf: number, picked: number, inner: Scope, rule: D
   const { escape, declared: namesakes } = bindingIn(scope, name);
   if (escape) return undefined;
   if (isHoisted && namesakes.length > 0) return namesakes[0].variable;
+  // Each alternative of `Ok(x) | Err(x)` declares the same variable.
+  const last = namesakes.at(-1);
+  if (last?.pattern === picked) return last.variable;
   const horizon = reuses === "visible" ? scope.horizon : scope.node;
   for (let at = reuses && scope; at && at.node >= horizon; at = at.around) {
     const earlier = at.bindings.get(name)?.declared.at(-1);
     if (earlier) return earlier.variable;
   }
   const variable = { name, kind, declaration: leaf, scope: scope.node, mentions: [] };
-  const [first, last] = [from, until].map((paths) =>
+  const [first, final] = [from, until].map((paths) =>
     paths ? selectorFor(paths, tree).all(tree, scope.node).at(0) : undefined,
   );
   const before = after ? selectorFor(after, tree).first(tree, picked) : -1;
   const start = before < 0 ? (first ?? leaf) : before + tree.size[before];
-  namesakes.push({ variable, from: isHoisted ? 0 : start, until: last ? last + tree.size[last] : Infinity });
+  const end = final ? final + tree.size[final] : Infinity;
+  namesakes.push({ variable, pattern: picked, from: isHoisted ? 0 : start, until: end });
   return variable;
 }
 

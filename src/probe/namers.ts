@@ -10,8 +10,8 @@ import type { CodeReader } from "../languages/code-reader.js";
 import { languageNamed } from "../languages/registry.js";
 import { applyEdits } from "../transform/apply-edits.js";
 import type { Code, RenamingRules } from "../transform/code.js";
-import { replace } from "../transform/edits.js";
 import { corpusNames, randomNames, type CorpusNames, type Namer } from "../transform/names.js";
+import type { Rewrite } from "../transform/site.js";
 import { isTable } from "../evaluate/data-kinds.js";
 import type { DataOptions, Example } from "../evaluate/example.js";
 import { openExamples } from "../evaluate/open-examples.js";
@@ -60,12 +60,10 @@ export async function openNamer(source: string, setting: NameSetting): Promise<N
   if (source === "corpus") return corpusNames(await namesIn(setting));
   if (source === "embedding") return nearNames((await namesIn(setting)).variables.slice(0, MOST_EMBEDDED), setting);
   if (!namesModel) throw new UsageError("Names by mask need a model that fills masks. Give --names-command.");
-  return async (code, { mentions = [] }) => {
+  return async (code, { rewrite }) => {
     // A placeholder that is one word is not spaced out as the mask's signs would be.
-    const masked = applyEdits(
-      code,
-      mentions.map((mention) => replace(mention, "$mask$")),
-    ).replaceAll("$mask$", NAME_MASK);
+    const edits = (rewrite as Rewrite)({ newName: "$mask$", own: String, shared: String });
+    const masked = applyEdits(code, edits).replaceAll("$mask$", NAME_MASK);
     const [{ candidates }] = await namesModel.fill([masked], MOST_OFFERED);
     return candidates.map(({ prediction }) => prediction.trim());
   };
@@ -89,9 +87,10 @@ async function namesIn(setting: NameSetting): Promise<CorpusNames> {
   }
   for await (const { text = "", language: own } of corpus()) {
     const code = languageNamed(own).scopes && (await reader.tryRead(text, languageNamed(own)));
-    for (const { name, kind } of code?.variables.all ?? [])
-      if (kind === "local" || kind === "parameter") variables.add(name);
-    for (const { name, isConstructor } of code?.functions ?? []) if (!isConstructor) functions.add(name);
+    if (!code) continue;
+    for (const variable of code.variables.all)
+      if (variable.kind === "local" || variable.kind === "parameter") variables.add(code.nameOf(variable).text);
+    for (const { name, isConstructor } of code.functions) if (!isConstructor) functions.add(name);
   }
   const names = { variables: [...variables.commonest().keys()], functions: [...functions.commonest().keys()] };
   if (names.variables.length > 0) return names;

@@ -90,6 +90,7 @@ class EditWriter {
         own.replace(/\n(\t*)/g, (_, tabs: string) =>
           lineEnd ? lineEnd + (indentation = base + level.repeat(tabs.length)) : " ",
         ),
+        this.parts.length === partsBefore && this.isInWord(edit.from),
       );
     }
     if (this.parts.length > partsBefore) this.needsSpace = false;
@@ -128,15 +129,20 @@ class EditWriter {
 
   private copy(from: number, to: number, shift: Shift | undefined): void {
     const old = this.text.slice(from, to);
-    this.add(shift ? old.replace(/(?<=[\r\n])(?![\r\n])[ \t]*/g, (spaces) => shifted(spaces, shift)) : old);
+    this.add(shift ? old.replace(/(?<=[\r\n])(?![\r\n])[ \t]*/g, (spaces) => shifted(spaces, shift)) : old, this.isInWord(from));
   }
 
-  private add(own: string): void {
+  /** As after the `$` of a PHP variable, where no space may come. */
+  private isInWord(offset: number): boolean {
+    return WORD_SIGN.test(this.text.charAt(offset - 1)) && WORD_SIGN.test(this.text.charAt(offset));
+  }
+
+  private add(own: string, isInWord: boolean): void {
     if (own === "") return;
     const last = this.parts.at(-1)?.at(-1) ?? "";
     // Two words must not run together, as when `return(a)` loses its bracket.
     const apart = this.needsSpace ? /\S/ : WORD_SIGN;
-    this.parts.push(apart.test(last) && apart.test(own[0]) ? ` ${own}` : own);
+    this.parts.push(!isInWord && apart.test(last) && apart.test(own[0]) ? ` ${own}` : own);
     this.needsSpace = false;
   }
 }

@@ -27,7 +27,7 @@ export interface Applied {
 export type SitePair = readonly (Site | undefined)[];
 
 function sitesOf(kind: Transformation, code: Code, options: KindOptions): Site[] {
-  const isKept = ({ mentions, node }: Site): boolean => mentions !== undefined && !!options.keep?.includes(node.text);
+  const isKept = ({ renames, node }: Site): boolean => renames !== undefined && !!options.keep?.includes(node.text);
   const sites = kind.sites(code, options);
   return sites.map((site) => (isKept(site) ? { ...site, rewrite: "its name is to be kept" } : site));
 }
@@ -43,7 +43,7 @@ export function sitePairs(kind: Transformation, sides: readonly Code[], options:
     const left = sites.filter((site) => !matched.has(site));
     // Equally many unmatched sites here and on the first side are the same code, edited. Variables match by name only.
     const alone = pairs.filter((pair) => pair[0] && !pair[side]);
-    if (alone.length === left.length && !left[0]?.mentions) alone.forEach((pair, at) => (pair[side] = left[at]));
+    if (alone.length === left.length && !left[0]?.renames) alone.forEach((pair, at) => (pair[side] = left[at]));
     else for (const site of left) pairs.push([...Array.from({ length: side }, () => undefined), site]);
   }
   return pairs;
@@ -90,7 +90,7 @@ export async function applyTransformation(
     const { side, site } = leadOf(pair);
     const offered = async (): Promise<string> =>
       taken.take(taken.freeAmong(await namer(sides[side], site, random), 1, random, site.isSeen)[0], site.isSeen);
-    const newName = kind === abstract ? placeholder(site.key) : site.mentions ? await offered() : "";
+    const newName = kind === abstract ? placeholder(site.key) : site.renames ? await offered() : "";
     chosen.push([pair, { newName, shared, own: memoized(take) }]);
   }
   const lineOf = (pair: SitePair): number => {

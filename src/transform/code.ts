@@ -1,11 +1,12 @@
-import type { ScopeRules } from "../analysis/rules.js";
-import { findVariables, type Variable, type Variables } from "../analysis/variables.js";
+import { paths, type ScopeRules } from "../analysis/rules.js";
+import { findVariables, nodesAt, type Variable, type Variables } from "../analysis/variables.js";
 import type { SourceLanguage } from "../parsers/source-language.js";
 import { splitFunctions, type FunctionInfo } from "../parsers/splitter.js";
 import type { Syntax } from "../parsers/syntax.js";
 import { LineIndex } from "../tree/positions.js";
 import type { Tree, TreeNode } from "../tree/tree.js";
 import { groupBy, memoized, oncePer } from "../core/memo.js";
+import type { TextEdit } from "./edits.js";
 import { NameIndex, type GivenFile, type UseRecorder } from "./name-index.js";
 import { NodeSet } from "./node-set.js";
 import type { KindOptions, Site } from "./site.js";
@@ -32,12 +33,16 @@ export interface NamedFunction {
 export interface RenamingRules {
   /** Separated by white space: names besides the keywords that are never picked, such as those of inherited methods. */
   readonly reserved: string;
+  /** What a new name must match, where the case of its letters has a meaning. */
+  readonly newNames?: RegExp;
+  /** The edit for a mention that is more than the name, as the `a` of `{ a }` is a key too. */
+  respell?(mention: TreeNode, newName: string): TextEdit | undefined;
   /** Records what a file does with names. A file that does not parse comes without its code. */
   recordUses(recorder: UseRecorder, text: string, code?: Code): void;
   /** Other languages whose files may use this one's names. */
   readonly usedFrom?: readonly string[];
-  /** Whether another file gives a meaning to this name, so that it cannot be a new one here. */
-  isTaken?(code: Code, name: string): boolean;
+  /** Whether the name has a meaning that the file's words do not show. `isSeen` says that other files would see it. */
+  isTaken?(code: Code, name: string, isSeen: boolean): boolean;
   /** Whether a variable is no site at all, as one that other files can see. */
   keepsName?(code: Code, variable: Variable): boolean;
   /** Why renaming the variable might change what the program does. */
@@ -119,8 +124,13 @@ export class Code {
     return nodes;
   }
 
+  /** The leaf that has its name in its declaration. In PHP that follows the leaf `$`. */
+  nameOf({ declaration }: Variable): TreeNode {
+    return this.tree.node(declaration + this.tree.size[declaration] - 1);
+  }
+
   mentionsOf({ mentions }: Variable): TreeNode[] {
-    return mentions.map((leaf) => this.tree.node(leaf));
+    return mentions.map((node) => this.tree.node(node + this.tree.size[node] - 1));
   }
 
   /** The leaves that have this text. */
@@ -135,9 +145,13 @@ export class Code {
 
 type NodeTest = (node: TreeNode, code: Code) => boolean;
 
-/** A look-up of the nodes that have one of the types, separated by white space, and pass the test. */
-export function nodesOf(types: string, test: NodeTest = () => true): (code: Code) => NodeSet {
-  return oncePer((code) => new NodeSet(code.nodes(...types.split(/\s+/)).filter((node) => test(node, code))));
+/** A look-up of the nodes that pass the test, of some types or at some paths, with white space between them. */
+export function nodesOf(list: string, test: NodeTest = () => true): (code: Code) => NodeSet {
+  const at = paths(list);
+  return oncePer((code) => {
+    const picked = [...new Set(nodesAt(code.tree, at))].sort((one, other) => one - other);
+    return new NodeSet(picked.map((index) => code.tree.node(index)).filter((node) => test(node, code)));
+  });
 }
 
 /** A look-up, by their text, of the leaves that pass the test. */

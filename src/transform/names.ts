@@ -24,7 +24,7 @@ export class TakenNames {
   isFree(name: string, isSeen = false): boolean {
     const { file, rules } = this.code;
     if (!/^(?!__)[A-Za-z_]\w*$/.test(name) || this.words.has(name)) return false;
-    if (file && rules.renaming?.isTaken?.(this.code, name)) return false;
+    if (!this.fits(name) || rules.renaming?.isTaken?.(this.code, name, isSeen)) return false;
     return !(isSeen && file && (file.index.has(ANY_WORD, name) || file.index.given.has(name)));
   }
 
@@ -39,7 +39,8 @@ export class TakenNames {
   }
 
   /** Takes the next of `PREFIX_1`, `PREFIX_2` and so on. For names that other files see, the count runs over all files. */
-  takeNumbered(prefix: string, isSeen = false): string {
+  takeNumbered(wanted: string, isSeen = false): string {
+    const prefix = this.fits(wanted) ? wanted : wanted.toLowerCase();
     const index = isSeen ? this.code.file?.index : undefined;
     let number = index?.lastNumber ?? this.numbers.get(`${prefix}_`) ?? 0;
     while (!this.isFree(`${prefix}_${++number}`, isSeen));
@@ -59,6 +60,10 @@ export class TakenNames {
     }
     return [...free];
   }
+
+  private fits(name: string): boolean {
+    return this.code.rules.renaming?.newNames?.test(name) ?? true;
+  }
 }
 
 function randomName(random: Random, syllables: number): string {
@@ -77,9 +82,8 @@ const MOST_DRAWS = 1000;
 
 /** Each name is as likely as any other. */
 export function corpusNames({ variables, functions }: CorpusNames): Namer {
-  return function* (code, { node }, random) {
-    const isVariable = /^(?:local|parameter|pattern)$/.test(code.variables.byLeaf.get(node.index)?.kind ?? "");
-    const names = isVariable ? variables : functions;
+  return function* (_, { renames }, random) {
+    const names = renames === "variable" ? variables : functions;
     for (let draw = 0; draw < MOST_DRAWS && names.length > 0; draw++) yield names[random.below(names.length)];
   };
 }

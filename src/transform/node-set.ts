@@ -14,6 +14,10 @@ export class NodeSet {
     return this.placeOf(from) < this.placeOf(until);
   }
 
+  has({ index }: TreeNode): boolean {
+    return this.hasBetween(index, index + 1);
+  }
+
   /** Whether it has `node`, or a node below it. */
   hasIn({ tree, index }: TreeNode): boolean {
     return this.hasBetween(index, index + tree.size[index]);

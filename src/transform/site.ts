@@ -42,8 +42,7 @@ export interface Site {
   readonly key: string;
   /** A string declines the site, and says why the meaning might change. */
   readonly rewrite: Rewrite | string;
-  /** For a site that renames: the leaves that have the name. */
-  readonly mentions?: readonly TreeNode[];
+  readonly renames?: "variable" | "function";
   /** Other files can see the new name. */
   readonly isSeen?: boolean;
 }

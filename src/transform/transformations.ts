@@ -6,7 +6,7 @@ import type { SourceLanguage } from "../parsers/source-language.js";
 import type { TreeNode } from "../tree/tree.js";
 import type { Code, RenamingRules, SiteFinder } from "./code.js";
 import { replace } from "./edits.js";
-import { REWRITES, type KindOptions, type Site } from "./site.js";
+import { REWRITES, type KindOptions, type Rewrite, type Site } from "./site.js";
 
 export interface Transformation {
   readonly name: string;
@@ -21,9 +21,10 @@ export interface Transformation {
 
 const supports: Transformation["supports"] = ({ renaming }) => renaming !== undefined;
 
-function renamingSite(node: TreeNode, mentions: readonly TreeNode[], hazard: string | undefined): Site {
-  const rewrite: Site["rewrite"] = hazard ?? (({ newName }) => mentions.map((mention) => replace(mention, newName)));
-  return { node, key: node.text, mentions, rewrite };
+function renamingSite(code: Code, node: TreeNode, mentions: readonly TreeNode[], hazard: string | undefined): Site {
+  const rewrite: Rewrite = ({ newName }) =>
+    mentions.map((mention) => code.rules.renaming?.respell?.(mention, newName) ?? replace(mention, newName));
+  return { node, key: node.text, rewrite: hazard ?? rewrite };
 }
 
 function variableSites(code: Code, kinds: readonly Variable["kind"][]): Site[] {
@@ -31,8 +32,8 @@ function variableSites(code: Code, kinds: readonly Variable["kind"][]): Site[] {
   return code.variables.all
     .filter((variable) => kinds.includes(variable.kind) && !rules.keepsName?.(code, variable))
     .map((variable) => {
-      const declaration = code.tree.node(variable.declaration);
-      return renamingSite(declaration, code.mentionsOf(variable), rules.variableHazard(code, variable));
+      const hazard = rules.variableHazard(code, variable);
+      return { ...renamingSite(code, code.nameOf(variable), code.mentionsOf(variable), hazard), renames: "variable" };
     });
 }
 
@@ -62,7 +63,8 @@ const renameMethod: Transformation = {
       .findFunctions(code)
       .filter(({ isPrivate }) => isPrivate || !privateOnly)
       .map(({ name, mentions, hazard, isIsolated }) => ({
-        ...renamingSite(name, mentions, hazard),
+        ...renamingSite(code, name, mentions, hazard),
+        renames: "function",
         isSeen: !isIsolated,
       })),
 };

@@ -35,5 +35,6 @@ export const cpp: Language = {
   parsers: { tree_sitter: treeSitter, srcml },
   scopes: () => import("./scopes.js"),
   flow: () => import("./flow.js"),
+  renaming: () => import("./renaming.js"),
   missingParsers: ["fuzzy"],
 };

@@ -34,4 +34,5 @@ export const csharp: Language = {
   parsers: { tree_sitter: treeSitter, srcml },
   scopes: () => import("./scopes.js"),
   flow: () => import("./flow.js"),
+  renaming: () => import("./renaming.js"),
 };

@@ -4,7 +4,8 @@ export default {
   names: "identifier|implicit_parameter",
   scopes: {
     block: paths(`block switch_body switch_expression_arm for_statement foreach_statement catch_clause using_statement
-      fixed_statement query_expression`),
+      fixed_statement query_expression while_statement do_statement arrow_expression_clause
+      if_statement/@consequence|@alternative`),
     function: paths(`method_declaration constructor_declaration operator_declaration conversion_operator_declaration
       indexer_declaration accessor_declaration destructor_declaration local_function_statement lambda_expression anonymous_method_expression`),
     class: "class_declaration|struct_declaration|record_declaration|interface_declaration|enum_declaration",
@@ -15,6 +16,7 @@ export default {
     { kind: "field", at: "property_declaration|enum_member_declaration/@name", isHoisted: true },
     { kind: "local", at: ["variable_declaration/!@type", "catch_declaration|from_clause/@name"] },
     { kind: "local", at: "let_clause|join_clause|join_into_clause/identifier[0]" },
+    { kind: "local", at: "query_expression/identifier" },
     { kind: "local", at: "foreach_statement/@left", from: "@body" },
     { kind: "parameter", at: ["parameter|parameter_list/@name", "lambda_expression/@parameters"] },
     { kind: "pattern", at: "declaration_expression|declaration_pattern|parenthesized_variable_designation/@name" },
@@ -30,6 +32,7 @@ export default {
     "method_declaration|constructor_declaration/@name",
     "initializer_expression/assignment_expression/identifier@left",
     "subpattern/:/../identifier[0]",
+    "subpattern/member_access_expression/@expression",
   ],
   // The `x` of `new { x = 1 }`.
   isMember: ({ tree, index, parent }) =>

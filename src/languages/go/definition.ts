@@ -21,4 +21,5 @@ export const go: Language = {
   parsers: { tree_sitter: treeSitter },
   scopes: () => import("./scopes.js"),
   flow: () => import("./flow.js"),
+  renaming: () => import("./renaming.js"),
 };

@@ -5,9 +5,11 @@ const FUNCTIONS = "function_declaration|method_declaration|func_literal";
 const LOCAL = { kind: "local", names: /^(?!_$)/ } as const;
 
 /** The key of a struct's literal is a field. Where the type is left out, it is taken for a struct. */
-function isFieldKey({ parent }: TreeNode): boolean {
+function isFieldKey({ parent, text }: TreeNode): boolean {
   if (parent?.field !== "key") return false;
   const type = parent.parent?.parent?.parent?.child("type")?.type ?? "";
+  // Only a field with a capital can be named from another package.
+  if (type === "qualified_type") return /^\p{Lu}/u.test(text);
   return !/^(?:map|slice|array|implicit_length_array)_type$/.test(type);
 }
 

@@ -26,4 +26,5 @@ export const javascript: Language = {
   missingParsers: ["antlr"],
   scopes: () => import("../shared/javascript-family/scopes.js"),
   flow: () => import("../shared/javascript-family/flow.js"),
+  renaming: () => import("../shared/javascript-family/renaming.js"),
 };

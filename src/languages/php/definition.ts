@@ -28,5 +28,6 @@ export const php: Language = {
   parsers: { tree_sitter: treeSitter },
   scopes: () => import("./scopes.js"),
   flow: () => import("./flow.js"),
+  renaming: () => import("./renaming.js"),
   missingParsers: ["antlr"],
 };

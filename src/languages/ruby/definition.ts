@@ -33,4 +33,5 @@ export const ruby: Language = {
   parsers: { tree_sitter: { ...treeSitter, findInvalid } },
   scopes: () => import("./scopes.js"),
   flow: () => import("./flow.js"),
+  renaming: () => import("./renaming.js"),
 };

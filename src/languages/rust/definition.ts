@@ -31,4 +31,5 @@ export const rust: Language = {
   parsers: { tree_sitter: treeSitter },
   scopes: () => import("./scopes.js"),
   flow: () => import("./flow.js"),
+  renaming: () => import("./renaming.js"),
 };

@@ -18,4 +18,5 @@ export const typescript: Language = {
   parsers: { tree_sitter: treeSitter },
   scopes: () => import("./scopes.js"),
   flow: () => import("../shared/javascript-family/flow.js"),
+  renaming: () => import("../shared/javascript-family/renaming.js"),
 };

@@ -3,6 +3,7 @@ import type { TreeNode } from "../../../tree/tree.js";
 
 const LET = { kind: "local", isHoisted: true } as const;
 const VAR = { ...LET, skipsBlocks: true };
+const TAG = /^jsx_(?:opening|closing|self_closing)_element$/;
 const DECLARED = "function_declaration|generator_function_declaration";
 
 /** Without one, `for (x of xs)` assigns to a variable that exists. */
@@ -27,5 +28,8 @@ export default {
     { kind: "import", at: ["import_clause|namespace_import/*", "import_specifier/@name|@alias[-1]"], isHoisted: true },
   ],
   members: ["import_specifier/@name", "export_specifier/@alias"],
+  // `<input />` is HTML's, whatever variables there are.
+  isMember: ({ tree, index }) =>
+    TAG.test(tree.typeOf(tree.parent[index])) && /^[a-z]/.test(tree.text[tree.start[index]]),
   outside: `${DECLARED}/@name`,
 } satisfies ScopeRules;

@@ -1,12 +1,12 @@
 // What the preprocessor might do to the names in a function or a file, under any settings.
-import type { Variable } from "../../analysis/variables.js";
-import { firstWhere } from "../../core/first-where.js";
-import { groupBy, memoized, oncePer } from "../../core/memo.js";
-import { nodesOf, type Code } from "../../transform/code.js";
-import { spanOf } from "../../transform/edits.js";
-import { ANY_WORD, type NameIndex } from "../../transform/name-index.js";
-import type { TreeNode } from "../../tree/tree.js";
-import { BRANCH, DIRECTIVE, MACRO, MACRO_ARGUMENT } from "../shared/c-family/respelling/lexer.js";
+import type { Variable } from "../../../../analysis/variables.js";
+import { firstWhere } from "../../../../core/first-where.js";
+import { groupBy, memoized, oncePer } from "../../../../core/memo.js";
+import { nodesOf, type Code } from "../../../../transform/code.js";
+import { spanOf } from "../../../../transform/edits.js";
+import { ANY_WORD, type NameIndex } from "../../../../transform/name-index.js";
+import type { TreeNode } from "../../../../tree/tree.js";
+import { BRANCH, DIRECTIVE, MACRO, MACRO_ARGUMENT } from "../respelling/lexer.js";
 import { isMemberAt, isWord, type Token } from "./preprocessor.js";
 import * as uses from "./uses.js";
 
@@ -41,7 +41,10 @@ const hiddenText = nodesOf(`${DIRECTIVE} ${BRANCH} ${MACRO} ${MACRO_ARGUMENT} fu
 
 /** The words that are no name in the tree: those of a pragma, and of text that was blanked to make the file parse. */
 const unparsedWords = oncePer((code: Code) => {
-  const names = code.nodes("identifier", "field_identifier", "statement_identifier", "type_identifier");
+  const names = code.nodes(
+    "identifier",
+    ...["field", "statement", "type", "namespace"].map((kind) => `${kind}_identifier`),
+  );
   const isParsed = (name: TreeNode): boolean =>
     (hiddenText(code).around(name)?.type ?? "function_definition") === "function_definition";
   const parsed = new Set(names.filter(isParsed).map(({ index }) => code.tree.start[index]));

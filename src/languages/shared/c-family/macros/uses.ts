@@ -1,7 +1,7 @@
-// What a C file's macros and code do with names that a function or a variable may have.
-import type { Code } from "../../transform/code.js";
-import { oncePer } from "../../core/memo.js";
-import { IN_STRING, recordWords, type NameIndex, type UseRecorder } from "../../transform/name-index.js";
+// What a C or C++ file's macros and code do with names that a function or a variable may have.
+import type { Code } from "../../../../transform/code.js";
+import { oncePer } from "../../../../core/memo.js";
+import { IN_STRING, recordWords, type NameIndex, type UseRecorder } from "../../../../transform/name-index.js";
 import { isMemberAt, isWord, preprocess, type Macro } from "./preprocessor.js";
 
 /** A macro's name. It is also the link from a macro to each word of its body that is no parameter or member. */
@@ -24,6 +24,9 @@ export const IN_ASSEMBLY = "in assembly";
 const [QUOTES, EXPANDS_TO] = ["quotes", "expands to"];
 const LIKE_A_MACRO = /^(?:[A-Z][A-Z\d_]+|offsetof|container_of|list_\w+)$/;
 
+/** The headers of C++'s own library have no extension. */
+export const isHeader = (path: string): boolean => /\.h(?:h|pp|xx)?$|^\w+$/.test(path);
+
 export const preprocessed = oncePer((code: Code) => preprocess(code.text));
 
 /** It may be a macro of a header that was not given. */
@@ -43,7 +46,7 @@ export function recordUses(recorder: UseRecorder, text: string, code?: Code): vo
   for (const macro of macros) recordMacro(recorder, macro);
   for (const include of includes) add(INCLUDED, include.text);
   const own = code ? ownNames(code) : new Set();
-  const isHeader = path.endsWith(".h");
+  const isInHeader = isHeader(path);
   for (const run of [tokens, ...macros.map(({ body }) => body)]) {
     let isInAssembly = false;
     for (const [at, token] of run.entries()) {
@@ -54,7 +57,7 @@ export function recordUses(recorder: UseRecorder, text: string, code?: Code): vo
       else if (/^"\w+"$/.test(word)) add(IN_STRING, word.slice(1, -1));
       if (!isWord(token) || isMemberAt(run, at) || own.has(word)) continue;
       add(EXTERNAL, word);
-      if (isHeader) add(IN_HEADER, word);
+      if (isInHeader) add(IN_HEADER, word);
     }
   }
 }

@@ -1,9 +1,9 @@
 // Reads a C file's directives and words from its text, so that it serves files that do not parse, and text that was
 // blanked to make one parse.
-import { firstWhere } from "../../core/first-where.js";
-import { withLineFeeds } from "../../transform/code.js";
-import type { TextSpan } from "../../transform/edits.js";
-import { C_LEXICON, directiveName, lex, type Lexeme } from "../shared/c-family/respelling/lexer.js";
+import { firstWhere } from "../../../../core/first-where.js";
+import { withLineFeeds } from "../../../../transform/code.js";
+import type { TextSpan } from "../../../../transform/edits.js";
+import { C_LEXICON, directiveName, lex, type Lexeme } from "../respelling/lexer.js";
 
 export interface Token {
   readonly text: string;
