@@ -74,11 +74,9 @@ async function machineCode(folder: string): Promise<string> {
   return hash.update(await run(folder, "nm", "--undefined-only", "all")).digest("hex");
 }
 
-/** All the files go in one process, which is several times as fast. */
-async function nodeTests(folder: string, pattern: RegExp): Promise<string> {
-  const required = filesIn(folder, pattern).map((file) => `require("./${file}");`);
-  writeFileSync(join(folder, "all.js"), required.join("\n"));
-  return passed(await run(folder, "node", "--test-reporter=tap", "all.js"), /^# pass +(\d+)/gm);
+async function nodeTests(folder: string): Promise<string> {
+  const files = filesIn(folder, /^test\/.*\.test\.js$/);
+  return passed(await run(folder, "node", "--test", "--test-reporter=tap", ...files), /^# pass (\d+)/gm);
 }
 
 async function vitest(folder: string): Promise<string> {
@@ -91,7 +89,10 @@ async function vitest(folder: string): Promise<string> {
 /** Its quick tests, each a program of its own. */
 async function levelDb(folder: string): Promise<string> {
   const flags = ["-w", "-I.", "-Iinclude", "-DLEVELDB_PLATFORM_POSIX", "-DOS_LINUX", "-pthread"];
-  const library = filesIn(folder, /^(?:db|table|util|port|helpers\/memenv)\/(?!.*(?:_test|_bench|leveldbutil))\w+\.cc$/);
+  const library = filesIn(
+    folder,
+    /^(?:db|table|util|port|helpers\/memenv)\/(?!.*(?:_test|_bench|leveldbutil))\w+\.cc$/,
+  );
   await run(folder, "c++", ...flags, "-c", ...library);
   const objects = filesIn(folder, /^\w+\.o$/);
   let report = "";
@@ -109,7 +110,8 @@ async function flatBuffersInCSharp(folder: string): Promise<string> {
   const tests = join(folder, "tests", "FlatBuffers.Test");
   const project = readFileSync(join(tests, "FlatBuffers.Test.csproj"), "utf8");
   const included = [...project.matchAll(/Include="(\.\.[^"]*)"/g)].map(([, file]) => file.replaceAll("\\", "/"));
-  for (const data of included.filter((file) => !file.endsWith(".cs"))) cpSync(join(tests, data), join(tests, data.slice(3)));
+  for (const data of included.filter((file) => !file.endsWith(".cs")))
+    cpSync(join(tests, data), join(tests, data.slice(3)));
   cpSync(join(sdk, "Newtonsoft.Json.dll"), join(tests, "Newtonsoft.Json.dll"));
   const references = ["Newtonsoft.Json.dll", ...filesIn(packs, /\/ref\/.*\.dll$/).map((file) => join(packs, file))];
   const sources = [...filesIn(tests, /^\w+\.cs$/), ...included.filter((file) => file.endsWith(".cs"))];
@@ -142,11 +144,13 @@ export const programs: readonly Program[] = [
   fromRegistry(
     npm("find-my-way", "9.3.0"),
     "js",
-    (folder) => nodeTests(folder, /^test\/.*\.test\.js$/),
+    nodeTests,
     ...["fast-deep-equal@3.1.3", "fast-querystring@1.1.2", "safe-regex2@5.0.0", "proxyquire@2.1.3", "rfdc@1.4.1"],
   ),
   fromRegistry(npm("zod", "3.25.76", "src/v3"), "ts", vitest),
-  fromRegistry(FLATBUFFERS, "php", async (folder) => passed(await run(join(folder, "tests"), "php", "phpTest.php"), /completed successfully/g)),
+  fromRegistry(FLATBUFFERS, "php", async (folder) =>
+    passed(await run(join(folder, "tests"), "php", "phpTest.php"), /completed successfully/g),
+  ),
   fromRegistry(debian("libruby3.1", "3.1", "usr/lib/ruby/gems/3.1.0/gems/minitest-5.15.0"), "rb", rubyTests),
   fromRegistry(crate("semver", "1.0.23"), "rs", async (folder) =>
     passed(await run(folder, "cargo", "test"), /(\d+) passed/g),

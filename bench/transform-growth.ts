@@ -20,6 +20,24 @@ const JAVA_SITES = (at: number): string =>
 const JAVA_LEVEL = (at: number): string =>
   `boolean b${at} = true; g(a); for (int i${at} = 0; i${at} != a; i${at}++) { switch (a) { case 1: `;
 
+/** `func` gives a function that has a parameter `a`, and `local` declares a variable whose value is `a`. */
+function shapesOf(
+  func: (name: string, body: string) => string,
+  local: (name: string) => string,
+  [open, close] = ["{", "}"],
+): Record<string, Shape> {
+  const level = (at: number): string => `${open} ${local("i")} ${local(`v${at}`)}`;
+  return {
+    methods: (count) => times(count, (at) => func(`f${at}`, `${local("i")} f${at}(1);`)),
+    "one method": (count) =>
+      func(
+        "f",
+        times(count, (at) => `${local(`v${at}`)} ${level(at + count)} f(1); ${close}\n`),
+      ),
+    nesting: (count) => func("f", times(count, level) + `${close}\n`.repeat(count)),
+  };
+}
+
 const SHAPES: Record<string, Record<string, Shape>> = {
   java: {
     methods: (count) =>
@@ -44,6 +62,35 @@ const SHAPES: Record<string, Record<string, Shape>> = {
       `int f(int a) {\n${times(count, (at) => `int v${at} = a; { int i = v${at}; a += f(i); }\n`)}}`,
     nesting: (count) => `int f(int a) {\n${times(count, (at) => `{ int i = a, v${at} = f(i);\n`)}${"}".repeat(count)}}`,
   },
+  cpp: shapesOf(
+    (name, body) => `int ${name}(int a) { ${body} }\n`,
+    (name) => `int ${name} = a;`,
+  ),
+  cs: shapesOf(
+    (name, body) => `class A${name} { int ${name}(int a) { ${body} } }\n`,
+    (name) => `int ${name} = a;`,
+  ),
+  go: shapesOf(
+    (name, body) => `func ${name}(a int) { ${body} }\n`,
+    (name) => `${name} := T{a: a};`,
+  ),
+  js: shapesOf(
+    (name, body) => `function ${name}(a) { ${body} }\n`,
+    (name) => `const ${name} = { a };`,
+  ),
+  php: shapesOf(
+    (name, body) => `<?php function ${name}($a) { ${body} } ?>\n`,
+    (name) => `$${name} = $a;`,
+  ),
+  rb: shapesOf(
+    (name, body) => `def ${name}(a)\n${body}\nend\n`,
+    (name) => `${name} = a;`,
+    ["g {", "};"],
+  ),
+  rs: shapesOf(
+    (name, body) => `fn ${name}(a: u8) { ${body} }\n`,
+    (name) => `let ${name} = vec![a];`,
+  ),
   py: {
     methods: (count) =>
       `class A:\n${times(count, (at) => `  def f${at}(self, a):\n    i = g(a, key=1)\n    return self.f${at}(i)\n`)}`,

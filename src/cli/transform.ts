@@ -16,7 +16,7 @@ const MOST_WARNINGS = 10;
 
 const HELP = `
 Kinds:
-  rename-variable, rename-parameter, rename-method, abstract    Java, Python and C
+  rename-variable, rename-parameter, rename-method, abstract    every language
   insert-log, insert-try-catch, boolean-exchange,
   loop-exchange, switch-to-if, reorder-condition                Java
 

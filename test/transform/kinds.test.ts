@@ -10,6 +10,8 @@ test.each([
   ["boolean-exchange", "boolean b = false; b |= a > 1; g(b, !b);", "boolean b = true; b &= !(a > 1); g(!b, b);"],
   ["loop-exchange", "for (int i = 0; i < a; i++) g(i);", "int i = 0; while (i < a) { g(i); i++; }"],
   ["loop-exchange", "for (; g(); a++) { if (h()) continue; }", "while (g()) { round: { if (h()) break round; } a++; }"],
+  ["loop-exchange", "for (;; a++) { if (true) return; }", "while (true) { if (true) return; a++; }"],
+  ["loop-exchange", "for (;; a++) { System.exit(1); }", "while (true) { System.exit(1); a++; }"],
   ["loop-exchange", "while (a > 0) a--;", "for (; a > 0; ) a--;"],
   [
     "switch-to-if",
@@ -34,6 +36,8 @@ test.each([
   ["rename-method", 'class A { void go() { find("go"); } }', "a string has its name"],
   ["insert-log", "class System { void f() {} }", "a System of its own"],
   ["loop-exchange", method("for (;; a++) { return; }"), "never reached"],
+  ["loop-exchange", method("for (;; a++) { do try { break; } finally { return; } while (true); }"), "never reached"],
+  ["loop-exchange", method("for (;; a++) { try { do g(); while (ON); } finally { g(); } }"), "may be unreachable"],
   ["loop-exchange", method("for (;; a++) { do g(); while (ON); }"), "may be unreachable"],
   ["switch-to-if", method("switch (g()) { case RED: h(); }"), "not known"],
   ["switch-to-if", method("switch (a) { case 1: g(); case 2: h(); }"), "fall through"],

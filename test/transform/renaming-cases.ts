@@ -169,6 +169,7 @@ export const cases = {
       'void F() { var ‹a› = 1; G(a: ‹a›, new { ‹a|a = $›, b = ‹a› }, new C { a = ‹a› }, $"{‹a›}", o is { a.b: 1 }); }',
       "void F() { if (!G(out var ‹a›)) return; while (o is B ‹b›) H(‹a›, ‹b›); H(b); }",
       "void F() { G(from ‹x› in xs group ‹x› by 1 into ‹g› select ‹g›.Key); }",
+      "void F() { int ‹a› = 1, ‹b› = 2; G(‹a› * ‹b›, ‹a›.c.d * ‹b›, out a* ‹p›); }",
       ["void F() { var a = 1; G(nameof(a)); }", /nameof/],
       ["void F() { var a = 1; G((a, 2).a); }", /tuple/],
       ["void F() { var a = 1; G((a) - 1); }", /type/],

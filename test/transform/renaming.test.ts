@@ -14,7 +14,8 @@ describe.each(Object.entries(cases))("in %s", (language, byKind) => {
 
   test.each(all)("%s: %s", async (kind, marked, reason) => {
     const { texts, changed, declined } = await rewritten(kind, marked.replace(MARK, "$1"), { language });
-    const newName = (name) => changed.find(({ from }) => name.toLowerCase().split(/[ :]/).includes(from.toLowerCase()))?.to;
+    const newName = (name) =>
+      changed.find(({ from }) => name.toLowerCase().split(/[ :]/).includes(from.toLowerCase()))?.to;
     expect(texts[0]).toBe(marked.replace(MARK, (_, name, written = "$") => written.replace("$", newName(name))));
     expect(declined.map((own) => own.reason).join()).toMatch(reason ?? /^$/);
   });
@@ -42,15 +43,20 @@ test("a PHP function gets no name that differs from a built-in's, or from the fi
 
 test.each([
   ["a.js", "function used() {}\nfunction lone() {}", "used();"],
+  ["a.js", "function used() {}\nfunction lone() {}", "const a: A = used();", "b.ts"],
   ["a.go", "package p\nfunc used() {}\nfunc lone() {}", "package p\nvar _ = used"],
   ["a.rs", "fn used() {}\nfn lone() {}", "const F: fn() = super::used;"],
   ["a.rb", "def used = 1\ndef lone = 2", "send :used"],
   ["a.php", "<?php function used() {}\nfunction lone() {}", "<?php USED();"],
-  ["a.cs", "partial class A { void used() { used(); } void lone() { lone(); } }", "partial class A { int P => used(); }"],
+  [
+    "a.cs",
+    "partial class A { void used() { used(); } void lone() { lone(); } }",
+    "partial class A { int P => used(); }",
+  ],
   ["a.cpp", "void used() {}\nvoid lone() {}", "void used();"],
-])("a function of %s keeps its name if another file has it", async (name, text, other) => {
+])("a function of %s keeps its name if another file has it", async (name, text, other, user = `b${name}`) => {
   const out = folder();
-  await transform([folder({ [name]: text, [`b${name}`]: other })], out, { kinds: ["rename-method"], sites: "all" });
+  await transform([folder({ [name]: text, [user]: other })], out, { kinds: ["rename-method"], sites: "all" });
   const after = readFileSync(join(out, name), "utf8");
   expect([after.includes("used"), after.includes("lone")]).toEqual([true, false]);
 });

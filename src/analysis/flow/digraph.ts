@@ -31,10 +31,10 @@ export class Digraph {
   }
 
   /** Calls `enter` for the end of each edge that is met, and goes on from there if it returns true. */
-  explore(start: number, enter: (vertex: number, kind: number) => boolean): void {
+  explore(start: number, enter: (vertex: number, kind: number, from: number) => boolean): void {
     for (const waiting = [start]; waiting.length > 0;) {
       for (let edge = this.firstOut[waiting.pop() as number]; edge !== NONE; edge = this.nextOut[edge])
-        if (enter(this.to[edge], this.kind[edge])) waiting.push(this.to[edge]);
+        if (enter(this.to[edge], this.kind[edge], this.from[edge])) waiting.push(this.to[edge]);
     }
   }
 }

@@ -1,6 +1,6 @@
 import { groupBy, oncePer } from "../../core/memo.js";
 import type { FunctionInfo } from "../../parsers/splitter.js";
-import { nodesOf, type Code } from "../../transform/code.js";
+import { leavesWhere, nodesOf, type Code } from "../../transform/code.js";
 import { replace } from "../../transform/edits.js";
 import { ANY_WORD } from "../../transform/name-index.js";
 import type { TreeNode } from "../../tree/tree.js";
@@ -22,7 +22,6 @@ import { renamingFrom } from "../shared/renaming/table.js";
 import { NAMED_ARGUMENT, recordClass, recordNames, recordStrings } from "../shared/renaming/uses.js";
 
 const MEMBER = "member";
-const UNDER_IF = "an #if decides what its name means";
 /** The compiler turns `foreach`, `await`, a query or an initializer into calls of these. */
 const CALLED_BY_NAME = `Main ToString Equals GetHashCode GetType Finalize GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync
   Dispose DisposeAsync Deconstruct Add Slice GetAwaiter GetResult GetPinnableReference PrintMembers Select SelectMany
@@ -85,18 +84,16 @@ const lexical: readonly Check[] = [
     "it is also written with an @",
     nodesOf("identifier", ({ text }) => text.startsWith("@")),
   ),
-  declineIf(UNDER_IF, (code, { name, scope, mentions }) => {
-    const branch = conditionals(code).around(name);
-    const last = mentions[mentions.length - 1];
-    if (branchesBeside(code).hasBetween(name.index, last.index) && name.parent?.type !== "parameter") return true;
-    if ((namesakes(code).get(`${scope.index} ${name.text}`)?.length ?? 0) > 1) return true;
-    return (
-      branch &&
-      !mentions.every((own) => holds(branch, own) && own.index < (branch.child("alternative")?.index ?? Infinity))
-    );
-  }),
 ];
 
+const isUnderIf = declineIf("an #if decides what its name means", (code, { name, scope, mentions }) => {
+  const [branch, last] = [conditionals(code).around(name), mentions[mentions.length - 1]];
+  if (branchesBeside(code).hasBetween(name.index, last.index) && name.parent?.type !== "parameter") return true;
+  if ((namesakes(code).get(`${scope.index} ${name.text}`)?.length ?? 0) > 1) return true;
+  return branch && (!holds(branch, last) || last.index > (branch.child("alternative")?.index ?? Infinity));
+});
+
+const genericNames = leavesWhere(({ parent }) => parent?.type === "generic_name");
 const tupleItems = nodesOf(
   "tuple_expression/argument/identifier tuple_expression/argument/declaration_expression/@name",
 );
@@ -143,6 +140,7 @@ export default renamingFrom({
   ],
   variables: [
     ...lexical,
+    isUnderIf,
     // To the grammar, `(a) - b` is a cast, and `f(a < b, c > d)` has a declaration.
     wordInScope(
       MISREAD,
@@ -172,12 +170,10 @@ export default renamingFrom({
     calledByName: { methods: oneOf(`${CALLED_BY_NAME} (?:ShouldSerialize|Reset)[A-Z]\\w*`) },
     hasReflection: true,
     checks: [
-      ...lexical.slice(0, -1),
+      ...lexical,
       declineIf(
         "a generic call has its name",
-        (code, { name }) =>
-          code.variables.byLeaf.has(name.index) &&
-          code.spelled(name.text).some(({ parent }) => parent?.type === "generic_name"),
+        (code, { name }) => code.variables.byLeaf.has(name.index) && genericNames(code, name.text).nodes.length > 0,
       ),
     ],
   },

@@ -1,4 +1,23 @@
 import { paths, type ScopeRules } from "../../analysis/rules.js";
+import type { TreeNode } from "../../tree/tree.js";
+
+/** The grammar reads the argument of `F(a * b)` as a declaration of a pointer. A real one follows `out`. */
+function isProduct(node: TreeNode | null | undefined): boolean {
+  const isPointer = node?.type === "declaration_expression" && node.child("type")?.type === "pointer_type";
+  return isPointer && node.tree.typeOf(node.index - 1) !== "out";
+}
+
+function isMember({ tree, index, parent }: TreeNode): boolean {
+  if (parent?.type === "pointer_type") return !isProduct(parent.parent);
+  if (parent?.type === "qualified_name") {
+    let whole = parent;
+    while (whole.parent?.type === "qualified_name") whole = whole.parent;
+    return whole.parent?.type !== "pointer_type" || !isProduct(whole.parent.parent);
+  }
+  // The `x` of `new { x = 1 }`.
+  const isInObject = /^(?:anonymous_object_creation_expression|with_initializer)$/.test(parent?.type ?? "");
+  return isInObject && tree.typeOf(index + 1) === "=";
+}
 
 export default {
   names: "identifier|implicit_parameter",
@@ -19,13 +38,14 @@ export default {
     { kind: "local", at: "query_expression/identifier" },
     { kind: "local", at: "foreach_statement/@left", from: "@body" },
     { kind: "parameter", at: ["parameter|parameter_list/@name", "lambda_expression/@parameters"] },
-    { kind: "pattern", at: "declaration_expression|declaration_pattern|parenthesized_variable_designation/@name" },
+    { kind: "pattern", at: "declaration_expression/@name", when: ({ parent }) => !isProduct(parent) },
+    { kind: "pattern", at: "declaration_pattern|parenthesized_variable_designation/@name" },
     { kind: "pattern", at: "var_pattern|recursive_pattern|list_pattern/@name" },
     { kind: "function", at: "local_function_statement/@name", isHoisted: true },
   ],
   members: [
-    "@type|@returns",
-    "qualified_name/@name|@qualifier",
+    "!pointer_type/@type|@returns",
+    "qualified_name/@name",
     "generic_name|type_argument_list|labeled_statement|goto_statement/identifier",
     "member_access_expression|member_binding_expression|argument|attribute/@name",
     "class_declaration|struct_declaration|record_declaration|interface_declaration|enum_declaration/@name",
@@ -34,9 +54,6 @@ export default {
     "subpattern/:/../identifier[0]",
     "subpattern/member_access_expression/@expression",
   ],
-  // The `x` of `new { x = 1 }`.
-  isMember: ({ tree, index, parent }) =>
-    /^(?:anonymous_object_creation_expression|with_initializer)$/.test(parent?.type ?? "") &&
-    tree.typeOf(index + 1) === "=",
+  isMember,
   outside: "local_function_statement/@name",
 } satisfies ScopeRules;

@@ -37,7 +37,7 @@ export default {
     { ...FOR_LOOP, before: "@init" },
     { role: "loop", at: "enhanced_for_statement", targets: "@name", iterable: "@value", body: "@body" },
     { ...SWITCH, when: isExpression, endsAt: ["yield"], isExhaustive: true },
-    { ...SWITCH, where: ["@body/*/switch_label/pattern", /./], endsAt: ["break"], isExhaustive: true },
+    { ...SWITCH, where: ["@body/*/switch_label/pattern|null_literal", /./], endsAt: ["break"], isExhaustive: true },
     { ...SWITCH, endsAt: ["break"] },
     ...cases("switch_rule", "switch_label", { body: "!switch_label" }),
     ...cases("switch_label", ".", { fallsThrough: true }),

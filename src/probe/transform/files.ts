@@ -56,7 +56,8 @@ export async function openFiles(
     const own = new Map(inputs.listed.map(({ path, language }) => [path, language]));
     for (const language of [...new Set(own.values())].map(languageNamed)) {
       const users = (await language.renaming?.())?.default.usedFrom?.map(languageNamed) ?? [];
-      const wider = { ...reading, maxFileBytes: MOST_READ_BYTES, languages: [language, ...users], poolsHoldouts: true };
+      const all = [...new Set([language, ...users])];
+      const wider = { ...reading, maxFileBytes: MOST_READ_BYTES, languages: all, poolsHoldouts: true };
       for await (const { file, path } of (await Inputs.open(paths, wider)).sources()) {
         const text = readFileSync(file)
           .toString(encoding)

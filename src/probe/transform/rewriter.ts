@@ -1,4 +1,4 @@
-import { UsageError } from "../../core/errors.js";
+import { SkipError, UsageError } from "../../core/errors.js";
 import { Random } from "../../core/random.js";
 import type { Language } from "../../languages/language.js";
 import { applyTransformation, siteChoices, type Applied, type ApplyOptions } from "../../transform/apply.js";
@@ -39,7 +39,10 @@ export async function rewrite(
     sides,
     new Random(options.seed ?? 0, `${kind.name} ${id}`),
     options,
-  );
+  ).catch((error: unknown): Applied => {
+    if (!(error instanceof SkipError)) throw error;
+    return { texts: [], changed: [], declined: [{ line: 1, reason: "its control flow is too large to work out" }] };
+  });
   if (changed.length === 0) return { sides, changed, declined };
   const results: (Code | undefined)[] = [];
   for (const text of texts) results.push((await reader.tryRead(text, sides[0].language))?.asFile(sides[0].file));

@@ -54,7 +54,7 @@ function returnTarget({ frame }: Walker): Target {
   return { point: frame.function.exit, node: NONE };
 }
 
-function targetOf(walker: Walker, to: Jump["to"], name: string | undefined): Target | undefined {
+export function targetOf(walker: Walker, to: Jump["to"], name: string | undefined): Target | undefined {
   const { frame } = walker;
   if (to === "yield" || to === "redo" || to === "retry") return frame[to];
   if (to === "goto") {

@@ -1,20 +1,25 @@
-// Where jumps go, and which statements can complete normally, by section 14.22 of the Java Language Specification. A
-// rewrite that gets the second wrong leaves unreachable code, which does not compile.
-import { nodesOf, type Code } from "../../../transform/code.js";
+// Control flow as the compiler sees it, by section 14.22 of the Java Language Specification. A rewrite that gets it wrong
+// leaves unreachable code, which does not compile.
+import { findCompletions, YES, type Completions } from "../../../analysis/flow/completion.js";
+import { FileRoles } from "../../../analysis/flow/file-roles.js";
+import type { FlowRules } from "../../../analysis/flow/roles.js";
 import { groupBy, memoized } from "../../../core/memo.js";
+import { nodesOf, type Code } from "../../../transform/code.js";
 import { NodeSet } from "../../../transform/node-set.js";
 import type { TreeNode } from "../../../tree/tree.js";
-import { childOf, childrenOf, holds, itemsOf, part, partsOf, withoutParentheses } from "../../shared/nodes.js";
+import { childOf, itemsOf, partsOf, withoutParentheses } from "../../shared/nodes.js";
+import flow from "../flow.js";
+import scopes from "../scopes.js";
 import { declarationOf, hasModifier, variableOf } from "./types.js";
 
-// Ordered, so that `Math.max` is "or" and `Math.min` is "and".
-export const [NO, UNSURE, YES] = [0, 1, 2];
-
-const LOOPS = "for_statement enhanced_for_statement while_statement do_statement";
-const [loops, loopsAndSwitches] = [nodesOf(LOOPS), nodesOf(`${LOOPS} switch_expression`)];
-const JUMP = /^(?:return|throw|break|continue|yield)_statement$/;
-const SEQUENCE =
-  /^(?:block|switch_block_statement_group|switch_rule|(?:labeled|synchronized)_statement|(?:catch|finally)_clause)$/;
+/** The compiler knows nothing of `System.exit`, and looks at a condition only if it is a loop's, and a whole constant. */
+const OF_THE_COMPILER: FlowRules = {
+  ...flow,
+  roles: [
+    { role: "true", at: ["while_statement|do_statement/@condition/true", "for_statement/true@condition"] },
+    ...flow.roles.filter((own) => !/^(?:true|false|not|and|or)$/.test(own.role) && !("to" in own && own.to === "halt")),
+  ],
+};
 
 /** The parts of an expression that keep it from being a constant. */
 const varying = nodesOf(
@@ -28,6 +33,7 @@ const varying = nodesOf(
     return variable.kind === "parameter" || !(isConstant || hasModifier(code, variable, "final"));
   },
 );
+const loopConditions = nodesOf("while_statement|do_statement|for_statement/@condition");
 
 export function labelOf(node: TreeNode): TreeNode | undefined {
   return childOf(node, "identifier");
@@ -38,38 +44,25 @@ export function statementsOf(node: TreeNode): TreeNode[] {
   return partsOf(node).filter(({ type }) => !/^(?:switch_label|:|->)$/.test(type));
 }
 
-/** By the index of the statement that a `break` leaves, or of the loop that a `continue` goes on with. */
-function jumpsByTarget(code: Code): Map<number | undefined, TreeNode[]> {
-  const labelled = groupBy(code.nodes("labeled_statement").reverse(), (statement) => labelOf(statement)?.text);
-  const open = new Map<string, TreeNode[]>();
-  return groupBy(code.nodes("break_statement", "continue_statement"), (jump) => {
-    const label = labelOf(jump)?.text;
-    const isBreak = jump.type === "break_statement";
-    if (label === undefined) return (isBreak ? loopsAndSwitches : loops)(code).around(jump)?.index;
-    // Those with this label that begin before the jump, less those that have ended.
-    const [later, begun] = [labelled.get(label) ?? [], open.get(label) ?? []];
-    open.set(label, begun);
-    while ((later.at(-1)?.index ?? Infinity) < jump.index) begun.push(later.pop() as TreeNode);
-    while (begun.length > 0 && !holds(begun[begun.length - 1], jump)) begun.pop();
-    let target = begun.at(-1);
-    while (!isBreak && target?.type === "labeled_statement") target = partsOf(target).at(-1);
-    return target?.index;
-  });
-}
-
 export class ControlFlow {
+  private readonly found: Completions;
+  /** By the index of their target. */
   private readonly jumps: Map<number | undefined, TreeNode[]>;
-  private readonly completions: Uint8Array;
   private readonly plainBreaksTo = memoized((target: number | undefined) => {
     return new NodeSet(this.jumps.get(target)?.filter((own) => own.type === "break_statement" && !labelOf(own)) ?? []);
   });
 
-  constructor(private readonly code: Code) {
-    this.jumps = jumpsByTarget(code);
-    const { tree } = code;
-    this.completions = new Uint8Array(tree.nodeCount).fill(YES);
-    for (let node = tree.nodeCount - 1; node > 0; node--)
-      if (tree.size[node] > 1) this.completions[node] = this.workOut(tree.node(node));
+  constructor(code: Code) {
+    const { tree, syntax } = code;
+    const mayBeTrue = new Set(
+      loopConditions(code)
+        .nodes.map(withoutParentheses)
+        .flatMap((own) => (own.type === "false" || varying(code).hasIn(own) ? [] : own.index)),
+    );
+    const roles = new FileRoles(tree, OF_THE_COMPILER, scopes, (node) => syntax.isComment(tree, node));
+    this.found = findCompletions(roles, (condition) => mayBeTrue.has(condition));
+    const jumps = code.nodes("break_statement", "continue_statement");
+    this.jumps = groupBy(jumps, ({ index }) => this.found.targets.get(index));
   }
 
   jumpsTo(target: TreeNode, kind: "break" | "continue"): TreeNode[] {
@@ -78,52 +71,11 @@ export class ControlFlow {
 
   /** Whether a `break` without a label in the statement leaves something around it. */
   breaksOutOf(statement: TreeNode): boolean {
-    return this.plainBreaksTo(loopsAndSwitches(this.code).around(statement)?.index).hasIn(statement);
+    return this.plainBreaksTo(this.found.breakables.get(statement.index)).hasIn(statement);
   }
 
-  /** NO, UNSURE or YES. An absent statement completes. */
+  /** NO, UNSURE or YES. An absent or empty statement completes. */
   completes(statement: TreeNode | undefined): number {
-    return statement ? this.completions[statement.index] : YES;
-  }
-
-  private workOut(node: TreeNode): number {
-    const of = (field: string): number => this.completes(node.child(field));
-    if (this.jumpsTo(node, "break").length > 0) return YES;
-    if (JUMP.test(node.type)) return NO;
-    if (SEQUENCE.test(node.type)) return this.completes(statementsOf(node).at(-1));
-    switch (node.type) {
-      case "if_statement":
-        return Math.max(of("consequence"), of("alternative"));
-      case "while_statement":
-      case "for_statement":
-        return this.canFail(node.child("condition"));
-      case "do_statement": {
-        const reachesCondition = this.jumpsTo(node, "continue").length > 0 ? YES : of("body");
-        return Math.min(reachesCondition, this.canFail(node.child("condition")));
-      }
-      case "try_statement":
-      case "try_with_resources_statement": {
-        const all = (type: string): number[] => childrenOf(node, type).map((clause) => this.completes(clause));
-        return Math.min(Math.max(of("body"), ...all("catch_clause")), ...all("finally_clause"));
-      }
-      case "switch_expression":
-        return this.ofSwitch(itemsOf(part(node, "body")));
-      default:
-        return YES;
-    }
-  }
-
-  private ofSwitch(groups: readonly TreeNode[]): number {
-    const labels = groups.flatMap((group) => childrenOf(group, "switch_label"));
-    if (labels.some((label) => childOf(label, "pattern") ?? childOf(label, "null_literal"))) return UNSURE;
-    if (!labels.some(({ text }) => text === "default")) return YES;
-    const ends = groups[0].type === "switch_rule" ? groups : groups.slice(-1);
-    return ends.reduce((most, group) => Math.max(most, this.completes(group)), NO);
-  }
-
-  /** Whether a condition can be false. To the compiler it can, unless it is a constant that is true. */
-  private canFail(condition: TreeNode | undefined): number {
-    if (!condition || withoutParentheses(condition).type === "true") return NO;
-    return varying(this.code).hasIn(condition) || withoutParentheses(condition).type === "false" ? YES : UNSURE;
+    return (statement && this.found.completes.get(statement.index)) ?? YES;
   }
 }

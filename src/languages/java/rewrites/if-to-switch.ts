@@ -1,10 +1,11 @@
+import { UNSURE, YES } from "../../../analysis/flow/completion.js";
 import type { Code } from "../../../transform/code.js";
 import { block, indented, replace, spanOf, type Fragment } from "../../../transform/edits.js";
 import { keyOf, type Rewrite, type Site } from "../../../transform/site.js";
 import type { TreeNode } from "../../../tree/tree.js";
 import { compactText, itemsOf, part, withoutParentheses } from "../../shared/nodes.js";
 import { insideOf } from "./blocks.js";
-import { statementsOf, UNSURE, YES, type ControlFlow } from "./control-flow.js";
+import { statementsOf, type ControlFlow } from "./control-flow.js";
 import { declaredType, hasModifier, variableOf } from "./types.js";
 
 interface Test {

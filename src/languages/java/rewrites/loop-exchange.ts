@@ -1,10 +1,11 @@
+import { NO, UNSURE } from "../../../analysis/flow/completion.js";
 import { leavesWhere, type Code } from "../../../transform/code.js";
 import { block, replace, spanOf, type Fragment, type TextEdit } from "../../../transform/edits.js";
 import { keyOf, type Rewrite, type Site } from "../../../transform/site.js";
 import type { TreeNode } from "../../../tree/tree.js";
 import { itemsOf, part } from "../../shared/nodes.js";
 import { asStatements, insideOf, isInBlock } from "./blocks.js";
-import { ControlFlow, NO, UNSURE } from "./control-flow.js";
+import { ControlFlow } from "./control-flow.js";
 
 export default function loopExchange(code: Code): Site[] {
   const flow = new ControlFlow(code);

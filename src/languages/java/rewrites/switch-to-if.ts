@@ -1,3 +1,4 @@
+import { NO } from "../../../analysis/flow/completion.js";
 import { nodesOf, type Code } from "../../../transform/code.js";
 import { block, replace, spanOf, type Fragment } from "../../../transform/edits.js";
 import { oncePer } from "../../../core/memo.js";
@@ -5,7 +6,7 @@ import { keyOf, type Rewrite, type Site } from "../../../transform/site.js";
 import type { TreeNode } from "../../../tree/tree.js";
 import { childrenOf, compactText, holds, itemsOf, part, partsOf, withoutParentheses } from "../../shared/nodes.js";
 import { asStatements, isInBlock, linesOf } from "./blocks.js";
-import { ControlFlow, labelOf, NO, statementsOf } from "./control-flow.js";
+import { ControlFlow, labelOf, statementsOf } from "./control-flow.js";
 import { ifChains } from "./if-to-switch.js";
 import { isVariableOrTypeParameter, typeOf, variableOf } from "./types.js";
 

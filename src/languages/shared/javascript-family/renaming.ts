@@ -5,7 +5,16 @@ import { leavesWhere, nodesOf, type Code } from "../../../transform/code.js";
 import { replace } from "../../../transform/edits.js";
 import type { TreeNode } from "../../../tree/tree.js";
 import { childOf, partsOf } from "../nodes.js";
-import { ANNOTATED, atMention, declineIf, inScope, oneOf, READS_BY_NAME, wordInScope, type Check } from "../renaming/checks.js";
+import {
+  ANNOTATED,
+  atMention,
+  declineIf,
+  inScope,
+  oneOf,
+  READS_BY_NAME,
+  wordInScope,
+  type Check,
+} from "../renaming/checks.js";
 import type { Defined, Definition, Owner } from "../renaming/functions.js";
 import { renamingFrom } from "../renaming/table.js";
 import { recordClass, recordStrings } from "../renaming/uses.js";
@@ -86,7 +95,10 @@ const unresolved = leavesWhere(
   ({ type, index }, { variables }) =>
     /^(?:shorthand_property_|type_)?identifier$/.test(type) && !variables.byLeaf.has(index),
 );
-const inPatterns = wordInScope("a pattern takes a member of its name", nodesOf("shorthand_property_identifier_pattern"));
+const inPatterns = wordInScope(
+  "a pattern takes a member of its name",
+  nodesOf("shorthand_property_identifier_pattern"),
+);
 const jsx = nodesOf("jsx_opening_element jsx_self_closing_element");
 const computedMembers = nodesOf("subscript_expression/this@object");
 
@@ -138,12 +150,14 @@ export default renamingFrom({
       );
     }
   },
+  usedFrom: ["js", "ts"],
   keepsName(code, { scope, declaration, kind }) {
     const [name, around] = [code.tree.node(declaration), code.tree.node(scope)];
     if (scope === 0 || (isExported(code, name) && kind !== "parameter")) return true;
     // A type's parameters are no variables, and `constructor(private a)` declares a property.
-    const isProperty = name.parent?.children.some(({ type }) => /^(?:\w+_modifier|readonly)$/.test(type)) ?? false;
-    return kind === "parameter" && (!functions(code).has(around) || (name.field === "pattern" && isProperty));
+    const modifiers = name.field === "pattern" ? (name.parent?.children ?? []) : [];
+    const isProperty = modifiers.some(({ type }) => /^(?:\w+_modifier|readonly)$/.test(type));
+    return kind === "parameter" && (!functions(code).has(around) || isProperty);
   },
   parameters: [
     declineIf(ANNOTATED, (_, { name }) => name.field === "pattern" && !!childOf(name.parent, "decorator")),
