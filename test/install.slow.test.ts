@@ -3,11 +3,11 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } 
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { contents, examples, folder, mined, root } from "./support.js";
+import { contents, examples, folder, isInstalled, mined, root } from "./support.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "treemill-install-"));
 const repository = join(scratch, "repository");
-let tarball;
+let tarball, expected;
 
 // npm passes its own run's settings down, such as where the project is.
 const userEnv = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("npm_")));
@@ -37,15 +37,30 @@ beforeAll(() => {
 
 afterAll(() => rmSync(scratch, { recursive: true }));
 
+/**
+ * The real compilers, without optimizing, and behind ccache if there is one. Every route compiles the same addons, and
+ * where the `tree-sitter` package's own binary does not load, that too. The fresh clone builds as users do.
+ */
+function quickCompilers() {
+  const launcher = isInstalled("ccache") ? "ccache" : "";
+  const wrap = (name, compiler) => {
+    writeFileSync(join(scratch, name), `#!/bin/sh\nexec ${launcher} ${compiler} "$@" -O0\n`, { mode: 0o755 });
+    return join(scratch, name);
+  };
+  const [CC, CXX] = [wrap("cc", process.env.CC || "cc"), wrap("c++", process.env.CXX || "c++")];
+  return { CC, CXX, CCACHE_DIR: join(scratch, "ccache") };
+}
+
 function install(specifier, flags, env) {
   const project = folder({ "package.json": "{}" });
-  run("npm", ["install", "--prefer-offline", "--no-audit", ...flags, specifier], project, env);
-  const treemill = (...args) => run(join(project, "node_modules/.bin/treemill"), args, project);
+  const compilers = quickCompilers();
+  run("npm", ["install", "--prefer-offline", "--no-audit", ...flags, specifier], project, { ...compilers, ...env });
+  const treemill = (...args) => run(join(project, "node_modules/.bin/treemill"), args, project, compilers);
   async function expectMining(route) {
     const { stdout, stderr } = treemill("mine", examples, "-o", "out", "--force");
     expect(stdout).toContain(route);
     expect(stderr.includes("treemill setup native")).toBe(route === "WebAssembly");
-    expect(contents(join(project, "out"))).toEqual((await mined(examples)).files);
+    expect(contents(join(project, "out"))).toEqual((expected ??= (await mined(examples)).files));
   }
   return { project, treemill, expectMining };
 }
@@ -59,6 +74,7 @@ test("in a fresh clone, npm start mines the example, and npm pack makes a packag
 test("from the tarball, it mines natively, trains and predicts, and the library has its types", async () => {
   const { project, treemill, expectMining } = install(tarball, []);
   await expectMining("native");
+  expect(existsSync(join(project, "node_modules/treemill/dist/types/.tsbuildinfo"))).toBe(false);
   expect(
     treemill("train", "out", "--model", "code2vec", "--size", "small", "--epochs", "1", "-o", "model").stdout,
   ).toContain("on native");

@@ -43,7 +43,8 @@ const recipes = {
   export: { args: ["data", "--to", "code2seq"], input: "data/manifest.json", written: "out.train.c2s" },
 };
 
-const helpOf = (command) => treemill([command, "--help"]).stdout;
+const helps = {};
+const helpOf = (command) => (helps[command] ??= treemill([command, "--help"]).stdout);
 let template;
 
 beforeAll(() => {

@@ -44,6 +44,7 @@ test("there are nine", () => {
 
 const treeSitter = await openParser("tree_sitter", "java");
 const reference = async (text) => ({ tree: (await treeSitter.parse(text)).tree, parser: treeSitter });
+let referenceMetadata;
 
 for (const name of names) {
   const isSkipped = hasToolchain[name] === false && !process.env.CI;
@@ -176,7 +177,8 @@ for (const name of names) {
       const ours = await mined(files, { ...config, parser: name });
       const isChainListed = ours.skipped.length > 0;
       expect(ours.skipped).toMatchObject(isChainListed ? [{ path: "Chain.java", reason: "too deep" }] : []);
-      expect(await described(ours)).toEqual((await described(await mined(files, config))).slice(isChainListed ? 1 : 0));
+      referenceMetadata ??= await described(await mined(files, config));
+      expect(await described(ours)).toEqual(referenceMetadata.slice(isChainListed ? 1 : 0));
       expect(ours.manifest.versions.parsers.java).toEqual({ name, version: expect.stringMatching(/\d+\.\d+/) });
     });
 

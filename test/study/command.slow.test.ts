@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { sources } from "../models/corpus.js";
 import { bin, folder, root, treemill } from "../support.js";
-import { compressed, quickModel } from "./support.js";
+import { compressed, quickModel, workbench } from "./support.js";
 
 function studyFile(study) {
   const cwd = folder({ "study.yaml": stringify({ inputDir: folder(sources), outputDir: "out", ...study }) });
@@ -25,6 +25,8 @@ test("the quick study runs with no program on the PATH, so with no JVM", () => {
   );
   expect(existsSync(join(out, "report.html"))).toBe(true);
 });
+
+let straightScores;
 
 test.each(["SIGKILL", "SIGINT"])(
   "after %s in training, the same command goes on to the same scores",
@@ -47,9 +49,8 @@ test.each(["SIGKILL", "SIGINT"])(
       /Expect about .+ for 1 training run on [^]*\[5\/6\] 1 step kept from before\n\[6\/6\] train treelstm on compressed/,
     );
     expect(JSON.parse(again.stdout)).toEqual(JSON.parse(readFileSync(join(cwd, "out/report.json"), "utf8")));
-    const straight = treemill([...args, "--json", "-o", "straight"], { cwd });
-    const scores = ({ stdout }) => JSON.parse(stdout).models[0].parsers;
-    expect(scores(again)).toEqual(scores(straight));
+    straightScores ??= JSON.parse(JSON.stringify((await workbench().run(study)).report.models[0].parsers));
+    expect(JSON.parse(again.stdout).models[0].parsers).toEqual(straightScores);
   },
 );
 
