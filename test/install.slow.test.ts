@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { contents, examples, folder, isInstalled, mined, root } from "./support.js";
+import { contents, examples, isInstalled, mined, root } from "./support.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "treemill-install-"));
 const repository = join(scratch, "repository");
@@ -51,8 +51,23 @@ function quickCompilers() {
   return { CC, CXX, CCACHE_DIR: join(scratch, "ccache") };
 }
 
+const lastProjects = new Map();
+
+/** A second install with the same flags takes over the first's dependencies, which are 480 MB and would be the same. */
+function newProject(flags) {
+  const [project, earlier] = [mkdtempSync(join(scratch, "project-")), lastProjects.get(flags.join())];
+  lastProjects.set(flags.join(), project);
+  writeFileSync(join(project, "package.json"), "{}");
+  if (earlier) {
+    renameSync(join(earlier, "node_modules"), join(project, "node_modules"));
+    for (const name of [".bin/treemill", "treemill", ".package-lock.json"])
+      rmSync(join(project, "node_modules", name), { recursive: true });
+  }
+  return project;
+}
+
 function install(specifier, flags, env) {
-  const project = folder({ "package.json": "{}" });
+  const project = newProject(flags);
   const compilers = quickCompilers();
   run("npm", ["install", "--prefer-offline", "--no-audit", ...flags, specifier], project, { ...compilers, ...env });
   const treemill = (...args) => run(join(project, "node_modules/.bin/treemill"), args, project, compilers);
