@@ -5,6 +5,13 @@ import { findNamed, looseName, type NamedItem } from "./names.js";
 // "compressed" means compressBeforeSaving.
 const STEM = 8;
 
+/** Other tools' names for devices, whose spelling says nothing of the backend that they mean. */
+const MEANINGS: readonly [written: RegExp, choice: string][] = [
+  [/^(cuda|nvidia)/, "tensorflow-gpu"],
+  [/^(mps|metal|vulkan|rocm)$/, "webgpu"],
+  [/^cpu$/, "native"],
+];
+
 /** The end of a message about a misspelled name: the nearest choice, then all of them. */
 export function suggest(written: string, choices: readonly string[]): string {
   if (choices.length === 0) return "It takes none.";
@@ -17,7 +24,8 @@ export function suggest(written: string, choices: readonly string[]): string {
     const startsAlike = wanted.length >= STEM && candidate.startsWith(wanted.slice(0, STEM));
     return isPart || startsAlike ? edits / 2 : edits;
   };
-  const nearest = choices.reduce((best, choice) => (cost(choice) < cost(best) ? choice : best));
+  const meant = MEANINGS.find(([pattern, choice]) => pattern.test(wanted) && choices.includes(choice))?.[1];
+  const nearest = meant ?? choices.reduce((best, choice) => (cost(choice) < cost(best) ? choice : best));
   return `Did you mean "${nearest}"? ${choices.length > 1 ? `The choices are: ${choices.join(", ")}.` : "It is the only choice."}`;
 }
 

@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { openBackend, setup, train, UsageError } from "../../src/index.js";
 import { buildFolder, currentFile, installedFolder } from "../../src/models/backends/packages.js";
+import { resolveTrainingConfig } from "../../src/models/resolve-config.js";
 import { folder, root, treemill } from "../support.js";
 import { isBackendSkipped, packageWithoutAddons, tensorflowBackend, testedBackends } from "./backend-support.js";
 import { classOf, quick, workspace } from "./corpus.js";
@@ -152,6 +153,16 @@ describe("a backend that is asked for", () => {
     expect(await openBackend("WASM")).toMatchObject({ name: "wasm" });
     await expect(openBackend("tensorflw")).rejects.toThrow(UsageError);
     await expect(openBackend("tensorflw")).rejects.toThrow('Did you mean "tensorflow"?');
+  });
+
+  test.each([
+    ["cuda", "tensorflow-gpu"],
+    ["CUDA:0", "tensorflow-gpu"],
+    ["mps", "webgpu"],
+    ["cpu", "native"],
+  ])("as %s gets the advice %s, in a config too", async (backend, meant) => {
+    await expect(openBackend(backend)).rejects.toThrow(`Did you mean "${meant}"?`);
+    expect(() => resolveTrainingConfig({ model: "code2seq", backend })).toThrow(`Did you mean "${meant}"?`);
   });
 
   test.each([
