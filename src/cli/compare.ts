@@ -87,7 +87,7 @@ async function runHere(study: Study, options: CompareOptions, flags: CompareFlag
   const { compare } = await import("../study/compare.js");
   const { refuseIdleGpus } = await import("../models/backends/registry.js");
   const { usesBackend } = await import("../models/registry.js");
-  for (const { config } of study.models) if (usesBackend(config)) refuseIdleGpus(config.backend);
+  for (const { config } of study.models) if (usesBackend(config)) await refuseIdleGpus(config.backend);
   const progress = await openStudyProgress(countSteps(study));
   const stop = new AbortController();
   // A second signal finds no handler, and ends the process at once.

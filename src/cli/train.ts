@@ -77,7 +77,7 @@ async function run(dataset: string, flags: TrainFlags & Record<string, string | 
   const example = '"model: code2seq" and "epochs: 10"';
   const [input, locate] = await readConfig(flags.config, [...overridesOf({ set: flags.set }), ...overrides], example);
   const { backend } = input as { backend?: unknown };
-  if (typeof backend === "string") (await import("../models/backends/registry.js")).refuseIdleGpus(backend);
+  if (typeof backend === "string") await (await import("../models/backends/registry.js")).refuseIdleGpus(backend);
   const { train } = await import("../models/training/train.js");
 
   const stopper = new AbortController();

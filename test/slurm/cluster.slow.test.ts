@@ -5,7 +5,7 @@ import { stringify } from "yaml";
 import { compressed, quickModel } from "../study/support.js";
 import { isBackendSkipped } from "../models/backend-support.js";
 import { sources } from "../models/corpus.js";
-import { contents, examples, folder, treemill } from "../support.js";
+import { bin, contents, examples, folder, treemill } from "../support.js";
 import { MOST_ARRAY_TASKS, obstacle, startCluster } from "./cluster.js";
 
 const whyNot = process.env.CI ? undefined : obstacle();
@@ -178,6 +178,21 @@ test("a job that was given a GPU and finds none fails, and is not tried again", 
     1,
     false,
   ]);
+});
+
+test.each([
+  ["--exclusive", false],
+  ["--exclusive --gres=gpu:1", true],
+  ["--gpus=1", true],
+  ["--gpus-per-task=1 --ntasks=1", true],
+])("in a job with %s, a CPU backend is refused: %s", async (options, isRefused) => {
+  const cwd = folder();
+  // With no such dataset, a run that is not refused ends at once too.
+  const train = `"${process.execPath}" "${bin}" train absent -o model --backend wasm`;
+  const wrap = `--wrap=echo "GPUs: $SLURM_JOB_GPUS"; TREEMILL_GPU= ${train}`;
+  await cluster.ask("sbatch", ...options.split(" "), `--chdir=${cwd}`, "--output=log", wrap);
+  await cluster.drained();
+  expect(read(cwd, "log")).toMatch(isRefused ? /gave this job a GPU/ : /^GPUs: 0,1\nerror: .*absent/);
 });
 
 test("a study outlasts a pre-emption, reports a cancelled run, and a rerun trains only that", async () => {

@@ -1,4 +1,6 @@
 // What the environment says about GPUs.
+import { Cluster } from "../../runtime/slurm/cluster.js";
+import { asksForGpus } from "../../runtime/slurm/resources.js";
 
 const NONE = "none";
 
@@ -14,11 +16,22 @@ export function wantedAdapter(): string | undefined {
   return wantsCpu() ? undefined : setting();
 }
 
-/** Whether Slurm has given this process GPUs, which would be wasted if it ran on the CPU. */
-export function mustUseGpu(): boolean {
-  const { SLURM_GPUS_ON_NODE, SLURM_JOB_GPUS, SLURM_STEP_GPUS } = process.env;
+let jobAskedForGpus: Promise<boolean> | undefined;
+
+/**
+ * Whether this process is in a Slurm job that asked for GPUs, which would be wasted if it ran on the CPU. It may have to
+ * ask Slurm, so call it last in a condition.
+ */
+export async function mustUseGpu(): Promise<boolean> {
+  const { SLURM_GPUS_ON_NODE, SLURM_JOB_GPUS, SLURM_STEP_GPUS, SLURM_JOB_ID } = process.env;
   // The last two list ids, so "0" is a GPU.
-  return !wantsCpu() && (Number(SLURM_GPUS_ON_NODE) > 0 || Boolean(SLURM_JOB_GPUS) || Boolean(SLURM_STEP_GPUS));
+  if (wantsCpu() || !(Number(SLURM_GPUS_ON_NODE) > 0 || SLURM_JOB_GPUS || SLURM_STEP_GPUS)) return false;
+  if (!SLURM_JOB_ID) return true;
+  // An exclusive job gets the node's GPUs unasked, and the same variables. In a container there may be no squeue.
+  return (jobAskedForGpus ??= new Cluster().requestedGres(SLURM_JOB_ID).then(
+    (gres) => asksForGpus({ options: { gres } }),
+    () => true,
+  ));
 }
 
 /** Ends each refusal to run on the CPU. */

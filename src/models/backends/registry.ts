@@ -112,10 +112,10 @@ export function whyNoGpu(choice: BackendChoice): string | undefined {
 }
 
 /** For commands that train. `openBackend` takes a CPU backend in any job, since a check of a GPU compares with one. */
-export function refuseIdleGpus(wanted: string): void {
+export async function refuseIdleGpus(wanted: string): Promise<void> {
   const choice = findName(wanted, backendChoices) as BackendChoice | undefined;
-  const cause = choice && mustUseGpu() && whyNoGpu(choice);
-  if (cause) throw idleGpus([cause]);
+  const cause = choice && whyNoGpu(choice);
+  if (cause && (await mustUseGpu())) throw idleGpus([cause]);
 }
 
 function idleGpus(causes: readonly string[]): TreemillError {
@@ -136,24 +136,24 @@ function nameOf(choice: Exclude<BackendChoice, "auto">): BackendName {
 }
 
 async function openBest({ onWarning }: BackendOptions): Promise<Backend> {
-  refuseIdleGpus("auto");
-  const needsGpu = mustUseGpu();
+  await refuseIdleGpus("auto");
   const causes: string[] = [];
   for (const name of backendNames.slice(0, -1)) {
     const isForGpu = gpuBackends.includes(name);
-    if ((isForGpu ? wantsCpu() : needsGpu) || !isInstalled(name) || (await otherLoadedTensorflow(name))) continue;
+    if (isForGpu ? wantsCpu() : await mustUseGpu()) continue;
+    if (!isInstalled(name) || (await otherLoadedTensorflow(name))) continue;
     try {
       const backend = await open(name);
       // On a CPU, treemill's own kernels are faster than libtensorflow.
-      if (!isForGpu || backend.isOnGpu || !(needsGpu || isInstalled("native"))) return backend;
+      if (!isForGpu || backend.isOnGpu || !(isInstalled("native") || (await mustUseGpu()))) return backend;
       causes.push(noGpuFor(backend));
     } catch (error) {
       causes.push(messageOf(error));
     }
     const advice = isForGpu ? " TREEMILL_GPU=none skips this one." : "";
-    if (!needsGpu) onWarning?.(`${causes.at(-1)}\nThe next backend is used in its place.${advice}`);
+    if (!(await mustUseGpu())) onWarning?.(`${causes.at(-1)}\nThe next backend is used in its place.${advice}`);
   }
-  if (needsGpu) throw idleGpus(causes);
+  if (await mustUseGpu()) throw idleGpus(causes);
   return open("wasm");
 }
 

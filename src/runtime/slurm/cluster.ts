@@ -56,6 +56,14 @@ export class Cluster {
     return parseHistory(text);
   }
 
+  /** What a job asked for by `--gres`, `--gpus` and `--gpus-per-*`, as a list with commas. */
+  async requestedGres(id: string): Promise<string> {
+    const format = `--Format=${["job", "node", "socket", "task"].map((unit) => `tres-per-${unit}:|`).join(",")}`;
+    const text = await this.run("squeue", ["--noheader", "--all", `--jobs=${id}`, format]);
+    if (!text.includes("|")) throw new TreemillError(`Slurm knows no job ${id}.`);
+    return text.split(/[|\s]+/).join(",");
+  }
+
   /** A job's id, or a task's such as `12_3`. Those that have ended are no error. */
   async cancel(ids: readonly string[]): Promise<void> {
     if (ids.length > 0) await this.run("scancel", ["--quiet", ...ids]);
