@@ -4,17 +4,18 @@ import { ownPackage } from "../core/package.js";
 import { pathOf } from "../inputs/input.js";
 import { writeWhole } from "../runtime/output/whole-file.js";
 import { makeDatasets, type Datasets } from "./datasets.js";
-import { configOn, withStoredEpochs } from "./epochs.js";
 import type { CompareOptions } from "./events.js";
 import { drawExample } from "./example.js";
+import { checkGpus } from "./gpu-check.js";
 import { modelFigures } from "./model-figures.js";
 import { olderReport } from "./older-study.js";
 import { holdStudy, openStudy, type OpenStudy } from "./open-study.js";
 import { STUDY_FORMAT_VERSION, type StudyReport } from "./report/types.js";
 import { writeReport } from "./report/write-report.js";
 import { resolveStudy } from "./resolve-study.js";
-import { trainAll } from "./runs.js";
+import { configOfRuns, trainAll } from "./runs.js";
 import { checkNoJobs } from "./slurm/job-files.js";
+import { withStoredDefaults } from "./stored-defaults.js";
 import { REPORT_FILES } from "./study-files.js";
 import type { Study, StudyInput } from "./study.js";
 import { treeFigures } from "./tree-figures.js";
@@ -25,9 +26,13 @@ import { trainingWarnings } from "./warnings.js";
  * as failed. Anything else that fails throws, and the finished steps are kept.
  */
 export async function compare(written: StudyInput | Study, options: CompareOptions = {}): Promise<StudyReport> {
-  const study = withStoredEpochs(await resolveStudy(written), options);
+  const study = withStoredDefaults(await resolveStudy(written), options);
   await checkNoJobs(study);
-  return (await olderReport(study, options)) ?? reportOn(await openStudy(study, options), trainAll);
+  const older = await olderReport(study, options);
+  if (older) return older;
+  const opened = await openStudy(study, options);
+  await checkGpus(opened);
+  return reportOn(opened, trainAll);
 }
 
 /** `runsOf` gives the result of each training run, by doing it or by finding it. */
@@ -76,7 +81,9 @@ async function gatherFigures(opened: OpenStudy, datasets: Datasets, runsOf: type
     })),
     binEdges,
     treeTests,
-    models: study.models.map((model) => modelFigures({ ...model, config: configOn(forTraining, model) }, names, runs)),
+    models: study.models.map((model) =>
+      modelFigures({ ...model, config: configOfRuns(model, forTraining, study) }, names, runs),
+    ),
     example,
     warnings: [...warnings],
   };

@@ -15,9 +15,9 @@ import { hashOf } from "../runtime/hash.js";
 import { fingerprint } from "../runtime/install-once.js";
 import { readJson } from "../runtime/output/whole-file.js";
 import { Corpus } from "./corpus.js";
-import { storedEpochs } from "./epochs.js";
 import type { CompareOptions } from "./events.js";
 import type { ParserFigures, StudyReport } from "./report/types.js";
+import { storedModels } from "./stored-defaults.js";
 import {
   datasetFolder,
   INPUT_KEY,
@@ -28,7 +28,7 @@ import {
   stepFile,
   STUDY,
 } from "./study-files.js";
-import { FITTED_EPOCHS, runNames, type Study } from "./study.js";
+import { runNames, type Study } from "./study.js";
 
 const FIRST_SPOOL_VERSION = 3;
 const KEYS_WITH_NEW_DEFAULTS = `learningRate learningRateDecay warmupSteps schedule weightDecay batchParts dropout
@@ -76,7 +76,7 @@ function newDefaultsOf(study: Study, model: string): string[] {
   if (!config) return [];
   const defaults = resolveTrainingConfig({ model: config.name, size: config.size });
   // The report has the number that the data decided.
-  const wasFitted = fitsEpochs && storedEpochs(study, model) === FITTED_EPOCHS;
+  const wasFitted = fitsEpochs && storedModels(study).some((stored) => stored.name === model && stored.fitsEpochs);
   return [...KEYS_WITH_NEW_DEFAULTS.filter((key) => config[key] === defaults[key]), ...(wasFitted ? ["epochs"] : [])];
 }
 

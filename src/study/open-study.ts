@@ -16,6 +16,7 @@ import { forgetMining, isAskedToRemine, type PlannedParser } from "./mining.js";
 import { refuseOlder } from "./older-study.js";
 import { checkHoldouts, planParsers } from "./readiness.js";
 import { STUDY_FORMAT_VERSION } from "./report/types.js";
+import { storedModels } from "./stored-defaults.js";
 import {
   datasetFolder,
   INPUT_KEY,
@@ -64,7 +65,9 @@ export function holdStudy<Result>({ context, output }: OpenStudy, action: () => 
     const gone = readMarker(study)?.parsers.filter((name) => !parsers.includes(name)) ?? [];
     for (const name of namesIn(join(study.outputDir, "datasets")))
       if (gone.includes(name)) await removeDataset(datasetFolder(study, name));
-    const marker: StudyMarker = { formatVersion: STUDY_FORMAT_VERSION, parsers, identity: identityOf(context) };
+    const left = storedModels(study).filter(({ name }) => !study.models.some((model) => model.name === name));
+    const models = [...study.models, ...left];
+    const marker: StudyMarker = { formatVersion: STUDY_FORMAT_VERSION, parsers, models, identity: identityOf(context) };
     await output.update(output.marker, JSON.stringify(marker));
     forgetAsAsked(context);
     return action();

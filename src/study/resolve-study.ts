@@ -1,4 +1,4 @@
-import { Checker, isMapping, itemsOf, keyIn, type KeyPath, type Locate } from "../config/checker.js";
+import { Checker, isMapping, itemsOf, keyIn, valueIn, type KeyPath, type Locate } from "../config/checker.js";
 import type { Override } from "../config/overrides.js";
 import { readConfig } from "../config/read-config.js";
 import { checkStudySlurm } from "../config/slurm/config.js";
@@ -7,7 +7,7 @@ import type { StepConfig } from "../core/step.js";
 import { storages } from "../dataset/storages/registry.js";
 import { checkPlaces, checkSettings } from "../mine/settings/resolve.js";
 import type { Config, Settings } from "../mine/settings/types.js";
-import type { TrainingConfig } from "../models/config.js";
+import { trainingAliases, type TrainingConfig } from "../models/config.js";
 import { storagesOf } from "../models/registry.js";
 import { checkModel, leavesEpochsOpen } from "../models/resolve-config.js";
 import { entryShape, studyShape, unchecked } from "./study-schema.js";
@@ -140,7 +140,19 @@ function checkModelEntry(item: unknown, path: KeyPath, checker: Checker): StudyM
   if (seedKey) checker.report([...path, seedKey], 'a study lists its seeds once, under "seeds".');
   const config = checkModel(options, path, checker, unchecked(ENTRY_KEYS));
   const { as } = checker.section(entryShape, naming, path);
-  return config && { name: as ?? config.name, config, fitsEpochs: leavesEpochsOpen(options, config) };
+  if (!config) return undefined;
+  const fitsEpochs = leavesEpochsOpen(options, config);
+  return { name: as ?? config.name, config, fitsEpochs, writtenKeys: writtenKeys(options, config) };
+}
+
+function writtenKeys(options: unknown, config: TrainingConfig): string[] {
+  const aliases = Object.entries(trainingAliases);
+  const valuesOf = (key: string): unknown[] =>
+    [key, ...aliases.flatMap(([alias, own]) => (own === key ? alias : []))].map((name) => valueIn(options, name));
+  // A key with nothing after it means its default, unless null is one of its values.
+  return Object.keys(config).filter(
+    (key) => key === "name" || valuesOf(key).some((value) => value != null || value === config[key]),
+  );
 }
 
 function checkSeeds(written: unknown, seeds: readonly number[], path: KeyPath, checker: Checker): void {

@@ -12,9 +12,16 @@ import type { TrainingResult, TrainingTask } from "./training-task.js";
 
 const STDERR_KEPT = 2000;
 
-export type StepTask = MiningTask | TimingTask | TrainingTask;
+/** Starts a backend, and nothing else. */
+interface BackendTask {
+  readonly kind: "backend";
+  readonly backend: string;
+}
+
+export type StepTask = BackendTask | MiningTask | TimingTask | TrainingTask;
 
 interface Results {
+  readonly backend: string;
   readonly mine: MiningResult;
   readonly time: Timing;
   readonly train: TrainingResult;

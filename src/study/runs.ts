@@ -19,7 +19,7 @@ import { announceDuration } from "./estimate.js";
 import type { StudyContext } from "./events.js";
 import { runTask } from "./run-task.js";
 import { datasetFolder, modelFolder, PREDICTIONS_FILE, runRecordFile, writeRecord } from "./study-files.js";
-import { runNames, type RunName, type Study } from "./study.js";
+import { runNames, type RunName, type Study, type StudyModel } from "./study.js";
 import type { TrainingResult } from "./training-task.js";
 
 export type RunOutcome = RunName & ({ readonly result: TrainingResult } | { readonly error: string });
@@ -33,6 +33,8 @@ interface RunKeys {
 }
 
 interface RunRecord extends RunKeys {
+  /** The data decided `epochs`. */
+  readonly fitsEpochs?: boolean;
   readonly result?: TrainingResult;
 }
 
@@ -41,6 +43,7 @@ export interface PlannedRun {
   readonly config: TrainingConfig;
   readonly manifest: Manifest;
   readonly keys: RunKeys;
+  readonly fitsEpochs?: boolean;
   /** Of the storage that the model reads. */
   readonly bytes: number;
   readonly folder: string;
@@ -85,13 +88,31 @@ export function planRuns(manifests: readonly Manifest[], { study }: RunContext):
 }
 
 export function planRun(name: RunName, manifests: readonly Manifest[], study: Study): PlannedRun {
-  const manifest = manifests[study.parsers.findIndex((entry) => entry.name === name.parser)];
+  const manifest = manifestOf(name, manifests, study);
   const model = study.models[study.models.findIndex((entry) => entry.name === name.model)];
-  const config = { ...configOn(manifests, model), seed: name.seed };
+  const config = { ...configOfRuns(model, manifests, study), seed: name.seed };
   const folder = modelFolder(study, name);
   const recordFile = runRecordFile(study, name);
   const earlier = existsSync(join(folder, MODEL_FILES.card)) ? readJson<RunRecord>(recordFile) : undefined;
-  return { name, config, manifest, ...keysAndSize(config, manifest), folder, recordFile, earlier };
+  const { fitsEpochs } = model;
+  return { name, config, manifest, ...keysAndSize(config, manifest), fitsEpochs, folder, recordFile, earlier };
+}
+
+/** Epochs that were fitted to the same data stay, since another release may fit them otherwise. */
+export function configOfRuns(model: StudyModel, manifests: readonly Manifest[], study: Study): TrainingConfig {
+  if (!model.fitsEpochs) return model.config;
+  for (const name of runNames(study).filter((run) => run.model === model.name)) {
+    const record = readJson<RunRecord>(runRecordFile(study, name));
+    if (!record?.fitsEpochs) continue;
+    const config = { ...model.config, epochs: record.epochs };
+    const { keys } = keysAndSize({ ...config, seed: name.seed }, manifestOf(name, manifests, study));
+    if (keys.data === record.data && keys.settings === record.settings) return config;
+  }
+  return configOn(manifests, model);
+}
+
+function manifestOf({ parser }: RunName, manifests: readonly Manifest[], study: Study): Manifest {
+  return manifests[study.parsers.findIndex(({ name }) => name === parser)];
 }
 
 function keysAndSize(config: TrainingConfig, manifest: Manifest): Pick<PlannedRun, "keys" | "bytes"> {
@@ -142,7 +163,7 @@ function epochsLeft(plan: PlannedRun): number {
 
 export async function performRun(plan: PlannedRun, context: RunContext, env?: NodeJS.ProcessEnv): Promise<RunOutcome> {
   const { study, onStep, signal } = context;
-  const { name, config, keys, recordFile } = plan;
+  const { name, config, keys, fitsEpochs, recordFile } = plan;
   const step = { step: "train", ...name } as const;
   const [kept, resume] = [keptResult(plan), canResume(plan)];
   signal?.throwIfAborted();
@@ -157,13 +178,13 @@ export async function performRun(plan: PlannedRun, context: RunContext, env?: No
     // Before the new record is written, or a kill would leave the old model to be resumed under it.
     for (const file of [...(resume ? [] : Object.values(MODEL_FILES)), PREDICTIONS_FILE])
       rmSync(join(plan.folder, file), { force: true });
-    await writeRecord<RunRecord>(recordFile, keys);
+    await writeRecord<RunRecord>(recordFile, { ...keys, fitsEpochs });
     const result = await runTask(
       { kind: "train", dataset: datasetFolder(study, name.parser), folder: plan.folder, config, resume },
       { signal, onProgress: (share, detail) => onStep?.({ ...step, state: "running", share, detail }) },
       env,
     );
-    await writeRecord<RunRecord>(recordFile, { ...keys, result });
+    await writeRecord<RunRecord>(recordFile, { ...keys, fitsEpochs, result });
     const { metric } = comparedMetrics(config);
     onStep?.({ ...step, state: "finished", detail: `${metric} ${result.figures.metrics[metric]?.toFixed(1)}` });
     return { ...name, result };

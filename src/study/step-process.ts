@@ -18,7 +18,11 @@ async function perform(task: StepTask): Promise<TaskMessage> {
     const { mineToSpool } = await import("./mining-task.js");
     return { result: await mineToSpool(task, { onProgress }) };
   }
-  // Mining just dies of the signal. Training saves a checkpoint first, and may get it twice: from Slurm and its parent.
+  if (task.kind === "backend") {
+    const { openBackend } = await import("../models/backends/registry.js");
+    return { result: (await openBackend(task.backend)).description };
+  }
+  // Those just die of the signal. Training saves a checkpoint first, and may get it twice: from Slurm and its parent.
   const stop = new AbortController();
   process.on("SIGTERM", () => stop.abort());
   if (task.kind === "time") {

@@ -4,7 +4,7 @@ import { UsageError } from "../core/errors.js";
 import type { FolderKind } from "../runtime/output/output.js";
 import { readJson, writeWhole } from "../runtime/output/whole-file.js";
 import { STUDY_FORMAT_VERSION } from "./report/types.js";
-import type { RunName, Study } from "./study.js";
+import type { RunName, Study, StudyModel } from "./study.js";
 
 /** The records of one parser's steps. */
 export const RECORDS = { mining: "mined.json", dataset: "dataset.json", example: "example.json" } as const;
@@ -15,6 +15,8 @@ export interface StudyMarker {
   readonly formatVersion: number;
   /** The parsers whose folders in datasets/ are the study's. */
   readonly parsers: readonly string[];
+  /** Those that have left the study too, since their runs stay. An older marker has none. */
+  readonly models?: readonly StudyModel[];
   /** The config, and a digest of the input, as of the last run. An older release's marker has none. */
   readonly identity?: Readonly<Record<string, unknown>>;
 }

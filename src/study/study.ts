@@ -11,6 +11,8 @@ export interface StudyEntry<Configuration> {
 export interface StudyModel extends StudyEntry<TrainingConfig> {
   /** The data decides `epochs`, and the config has only the most that they can be. */
   readonly fitsEpochs?: boolean;
+  /** The keys of the config that are not defaults. */
+  readonly writtenKeys: readonly string[];
 }
 
 /** Checked, and with every default filled in. Plain data. */
@@ -44,12 +46,14 @@ export function runTitle({ parser, model, seed }: RunName): string {
 /** Stands for the epochs of a model with `fitsEpochs`. */
 export const FITTED_EPOCHS = "default";
 
+export function shownConfig({ config, fitsEpochs }: StudyModel): object {
+  return fitsEpochs ? { ...config, epochs: FITTED_EPOCHS } : config;
+}
+
 /** The study as plain JSON, without the keys that only say where and how fast it runs. */
 export function decidingStudyKeys(study: Study): object {
   const parsers = study.parsers.map(({ name, config }) => [name, { ...config, numOfThreads: 0 }] as const);
-  const models = study.models.map(
-    ({ name, config, fitsEpochs }) => [name, fitsEpochs ? { ...config, epochs: FITTED_EPOCHS } : config] as const,
-  );
+  const models = study.models.map((model) => [model.name, shownConfig(model)] as const);
   const { seeds, example } = study;
   return JSON.parse(
     JSON.stringify({ parsers: Object.fromEntries(parsers), models: Object.fromEntries(models), seeds, example }),

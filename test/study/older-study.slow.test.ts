@@ -32,12 +32,15 @@ test("a finished study of 0.1.0 gives its stored report, and stays as it is", ()
   expect(files()).toEqual(before);
 });
 
-test("a study of format 2 gives its scores, and trains nothing", () => {
+test("a study of format 2 gives its scores, and trains nothing, though a value that it had is not the default", () => {
   const { run, path } = storedStudy(2);
+  // Its marker does not tell a value that was written from the default of its day.
+  writeFileSync(path("study.yaml"), readFileSync(path("study.yaml"), "utf8").replace(", patience: 1", ""));
   const stored = JSON.parse(readFileSync(path("study/report.json"), "utf8"));
   expect(stored.formatVersion).toBe(2);
   const { status, stdout, stderr } = run("--json");
   expect(status, stderr).toBe(0);
+  expect(stderr).toMatch(/treelstm keeps the defaults.*patience was 1/);
   // The runs have their seconds, which training again would change.
   expect(JSON.parse(stdout).models).toMatchObject(stored.models);
 });

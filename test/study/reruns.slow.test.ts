@@ -2,6 +2,9 @@ import { existsSync, readFileSync, rmSync, truncateSync, utimesSync, writeFileSy
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { train } from "../../src/index.js";
+import { resolveStudy } from "../../src/study/resolve-study.js";
+import { withStoredDefaults } from "../../src/study/stored-defaults.js";
+import { isBackendSkipped } from "../models/backend-support.js";
 import { classesIn, classOf, sources } from "../models/corpus.js";
 import { folder } from "../support.js";
 import { compressed, learnable, learner, picky, quickModel, workbench } from "./support.js";
@@ -123,24 +126,61 @@ test("a model outlives whatever leaves its data the same, and takes on the new m
   });
 });
 
-test("a model without epochs gets those that `train` would give it, unless its runs have had 30", async () => {
+test("a model without epochs gets those that `train` would give it", async () => {
   const fields = Array.from({ length: 171 }, (_, at) => `Part${at}`);
   const bench = workbench({ ...sources, ...classesIn("train/e", fields) });
   const model = quickModel("transformer", { epochs: undefined, batchSize: 350, hiddenSize: 4, maxInputWords: 2 });
   const open = { ...study, models: [model] };
-  const epochsOf = ({ report }) => [
-    report.models[0].config.epochs,
-    JSON.parse(bench.read("models/tree_sitter/transformer/seed-1/model.json")).config.epochs,
-  ];
-  await bench.run({ ...study, models: [{ ...model, epochs: 30 }] });
-  const kept = await bench.run(open, { resume: true });
-  expect([kept.done, epochsOf(kept)]).toEqual([[], [30, 30]]);
-
-  expect(epochsOf(await bench.run(open, { force: true }))).toEqual([28, 28]);
+  const { report } = await bench.run(open);
+  const card = JSON.parse(bench.read("models/tree_sitter/transformer/seed-1/model.json"));
+  expect([report.models[0].config.epochs, card.config.epochs]).toEqual([28, 28]);
   expect((await bench.run(open, { resume: true })).done).toEqual([]);
   const { config } = await train(join(bench.outputDir, "datasets/tree_sitter"), join(folder(), "model"), model);
   expect(config.epochs).toBe(28);
   await expect(bench.run({ ...study, models: [{ ...model, epochs: 30 }] }, { resume: true })).rejects.toThrow("epochs");
+});
+
+test("a study keeps the defaults that it began with, but not a value that the user has deleted", async () => {
+  const bench = workbench();
+  const [today, own] = [{ epochs: undefined }, { clipNorm: 7, patience: null, epochs: 2 }];
+  const withModel = (options) => ({ ...study, models: [quickModel("treelstm", options)] });
+  const edit = (file, change) => {
+    const content = JSON.parse(bench.read(file));
+    change(content);
+    writeFileSync(join(bench.outputDir, file), JSON.stringify(content));
+  };
+  const first = await bench.run(withModel(own));
+  const marker = bench.read("steps/study.json");
+
+  // As a release would have left it whose defaults these were, and which fitted two epochs to this data.
+  edit("steps/study.json", ({ models: [model], identity }) => {
+    Object.assign(model, { fitsEpochs: true, writtenKeys: model.writtenKeys.filter((key) => !(key in own)) });
+    identity.models.treelstm.epochs = "default";
+  });
+  edit("steps/parsers/tree_sitter/runs/treelstm/seed-1.json", (record) => (record.fitsEpochs = true));
+  const notices = [
+    expect.stringMatching(/keeps the defaults.*patience was null, and is now 5; clipNorm was 7, and is now 5\./),
+  ];
+  expect(await bench.run(withModel(today), { resume: true })).toEqual({ ...first, done: [], notices });
+  await bench.run({ ...study, models: [] });
+  const returned = await bench.run(withModel(today));
+  expect([returned.report.models, returned.notices]).toEqual([first.report.models, notices]);
+  const resolved = await resolveStudy({ inputDir: bench.inputDir, outputDir: bench.outputDir, ...withModel(today) });
+  expect(withStoredDefaults(resolved, { force: true })).toEqual(resolved);
+
+  writeFileSync(join(bench.outputDir, "steps/study.json"), marker);
+  const { done, report } = await bench.run(withModel({ patience: null, epochs: 1 }));
+  expect([done, report.models[0].config.clipNorm]).toEqual([[TRAIN], 5]);
+});
+
+test("a missing card stops a study before it mines, unless no run is left", async ({ skip }) => {
+  skip(isBackendSkipped("webgpu-software"));
+  const bench = workbench();
+  const onGpu = { ...study, models: [quickModel("treelstm", { backend: "webgpu" })] };
+  await expect(bench.run(onGpu)).rejects.toThrow(/"treelstm" cannot train.*No GPU was found[^]*has not started/);
+  expect(existsSync(bench.outputDir)).toBe(false);
+  await bench.run(study);
+  expect((await bench.run(onGpu)).done).toEqual([]);
 });
 
 test.each([

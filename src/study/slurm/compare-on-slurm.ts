@@ -3,15 +3,15 @@ import type { Job } from "../../runtime/slurm/job.js";
 import { inherit } from "../../runtime/slurm/resources.js";
 import { runWorkflow } from "../../runtime/slurm/run-workflow.js";
 import type { SlurmOptions, SlurmOutcome } from "../../runtime/slurm/workflow.js";
-import { keptDatasets } from "../datasets.js";
-import { withStoredEpochs } from "../epochs.js";
 import type { CompareOptions } from "../events.js";
 import { olderReport } from "../older-study.js";
 import { holdStudy, openStudy, type OpenStudy } from "../open-study.js";
 import type { StudyReport } from "../report/types.js";
 import { resolveStudy } from "../resolve-study.js";
-import { announceStale, keptResult, planRuns } from "../runs.js";
+import { announceStale } from "../runs.js";
+import { withStoredDefaults } from "../stored-defaults.js";
 import { runNames, runTitle, type RunName, type Study, type StudyInput } from "../study.js";
+import { workLeft } from "../work-left.js";
 import { checkGpusAreUsed } from "./idle-gpus.js";
 import { indexOfRun, readJobReport, readPlan, reportKey, studyJobs, studyKey, writePlan } from "./job-files.js";
 
@@ -26,7 +26,7 @@ export async function compareOnSlurm(
   written: StudyInput | Study,
   options: CompareOnSlurmOptions = {},
 ): Promise<SlurmOutcome<StudyReport>> {
-  const study = withStoredEpochs(await resolveStudy(written), options);
+  const study = withStoredDefaults(await resolveStudy(written), options);
   const layout = jobLayout(study.outputDir);
   let older: StudyReport | undefined;
   return runWorkflow(options, {
@@ -48,12 +48,11 @@ export async function compareOnSlurm(
   });
 }
 
-function planJobs({ parsers, context }: OpenStudy, runs: readonly RunName[], layout: JobLayout): Job[] {
+function planJobs(opened: OpenStudy, runs: readonly RunName[], layout: JobLayout): Job[] {
+  const { context } = opened;
   const { study } = context;
-  const datasets = context.force || context.remine?.length ? undefined : keptDatasets(parsers, context);
-  const plans = datasets ? planRuns(datasets.forTraining, context) : [];
-  // Which runs can be kept depends on their data. Without it all are submitted, and the mining job cancels the kept ones.
-  const toTrain = datasets ? plans.filter((plan) => !keptResult(plan)).map(({ name }) => name) : runNames(study);
+  // The mining job cancels the runs that turn out to be kept.
+  const { datasets, plans, toTrain } = workLeft(opened);
   if (datasets && toTrain.length === 0 && readJobReport(layout)?.madeFrom === reportKey(study, datasets, plans))
     return [];
   announceStale(plans, context);
