@@ -15,7 +15,7 @@ const javascript = {
     ["function f() { var a = 1; function a() {} return a; }", /twice/],
     ["function f() { try {} catch (e) { var e = 1; } return e; }", /twice/],
     ["function f(a = b) { var b; }", /default/],
-    ["function f() { const g = () => 1; return g.name; }", /gets its name/],
+    ["function f() { const g = () => 1; return g.name; }", /name may be read/],
   ],
   "rename-parameter": [
     "function f(‹a›, { ‹b|b: $› }, [‹c›] = ‹a›, ...‹d›) { return ‹e› => ‹e› + ‹b› + ‹c› + ‹d›; }",
@@ -40,7 +40,7 @@ const javascript = {
     ["class A { X() { this.X(); this[k](); } }", /computed/],
     ["x = { m() {} };", /object/],
     ["if (a) { function f() {} } f();", /outside its block/],
-    ["function f() { return f.name; }", /own name/],
+    ["function f() {} [f].map((own) => own.name);", /name may be read/],
   ],
 };
 

@@ -118,12 +118,10 @@ export default renamingFrom({
   },
   // A record's parameters are its properties. Those of a delegate or an abstract method are no variables.
   keepsName({ tree }, { name, kind, scope }) {
+    if (name === "_" || kind !== "parameter") return name === "_";
     const node = tree.node(scope);
-    const hasBody = node.child("body") ?? childOf(node, "block") ?? node.child("accessors") ?? node.child("value");
-    return (
-      name === "_" ||
-      (kind === "parameter" && (/^(?:class|struct|record|interface)_|_unit$/.test(node.type) || !hasBody))
-    );
+    if (/^(?:class|struct|record|interface)_|_unit$/.test(node.type)) return true;
+    return !(node.child("body") ?? childOf(node, "block") ?? node.child("accessors") ?? node.child("value"));
   },
   parameters: [
     declineIf(PASSED_BY_NAME, (code, { name }) => code.anywhere(NAMED_ARGUMENT, name.text)),

@@ -19,6 +19,7 @@ import type { Defined, Definition, Owner } from "../renaming/functions.js";
 import { renamingFrom } from "../renaming/table.js";
 import { recordClass, recordStrings } from "../renaming/uses.js";
 
+const [HABIT, READS_NAMES] = ["habit", "reads names"];
 const FUNCTIONS = "function_declaration generator_function_declaration function_expression generator_function";
 const PROTOCOL_METHODS = `constructor toString toLocaleString toJSON valueOf then catch finally next return throw get set has
   deleteProperty ownKeys apply construct handleEvent inspect start pull cancel write close abort transform flush`;
@@ -87,10 +88,14 @@ const twiceDeclared = oncePer((code: Code) => {
   return new Set([...groups].filter(clashes).flat());
 });
 
-const namesRead = nodesOf(
-  "member_expression/identifier@object",
-  ({ parent }) => parent?.child("property")?.text === "name",
-);
+/** A function knows its name. Whatever gets the function may read it, if any file reads a `name` at all. */
+const mayBeAskedItsName = declineIf("it is handed on, and its name may be read", (code, { name, mentions }) => {
+  const isHandedOn = (mention: TreeNode): boolean => {
+    const { field } = mention.field === "property" ? (mention.parent as TreeNode) : mention;
+    return mention.index !== name.index && field !== "function" && field !== "name";
+  };
+  return code.anywhere(HABIT, READS_NAMES) && mentions.some(isHandedOn);
+});
 const unresolved = leavesWhere(
   ({ type, index }, { variables }) =>
     /^(?:shorthand_property_|type_)?identifier$/.test(type) && !variables.byLeaf.has(index),
@@ -137,6 +142,7 @@ export default renamingFrom({
   },
   recordUses(recorder, text, code) {
     recordStrings(recorder, text);
+    if (/\.name\b/.test(text)) recorder.add(HABIT, READS_NAMES);
     for (const node of code ? classes(code).nodes : []) {
       const heritage = childOf(node, "class_heritage");
       // TypeScript's grammar has a clause for `extends`, and one for `implements`.
@@ -165,11 +171,10 @@ export default renamingFrom({
   ],
   variables: [
     ...lexical,
-    declineIf("a function or a class gets its name, which may be read", (code, { name, mentions }) => {
-      const type = name.field === "name" ? name.parent?.child("value")?.type : undefined;
-      const isFunction = /function/.test(type ?? "");
-      return type === "class" || (isFunction && mentions.some((own) => namesRead(code).has(own)));
-    }),
+    (code, named) => {
+      const type = named.name.field === "name" ? named.name.parent?.child("value")?.type : undefined;
+      return /function|^class$/.test(type ?? "") ? mayBeAskedItsName(code, named) : undefined;
+    },
     // In `function f(a = b) { var b; }`, the first `b` is from outside.
     declineIf("a parameter's default has its name", (code, { name, scope, mentions }) => {
       const body = functions(code).has(scope) ? scope.child("body") : undefined;
@@ -187,7 +192,7 @@ export default renamingFrom({
     checks: [
       (code, defined) => (defined.owner ? undefined : lexical.map((check) => check(code, defined)).find(Boolean)),
       (code, defined) => defined.owner && inPatterns(code, defined),
-      atMention("it reads its own name", namesRead),
+      mayBeAskedItsName,
       // Outside strict mode, a function in a block is visible after the block too.
       declineIf<Defined>(
         "its name is used outside its block, or as a type",
