@@ -11,6 +11,7 @@ import { duplicates } from "./duplicates.js";
 import { packGpuBenchmark } from "./gpu/pack.js";
 import { gpu, withGpuOptions, type GpuFlags } from "./gpu/section.js";
 import { definedOnEveryPath } from "./graphs/defined.js";
+import { besideJoern } from "./graphs/joern.js";
 import { graphSpeed } from "./graphs/speed.js";
 import { oracles, type OracleFlags } from "./graphs/section.js";
 import { hugeMethods } from "./huge-methods.js";
@@ -66,6 +67,7 @@ const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = {
 // These need an outside program, or much time or disk, so they too run only when named.
 const namedSections: Record<string, () => Promise<void>> = {
   macros,
+  joern: async () => besideJoern((await getCorpus(flags.srcZip)).benchmark, Number(flags.rounds)),
   defined: definedOnEveryPath,
   oracles: () => oracles(() => getCorpus(flags.srcZip), flags),
   gpu: async () =>

@@ -3,15 +3,20 @@ import { join } from "node:path";
 import { runProgram } from "../src/runtime/run-program.js";
 
 const COPY_DEPENDENCIES = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
-const WITHOUT_OTHERS = "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>";
+const without = (group: string): string =>
+  `<exclusions><exclusion><groupId>${group}</groupId><artifactId>*</artifactId></exclusion></exclusions>`;
 
 /** Each is `group:name:version`, which brings what it needs, or that with `:classifier`, which comes alone. */
-export async function copyArtifacts(artifacts: readonly string[], folder: string): Promise<void> {
+export async function copyArtifacts(
+  artifacts: readonly string[],
+  folder: string,
+  excludedGroup?: string,
+): Promise<void> {
   const dependencies = artifacts.map((artifact) => {
     const [group, name, version, classifier] = artifact.split(":");
     return `<dependency>
       <groupId>${group}</groupId><artifactId>${name}</artifactId><version>${version}</version>
-      ${classifier ? `<classifier>${classifier}</classifier>${WITHOUT_OTHERS}` : ""}
+      ${classifier ? `<classifier>${classifier}</classifier>${without("*")}` : excludedGroup ? without(excludedGroup) : ""}
     </dependency>`;
   });
   const pom = `<project>

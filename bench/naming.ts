@@ -23,6 +23,8 @@ const CASES: Record<string, Case> = {
   code2vec: { flags: "--model code2vec --size small --epochs 2", seeds: 1 },
   seq2seq: { flags: "--model seq2seq --size small --epochs 2", seeds: 1 },
   attendgru: { flags: "--model attendgru --size small --epochs 2", seeds: 1 },
+  ggnn: { flags: "--model ggnn --size small --epochs 2", seeds: 1 },
+  "ggnn-without-flow": { flags: "--model ggnn --size small --epochs 2 --set edges=[child,nextToken]", seeds: 1 },
   "transformer-whole": { flags: "--model transformer", seeds: 1, leastF1: 56 },
 };
 

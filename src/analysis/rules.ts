@@ -12,7 +12,7 @@ export interface DeclarationRule {
   readonly when?: (node: TreeNode) => boolean;
   /** The real scope of a `pattern` variable follows the control flow. Here it gets the rest of its block. */
   readonly kind: "local" | "parameter" | "field" | "pattern" | "function" | "class" | "import";
-  /** The name is visible in all of its scope, and not only after the declaration. */
+  /** The name is visible in all of its scope, or from `from`, and not only after the declaration. */
   readonly isHoisted?: boolean;
   /** The name belongs to the nearest function or class, and not to a block in it. */
   readonly skipsBlocks?: boolean;

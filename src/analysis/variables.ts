@@ -162,7 +162,7 @@ function declare(tree: Tree, leaf: number, picked: number, inner: Scope, rule: D
   const before = after ? selectorFor(after, tree).first(tree, picked) : -1;
   const start = before < 0 ? (first ?? leaf) : before + tree.size[before];
   const end = final ? final + tree.size[final] : Infinity;
-  namesakes.push({ variable, pattern: picked, from: isHoisted ? 0 : start, until: end });
+  namesakes.push({ variable, pattern: picked, from: isHoisted ? (first ?? 0) : start, until: end });
   return variable;
 }
 

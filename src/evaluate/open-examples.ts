@@ -103,7 +103,7 @@ export async function openExamples(
   const close = async (): Promise<void> => miner?.close();
   async function openStream(): Promise<ExampleStream> {
     if (manifest) return datasetExamples(paths[0], manifest, request);
-    if (areRows) return rowExamples(paths, request);
+    if (areRows) return rowExamples(paths, request, language);
     if (trained && options.answers) await warnOfLabelColumn(data, (miner as InputMiner).reader.settings, options);
     return sourceExamples(data, (miner as InputMiner).reader, label !== undefined, request);
   }

@@ -5,10 +5,16 @@ import { TreemillError, UsageError } from "../core/errors.js";
 import type { Holdout } from "../dataset/sample.js";
 import { hasReferences, readPairs, readSide, type PairOptions, type Pairs } from "../inputs/pairs/pair-files.js";
 import { lineUp } from "../inputs/pairs/texts.js";
+import { findLanguage } from "../languages/registry.js";
 import { chooseHoldout } from "../models/fitting-data.js";
 import type { DataRequest, Example, ExampleStream } from "./example.js";
 
-export async function rowExamples(paths: readonly string[], request: DataRequest): Promise<ExampleStream> {
+/** `stated` is the language of all rows, where the model or the caller has said it. */
+export async function rowExamples(
+  paths: readonly string[],
+  request: DataRequest,
+  stated?: string,
+): Promise<ExampleStream> {
   const { spelling, report, answers, onSkipped } = request;
   const name = paths.join(", ");
   if (request.references !== undefined && paths.length > 1)
@@ -17,7 +23,7 @@ export async function rowExamples(paths: readonly string[], request: DataRequest
     throw new UsageError(`The rows of ${name} are not mined, so --column takes no language or project.`);
   const rows: (Example & { readonly text: string; readonly holdout?: Holdout })[] = [];
   for (const path of paths) {
-    const { inputs, references, allReferences, ids, holdouts, columns } = await readRows(path, request);
+    const { inputs, references, allReferences, ids, holdouts, languages, columns } = await readRows(path, request);
     if (allReferences && request.task === "classification")
       throw new UsageError(`A sample has one class, but some rows of ${path} have a list of several.`);
     if ((columns.input ?? columns.reference) === undefined && Object.keys(request.columns ?? {}).length > 0)
@@ -26,7 +32,7 @@ export async function rowExamples(paths: readonly string[], request: DataRequest
       const range = { start: { l: at + 1, c: 1 }, end: { l: at + 1, c: text.length + 1 } };
       const id = ids?.[at] || `${basename(path)}#${at + 1}`;
       const reference = references && spelling.labelOf(references[at]);
-      const language = request.language as string;
+      const language = stated ?? findLanguage(languages?.[at] ?? "")?.name ?? (request.language as string);
       rows.push({
         id,
         path,
@@ -80,5 +86,6 @@ async function readRows(path: string, request: DataRequest): Promise<Omit<Pairs,
   if (answers === "required" || references !== undefined || (answers && (await hasReferences(path, options))))
     return readPairs(path, references, options);
   const side = await readSide(path, options.reverse ? "reference" : "input", options);
-  return { inputs: lineUp(side, [])[0], ids: side.ids, holdouts: side.holdouts, columns: { input: side.column } };
+  const { ids, holdouts, languages, column } = side;
+  return { inputs: lineUp(side, [])[0], ids, holdouts, languages, columns: { input: column } };
 }

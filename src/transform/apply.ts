@@ -20,7 +20,7 @@ export interface Applied {
   /** One for each side. */
   readonly texts: readonly string[];
   readonly changed: readonly { readonly line: number; readonly from?: string; readonly to?: string }[];
-  readonly declined: readonly { readonly line: number; readonly reason: string }[];
+  readonly declined: readonly { readonly line: number; readonly name?: string; readonly reason: string }[];
 }
 
 /** The same site on each side, or undefined on a side that lacks it. */
@@ -105,7 +105,8 @@ export async function applyTransformation(
     })),
     declined: all.flatMap((pair) => {
       const reason = hazardOf(pair);
-      return reason === undefined ? [] : { line: lineOf(pair), reason };
+      const { renames, node } = leadOf(pair).site;
+      return reason === undefined ? [] : { line: lineOf(pair), ...(renames && { name: node.text }), reason };
     }),
   };
 }

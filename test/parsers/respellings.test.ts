@@ -55,6 +55,7 @@ const FORMS = {
   go: [
     ['package a\nfunc f() { g(new(1), new(h("a")), new([]int)) }', "slice_type"],
     ["package a\nfunc (a A) f[T any](t T) {}", "method_declaration"],
+    ["package a\nconst ( a = iota; b )\n", "const_spec"],
     ["package a\ntype T struct{ a int }", "struct_type"],
   ],
   java: [

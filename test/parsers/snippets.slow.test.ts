@@ -160,6 +160,13 @@ for (const { parser: name, language } of listParsers()) {
   });
 }
 
+test.each(["js", "ts"])("in %s, a row that is an anonymous function is no method named function", async (language) => {
+  const rows = ["function(a) { return a; }", "/** Doc. */ async function (a) { return a; }", "g(a) { return a; }"];
+  const table = rows.map((code) => JSON.stringify({ code, language })).join("\n");
+  const result = await minedFrom(join(folder({ "a.jsonl": table }), "a.jsonl"), { label: "function name" });
+  expect(await result.labels()).toEqual(["g"]);
+});
+
 test("show wraps a file that holds a lone method", async () => {
   const file = join(folder({ "a.txt": "Box(int a) { g(a); }" }), "a.txt");
   const [{ sample }] = await show(file, { function: "Box", config: { parser: { name: "antlr", languages: "java" } } });

@@ -24,6 +24,17 @@ test.each(["random", "importance", "genetic"])("the %s search finds the three na
   expect(inputs()).toHaveLength(2 + report.rows[0].queries);
 });
 
+test("each row is attacked in the language of its column", async () => {
+  const rows = Object.entries({
+    js: "function f(alpha, beta, gamma) { return alpha + beta + gamma; }",
+    Go: "func f(alpha, beta, gamma int) int { return alpha + beta + gamma }",
+    php: "function f($alpha, $beta, $gamma) { return $alpha + $beta + $gamma; }",
+    ruby: "def f(alpha, beta, gamma) = alpha + beta + gamma",
+  }).map(([language, code]) => ({ language, code }));
+  const { samples } = await attack(commandModel("votes").model, tableOf(rows));
+  expect(samples.map(({ outcome }) => outcome)).toEqual(["success", "success", "success", "success"]);
+});
+
 test("out of budget, it gives its best so far and says so", async () => {
   const { samples } = await attack(commandModel("votes").model, tableOf([{ code: VOTES }]), { budget: 8 });
   expect(samples).toMatchObject([{ outcome: "out of budget", queries: 8, renamed: [{ from: "alpha" }] }]);

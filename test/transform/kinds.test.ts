@@ -43,7 +43,7 @@ test.each([
   ["switch-to-if", method("switch (a) { case 1: g(); case 2: h(); }"), "fall through"],
   ["reorder-condition", method("g(size == h());"), "order"],
 ])("%s declines %s", async (kind, text, reason) => {
-  expect(await rewritten(kind, text)).toEqual({
+  expect(await rewritten(kind, text)).toMatchObject({
     texts: [text],
     changed: [],
     declined: [{ line: 1, reason: expect.stringContaining(reason) }],

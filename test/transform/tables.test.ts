@@ -55,7 +55,11 @@ test("each row is read in the language of its column, and one that no kind takes
     { code: expect.stringContaining("System.out") as string },
     rows[1],
     { code: "def f(VAR_1):\n    return VAR_1" },
-    rows[3],
+    { code: "func f(var_1 int) {}" },
   ]);
-  expect(skipped).toEqual([{ path: "a.json#4", reason: "language", message: "none of these kinds takes Go" }]);
+  expect(skipped).toEqual([]);
+
+  const logged = await transform([path], out, { kinds: ["insert-log"], force: true });
+  expect(JSON.parse(readFileSync(join(out, "a.jsonl"), "utf8").split("\n")[3])).toEqual(rows[3]);
+  expect(logged.skipped[2]).toEqual({ path: "a.json#4", reason: "language", message: "none of these kinds takes Go" });
 });

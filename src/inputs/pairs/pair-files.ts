@@ -15,7 +15,7 @@ export interface PairOptions extends TextOptions {
   readonly onWarning?: (message: string) => void;
 }
 
-export interface Pairs extends Pick<Texts, "ids" | "holdouts" | "allReferences"> {
+export interface Pairs extends Pick<Texts, "ids" | "holdouts" | "languages" | "allReferences"> {
   readonly inputs: readonly string[];
   readonly references: readonly string[];
   /** The columns that were read, before any swap. */
@@ -65,7 +65,8 @@ export async function readPairs(
   const allReferences = several && places[1].map((at) => several[at]);
   const [inputs, references] = options.reverse ? sides.reverse() : sides;
   const columns = { input: first.column, reference: second.column };
-  return { inputs, references, allReferences, ids: first.ids ?? second.ids, holdouts: first.holdouts, columns };
+  const { holdouts, languages } = first;
+  return { inputs, references, allReferences, ids: first.ids ?? second.ids, holdouts, languages, columns };
 }
 
 function warnOfLists({ name, mayBeReferences }: Texts, { onWarning }: PairOptions): void {

@@ -4,7 +4,7 @@ import { TreemillError, UsageError } from "../../core/errors.js";
 import type { Holdout } from "../../dataset/sample.js";
 import { holdoutOfWord } from "../holdouts.js";
 import type { PairColumns, TextOptions } from "../input.js";
-import { USUAL_NAMES, type ColumnQuery } from "../tables/columns.js";
+import { matchColumn, USUAL_NAMES, type ColumnQuery } from "../tables/columns.js";
 import { kindOfLists, type CellList } from "../tables/lists.js";
 import type { Table } from "../tables/table.js";
 import { openTextTable, optionalColumn, readColumns, textColumn } from "./text-table.js";
@@ -23,6 +23,8 @@ export interface Texts {
   readonly ids?: readonly string[];
   /** From a column of holdouts. Undefined for a cell that names none. */
   readonly holdouts?: readonly (Holdout | undefined)[];
+  /** From a column `language`, as they are written. */
+  readonly languages?: readonly string[];
   /** For a table with a header: the columns that were read. */
   readonly column?: string;
   readonly idColumn?: string;
@@ -40,15 +42,17 @@ export async function readTexts(
   const lists = new Map(columns.map((column) => [column, new Map<number, CellList>()]));
   const idColumn = optionalColumn(table, "id", named, { taken: columns[0], ...idQuery });
   const holdoutColumn = optionalColumn(table, "holdout", named);
-  const [ids, holdouts, ...cells] = await readColumns(
+  const languageColumn = table.hasHeader ? matchColumn(table, "language") : undefined;
+  const [ids, holdouts, languages, ...cells] = await readColumns(
     table,
-    [idColumn, holdoutColumn, ...columns],
+    [idColumn, holdoutColumn, languageColumn, ...columns],
     (column, at, list) => lists.get(column)?.set(at, list),
   );
   const shared = {
     name: table.name,
     ids: ids?.map((id) => id.trim()),
     holdouts: holdouts?.map((holdout) => holdoutOfWord(holdout.trim())),
+    languages: languages?.map((language) => language.trim()),
     isWhole: table.hasHeader || ids !== undefined,
   };
   return cells.map((texts = [], at) => ({

@@ -16,4 +16,6 @@ export const LIBRARY_NAMES = `begin end cbegin cend rbegin rend size max_size em
   SetUpTestSuite TearDownTestSuite abs fabs div min max minmax clamp gcd lcm pow sqrt cbrt exp log sin cos tan atan floor
   ceil round hypot isnan isinf tolower toupper isdigit isalpha isspace count find search copy move fill remove rename
   replace reverse rotate sort merge partition unique equal transform accumulate distance advance next prev lower_bound
-  upper_bound binary_search to_string getline print read write open close time apply visit`;
+  upper_bound binary_search to_string getline print read write open close time apply visit acos asin atan2 sinh cosh tanh acosh asinh
+  atanh exp2 expm1 log2 log10 log1p erf erfc lgamma tgamma trunc fmod remainder fma fmin fmax copysign signbit isfinite
+  frexp ldexp modf lerp midpoint norm real imag conj arg`;

@@ -6,8 +6,8 @@ import type { Variable } from "../../analysis/variables.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { functionHazard, isTaken, variableHazard } from "../shared/c-family/macros/hazards.js";
 import { recordUses } from "../shared/c-family/macros/uses.js";
-import { childOf, itemsOf, partsOf } from "../shared/nodes.js";
-import { declineIf, MAY_OVERRIDE, MISREAD, oneOf, wordInScope } from "../shared/renaming/checks.js";
+import { childOf, holds, itemsOf, partsOf } from "../shared/nodes.js";
+import { HIDDEN, declineIf, MAY_OVERRIDE, MISREAD, oneOf, wordInScope } from "../shared/renaming/checks.js";
 import type { Defined, Definition, Owner } from "../shared/renaming/functions.js";
 import { renamingFrom } from "../shared/renaming/table.js";
 import { recordClass } from "../shared/renaming/uses.js";
@@ -68,6 +68,10 @@ const misread = leavesWhere((leaf, { variables }) => {
   return /^template_function$|_declarator$|parameter_declaration$/.test(leaf.parent?.type ?? "");
 });
 const variableOf = ({ variables }: Code, name: TreeNode): Variable => variables.byLeaf.get(name.index) as Variable;
+const branches = nodesOf(
+  "if_statement switch_statement conditional_expression for_statement for_range_loop while_statement @operator",
+  ({ field, text }) => field !== "operator" || /^(?:&&|\|\||and|or)$/.test(text),
+);
 const localPrototypes = nodesOf("compound_statement/declaration/function_declarator/identifier@declarator");
 
 export default renamingFrom({
@@ -86,6 +90,10 @@ export default renamingFrom({
   variables: [
     (code, { name }) => variableHazard(code, variableOf(code, name)),
     declineIf("it may be a function's prototype", (code, { name }) => prototypes(code).has(name)),
+    wordInScope(
+      HIDDEN,
+      nodesOf("compound_statement/using_declaration declaration/storage_class_specifier/extern/../../@declarator"),
+    ),
     declineIf(MISREAD, (code, { name, scope }) => misread(code, name.text).hasIn(scope)),
     declineIf("a local class uses its name, and may have a member of that name", (code, { name, mentions }) =>
       mentions.some((own) => classes(code).around(own)?.index !== classes(code).around(name)?.index),
@@ -110,6 +118,11 @@ export default renamingFrom({
     unrelated: nodesOf("statement_identifier"),
     calledByName: { functions: oneOf(LIBRARY_NAMES), methods: oneOf(LIBRARY_NAMES) },
     checks: [
+      // With no condition, it cannot be calling itself.
+      declineIf<Defined>("a call may be of an overload that the file does not show", (code, { infos, mentions }) => {
+        const body = infos.length === 1 ? infos[0].body : null;
+        return !!body && !branches(code).hasIn(body) && mentions.some((own) => holds(body, own));
+      }),
       wordInScope("a function's body declares its name", localPrototypes),
       (code, { infos, mentions, isPrivate }: Defined) =>
         functionHazard(

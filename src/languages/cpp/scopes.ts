@@ -15,9 +15,16 @@ const isLocal = ({ tree, index }: TreeNode): boolean => localsIn(tree).has(tree.
 
 export default {
   // The grammar reads `Lock lock(mutex);` as a prototype, and `mutex` as a type.
-  names: ["identifier", "declaration/function_declarator/@parameters/parameter_declaration/type_identifier"],
+  names: [
+    "identifier",
+    "declaration/function_declarator/@parameters/parameter_declaration/type_identifier",
+    "field_expression/.*/../@field",
+  ],
   scopes: {
-    block: "compound_statement|for_statement|for_range_loop|if_statement|while_statement|switch_statement|catch_clause",
+    block: [
+      "compound_statement|for_statement|for_range_loop|if_statement|while_statement|switch_statement|catch_clause",
+      "enum_specifier/class|struct/../@body",
+    ],
     function: "function_definition|lambda_expression",
   },
   patterns: [
@@ -34,5 +41,6 @@ export default {
   ],
   members: paths(`qualified_identifier|template_function|destructor_name|using_declaration/identifier
     preproc_params|preproc_defined/* preproc_def|preproc_function_def|preproc_ifdef/@name attribute/@prefix|@name
+    gnu_asm_input_operand|gnu_asm_output_operand/@symbol gnu_asm_goto_list/*
     ${PARAMETERS}|function_declarator/@declarator ${PARAMETERS}/*/@declarator ${PARAMETERS}/reference_declarator/*`),
 } satisfies ScopeRules;

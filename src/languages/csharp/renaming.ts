@@ -5,7 +5,7 @@ import { replace } from "../../transform/edits.js";
 import { ANY_WORD } from "../../transform/name-index.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { BRANCH, DIRECTIVE } from "../shared/c-family/respelling/lexer.js";
-import { childOf, childrenOf, holds, partsOf } from "../shared/nodes.js";
+import { childOf, childrenOf, holds, partBeside, partsOf } from "../shared/nodes.js";
 import {
   ANNOTATED,
   atMention,
@@ -17,11 +17,11 @@ import {
   wordInScope,
   type Check,
 } from "../shared/renaming/checks.js";
-import type { Definition, Owner } from "../shared/renaming/functions.js";
+import type { Defined, Definition, Owner } from "../shared/renaming/functions.js";
 import { renamingFrom } from "../shared/renaming/table.js";
 import { NAMED_ARGUMENT, recordClass, recordNames, recordStrings } from "../shared/renaming/uses.js";
 
-const MEMBER = "member";
+const [MEMBER, ASKER] = ["member", "asker"];
 /** The compiler turns `foreach`, `await`, a query or an initializer into calls of these. */
 const CALLED_BY_NAME = `Main ToString Equals GetHashCode GetType Finalize GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync
   Dispose DisposeAsync Deconstruct Add Slice GetAwaiter GetResult GetPinnableReference PrintMembers Select SelectMany
@@ -38,7 +38,9 @@ const isAnnotated = (node: TreeNode | null): boolean =>
 
 const classes = nodesOf("class_declaration struct_declaration record_declaration interface_declaration");
 const namedArguments = nodesOf("argument|attribute_argument/@name");
-const members = nodesOf("member_access_expression|member_binding_expression/identifier@name subpattern/identifier");
+const members = nodesOf(
+  "member_access_expression|member_binding_expression/identifier@name subpattern|with_initializer|tuple_element/identifier",
+);
 const classNameOf = (node: TreeNode): string => node.child("name")?.text ?? "";
 const isInterface = ({ text }: TreeNode): boolean => /^(?:[\w.]+\.)?I[A-Z][a-z]/.test(text);
 
@@ -70,12 +72,29 @@ function describe(code: Code, { node, modifiers }: FunctionInfo): Definition | u
 const conditionals = nodesOf("preproc_if preproc_elif preproc_else");
 const branchesBeside = nodesOf(DIRECTIVE, ({ text }) => /^#\s*(?:el|endif)/.test(text));
 const namesakes = oncePer(({ variables }: Code) => groupBy(variables.all, ({ scope, name }) => `${scope} ${name}`));
-/** These give the text of their argument. */
-const quoting = nodesOf("invocation_expression/@arguments", ({ parent }) => {
-  const called = parent?.child("function");
+/** The methods that the compiler tells their caller's name, or the text of an argument. */
+const askers = nodesOf("method_declaration|constructor_declaration|local_function_statement/@name", ({ parent }) =>
+  /\bCaller(?:MemberName|ArgumentExpression)/.test(parent?.child("parameters")?.text ?? ""),
+);
+const calledName = (call: TreeNode | null): string => {
+  const called = call?.child("function") ?? call?.child("type");
   const name = called?.child("name") ?? called;
-  return !!name?.isLeaf && /^(?:nameof$|ThrowIf)/.test(name.text);
-});
+  return name?.isLeaf ? name.text : "";
+};
+const ARGUMENTS = "invocation_expression|object_creation_expression/@arguments";
+const askingCalls = nodesOf(ARGUMENTS, ({ parent }, code) => code.anywhere(ASKER, calledName(parent)));
+const quoting = nodesOf(
+  ARGUMENTS,
+  (list, code) => /^(?:nameof$|ThrowIf)/.test(calledName(list.parent)) || askingCalls(code).has(list),
+);
+const routes = nodesOf(ARGUMENTS, ({ parent }) =>
+  /^Map(?:Get|Post|Put|Patch|Delete|Methods)?$/.test(calledName(parent)),
+);
+const routeStrings = wordInScope(
+  "a route may pass it by its name",
+  nodesOf("string_literal_content"),
+  /(?<=\/\{\*{0,2})\w+/g,
+);
 
 const lexical: readonly Check[] = [
   atMention("its name is taken as a string, as by nameof", quoting),
@@ -101,13 +120,14 @@ const tupleItems = nodesOf(
 export default renamingFrom({
   reserved: `_ args field file init managed record required scoped with and or not nint nuint ${CALLED_BY_NAME}`,
   respell: (mention, newName) =>
-    mention.parent?.type === "anonymous_object_creation_expression" && mention.tree.typeOf(mention.index - 1) !== "="
+    mention.parent?.type === "anonymous_object_creation_expression" && partBeside(mention, "before")?.type !== "="
       ? replace(mention, `${mention.text} = ${newName}`)
       : undefined,
   recordUses(recorder, text, code) {
     recordStrings(recorder, text);
     recordNames(recorder, NAMED_ARGUMENT, code, namedArguments);
     recordNames(recorder, MEMBER, code, members);
+    recordNames(recorder, ASKER, code, askers);
     for (const node of code ? classes(code).nodes : []) {
       const list = childOf(node, "base_list");
       const bases = (list ? partsOf(list) : []).filter(
@@ -124,6 +144,12 @@ export default renamingFrom({
     return !(node.child("body") ?? childOf(node, "block") ?? node.child("accessors") ?? node.child("value"));
   },
   parameters: [
+    declineIf(
+      "a route may pass it by its name",
+      (code, { scope }) => scope.parent?.type === "argument" && routes(code).has(scope.parent.parent as TreeNode),
+    ),
+    (code, named) => routeStrings(code, { ...named, scope: code.tree.root }),
+    wordInScope(ANNOTATED, nodesOf("attribute_argument/string_literal")),
     declineIf(PASSED_BY_NAME, (code, { name }) => code.anywhere(NAMED_ARGUMENT, name.text)),
     declineIf(
       ANNOTATED,
@@ -139,6 +165,13 @@ export default renamingFrom({
   variables: [
     ...lexical,
     isUnderIf,
+    // In `Color Color`, a later `Color.Red` is the type's.
+    declineIf(
+      "it has its type's name",
+      (_, { name: { parent, text } }) =>
+        /^\p{Lu}/u.test(text) &&
+        (parent?.child("type") ?? parent?.parent?.child("type"))?.text.replace("?", "") === text,
+    ),
     // To the grammar, `(a) - b` is a cast, and `f(a < b, c > d)` has a declaration.
     wordInScope(
       MISREAD,
@@ -149,7 +182,7 @@ export default renamingFrom({
     declineIf(
       "it names an item of a tuple",
       (code, { name, mentions }) =>
-        code.anywhere(MEMBER, name.text) &&
+        [MEMBER, NAMED_ARGUMENT].some((role) => code.anywhere(role, name.text)) &&
         mentions.some((own) => tupleItems(code).has(own) && !own.parent?.child("name")),
     ),
   ],
@@ -169,6 +202,9 @@ export default renamingFrom({
     hasReflection: true,
     checks: [
       ...lexical,
+      declineIf<Defined>("a method that it calls is told its name", (code, { infos }) =>
+        infos.some(({ node }) => askingCalls(code).hasIn(node)),
+      ),
       declineIf(
         "a generic call has its name",
         (code, { name }) => code.variables.byLeaf.has(name.index) && genericNames(code, name.text).nodes.length > 0,

@@ -1,13 +1,15 @@
 import { paths, type ScopeRules } from "../../analysis/rules.js";
 import type { TreeNode } from "../../tree/tree.js";
+import { partBeside } from "../shared/nodes.js";
 
 /** The grammar reads the argument of `F(a * b)` as a declaration of a pointer. A real one follows `out`. */
 function isProduct(node: TreeNode | null | undefined): boolean {
   const isPointer = node?.type === "declaration_expression" && node.child("type")?.type === "pointer_type";
-  return isPointer && node.tree.typeOf(node.index - 1) !== "out";
+  return isPointer && partBeside(node, "before")?.type !== "out";
 }
 
-function isMember({ tree, index, parent }: TreeNode): boolean {
+function isMember(name: TreeNode): boolean {
+  const { parent } = name;
   if (parent?.type === "pointer_type") return !isProduct(parent.parent);
   if (parent?.type === "qualified_name") {
     let whole = parent;
@@ -16,7 +18,7 @@ function isMember({ tree, index, parent }: TreeNode): boolean {
   }
   // The `x` of `new { x = 1 }`.
   const isInObject = /^(?:anonymous_object_creation_expression|with_initializer)$/.test(parent?.type ?? "");
-  return isInObject && tree.typeOf(index + 1) === "=";
+  return isInObject && partBeside(name, "after")?.type === "=";
 }
 
 export default {

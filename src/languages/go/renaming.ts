@@ -2,7 +2,7 @@ import type { FunctionInfo } from "../../parsers/splitter.js";
 import { nodesOf, type Code } from "../../transform/code.js";
 import { WORD } from "../../transform/name-index.js";
 import type { TreeNode } from "../../tree/tree.js";
-import { MISREAD, wordInScope } from "../shared/renaming/checks.js";
+import { wordInScope } from "../shared/renaming/checks.js";
 import type { Definition, Owner } from "../shared/renaming/functions.js";
 import { renamingFrom } from "../shared/renaming/table.js";
 import { recordNames } from "../shared/renaming/uses.js";
@@ -21,13 +21,14 @@ const literals = nodesOf("composite_literal");
 /** The `a` of `T{a: 1}` is a field if `T` is a struct, and a variable if it is a map. The scopes take it for a field. */
 const doubtfulKeys = nodesOf("keyed_element/@key/identifier", (key, code) => {
   if (code.variables.byLeaf.has(key.index)) return false;
-  if (!code.anywhere(FIELD, key.text)) return true;
-  const type = literals(code).around(key)?.child("type");
-  const items = type?.child("element") ?? type?.child("value");
+  const [list, literal] = [key.parent?.parent?.parent as TreeNode, literals(code).around(key)];
+  const [type, isItem] = [literal?.child("type"), list.field !== "body"];
+  // Nobody takes the address of a map.
+  const isAddressed = !isItem && literal?.parent?.child("operator")?.text === "&";
+  if (!isAddressed && !code.anywhere(FIELD, key.text)) return true;
   // An item's literal may leave out its type.
-  const isItem = key.parent?.parent?.parent?.field !== "body";
-  const written = (isItem ? items : type) ?? type;
-  if (written?.type === "struct_type" && key.parent?.parent?.parent?.parent?.parent?.field === "body") return false;
+  const written = (isItem ? (type?.child("element") ?? type?.child("value")) : undefined) ?? type;
+  if (written?.type === "struct_type" && list.parent?.parent?.field === "body") return false;
   return (written?.text.match(WORD) ?? []).some((word) => word === "map" || code.anywhere(NO_STRUCT, word));
 });
 
@@ -47,8 +48,6 @@ function describe(code: Code, { node, name, nameNode }: FunctionInfo): Definitio
 }
 
 const ofKey = wordInScope("the key of a literal has its name, and may be no field", doubtfulKeys);
-const misread = nodesOf(`argument_list/type_identifier argument_list/qualified_type|pointer_type
-  type_conversion_expression/parenthesized_type`);
 
 export default renamingFrom({
   reserved: `break case chan const continue default defer else fallthrough for func go goto if import interface map package
@@ -60,7 +59,7 @@ export default renamingFrom({
     recordNames(recorder, FIELD, code, fields);
     recordNames(recorder, NO_STRUCT, code, otherTypes);
   },
-  variables: [ofKey, wordInScope(MISREAD, misread)],
+  variables: [ofKey],
   functions: {
     describe,
     ownerOf,

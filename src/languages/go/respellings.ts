@@ -6,6 +6,8 @@ export const respell = byRules([
   readAsName(/\b(?:new|make)(?=\((?!(?:func|struct|interface|chan)\b)(?:[\d"'`&!-]|[\w.]{1,200} ?[({+\-*/<>=|%]))/g),
   // The type parameters of a method.
   hide(/\[(?<=^func \([^()\n]{0,200}\) \w{1,200}\[)[^\n]{1,500}?\](?=\()/gm, { type: "type_parameter_list" }),
+  // const ( a = iota; b )
+  insert(/\)(?<=\b(?:const|var|type|import) \([^()\n]{0,500}[^\s;(] ?\))/g, ";"),
   // A file may end in a declaration with no line break after it.
   insert(/(?<=\S)$/g, "\n"),
 ]);

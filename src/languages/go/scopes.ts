@@ -13,17 +13,9 @@ function isFieldKey({ parent, text }: TreeNode): boolean {
   return !/^(?:map|slice|array|implicit_length_array)_type$/.test(type);
 }
 
-// The grammar may read `p.a[i][j]` as an instance of a generic type, and `fs[i](x)` as a conversion or a generic call.
-const GENERIC = "type_instantiation_expression|type_conversion_expression/generic_type";
-const MAYBE_VALUES = [
-  "type_instantiation_expression",
-  GENERIC,
-  `${GENERIC}/type_arguments/type_elem`,
-  "call_expression/type_arguments/type_elem",
-].flatMap((holder) => [`${holder}/type_identifier`, `${holder}/qualified_type/package_identifier`]);
-
 export default {
-  names: ["identifier", ...MAYBE_VALUES],
+  // Types, packages and variables hide one another. The grammar may read `fs[a[i]](x)` as a generic call, too.
+  names: "identifier|package_identifier|type_identifier",
   scopes: {
     // A function's body is one scope with its parameters.
     block: paths(`statement_list|if_statement|for_statement|labeled_statement/block if_statement for_statement
@@ -41,8 +33,13 @@ export default {
     { ...LOCAL, at: "short_var_declaration/@left", after: "..", reuses: "own" },
     { ...LOCAL, at: "range_clause|receive_statement/:=/../@left", after: ".." },
     { ...LOCAL, at: "type_switch_statement/@alias", after: "../@value" },
-    { ...LOCAL, kind: "parameter", at: `${FUNCTIONS}/parameter_list/*/@name` },
+    { ...LOCAL, kind: "parameter", at: `${FUNCTIONS}/parameter_list/*/@name`, from: "@body" },
+    { kind: "field", at: "statement_list/type_declaration/*/@name" },
   ],
-  members: "function_declaration|parameter_declaration|variadic_parameter_declaration|type_parameter_declaration/@name",
+  members: [
+    "function_declaration|parameter_declaration|variadic_parameter_declaration|type_parameter_declaration/@name",
+    "qualified_type|import_spec/@name",
+    "package_clause/*",
+  ],
   isMember: isFieldKey,
 } satisfies ScopeRules;

@@ -1,6 +1,6 @@
 import type { FunctionInfo } from "../../parsers/splitter.js";
 import { nodesOf, type Code } from "../../transform/code.js";
-import { recordWords } from "../../transform/name-index.js";
+import { IN_STRING, recordWords } from "../../transform/name-index.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { partsOf } from "../shared/nodes.js";
 import {
@@ -19,6 +19,9 @@ import { BUILTINS, KEYWORDS } from "./known-names.js";
 
 const CLASSES = "class_declaration interface_declaration trait_declaration enum_declaration anonymous_class";
 const [KEYWORD, BUILTIN] = [oneOf(KEYWORDS, "i"), oneOf(String.raw`${BUILTINS} (?!method_\d)\w*_\w*`, "i")];
+/** These pass an array's string keys as the names of arguments. */
+const SPREADS_KEYS = /\.\.\.|\b(?:call_user_func_array|invokeArgs|newInstanceArgs|getParameters)\b/i;
+const ANY_KEY = "*";
 const READER = oneOf(String.raw`\\?(?:compact|extract|get_defined_vars|eval|parse_str)`, "i");
 
 const classes = nodesOf(CLASSES);
@@ -43,7 +46,7 @@ const selves = nodesOf("variable_name", (node, code) => node.text === "$this" &&
 const readers = nodesOf(
   `dynamic_variable_name include_expression include_once_expression require_expression require_once_expression
   function_call_expression/@function`,
-  ({ field, text }) => field !== "function" || READER.test(text.slice(0, 50)),
+  ({ field, text }) => (field === "function" ? READER.test(text.slice(0, 50)) : !/^\$\{\w+\}$/.test(text)),
 );
 const computedCalls = nodesOf(
   "member_call_expression|nullsafe_member_call_expression|scoped_call_expression/@name array_element_initializer/variable_name",
@@ -59,6 +62,7 @@ const computedCalls = nodesOf(
     );
   },
 );
+const aliasedReaders = nodesOf("namespace_use_clause/name", ({ text }) => READER.test(text));
 const namedArguments = nodesOf("argument/@name");
 const ownNames = nodesOf("name", ({ text }) => /^__(?:FUNCTION|METHOD)__$/i.test(text));
 
@@ -68,6 +72,7 @@ export default renamingFrom({
     recordWords(text.toLowerCase(), FOLDED, recorder);
     recordStrings(recorder, `${text}\n${text.toLowerCase()}`);
     recordNames(recorder, NAMED_ARGUMENT, code, namedArguments);
+    if (SPREADS_KEYS.test(text)) recorder.add(NAMED_ARGUMENT, ANY_KEY);
     for (const node of code ? classes(code).nodes : []) {
       const traits = node.child("body")?.children.filter(({ type }) => type === "use_declaration") ?? [];
       const clauses = [...node.children.filter(({ type }) => type.endsWith("_clause")), ...traits];
@@ -91,7 +96,12 @@ export default renamingFrom({
       (at) => tree.typeOf(tree.parent[at]) === "property_promotion_parameter",
     ),
   parameters: [
-    declineIf(PASSED_BY_NAME, (code, { name }) => code.anywhere(NAMED_ARGUMENT, name.text)),
+    declineIf(
+      PASSED_BY_NAME,
+      (code, { name }) =>
+        code.anywhere(NAMED_ARGUMENT, name.text) ||
+        (code.anywhere(NAMED_ARGUMENT, ANY_KEY) && code.anywhere(IN_STRING, name.text)),
+    ),
     declineIf(
       ANNOTATED,
       (_, { name, scope }) => !!(scope.child("attributes") ?? name.parent?.parent?.child("attributes")),
@@ -99,6 +109,8 @@ export default renamingFrom({
   ],
   variables: [
     inScope(READS_BY_NAME, readers),
+    wordInScope(READS_BY_NAME, nodesOf("dynamic_variable_name/name")),
+    declineIf(READS_BY_NAME, (code) => aliasedReaders(code).nodes.length > 0),
     wordInScope("it may be a global", nodesOf("global_declaration/variable_name"), /\w+/g),
   ],
   functions: {

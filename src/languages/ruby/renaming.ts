@@ -1,7 +1,7 @@
 import type { FunctionInfo } from "../../parsers/splitter.js";
 import { nodesOf, type Code } from "../../transform/code.js";
 import { replace, spanOf } from "../../transform/edits.js";
-import { groupBy } from "../../core/memo.js";
+import { groupBy, oncePer } from "../../core/memo.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { itemsOf, partsOf } from "../shared/nodes.js";
 import {
@@ -64,6 +64,22 @@ const computedCalls = callsOf(/^(?:(?:public_|__)?send(?:__)?|method)$/, (call) 
   const name = argumentsOf(call).at(0);
   return name !== undefined && !/symbol$|^string$/.test(name.type);
 });
+const AS_A_CALL = "it may be in what is wrongly parsed as a call";
+/** To the grammar, `a -1` and `a [1]` are calls, whatever `a` is. */
+const commands = nodesOf(
+  "call/@method",
+  ({ parent, tree, index }) => !parent?.child("receiver") && tree.text[tree.end[index]] !== "(",
+);
+const variableNames = oncePer(({ variables }: Code) => new Set(variables.all.map(({ name }) => name)));
+/** In `a /b + c /d`, it takes other variables for a regular expression. */
+const misreadLiterals = nodesOf(
+  "call/@arguments",
+  ({ parent, tree, index }, code) =>
+    /[/%?<]/.test(tree.text[tree.start[index]]) &&
+    !parent?.child("receiver") &&
+    variableNames(code).has(parent?.child("method")?.text ?? ""),
+);
+const bindings = callsOf(/^binding$/, (call) => !!call.child("receiver"));
 const inStrings = wordInScope("code in a string may have its name", nodesOf("string_content heredoc_content"));
 const ownNames = nodesOf("super identifier", ({ text }) => /^(?:super|__method__|__callee__)$/.test(text));
 
@@ -95,14 +111,15 @@ export default renamingFrom({
       nodesOf("identifier constant", ({ text }) => /^(?:binding|local_variables|TOPLEVEL_BINDING)$/.test(text)),
     ),
     wordInScope("a regular expression assigns it", nodesOf("regex/string_content"), /(?<=\(\?[<'])\w+/g),
-    // To the grammar, `a -1` and `a [1]` are calls, whatever `a` is.
-    wordInScope(
-      "it may be what is parsed as a call of its name",
-      nodesOf(
-        "call/@method",
-        ({ parent, tree, index }) => !parent?.child("receiver") && tree.text[tree.end[index]] !== "(",
-      ),
+    // ERB reads the variables of the top level, and a block's `binding` has those around the block.
+    declineIf(
+      READS_BY_NAME,
+      (code, { scope }) =>
+        (scope.index === 0 && code.spelled("ERB").length > 0) ||
+        (bindings(code).nodes.length > 0 && blocks(code).hasIn(scope)),
     ),
+    wordInScope(AS_A_CALL, commands),
+    inScope(AS_A_CALL, misreadLiterals),
     wordInScope("a pattern's quoted key assigns it", nodesOf("keyword_pattern/string")),
   ],
   functions: {

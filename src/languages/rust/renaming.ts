@@ -2,10 +2,11 @@ import type { FunctionInfo } from "../../parsers/splitter.js";
 import { nodesOf, type Code } from "../../transform/code.js";
 import { replace, spanOf } from "../../transform/edits.js";
 import type { TreeNode } from "../../tree/tree.js";
-import { childOf, nextSibling, precedingRun, previousSibling } from "../shared/nodes.js";
-import { ANNOTATED, atMention, declineIf, oneOf, wordInScope, type Check } from "../shared/renaming/checks.js";
+import { childOf, partBeside, precedingRun } from "../shared/nodes.js";
+import { HIDDEN, ANNOTATED, atMention, declineIf, oneOf, wordInScope, type Check } from "../shared/renaming/checks.js";
 import type { Definition, Owner } from "../shared/renaming/functions.js";
 import { renamingFrom } from "../shared/renaming/table.js";
+import { recordNames } from "../shared/renaming/uses.js";
 
 /** These take expressions, and use no name's spelling, but in the message of a failure. */
 const PLAIN_MACRO = oneOf(`(?:debug_)?assert(?:_eq|_ne)? e?print(?:ln)? write(?:ln)? format format_args panic todo
@@ -17,14 +18,14 @@ const HARMLESS_ATTRIBUTE =
 /** The tokens that a macro of unknown meaning gets. */
 const opaqueTokens = nodesOf("macro_definition attribute token_tree", (node) => {
   if (node.type !== "token_tree") return true;
-  const bang = previousSibling(node);
-  const macro = bang?.type === "!" ? previousSibling(bang) : undefined;
+  const bang = partBeside(node, "before");
+  const macro = bang?.type === "!" ? partBeside(bang, "before") : undefined;
   return !!macro && /identifier$/.test(macro.type) && !PLAIN_MACRO.test((macro.child("name") ?? macro).text);
 });
 
 /** As in `vec![S { a, b: 1 }]`, and `format!("{a}", a = 1)`. */
 const possibleFields = nodesOf("token_tree/identifier", (name) => {
-  const [before, after] = [previousSibling(name)?.text ?? "", nextSibling(name)?.type ?? ""];
+  const [before, after] = [partBeside(name, "before")?.text ?? "", partBeside(name, "after")?.type ?? ""];
   const isInBraces = name.tree.typeOf((name.parent as TreeNode).index + 1) === "{";
   if (after === "=") return before === ",";
   return isInBraces && /^(?:[{,]|ref|mut)$/.test(before) && /^[:,}]$/.test(after);
@@ -35,6 +36,10 @@ const attributeNames = (item: TreeNode): string[] =>
 const isAnnotated = (item: TreeNode): boolean => !attributeNames(item).every((name) => HARMLESS_ATTRIBUTE.test(name));
 
 const ofMacros: readonly Check[] = [
+  wordInScope(
+    "it is also written with r#",
+    nodesOf("identifier", ({ text }) => text.startsWith("r#")),
+  ),
   atMention("a macro takes it, and may use its spelling", opaqueTokens),
   atMention("a macro takes it, and may read it as a field", possibleFields),
   // There the grammar takes `str` or `default` for a keyword.
@@ -44,6 +49,8 @@ const ofMacros: readonly Check[] = [
   ),
 ];
 
+const CONSTANT = "constant";
+const constants = nodesOf("const_item|static_item|enum_variant/@name");
 const owners = nodesOf("impl_item trait_item");
 const containers = nodesOf("block mod_item");
 const functionItems = nodesOf("function_item");
@@ -72,10 +79,10 @@ function receiverOf(name: TreeNode): TreeNode | undefined {
   const { parent, field } = name;
   if (parent?.type === "scoped_identifier") return field === "name" ? (parent.child("path") ?? parent) : undefined;
   if (parent?.type !== "token_tree") return field === "field" ? parent?.child("value") : undefined;
-  const dot = previousSibling(name);
-  const before = dot && /^(?:\.|::)$/.test(dot.text) ? previousSibling(dot) : undefined;
-  const isCall = /^(?:token_tree|::)$/.test(nextSibling(name)?.type ?? "");
-  return before && (isCall && !/^(?:\.|::)$/.test(previousSibling(before)?.type ?? "") ? before : parent);
+  const dot = partBeside(name, "before");
+  const before = dot && /^(?:\.|::)$/.test(dot.text) ? partBeside(dot, "before") : undefined;
+  const isCall = /^(?:token_tree|::)$/.test(partBeside(name, "after")?.type ?? "");
+  return before && (isCall && !/^(?:\.|::)$/.test(partBeside(before, "before")?.type ?? "") ? before : parent);
 }
 
 export default renamingFrom({
@@ -90,13 +97,15 @@ export default renamingFrom({
     if (mention.type !== "shorthand_field_identifier") return undefined;
     return replace(parent, key, { from: spanOf(parent).from, to: spanOf(mention).from }, newName);
   },
-  recordUses: () => undefined,
+  recordUses: (recorder, _, code) => recordNames(recorder, CONSTANT, code, constants),
   // The underscore says that it is unused.
   keepsName: ({ tree }, { name, scope }) =>
     /^(?:self$|_)/.test(name) || /^function_(?:signature_item|type)$/.test(tree.typeOf(scope)),
   parameters: [declineIf(ANNOTATED, (code, { scope }) => functionItems(code).has(scope) && isAnnotated(scope))],
   variables: [
     ...ofMacros,
+    declineIf("in a pattern, its name may be a constant's", (code, { name }) => code.anywhere(CONSTANT, name.text)),
+    wordInScope(HIDDEN, nodesOf("block/use_declaration block/function_item/@name")),
     wordInScope(
       "a format string has its name",
       nodesOf("token_tree/string_literal|raw_string_literal"),

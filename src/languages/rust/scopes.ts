@@ -1,14 +1,15 @@
 import { paths, type ScopeRules } from "../../analysis/rules.js";
 import type { TreeNode } from "../../tree/tree.js";
+import { partBeside } from "../shared/nodes.js";
 
 // By convention, a name with a capital in a pattern is a constant or a variant.
 const LOCAL = { kind: "local", names: /^\P{Lu}/u } as const;
 
 /** A macro's arguments are only tokens, so their neighbours must tell a member from a variable. */
-function isMemberInMacro({ tree, index, parent }: TreeNode): boolean {
-  if (parent?.type !== "token_tree") return false;
-  const after = index + 1 < tree.nodeCount ? tree.textOf(index + 1) : "";
-  return /^(?:\.|::|')$/.test(tree.textOf(index - 1)) || /^(?:::|!)$/.test(after);
+function isMemberInMacro(name: TreeNode): boolean {
+  if (name.parent?.type !== "token_tree") return false;
+  const [before = "", after = ""] = [partBeside(name, "before")?.type, partBeside(name, "after")?.type];
+  return /^(?:\.|::|')$/.test(before) || /^(?:::|!)$/.test(after);
 }
 
 export default {

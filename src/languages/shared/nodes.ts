@@ -22,6 +22,14 @@ export function nextSibling({ tree, index }: TreeNode): TreeNode | undefined {
   return tree.parent[next] === tree.parent[index] ? tree.node(next) : undefined;
 }
 
+/** The sibling on that side, past any comments. */
+export function partBeside(node: TreeNode, side: "before" | "after"): TreeNode | undefined {
+  const step = side === "before" ? previousSibling : nextSibling;
+  let beside = step(node);
+  while (beside?.type.endsWith("comment")) beside = step(beside);
+  return beside;
+}
+
 /** The nodes of one type that stand right before `node`, with only comments between, in source order. */
 export function precedingRun(node: TreeNode, type: string): TreeNode[] {
   const run: TreeNode[] = [];

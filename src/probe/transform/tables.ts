@@ -31,9 +31,7 @@ interface RewrittenSide {
 /** Unless a language is `named`, a row is in that of its column `language`, or else in Java. */
 export async function openTable(path: string, named: Language | undefined, options: TableOptions): Promise<Rewritable> {
   const sides = await readSides(path, options);
-  const [{ table: ofInputs, read: inputs }, ...others] = sides;
-  const column = named ? undefined : matchColumn(ofInputs, "language");
-  const [languages] = column === undefined ? [] : await readColumns(ofInputs, [column]);
+  const [{ read: inputs }, ...others] = sides;
   const places = placesOf(
     inputs,
     others.map(({ read }) => read),
@@ -44,7 +42,7 @@ export async function openTable(path: string, named: Language | undefined, optio
     const before = sides.map(({ cells }) => [...cells]);
     for (const at of places[0]) {
       const old = before.map((cells, side) => cells[places[side][at]]);
-      const language = named ?? findLanguage(languages?.[at].trim() ?? "") ?? java;
+      const language = named ?? findLanguage(inputs.languages?.[at] ?? "") ?? java;
       const [code, ...answers] = await change(`${nameOf(path)}#${inputs.ids?.[at] ?? at + 1}`, old.flat(), language);
       sides.forEach(({ cells }, side) => (cells[places[side][at]] = side === 0 ? [code] : answers));
     }

@@ -104,6 +104,11 @@ const inPatterns = wordInScope(
   "a pattern takes a member of its name",
   nodesOf("shorthand_property_identifier_pattern"),
 );
+const members = leavesWhere(
+  ({ field, parent }) =>
+    field === "property" &&
+    /^(?:window|self|this|global|globalThis|top|parent)$/.test(parent?.child("object")?.text ?? ""),
+);
 const jsx = nodesOf("jsx_opening_element jsx_self_closing_element");
 const computedMembers = nodesOf("subscript_expression/this@object");
 
@@ -142,7 +147,7 @@ export default renamingFrom({
   },
   recordUses(recorder, text, code) {
     recordStrings(recorder, text);
-    if (/\.name\b/.test(text)) recorder.add(HABIT, READS_NAMES);
+    if (/\.name\b|\{\s*name\s*[,}]/.test(text)) recorder.add(HABIT, READS_NAMES);
     for (const node of code ? classes(code).nodes : []) {
       const heritage = childOf(node, "class_heritage");
       // TypeScript's grammar has a clause for `extends`, and one for `implements`.
@@ -157,7 +162,8 @@ export default renamingFrom({
     }
   },
   usedFrom: ["js", "ts"],
-  keepsName(code, { scope, declaration, kind }) {
+  keepsName(code, { name: text, scope, declaration, kind }) {
+    if (text === "arguments" || text === "__proto__") return true;
     const [name, around] = [code.tree.node(declaration), code.tree.node(scope)];
     if (scope === 0 || (isExported(code, name) && kind !== "parameter")) return true;
     // A type's parameters are no variables, and `constructor(private a)` declares a property.
@@ -175,11 +181,6 @@ export default renamingFrom({
       const type = named.name.field === "name" ? named.name.parent?.child("value")?.type : undefined;
       return /function|^class$/.test(type ?? "") ? mayBeAskedItsName(code, named) : undefined;
     },
-    // In `function f(a = b) { var b; }`, the first `b` is from outside.
-    declineIf("a parameter's default has its name", (code, { name, scope, mentions }) => {
-      const body = functions(code).has(scope) ? scope.child("body") : undefined;
-      return body && name.index > body.index && mentions[0].index < body.index;
-    }),
   ],
   functions: {
     describe,
@@ -193,6 +194,10 @@ export default renamingFrom({
       (code, defined) => (defined.owner ? undefined : lexical.map((check) => check(code, defined)).find(Boolean)),
       (code, defined) => defined.owner && inPatterns(code, defined),
       mayBeAskedItsName,
+      declineIf<Defined>(
+        "a script's function is a member of the global object",
+        (code, { owner, isHidden, name }) => !owner && !isHidden && members(code, name.text).nodes.length > 0,
+      ),
       // Outside strict mode, a function in a block is visible after the block too.
       declineIf<Defined>(
         "its name is used outside its block, or as a type",

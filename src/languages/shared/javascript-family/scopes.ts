@@ -2,7 +2,8 @@ import { paths, type ScopeRules } from "../../../analysis/rules.js";
 import type { TreeNode } from "../../../tree/tree.js";
 
 const LET = { kind: "local", isHoisted: true } as const;
-const VAR = { ...LET, skipsBlocks: true };
+// A parameter's default does not see the variables of the body.
+const VAR = { ...LET, skipsBlocks: true, from: "@body" };
 const TAG = /^jsx_(?:opening|closing|self_closing)_element$/;
 const DECLARED = "function_declaration|generator_function_declaration";
 
@@ -31,5 +32,5 @@ export default {
   // `<input />` is HTML's, whatever variables there are.
   isMember: ({ tree, index }) =>
     TAG.test(tree.typeOf(tree.parent[index])) && /^[a-z]/.test(tree.text[tree.start[index]]),
-  outside: `${DECLARED}/@name`,
+  outside: [`${DECLARED}/@name`, "method_definition/computed_property_name|decorator"],
 } satisfies ScopeRules;

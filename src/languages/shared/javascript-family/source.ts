@@ -2,8 +2,11 @@ import { behind, TWO_STARS, type DocConvention } from "../../../parsers/docs/con
 import { jsdoc } from "../../../parsers/docs/markup/formats.js";
 import { between, NO_WRAPPER, type Wrapper } from "../../../parsers/source-language.js";
 
+/** In a class, `function (a) {}` would pass for a method whose name is `function`. */
+const ANONYMOUS = /^(?:\s|\/\/.*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:async\s+)?function\s*\(/;
+
 export function wrappers(text: string): Wrapper[] {
-  if (/^(?:import|export)\b/m.test(text)) return [NO_WRAPPER];
+  if (/^(?:import|export)\b/m.test(text) || ANONYMOUS.test(text)) return [NO_WRAPPER];
   return [NO_WRAPPER, between("class Snippet { a() {}", "z() {} }"), between("({ a,", "})")];
 }
 

@@ -24,6 +24,7 @@ export const PASSED_BY_NAME = "a call may pass it by its name";
 export const ANNOTATED = "its annotation may read its name";
 export const CALLED_BY_NAME = "it is called by its name";
 export const MAY_OVERRIDE = "it may override a method";
+export const HIDDEN = "a declaration in its scope hides it";
 export const MISREAD = "it may be what is parsed as a type of its name";
 
 export function firstHazard<Subject extends Named>(

@@ -22,7 +22,7 @@ export const IN_HEADER = "in header";
 export const IN_ASSEMBLY = "in assembly";
 
 const [QUOTES, EXPANDS_TO] = ["quotes", "expands to"];
-const LIKE_A_MACRO = /^(?:[A-Z][A-Z\d_]+|offsetof|container_of|list_\w+)$/;
+const LIKE_A_MACRO = /^(?:[A-Z][A-Z\d_]+|(?:__builtin_)?offsetof|container_of|list_\w+)$/;
 
 /** The headers of C++'s own library have no extension. */
 export const isHeader = (path: string): boolean => /\.h(?:h|pp|xx)?$|^\w+$/.test(path);
