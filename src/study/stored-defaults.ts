@@ -29,7 +29,7 @@ export function withStoredDefaults(study: Study, { force, resume, onNotice }: Co
 export function storedModels(study: Study): readonly StudyModel[] {
   const { models, identity } = readMarker(study) ?? {};
   if (models) return models;
-  // Such a marker does not tell what was written. Taking it all for defaults loses no run.
+  // A marker of format 2 does not tell what was written. Taking it all for defaults loses no run.
   return Object.entries((identity?.models ?? {}) as Record<string, TrainingConfig>).map(([name, config]) => ({
     name,
     config,

@@ -45,6 +45,15 @@ test("a study of format 2 gives its scores, and trains nothing, though a value t
   expect(JSON.parse(stdout).models).toMatchObject(stored.models);
 });
 
+test("a study of format 3 gives its scores, and trains nothing", () => {
+  const { run, path } = storedStudy(3);
+  const stored = JSON.parse(readFileSync(path("study/report.json"), "utf8"));
+  expect(stored.formatVersion).toBe(3);
+  const { status, stdout, stderr } = run("--json");
+  expect(status, stderr).toBe(0);
+  expect(JSON.parse(stdout).models).toMatchObject(stored.models);
+});
+
 test("a study of a later format is refused, and stays as it is", () => {
   const { run, files, path } = storedStudy(2);
   writeFileSync(path("study/steps/study.json"), JSON.stringify({ formatVersion: 99, parsers: [] }));

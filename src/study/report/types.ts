@@ -5,7 +5,7 @@ import type { Settings } from "../../mine/settings/types.js";
 import type { Verdict } from "../../models/verdict.js";
 import type { TreeMeasure } from "../../tree/metrics.js";
 
-export const STUDY_FORMAT_VERSION = 2;
+export const STUDY_FORMAT_VERSION = 3;
 
 /** For the t-tests of tree measures. */
 export const TREE_SIGNIFICANCE = 0.01;
