@@ -5,6 +5,7 @@ import { TreemillError, UsageError } from "../core/errors.js";
 import type { Holdout } from "../dataset/sample.js";
 import { hasReferences, readPairs, readSide, type PairOptions, type Pairs } from "../inputs/pairs/pair-files.js";
 import { lineUp } from "../inputs/pairs/texts.js";
+import { java } from "../languages/java/definition.js";
 import { findLanguage } from "../languages/registry.js";
 import { chooseHoldout } from "../models/fitting-data.js";
 import type { DataRequest, Example, ExampleStream } from "./example.js";
@@ -32,7 +33,7 @@ export async function rowExamples(
       const range = { start: { l: at + 1, c: 1 }, end: { l: at + 1, c: text.length + 1 } };
       const id = ids?.[at] || `${basename(path)}#${at + 1}`;
       const reference = references && spelling.labelOf(references[at]);
-      const language = stated ?? findLanguage(languages?.[at] ?? "")?.name ?? (request.language as string);
+      const language = stated ?? (findLanguage(languages?.[at] ?? "") ?? java).name;
       rows.push({
         id,
         path,

@@ -231,6 +231,7 @@ export const cases = {
       "int ‹f›(int); template <class T> int ‹f›(T a, T b) { return ‹f›(a) + ‹f›<T>(a, b); }",
       "struct A { void ‹m›(); void ‹n›() { this->‹m›(); } }; void A::‹m›() { ‹n›(); }",
       ["struct A : B { void m() {} };", /override/],
+      ["#define CHECK(a) A().m(a)\nstruct A { void m(int) {} };", /macro/],
       ["struct A { void m() { o.m(); } };", /unknown type/],
       ["int max(int a, int b, int c) { return max(a, max(b, c)); }", /by its name/],
       ["F j0(F f) { return F{j0(f.v)}; }", /overload/],

@@ -5,7 +5,7 @@ import { NodeSet } from "../../transform/node-set.js";
 import type { Variable } from "../../analysis/variables.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { functionHazard, isTaken, variableHazard } from "../shared/c-family/macros/hazards.js";
-import { recordUses } from "../shared/c-family/macros/uses.js";
+import { MEMBER_IN_MACRO, recordUses } from "../shared/c-family/macros/uses.js";
 import { childOf, holds, itemsOf, partsOf } from "../shared/nodes.js";
 import { HIDDEN, declineIf, MAY_OVERRIDE, MISREAD, oneOf, wordInScope } from "../shared/renaming/checks.js";
 import type { Defined, Definition, Owner } from "../shared/renaming/functions.js";
@@ -118,6 +118,10 @@ export default renamingFrom({
     unrelated: nodesOf("statement_identifier"),
     calledByName: { functions: oneOf(LIBRARY_NAMES), methods: oneOf(LIBRARY_NAMES) },
     checks: [
+      declineIf<Defined>(
+        "a macro has its name",
+        (code, { owner, name }) => owner && code.anywhere(MEMBER_IN_MACRO, name.text),
+      ),
       // With no condition, it cannot be calling itself.
       declineIf<Defined>("a call may be of an overload that the file does not show", (code, { infos, mentions }) => {
         const body = infos.length === 1 ? infos[0].body : null;

@@ -5,7 +5,6 @@ import type { PairColumns } from "../../inputs/input.js";
 import { readSide } from "../../inputs/pairs/pair-files.js";
 import { openTextTable, optionalColumn, readColumns } from "../../inputs/pairs/text-table.js";
 import { placesOf, type Texts } from "../../inputs/pairs/texts.js";
-import { matchColumn } from "../../inputs/tables/columns.js";
 import { unpackedName } from "../../inputs/tables/formats.js";
 import type { Table } from "../../inputs/tables/table.js";
 import { rowAsJson, setCell, type WholeRow } from "../../inputs/tables/whole-rows.js";

@@ -8,7 +8,10 @@ import { BOXES, declaredType, hasModifier, variableOf } from "./types.js";
 const effects = nodesOf(
   "method_invocation object_creation_expression assignment_expression update_expression switch_expression",
 );
-const throwingOtherwise = nodesOf("array_access array_creation_expression cast_expression / %");
+const throwingOtherwise = nodesOf(
+  "array_access array_creation_expression cast_expression binary_expression/@operator",
+  ({ field, type }) => field !== "operator" || type === "/" || type === "%",
+);
 const volatileReads = nodesOf("identifier field_access", (node, code) => {
   const variable = variableOf(code, node);
   return variable !== undefined && hasModifier(code, variable, "volatile");

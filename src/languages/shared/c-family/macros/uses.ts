@@ -8,6 +8,8 @@ import { isMemberAt, isWord, preprocess, type Macro } from "./preprocessor.js";
 export const MACRO = "macro";
 /** Such a word. */
 export const IN_MACRO = "in macro";
+/** A word of a macro's body that follows `.` or `->`. */
+export const MEMBER_IN_MACRO = "member in macro";
 /** A macro that joins two tokens into one, and the words that it has for that. */
 export const [PASTES, PASTED] = ["pastes", "pasted"];
 /** A word of the code that may be another file's function. */
@@ -89,7 +91,9 @@ function recordMacro({ add, link }: UseRecorder, { name, parameters, body }: Mac
     if (isPasted) add(PASTES, name);
     if (parameters.has(word)) {
       if (isPasted || before === "#" || isMemberAt(body, at)) add(QUOTES, name);
-    } else if (!isMemberAt(body, at)) {
+    } else if (isMemberAt(body, at)) {
+      add(MEMBER_IN_MACRO, word);
+    } else {
       add(isPasted ? PASTED : IN_MACRO, word);
       link(MACRO, name, word);
       if (after === "(" || body.length === 1) link(EXPANDS_TO, word, name);
