@@ -86,7 +86,7 @@ async function vitest(folder: string): Promise<string> {
   return passed(await run(folder, program, "run", "--no-isolate", "--reporter=json"), /"numPassedTests":(\d+)/g);
 }
 
-/** Its quick tests, each a program of its own. */
+/** Some of its quick tests, each a program of its own. */
 async function levelDb(folder: string): Promise<string> {
   const flags = ["-w", "-I.", "-Iinclude", "-DLEVELDB_PLATFORM_POSIX", "-DOS_LINUX", "-pthread"];
   const library = filesIn(
