@@ -155,7 +155,10 @@ async function rewriteParts(
   }
   if (skipped.length === samples && skipped.at(0)?.reason === "language")
     throw new TreemillError(`Nothing in ${sources.join(", ")} can be changed: ${skipped[0].message}.`);
-  if (skipped.length === samples)
-    throw new TreemillError(`Nothing in ${sources.join(", ")} parses. If it is not Java, pass --language.`);
+  if (skipped.length === samples) {
+    const advice = sources.some(isTable) ? " If it is not Java, pass --language." : "";
+    const first = skipped.length > 0 ? ` In ${skipped[0].path}, ${skipped[0].message}.` : "";
+    throw new TreemillError(`Nothing in ${sources.join(", ")} parses.${first}${advice}`);
+  }
   return { samples, kinds: counts, skipped };
 }
