@@ -129,7 +129,10 @@ class EditWriter {
 
   private copy(from: number, to: number, shift: Shift | undefined): void {
     const old = this.text.slice(from, to);
-    this.add(shift ? old.replace(/(?<=[\r\n])(?![\r\n])[ \t]*/g, (spaces) => shifted(spaces, shift)) : old, this.isInWord(from));
+    this.add(
+      shift ? old.replace(/(?<=[\r\n])(?![\r\n])[ \t]*/g, (spaces) => shifted(spaces, shift)) : old,
+      this.isInWord(from),
+    );
   }
 
   /** As after the `$` of a PHP variable, where no space may come. */
