@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../study.schema.json
-# The two models of Utkin et al. under their eight parsers. Training takes an hour on two cores:
+# The two models of Utkin et al. under their eight parsers. Training takes under two hours on two cores:
 #   treemill compare bench/configs/study-models.yaml "$(npx tsx bench/maven-corpus.ts)"
 outputDir: out/study-models
 label: function name
@@ -14,7 +14,7 @@ storage:
   - json AST
 parsers: [javaparser, jdt, javalang, srcml, antlr, tree_sitter, psi, spoon]
 models:
-  - { name: code2seq, size: small, epochs: 1 }
-  - { name: treelstm, size: small, epochs: 1 }
+  - { name: code2seq, size: small, epochs: 2 }
+  - { name: treelstm, size: small, epochs: 2 }
 seeds: [1, 2, 3]
 jobs: 2
