@@ -50,6 +50,8 @@ interface Binding {
     readonly from: number;
     readonly until: number;
   }[];
+  /** The variable of an outer scope that it assigns. A search from deeper in stops here. */
+  reused?: Variable;
   escape?: "global" | "nonlocal";
   /** That of the nearest scope around this one. */
   outer?: Binding;
@@ -65,6 +67,7 @@ export function findVariables(tree: Tree, rules: ScopeRules): Variables {
   const byLeaf = new Map<number, Variable>();
   const declares = new Uint8Array(tree.nodeCount);
   const names: number[] = [];
+  const declaredNames = new Set<string>();
   // For each node, the whole pattern that it is a part of, or else itself.
   const declared = new Int32Array(tree.nodeCount);
   for (let leaf = 0; leaf < tree.nodeCount; leaf++) {
@@ -79,7 +82,7 @@ export function findVariables(tree: Tree, rules: ScopeRules): Variables {
     if (!rule && (isMember[leaf] || rules.isMember?.(tree.node(leaf)))) continue;
     names.push(leaf);
     if (rule && !rule.isImplicit) declares[leaf] = 1;
-    const variable = rule && declare(tree, leaf, declared[leaf], scope, rule);
+    const variable = rule && declare(tree, leaf, declared[leaf], scope, rule, declaredNames);
     if (variable) byLeaf.set(leaf, variable);
     else scope.uses.push(leaf);
     if (variable?.declaration === leaf) all.push(variable);
@@ -137,24 +140,34 @@ function declarationsByNode(tree: Tree, rules: ScopeRules): Map<number, Declarat
 }
 
 /** Undefined for a name that is `global` or `nonlocal` here. */
-function declare(tree: Tree, leaf: number, picked: number, inner: Scope, rule: DeclarationRule): Variable | undefined {
+function declare(
+  tree: Tree,
+  leaf: number,
+  picked: number,
+  inner: Scope,
+  rule: DeclarationRule,
+  declaredNames: Set<string>,
+): Variable | undefined {
   const { kind, isHoisted, skipsBlocks, from, until, after, reuses } = rule;
   const name = tree.textOf(leaf);
   // A mention is of a block's own name, if a block has one.
   let scope = inner;
   while (rule.isImplicit && scope.owner && !scope.bindings.has(name)) scope = scope.around as Scope;
   if (skipsBlocks) scope = scope.owner ?? scope;
-  const { escape, declared: namesakes } = bindingIn(scope, name);
+  const binding = bindingIn(scope, name);
+  const { escape, declared: namesakes } = binding;
   if (escape) return undefined;
   if (isHoisted && namesakes.length > 0) return namesakes[0].variable;
   // Each alternative of `Ok(x) | Err(x)` declares the same variable.
   const last = namesakes.at(-1);
   if (last?.pattern === picked) return last.variable;
   const horizon = reuses === "visible" ? scope.horizon : scope.node;
-  for (let at = reuses && scope; at && at.node >= horizon; at = at.around) {
-    const earlier = at.bindings.get(name)?.declared.at(-1);
-    if (earlier) return earlier.variable;
+  for (let at = reuses && declaredNames.has(name) ? scope : undefined; at && at.node >= horizon; at = at.around) {
+    const own = at.bindings.get(name);
+    const earlier = own?.declared.at(-1)?.variable ?? own?.reused;
+    if (earlier) return (binding.reused = earlier);
   }
+  declaredNames.add(name);
   const variable = { name, kind, declaration: leaf, scope: scope.node, mentions: [] };
   const [first, final] = [from, until].map((paths) =>
     paths ? selectorFor(paths, tree).all(tree, scope.node).at(0) : undefined,
