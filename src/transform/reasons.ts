@@ -1,9 +1,19 @@
 // The reasons to decline a renaming that hold in every language.
+import { groupBy, oncePer } from "../core/memo.js";
 import type { Code } from "./code.js";
 import { IN_STRING, PREFIX, SUFFIX, UNPARSED } from "./name-index.js";
 
 export const USED_ELSEWHERE = "another file may use it";
 export const IN_A_STRING = "a string has its name, as for reflection";
+export const READS_BY_NAME = "its scope reads variables by name";
+export const ANNOTATED = "its annotation may read its name";
+export const MAY_OVERRIDE = "it may override a method";
+export const MISREAD = "it may be what is parsed as a type of its name";
+export const OVERRIDES = "it overrides a method";
+export const CALLED_BY_RUNTIME = "the runtime calls it by its name";
+export const IS_CALLED_BY_NAME = "it is called by its name";
+export const ANOTHER_CLASS = "another class calls a method of its name";
+export const UNKNOWN_MEMBER = "an object of unknown type has a member of its name";
 
 /** No real name has a longer fixed part. The limit keeps the time linear in a name's length. */
 const LONGEST_AFFIX = 64;
@@ -19,4 +29,11 @@ export function reflectionHazard(code: Code, name: string): string | undefined {
 
 export function unparsedHazard(code: Code, name: string): string | undefined {
   return code.elsewhere(UNPARSED, name) ? "a file that does not parse has its name" : undefined;
+}
+
+const namesakesOf = oncePer(({ variables }: Code) => groupBy(variables.all, ({ scope, name }) => `${scope} ${name}`));
+
+/** As under `#if` and `#else`. */
+export function isDeclaredTwice(code: Code, scope: number, name: string): boolean {
+  return (namesakesOf(code).get(`${scope} ${name}`)?.length ?? 0) > 1;
 }

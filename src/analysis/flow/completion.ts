@@ -49,10 +49,11 @@ export function findCompletions(file: FileRoles, mayNeverFail: (condition: numbe
   const levels = new Uint8Array(points.size);
   const spread = (start: number, level: number, isOpen: (kind: number, from: number) => boolean): void => {
     levels[start] = level;
-    points.explore(
-      start,
-      (point, kind, from) => levels[point] < level && isOpen(kind, from) && !!(levels[point] = level),
-    );
+    points.explore(start, (point, kind, from) => {
+      if (levels[point] >= level || !isOpen(kind, from)) return false;
+      levels[point] = level;
+      return true;
+    });
   };
   spread(0, UNSURE, () => true);
   // A doubt ends where the next statement starts, since the code compiles. A `finally` starts however its `try` ends.

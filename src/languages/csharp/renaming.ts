@@ -1,22 +1,12 @@
-import { groupBy, oncePer } from "../../core/memo.js";
 import type { FunctionInfo } from "../../parsers/splitter.js";
 import { leavesWhere, nodesOf, type Code } from "../../transform/code.js";
 import { replace } from "../../transform/edits.js";
 import { ANY_WORD } from "../../transform/name-index.js";
+import { ANNOTATED, isDeclaredTwice, MAY_OVERRIDE, MISREAD } from "../../transform/reasons.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { BRANCH, DIRECTIVE } from "../shared/c-family/respelling/lexer.js";
 import { childOf, childrenOf, holds, partBeside, partsOf } from "../shared/nodes.js";
-import {
-  ANNOTATED,
-  atMention,
-  declineIf,
-  MAY_OVERRIDE,
-  MISREAD,
-  oneOf,
-  PASSED_BY_NAME,
-  wordInScope,
-  type Check,
-} from "../shared/renaming/checks.js";
+import { atMention, declineIf, oneOf, PASSED_BY_NAME, wordInScope, type Check } from "../shared/renaming/checks.js";
 import type { Defined, Definition, Owner } from "../shared/renaming/functions.js";
 import { renamingFrom } from "../shared/renaming/table.js";
 import { NAMED_ARGUMENT, recordClass, recordNames, recordStrings } from "../shared/renaming/uses.js";
@@ -71,7 +61,6 @@ function describe(code: Code, { node, modifiers }: FunctionInfo): Definition | u
 
 const conditionals = nodesOf("preproc_if preproc_elif preproc_else");
 const branchesBeside = nodesOf(DIRECTIVE, ({ text }) => /^#\s*(?:el|endif)/.test(text));
-const namesakes = oncePer(({ variables }: Code) => groupBy(variables.all, ({ scope, name }) => `${scope} ${name}`));
 /** The methods that the compiler tells their caller's name, or the text of an argument. */
 const askers = nodesOf("method_declaration|constructor_declaration|local_function_statement/@name", ({ parent }) =>
   /\bCaller(?:MemberName|ArgumentExpression)/.test(parent?.child("parameters")?.text ?? ""),
@@ -108,7 +97,7 @@ const lexical: readonly Check[] = [
 const isUnderIf = declineIf("an #if decides what its name means", (code, { name, scope, mentions }) => {
   const [branch, last] = [conditionals(code).around(name), mentions[mentions.length - 1]];
   if (branchesBeside(code).hasBetween(name.index, last.index) && name.parent?.type !== "parameter") return true;
-  if ((namesakes(code).get(`${scope.index} ${name.text}`)?.length ?? 0) > 1) return true;
+  if (isDeclaredTwice(code, scope.index, name.text)) return true;
   return branch && (!holds(branch, last) || last.index > (branch.child("alternative")?.index ?? Infinity));
 });
 

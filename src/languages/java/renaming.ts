@@ -2,7 +2,16 @@
 import { leavesWhere, type Code, type NamedFunction, type RenamingRules } from "../../transform/code.js";
 import { groupBy, oncePer } from "../../core/memo.js";
 import type { NameIndex } from "../../transform/name-index.js";
-import { reflectionHazard, unparsedHazard, USED_ELSEWHERE } from "../../transform/reasons.js";
+import {
+  ANNOTATED,
+  ANOTHER_CLASS,
+  CALLED_BY_RUNTIME,
+  MAY_OVERRIDE,
+  OVERRIDES,
+  reflectionHazard,
+  unparsedHazard,
+  USED_ELSEWHERE,
+} from "../../transform/reasons.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { holds, itemsOf, part } from "../shared/nodes.js";
 import { classBodies, modifiersOf, typeName, typeOf } from "./rewrites/types.js";
@@ -77,11 +86,10 @@ const imports = leavesWhere(({ parent, field }) => field === "name" && parent?.p
 function declarationHazard(code: Code, { name, methods, body, isPrivate }: Overloads): string | undefined {
   const modifiers = methods.map(modifiersOf);
   const mayOverride = modifiers.some((own) => !own.includes("private") && !own.includes("static"));
-  if (modifiers.flat().some((own) => /^@(?:java\.lang\.)?Override$/.test(own))) return "it overrides a method";
-  if (CALLED_BY_NAME.has(name) || modifiers.flat().includes("native")) return "the runtime calls it by its name";
-  if (methods.some(isAnnotated)) return "its annotation may read its name";
-  if (mayOverride && (uses.inheritsMethods(body) || body.parent?.type === "record_declaration"))
-    return "it may override a method";
+  if (modifiers.flat().some((own) => /^@(?:java\.lang\.)?Override$/.test(own))) return OVERRIDES;
+  if (CALLED_BY_NAME.has(name) || modifiers.flat().includes("native")) return CALLED_BY_RUNTIME;
+  if (methods.some(isAnnotated)) return ANNOTATED;
+  if (mayOverride && (uses.inheritsMethods(body) || body.parent?.type === "record_declaration")) return MAY_OVERRIDE;
   if (!isPrivate && methods.some((method) => !method.child("body"))) return "other classes implement it";
   if (imports(code, name).nodes.length > 0) return "an import has its name";
   return reflectionHazard(code, name);
@@ -120,7 +128,7 @@ function callsOverloads(code: Code, call: uses.Call, overloads: Overloads): bool
   if (!receiver || receiver.type === "this") {
     // `this` is the innermost class. A bare name is that of the innermost class that has it.
     const between = (receiver ? classBodies : uses.inheritingClasses)(code).around(name);
-    if (!holds(body, name) || (between?.index ?? 0) > body.index) return "another class calls a method of its name";
+    if (!holds(body, name) || (between?.index ?? 0) > body.index) return ANOTHER_CLASS;
   } else {
     // A snippet does not say what its class is, so these count as callers elsewhere.
     if (className === undefined && body.index === 0) return false;

@@ -1,17 +1,10 @@
 import type { FunctionInfo } from "../../parsers/splitter.js";
 import { nodesOf, type Code } from "../../transform/code.js";
 import { IN_STRING, recordWords } from "../../transform/name-index.js";
+import { ANNOTATED, READS_BY_NAME } from "../../transform/reasons.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { partsOf } from "../shared/nodes.js";
-import {
-  ANNOTATED,
-  declineIf,
-  inScope,
-  oneOf,
-  PASSED_BY_NAME,
-  READS_BY_NAME,
-  wordInScope,
-} from "../shared/renaming/checks.js";
+import { declineIf, inScope, oneOf, PASSED_BY_NAME, wordInScope } from "../shared/renaming/checks.js";
 import type { Defined, Definition, Owner } from "../shared/renaming/functions.js";
 import { renamingFrom } from "../shared/renaming/table.js";
 import { FOLDED, NAMED_ARGUMENT, recordClass, recordNames, recordStrings } from "../shared/renaming/uses.js";

@@ -2,7 +2,15 @@ import type { Variable } from "../../analysis/variables.js";
 import { leavesWhere, nodesOf, type Code, type NamedFunction, type RenamingRules } from "../../transform/code.js";
 import { groupBy, oncePer } from "../../core/memo.js";
 import { IN_STRING } from "../../transform/name-index.js";
-import { reflectionHazard, unparsedHazard, USED_ELSEWHERE } from "../../transform/reasons.js";
+import {
+  IS_CALLED_BY_NAME,
+  MAY_OVERRIDE,
+  READS_BY_NAME,
+  reflectionHazard,
+  UNKNOWN_MEMBER,
+  unparsedHazard,
+  USED_ELSEWHERE,
+} from "../../transform/reasons.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { childOf, itemsOf, part } from "../shared/nodes.js";
 import { IN_STUB, isDecorated, isStub, keywordHazard } from "./keywords.js";
@@ -25,7 +33,7 @@ const definitions = leavesWhere(({ parent, field }) => field === "name" && paren
 function scopeHazard(code: Code, variable: Variable): string | undefined {
   const { name } = variable;
   const scope = code.tree.node(variable.scope);
-  if (readers(code).hasIn(scope) || code.ownUses.has(IN_QUERY, name)) return "its scope reads variables by name";
+  if (readers(code).hasIn(scope) || code.ownUses.has(IN_QUERY, name)) return READS_BY_NAME;
   if (inDottedNames(code, name).hasIn(scope)) return "an import or a pattern has its name";
   const isPrinted = code.mentionsOf(variable).some((mention) => printedExpressions(code).around(mention));
   return isPrinted ? "an f-string prints its name" : undefined;
@@ -54,7 +62,7 @@ function findFunctions(code: Code): NamedFunction[] {
     ];
     const isNested = scope.type === "function_definition";
     const hazard =
-      (CALLED_BY_NAME.test(name.text) ? "it is called by its name" : undefined) ??
+      (CALLED_BY_NAME.test(name.text) ? IS_CALLED_BY_NAME : undefined) ??
       (isDecorated(definition) ? "a decorator may read its name" : undefined) ??
       (isStub(code) ? IN_STUB : undefined) ??
       (isNested && !code.ownUses.has(IN_STRING, name.text) ? undefined : reflectionHazard(code, name.text)) ??
@@ -124,7 +132,7 @@ const IN_DOCTEST = "code in a string has its name, as a doctest does";
 function methodHazard(code: Code, name: string, owner: TreeNode): string | undefined {
   const isInClass = owner.type === "class_definition";
   const className = isInClass ? part(owner, "name").text : "";
-  if (uses.classesOfLibraries(code.allUses).has(className)) return "it may override a method";
+  if (uses.classesOfLibraries(code.allUses).has(className)) return MAY_OVERRIDE;
   if (isInClass && PROTOCOL_METHODS.has(name)) return "a library may call it by its name";
   if (isInClass && isSearched(code, className)) return "its class's members are looked up by computed names";
   if ((classMembers(code).get(name)?.length ?? 0) > 1) return "another class has a member of its name";
@@ -136,7 +144,7 @@ function methodHazard(code: Code, name: string, owner: TreeNode): string | undef
   const own = attributes(code, name).nodes;
   const mangled = `_${className.replace(/^_+/, "")}${name}`;
   if (!own.every(isOwn) || code.anywhere(uses.MEMBER, mangled) || code.anywhere(uses.OWN_MEMBER, mangled))
-    return "an object of unknown type has a member of its name";
+    return UNKNOWN_MEMBER;
   if (code.ownUses.has(uses.IN_CODE_STRING, name)) return IN_DOCTEST;
   if (!isInClass) return undefined;
   const hasRelatives = uses.basesOf(owner).length > 0 || code.anywhere(uses.BASE, className);

@@ -1,18 +1,11 @@
 import type { FunctionInfo } from "../../parsers/splitter.js";
 import { nodesOf, type Code } from "../../transform/code.js";
 import { replace, spanOf } from "../../transform/edits.js";
+import { READS_BY_NAME } from "../../transform/reasons.js";
 import { groupBy, oncePer } from "../../core/memo.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { itemsOf, partsOf } from "../shared/nodes.js";
-import {
-  declineIf,
-  inScope,
-  oneOf,
-  PASSED_BY_NAME,
-  READS_BY_NAME,
-  wordInScope,
-  wordOf,
-} from "../shared/renaming/checks.js";
+import { declineIf, inScope, oneOf, PASSED_BY_NAME, wordInScope, wordOf } from "../shared/renaming/checks.js";
 import type { Defined, Definition, Owner } from "../shared/renaming/functions.js";
 import { renamingFrom } from "../shared/renaming/table.js";
 import { recordClass, recordStrings } from "../shared/renaming/uses.js";

@@ -1,9 +1,10 @@
 import type { FunctionInfo } from "../../parsers/splitter.js";
 import { nodesOf, type Code } from "../../transform/code.js";
 import { replace, spanOf } from "../../transform/edits.js";
+import { ANNOTATED, CALLED_BY_RUNTIME } from "../../transform/reasons.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { childOf, partBeside, precedingRun } from "../shared/nodes.js";
-import { HIDDEN, ANNOTATED, atMention, declineIf, oneOf, wordInScope, type Check } from "../shared/renaming/checks.js";
+import { HIDDEN, atMention, declineIf, oneOf, wordInScope, type Check } from "../shared/renaming/checks.js";
 import type { Definition, Owner } from "../shared/renaming/functions.js";
 import { renamingFrom } from "../shared/renaming/table.js";
 import { recordNames } from "../shared/renaming/uses.js";
@@ -69,7 +70,7 @@ function describe(code: Code, { node, modifiers, parameters, annotations }: Func
   const hazard =
     (isOfTrait ? "it is a trait's" : undefined) ??
     (isAnnotated(node) || annotations.includes("test") ? ANNOTATED : undefined) ??
-    (modifiers.some((own) => own.startsWith("extern")) ? "the runtime calls it by its name" : undefined);
+    (modifiers.some((own) => own.startsWith("extern")) ? CALLED_BY_RUNTIME : undefined);
   const owner = isMethod ? (isOfTrait ? { key: node.index } : ownerOf(code, node)) : undefined;
   return { owner, container, isPrivate: !modifiers.includes("pub"), isHidden: container?.type === "block", hazard };
 }

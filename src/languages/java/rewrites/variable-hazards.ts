@@ -1,5 +1,6 @@
 import type { Variable } from "../../../analysis/variables.js";
 import { leavesWhere, nodesOf, type Code } from "../../../transform/code.js";
+import { ANNOTATED, MISREAD } from "../../../transform/reasons.js";
 import type { TreeNode } from "../../../tree/tree.js";
 import { enclosing, holds } from "../../shared/nodes.js";
 import { classBodies, declarationOf, mayBeInherited, modifiersOf } from "./types.js";
@@ -23,7 +24,7 @@ export function variableHazard(code: Code, variable: Variable): string | undefin
   if (mentions.some((mention) => mayBeInherited(code, mention, variable)))
     return "a nested class uses its name, and may inherit a field of that name";
   if (mentions.some(({ parent }) => parent?.type === "switch_label")) return "a case has its name";
-  if (typeNames(code, variable.name).hasIn(scope)) return "it may be what is parsed as a type of its name";
+  if (typeNames(code, variable.name).hasIn(scope)) return MISREAD;
   if (variable.kind === "pattern" && !isPlainPattern(code, scope, mentions))
     return "its scope follows the flow of control";
   if (variable.kind !== "parameter") return undefined;
@@ -32,7 +33,7 @@ export function variableHazard(code: Code, variable: Variable): string | undefin
     classBodies(code).around(scope)?.parent?.type === "record_declaration"
   )
     return "a record's constructor must use its components' names";
-  return isAnnotated(declarationOf(code, variable)) ? "its annotation may read its name" : undefined;
+  return isAnnotated(declarationOf(code, variable)) ? ANNOTATED : undefined;
 }
 
 const isConjunction = (node: TreeNode | null): boolean =>

@@ -3,18 +3,10 @@ import type { Variable } from "../../../analysis/variables.js";
 import type { FunctionInfo } from "../../../parsers/splitter.js";
 import { leavesWhere, nodesOf, type Code } from "../../../transform/code.js";
 import { replace } from "../../../transform/edits.js";
+import { ANNOTATED, OVERRIDES, READS_BY_NAME } from "../../../transform/reasons.js";
 import type { TreeNode } from "../../../tree/tree.js";
 import { childOf, partsOf } from "../nodes.js";
-import {
-  ANNOTATED,
-  atMention,
-  declineIf,
-  inScope,
-  oneOf,
-  READS_BY_NAME,
-  wordInScope,
-  type Check,
-} from "../renaming/checks.js";
+import { atMention, declineIf, inScope, oneOf, wordInScope, type Check } from "../renaming/checks.js";
 import type { Defined, Definition, Owner } from "../renaming/functions.js";
 import { renamingFrom } from "../renaming/table.js";
 import { recordClass, recordStrings } from "../renaming/uses.js";
@@ -65,8 +57,7 @@ function describe(code: Code, { node, nameNode, modifiers, annotations }: Functi
   const isHidden = nameNode.type === "private_property_identifier";
   const isPrivate = isHidden || modifiers.includes("private");
   const isNamed = nameNode.type.endsWith("property_identifier");
-  const hazard =
-    annotations.length > 0 ? ANNOTATED : modifiers.includes("override") ? "it overrides a method" : undefined;
+  const hazard = annotations.length > 0 ? ANNOTATED : modifiers.includes("override") ? OVERRIDES : undefined;
   return isNamed ? { owner: ownerOf(code, node), isPrivate, isHidden, overridesNothing: isHidden, hazard } : undefined;
 }
 

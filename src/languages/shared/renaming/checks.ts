@@ -19,13 +19,8 @@ export type Check<Subject extends Named = Named> = (code: Code, named: Subject) 
 
 export type Nodes = (code: Code) => NodeSet;
 
-export const READS_BY_NAME = "its scope reads variables by name";
 export const PASSED_BY_NAME = "a call may pass it by its name";
-export const ANNOTATED = "its annotation may read its name";
-export const CALLED_BY_NAME = "it is called by its name";
-export const MAY_OVERRIDE = "it may override a method";
 export const HIDDEN = "a declaration in its scope hides it";
-export const MISREAD = "it may be what is parsed as a type of its name";
 
 export function firstHazard<Subject extends Named>(
   checks: readonly Check<Subject>[] | undefined,

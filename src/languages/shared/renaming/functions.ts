@@ -4,10 +4,18 @@ import { groupBy, oncePer } from "../../../core/memo.js";
 import type { FunctionInfo } from "../../../parsers/splitter.js";
 import type { Code, NamedFunction } from "../../../transform/code.js";
 import { ANY_WORD } from "../../../transform/name-index.js";
-import { IN_A_STRING, reflectionHazard, USED_ELSEWHERE } from "../../../transform/reasons.js";
+import {
+  ANOTHER_CLASS,
+  IN_A_STRING,
+  IS_CALLED_BY_NAME,
+  MAY_OVERRIDE,
+  reflectionHazard,
+  UNKNOWN_MEMBER,
+  USED_ELSEWHERE,
+} from "../../../transform/reasons.js";
 import type { TreeNode } from "../../../tree/tree.js";
 import { holds } from "../nodes.js";
-import { CALLED_BY_NAME, firstHazard, MAY_OVERRIDE, wordOf, type Check, type Named, type Nodes } from "./checks.js";
+import { firstHazard, wordOf, type Check, type Named, type Nodes } from "./checks.js";
 import { classesOfLibraries, FOLDED, hasBases } from "./uses.js";
 
 /** The class that some code belongs to. A method that is given without its class has one with no name. */
@@ -62,8 +70,6 @@ export interface FunctionRules {
   readonly checks?: readonly Check<Defined>[];
 }
 
-const ANOTHER_CLASS = "another class calls a method of its name";
-const UNKNOWN_RECEIVER = "an object of unknown type has a member of its name";
 const UNKNOWN_USE = "its name is used in a way that may or may not mean it";
 
 const freeNames = oncePer(({ variables }: Code) => new Set(variables.names.filter((at) => !variables.byLeaf.has(at))));
@@ -137,10 +143,10 @@ function isMention(code: Code, rules: FunctionRules, leaf: TreeNode, definition:
   const receiver = rules.receiverOf?.(leaf);
   if (receiver) {
     const isOwn = rules.isOwnReceiver?.(receiver, definition, code);
-    if (isOwn !== undefined) return isOwn || UNKNOWN_RECEIVER;
-    if (!owner) return rules.hasQualifiedFunctions ? UNKNOWN_RECEIVER : false;
-    if (!receiver.isLeaf) return UNKNOWN_RECEIVER;
-    return rules.isThis(receiver, code) ? isOfOwner() : receiver.text === owner.name || UNKNOWN_RECEIVER;
+    if (isOwn !== undefined) return isOwn || UNKNOWN_MEMBER;
+    if (!owner) return rules.hasQualifiedFunctions ? UNKNOWN_MEMBER : false;
+    if (!receiver.isLeaf) return UNKNOWN_MEMBER;
+    return rules.isThis(receiver, code) ? isOfOwner() : receiver.text === owner.name || UNKNOWN_MEMBER;
   }
   if (!freeNames(code).has(leaf.index) && !rules.calls?.(code).has(leaf)) return UNKNOWN_USE;
   if (!owner) return !container || holds(container, leaf) || UNKNOWN_USE;
@@ -155,7 +161,7 @@ function isHidden(code: Code, definition: Definition): boolean {
 function hazardOf(code: Code, rules: FunctionRules, defined: Defined): string | undefined {
   const { name, owner, infos, mentions, overridesNothing } = defined;
   const word = spellingOf(wordOf(name), rules);
-  if (rules.calledByName[owner ? "methods" : "functions"]?.test(name.text)) return CALLED_BY_NAME;
+  if (rules.calledByName[owner ? "methods" : "functions"]?.test(name.text)) return IS_CALLED_BY_NAME;
   if (!overridesNothing && classesOfLibraries(code.allUses).has(owner?.name ?? "")) return MAY_OVERRIDE;
   const hazard = firstHazard(rules.checks, code, defined);
   if (hazard !== undefined) return hazard;

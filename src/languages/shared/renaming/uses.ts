@@ -19,11 +19,12 @@ export function recordClass({ add, link }: UseRecorder, name: string, bases: rea
   add(CLASS, name);
   for (const { text } of bases) {
     // `a.B<C>` is `B`. No given class is what a call returns.
-    const base = /([\p{L}\p{N}_$]+)\s*(?:<[^]*)?$/u.exec(text.slice(0, LONGEST_BASE))?.[1] ?? "?";
-    add(DERIVED, name);
+    const written = /([\p{L}\p{N}_$]+)\s*(?:<[^]*)?$/u.exec(text.slice(0, LONGEST_BASE))?.[1] ?? "?";
     // `class Error < Other::Error` does not derive from itself.
-    link(BASE, name, base === name ? "?" : base);
-    link(SUBCLASS, base === name ? "?" : base, name);
+    const base = written === name ? "?" : written;
+    add(DERIVED, name);
+    link(BASE, name, base);
+    link(SUBCLASS, base, name);
   }
 }
 

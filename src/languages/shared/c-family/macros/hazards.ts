@@ -1,9 +1,15 @@
 // No preprocessor runs, so a name that a macro might read or spell, or whose meaning an `#if` decides, is left alone.
 import type { Variable } from "../../../../analysis/variables.js";
-import { groupBy, oncePer } from "../../../../core/memo.js";
+import { oncePer } from "../../../../core/memo.js";
 import { leavesWhere, nodesOf, type Code } from "../../../../transform/code.js";
 import { IN_STRING } from "../../../../transform/name-index.js";
-import { reflectionHazard, USED_ELSEWHERE } from "../../../../transform/reasons.js";
+import {
+  CALLED_BY_RUNTIME,
+  isDeclaredTwice,
+  MISREAD,
+  reflectionHazard,
+  USED_ELSEWHERE,
+} from "../../../../transform/reasons.js";
 import type { TreeNode } from "../../../../tree/tree.js";
 import { expansionAround, expansionOfFile, isOutsideBranch, mayBePastedAnywhere } from "./expansion.js";
 import * as uses from "./uses.js";
@@ -29,8 +35,6 @@ const quotedLists = nodesOf("argument_list parenthesized_expression", ({ index, 
   return isStatement || uses.isUnknownMacro(allUses, called.text);
 });
 
-const namesakesOf = oncePer(({ variables }: Code) => groupBy(variables.all, ({ scope, name }) => `${scope} ${name}`));
-
 function quotingHazard(code: Code, mentions: readonly TreeNode[]): string | undefined {
   const isQuoted = mentions.some((mention) => quotedLists(code).around(mention));
   return isQuoted ? "a macro takes it, and may use its spelling" : undefined;
@@ -39,8 +43,8 @@ function quotingHazard(code: Code, mentions: readonly TreeNode[]): string | unde
 export function variableHazard(code: Code, variable: Variable): string | undefined {
   const { name, scope, declaration, mentions } = variable;
   const unit = expansionAround(code, code.tree.node(declaration));
-  if (namesakesOf(code).get(`${scope} ${name}`)?.length !== 1) return "it is declared twice, as under #if and #else";
-  if (typeNames(code, name).hasIn(code.tree.node(scope))) return "it may be what is parsed as a type of its name";
+  if (isDeclaredTwice(code, scope, name)) return "it is declared twice, as under #if and #else";
+  if (typeNames(code, name).hasIn(code.tree.node(scope))) return MISREAD;
   if (unit.doubtful.has(name)) return UNDER_IF;
   if (unit.unparsed.has(name) || code.ownUses.has(uses.IN_ASSEMBLY, name)) return UNPARSED;
   if (unit.includesFile) return "its function includes a file";
@@ -75,14 +79,14 @@ export function functionHazard(
   const [nameNode] = defined;
   const [name, file] = [nameNode.text, expansionOfFile(code)];
   return (
-    (!isStatic && CALLED_BY_NAME.test(name) ? "the runtime calls it by its name" : undefined) ??
+    (!isStatic && CALLED_BY_NAME.test(name) ? CALLED_BY_RUNTIME : undefined) ??
     (defined.some((own) => expansionAround(code, own).readsOwnName) ? "it reads its own name" : undefined) ??
     (isStatic && !code.ownUses.has(IN_STRING, name) ? undefined : reflectionHazard(code, name)) ??
     (file.isInMacro(name) || code.ownUses.has(uses.IN_MACRO, name) ? IN_MACRO : undefined) ??
     (file.mayBePasted(name) ? PASTED : undefined) ??
     (file.doubtful.has(name) || isOutsideBranch(code, nameNode, mentions) ? UNDER_IF : undefined) ??
     (file.unparsed.has(name) || code.anywhere(uses.IN_ASSEMBLY, name) ? UNPARSED : undefined) ??
-    (typeNames(code, name).nodes.length > 0 ? "it may be what is parsed as a type of its name" : undefined) ??
+    (typeNames(code, name).nodes.length > 0 ? MISREAD : undefined) ??
     (uses.isUnknownMacro(code.allUses, name) && !nameNode.parent?.parent?.child("type") ? IN_MACRO : undefined) ??
     quotingHazard(code, mentions) ??
     outsideHazard(code, name, isStatic)
