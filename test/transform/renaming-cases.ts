@@ -78,7 +78,8 @@ export const cases = {
       ["type T struct{ a int }\nfunc f() { a := 1; _ = []map[int]int{{a: 1}} }", /key/],
       ["func f() { a := 1; _ = Unknown{a: 1} }", /key/],
       "func f() { ‹a›, ‹i› := 1, 2; _ = new(‹a›); fs[‹a›[‹i›]](1); fs[*‹a›](1); { type a int; a(2) } }",
-      "func f() { ‹node› := &node{}; const ( ‹a› = iota; ‹b› ); return &Unknown{node: ‹node›} }",
+      "func f() { ‹node› := &node{}; const ( ‹a› = iota; ‹b› ); return ‹node› }",
+      ["func f() { a := 1; return &Unknown{a: 1} }", /key/],
     ],
     "rename-parameter": ["func (‹r› *T) f(‹url› *url.URL, _ int) (‹err› error) { ‹err› = ‹r›.g(‹url›); return }"],
     "rename-method": [

@@ -60,3 +60,10 @@ test.each([
   const after = readFileSync(join(out, name), "utf8");
   expect([after.includes("used"), after.includes("lone")]).toEqual([true, false]);
 });
+
+test("a Ruby variable keeps its name if another file may read it through a block's binding", async () => {
+  const files = { "a.rb": "def f\n  secret = 1\n  peek {}\nend", "b.rb": "def peek(&b) = eval('secret', b.binding)" };
+  const out = folder();
+  await transform([folder(files)], out, { kinds: ["rename-variable"], sites: "all" });
+  expect(readFileSync(join(out, "a.rb"), "utf8")).toBe(files["a.rb"]);
+});

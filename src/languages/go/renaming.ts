@@ -23,9 +23,7 @@ const doubtfulKeys = nodesOf("keyed_element/@key/identifier", (key, code) => {
   if (code.variables.byLeaf.has(key.index)) return false;
   const [list, literal] = [key.parent?.parent?.parent as TreeNode, literals(code).around(key)];
   const [type, isItem] = [literal?.child("type"), list.field !== "body"];
-  // Nobody takes the address of a map.
-  const isAddressed = !isItem && literal?.parent?.child("operator")?.text === "&";
-  if (!isAddressed && !code.anywhere(FIELD, key.text)) return true;
+  if (!code.anywhere(FIELD, key.text)) return true;
   // An item's literal may leave out its type.
   const written = (isItem ? (type?.child("element") ?? type?.child("value")) : undefined) ?? type;
   if (written?.type === "struct_type" && list.parent?.parent?.field === "body") return false;

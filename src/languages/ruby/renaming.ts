@@ -72,6 +72,7 @@ const misreadLiterals = nodesOf(
     !parent?.child("receiver") &&
     variableNames(code).has(parent?.child("method")?.text ?? ""),
 );
+const MEMBER = "member";
 const bindings = callsOf(/^binding$/, (call) => !!call.child("receiver"));
 const inStrings = wordInScope("code in a string may have its name", nodesOf("string_content heredoc_content"));
 const ownNames = nodesOf("super identifier", ({ text }) => /^(?:super|__method__|__callee__)$/.test(text));
@@ -87,6 +88,7 @@ export default renamingFrom({
   recordUses(recorder, text, code) {
     recordStrings(recorder, text);
     if (!code) return;
+    if (bindings(code).nodes.length > 0) recorder.add(MEMBER, "binding");
     const mixedIn = groupBy(mixins(code).nodes, (call) => classes(code).around(call)?.index);
     for (const node of classes(code).nodes) {
       const bases = node.child("superclass")?.children.slice(1) ?? [];
@@ -109,7 +111,7 @@ export default renamingFrom({
       READS_BY_NAME,
       (code, { scope }) =>
         (scope.index === 0 && code.spelled("ERB").length > 0) ||
-        (bindings(code).nodes.length > 0 && blocks(code).hasIn(scope)),
+        (code.anywhere(MEMBER, "binding") && blocks(code).hasIn(scope)),
     ),
     wordInScope(AS_A_CALL, commands),
     inScope(AS_A_CALL, misreadLiterals),
