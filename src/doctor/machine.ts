@@ -15,6 +15,7 @@ import { driverProblem } from "../models/backends/tfjs/card.js";
 import { compilerCommand } from "../runtime/build-addon.js";
 import { listCards, type Card } from "../runtime/cards.js";
 import { usableCores } from "../runtime/cores.js";
+import { pythonProgram } from "../runtime/python.js";
 import { runProgram } from "../runtime/run-program.js";
 
 export interface BackendState {
@@ -47,7 +48,7 @@ export async function describeMachine(choices: readonly BackendChoice[] = backen
     linesOf(...compilerCommand(), "--version"),
     linesOf(jdkProgram("javac"), "--version"),
     linesOf("mvn", "--batch-mode", "--quiet", "--version"),
-    linesOf("python3", "--version"),
+    linesOf(pythonProgram(), "--version"),
     listCards(),
   ]);
   const backends: BackendState[] = [];

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { constants } from "node:os";
+import spawn from "cross-spawn";
 import { NEWLINE } from "../core/bytes.js";
 import { afterRunningFor } from "./pauses.js";
 import { HAS_GROUPS, Reaper } from "./reaper.js";
@@ -46,7 +47,8 @@ export class Child {
   constructor(private readonly command: Command) {
     const [program, ...args] = command.argv;
     const reaper = new Reaper();
-    this.process = spawn(program, args, { detached: HAS_GROUPS, env: { ...process.env, ...command.env } });
+    const options = { detached: HAS_GROUPS, env: { ...process.env, ...command.env } };
+    this.process = spawn(program, args, options) as ChildProcessWithoutNullStreams;
     reaper.watch(this.process.pid);
     const { stdin, stdout, stderr } = this.process;
     // A child that stops reading is reported when it ends or times out.
@@ -125,13 +127,14 @@ export class Child {
     cancel?.();
     if (typeof outcome === "object") return new TextDecoder().decode(outcome);
 
-    const { exitCode, signalCode, spawnfile } = this.process;
+    const { exitCode, signalCode } = this.process;
+    const [program] = this.command.argv;
     await this.stop();
     const problem = {
       "not started":
         this.startError?.code === "ENOENT"
-          ? `${spawnfile} was not found. ${this.command.ifMissing ?? ""}`.trim()
-          : `${spawnfile} cannot be run (${this.startError?.code})`,
+          ? `${program} was not found. ${this.command.ifMissing ?? ""}`.trim()
+          : `${program} cannot be run (${this.startError?.code})`,
       ended: signalCode ? `it was killed by ${signalCode}` : `it exited with status ${exitCode}`,
       "timed out": `it gave no answer in ${seconds} s`,
       flooded: `it printed over ${MAX_OUTPUT_BYTES / 1e6} MB`,

@@ -5,11 +5,12 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { messageOf, TreemillError, UsageError } from "../../core/errors.js";
 import { installOnce } from "../../runtime/install-once.js";
 import { writeWhole } from "../../runtime/output/whole-file.js";
+import { NEEDS_PYTHON, pythonProgram } from "../../runtime/python.js";
 import { runProgram } from "../../runtime/run-program.js";
 import { buildFolder, currentFile, tensorflowPackages, pinnedPackages, WHEELS_FOLDER } from "./packages.js";
 import type { InstallableName, TensorflowName } from "./packages.js";
 import { wheelsFor } from "./wheel-list.js";
-import { checkRoom, gigabytes, installWheels, NEEDS_PIP, sizeOf, unpackedSizeOf } from "./wheels.js";
+import { checkRoom, gigabytes, installWheels, sizeOf, unpackedSizeOf } from "./wheels.js";
 import type { DownloadProgress } from "./wheels.js";
 
 export interface SetupOptions {
@@ -89,7 +90,7 @@ async function checkTools(needsPip: boolean): Promise<void> {
   const checks: [command: string[], advice: string][] = [
     [compiler.split(/\s+/), `Install a C++ compiler ${tools}, or name one in CXX.`],
     [[MAKE || "make"], `Install make ${tools}.`],
-    needsPip ? [["python3", "-m", "pip"], NEEDS_PIP] : [[PYTHON || "python3"], "Install Python 3."],
+    needsPip ? [[pythonProgram(), "-m", "pip"], NEEDS_PYTHON] : [[PYTHON || pythonProgram()], "Install Python 3."],
   ];
   const problems = await Promise.all(
     checks.map(([[program, ...args], advice]) =>

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { openPromise } from "yauzl";
 import { messageOf, TreemillError } from "../../core/errors.js";
+import { NEEDS_PYTHON, pythonProgram } from "../../runtime/python.js";
 import { runProgram } from "../../runtime/run-program.js";
 import type { Wheel } from "./wheel-list.js";
 
@@ -15,8 +16,6 @@ export interface DownloadProgress {
   readonly bytes: number;
   readonly totalBytes: number;
 }
-
-export const NEEDS_PIP = "Install Python 3 with pip (on Debian and Ubuntu, python3 and python3-pip).";
 
 // The libraries are the same in the wheels for every Python, so pip is told which to take, whichever Python runs it.
 const PIP_DOWNLOAD = [
@@ -89,7 +88,7 @@ async function download(wheel: Wheel, folder: string, report: (bytes: number) =>
   const timer = setInterval(() => void (looking = looking.then(look)), POLL_MILLISECONDS);
   try {
     const args = [...PIP_DOWNLOAD, `--platform=${wheel.platform}`, `--dest=${target}`, requirementOf(wheel)];
-    await runProgram("python3", args, { env: { ...process.env, TMPDIR: temporary }, ifMissing: NEEDS_PIP });
+    await runProgram(pythonProgram(), args, { env: { ...process.env, TMPDIR: temporary }, ifMissing: NEEDS_PYTHON });
   } catch (cause) {
     throw new TreemillError(explainPip(wheel, cause), { cause });
   } finally {
@@ -116,7 +115,7 @@ function explainPip(wheel: Wheel, error: unknown): string {
   if (lines.some((line) => /No space left on device|Disk quota exceeded/.test(line)))
     return `${failed}, since the disk is full. Make room, or set TREEMILL_CACHE to a folder on another disk.`;
   const ofNetwork = lines.findLast((line) => /connection broken|Could not fetch URL|Read timed out/i.test(line));
-  const settings = "`python3 -m pip config list` shows its settings.";
+  const settings = `\`${pythonProgram()} -m pip config list\` shows its settings.`;
   if (ofNetwork)
     return `${failed}, since the connection failed. Check the network and any proxy; ${settings}\n${ofNetwork.trim()}`;
   if (lines.some((line) => line.includes("No matching distribution")))

@@ -1,7 +1,8 @@
 import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";
+import { findPython } from "../../runtime/python.js";
 import { jvmAdapter } from "./jvm-adapter.js";
-import { describeInterpreter, pythonAdapter } from "./python-adapter.js";
+import { pythonAdapter } from "./python-adapter.js";
 
 export const bundledAdapters = [
   jvmAdapter({
@@ -47,8 +48,8 @@ export const bundledAdapters = [
   pythonAdapter({
     name: "python_ast",
     otherNames: ["gumtree"],
-    description: "CPython's own parser, the `ast` module. It knows the syntax of the `python3` on PATH.",
-    version: () => `ast of ${describeInterpreter().release || "python3"}`,
+    description: "CPython's own parser, the `ast` module. It knows the syntax of the Python on PATH.",
+    version: () => `ast of ${findPython()?.release ?? "Python"}`,
     needsPackages: () => false,
   }),
 ];
@@ -58,7 +59,7 @@ export type AdapterName = (typeof bundledAdapters)[number]["name"];
 function isOnPath(program: string): boolean {
   return (process.env.PATH ?? "").split(delimiter).some((folder) => {
     try {
-      accessSync(join(folder, program), constants.X_OK);
+      accessSync(join(folder, process.platform === "win32" ? `${program}.exe` : program), constants.X_OK);
       return true;
     } catch {
       return false;
