@@ -29,6 +29,7 @@ import { antlrAtScale, compareParsers } from "./parsers.js";
 import { probing } from "./probing.js";
 import { scoring } from "./scoring.js";
 import { scale, speed, variants, type Setup } from "./speed.js";
+import { spans } from "./spans.js";
 import { splits } from "./splits.js";
 import { stepsScript, training, type ModelSetup } from "./training.js";
 import { trainingProfile } from "./training-profile.js";
@@ -47,6 +48,7 @@ const sections: Record<string, (setup: Setup) => Promise<void>> = {
   duplicates,
   splits,
   mentions,
+  spans: (setup) => spans(setup, flags.parsers?.split(",")),
   damage,
   graphs: graphSpeed,
   mutants: ({ corpus }) => mutants({ jdk: corpus.benchmark, parsers: flags.parsers?.split(",") }),

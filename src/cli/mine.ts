@@ -18,7 +18,7 @@ import type { ShardResult } from "../mine/shards/mine-shard.js";
 import type { Shard } from "../mine/shards/shard.js";
 import { tuneEngine } from "../runtime/engine.js";
 import { columnOption, columnOverrides } from "./column-flag.js";
-import { addConfigFlags, addPatternFlags, flag, overridesOf, type ConfigFlags } from "./config-flags.js";
+import { addConfigFlags, addPatternFlags, flag, overridesOf, repeated, type ConfigFlags } from "./config-flags.js";
 import { duration, print, printJson } from "./output.js";
 import { openProgress } from "./progress.js";
 import { addRunFlags, printDataset, startRun, type RunFlags } from "./run-flags.js";
@@ -28,6 +28,7 @@ import { idleFor, refuseIdleKeys, type IdleKeys } from "./unused-flags.js";
 interface MineFlags extends ConfigFlags, RunFlags, SlurmFlags {
   readonly output?: string;
   readonly column?: readonly string[];
+  readonly carry?: readonly string[];
   readonly label?: string;
   readonly storage?: string;
   readonly split?: string;
@@ -45,6 +46,7 @@ export function addMine(program: Command): void {
     .option("-o, --output <folder>", "the folder for the dataset");
   addPatternFlags(addConfigFlags(command))
     .addOption(columnOption(columnRoles))
+    .option("--carry <columns>", "copy these other columns of a table into the metadata, with commas between", repeated)
     .option("--label <name>", "the label, which also decides whether a sample is a function, a file or a row")
     .option("--storage <name>", "what is written of each sample; by default code2seq, which is path contexts")
     .option("--split <how>", "split into train, val and test: auto, project, file, row, or shares such as 80/10/10")
@@ -99,6 +101,11 @@ async function run(paths: string[], flags: MineFlags, command: Command): Promise
     ...flag("--deduplicate", "deduplicate", flags.deduplicate),
     ...overridesOf(flags),
     ...columnOverrides(flags.column),
+    ...flag(
+      "--carry",
+      "carry",
+      flags.carry?.flatMap((names) => names.split(",").flatMap((name) => name.trim() || [])),
+    ),
     ...(sources.length > 0 ? [{ key: "input", value: sources }] : []),
     ...flag("--output", "outputDir", flags.output),
     ...flag("--gzip", "gzip", flags.gzip),

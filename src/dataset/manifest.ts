@@ -9,7 +9,7 @@ import { SKIPPED_FILE } from "./metadata.js";
 import type { Holdout } from "./sample.js";
 
 /** The format that this release writes, and the newest that it reads. */
-export const FORMAT_VERSION = 3;
+export const FORMAT_VERSION = 4;
 /** Rises when the same source, parser and config come to give other samples. */
 export const MINING_REVISION = 2;
 export const MANIFEST_FILE = "manifest.json";

@@ -2,7 +2,7 @@ import { SkipError } from "../core/errors.js";
 import type { Enclosing, Parameter } from "../parsers/splitter.js";
 import { fingerprintOf } from "../similarity/fingerprint.js";
 import type { Range } from "../tree/positions.js";
-import type { Sample } from "./sample.js";
+import type { Cells, Sample } from "./sample.js";
 
 export const METADATA_FILE = "metadata.jsonl";
 export const SKIPPED_FILE = "skipped.jsonl";
@@ -16,6 +16,8 @@ export interface Metadata {
   readonly project: string | null;
   readonly range: Range;
   readonly hasSyntaxError?: true;
+  /** With `carry`. Since format 4. */
+  readonly columns?: Cells;
   readonly name?: string;
   readonly parameters?: readonly Parameter[];
   readonly returnType?: string | null;
@@ -60,6 +62,7 @@ export function metadataOf(sample: Sample, otherTokens?: readonly string[]): Met
     range: sample.lines.range(tree.start[0], tree.end[0]),
     fingerprint: fingerprintOfSample(sample),
     hasSyntaxError: sample.hasSyntaxError || undefined,
+    columns: sample.columns,
     name: info?.name,
     parameters: info?.parameters,
     returnType: info?.returnType,

@@ -4,6 +4,7 @@ import type { FunctionInfo } from "../parsers/splitter.js";
 import type { LineIndex } from "../tree/positions.js";
 import type { TokenTable } from "../tree/token-table.js";
 import type { Tree } from "../tree/tree.js";
+import type { TextEdit } from "./code/edited-text.js";
 import type { GraphOptions, ProgramGraph } from "./graph.js";
 
 export const holdouts = ["train", "val", "test", "data"] as const;
@@ -35,6 +36,9 @@ export interface Sample extends Origin {
   readonly hidden: () => readonly (readonly [number, number])[];
   /** The names in the text that give the label away, and that the tree masks or lacks. Ascending. */
   readonly masked: readonly Span[];
+  readonly layout: () => SampleLayout;
+  /** With `carry`: the cells of its row. */
+  readonly columns?: Cells;
   readonly surroundings: () => Surroundings;
   readonly hasSyntaxError: boolean;
   /** Turns the tree's offsets into lines and columns. */
@@ -42,6 +46,19 @@ export interface Sample extends Origin {
   readonly tokens: TokenTable;
   /** Only where a storage needs it. */
   readonly flow?: SampleFlow;
+}
+
+/** By the column's name. Null where a cell is empty. */
+export type Cells = Readonly<Record<string, string | null>>;
+
+/** How a sample's code lies in its file. */
+export interface SampleLayout {
+  /** What each line loses. */
+  readonly indentation: string;
+  /** The tokens and strings whose white space must stay. Ascending. */
+  readonly literals: readonly Span[];
+  /** For each hidden docstring without which the code would not parse, a statement that does nothing. */
+  readonly standIns: readonly TextEdit[];
 }
 
 export interface SampleFlow {

@@ -21,6 +21,11 @@ export interface EncoderContext {
   readonly maxPathContexts: number | null;
 }
 
+export interface WriterContext {
+  /** The names of the columns that each sample carries. */
+  readonly carry?: readonly string[];
+}
+
 /** The first phase of a storage. It runs in a worker, and lives for one chunk. */
 export interface Encoder<Dictionary> {
   /** May throw a SkipError, which leaves the sample out of every storage. */
@@ -53,6 +58,7 @@ export interface StoredNode {
   readonly token: string;
   readonly typeLabel: string;
   readonly children: number[];
+  readonly field?: string;
   readonly range?: Range;
 }
 
@@ -64,8 +70,13 @@ export interface StoredSample {
   readonly contexts?: readonly StoredContext[];
   readonly ast?: readonly StoredNode[];
   readonly graph?: ProgramGraph;
-  /** These two are in `tokens`. */
+  /** In `tokens`, and since format 4 in `parquet`. */
   readonly code?: string;
+  /** These three are in `parquet`, with an item for each node. The offsets into `code` count code points. */
+  readonly starts?: readonly number[];
+  readonly ends?: readonly number[];
+  readonly fields?: readonly (string | null)[];
+  /** In `tokens`. */
   readonly tokens?: readonly string[];
 }
 
@@ -104,7 +115,7 @@ export interface SampleForm {
 export interface Storage<Shape extends OptionShape = OptionShape, Dictionary = unknown> extends Step<Shape> {
   readonly kind: "storage";
   encoder(options: OptionsOf<Shape>, context: EncoderContext): Encoder<Dictionary>;
-  writer(options: OptionsOf<Shape>, output: StorageOutput): Writer<Dictionary>;
+  writer(options: OptionsOf<Shape>, output: StorageOutput, context?: WriterContext): Writer<Dictionary>;
   /**
    * A new writer can go on where another stopped: it writes nothing until it is called, and it has no state, or else
    * `save` and `restore`. Without this, chunks wait on disk until the last is mined, and a stop repeats the writing.

@@ -29,6 +29,8 @@ export async function sourceExamples(
     ...reading,
     columns: { code, label, ...otherColumns },
     columnHints: settings.columns,
+    // A model needs none of the columns that its training data carried.
+    carry: undefined,
     needsLabels: asMined && reading.needsLabels,
     poolsHoldouts: !asMined && !takesOneHoldout,
   });

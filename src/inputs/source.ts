@@ -1,5 +1,5 @@
 import type { Skipped } from "../dataset/metadata.js";
-import type { Holdout, Origin } from "../dataset/sample.js";
+import type { Cells, Holdout, Origin } from "../dataset/sample.js";
 import type { Language } from "../languages/language.js";
 import type { Surroundings } from "../parsers/mentions/owners.js";
 import type { Columns } from "./input.js";
@@ -16,6 +16,8 @@ export interface SourceText {
 export interface RowInfo {
   readonly id: string | null;
   readonly label: string | null;
+  /** With `carry`. */
+  readonly columns?: Cells;
 }
 
 /** What a file's path says of it, for `leaveOut`. */
@@ -80,6 +82,8 @@ export interface InputOptions {
   readonly include: readonly string[];
   readonly exclude: readonly string[];
   readonly columns: Columns;
+  /** Other columns, which every table must have. Their cells go with each row. */
+  readonly carry?: readonly string[];
   /** The columns of a model's training data. With these, a table's code and label are also found by their usual names. */
   readonly columnHints?: Columns;
   /** The label is a column's, so each input must be a table that has it. */

@@ -11,7 +11,7 @@ import { columnRoles, type ColumnRole, type Columns, type TableInput } from "./i
 import type { NamedInput } from "./named-inputs.js";
 import { checkSize } from "./read-source.js";
 import type { ReadContext, Source, SourceStream } from "./source.js";
-import { findColumn, matchColumn, requireColumn, selectColumns, USUAL_NAMES } from "./tables/columns.js";
+import { findColumn, matchColumn, otherColumn, requireColumn, selectColumns, USUAL_NAMES } from "./tables/columns.js";
 import { kindOfLists } from "./tables/lists.js";
 import { formatOf, openTable } from "./tables/open-table.js";
 import { isGarbled, type Table, type TableOptions, type TableRow } from "./tables/table.js";
@@ -80,16 +80,19 @@ export async function hasLabelColumn(
 
 export async function openRows(input: NamedInput, context: ReadContext): Promise<SourceStream> {
   const { path: file, name, written } = input;
-  const { encoding, maxFileBytes, languages, leftovers, poolsHoldouts, spellClass = String } = context;
+  const { encoding, maxFileBytes, languages, leftovers, poolsHoldouts, carry, spellClass = String } = context;
   const keyColumn = written.code ?? context.columns.code ?? context.columnHints?.code ?? "code";
-  const table = await openTable({ ...tableOptions(input, encoding), keyColumn, maxCellBytes: maxFileBytes });
+  const table = await openTable({ ...tableOptions(input, encoding), keyColumn, maxCellBytes: maxFileBytes, carry });
   const columns = findRoles(table, written, context);
   if (poolsHoldouts && (columns.names.holdout !== undefined || columns.holdout || input.holdout))
     leftovers.isPooled = true;
   const roles = columnRoles.filter(
     (role) => columns.names[role] !== undefined && !(role === "holdout" && poolsHoldouts),
   );
-  const wanted = roles.map((role) => columns.names[role] as string);
+  const wanted = [
+    ...roles.map((role) => columns.names[role] as string),
+    ...(carry ?? []).map((column) => otherColumn(table, column)),
+  ];
   const ownHoldout = poolsHoldouts ? "data" : (columns.holdout ?? input.holdout ?? "data");
 
   /** Throws a SkipError for a bad row. */
@@ -104,10 +107,10 @@ export async function openRows(input: NamedInput, context: ReadContext): Promise
     };
     if (cell("code") === null) throw badCell("code", "");
     // In the code, a bad byte costs only the function that holds it.
-    const garbled = roles.find((role, at) => role !== "code" && isGarbled(row, at));
+    const garbled = wanted.find((_, at) => roles[at] !== "code" && isGarbled(row, at));
     if (garbled) {
       const advice = `a byte that is not ${encoding}; set \`encoding\` to the file's own, such as latin1`;
-      throw new SkipError("encoding", `in row ${row.number}, the column "${columns.names[garbled]}" has ${advice}`);
+      throw new SkipError("encoding", `in row ${row.number}, the column "${garbled}" has ${advice}`);
     }
     const label = cell("label");
     const labels = context.needsLabels && row.lists?.[roles.indexOf("label")];
@@ -119,6 +122,7 @@ export async function openRows(input: NamedInput, context: ReadContext): Promise
     if (!language) throw badCell("language", "which is no language that treemill knows");
     const holdout = roles.includes("holdout") ? holdoutOfWord(cell("holdout") ?? "") : ownHoldout;
     if (!holdout) throw badCell("holdout", "which is not train, val or test");
+    const carried = carry?.map((column, at) => [column, row.cells[roles.length + at]?.trim() || null] as const);
     return {
       file: `${file}#${row.number}`,
       path: `${name}#${row.number}`,
@@ -128,7 +132,7 @@ export async function openRows(input: NamedInput, context: ReadContext): Promise
       bytes: checkSize(Buffer.byteLength(text), maxFileBytes),
       weight,
       content: { text, hasBadBytes: row.hasBadBytes },
-      row: { id: cell("id"), label: label && spellClass(label) },
+      row: { id: cell("id"), label: label && spellClass(label), columns: carried && Object.fromEntries(carried) },
     };
   }
 

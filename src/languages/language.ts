@@ -43,6 +43,8 @@ export interface Language extends SourceLanguage {
   readonly heads?: HeadRules;
   /** The keyword that stands for the name of a conversion operator, which has none. */
   readonly conversionName?: string;
+  /** Takes the place of a docstring that is cut from a sample's code, where a statement must stay. */
+  readonly emptyStatement?: string;
   readonly mentions?: MentionRules;
   readonly docs?: DocConvention;
   readonly machineSigns?: MachineSigns;

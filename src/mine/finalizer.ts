@@ -7,7 +7,7 @@ import { METADATA_FILE, PARTLY_PARSED, SKIPPED_FILE, type Skipped } from "../dat
 import type { Holdout } from "../dataset/sample.js";
 import type { StagedFiles } from "../dataset/staged-files.js";
 import type { StorageOutput } from "../dataset/storage-output.js";
-import type { Storage, Writer } from "../dataset/storage.js";
+import type { Storage, Writer, WriterContext } from "../dataset/storage.js";
 import { isLeftOut } from "../inputs/left-out/kinds.js";
 import type { Encoded, MinedBatch } from "./batch-collector.js";
 import { ClassCounter, type CountsByClass } from "./class-counter.js";
@@ -62,6 +62,7 @@ export class Finalizer implements Resumable<Saved> {
     private readonly storages: readonly PlacedStorage[],
     readonly files: StagedFiles,
     readonly journal: Journal,
+    private readonly context: WriterContext,
   ) {
     journal.track("finalizer", this);
   }
@@ -148,7 +149,7 @@ export class Finalizer implements Resumable<Saved> {
     const writers =
       this.writers.get(language) ??
       this.storages.map(({ step, options, folder }) =>
-        step.writer(options, outputUnder(posix.join(folder, language), this.files, this.journal)),
+        step.writer(options, outputUnder(posix.join(folder, language), this.files, this.journal), this.context),
       );
     this.writers.set(language, writers);
     return writers;

@@ -1,6 +1,6 @@
 import { classSpeller } from "../core/classes.js";
 import { grouped, plural } from "../core/counting.js";
-import { TreemillError } from "../core/errors.js";
+import { TreemillError, UsageError } from "../core/errors.js";
 import { pathOf, type Input } from "../inputs/input.js";
 import { Inputs } from "../inputs/inputs.js";
 import type { InputOptions, Leftovers } from "../inputs/source.js";
@@ -13,12 +13,23 @@ import type { Steps } from "./steps.js";
 const MOST_LANGUAGES_SPELLED = 4;
 
 export function readingOptions(settings: Settings, { label }: Steps, languages: readonly Language[]): InputOptions {
-  const { include, exclude, columns, encoding, split } = settings;
+  const { include, exclude, columns, carry, encoding, split } = settings;
   const { maxFileBytes } = settings.limits;
   const needsLabels = label.step.unit === "row";
   const spellClass = needsLabels && !settings.label.normalize ? classSpeller() : undefined;
   const poolsHoldouts = split !== null;
-  return { languages, include, exclude, columns, encoding, maxFileBytes, needsLabels, spellClass, poolsHoldouts };
+  return {
+    languages,
+    include,
+    exclude,
+    columns,
+    carry,
+    encoding,
+    maxFileBytes,
+    needsLabels,
+    spellClass,
+    poolsHoldouts,
+  };
 }
 
 /** Opens the inputs, and throws for the problems that can be seen before any parsing. */
@@ -30,6 +41,8 @@ export async function openInputs(
   const { input, split } = config;
   const inputs = await Inputs.open(input, options);
   if (inputs.isEmpty) throw noSources(input, options.languages, inputs.leftovers);
+  if (config.carry && inputs.tables === 0)
+    throw new UsageError("`carry` names columns of a table, and no input is one. Leave it out.");
   if (inputs.leftovers.isPooled)
     inputs.leftovers.warnings.push("The input has holdouts of its own. `split` pools them, and makes new ones.");
   if (split && inputs.tables === 0 && inputs.listed.length > 0) {

@@ -14,6 +14,7 @@ import type { Settings } from "./settings/types.js";
 import type { Label, Labelled, LabelResult } from "./labels/label.js";
 import { MentionFinder } from "./mention-finder.js";
 import type { ParsedFile } from "./parsed-file.js";
+import { indentationOf, layoutOf } from "./sample-layout.js";
 import type { Parsable } from "../inputs/source.js";
 import { stepFailure, type Steps } from "./steps.js";
 
@@ -69,7 +70,7 @@ export class Sampler {
   sample(fragment: CodeFragment): Sample | Dropped {
     if (fragment.drop) return { drop: fragment.drop };
     const { settings, tokens } = this.setup;
-    const { path, project, language } = this.source;
+    const { path, project, language, row } = this.source;
     const { root } = fragment;
     const encodingError = this.parsed.encodingErrorIn(root);
     if (encodingError) throw new SkipError("encoding", encodingError);
@@ -85,14 +86,21 @@ export class Sampler {
     const sample: Sample = {
       id: fragment.id,
       label: labelled.normalize ? tokens.normalize(labelled.label) : escapeLabel(labelled.label),
-      writtenLabel: labelled.label,
+      writtenLabel: labelled.written ?? labelled.label,
       path,
       project,
       language,
       tree: this.project(root, labelled, masking, this.actions),
       punctuated: () => this.project(root, labelled, masking, this.keepingPunctuation()),
       masked: mentions,
-      surroundings: () => this.mentions.surroundingsOf(fragment),
+      surroundings: () => ({
+        ...this.mentions.surroundingsOf(fragment),
+        indentation: indentationOf(this.parsed, this.source, fragment),
+      }),
+      layout: lazily(() =>
+        layoutOf(this.parsed, this.source, fragment, this.actions, this.proseHiddenIn(fragment, labelled)),
+      ),
+      columns: settings.carry && (row?.columns ?? Object.fromEntries(settings.carry.map((name) => [name, null]))),
       hidden: lazily(() => this.hiddenIn(root, labelled)),
       function: fragment.function,
       hasSyntaxError: syntaxError !== undefined,
@@ -142,6 +150,12 @@ export class Sampler {
     if (!hide) return prose;
     const nodes = hide.filter((node) => node > root && node < last && this.actions[node] !== DROP);
     return [...prose, ...nodes.map((node) => stretchOf(tree, node))].sort(([one], [other]) => one - other);
+  }
+
+  private proseHiddenIn({ root, function: info }: CodeFragment, { hide = [] }: Labelled): number[] {
+    const last = root + this.parsed.tree.size[root];
+    const dropped = this.proseNodes.subarray(countBelow(this.proseNodes, root + 1), countBelow(this.proseNodes, last));
+    return [...dropped, ...hide.filter((node) => node === info?.docNode?.index && this.actions[node] !== DROP)];
   }
 
   private filter(sample: Sample): Dropped | undefined {

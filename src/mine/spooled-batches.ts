@@ -38,7 +38,11 @@ export async function spoolAll(
   for await (const [{ language, holdout, files }, { sampleIndex, ...mined }] of batches) {
     spoolOf(journal, "batches").append({ ...mined, language, holdout }, mined.continues);
     if (!sampleIndex) continue;
-    const sources = files.map(({ path, project, row }) => ({ path, project, row }));
+    const sources = files.map(({ path, project, row }) => ({
+      path,
+      project,
+      row: row && { id: row.id, label: row.label },
+    }));
     spoolOf(journal, "indexes").append({ batch: { language, holdout, files: sources }, sampleIndex });
   }
   await journal.save();

@@ -90,7 +90,7 @@ async function stage(output: Output, content: DatasetContent, goesOn: boolean, o
     signal: options.signal,
     checkHeld: () => output.checkHeld(),
   });
-  const finalizer = new Finalizer(storages, files, journal);
+  const finalizer = new Finalizer(storages, files, journal, { carry: config.carry });
   // Where the config is at fault, nothing is left behind, so that the corrected one needs no --force.
   let isWorthless = false;
   try {

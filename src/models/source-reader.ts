@@ -4,7 +4,7 @@ import { MINING_REVISION } from "../dataset/manifest.js";
 import type { Sample } from "../dataset/sample.js";
 import type { SampleForm } from "../dataset/storage.js";
 import { formOf } from "../dataset/storages/registry.js";
-import { sampleCode } from "../dataset/storages/tokens-code.js";
+import { sampleCode } from "../dataset/code/sample-code.js";
 import type { Language } from "../languages/language.js";
 import type { Notices } from "../languages/parsers.js";
 import { languagesFor } from "../mine/parser-choice.js";

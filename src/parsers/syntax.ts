@@ -90,6 +90,10 @@ export class Syntax {
     return this.roles[tree.type[node]] === COMMENT;
   }
 
+  isString(tree: Tree, node: number): boolean {
+    return this.roles[tree.type[node]] === STRING;
+  }
+
   /** Whether a node has the type of an ordinary name, or of a special one. */
   isName(tree: Tree, node: number): boolean {
     return tree.typeOf(node) === this.plainName || this.plainTypeOf(tree, node) !== tree.type[node];

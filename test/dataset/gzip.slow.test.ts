@@ -43,7 +43,7 @@ test("every storage unpacks to the plain run's files, and reads back as they do"
   }
 
   const [one, other] = [openDataset(plain), openDataset(packed)];
-  expect([one.manifest.formatVersion, other.manifest.formatVersion]).toEqual([3, 3]);
+  expect([one.manifest.formatVersion, other.manifest.formatVersion]).toEqual([4, 4]);
   await other.verify();
   expect(await collect(other.skipped())).toContainEqual(expect.objectContaining({ path: "train/a/Broken.java" }));
   for (const storage of builtIn) {

@@ -66,7 +66,9 @@ describe.skipIf(!isInstalled("python3") && !process.env.CI)("pyarrow and DuckDB,
       JSON.parse(python("-c", READ, join(outputDir, "parquet/java", holdout, "samples.parquet")));
 
     const ofFunctions = ["name", "parameters", "returnType", "modifiers", "annotations", "enclosing", "isConstructor"];
-    const expected = (await samples({ storage: "json AST", holdout: "train" })).map(({ ast, metadata }) => {
+    const ours = await samples({ storage: "parquet", holdout: "train" });
+    const expected = (await samples({ storage: "json AST", holdout: "train" })).map(({ ast, metadata }, at) => {
+      const { code, starts, ends, fields } = ours[at];
       const parents = ast.map(() => -1);
       ast.forEach(({ children }, node) => children.forEach((child) => (parents[child] = node)));
       return {
@@ -79,6 +81,7 @@ describe.skipIf(!isInstalled("python3") && !process.env.CI)("pyarrow and DuckDB,
         types: ast.map((node) => node.typeLabel),
         tokens: ast.map((node) => node.token),
         parents,
+        ...{ code, starts, ends, fields },
         ...(withRanges && { ranges: ast.map((node) => node.range) }),
       };
     });

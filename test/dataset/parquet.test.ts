@@ -23,7 +23,9 @@ test("ranges are json AST's, and a holdout may be empty", async () => {
   };
   const { samples } = await mined(files, { storage });
   const [expected] = await samples({ storage: "json AST", holdout: "train" });
-  expect(await samples({ storage: "parquet", holdout: "train" })).toEqual([{ ...expected, writtenLabel: "getX" }]);
+  expect(await samples({ storage: "parquet", holdout: "train" })).toMatchObject([
+    { ...expected, writtenLabel: "getX" },
+  ]);
   expect(await samples({ storage: "parquet", holdout: "val" })).toEqual([]);
 });
 

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { wrongSpans } from "../../bench/wrong-spans.js";
+import { codeWithSpans } from "../../src/dataset/code/sample-code.js";
 import { pathContexts, show, storedToken } from "../../src/index.js";
 import { javaCorpus } from "../arbitraries.js";
 import { contents, folder, mined } from "../support.js";
@@ -59,7 +61,13 @@ test.each([
 
   for (const storage of ["json AST", "csv AST", "dot AST"])
     await expectRead(storage, (sample) => ({ ast: expectedAst(sample) }));
-  await expectRead("parquet", (sample) => ({ writtenLabel: sample.writtenLabel, ast: expectedAst(sample) }));
+  await expectRead("parquet", (sample) => {
+    const { code, starts, ends } = codeWithSpans(sample);
+    expect(wrongSpans(sample)).toEqual([]);
+    const fields = sample.tree.root.subtree().map(({ field }) => field);
+    const { writtenLabel } = sample;
+    return { writtenLabel, ast: expectedAst(sample), code, starts: [...starts], ends: [...ends], fields };
+  });
   expect((await read("tokens")).map(({ tokens }) => tokens)).toEqual(written.map(expectedTokens));
   await expectRead("code2seq", (sample, id) => ({ contexts: expectedContexts(sample, id, (type) => type) }));
   const directed = (type, side) => `${type} ${["UP", "TOP", "DOWN"][side + 1]}`;

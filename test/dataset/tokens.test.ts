@@ -19,7 +19,7 @@ describe.each([false, true])("compression %s", (compressBeforeSaving) => {
       {
         label: "count|down",
         writtenLabel: "countDown",
-        code: 'int METHOD_NAME(int n) {\n    int countDown = other.countDown("a, b");\n    return METHOD_NAME(n - 1);\n  }',
+        code: 'int METHOD_NAME(int n) {\n  int countDown = other.countDown("a, b");\n  return METHOD_NAME(n - 1);\n}',
         tokens:
           "int METHOD_NAME ( int n ) { int count|down = other . count|down ( a|b ) ; return METHOD_NAME ( n - 1 ) ; }".split(
             " ",

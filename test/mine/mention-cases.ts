@@ -1,6 +1,7 @@
 // What each label hides. In a source, «name» marks a mention that must be hidden; nothing else may be.
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { sampleCode } from "../../src/dataset/storages/tokens-code.js";
+import { wrongSpans } from "../../bench/wrong-spans.js";
+import { sampleCode } from "../../src/dataset/code/sample-code.js";
 import { listParsers, openParser } from "../../src/index.js";
 import { parseSource } from "../../src/mine/parsed-file.js";
 import { Sampler } from "../../src/mine/sampler.js";
@@ -333,6 +334,7 @@ export function describeMentions(isWanted) {
 
       // The tree has a hidden word only if the code has it too.
       const code = sampleCode(sample);
+      expect(wrongSpans(sample)).toEqual([]);
       const tokens = sample.tree.root.subtree().flatMap(({ token }) => token ?? []);
       const wordsOf = (spelled) => splitSubtokens(spelled.replaceAll("METHOD_NAME", " "));
       const hidden = wordsOf((marked.match(MARKED) ?? []).join(" ")).filter((word) => !wordsOf(code).includes(word));

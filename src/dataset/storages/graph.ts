@@ -106,7 +106,7 @@ export const parquetGraph = defineStorage({
         out.int32(descriptions.push(JSON.stringify({ hasSyntaxError: false, unknownForms: 0, ...row })) - 1);
         out.int32(row.types.length);
       },
-      dictionary: (): RowWords => ({ labels: [], tokens: [], types: [], descriptions }),
+      dictionary: (): RowWords => ({ labels: [], tokens: [], types: [], fields: [], descriptions }),
     };
   },
   writer: (own, output) => parquetWriter(output, PARQUET_FILE, ({ graphLayout }) => graphLayout(kindsOf(own))),

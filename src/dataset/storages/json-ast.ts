@@ -11,8 +11,9 @@ export const jsonAst = defineStorage({
   options: (z) => ({
     withPaths: z.boolean().default(false).describe("Adds the source file's `path` to each line."),
     withRanges: z.boolean().default(false).describe("Adds a `range` to each node."),
+    withFields: z.boolean().default(false).describe("Adds a `field` to each node that has a role in its parent."),
   }),
-  encoder: ({ withPaths, withRanges }) => encoder(withPaths, withRanges),
+  encoder: ({ withPaths, withRanges, withFields }) => encoder(withPaths, withRanges, withFields),
   writer: (_, output) => concatenate(output, ASTS_FILE),
   resumes: true,
   form: treeForm,
@@ -24,15 +25,17 @@ const rangeSyntax = new Pieces((id) => [',"range":{"start":{"l":', '},"end":{"l"
 const CLOSE_BRACKET = 0x5d;
 const CLOSE_BRACE = 0x7d;
 
-function encoder(withPaths: boolean, withRanges: boolean): Encoder<null> {
+function encoder(withPaths: boolean, withRanges: boolean, withFields: boolean): Encoder<null> {
   // Made for the first sample: the rest of the chunk has the same parser and token table.
   let tokenPieces: Pieces | undefined;
   let typePieces: Pieces | undefined;
+  let fieldPieces: Pieces | undefined;
   return {
     encode({ label, path, tree, tokens, lines }, out) {
-      const { type, size, nodeCount, names } = tree;
+      const { type, field, size, nodeCount, names } = tree;
       tokenPieces ??= new Pieces((id) => `{"token":${JSON.stringify(tokens.text(id))}`);
       typePieces ??= new Pieces((id) => `,"typeLabel":${JSON.stringify(names.types.names[id])},"children":[`);
+      fieldPieces ??= new Pieces((id) => `,"field":${JSON.stringify(names.fields.names[id])}`);
 
       out.text(`{"label":${JSON.stringify(label)},${withPaths ? `"path":${JSON.stringify(path)},` : ""}"ast":[`);
       for (let node = 0; node < nodeCount; node++) {
@@ -44,6 +47,7 @@ function encoder(withPaths: boolean, withRanges: boolean): Encoder<null> {
           out.decimal(child);
         }
         out.byte(CLOSE_BRACKET);
+        if (withFields && node > 0 && field[node] > 0) out.piece(fieldPieces, field[node]);
         if (withRanges) {
           writePosition(RANGE_START, lines.position(tree.start[node]), out);
           writePosition(RANGE_END, lines.position(tree.end[node]), out);

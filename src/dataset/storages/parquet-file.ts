@@ -1,6 +1,6 @@
 import { deserialize, serialize } from "node:v8";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects } from "hyparquet";
+import { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } from "hyparquet";
 import { ByteWriter, ParquetWriter } from "hyparquet-writer";
 import { int32sOf } from "../../core/bytes.js";
 import type { EdgeKind } from "../graph.js";
@@ -11,10 +11,37 @@ import { graphColumns, treeColumns, type Columns, type ParquetRow } from "./parq
 // A row group ends at whichever limit comes first, so its end depends on the samples alone, and not on the chunks.
 const GROUP_ROWS = 10_000;
 const GROUP_NODES = 250_000;
+const GROUP_CHARACTERS = 32_000_000;
 /** These get no statistics: their least and greatest values take long to find, and nobody filters by them. */
-const NODE_COLUMNS = new Set(["types", "tokens", "parents", "ranges", "lines", "edges"]);
+const NODE_COLUMNS = new Set([
+  "code",
+  "types",
+  "tokens",
+  "parents",
+  "starts",
+  "ends",
+  "fields",
+  "ranges",
+  "lines",
+  "edges",
+]);
+/** What a sample reads back from. Before format 4 a file lacks `code`, `starts`, `ends` and `fields`. */
+const SAMPLE_COLUMNS = [
+  "label",
+  "writtenLabel",
+  "code",
+  "types",
+  "tokens",
+  "parents",
+  "starts",
+  "ends",
+  "fields",
+  "ranges",
+];
 
 export interface RowWords extends Words {
+  /** The first is empty, for no field. */
+  readonly fields: readonly string[];
   /** For each sample, the columns that are not about its nodes, as JSON. */
   readonly descriptions: readonly string[];
 }
@@ -29,8 +56,8 @@ export interface RowLayout extends Columns {
   rowsOf(encoded: EncodedRows): Iterable<object>;
 }
 
-export function treeLayout(withRanges: boolean): RowLayout {
-  return { ...treeColumns(withRanges), rowsOf: (encoded) => rowsOf(encoded, withRanges) };
+export function treeLayout(withRanges: boolean, carry?: readonly string[]): RowLayout {
+  return { ...treeColumns(withRanges, carry), rowsOf: (encoded) => rowsOf(encoded, withRanges) };
 }
 
 /** A graph's whole row is its description. */
@@ -49,10 +76,11 @@ export interface SavedFile {
   readonly groups: ParquetWriter["row_groups"];
   readonly indexes: ParquetWriter["pendingIndexes"];
   readonly offset: number;
-  /** These three are of the group that is open. */
+  /** These four are of the group that is open. */
   readonly packedRows: Uint8Array | undefined;
   readonly rowCount: number;
   readonly nodeCount: number;
+  readonly characterCount: number;
 }
 
 /** A file that is being written, of which one row group is in memory. */
@@ -64,6 +92,7 @@ export class ParquetFile {
   private newRows: EncodedRows[] = [];
   private rowCount = 0;
   private nodeCount = 0;
+  private characterCount = 0;
   private savedGroups = 0;
   private savedIndexes = 0;
 
@@ -78,9 +107,12 @@ export class ParquetFile {
     const numbers = int32sOf(bytes);
     let from = 0;
     for (const [row, end] of ends.entries()) {
-      // A sample's second number is its node count.
-      this.nodeCount += numbers[(ends[row - 1] ?? 0) / 4 + 1];
-      const isFull = ++this.rowCount === GROUP_ROWS || this.nodeCount >= GROUP_NODES;
+      // A sample's first number is that of its description, and its second is its node count.
+      const first = (ends[row - 1] ?? 0) / 4;
+      this.characterCount += dictionary.descriptions[numbers[first]].length;
+      this.nodeCount += numbers[first + 1];
+      const isFull =
+        ++this.rowCount === GROUP_ROWS || this.nodeCount >= GROUP_NODES || this.characterCount >= GROUP_CHARACTERS;
       if (!isFull && row < ends.length - 1) continue;
       this.newRows.push({ numbers: numbers.slice(from, end / 4), dictionary });
       from = end / 4;
@@ -95,7 +127,7 @@ export class ParquetFile {
   }
 
   save(): SavedFile {
-    const { writer, rowCount, nodeCount } = this;
+    const { writer, rowCount, nodeCount, characterCount } = this;
     const packedRows = this.newRows.length > 0 ? deflateRawSync(serialize(this.newRows), { level: 1 }) : undefined;
     if (packedRows) this.packedRows.push(packedRows);
     this.newRows = [];
@@ -103,10 +135,10 @@ export class ParquetFile {
     const indexes = writer.pendingIndexes.slice(this.savedIndexes);
     this.savedGroups += groups.length;
     this.savedIndexes += indexes.length;
-    return { groups, indexes, offset: this.bytes.offset, packedRows, rowCount, nodeCount };
+    return { groups, indexes, offset: this.bytes.offset, packedRows, rowCount, nodeCount, characterCount };
   }
 
-  restore({ groups, indexes, offset, packedRows, rowCount, nodeCount }: SavedFile): void {
+  restore({ groups, indexes, offset, packedRows, rowCount, nodeCount, characterCount }: SavedFile): void {
     const { writer } = this;
     if (groups.length > 0) {
       this.packedRows = [];
@@ -120,6 +152,7 @@ export class ParquetFile {
     this.bytes.offset = offset;
     this.rowCount = rowCount;
     this.nodeCount = nodeCount;
+    this.characterCount = characterCount;
   }
 
   private async writeGroup(): Promise<void> {
@@ -133,7 +166,7 @@ export class ParquetFile {
     await this.writer.write({ columnData, rowGroupSize: rows.length });
     this.packedRows = [];
     this.newRows = [];
-    this.rowCount = this.nodeCount = 0;
+    this.rowCount = this.nodeCount = this.characterCount = 0;
     this.drain();
   }
 
@@ -150,21 +183,36 @@ function* rowsOf({ numbers, dictionary }: EncodedRows, withRanges: boolean): Gen
   const next = (): number => numbers[at++];
   while (at < numbers.length) {
     const description = JSON.parse(dictionary.descriptions[next()]) as ParquetRow;
-    const row: ParquetRow = { ...description, types: [], tokens: [], parents: [], ranges: withRanges ? [] : undefined };
+    const row: ParquetRow = {
+      ...description,
+      types: [],
+      tokens: [],
+      parents: [],
+      starts: [],
+      ends: [],
+      fields: [],
+      ranges: withRanges ? [] : undefined,
+    };
     for (let left = next(); left > 0; left--) {
       row.types.push(typeNames[next()]);
       row.tokens.push(dictionary.tokens[next()]);
       row.parents.push(next());
+      row.starts.push(next());
+      row.ends.push(next());
+      row.fields.push(dictionary.fields[next()] || null);
       row.ranges?.push({ start: { l: next(), c: next() }, end: { l: next(), c: next() } });
     }
     yield row;
   }
 }
 
-/** By default with all columns. */
-export async function* readRows<Row>(path: string, columns?: string[]): AsyncGenerator<Row> {
+/** With those of the `wanted` columns that the file has. By default with all. */
+export async function* readRows<Row>(path: string, wanted?: readonly string[]): AsyncGenerator<Row> {
   const file = await asyncBufferFromFile(path);
   const metadata = await parquetMetadataAsync(file);
+  const columns = parquetSchema(metadata)
+    .children.map(({ element }) => element.name)
+    .filter((name) => wanted?.includes(name) ?? true);
   let rowEnd = 0;
   for (const group of metadata.row_groups) {
     const rowStart = rowEnd;
@@ -173,10 +221,12 @@ export async function* readRows<Row>(path: string, columns?: string[]): AsyncGen
   }
 }
 
-export async function* readParquetFile(path: string, withRanges: boolean): AsyncGenerator<StoredSample> {
-  const columns = ["label", "writtenLabel", "types", "tokens", "parents", ...(withRanges ? ["ranges"] : [])];
-  for await (const row of readRows<ParquetRow>(path, columns))
-    yield { label: row.label, writtenLabel: row.writtenLabel, ast: astOf(row) };
+export async function* readParquetFile(path: string): AsyncGenerator<StoredSample> {
+  for await (const row of readRows<ParquetRow>(path, SAMPLE_COLUMNS)) {
+    const { label, writtenLabel, code, starts, ends, fields } = row;
+    const withCode = Object.hasOwn(row, "code") && { code, starts, ends, fields: fields.map((field) => field ?? null) };
+    yield { label, writtenLabel, ast: astOf(row), ...withCode };
+  }
 }
 
 function astOf({ types, tokens, parents, ranges }: ParquetRow): StoredNode[] {

@@ -3,13 +3,17 @@ import type { Range } from "../../tree/positions.js";
 import type { EdgeKind } from "../graph.js";
 import type { Metadata } from "../metadata.js";
 
-/** The last four have an item for each node, in pre-order. */
+/** Those from `types` on have an item for each node, in pre-order. */
 export interface ParquetRow extends Omit<Metadata, "hasSyntaxError"> {
   readonly writtenLabel: string;
   readonly hasSyntaxError: boolean;
+  readonly code: string;
   readonly types: string[];
   readonly tokens: string[];
   readonly parents: number[];
+  readonly starts: number[];
+  readonly ends: number[];
+  readonly fields: (string | null)[];
   readonly ranges?: Range[];
 }
 
@@ -46,7 +50,7 @@ const flag = leaf({ type: "BOOLEAN" });
 const position = struct({ l: integer, c: integer });
 const range = struct({ start: position, end: position });
 
-const fields: Record<Exclude<keyof ParquetRow, "ranges">, Field> = {
+const fields: Record<Exclude<keyof ParquetRow, "ranges" | "columns">, Field> = {
   id: text,
   label: text,
   writtenLabel: text,
@@ -61,9 +65,13 @@ const fields: Record<Exclude<keyof ParquetRow, "ranges">, Field> = {
   annotations: nullable(list(text)),
   enclosing: nullable(struct({ kind: text, name: nullable(text) })),
   isConstructor: nullable(flag),
+  code: text,
   types: list(text),
   tokens: list(text),
   parents: list(integer),
+  starts: list(integer),
+  ends: list(integer),
+  fields: list(nullable(text)),
 };
 
 export interface Columns {
@@ -76,8 +84,12 @@ const columnsOf = (all: Record<string, Field>): Columns => ({
   schema: struct(all)("sample"),
 });
 
-export function treeColumns(withRanges: boolean): Columns {
-  return columnsOf(withRanges ? { ...fields, ranges: list(range) } : fields);
+export function treeColumns(withRanges: boolean, carry?: readonly string[]): Columns {
+  return columnsOf({
+    ...fields,
+    ...(withRanges && { ranges: list(range) }),
+    ...(carry && { columns: struct(Object.fromEntries(carry.map((name) => [name, nullable(text)]))) }),
+  });
 }
 
 export function graphColumns(kinds: readonly EdgeKind[]): Columns {

@@ -1,8 +1,11 @@
+import { NameTable } from "../../core/name-table.js";
+import { codeWithSpans } from "../code/sample-code.js";
 import { metadataOf } from "../metadata.js";
 import type { Holdout } from "../sample.js";
 import type { StorageOutput } from "../storage-output.js";
 import { defineStorage, type Encoder, type Writer } from "../storage.js";
 import { fileIn } from "../stored-file.js";
+import { Renumbering } from "../vocabulary.js";
 import { LocalWords } from "./local-words.js";
 import type { ParquetFile, RowLayout, RowWords, SavedFile } from "./parquet-file.js";
 import { treeForm } from "./tree-form.js";
@@ -16,38 +19,46 @@ export const loadFile = (): Promise<Library> => import("./parquet-file.js");
 
 export const parquet = defineStorage({
   name: "parquet",
-  description: "Trees and metadata as typed columns, one row per sample, for pandas, pyarrow and DuckDB.",
+  description: "Code, trees and metadata as typed columns, one row per sample, for Hugging Face, pandas and DuckDB.",
   options: (z) => ({
     withRanges: z.boolean().default(false).describe("Adds the column `ranges`, with a range for each node."),
   }),
   encoder: ({ withRanges }) => encoder(withRanges),
-  writer: ({ withRanges }, output) => parquetWriter(output, PARQUET_FILE, ({ treeLayout }) => treeLayout(withRanges)),
+  writer: ({ withRanges }, output, context) =>
+    parquetWriter(output, PARQUET_FILE, ({ treeLayout }) => treeLayout(withRanges, context?.carry)),
   resumes: true,
   form: treeForm,
-  async *read(folder, holdout, { withRanges }) {
-    yield* (await loadFile()).readParquetFile(fileIn(folder, holdout, PARQUET_FILE).path, withRanges);
+  async *read(folder, holdout) {
+    yield* (await loadFile()).readParquetFile(fileIn(folder, holdout, PARQUET_FILE).path);
   },
 });
 
-/** Writes integers: a sample's description and node count, then each node's type, token, parent and perhaps range. */
+/** Writes integers: a sample's description and node count, then each node's type, token, parent, span, field and perhaps range. */
 function encoder(withRanges: boolean): Encoder<RowWords> {
   const words = new LocalWords();
   const descriptions: string[] = [];
+  const fields = new NameTable([""]);
+  let fieldIds: Renumbering | undefined;
   return {
     encode(sample, out) {
       const { tree, lines, writtenLabel, hasSyntaxError } = sample;
-      out.int32(descriptions.push(JSON.stringify({ ...metadataOf(sample), writtenLabel, hasSyntaxError })) - 1);
+      const { code, starts, ends } = codeWithSpans(sample);
+      fieldIds ??= new Renumbering((id) => fields.intern(tree.names.fields.names[id]));
+      out.int32(descriptions.push(JSON.stringify({ ...metadataOf(sample), writtenLabel, hasSyntaxError, code })) - 1);
       out.int32(tree.nodeCount);
       for (let node = 0; node < tree.nodeCount; node++) {
         out.int32(words.type(sample, node));
         out.int32(words.token(sample, node));
         out.int32(tree.parent[node]);
+        out.int32(starts[node]);
+        out.int32(ends[node]);
+        out.int32(node > 0 && tree.field[node] > 0 ? fieldIds.of(tree.field[node]) : 0);
         if (!withRanges) continue;
         const { start, end } = lines.range(tree.start[node], tree.end[node]);
         for (const number of [start.l, start.c, end.l, end.c]) out.int32(number);
       }
     },
-    dictionary: () => ({ ...words.words(), descriptions }),
+    dictionary: () => ({ ...words.words(), fields: fields.names, descriptions }),
   };
 }
 

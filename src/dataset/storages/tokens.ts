@@ -2,10 +2,10 @@ import { NEWLINE } from "../../core/bytes.js";
 import type { OptionValues } from "../../core/step.js";
 import type { Range } from "../../tree/positions.js";
 import { EMPTY_TOKEN, NO_TOKEN, type Tree } from "../../tree/tree.js";
+import { sampleCode } from "../code/sample-code.js";
 import type { Sample } from "../sample.js";
 import { concatenate, defineStorage, type StoredSample } from "../storage.js";
 import { jsonLine } from "./json-line.js";
-import { sampleCode } from "./tokens-code.js";
 
 const TOKENS_FILE = "tokens.jsonl";
 
@@ -26,9 +26,9 @@ export const tokens = defineStorage({
   }),
   encoder: (options) => ({
     encode(sample, out) {
-      const { label, writtenLabel } = sample;
+      const { id, label, writtenLabel } = sample;
       const code = sampleCode(sample);
-      out.text(jsonLine({ label, writtenLabel, code, tokens: tokensOf(sample, treeOf(sample, options), options) }));
+      out.text(jsonLine({ id, label, writtenLabel, code, tokens: tokensOf(sample, treeOf(sample, options), options) }));
       out.byte(NEWLINE);
     },
   }),
@@ -45,8 +45,14 @@ export const tokens = defineStorage({
     },
   },
   keepsCode: true,
-  lines: { file: TOKENS_FILE, decoder: () => (line) => JSON.parse(line) as StoredSample },
+  lines: { file: TOKENS_FILE, decoder: () => sampleOf },
 });
+
+/** Its id comes with the metadata, as under every storage. */
+function sampleOf(line: string): StoredSample {
+  const { label, writtenLabel, code, tokens } = JSON.parse(line) as StoredSample;
+  return { label, writtenLabel, code, tokens };
+}
 
 const treeOf = (sample: Sample, { punctuation }: OptionValues): Tree =>
   punctuation === "keep" ? sample.punctuated() : sample.tree;

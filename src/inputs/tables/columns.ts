@@ -59,7 +59,14 @@ export function requireColumn(table: Table, role: string, query: ColumnQuery): s
   return column;
 }
 
-function missingColumn(opened: Table, role: string, name?: string): UsageError {
+/** A column that has no role, and is only read along. */
+export function otherColumn(table: Table, name: string): string {
+  const column = matchColumn(table, name);
+  if (column === undefined) throw missingColumn(table, undefined, name);
+  return column;
+}
+
+function missingColumn(opened: Table, role: string | undefined, name?: string): UsageError {
   const { name: table, hasHeader } = opened;
   const columns = allColumns(opened);
   const lack = name === undefined ? `no column with a usual name for the ${role}` : `no column "${name}"`;
@@ -71,9 +78,8 @@ function missingColumn(opened: Table, role: string, name?: string): UsageError {
   const listed = columns.slice(0, MOST_LISTED).map((column) => JSON.stringify(column.slice(0, 60)));
   const rest = columns.length > MOST_LISTED ? ` and ${columns.length - MOST_LISTED} more` : "";
   const orEncoding = listed.join().includes(REPLACEMENT_CHARACTER) ? ", or set `encoding` to the file's own" : "";
-  return new UsageError(
-    `${table} has ${lack}. It has: ${listed.join(", ") || "none"}${rest}. Name one with --column ${role}=NAME${orEncoding}.`,
-  );
+  const advice = role === undefined ? "Name one of those" : `Name one with --column ${role}=NAME`;
+  return new UsageError(`${table} has ${lack}. It has: ${listed.join(", ") || "none"}${rest}. ${advice}${orEncoding}.`);
 }
 
 /** Each row, with a cell for each of the columns that were found. */

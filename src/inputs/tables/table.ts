@@ -1,5 +1,6 @@
 import { grouped } from "../../core/counting.js";
 import { TreemillError } from "../../core/errors.js";
+import { findName } from "../../core/names.js";
 import { REPLACEMENT_CHARACTER } from "../read-source.js";
 import type { TableFormat } from "./formats.js";
 import type { CellList } from "./lists.js";
@@ -21,6 +22,8 @@ export interface TableOptions {
   maxCellBytes: number | null;
   /** The file holds a model's inputs or answers. An empty line is then a row, and a ranking (a list of numbers) a cell. */
   holdsAnswers?: boolean;
+  /** Columns that are only carried along. A nested value in one becomes JSON, and does not cost the row. */
+  carry?: readonly string[];
 }
 
 export interface RowProblem {
@@ -86,14 +89,15 @@ export function tooLarge(place: string, what: string, bytes: number, limit: numb
 export function rowContent(
   values: readonly unknown[],
   row: { readonly wanted: readonly string[]; readonly place: string; readonly hasBadBytes: boolean },
-  { maxCellBytes, holdsAnswers }: TableOptions,
+  { maxCellBytes, holdsAnswers, carry = [] }: TableOptions,
 ): RowContent {
   const cells: (string | null)[] = [];
   let lists: CellList[] | undefined;
   for (const [at, value] of values.entries()) {
     // A null pads a row that has fewer references than the others.
     const items = holdsAnswers && Array.isArray(value) ? value.map(cellText).filter((item) => item !== null) : value;
-    const cell = cellText(items);
+    let cell = cellText(items);
+    if (cell === undefined && findName(row.wanted[at], carry)) cell = JSON.stringify(value, withBigIntegers);
     const column = `"${row.wanted[at]}"`;
     if (cell === undefined) return badRow(row.place, `${column} is nested, and not text or a list of strings`);
     const bytes = Buffer.byteLength(cell ?? "");
@@ -102,6 +106,11 @@ export function rowContent(
     if (Array.isArray(value)) (lists ??= [])[at] = { items: items as string[], isNested: value.some(Array.isArray) };
   }
   return { cells, ...(lists && { lists }), hasBadBytes: row.hasBadBytes };
+}
+
+function withBigIntegers(_: string, value: unknown): unknown {
+  if (typeof value !== "bigint") return value;
+  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
 }
 
 /** A cell may also hold the replacement character on purpose, in a row that is valid. */

@@ -34,6 +34,7 @@ export const python: Language = {
     ),
     opensBlock: /^(?:@|(?:async|def|class|if|elif|else|for|while|try|except|finally|with)\b)|:$/,
   },
+  emptyStatement: "pass",
   mentions,
   docs: { markup: rest },
   parsers: { tree_sitter: { ...treeSitter, findInvalid }, antlr, python_ast: pythonAst },

@@ -16,7 +16,7 @@ import {
   type ProgramGraph,
 } from "../../dataset/graph.js";
 import { storedToken, type Sample, type SampleFlow } from "../../dataset/sample.js";
-import { codeReader } from "../../dataset/storages/tokens-code.js";
+import { codeReader } from "../../dataset/code/sample-code.js";
 import { EMPTY_TOKEN, type Tree } from "../../tree/tree.js";
 import { Placer } from "./placer.js";
 

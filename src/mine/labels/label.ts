@@ -22,6 +22,8 @@ export interface Subject extends Origin {
 
 export interface Labelled {
   readonly label: string;
+  /** The sample's `writtenLabel`, if it is not `label`. */
+  readonly written?: string;
   /** Treats the label as a token, so that `getName` becomes `get|name`. Otherwise it is only escaped. */
   readonly normalize?: boolean;
   /** Hides the function's name in the sample's tree. */

@@ -3,6 +3,7 @@ import { languages } from "../../languages/registry.js";
 import { descriptionIn, isInherited } from "../../parsers/docs/description.js";
 import { readDoc } from "../../parsers/docs/read-doc.js";
 import { masks, maskOf } from "../../parsers/name-uses.js";
+import { EMPTY_TOKEN } from "../../tree/tree.js";
 import { defineLabel, type Label } from "./label.js";
 
 const MASKS_OR_NONE = ["none", ...masks] as const;
@@ -108,4 +109,13 @@ const column = defineLabel({
   label: ({ row }, { mask, normalize }) => (row?.label ? { label: row.label, normalize, mask: maskOf(mask) } : null),
 });
 
-export const labels: readonly Label[] = [functionName, fileName, folderName, docstring, column];
+export const noLabel = defineLabel({
+  name: "none",
+  description: "One sample per function, with no label and nothing masked, for pre-training. `label` is `<E>`.",
+  unit: "function",
+  options: () => ({}),
+  // Not an empty label, since a line of path contexts starts with one.
+  label: ({ function: info }) => info && { label: EMPTY_TOKEN, written: "" },
+});
+
+export const labels: readonly Label[] = [functionName, fileName, folderName, docstring, column, noLabel];

@@ -16,7 +16,7 @@ export const WORK_FOLDER = "treemill-work";
 export const IDENTITY_FILE = `${WORK_FOLDER}/run.json`;
 
 /** The format of shards and checkpoints. Only the release that wrote them reads them. */
-export const WORK_FORMAT_VERSION = 5;
+export const WORK_FORMAT_VERSION = 6;
 
 /** Plain JSON. */
 export interface Identity {

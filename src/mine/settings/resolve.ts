@@ -133,6 +133,7 @@ export async function checkSettings(
     ...top,
     input,
     columns,
+    carry: top.carry?.length ? [...new Set(top.carry)] : undefined,
     outputDir: top.outputDir && expandHome(top.outputDir),
     plugins,
     parser: parser as ParserSettings,

@@ -34,6 +34,10 @@ export const topLevelShape = {
       "The kinds of file to leave out; `tests` is one too. `[]` takes everything. See [Inputs](docs/guides/inputs.md).",
     ),
   columns: z.unknown().describe("Column names for every table that does not name its own."),
+  carry: z
+    .array(z.string().min(1, "expected a column's name"))
+    .optional()
+    .describe("Other columns of the tables, such as a CWE or a commit, to copy into each sample's metadata."),
   outputDir: path.optional().describe("The folder for the dataset."),
   preset: z
     .enum(["astminer"])

@@ -34,6 +34,8 @@ export interface Settings {
   readonly exclude: readonly string[];
   readonly leaveOut: readonly LeftOutKind[];
   readonly columns: Columns;
+  /** Absent if there are none. */
+  readonly carry?: readonly string[];
   readonly parser: ParserSettings;
   readonly label: StepConfig;
   readonly filters: readonly StepConfig[];

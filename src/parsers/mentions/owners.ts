@@ -10,6 +10,8 @@ export interface Surroundings {
   readonly file: string;
   /** Only for a function. */
   readonly owners?: Owners;
+  /** Of the line where it started. */
+  readonly indentation?: string;
 }
 
 export interface Owners {

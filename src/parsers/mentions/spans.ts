@@ -37,8 +37,8 @@ export function captured(pattern: RegExp | undefined, text: string): Span[] {
 }
 
 /** Sorts spans. Of those that overlap, the first and longest stays. */
-export function apart(spans: readonly Span[]): Span[] {
-  const kept: Span[] = [];
+export function apart<Item extends Span>(spans: readonly Item[]): Item[] {
+  const kept: Item[] = [];
   for (const span of spans.toSorted((one, other) => one.start - other.start || other.end - one.end)) {
     if (span.start >= (kept.at(-1)?.end ?? 0)) kept.push(span);
   }
