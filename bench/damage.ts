@@ -8,6 +8,8 @@ import { deleteTokens } from "./deletions.js";
 import { getLanguageCorpus, sourceFilesIn } from "./languages-corpus.js";
 import { heading } from "./report.js";
 
+/** The rules were written from the deletions of seeds 1 and 2. */
+const SEED = 3;
 const FILES = 80;
 const TOKENS_PER_FILE = 12;
 const OUTCOMES = ["wrong", "uncounted", "headless", "extra", "doubted"] as const;
@@ -17,7 +19,7 @@ export async function damage({ corpus }: { corpus: Corpus }): Promise<void> {
   heading("Deletions that give a syntax error, and those after which a function is misjudged\n");
   console.log(`| Language | Deletions | ${OUTCOMES.join(" | ")} |\n| --- |${" --: |".repeat(OUTCOMES.length + 1)}`);
   for (const { name, title, heads } of languages) {
-    const random = new Random(1, name);
+    const random = new Random(SEED, name);
     const draw = <Item>(items: readonly Item[]): Item => items[random.below(items.length)];
     // Every other one is a token that opens or closes something.
     const pick = <Token extends { token: string }>(tokens: Token[]): Token[] => {

@@ -9,6 +9,7 @@ import type { Label } from "./labels/label.js";
 import type { ParsedFile } from "./parsed-file.js";
 
 export const NAMED_BY_MACRO = "named by a macro";
+const INSIDE_MACRO = "inside a macro";
 
 /** The code that a sample is made from: a function, a row or a whole file. */
 export interface CodeFragment {
@@ -40,14 +41,26 @@ export function findFragments(unit: Label["unit"], source: Parsable, parsed: Par
         `The parser gave no range for the name "${info.name}" in ${source.path}. Labels of functions need ranges.`,
       );
     }
-    return { id: idAt(tree.start[info.nameNode.index]), root: info.node.index, function: info, damage };
+    // A parser puts a missing name right after the token before it, which may be on an earlier line.
+    const name =
+      info.name === "" ? nextWord(tree.text, tree.start[info.nameNode.index]) : tree.start[info.nameNode.index];
+    return { id: idAt(name), root: info.node.index, function: info, damage };
   });
   for (const root of macros) fragments.push({ id: idAt(tree.start[root]), root, function: null, drop: NAMED_BY_MACRO });
-  for (const { start } of swallowed) {
+  const inMacros = new Map(parsed.functionsInMacros().map((name) => [tree.start[name], name]));
+  for (const [start, root] of inMacros) fragments.push({ id: idAt(start), root, function: null, drop: INSIDE_MACRO });
+  for (const { start } of swallowed.filter(({ start }) => !inMacros.has(start))) {
     const root = Math.max(countBelow(tree.start, start + 1) - 1, 0);
     fragments.push({ id: idAt(start), root, function: null, damage: SWALLOWED });
   }
   return fragments;
+}
+
+function nextWord(text: string, offset: number): number {
+  const spaces = /\s*/y;
+  spaces.lastIndex = offset;
+  spaces.test(text);
+  return spaces.lastIndex;
 }
 
 /** A row that is one function gets that function's tree, as in a file, so that a model trained on rows can read files. */

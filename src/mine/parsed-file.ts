@@ -96,6 +96,11 @@ export class ParsedFile {
     return report;
   }
 
+  /** The names of the functions that the grammar left as a macro's tokens. */
+  functionsInMacros(): number[] {
+    return this.heads?.findInMacros?.(this.tree) ?? [];
+  }
+
   /** Describes the first syntax error in a node's subtree, or at the edge of a function. */
   syntaxErrorIn(root: number): string | undefined {
     const { size, start } = this.tree;

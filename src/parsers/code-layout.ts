@@ -1,6 +1,6 @@
 import { countBelow } from "../core/int-arrays.js";
 import type { Tree } from "../tree/tree.js";
-import type { HeadRules } from "./function-heads.js";
+import type { HeadRules, Surroundings } from "./function-heads.js";
 import type { Span } from "./mentions/spans.js";
 import type { Syntax } from "./syntax.js";
 import { ERROR_TYPE } from "./tree-sitter/grammar.js";
@@ -67,6 +67,12 @@ export class CodeLayout {
     while (this.indentations[first] > this.indentations[heading] && this.headings[first] >= 0)
       first = this.headings[first];
     return this.codeOn(first);
+  }
+
+  around({ start, end }: Span): Surroundings {
+    const line = this.lineAt(start);
+    const before = this.code.slice(Math.max(this.starts[line], start - LONGEST_LINE), start);
+    return { heading: this.headingOf(line), before, after: this.code.slice(end, end + LONGEST_LINE).split("\n", 1)[0] };
   }
 
   /** The last line that starts at `offset` or before. */

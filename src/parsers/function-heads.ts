@@ -1,3 +1,4 @@
+import type { Tree } from "../tree/tree.js";
 import type { Span } from "./mentions/spans.js";
 import type { FunctionInfo } from "./splitter.js";
 
@@ -12,6 +13,13 @@ export interface FunctionHead {
   readonly body?: number;
 }
 
+/** The code around a name: the line that its own is indented under, and its own line before and after it. */
+export interface Surroundings {
+  readonly heading: string;
+  readonly before: string;
+  readonly after: string;
+}
+
 export type Branching = "if" | "else" | "endif";
 
 /** How to find a language's functions in a file with syntax errors. */
@@ -23,6 +31,12 @@ export interface HeadRules {
    * it has an error, and is no part of another.
    */
   readonly findBroken?: (code: string) => Iterable<Span>;
+  /** Whether what looks like a head stands where none can, as in a condition. */
+  readonly isMisplaced?: (surroundings: Surroundings) => boolean;
+  /** The name nodes of the functions that a macro holds as tokens. They are counted in sound files too. */
+  readonly findInMacros?: (tree: Tree) => number[];
+  /** A keyword stands before a function's name, so `find` misses no whole head. */
+  readonly hasKeyword?: boolean;
   /** A type stands before a function's name, so `find` misses few heads, and no function is named in a list. */
   readonly hasTypeFirst?: boolean;
   /** Node types whose text holds no function, whatever it looks like, such as a macro's arguments. */

@@ -338,6 +338,13 @@ export const FILES: Record<string, [string, Record<number, "written" | "marked" 
     { 1: "marked", 2: "damaged", 4: "damaged" },
   ],
   "nameless.rb": [lines("def (a)", "  a", "end"), { 1: "damaged" }],
+  "keyword.rb": [lines("def f", "  1", "end", "g(a)", "  a", "end"), { 1: "written", 4: "damaged" }],
+  "words.rb": [lines("A = %w[", "  def defined? do", "]", "def f", "  g(1", "end"), { 4: "damaged" }],
+  "attribute.rs": [lines("#[test]", "f() {", "    g();", "}"), { 2: "damaged" }],
+  "default.ts": [lines("const {", "  f = () => {", "    g();", "  },", "} = a;", "b = ;"), {}],
+  "generic.ts": [lines("const f = <A>(: B<A> =>", "  g(a)"), { 1: "damaged" }],
+  "condition.cpp": [lines("void f() {", "  if (a && g(b) {", "    h();", "  }", "}"), { 1: "marked" }],
+  "import.php": [lines("<?php", "function is_string;", "use function sprintf;"), {}],
   "nameless.rs": [
     lines("pub fn (a: u8) -> u8 {", "    a", "}", "pub(crate struct A {", "    b: u8,", "}"),
     { 1: "damaged" },

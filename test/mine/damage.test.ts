@@ -21,9 +21,21 @@ test("even under keep, a function whose extent is wrong is counted as damaged, a
   });
 });
 
-test("a method without its def reads as a call, so only its file is listed", async () => {
-  const { skipped } = await mined({ "a.rb": lines("def f", "  1", "end", "g(a)", "  a", "end") });
-  expect(skipped).toContainEqual(expect.objectContaining({ reason: "partly parsed" }));
+test.each([
+  ["a sound file", "}"],
+  ["a file with an error elsewhere", "}\nstruct B { b: }"],
+  ["a macro that is never closed", ""],
+])("a Rust function inside a macro is counted once, in %s", async (_, end) => {
+  const text = lines("fn f() -> u8 { 1 }", "cfg_rt! {", "    fn default() -> u8 { 2 }", "    fn g(h: fn(u8)) {}", end);
+  const { counts } = await mined({ "a.rs": text });
+  expect(counts.samples).toMatchObject({ found: 3, written: 1, ...(end && { dropped: { "inside a macro": 2 } }) });
+});
+
+test("a method without a name is listed under its own line", async () => {
+  const { skipped } = await mined({
+    "a.js": lines("class A {", "  (a) {", "    g();", "  }", "}", "function f() { g(); }"),
+  });
+  expect(skipped).toContainEqual(expect.objectContaining({ id: "a.js:2:3", reason: "syntax error" }));
 });
 
 test("the rest of a function may be read as another that has no name", async () => {

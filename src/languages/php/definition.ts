@@ -17,7 +17,7 @@ export const php: Language = {
     // The tag may be in a string.
     return /<\?(?:php\b|=)/i.test(text) ? [...asCode, NO_WRAPPER] : asCode;
   },
-  heads: { find: afterKeyword(/(?<![\w$>:]|\buse )function\s+&?/), findBroken: beforeBodies() },
+  heads: { find: afterKeyword(/(?<![\w$>:(]|\buse |[,=>] )function\s+(?![\w\\]+;)&?/), findBroken: beforeBodies() },
   mentions,
   docs: {
     markup: { ...jsdoc, title: "PHPDoc" },

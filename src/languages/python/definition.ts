@@ -32,6 +32,9 @@ export const python: Language = {
       /^[ \t]*/,
       String.raw`(?:async +)?(?!(?:if|elif|while|for|with|except|match|case)\b)_*[a-z]\w*\((?:.*[,(]\n){0,50}.*\)(?: -> .*)?:$`,
     ),
+    // In a comment or a docstring's example, which a lost quote may show as code.
+    isMisplaced: ({ before }) => /^(?:#|>>>|\.\.\.)/.test(before),
+    hasKeyword: true,
     opensBlock: /^(?:@|(?:async|def|class|if|elif|else|for|while|try|except|finally|with)\b)|:$/,
   },
   emptyStatement: "pass",

@@ -1,9 +1,8 @@
 import { behind } from "../../parsers/docs/convention.js";
 import { rdoc } from "../../parsers/docs/markup/formats.js";
 import type { Language } from "../language.js";
-import { afterKeyword, NAME } from "../shared/heads.js";
+import { heads } from "./heads.js";
 import { findInvalid } from "./invalid.js";
-import { findLiterals } from "./literals.js";
 import { treeSitter } from "./tree-sitter.js";
 import { mentions } from "./mentions.js";
 
@@ -12,14 +11,7 @@ export const ruby: Language = {
   title: "Ruby",
   otherNames: ["ruby"],
   extensions: [".rb"],
-  heads: {
-    find: afterKeyword(
-      /(?<![\w.:@$])def[ \t]+(?:[\w@$]+(?:\.|::))?/,
-      `${NAME}|[-+*/%&|^<>=!~[\\]]+|(?=\\n|\\((?!.*\\)\\.))`,
-    ),
-    findLiterals,
-    endsBody: /^(?:end|rescue|ensure)\b/,
-  },
+  heads,
   mentions,
   docs: {
     markup: rdoc,

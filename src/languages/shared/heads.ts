@@ -40,7 +40,7 @@ export function aroundParameters(before: string, after: string): HeadRules["find
 
 const PARAMETERS = String.raw`[\w\s$<>[\],.*&:?@]`;
 const LINE_WITHOUT_OPENING = new RegExp(
-  String.raw`(?<=^[ \t]*(?!(?:${STATEMENTS}|foreach|using|lock|try|synchronized)\b)(\w(?:(?!\n|&&)${PARAMETERS}){0,300}))\)\s*(?:throws [\w, .]{1,200}|const |: [\w<>[\]]{1,100} )?\{`,
+  String.raw`(?<=(?<![^}],\n)^[ \t]*(?!(?:${STATEMENTS}|foreach|using|lock|try|synchronized)\b)(\w(?:(?!\n|&&)${PARAMETERS}){0,300}))\)\s*(?:throws [\w, .]{1,200}|const |: [\w<>[\]]{1,100} )?\{`,
   "dmy",
 );
 const LIST_WITHOUT_CLOSING = new RegExp(
@@ -71,10 +71,10 @@ export function withOneParenthesis(before: string): HeadRules["find"] {
 
 /** Annotations, attributes and type parameters, whose words and parentheses say nothing of what is declared. */
 const DECORATION =
-  /@[\w.]+(?:\([^()]*\))?|\[[^[\]]*\]|<[^<>()]*>|\b(?:pub|__\w+)\(+[^()]*\)+|\b(?:public|protected|private):/g;
+  /@[\w.]+(?:\([^()]*\))?|#?\[[^[\]]*\]|<[^<>()]*>|\b(?:pub|__\w+)\(+[^()]*\)+|\b(?:public|protected|private):/g;
 const OTHER_BLOCKS = `${STATEMENTS}|foreach|using|lock|try|synchronized|match|class|record|interface|enum|impl|trait|type|typedef|namespace|import`;
 const NO_FUNCTION = new RegExp(
-  String.raw`^[^(]*\b(?:${OTHER_BLOCKS}|new(?= )|(?:struct|union)(?! \w+ \*))\b|=>|[(,:=]$(?<!\w\()`,
+  String.raw`^[^(]*\b(?:${OTHER_BLOCKS}|new(?= )|(?:struct|union)(?! \w+ \*))\b(?![,)])|^let |=>|[(,:=]$(?<!\w\()`,
 );
 const WORDS = String.raw`(?:[\w\s$<>,.*&:?~"]|[=!]=)*`;
 const HEAD_SHAPE = new RegExp(

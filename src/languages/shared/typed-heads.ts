@@ -29,6 +29,10 @@ function anyWord(...alternatives: string[]): RegExp {
   return new RegExp(`^(?:${[STATEMENTS, ...alternatives].join("|")})$`);
 }
 
+/** In a condition or an assigned value, `&&`, `*` and `::` come before calls. */
+const isMisplaced: HeadRules["isMisplaced"] = ({ before }) =>
+  /^(?:\} *)?(?:else )?(?:if|while|switch) ?\([^{;]*$|\w = [\w:]*$/.test(before);
+
 const JAVA_KEYWORDS = "try|finally|do|new|synchronized";
 
 export const javaHeads: HeadRules = {
@@ -39,6 +43,7 @@ export const javaHeads: HeadRules = {
     afterKeyword(/\b(?<=\b(?:public|protected|private) )/, String.raw`${NAME}(?= \{)`),
   ),
   findBroken: beforeBodies(),
+  isMisplaced,
   hasTypeFirst: true,
   notNames: anyWord(JAVA_KEYWORDS),
 };
@@ -70,6 +75,7 @@ export const csharpHeads: HeadRules = {
     aroundParameters(String.raw`plicit (operator) [^;{}()]{1,100}`, CSHARP_BODY),
   ),
   findBroken: beforeBodies(/\{|=>/),
+  isMisplaced,
   hasTypeFirst: true,
   notNames: anyWord(CSHARP_KEYWORDS),
   isStrayMember: ({ node, modifiers }) =>
@@ -114,6 +120,7 @@ export const cHeads: HeadRules = {
     aroundParameters(String.raw`\w ?\(\*?(${NAME})(?:\([^;{}]{0,200}\))?\)`, String.raw`\s*\{`),
   ),
   findBroken: beforeBodies(),
+  isMisplaced,
   hasTypeFirst: true,
   notNames: anyWord(),
   ...WITH_PREPROCESSOR,

@@ -61,10 +61,13 @@ export class FaultyFile {
     this.layout = new CodeLayout(tree, syntax, rules, (from, to, node) => this.isBrokenLiteral(from, to, node));
     this.conditionals = new Conditionals(this.layout, tree.text, rules?.branching);
     this.readings = this.conditionals.readings();
-    const heads = this.readings.flatMap((code) => [...(rules?.find(code) ?? [])]).sort(byStart);
+    this.literals = rules?.findLiterals?.(tree.text) ?? [];
+    const heads = this.readings
+      .flatMap((code) => [...(rules?.find(code) ?? [])])
+      .filter((head) => !this.isInLiteral(head.start) && !rules?.isMisplaced?.(this.layout.around(head)))
+      .sort(byStart);
     this.heads = heads.filter(({ start }, at) => at === 0 || start >= heads[at - 1].end);
     this.headStarts = this.heads.map(({ start }) => start);
-    this.literals = rules?.findLiterals?.(tree.text) ?? [];
   }
 
   /** Whether the text shows a literal there, whatever the grammar made of it. */

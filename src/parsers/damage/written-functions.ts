@@ -53,6 +53,7 @@ export function findWrittenFunctions(
     const { info, head, name, isMacro, isBroken } = candidate;
     const isInside = name.start < textEnd && !file.conditionals.areAlternatives(latest, name.start);
     if (info && !head && isMisnamed(file, info, candidates.at(at + 1)?.head)) continue;
+    if (info && !head && isAssembled(file, info, latest, isInside)) continue;
     if (isInside && (isBroken || (info && !head && isRemains(file, info, latest, nodeEnd)))) continue;
     const reach = isInside ? textEnd : writtenEnd(file, name);
     if (isBroken && !hasError(file, name, reach)) continue;
@@ -88,6 +89,23 @@ function isMisnamed(
 ): boolean {
   const headEnd = body ? tree.start[body.index] : tree.end[node.index];
   return !!next && next.start < headEnd && layout.lineAt(next.start) === layout.lineAt(tree.start[nameNode.index]);
+}
+
+/** For a function that has no head in the text: the parser has put it together from the pieces around an error. */
+function isAssembled(
+  file: FaultyFile,
+  { node, nameNode, body }: FunctionInfo,
+  latest: number,
+  isInside: boolean,
+): boolean {
+  const { tree, layout, rules } = file;
+  if (!file.holdsProblem(node.index)) return false;
+  // It has the keyword of the function before it.
+  if (rules?.hasKeyword) return tree.start[node.index] <= latest;
+  if (!isInside || !rules || !body) return false;
+  // A nested one starts its line, and is no condition.
+  const from = layout.nextCode(tree.start[node.index]);
+  return from > layout.starts[layout.lineAt(from)] || layout.code.startsWith(" ? ", tree.end[nameNode.index]);
 }
 
 /** For a function that has no head in the text, and lies in the text of another. */
