@@ -62,6 +62,23 @@ func leftOut(function *ast.FuncDecl) map[*ast.Object]bool {
 	return found
 }
 
+// The named results share the offset of a bare return, so it is judged for all of them or for none.
+func judgedResults(function *ast.FuncDecl, skipped map[*ast.Object]bool) []*ast.Ident {
+	if function.Type.Results == nil {
+		return nil
+	}
+	var names []*ast.Ident
+	for _, field := range function.Type.Results.List {
+		for _, name := range field.Names {
+			if name.Obj != nil && skipped[name.Obj] {
+				return nil
+			}
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func blocksOf(function *ast.FuncDecl) []block {
 	skipped := leftOut(function)
 	var events [][3]int
@@ -85,6 +102,16 @@ func blocksOf(function *ast.FuncDecl) []block {
 			for _, target := range own.Lhs {
 				if name, ok := target.(*ast.Ident); ok {
 					visit(name, 1)
+				}
+			}
+		case *ast.ReturnStmt:
+			for _, value := range own.Results {
+				visit(value, 0)
+			}
+			// A bare return reads the named results. go/cfg adds one at a body's end, where the text has none.
+			if len(own.Results) == 0 && own.Pos() != function.Body.Rbrace {
+				for _, name := range judgedResults(function, skipped) {
+					visit(&ast.Ident{NamePos: own.Pos(), Name: name.Name, Obj: name.Obj}, 0)
 				}
 			}
 		case *ast.IncDecStmt:

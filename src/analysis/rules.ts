@@ -21,6 +21,8 @@ export interface DeclarationRule {
   readonly until?: Paths;
   /** A path from the picked node. The name is visible only after that part, as in `let x = x`. */
   readonly after?: Paths;
+  /** The last node that sees the name, where no path can say it. */
+  readonly lastSeenBy?: (node: TreeNode) => TreeNode;
   /** It assigns a variable of that name if its own scope has one, or if one is visible. */
   readonly reuses?: "own" | "visible";
   /** A name that does not match is not declared, but looked up. */
@@ -28,6 +30,22 @@ export interface DeclarationRule {
   /** The name comes to exist in its function by being mentioned, and gets no value by that. */
   readonly isImplicit?: boolean;
 }
+
+export interface ImpliedName {
+  readonly name: string;
+  /** Where the text spells it, if a renaming can respell it there. */
+  readonly offset?: number;
+  /** The node that has its type, if that is not the one that stands for it. */
+  readonly declaration?: number;
+}
+
+/** Variables that have no leaf where they occur. They hang on the node that stands for them, such as a format string. */
+export type ImpliedRule = Pick<DeclarationRule, "at" | "when"> &
+  (
+    | { readonly names: (node: TreeNode) => readonly ImpliedName[]; readonly declares?: Omit<DeclarationRule, "at"> }
+    /** Paths from the function around the node, to its parameters or results. Nothing can shadow these. */
+    | { readonly ofFunction: Paths }
+  );
 
 export interface ScopeRules {
   /** The leaves that may name a variable. */
@@ -37,6 +55,9 @@ export interface ScopeRules {
   readonly patterns: Paths;
   /** The first rule that fits a node counts. */
   readonly declarations: readonly DeclarationRule[];
+  readonly implied?: readonly ImpliedRule[];
+  /** Such a name is a parameter of the scope that it stands in, if it is free and the scope is one of these. */
+  readonly implicitParameters?: readonly [scopes: Paths, names: RegExp];
   /** Names that are not looked up in any scope: members, labels and types. */
   readonly members: Paths;
   readonly isMember?: (name: TreeNode) => boolean;

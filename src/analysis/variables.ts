@@ -1,9 +1,10 @@
 // Resolves each name to its declaration. It sees one file and no types, so an inherited member is a free name.
 import { firstWhere } from "../core/first-where.js";
+import { memoized } from "../core/memo.js";
 import { selectorFor } from "../parsers/selector.js";
 import type { Paths } from "../parsers/syntax-table.js";
 import type { Tree } from "../tree/tree.js";
-import type { DeclarationRule, ScopeKind, ScopeRules } from "./rules.js";
+import type { DeclarationRule, ImpliedName, ImpliedRule, ScopeKind, ScopeRules } from "./rules.js";
 
 export interface Variable {
   readonly name: string;
@@ -13,15 +14,20 @@ export interface Variable {
   readonly scope: number;
   /** Every leaf that names it, in order. */
   readonly mentions: number[];
+  /** The offsets at which a string spells it. */
+  spellings?: number[];
 }
 
 export interface Variables {
+  /** Those that a leaf declares. */
   readonly all: readonly Variable[];
   /** By leaf. A member or a free name has none. */
   readonly byLeaf: ReadonlyMap<number, Variable>;
+  /** By the node that stands for them: the variables that occur with no leaf of their own. */
+  readonly implied: ReadonlyMap<number, readonly Variable[]>;
   /** The leaves that are no members, in order. Those without a variable are the free names. */
   readonly names: readonly number[];
-  /** 1 for each leaf that declares its name, be it again. */
+  /** 1 for each node that declares its names, be it again. */
   readonly declares: Uint8Array;
 }
 
@@ -38,6 +44,7 @@ interface Scope {
   readonly bindings: Map<string, Binding>;
   /** The leaves in it that name a variable and declare none. */
   readonly uses: number[];
+  impliedUses?: (ImpliedName & { readonly node: number })[];
 }
 
 /** What one scope says of one name. */
@@ -57,9 +64,11 @@ interface Binding {
   outer?: Binding;
 }
 
+const PARAMETER = { kind: "parameter", isHoisted: true } as const;
+
 export function findVariables(tree: Tree, rules: ScopeRules): Variables {
   const scopes = scopesOfNodes(tree, rules);
-  const declarations = declarationsByNode(tree, rules);
+  const declarations = rulesByNode(tree, rules.declarations);
   const isName = flagsAt(tree, rules.names);
   const [isPattern, isMember] = [flagsAt(tree, rules.patterns), flagsAt(tree, rules.members)];
   const [isGlobal, isNonlocal] = [flagsAt(tree, rules.global), flagsAt(tree, rules.nonlocal)];
@@ -67,13 +76,26 @@ export function findVariables(tree: Tree, rules: ScopeRules): Variables {
   const byLeaf = new Map<number, Variable>();
   const declares = new Uint8Array(tree.nodeCount);
   const names: number[] = [];
+  const implied = new Map<number, Variable[]>();
+  const impliedRules = rulesByNode(tree, rules.implied ?? []);
   const declaredNames = new Set<string>();
+  const imply = (node: number, variable: Variable | undefined): void => {
+    if (variable && !implied.get(node)?.push(variable)) implied.set(node, [variable]);
+  };
   // For each node, the whole pattern that it is a part of, or else itself.
   const declared = new Int32Array(tree.nodeCount);
   for (let leaf = 0; leaf < tree.nodeCount; leaf++) {
     declared[leaf] = isPattern[leaf] ? declared[tree.parent[leaf]] : leaf;
-    if (!isName[leaf]) continue;
     const scope = scopes[leaf];
+    const implies = impliedRules.size > 0 ? impliedRules.get(leaf) : undefined;
+    if (implies && "names" in implies) {
+      for (const own of implies.names(tree.node(leaf))) {
+        if (!implies.declares) (scope.impliedUses ??= []).push({ ...own, node: leaf });
+        else imply(leaf, declare(tree, own, leaf, leaf, scope, implies.declares, declaredNames));
+      }
+      if (implies.declares) declares[leaf] = 1;
+    }
+    if (!isName[leaf]) continue;
     if (scope.around && (isGlobal[leaf] || isNonlocal[leaf])) {
       bindingIn(scope, tree.textOf(leaf)).escape = isGlobal[leaf] ? "global" : "nonlocal";
     }
@@ -82,15 +104,78 @@ export function findVariables(tree: Tree, rules: ScopeRules): Variables {
     if (!rule && (isMember[leaf] || rules.isMember?.(tree.node(leaf)))) continue;
     names.push(leaf);
     if (rule && !rule.isImplicit) declares[leaf] = 1;
-    const variable = rule && declare(tree, leaf, declared[leaf], scope, rule, declaredNames);
+    const variable =
+      rule && declare(tree, { name: tree.textOf(leaf) }, leaf, declared[leaf], scope, rule, declaredNames);
     if (variable) byLeaf.set(leaf, variable);
     else scope.uses.push(leaf);
     if (variable?.declaration === leaf) all.push(variable);
   }
   // A second pass, since a hoisted name may be used before its declaration.
-  resolveUses(tree, scopes[0], rules, byLeaf);
+  visitScopes(scopes[0], rules, (scope, lookUp) => {
+    for (const leaf of scope.uses) {
+      const variable = lookUp(tree.textOf(leaf), leaf, scope);
+      if (variable) byLeaf.set(leaf, variable);
+    }
+    for (const { name, node, offset } of scope.impliedUses ?? []) {
+      const variable = lookUp(name, node, scope);
+      imply(node, variable);
+      if (variable && offset !== undefined) (variable.spellings ??= []).push(offset);
+    }
+  });
+  for (const [leaf, scope] of implicitParameters(tree, rules, scopes, byLeaf)) {
+    const variable = declare(
+      tree,
+      { name: tree.textOf(leaf) },
+      scope.node,
+      scope.node,
+      scope,
+      PARAMETER,
+      declaredNames,
+    );
+    byLeaf.set(leaf, variable as Variable);
+    imply(scope.node, variable);
+    declares[scope.node] = 1;
+  }
+  for (const [node, variables] of implied) implied.set(node, [...new Set(variables)]);
+  addOfFunctions(tree, impliedRules, scopes, byLeaf, implied);
   for (const leaf of names) byLeaf.get(leaf)?.mentions.push(leaf);
-  return { all, byLeaf, names, declares };
+  return { all, byLeaf, implied, names, declares };
+}
+
+function implicitParameters(
+  tree: Tree,
+  rules: ScopeRules,
+  scopes: readonly Scope[],
+  byLeaf: Variables["byLeaf"],
+): [leaf: number, scope: Scope][] {
+  if (!rules.implicitParameters) return [];
+  const [at, names] = rules.implicitParameters;
+  return nodesAt(tree, at).flatMap((node) =>
+    scopes[node].uses
+      .filter((leaf) => !byLeaf.has(leaf) && names.test(tree.textOf(leaf)))
+      .map((leaf): [number, Scope] => [leaf, scopes[node]]),
+  );
+}
+
+/** The nodes of one function share one list, so that many of them with many parameters take no quadratic memory. */
+function addOfFunctions(
+  tree: Tree,
+  rules: ReadonlyMap<number, ImpliedRule>,
+  scopes: readonly Scope[],
+  byLeaf: Variables["byLeaf"],
+  implied: Map<number, Variable[]>,
+): void {
+  const listOf = memoized((paths: Paths) =>
+    memoized((owner: number) =>
+      selectorFor(paths, tree)
+        .all(tree, owner)
+        .flatMap((leaf) => byLeaf.get(leaf) ?? []),
+    ),
+  );
+  for (const [node, rule] of rules) {
+    const variables = "ofFunction" in rule ? listOf(rule.ofFunction)((scopes[node].owner ?? scopes[node]).node) : [];
+    if (variables.length > 0) implied.set(node, variables);
+  }
 }
 
 export function nodesAt(tree: Tree, paths: Paths): number[] {
@@ -129,9 +214,12 @@ function scopesOfNodes(tree: Tree, rules: ScopeRules): Scope[] {
   return scopes;
 }
 
-function declarationsByNode(tree: Tree, rules: ScopeRules): Map<number, DeclarationRule> {
-  const found = new Map<number, DeclarationRule>();
-  for (const rule of rules.declarations) {
+function rulesByNode<Rule extends DeclarationRule | ImpliedRule>(
+  tree: Tree,
+  rules: readonly Rule[],
+): Map<number, Rule> {
+  const found = new Map<number, Rule>();
+  for (const rule of rules) {
     for (const node of nodesAt(tree, rule.at)) {
       if (!found.has(node) && (rule.when?.(tree.node(node)) ?? true)) found.set(node, rule);
     }
@@ -142,14 +230,14 @@ function declarationsByNode(tree: Tree, rules: ScopeRules): Map<number, Declarat
 /** Undefined for a name that is `global` or `nonlocal` here. */
 function declare(
   tree: Tree,
+  { name, declaration }: ImpliedName,
   leaf: number,
   picked: number,
   inner: Scope,
-  rule: DeclarationRule,
+  rule: Omit<DeclarationRule, "at">,
   declaredNames: Set<string>,
 ): Variable | undefined {
   const { kind, isHoisted, skipsBlocks, from, until, after, reuses } = rule;
-  const name = tree.textOf(leaf);
   // A mention is of a block's own name, if a block has one.
   let scope = inner;
   while (rule.isImplicit && scope.owner && !scope.bindings.has(name)) scope = scope.around as Scope;
@@ -168,13 +256,14 @@ function declare(
     if (earlier) return (binding.reused = earlier);
   }
   declaredNames.add(name);
-  const variable = { name, kind, declaration: leaf, scope: scope.node, mentions: [] };
+  const variable = { name, kind, declaration: declaration ?? leaf, scope: scope.node, mentions: [] };
   const [first, final] = [from, until].map((paths) =>
     paths ? selectorFor(paths, tree).all(tree, scope.node).at(0) : undefined,
   );
   const before = after ? selectorFor(after, tree).first(tree, picked) : -1;
   const start = before < 0 ? (first ?? leaf) : before + tree.size[before];
-  const end = final ? final + tree.size[final] : Infinity;
+  const lastSeeing = rule.lastSeenBy?.(tree.node(picked)).index ?? final;
+  const end = lastSeeing ? lastSeeing + tree.size[lastSeeing] : Infinity;
   namesakes.push({ variable, pattern: picked, from: isHoisted ? (first ?? 0) : start, until: end });
   return variable;
 }
@@ -185,11 +274,12 @@ function bindingIn(scope: Scope, name: string): Binding {
   return binding;
 }
 
+type LookUp = (name: string, leaf: number, scope: Scope) => Variable | undefined;
+
 /** Walks the scopes with the innermost binding of each name at hand, so that a look-up passes no scope that lacks it. */
-function resolveUses(tree: Tree, root: Scope, { hidesClasses }: ScopeRules, byLeaf: Map<number, Variable>): void {
+function visitScopes(root: Scope, { hidesClasses }: ScopeRules, visit: (scope: Scope, lookUp: LookUp) => void): void {
   const innermost = new Map<string, Binding | undefined>();
-  const lookUp = (leaf: number, inner: Scope): Variable | undefined => {
-    const name = tree.textOf(leaf);
+  const lookUp: LookUp = (name, leaf, inner) => {
     for (let at = innermost.get(name); at; at = at.escape === "global" ? root.bindings.get(name) : at.outer) {
       if (at.scope.node < inner.horizon) break;
       if (hidesClasses && at.scope.kind === "class" && at.scope !== inner) continue;
@@ -208,10 +298,7 @@ function resolveUses(tree: Tree, root: Scope, { hidesClasses }: ScopeRules, byLe
       binding.outer = innermost.get(name);
       innermost.set(name, binding);
     }
-    for (const leaf of scope.uses) {
-      const variable = lookUp(leaf, scope);
-      if (variable) byLeaf.set(leaf, variable);
-    }
+    visit(scope, lookUp);
     for (const inner of scope.inner) waiting.push(inner);
   }
 }

@@ -64,9 +64,19 @@ export interface SampleLayout {
 export interface SampleFlow {
   /** Takes the sample, as compression may have replaced its tree. Throws a SkipError for a graph past its limits. */
   graphOf(sample: Sample, options: GraphOptions): ProgramGraph;
-  /** These two are of the last graph. The offsets are those of its nodes, if they were statements. */
+  /** The same, with where its nodes are. */
+  placedGraphOf(sample: Sample, options: GraphOptions): PlacedGraph;
+  /** For storages. The sample keeps this graph, so that each storage with the same options gets the same one. */
+  storedGraphOf(sample: Sample, options: GraphOptions): ProgramGraph;
+  /** Whether a stored graph has any. */
   readonly hasUnknownForms: boolean;
-  readonly statements: { readonly starts: readonly number[]; readonly ends: readonly number[] };
+}
+
+export interface PlacedGraph {
+  readonly graph: ProgramGraph;
+  /** The offsets of each node but the entry and the exit. */
+  readonly starts: ArrayLike<number>;
+  readonly ends: ArrayLike<number>;
 }
 
 /** A node's token as datasets hold it: normalized and escaped, or `<E>` where it has none. */

@@ -87,14 +87,14 @@ export class CompiledSelector {
   }
 }
 
-const compiled = new WeakMap<NodeNames, Map<Paths, CompiledSelector>>();
+const compiled = new WeakMap<NodeNames, Map<Selector, CompiledSelector>>();
 
 /** For rules outside a syntax table. Paths are compiled once for each parser, and may pick comments. */
-export function selectorFor(paths: Paths, { names }: Tree): CompiledSelector {
+export function selectorFor(paths: Selector, { names }: Tree): CompiledSelector {
   const known = compiled.get(names)?.get(paths);
   if (known) return known;
   const selector = new CompiledSelector(paths, names, new Uint8Array());
-  compiled.set(names, (compiled.get(names) ?? new Map<Paths, CompiledSelector>()).set(paths, selector));
+  compiled.set(names, (compiled.get(names) ?? new Map<Selector, CompiledSelector>()).set(paths, selector));
   return selector;
 }
 

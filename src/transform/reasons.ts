@@ -31,9 +31,15 @@ export function unparsedHazard(code: Code, name: string): string | undefined {
   return code.elsewhere(UNPARSED, name) ? "a file that does not parse has its name" : undefined;
 }
 
-const namesakesOf = oncePer(({ variables }: Code) => groupBy(variables.all, ({ scope, name }) => `${scope} ${name}`));
+const declarationsOf = oncePer(({ variables: { all, declares } }: Code) => {
+  // An old-style definition in C declares each parameter twice.
+  const declared = all.flatMap((own) =>
+    own.kind === "local" ? own.mentions.filter((leaf) => declares[leaf]).map(() => own) : own,
+  );
+  return groupBy(declared, ({ scope, name }) => `${scope} ${name}`);
+});
 
 /** As under `#if` and `#else`. */
 export function isDeclaredTwice(code: Code, scope: number, name: string): boolean {
-  return (namesakesOf(code).get(`${scope} ${name}`)?.length ?? 0) > 1;
+  return (declarationsOf(code).get(`${scope} ${name}`)?.length ?? 0) > 1;
 }

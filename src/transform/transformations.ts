@@ -21,9 +21,18 @@ export interface Transformation {
 
 const supports: Transformation["supports"] = ({ renaming }) => renaming !== undefined;
 
-function renamingSite(code: Code, node: TreeNode, mentions: readonly TreeNode[], hazard: string | undefined): Site {
-  const rewrite: Rewrite = ({ newName }) =>
-    mentions.map((mention) => code.rules.renaming?.respell?.(mention, newName) ?? replace(mention, newName));
+/** `spellings` are the offsets of the name in strings. */
+function renamingSite(
+  code: Code,
+  node: TreeNode,
+  mentions: readonly TreeNode[],
+  hazard: string | undefined,
+  spellings: readonly number[] = [],
+): Site {
+  const rewrite: Rewrite = ({ newName }) => [
+    ...mentions.map((mention) => code.rules.renaming?.respell?.(mention, newName) ?? replace(mention, newName)),
+    ...spellings.map((from) => ({ from, to: from + node.text.length, fragments: [newName] })),
+  ];
   return { node, key: node.text, rewrite: hazard ?? rewrite };
 }
 
@@ -33,7 +42,10 @@ function variableSites(code: Code, kinds: readonly Variable["kind"][]): Site[] {
     .filter((variable) => kinds.includes(variable.kind) && !rules.keepsName?.(code, variable))
     .map((variable) => {
       const hazard = rules.variableHazard(code, variable);
-      return { ...renamingSite(code, code.nameOf(variable), code.mentionsOf(variable), hazard), renames: "variable" };
+      return {
+        ...renamingSite(code, code.nameOf(variable), code.mentionsOf(variable), hazard, variable.spellings),
+        renames: "variable",
+      };
     });
 }
 

@@ -42,9 +42,9 @@ test.each([
   const { all, byLeaf } = findVariables(tree, await scopesOf(language));
   const namesakes = all.filter(({ name }) => name === "x");
   const found = tree.root.leaves().filter(({ text }) => text === "x");
-  expect(found.map(({ index }) => `x${namesakes.indexOf(byLeaf.get(index)) + 1 || ""}`)).toEqual(
-    marked.match(/\bx\d?\b/g),
-  );
+  const numberOf = (leaf) =>
+    namesakes.findIndex(({ declaration }) => declaration === byLeaf.get(leaf)?.declaration) + 1;
+  expect(found.map(({ index }) => `x${numberOf(index) || ""}`)).toEqual(marked.match(/\bx\d?\b/g));
 });
 
 test.each(languages.filter(({ scopes }) => scopes))(

@@ -45,6 +45,15 @@ export async function reaching(language, body, config) {
     .join(" | ");
 }
 
+/** The edges `reaches` from line to line, each once: "1>2 1>3". */
+export async function reachingLines(language, lines, { level = "node", ...config }) {
+  const label = { name: "function name", constructors: true };
+  const graph = await programGraph(`${lines.join("\n")}\n`, { language, level, config: { label, ...config } });
+  if (graph.hasSyntaxError || graph.unknownForms) throw new Error(`Not as expected: ${lines}`);
+  const pairs = pairsOf(graph, "reaches").map((pair) => pair.map((node) => graph.lines[node]).join(">"));
+  return [...new Set(pairs)].sort().join(" ");
+}
+
 const ARROWS = { flow: "->", flowTrue: "T>", flowFalse: "F>", flowException: "!>", controls: "=>" };
 
 /** The edges between statements, by their text. */

@@ -2,14 +2,40 @@ import { describe, expect, test } from "vitest";
 import { openParser } from "../../src/languages/parsers.js";
 import { languageNamed } from "../../src/languages/registry.js";
 import { programGraph } from "../../src/mine/graphs/program-graph.js";
-import { inFunction, LANGUAGES, pairsOf, reaching, stepEdges } from "./edges.js";
+import { inFunction, LANGUAGES, pairsOf, reaching, reachingLines, stepEdges } from "./edges.js";
 import { programsOf, traps } from "./traps.js";
+import { standIns, unnamed } from "./unnamed.js";
 
 describe.each(traps)("$name", (trap) => {
   test.each(programsOf(trap))("in %s", async (language, code) => {
     expect(await reaching(language, code)).toBe(trap.reaches);
     expect(await reaching(language, code, { compressBeforeSaving: true })).toBe(trap.reaches);
   });
+});
+
+test.each(unnamed)("variables with no plain name in %s: %j", async (language, lines, edges) => {
+  for (const options of [{}, { level: "statement" }, { compressBeforeSaving: true }])
+    expect(await reachingLines(language, lines, options)).toBe(edges.split(" ").sort().join(" "));
+});
+
+test.each(standIns)("what stands for a variable in %s: %s", async (language, code, kind, types) => {
+  const graph = await programGraph(code, { language });
+  expect(
+    pairsOf(graph, kind)
+      .flat()
+      .map((node) => graph.types[node])
+      .join(" "),
+  ).toBe(types);
+});
+
+test("a masked string still stands for its variable", async () => {
+  const graph = await programGraph("function total($total) { return compact('total'); }", { language: "php" });
+  expect(pairsOf(graph, "reaches").map(([, read]) => graph.types[read])).toEqual(["string"]);
+});
+
+test("a C# setter's `value` is a parameter, whatever fields there are", async () => {
+  const lines = ["class A { int value; int P {", "get => value;", "set", "{ g(value); } } }"];
+  expect(await reachingLines("cs", lines, { label: "file name" })).toBe("3>4");
 });
 
 const sorted = (edges) => edges.split(/,\s+/).sort();

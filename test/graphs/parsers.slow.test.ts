@@ -6,8 +6,9 @@ import { DEFAULT_GRAPH, edgeKinds } from "../../src/dataset/graph.js";
 import { listParsers } from "../../src/languages/parsers.js";
 import { show } from "../../src/mine/show.js";
 import { folder } from "../support.js";
-import { inFunction, pairsOf } from "./edges.js";
+import { inFunction, pairsOf, reachingLines } from "./edges.js";
 import { programsOf, traps } from "./traps.js";
+import { unnamed } from "./unnamed.js";
 
 // javalang knows Java 8, and srcML Java 11. srcML has no node for a macro with its body, and reads all branches of an `#if`.
 const NEWER = /->|yield|for_each|#elif/;
@@ -50,3 +51,12 @@ test.each(others)("$parser has tree-sitter's edges in $language", async ({ parse
   expect(expected.length).toBeGreaterThan(15);
   for (const isCompressed of [false, true]) expect(await edgesUnder(file, parser, isCompressed)).toEqual(expected);
 });
+
+// Java's cases need records, which most of its parsers lack.
+test.each(others.filter(({ language }) => /^(?:py|c|cs)$/.test(language)))(
+  "$parser has the edges of variables with no plain name in $language",
+  async ({ parser, language }) => {
+    for (const [, lines, edges] of unnamed.filter(([own]) => own === language))
+      expect(await reachingLines(language, lines, { parser })).toBe(edges.split(" ").sort().join(" "));
+  },
+);

@@ -35,6 +35,13 @@ test.each(["node", "statement"])("Parquet and JSON hold the same graphs at the l
   expect(await samples({ storage: "parquet graph" })).toEqual(ofJson);
 });
 
+test("storages with other options get other graphs of a sample", async () => {
+  const storage = [STATEMENTS, { name: "parquet graph" }];
+  const { samples } = await mined({ "A.java": inClass(ABS) }, { storage });
+  const levels = await Promise.all(storage.map(async ({ name }) => (await samples({ storage: name }))[0].graph.level));
+  expect(levels).toEqual(["statement", undefined]);
+});
+
 test("`edges` picks kinds", async () => {
   const { samples } = await mined(
     { "A.java": inClass(ABS) },

@@ -218,6 +218,22 @@ export const traps = [
     "c cpp cs": `#if A\nx = 1;\n#elif B\nx = 2;\n#else\nx = 3;\n#endif\nuse(x);\n#if A\nx = 4;\n#endif\nuse(x);\nif (a)\n#if A\ng();\nelse\n#endif\ng();`,
   },
   {
+    name: "each branch of a conditional declares the variable",
+    reaches: "1 2",
+    "c cpp cs": "{\n#if A\nint x = 1;\n#else\nint x = 2;\n#endif\nuse(x);\n}",
+    rs: "{\n#[cfg(a)]\nlet x = 1;\n#[cfg(not(a))]\n#[allow(b)]\nlet x = 2;\nuse(x);\n}",
+  },
+  {
+    name: "a macro need not run a block that it is given",
+    reaches: "0 1",
+    c: "ELSE(a, { x = 1; if (b) goto out; return 9; });\nout: use(x);",
+  },
+  {
+    name: "a function that is declared after the last statement has a flow",
+    reaches: "1",
+    rs: "return g();\nfn g() { let x = 1; use(x) }",
+  },
+  {
     name: "shadowing",
     reaches: "1 | 0",
     "c cpp": "{ int x = 1; use(x); }\nuse(x);",
@@ -284,6 +300,11 @@ export const traps = [
     rb: "x ||= 1\nuse(x)",
     "c cpp cs": "#if A\nx = 1;\n#endif\nuse(x);",
     rs: "#[cfg(unix)]\n{ x = 1; }\nuse(x);",
+  },
+  {
+    name: "a declaration that may be left out",
+    reaches: "0 1",
+    rs: "#[cfg(unix)]\nlet x = 1;\nuse(x);",
   },
   {
     name: "an argument that is written",

@@ -95,9 +95,15 @@ export const cases = {
     "rename-variable": [
       "fn f() { let ‹len› = len(); let S { ‹a|a: $›, ‹ref mut b|b: ref mut $› } = ‹len›; S { ‹a|a: $›, c: ‹b› }.a }",
       'fn f() { let (Ok(‹x›) | Err(‹x›)) = r; assert_eq!(‹x›.x, vec![‹x›], "{}", ‹x›); let _guard = 1; }',
-      ['fn f() { let a = 1; println!("{a:?}"); }', /format string/],
-      ['fn f() { let w = 1; println!("{:w$}", 1); }', /format string/],
-      ['fn f() { let a = 1; println!("{b}", a = a); }', /field/],
+      'fn f() { let ‹a› = 1; println!("é {‹a›:?} {{a}} a \\u{a} {:a<2}", 1); write!(o, r#"{‹a›}"#); g("{a}"); }',
+      'fn f() { let ‹w› = 1; println!("{:‹w›$} {‹w›:0‹w›$.‹w›$}", 1); }',
+      'fn f() { let ‹a› = 1; println!("{a} {b}", a = 2, b = ‹a›); }',
+      'fn f() { let ‹a› = 1; { let ‹b› = format!("{‹a›}"); assert_eq!(‹b›, "", "{‹b›}"); } }',
+      ['fn f() { let a = 1; info!("{a}"); }', /format string/],
+      ['fn f() { let a = 1; m!(format!("{a}")); }', /format string/],
+      ['fn f() { let a = 1; assert_eq!(<T<A, B>>::f(), "{a}"); }', /format string/],
+      ['fn f() { let a = 1; m!(a = 2, "b"); }', /field/],
+      ["fn f() { let a = 1; vec![|a| a, a]; }", /in a macro declares/],
       ["fn f() { let b = 1; vec![S { a: 1, // note\n b: b }]; }", /field/],
       "fn f() { let ‹n› = 1; vec![x. /* c */ n(‹n›)]; }",
       ["const lim: u8 = 3; fn f() { match k { lim => 1, _ => 2 } }", /constant/],
@@ -115,6 +121,7 @@ export const cases = {
     ],
     "rename-method": [
       "fn ‹f›() { ‹f›(); assert!(‹f›()); s.f }",
+      'fn ‹f›() { print!("{f}", f = ‹f›()); }',
       "impl S { fn ‹len›(&self) { self.len; self.‹len›(); Self::‹len›(self); S::‹len›(self); assert!(self.‹len›()); } }",
       ["impl S { fn len(&self) { self.items.len() } }", /unknown type/],
       ["impl S { fn len(&self) { assert!(self.items.len()) } }", /unknown type/],
@@ -142,6 +149,8 @@ export const cases = {
     ],
     "rename-method": [
       "def ‹f›(n)\n  ‹f›(n - 1)\nend",
+      "def ‹f›(s)\n  ‹f›(s)\n  /(?<f>.)/ =~ s\n  f\nend",
+      ["def it\n  each { it }\nend", /for a parameter/],
       "class A\n  def ‹ok?›\n    ‹ok?› && self.‹ok?›\n  end\n  def self.‹make›\n    A.‹make›(make: 1)\n  end\nend",
       ["class A < B\n  def f\n    f\n  end\nend", /override/],
       ["class A\n  include M\n  def f\n    f\n  end\nend", /override/],
@@ -214,6 +223,8 @@ export const cases = {
       ["class A { void Dispose() { Dispose(); } }", /by its name/],
     ],
   },
+  java: { "rename-parameter": ["record R(int... a) { R { g(a); } int f(int ‹b›) { return a[‹b›]; } }"] },
+  c: { "rename-parameter": ["int f(‹a›, ‹b›) int *‹b›, ‹a›; { return ‹b›[‹a›]; }"] },
   cpp: {
     "rename-variable": [
       "void f() { int ‹a› = o.a + n::a; std::lock_guard ‹l›(‹a›); for (auto [‹k›, ‹v›] : m) [&‹a›, ‹b› = ‹k›] { g(‹a›, ‹b›, ‹v›); }; }",

@@ -51,6 +51,7 @@ export class PointBuilder extends Walker {
         if (file.contains(this.root, part)) yield this.value(part);
         node += size[node];
       } else {
+        this.accessImplied(node);
         if (mayThrow) throwsAt.push(node + size[node]);
         node++;
       }

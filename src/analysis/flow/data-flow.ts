@@ -6,7 +6,7 @@ import type { Dominators } from "./dominators.js";
 import type { FlowEdges } from "./edges.js";
 import type { FileRoles } from "./file-roles.js";
 import { LastEvents } from "./last-events.js";
-import { MAKES, READ, WRITE, type Closure, type Points } from "./points.js";
+import { ERASE, MAKES, READ, WRITE, type Closure, type Points } from "./points.js";
 
 /** An edge that exists if `point` can come after a function is made. */
 type LateEdge = readonly [point: number, write: number, read: number];
@@ -51,10 +51,25 @@ export function addDataFlow(file: FileRoles, points: Points, dominators: Dominat
     }
   }
 
+  /** Leaves out each creation whose variable has a value on every way to it. */
+  function thatCanHappen(changes: number[]): number[] {
+    const { creations } = points;
+    if (creations.size === 0 || !changes.some((point) => creations.has(point))) return changes;
+    const events = changes.map((point) => creations.get(point)?.test ?? point);
+    const last = new LastEvents(points, dominators, events);
+    return changes.filter((point) => {
+      const creation = creations.get(point);
+      if (!creation) return true;
+      const canBeNew = last.before(creation.test).some((event) => event === NONE || action[event] === ERASE);
+      if (canBeNew) for (const source of creation.sources) edges.add("computedFrom", node[point], source);
+      return canBeNew;
+    });
+  }
+
   for (const [variable, accesses] of points.accesses) {
     const reads = accesses.filter((point) => action[point] === READ && dominators.reaches(point));
     if (reads.length === 0) continue;
-    const changes = accesses.filter((point) => action[point] !== READ && dominators.reaches(point));
+    const changes = thatCanHappen(accesses.filter((point) => action[point] !== READ && dominators.reaches(point)));
     if (edges.wants("reaches")) addReaches(variable, reads, changes);
     if (!edges.wants("lastUse")) continue;
     const last = new LastEvents(points, dominators, reads);

@@ -1,6 +1,6 @@
 // A language's flow rules, looked up once for every node of a file.
 import { selectorFor } from "../../parsers/selector.js";
-import type { Paths } from "../../parsers/syntax-table.js";
+import type { Paths, Selector } from "../../parsers/syntax-table.js";
 import type { Tree } from "../../tree/tree.js";
 import type { ScopeRules } from "../rules.js";
 import { findVariables, flagsAt, nodesAt, type Variables } from "../variables.js";
@@ -15,7 +15,8 @@ export class FileRoles {
   readonly mayThrow: Uint8Array;
   readonly isKnownStatement: Uint8Array;
   readonly isList: Uint8Array;
-  /** A variable's name that is assigned, or a pattern that holds one. */
+  readonly isContainer: Uint8Array;
+  /** A name that is assigned, a node that stands for such names, or a pattern that holds one. */
   readonly isWritten: Uint8Array;
   /** It does not run where it stands, as the default of a parameter may not. */
   readonly isOutside: Uint8Array;
@@ -36,6 +37,7 @@ export class FileRoles {
     this.mayThrow = flagsAt(tree, rules.mayThrow);
     this.isKnownStatement = flagsAt(tree, rules.statements);
     this.isList = flagsAt(tree, rules.lists);
+    this.isContainer = flagsAt(tree, rules.containers);
     [this.numbers, this.isOutside] = [new Uint8Array(tree.nodeCount), new Uint8Array(tree.nodeCount)];
     const isTarget = new Uint8Array(tree.nodeCount);
     for (const [at, role] of rules.roles.entries()) {
@@ -62,7 +64,7 @@ export class FileRoles {
   }
 
   /** In source order, without comments and punctuation. */
-  parts(node: number, paths: Paths | undefined): number[] {
+  parts(node: number, paths: Selector | undefined): number[] {
     if (paths === undefined) return [];
     const picked = selectorFor(paths, this.tree).all(this.tree, node);
     const parts = picked.filter(
@@ -113,7 +115,7 @@ export class FileRoles {
     for (let node = 1; node < tree.nodeCount; node++)
       if (own[node] || shared[node]) isTarget[node] |= isTarget[tree.parent[node]];
     const isWritten = new Uint8Array(tree.nodeCount);
-    for (const leaf of variables.byLeaf.keys()) {
+    for (const leaf of [...variables.byLeaf.keys(), ...variables.implied.keys()]) {
       if (!isTarget[leaf] && !variables.declares[leaf]) continue;
       isWritten[leaf] = 1;
       for (let node = leaf; (own[node] || shared[node]) && !isWritten[tree.parent[node]]; node = tree.parent[node])

@@ -32,6 +32,13 @@ export interface FinallyCopy {
   readonly startOfTry: number;
 }
 
+/** A write that happens only where its variable has no value yet. */
+export interface Creation {
+  /** The point before it, which both ways pass. */
+  readonly test: number;
+  readonly sources: readonly number[];
+}
+
 export class Points extends Digraph {
   /** By point. The owner is the step that the point is a part of. */
   readonly action: number[] = [];
@@ -40,6 +47,8 @@ export class Points extends Digraph {
   readonly closure: Closure[] = [];
   /** The points at which each variable is read, written or erased. */
   readonly accesses = new Map<Variable, number[]>();
+  /** By the point of the write. */
+  readonly creations = new Map<number, Creation>();
   /** The inner ones first. */
   readonly finallyCopies: FinallyCopy[] = [];
 

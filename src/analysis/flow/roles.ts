@@ -1,6 +1,6 @@
 // What the analysis of flow must know of one tree-sitter grammar: the role of each node that is more than a plain
 // expression. `at` starts anywhere in the tree, and every other path starts at the node that has the role.
-import type { Paths } from "../../parsers/syntax-table.js";
+import type { Paths, Selector } from "../../parsers/syntax-table.js";
 import type { TreeNode } from "../../tree/tree.js";
 
 interface Place {
@@ -143,6 +143,9 @@ export interface Jump {
   readonly target?: Paths;
   /** It jumps only if its operand is a failure, as Rust's `?` does. */
   readonly isConditional?: boolean;
+  /** It assigns before it jumps, as Go's `return` does to the named results. */
+  readonly targets?: Paths;
+  readonly values?: Paths;
 }
 
 /** The operands of its `call` are evaluated now, and the call is made when the function ends. */
@@ -153,8 +156,8 @@ interface Defer {
 
 export interface Assignment {
   readonly role: "assignment";
-  readonly targets: Paths;
-  readonly values?: Paths;
+  readonly targets: Selector;
+  readonly values?: Selector;
   /** It reads its target first, as `+=` does. */
   readonly reads?: boolean;
   /** It may leave its target as it is, as `||=` may. */
@@ -218,6 +221,8 @@ export interface FlowRules {
   readonly mayThrow?: Paths;
   /** Nodes that are assigned if their parent is, besides the patterns of the scopes' rules. */
   readonly patterns?: Paths;
+  /** First children, whose variable is created if it is new when their parent is assigned: the `$a` of `$a[] = 1`. */
+  readonly containers?: Paths;
   /** In an assignment of one list to another, each item goes with the one in its place. */
   readonly lists?: Paths;
   /** In `a[i] = v`, `v` is evaluated before `a` and `i`. */

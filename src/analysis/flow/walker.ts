@@ -88,6 +88,8 @@ export interface Frame {
   readonly cleanup?: Cleanup;
 }
 
+const NO_VARIABLES: readonly Variable[] = [];
+
 export abstract class Walker {
   /** The point that the next one follows. */
   at = NONE;
@@ -99,6 +101,8 @@ export abstract class Walker {
   sources: readonly number[] = [];
   /** Every step, and the offset at which its own text ends. */
   readonly steps = new Map<number, number>();
+  /** The scope of the variable of each of `reads`. */
+  private readonly readScopes: number[] = [];
   private lastThrow = NONE;
 
   constructor(
@@ -145,10 +149,7 @@ export abstract class Walker {
     if (!this.edges.wants("computedFrom")) return [];
     const { file } = this;
     this.points.budget.work(this.reads.length - length);
-    return this.reads.slice(length).filter((name) => {
-      const { scope } = this.variableAt(name) as Variable;
-      return !file.contains(node, scope);
-    });
+    return this.reads.slice(length).filter((_, at) => !file.contains(node, this.readScopes[length + at]));
   }
 
   /** A point that nothing leads to yet. */
@@ -174,19 +175,32 @@ export abstract class Walker {
     return this.advance(this.point(node, STEP, node));
   }
 
-  /** Only a local or a parameter of the code that is analysed. */
   variableAt(node: number): Variable | undefined {
     const variable = this.file.variables.byLeaf.get(node);
-    return variable && variable.kind !== "field" && this.file.contains(this.root, variable.scope)
-      ? variable
-      : undefined;
+    return variable && this.isOwn(variable) ? variable : undefined;
   }
 
-  access(variable: Variable, name: number, action: number): void {
+  /** Only a local or a parameter of the code that is analysed has data flow. */
+  private isOwn({ kind, scope }: Variable): boolean {
+    return kind !== "field" && this.file.contains(this.root, scope);
+  }
+
+  /** Reads or writes the variables that the node stands for, and that have no leaf there. */
+  accessImplied(node: number, action = this.file.isWritten[node] ? WRITE : READ, owner = this.owner): void {
+    const { implied } = this.file.variables;
+    const variables = implied.size > 0 ? implied.get(node) : undefined;
+    for (const variable of variables ?? NO_VARIABLES)
+      if (this.isOwn(variable)) this.access(variable, node, action, owner);
+  }
+
+  access(variable: Variable, name: number, action: number, owner = this.owner): void {
     const { accesses } = this.points;
-    const point = this.advance(this.point(this.owner, action, name));
+    const point = this.advance(this.point(owner, action, name));
     if (!accesses.get(variable)?.push(point)) accesses.set(variable, [point]);
-    if (action === READ) this.reads.push(name);
+    if (action === READ) {
+      this.reads.push(name);
+      this.readScopes.push(variable.scope);
+    }
     if (action === WRITE) for (const source of this.sources) this.edges.add("computedFrom", name, source);
   }
 

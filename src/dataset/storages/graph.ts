@@ -47,11 +47,10 @@ function check(own: GraphOptions): string | undefined {
   return absent && `the level "statement" has no "${absent}" edges. Leave those out, or set level to node.`;
 }
 
-const graphOf = (sample: Sample, own: GraphOptions): ProgramGraph => (sample.flow as SampleFlow).graphOf(sample, own);
 const rowOf = (sample: Sample, own: GraphOptions): GraphRow => ({
   id: sample.id,
   label: sample.label,
-  ...graphOf(sample, own),
+  ...(sample.flow as SampleFlow).storedGraphOf(sample, own),
 });
 
 function sampleOf({ label, ...rest }: GraphRow): { label: string; graph: ProgramGraph } {
@@ -63,10 +62,8 @@ function sampleOf({ label, ...rest }: GraphRow): { label: string; graph: Program
 const form: SampleForm = {
   field: "graph",
   of(sample, own) {
-    const graph = graphOf(sample, own as unknown as GraphOptions);
-    const { tree, lines } = sample;
-    const { starts, ends } =
-      own.level === "node" ? { starts: tree.start, ends: tree.end } : (sample.flow as SampleFlow).statements;
+    const { graph, starts, ends } = (sample.flow as SampleFlow).placedGraphOf(sample, own as unknown as GraphOptions);
+    const { lines } = sample;
     return {
       label: sample.label,
       graph,

@@ -32,6 +32,8 @@ function isOfDefinition(declarator: TreeNode): boolean {
   return holder?.type === "function_definition" && parametersOf(holder.child("declarator"))?.index === parameters.index;
 }
 
+const isOldStyle = ({ parent }: TreeNode): boolean => around(parent as TreeNode).at(-1)?.type === "function_definition";
+
 const isVariable = (declarator: TreeNode): boolean => !parametersOf(declarator);
 
 function isLocal(declarator: TreeNode): boolean {
@@ -46,7 +48,11 @@ export default {
     "parenthesized_declarator|attributed_declarator/*",
   ],
   declarations: [
-    { kind: "local", at: "declaration/@declarator", when: isLocal },
+    // In the old style, the list has only names, and their declarations follow it.
+    { kind: "parameter", at: "parameter_list/identifier", when: isOldStyle, isHoisted: true },
+    { kind: "parameter", at: "function_definition/declaration/@declarator", isHoisted: true },
+    // Each branch of an `#if` may declare the same variable.
+    { kind: "local", at: "declaration/@declarator", when: isLocal, reuses: "own" },
     { kind: "field", at: "declaration/@declarator", when: isVariable },
     { kind: "field", at: "enumerator/@name" },
     { kind: "parameter", at: "parameter_declaration/@declarator", when: isOfDefinition },

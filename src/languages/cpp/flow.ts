@@ -32,6 +32,8 @@ export default {
     { role: "try", at: "try_statement", body: "@body", catches: "catch_clause" },
     { role: "jump", at: "throw_statement", to: "throw" },
     { role: "assignment", at: "lambda_capture_initializer", targets: "@left", values: "@right" },
+    // The grammar reads `Lock lock(mutex);` as a prototype.
+    { role: "assignment", at: "declaration/function_declarator", targets: "@declarator", values: "@parameters" },
     // The grammar takes `for_each(p, list) { }` for a constructor.
     { role: "loop", at: "compound_statement/function_definition", condition: "@declarator", body: "@body" },
     { role: "function", at: "function_definition", body: "@body|try_statement" },

@@ -33,7 +33,8 @@ export default {
     "variadic_declarator/*",
   ],
   declarations: [
-    { kind: "local", at: "declaration/@declarator", when: isLocal },
+    // Each branch of an `#if` may declare the same variable.
+    { kind: "local", at: "declaration/@declarator", when: isLocal, reuses: "own" },
     { kind: "local", at: "for_range_loop/@declarator", from: "@body" },
     { kind: "local", at: "lambda_capture_initializer/@left", after: ".." },
     { kind: "parameter", at: `${PARAMETERS}/@declarator`, when: isOfDefinition },

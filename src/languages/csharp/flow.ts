@@ -19,6 +19,8 @@ export default {
       role: "ignored",
       at: "empty_statement|preproc_region|preproc_endregion|preproc_pragma|preproc_nullable|preproc_line",
     },
+    // Its operand is not evaluated.
+    { role: "ignored", at: "invocation_expression/@arguments", where: ["../@function", /^nameof$/] },
     { role: "block", at: "block|switch_body|finally_clause|checked_statement|unsafe_statement|global_statement" },
     { role: "block", at: "labeled_statement", label: "identifier", parts: "!identifier" },
     { role: "try", at: "lock_statement|fixed_statement", before: "!lock|fixed|(|comment[0]", body: "*[-1]" },

@@ -35,7 +35,9 @@ export default {
   declarations: [
     { kind: "field", at: "field_declaration|event_field_declaration/variable_declaration/!@type", isHoisted: true },
     { kind: "field", at: "property_declaration|enum_member_declaration/@name", isHoisted: true },
-    { kind: "local", at: ["variable_declaration/!@type", "catch_declaration|from_clause/@name"] },
+    // Each branch of an `#if` may declare the same variable.
+    { kind: "local", at: "variable_declaration/!@type", reuses: "own" },
+    { kind: "local", at: "catch_declaration|from_clause/@name" },
     { kind: "local", at: "let_clause|join_clause|join_into_clause/identifier[0]" },
     { kind: "local", at: "query_expression/identifier" },
     { kind: "local", at: "foreach_statement/@left", from: "@body" },
@@ -44,6 +46,13 @@ export default {
     { kind: "pattern", at: "declaration_pattern|parenthesized_variable_designation/@name" },
     { kind: "pattern", at: "var_pattern|recursive_pattern|list_pattern/@name" },
     { kind: "function", at: "local_function_statement/@name", isHoisted: true },
+  ],
+  implied: [
+    {
+      at: "accessor_declaration/set|init|add|remove",
+      names: () => [{ name: "value" }],
+      declares: { kind: "parameter" },
+    },
   ],
   members: [
     "!pointer_type/@type|@returns",

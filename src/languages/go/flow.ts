@@ -43,6 +43,14 @@ export default {
     { role: "case", at: "expression_case", values: "@value/*", body: "statement_list" },
     { role: "case", at: "type_case|communication_case", body: "@communication|statement_list" },
     { role: "case", at: "default_case", isDefault: true, body: "statement_list" },
+    // The keyword stands for the named results. Without values, it reads them.
+    {
+      role: "jump",
+      at: "return_statement/expression_list/..",
+      to: "return",
+      targets: "return",
+      values: "expression_list",
+    },
     { role: "jump", at: "return_statement", to: "return" },
     { role: "jump", at: "break_statement", to: "break", target: "label_name" },
     { role: "jump", at: "continue_statement", to: "continue", target: "label_name" },

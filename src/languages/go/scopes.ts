@@ -36,6 +36,7 @@ export default {
     { ...LOCAL, kind: "parameter", at: `${FUNCTIONS}/parameter_list/*/@name`, from: "@body" },
     { kind: "field", at: "statement_list/type_declaration/*/@name" },
   ],
+  implied: [{ at: "return_statement/return", ofFunction: "@result/*/@name" }],
   members: [
     "function_declaration|parameter_declaration|variadic_parameter_declaration|type_parameter_declaration/@name",
     "qualified_type|import_spec/@name",

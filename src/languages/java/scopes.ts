@@ -1,4 +1,13 @@
-import { paths, type ScopeRules } from "../../analysis/rules.js";
+import { paths, type ImpliedName, type ScopeRules } from "../../analysis/rules.js";
+import type { TreeNode } from "../../tree/tree.js";
+
+/** A record's components are the parameters of its compact constructor. */
+function componentsOf(name: TreeNode): ImpliedName[] {
+  const components = name.parent?.parent?.parent?.child("parameters")?.children ?? [];
+  return components
+    .flatMap((own) => (own.type === "spread_parameter" ? own.children.at(-1) : own)?.child("name") ?? [])
+    .map(({ text, index }) => ({ name: text, declaration: index }));
+}
 
 export default {
   names: "identifier",
@@ -15,9 +24,11 @@ export default {
     { kind: "local", at: "resource/@name", until: "@body" },
     { kind: "field", at: "field_declaration|constant_declaration/@declarator", isHoisted: true },
     { kind: "field", at: ["enum_constant/@name", "record_declaration/*/formal_parameter/@name"], isHoisted: true },
+    { kind: "field", at: "record_declaration/*/spread_parameter/*", isHoisted: true },
     { kind: "parameter", at: ["formal_parameter/@name", "spread_parameter/*", "lambda_expression/@parameters"] },
     { kind: "pattern", at: ["instanceof_expression/@name", "type_pattern|record_pattern_component/*"] },
   ],
+  implied: [{ at: "compact_constructor_declaration/@name", names: componentsOf, declares: { kind: "parameter" } }],
   members: [
     ...paths("field_access/@field method_reference/*[-1] scoped_identifier/@scope|@name element_value_pair/@key"),
     "method_invocation|annotation|marker_annotation/@name",

@@ -2,6 +2,7 @@ import type { FlowRules } from "../../analysis/flow/roles.js";
 import { paths } from "../../analysis/rules.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { assignments, FOR_LOOP, IF_ELSE, logicalOperators, whileLoops } from "../shared/flow.js";
+import { inputsOf, outputsOf } from "./outputs.js";
 
 const inParentheses = (place: number): string => `!foreach|(|as|comment[${place}]`;
 const CATCH = { role: "catch", at: "catch_clause", targets: "@name", body: "@body" } as const;
@@ -56,6 +57,13 @@ export default {
     ...assignments("assignment_expression|augmented_assignment_expression|reference_assignment_expression"),
     { role: "assignment", at: "update_expression", targets: "@argument", reads: true },
     { role: "assignment", at: "static_variable_declaration", targets: "@name", values: "@value" },
+    {
+      role: "assignment",
+      at: "function_call_expression/@arguments",
+      when: (list) => outputsOf(list).length > 0,
+      targets: outputsOf,
+      values: inputsOf,
+    },
     { role: "deletion", at: "unset_statement", targets: "*" },
     { role: "function", at: "anonymous_function", body: "@body", outside: USE_CLAUSE, copies: isUsedByValue },
     {
@@ -73,4 +81,5 @@ export default {
     object_creation_expression include_expression include_once_expression require_expression require_once_expression
     yield_expression foreach_statement`),
   patterns: "list_literal|pair|by_ref/variable_name|list_literal|by_ref",
+  containers: "subscript_expression/*[0]",
 } satisfies FlowRules;

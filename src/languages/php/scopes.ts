@@ -1,9 +1,23 @@
-import type { ScopeRules } from "../../analysis/rules.js";
+import { paths, type ImpliedName, type ScopeRules } from "../../analysis/rules.js";
+import type { TreeNode } from "../../tree/tree.js";
 
 // Neither `$this` nor a superglobal is a local.
 const NAMES = /^\$(?!(?:this|GLOBALS|_(?:SERVER|GET|POST|FILES|COOKIE|SESSION|REQUEST|ENV))$)/;
 
+const INTERPOLATED = "encapsed_string|heredoc_body|shell_command_expression/dynamic_variable_name";
+
 const isProperty = (type = ""): boolean => type === "property_element" || type === "scoped_property_access_expression";
+
+const quoted = ({ text }: TreeNode): ImpliedName[] => [{ name: `$${text.slice(1, -1)}` }];
+
+/** `compact` takes names, and arrays of names. */
+function isInCompact(string: TreeNode): boolean {
+  let holder = string.parent;
+  while (/^(?:array_element_initializer|array_creation_expression)$/.test(holder?.type ?? ""))
+    holder = holder?.parent ?? null;
+  const called = holder?.type === "argument" ? holder.parent?.parent?.child("function") : undefined;
+  return /^\\?compact$/i.test(called?.text ?? "");
+}
 
 export default {
   names: "variable_name",
@@ -22,6 +36,16 @@ export default {
       names: NAMES,
       isHoisted: true,
       isImplicit: true,
+    },
+  ],
+  implied: [
+    { at: "argument|array_element_initializer/string|encapsed_string", when: isInCompact, names: quoted },
+    { at: "dynamic_variable_name/string|encapsed_string/..", names: ({ children }) => quoted(children[2]) },
+    // Only in a string is `${a}` the variable `$a`.
+    {
+      at: paths(`${INTERPOLATED}/name ${INTERPOLATED}/subscript_expression/*[0]`),
+      when: ({ type }) => type === "name",
+      names: ({ text }) => [{ name: `$${text}` }],
     },
   ],
   members: "property_element|scoped_property_access_expression/@name",

@@ -72,6 +72,13 @@ export default {
       to: "throw",
     },
     ...assignments("assignment|operator_assignment"),
+    // A regular expression on the left stands for its named groups.
+    {
+      role: "assignment",
+      at: paths("binary/=~/../regex@left/.. binary/=~/../parenthesized_statements@left/regex/../.."),
+      targets: "@left",
+      values: "@right",
+    },
     { role: "assignment", at: "match_pattern|test_pattern", targets: "@pattern", values: "@value" },
     { role: "assignment", at: "optional_parameter|keyword_parameter", targets: "@name", values: "@value" },
     { role: "function", at: "method|lambda|module", body: "@body" },
@@ -86,5 +93,6 @@ export default {
   hasExpressionsAsStatements: true,
   mayThrow: paths("call element_reference binary yield super scope_resolution for identifier operator_assignment"),
   displaced: ["heredoc_beginning", "heredoc_body"],
+  patterns: "parenthesized_statements@left/regex",
   lists: "left_assignment_list|right_assignment_list",
 } satisfies FlowRules;

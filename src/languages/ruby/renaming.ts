@@ -143,6 +143,8 @@ export default renamingFrom({
       declineIf<Defined>("it calls super, or reads its own name", (code, { infos }) =>
         infos.some(({ node }) => ownNames(code).hasIn(node)),
       ),
+      // Before Ruby 3.4, a bare `it` in a block calls it.
+      declineIf<Defined>("a block may take its name for a parameter", (_, { name }) => name.text === "it"),
       wordInScope("a symbol has its name", nodesOf("simple_symbol bare_symbol delimited_symbol")),
       (code, defined) => (evals(code).nodes.length > 0 ? inStrings(code, defined) : undefined),
       inScope("its file calls methods by computed names", computedCalls),

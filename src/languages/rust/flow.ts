@@ -1,16 +1,10 @@
 import type { FlowRules } from "../../analysis/flow/roles.js";
-import type { TreeNode } from "../../tree/tree.js";
 import { assignments, IF_ELSE, logicalOperators } from "../shared/flow.js";
+import { followsCfg } from "./cfg.js";
 
 const LET = { role: "assignment", targets: "@pattern", values: "@value" } as const;
 const LOOP = { role: "loop", label: "label", body: "@body" } as const;
 const CLOSURE = { role: "function", at: "closure_expression|async_block|gen_block", body: "@body|block" } as const;
-
-function followsCfg({ tree, index }: TreeNode): boolean {
-  let before = index - 1;
-  while (before > tree.parent[index] && tree.parent[before] !== tree.parent[index]) before = tree.parent[before];
-  return tree.typeOf(before) === "attribute_item" && tree.text.startsWith("#[cfg(", tree.start[before]);
-}
 
 export default {
   roles: [
@@ -43,7 +37,7 @@ export default {
     ...assignments("assignment_expression|compound_assignment_expr"),
     { ...LET, at: "let_declaration/@alternative/..", otherwise: "@alternative" },
     { ...LET, at: "let_declaration|let_condition" },
-    { role: "function", at: "function_item", body: "@body" },
+    { role: "function", at: "function_item", body: "@body", isHoisted: true },
     { ...CLOSURE, where: ["move", /./], copies: () => true },
     CLOSURE,
   ],

@@ -8,6 +8,7 @@ import { HIDDEN, atMention, declineIf, oneOf, wordInScope, type Check } from "..
 import type { Definition, Owner } from "../shared/renaming/functions.js";
 import { renamingFrom } from "../shared/renaming/table.js";
 import { recordNames } from "../shared/renaming/uses.js";
+import { macroOf, macroTokensIn } from "./macros.js";
 
 /** These take expressions, and use no name's spelling, but in the message of a failure. */
 const PLAIN_MACRO = oneOf(`(?:debug_)?assert(?:_eq|_ne)? e?print(?:ln)? write(?:ln)? format format_args panic todo
@@ -19,17 +20,24 @@ const HARMLESS_ATTRIBUTE =
 /** The tokens that a macro of unknown meaning gets. */
 const opaqueTokens = nodesOf("macro_definition attribute token_tree", (node) => {
   if (node.type !== "token_tree") return true;
-  const bang = partBeside(node, "before");
-  const macro = bang?.type === "!" ? partBeside(bang, "before") : undefined;
-  return !!macro && /identifier$/.test(macro.type) && !PLAIN_MACRO.test((macro.child("name") ?? macro).text);
+  const macro = macroOf(node);
+  return macro !== undefined && !PLAIN_MACRO.test(macro);
 });
 
-/** As in `vec![S { a, b: 1 }]`, and `format!("{a}", a = 1)`. */
+/** As in `vec![S { a, b: 1 }]`, and `info!("{a}", a = 1)`. */
 const possibleFields = nodesOf("token_tree/identifier", (name) => {
+  const format = macroTokensIn(name.tree).namedArguments.get(name.index);
+  if (format) return !format.isSure;
   const [before, after] = [partBeside(name, "before")?.text ?? "", partBeside(name, "after")?.type ?? ""];
   const isInBraces = name.tree.typeOf((name.parent as TreeNode).index + 1) === "{";
   if (after === "=") return before === ",";
   return isInBraces && /^(?:[{,]|ref|mut)$/.test(before) && /^[:,}]$/.test(after);
+});
+
+const declaredInMacros = nodesOf("token_tree/identifier", ({ tree, index }) => macroTokensIn(tree).declared.has(index));
+const doubtfulStrings = nodesOf("token_tree/string_literal|raw_string_literal", (string, code) => {
+  const isSure = macroTokensIn(code.tree).formats.get(string.index)?.isSure;
+  return !isSure || opaqueTokens(code).around(string) !== undefined;
 });
 
 const attributeNames = (item: TreeNode): string[] =>
@@ -42,7 +50,7 @@ const ofMacros: readonly Check[] = [
     nodesOf("identifier", ({ text }) => text.startsWith("r#")),
   ),
   atMention("a macro takes it, and may use its spelling", opaqueTokens),
-  atMention("a macro takes it, and may read it as a field", possibleFields),
+  wordInScope("a macro takes it, and may read it as a field", possibleFields),
   // There the grammar takes `str` or `default` for a keyword.
   wordInScope(
     "a macro takes it, and may use its spelling",
@@ -107,9 +115,11 @@ export default renamingFrom({
     ...ofMacros,
     declineIf("in a pattern, its name may be a constant's", (code, { name }) => code.anywhere(CONSTANT, name.text)),
     wordInScope(HIDDEN, nodesOf("block/use_declaration block/function_item/@name")),
+    // Where a name that a macro's tokens declare ends is only guessed.
+    wordInScope("a closure or a pattern in a macro declares its name", declaredInMacros),
     wordInScope(
-      "a format string has its name",
-      nodesOf("token_tree/string_literal|raw_string_literal"),
+      "what may be a format string has its name",
+      doubtfulStrings,
       /(?<=\{)[\p{L}\p{N}_]+(?=\s*[:}])|(?<![\p{L}_])[\p{L}_][\p{L}\p{N}_]*(?=\$)/gu,
     ),
     wordInScope(
@@ -130,9 +140,10 @@ export default renamingFrom({
       return declaration && tree.typeOf(tree.parent[declaration]) !== "self_parameter" ? false : undefined;
     },
     hasQualifiedFunctions: true,
-    unrelated: nodesOf(
-      "field_identifier label|lifetime/identifier",
-      ({ parent }) => parent?.type !== "field_expression" || parent.field !== "function",
+    unrelated: nodesOf("field_identifier label|lifetime|token_tree/identifier", ({ parent, tree, index }) =>
+      parent?.type === "token_tree"
+        ? macroTokensIn(tree).namedArguments.has(index)
+        : parent?.type !== "field_expression" || parent.field !== "function",
     ),
     calledByName: { functions: /^main$/ },
     checks: [

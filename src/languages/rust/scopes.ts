@@ -1,19 +1,15 @@
 import { paths, type ScopeRules } from "../../analysis/rules.js";
 import type { TreeNode } from "../../tree/tree.js";
-import { partBeside } from "../shared/nodes.js";
+import { followsCfg } from "./cfg.js";
+import { isMemberInMacro, macroTokensIn } from "./macros.js";
 
 // By convention, a name with a capital in a pattern is a constant or a variant.
 const LOCAL = { kind: "local", names: /^\P{Lu}/u } as const;
-
-/** A macro's arguments are only tokens, so their neighbours must tell a member from a variable. */
-function isMemberInMacro(name: TreeNode): boolean {
-  if (name.parent?.type !== "token_tree") return false;
-  const [before = "", after = ""] = [partBeside(name, "before")?.type, partBeside(name, "after")?.type];
-  return /^(?:\.|::|')$/.test(before) || /^(?:::|!)$/.test(after);
-}
+const UNDER_CFG = { ...LOCAL, after: "..", when: ({ parent }: TreeNode) => followsCfg(parent as TreeNode) };
 
 export default {
-  names: "identifier|shorthand_field_identifier|self",
+  // Among a macro's tokens, the grammar takes a variable such as `str` or `default` for a keyword.
+  names: ["identifier|shorthand_field_identifier|self", "token_tree/primitive_type|default|union|gen"],
   scopes: {
     block: "block|match_arm|for_expression|while_expression|if_expression",
     function: "function_item|function_signature_item|closure_expression|function_type",
@@ -23,13 +19,28 @@ export default {
     field_pattern/* tuple_struct_pattern|struct_pattern/!@type match_pattern/!@condition parameter/@pattern
     self_parameter/self`),
   declarations: [
+    // A `let` that may be left out does not hide the earlier value. In a function's body, that may be a parameter's.
+    { ...UNDER_CFG, at: "function_item/@body/let_declaration/@pattern", reuses: "visible" },
+    { ...UNDER_CFG, at: "let_declaration/@pattern", reuses: "own" },
     { ...LOCAL, at: "let_declaration/@pattern", after: ".." },
     { ...LOCAL, at: "let_condition/@pattern", after: "..", until: "@consequence|@body", reuses: "own" },
     { ...LOCAL, at: "for_expression/@pattern", from: "@body" },
     { ...LOCAL, at: "match_arm/@pattern", reuses: "own" },
     { ...LOCAL, kind: "parameter", at: "parameters|closure_parameters/*" },
+    {
+      ...LOCAL,
+      at: "token_tree/identifier",
+      when: ({ tree, index }) => macroTokensIn(tree).declared.has(index),
+      lastSeenBy: ({ tree, index }) => macroTokensIn(tree).declared.get(index) as TreeNode,
+    },
+  ],
+  implied: [
+    {
+      at: "token_tree/string_literal|raw_string_literal",
+      names: ({ tree, index }) => macroTokensIn(tree).formats.get(index)?.names ?? [],
+    },
   ],
   members: paths(`scoped_identifier|scoped_type_identifier|label|lifetime|attribute|use_list|use_declaration/*
     macro_invocation/@macro function_item|function_signature_item|const_item|static_item|enum_variant/@name`),
-  isMember: isMemberInMacro,
+  isMember: (name) => isMemberInMacro(name) || macroTokensIn(name.tree).namedArguments.has(name.index),
 } satisfies ScopeRules;

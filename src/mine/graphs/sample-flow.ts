@@ -1,4 +1,5 @@
 // The flow is worked out on tree-sitter's tree, and laid on the sample's own tree by position.
+import { isDeepStrictEqual } from "node:util";
 import { analyse, functionAt, type Flow } from "../../analysis/flow/analyse.js";
 import { Budget } from "../../analysis/flow/budget.js";
 import { controlKinds, type FlowKind } from "../../analysis/flow/edges.js";
@@ -15,7 +16,7 @@ import {
   type GraphOptions,
   type ProgramGraph,
 } from "../../dataset/graph.js";
-import { storedToken, type Sample, type SampleFlow } from "../../dataset/sample.js";
+import { storedToken, type PlacedGraph, type Sample, type SampleFlow } from "../../dataset/sample.js";
 import { codeReader } from "../../dataset/code/sample-code.js";
 import { EMPTY_TOKEN, type Tree } from "../../tree/tree.js";
 import { Placer } from "./placer.js";
@@ -24,6 +25,7 @@ interface Nodes {
   readonly types: string[];
   readonly tokens: string[];
   readonly starts: ArrayLike<number>;
+  readonly ends: ArrayLike<number>;
   /** The graph's node for a step, and for a name. Either may be ENTRY or EXIT. */
   readonly ofStep: (node: number) => number;
   readonly ofName: (node: number) => number;
@@ -31,12 +33,26 @@ interface Nodes {
 }
 
 export class FlowOfSample implements SampleFlow {
-  hasUnknownForms = false;
-  statements = { starts: [] as number[], ends: [] as number[] };
+  private readonly stored: { readonly options: GraphOptions; readonly graph: ProgramGraph }[] = [];
 
   constructor(private readonly rolesOfFile: () => FileRoles) {}
 
+  get hasUnknownForms(): boolean {
+    return this.stored.some(({ graph }) => graph.unknownForms !== undefined);
+  }
+
+  storedGraphOf(sample: Sample, options: GraphOptions): ProgramGraph {
+    const known = this.stored.find((own) => isDeepStrictEqual(own.options, options))?.graph;
+    const graph = known ?? this.graphOf(sample, options);
+    if (!known) this.stored.push({ options, graph });
+    return graph;
+  }
+
   graphOf(sample: Sample, options: GraphOptions): ProgramGraph {
+    return this.placedGraphOf(sample, options).graph;
+  }
+
+  placedGraphOf(sample: Sample, options: GraphOptions): PlacedGraph {
     const { tree } = sample;
     if (tree.nodeCount > options.maxNodes) {
       const sizes = `${grouped(tree.nodeCount)} nodes, over ${grouped(options.maxNodes)}`;
@@ -50,10 +66,9 @@ export class FlowOfSample implements SampleFlow {
     const flowKinds = kinds.filter((kind): kind is FlowKind => kind !== "child" && kind !== "nextToken");
     const isShown = shownIn(sample, file.tree);
     const flow = analyse(file, root, flowKinds, new Budget(options.maxEdges), isShown);
-    this.hasUnknownForms = flow.unknown.size > 0;
 
     const nodes =
-      options.level === "node" ? treeNodes(sample, file) : this.statementNodes(sample, file, root, flow, isShown);
+      options.level === "node" ? treeNodes(sample, file) : statementNodes(sample, file, root, flow, isShown);
     const count = nodes.types.length;
     const edges: Partial<Record<EdgeKind, [number[], number[]]>> = {};
     for (const kind of kinds) {
@@ -66,7 +81,7 @@ export class FlowOfSample implements SampleFlow {
     lines.push(sample.lines.lineOf(tree.start[0]), sample.lines.lineOf(Math.max(tree.start[0], tree.end[0] - 1)));
     nodes.types.push(ENTRY_TYPE, EXIT_TYPE);
     nodes.tokens.push(nodes.entryToken, EMPTY_TOKEN);
-    return {
+    const graph: ProgramGraph = {
       ...(options.level === "statement" && { level: options.level }),
       types: nodes.types,
       tokens: nodes.tokens,
@@ -75,33 +90,34 @@ export class FlowOfSample implements SampleFlow {
       ...(sample.hasSyntaxError && { hasSyntaxError: true }),
       ...(flow.unknown.size > 0 && { unknownForms: flow.unknown.size }),
     };
+    return { graph, starts: nodes.starts, ends: nodes.ends };
   }
+}
 
-  private statementNodes(sample: Sample, file: FileRoles, root: number, flow: Flow, isShown: IsShown): Nodes {
-    const { start, end } = file.tree;
-    const steps = [...flow.steps.keys()].filter(isShown).sort((one, other) => one - other);
-    const numbers = new Map(steps.map((step, at) => [step, at]));
-    const [starts, ends] = [steps.map((step) => start[step]), steps.map((step) => flow.steps.get(step) as number)];
-    this.statements = { starts, ends };
-    const [placer, codeAt, owners] = [new Placer(sample.tree), codeReader(sample), flow.owners()];
-    const textAt = (from: number, to: number): string =>
-      codeAt(from, to)
-        .split("\n")
-        .flatMap((line) => line.trim() || [])
-        .join(" ") || EMPTY_TOKEN;
-    const role = file.roleOf(root);
-    const body = role?.role === "function" ? file.parts(root, role.body).at(0) : root;
-    const ofStep = (node: number): number => numbers.get(node) ?? (node === EXIT ? EXIT : ENTRY);
-    return {
-      types: steps.map((step) => sample.tree.typeOf(placer.step(start[step], end[step], file.tree.typeOf(step)))),
-      tokens: steps.map((_, at) => textAt(starts[at], ends[at])),
-      starts,
-      ofStep,
-      ofName: (node) => ofStep(owners.get(node) as number),
-      // The parameters are defined there.
-      entryToken: body === root ? EMPTY_TOKEN : textAt(start[root], body === undefined ? end[root] : start[body]),
-    };
-  }
+function statementNodes(sample: Sample, file: FileRoles, root: number, flow: Flow, isShown: IsShown): Nodes {
+  const { start, end } = file.tree;
+  const steps = [...flow.steps.keys()].filter(isShown).sort((one, other) => one - other);
+  const numbers = new Map(steps.map((step, at) => [step, at]));
+  const [starts, ends] = [steps.map((step) => start[step]), steps.map((step) => flow.steps.get(step) as number)];
+  const [placer, codeAt, owners] = [new Placer(sample.tree), codeReader(sample), flow.owners()];
+  const textAt = (from: number, to: number): string =>
+    codeAt(from, to)
+      .split("\n")
+      .flatMap((line) => line.trim() || [])
+      .join(" ") || EMPTY_TOKEN;
+  const role = file.roleOf(root);
+  const body = role?.role === "function" ? file.parts(root, role.body).at(0) : root;
+  const ofStep = (node: number): number => numbers.get(node) ?? (node === EXIT ? EXIT : ENTRY);
+  return {
+    types: steps.map((step) => sample.tree.typeOf(placer.step(start[step], end[step], file.tree.typeOf(step)))),
+    tokens: steps.map((_, at) => textAt(starts[at], ends[at])),
+    starts,
+    ends,
+    ofStep,
+    ofName: (node) => ofStep(owners.get(node) as number),
+    // The parameters are defined there.
+    entryToken: body === root ? EMPTY_TOKEN : textAt(start[root], body === undefined ? end[root] : start[body]),
+  };
 }
 
 function rootOf(file: FileRoles, { start, end }: Tree): number {
@@ -120,7 +136,7 @@ function shownIn(sample: Sample, { start, end }: Tree): IsShown {
   return (node) => node < 0 || !(end[node] <= hidden[countBelow(starts, start[node], true) - 1]?.[1]);
 }
 
-function treeNodes(sample: Sample, { tree: own }: FileRoles): Nodes {
+function treeNodes(sample: Sample, { tree: own, variables }: FileRoles): Nodes {
   const { tree } = sample;
   const [types, tokens, placer] = [[] as string[], [] as string[], new Placer(tree)];
   for (let node = 0; node < tree.nodeCount; node++) {
@@ -135,10 +151,10 @@ function treeNodes(sample: Sample, { tree: own }: FileRoles): Nodes {
   }
   function ofName(node: number): number {
     // PHP's `$x` has a leaf for its sign and one for the word.
-    const leaf = node + own.size[node] - 1;
+    const leaf = variables.implied.has(node) ? node : node + own.size[node] - 1;
     return placer.name(own.start[leaf], own.end[leaf]);
   }
-  return { types, tokens, starts: tree.start, ofStep, ofName, entryToken: EMPTY_TOKEN };
+  return { types, tokens, starts: tree.start, ends: tree.end, ofStep, ofName, entryToken: EMPTY_TOKEN };
 }
 
 function childEdges({ size, nodeCount }: Tree): [number[], number[]] {

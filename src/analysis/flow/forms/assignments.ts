@@ -1,4 +1,4 @@
-import { ERASE, IF_FALSE, IF_TRUE, READ } from "../points.js";
+import { ERASE, IF_FALSE, IF_TRUE, READ, WRITE } from "../points.js";
 import type { Assignment } from "../roles.js";
 import type { Walk, Walker } from "../walker.js";
 
@@ -7,6 +7,7 @@ export function* assignment(walker: Walker, node: number, role: Assignment): Wal
   const outer = walker.owner;
   if (role.otherwise) walker.owner = node;
   let [targets, values] = [file.parts(node, role.targets), file.parts(node, role.values)];
+  const containers = file.rules.containers ? targets.flatMap((target) => containerOf(walker, target) ?? []) : [];
   // The parts of a target such as `a[i]` are only read.
   if (targets.length === 1 && !file.isWritten[targets[0]] && (role.reads || !file.rules.isValueFirst)) {
     yield walker.value(targets[0]);
@@ -17,13 +18,13 @@ export function* assignment(walker: Walker, node: number, role: Assignment): Wal
   const itemsOf = (nodes: number[]): number[] =>
     nodes.length === 1 && file.isList[nodes[0]] ? file.parts(nodes[0], "*") : nodes;
   const [targetItems, valueItems] = [itemsOf(targets), itemsOf(values)];
-  const isPaired = targetItems.length > 1 && targetItems.length === valueItems.length;
+  const isPaired = file.rules.lists && targetItems.length > 1 && targetItems.length === valueItems.length;
   if (isPaired) [targets, values] = [targetItems, valueItems];
   const sources: number[][] = [];
   for (const value of values) {
     const readBefore = walker.reads.length;
     yield walker.values([value]);
-    sources.push(targets.length > 0 ? walker.readSince(readBefore, value) : []);
+    sources.push(targets.length + containers.length > 0 ? walker.readSince(readBefore, value) : []);
   }
   if (file.mayThrow[node]) walker.mayThrow();
   if (role.otherwise) yield unlessItFits(walker, node, role);
@@ -33,7 +34,26 @@ export function* assignment(walker: Walker, node: number, role: Assignment): Wal
   for (const [at, target] of targets.entries())
     yield walker.values([target], walker.owner, isPaired ? sources[at] : all);
   if (role.isConditional && walker.at !== before) walker.points.link(before, walker.advance(walker.point()));
+  for (const name of containers) create(walker, name, all);
   walker.owner = outer;
+}
+
+function containerOf({ file }: Walker, target: number): number | undefined {
+  let node = target;
+  while (file.isContainer[node + 1]) node++;
+  return node === target ? undefined : node;
+}
+
+/** Whether the variable can be new here is known only once all the points are. */
+function create(walker: Walker, name: number, sources: readonly number[]): void {
+  const variable = walker.variableAt(name);
+  if (!variable) return;
+  const [test, outerSources] = [walker.advance(walker.point()), walker.sources];
+  walker.sources = [];
+  walker.access(variable, name, WRITE);
+  walker.sources = outerSources;
+  walker.points.creations.set(walker.at, { test, sources });
+  walker.points.link(test, walker.advance(walker.point()));
 }
 
 function* unlessItFits(walker: Walker, node: number, { otherwise }: Assignment): Walk {
@@ -58,7 +78,11 @@ export function* deletion(walker: Walker, node: number): Walk {
 function accessAll(walker: Walker, target: number, actions: readonly number[]): void {
   const { tree, isWritten } = walker.file;
   for (let node = target; node < target + tree.size[target]; node++) {
-    const variable = isWritten[node] ? walker.variableAt(node) : undefined;
-    if (variable) for (const action of actions) walker.access(variable, node, action);
+    if (!isWritten[node]) continue;
+    const variable = walker.variableAt(node);
+    for (const action of actions) {
+      if (variable) walker.access(variable, node, action);
+      else walker.accessImplied(node, action);
+    }
   }
 }

@@ -41,6 +41,7 @@ function* call(walker: Walker, node: number, role: FunctionRole): Walk {
   const { file, sources } = walker;
   const body = file.parts(node, role.body).at(0);
   walker.sources = [];
+  walker.accessImplied(node);
   yield walker.range(node + 1, body ?? node + file.tree.size[node]);
   yield walker.operands(node, role.body);
   walker.sources = sources;

@@ -2,6 +2,7 @@ import { NONE } from "../digraph.js";
 import { IF_FALSE, IF_TRUE, NEXT, THROWS } from "../points.js";
 import type { Jump } from "../roles.js";
 import type { Target, Walk, Walker } from "../walker.js";
+import { assignment } from "./assignments.js";
 import { startOf } from "./branches.js";
 
 export function* labelled(walker: Walker, node: number, name: string, walk: Walk): Walk {
@@ -14,7 +15,8 @@ export function* labelled(walker: Walker, node: number, name: string, walk: Walk
 export function* jump(walker: Walker, node: number, role: Jump, step: number): Walk {
   const outer = walker.owner;
   walker.owner = step;
-  yield walker.children(node);
+  const { targets, values } = role;
+  yield targets ? assignment(walker, node, { role: "assignment", targets, values }) : walker.children(node);
   walker.owner = outer;
   const point = walker.endStep(step);
   if (role.isConditional) walker.advance(walker.point(), IF_FALSE);

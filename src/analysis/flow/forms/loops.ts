@@ -1,5 +1,5 @@
 import { NONE } from "../digraph.js";
-import { IF_FALSE, IF_TRUE } from "../points.js";
+import { IF_FALSE, IF_TRUE, WRITE } from "../points.js";
 import type { Comprehension, Loop } from "../roles.js";
 import type { Walk, Walker } from "../walker.js";
 
@@ -46,6 +46,7 @@ function* nextItem(walker: Walker, node: number, role: Loop, head: number, done:
   const step = walker.endStep(node, file.parts(node, role.body).at(0) ?? NONE);
   if (!role.isEndless) walker.points.link(step, done, IF_FALSE);
   walker.advance(walker.point(), IF_TRUE);
+  walker.accessImplied(node, WRITE, node);
   yield walker.values(file.parts(node, role.targets), node, sources);
 }
 

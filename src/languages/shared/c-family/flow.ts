@@ -6,6 +6,12 @@ const NEVER_RETURNS =
   /^(?:std::)?(?:abort|_?exit|_Exit|quick_exit|(?:sig)?longjmp|terminate|(?:__builtin_)?unreachable)$/;
 const DIRECTIVES = "#if|#ifdef|#ifndef|#elif|#elifdef|#elifndef|#else|#endif|\n";
 const CASE = { role: "case", at: "case_statement", body: "!@value", fallsThrough: true } as const;
+const ASM = {
+  role: "assignment",
+  at: "gnu_asm_expression",
+  targets: "@output_operands/*/@value",
+  values: "@input_operands/*/@value",
+} as const;
 
 export const roles: readonly Role[] = [
   ...directives,
@@ -13,6 +19,8 @@ export const roles: readonly Role[] = [
   { role: "ignored", at: DIRECTIVES },
   // Its operand is not evaluated.
   { role: "ignored", at: "sizeof_expression|alignof_expression|decltype" },
+  // A macro need not run a block that it is given.
+  { role: "branch", at: "argument_list/compound_statement", condition: [], then: "*" },
   { role: "block", at: "compound_statement|else_clause|attributed_statement|preproc_else|seh_finally_clause" },
   { role: "block", at: "labeled_statement", label: "@label", parts: "!@label" },
   { role: "group", at: "expression_statement|parenthesized_expression" },
@@ -52,6 +60,8 @@ export const roles: readonly Role[] = [
   { role: "jump", at: "call_expression", where: ["@function", NEVER_RETURNS], to: "halt" },
   ...assignments("assignment_expression"),
   { role: "assignment", at: "update_expression", targets: "@argument", reads: true },
+  { ...ASM, where: ["@output_operands", /"\+/], reads: true },
+  ASM,
   { role: "assignment", at: ["init_declarator", "declaration/@value/.."], targets: "@declarator", values: "@value" },
 ];
 

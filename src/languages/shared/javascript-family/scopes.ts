@@ -23,6 +23,8 @@ export default {
     { ...VAR, at: "for_in_statement/@left", when: (left) => keywordOf(left) === "var" },
     { ...LET, at: "for_in_statement/@left", when: (left) => keywordOf(left) !== undefined },
     { ...LET, at: ["lexical_declaration/*", "catch_clause/@parameter"] },
+    // TypeScript's grammar has `using a = b` as an assignment.
+    { ...LET, at: "using/../variable_declarator|@left" },
     { kind: "parameter", at: ["formal_parameters/*", "arrow_function/@parameter"], isHoisted: true },
     { kind: "function", at: `${DECLARED}|function_expression|generator_function/@name`, isHoisted: true },
     { kind: "class", at: "class_declaration|class/@name", isHoisted: true },
