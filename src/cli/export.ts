@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
 import type { ExportResult } from "../dataset/export/export-dataset.js";
 import type { ExportOptions } from "../dataset/export/options.js";
-import { exportedHoldouts } from "../dataset/export/targets.js";
+import { exportedHoldouts } from "../dataset/export/target.js";
 import { print, printJson } from "./output.js";
 import { openProgressBar } from "./progress-bar.js";
 
@@ -15,10 +15,13 @@ interface ExportFlags extends ExportOptions {
 export function addExport(program: Command): void {
   program
     .command("export")
-    .description("write the files that the original code2seq or code2vec trains on")
+    .description("write the files that the trainers of code2seq, code2vec or TreeLSTMs read")
     .argument("<dataset>", "a mined dataset with train, val and test")
-    .requiredOption("--to <trainer>", "code2seq or code2vec")
-    .requiredOption("-o, --output <prefix>", "what the files' paths start with, such as out/java")
+    .requiredOption("--to <trainer>", "code2seq, code2vec, jetbrains-code2seq or embeddings-for-trees")
+    .requiredOption(
+      "-o, --output <prefix>",
+      "what the files' paths start with, such as out/java; for JetBrains' trainers, a folder",
+    )
     .option("--language <name>", "which language, where the dataset has several")
     .option("--max-contexts <number>", "the contexts that the model sees of a sample", Number)
     .option("--max-train-contexts <number>", "code2seq: the contexts kept of a training sample", Number)
@@ -42,20 +45,22 @@ async function run(dataset: string, flags: ExportFlags): Promise<void> {
   else print(asText(result));
 }
 
-function asText({ to, files, holdouts, vocabularies, settings, command }: ExportResult): string {
+function asText({ files, holdouts, vocabularies, configFile, settings, notes, command }: ExportResult): string {
+  const areTrees = files.train.endsWith(".jsonl");
   const lines = exportedHoldouts.map((holdout) => {
     const { written, empty } = holdouts[holdout];
-    const leftOut = empty > 0 ? `, leaving out ${grouped(empty)} with no context` : "";
+    const leftOut = empty > 0 ? `, leaving out ${grouped(empty)} with no ${areTrees ? "edge" : "context"}` : "";
     return `${files[holdout]}: ${plural(written, "sample")}${leftOut}`;
   });
   const { tokens, paths, labels } = vocabularies;
   lines.push(
-    `${files.dict}: ${grouped(tokens)} token, ${grouped(paths)} path and ${grouped(labels)} label entries`,
+    `${files.dict}: ${grouped(tokens)} token, ${grouped(paths)} ${areTrees ? "node type" : "path"} and ${grouped(labels)} label entries`,
     "",
   );
-  const changes = Object.entries(settings).map(([name, value]) => `  ${name} = ${value}`);
-  if (changes.length > 0) lines.push(`In ${to}'s config.py, set:`, ...changes);
-  lines.push(`To train, in ${to}'s checkout:`, `  ${command.map(shellWord).join(" ")}`);
+  const sign = configFile.endsWith(".py") ? " =" : ":";
+  const changes = Object.entries(settings).map(([name, value]) => `  ${name}${sign} ${JSON.stringify(value)}`);
+  if (changes.length > 0) lines.push(`In the trainer's ${configFile}, set:`, ...changes);
+  lines.push(...notes, `To train, in its checkout:`, `  ${command.map(shellWord).join(" ")}`);
   return lines.join("\n");
 }
 

@@ -229,3 +229,68 @@ test("the command prints the settings and the command that the trainer needs", a
   expect(treemill(args)).toMatchObject({ status: 2, stderr: expect.stringContaining("--force") });
   expect(JSON.parse(treemill([...args, "--force", "--json"]).stdout).files.dict).toBe(`${output}.dict.c2s`);
 });
+
+describe("JetBrains' trainers", () => {
+  const many = `class A { void addAll() { f(${Array.from({ length: 130 }, (_, at) => `g(a${at})`).join()}); } }`;
+
+  test("code2seq gets a folder of unpadded lines, with a uniform choice of contexts outside training", async () => {
+    const from = await dataset(holdouts(many, many), { name: "code2seq", length: 12 });
+    const { rows, written, settings, output } = await exported(from, "jetbrains-code2seq", { maxContexts: 20 });
+    expect(Object.keys(written)).toEqual(
+      ["test.c2s", "train.c2s", "val.c2s", "vocabulary.pkl"].map((name) => `java/${name}`),
+    );
+    const [{ contexts }] = await collect(openDataset(from).samples({ holdout: "val" }));
+    const all = contexts.map(({ start, path, end }) => `${start},${path.join("|")},${end}`);
+    const [[label, ...kept]] = rows("val");
+    expect([label, kept.length, kept.filter((context) => !all.includes(context))]).toEqual(["add|all", 20, []]);
+    expect(all.indexOf(kept.at(-1))).toBeGreaterThan(all.length / 2);
+    expect(rows("test")[0]).not.toContain("");
+    expect(settings).toMatchObject({ data_folder: output, "data.labels_count": 1, "data.max_context": 20 });
+    expect(settings["data.tokens_count"]).toBeLessThan(20);
+  });
+
+  test.each(["json AST", "parquet"])(
+    "embeddings-for-trees gets the trees of %s under its own keys",
+    async (storage) => {
+      const from = await dataset(holdouts(method, many), storage);
+      const { files, notes } = await exported(from, "embeddings-for-trees");
+      const [{ ast }] = await collect(openDataset(from).samples({ holdout: "train" }));
+      expect(JSON.parse(readFileSync(files.train, "utf8"))).toEqual({
+        label: "get|size",
+        tree: ast.map(({ token, typeLabel, children }) => ({ token, nodeType: typeLabel, children })),
+      });
+      expect(notes).toEqual([expect.stringContaining("skips 1 tree of over 250 nodes")]);
+    },
+  );
+
+  test.skipIf(hasNoPython)("the vocabulary is Counters of the training data, without special words", async () => {
+    const files = {
+      "train/<EOS>/A.java": "class A { int aB = aB; }",
+      "train/a/B.java": "",
+      "val/a/C.java": method,
+      "test/a/D.java": method,
+    };
+    const result = await exported(await dataset(files, "json AST", { label: "folder name" }), "embeddings-for-trees");
+    expect(result.holdouts.train).toEqual({ written: 1, empty: 1 });
+    expect(unpickled(result.files.dict)).toEqual([
+      {
+        label: { "%3CEOS>": 1 },
+        token: expect.objectContaining({ a: 3, b: 2 }),
+        nodeType: expect.objectContaining({ identifier: 3 }),
+      },
+    ]);
+    const script = "import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb'))['label'].most_common())";
+    expect(spawnSync("python3", ["-c", script, result.files.dict], { encoding: "utf8" }).stdout).toBe(
+      "[('%3CEOS>', 1)]\n",
+    );
+  });
+
+  test("one trainer's export does not replace the other's vocabulary", async () => {
+    const from = await dataset(holdouts(method), ["code2seq", "json AST"]);
+    const { output } = await exported(from, "jetbrains-code2seq");
+    await exportDataset(from, { to: "jetbrains-code2seq", output, force: true });
+    await expect(exportDataset(from, { to: "embeddings-for-trees", output, force: true })).rejects.toThrow(
+      /vocabulary.pkl is in the way/,
+    );
+  });
+});

@@ -5,20 +5,28 @@ import { WordCounter } from "../../core/word-counter.js";
 import { Output, resultFiles } from "../../runtime/output/output.js";
 import { readHead } from "../../runtime/output/whole-file.js";
 import { planExport, type ExportOptions, type ExportPlan } from "./options.js";
-import { isPickledDictionary, pickle } from "./pickle.js";
 import { ShuffledLines } from "./shuffled-lines.js";
-import { exportedHoldouts, type ExportedHoldout, type ExportVocabularies } from "./targets.js";
+import {
+  exportedHoldouts,
+  type ExportedHoldout,
+  type ExportVocabularies,
+  type LineFacts,
+  type WordUse,
+} from "./target.js";
 import { DATASET } from "../manifest.js";
 
 export interface ExportResult {
   readonly to: string;
   readonly files: Readonly<Record<ExportedHoldout | "dict", string>>;
-  /** `empty` counts the samples that were left out for having no context. */
+  /** `empty` counts the samples that were left out for having no context, or a tree of one node. */
   readonly holdouts: Readonly<Record<ExportedHoldout, { readonly written: number; readonly empty: number }>>;
   /** The size of each. */
   readonly vocabularies: ExportVocabularies<number>;
-  /** What to change in the trainer's config.py. */
-  readonly settings: Readonly<Record<string, number>>;
+  /** In the trainer's checkout, and what to change in it. */
+  readonly configFile: string;
+  readonly settings: Readonly<Record<string, number | string>>;
+  /** What else to know before training. */
+  readonly notes: readonly string[];
   /** The command that trains, word by word, to be run in the trainer's checkout. */
   readonly command: readonly string[];
 }
@@ -27,9 +35,9 @@ export interface ExportResult {
 export type ExportProgress = (steps: number, totalSteps: number) => void;
 
 // Matches a subtoken that is one of the trainers' special words, such as <PAD>. Unescaped, it would replace that word.
-const RESERVED = /(?<=^|\|)<(?=(?:PAD|UNK|S|\/S|OOV|PAD_OR_OOV)>(?:$|\|))/g;
+const RESERVED = /(?<=^|\|)<(?=(?:PAD|UNK|SOS|EOS|S|\/S|OOV|PAD_OR_OOV)>(?:$|\|))/g;
 
-/** Writes the padded files and pickled dictionaries that the original code2seq or code2vec trains on. */
+/** Writes the files and the pickled dictionaries that an outside trainer reads. */
 export async function exportDataset(
   folder: string,
   options: ExportOptions,
@@ -42,20 +50,20 @@ export async function exportDataset(
   // No trainer starts without the dictionaries, so they are the marker: old and new files are never used together.
   const kind = {
     noun: "an export",
-    recognizes: (file: string) => isPickledDictionary(readHead(file)),
+    recognizes: (file: string) => plan.target.isDictionary(readHead(file)),
     files: data.flatMap((name) => [name, ...caches.map((ending) => name + ending)]),
   };
   const output = Output.file(files.dict, kind, { inputs: resultFiles(folder, DATASET), force: options.force ?? false });
   return output.write(() => new Exporter(plan, output, onProgress).write());
 }
 
-function pathsOf({ prefix, target }: ExportPlan): ExportResult["files"] {
-  const pathOf = (file: string): string => `${prefix}.${file}.${target.extension}`;
+function pathsOf({ output, target }: ExportPlan): ExportResult["files"] {
+  const pathOf = (part: keyof ExportResult["files"]): string => target.pathOf(output, part);
   return { train: pathOf("train"), val: pathOf("val"), test: pathOf("test"), dict: pathOf("dict") };
 }
 
 class Exporter {
-  private longestPath = 0;
+  private readonly facts: LineFacts = { longestPath: 0, largeTrees: 0 };
   private steps = 0;
 
   constructor(
@@ -65,28 +73,29 @@ class Exporter {
   ) {}
 
   async write(): Promise<ExportResult> {
-    const { target, prefix, limits } = this.plan;
+    const { target, output, limits } = this.plan;
     const [vocabularies, train] = await this.writeTraining();
     const val = await this.writeHoldout("val", this.lines("val"), vocabularies);
     const test = await this.writeHoldout("test", this.lines("test"), vocabularies);
 
-    const exported = { limits, vocabularies, trainingSamples: train.written, longestPath: this.longestPath };
-    const { tokens, paths, labels } = vocabularies;
-    await this.output.stage(this.output.marker, pickle(tokens, paths, labels, ...target.trailer(exported)));
+    const exported = { output, limits, vocabularies, trainingSamples: train.written, ...this.facts };
+    await this.output.stage(this.output.marker, target.dictionary(exported));
 
-    const files = pathsOf(this.plan);
+    const { tokens, paths, labels } = vocabularies;
     const changed = Object.entries(target.settings(exported)).filter(([, [usual, needed]]) => needed !== usual);
     return {
       to: target.name,
-      files,
+      files: pathsOf(this.plan),
       holdouts: { train, val, test },
       vocabularies: { tokens: tokens.size, paths: paths.size, labels: labels.size },
+      configFile: target.configFile,
       settings: Object.fromEntries(changed.map(([name, [, needed]]) => [name, needed])),
-      command: ["python3", `${target.name}.py`, "--data", prefix, "--test", files.val, target.saveFlag, "models/model"],
+      notes: target.notes?.(exported) ?? [],
+      command: target.command(exported),
     };
   }
 
-  /** A dataset is in order of path, and the trainers shuffle only 10,000 lines at a time, so it is shuffled here. */
+  /** A dataset is in order of path, and the original trainers shuffle only 10,000 lines at a time, so it is shuffled here. */
   private async writeTraining(): Promise<[ExportVocabularies, ExportResult["holdouts"]["train"]]> {
     const { limits, seed } = this.plan;
     const tokens = new WordCounter(limits.maxTokens);
@@ -102,23 +111,18 @@ class Exporter {
     }
   }
 
-  /** Each sample that has contexts, as the original extractor would write it. */
+  /** Each sample that the trainer can use, as its own extractor would write it. */
   private async *lines(holdout: ExportedHoldout, counters?: ExportVocabularies<WordCounter>): AsyncGenerator<string> {
-    const { target, dataset, language } = this.plan;
-    const counted = (text: string, counter?: WordCounter): string => {
+    const { target, dataset, storage, language } = this.plan;
+    const use: WordUse = (text, vocabulary) => {
       const safe = text.includes("<") ? text.replace(RESERVED, "%3C") : text;
-      if (counter) for (const entry of target.entriesOf(safe)) counter.add(entry);
+      if (counters) for (const entry of target.entriesOf(safe, vocabulary)) counters[vocabulary].add(entry);
       return safe;
     };
-    const { tokens, paths, labels } = counters ?? {};
-    for await (const { label, contexts } of dataset.samples({ storage: target.name, language, holdout })) {
+    for await (const sample of dataset.samples({ storage, language, holdout })) {
       this.advance();
-      if (!contexts?.length) continue;
-      const fields = contexts.map(({ start, path, end }) => {
-        this.longestPath = Math.max(this.longestPath, path.length);
-        return `${counted(start, tokens)},${counted(target.spellPath(path), paths)},${counted(end, tokens)}`;
-      });
-      yield `${counted(label, labels)} ${fields.join(" ")}`;
+      const line = target.lineOf(sample, use, this.facts);
+      if (line !== undefined) yield line;
     }
   }
 
@@ -133,25 +137,23 @@ class Exporter {
     vocabularies: ExportVocabularies,
   ): Promise<{ written: number; empty: number }> {
     const { target, limits, seed, dataset, language } = this.plan;
-    const limit = holdout === "train" ? limits.maxTrainContexts : limits.maxContexts;
-    const random = new Random(seed, holdout);
+    const context = { holdout, limits, random: new Random(seed, holdout), vocabularies };
     let written = 0;
     const advance = this.advance.bind(this);
-    async function* padded(): AsyncGenerator<string> {
+    async function* fitted(): AsyncGenerator<string> {
       for await (const line of lines) {
         advance();
-        const [label, ...contexts] = line.split(" ");
-        const kept = target.choose(contexts, limit, random, vocabularies);
-        if (kept.length === 0) continue;
+        const kept = target.fit(line, context);
+        if (kept === undefined) continue;
         written++;
-        // The trainers read CSV, with as many fields in every holdout as in training.
-        yield `${label} ${kept.join(" ")}${" ".repeat(limits.maxTrainContexts - kept.length)}\n`;
+        yield `${kept}\n`;
       }
     }
-    await this.output.stage(basename(pathsOf(this.plan)[holdout]), padded());
+    await this.output.stage(basename(pathsOf(this.plan)[holdout]), fitted());
     if (written === 0) {
+      const orPaths = target.content === "path context" ? ", or mine with a greater length and width" : "";
       throw new TreemillError(
-        `No sample in the ${holdout} holdout has a path context that ${target.name} could use. Add sources to it, or mine with a greater length and width.`,
+        `No sample in the ${holdout} holdout has a ${target.content} that ${target.name} could use. Add sources to it${orPaths}.`,
       );
     }
     return { written, empty: (dataset.manifest.holdouts[language][holdout] ?? 0) - written };

@@ -5,13 +5,14 @@ import { suggest } from "../../core/suggest.js";
 import { findLanguageAmong } from "../../languages/registry.js";
 import type { Manifest } from "../manifest.js";
 import { openDataset, type Dataset } from "../open-dataset.js";
-import { exportedHoldouts, exportTargets, type ExportLimits, type ExportTarget } from "./targets.js";
+import { exportedHoldouts, type ExportLimits, type ExportTarget } from "./target.js";
+import { exportTargets } from "./targets.js";
 
 /** A limit that is left out has the original's default. */
 export interface ExportOptions extends Partial<ExportLimits> {
-  /** `code2seq` or `code2vec`. */
+  /** `code2seq`, `code2vec`, `jetbrains-code2seq` or `embeddings-for-trees`. */
   readonly to: string;
-  /** What the files' paths start with: `out/java` gives `out/java.train.c2s`. */
+  /** What the files' paths start with: `out/java` gives `out/java.train.c2s`. For JetBrains' trainers, a folder. */
   readonly output: string;
   /** Needed only where the dataset has several. */
   readonly language?: string;
@@ -24,10 +25,12 @@ export interface ExportOptions extends Partial<ExportLimits> {
 /** An export whose options and dataset have been checked. */
 export interface ExportPlan {
   readonly target: ExportTarget;
-  readonly prefix: string;
+  /** Absolute. */
+  readonly output: string;
   readonly limits: ExportLimits;
   readonly seed: number;
   readonly dataset: Dataset;
+  readonly storage: string;
   readonly language: string;
 }
 
@@ -38,14 +41,15 @@ export function planExport(folder: string, options: ExportOptions): ExportPlan {
     const names = exportTargets.map(({ name }) => name);
     throw new UsageError(`treemill cannot export to "${to}". ${suggest(to, names)}`);
   }
-  if (/(^|[/\\])\.{0,2}$/.test(output)) {
+  if (!target.isFolder && /(^|[/\\])\.{0,2}$/.test(output)) {
     throw new UsageError(`The output "${output}" must end in the start of a file name, as in out/java.`);
   }
   checkWholeNumber("seed", seed, 0);
   const limits = limitsOf(options, target);
   const dataset = openDataset(folder);
-  const language = checkDataset(folder, dataset.manifest, target.name, options.language);
-  return { target, prefix: resolve(output), limits, seed, dataset, language };
+  const storage = chooseStorage(folder, dataset.manifest, target);
+  const language = chooseLanguage(folder, dataset.manifest, options.language);
+  return { target, output: resolve(output), limits, seed, dataset, storage, language };
 }
 
 function limitsOf(options: ExportOptions, { name, defaults }: ExportTarget): ExportLimits {
@@ -77,15 +81,18 @@ function flagOf(key: keyof ExportOptions): string {
   return `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
 }
 
-/** The language to export. Refuses a dataset that the trainer could not use. */
-function checkDataset(folder: string, manifest: Manifest, trainer: string, wanted?: string): string {
-  const storages = manifest.storages.map(({ config }) => config.name);
-  if (!storages.includes(trainer)) {
-    throw new TreemillError(
-      `An export to ${trainer} needs the ${trainer} storage, and ${folder} has: ${storages.join(", ")}. Mine it again with --storage ${trainer}.`,
-    );
-  }
+function chooseStorage(folder: string, manifest: Manifest, { name, storages }: ExportTarget): string {
+  const present = manifest.storages.map(({ config }) => config.name);
+  const storage = storages.find((one) => present.includes(one));
+  if (storage) return storage;
+  const flag = storages[0].includes(" ") ? `'${storages[0]}'` : storages[0];
+  throw new TreemillError(
+    `An export to ${name} needs the ${storages.join(" or ")} storage, and ${folder} has: ${present.join(", ")}. Mine it again with --storage ${flag}.`,
+  );
+}
 
+/** Refuses one that lacks a holdout. */
+function chooseLanguage(folder: string, manifest: Manifest, wanted?: string): string {
   const languages = Object.keys(manifest.holdouts);
   const language = wanted === undefined ? languages.length === 1 && languages[0] : findLanguageAmong(wanted, languages);
   if (!language)

@@ -4,6 +4,8 @@ const PROTOCOL_2 = Buffer.of(0x80, 2);
 const EMPTY_DICT = Buffer.from("}");
 const SETITEM = Buffer.from("s");
 const STOP = Buffer.from(".");
+const COUNTER = Buffer.from("ccollections\nCounter\n");
+const CALL_WITH_ONE = Buffer.of(0x85, 0x52);
 const BINUNICODE = 0x58;
 const BININT = 0x4a;
 const LONG1 = 0x8a;
@@ -12,14 +14,32 @@ const LONG1 = 0x8a;
 export function* pickle(...values: (number | ReadonlyMap<string, number>)[]): Generator<Buffer> {
   for (const value of values) {
     yield PROTOCOL_2;
-    if (typeof value === "number") {
-      yield integer(value);
-    } else {
-      yield EMPTY_DICT;
-      for (const [word, count] of value) yield Buffer.concat([text(word), integer(count), SETITEM]);
-    }
+    if (typeof value === "number") yield integer(value);
+    else yield* dictionary(value);
     yield STOP;
   }
+}
+
+/** The pieces of one pickle: a dictionary of `collections.Counter`s. */
+export function* pickleCounters(counters: Readonly<Record<string, ReadonlyMap<string, number>>>): Generator<Buffer> {
+  yield* [PROTOCOL_2, EMPTY_DICT];
+  for (const [name, counts] of Object.entries(counters)) {
+    yield* [text(name), COUNTER];
+    yield* dictionary(counts);
+    yield* [CALL_WITH_ONE, SETITEM];
+  }
+  yield STOP;
+}
+
+/** Whether `pickleCounters` wrote these bytes, with this counter first. */
+export function startsCounters(bytes: Buffer, name: string): boolean {
+  const start = Buffer.concat([PROTOCOL_2, EMPTY_DICT, text(name), COUNTER]);
+  return start.equals(bytes.subarray(0, start.length));
+}
+
+function* dictionary(counts: ReadonlyMap<string, number>): Generator<Buffer> {
+  yield EMPTY_DICT;
+  for (const [word, count] of counts) yield Buffer.concat([text(word), integer(count), SETITEM]);
 }
 
 /** Whether `pickle` wrote these bytes for a dictionary. Python's pickler has a memo opcode before the first key. */
