@@ -21,6 +21,7 @@ export { splitFunctions, type Enclosing, type FunctionInfo, type Parameter } fro
 
 export { exportDataset, type ExportResult } from "./dataset/export/export-dataset.js";
 export type { ExportOptions } from "./dataset/export/options.js";
+export { manifestSchema, metadataSchema } from "./dataset/json-schemas.js";
 export type { Counts, Manifest } from "./dataset/manifest.js";
 export type { Metadata, MetadataLine, Skipped } from "./dataset/metadata.js";
 export { openDataset, type Dataset, type DatasetPart } from "./dataset/open-dataset.js";

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { resolveStudy } from "../src/study/resolve-study.js";
 import { studySchema } from "../src/study/study-json-schema.js";
-import { configSchema } from "../src/index.js";
+import { configSchema, manifestSchema, metadataSchema } from "../src/index.js";
 import { resolveSettings } from "../src/mine/settings/resolve.js";
 import { resolveTrainingConfig } from "../src/models/resolve-config.js";
 import { languageTable } from "./language-table.js";
@@ -20,6 +20,8 @@ const isValidStudy = new Ajv({ strictTypes: false }).compile(studySchema());
 test("the schema and the reference are up to date (npm run generate)", async () => {
   await expect(`${JSON.stringify(configSchema(), null, 2)}\n`).toMatchFileSnapshot("../config.schema.json");
   await expect(`${JSON.stringify(studySchema(), null, 2)}\n`).toMatchFileSnapshot("../study.schema.json");
+  await expect(`${JSON.stringify(manifestSchema(), null, 2)}\n`).toMatchFileSnapshot("../manifest.schema.json");
+  await expect(`${JSON.stringify(metadataSchema(), null, 2)}\n`).toMatchFileSnapshot("../metadata.schema.json");
   await expect(referencePage()).toMatchFileSnapshot("../docs/reference/config.md");
 });
 

@@ -1,5 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { format } from "fast-csv";
@@ -21,11 +30,16 @@ export function folder(files = {}) {
   return path;
 }
 
-/** Every file under a folder, by relative path. */
-export function contents(path, except = ["manifest.json"]) {
+/** Every file under a folder, by relative path. By default not a dataset's manifest and cards, which name its input. */
+export function contents(path, except = ["manifest.json", ...cardsIn(path)]) {
   const names = readdirSync(path, { recursive: true }).filter((name) => statSync(join(path, name)).isFile());
   const kept = names.filter((name) => !except.includes(name)).sort();
   return Object.fromEntries(kept.map((name) => [name, readFileSync(join(path, name), "utf8")]));
+}
+
+function cardsIn(path) {
+  const manifest = join(path, "manifest.json");
+  return existsSync(manifest) ? (readFileSync(manifest, "utf8").match(/[^"]*README\.md(?=")/g) ?? []) : [];
 }
 
 /** A list of objects as CSV with a header. */

@@ -1,4 +1,5 @@
-import { existsSync, readFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Counter } from "../core/counting.js";
 import { messageOf, TreemillError, UsageError } from "../core/errors.js";
@@ -13,6 +14,7 @@ export const FORMAT_VERSION = 4;
 /** Rises when the same source, parser and config come to give other samples. */
 export const MINING_REVISION = 2;
 export const MANIFEST_FILE = "manifest.json";
+export const CARD_FILE = "README.md";
 
 /** In each part, `found` is the sum of the rest. An archive's entry and a table's row count as a file. */
 export interface Counts {
@@ -82,6 +84,8 @@ export interface Manifest {
   readonly warnings: readonly string[];
   /** By path. `ast_{0..9}.dot` stands for ten files, summed as if joined in order. */
   readonly checksums: Readonly<Record<string, Checksum>>;
+  /** Since format 4: the SHA-256 of each card, by path. A card may be edited, and is then no longer treemill's. */
+  readonly cards?: Readonly<Record<string, string>>;
 }
 
 export function emptyCounts(): Counts {
@@ -128,12 +132,25 @@ export function readManifest(folder: string): Manifest {
   return manifest as Manifest;
 }
 
+export function cardDigest(card: string | Uint8Array): string {
+  return createHash("sha256").update(card).digest("hex");
+}
+
+function ownFiles(folder: string): string[] {
+  const { checksums, cards = {} } = readManifest(folder);
+  const isUnedited = (name: string): boolean => {
+    const file = join(folder, name);
+    return existsSync(file) && statSync(file).isFile() && cardDigest(readFileSync(file)) === cards[name];
+  };
+  return [...Object.keys(checksums).flatMap(expandSeries), ...Object.keys(cards).filter(isUnedited)];
+}
+
 /** A dataset as an output. Its manifest lists its files. */
 export const DATASET: FolderKind = {
   noun: "a dataset",
   marker: MANIFEST_FILE,
   // The other names depend on the input, and are checked as they come.
-  files: [SKIPPED_FILE],
+  files: [SKIPPED_FILE, CARD_FILE],
   // Shards and Slurm's files may lie in the folder that they are merged into.
   tolerates: /^(?:shard-\d+-of-\d+|treemill-slurm)$/,
   keepsUnfinished: true,
@@ -144,5 +161,5 @@ export const DATASET: FolderKind = {
       throw new UsageError(`${messageOf(error)} --force leaves it alone: move it, or choose another output folder.`);
     }
   },
-  filesOf: (marker) => Object.keys(readManifest(dirname(marker)).checksums).flatMap(expandSeries),
+  filesOf: (marker) => ownFiles(dirname(marker)),
 };

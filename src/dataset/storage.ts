@@ -1,6 +1,7 @@
 import { NEWLINE, type ByteWriter } from "../core/bytes.js";
 import type { OptionShape, OptionsOf, OptionValues, Step } from "../core/step.js";
 import type { Range } from "../tree/positions.js";
+import type { Features } from "./card/features.js";
 import type { ProgramGraph } from "./graph.js";
 import type { Holdout, Sample } from "./sample.js";
 import type { StorageOutput } from "./storage-output.js";
@@ -127,6 +128,8 @@ export interface Storage<Shape extends OptionShape = OptionShape, Dictionary = u
   readonly form?: SampleForm;
   /** Whether a sample reads back with its source text, as `code`. */
   readonly keepsCode?: boolean;
+  /** Its JSONL or Parquet file in each holdout, for the dataset's card. JSONL needs `features`. */
+  readonly table?: { readonly file: string; features?(options: OptionsOf<Shape>): Features };
   readonly lines?: LineFormat<Shape>;
   /** For a storage without `lines`. */
   read?(folder: LanguageFolder, holdout: Holdout, options: OptionsOf<Shape>): AsyncIterable<StoredSample>;

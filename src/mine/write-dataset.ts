@@ -1,8 +1,16 @@
 import { join } from "node:path";
 import { messageOf, UsageError } from "../core/errors.js";
 import { ownPackage } from "../core/package.js";
+import { cardsOf } from "../dataset/card/card.js";
 import { Journal } from "../dataset/journal.js";
-import { FORMAT_VERSION, MINING_REVISION, readManifest, type Manifest, type SplitCounts } from "../dataset/manifest.js";
+import {
+  cardDigest,
+  FORMAT_VERSION,
+  MINING_REVISION,
+  readManifest,
+  type Manifest,
+  type SplitCounts,
+} from "../dataset/manifest.js";
 import type { Skipped } from "../dataset/metadata.js";
 import { openDataset } from "../dataset/open-dataset.js";
 import { StagedFiles } from "../dataset/staged-files.js";
@@ -63,6 +71,15 @@ export function writeDataset(output: Output, content: DatasetContent, options: R
     await output.publish();
     return written;
   });
+}
+
+async function withCards(output: Output, manifest: Manifest): Promise<Manifest> {
+  const cards: Record<string, string> = {};
+  for (const [path, card] of cardsOf(manifest)) {
+    await output.stage(path, card);
+    cards[path] = cardDigest(card);
+  }
+  return { ...manifest, cards };
 }
 
 async function keepFinished(output: Output, { run }: DatasetContent): Promise<Written> {
@@ -126,7 +143,7 @@ async function stage(output: Output, content: DatasetContent, goesOn: boolean, o
       warnings: [...content.warnings],
       checksums: await finalizer.finish(),
     };
-    return { manifest, firstSkipped: examples, wasFinished: false };
+    return { manifest: await withCards(output, manifest), firstSkipped: examples, wasFinished: false };
   } finally {
     files.close();
     journal.close();

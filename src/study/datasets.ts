@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { plural } from "../core/counting.js";
 import { withPlainChecksums } from "../dataset/gzip/plain-checksums.js";
-import { DATASET, MANIFEST_FILE, type Manifest } from "../dataset/manifest.js";
+import { CARD_FILE, DATASET, MANIFEST_FILE, type Manifest } from "../dataset/manifest.js";
 import { SKIPPED_FILE } from "../dataset/metadata.js";
 import { openDataset } from "../dataset/open-dataset.js";
 import { readSpool } from "../dataset/spool.js";
@@ -124,7 +124,7 @@ async function writeCommonDataset(
   if (!hasManifest(outputDir)) {
     // The study wrote this folder, so a damaged dataset in it can be cleared by the names that a dataset has.
     const storages = [parser.config.storage].flat().map(({ name }) => name);
-    for (const name of new Set([MANIFEST_FILE, SKIPPED_FILE, ...languages, ...storages]))
+    for (const name of new Set([MANIFEST_FILE, CARD_FILE, SKIPPED_FILE, ...languages, ...storages]))
       rmSync(join(outputDir, name), { recursive: true, force: true });
   }
   const config = { input: study.input, outputDir, ...parser.config };

@@ -23,7 +23,7 @@ test("the commands merge into the shards' own folder, need no input then, and ca
   const args = ["merge", out, "-o", out, "--delete-shards", "--resume"];
   expect(treemill(args).stdout).toMatch(/to merge 4 shards[^]*Wrote 202 samples/);
   expect(datasetIn(out)).toEqual(expected);
-  expect(readdirSync(out)).toEqual(["java", "manifest.json", "py", "skipped.jsonl"]);
+  expect(readdirSync(out)).toEqual(["README.md", "java", "manifest.json", "py", "skipped.jsonl"]);
   expect(treemill(args).stdout).toMatch(/Nothing was left to do/);
 });
 

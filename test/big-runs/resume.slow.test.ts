@@ -171,7 +171,7 @@ describe("--resume", () => {
     expect(run("--gzip")).toMatchObject({ status: 2, stderr: expect.stringMatching(/gzip was false/) });
     writeFileSync(join(input, "p1/C1.java"), sourceAt(1).replace("int", "Int"));
     expect(run()).toMatchObject({ status: 2, stderr: expect.stringMatching(/p1\/C1.java is newer than the dataset/) });
-    expect(readdirSync(out)).toEqual(["java", "manifest.json", "py", "skipped.jsonl"]);
+    expect(readdirSync(out)).toEqual(["README.md", "java", "manifest.json", "py", "skipped.jsonl"]);
   });
 
   test("leaves a folder of the user's alone", async () => {

@@ -170,6 +170,7 @@ describe("a stored dataset of format 3", () => {
       expect([metadata.id, metadata.fingerprint, others]).toEqual(["A.java:1:15", "7d9a5e59d883d043", []]);
     }
     expect((await read("parquet"))[0].ast).toEqual((await read("json AST"))[0].ast);
+    expect((await read("parquet"))[0]).not.toHaveProperty("code");
     expect((await read("tokens"))[0].tokens.join(" ")).toBe("int METHOD_NAME ( int n ) { return n + 1 ; }");
   });
 
@@ -181,5 +182,21 @@ describe("a stored dataset of format 3", () => {
       quality: { samples: 1, withSyntaxError: 0, withLabelInTokens: 0 },
     });
     expect(await collect(dataset().skipped())).toMatchObject([{ path: "B.java", reason: "generated" }]);
+  });
+});
+
+describe("a stored dataset of format 4", () => {
+  const dataset = () => openDataset(join(root, "test/fixtures/format-4"));
+  const read = async (storage) => (await collect(dataset().samples({ storage })))[0];
+
+  test("has code with spans and fields, and the columns that it carries", async () => {
+    await dataset().verify();
+    const { code, starts, ends, fields, ast, metadata } = await read("parquet");
+    expect(code).toBe('@cached\ndef METHOD_NAME(self, n):\n    return "😀" + n');
+    expect([[...code].slice(starts.at(-1), ends.at(-1)), fields.at(-1)]).toEqual([["n"], "right"]);
+    expect(metadata.columns).toEqual({ cwe: "CWE-79", commit: null });
+    expect((await read("tokens")).code).toBe(code);
+    expect((await read("json AST")).ast).toEqual(ast.map((node, at) => ({ ...node, field: fields[at] ?? undefined })));
+    for (const { config } of dataset().manifest.storages) expect((await read(config.name)).label).toBe("add|face");
   });
 });

@@ -98,7 +98,7 @@ test("a run that fails leaves the old dataset whole", async () => {
 test("a run that was killed while it moved its files is cleaned up", async () => {
   const out = folder();
   const { manifest } = await run(out, { storage: "csv AST" });
-  const moves = { remove: [], add: [...Object.keys(manifest.checksums), "manifest.json"] };
+  const moves = { remove: [], add: [...Object.keys(manifest.checksums), "README.md", "manifest.json"] };
   mkdirSync(join(out, "treemill-unfinished"));
   writeFileSync(join(out, "treemill-unfinished/treemill-moves.json"), JSON.stringify(moves));
   renameSync(join(out, "manifest.json"), join(out, "treemill-unfinished/manifest.json"));
@@ -125,7 +125,7 @@ test.each(["SIGINT", "SIGKILL"])("a run ended by %s is no dataset, and --force s
   expect(readdirSync(out)).toEqual(["treemill-unfinished"]);
   await expect(run(out)).rejects.toThrow(/did not finish.*--force/);
   await run(out, {}, force);
-  expect(readdirSync(out)).toEqual(["java", "manifest.json", "skipped.jsonl"]);
+  expect(readdirSync(out)).toEqual(["README.md", "java", "manifest.json", "skipped.jsonl"]);
 });
 
 test("a run with no samples says why, and leaves no dataset", async () => {

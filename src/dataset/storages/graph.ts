@@ -87,6 +87,20 @@ export const graph = defineStorage({
   resumes: true,
   needsFlow: true,
   form,
+  table: {
+    file: JSON_FILE,
+    features: (own) => ({
+      id: "string",
+      label: "string",
+      ...(own.level === "statement" && { level: "string" }),
+      types: ["string"],
+      tokens: ["string"],
+      lines: ["int32"],
+      edges: Object.fromEntries(kindsOf(own).map((kind) => [kind, [["int32"]] as const])),
+      hasSyntaxError: "bool",
+      unknownForms: "int32",
+    }),
+  },
   lines: { file: JSON_FILE, decoder: () => (line) => sampleOf(JSON.parse(line) as GraphRow) },
 });
 
@@ -110,6 +124,7 @@ export const parquetGraph = defineStorage({
   resumes: true,
   needsFlow: true,
   form,
+  table: { file: PARQUET_FILE },
   async *read(folder, holdout, { level }) {
     const rows = (await loadFile()).readRows<Required<GraphRow>>(fileIn(folder, holdout, PARQUET_FILE).path);
     for await (const { hasSyntaxError, unknownForms, ...row } of rows)

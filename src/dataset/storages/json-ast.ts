@@ -1,5 +1,6 @@
 import { COMMA, Pieces, type ByteWriter } from "../../core/bytes.js";
 import type { Position } from "../../tree/positions.js";
+import { RANGE } from "../card/features.js";
 import { concatenate, defineStorage, type Encoder, type StoredSample } from "../storage.js";
 import { treeForm } from "./tree-form.js";
 
@@ -17,6 +18,22 @@ export const jsonAst = defineStorage({
   writer: (_, output) => concatenate(output, ASTS_FILE),
   resumes: true,
   form: treeForm,
+  table: {
+    file: ASTS_FILE,
+    features: ({ withPaths, withRanges, withFields }) => ({
+      label: "string",
+      ...(withPaths && { path: "string" }),
+      ast: [
+        {
+          token: "string",
+          typeLabel: "string",
+          children: ["int32"],
+          ...(withFields && { field: "string" }),
+          ...(withRanges && { range: RANGE }),
+        },
+      ],
+    }),
+  },
   lines: { file: ASTS_FILE, decoder: () => (line) => JSON.parse(line) as StoredSample },
 });
 

@@ -28,6 +28,7 @@ export const parquet = defineStorage({
     parquetWriter(output, PARQUET_FILE, ({ treeLayout }) => treeLayout(withRanges, context?.carry)),
   resumes: true,
   form: treeForm,
+  table: { file: PARQUET_FILE },
   async *read(folder, holdout) {
     yield* (await loadFile()).readParquetFile(fileIn(folder, holdout, PARQUET_FILE).path);
   },

@@ -45,6 +45,10 @@ export const tokens = defineStorage({
     },
   },
   keepsCode: true,
+  table: {
+    file: TOKENS_FILE,
+    features: () => ({ id: "string", label: "string", writtenLabel: "string", code: "string", tokens: ["string"] }),
+  },
   lines: { file: TOKENS_FILE, decoder: () => sampleOf },
 });
 
