@@ -12,7 +12,7 @@ import { collect, contents, examples, folder, isInstalled, treemill } from "../s
 
 const filesIn = (path) =>
   readdirSync(path, { recursive: true })
-    .filter((name) => name !== "manifest.json" && statSync(join(path, name)).isFile())
+    .filter((name) => !/^manifest.json$|README.md$/.test(name) && statSync(join(path, name)).isFile())
     .sort();
 const bytesOf = (...path) => readFileSync(join(...path));
 

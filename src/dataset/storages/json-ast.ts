@@ -12,7 +12,8 @@ export const jsonAst = defineStorage({
   options: (z) => ({
     withPaths: z.boolean().default(false).describe("Adds the source file's `path` to each line."),
     withRanges: z.boolean().default(false).describe("Adds a `range` to each node."),
-    withFields: z.boolean().default(false).describe("Adds a `field` to each node that has a role in its parent."),
+    // Without a default, which would change the key of each run in a stored study, and so train it again.
+    withFields: z.boolean().optional().describe("Adds a `field` to each node that has a role in its parent."),
   }),
   encoder: ({ withPaths, withRanges, withFields }) => encoder(withPaths, withRanges, withFields),
   writer: (_, output) => concatenate(output, ASTS_FILE),
@@ -42,7 +43,7 @@ const rangeSyntax = new Pieces((id) => [',"range":{"start":{"l":', '},"end":{"l"
 const CLOSE_BRACKET = 0x5d;
 const CLOSE_BRACE = 0x7d;
 
-function encoder(withPaths: boolean, withRanges: boolean, withFields: boolean): Encoder<null> {
+function encoder(withPaths: boolean, withRanges: boolean, withFields = false): Encoder<null> {
   // Made for the first sample: the rest of the chunk has the same parser and token table.
   let tokenPieces: Pieces | undefined;
   let typePieces: Pieces | undefined;
