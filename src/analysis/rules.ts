@@ -21,8 +21,8 @@ export interface DeclarationRule {
   readonly until?: Paths;
   /** A path from the picked node. The name is visible only after that part, as in `let x = x`. */
   readonly after?: Paths;
-  /** The last node that sees the name, where no path can say it. */
-  readonly lastSeenBy?: (node: TreeNode) => TreeNode;
+  /** The nodes that see the name, from one up to but not including another, where no path can say them. */
+  readonly seenBy?: (node: TreeNode) => readonly [from: number, until: number];
   /** It assigns a variable of that name if its own scope has one, or if one is visible. */
   readonly reuses?: "own" | "visible";
   /** A name that does not match is not declared, but looked up. */

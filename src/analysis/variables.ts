@@ -262,9 +262,9 @@ function declare(
   );
   const before = after ? selectorFor(after, tree).first(tree, picked) : -1;
   const start = before < 0 ? (first ?? leaf) : before + tree.size[before];
-  const lastSeeing = rule.lastSeenBy?.(tree.node(picked)).index ?? final;
-  const end = lastSeeing ? lastSeeing + tree.size[lastSeeing] : Infinity;
-  namesakes.push({ variable, pattern: picked, from: isHoisted ? (first ?? 0) : start, until: end });
+  const end = final ? final + tree.size[final] : Infinity;
+  const seen = rule.seenBy?.(tree.node(picked)) ?? [isHoisted ? (first ?? 0) : start, end];
+  namesakes.push({ variable, pattern: picked, from: seen[0], until: seen[1] });
   return variable;
 }
 

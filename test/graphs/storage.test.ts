@@ -1,7 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openDataset, programGraph } from "../../src/index.js";
+import { DEFAULT_GRAPH } from "../../src/dataset/graph.js";
+import { openDataset, programGraph, show } from "../../src/index.js";
 import { collect, csv, folder, isInstalled, mined, minedFrom, root, treemill } from "../support.js";
 import { pairsOf } from "./edges.js";
 
@@ -33,6 +34,15 @@ test.each(["node", "statement"])("Parquet and JSON hold the same graphs at the l
   const ofJson = await samples({ storage: "graph" });
   expect(ofJson.map(({ graph }) => graph.hasSyntaxError)).toEqual([undefined, undefined, true]);
   expect(await samples({ storage: "parquet graph" })).toEqual(ofJson);
+});
+
+test("storages with the same options share a sample's graph", async () => {
+  const file = join(folder({ "A.java": inClass(ABS) }), "A.java");
+  const [{ sample }] = await show(file, { function: "abs", graph: true });
+  const [one, other] = ["graph", "parquet graph"].map((name) =>
+    sample.flow.storedGraphOf(sample, { ...DEFAULT_GRAPH, name }),
+  );
+  expect(other).toBe(one);
 });
 
 test("storages with other options get other graphs of a sample", async () => {

@@ -17,6 +17,10 @@ export const unnamed = [
   ["rs", ["fn f(&self) {", 'print!("{self:?}");', "}"], "1>2"],
   ["rs", rust("S { x };", "vec![S { w, x: 1 }];", "json!({ x: 1 });"), "2>4 3>5 2>6"],
   ["rs", rust("assert!(g(|x: u8, (w, _)| x > w));", "vec![|x| 1, x];", "assert!(1 | w | 2);"), "4>4 2>5 3>6"],
+  ["rs", rust("vec![{ let mut x: u8 = 1; x }];", "vec![{ let x = x; }];", "vec![{ let (x, _); }, x];"), "4>4 2>5 2>6"],
+  ["rs", rust("vec![for x in w { x }];", "vec![for x in x {}];"), "3>4 4>4 2>5"],
+  ["rs", rust("vec![if let S { w } = x { w }];", "vec![if let S(w) = 1 {} else { w }];"), "2>4 4>4 3>5"],
+  ["rs", rust("m! { impl x for w { } }"), "2>4 3>4"],
   ["rs", rust("matches!(x, Some(x) | S { a: w } if w);", "g(w);"), "2>4 4>4 3>5"],
   [
     "rs",

@@ -33,6 +33,7 @@ export class PointBuilder extends Walker {
     const { size } = file.tree;
     // A call throws after its operands have been evaluated.
     const throwsAt: number[] = [];
+    const hasImplied = file.variables.implied.size > 0;
     for (let node = first; node < end;) {
       const role = file.roleOf(node);
       const variable = role ? undefined : this.variableAt(node);
@@ -51,7 +52,7 @@ export class PointBuilder extends Walker {
         if (file.contains(this.root, part)) yield this.value(part);
         node += size[node];
       } else {
-        this.accessImplied(node);
+        if (hasImplied) this.accessImplied(node);
         if (mayThrow) throwsAt.push(node + size[node]);
         node++;
       }

@@ -115,12 +115,14 @@ export class FileRoles {
     for (let node = 1; node < tree.nodeCount; node++)
       if (own[node] || shared[node]) isTarget[node] |= isTarget[tree.parent[node]];
     const isWritten = new Uint8Array(tree.nodeCount);
-    for (const leaf of [...variables.byLeaf.keys(), ...variables.implied.keys()]) {
-      if (!isTarget[leaf] && !variables.declares[leaf]) continue;
+    const mark = (_: unknown, leaf: number): void => {
+      if (!isTarget[leaf] && !variables.declares[leaf]) return;
       isWritten[leaf] = 1;
       for (let node = leaf; (own[node] || shared[node]) && !isWritten[tree.parent[node]]; node = tree.parent[node])
         isWritten[tree.parent[node]] = 1;
-    }
+    };
+    variables.byLeaf.forEach(mark);
+    variables.implied.forEach(mark);
     return isWritten;
   }
 }

@@ -88,8 +88,6 @@ export interface Frame {
   readonly cleanup?: Cleanup;
 }
 
-const NO_VARIABLES: readonly Variable[] = [];
-
 export abstract class Walker {
   /** The point that the next one follows. */
   at = NONE;
@@ -187,10 +185,9 @@ export abstract class Walker {
 
   /** Reads or writes the variables that the node stands for, and that have no leaf there. */
   accessImplied(node: number, action = this.file.isWritten[node] ? WRITE : READ, owner = this.owner): void {
-    const { implied } = this.file.variables;
-    const variables = implied.size > 0 ? implied.get(node) : undefined;
-    for (const variable of variables ?? NO_VARIABLES)
-      if (this.isOwn(variable)) this.access(variable, node, action, owner);
+    const variables = this.file.variables.implied.get(node);
+    if (!variables) return;
+    for (const variable of variables) if (this.isOwn(variable)) this.access(variable, node, action, owner);
   }
 
   access(variable: Variable, name: number, action: number, owner = this.owner): void {

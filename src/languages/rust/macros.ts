@@ -1,5 +1,5 @@
 // A macro's arguments are only tokens. This reads what variables they name: in a format string, as keys that are no
-// variables, and as the parameters of closures and the patterns of `matches!`.
+// variables, and in the patterns of closures, `let`, `for` and `matches!`.
 import type { ImpliedName } from "../../analysis/rules.js";
 import { nodesAt } from "../../analysis/variables.js";
 import { oncePer } from "../../core/memo.js";
@@ -34,8 +34,8 @@ export interface MacroTokens {
   readonly formats: Map<number, FormatString>;
   /** The `a` of `format!("{a}", a = 1)`, with its format string. */
   readonly namedArguments: Map<number, FormatString>;
-  /** The names that are declared, with the last token that sees each. */
-  readonly declared: Map<number, TreeNode>;
+  /** The names that are declared, with the nodes that see each: from one, up to but not including another. */
+  readonly declared: Map<number, [from: number, until: number]>;
 }
 
 export const macroTokensIn = oncePer((tree: Tree): MacroTokens => {
@@ -43,6 +43,7 @@ export const macroTokensIn = oncePer((tree: Tree): MacroTokens => {
   for (const node of nodesAt(tree, "token_tree")) {
     const list = tree.node(node);
     const [macro, items] = [macroOf(list), split(list, found)];
+    declareInStatements(list, found);
     if (macro === "matches" || macro === "assert_matches") declarePattern(items, found);
     else if (macro !== undefined && !NEVER_FORMATS.test(macro)) readFormat(macro, items, found);
   }
@@ -64,7 +65,7 @@ function split(list: TreeNode, found: MacroTokens): TreeNode[][] {
     const [token, before] = [tokens[at], tokens[at - 1]];
     const { type } = token;
     if (at === tokens.length - 1 || (/^[,;]$/.test(type) && angles === 0 && !isInParameters)) {
-      if (!isInParameters) declare(parameters, before, found);
+      if (!isInParameters) declare(parameters, parameters.at(0)?.index ?? 0, token.index, found);
       parameters = [];
       items.push([]);
       continue;
@@ -81,16 +82,41 @@ function split(list: TreeNode, found: MacroTokens): TreeNode[][] {
 
 function declarePattern([, tokens = []]: readonly TreeNode[][], found: MacroTokens): void {
   const guard = tokens.findIndex(({ type }) => type === "if");
-  if (tokens.length > 0) declare(guard < 0 ? tokens : tokens.slice(0, guard), tokens[tokens.length - 1], found);
+  if (tokens.length > 0)
+    declare(guard < 0 ? tokens : tokens.slice(0, guard), tokens[0].index, endOf(tokens[tokens.length - 1]), found);
+}
+
+const endOf = ({ tree, index }: TreeNode): number => index + tree.size[index];
+
+/** The names of `let` are seen after its `;`. Those of `if let`, `while let` and `for` are seen in the next braces. */
+function declareInStatements(list: TreeNode, found: MacroTokens): void {
+  const tokens = partsOf(list);
+  let open: { readonly pattern: TreeNode[]; readonly hasBody: boolean; isComplete: boolean } | undefined;
+  for (const [at, token] of tokens.entries()) {
+    const { type, tree, index } = token;
+    if (!open) {
+      // `impl A for B` is no loop, but it has no `in`, and so no complete pattern.
+      const hasBody = type === "for" || /^(?:if|while)$/.test(tokens[at - 1]?.type ?? "");
+      if (type === "let" || type === "for") open = { pattern: [], hasBody, isComplete: false };
+    } else if (
+      open.hasBody ? type === "token_tree" && tree.typeOf(index + 1) === "{" && !followsType(token) : type === ";"
+    ) {
+      if (open.isComplete || !open.hasBody) declare(open.pattern, index, endOf(open.hasBody ? token : list), found);
+      open = undefined;
+    } else if (!open.isComplete) {
+      open.isComplete = type === "=" || type === ":" || (token.isLeaf && token.text === "in");
+      if (!open.isComplete) open.pattern.push(token);
+    }
+  }
 }
 
 /** Goes no deeper than this, so that nested macros take linear time. */
 const PATTERN_DEPTH = 8;
 
-function declare(pattern: readonly TreeNode[], last: TreeNode, { declared }: MacroTokens): void {
+function declare(pattern: readonly TreeNode[], from: number, until: number, { declared }: MacroTokens): void {
   for (let [tokens, depth] = [pattern, 0]; tokens.length > 0 && depth < PATTERN_DEPTH; depth++) {
     for (const token of tokens)
-      if (token.type === "identifier" && !isMemberInMacro(token)) declared.set(token.index, last);
+      if (token.type === "identifier" && !isMemberInMacro(token)) declared.set(token.index, [from, until]);
     tokens = tokens.flatMap((token) => (token.type === "token_tree" ? token.children : []));
   }
 }

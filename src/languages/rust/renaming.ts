@@ -116,7 +116,7 @@ export default renamingFrom({
     declineIf("in a pattern, its name may be a constant's", (code, { name }) => code.anywhere(CONSTANT, name.text)),
     wordInScope(HIDDEN, nodesOf("block/use_declaration block/function_item/@name")),
     // Where a name that a macro's tokens declare ends is only guessed.
-    wordInScope("a closure or a pattern in a macro declares its name", declaredInMacros),
+    wordInScope("a pattern in a macro declares its name", declaredInMacros),
     wordInScope(
       "what may be a format string has its name",
       doubtfulStrings,

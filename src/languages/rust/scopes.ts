@@ -31,7 +31,7 @@ export default {
       ...LOCAL,
       at: "token_tree/identifier",
       when: ({ tree, index }) => macroTokensIn(tree).declared.has(index),
-      lastSeenBy: ({ tree, index }) => macroTokensIn(tree).declared.get(index) as TreeNode,
+      seenBy: ({ tree, index }) => macroTokensIn(tree).declared.get(index) as [number, number],
     },
   ],
   implied: [

@@ -1,5 +1,4 @@
 // The flow is worked out on tree-sitter's tree, and laid on the sample's own tree by position.
-import { isDeepStrictEqual } from "node:util";
 import { analyse, functionAt, type Flow } from "../../analysis/flow/analyse.js";
 import { Budget } from "../../analysis/flow/budget.js";
 import { controlKinds, type FlowKind } from "../../analysis/flow/edges.js";
@@ -9,6 +8,7 @@ import { grouped } from "../../core/counting.js";
 import { SkipError } from "../../core/errors.js";
 import { countBelow } from "../../core/int-arrays.js";
 import {
+  DEFAULT_GRAPH,
   ENTRY_TYPE,
   EXIT_TYPE,
   kindsOf,
@@ -32,8 +32,10 @@ interface Nodes {
   readonly entryToken: string;
 }
 
+const OPTION_NAMES = Object.keys(DEFAULT_GRAPH);
+
 export class FlowOfSample implements SampleFlow {
-  private readonly stored: { readonly options: GraphOptions; readonly graph: ProgramGraph }[] = [];
+  private readonly stored: { readonly key: string; readonly graph: ProgramGraph }[] = [];
 
   constructor(private readonly rolesOfFile: () => FileRoles) {}
 
@@ -42,9 +44,11 @@ export class FlowOfSample implements SampleFlow {
   }
 
   storedGraphOf(sample: Sample, options: GraphOptions): ProgramGraph {
-    const known = this.stored.find((own) => isDeepStrictEqual(own.options, options))?.graph;
+    // A storage's options have its name too.
+    const key = JSON.stringify(options, OPTION_NAMES);
+    const known = this.stored.find((own) => own.key === key)?.graph;
     const graph = known ?? this.graphOf(sample, options);
-    if (!known) this.stored.push({ options, graph });
+    if (!known) this.stored.push({ key, graph });
     return graph;
   }
 
