@@ -3,6 +3,11 @@ import { existsSync } from "node:fs";
 
 const cli = new URL("../dist/cli.js", import.meta.url);
 
-// An install from git with --ignore-scripts brings the sources alone.
-if (!existsSync(cli)) await import("../scripts/bundle.js");
-await import(cli.href);
+if (existsSync(cli)) await import(cli.href);
+else {
+  console.error(
+    "treemill is not built. In a clone, run `npm start`. An install from git is built by its `prepare` script, so " +
+      "repeat it without --ignore-scripts, or install the tarball that `npm pack` makes in a clone.",
+  );
+  process.exitCode = 1;
+}

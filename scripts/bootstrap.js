@@ -1,4 +1,4 @@
-// Brings a fresh clone to the point where it runs: dependencies, dist/ and the native addon.
+// Brings a fresh clone to the point where it runs: dependencies, dist/ and the native addons.
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
@@ -9,8 +9,11 @@ const root = join(import.meta.dirname, "..");
 const modified = (file) => statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 /** @param {string} command */
+const attempt = (command) => spawnSync(command, { cwd: root, shell: true, stdio: ["ignore", 2, 2] }).status;
+
+/** @param {string} command */
 function run(command) {
-  const { status } = spawnSync(command, { cwd: root, shell: true, stdio: ["ignore", 2, 2] });
+  const status = attempt(command);
   if (status !== 0) process.exit(status ?? 1);
 }
 
@@ -19,4 +22,5 @@ if (modified("node_modules/.package-lock.json") < modified("package-lock.json"))
   run("npm ci --ignore-scripts --include=dev");
 }
 run("npm run --silent build");
-run("npm run --silent postinstall");
+// Without a compiler, treemill runs on WebAssembly.
+attempt("node bin/treemill.js setup native --in-package");

@@ -1,15 +1,18 @@
 // Compiles src/ and its plain JavaScript dependencies into a few files in dist/. Loading them module by module would
 // cost as much as parsing 2 MB of Java.
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
+import { licencesOf } from "./licences.js";
+import { vendorPackages } from "./vendor.js";
 
 const root = join(import.meta.dirname, "..");
 const dist = join(root, "dist");
+const { dependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
 mkdirSync(dist, { recursive: true });
 for (const name of readdirSync(dist)) {
-  if (name !== "types") rmSync(join(dist, name), { recursive: true });
+  if (name !== "types" && name !== "vendor") rmSync(join(dist, name), { recursive: true });
 }
 
 /**
@@ -54,8 +57,11 @@ const options = {
   outdir: dist,
   bundle: true,
   splitting: true,
-  // These find files of their own at run time, or are large and seldom loaded.
-  external: ["piscina", "antlr4ng", "antlr-ng", "java-parser", "esbuild", "@tensorflow/*", "vega", "vega-lite"],
+  // `dependencies` are installed, since they find files of their own at run time. Vega and TensorFlow.js name the last
+  // two only for what treemill never asks of them: a bitmap, and a download.
+  external: [...Object.keys(dependencies), "canvas", "node-fetch"],
+  // Where TensorFlow.js looks for its WebAssembly.
+  define: { __dirname: "import.meta.dirname" },
   // For the bundled CommonJS packages.
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
@@ -91,14 +97,10 @@ const results = await Promise.all([
     chunkNames: "network-[hash]",
   }),
 ]);
-const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 
-const bundledPackages = new Set(
-  inputs.flatMap((path) => /^(?:\.\.\/|.*node_modules\/)(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
-);
-const licences = [...bundledPackages].sort().flatMap((folder) =>
-  readdirSync(join(root, folder))
-    .filter((name) => /^licen[cs]e/i.test(name))
-    .map((name) => `# ${folder.replace(/.*node_modules\//, "")}\n\n${readFileSync(join(root, folder, name), "utf8")}`),
-);
-writeFileSync(join(dist, "BUNDLED-LICENSES.txt"), licences.join("\n"));
+for (const name of ["tfjs-backend-wasm.wasm", "tfjs-backend-wasm-simd.wasm"])
+  cpSync(join(root, "node_modules", "@tensorflow", "tfjs-backend-wasm", "dist", name), join(dist, name));
+vendorPackages();
+
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync(join(dist, "BUNDLED-LICENSES.txt"), licencesOf(inputs.map((path) => join(root, path))));

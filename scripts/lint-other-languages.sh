@@ -6,7 +6,7 @@ scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 
 runtime=node_modules/tree-sitter-runtime/vendor/tree-sitter/lib
-for source in adapters/{tree-sitter,kernels}/addon.c bench/bare-parse.c; do
+for source in adapters/{tree-sitter,grammar,kernels}/addon.c bench/bare-parse.c; do
   cc -std=gnu11 -fsyntax-only -Wall -Wextra -Wshadow -Werror -fopenmp-simd -Wno-psabi \
     -isystem "$runtime/src" -isystem "$runtime/include" -isystem node_modules/node-api-headers/include "$source"
 done

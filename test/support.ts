@@ -45,7 +45,12 @@ function cardsIn(path) {
 /** A list of objects as CSV with a header. */
 export function csv(rows, options = {}) {
   const stream = format({ headers: true, ...options });
-  const parts = rows.map((row) => (stream.write(row), stream.read()));
+  const parts = [];
+  for (const row of rows) {
+    stream.write(row);
+    // Node 26 gives one chunk a call.
+    for (let part; (part = stream.read()) !== null;) parts.push(part);
+  }
   return `${parts.join("")}\n`;
 }
 

@@ -14,11 +14,11 @@ import { scratch } from "../measure.js";
 import { check, line } from "../report.js";
 
 // What mining Java and training load, besides the bundle.
-const PACKAGES = ["piscina", "vega", "vega-lite", "tree-sitter-java", "picomatch"];
+const PACKAGES = ["piscina", "node-gyp-build", "picomatch"];
 const OWN_FILES = ["package.json", "bin", "dist", "bench/configs", "bench/pytorch"];
 const PLATFORM = `${process.platform}-${process.arch}`;
 const NOT_NEEDED = new RegExp(
-  String.raw`\.(map|ts|c|pyc|min\.js)$|/dist/types$|/(prebuilds|webgpu/dist)/(?!${PLATFORM})`,
+  String.raw`\.(map|ts|c|pyc|min\.js)$|/dist/types$|/dist/vendor/(?!tree-sitter-java(/|$))|/(prebuilds|webgpu/dist)/(?!${PLATFORM})`,
 );
 
 const RUN = `#!/bin/sh
@@ -95,7 +95,7 @@ function copyTreemill(addons: readonly string[], to: string): void {
     splitting: true,
     format: "esm",
     platform: "node",
-    external: [...PACKAGES, "@tensorflow/*", "esbuild", "antlr*", "java-parser"],
+    external: [...PACKAGES, "@tensorflow/*", "canvas"],
     banner: { js: 'import { createRequire as from } from "node:module"; const require = from(import.meta.url);' },
   });
 }

@@ -27,7 +27,7 @@ export function addDoctor(program: Command): void {
 
 async function run(flags: DoctorFlags): Promise<void> {
   const { describeMachine } = await import("../doctor/machine.js");
-  const machine = await describeMachine(flags.backend && [flags.backend]);
+  const machine = await describeMachine(flags.backend && [flags.backend], say);
   if (!flags.json) print(describe(machine));
   const ready = machine.backends.flatMap(({ name, state }) => (state === "ready" ? name : []));
   const trials: Trial[] = [];

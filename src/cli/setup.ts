@@ -1,8 +1,8 @@
-import { Option, type Command } from "commander";
+import type { Command } from "commander";
 import { megabytes } from "../core/counting.js";
 import { messageOf, TreemillError, UsageError } from "../core/errors.js";
-import { buildAddons, components, findComponents, type SetupOptions, parserComponents } from "../models/setup.js";
-import { print, printJson, say, warn } from "./output.js";
+import { components, findComponents, type SetupOptions, parserComponents } from "../models/setup.js";
+import { print, printJson, say } from "./output.js";
 import { clearingFirst, openProgressBar } from "./progress-bar.js";
 
 const SECONDS_BETWEEN_LINES = 5;
@@ -11,7 +11,7 @@ interface SetupFlags {
   readonly libtensorflow?: string;
   readonly all?: boolean;
   readonly json?: boolean;
-  readonly atInstall?: boolean;
+  readonly inPackage?: boolean;
 }
 
 export function addSetup(program: Command): void {
@@ -21,9 +21,9 @@ export function addSetup(program: Command): void {
     .argument("[names...]", `any of: ${components.map(({ name }) => name).join(", ")}`)
     .option("--all", "every parser; a backend is large, and is installed only by name")
     .option("--libtensorflow <prefix>", "build tensorflow or tensorflow-gpu against the library in this folder")
+    .option("--in-package", "build native into treemill's own folder, for every user of this install")
     .option("--json", "print the result as JSON")
-    .addOption(new Option("--at-install").hideHelp())
-    .action((names: string[], flags: SetupFlags) => (flags.atInstall ? buildAtInstall() : run(names, flags)));
+    .action(run);
 }
 
 /** A component that fails does not keep the others from being set up. */
@@ -38,6 +38,7 @@ async function run(names: string[], flags: SetupFlags): Promise<void> {
   const bar = await openProgressBar(SECONDS_BETWEEN_LINES);
   const options: SetupOptions = {
     libtensorflow: flags.libtensorflow,
+    inPackage: flags.inPackage,
     onNotice: clearingFirst(bar.stop)(say),
     onProgress: ({ name, bytes, totalBytes }) =>
       bar.update(bytes, totalBytes, () => `${megabytes(bytes)} of ${megabytes(totalBytes)}, ${name}`),
@@ -54,13 +55,4 @@ async function run(names: string[], flags: SetupFlags): Promise<void> {
   }
   if (flags.json) printJson({ paths });
   if (failures.length > 0) throw new (isMisused ? UsageError : TreemillError)(failures.join("\n"));
-}
-
-/** Must not fail `npm install`. Builds into the package, since whoever installs it may not be who runs it. */
-async function buildAtInstall(): Promise<void> {
-  try {
-    await buildAddons("inPackage");
-  } catch (error) {
-    warn(`${messageOf(error)}\ntreemill will run on WebAssembly until \`treemill setup native\` succeeds.`);
-  }
 }

@@ -3,18 +3,21 @@ import { cpus, totalmem } from "node:os";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../core/errors.js";
 import { jdkProgram } from "../parsers/foreign/jvm-adapter.js";
-import { findAddon } from "../parsers/tree-sitter/native-runtime.js";
+import { treeSitterFlags } from "../parsers/tree-sitter/build-addon.js";
+import { findAddon, treeSitterAddon } from "../parsers/tree-sitter/native-runtime.js";
 import {
   backendNames,
   isInstalled,
   openBackend,
   otherLoadedTensorflow,
+  prepareBackend,
   type BackendChoice,
 } from "../models/backends/registry.js";
 import { driverProblem } from "../models/backends/tfjs/card.js";
 import { compilerCommand } from "../runtime/build-addon.js";
 import { listCards, type Card } from "../runtime/cards.js";
 import { usableCores } from "../runtime/cores.js";
+import { buildAtFirstUse } from "../runtime/first-use.js";
 import { pythonProgram } from "../runtime/python.js";
 import { runProgram } from "../runtime/run-program.js";
 
@@ -43,7 +46,15 @@ export interface Machine {
 
 const PATIENCE = 20_000;
 
-export async function describeMachine(choices: readonly BackendChoice[] = backendNames): Promise<Machine> {
+/** It first builds the addons, as mining and training would. */
+export async function describeMachine(
+  choices: readonly BackendChoice[] = backendNames,
+  onNotice?: (message: string) => void,
+): Promise<Machine> {
+  await Promise.all([
+    buildAtFirstUse(treeSitterAddon, treeSitterFlags, onNotice),
+    prepareBackend("native", { onNotice }),
+  ]);
   const [compiler, jdk, maven, python, cards] = await Promise.all([
     linesOf(...compilerCommand(), "--version"),
     linesOf(jdkProgram("javac"), "--version"),

@@ -86,6 +86,10 @@ export async function prepareParser(
     await parser.install(options, language);
     status = parser.status(language, options);
   }
+  if (status.notice && parser.prepare) {
+    await parser.prepare(language, options, notices.onNotice);
+    status = parser.status(language, options);
+  }
   if (!status.ready) throw new TreemillError(status.notice ?? `${parser.name} is not ready for ${language}.`);
   if (status.notice) notices.onWarning?.(status.notice);
   return parser;

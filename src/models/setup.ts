@@ -2,28 +2,35 @@ import { UsageError } from "../core/errors.js";
 import { findNamed, type NamedItem } from "../core/names.js";
 import { suggest } from "../core/suggest.js";
 import { parsers } from "../languages/parsers.js";
-import { buildTreeSitterAddon } from "../parsers/tree-sitter/build-addon.js";
-import type { AddonPlace } from "../runtime/addon.js";
+import { languages } from "../languages/registry.js";
+import { buildGrammar, buildTreeSitterAddon } from "../parsers/tree-sitter/build-addon.js";
 import type * as Installers from "./backends/install.js";
 import { buildKernelsAddon } from "./backends/native/addon.js";
 import { tensorflowPackages } from "./backends/packages.js";
 
-export type SetupOptions = Installers.SetupOptions;
+export interface SetupOptions extends Installers.SetupOptions {
+  /** For `native`: build into treemill's own folder, for all who run it from there, and not into this user's cache. */
+  readonly inPackage?: boolean;
+}
 
 interface Component extends NamedItem {
   /** Installs it unless it is installed, and returns its path. */
   install(options?: SetupOptions): Promise<string>;
 }
 
-/** Builds the addon that parses and the one that trains, and returns the path of the first. */
-export async function buildAddons(place: AddonPlace): Promise<string> {
+/** Builds the addon that parses, the one that trains, and each grammar that lacks a prebuild. Returns the first's path. */
+async function buildAddons({ inPackage, onNotice }: SetupOptions = {}): Promise<string> {
+  const place = inPackage ? "inPackage" : "inCache";
   const path = await buildTreeSitterAddon(place);
   await buildKernelsAddon(place);
+  for (const { parsers } of languages) {
+    if (parsers?.tree_sitter) await buildGrammar(parsers.tree_sitter, place, onNotice);
+  }
   return path;
 }
 
 export const parserComponents: readonly Component[] = [
-  { name: "native", otherNames: ["tree_sitter"], install: () => buildAddons("inCache") },
+  { name: "native", otherNames: ["tree_sitter"], install: buildAddons },
   ...parsers.flatMap((parser) => {
     const install = parser.install?.bind(parser);
     return install ? [{ name: parser.name, otherNames: parser.otherNames, install: () => install({}) }] : [];
@@ -47,6 +54,8 @@ export function findComponents(names: readonly string[], options: SetupOptions):
   const found = names.map(findComponent);
   if (options.libtensorflow !== undefined && !found.some(({ name }) => name in tensorflowPackages))
     throw new UsageError("--libtensorflow applies only to tensorflow and tensorflow-gpu. Name one, or leave it out.");
+  if (options.inPackage && !found.some(({ name }) => name === "native"))
+    throw new UsageError("--in-package applies only to native. Name it, or leave the flag out.");
   return found;
 }
 

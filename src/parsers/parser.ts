@@ -49,6 +49,8 @@ export interface ParserDefinition<Shape extends OptionShape = OptionShape> exten
   ownLanguage?(options: Partial<OptionsOf<Shape>>): SourceLanguage | undefined;
   /** Installs it for one language or all, if need be, and returns its folder. Two processes may call it at once. */
   install?(options: Partial<OptionsOf<Shape>>, language?: string): Promise<string>;
+  /** Called before use if its status has a notice: does what may remove that. Unlike `install`, it may fail in silence. */
+  prepare?(language: string, options: Partial<OptionsOf<Shape>>, onNotice?: (message: string) => void): Promise<void>;
   /** Must be quick, and must not start the parser. */
   status(language: string, options: Partial<OptionsOf<Shape>>): ParserStatus;
   open(language: string, options: Partial<OptionsOf<Shape>>): Promise<Parser>;

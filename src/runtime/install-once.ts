@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { mkdtemp, rename, rm } from "node:fs/promises";
+import { mkdir, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { cacheFolder } from "./cache.js";
 import { releaseLock, takeLock } from "./output/lock.js";
@@ -40,7 +40,9 @@ export async function installOnce(folder: string, build: (scratch: string) => Pr
     // An install that was killed may have left gigabytes.
     for (const name of readdirSync(dirname(folder)).filter((name) => name.startsWith(`${basename(folder)}.part-`)))
       await rm(join(dirname(folder), name), { recursive: true, force: true });
-    scratch = await mkdtemp(`${folder}.part-`);
+    // Not mkdtemp, whose folder only its owner can read: one user may fill a cache for others, as in an image.
+    scratch = `${folder}.part-${randomUUID().slice(0, 6)}`;
+    await mkdir(scratch);
     await build(scratch);
     if (!existsSync(folder)) await rename(scratch, folder);
   } finally {

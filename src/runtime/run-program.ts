@@ -10,9 +10,17 @@ export interface ProgramOptions {
   readonly ifMissing: string;
 }
 
+/** The `cause` of the error that `runProgram` throws. */
+export interface ProgramFailure extends NodeJS.ErrnoException {
+  /** Null if it did not start, or was killed. */
+  readonly status: number | null;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
 /**
  * Runs a program to its end, and returns its standard output. No shell reads the arguments. cross-spawn starts it, since
- * Node cannot start the `.cmd` files that npm and Maven are on Windows. A failure's `cause` has `stdout` and `stderr`.
+ * Node cannot start the `.cmd` files that npm and Maven are on Windows.
  */
 export async function runProgram(program: string, args: readonly string[], options: ProgramOptions): Promise<string> {
   const { cwd, env, timeout, ifMissing } = options;
@@ -38,6 +46,6 @@ export async function runProgram(program: string, args: readonly string[], optio
   if (!failure) return printed.stdout;
   if (failure.code === "ENOENT") throw new TreemillError(`${program} was not found. ${ifMissing}`);
   const lastLines = `${printed.stdout}${printed.stderr}`.trim().split("\n").slice(-15).join("\n");
-  const cause = Object.assign(failure, printed);
+  const cause: ProgramFailure = Object.assign(failure, printed, { status: failure.code ? null : child.exitCode });
   throw new TreemillError(`${program} failed:\n${lastLines || failure.message}`, { cause });
 }

@@ -9,7 +9,7 @@ import { usersFiles } from "../mine/plugins.js";
 import { SampleMiner } from "../mine/sample-miner.js";
 import type { Settings } from "../mine/settings/types.js";
 import { sketchKinds } from "../mine/split/sample-index.js";
-import { checkInstalled } from "../models/backends/registry.js";
+import { checkInstalled, prepareBackend } from "../models/backends/registry.js";
 import { PARSER_FAILED } from "../parsers/parser.js";
 import { hashOf } from "../runtime/hash.js";
 import { fingerprint } from "../runtime/install-once.js";
@@ -48,6 +48,7 @@ export async function planParsers(context: StudyContext, installs: boolean): Pro
   }
   for (const { name, config } of study.models) {
     try {
+      if (installs || config.backend === "native") await prepareBackend(config.backend, context);
       checkInstalled(config.backend);
     } catch (error) {
       problems.push(`The model "${name}" cannot train. ${messageOf(error)}`);

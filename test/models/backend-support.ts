@@ -34,10 +34,13 @@ export function isBackendSkipped(choice) {
   return reason !== undefined;
 }
 
-/** The built package as it is where there is no compiler. */
+/** The built package as it is installed. To keep it from building its addons, set CC to a program that is missing. */
 export function packageWithoutAddons() {
   const copy = folder();
-  for (const name of ["package.json", "dist"]) cpSync(join(root, name), join(copy, name), { recursive: true });
-  for (const name of ["adapters", "node_modules"]) symlinkSync(join(root, name), join(copy, name));
+  const vendor = join("dist", "vendor");
+  const filter = (path) => path !== join(root, vendor);
+  for (const name of ["package.json", "bin", "dist"])
+    cpSync(join(root, name), join(copy, name), { recursive: true, filter });
+  for (const name of ["adapters", "grammars", "node_modules", vendor]) symlinkSync(join(root, name), join(copy, name));
   return copy;
 }

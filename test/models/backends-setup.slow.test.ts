@@ -45,6 +45,7 @@ test.skipIf(noWheel)("tensorflow is built for each library, and a failure leaves
   const source = 'import { openBackend } from "treemill"; console.log((await openBackend()).description);';
   const run = spawnSync(process.execPath, ["--input-type=module", "--eval", source], {
     cwd: packageWithoutAddons(),
+    env: { ...process.env, CC: "no-such-compiler" },
     encoding: "utf8",
   });
   expect(run).toMatchObject({ stdout: "tensorflow (libtensorflow 2.21.0, CPU)\n", stderr: "" });

@@ -35,7 +35,7 @@ function script(body, env = {}, cwd = root) {
   const { status, stdout, stderr } = spawnSync(process.execPath, ["--input-type=module", "--eval", source], {
     cwd,
     encoding: "utf8",
-    env: { ...process.env, TREEMILL_GPU: "", ...env },
+    env: { ...process.env, TREEMILL_GPU: "", CC: "no-such-compiler", ...env },
     timeout: 100_000,
   });
   // Dawn writes these about lavapipe's limits, and has no setting that stops it.
@@ -175,10 +175,10 @@ describe("a backend that is asked for", () => {
     await expect(openBackend(wanted)).rejects.toThrow(`Run \`treemill setup ${name}\``);
   });
 
-  test("native is an error where it is not built", () => {
+  test("native is an error where it cannot be built", () => {
     cacheWith({});
     expect(script('await attempt("native");', {}, packageWithoutAddons()).stdout).toContain(
-      "Run `treemill setup native`",
+      "The backend native cannot be built: no-such-compiler was not found. Install a C compiler",
     );
   });
 

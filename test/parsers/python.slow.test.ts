@@ -103,6 +103,14 @@ describe.skipIf(isSkipped)("toolchains", () => {
     expect(run.stderr).toContain("Install Python 3.9 or later, with pip");
   });
 
+  test.skipIf(isInstalled("srcml"))("a machine for which srcml has no wheel is told of the program", () => {
+    const env = { PIP_NO_INDEX: "1", PIP_FIND_LINKS: folder(), TREEMILL_CACHE: folder() };
+    expect(treemill(["setup", "srcml"], { env })).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/CPython 3.11 to 3.14.*put `srcml` on PATH. This is CPython 3/),
+    });
+  });
+
   test.skipIf(isInstalled("srcml"))("a srcml program on PATH is used in place of the wheel", async () => {
     // No registry has the program, so this takes its flags and calls the same library.
     const wheel = await findParser("srcml", "java", {}).install({});

@@ -100,7 +100,7 @@ test.each(hasAddon ? ["native", "wasm"] : ["wasm"])(
       env: { NODE_OPTIONS: "--require ./spy.cjs" },
     });
     expect(status, stderr).toBe(0);
-    const loaded = readFileSync(join(cwd, "loaded.txt"), "utf8").match(/(?<=node_modules.tree-sitter-)[\w-]+/g);
+    const loaded = readFileSync(join(cwd, "loaded.txt"), "utf8").match(/(?<=vendor.tree-sitter-)[\w-]+/g);
     expect(new Set(loaded)).toEqual(new Set(["java", "go"]));
   },
 );

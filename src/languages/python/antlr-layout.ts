@@ -1,7 +1,6 @@
 // Python's lines and indentation, as tokens. NEWLINE, INDENT and DEDENT are given no width, and the two that end
 // something stand at its last token or comment, so that no node reaches into the line after it.
-import type { Token } from "antlr4ng";
-import type { Lexed } from "../../parsers/antlr/grammar.js";
+import type { Lexed, LexedToken } from "../../parsers/antlr/grammar.js";
 import { syntaxError } from "../../parsers/antlr/recognizer.js";
 import { indentationAt } from "../../parsers/code-layout.js";
 
@@ -10,7 +9,7 @@ interface Comment {
   readonly end: number;
 }
 
-export function layOutPython({ text, tokens, typeOf, emptyToken }: Lexed): Token[] {
+export function layOutPython<Token extends LexedToken>({ text, tokens, typeOf, emptyToken }: Lexed<Token>): Token[] {
   const [NEWLINE, INDENT, DEDENT, COMMENT, TEXT] = ["NEWLINE", "INDENT", "DEDENT", "COMMENT", "FSTRING_TEXT"].map(
     typeOf,
   );

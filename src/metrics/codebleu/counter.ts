@@ -59,6 +59,7 @@ export class CodeBleuCounter {
       findInvalid: undefined,
     };
     const parser = treeSitter([{ ...language, grammar }]);
+    await parser.prepare?.(language.name, {}, notices.onNotice);
     const { ready, notice } = parser.status(language.name, {});
     if (ready && notice) notices.onWarning?.(notice);
     return new CodeBleuCounter(await parser.open(language.name, {}), rules, language);

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { symlink, writeFile } from "node:fs/promises";
+import { symlink } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { messageOf, TreemillError, UsageError } from "../../core/errors.js";
+import { installPackages } from "../../runtime/fetch-package.js";
 import { installOnce } from "../../runtime/install-once.js";
 import { writeWhole } from "../../runtime/output/whole-file.js";
 import { NEEDS_PYTHON, pythonProgram } from "../../runtime/python.js";
@@ -25,7 +26,7 @@ const LIBRARY = process.platform === "darwin" ? "lib/libtensorflow.2.dylib" : "l
 const HEADER = "include/tensorflow/c/c_api.h";
 
 export function installWebGpu(): Promise<string> {
-  return install("webgpu", "", "webgpu", (scratch) => installPackages("webgpu", scratch));
+  return install("webgpu", "", "webgpu", (scratch) => installPackages(pinnedPackages.webgpu, scratch));
 }
 
 /** Builds the binding against the user's libtensorflow, or else against that of TensorFlow's wheel. */
@@ -43,7 +44,7 @@ export async function installTensorflow(name: TensorflowName, options: SetupOpti
       );
     }
     // It is the smaller download, so it is the first to find a fault in the network.
-    await installPackages(name, scratch);
+    await installPackages(pinnedPackages[name], scratch);
     if (wheels) await installWheels(wheels, join(scratch, WHEELS_FOLDER), onProgress);
     onNotice?.(`Building ${tensorflowPackages[name]}`);
     const packageFolder = join(scratch, "node_modules", tensorflowPackages[name]);
@@ -103,12 +104,6 @@ async function checkTools(needsPip: boolean): Promise<void> {
   if (problems.flat().length > 0) throw new TreemillError(problems.flat().join("\n"));
 }
 
-async function installPackages(name: InstallableName, scratch: string): Promise<void> {
-  await writeFile(join(scratch, "package.json"), JSON.stringify({ dependencies: pinnedPackages[name] }));
-  // Whether npm runs install scripts depends on its version and settings. `npm run` always does.
-  await npm(scratch, ["install", "--ignore-scripts", "--no-audit", "--global=false", "--prefix", scratch]);
-}
-
 /** The binding finds `deps/lib` relative to itself. */
 async function buildAgainst(prefix: string, packageFolder: string): Promise<void> {
   await symlink(prefix, join(packageFolder, "deps"));
@@ -119,14 +114,17 @@ async function buildAgainst(prefix: string, packageFolder: string): Promise<void
   // The wheel's library calls itself @rpath/libtensorflow_cc.2.dylib, and on macOS the package sets no run path.
   const runPath = { LDFLAGS: `${process.env.LDFLAGS ?? ""} -Wl,-rpath,@loader_path/../../deps/lib` };
   const env = { ...process.env, ...(process.platform === "darwin" && runPath) };
-  await npm(packageFolder, args, env).catch((cause: unknown) => {
-    // The cause comes first. node-pre-gyp adds only that node-gyp has failed.
-    const { stderr = "" } = ((cause as Error).cause ?? {}) as { stderr?: string };
-    const said = stderr.split("\n").filter((line) => !/^node-pre-gyp |ERR! stack +at |^\s*$/.test(line));
-    throw new TreemillError(`The binding did not build:\n${said.slice(0, 15).join("\n") || messageOf(cause)}`, {
-      cause,
-    });
-  });
+  // Whether npm runs install scripts depends on its version and settings. `npm run` always does.
+  await runProgram("npm", args, { cwd: packageFolder, env, ifMissing: "It comes with Node.js." }).catch(
+    (cause: unknown) => {
+      // The cause comes first. node-pre-gyp adds only that node-gyp has failed.
+      const { stderr = "" } = ((cause as Error).cause ?? {}) as { stderr?: string };
+      const said = stderr.split("\n").filter((line) => !/^node-pre-gyp |ERR! stack +at |^\s*$/.test(line));
+      throw new TreemillError(`The binding did not build:\n${said.slice(0, 15).join("\n") || messageOf(cause)}`, {
+        cause,
+      });
+    },
+  );
 }
 
 /** In a process of its own, since a library that does not suit the machine may crash it. */
@@ -139,8 +137,4 @@ async function checkLoads(scratch: string, packageName: string): Promise<void> {
       throw new TreemillError(`${packageName} does not load on this machine. ${messageOf(cause)}`, { cause });
     },
   );
-}
-
-function npm(cwd: string, args: readonly string[], env?: NodeJS.ProcessEnv): Promise<string> {
-  return runProgram("npm", args, { cwd, env, ifMissing: "It is needed to install a backend." });
 }

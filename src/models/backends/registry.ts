@@ -9,7 +9,7 @@ import type { WeightSpecs, WeightValues } from "../nn/weight-specs.js";
 import type { WeightStore } from "../nn/weight-store.js";
 import type { DeviceUsage } from "./device-usage.js";
 import { CPU_ON_PURPOSE, mustUseGpu, wantsCpu, withWantedCards } from "./gpu-request.js";
-import { findKernelsAddon, nativeUpdates, type Addon } from "./native/addon.js";
+import { buildKernelsAtFirstUse, findKernelsAddon, nativeUpdates, whyNoKernels, type Addon } from "./native/addon.js";
 import { installedFolder, tensorflowPackages, type InstallableName } from "./packages.js";
 
 /** In the order that `auto` tries them. */
@@ -32,6 +32,8 @@ export interface Backend {
 }
 
 export interface BackendOptions {
+  /** Told when the native kernels are compiled, at their first use. */
+  readonly onNotice?: (message: string) => void;
   /** Called for each installed backend that `auto` skips because it does not start, or finds no GPU. */
   readonly onWarning?: (message: string) => void;
 }
@@ -40,11 +42,17 @@ export interface BackendOptions {
 export async function openBackend(wanted = "auto", options: BackendOptions = {}): Promise<Backend> {
   const choice = findName(wanted, backendChoices) as BackendChoice | undefined;
   if (!choice) throw new UsageError(`There is no backend named "${wanted}". ${suggest(wanted, backendChoices)}`);
+  await prepareBackend(choice, options);
   if (choice === "auto") return openBest(options);
   const backend = await open(nameOf(choice), choice === "webgpu-software");
   if (choice === "tensorflow-gpu" && !backend.isOnGpu && !wantsCpu())
     throw new TreemillError(`${noGpuFor(backend)}\n${CPU_ON_PURPOSE}`);
   return backend;
+}
+
+/** Builds the native kernels if they are not built, and can be. Every backend but `wasm` has a use for them. */
+export async function prepareBackend(choice: BackendChoice, { onNotice }: BackendOptions = {}): Promise<void> {
+  if (choice === "native" || (choice !== "wasm" && isInstalled(choice))) await buildKernelsAtFirstUse(onNotice);
 }
 
 /** Whether each thread can have an instance of it. The others are one to a process, and spread each op themselves. */
@@ -99,6 +107,7 @@ export function isInstalled(choice: BackendChoice): boolean {
 /** Throws as `openBackend` would for a backend that is not installed. */
 export function checkInstalled(choice: BackendChoice): void {
   if (choice === "auto" || isInstalled(choice)) return;
+  if (choice === "native") throw new TreemillError(`The backend native ${whyNoKernels()}`);
   const name = nameOf(choice);
   throw new TreemillError(`The backend ${name} is not installed. Run \`treemill setup ${name}\`.`);
 }

@@ -3,10 +3,13 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as antlr from "antlr4ng";
+import type * as esbuild from "esbuild";
 import { messageOf, UsageError } from "../../core/errors.js";
+import { requirePackage } from "../../core/package.js";
 import { installFolder, installOnce } from "../../runtime/install-once.js";
 import { runProgram } from "../../runtime/run-program.js";
-import { dependencyFolder, manifestIn } from "../find-package.js";
+import { fetchPackage, pinned } from "../../runtime/fetch-package.js";
+import { manifestIn } from "../../runtime/find-package.js";
 import type { GrammarNames } from "./grammar.js";
 
 /** Raise it when what `generate` writes changes. */
@@ -22,7 +25,7 @@ export interface Generated {
 }
 
 export function toolVersions(): string {
-  return ["antlr4ng", "antlr-ng"].map((name) => `${name} ${manifestIn(dependencyFolder(name)).version}`).join(", ");
+  return ["antlr4ng", "antlr-ng"].map((name) => `${name} ${pinned(name).version}`).join(", ");
 }
 
 /** A grammar may import any of its neighbours. */
@@ -67,7 +70,7 @@ export async function generate(files: readonly string[]): Promise<string> {
 
 /** Runs the antlr-ng program, because the package's library entry does not load in version 1.0.10. */
 async function runTool(files: readonly string[], output: string): Promise<void> {
-  const toolFolder = dependencyFolder("antlr-ng");
+  const toolFolder = await fetchPackage(pinned("antlr-ng"));
   const tool = join(toolFolder, manifestIn(toolFolder).bin["antlr-ng"]);
   const flags = ["-Dlanguage=TypeScript", "--generate-listener=false", "--exact-output-dir=true", "-o", output];
   // antlr-ng fails on a byte order mark, so it gets decoded copies.
@@ -95,11 +98,12 @@ async function compile(files: readonly string[], sources: string, outfile: strin
     const advice = "List one combined grammar, or a lexer grammar and a parser grammar.";
     throw unusable(files, `It defines ${found.length || "no"} ${role.toLowerCase()}s. ${advice}`);
   });
-  const { build } = await import("esbuild");
+  const { build } = requirePackage(await fetchPackage(pinned("esbuild"))) as typeof esbuild;
+  const runtime = await fetchPackage(pinned("antlr4ng"));
   await build({
     stdin: { contents: ['export * as runtime from "antlr4ng";', ...exports].join("\n"), resolveDir: sources },
     absWorkingDir: sources,
-    alias: { antlr4ng: join(dependencyFolder("antlr4ng"), "dist", "index.mjs") },
+    alias: { antlr4ng: join(runtime, "dist", "index.mjs") },
     outfile,
     bundle: true,
     format: "esm",

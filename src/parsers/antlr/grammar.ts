@@ -1,4 +1,3 @@
-import type { Token } from "antlr4ng";
 import type { SyntaxTable } from "../syntax-table.js";
 
 /** An ANTLR grammar, bundled or the user's, and how to read its trees. */
@@ -11,10 +10,18 @@ export interface AntlrGrammar {
   /** Rules that stand for one token which the lexer leaves in pieces. Each becomes a leaf, and its pieces must touch. */
   readonly joinedRules?: readonly string[];
   /** Rewrites the lexer's tokens for the parser, where the layout of the text has a meaning. */
-  readonly layOut?: (lexed: Lexed) => Token[];
+  readonly layOut?: <Token extends LexedToken>(lexed: Lexed<Token>) => Token[];
 }
 
-export interface Lexed {
+/** What a layout reads of ANTLR's token. The library's types cannot name ANTLR's, which is not installed with it. */
+export interface LexedToken {
+  readonly type: number;
+  readonly start: number;
+  /** The offset of its last character. */
+  stop: number;
+}
+
+export interface Lexed<Token> {
   readonly text: string;
   /** The tokens of every channel, without EOF. */
   readonly tokens: readonly Token[];

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { SkipError } from "../../core/errors.js";
 import { NodeNames } from "../../tree/tree.js";
-import { dependencyFolder, manifestIn } from "../find-package.js";
+import { dependencyFolder, manifestIn } from "../../runtime/find-package.js";
 import { withinLimits } from "../limited.js";
 import { defineParser, type ParserDefinition } from "../parser.js";
 import { Syntax } from "../syntax.js";

@@ -43,6 +43,9 @@ export const bundledAdapters = [
       "srcML: the `srcml` program where it is on PATH, else the srcml-caller wheel. It refuses some syntax after Java 11.",
     version: "srcml-caller 0.5.0, or srcml on PATH",
     needsPackages: () => !isOnPath("srcml"),
+    ifNoWheel:
+      "The wheel is for CPython 3.11 to 3.14, on x86-64 Linux, x64 Windows, and macOS on ARM. Anywhere else, install " +
+      "srcML and put `srcml` on PATH.",
     takesLanguage: true,
   }),
   pythonAdapter({

@@ -1,19 +1,19 @@
-import { writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { vendoredFolder } from "../../core/package.js";
 import type { AddonPlace } from "../../runtime/addon.js";
 import { buildAddon } from "../../runtime/build-addon.js";
-import { runProgram } from "../../runtime/run-program.js";
-import { findPackage } from "../find-package.js";
-import { RUNTIME_PACKAGE, treeSitterAddon } from "./native-runtime.js";
+import { fetchPackage, pinned } from "../../runtime/fetch-package.js";
+import { dialectsOf, type TreeSitterGrammar } from "./grammar.js";
+import { grammarAddon, hasPrebuild, RUNTIME_PACKAGE, treeSitterAddon } from "./native-runtime.js";
 
 export function buildTreeSitterAddon(place: AddonPlace): Promise<string> {
   return buildAddon(treeSitterAddon, place, treeSitterFlags);
 }
 
 /** For a C file that includes tree-sitter's sources. */
-export async function treeSitterFlags(scratch: string): Promise<string[]> {
-  const runtimePackage = findPackage(RUNTIME_PACKAGE) ?? (await downloadRuntime(scratch));
-  const runtime = join(runtimePackage, "vendor", "tree-sitter", "lib");
+export function treeSitterFlags(): string[] {
+  const runtime = join(vendoredFolder(RUNTIME_PACKAGE), "vendor", "tree-sitter", "lib");
   return [
     // The runtime casts between its array types, which crashes once the allocator is inlined into it.
     "-fno-strict-aliasing",
@@ -22,13 +22,22 @@ export async function treeSitterFlags(scratch: string): Promise<string[]> {
   ];
 }
 
-/** npm removes the optional package where its own install script fails, as on a machine that had no compiler. */
-async function downloadRuntime(scratch: string): Promise<string> {
-  const dependencies = { [RUNTIME_PACKAGE]: treeSitterAddon.version };
-  await writeFile(join(scratch, "package.json"), JSON.stringify({ dependencies }));
-  await runProgram("npm", ["install", "--ignore-scripts", "--global=false", "--prefix", scratch], {
-    cwd: scratch,
-    ifMissing: "It is needed to download tree-sitter's sources.",
-  });
-  return join(scratch, "node_modules", RUNTIME_PACKAGE);
+/** Compiles a built-in grammar that has no prebuild for this machine. Its sources are large, so they are fetched. */
+export async function buildGrammar(
+  grammar: TreeSitterGrammar,
+  place: AddonPlace,
+  onNotice?: (message: string) => void,
+): Promise<void> {
+  if (hasPrebuild(grammar)) return;
+  for (const dialect of dialectsOf(grammar)) {
+    const { member = "", wasmFile = "" } = dialect;
+    await buildAddon(grammarAddon(grammar, dialect), place, async () => {
+      onNotice?.(`Compiling ${join(grammar.packageName, member)}, which has no prebuild for this machine.`);
+      const sources = join(await fetchPackage(pinned(grammar.packageName)), member, "src");
+      // tree-sitter-c_sharp.wasm is the function tree_sitter_c_sharp.
+      const language = wasmFile.replace(/\.wasm$/, "").replaceAll("-", "_");
+      const files = ["parser.c", "scanner.c"].map((name) => join(sources, name)).filter(existsSync);
+      return [`-DLANGUAGE=${language}`, "-fno-strict-aliasing", "-I", sources, ...files];
+    });
+  }
 }

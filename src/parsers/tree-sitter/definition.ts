@@ -1,8 +1,10 @@
 import { messageOf, TreemillError } from "../../core/errors.js";
+import { buildAtFirstUse, whyNotBuilt } from "../../runtime/first-use.js";
 import { ownLanguage, ownLanguageOptions, ownOption } from "../own-language.js";
 import { defineParser, type ParserDefinition, type ParserStatus } from "../parser.js";
+import { treeSitterFlags } from "./build-addon.js";
 import { dialectsOf, type TreeSitterGrammar } from "./grammar.js";
-import { findAddon, hasNativeBuild } from "./native-runtime.js";
+import { findAddon, hasNativeBuild, treeSitterAddon } from "./native-runtime.js";
 import { checkFork, checkTable, findOwnGrammar, forkedFrom } from "./own-grammar.js";
 import type { BuiltInGrammar, OwnGrammar } from "./own-grammar.js";
 import { grammarVersion, openGrammar } from "./parser.js";
@@ -18,22 +20,25 @@ type RuntimeChoice = Omit<ParserStatus, "version"> & { readonly addon?: string }
 
 /** The addon to run a grammar on, or why there is none. */
 function findNativeRuntime(grammar: TreeSitterGrammar): { addon?: string; obstacle?: string } {
+  if (!hasNativeBuild(grammar)) {
+    const command = grammar.folder ? `npm rebuild ${grammar.packageName}` : "treemill setup native";
+    const advice = process.platform === "win32" ? "" : ` Run \`${command}\` to compile it.`;
+    return { obstacle: `${grammar.packageName} has no native build for this machine.${advice}` };
+  }
   const addon = findAddon();
-  if (!addon) return { obstacle: "the native addon is not built. Run `treemill setup native`" };
-  if (hasNativeBuild(grammar)) return { addon };
-  return { obstacle: `${grammar.packageName} has no native build here. Run \`npm rebuild ${grammar.packageName}\`` };
+  return addon ? { addon } : { obstacle: `the native addon ${whyNotBuilt(treeSitterAddon)}` };
 }
 
 /** No `addon` means WebAssembly. If neither can run, the notice says why. */
 function chooseRuntime(grammar: TreeSitterGrammar, runtime?: TreeSitterOptions["runtime"]): RuntimeChoice {
   const { addon, obstacle } = runtime === "wasm" ? {} : findNativeRuntime(grammar);
   if (addon) return { ready: true, addon };
-  if (runtime === "native") return { ready: false, notice: `parser.runtime is native, but ${obstacle}.` };
+  if (runtime === "native") return { ready: false, notice: `parser.runtime is native, but ${obstacle}` };
   if (dialectsOf(grammar).some(({ wasmFile }) => !wasmFile)) {
-    const reason = obstacle ?? "parser.runtime is wasm";
-    return { ready: false, notice: `${grammar.packageName} has no .wasm file, and ${reason}.` };
+    const reason = obstacle ?? "parser.runtime is wasm.";
+    return { ready: false, notice: `${grammar.packageName} has no .wasm file, and ${reason}` };
   }
-  return { ready: true, notice: obstacle && `tree_sitter runs on WebAssembly, which is slower, because ${obstacle}.` };
+  return { ready: true, notice: obstacle && `tree_sitter runs on WebAssembly, which is slower, because ${obstacle}` };
 }
 
 export function treeSitter(builtIns: readonly BuiltInGrammar[]): ParserDefinition {
@@ -55,7 +60,7 @@ export function treeSitter(builtIns: readonly BuiltInGrammar[]): ParserDefinitio
       runtime: z
         .enum(runtimeChoices)
         .default("auto")
-        .describe("`auto` takes the native addon where it is built, else WebAssembly. The trees are the same."),
+        .describe("`auto` takes the native addon where it can be built, else WebAssembly. The trees are the same."),
       grammar: ownOption(
         z.string(EXPECTED_PACKAGE).min(1, EXPECTED_PACKAGE),
         "An installed grammar package, or its folder. For a built-in `language` it needs no other key.",
@@ -90,6 +95,11 @@ export function treeSitter(builtIns: readonly BuiltInGrammar[]): ParserDefinitio
       } catch (error) {
         return messageOf(error);
       }
+    },
+
+    async prepare(language, options, onNotice) {
+      if (options.runtime !== "wasm" && hasNativeBuild(grammarOf(language, options)))
+        await buildAtFirstUse(treeSitterAddon, treeSitterFlags, onNotice);
     },
 
     status(language, options) {

@@ -1,6 +1,6 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { UsageError } from "../../core/errors.js";
-import { requirePackage } from "../../core/package.js";
+import { requirePackage, vendoredFolder } from "../../core/package.js";
 import type { NodeNames, Tree } from "../../tree/tree.js";
 import type { ParseResult, SyntaxProblem } from "../parser.js";
 import type { SyntaxTable } from "../syntax-table.js";
@@ -29,7 +29,7 @@ export interface Retry {
 /** A tree-sitter grammar from npm, and what its node types mean. */
 export interface TreeSitterGrammar extends Dialect {
   readonly packageName: string;
-  /** Where the package lies, unless it is a dependency of treemill. */
+  /** Where the package lies, unless it comes with treemill. */
   readonly folder?: string;
   /** A second grammar of the package, which shares the table. */
   readonly sibling?: Dialect;
@@ -51,7 +51,7 @@ export interface TreeSitterGrammar extends Dialect {
 }
 
 export function packageFolder({ packageName, folder }: Pick<TreeSitterGrammar, "packageName" | "folder">): string {
-  return folder ?? dirname(requirePackage.resolve(`${packageName}/package.json`));
+  return folder ?? vendoredFolder(packageName);
 }
 
 /** An entry of the `node-types.json` that every grammar comes with. */

@@ -1,8 +1,7 @@
-import { createRequire } from "node:module";
-import { join } from "node:path";
 import { messageOf, UsageError } from "../../core/errors.js";
-import { ownPackage, requirePackage } from "../../core/package.js";
-import { findBuilt, tryLoad } from "../../runtime/addon.js";
+import { requirePackage } from "../../core/package.js";
+import { findBuilt, tryLoad, type AddonSource } from "../../runtime/addon.js";
+import { pinned } from "../../runtime/fetch-package.js";
 import { Tree } from "../../tree/tree.js";
 import { dialectsOf, packageFolder, unsupportedAbi } from "./grammar.js";
 import type { Dialect, Exhausted, Runtime, TreeSitterGrammar } from "./grammar.js";
@@ -19,15 +18,29 @@ type AddonTree = Record<"cells" | "faulty", Int32Array>;
 /** The npm package `tree-sitter`, whose C sources the addon is built from. */
 export const RUNTIME_PACKAGE = "tree-sitter-runtime";
 
-export const treeSitterAddon = { name: "tree-sitter", version: ownPackage.optionalDependencies[RUNTIME_PACKAGE] };
+export const treeSitterAddon = { name: "tree-sitter", version: pinned(RUNTIME_PACKAGE).version };
 
 export function findAddon(): string | undefined {
   return findBuilt(treeSitterAddon);
 }
 
-export function hasNativeBuild(grammar: TreeSitterGrammar): boolean {
+/** What `treemill setup native` compiles for a built-in grammar whose prebuild does not load. */
+export function grammarAddon({ packageName }: TreeSitterGrammar, { member = "" }: Dialect): AddonSource {
+  return { name: "grammar", version: JSON.stringify([pinned(packageName), member]) };
+}
+
+export function hasPrebuild(grammar: TreeSitterGrammar): boolean {
   const languages = nativeLanguages(packageFolder(grammar));
   return dialectsOf(grammar).every(({ member = "" }) => languages.has(member));
+}
+
+export function hasNativeBuild(grammar: TreeSitterGrammar): boolean {
+  return hasPrebuild(grammar) || dialectsOf(grammar).every((dialect) => compiledLanguage(grammar, dialect));
+}
+
+function compiledLanguage(grammar: TreeSitterGrammar, dialect: Dialect): unknown {
+  const path = grammar.folder ? undefined : findBuilt(grammarAddon(grammar, dialect));
+  return path && (requirePackage(path) as AddonBinding).language;
 }
 
 interface AddonBinding {
@@ -37,8 +50,7 @@ interface AddonBinding {
 /** The grammars of a package's native build, by member. The one at its top, if any, is under "". */
 export function nativeLanguages(folder: string): Map<string, unknown> {
   // Bypasses the package's entry point, which in newer grammars is a module that only `import()` can load.
-  const load = (): AddonBinding =>
-    (createRequire(join(folder, "package.json"))("node-gyp-build") as (folder: string) => AddonBinding)(folder);
+  const load = (): AddonBinding => (requirePackage("node-gyp-build") as (folder: string) => AddonBinding)(folder);
   const binding = tryLoad(load) ?? {};
   // Reading a member's descriptor runs none of the getters that an entry point adds.
   const members = Object.entries(Object.getOwnPropertyDescriptors(binding)).map(
@@ -47,9 +59,10 @@ export function nativeLanguages(folder: string): Map<string, unknown> {
   return new Map([["", binding.language] as const, ...members].filter(([, language]) => language !== undefined));
 }
 
-function openLanguage(addon: Addon, grammar: TreeSitterGrammar, { member = "" }: Dialect): OpenLanguage {
+function openLanguage(addon: Addon, grammar: TreeSitterGrammar, dialect: Dialect): OpenLanguage {
   try {
-    const language = nativeLanguages(packageFolder(grammar)).get(member);
+    const language =
+      nativeLanguages(packageFolder(grammar)).get(dialect.member ?? "") ?? compiledLanguage(grammar, dialect);
     return addon.open(language, grammar.mayStride ?? false, grammar.maxScannerBytes);
   } catch (error) {
     if (messageOf(error).includes("another version")) throw unsupportedAbi(grammar);

@@ -4,9 +4,10 @@ import { createRequire } from "node:module";
 import { isAbsolute, join, resolve } from "node:path";
 import { UsageError } from "../../core/errors.js";
 import { findNamed } from "../../core/names.js";
+import { vendoredFolder } from "../../core/package.js";
 import { suggest } from "../../core/suggest.js";
 import { NodeNames } from "../../tree/tree.js";
-import { findPackage } from "../find-package.js";
+import { findPackage } from "../../runtime/find-package.js";
 import { NO_TABLE, ownLanguage, type OwnLanguage } from "../own-language.js";
 import type { SourceLanguage } from "../source-language.js";
 import type { SyntaxTable } from "../syntax-table.js";
@@ -50,11 +51,14 @@ export function findOwnGrammar(
   return { packageName, folder, ...first, sibling, maxScannerBytes, respell, table: options.table ?? table };
 }
 
-/** `name` is a path, or a package that is installed in the working directory or beside treemill. */
+/** `name` is a path, or a package that is installed in the working directory, comes with treemill, or lies beside it. */
 function grammarFolder(name: string): string {
   const isPath = name.startsWith(".") || isAbsolute(name);
-  const folder = isPath ? resolve(name) : (findPackage(name, createRequire(resolve("index.js"))) ?? findPackage(name));
-  if (folder && existsSync(join(folder, "package.json"))) return folder;
+  const folders = isPath
+    ? [resolve(name)]
+    : [findPackage(name, createRequire(resolve("index.js"))), vendoredFolder(name), findPackage(name)];
+  const found = folders.find((folder) => folder && existsSync(join(folder, "package.json")));
+  if (found) return found;
   const advice = isPath ? "Paths are relative to the working directory" : `Run \`npm install ${name}\` there`;
   throw new UsageError(`there is no package ${name} in ${process.cwd()}. ${advice}.`);
 }

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { SkipError } from "../../core/errors.js";
 import { NodeNames } from "../../tree/tree.js";
-import { manifestIn } from "../find-package.js";
+import { manifestIn } from "../../runtime/find-package.js";
 import { PARSER_FAILED, tooSlow, type Parser, type ParseResult } from "../parser.js";
 import { Syntax } from "../syntax.js";
 import { dialectsOf, ERROR_TYPE, packageFolder } from "./grammar.js";

@@ -1,6 +1,7 @@
 import { requirePackage } from "../../../core/package.js";
 import { findBuilt, type AddonPlace } from "../../../runtime/addon.js";
 import { buildAddon } from "../../../runtime/build-addon.js";
+import { buildAtFirstUse, whyNotBuilt } from "../../../runtime/first-use.js";
 import type { Updates } from "../../nn/updates.js";
 
 type Floats = Float32Array;
@@ -64,6 +65,14 @@ const source = { name: "kernels", version: FLAGS.join(" ") };
 
 export function buildKernelsAddon(place: AddonPlace): Promise<string> {
   return buildAddon(source, place, () => FLAGS);
+}
+
+export function buildKernelsAtFirstUse(onNotice?: (message: string) => void): Promise<void> {
+  return buildAtFirstUse(source, () => FLAGS, onNotice);
+}
+
+export function whyNoKernels(): string {
+  return whyNotBuilt(source);
 }
 
 export function findKernelsAddon(): Addon | undefined {
