@@ -49,7 +49,7 @@ test("JavaScript agrees with ESLint", async () => {
 test.skipIf(lacks("gcc"))("C agrees with gcc", async () => {
   const file = fileOfTraps(
     "c",
-    /\[|#|for_each|int x|true|\(x = /,
+    /\[|#|for_each|ELSE|int x|true|\(x = /,
     (code) => `void exit(int); void use(int);\n${code.replaceAll("; ", ";\n")}`,
   );
   expectAgreement(await compareC([file]), 30);
