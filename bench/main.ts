@@ -8,6 +8,7 @@ import { conala } from "./conala.js";
 import { getCorpus } from "./corpus.js";
 import { damage } from "./damage.js";
 import { duplicates } from "./duplicates.js";
+import { fineTuning } from "./fine-tuning/section.js";
 import { packGpuBenchmark } from "./gpu/pack.js";
 import { gpu, withGpuOptions, type GpuFlags } from "./gpu/section.js";
 import { definedOnEveryPath } from "./graphs/defined.js";
@@ -64,6 +65,7 @@ const modelSections: Record<string, (setup: ModelSetup) => Promise<void>> = {
   python: namingPython,
   conala,
   probing,
+  "fine-tuning": fineTuning,
 };
 
 // These need an outside program, or much time or disk, so they too run only when named.
@@ -100,7 +102,10 @@ const command = withGpuOptions(new Command("npm run bench --"))
   .option("--src-zip <file>", "JDK 17's sources, in place of Debian's package")
   .option("--rounds <count>", "rounds of the speed section", "7")
   .option("--parsers <names>", "with commas between; by default, all")
-  .option("--models <names>", "for training, profile, naming, conala and gpu, with commas between; by default, all")
+  .option(
+    "--models <names>",
+    "for training, profile, naming, conala, fine-tuning and gpu, with commas between; by default, all",
+  )
   .option(
     "--python <program>",
     "a Python with PyTorch for training and gpu, sacreBLEU for scoring, or codebleu",

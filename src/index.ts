@@ -74,6 +74,7 @@ export type {
   ModelTask,
   Prediction,
   PredictOptions,
+  TextPair,
   Unseen,
   WeighedLine,
 } from "./models/model.js";
@@ -98,7 +99,8 @@ export type { AuditedSample, AuditReport } from "./audit/report/types.js";
 export type { Comparison, RunScores, Spread } from "./evaluate/score/figures.js";
 export { score, type ScoreOptions, type ScoreResult } from "./evaluate/score/score.js";
 export { embed, type Embedded, type EmbedOptions } from "./evaluate/embed.js";
-export { evaluate, type EvaluateOptions, type Evaluation, type SamplePrediction } from "./evaluate/evaluate.js";
+export { evaluate } from "./evaluate/evaluate.js";
+export type { EvaluateOptions, Evaluation, SamplePrediction } from "./evaluate/evaluation.js";
 export { predict, type SourcePrediction } from "./evaluate/predict.js";
 export type { DataOptions, DataReport, SourceOptions } from "./evaluate/example.js";
 export { writeVectors } from "./evaluate/vector-files.js";

@@ -34,7 +34,11 @@ function table(shape, aliases = {}) {
     );
     const isRequired = required.includes(key) && (schema.type || schema.anyOf);
     const fallback =
-      "default" in schema ? `\`${JSON.stringify(schema.default).replaceAll('"', "")}\`` : isRequired ? "required" : "";
+      "default" in schema
+        ? `\`${JSON.stringify(schema.default).replaceAll('"', "") || '""'}\``
+        : isRequired
+          ? "required"
+          : "";
     return `| ${spellings.join(", ")} | ${valuesOf(schema)} | ${fallback} | ${schema.description} |`;
   });
   return ["| Key | Values | Default | Meaning |", "| --- | --- | --- | --- |", ...rows].join("\n");

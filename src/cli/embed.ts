@@ -7,6 +7,7 @@ import { printEach, printJson, say } from "./output.js";
 interface EmbedFlags extends ModelFlags {
   readonly per: "function" | "file";
   readonly asMined?: boolean;
+  readonly queries?: boolean;
 }
 
 export function addEmbed(program: Command): void {
@@ -17,6 +18,7 @@ export function addEmbed(program: Command): void {
     .argument("[model]", MODEL_HELP)
     .argument("[data...]", DATA_HELP)
     .addOption(per.default("function"))
+    .option("--queries", "for a model of search: each line or row is a query, and not code")
     .option("--as-mined", AS_MINED_HELP)
     .option("-o, --output <file>", "write there; NAME.npy gets a matrix, with its rows' ids in NAME.ids.txt");
   addModelFlags(command).action(() => withModel(command, Infinity, (opened) => run(opened, command.opts())));
@@ -27,7 +29,8 @@ async function run({ model, data, options, inputs }: ModelAndData, flags: EmbedF
   const { plainVector, writeVectors } = await import("../evaluate/vector-files.js");
   let report: DataReport | undefined;
   const onReport = (own: DataReport): void => say(describeData(model, (report = own)));
-  const results = embed(model, data, { ...options, onReport, per: flags.per, asMined: flags.asMined });
+  const { per, asMined, queries } = flags;
+  const results = embed(model, data, { ...options, onReport, per, asMined, queries });
 
   if (flags.output !== undefined) {
     const output = await writeVectors(flags.output, results, inputs());

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { grouped, plural } from "../core/counting.js";
-import type { Evaluation, SamplePrediction } from "../evaluate/evaluate.js";
+import type { Evaluation, SamplePrediction } from "../evaluate/evaluation.js";
 import { labelText } from "../metrics/label-text.js";
 import type { Model } from "../models/model.js";
 import { brief, describeVerdict } from "../models/verdict-text.js";
@@ -105,7 +105,7 @@ function heading(model: Model, data: string, { samples, holdout }: Pick<Evaluati
 
 async function asText(model: Model, data: string, evaluation: Evaluation): Promise<string> {
   const { table } = await import("./table.js");
-  const { metrics, trainedOn, baseline, unchangedInput, perClass, unseen } = evaluation;
+  const { metrics, trainedOn, baseline, chance, unchangedInput, perClass, unseen } = evaluation;
   const names = Object.keys(metrics);
   const row = (title: string, own: typeof metrics): string[] => [title, ...names.map((name) => figure(own[name]))];
   // Each constant answer has a row, with the metrics under which it is the best.
@@ -117,6 +117,7 @@ async function asText(model: Model, data: string, evaluation: Evaluation): Promi
     ? [row(`without the ${grouped(trainedOn.samples)} it trained on`, trainedOn.metricsWithout ?? {})]
     : [];
   const unchanged = unchangedInput ? [row("the input unchanged", unchangedInput)] : [];
+  if (chance) baselines.push(row("a random order", chance));
   const parts = [
     heading(model, data, evaluation),
     table([["", ...names], row(model.name ?? "model", metrics), ...without, ...unchanged, ...baselines]),

@@ -1,10 +1,6 @@
 import { once } from "node:events";
-import { join } from "node:path";
 import type { Command } from "commander";
 import spawn from "cross-spawn";
-import { TreemillError } from "../core/errors.js";
-import { packageRoot } from "../core/package.js";
-import { pythonProgram } from "../runtime/python.js";
 
 export function addHuggingFace(program: Command): void {
   program
@@ -14,13 +10,11 @@ export function addHuggingFace(program: Command): void {
     .option("--python <program>", "a Python that has torch and transformers; by default the one on PATH")
     .helpOption(false)
     .allowUnknownOption()
-    .action(async (given: string[], { python = pythonProgram() }: { python?: string }) => {
-      const child = spawn(python, [join(packageRoot, "adapters", "python", "huggingface.py"), ...given], {
-        stdio: "inherit",
-      });
-      await once(child, "exit").catch((cause: unknown) => {
-        throw new TreemillError(`${python} cannot be run. Name a Python with --python.`, { cause });
-      });
+    .action(async (given: string[], { python }: { python?: string }) => {
+      const { adapterCommand } = await import("../models/huggingface/python.js");
+      const { argv, env } = await adapterCommand(given, python);
+      const child = spawn(argv[0], argv.slice(1), { stdio: "inherit", env: { ...process.env, ...env } });
+      await once(child, "exit");
       process.exitCode = child.exitCode ?? 1;
     });
 }

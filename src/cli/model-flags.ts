@@ -23,6 +23,7 @@ export interface ProgramFlags {
 export interface ModelFlags
   extends ProgramFlags, Pick<DataOptions, "references" | "holdout" | "language" | "label" | "limit"> {
   readonly backend?: string;
+  readonly trustRemoteCode?: boolean;
   readonly modelCommand?: string;
   readonly task?: ModelTask;
   readonly column?: readonly string[];
@@ -46,7 +47,8 @@ export const BACKEND_HELP = `${backendChoices.join(", ")}; by default the best t
 export const MODEL_HELP = "a folder that `treemill train` wrote; leave it out with --model-command";
 export const DATA_HELP = "source files, folders, archives, tables, files with one snippet per line, or one dataset";
 export const AS_MINED_HELP = "give only the samples that a dataset of this source would hold, exactly as it would";
-const COLUMN_ROLES = ["input", "reference", "id", "holdout", "language", "project"] as const;
+export const TRUST_HELP = "let a Hugging Face model run the Python code that comes with it";
+const COLUMN_ROLES = ["input", "second", "reference", "id", "holdout", "language", "project"] as const;
 const SECONDS_BETWEEN_LINES = 20;
 
 export function addModelFlags(command: Command): Command {
@@ -59,6 +61,7 @@ export function addModelFlags(command: Command): Command {
     .addOption(encodingOption())
     .addOption(setOption("a key of the config by which code is mined, as in limits.maxParseSeconds=60"))
     .option("--backend <name>", BACKEND_HELP)
+    .option("--trust-remote-code", TRUST_HELP)
     .option("--model-command <command>", "in place of a folder: a program that answers JSON lines")
     .option("--model-batch <count>", "the most inputs in one request to that program; by default 32", countFrom(1))
     .option("--model-timeout <seconds>", "how long to wait for one of its answers; by default 600", countFrom(1))
@@ -112,11 +115,14 @@ export async function withModel(
   });
 
   const { loadModel } = await import("../models/load-model.js");
+  const { kindOf } = await import("../models/registry.js");
   const { filesRead } = await import("../evaluate/data-kinds.js");
-  const model = await loadModel(source, { backend: flags.backend, ...notices });
+  const model = await loadModel(source, { backend: flags.backend, trustRemoteCode: flags.trustRemoteCode, ...notices });
   try {
     const name = model.name ?? "a model command";
     if (!model.backend) refuseFlags(command, ["--backend"], `does nothing: ${name} runs on no backend of treemill's`);
+    if (!(model.name && kindOf({ name: model.name }).runsCode))
+      refuseFlags(command, ["--trust-remote-code"], `does nothing: treemill loads no code for ${name}`);
     if (!model.hasBeam) refuseFlags(command, ["--beam"], `does nothing: treemill runs no beam search for ${name}`);
     if (!model.hasAttention)
       refuseFlags(command, ["--attention", "--lines"], `does nothing: ${name} gives no attention`);

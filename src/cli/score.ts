@@ -6,7 +6,7 @@ import type { ScoreOptions, ScoreResult } from "../evaluate/score/score.js";
 import type { PairColumns } from "../inputs/input.js";
 import { codeBleu } from "../metrics/codebleu/codebleu.js";
 import { allMeasures, findAnyMeasure } from "../metrics/registry.js";
-import { modelTasks } from "../models/model.js";
+import { answerTasks } from "../models/model.js";
 import { Output, type FileKind } from "../runtime/output/output.js";
 import { startsWithRecord } from "../runtime/output/whole-file.js";
 import { columnOption, parseColumns } from "./column-flag.js";
@@ -54,7 +54,7 @@ export function addScore(program: Command): void {
       new Option(
         "--task <task>",
         "as classes, 1, 1.0 and true match; by default they do if every reference is such a value",
-      ).choices(modelTasks),
+      ).choices(answerTasks),
     )
     .option("--resamples <count>", "how many resamples the bootstrap draws; by default 1000", countFrom(1))
     .option("--seed <number>", "the seed of the bootstrap; by default 0", countFrom(0))

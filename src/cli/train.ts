@@ -6,13 +6,16 @@ import { describeVerdict } from "../models/verdict-text.js";
 import type { ReuseOptions } from "../runtime/output/resume.js";
 import { columnOption, parseColumns } from "./column-flag.js";
 import { flag, overridesOf, setOption } from "./config-flags.js";
-import { BACKEND_HELP } from "./model-flags.js";
+import { BACKEND_HELP, TRUST_HELP } from "./model-flags.js";
 import { print, printJson, say, warn } from "./output.js";
 import { addTextFlags, parseTextFlags, type TextFlags } from "./text-flags.js";
 import { describeEpoch, describeResult, describeStart, openTrainingProgress } from "./training-progress.js";
 
 interface TrainFlags
-  extends ReuseOptions, TextFlags, Pick<TrainOptions, "references" | "validation" | "validationReferences"> {
+  extends
+    ReuseOptions,
+    TextFlags,
+    Pick<TrainOptions, "references" | "validation" | "validationReferences" | "trustRemoteCode"> {
   readonly column?: readonly string[];
   readonly reverse?: boolean;
   readonly output: string;
@@ -21,13 +24,13 @@ interface TrainFlags
   readonly json?: boolean;
 }
 
-const ROLES = ["input", "reference", "holdout"] as const;
+const ROLES = ["input", "second", "reference", "holdout"] as const;
 
 /** Each sets the config key of its name. */
 const KEY_FLAGS = [
-  ["model", "--model <name>", "such as code2seq, treelstm or retrieval; by default the best for the data"],
+  ["model", "--model <name>", "such as code2seq, retrieval or huggingface:NAME; by default the best for the data"],
   ["size", "--size <size>", "default, or small, for a laptop"],
-  ["task", "--task <task>", "generation, the default, or classification"],
+  ["task", "--task <task>", "generation, the default, or classification; for huggingface, also search or clone-search"],
   ["epochs", "--epochs <count>", "the most passes over the data"],
   ["seed", "--seed <number>", "decides the first weights, the order and dropout"],
   ["validationShare", "--validation-share <share>", "validate on this share of the training samples, such as 0.1"],
@@ -52,6 +55,7 @@ export function addTrain(program: Command): void {
     .addOption(columnOption(ROLES))
     .option("--config <file>", "a YAML file of training keys")
     .addOption(setOption("a training key, as in batchSize=128"))
+    .option("--trust-remote-code", TRUST_HELP)
     .option("--resume", "go on with the run in the output folder; where there is none, start")
     .option("--force", "replace the model in the output folder; with --resume, only if it cannot go on")
     .option("--json", "print the result as JSON")
@@ -62,6 +66,7 @@ Examples:
   treemill train dataset -o model
   treemill train dataset --model treelstm --size small --validation-share 0.1 -o model
   treemill train dataset -o model --resume --epochs 50
+  treemill train dataset --model huggingface:microsoft/codebert-base --task classification -o model
   treemill train pairs.jsonl --model retrieval --column input=question --column reference=code -o model
   treemill train train.buggy --references train.fixed --model seq2seq -o model`,
     )

@@ -40,10 +40,11 @@ export async function openTrainingProgress(): Promise<{
 
 export function describeStart(start: TrainingStart): string {
   const { config, backend, samples, parameters, vocabularySizes, unseen, resumedAfter } = start;
+  const device = start.device ?? backend?.description;
   const sizes = Object.entries(vocabularySizes).map(([name, size]) => `${name} ${grouped(size)}`);
   const lines = [
-    `Training ${config.name} (${plural(parameters, "parameter")})${backend ? ` on ${backend.description}` : ""}`,
-    `${plural(samples.train, "sample")} for training and ${grouped(samples.val)} for validation. Vocabularies: ${sizes.join(", ")}.`,
+    `Training ${config.name} (${plural(parameters, "parameter")})${device ? ` on ${device}` : ""}`,
+    `${plural(samples.train, "sample")} for training and ${grouped(samples.val)} for validation.${sizes.length > 0 ? ` Vocabularies: ${sizes.join(", ")}.` : ""}`,
   ];
   if (unseen.labels > 0) lines.push(`${describeUnseen(unseen)} of the validation samples.`);
   if (backend?.name === "wasm" && config.backend === "auto") {

@@ -91,6 +91,8 @@ export interface DecodedSample extends Omit<StoredSample, "contexts"> {
   readonly contexts?: ContextList;
   /** The input as it was written, where that is a text. */
   readonly text?: string;
+  /** The other text of a pair. */
+  readonly second?: string;
   /** Where the source is at hand: the ranges of a context's two ends, or of a node or a token. */
   readonly rangesAt?: (place: number) => Range[];
 }

@@ -11,7 +11,7 @@ export async function askOnce<Answer>(
   examples: readonly Pick<Example, "input">[],
   ask: Ask<Answer>,
 ): Promise<(Answer | undefined)[]> {
-  const inputs = examples.flatMap(({ input }) => input ?? []);
+  const inputs = examples.map(({ input }) => input).filter((input) => input !== undefined);
   const answers = await ask(inputs);
   if (answers.length !== inputs.length)
     throw new TreemillError(`The model gave ${answers.length} answers to ${inputs.length} inputs.`);

@@ -62,7 +62,7 @@ export function datasetExamples(folder: string, manifest: Manifest, request: Dat
   async function* asSourceCode(part: LocatedPart): AsyncGenerator<Example> {
     for await (const [metadata, text, surroundings] of codeFromSource(folder, manifest, part)) {
       const { id, path, range, name, fingerprint, label }: MetadataLine = metadata;
-      const input = await request.inputFor(text, language, surroundings);
+      const input = await request.inputFor(text, language, { surroundings });
       yield { id, path, range, name, language, text, surroundings, ...input, fingerprint, reference: label };
     }
   }

@@ -1,7 +1,7 @@
 import type { Input } from "../inputs/input.js";
-import type { Model } from "../models/model.js";
+import type { Model, ModelInput } from "../models/model.js";
 import { askEach } from "./ask-model.js";
-import type { SourceOptions } from "./example.js";
+import type { ModelTraits, SourceOptions } from "./example.js";
 import { openExamples } from "./open-examples.js";
 
 export interface Embedded {
@@ -17,7 +17,11 @@ export interface Embedded {
 export interface EmbedOptions extends SourceOptions {
   /** `file` gives the mean of each file's vectors. */
   readonly per?: "function" | "file";
+  /** For a model of `search`: each row or line of the data is a query, and not code. */
+  readonly queries?: boolean;
 }
+
+const READS_QUERIES: ModelTraits = { reads: { text: { columns: { input: "query" }, reverse: false } } };
 
 /** A vector for each function, file or row in some files, folders, archives and tables, or in a dataset. */
 export async function* embed(
@@ -27,13 +31,11 @@ export async function* embed(
 ): AsyncGenerator<Embedded> {
   const vectors: Float32Array[] = [];
   let lastPath = "";
-  const examples = await openExamples(model, data, options);
+  const examples = await openExamples(options.queries ? READS_QUERIES : model, data, options);
+  const ask = (inputs: ModelInput[]): Promise<Float32Array[]> =>
+    (options.queries ? model.embedQueries?.(inputs as string[]) : undefined) ?? model.embed(inputs);
   try {
-    for await (const [{ id, path, reference }, vector] of askEach(
-      examples.read(),
-      (inputs) => model.embed(inputs),
-      model.inputsAtOnce,
-    )) {
+    for await (const [{ id, path, reference }, vector] of askEach(examples.read(), ask, model.inputsAtOnce)) {
       if (!vector) continue;
       if (options.per !== "file") {
         yield { id, label: reference ?? "", vector };

@@ -1,11 +1,10 @@
 import { grouped } from "../core/counting.js";
 import { TreemillError, UsageError } from "../core/errors.js";
 import { findName } from "../core/names.js";
-import type { Holdout } from "../dataset/sample.js";
 import { codeBleu } from "../metrics/codebleu/codebleu.js";
 import { findMeasure } from "../metrics/registry.js";
 import { countSamples } from "../metrics/sample-counts.js";
-import type { Model, Unseen } from "../models/model.js";
+import { isSearch, type Model } from "../models/model.js";
 import {
   CLASS_METRICS,
   fitsInMemory,
@@ -14,58 +13,14 @@ import {
   scoreOutcomes,
   usualMetrics,
 } from "../models/scoring.js";
-import type { Figures, Outcomes, Scores } from "../models/scoring.js";
-import { judge, type Verdict } from "../models/verdict.js";
+import type { Outcomes, Scores } from "../models/scoring.js";
+import { judge } from "../models/verdict.js";
 import { askEach } from "./ask-model.js";
-import { scoreConstants, type Baseline } from "./baseline.js";
-import { missingTask, type DataOptions } from "./example.js";
+import { scoreConstants } from "./baseline.js";
+import type { EvaluateOptions, Evaluation, SamplePrediction } from "./evaluation.js";
+import { missingTask } from "./example.js";
 import { openExamples, type Examples } from "./open-examples.js";
-
-export interface EvaluateOptions extends DataOptions {
-  /** By default those that suit the task. Classification always gives accuracy, macro-f1, mcc, auc and pr-auc. */
-  readonly metrics?: readonly string[];
-  /** By default the model's own, or 1, which is greedy. */
-  readonly beam?: number;
-  /** Called with each as it comes, so that a model's failure loses none. `isText` tells a text from a label. */
-  readonly onPrediction?: (prediction: SamplePrediction, isText: boolean) => void;
-  /** `total` is not known for source. */
-  readonly onProgress?: (progress: { readonly done: number; readonly total?: number }) => void;
-}
-
-export interface SamplePrediction {
-  readonly id: string;
-  readonly reference: string;
-  /** Where the data has several references a sample: all of this one's. */
-  readonly references?: readonly string[];
-  readonly prediction: string;
-  /** The prediction's probability. */
-  readonly score: number;
-  /** For classification: of each of the model's classes, up to 100 million numbers in all. */
-  readonly probabilities?: Float32Array;
-  /** Present if the model trained on this sample's code. */
-  readonly isTrainedOn?: true;
-}
-
-export interface Evaluation extends Scores {
-  readonly holdout: Holdout;
-  readonly samples: number;
-  /** For a model that treemill trained. */
-  readonly baseline?: Baseline;
-  /** What the inputs score as answers. Present where the verdict has `unchangedInput`. */
-  readonly unchangedInput?: Figures;
-  /** Whether the model has collapsed, and whether it beats the baseline. */
-  readonly verdict: Verdict;
-  /** Absent where the model or the data has no fingerprints. */
-  readonly trainedOn?: {
-    /** How many of the samples the model trained on. */
-    readonly samples: number;
-    /** Of the other samples. Null if there are none. */
-    readonly metricsWithout: Figures | null;
-  };
-  readonly unseen?: Unseen;
-  /** In the order of the samples. */
-  readonly predictions: readonly SamplePrediction[];
-}
+import { scoreSearch } from "./search.js";
 
 /** Scores any model on a dataset's holdout, on pairs of texts, or on source, which is mined and filtered as in training. */
 export async function evaluate(model: Model, data: string, options: EvaluateOptions = {}): Promise<Evaluation> {
@@ -73,7 +28,10 @@ export async function evaluate(model: Model, data: string, options: EvaluateOpti
   const isOfAnswers = model.reads?.samples && options.metrics?.some((name) => findName(name, [codeBleu.name]));
   const language = isOfAnswers ? undefined : options.language;
   const examples = await openExamples(model, [data], { ...options, language, answers: "required", asMined: true });
-  return scoreExamples(model, examples, data, options).finally(() => examples.close());
+  const scoring = isSearch(examples.task)
+    ? scoreSearch(model, examples, options)
+    : scoreExamples(model, examples, data, options);
+  return scoring.finally(() => examples.close());
 }
 
 async function scoreExamples(

@@ -8,7 +8,7 @@ import type { SourceNoun } from "../inputs/source.js";
 import type { Notices } from "../languages/parsers.js";
 import type { Model, ModelInput, ModelTask, Unseen } from "../models/model.js";
 import type { Surroundings } from "../parsers/mentions/owners.js";
-import type { Spelling } from "./spelling.js";
+import type { Spelling } from "../models/words/spelling.js";
 
 /** A function, a file or a row that a model is asked about. */
 export interface Example extends Pick<MetadataLine, "id" | "path" | "range" | "name" | "fingerprint"> {
@@ -19,6 +19,8 @@ export interface Example extends Pick<MetadataLine, "id" | "path" | "range" | "n
   readonly text?: string;
   /** Goes with `text`, so that it is masked as it was in its file. */
   readonly surroundings?: Surroundings;
+  /** The other text of a pair, which an experiment leaves as it is. */
+  readonly second?: string;
   /** It is a row that is taken as it stands, and not a mined sample. */
   readonly isRow?: boolean;
   /** What the model is given, or else why it can be given nothing. */
@@ -31,6 +33,9 @@ export interface Example extends Pick<MetadataLine, "id" | "path" | "range" | "n
   /** Undefined where the model or the data has no fingerprints. */
   readonly isTrainedOn?: boolean;
 }
+
+/** What goes with an example's text, however that is rewritten. */
+export type TextContext = Pick<Example, "surroundings" | "second">;
 
 /** What some code becomes for a model. */
 export type PreparedInput = Pick<Example, "input" | "problem" | "fingerprint">;
@@ -94,7 +99,7 @@ export interface DataRequest extends DataOptions, DataUse {
   readonly task?: ModelTask;
   readonly spelling: Spelling;
   readonly report: DataReport;
-  readonly inputFor: (text: string, language: string, surroundings?: Surroundings) => Promise<PreparedInput>;
+  readonly inputFor: (text: string, language: string, context?: TextContext) => Promise<PreparedInput>;
   readonly onSkipped: (skipped: Skipped) => void;
 }
 

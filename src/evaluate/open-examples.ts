@@ -19,9 +19,9 @@ import { languageNamed } from "../languages/registry.js";
 import { functionName, labels } from "../mine/labels/registry.js";
 import type { Config, Settings } from "../mine/settings/types.js";
 import { chooseLanguage } from "../models/fitting-data.js";
-import { noneUnseen, type ModelTask, type Unseen } from "../models/model.js";
+import { hasClasses, noneUnseen, type ModelTask, type Unseen } from "../models/model.js";
+import { joinPair } from "../models/words/text.js";
 import { fingerprintOf } from "../similarity/fingerprint.js";
-import type { Surroundings } from "../parsers/mentions/owners.js";
 import { isDataset, isPlainFile, isTable } from "./data-kinds.js";
 import { datasetExamples } from "./dataset-examples.js";
 import type {
@@ -32,11 +32,12 @@ import type {
   ExampleStream,
   ModelTraits,
   PreparedInput,
+  TextContext,
 } from "./example.js";
 import { InputMiner } from "./input-miner.js";
 import { rowExamples } from "./row-examples.js";
 import { sourceExamples } from "./source-examples.js";
-import { Spelling } from "./spelling.js";
+import { Spelling } from "../models/words/spelling.js";
 
 /** Open data. Close it when done. */
 export interface Examples extends Omit<ExampleStream, "examples"> {
@@ -52,7 +53,7 @@ export interface Examples extends Omit<ExampleStream, "examples"> {
   /** One pass. It throws if no example comes out. */
   read(): AsyncGenerator<Example, void>;
   /** What the model is given for other code, such as a rewritten example. */
-  inputFor(text: string, language: string, surroundings?: Surroundings): Promise<PreparedInput>;
+  inputFor(text: string, language: string, context?: TextContext): Promise<PreparedInput>;
   close(): Promise<void>;
 }
 
@@ -64,6 +65,7 @@ export async function openExamples(
   const paths = existingPaths(data);
   const manifest = paths.some(isDataset) ? openDataset(checkDataset(paths, options)).manifest : undefined;
   const areRows = !manifest && isReadAsRows(model, paths, options);
+  checkPairs(model, areRows, paths, options);
   const language = chooseCodeLanguage(model, paths[0], manifest, options);
   const label = chooseLabel(model, manifest, options, !areRows && options.answers === "required");
   const trained = model.reads?.samples;
@@ -81,19 +83,24 @@ export async function openExamples(
   const miner = minesCode
     ? await InputMiner.open(model, label, snippetLanguage, { ...options, mining: overrides })
     : undefined;
-  const inputFor: Examples["inputFor"] = async (text, own, surroundings) =>
-    (await miner?.inputFor(text, own, surroundings)) ?? { input: text };
+  const inputFor: Examples["inputFor"] = async (text, own, { surroundings, second } = {}) => {
+    const first = (await miner?.inputFor(text, own, surroundings)) ?? { input: text };
+    if (second === undefined) return first;
+    const other = await inputFor(second, own);
+    const problem = first.problem ?? other.problem;
+    return problem === undefined ? { input: [first.input as string, other.input as string] } : { problem };
+  };
 
   const mining = (manifest?.config as Config | undefined) ?? (label && miner?.reader.settings);
   const isLabelled = mining && !model.reads?.text?.reverse;
   const stated = model.task ?? (model.classes && "classification");
   const task = stated ?? (isLabelled ? taskOf(mining.label, manifest) : undefined);
-  const spelling = isLabelled ? Spelling.ofMining(mining) : Spelling[task === "classification" ? "classes" : "text"];
+  const spelling = isLabelled ? Spelling.ofMining(mining) : Spelling[hasClasses(task) ? "classes" : "text"];
   const ownLabel = model.writes === "labels" ? String : spelling.labelOf;
   // The model and the data may each spell a class in their own way, as `1.0` and `1`.
   const spellClass = spelling === Spelling.classes ? classSpeller(model.classes?.map(ownLabel)) : String;
 
-  const unseen = model.training && noneUnseen();
+  const unseen = model.training?.countUnseen && noneUnseen();
   const report: DataReport = { files: 0, noun: "file", samples: 0, dropped: {}, skipped: {}, unseen };
   const onSkipped = (skipped: Skipped): void => {
     count(report.skipped, skipped.reason);
@@ -118,7 +125,7 @@ export async function openExamples(
       const example = given.reference ? { ...given, reference: spellClass(given.reference) } : given;
       const { id, path, input, problem = "", reference = "" } = example;
       if (input === undefined) onSkipped({ path, id, reason: "no answer", message: problem });
-      else if (unseen) model.training?.countUnseen(input, reference, unseen);
+      else if (unseen) model.training?.countUnseen?.(input, reference, unseen);
       const isTrainedOn = recognize(model, example, spelling);
       if (isTrainedOn) trainedOn++;
       yield { ...example, isTrainedOn };
@@ -135,9 +142,23 @@ export async function openExamples(
   return { ...stream, count: total, task, spelling, language, unseen, labelOfAnswer, read, inputFor, close };
 }
 
+function checkPairs(
+  { reads }: ModelTraits,
+  areRows: boolean,
+  paths: readonly string[],
+  { columns }: DataOptions,
+): void {
+  const readsPairs = reads?.text?.columns?.second !== undefined;
+  if (columns?.second !== undefined && reads && !readsPairs)
+    throw new UsageError("--column second is for a model that was trained on two inputs a row, and this one was not.");
+  if ((readsPairs || columns?.second !== undefined) && !areRows)
+    throw new UsageError(`Pairs of texts come from the rows of a table, and ${paths.join(", ")} is not read as one.`);
+}
+
 /** A model of pairs knows its inputs by their text. A reversed model of a dataset knows the code, which is its answer. */
 function recognize({ training, reads }: ModelTraits, example: Example, spelling: Spelling): boolean | undefined {
-  const { fingerprint, text, isRow, reference } = example;
+  const { fingerprint, isRow, reference } = example;
+  const text = example.text && joinPair(example.text, example.second);
   if (!training?.hasFingerprint) return undefined;
   const texts = reads?.text ? [text, reads.text.reverse && isRow && reference && spelling.textOf(reference)] : [];
   const fingerprints = [fingerprint, ...texts.map((own) => own && fingerprintOf(own))].flatMap((own) => own || []);
@@ -225,8 +246,8 @@ function chooseLabel(
 }
 
 function taskOf(label: StepConfig, manifest: Manifest | undefined): ModelTask {
-  const hasClasses = manifest
+  const areClasses = manifest
     ? manifest.labels
     : !label.normalize && findNamed(label.name, labels)?.classOf !== undefined;
-  return hasClasses ? "classification" : "generation";
+  return areClasses ? "classification" : "generation";
 }

@@ -4,6 +4,7 @@ import type { Model, Prediction, PredictOptions } from "../models/model.js";
 import { askEach } from "./ask-model.js";
 import type { SourceOptions } from "./example.js";
 import { openExamples } from "./open-examples.js";
+import { withAnswers } from "./search.js";
 
 export interface SourcePrediction extends Prediction, Pick<Metadata, "id" | "label" | "path" | "range" | "name"> {
   /** Absolute. A sample of a dataset has none. */
@@ -14,11 +15,12 @@ export interface SourcePrediction extends Prediction, Pick<Metadata, "id" | "lab
 
 /** A prediction for each function, file or row in some files, folders, archives and tables, or in a dataset. */
 export async function* predict(
-  model: Model,
+  given: Model,
   data: readonly Input[],
   options: SourceOptions & Omit<PredictOptions, "targets"> = {},
 ): AsyncGenerator<SourcePrediction> {
   const { top, beam, attended, lines } = options;
+  const model = await withAnswers(given, data, options);
   const examples = await openExamples(model, data, options);
   try {
     const answers = askEach(

@@ -3,11 +3,13 @@ import { basename, resolve } from "node:path";
 import { grouped } from "../core/counting.js";
 import { TreemillError, UsageError } from "../core/errors.js";
 import type { Holdout } from "../dataset/sample.js";
-import { hasReferences, readPairs, readSide, type PairOptions, type Pairs } from "../inputs/pairs/pair-files.js";
+import { hasReferences, readPairs, readSecondInputs, readSide } from "../inputs/pairs/pair-files.js";
+import type { PairOptions, Pairs } from "../inputs/pairs/pair-files.js";
 import { lineUp } from "../inputs/pairs/texts.js";
 import { java } from "../languages/java/definition.js";
 import { findLanguage } from "../languages/registry.js";
 import { chooseHoldout } from "../models/fitting-data.js";
+import { hasClasses } from "../models/model.js";
 import type { DataRequest, Example, ExampleStream } from "./example.js";
 
 /** `stated` is the language of all rows, where the model or the caller has said it. */
@@ -24,8 +26,10 @@ export async function rowExamples(
     throw new UsageError(`The rows of ${name} are not mined, so --column takes no language or project.`);
   const rows: (Example & { readonly text: string; readonly holdout?: Holdout })[] = [];
   for (const path of paths) {
-    const { inputs, references, allReferences, ids, holdouts, languages, columns } = await readRows(path, request);
-    if (allReferences && request.task === "classification")
+    const seconds = await readSeconds(path, request);
+    const read = await readRows(path, { ...request, columns: seconds?.columns ?? request.columns });
+    const { inputs, references, allReferences, ids, holdouts, languages, columns } = read;
+    if (allReferences && hasClasses(request.task))
       throw new UsageError(`A sample has one class, but some rows of ${path} have a list of several.`);
     if ((columns.input ?? columns.reference) === undefined && Object.keys(request.columns ?? {}).length > 0)
       throw new UsageError(`--column is for a table, and ${path} has no header.`);
@@ -41,6 +45,7 @@ export async function rowExamples(
         range,
         language,
         text,
+        second: seconds?.texts[at],
         reference,
         references: allReferences?.[at].map(spelling.labelOf),
         holdout: holdouts ? holdouts[at] : "data",
@@ -56,8 +61,8 @@ export async function rowExamples(
   const problemOf = (row: (typeof rows)[number]): string | false =>
     takesOneHoldout && !row.holdout
       ? "its holdout is not train, val or test"
-      : request.task === "classification" &&
-        (row.reference === "" || !row.text.trim()) &&
+      : hasClasses(request.task) &&
+        (row.reference === "" || !row.text.trim() || row.second?.trim() === "") &&
         "it lacks its input or class";
   const chosen = rows.filter((row) => {
     if (takesOneHoldout && (row.holdout ?? holdout) !== holdout) return false;
@@ -74,9 +79,21 @@ export async function rowExamples(
     );
 
   async function* examples(): AsyncGenerator<Example> {
-    for (const row of chosen) yield { ...row, ...(await request.inputFor(row.text, row.language)) };
+    for (const row of chosen) yield { ...row, ...(await request.inputFor(row.text, row.language, row)) };
   }
   return { holdout, count: chosen.length, examples: examples() };
+}
+
+/** Undefined unless the model was trained on two inputs a row, or the caller has named the second. */
+async function readSeconds(path: string, request: DataRequest): ReturnType<typeof readSecondInputs> {
+  const { columns, encoding } = request;
+  const hints = request.model.reads?.text?.columns;
+  if ((columns?.second ?? hints?.second) === undefined) return undefined;
+  const seconds = await readSecondInputs(path, { columns, encoding, hints });
+  if (seconds) return seconds;
+  throw new UsageError(
+    `The model reads two texts a row, and ${path} lacks its columns "${hints?.input}" and "${hints?.second}". Name them with --column input=NAME --column second=NAME.`,
+  );
 }
 
 async function readRows(path: string, request: DataRequest): Promise<Omit<Pairs, "references"> & Partial<Pairs>> {

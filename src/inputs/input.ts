@@ -9,7 +9,7 @@ export type ColumnRole = (typeof columnRoles)[number];
 export type Columns = Readonly<Partial<Record<ColumnRole, string>>>;
 
 export const pairRoles = ["input", "reference", "prediction", "id"] as const;
-export type PairRole = (typeof pairRoles)[number] | "holdout";
+export type PairRole = (typeof pairRoles)[number] | "holdout" | "second";
 
 /** The same for a table of a model's inputs and answers. One that is not named is found by its usual names. */
 export type PairColumns = Partial<Record<PairRole, string>>;

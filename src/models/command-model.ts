@@ -3,6 +3,7 @@ import { z } from "zod";
 import { plural } from "../core/counting.js";
 import { TreemillError, UsageError } from "../core/errors.js";
 import { Child, ChildFailure } from "../runtime/child.js";
+import { isTextPair } from "./model.js";
 import type { Model, ModelInput, ModelTask, Prediction, PredictOptions } from "./model.js";
 
 export interface CommandOptions {
@@ -112,7 +113,8 @@ export class CommandModel implements Model {
     extras: Extras,
     targets?: readonly string[],
   ): Promise<CommandOutput[]> {
-    if (inputs.some((input) => typeof input !== "string")) throw new UsageError("A model command takes only text.");
+    if (inputs.some((input) => typeof input !== "string" && !isTextPair(input)))
+      throw new UsageError("A model command takes only text.");
     const { answers } = this;
     if (this.cachedCharacters > MOST_CACHED_CHARACTERS) {
       answers.clear();

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { upperBound, wholeNumber, type OptionsOf, type StepConfig } from "../core/step.js";
 import { backendChoices } from "./backends/registry.js";
+import { modelTasks } from "./model.js";
 
 const positive = z.number("expected a number above 0").positive();
 
@@ -10,9 +11,11 @@ export const MOST_DEFAULT_EPOCHS = 30;
 export const trainingShape = {
   size: z.enum(["default", "small"]).default("default").describe("`small` has defaults that suit a laptop."),
   task: z
-    .enum(["generation", "classification"])
+    .enum(modelTasks)
     .default("generation")
-    .describe("`classification` takes each label for a class, and reports by class."),
+    .describe(
+      "`classification` takes each label for a class, and reports by class. `search` and `clone-search` train the vectors of `huggingface`.",
+    ),
   classWeights: z
     .union([z.enum(["balanced", "none"]), z.record(z.string(), positive)], {
       error: "expected balanced, none, or labels with weights above 0, such as { bug: 5 }",

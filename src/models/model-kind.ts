@@ -1,6 +1,7 @@
 import type { OptionShape, Step } from "../core/step.js";
 import type { Output } from "../runtime/output/output.js";
 import type { TrainingConfig } from "./config.js";
+import type { ModelTask } from "./model.js";
 import type { PredictorOptions, OpenedPredictor } from "./predictor.js";
 import type { ConstantLabels, ModelCard } from "./saved/model-files.js";
 import type { TrainingEvents, TrainingStart, EpochRecord } from "./training/events.js";
@@ -20,8 +21,13 @@ export interface ModelStep<Shape extends OptionShape = OptionShape> extends Step
 
 /** All that differs between kinds of model. A network needs only an `Architecture`, which `networkKind` completes. */
 export interface ModelKind<Shape extends OptionShape = OptionShape> extends ModelStep<Shape> {
-  /** Whether it can take `task: classification`. */
-  readonly classifies: boolean;
+  readonly tasks: readonly ModelTask[];
+  /** The option that `NAME:VALUE` sets. */
+  readonly argument?: string;
+  /** Whether it can classify two texts together. */
+  readonly readsPairs?: boolean;
+  /** Whether it may come with code of its own, which `trustRemoteCode` allows. */
+  readonly runsCode?: boolean;
   /** Otherwise it trains on all samples where the data has none for validation. */
   readonly needsValidation: boolean;
   /** What it writes beside model.json. `train` refuses to replace any other file. */
@@ -45,6 +51,7 @@ export interface TrainingContext {
   /** For the card of a new model. */
   readonly constantLabels?: ConstantLabels;
   readonly events: TrainingEvents;
+  readonly trustRemoteCode?: boolean;
 }
 
 export interface TrainingOutcome extends TrainingStart {

@@ -7,8 +7,13 @@ import type { Range } from "../tree/positions.js";
 import type { Backend } from "./backends/registry.js";
 import type { Candidate } from "./heads/head.js";
 
-/** Text, or source code of which the first sample counts; or a sample from `show`; or one read from a dataset. */
-export type ModelInput = string | Sample | DecodedSample;
+/** Two texts that are classified together, such as functions that may be clones. */
+export type TextPair = readonly [string, string];
+
+/** Text, or source code of which the first sample counts; a pair; a sample from `show`; or one read from a dataset. */
+export type ModelInput = string | TextPair | Sample | DecodedSample;
+
+export const isTextPair = (input: ModelInput): input is TextPair => Array.isArray(input);
 
 export interface PredictOptions {
   /** How many candidates to give. By default 1. */
@@ -53,8 +58,20 @@ export interface Prediction extends Candidate {
   readonly lines?: readonly WeighedLine[];
 }
 
-export const modelTasks = ["generation", "classification"] as const;
+/** The tasks whose answers are labels or texts. */
+export const answerTasks = ["generation", "classification"] as const;
+/** In `search`, a label is a query for its sample. In `clone-search`, a sample is a query for the others of its class. */
+export const modelTasks = [...answerTasks, "search", "clone-search"] as const;
 export type ModelTask = (typeof modelTasks)[number];
+
+/** Whether the task is done by comparing vectors. */
+export function isSearch(task: ModelTask | undefined): boolean {
+  return task === "search" || task === "clone-search";
+}
+
+export function hasClasses(task: ModelTask | undefined): boolean {
+  return task === "classification" || task === "clone-search";
+}
 
 /** How the samples that a model reads are mined. */
 export interface MinedInput {
@@ -70,7 +87,7 @@ export interface MinedInput {
 
 /** What a model that was trained on pairs of texts expects of a table. */
 export interface TextInput {
-  /** Those of its training table, which are looked for first. */
+  /** Those of its training table, which are looked for first. With `second`, it reads pairs. */
   readonly columns?: PairColumns;
   /** It reads the references, and answers with the inputs. */
   readonly reverse: boolean;
@@ -96,8 +113,8 @@ export interface TrainingFacts {
   readonly checksum: string;
   /** Whether a training sample has this fingerprint. Absent where the model has none. */
   readonly hasFingerprint?: (fingerprint: string) => boolean;
-  /** Adds the words of an input, and its label, to `unseen`. */
-  countUnseen(input: ModelInput, label: string, unseen: Unseen): void;
+  /** Adds the words of an input, and its label, to `unseen`. Absent where a tokenizer can spell any word. */
+  countUnseen?(input: ModelInput, label: string, unseen: Unseen): void;
 }
 
 /**
@@ -127,5 +144,7 @@ export interface Model {
   readonly files?: readonly string[];
   predict(inputs: readonly ModelInput[], options?: PredictOptions): Promise<Prediction[]>;
   embed(inputs: readonly ModelInput[]): Promise<Float32Array[]>;
+  /** For `search`: the vectors of texts that are not code. By default `embed` gives them. */
+  embedQueries?(texts: readonly string[]): Promise<Float32Array[]>;
   close(): Promise<void>;
 }

@@ -2,6 +2,7 @@
 import type { Architecture } from "./architecture.js";
 import { openBackend } from "./backends/registry.js";
 import type { ModelKind } from "./model-kind.js";
+import { answerTasks } from "./model.js";
 import { readNetworkSpec } from "./network-spec.js";
 import { MODEL_FILES, readWeights } from "./saved/model-files.js";
 
@@ -20,7 +21,7 @@ const DECODER_KEYS = [
 export function networkKind(architecture: Architecture): ModelKind {
   return {
     ...architecture,
-    classifies: true,
+    tasks: answerTasks,
     needsValidation: true,
     files: [vocabularies, fingerprints, weights, checkpoint, log, curves],
     unusedKeys: ({ task }) => ({ [task]: task === "classification" ? DECODER_KEYS : ["classWeights"] }),

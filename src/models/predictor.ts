@@ -19,7 +19,7 @@ export interface PredictorOutput extends Partial<Likelihood> {
   readonly places: ArrayLike<number>;
 }
 
-/** What a saved model runs: a network, or a search among the training samples. */
+/** What a saved model runs: a network, a pretrained model in Python, or a search among the training samples. */
 export interface Predictor {
   /** For classification. */
   readonly classes?: readonly string[];
@@ -27,13 +27,17 @@ export interface Predictor {
   readonly hasBeam: boolean;
   readonly hasAttention: boolean;
   run(samples: readonly DecodedSample[], request: PredictorRequest): Promise<PredictorOutput[]>;
-  countUnseen(sample: DecodedSample, unseen: Unseen): void;
+  /** For `search`: the vectors of labels, as queries. */
+  embedLabels?(labels: readonly string[]): Promise<Float32Array[]>;
+  countUnseen?(sample: DecodedSample, unseen: Unseen): void;
   close?(): Promise<void>;
 }
 
 export interface PredictorOptions extends BackendOptions {
   /** By default the best that is installed. */
   readonly backend?: string;
+  /** Lets a fine-tuned model run the Python code that came with it. */
+  readonly trustRemoteCode?: boolean;
 }
 
 export interface OpenedPredictor {
@@ -41,4 +45,6 @@ export interface OpenedPredictor {
   readonly notes: WeightsMetadata;
   /** Null for a model that runs on none. */
   readonly backend: Backend | null;
+  /** What such a model runs on. */
+  readonly device?: string;
 }

@@ -4,6 +4,7 @@ import type { Architecture } from "./architecture.js";
 import { code2seq } from "./code2seq/code2seq.js";
 import { code2vec } from "./code2vec/code2vec.js";
 import { ggnn } from "./ggnn/ggnn.js";
+import { huggingface } from "./huggingface/huggingface.js";
 import type { ModelKind, ModelStep } from "./model-kind.js";
 import { networkKind } from "./network-kind.js";
 import { retrieval } from "./retrieval/retrieval.js";
@@ -24,11 +25,17 @@ export const architectures: readonly Architecture[] = [
 /** The best first. Where no model is named, `train` takes the first that reads one of the data's storages. */
 export const preferredModels: readonly ModelStep[] = [transformer, code2seq, code2vec, ggnn];
 
-export const modelKinds: readonly ModelKind[] = [...architectures.map(networkKind), retrieval];
+export const modelKinds: readonly ModelKind[] = [...architectures.map(networkKind), retrieval, huggingface];
 
 /** Of a checked config. */
 export function kindOf({ name }: StepConfig): ModelKind {
   return findNamed(name, modelKinds) as ModelKind;
+}
+
+/** As `--model` takes it. */
+export function fullName(config: StepConfig): string {
+  const { argument } = kindOf(config);
+  return argument ? `${config.name}:${String(config[argument])}` : config.name;
 }
 
 /** Only a network does. */

@@ -6,6 +6,7 @@ import type { OptionShape } from "../core/step.js";
 import { suggest } from "../core/suggest.js";
 import { ChangedRun } from "../runtime/output/resume.js";
 import { trainingAliases, trainingShape, type TrainingConfig } from "./config.js";
+import { isSearch } from "./model.js";
 import { kindOf, modelKinds } from "./registry.js";
 import { defaultEpochs } from "./training/schedule.js";
 
@@ -51,7 +52,8 @@ export function resolveTrainingConfig(
   if (typeof name !== "string") throw new UsageError(`Name the model with --model: ${names.join(", ")}.`);
 
   const checker = new Checker(locate);
-  if (!findNamed(name, modelKinds)) checker.report(["model"], `there is no model "${name}". ${suggest(name, names)}`);
+  if (!findNamed(name.split(":")[0], modelKinds))
+    checker.report(["model"], `there is no model "${name}". ${suggest(name, names)}`);
   checker.throwIfWrong();
   const config = checkModel({ ...options, [nameKey]: name }, [], checker, {}, resumed, isPairs) as TrainingConfig;
   checker.throwIfWrong();
@@ -67,7 +69,7 @@ export function checkModel(
   resumed?: EarlierRun,
   isPairs = false,
 ): TrainingConfig | undefined {
-  const given = isMapping(written) ? written : { name: written };
+  const given = withArgument(isMapping(written) ? written : { name: written });
   const valueOf = (key: string): string => String(given[keyIn(given, key) ?? key]);
   const kind = findNamed(valueOf("name"), modelKinds);
   const isSmall = findName(valueOf("size"), ["small"]) !== undefined;
@@ -77,7 +79,8 @@ export function checkModel(
   const defaults = { ...kind?.defaults, ...(isSmall && kind?.small), ...ofPairs, ...resumed?.config };
   const explainKey = (key: string): string | undefined => kind && explainOthersKey(key, kind.name);
   const rules = { kind: "model", shared: { ...trainingShape, ...otherKeys }, defaults, explainKey };
-  const config = checker.step(withAliases, written, path, rules)?.config as TrainingConfig | undefined;
+  const config = checker.step(withAliases, isMapping(written) || given.name !== written ? given : written, path, rules)
+    ?.config as TrainingConfig | undefined;
   if (!config) return undefined;
   if (resumed) {
     checker.throwIfWrong();
@@ -85,6 +88,14 @@ export function checkModel(
   }
   checkTask(config, path, checker);
   return config;
+}
+
+/** Spells out `huggingface:NAME`. */
+function withArgument(given: Record<string, unknown>): Record<string, unknown> {
+  const nameKey = keyIn(given, "name") ?? "name";
+  const [, name = "", value] = /^([^:]*):(.*)$/s.exec(String(given[nameKey])) ?? [];
+  const argument = findNamed(name, modelKinds)?.argument;
+  return argument ? { ...given, [nameKey]: name, [keyIn(given, argument) ?? argument]: value.trim() } : given;
 }
 
 function explainOthersKey(key: string, model: string): string | undefined {
@@ -105,13 +116,12 @@ export function withEpochsFor(samples: number, config: TrainingConfig): Training
   return { ...config, epochs: defaultEpochs(samples, kindOf(config).relativeEpochs) };
 }
 
-function checkTask(config: TrainingConfig, path: KeyPath, checker: Checker): void {
-  if (config.task !== "classification") {
-    if (isMapping(config.classWeights))
-      checker.report([...path, "classWeights"], "they are for classes. Set task to classification.");
-  } else if (config.reverse || !kindOf(config).classifies) {
-    checker.report([...path, "task"], `${config.reverse ? "reverse" : config.name} does not go with classification.`);
-  }
+function checkTask({ task, name, reverse, classWeights }: TrainingConfig, path: KeyPath, checker: Checker): void {
+  if (task !== "classification" && isMapping(classWeights))
+    checker.report([...path, "classWeights"], "they are for classes. Set task to classification.");
+  if (task === "generation" || (!reverse && kindOf({ name }).tasks.includes(task))) return;
+  const advice = isSearch(task) && !reverse ? " It is for huggingface:NAME." : "";
+  checker.report([...path, "task"], `${reverse ? "reverse" : name} does not go with ${task}.${advice}`);
 }
 
 function checkResumable({ folder, config: earlier }: EarlierRun, config: TrainingConfig): void {

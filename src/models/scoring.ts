@@ -3,7 +3,7 @@ import { scoreClasses, type ClassScores } from "../metrics/classification.js";
 import { labelText } from "../metrics/label-text.js";
 import type { Reference } from "../metrics/metric.js";
 import { findMetric } from "../metrics/registry.js";
-import type { ModelTask } from "./model.js";
+import { isSearch, type ModelTask } from "./model.js";
 import { writesText, type ModelCard } from "./saved/model-files.js";
 import { labelAsText } from "./words/text.js";
 
@@ -22,7 +22,13 @@ export function usualMetrics(task: ModelTask, isText: boolean): readonly string[
 export function decidingMetric(card: Pick<ModelCard, "unit" | "config">): string {
   // Accuracy would reward a model that neglects the rare classes.
   if (card.config.task === "classification") return "macro-f1";
+  if (isSearch(card.config.task)) return searchMetric(card.config.task);
   return writesText(card) ? "bleu-conala" : "f1";
+}
+
+/** A query has one right answer as a rule, and a class many members. */
+export function searchMetric(task: ModelTask): string {
+  return task === "search" ? "mrr" : "map-at-r";
 }
 
 /** How metrics read a label. */

@@ -47,6 +47,10 @@ export const components: readonly Component[] = [
     install: async (options?: SetupOptions) => (await installers()).installTensorflow(name, options),
   })),
   { name: "webgpu", otherNames: ["webgpu-software"], install: async () => (await installers()).installWebGpu() },
+  {
+    name: "huggingface",
+    install: async (options) => (await import("./huggingface/python.js")).installHuggingFace(options?.onNotice),
+  },
 ];
 
 /** The components of these names. An option that none of them takes is a mistake. */

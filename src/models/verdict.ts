@@ -22,10 +22,10 @@ export interface Verdict {
   readonly beatsBaseline: boolean | null;
   /** `share` is of all its answers, from 0 to 1. */
   readonly commonestAnswer: { readonly label: string; readonly share: number };
-  /** `f1` for labels, `bleu-conala` or `chrf` for texts, and `mcc` for classes. */
+  /** `f1` for labels, `bleu-conala` or `chrf` for texts, `mcc` for classes, and `mrr` or `map-at-r` for a search. */
   readonly metric: string;
   readonly score: number;
-  /** `label` is null for classes, where every constant answer scores 0. */
+  /** `label` is null for classes, where every constant answer scores 0, and for a search, which chance would score so. */
   readonly baseline: { readonly label: string | null; readonly score: number } | null;
   /**
    * For a model that reads and writes text, where its input scores higher than the constant, or than 0 if there is none.
@@ -37,9 +37,9 @@ export interface Verdict {
 type Standing = Pick<Verdict, "beatsBaseline" | "metric" | "score" | "baseline" | "unchangedInput">;
 
 /** A collapsed model leaves its commonest answer less than this share of the times that the references do. */
-const LEAST_VARIETY = 0.1;
+export const LEAST_VARIETY = 0.1;
 /** Both are a one-sided test at 5%. */
-const [CLEAR_WINS, CLEAR_DEVIATIONS] = [95, 1.645];
+export const [CLEAR_WINS, CLEAR_DEVIATIONS] = [95, 1.645];
 
 /**
  * `constantFor` gives the training data's best constant label under a metric. `inputs` are those of a model that reads

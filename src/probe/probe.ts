@@ -2,8 +2,9 @@ import { SkipError } from "../core/errors.js";
 import type { Skipped } from "../dataset/metadata.js";
 import type { Holdout } from "../dataset/sample.js";
 import { askOnce } from "../evaluate/ask-model.js";
-import type { DataOptions, DataUse, Example } from "../evaluate/example.js";
+import type { DataOptions, DataUse, Example, TextContext } from "../evaluate/example.js";
 import { openExamples, type Examples } from "../evaluate/open-examples.js";
+import { withAnswers } from "../evaluate/search.js";
 import { findMeasure } from "../metrics/registry.js";
 import { countSamples, type SampleCounts } from "../metrics/sample-counts.js";
 import type { Model, ModelInput, ModelTask, Prediction } from "../models/model.js";
@@ -17,7 +18,7 @@ export interface ProbeOptions extends DataOptions {
 
 export type CodeExample = Example & { readonly text: string };
 
-type Query = Pick<CodeExample, "text" | "language" | "surroundings">;
+type Query = Pick<CodeExample, "text" | "language"> & TextContext;
 
 export interface Reply extends Prediction {
   /** The prediction as metrics read it. */
@@ -38,6 +39,10 @@ export interface AnswerPair extends Expected {
 /** Undefined if there are no texts. */
 export function expecting(texts: readonly string[]): Expected | undefined {
   return texts.length === 0 ? undefined : { reference: texts[0], ...(texts.length > 1 && { references: texts }) };
+}
+
+export function contextOf({ surroundings, second }: Example): TextContext {
+  return { surroundings, second };
 }
 
 const EXAMPLES_TO_TELL_BY = 20;
@@ -61,7 +66,7 @@ export class Probe {
 
   /** Holds all the examples in memory while `use` runs. The model stays open. */
   static async run<Result>(
-    model: Model,
+    given: Model,
     paths: readonly string[],
     options: DataOptions & Omit<DataUse, "withText">,
     use: (probe: Probe) => Promise<Result>,
@@ -71,6 +76,7 @@ export class Probe {
       skipped.push(own);
       options.onSkipped?.(own);
     };
+    const model = await withAnswers(given, paths, options);
     const data = await openExamples(model, paths, { ...options, onSkipped, withText: true });
     const probe = new Probe(model, data, examples, skipped, onSkipped);
     try {
@@ -148,8 +154,7 @@ export class Probe {
     ask: (inputs: ModelInput[]) => Promise<Answer[]>,
   ): Promise<(Answer | undefined)[]> {
     const prepared = [];
-    for (const { text, language, surroundings } of queries)
-      prepared.push(await this.data.inputFor(text, language, surroundings));
+    for (const query of queries) prepared.push(await this.data.inputFor(query.text, query.language, query));
     return askOnce(prepared, ask);
   }
 

@@ -8,7 +8,7 @@ import { storages } from "../dataset/storages/registry.js";
 import { checkPlaces, checkSettings } from "../mine/settings/resolve.js";
 import type { Config, Settings } from "../mine/settings/types.js";
 import { trainingAliases, type TrainingConfig } from "../models/config.js";
-import { storagesOf } from "../models/registry.js";
+import { kindOf, storagesOf } from "../models/registry.js";
 import { checkModel, leavesEpochsOpen } from "../models/resolve-config.js";
 import { entryShape, studyShape, unchecked } from "./study-schema.js";
 import { OWN_SETTINGS, type Study, type StudyEntry, type StudyModel } from "./study.js";
@@ -141,6 +141,11 @@ function checkModelEntry(item: unknown, path: KeyPath, checker: Checker): StudyM
   const config = checkModel(options, path, checker, unchecked(ENTRY_KEYS));
   const { as } = checker.section(entryShape, naming, path);
   if (!config) return undefined;
+  if (kindOf(config).argument)
+    checker.report(
+      path,
+      `${config.name} reads code as text, which no parser changes. Train it with \`treemill train\`.`,
+    );
   const fitsEpochs = leavesEpochsOpen(options, config);
   return { name: as ?? config.name, config, fitsEpochs, writtenKeys: writtenKeys(options, config) };
 }

@@ -18,7 +18,9 @@ export function studySchema(): JsonSchema {
     type: "array",
     items,
   });
-  const models = modelKinds.map((model) => ({ ...model, aliases: trainingAliases }));
+  const models = modelKinds
+    .filter(({ argument }) => !argument)
+    .map((model) => ({ ...model, aliases: trainingAliases }));
   const seedless = z.object(trainingShape).omit({ seed: true }).shape;
   return {
     ...mining,

@@ -244,8 +244,8 @@ test.each([
   ["model.json", rmSync, "is not a treemill model: it has no model.json"],
   [
     "model.json",
-    edit((card) => (card.formatVersion = 5)),
-    "has format version 5, and this treemill reads up to 4. Upgrade treemill.",
+    edit((card) => (card.formatVersion = 6)),
+    "has format version 6, and this treemill reads up to 5. Upgrade treemill.",
   ],
   ["model.json", edit((card) => delete card.mining), 'model.json has no valid "mining"'],
   ["model.json", edit((card) => card.config.pathSize++), "does not fit the model's config"],

@@ -66,7 +66,7 @@ describe("bad input", () => {
   test.each([
     [
       { model: 5 },
-      "Name the model with --model: transformer, code2seq, treelstm, code2vec, seq2seq, attendgru, ggnn, retrieval.",
+      "Name the model with --model: transformer, code2seq, treelstm, code2vec, seq2seq, attendgru, ggnn, retrieval, huggingface.",
     ],
     [{ model: "code2sec" }, 'Did you mean "code2seq"?'],
     [{ model: "code2vec", decodrSize: 3 }, "decodrSize: unknown key"],

@@ -41,7 +41,12 @@ export const tokens = defineStorage({
       const rangesAt = (token: number): Range[] => [
         sample.lines.range(tree.start[nodes[token]], tree.end[nodes[token]]),
       ];
-      return { label: sample.label, tokens: tokensOf(sample, tree, options, nodes), rangesAt };
+      return {
+        label: sample.label,
+        code: sampleCode(sample),
+        tokens: tokensOf(sample, tree, options, nodes),
+        rangesAt,
+      };
     },
   },
   keepsCode: true,

@@ -4,8 +4,9 @@ import { UsageError } from "../../core/errors.js";
 import type { PairColumns, TextOptions } from "../input.js";
 import { matchColumn, USUAL_NAMES, type ColumnQuery } from "../tables/columns.js";
 import type { Table } from "../tables/table.js";
-import { openTextTable, optionalColumn, textColumn } from "./text-table.js";
+import { openTextTable, optionalColumn, readColumns, textColumn } from "./text-table.js";
 import { asReferences, lineUp, placesOf, readTexts, type Texts } from "./texts.js";
+import { findTwoInputs } from "./two-inputs.js";
 
 export interface PairOptions extends TextOptions {
   /** Tried before the usual names. */
@@ -74,6 +75,18 @@ function warnOfLists({ name, mayBeReferences }: Texts, { onWarning }: PairOption
     onWarning?.(
       `Each list in ${name} is read as the tokens of one answer. If it is several answers, pass --lists references.`,
     );
+}
+
+/** Where a table has two inputs a row: the second ones, and the columns by which to read the rest. */
+export async function readSecondInputs(
+  path: string,
+  options: PairOptions,
+): Promise<{ texts: readonly string[]; columns: PairColumns } | undefined> {
+  const table = await openFor(path, "reference", options);
+  const found = findTwoInputs(table, options.columns, options.hints);
+  if (!found) return undefined;
+  const [texts = []] = await readColumns(table, [found.second]);
+  return { texts, columns: { ...options.columns, ...found } };
 }
 
 /** Whether `readPairs` finds answers in the file itself, beside its inputs. */

@@ -12,6 +12,8 @@ export const USUAL_NAMES = {
   prediction: "predictionText prediction pred hypothesis hyp completion generated output answers answer".split(" "),
   id: ["id", "url", "idx", "index", "task_id"],
   holdout: ["holdout"],
+  // `findTwoInputs` knows its names, which go with those of the first.
+  second: [],
 } as const;
 
 const MOST_LISTED = 30;

@@ -26,7 +26,7 @@ export const retrieval: ModelKind<ReturnType<typeof retrievalOptions>> = {
   options: retrievalOptions,
   defaults: { epochs: 100, learningRate: 0.025 },
   small: { embeddingSize: 100, epochs: 20 },
-  classifies: false,
+  tasks: ["generation"],
   // It chooses no best epoch.
   needsValidation: false,
   files: [

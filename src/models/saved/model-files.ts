@@ -9,16 +9,18 @@ import type { Settings } from "../../mine/settings/types.js";
 import { sha256Of } from "../../runtime/hash.js";
 import { DamagedRun } from "../../runtime/output/resume.js";
 import type { TrainingConfig } from "../config.js";
+import { hasClasses } from "../model.js";
 import type { WordLists } from "../words/vocabulary.js";
 import { readTensors, type Shapes, type TensorFile } from "./tensor-file.js";
 
 /** The format that this release writes, and the newest that it reads. */
-export const MODEL_FORMAT_VERSION = 4;
+export const MODEL_FORMAT_VERSION = 5;
 
 export const MODEL_FILES = {
   card: "model.json",
   vocabularies: "vocabularies.json",
   weights: "weights.safetensors",
+  pretrainedWeights: "model.safetensors",
   checkpoint: "checkpoint.safetensors",
   examples: "examples.jsonl",
   fingerprints: "fingerprints.bin",
@@ -40,6 +42,8 @@ interface CommonCard {
   readonly classWeights: Readonly<Record<string, number>>;
   /** The decoder writes no word twice in a label. */
   readonly forbidsRepeats?: boolean;
+  /** Of a fine-tuned model: the files that transformers wrote. */
+  readonly files?: readonly string[];
   readonly samples: { readonly train: number; readonly val: number };
   /** SHA-256 of vocabularies.json, examples.jsonl and fingerprints.bin, and of the data that the samples came from, unpacked. */
   readonly checksums: {
@@ -79,7 +83,7 @@ export type ModelCard = MinedCard | PairsCard;
 
 /** Whether a model's answers are plain text. Otherwise they are spelled as a dataset's labels, such as `get|name`. */
 export function writesText(card: Pick<ModelCard, "unit" | "config">): boolean {
-  return (card.unit === "pair" || card.config.reverse === true) && card.config.task === "generation";
+  return (card.unit === "pair" || card.config.reverse === true) && !hasClasses(card.config.task);
 }
 
 /** The baseline's answer under a metric. */

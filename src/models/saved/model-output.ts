@@ -21,8 +21,11 @@ export const MODEL: FolderKind = {
   recognizes: (marker) => nameInCard(marker) !== undefined,
   filesOf(marker) {
     const files = findNamed(nameInCard(marker) ?? "", modelKinds)?.files ?? [];
-    const hasFingerprints = readJson<Partial<ModelCard> | null>(marker)?.checksums?.fingerprints !== undefined;
-    return files
+    const card = readJson<Partial<ModelCard> | null>(marker);
+    const hasFingerprints = card?.checksums?.fingerprints !== undefined;
+    // A card may be someone else's, and list anything.
+    const listed = [card?.files ?? []].flat().filter((name) => /^\w[\w.-]*$/.test(name));
+    return [...files, ...listed.map(String)]
       .filter((name) => hasFingerprints || name !== MODEL_FILES.fingerprints)
       .filter((name) => !isForeign(join(dirname(marker), name), OPTIONAL_FILES[name]));
   },

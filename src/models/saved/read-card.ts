@@ -12,6 +12,7 @@ const commonSchema = z.looseObject({
   config: named,
   commonestLabel: z.string(),
   constantLabels: z.record(z.string(), z.string()).optional(),
+  files: z.array(z.string()).optional(),
   checksums: z.looseObject({ vocabularies: z.string() }),
 });
 const cardSchema = z.discriminatedUnion("unit", [

@@ -7,12 +7,15 @@ import type { Notices } from "../../languages/parsers.js";
 import { resultFiles } from "../../runtime/output/output.js";
 import type { Backend } from "../backends/registry.js";
 import type { Ranking } from "../heads/head.js";
+import { isSearch, isTextPair } from "../model.js";
 import type { Model, ModelInput, ModelTask, Prediction, PredictOptions, TrainingFacts } from "../model.js";
 import type { PredictorOutput, Predictor, PredictorRequest, OpenedPredictor } from "../predictor.js";
+import { fullName } from "../registry.js";
 import { SourceReader } from "../source-reader.js";
 import { heaviestLines, mostAttended } from "./attention.js";
 import { constantLabel, storageOf, writesText, type ModelCard } from "./model-files.js";
 import { isCutShort, labelAsText, pairSample, reversed, textAsLabel } from "../words/text.js";
+import { Spelling } from "../words/spelling.js";
 import { MODEL } from "./model-output.js";
 
 const WIDEST_BEAM = 1000;
@@ -40,7 +43,7 @@ export class SavedModel implements Model {
   constructor(
     readonly folder: string,
     readonly card: ModelCard,
-    { predictor, backend }: OpenedPredictor,
+    { predictor, backend, device = backend?.description }: OpenedPredictor,
     private readonly notices: Notices,
     hasFingerprint: TrainingFacts["hasFingerprint"],
   ) {
@@ -48,7 +51,7 @@ export class SavedModel implements Model {
     this.predictor = predictor;
     this.backend = backend;
     this.name = config.name;
-    this.description = config.name + (backend ? ` on ${backend.description}` : "");
+    this.description = fullName(config) + (device ? ` on ${device}` : "");
     this.task = config.task;
     ({ classes: this.classes, hasBeam: this.hasBeam, hasAttention: this.hasAttention } = predictor);
     this.reads = readsOf(card);
@@ -61,15 +64,21 @@ export class SavedModel implements Model {
       },
       checksum: card.checksums.train,
       hasFingerprint,
-      countUnseen(input, label, unseen) {
-        const sample = typeof input === "string" ? pairSample(input, "") : (input as DecodedSample);
-        predictor.countUnseen({ ...sample, label }, unseen);
-      },
+      countUnseen:
+        predictor.countUnseen &&
+        ((input, label, unseen) => {
+          const sample = typeof input === "string" ? pairSample(input, "") : (input as DecodedSample);
+          predictor.countUnseen?.({ ...sample, label }, unseen);
+        }),
     };
   }
 
   async predict(inputs: readonly ModelInput[], options: PredictOptions = {}): Promise<Prediction[]> {
     const { top = 1, beam = (this.card.config.beam as number | undefined) ?? top, attended = 0, lines = 0 } = options;
+    if (isSearch(this.task))
+      throw new UsageError(
+        `${this.folder} gives vectors. \`embed\` returns them, and \`predict\` matches them with data.`,
+      );
     const isText = writesText(this.card);
     const targets = isText ? options.targets?.map(textAsLabel) : options.targets;
     if (![top, beam].every((count) => Number.isInteger(count) && count >= 1 && count <= WIDEST_BEAM)) {
@@ -101,6 +110,14 @@ export class SavedModel implements Model {
     return this.ask(inputs, { withVectors: true }, undefined, ({ vector }) => vector as Float32Array);
   }
 
+  /** A query is spelled as the training labels were, so `getName` may become `get name`. */
+  async embedQueries(texts: readonly string[]): Promise<Float32Array[]> {
+    const { card, predictor } = this;
+    if (this.task !== "search" || !predictor.embedLabels)
+      throw new UsageError(`${this.folder} was not trained for search, so it takes no queries.`);
+    return predictor.embedLabels(texts.map(Spelling.ofModel(card).labelOf));
+  }
+
   async close(): Promise<void> {
     await this.predictor.close?.();
     await (await this.reader?.catch(() => undefined))?.close();
@@ -126,6 +143,12 @@ export class SavedModel implements Model {
 
   private async prepare(input: ModelInput, position: number): Promise<DecodedSample> {
     const { config } = this.card;
+    const readsPairs = this.reads?.text?.columns?.second !== undefined;
+    if (isTextPair(input) !== readsPairs)
+      throw new UsageError(
+        `${this.folder} reads ${readsPairs ? "pairs of texts" : "no pairs"}, unlike input ${position}.`,
+      );
+    if (isTextPair(input)) return { label: "", text: input[0], second: input[1] };
     const sample = typeof input === "string" || "tree" in input ? await this.decode(input, position) : input;
     const needed = (formOf(storageOf(this.card)) as SampleForm).field;
     if (!sample[needed]) throw new UsageError(`Input ${position} has no "${needed}", which ${config.name} reads.`);

@@ -21,6 +21,12 @@ interface TensorEntry {
   readonly data_offsets: readonly number[];
 }
 
+interface Header {
+  readonly entries: Record<string, TensorEntry>;
+  readonly notes: string;
+  readonly sha256: string;
+}
+
 function* piecesOf(values: Float32Array): Generator<Uint8Array> {
   const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
   for (let from = 0; from < bytes.length; from += PIECE_BYTES) yield bytes.subarray(from, from + PIECE_BYTES);
@@ -49,12 +55,7 @@ export function encodeTensors(shapes: Shapes, values: WeightValues, notes: objec
 export async function readTensors<Notes>(file: string, shapes: Shapes): Promise<TensorFile<Notes>> {
   const handle = await open(file);
   try {
-    const { size } = await handle.stat();
-    const headerLength = Number((await fill(handle, Buffer.alloc(LENGTH_BYTES), 0)).readBigUInt64LE());
-    const dataStart = LENGTH_BYTES + headerLength;
-    if (dataStart > size) throw new Error("is cut short, or is not a safetensors file");
-    const { entries, notes, sha256 } = parseHeader(await fill(handle, Buffer.alloc(headerLength), LENGTH_BYTES));
-
+    const { entries, notes, sha256, dataStart } = await readHeader(handle);
     const values = new Map<string, Float32Array>();
     const pieces: Uint8Array[] = [];
     for (const [name, { rows, columns }] of Object.entries(shapes)) {
@@ -77,7 +78,28 @@ export async function readTensors<Notes>(file: string, shapes: Shapes): Promise<
   }
 }
 
-function parseHeader(bytes: Buffer): { entries: Record<string, TensorEntry>; notes: string; sha256: string } {
+/** Of a file that Python wrote, and will read. It throws as `readTensors` does. */
+export async function readNotes<Notes>(file: string): Promise<Notes> {
+  const handle = await open(file);
+  try {
+    const { entries, notes, dataStart } = await readHeader(handle);
+    const ends = Object.values<Partial<TensorEntry>>(entries).map((entry) => entry.data_offsets?.[1] ?? 0);
+    if (dataStart + Math.max(...ends) > (await handle.stat()).size) throw new Error("is cut short");
+    if (!notes.startsWith("{")) throw new Error("was not saved by treemill");
+    return JSON.parse(notes) as Notes;
+  } finally {
+    await handle.close();
+  }
+}
+
+async function readHeader(handle: FileHandle): Promise<Header & { dataStart: number }> {
+  const headerLength = Number((await fill(handle, Buffer.alloc(LENGTH_BYTES), 0)).readBigUInt64LE());
+  const dataStart = LENGTH_BYTES + headerLength;
+  if (dataStart > (await handle.stat()).size) throw new Error("is cut short, or is not a safetensors file");
+  return { ...parseHeader(await fill(handle, Buffer.alloc(headerLength), LENGTH_BYTES)), dataStart };
+}
+
+function parseHeader(bytes: Buffer): Header {
   try {
     const entries = JSON.parse(bytes.toString()) as Record<string, TensorEntry>;
     const { notes, sha256 } = entries.__metadata__ as unknown as Record<string, string>;

@@ -15,7 +15,7 @@ export async function findConstantLabels(
   { origin, train }: TrainingData,
   config: TrainingConfig,
 ): Promise<ConstantLabels | undefined> {
-  if (config.task === "classification") return undefined;
+  if (config.task !== "generation") return undefined;
   const labels: string[] = [];
   let characters = 0;
   const reader = await openSamples(train.file);

@@ -17,6 +17,14 @@ export interface RunState {
   seconds: number;
 }
 
+export function newRunState(): RunState {
+  return { history: [], steps: 0, batches: 0, lossSum: 0, seconds: 0 };
+}
+
+export function noCheckpoint(folder: string): DamagedRun {
+  return new DamagedRun(`${folder} has no ${MODEL_FILES.checkpoint} to go on from. Pass --force to start anew.`);
+}
+
 /** All that a run needs to go on exactly as if it had never stopped. */
 export interface TrainingCheckpoint {
   readonly weights: WeightValues;
@@ -37,7 +45,7 @@ export async function readCheckpoint(folder: string, shapes: Shapes): Promise<Tr
   const file = MODEL_FILES.checkpoint;
   if (!existsSync(join(folder, file))) {
     if ((await readWeights(folder, shapes)).notes.steps === 0) return undefined;
-    throw new DamagedRun(`${folder} has no ${file} to go on from. Pass --force to start anew.`);
+    throw noCheckpoint(folder);
   }
   const { values, notes } = await readModelFile(folder, file, (path) =>
     readTensors<RunState>(path, checkpointShapes(shapes)),

@@ -17,8 +17,10 @@ export interface TrainingProgress {
 /** What is known before the first step. */
 export interface TrainingStart {
   readonly config: TrainingConfig;
-  /** Retrieval needs none. */
+  /** Only treemill's networks have one. */
   readonly backend: Backend | null;
+  /** What a pretrained model runs on. */
+  readonly device?: string;
   readonly samples: { readonly train: number; readonly val: number };
   readonly parameters: number;
   readonly vocabularySizes: Readonly<Record<string, number>>;

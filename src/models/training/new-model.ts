@@ -43,12 +43,12 @@ export async function publishModel(
   { output, data }: TrainingContext,
   card: ModelCard,
   words: WordLists,
-  weights: Uint8Array[],
+  weights?: Uint8Array[],
 ): Promise<void> {
   await output.stage(MODEL_FILES.vocabularies, JSON.stringify(words));
   if (data.fingerprints && card.checksums.fingerprints)
     await output.stage(MODEL_FILES.fingerprints, [data.fingerprints]);
-  await output.stage(MODEL_FILES.weights, weights);
+  if (weights) await output.stage(MODEL_FILES.weights, weights);
   await output.stage(MODEL_FILES.card, jsonText(card));
   await output.publish();
 }

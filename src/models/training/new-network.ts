@@ -3,16 +3,13 @@ import { join } from "node:path";
 import { Piscina } from "piscina";
 import { classSpeller } from "../../core/classes.js";
 import { grouped } from "../../core/counting.js";
-import { UsageError } from "../../core/errors.js";
 import { packageRoot } from "../../core/package.js";
-import { suggest } from "../../core/suggest.js";
 import { usableCores } from "../../runtime/cores.js";
-import { escapeLabel } from "../../tree/escape.js";
 import type { Architecture } from "../architecture.js";
-import type { TrainingConfig } from "../config.js";
 import type { TrainingContext } from "../model-kind.js";
 import { copyingOf, specOfCard, type NetworkSpec } from "../network-spec.js";
 import type { ModelCard } from "../saved/model-files.js";
+import { weighClasses } from "./class-weights.js";
 import { cardFor } from "./new-model.js";
 import { networkWords, type CountingSetup } from "./network-words.js";
 import { countWords } from "./word-counts.js";
@@ -74,30 +71,4 @@ async function countForNetwork(
   } finally {
     await pool?.destroy();
   }
-}
-
-/** The weight in the loss of each class that does not weigh 1. `counts` has each class's training samples. */
-function weighClasses(counts: ReadonlyMap<string, number>, { classWeights }: TrainingConfig): Record<string, number> {
-  const classes = [...counts.keys()];
-  if (classes.length < 2) {
-    throw new UsageError(
-      `Classification needs two classes or more, but the training samples have only "${classes[0]}".`,
-    );
-  }
-  if (classWeights === "none") return {};
-  if (classWeights === "balanced") {
-    const mean = [...counts.values()].reduce((sum, count) => sum + count) / counts.size;
-    return Object.fromEntries(Array.from(counts, ([label, count]) => [label, mean / count]));
-  }
-  return Object.fromEntries(
-    Object.entries(classWeights).map(([written, weight]) => {
-      const label = [written, classSpeller(classes)(escapeLabel(written))].find((spelling) =>
-        classes.includes(spelling),
-      );
-      if (label) return [label, weight];
-      throw new UsageError(
-        `classWeights: no training sample has the label "${written}". ${suggest(written, classes.slice(0, 20))}`,
-      );
-    }),
-  );
 }

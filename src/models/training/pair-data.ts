@@ -1,16 +1,16 @@
 import { grouped } from "../../core/counting.js";
 import { TreemillError, UsageError } from "../../core/errors.js";
 import type { Holdout } from "../../dataset/sample.js";
-import type { DecodedSample } from "../../dataset/storage.js";
 import { formOf } from "../../dataset/storages/registry.js";
 import type { PairColumns, TextOptions } from "../../inputs/input.js";
-import { readPairs } from "../../inputs/pairs/pair-files.js";
+import { readPairs, readSecondInputs } from "../../inputs/pairs/pair-files.js";
 import { fingerprintOf } from "../../similarity/fingerprint.js";
 import { escapeLabel } from "../../tree/escape.js";
 import type { TrainingConfig } from "../config.js";
+import { hasClasses } from "../model.js";
 import { kindOf } from "../registry.js";
 import { encodeFingerprints, fingerprintAsNumber } from "../saved/fingerprint-file.js";
-import { inputTokens, pairSample } from "../words/text.js";
+import { inputTokens, joinPair, pairSample } from "../words/text.js";
 import { classesOfPairs, compareByFingerprint, comparePairs, type TrainingPair } from "./comparisons.js";
 import { inMemory } from "./sample-file.js";
 import { everyLine, withoutValidation, type SampleSet, type TrainingData } from "./training-data.js";
@@ -23,15 +23,33 @@ export interface PairFiles extends TextOptions {
   /** By default a table's own `val` rows, or else a tenth of the data. */
   readonly validation?: string;
   readonly validationReferences?: string;
+  readonly onNotice?: (message: string) => void;
   readonly onWarning?: (message: string) => void;
 }
 
 const USUAL_VALIDATION_SHARE = 0.1;
 
-function sampleOfPair(input: string, answer: string, { task }: TrainingConfig): DecodedSample {
-  return task === "generation"
-    ? pairSample(input, answer)
-    : { tokens: inputTokens(input), label: escapeLabel(answer.trim()) };
+const LEAST_WORDS_OF_A_LEAK = 3;
+
+function pairOf(text: string, second: string | undefined, answer: string, { task }: TrainingConfig): TrainingPair {
+  const input = joinPair(text, second);
+  const sample = hasClasses(task)
+    ? { tokens: inputTokens(input), label: escapeLabel(answer.trim()), text, second }
+    : pairSample(input, answer);
+  return { input, answer, sample };
+}
+
+/** A table is taken as it stands, and CodeSearchNet's functions still hold their docstrings and names. */
+function warnOfLeak(path: string, pairs: readonly TrainingPair[], onWarning: PairFiles["onWarning"]): void {
+  const plain = (text: string): string => text.trim().replace(/\s+/g, " ");
+  const leaks = pairs.filter(({ input, answer }) => {
+    const isSentence = plain(answer).split(" ").length >= LEAST_WORDS_OF_A_LEAK;
+    return plain(input).includes(isSentence ? plain(answer) : ` ${plain(answer)}(`);
+  });
+  if (2 * leaks.length > pairs.length)
+    onWarning?.(
+      `In ${grouped(leaks.length)} pairs of ${path}, the input holds the whole answer. To hide a docstring or a function's name, mine the table with that as its --label.`,
+    );
 }
 
 export async function openPairData(path: string, config: TrainingConfig, files: PairFiles): Promise<TrainingData> {
@@ -55,6 +73,13 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
       throw new UsageError(`--column ${role}: those texts come one per line, with no columns. Leave it out.`);
   }
 
+  if (other && (columns.second === undefined) !== (other.columns.second === undefined))
+    throw new UsageError(`Only one of ${path} and ${files.validation} has two inputs a row.`);
+  if (!hasClasses(config.task)) warnOfLeak(path, main.all, files.onWarning);
+  if (columns.second) files.onNotice?.(`An input is the pair of "${columns.input}" and "${columns.second}".`);
+  if (config.task === "search" && columns.input && columns.reference)
+    files.onNotice?.(`Each "${columns.reference}" is a query for its "${columns.input}". --column changes that.`);
+
   // A table's own holdouts are kept, or the model would learn the rows that it is later tested on.
   const samples = main.byHoldout.train ?? main.all;
   if (samples.length < main.all.length)
@@ -74,9 +99,9 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
 
   const share = config.validationShare ?? (kind.needsValidation ? USUAL_VALIDATION_SHARE : 0);
   if (share === 0) return dataOf(withoutValidation(train));
-  const hasClasses = config.task !== "generation";
-  const comparisons = [...comparePairs(samples, hasClasses), compareByFingerprint(fingerprints)];
-  const versions = hasClasses ? classesOfPairs(samples) : undefined;
+  const areClasses = hasClasses(config.task);
+  const comparisons = [...comparePairs(samples, areClasses), compareByFingerprint(fingerprints)];
+  const versions = areClasses ? classesOfPairs(samples) : undefined;
   const rows = { name: path, file: train.file, sources: train.lines, areRows: true, comparisons, versions };
   return dataOf(carveValidation(rows, share));
 }
@@ -95,19 +120,27 @@ async function readSamples(
   { columns: named, encoding, lists, onWarning }: PairFiles,
 ): Promise<PairSamples> {
   const options = { columns: named, encoding, lists, onWarning, reverse: config.reverse === true };
-  const { inputs, references, allReferences, holdouts, columns } = await readPairs(path, referencesPath, options);
-  if (allReferences && config.task === "classification")
+  // Another model may be given one of the two, by name.
+  const seeksTwo = config.task === "classification" && (kindOf(config).readsPairs ?? named?.input === undefined);
+  const seconds = seeksTwo ? await readSecondInputs(path, options) : undefined;
+  if (seconds ? !kindOf(config).readsPairs : named?.second !== undefined)
+    throw new UsageError("Two inputs a row need --task classification and --model huggingface:NAME.");
+  const read = await readPairs(path, referencesPath, { ...options, columns: seconds?.columns ?? named });
+  const { inputs, references, allReferences, holdouts } = read;
+  const columns = { ...read.columns, second: seconds?.columns.second };
+  if (allReferences && hasClasses(config.task))
     throw new UsageError(`A sample has one class, but some rows of ${referencesPath ?? path} have a list of several.`);
   let leftOut = 0;
   const all: TrainingPair[] = [];
   const byHoldout: PairSamples["byHoldout"] = {};
   for (const [at, input] of inputs.entries()) {
-    if (!input.trim() || !references[at].trim()) {
+    const second = seconds?.texts[at];
+    if (!input.trim() || !references[at].trim() || second?.trim() === "") {
       leftOut++;
       continue;
     }
     for (const answer of allReferences?.[at] ?? [references[at]]) {
-      const [pair, holdout] = [{ input, answer, sample: sampleOfPair(input, answer, config) }, holdouts?.[at]];
+      const [pair, holdout] = [pairOf(input, second, answer, config), holdouts?.[at]];
       all.push(pair);
       if (holdout) (byHoldout[holdout] ??= []).push(pair);
     }

@@ -7,7 +7,7 @@ import { readNetworkSpec } from "../network-spec.js";
 import { checkFitsInMemory, countParameters, denseOf, initialValues } from "../nn/weight-specs.js";
 import { MODEL_FILES } from "../saved/model-files.js";
 import { encodeTensors } from "../saved/tensor-file.js";
-import { readCheckpoint, type RunState } from "./checkpoint.js";
+import { newRunState, readCheckpoint } from "./checkpoint.js";
 import type { TrainingStart } from "./events.js";
 import { publishModel } from "./new-model.js";
 import { newNetwork } from "./new-network.js";
@@ -34,7 +34,7 @@ export async function trainNetwork(architecture: Architecture, asked: TrainingCo
   await forEachSample(data.val, events, (sample) => spec.countUnseen(sample, unseen));
 
   const checkpoint = resumed && (await readCheckpoint(output.path, spec.weights));
-  const state: RunState = checkpoint?.state ?? { history: [], steps: 0, batches: 0, lossSum: 0, seconds: 0 };
+  const state = checkpoint?.state ?? newRunState();
   const weights = checkpoint?.weights ?? initialValues(spec.weights, config.seed);
   if (checkpoint) {
     await output.update(MODEL_FILES.card, jsonText(card));
@@ -54,11 +54,10 @@ export async function trainNetwork(architecture: Architecture, asked: TrainingCo
     resumedAfter: checkpoint?.state.steps ?? null,
   };
   events.onStart?.(start);
-  const epochsBefore = state.history.length;
-  const { Trainer } = await import("./trainer.js");
+  const [{ Trainer }, { NetworkLearner }] = await Promise.all([import("./trainer.js"), import("./network-learner.js")]);
   const setup = { ...run, spec, card, backend };
-  const history = await new Trainer(setup, { ...checkpoint, state, weights }).run();
-  return { ...start, history, newEpochs: history.length - epochsBefore, stoppedEarly: history.length < config.epochs };
+  const learner = new NetworkLearner(setup, weights, checkpoint?.moments);
+  return { ...start, ...(await new Trainer(setup, learner, state).run().finally(() => learner.close())) };
 }
 
 function withBatchForCard(run: TrainingContext): TrainingContext {

@@ -26,6 +26,8 @@ import { DATASET } from "../../dataset/manifest.js";
 export interface TrainOptions extends TrainingEvents, PairFiles, ReuseOptions {
   /** The file that the config came from, which the model must not replace. */
   readonly configFile?: string;
+  /** Lets a pretrained model run the Python code that comes with it. */
+  readonly trustRemoteCode?: boolean;
   /** Says where a key of the config was written, for errors. */
   readonly locate?: Locate;
 }
@@ -81,6 +83,9 @@ function trainOrResume(
     const kind = kindOf(config);
     const unused = { ...kind.unusedKeys(config), ...(isPairs && { "a file of pairs": ["language"] }) };
     refuseUnusedFlags(input, unused, locate);
+    const { trustRemoteCode } = options;
+    if (trustRemoteCode && !kind.runsCode)
+      throw new UsageError(`--trust-remote-code: ${config.name} has no use for it. Leave it out.`);
     // This throws now, and not after hours of training, if a file of the user's is in the way.
     for (const name of kind.files) output.stagingPath(name);
 
@@ -96,7 +101,8 @@ function trainOrResume(
     const suited =
       !resumed && leavesEpochsOpen(input, config) ? withEpochsFor(data.train.lines.length, config) : config;
     const mayGrowBatch = !resumed && !isWritten(input, "batchSize");
-    return kind.train({ config: suited, mayGrowBatch, data, output: place, resumed, constantLabels, events: options });
+    const run = { config: suited, mayGrowBatch, data, output: place, resumed, constantLabels, trustRemoteCode };
+    return kind.train({ ...run, events: options });
   }
 
   return output.hold(async () => {

@@ -40,6 +40,12 @@ export function pairSample(input: string, answer: string): DecodedSample {
   return { tokens: inputTokens(input), label: textAsLabel(answer), text: input };
 }
 
+/** A pair as one text, for telling copies. It is the same whichever comes first. */
+export function joinPair(text: string, second: string | undefined): string {
+  const key = (own: string): string => own.replace(/\s+/g, "");
+  return second === undefined ? text : key(text) <= key(second) ? `${text}\n${second}` : `${second}\n${text}`;
+}
+
 /** Makes the label the input, and the code the answer. A sample without code, as one already reversed, is unchanged. */
 export function reversed(sample: DecodedSample): DecodedSample {
   return sample.code === undefined ? sample : pairSample(sample.writtenLabel ?? labelText(sample.label), sample.code);

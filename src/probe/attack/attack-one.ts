@@ -2,7 +2,7 @@ import { Random } from "../../core/random.js";
 import type { AttackedSample, AttackPlan } from "../report/types.js";
 import type { Code } from "../../transform/code.js";
 import type { Expected, Reply } from "../probe.js";
-import type { Surroundings } from "../../parsers/mentions/owners.js";
+import type { TextContext } from "../../evaluate/example.js";
 import { searches } from "./searches.js";
 import { objectiveOf, SearchState, type AttackSetting } from "./search-state.js";
 
@@ -12,11 +12,11 @@ export interface AttackTarget {
   readonly sides: readonly Code[];
   readonly reply: Reply;
   readonly expected: Expected;
-  readonly surroundings?: Surroundings;
+  readonly context?: TextContext;
 }
 
 export async function attackOne(
-  { id, sides, reply, expected, surroundings }: AttackTarget,
+  { id, sides, reply, expected, context }: AttackTarget,
   plan: AttackPlan,
   setting: AttackSetting & { readonly seed: number; readonly keyNames: ReadonlySet<string> },
 ): Promise<AttackedSample> {
@@ -24,7 +24,7 @@ export async function attackOne(
   const [score] = (await setting.probe.score(setting.metric, [answer])).sampleFigures();
   const before = { ...answer, score };
   const start = { ...before, objective: objectiveOf(score, reply, true), succeeds: false };
-  const state = new SearchState(sides, start, reply, setting, new Random(setting.seed, id), surroundings);
+  const state = new SearchState(sides, start, reply, setting, new Random(setting.seed, id), context);
   const { reference, references = [reference] } = expected;
   const isWrong =
     setting.threshold === undefined ? references.every((text) => text.trim() !== reply.text.trim()) : score === 0;

@@ -10,7 +10,7 @@ import type { AttackedSample, AttackPlan, AttackReport, AttackRow, Reduction } f
 import { reportVersion, withReport } from "../../report/write-report.js";
 import { renameVariable } from "../../transform/transformations.js";
 import { chooseNameSources, openNamer, type NameOptions } from "../namers.js";
-import { expecting, Probe, type CodeExample, type ProbeOptions } from "../probe.js";
+import { contextOf, expecting, Probe, type CodeExample, type ProbeOptions } from "../probe.js";
 import { keyFeatures } from "../reduce/key-features.js";
 import { reduceOne, USUAL_BUDGET } from "../reduce/reduce-one.js";
 import { attackOne, type AttackTarget } from "./attack-one.js";
@@ -127,7 +127,7 @@ async function findTargets(
     if (!sides || !reply) return false;
     list.push({
       id: own.id,
-      surroundings: own.surroundings,
+      context: contextOf(own),
       sides,
       reply,
       expected: expecting(probe.referencesOf(own)) ?? { reference: reply.text },

@@ -6,7 +6,7 @@ import { TakenNames, type Namer } from "../../transform/names.js";
 import { renameParameter, renameVariable } from "../../transform/transformations.js";
 import type { Site } from "../../transform/site.js";
 import { expecting, type AnswerPair, type Probe, type Reply } from "../probe.js";
-import type { Surroundings } from "../../parsers/mentions/owners.js";
+import type { TextContext } from "../../evaluate/example.js";
 
 /** For each site, its new name if it has one. */
 export type Renaming = readonly (string | undefined)[];
@@ -47,7 +47,7 @@ export class SearchState {
     private readonly firstReply: Reply,
     private readonly setting: AttackSetting,
     readonly random: Random,
-    private readonly surroundings?: Surroundings,
+    private readonly context?: TextContext,
   ) {
     const all = [renameParameter, renameVariable].flatMap((kind) => sitePairs(kind, sides, {}));
     this.sites = all.filter((twins) => twins[0] && hazardOf(twins) === undefined);
@@ -95,7 +95,7 @@ export class SearchState {
     const language = sides[0].language.name;
     const target = sides.length === 1 ? this.firstReply.prediction : undefined;
     const replies = await probe.ask(
-      texts.map(([text]) => ({ text, language, surroundings: this.surroundings })),
+      texts.map(([text]) => ({ text, language, ...this.context })),
       target,
     );
     const pairs = replies.map((reply, at) => ({

@@ -1,6 +1,6 @@
 import type { Code } from "../../transform/code.js";
 import type { Probe } from "../probe.js";
-import type { Surroundings } from "../../parsers/mentions/owners.js";
+import type { TextContext } from "../../evaluate/example.js";
 import { textOf, tokensOf, type Unit } from "./units.js";
 
 export interface TestResult {
@@ -34,7 +34,7 @@ export class InterestingnessTest {
     private readonly prediction: string,
     private readonly probe: Probe,
     private readonly options: TestOptions,
-    private readonly surroundings?: Surroundings,
+    private readonly context?: TextContext,
   ) {
     this.isFunction = original.functions.length > 0;
     this.emptyNodes = emptyNodesOf(original);
@@ -53,7 +53,7 @@ export class InterestingnessTest {
     const code = parsed && this.isSound(parsed, units) ? parsed : undefined;
     const [reply] =
       code || this.options.allowBroken
-        ? await this.probe.ask([{ text, language: language.name, surroundings: this.surroundings }])
+        ? await this.probe.ask([{ text, language: language.name, ...this.context }])
         : [];
     if (reply) this.modelCalls++;
     const isInteresting = reply?.prediction === this.prediction;

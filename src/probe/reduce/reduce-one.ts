@@ -1,7 +1,7 @@
 import { grouped } from "../../core/counting.js";
 import type { Reduction } from "../report/types.js";
 import type { Code } from "../../transform/code.js";
-import type { CodeExample, Probe } from "../probe.js";
+import { contextOf, type CodeExample, type Probe } from "../probe.js";
 import { deltaDebug } from "./delta-debugging.js";
 import { InterestingnessTest, type TestOptions } from "./interestingness.js";
 import { reduceBySyntax } from "./syntax-guided.js";
@@ -31,7 +31,7 @@ export async function reduceOne(
   if (!code) return undefined;
   const [reply] = await probe.ask([own]);
   if (!reply) return void probe.leaveOut(own, "no answer", "the model's parser refuses it");
-  const test = new InterestingnessTest(code, reply.prediction, probe, options, own.surroundings);
+  const test = new InterestingnessTest(code, reply.prediction, probe, options, contextOf(own));
   const units = await algorithms[algorithm](code, test);
   const reduced = textOf(units);
   const parsed = await probe.reader.tryRead(reduced, code.language);

@@ -1,10 +1,11 @@
-import { findNamed } from "../core/names.js";
-import { labels } from "../mine/labels/registry.js";
-import type { Settings } from "../mine/settings/types.js";
-import { textOfLabel } from "../models/scoring.js";
-import { textAsLabel } from "../models/words/text.js";
-import { escapeLabel } from "../tree/escape.js";
-import { normalizeLabel } from "../tree/normalization.js";
+import { findNamed } from "../../core/names.js";
+import { labels } from "../../mine/labels/registry.js";
+import type { Settings } from "../../mine/settings/types.js";
+import { writesText, type ModelCard } from "../saved/model-files.js";
+import { textOfLabel } from "../scoring.js";
+import { textAsLabel } from "./text.js";
+import { escapeLabel } from "../../tree/escape.js";
+import { normalizeLabel } from "../../tree/normalization.js";
 
 /** How references and answers are made comparable: both become labels, so `getName` equals `get name`. */
 export class Spelling {
@@ -21,6 +22,11 @@ export class Spelling {
   static ofMining({ label, normalization }: Pick<Settings, "label" | "normalization">): Spelling {
     const isNormalized = label.normalize === true || findNamed(label.name, labels)?.normalizes;
     return isNormalized ? new Spelling((text) => normalizeLabel(text.trim(), normalization)) : Spelling.classes;
+  }
+
+  /** As a saved model's training labels were spelled. */
+  static ofModel(card: ModelCard): Spelling {
+    return writesText(card) ? Spelling.text : card.unit === "pair" ? Spelling.classes : Spelling.ofMining(card.mining);
   }
 
   /** As metrics read it. */

@@ -1,0 +1,1 @@
+"""Runs and fine-tunes Hugging Face models. `huggingface.py` starts it."""

@@ -1,0 +1,147 @@
+// A model of vectors gives no answers of its own. It is scored by what it finds, and answers with the nearest label.
+import { grouped } from "../core/counting.js";
+import { TreemillError, UsageError } from "../core/errors.js";
+import { findName } from "../core/names.js";
+import type { Input } from "../inputs/input.js";
+import { isSearch, type Model, type ModelTask } from "../models/model.js";
+import { searchMetric, type Figures } from "../models/scoring.js";
+import { dot, judgeSearch, queriesOf, SEARCH_METRICS, searchAll } from "../models/search-scores.js";
+import { searchFigures, unitVector, type QueryResult, type SearchSet } from "../models/search-scores.js";
+import { askEach } from "./ask-model.js";
+import type { EvaluateOptions, Evaluation, SamplePrediction } from "./evaluation.js";
+import type { DataOptions, DataUse, Example } from "./example.js";
+import { openExamples, type Examples } from "./open-examples.js";
+
+interface EmbeddedExamples extends SearchSet {
+  readonly examples: readonly Pick<Example, "id" | "isTrainedOn">[];
+}
+
+function embedQueries(model: Model, { spelling }: Examples, labels: readonly string[]): Promise<SearchSet["queries"]> {
+  return queriesOf(labels, (some) => {
+    const texts = some.map((label) => spelling.textOf(label));
+    return model.embedQueries?.(texts) ?? model.embed(texts);
+  });
+}
+
+async function embedAll(model: Model, data: Examples, options: EvaluateOptions): Promise<EmbeddedExamples> {
+  const [labels, vectors, examples] = [[] as string[], [] as Float32Array[], [] as EmbeddedExamples["examples"][0][]];
+  let leftOut = 0;
+  const embedded = askEach(data.read(), (inputs) => model.embed(inputs), model.inputsAtOnce);
+  for await (const [{ id, isTrainedOn, reference }, vector] of embedded) {
+    if (vector && reference) {
+      labels.push(reference);
+      vectors.push(vector);
+      examples.push({ id, isTrainedOn });
+    } else leftOut++;
+    options.onProgress?.({ done: labels.length + leftOut, total: data.count });
+  }
+  if (leftOut > 0)
+    options.onWarning?.(`Samples that are left out, for want of a vector or a label: ${grouped(leftOut)}.`);
+  return { labels, vectors, examples };
+}
+
+function metricNames(asked: readonly string[] = SEARCH_METRICS): string[] {
+  return asked.map((name) => {
+    const found = findName(name, SEARCH_METRICS);
+    if (!found) throw new UsageError(`A search is scored by ${SEARCH_METRICS.join(" and ")}, and not by ${name}.`);
+    return found;
+  });
+}
+
+/** Every sample of the data is a candidate for every query. */
+export async function scoreSearch(model: Model, data: Examples, options: EvaluateOptions): Promise<Evaluation> {
+  const names = metricNames(options.metrics);
+  const { spelling, holdout } = data;
+  const set = await embedAll(model, data, options);
+  const { examples } = set;
+  if (examples.length < 2) throw new TreemillError("A search needs two samples or more, each with a label.");
+  const queries = data.task === "search" ? await embedQueries(model, data, set.labels) : undefined;
+  const results = await searchAll({ ...set, queries });
+  const labels = spelling.isText ? set.labels.map((label) => spelling.textOf(label)) : set.labels;
+  if (results.length < labels.length)
+    options.onWarning?.(
+      `Samples that are no query, being alone in their class: ${grouped(labels.length - results.length)}.`,
+    );
+
+  const predictions = results.map(({ at, rank, nearest, similarity }): SamplePrediction => {
+    const { id, isTrainedOn } = examples[at];
+    const found = { rank, nearest: nearest.map((place) => examples[place].id) };
+    const own = { id, reference: labels[at], prediction: labels[nearest[0]], score: similarity, ...found };
+    return isTrainedOn ? { ...own, isTrainedOn } : own;
+  });
+  for (const prediction of predictions) options.onPrediction?.(prediction, spelling.isText);
+  const figuresOf = (some: readonly QueryResult[], key?: "chance"): Figures => {
+    const all = searchFigures(some, key);
+    return Object.fromEntries(names.map((name) => [name, all[name]]));
+  };
+  const others = results.filter(({ at }) => !examples[at].isTrainedOn);
+  const trainedOn = examples.some(({ isTrainedOn }) => isTrainedOn !== undefined)
+    ? { samples: results.length - others.length, metricsWithout: others.length > 0 ? figuresOf(others) : null }
+    : undefined;
+  return {
+    holdout,
+    samples: results.length,
+    metrics: figuresOf(results),
+    chance: figuresOf(results, "chance"),
+    trainedOn,
+    verdict: judgeSearch(results, labels, searchMetric(data.task as ModelTask)),
+    predictions,
+  };
+}
+
+/** Of each label: its vector as a query, or the mean of its class's vectors. */
+async function labelVectors(model: Model, data: Examples): Promise<SearchSet["queries"]> {
+  if (data.task === "search") {
+    const labels: string[] = [];
+    for await (const { reference } of data.read()) if (reference) labels.push(reference);
+    return embedQueries(model, data, labels);
+  }
+  const { labels, vectors } = await embedAll(model, data, {});
+  const sums = new Map<string, Float32Array>();
+  for (const [at, label] of labels.entries()) {
+    const [own, sum] = [unitVector(vectors[at]), sums.get(label)];
+    sums.set(label, sum?.map((value, place) => value + own[place]) ?? own);
+  }
+  return sums;
+}
+
+/**
+ * For `predict`, `reduce` and `attack`. A model of vectors becomes one that picks the nearest of the data's labels, with
+ * its cosine as the score. Any other model comes back as it is.
+ */
+export async function withAnswers(
+  model: Model,
+  paths: readonly Input[],
+  options: DataOptions & DataUse,
+): Promise<Model> {
+  if (!isSearch(model.task)) return model;
+  // The choice is among all labels, however few samples are asked about. The caller's own pass tells of bad ones.
+  const quiet = { limit: undefined, onReport: undefined, onSkipped: undefined, onWarning: undefined };
+  const use = { answers: "optional" } as const;
+  const data = await openExamples(model, paths, { ...options, ...quiet, ...use });
+  const vectors = await labelVectors(model, data).finally(() => data.close());
+  const labels = Array.from(vectors ?? [], ([label, vector]) => ({
+    answer: data.spelling.isText ? data.spelling.textOf(label) : label,
+    vector: unitVector(vector),
+  }));
+  if (labels.length < 2)
+    throw new UsageError(
+      "This model gives vectors, and answers with the nearest of the data's own labels. The data needs two or more. `treemill embed` needs none.",
+    );
+  const { description, reads, training, inputsAtOnce, files } = model;
+  return {
+    ...{ description, reads, training, inputsAtOnce, files },
+    task: "classification",
+    writes: data.spelling.isText ? "text" : "labels",
+    async predict(inputs, { top = 1, targets } = {}) {
+      return (await model.embed(inputs)).map(unitVector).map((own, at) => {
+        const all = labels.map(({ answer, vector }) => ({ prediction: answer, score: dot(own, vector) }));
+        const candidates = all.sort((one, other) => other.score - one.score).slice(0, top);
+        const target = targets && all.find(({ prediction }) => prediction === targets[at]);
+        return { ...candidates[0], candidates, targetScore: target?.score };
+      });
+    },
+    embed: (inputs) => model.embed(inputs),
+    close: () => model.close(),
+  };
+}
