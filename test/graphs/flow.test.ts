@@ -28,6 +28,11 @@ test.each(standIns)("what stands for a variable in %s: %s", async (language, cod
   ).toBe(types);
 });
 
+test("a constructor has a graph", async () => {
+  const graph = await programGraph("class A { A(int a) { g(a); } }", { language: "java" });
+  expect(pairsOf(graph, "reaches")).toHaveLength(1);
+});
+
 test("a masked string still stands for its variable", async () => {
   const graph = await programGraph("function total($total) { return compact('total'); }", { language: "php" });
   expect(pairsOf(graph, "reaches").map(([, read]) => graph.types[read])).toEqual(["string"]);

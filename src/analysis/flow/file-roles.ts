@@ -56,7 +56,7 @@ export class FileRoles {
       this.isOutside[part] = DISPLACED;
     }
     this.functions.sort((one, other) => one - other);
-    this.isWritten = this.findWritten(isTarget, [rules.patterns, scopes.patterns]);
+    this.isWritten = this.findWritten(isTarget, [rules.patterns, scopes.patterns], rules.isKey);
   }
 
   roleOf(node: number): Role | undefined {
@@ -109,11 +109,15 @@ export class FileRoles {
     return this.isToken(node) && this.tree.typeOf(node) !== "_" && !LETTER.test(this.tree.typeOf(node));
   }
 
-  private findWritten(isTarget: Uint8Array, patterns: readonly (Paths | undefined)[]): Uint8Array {
+  private findWritten(
+    isTarget: Uint8Array,
+    patterns: readonly (Paths | undefined)[],
+    isKey: FlowRules["isKey"],
+  ): Uint8Array {
     const { tree, variables } = this;
     const [own, shared] = patterns.map((paths) => flagsAt(tree, paths));
     for (let node = 1; node < tree.nodeCount; node++)
-      if (own[node] || shared[node]) isTarget[node] |= isTarget[tree.parent[node]];
+      if ((own[node] && !isKey?.(tree.node(node))) || shared[node]) isTarget[node] |= isTarget[tree.parent[node]];
     const isWritten = new Uint8Array(tree.nodeCount);
     const mark = (_: unknown, leaf: number): void => {
       if (!isTarget[leaf] && !variables.declares[leaf]) return;

@@ -221,6 +221,8 @@ export interface FlowRules {
   readonly mayThrow?: Paths;
   /** Nodes that are assigned if their parent is, besides the patterns of the scopes' rules. */
   readonly patterns?: Paths;
+  /** Whether one of those is a key, which picks an item and is only read. */
+  readonly isKey?: (node: TreeNode) => boolean;
   /** First children, whose variable is created if it is new when their parent is assigned: the `$a` of `$a[] = 1`. */
   readonly containers?: Paths;
   /** In an assignment of one list to another, each item goes with the one in its place. */

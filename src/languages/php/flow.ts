@@ -2,6 +2,7 @@ import type { FlowRules } from "../../analysis/flow/roles.js";
 import { paths } from "../../analysis/rules.js";
 import type { TreeNode } from "../../tree/tree.js";
 import { assignments, FOR_LOOP, IF_ELSE, logicalOperators, whileLoops } from "../shared/flow.js";
+import { partBeside } from "../shared/nodes.js";
 import { inputsOf, outputsOf } from "./outputs.js";
 
 const inParentheses = (place: number): string => `!foreach|(|as|comment[${place}]`;
@@ -81,5 +82,6 @@ export default {
     object_creation_expression include_expression include_once_expression require_expression require_once_expression
     yield_expression foreach_statement`),
   patterns: "list_literal|pair|by_ref/variable_name|list_literal|by_ref",
+  isKey: (node) => node.parent?.type === "list_literal" && partBeside(node, "after")?.type === "=>",
   containers: "subscript_expression/*[0]",
 } satisfies FlowRules;

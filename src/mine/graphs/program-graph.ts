@@ -17,7 +17,8 @@ export interface ProgramGraphOptions extends Partial<GraphOptions>, Notices {
 /** The graph of the first function in the code, or of its bare statements, as the storage `graph` would write it. */
 export async function programGraph(code: string, options: ProgramGraphOptions): Promise<ProgramGraph> {
   const { language, config, onNotice, onWarning, ...ofGraph } = options;
-  const settings = await resolveSettings({ ...config, storage: { name: "graph", ...ofGraph } });
+  const label = { name: "function name", constructors: true };
+  const settings = await resolveSettings({ label, ...config, storage: { name: "graph", ...ofGraph } });
   const miner = await SampleMiner.open(settings, languageNamed(language).name, { onNotice, onWarning });
   const results = await miner.mineText(code).finally(() => miner.close());
   const first =
