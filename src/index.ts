@@ -101,6 +101,7 @@ export { score, type ScoreOptions, type ScoreResult } from "./evaluate/score/sco
 export { embed, type Embedded, type EmbedOptions } from "./evaluate/embed.js";
 export { evaluate } from "./evaluate/evaluate.js";
 export type { EvaluateOptions, Evaluation, SamplePrediction } from "./evaluate/evaluation.js";
+export type { GroupScores } from "./evaluate/groups.js";
 export { predict, type SourcePrediction } from "./evaluate/predict.js";
 export type { DataOptions, DataReport, SourceOptions } from "./evaluate/example.js";
 export { writeVectors } from "./evaluate/vector-files.js";

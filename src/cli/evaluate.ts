@@ -16,9 +16,11 @@ interface EvaluateFlags extends ModelFlags, RewriteFlags {
   readonly metric?: readonly string[];
   readonly transform?: readonly string[];
   readonly beam?: number;
+  readonly by?: string;
 }
 
 const MOST_CLASSES_SHOWN = 30;
+const MOST_GROUPS_SHOWN = 30;
 
 export function addEvaluate(program: Command): void {
   const command = program
@@ -28,6 +30,7 @@ export function addEvaluate(program: Command): void {
     .argument("[data]", "a mined dataset, or a folder, file, archive or table")
     .option("--metric <names...>", "any that `treemill score --help` lists; by default a few that suit the task")
     .option("--beam <width>", "decode by beam search; by default greedily, and for seq2seq 5 wide", countFrom(1))
+    .option("--by <column>", "also score each value of a table's column, of one that a dataset carries, or of project")
     .option("-o, --output <file>", "keep each sample's prediction, as JSONL");
   addModelFlags(addReferenceFlags(command)).option(
     "--transform <kinds...>",
@@ -37,7 +40,7 @@ export function addEvaluate(program: Command): void {
   command.action(async () => {
     const flags = command.opts<EvaluateFlags>();
     if (flags.transform) {
-      refuseFlags(command, ["--beam"], "does not go with --transform");
+      refuseFlags(command, ["--beam", "--by"], "does not go with --transform");
       await refuseUnheeded(command, withoutCommas(flags.transform) ?? []);
     } else refuseFlags(command, rewriteFlags, "goes with --transform");
     return withModel(command, 1, (opened) => (flags.transform ? runTransformed : run)(opened, flags));
@@ -72,13 +75,13 @@ async function run(opened: ModelAndData, flags: EvaluateFlags): Promise<void> {
   const evaluation = await keepingAnswers(opened, flags, (add) =>
     withProgress((onProgress) =>
       evaluate(model, data, {
-        ...{ ...options, onProgress, metrics: withoutCommas(flags.metric), beam: flags.beam },
+        ...{ ...options, onProgress, metrics: withoutCommas(flags.metric), beam: flags.beam, by: flags.by },
         onPrediction: (own, isText) => add(lineOf(own, isText)),
       }),
     ),
   );
   if (flags.json) printJson({ ...aboutModel(model), ...evaluation, predictions: undefined });
-  else print(await asText(model, data, evaluation));
+  else print(await asText(model, data, evaluation, flags.by));
   const fault = describeVerdict(evaluation.verdict, "these samples");
   if (fault) warn(fault);
 }
@@ -103,7 +106,7 @@ function heading(model: Model, data: string, { samples, holdout }: Pick<Evaluati
   return `${plural(samples, "sample")} of ${data}${holdout === "data" ? "" : ` (${holdout})`}, by ${model.description}`;
 }
 
-async function asText(model: Model, data: string, evaluation: Evaluation): Promise<string> {
+async function asText(model: Model, data: string, evaluation: Evaluation, by = ""): Promise<string> {
   const { table } = await import("./table.js");
   const { metrics, trainedOn, baseline, chance, unchangedInput, perClass, unseen } = evaluation;
   const names = Object.keys(metrics);
@@ -129,12 +132,22 @@ async function asText(model: Model, data: string, evaluation: Evaluation): Promi
       grouped(support),
       ...[precision, recall, f1, auc, prAuc].map(figure),
     ]);
-    const rest = perClass.length - shown.length;
-    const note = rest > 0 ? `\nand ${grouped(rest)} more, which --json lists` : "";
+    const note = andMore(perClass.length - shown.length);
     parts.push(table([["class", "samples", "precision", "recall", "f1", "auc", "pr-auc"], ...rows]) + note);
+  }
+  if (evaluation.groups) {
+    const shown = evaluation.groups.slice(0, MOST_GROUPS_SHOWN);
+    const rows = shown.map(({ group, samples, metrics: own }) =>
+      row(group === null ? "(empty)" : brief(group), own).toSpliced(1, 0, grouped(samples)),
+    );
+    parts.push(table([[by, "samples", ...names], ...rows]) + andMore(evaluation.groups.length - shown.length));
   }
   if (unseen) parts.push(`${describeUnseen(unseen)}.`);
   return parts.join("\n\n");
+}
+
+function andMore(rest: number): string {
+  return rest > 0 ? `\nand ${grouped(rest)} more, which --json lists` : "";
 }
 
 async function transformedAsText(model: Model, data: string, result: TransformedEvaluation): Promise<string> {

@@ -7,7 +7,10 @@ import { startsWithRecord } from "../runtime/output/whole-file.js";
 /** The forms that a line can have: the keys that it always has, and those that it may have. */
 const RECORDS = {
   "scored predictions": [
-    ["id reference prediction score", "references probabilities isTrainedOn referenceText predictionText"],
+    [
+      "id reference prediction score",
+      "references probabilities rank nearest isTrainedOn group referenceText predictionText",
+    ],
     ["id kind before after", ""],
   ],
   predictions: [["id prediction score candidates", "path file range name label input probabilities attended"]],

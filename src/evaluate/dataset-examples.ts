@@ -1,10 +1,12 @@
 // Examples from one holdout of a mined dataset.
+import { findNamed } from "../core/names.js";
 import { indexLines } from "../dataset/line-file.js";
 import type { Manifest } from "../dataset/manifest.js";
 import type { MetadataLine } from "../dataset/metadata.js";
-import { locatePart, readMetadata, type LocatedPart } from "../dataset/open-dataset.js";
+import { locatePart, openDataset, readMetadata, type LocatedPart } from "../dataset/open-dataset.js";
 import type { DecodedSample } from "../dataset/storage.js";
-import { storagesWhere } from "../dataset/storages/registry.js";
+import { parquet } from "../dataset/storages/parquet.js";
+import { storages, storagesWhere } from "../dataset/storages/registry.js";
 import { labelText } from "../metrics/label-text.js";
 import type { Settings } from "../mine/settings/types.js";
 import { chooseHoldout, chooseStorage, filledHoldouts } from "../models/fitting-data.js";
@@ -12,8 +14,10 @@ import { miningMismatch } from "../models/saved/mining-match.js";
 import { openSamples } from "../models/training/sample-file.js";
 import { codeFromSource } from "./dataset-code.js";
 import type { DataRequest, Example, ExampleStream } from "./example.js";
+import { groupOfStored } from "./groups.js";
 
 const CODE_STORAGES = storagesWhere(({ keepsCode }) => keepsCode);
+const FIRST_FORMAT_WITH_PARQUET_CODE = 4;
 
 export function datasetExamples(folder: string, manifest: Manifest, request: DataRequest): ExampleStream {
   const { model, spelling, onWarning } = request;
@@ -23,17 +27,32 @@ export function datasetExamples(folder: string, manifest: Manifest, request: Dat
   const count = manifest.holdouts[language][holdout];
   const present = manifest.storages.map(({ config }) => config.name);
   const partOf = (storage: string): LocatedPart => locatePart(folder, manifest, { storage, language, holdout });
+  const groupOf = groupOfStored(folder, manifest, request.by);
+  const codeStorages = [
+    ...CODE_STORAGES,
+    ...(manifest.formatVersion >= FIRST_FORMAT_WITH_PARQUET_CODE ? [parquet.name] : []),
+  ];
+
+  function exampleOf(metadata: MetadataLine): Example {
+    const { id, path, range, name, fingerprint, label } = metadata;
+    return { id, path, range, name, fingerprint, language, reference: label, group: groupOf(metadata) };
+  }
 
   async function* stored(part: LocatedPart): AsyncGenerator<[Example, DecodedSample]> {
+    if (!findNamed(part.storage.name, storages)?.lines) {
+      for await (const sample of openDataset(folder).samples({ ...part, storage: part.storage.name }))
+        yield [exampleOf(sample.metadata), sample];
+      return;
+    }
     const lines = await indexLines(manifest, part);
     if (lines.sha256 === model.training?.checksum && !model.training.hasFingerprint && request.answers)
       onWarning?.(`The model was trained on samples of "${holdout}", so the scores flatter it.`);
     const reader = await openSamples(lines);
     try {
       let line = 0;
-      for await (const { id, path, range, name, fingerprint } of readMetadata(part)) {
+      for await (const metadata of readMetadata(part)) {
         const sample = reader.sample(line++);
-        yield [{ id, path, range, name, fingerprint, language, reference: sample.label }, sample];
+        yield [{ ...exampleOf(metadata), reference: sample.label }, sample];
       }
     } finally {
       reader.close?.();
@@ -61,9 +80,9 @@ export function datasetExamples(folder: string, manifest: Manifest, request: Dat
 
   async function* asSourceCode(part: LocatedPart): AsyncGenerator<Example> {
     for await (const [metadata, text, surroundings] of codeFromSource(folder, manifest, part)) {
-      const { id, path, range, name, fingerprint, label }: MetadataLine = metadata;
+      const example = exampleOf(metadata);
       const input = await request.inputFor(text, language, { surroundings });
-      yield { id, path, range, name, language, text, surroundings, ...input, fingerprint, reference: label };
+      yield { ...example, text, surroundings, ...input, fingerprint: example.fingerprint };
     }
   }
 
@@ -79,11 +98,11 @@ export function datasetExamples(folder: string, manifest: Manifest, request: Dat
     if (mismatch) onWarning?.(mismatch);
     return { holdout, count, examples: asStored(part) };
   }
-  if (!reverse && !present.some((name) => CODE_STORAGES.includes(name)))
+  if (!reverse && !present.some((name) => codeStorages.includes(name)))
     return { holdout, count, examples: asSourceCode(partOf(present[0])) };
   return {
     holdout,
     count,
-    examples: asStoredCode(partOf(chooseStorage(folder, manifest, "The model", CODE_STORAGES))),
+    examples: asStoredCode(partOf(chooseStorage(folder, manifest, "The model", codeStorages))),
   };
 }

@@ -13,12 +13,13 @@ import {
   scoreOutcomes,
   usualMetrics,
 } from "../models/scoring.js";
-import type { Outcomes, Scores } from "../models/scoring.js";
+import type { Figures, Outcomes, Scores } from "../models/scoring.js";
 import { judge } from "../models/verdict.js";
 import { askEach } from "./ask-model.js";
 import { scoreConstants } from "./baseline.js";
 import type { EvaluateOptions, Evaluation, SamplePrediction } from "./evaluation.js";
 import { missingTask } from "./example.js";
+import { scoreGroups } from "./groups.js";
 import { openExamples, type Examples } from "./open-examples.js";
 import { scoreSearch } from "./search.js";
 
@@ -59,7 +60,7 @@ async function scoreExamples(
     model.inputsAtOnce,
   );
   // Code that cannot be mined counts as answered wrongly, so that all models are scored on the same samples.
-  for await (const [{ id, input, reference = "", references: all, problem, isTrainedOn }, answer] of answers) {
+  for await (const [{ id, input, reference = "", references: all, problem, isTrainedOn, group }, answer] of answers) {
     if (problem !== undefined) problems.push(problem);
     hasFingerprints ||= isTrainedOn !== undefined;
     const label = answer ? examples.labelOfAnswer(answer.prediction) : "";
@@ -76,6 +77,7 @@ async function scoreExamples(
       score: answer?.score ?? 0,
       probabilities,
       ...(isTrainedOn && { isTrainedOn }),
+      ...(group !== undefined && { group }),
     };
     predictions.push(own);
     options.onPrediction?.(own, isText);
@@ -131,8 +133,23 @@ async function scoreExamples(
   let metricsWithout = others.length > 0 ? metrics : null;
   if (metricsWithout && others.length < samples) metricsWithout = (await score(pickOutcomes(outcomes, others))).metrics;
   const trainedOn = hasFingerprints ? { samples: samples - others.length, metricsWithout } : undefined;
+  const scoreSome = async (some: readonly number[]): Promise<Figures> =>
+    (await score(pickOutcomes(outcomes, some))).metrics;
+  const groups = options.by === undefined ? undefined : await scoreGroups(predictions, scoreSome);
   const { unseen } = examples;
-  return { holdout, samples, metrics, trainedOn, baseline, unchangedInput, verdict, perClass, unseen, predictions };
+  return {
+    holdout,
+    samples,
+    metrics,
+    trainedOn,
+    baseline,
+    unchangedInput,
+    verdict,
+    perClass,
+    groups,
+    unseen,
+    predictions,
+  };
 }
 
 /** Beside those that a classifier always gets. */

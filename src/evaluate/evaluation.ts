@@ -5,6 +5,7 @@ import type { Figures, Scores } from "../models/scoring.js";
 import type { Verdict } from "../models/verdict.js";
 import type { Baseline } from "./baseline.js";
 import type { DataOptions } from "./example.js";
+import type { Group, GroupScores } from "./groups.js";
 
 export interface EvaluateOptions extends DataOptions {
   /** By default those that suit the task. Classification always gives accuracy, macro-f1, mcc, auc and pr-auc. */
@@ -32,6 +33,8 @@ export interface SamplePrediction {
   readonly probabilities?: Float32Array;
   /** Present if the model trained on this sample's code. */
   readonly isTrainedOn?: true;
+  /** With `by`. */
+  readonly group?: Group;
 }
 
 export interface Evaluation extends Scores {
@@ -52,6 +55,8 @@ export interface Evaluation extends Scores {
     /** Of the other samples. Null if there are none. */
     readonly metricsWithout: Figures | null;
   };
+  /** With `by`: the scores of each value of that column, the largest group first. */
+  readonly groups?: readonly GroupScores[];
   readonly unseen?: Unseen;
   /** In the order of the samples. */
   readonly predictions: readonly SamplePrediction[];

@@ -9,6 +9,7 @@ import type { Notices } from "../languages/parsers.js";
 import type { Model, ModelInput, ModelTask, Unseen } from "../models/model.js";
 import type { Surroundings } from "../parsers/mentions/owners.js";
 import type { Spelling } from "../models/words/spelling.js";
+import type { Group } from "./groups.js";
 
 /** A function, a file or a row that a model is asked about. */
 export interface Example extends Pick<MetadataLine, "id" | "path" | "range" | "name" | "fingerprint"> {
@@ -30,6 +31,8 @@ export interface Example extends Pick<MetadataLine, "id" | "path" | "range" | "n
   readonly reference?: string;
   /** Where the data has several right answers a row: all of this one's, `reference` first. */
   readonly references?: readonly string[];
+  /** With `by`: its cell in that column. */
+  readonly group?: Group;
   /** Undefined where the model or the data has no fingerprints. */
   readonly isTrainedOn?: boolean;
 }
@@ -69,6 +72,8 @@ export interface DataOptions extends Notices, Omit<TextOptions, "columns"> {
   readonly label?: string;
   /** Changes to the config by which code is mined, such as another `encoding`. */
   readonly mining?: readonly Override[];
+  /** For `evaluate`: a column of the table, one that the dataset carries, or `project`. Each of its values is scored. */
+  readonly by?: string;
   /** Takes only the first so many. */
   readonly limit?: number;
   /** Called with each file, function or row that cannot be read or mined. */
@@ -78,7 +83,7 @@ export interface DataOptions extends Notices, Omit<TextOptions, "columns"> {
 }
 
 /** For `predict` and `embed`. */
-export interface SourceOptions extends Omit<DataOptions, "references">, Pick<DataUse, "asMined"> {}
+export interface SourceOptions extends Omit<DataOptions, "references" | "by">, Pick<DataUse, "asMined"> {}
 
 /** What the caller will do with the examples. */
 export interface DataUse {

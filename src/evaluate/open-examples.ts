@@ -16,7 +16,7 @@ import { hasLabelColumn } from "../inputs/table-input.js";
 import { formatOfFile } from "../inputs/tables/formats.js";
 import { java } from "../languages/java/definition.js";
 import { languageNamed } from "../languages/registry.js";
-import { functionName, labels } from "../mine/labels/registry.js";
+import { functionName, isNoLabel, labels } from "../mine/labels/registry.js";
 import type { Config, Settings } from "../mine/settings/types.js";
 import { chooseLanguage } from "../models/fitting-data.js";
 import { hasClasses, noneUnseen, type ModelTask, type Unseen } from "../models/model.js";
@@ -68,6 +68,10 @@ export async function openExamples(
   checkPairs(model, areRows, paths, options);
   const language = chooseCodeLanguage(model, paths[0], manifest, options);
   const label = chooseLabel(model, manifest, options, !areRows && options.answers === "required");
+  const ownLabelling = (manifest?.config as Config | undefined)?.label ?? label;
+  const hasNoLabels = ownLabelling !== undefined && isNoLabel(ownLabelling);
+  if (hasNoLabels && options.answers === "required")
+    throw new UsageError(`Under the label "none", ${paths.join(", ")} has no answers to score. Mine it with another.`);
   const trained = model.reads?.samples;
   const minesCode = manifest ? !trained || options.withText : !areRows || label !== undefined;
   if (options.mining?.length && (!minesCode || (manifest && !options.withText)))
@@ -122,7 +126,9 @@ export async function openExamples(
   async function* read(): AsyncGenerator<Example, void> {
     let trainedOn = 0;
     for await (const given of examples) {
-      const example = given.reference ? { ...given, reference: spellClass(given.reference) } : given;
+      const example = given.reference
+        ? { ...given, reference: hasNoLabels ? undefined : spellClass(given.reference) }
+        : given;
       const { id, path, input, problem = "", reference = "" } = example;
       if (input === undefined) onSkipped({ path, id, reason: "no answer", message: problem });
       else if (unseen) model.training?.countUnseen?.(input, reference, unseen);

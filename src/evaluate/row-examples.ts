@@ -11,6 +11,7 @@ import { findLanguage } from "../languages/registry.js";
 import { chooseHoldout } from "../models/fitting-data.js";
 import { hasClasses } from "../models/model.js";
 import type { DataRequest, Example, ExampleStream } from "./example.js";
+import { readGroups } from "./groups.js";
 
 /** `stated` is the language of all rows, where the model or the caller has said it. */
 export async function rowExamples(
@@ -33,6 +34,7 @@ export async function rowExamples(
       throw new UsageError(`A sample has one class, but some rows of ${path} have a list of several.`);
     if ((columns.input ?? columns.reference) === undefined && Object.keys(request.columns ?? {}).length > 0)
       throw new UsageError(`--column is for a table, and ${path} has no header.`);
+    const groups = request.by === undefined ? undefined : await readGroups(path, request.by, request);
     for (const [at, text] of inputs.entries()) {
       const range = { start: { l: at + 1, c: 1 }, end: { l: at + 1, c: text.length + 1 } };
       const id = ids?.[at] || `${basename(path)}#${at + 1}`;
@@ -49,6 +51,7 @@ export async function rowExamples(
         reference,
         references: allReferences?.[at].map(spelling.labelOf),
         holdout: holdouts ? holdouts[at] : "data",
+        group: groups?.[at],
         isRow: true,
       });
     }

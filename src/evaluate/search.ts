@@ -10,10 +10,11 @@ import { searchFigures, unitVector, type QueryResult, type SearchSet } from "../
 import { askEach } from "./ask-model.js";
 import type { EvaluateOptions, Evaluation, SamplePrediction } from "./evaluation.js";
 import type { DataOptions, DataUse, Example } from "./example.js";
+import { scoreGroups } from "./groups.js";
 import { openExamples, type Examples } from "./open-examples.js";
 
 interface EmbeddedExamples extends SearchSet {
-  readonly examples: readonly Pick<Example, "id" | "isTrainedOn">[];
+  readonly examples: readonly Pick<Example, "id" | "isTrainedOn" | "group">[];
 }
 
 function embedQueries(model: Model, { spelling }: Examples, labels: readonly string[]): Promise<SearchSet["queries"]> {
@@ -27,11 +28,11 @@ async function embedAll(model: Model, data: Examples, options: EvaluateOptions):
   const [labels, vectors, examples] = [[] as string[], [] as Float32Array[], [] as EmbeddedExamples["examples"][0][]];
   let leftOut = 0;
   const embedded = askEach(data.read(), (inputs) => model.embed(inputs), model.inputsAtOnce);
-  for await (const [{ id, isTrainedOn, reference }, vector] of embedded) {
+  for await (const [{ id, isTrainedOn, group, reference }, vector] of embedded) {
     if (vector && reference) {
       labels.push(reference);
       vectors.push(vector);
-      examples.push({ id, isTrainedOn });
+      examples.push({ id, isTrainedOn, group });
     } else leftOut++;
     options.onProgress?.({ done: labels.length + leftOut, total: data.count });
   }
@@ -64,8 +65,8 @@ export async function scoreSearch(model: Model, data: Examples, options: Evaluat
     );
 
   const predictions = results.map(({ at, rank, nearest, similarity }): SamplePrediction => {
-    const { id, isTrainedOn } = examples[at];
-    const found = { rank, nearest: nearest.map((place) => examples[place].id) };
+    const { id, isTrainedOn, group } = examples[at];
+    const found = { rank, nearest: nearest.map((place) => examples[place].id), ...(group !== undefined && { group }) };
     const own = { id, reference: labels[at], prediction: labels[nearest[0]], score: similarity, ...found };
     return isTrainedOn ? { ...own, isTrainedOn } : own;
   });
@@ -84,6 +85,10 @@ export async function scoreSearch(model: Model, data: Examples, options: Evaluat
     metrics: figuresOf(results),
     chance: figuresOf(results, "chance"),
     trainedOn,
+    groups:
+      options.by === undefined
+        ? undefined
+        : await scoreGroups(predictions, (some) => figuresOf(some.map((at) => results[at]))),
     verdict: judgeSearch(results, labels, searchMetric(data.task as ModelTask)),
     predictions,
   };

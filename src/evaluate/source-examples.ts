@@ -11,6 +11,7 @@ import { loadSteps } from "../mine/steps.js";
 import { chooseHoldout } from "../models/fitting-data.js";
 import { writtenCode, type SourceReader } from "../models/source-reader.js";
 import type { DataRequest, Example, ExampleStream } from "./example.js";
+import { carryFor, groupOfMined } from "./groups.js";
 
 export async function sourceExamples(
   data: readonly Input[],
@@ -30,7 +31,7 @@ export async function sourceExamples(
     columns: { code, label, ...otherColumns },
     columnHints: settings.columns,
     // A model needs none of the columns that its training data carried.
-    carry: undefined,
+    carry: carryFor(request.by),
     needsLabels: asMined && reading.needsLabels,
     poolsHoldouts: !asMined && !takesOneHoldout,
   });
@@ -41,6 +42,7 @@ export async function sourceExamples(
   if (inputs.isEmpty) throw new TreemillError(`There is no source file in ${name}. ${reads}`);
   if (inputs.tables === 0 && Object.keys(request.columns ?? {}).length > 0)
     throw new UsageError(`--column is for a table, and there is none in ${name}.`);
+  const groupOf = groupOfMined(name, inputs.tables > 0 ? carryFor(request.by) : [], request.by);
   if (answers === "required" && (settings.split || settings.deduplicate)) {
     request.onWarning?.(
       `Source is neither split nor deduplicated, as the model's data was. If ${name} is what it was trained from, the scores flatter it: give the mined dataset.`,
@@ -62,7 +64,8 @@ export async function sourceExamples(
         count(report.dropped, "no body");
       else {
         const { sample } = mined;
-        const { id, range, name, fingerprint } = metadataOf(sample);
+        const metadata = { ...metadataOf(sample), columns: source.row?.columns };
+        const { id, range, name, fingerprint } = metadata;
         const reference = (givesAnswers && sample.label) || undefined;
         let input: Example["input"];
         try {
@@ -73,7 +76,20 @@ export async function sourceExamples(
           continue;
         }
         const [text, surroundings] = [writtenCode(sample), request.withText ? sample.surroundings() : undefined];
-        yield { id, path, file, range, name, fingerprint, language, text, surroundings, input, reference };
+        yield {
+          id,
+          path,
+          file,
+          range,
+          name,
+          fingerprint,
+          language,
+          text,
+          surroundings,
+          input,
+          reference,
+          group: groupOf(metadata),
+        };
       }
     }
   }

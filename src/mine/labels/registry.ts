@@ -1,4 +1,6 @@
 import { basename, dirname } from "node:path";
+import { findNamed } from "../../core/names.js";
+import type { StepConfig } from "../../core/step.js";
 import { languages } from "../../languages/registry.js";
 import { descriptionIn, isInherited } from "../../parsers/docs/description.js";
 import { readDoc } from "../../parsers/docs/read-doc.js";
@@ -109,7 +111,7 @@ const column = defineLabel({
   label: ({ row }, { mask, normalize }) => (row?.label ? { label: row.label, normalize, mask: maskOf(mask) } : null),
 });
 
-export const noLabel = defineLabel({
+const noLabel = defineLabel({
   name: "none",
   description: "One sample per function, with no label and nothing masked, for pre-training. `label` is `<E>`.",
   unit: "function",
@@ -117,5 +119,7 @@ export const noLabel = defineLabel({
   // Not an empty label, since a line of path contexts starts with one.
   label: ({ function: info }) => info && { label: EMPTY_TOKEN, written: "" },
 });
+
+export const isNoLabel = ({ name }: StepConfig): boolean => findNamed(name, [noLabel]) !== undefined;
 
 export const labels: readonly Label[] = [functionName, fileName, folderName, docstring, column, noLabel];

@@ -6,6 +6,7 @@ import { locatePart, openDataset, readMetadata, type LocatedPart } from "../../d
 import type { Holdout } from "../../dataset/sample.js";
 import { NO_NAME } from "../../similarity/versions.js";
 import type { TrainingConfig } from "../config.js";
+import { isNoLabel } from "../../mine/labels/registry.js";
 import { chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../fitting-data.js";
 import { kindOf, storagesOf } from "../registry.js";
 import { encodeFingerprints, fingerprintAsNumber } from "../saved/fingerprint-file.js";
@@ -20,6 +21,10 @@ export async function openMinedData(
   events: TrainingEvents,
 ): Promise<TrainingData> {
   const { manifest } = openDataset(folder);
+  if (isNoLabel((manifest.config as { readonly label: StepConfig }).label))
+    throw new TreemillError(
+      `${folder} was mined with the label "none", so it has no answers to learn. Mine it with another.`,
+    );
   const storage = chooseStorage(folder, manifest, config.name, storagesOf(config));
   const language = chooseLanguage(folder, manifest, config.language);
   const others = Object.keys(manifest.holdouts).filter((name) => name !== language);
