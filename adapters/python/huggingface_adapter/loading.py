@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -12,6 +14,8 @@ from safetensors import SafetensorError
 # JSON, and the objects of libraries whose types are not checked here.
 Json = dict[str, Any]
 Untyped = Any
+
+HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*")
 
 
 class RefusalError(Exception):
@@ -31,6 +35,9 @@ class Source:
     trusts_code: bool
 
     def load(self, loader: Untyped, **options: Untyped) -> Untyped:
+        # Otherwise transformers explains how names on the hub are spelled.
+        if not (HUB_NAME.fullmatch(self.name) or Path(self.name).is_dir()):
+            raise RefusalError(f"There is no folder {self.name}, and that is no name on the hub.")
         try:
             return loader.from_pretrained(self.name, trust_remote_code=self.trusts_code, **options)
         except (OSError, ValueError, ImportError, SafetensorError) as error:

@@ -15,7 +15,7 @@ import torch
 import transformers
 from safetensors.torch import load_file, save_file
 
-from huggingface_adapter.loading import Json, NotFiniteError, Untyped
+from huggingface_adapter.loading import Json, NotFiniteError, RefusalError, Untyped
 from huggingface_adapter.network import Network
 
 # treemill ends the run.
@@ -24,6 +24,8 @@ ENDLESS = 10**9
 
 class Tuner(transformers.Trainer):
     def __init__(self, network: Network, options: Json, scratch: str, uses_cpu: bool) -> None:
+        if options["bfloat16"] and not (uses_cpu or transformers.utils.is_torch_bf16_gpu_available()):
+            raise RefusalError("This GPU has no bfloat16. Leave that key out.")
         arguments = transformers.TrainingArguments(
             output_dir=scratch,
             max_steps=ENDLESS,

@@ -49,7 +49,7 @@ def work(opening: Json, requests: Iterator[Json], reply: Callable[[Json], None])
         # The Trainer is slow to import.
         from huggingface_adapter.tuning import Tuner
 
-        tuner = Tuner(network, opening["training"], opening["scratch"], opening["usesCpu"])
+        tuner = Tuner(network, opening["training"], opening["scratch"], server.device == "cpu")
         if "checkpoint" in opening:
             tuner.load_checkpoint(opening["checkpoint"])
     model = network.model

@@ -139,6 +139,11 @@ def test_a_folder_without_a_tokenizer_is_refused(tmp_path):
         Source(str(tmp_path / "bare"), trusts_code=False).tokenizer()
 
 
+def test_a_missing_folder_is_named():
+    with pytest.raises(RefusalError, match="There is no folder"):
+        source("absent").config()
+
+
 def test_remote_code_is_refused_without_a_question():
     with pytest.raises(RefusalError, match="--trust-remote-code"):
         Server.open(source("own-code"), "cpu")
