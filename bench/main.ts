@@ -28,6 +28,7 @@ import { namingPython } from "./naming-python.js";
 import { naming } from "./naming.js";
 import { antlrAtScale, compareParsers } from "./parsers.js";
 import { probing } from "./probing.js";
+import { reading } from "./reading/section.js";
 import { scoring } from "./scoring.js";
 import { scale, speed, variants, type Setup } from "./speed.js";
 import { spans } from "./spans.js";
@@ -82,6 +83,7 @@ const namedSections: Record<string, () => Promise<void>> = {
   transforms: () => transforms(flags.kinds.split(",")),
   renamings: () => renamings(flags.languages?.split(",")),
   scoring: async () => scoring((await getCorpus(flags.srcZip)).whole, flags.python),
+  reading: async () => reading(await getCorpus(flags.srcZip), flags.python),
   codebleu: async () => codeBleu((await getCorpus(flags.srcZip)).benchmark, flags.python),
   large: async () =>
     large({
@@ -108,7 +110,7 @@ const command = withGpuOptions(new Command("npm run bench --"))
   )
   .option(
     "--python <program>",
-    "a Python with PyTorch for training and gpu, sacreBLEU for scoring, or codebleu",
+    "a Python with PyTorch for training, reading and gpu, sacreBLEU for scoring, or codebleu",
     "python3",
   )
   .option("--released <folder>", "for training: a built checkout of release 0.1.0, to compare with")

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Lints and type-checks the Python adapters, examples and benchmark. It needs python3 and pip, and writes nothing into
-# the checkout.
+# Lints and type-checks the Python package, adapters, examples and benchmarks. It needs python3 and pip, and writes
+# nothing into the checkout.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
@@ -18,6 +18,12 @@ mypy=(python3 -m mypy --strict --config-file "$settings" --cache-dir "$scratch/m
 "${mypy[@]}" adapters/python
 # One at a time, since two examples may share a module name.
 find examples bench/{,graphs/}*.py -name '*.py' -print0 | while IFS= read -r -d '' example; do "${mypy[@]}" "$example"; done
+
+# The package, with its tests, examples and benchmark.
+settings=python/pyproject.toml
+(cd python && "$scratch/tools/bin/ruff" check --no-cache --config pyproject.toml . ../bench/reading)
+"$scratch/tools/bin/ruff" format --no-cache --config "$settings" --check python bench/reading
+python3 -m mypy --config-file "$settings" --cache-dir "$scratch/mypy" python/{src/treemill,examples} bench/reading
 
 # The benchmark has settings of its own, which ruff finds beside it.
 "$scratch/tools/bin/ruff" check --no-cache bench/pytorch
