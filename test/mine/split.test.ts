@@ -60,7 +60,11 @@ test("a split is what mining its holdouts as folders gives, in every storage and
   expect([lists.map(({ length }) => length), disjoint(lists)]).toEqual([[480, 60, 60], true]);
   const moved = lists.flatMap((paths, at) => paths.map((path) => [`${HOLDOUTS[at]}/${path}`, files[path]]));
   const plain = await mined(Object.fromEntries(moved), { storage });
-  const data = ({ files }) => Object.entries(files).filter(([name]) => !name.includes("metadata"));
+  // An id starts with its file's path, which has the holdout's folder in only one of the two.
+  const data = ({ files }) =>
+    Object.entries(files)
+      .filter(([name]) => !name.includes("metadata"))
+      .map(([name, text]) => [name, text.replace(/^\{"id":"(?:train|val|test)\//gm, '{"id":"')]);
   expect(data(split)).toEqual(data(plain));
 });
 
