@@ -1,9 +1,11 @@
 // Small pretrained models of each kind, fine-tuned and scored with the real commands.
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { packageRoot } from "../../src/core/package.js";
 import type { Evaluation, ReduceReport, TrainResult } from "../../src/index.js";
 import { describeReduction } from "../../src/probe/report/summaries.js";
 import { cacheFolder } from "../../src/runtime/cache.js";
+import { fingerprint } from "../../src/runtime/install-once.js";
 import { measure, scratch, stdoutFile, treemill } from "../measure.js";
 import { check, heading, line, usageLine } from "../report.js";
 import type { ModelSetup } from "../training.js";
@@ -23,7 +25,8 @@ const RUNS: Record<string, { model: string; data: (folder: string) => Promise<st
   clones: { model: ENCODER, data: namesakes, flags: "--task clone-search --epochs 1" },
 };
 
-const folder = (): string => join(cacheFolder(), "bench", "fine-tuning");
+const DATA_DEPENDS_ON = ["bench/fine-tuning/data.ts", "src/dataset/manifest.ts"].map((file) => join(packageRoot, file));
+const folder = (): string => join(cacheFolder(), "bench", `fine-tuning-${fingerprint(DATA_DEPENDS_ON)}`);
 const lastResult = <Result>(): Result => JSON.parse(readFileSync(stdoutFile, "utf8")) as Result;
 
 function figures(metrics: Evaluation["metrics"] = {}): string {
