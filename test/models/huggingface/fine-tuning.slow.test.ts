@@ -199,7 +199,13 @@ describe.skipIf(!isReady)("fine-tuning", () => {
       [1, 2, 3].map((at) => ({ code: `${label} ${at}`, label })),
     );
     const [data, out, sent] = [table(rows), folder(), requests()];
-    const config = from("encoder", { task: "clone-search", bfloat16: true, epochs: 20, learningRate: 1e30, weightDecay: 1 });
+    const config = from("encoder", {
+      task: "clone-search",
+      bfloat16: true,
+      epochs: 20,
+      learningRate: 1e30,
+      weightDecay: 1,
+    });
     await expect(train(data, out, config, { validation: data })).rejects.toThrow("The loss is not finite");
     const { samples } = sent().find((request) => request.samples);
     for (const { input, target } of samples)
