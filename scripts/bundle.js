@@ -36,7 +36,8 @@ const withOneCore = {
     bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
       const file = relative(root, join(resolveDir, path));
       const isEntry = kind === "entry-point" || kind === "dynamic-import";
-      return isEntry && file.startsWith("src") ? { namespace, path: file } : undefined;
+      const loadsCoreLater = file === join("src", "cli", "start.ts");
+      return isEntry && file.startsWith("src") && !loadsCoreLater ? { namespace, path: file } : undefined;
     });
     bundler.onLoad({ filter: /./, namespace }, ({ path }) => {
       const from = `from ${JSON.stringify(`./${path}`)};`;
@@ -83,7 +84,7 @@ const options = {
 const results = await Promise.all([
   build({
     ...options,
-    entryPoints: { index: "./src/index.ts", cli: "./src/cli/main.ts", "study-step": "./src/study/step-process.ts" },
+    entryPoints: { index: "./src/index.ts", cli: "./src/cli/start.ts", "study-step": "./src/study/step-process.ts" },
     plugins: [...options.plugins, withOneCore],
   }),
   // Apart, so that a thread loads only what it needs.

@@ -1,15 +1,14 @@
 import { once } from "node:events";
-import { join } from "node:path";
 import { MessageChannel, type MessagePort } from "node:worker_threads";
-import { Piscina } from "piscina";
+import type { Piscina } from "piscina";
 import { messageOf, TreemillError, UsageError } from "../core/errors.js";
-import { packageRoot } from "../core/package.js";
 import { fillsHeap } from "../languages/parsers.js";
 import { usableCores } from "../runtime/cores.js";
 import type { MinedBatch } from "./batch-collector.js";
 import type { SourceBatch } from "./batches.js";
 import type { Settings } from "./settings/types.js";
 import { createShutdown, shutDown, type Shutdown } from "./shutdown.js";
+import { openThreads } from "./threads.js";
 
 // Finished batches wait for the ones before them, so this bounds the memory that a slow file can tie up.
 const BATCHES_AHEAD_PER_THREAD = 3;
@@ -27,6 +26,8 @@ export interface WorkerTask {
   readonly memory: readonly SharedArrayBuffer[];
   /** The worker sends each part but the last over this, and goes on when it gets an answer. */
   readonly port: MessagePort;
+  /** Comes with a worker's first task. */
+  readonly setup?: WorkerSetup;
 }
 
 export interface WorkerSetup {
@@ -52,24 +53,7 @@ export async function* mineInOrder(
   { threads, measuresTrees = false }: { readonly threads: number; readonly measuresTrees?: boolean },
 ): AsyncGenerator<[SourceBatch, MinedBatch]> {
   const shutdown = createShutdown();
-  const pool = new Piscina<WorkerTask, WorkerResult>({
-    filename: join(packageRoot, "dist", "worker.js"),
-    workerData: { settings, shutdown, measuresTrees } satisfies WorkerSetup,
-    // A fixed size, because a worker that is stopped for being idle loses its compiled code and its tokens.
-    minThreads: threads,
-    maxThreads: threads,
-    recordTiming: false,
-    resourceLimits: {
-      // A tree is freed when the young generation is next collected, so a small one keeps memory flat.
-      maxYoungGenerationSizeMb: fillsHeap(settings.parser.name) ? 96 : 24,
-      // For the parsers that recurse. Only the part that is used takes memory.
-      stackSizeMb: 256,
-    },
-    // A worker that blocks between tasks never runs its event loop, which a plugin's console.log needs.
-    atomics: "disabled",
-  });
-  // A worker's death also rejects its task, which is where it is reported.
-  pool.on("error", () => undefined);
+  const pool = new Pool(threads, { settings, shutdown, measuresTrees });
   const running: [SourceBatch, Promise<MinedBatch>, MessagePort][] = [];
   const spare: (readonly SharedArrayBuffer[])[] = [];
   const allocate = (): SharedArrayBuffer[] =>
@@ -105,8 +89,43 @@ export async function* mineInOrder(
   }
 }
 
-async function run(pool: Piscina<WorkerTask, WorkerResult>, task: WorkerTask): Promise<MinedBatch> {
-  const outcome = await pool.run(task, { transferList: [task.port] }).catch((cause: unknown) => {
+type Thread = Piscina<WorkerTask, WorkerResult>;
+
+/** Gives each task, in turn, to the first thread that is free. */
+class Pool {
+  private readonly threads: readonly Thread[];
+  private readonly idle: Thread[];
+  private readonly withoutSetup: Set<Thread>;
+  private readonly waiting: ((thread: Thread) => void)[] = [];
+
+  constructor(
+    count: number,
+    private readonly setup: WorkerSetup,
+  ) {
+    this.threads = openThreads(count, fillsHeap(setup.settings.parser.name));
+    this.idle = [...this.threads];
+    this.withoutSetup = new Set(this.threads);
+  }
+
+  async run(task: WorkerTask): Promise<WorkerResult> {
+    const thread = this.idle.shift() ?? (await new Promise<Thread>((take) => this.waiting.push(take)));
+    const setup = this.withoutSetup.delete(thread) ? this.setup : undefined;
+    // A thread that dies is not used again: the run ends at its task, and every task that waits comes later.
+    const result = await thread.run({ ...task, setup }, { transferList: [task.port] });
+    const take = this.waiting.shift();
+    if (take) take(thread);
+    else this.idle.push(thread);
+    return result;
+  }
+
+  async destroy(): Promise<void> {
+    this.waiting.length = 0;
+    await Promise.all(this.threads.map((thread) => thread.destroy()));
+  }
+}
+
+async function run(pool: Pool, task: WorkerTask): Promise<MinedBatch> {
+  const outcome = await pool.run(task).catch((cause: unknown) => {
     const { files } = task.batch;
     const place = files.length === 1 ? files[0].path : `a file from ${files[0].path} to ${files.at(-1)?.path}`;
     throw new TreemillError(

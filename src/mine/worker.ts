@@ -1,16 +1,18 @@
 import { once } from "node:events";
-import { workerData } from "node:worker_threads";
 import { UsageError } from "../core/errors.js";
 import { BatchMiner } from "./batch-miner.js";
 import type { WorkerResult, WorkerTask, WorkerSetup } from "./pool.js";
 import { loadSteps } from "./steps.js";
 import { atShutdown, hasBegun } from "./shutdown.js";
 
-const { settings, shutdown, measuresTrees } = workerData as WorkerSetup;
+let setup: WorkerSetup | undefined;
 let miner: BatchMiner | undefined;
 
-export default async function mineBatch({ batch, memory, port }: WorkerTask): Promise<WorkerResult> {
+export default async function mineBatch({ batch, memory, port, ...task }: WorkerTask): Promise<WorkerResult> {
   try {
+    setup ??= task.setup;
+    if (!setup) throw new Error("The worker was restarted.");
+    const { settings, shutdown, measuresTrees } = setup;
     if (!miner) {
       const created = (miner = new BatchMiner(settings, await loadSteps(settings), measuresTrees));
       atShutdown(shutdown, () => created.close());
