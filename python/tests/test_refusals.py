@@ -41,6 +41,11 @@ def rename_storage(manifest):
     manifest["storages"] = [{"config": {"name": "mine"}, "folder": "json AST"}]
 
 
+def with_languages(**counts):
+    added = {language: {"data": count} for language, count in counts.items()}
+    return lambda folder: edit_manifest(folder, lambda it: it["holdouts"].update(added))
+
+
 TREE_PART = {"storage": "json AST"}
 # What the message says; the fixture; what happened to it; and what is asked for.
 FAULTS = [
@@ -65,6 +70,7 @@ FAULTS = [
     ("has changed", 3, lambda folder: change_a_byte(folder / TREES), {"storage": "tokens", "verify": True}),
     ("a plugin's storage", 3, lambda folder: edit_manifest(folder, rename_storage), {}),
     ("Say which storage", 3, None, {}),
+    ("to read. It has: java, go.", 3, with_languages(py=0, go=1), TREE_PART),
     ('has no storage "graph"', 3, None, {"storage": "graph"}),
     ('has no language "python"', 3, None, {**TREE_PART, "language": "python"}),
 ]
@@ -92,6 +98,14 @@ def test_a_dataset_is_refused_with_the_message_of_open_dataset(tmp_path, monkeyp
     assert messages == in_javascript(requests)
     for message, (expected, *_) in zip(messages, FAULTS, strict=True):
         assert expected in message
+
+
+def test_a_language_with_no_sample_need_not_be_ruled_out(tmp_path):
+    folder = shutil.copytree(FIXTURES / "format-1", tmp_path / "data")
+    with_languages(py=0)(folder)
+    dataset = treemill.open_dataset(folder, **TREE_PART)
+    assert dataset.language == "java"
+    assert [list(dataset["data"])] == in_javascript([{"folder": folder, **TREE_PART}])
 
 
 def test_a_manifest_that_was_cut_short_is_named(tmp_path):

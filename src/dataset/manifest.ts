@@ -102,6 +102,17 @@ export function expandSeries(path: string): string[] {
   return Array.from({ length: Number(last) - Number(first) + 1 }, (_, at) => `${before}${Number(first) + at}${after}`);
 }
 
+/** The languages that have samples. A stray script with no function is in the manifest too, with a count of 0. */
+export function filledLanguages({ holdouts }: Manifest): string[] {
+  return Object.keys(holdouts).filter((language) => Object.values(holdouts[language]).some(Boolean));
+}
+
+/** Those to choose from where none is named. A dataset with no sample at all still opens. */
+export function defaultLanguages(manifest: Manifest): string[] {
+  const filled = filledLanguages(manifest);
+  return filled.length > 0 ? filled : Object.keys(manifest.holdouts);
+}
+
 export function damagedDataset(folder: string, problem: string): TreemillError {
   return new TreemillError(`The dataset ${folder} is damaged: ${problem}. Copy or mine it again.`);
 }

@@ -7,7 +7,7 @@ import { findName, findNamed } from "../core/names.js";
 import type { StepConfig } from "../core/step.js";
 import { findLanguageAmong } from "../languages/registry.js";
 import { PACKED_SUFFIX } from "./gzip/blocks.js";
-import { damagedDataset, expandSeries, readManifest, type Manifest } from "./manifest.js";
+import { damagedDataset, defaultLanguages, expandSeries, readManifest, type Manifest } from "./manifest.js";
 import { METADATA_FILE, SKIPPED_FILE, type MetadataLine, type Skipped } from "./metadata.js";
 import type { Holdout } from "./sample.js";
 import type { DecodedSample, LineFormat, StoredContext, StoredSample } from "./storage.js";
@@ -90,7 +90,7 @@ export function locatePart(folder: string, manifest: Manifest, part: DatasetPart
   };
   const names = manifest.storages.map(({ config }) => config.name);
   const { config, folder: storageFolder } = manifest.storages[names.indexOf(choose("storage", part.storage, names))];
-  const languages = Object.keys(manifest.holdouts);
+  const languages = part.language === undefined ? defaultLanguages(manifest) : Object.keys(manifest.holdouts);
   const wanted = part.language && (findLanguageAmong(part.language, languages) ?? part.language);
   const language = choose("language", wanted, languages);
   const holdout = choose("holdout", part.holdout, Object.keys(manifest.holdouts[language])) as Holdout;

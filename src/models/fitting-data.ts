@@ -1,7 +1,7 @@
 // Finds the part of a dataset that a model can read, or says what to do.
 import { TreemillError } from "../core/errors.js";
 import { findName } from "../core/names.js";
-import type { Manifest } from "../dataset/manifest.js";
+import { defaultLanguages, type Manifest } from "../dataset/manifest.js";
 import { holdouts, type Holdout } from "../dataset/sample.js";
 import { holdoutOfFolder } from "../inputs/holdouts.js";
 import { findLanguageAmong } from "../languages/registry.js";
@@ -24,7 +24,7 @@ export function chooseLanguage(
   wanted: string | null,
   flag = "--set language=NAME",
 ): string {
-  const present = Object.keys(manifest.holdouts);
+  const present = defaultLanguages(manifest);
   const isMain = (name: string): boolean =>
     Object.values(manifest.holdouts[name]).reduce((sum, count) => sum + count, 0) >=
     MAIN_SHARE * manifest.counts.samples.written;

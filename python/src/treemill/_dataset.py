@@ -23,7 +23,7 @@ class Dataset(Mapping[str, Samples]):
 
         storages = {entry["config"]["name"]: entry for entry in self.manifest["storages"]}
         self.storage = choose(folder, "storage", storage, list(storages))
-        self.language = choose_language(folder, language, list(self.manifest["holdouts"]))
+        self.language = choose_language(folder, language, self.manifest["holdouts"])
         entry = storages[self.storage]
         language_folder = Path(entry["folder"], self.language).as_posix()
         self._holdouts = {

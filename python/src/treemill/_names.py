@@ -1,7 +1,7 @@
 """Finds a storage or a language by name, as the command does."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ._errors import TreemillError
 
@@ -34,8 +34,12 @@ def choose(folder: str, what: str, wanted: str | None, present: Sequence[str]) -
     raise TreemillError(f"{problem}. It has: {', '.join(present)}.")
 
 
-def choose_language(folder: str, wanted: str | None, present: Sequence[str]) -> str:
-    if wanted is not None:
+def choose_language(folder: str, wanted: str | None, holdouts: Mapping[str, Mapping[str, int]]) -> str:
+    """A language with no sample, such as that of a stray script, counts only if it is named."""
+    present = list(holdouts)
+    if wanted is None:
+        present = [language for language in present if any(holdouts[language].values())] or present
+    else:
         wanted = find_name(wanted, present) or find_name(LANGUAGE_NAMES.get(_loose(wanted), wanted), present) or wanted
     return choose(folder, "language", wanted, present)
 

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { extname, posix } from "node:path";
 import { findNamed } from "../../core/names.js";
 import { PACKED_SUFFIX } from "../gzip/blocks.js";
-import type { Manifest } from "../manifest.js";
+import { filledLanguages, type Manifest } from "../manifest.js";
 import { METADATA_FILE } from "../metadata.js";
 import { holdouts, type Holdout } from "../sample.js";
 import { storages } from "../storages/registry.js";
@@ -60,8 +60,7 @@ export function subsetsOf(manifest: Manifest, placed: readonly Placed[]): Subset
 
 /** Those that have samples. */
 export function languagesOf(manifest: Manifest): string[] {
-  const languages = Object.keys(manifest.holdouts).sort();
-  return languages.filter((language) => Object.values(manifest.holdouts[language]).some(Boolean));
+  return filledLanguages(manifest).sort();
 }
 
 /** Likewise. `datasets` refuses an empty split. */

@@ -3,7 +3,7 @@ import { TreemillError, UsageError } from "../../core/errors.js";
 import { findNamed } from "../../core/names.js";
 import { suggest } from "../../core/suggest.js";
 import { findLanguageAmong } from "../../languages/registry.js";
-import type { Manifest } from "../manifest.js";
+import { defaultLanguages, type Manifest } from "../manifest.js";
 import { openDataset, type Dataset } from "../open-dataset.js";
 import { exportedHoldouts, type ExportLimits, type ExportTarget } from "./target.js";
 import { exportTargets } from "./targets.js";
@@ -93,7 +93,7 @@ function chooseStorage(folder: string, manifest: Manifest, { name, storages }: E
 
 /** Refuses one that lacks a holdout. */
 function chooseLanguage(folder: string, manifest: Manifest, wanted?: string): string {
-  const languages = Object.keys(manifest.holdouts);
+  const languages = defaultLanguages(manifest);
   const language = wanted === undefined ? languages.length === 1 && languages[0] : findLanguageAmong(wanted, languages);
   if (!language)
     throw new UsageError(`Choose one of the languages of ${folder} with --language: ${languages.join(", ")}.`);

@@ -2,6 +2,7 @@ import { TreemillError } from "../../core/errors.js";
 import { NameTable } from "../../core/name-table.js";
 import type { StepConfig } from "../../core/step.js";
 import { indexLines } from "../../dataset/line-file.js";
+import { filledLanguages } from "../../dataset/manifest.js";
 import { locatePart, openDataset, readMetadata, type LocatedPart } from "../../dataset/open-dataset.js";
 import type { Holdout } from "../../dataset/sample.js";
 import { NO_NAME } from "../../similarity/versions.js";
@@ -27,7 +28,7 @@ export async function openMinedData(
     );
   const storage = chooseStorage(folder, manifest, config.name, storagesOf(config));
   const language = chooseLanguage(folder, manifest, config.language);
-  const others = Object.keys(manifest.holdouts).filter((name) => name !== language);
+  const others = filledLanguages(manifest).filter((name) => name !== language);
   if (config.language === null && others.length > 0)
     events.onWarning?.(`This trains on ${language}, and not on the few samples in ${others.join(", ")}.`);
   const counts = manifest.holdouts[language];
