@@ -2,7 +2,7 @@
 import { TreemillError, UsageError } from "../core/errors.js";
 import { locatePart, openDataset } from "../dataset/open-dataset.js";
 import type { Holdout } from "../dataset/sample.js";
-import { formOf, storagesWhere } from "../dataset/storages/registry.js";
+import { codeStorages, formOf, storagesWhere } from "../dataset/storages/registry.js";
 import { storedView } from "../dataset/stored-tokens.js";
 import { labelText } from "../metrics/label-text.js";
 import { chooseHoldout, chooseLanguage, chooseStorage, filledHoldouts, lacksHoldout } from "../models/fitting-data.js";
@@ -86,7 +86,7 @@ async function fromDataset(
     folder,
     manifest,
     "audit",
-    options.reverse ? storagesWhere(({ keepsCode }) => keepsCode) : STORAGES,
+    options.reverse ? codeStorages(manifest.formatVersion) : STORAGES,
   );
   const language = chooseLanguage(folder, manifest, options.language ?? null, "--language NAME");
   const present = filledHoldouts(manifest, language);

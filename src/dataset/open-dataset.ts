@@ -49,15 +49,18 @@ export function openDataset(folder: string): Dataset {
     samples: (part = {}) => readSamples(folder, manifest, part),
     skipped: () => readJsonLines<Skipped>(join(folder, SKIPPED_FILE)),
     async verify() {
-      for (const [path, { sha256 }] of Object.entries(manifest.checksums)) {
-        const hash = createHash("sha256");
-        for (const file of expandSeries(path)) {
-          for await (const bytes of createReadStream(join(folder, file))) hash.update(bytes as Buffer);
-        }
-        if (hash.digest("hex") !== sha256) throw damagedDataset(folder, `${path} has changed`);
-      }
+      for (const path of Object.keys(manifest.checksums)) await verifyFile(folder, manifest, path);
     },
   };
+}
+
+/** `path` is as in the manifest. */
+export async function verifyFile(folder: string, manifest: Manifest, path: string): Promise<void> {
+  const hash = createHash("sha256");
+  for (const file of expandSeries(path)) {
+    for await (const bytes of createReadStream(join(folder, file))) hash.update(bytes as Buffer);
+  }
+  if (hash.digest("hex") !== manifest.checksums[path]?.sha256) throw damagedDataset(folder, `${path} has changed`);
 }
 
 /** Says so if the cause is gzip or gunzip run by hand. */

@@ -128,8 +128,8 @@ export interface Storage<Shape extends OptionShape = OptionShape, Dictionary = u
   readonly needsFlow?: boolean;
   /** A plugin's storage has none, since treemill cannot read it. */
   readonly form?: SampleForm;
-  /** Whether a sample reads back with its source text, as `code`. */
-  readonly keepsCode?: boolean;
+  /** The first format in which a sample reads back with its source text, as `code`. */
+  readonly codeSinceFormat?: number;
   /** Its JSONL or Parquet file in each holdout, for the dataset's card. JSONL needs `features`. */
   readonly table?: { readonly file: string; features?(options: OptionsOf<Shape>): Features };
   readonly lines?: LineFormat<Shape>;

@@ -5,8 +5,7 @@ import type { Manifest } from "../dataset/manifest.js";
 import type { MetadataLine } from "../dataset/metadata.js";
 import { locatePart, openDataset, readMetadata, type LocatedPart } from "../dataset/open-dataset.js";
 import type { DecodedSample } from "../dataset/storage.js";
-import { parquet } from "../dataset/storages/parquet.js";
-import { storages, storagesWhere } from "../dataset/storages/registry.js";
+import { codeStorages, storages } from "../dataset/storages/registry.js";
 import { labelText } from "../metrics/label-text.js";
 import type { Settings } from "../mine/settings/types.js";
 import { chooseHoldout, chooseStorage, filledHoldouts } from "../models/fitting-data.js";
@@ -15,9 +14,6 @@ import { openSamples } from "../models/training/sample-file.js";
 import { codeFromSource } from "./dataset-code.js";
 import type { DataRequest, Example, ExampleStream } from "./example.js";
 import { groupOfStored } from "./groups.js";
-
-const CODE_STORAGES = storagesWhere(({ keepsCode }) => keepsCode);
-const FIRST_FORMAT_WITH_PARQUET_CODE = 4;
 
 export function datasetExamples(folder: string, manifest: Manifest, request: DataRequest): ExampleStream {
   const { model, spelling, onWarning } = request;
@@ -28,10 +24,7 @@ export function datasetExamples(folder: string, manifest: Manifest, request: Dat
   const present = manifest.storages.map(({ config }) => config.name);
   const partOf = (storage: string): LocatedPart => locatePart(folder, manifest, { storage, language, holdout });
   const groupOf = groupOfStored(folder, manifest, request.by);
-  const codeStorages = [
-    ...CODE_STORAGES,
-    ...(manifest.formatVersion >= FIRST_FORMAT_WITH_PARQUET_CODE ? [parquet.name] : []),
-  ];
+  const withCode = codeStorages(manifest.formatVersion);
 
   function exampleOf(metadata: MetadataLine): Example {
     const { id, path, range, name, fingerprint, label } = metadata;
@@ -87,8 +80,10 @@ export function datasetExamples(folder: string, manifest: Manifest, request: Dat
   }
 
   if (trained && !request.withText) {
-    const part = partOf(chooseStorage(folder, manifest, "The model", trained.storages));
-    const mining = { ...(manifest.config as Settings), storage: part.storage };
+    const part = partOf(chooseStorage(folder, manifest, "The model", trained.readsCode ? withCode : trained.storages));
+    // No option of a storage changes the code.
+    const storage = trained.readsCode ? trained.mining.storage : part.storage;
+    const mining = { ...(manifest.config as Settings), storage };
     const { parsers, mining: miningRevision } = manifest.versions;
     const mismatch = miningMismatch(
       trained,
@@ -98,11 +93,11 @@ export function datasetExamples(folder: string, manifest: Manifest, request: Dat
     if (mismatch) onWarning?.(mismatch);
     return { holdout, count, examples: asStored(part) };
   }
-  if (!reverse && !present.some((name) => codeStorages.includes(name)))
+  if (!reverse && !present.some((name) => withCode.includes(name)))
     return { holdout, count, examples: asSourceCode(partOf(present[0])) };
   return {
     holdout,
     count,
-    examples: asStoredCode(partOf(chooseStorage(folder, manifest, "The model", codeStorages))),
+    examples: asStoredCode(partOf(chooseStorage(folder, manifest, "The model", withCode))),
   };
 }

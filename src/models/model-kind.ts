@@ -24,6 +24,8 @@ export interface ModelKind<Shape extends OptionShape = OptionShape> extends Mode
   readonly tasks: readonly ModelTask[];
   /** The option that `NAME:VALUE` sets. */
   readonly argument?: string;
+  /** Whether it takes only a sample's `code`, and not its tokens or tree. */
+  readonly readsCode?: boolean;
   /** Whether it can classify two texts together. */
   readonly readsPairs?: boolean;
   /** Whether it may come with code of its own, which `trustRemoteCode` allows. */

@@ -83,6 +83,8 @@ export interface MinedInput {
   readonly miningRevision?: number;
   /** The storages that it can read from a dataset, the preferred one first. */
   readonly storages: readonly string[];
+  /** It takes only a sample's `code`, so any storage that keeps that will do. */
+  readonly readsCode?: boolean;
 }
 
 /** What a model that was trained on pairs of texts expects of a table. */

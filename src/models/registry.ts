@@ -1,5 +1,7 @@
 import { findNamed } from "../core/names.js";
 import type { StepConfig } from "../core/step.js";
+import { FORMAT_VERSION } from "../dataset/manifest.js";
+import { codeStorages } from "../dataset/storages/registry.js";
 import type { Architecture } from "./architecture.js";
 import { code2seq } from "./code2seq/code2seq.js";
 import { code2vec } from "./code2vec/code2vec.js";
@@ -43,7 +45,12 @@ export function usesBackend({ name }: StepConfig): boolean {
   return findNamed(name, architectures) !== undefined;
 }
 
-/** The storages that a model with this config can train on, the best first. Only `tokens` has the code for `reverse`. */
-export function storagesOf(config: StepConfig): readonly string[] {
-  return config.reverse ? ["tokens"] : kindOf(config).storages;
+/** Whether all that a model with this config needs of a sample is its `code` and its label. */
+export function readsCode(config: StepConfig): boolean {
+  return config.reverse === true || kindOf(config).readsCode === true;
+}
+
+/** The storages that a model with this config can train on, the best first. */
+export function storagesOf(config: StepConfig, formatVersion = FORMAT_VERSION): readonly string[] {
+  return readsCode(config) ? codeStorages(formatVersion) : kindOf(config).storages;
 }

@@ -10,7 +10,7 @@ import { LocalWords } from "./local-words.js";
 import type { ParquetFile, RowLayout, RowWords, SavedFile } from "./parquet-file.js";
 import { treeForm } from "./tree-form.js";
 
-const PARQUET_FILE = "samples.parquet";
+export const PARQUET_FILE = "samples.parquet";
 
 type Library = typeof import("./parquet-file.js");
 
@@ -28,6 +28,7 @@ export const parquet = defineStorage({
     parquetWriter(output, PARQUET_FILE, ({ treeLayout }) => treeLayout(withRanges, context?.carry)),
   resumes: true,
   form: treeForm,
+  codeSinceFormat: 4,
   table: { file: PARQUET_FILE },
   async *read(folder, holdout) {
     yield* (await loadFile()).readParquetFile(fileIn(folder, holdout, PARQUET_FILE).path);

@@ -31,3 +31,8 @@ export function formOf({ name }: StepConfig): SampleForm | undefined {
 export function storagesWhere(test: (storage: Storage) => boolean | undefined): string[] {
   return storages.filter(test).map(({ name }) => name);
 }
+
+/** The storages that keep each sample's `code` in a dataset of this format, the best first. */
+export function codeStorages(formatVersion: number): string[] {
+  return storagesWhere(({ codeSinceFormat = Infinity }) => codeSinceFormat <= formatVersion);
+}

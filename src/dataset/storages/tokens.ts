@@ -49,7 +49,7 @@ export const tokens = defineStorage({
       };
     },
   },
-  keepsCode: true,
+  codeSinceFormat: 1,
   table: {
     file: TOKENS_FILE,
     features: () => ({ id: "string", label: "string", writtenLabel: "string", code: "string", tokens: ["string"] }),

@@ -10,7 +10,7 @@ export const huggingface: ModelKind<ReturnType<typeof huggingFaceOptions>> = {
   name: "huggingface",
   description:
     "Fine-tunes a pretrained encoder, encoder-decoder or decoder on code as text. Its `batchParts` run one after another, to save memory. See [Fine-tuning](docs/guides/fine-tuning.md).",
-  storages: ["tokens"],
+  storages: ["tokens", "parquet"],
   options: huggingFaceOptions,
   argument: "pretrained",
   check: ({ pretrained }) =>
@@ -18,6 +18,7 @@ export const huggingface: ModelKind<ReturnType<typeof huggingFaceOptions>> = {
   defaults: { epochs: 3, batchSize: 16, batchParts: 1, learningRate: 0.00005, weightDecay: 0.01, clipNorm: 1 },
   small: { maxInputTokens: 128, maxLabelTokens: 64 },
   tasks: modelTasks,
+  readsCode: true,
   readsPairs: true,
   runsCode: true,
   needsValidation: true,

@@ -5,6 +5,8 @@ import { indexLines } from "../../dataset/line-file.js";
 import { filledLanguages } from "../../dataset/manifest.js";
 import { locatePart, openDataset, readMetadata, type LocatedPart } from "../../dataset/open-dataset.js";
 import type { Holdout } from "../../dataset/sample.js";
+import { parquet } from "../../dataset/storages/parquet.js";
+import { tokens } from "../../dataset/storages/tokens.js";
 import { NO_NAME } from "../../similarity/versions.js";
 import type { TrainingConfig } from "../config.js";
 import { isNoLabel } from "../../mine/labels/registry.js";
@@ -13,6 +15,7 @@ import { kindOf, storagesOf } from "../registry.js";
 import { encodeFingerprints, fingerprintAsNumber } from "../saved/fingerprint-file.js";
 import { compareAsStored, compareByFingerprint, compareLabels } from "./comparisons.js";
 import type { TrainingEvents } from "./events.js";
+import { codeOfParquet } from "./sample-file.js";
 import { everyLine, withoutValidation, type SampleSet, type TrainingData } from "./training-data.js";
 import { carveValidation, type ShareableSamples } from "./validation-share.js";
 
@@ -26,15 +29,20 @@ export async function openMinedData(
     throw new TreemillError(
       `${folder} was mined with the label "none", so it has no answers to learn. Mine it with another.`,
     );
-  const storage = chooseStorage(folder, manifest, config.name, storagesOf(config));
+  const storage = chooseStorage(folder, manifest, config.name, storagesOf(config, manifest.formatVersion));
   const language = chooseLanguage(folder, manifest, config.language);
   const others = filledLanguages(manifest).filter((name) => name !== language);
   if (config.language === null && others.length > 0)
     events.onWarning?.(`This trains on ${language}, and not on the few samples in ${others.join(", ")}.`);
   const counts = manifest.holdouts[language];
   const partOf = (holdout: Holdout): LocatedPart => locatePart(folder, manifest, { storage, language, holdout });
-  const open = async (holdout: Holdout): Promise<SampleSet> =>
-    everyLine({ ...(await indexLines(manifest, partOf(holdout))), reverse: config.reverse === true });
+  const isParquet = storage === parquet.name;
+  const open = async (holdout: Holdout): Promise<SampleSet> => {
+    const file = isParquet
+      ? await codeOfParquet(manifest, partOf(holdout), config.validationShare !== null)
+      : await indexLines(manifest, partOf(holdout));
+    return everyLine({ ...file, reverse: config.reverse === true });
+  };
   const missing = (holdout: Holdout, fix: string): TreemillError =>
     new TreemillError(`${lacksHoldout(folder, filledHoldouts(manifest, language), holdout)} ${fix}.`);
   const orShare = "or pass --validation-share 0.1 to validate on a tenth of the samples";
@@ -42,7 +50,8 @@ export async function openMinedData(
   if (!counts.train && !counts.data)
     throw missing("train", "Put source files in the input's train folder, and mine it again");
   const main = counts.train ? "train" : "data";
-  const origin = { manifest, storage: partOf(main).storage, language };
+  // The model will mine new source as its storage, and only the form of `tokens` has the code.
+  const origin = { manifest, storage: isParquet ? { name: tokens.name } : partOf(main).storage, language };
   const { fingerprints, sources, areRows } = await describeSamples(partOf(main), counts[main] as number);
   const dataOf = ({ train, val }: Pick<TrainingData, "train" | "val">): TrainingData => ({
     origin,

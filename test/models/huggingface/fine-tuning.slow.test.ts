@@ -102,7 +102,7 @@ describe.skipIf(!isReady)("fine-tuning", () => {
     const recursive =
       "class R {\n  /** Calls countDown. */\n  int countDown(int n) {\r\n    return countDown(n - 1);\n  }\n}";
     const files = { ...classesIn("train/a"), ...classesIn("val/b"), "train/a/R.java": recursive };
-    const { inputDir, dataset, scratch, out } = await workspace(files, { storage: "tokens" });
+    const { inputDir, dataset, scratch, out } = await workspace(files, { storage: "parquet" });
     const [sent, config] = [requests(), from("encoder-decoder", { epochs: 3, batchParts: 2, seed: 7 })];
     const { history } = await train(dataset, out, config);
     const samples = sent().flatMap((request) => request.samples ?? []);
@@ -115,9 +115,15 @@ describe.skipIf(!isReady)("fine-tuning", () => {
     );
     expect([...inputs].join()).not.toMatch(/countDown|getSize|setDepth/);
 
-    const model = await opened(out);
-    const answers = await collect(predict(model, [inputDir], { holdout: "train" }));
+    const [model, warnings] = [await opened(out), []];
+    const options = { holdout: "train", onWarning: (text) => warnings.push(text) };
+    const answers = await collect(predict(model, [inputDir], options));
     expect(new Set(sent().flatMap((request) => request.inputs ?? []))).toEqual(inputs);
+    for (const data of [dataset, (await workspace(files, { storage: "tokens" })).dataset]) {
+      await collect(predict(model, [data], options));
+      expect(new Set(sent().flatMap((request) => request.inputs ?? []))).toEqual(inputs);
+    }
+    expect(warnings.join()).not.toContain("is not mined as");
     expect(answers.map(({ prediction }) => prediction).join()).not.toContain(" ");
 
     const [other, stopper] = [join(scratch, "other"), new AbortController()];
