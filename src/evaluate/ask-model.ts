@@ -1,18 +1,20 @@
 import { TreemillError } from "../core/errors.js";
 import type { ModelInput } from "../models/model.js";
-import type { Example } from "./example.js";
+import { originOf, type Example, type TextContext } from "./example.js";
 
 const EXAMPLES_AT_ONCE = 32;
 
-type Ask<Answer> = (inputs: ModelInput[]) => Promise<Answer[]>;
+/** `origins` has a key for the example of each input. */
+export type Ask<Answer> = (inputs: ModelInput[], origins: string[]) => Promise<Answer[]>;
 
 /** One call for all that have an input. The others get no answer. */
 export async function askOnce<Answer>(
-  examples: readonly Pick<Example, "input">[],
+  examples: readonly (Pick<Example, "input"> & TextContext)[],
   ask: Ask<Answer>,
 ): Promise<(Answer | undefined)[]> {
-  const inputs = examples.map(({ input }) => input).filter((input) => input !== undefined);
-  const answers = await ask(inputs);
+  const asked = examples.filter(({ input }) => input !== undefined);
+  const inputs = asked.map(({ input }) => input as ModelInput);
+  const answers = await ask(inputs, asked.map(originOf));
   if (answers.length !== inputs.length)
     throw new TreemillError(`The model gave ${answers.length} answers to ${inputs.length} inputs.`);
   let next = 0;

@@ -38,7 +38,12 @@ export interface Example extends Pick<MetadataLine, "id" | "path" | "range" | "n
 }
 
 /** What goes with an example's text, however that is rewritten. */
-export type TextContext = Pick<Example, "surroundings" | "second">;
+export type TextContext = Pick<Example, "surroundings" | "second"> & Partial<Pick<Example, "id" | "path" | "range">>;
+
+/** Tells an example from the others of its data. An id would not, since a table's may repeat. */
+export function originOf({ id, path, range }: TextContext): string {
+  return JSON.stringify([id, path, range?.start]);
+}
 
 /** What some code becomes for a model. */
 export type PreparedInput = Pick<Example, "input" | "problem" | "fingerprint">;

@@ -17,7 +17,7 @@ export interface SourcePrediction extends Prediction, Pick<Metadata, "id" | "lab
 export async function* predict(
   given: Model,
   data: readonly Input[],
-  options: SourceOptions & Omit<PredictOptions, "targets"> = {},
+  options: SourceOptions & Omit<PredictOptions, "targets" | "origins"> = {},
 ): AsyncGenerator<SourcePrediction> {
   const { top, beam, attended, lines } = options;
   const model = await withAnswers(given, data, options);
@@ -25,7 +25,7 @@ export async function* predict(
   try {
     const answers = askEach(
       examples.read(),
-      (inputs) => model.predict(inputs, { top, beam, attended, lines }),
+      (inputs, origins) => model.predict(inputs, { top, beam, attended, lines, origins }),
       model.inputsAtOnce,
     );
     for await (const [{ id, path, file, range, name, reference = "", text, isRow }, answer] of answers)

@@ -9,12 +9,12 @@ import { dot, judgeSearch, queriesOf, SEARCH_METRICS, searchAll } from "../model
 import { searchFigures, unitVector, type QueryResult, type SearchSet } from "../models/search-scores.js";
 import { askEach } from "./ask-model.js";
 import type { EvaluateOptions, Evaluation, SamplePrediction } from "./evaluation.js";
-import type { DataOptions, DataUse, Example } from "./example.js";
+import { originOf, type DataOptions, type DataUse, type Example } from "./example.js";
 import { scoreGroups } from "./groups.js";
 import { openExamples, type Examples } from "./open-examples.js";
 
 interface EmbeddedExamples extends SearchSet {
-  readonly examples: readonly Pick<Example, "id" | "isTrainedOn" | "group">[];
+  readonly examples: readonly (Pick<Example, "id" | "isTrainedOn" | "group"> & { readonly origin: string })[];
 }
 
 function embedQueries(model: Model, { spelling }: Examples, labels: readonly string[]): Promise<SearchSet["queries"]> {
@@ -28,11 +28,12 @@ async function embedAll(model: Model, data: Examples, options: EvaluateOptions):
   const [labels, vectors, examples] = [[] as string[], [] as Float32Array[], [] as EmbeddedExamples["examples"][0][]];
   let leftOut = 0;
   const embedded = askEach(data.read(), (inputs) => model.embed(inputs), model.inputsAtOnce);
-  for await (const [{ id, isTrainedOn, group, reference }, vector] of embedded) {
+  for await (const [example, vector] of embedded) {
+    const { id, isTrainedOn, group, reference } = example;
     if (vector && reference) {
       labels.push(reference);
       vectors.push(vector);
-      examples.push({ id, isTrainedOn, group });
+      examples.push({ id, isTrainedOn, group, origin: originOf(example) });
     } else leftOut++;
     options.onProgress?.({ done: labels.length + leftOut, total: data.count });
   }
@@ -94,20 +95,35 @@ export async function scoreSearch(model: Model, data: Examples, options: Evaluat
   };
 }
 
-/** Of each label: its vector as a query, or the mean of its class's vectors. */
-async function labelVectors(model: Model, data: Examples): Promise<SearchSet["queries"]> {
-  if (data.task === "search") {
-    const labels: string[] = [];
-    for await (const { reference } of data.read()) if (reference) labels.push(reference);
-    return embedQueries(model, data, labels);
-  }
-  const { labels, vectors } = await embedAll(model, data, {});
-  const sums = new Map<string, Float32Array>();
+/** The unit vector of each label, for the example with this origin. */
+type LabelVectors = (origin?: string) => ReadonlyMap<string, Float32Array>;
+
+async function queryVectors(model: Model, data: Examples): Promise<LabelVectors> {
+  const labels: string[] = [];
+  for await (const { reference } of data.read()) if (reference) labels.push(reference);
+  const queries = (await embedQueries(model, data, labels)) ?? [];
+  const units = new Map(Array.from(queries, ([label, vector]) => [label, unitVector(vector)]));
+  return () => units;
+}
+
+/** An example is left out of its own class's mean, or it would find itself. One that is alone there cannot get its class. */
+async function classMeans(model: Model, data: Examples): Promise<LabelVectors> {
+  const { labels, vectors, examples } = await embedAll(model, data, {});
+  const classes = new Map<string, { readonly sum: Float32Array; readonly size: number }>();
   for (const [at, label] of labels.entries()) {
-    const [own, sum] = [unitVector(vectors[at]), sums.get(label)];
-    sums.set(label, sum?.map((value, place) => value + own[place]) ?? own);
+    const [own, { sum, size = 0 } = {}] = [unitVector(vectors[at]), classes.get(label)];
+    classes.set(label, { sum: sum?.map((value, place) => value + own[place]) ?? own, size: size + 1 });
   }
-  return sums;
+  const means = new Map(Array.from(classes, ([label, { sum }]) => [label, unitVector(sum)]));
+  const places = new Map<string | undefined, number>(examples.map(({ origin }, at) => [origin, at]));
+  return (origin) => {
+    const at = places.get(origin);
+    if (at === undefined) return means;
+    const [own, whole, others] = [unitVector(vectors[at]), classes.get(labels[at]), new Map(means)];
+    if (whole && whole.size > 1) others.set(labels[at], unitVector(whole.sum.map((value, place) => value - own[place])));
+    else others.delete(labels[at]);
+    return others;
+  };
 }
 
 /**
@@ -124,12 +140,10 @@ export async function withAnswers(
   const quiet = { limit: undefined, onReport: undefined, onSkipped: undefined, onWarning: undefined };
   const use = { answers: "optional" } as const;
   const data = await openExamples(model, paths, { ...options, ...quiet, ...use });
-  const vectors = await labelVectors(model, data).finally(() => data.close());
-  const labels = Array.from(vectors ?? [], ([label, vector]) => ({
-    answer: data.spelling.isText ? data.spelling.textOf(label) : label,
-    vector: unitVector(vector),
-  }));
-  if (labels.length < 2)
+  const vectorsFor = await (data.task === "search" ? queryVectors : classMeans)(model, data).finally(() => data.close());
+  const { spelling } = data;
+  const answers = new Map(Array.from(vectorsFor().keys(), (label) => [label, spelling.isText ? spelling.textOf(label) : label]));
+  if (answers.size < 2)
     throw new UsageError(
       "This model gives vectors, and answers with the nearest of the data's own labels. The data needs two or more. `treemill embed` needs none.",
     );
@@ -137,10 +151,10 @@ export async function withAnswers(
   return {
     ...{ description, reads, training, inputsAtOnce, files },
     task: "classification",
-    writes: data.spelling.isText ? "text" : "labels",
-    async predict(inputs, { top = 1, targets } = {}) {
+    writes: spelling.isText ? "text" : "labels",
+    async predict(inputs, { top = 1, targets, origins } = {}) {
       return (await model.embed(inputs)).map(unitVector).map((own, at) => {
-        const all = labels.map(({ answer, vector }) => ({ prediction: answer, score: dot(own, vector) }));
+        const all = Array.from(vectorsFor(origins?.[at]), ([label, vector]) => ({ prediction: answers.get(label) as string, score: dot(own, vector) }));
         const candidates = all.sort((one, other) => other.score - one.score).slice(0, top);
         const target = targets && all.find(({ prediction }) => prediction === targets[at]);
         return { ...candidates[0], candidates, targetScore: target?.score };

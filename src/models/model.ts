@@ -26,6 +26,8 @@ export interface PredictOptions {
   readonly lines?: number;
   /** A label for each input, spelled as the model answers. One that the model cannot give has a probability of 0. */
   readonly targets?: readonly string[];
+  /** For each input, a key of the example that it was made from. A model that answers from the data leaves that one out. */
+  readonly origins?: readonly string[];
 }
 
 /** A path context, a node or a word. */

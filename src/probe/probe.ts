@@ -1,13 +1,13 @@
 import { SkipError } from "../core/errors.js";
 import type { Skipped } from "../dataset/metadata.js";
 import type { Holdout } from "../dataset/sample.js";
-import { askOnce } from "../evaluate/ask-model.js";
+import { askOnce, type Ask } from "../evaluate/ask-model.js";
 import type { DataOptions, DataUse, Example, TextContext } from "../evaluate/example.js";
 import { openExamples, type Examples } from "../evaluate/open-examples.js";
 import { withAnswers } from "../evaluate/search.js";
 import { findMeasure } from "../metrics/registry.js";
 import { countSamples, type SampleCounts } from "../metrics/sample-counts.js";
-import type { Model, ModelInput, ModelTask, Prediction } from "../models/model.js";
+import type { Model, ModelTask, Prediction } from "../models/model.js";
 import { CodeReader } from "../languages/code-reader.js";
 import { languageNamed } from "../languages/registry.js";
 import type { Code } from "../transform/code.js";
@@ -41,8 +41,8 @@ export function expecting(texts: readonly string[]): Expected | undefined {
   return texts.length === 0 ? undefined : { reference: texts[0], ...(texts.length > 1 && { references: texts }) };
 }
 
-export function contextOf({ surroundings, second }: Example): TextContext {
-  return { surroundings, second };
+export function contextOf({ surroundings, second, id, path, range }: Example): TextContext {
+  return { surroundings, second, id, path, range };
 }
 
 const EXAMPLES_TO_TELL_BY = 20;
@@ -97,8 +97,8 @@ export class Probe {
 
   /** Undefined for code that the model's own parser refuses. `target` is spelled as the model answers. */
   async ask(queries: readonly Query[], target?: string): Promise<(Reply | undefined)[]> {
-    const answers = await this.query(queries, (inputs) =>
-      this.model.predict(inputs, { targets: target === undefined ? undefined : inputs.map(() => target) }),
+    const answers = await this.query(queries, (inputs, origins) =>
+      this.model.predict(inputs, { targets: target === undefined ? undefined : inputs.map(() => target), origins }),
     );
     const { spelling, labelOfAnswer } = this.data;
     return answers.map((answer) => answer && { ...answer, text: spelling.textOf(labelOfAnswer(answer.prediction)) });
@@ -151,10 +151,13 @@ export class Probe {
 
   private async query<Answer>(
     queries: readonly Query[],
-    ask: (inputs: ModelInput[]) => Promise<Answer[]>,
+    ask: Ask<Answer>,
   ): Promise<(Answer | undefined)[]> {
     const prepared = [];
-    for (const query of queries) prepared.push(await this.data.inputFor(query.text, query.language, query));
+    for (const query of queries) {
+      const { input } = await this.data.inputFor(query.text, query.language, query);
+      prepared.push({ ...query, input });
+    }
     return askOnce(prepared, ask);
   }
 

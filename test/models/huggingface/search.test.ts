@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Random } from "../../../src/core/random.js";
-import { attack, evaluate, findMetric, predict, train } from "../../../src/index.js";
+import { attack, evaluate, findMetric, predict, reduce, train } from "../../../src/index.js";
 import { resolveTrainingConfig } from "../../../src/models/resolve-config.js";
 import { resolveStudy } from "../../../src/study/resolve-study.js";
 import { collect, csv, examples, folder } from "../../support.js";
@@ -76,6 +76,24 @@ test("a model of vectors answers with the nearest of the data's labels, so it ca
   expect(first.outcome).toBe("success");
   await expect(collect(predict(model, [table([{ code: "a" }, { code: "b" }])]))).rejects.toThrow("needs two or more");
   await expect(evaluate(model, data, { metrics: ["bleu"] })).rejects.toThrow("scored by mrr and map-at-r");
+});
+
+test("a sample is left out of its class's mean, however it is rewritten", async () => {
+  // With itself in the mean, each sample would get its own class.
+  const vectors = { one: [1, 0, 0, 0], two: [0, 1, 0, 0], three: [1, 0, 2, 0], four: [0, 0, 1, 0], five: [0, 1, 0, 2] };
+  const model = modelOf("clone-search", (text) => vectors[/one|two|three|four|five/.exec(text)?.[0] ?? "one"]);
+  const data = table(
+    Object.keys(vectors).map((word, at) => ({ id: "same", code: `int f(int a) { return a + ${word}; }`, label: "aabbc"[at] })),
+  );
+  const answers = await collect(predict(model, [data], { top: 3 }));
+  expect(answers.map(({ prediction }) => prediction).join("")).toBe("bcbba");
+  expect(answers[2].score).toBeCloseTo(2 / Math.sqrt(5), 6);
+  expect(answers[4].candidates.map(({ prediction }) => prediction)).toEqual(["a", "b"]);
+
+  const [{ prediction, tokens }] = (await reduce(model, [data], { limit: 1 })).reductions;
+  expect([prediction, tokens.after < tokens.before]).toEqual(["b", true]);
+  const { samples } = await attack(model, data, { limit: 3, budget: 3 });
+  expect(samples.map(({ outcome }) => outcome === "already wrong")).toEqual([true, true, false]);
 });
 
 test("huggingface:NAME is spelled out, whatever the name holds", () => {
