@@ -46,7 +46,7 @@ export class CopyGroups {
     for (const [one, other] of findVersions(rows)) this.join(itemOf(one), itemOf(other));
   }
 
-  private join(one: number, other: number): void {
+  join(one: number, other: number): void {
     const [first, second] = [this.groupOf(one), this.groupOf(other)];
     this.parents[Math.max(first, second)] = Math.min(first, second);
   }

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { mine } from "../../src/index.js";
 import { resolveTrainingConfig } from "../../src/models/resolve-config.js";
 import { openMinedData } from "../../src/models/training/mined-data.js";
+import { openPairData } from "../../src/models/training/pair-data.js";
 import { folder } from "../support.js";
 
 const long = (at: string, last: number): string =>
@@ -30,4 +31,36 @@ test.each([
   const { train, val } = await openMinedData(outputDir, resolveTrainingConfig({ ...model, validationShare: 0.05 }), {});
   expect(train.lines).toHaveLength(36);
   expect(new Set(Array.from(val.lines, (line) => Math.floor(line / 4))).size).toBe(1);
+});
+
+async function shared(rows, task = "classification") {
+  const [path, warnings] = [join(folder({ "rows.json": JSON.stringify(rows) }), "rows.json"), []];
+  const config = resolveTrainingConfig({ model: "huggingface:x", task });
+  const data = await openPairData(path, config, { onWarning: (own) => warnings.push(own) });
+  const [train, val] = [data.train, data.val].map(({ lines }) => Array.from(lines, (line) => rows[line]));
+  return { train, val, warnings };
+}
+
+const numbers = (count: number): number[] => [...Array(count).keys()];
+const pair = (one, other, last = 1) => ({
+  func1: long(`f${one}`, last),
+  func2: long(`f${other}`, last),
+  label: 1,
+  functions: [one, other],
+});
+
+test("pairs that share a function, or a near copy of it, stay together", async () => {
+  const rows = numbers(30).flatMap((at) => [pair(`a${at}`, `b${at}`), pair(`c${at}`, `a${at}`), pair(`d${at}`, `c${at}`, 7)]);
+  const { train, val, warnings } = await shared(rows);
+  const trained = new Set(train.flatMap(({ functions }) => functions));
+  expect(val.flatMap(({ functions }) => functions).filter((own) => trained.has(own))).toEqual([]);
+  expect([train.length, val.length, warnings]).toEqual([81, 9, []]);
+});
+
+test("where functions chain all pairs, copies of a pair stay together, swapped too, with a warning", async () => {
+  const rows = numbers(40).flatMap((at) => [pair(at, at + 1), pair(at + 1, at), pair(at + 1, at, 7)]);
+  const { train, val, warnings } = await shared(rows);
+  expect([train.length, val.length]).toEqual([108, 12]);
+  expect(new Set(val.map(({ functions }) => Math.min(...functions))).size).toBe(4);
+  expect(warnings).toEqual([expect.stringContaining("chain most pairs")]);
 });

@@ -50,6 +50,18 @@ export function comparePairs(pairs: readonly TrainingPair[], hasClasses: boolean
   ];
 }
 
+/** For rows of two inputs: by each of the two alone, on whichever side it stands. */
+export function compareSides(pairs: readonly TrainingPair[]): SampleComparison {
+  // A function is often in hundreds of pairs.
+  const [texts, distinct] = [new NameTable(), new SketchList()];
+  const sides = Int32Array.from(
+    pairs.flatMap(({ sample: { text = "", second = "" } }) => [texts.intern(text), texts.intern(second)]),
+  );
+  for (const text of texts.names) distinct.add(sketchText(text));
+  const sketches = { count: sides.length, get: (side: number): Int32Array => distinct.get(sides[side]) };
+  return { sketches, near: DEFAULT_NEAR, rowOf: (side) => side >> 1 };
+}
+
 /** No parser has read the rows, so their functions' names are not known. */
 export function classesOfPairs(pairs: readonly TrainingPair[]): Omit<ClassedRows, "sketches"> {
   const keys = new NameTable();

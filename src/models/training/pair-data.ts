@@ -11,7 +11,7 @@ import { hasClasses } from "../model.js";
 import { kindOf } from "../registry.js";
 import { encodeFingerprints, fingerprintAsNumber } from "../saved/fingerprint-file.js";
 import { inputTokens, joinPair, pairSample } from "../words/text.js";
-import { classesOfPairs, compareByFingerprint, comparePairs, type TrainingPair } from "./comparisons.js";
+import { classesOfPairs, compareByFingerprint, comparePairs, compareSides, type TrainingPair } from "./comparisons.js";
 import { inMemory } from "./sample-file.js";
 import { everyLine, withoutValidation, type SampleSet, type TrainingData } from "./training-data.js";
 import { carveValidation } from "./validation-share.js";
@@ -102,8 +102,9 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
   const areClasses = hasClasses(config.task);
   const comparisons = [...comparePairs(samples, areClasses), compareByFingerprint(fingerprints)];
   const versions = areClasses ? classesOfPairs(samples) : undefined;
-  const rows = { name: path, file: train.file, sources: train.lines, areRows: true, comparisons, versions };
-  return dataOf(carveValidation(rows, share));
+  const sides = columns.second === undefined ? undefined : compareSides(samples);
+  const rows = { name: path, file: train.file, sources: train.lines, areRows: true, comparisons, versions, sides };
+  return dataOf(carveValidation(rows, share, files.onWarning));
 }
 
 interface PairSamples {

@@ -21,6 +21,8 @@ export interface ShareableSamples {
   readonly comparisons: readonly SampleComparison[];
   /** For rows with classes: the keys of each one's function name and class. */
   readonly versions?: { readonly names: Int32Array; readonly classes: Int32Array };
+  /** For rows of two inputs. Those that share one stay together, unless that chains most of them. */
+  readonly sides?: SampleComparison;
 }
 
 /** Rows that are copies stay together. Of files, the training copy goes. Every seed gets the same split. */
@@ -29,16 +31,24 @@ export function carveValidation(
   share: number,
   onWarning?: (message: string) => void,
 ): Pick<TrainingData, "train" | "val"> {
-  const { name, file, sources, areRows, comparisons, versions } = samples;
+  const { name, file, sources, areRows, comparisons, versions, sides } = samples;
   const groups = new CopyGroups(sources[sources.length - 1] + 1);
-  if (areRows)
-    for (const { sketches, near, rowOf } of comparisons)
-      groups.joinCopies(sketches, near, (at) => sources[rowOf?.(at) ?? at]);
+  const joinCopies = ({ sketches, near, rowOf }: SampleComparison): void =>
+    groups.joinCopies(sketches, near, (at) => sources[rowOf?.(at) ?? at]);
+  const groupsSoFar = (): Int32Array => sources.map((source) => groups.groupOf(source));
+  if (areRows) comparisons.forEach(joinCopies);
   if (versions) groups.joinVersions({ ...versions, sketches: comparisons[0].sketches });
-  const isHeldOut = holdOutGroups(
-    sources.map((source) => groups.groupOf(source)),
-    share,
-  );
+  let groupOfSample = groupsSoFar();
+  if (sides) {
+    joinCopies(sides);
+    const wider = groupsSoFar();
+    if (areMostlySmall(wider, share)) groupOfSample = wider;
+    else
+      onWarning?.(
+        `Shared inputs chain most pairs of ${name} together, so validation has inputs that training has in other pairs, and its scores may flatter. To validate on unseen ones, give --validation.`,
+      );
+  }
+  const isHeldOut = holdOutGroups(groupOfSample, share);
   const val = numbersWhere(sources.length, (line) => isHeldOut[line] === 1);
   if (val.length === 0) {
     throw new TreemillError(
@@ -61,10 +71,21 @@ export function carveValidation(
   return { train: { file, lines: train }, val: { file, lines: val } };
 }
 
-/** Takes groups in a random order until they make up the share. A group that alone is twice the share stays in training. */
-function holdOutGroups(groupOfSample: Int32Array, share: number): Uint8Array {
+function sizesOf(groupOfSample: Int32Array): Int32Array {
   const sizes = new Int32Array(groupOfSample.length);
   for (const group of groupOfSample) sizes[group]++;
+  return sizes;
+}
+
+/** Whether half of the samples are in groups that could be held out. Fewer would be unlike the rest. */
+function areMostlySmall(groupOfSample: Int32Array, share: number): boolean {
+  const [sizes, limit] = [sizesOf(groupOfSample), Math.min(2 * share, 0.5) * groupOfSample.length];
+  return 2 * groupOfSample.filter((group) => sizes[group] <= limit).length >= groupOfSample.length;
+}
+
+/** Takes groups in a random order until they make up the share. A group that alone is twice the share stays in training. */
+function holdOutGroups(groupOfSample: Int32Array, share: number): Uint8Array {
+  const sizes = sizesOf(groupOfSample);
   const [wanted, isChosen] = [share * groupOfSample.length, new Uint8Array(sizes.length)];
   const order = new Random(0).shuffle(numbersWhere(sizes.length, (group) => sizes[group] > 0));
   const limit = Math.max(
