@@ -64,3 +64,14 @@ test("where functions chain all pairs, copies of a pair stay together, swapped t
   expect(new Set(val.map(({ functions }) => Math.min(...functions))).size).toBe(4);
   expect(warnings).toEqual([expect.stringContaining("chain most pairs")]);
 });
+
+test("under clone-search, each validation sample of a small class has its clone", async () => {
+  const rows = numbers(100).map((at) => ({ code: long(`x${at}`, 1), label: `class ${at % 50}` }));
+  const path = join(folder({ "rows.json": JSON.stringify(rows) }), "rows.json");
+  const outputDir = join(folder(), "dataset");
+  await mine({ input: { path, language: "java" }, outputDir, storage: "tokens", numOfThreads: 1 });
+  const config = resolveTrainingConfig({ model: "huggingface:x", task: "clone-search", validationShare: 0.1 });
+  const mined = Array.from((await openMinedData(outputDir, config, {})).val.lines, (line) => rows[line]);
+  for (const val of [mined, (await shared(rows, "clone-search")).val])
+    expect([val.length, new Set(val.map(({ label }) => label)).size]).toEqual([10, 5]);
+});

@@ -69,7 +69,8 @@ export async function openMinedData(
       comparisons.push(...(await compareLabels(comparisons[0].sketches, manifest, partOf(main))));
     const hasClasses = areRows && manifest.labels !== undefined;
     const versions = hasClasses ? await readVersions(partOf(main), lines.length) : undefined;
-    const samples = { name: folder, file, sources, areRows, comparisons, versions };
+    const cloneClasses = config.task === "clone-search" ? await readClasses(partOf(main)) : undefined;
+    const samples = { name: folder, file, sources, areRows, comparisons, versions, cloneClasses };
     return dataOf(carveValidation(samples, config.validationShare, events.onWarning));
   }
   if (!kindOf(config).needsValidation && !counts.val) return dataOf(withoutValidation(await open(main)));
@@ -100,6 +101,12 @@ async function describeSamples(
     areRows &&= ROW_PATH.test(path);
   }
   return { fingerprints, sources, areRows };
+}
+
+async function readClasses(part: LocatedPart): Promise<Int32Array> {
+  const [classes, keys] = [[] as number[], new NameTable()];
+  for await (const { label } of readMetadata(part)) classes.push(keys.intern(label));
+  return Int32Array.from(classes);
 }
 
 /** Under a label of classes, each row is one sample. */

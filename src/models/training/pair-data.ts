@@ -104,7 +104,8 @@ export async function openPairData(path: string, config: TrainingConfig, files: 
   const versions = areClasses ? classesOfPairs(samples) : undefined;
   const sides = columns.second === undefined ? undefined : compareSides(samples);
   const rows = { name: path, file: train.file, sources: train.lines, areRows: true, comparisons, versions, sides };
-  return dataOf(carveValidation(rows, share, files.onWarning));
+  const cloneClasses = config.task === "clone-search" ? versions?.classes : undefined;
+  return dataOf(carveValidation({ ...rows, cloneClasses }, share, files.onWarning));
 }
 
 interface PairSamples {

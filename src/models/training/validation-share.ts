@@ -23,6 +23,8 @@ export interface ShareableSamples {
   readonly versions?: { readonly names: Int32Array; readonly classes: Int32Array };
   /** For rows of two inputs. Those that share one stay together, unless that chains most of them. */
   readonly sides?: SampleComparison;
+  /** For `clone-search`: a key of each sample's class. */
+  readonly cloneClasses?: Int32Array;
 }
 
 /** Rows that are copies stay together. Of files, the training copy goes. Every seed gets the same split. */
@@ -31,13 +33,14 @@ export function carveValidation(
   share: number,
   onWarning?: (message: string) => void,
 ): Pick<TrainingData, "train" | "val"> {
-  const { name, file, sources, areRows, comparisons, versions, sides } = samples;
+  const { name, file, sources, areRows, comparisons, versions, sides, cloneClasses } = samples;
   const groups = new CopyGroups(sources[sources.length - 1] + 1);
   const joinCopies = ({ sketches, near, rowOf }: SampleComparison): void =>
     groups.joinCopies(sketches, near, (at) => sources[rowOf?.(at) ?? at]);
   const groupsSoFar = (): Int32Array => sources.map((source) => groups.groupOf(source));
   if (areRows) comparisons.forEach(joinCopies);
   if (versions) groups.joinVersions({ ...versions, sketches: comparisons[0].sketches });
+  if (cloneClasses) joinSmallClasses(groups, sources, cloneClasses, share);
   let groupOfSample = groupsSoFar();
   if (sides) {
     joinCopies(sides);
@@ -75,6 +78,19 @@ function sizesOf(groupOfSample: Int32Array): Int32Array {
   const sizes = new Int32Array(groupOfSample.length);
   for (const group of groupOfSample) sizes[group]++;
   return sizes;
+}
+
+// Among fewer, any model finds the clones.
+const LEAST_VALIDATION_CLASSES = 4;
+
+/** A class stays whole if its share would be under two samples, since a sample that is alone has no clone to find. */
+function joinSmallClasses(groups: CopyGroups, sources: Int32Array, classes: Int32Array, share: number): void {
+  const [sizes, firsts] = [sizesOf(classes), new Map<number, number>()];
+  for (const [at, own] of classes.entries()) {
+    if (sizes[own] * share >= 2 || sizes[own] * LEAST_VALIDATION_CLASSES > share * classes.length) continue;
+    groups.join(firsts.get(own) ?? sources[at], sources[at]);
+    firsts.set(own, sources[at]);
+  }
 }
 
 /** Whether half of the samples are in groups that could be held out. Fewer would be unlike the rest. */
