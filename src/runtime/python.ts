@@ -3,7 +3,10 @@ import spawn from "cross-spawn";
 export const NEEDS_PYTHON = "Install Python 3.9 or later, with pip (on Debian and Ubuntu, python3 and python3-pip).";
 
 // On Windows, `python3` is often only a link to the Store, and python.org's installer may add nothing but `py`.
-const NAMES = process.platform === "win32" ? ["python", "py", "python3"] : ["python3", "python"];
+const usualNames = (): string[] => (process.platform === "win32" ? ["python", "py", "python3"] : ["python3", "python"]);
+
+/** For a command that the user will run, perhaps in another environment. */
+export const usualPython = (): string => usualNames()[0];
 
 // One line, since a version manager's `.bat` file cannot pass on more.
 const DESCRIBE = [
@@ -33,11 +36,11 @@ export function findPython(): Python | undefined {
 
 /** The program to run. Where there is none, it is the name that a message should say is missing. */
 export function pythonProgram(): string {
-  return findPython()?.program ?? NAMES[0];
+  return findPython()?.program ?? usualPython();
 }
 
 function tryNames(): Python | undefined {
-  for (const program of NAMES) {
+  for (const program of usualNames()) {
     const { status, stdout } = spawn.sync(program, ["-I", "-S", "-B", "-c", DESCRIBE], { encoding: "utf8" });
     if (status !== 0) continue;
     const [platform, release] = stdout.split(/\r?\n/);

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { linkSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { exportTargets } from "../../src/dataset/export/targets.js";
 import { pickle } from "../../src/dataset/export/pickle.js";
 import { exportDataset, mine, openDataset, UsageError } from "../../src/index.js";
 import { collect, contents, examples, folder, isInstalled, treemill } from "../support.js";
@@ -293,4 +294,14 @@ describe("JetBrains' trainers", () => {
       /vocabulary.pkl is in the way/,
     );
   });
+});
+
+test("on Windows, the suggested commands start with python", () => {
+  const { platform } = process;
+  Object.defineProperty(process, "platform", { value: "win32" });
+  try {
+    for (const target of exportTargets) expect(target.command({ output: "out" })[0]).toBe("python");
+  } finally {
+    Object.defineProperty(process, "platform", { value: platform });
+  }
 });

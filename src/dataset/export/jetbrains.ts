@@ -1,6 +1,7 @@
 // The PyTorch trainers of JetBrains Research: code2seq, and embeddings-for-trees, which has the TreeLSTMs.
 import { join } from "node:path";
 import { plural } from "../../core/counting.js";
+import { usualPython } from "../../runtime/python.js";
 import type { StoredNode } from "../storage.js";
 import { storagesWhere } from "../storages/registry.js";
 import { contextLine, fitContexts, sampleOf, spellTypes } from "./context-lines.js";
@@ -25,7 +26,7 @@ function jetbrains(script: string, configFile: string, extension: string, nodeKe
       pickleCounters({ [nodeKey]: paths, token: tokens, label: labels }),
     isDictionary: (head) => startsCounters(head, nodeKey),
     configFile,
-    command: () => ["python3", "-m", script, "train", "-c", configFile],
+    command: () => [usualPython(), "-m", script, "train", "-c", configFile],
   };
 }
 

@@ -1,5 +1,6 @@
 // The trainers of the code2seq and code2vec papers.
 import { createHash } from "node:crypto";
+import { usualPython } from "../../runtime/python.js";
 import { contextLine, fitContexts, sampleOf, spellTypes } from "./context-lines.js";
 import { isPickledDictionary, pickle } from "./pickle.js";
 import { atLeast, type ExportTarget, type FitContext } from "./target.js";
@@ -21,7 +22,7 @@ function original(name: string, extension: string, saveFlag: string): Shared {
     isDictionary: isPickledDictionary,
     configFile: "config.py",
     command: ({ output }) => [
-      "python3",
+      usualPython(),
       `${name}.py`,
       "--data",
       output,
