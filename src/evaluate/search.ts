@@ -120,7 +120,8 @@ async function classMeans(model: Model, data: Examples): Promise<LabelVectors> {
     const at = places.get(origin);
     if (at === undefined) return means;
     const [own, whole, others] = [unitVector(vectors[at]), classes.get(labels[at]), new Map(means)];
-    if (whole && whole.size > 1) others.set(labels[at], unitVector(whole.sum.map((value, place) => value - own[place])));
+    if (whole && whole.size > 1)
+      others.set(labels[at], unitVector(whole.sum.map((value, place) => value - own[place])));
     else others.delete(labels[at]);
     return others;
   };
@@ -140,9 +141,13 @@ export async function withAnswers(
   const quiet = { limit: undefined, onReport: undefined, onSkipped: undefined, onWarning: undefined };
   const use = { answers: "optional" } as const;
   const data = await openExamples(model, paths, { ...options, ...quiet, ...use });
-  const vectorsFor = await (data.task === "search" ? queryVectors : classMeans)(model, data).finally(() => data.close());
+  const vectorsFor = await (data.task === "search" ? queryVectors : classMeans)(model, data).finally(() =>
+    data.close(),
+  );
   const { spelling } = data;
-  const answers = new Map(Array.from(vectorsFor().keys(), (label) => [label, spelling.isText ? spelling.textOf(label) : label]));
+  const answers = new Map(
+    Array.from(vectorsFor().keys(), (label) => [label, spelling.isText ? spelling.textOf(label) : label]),
+  );
   if (answers.size < 2)
     throw new UsageError(
       "This model gives vectors, and answers with the nearest of the data's own labels. The data needs two or more. `treemill embed` needs none.",
@@ -154,7 +159,10 @@ export async function withAnswers(
     writes: spelling.isText ? "text" : "labels",
     async predict(inputs, { top = 1, targets, origins } = {}) {
       return (await model.embed(inputs)).map(unitVector).map((own, at) => {
-        const all = Array.from(vectorsFor(origins?.[at]), ([label, vector]) => ({ prediction: answers.get(label) as string, score: dot(own, vector) }));
+        const all = Array.from(vectorsFor(origins?.[at]), ([label, vector]) => ({
+          prediction: answers.get(label) as string,
+          score: dot(own, vector),
+        }));
         const candidates = all.sort((one, other) => other.score - one.score).slice(0, top);
         const target = targets && all.find(({ prediction }) => prediction === targets[at]);
         return { ...candidates[0], candidates, targetScore: target?.score };

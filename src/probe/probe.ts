@@ -149,10 +149,7 @@ export class Probe {
     return sides;
   }
 
-  private async query<Answer>(
-    queries: readonly Query[],
-    ask: Ask<Answer>,
-  ): Promise<(Answer | undefined)[]> {
+  private async query<Answer>(queries: readonly Query[], ask: Ask<Answer>): Promise<(Answer | undefined)[]> {
     const prepared = [];
     for (const query of queries) {
       const { input } = await this.data.inputFor(query.text, query.language, query);

@@ -14,7 +14,7 @@ test("a language with no sample does not count where none is named", async () =>
   expect(await collect(opened.samples({ holdout: "train" }))).toHaveLength(16);
   expect(await collect(opened.samples({ language: "py" }))).toEqual([]);
 
-  const { holdouts } = await exportDataset(dataset, join(scratch, "export"), { to: "code2seq" });
+  const { holdouts } = await exportDataset(dataset, { to: "code2seq", output: join(scratch, "export") });
   expect(holdouts.train.written).toBe(16);
   const warnings = [];
   const config = resolveTrainingConfig({ model: "code2seq" });

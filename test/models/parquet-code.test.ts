@@ -17,7 +17,10 @@ async function samplesOf(dataset, options = {}) {
 
 test("a validation share of parquet gives the code that tokens gives, and a changed byte is found", async () => {
   const files = { ...classesIn("a"), ...classesIn("copies") };
-  const [table, lines] = [await workspace(files, { storage: "parquet" }), await workspace(files, { storage: "tokens" })];
+  const [table, lines] = [
+    await workspace(files, { storage: "parquet" }),
+    await workspace(files, { storage: "tokens" }),
+  ];
   const samples = await samplesOf(table.dataset, { validationShare: 0.1 });
   expect(samples).toEqual(await samplesOf(lines.dataset, { validationShare: 0.1 }));
   expect([samples.train.length, samples.val.length]).toEqual([24, 4]);

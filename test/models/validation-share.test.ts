@@ -50,7 +50,11 @@ const pair = (one, other, last = 1) => ({
 });
 
 test("pairs that share a function, or a near copy of it, stay together", async () => {
-  const rows = numbers(30).flatMap((at) => [pair(`a${at}`, `b${at}`), pair(`c${at}`, `a${at}`), pair(`d${at}`, `c${at}`, 7)]);
+  const rows = numbers(30).flatMap((at) => [
+    pair(`a${at}`, `b${at}`),
+    pair(`c${at}`, `a${at}`),
+    pair(`d${at}`, `c${at}`, 7),
+  ]);
   const { train, val, warnings } = await shared(rows);
   const trained = new Set(train.flatMap(({ functions }) => functions));
   expect(val.flatMap(({ functions }) => functions).filter((own) => trained.has(own))).toEqual([]);

@@ -10,7 +10,7 @@ import type { Ranking } from "../heads/head.js";
 import { isSearch, isTextPair } from "../model.js";
 import type { Model, ModelInput, ModelTask, Prediction, PredictOptions, TrainingFacts } from "../model.js";
 import type { PredictorOutput, Predictor, PredictorRequest, OpenedPredictor } from "../predictor.js";
-import { fullName, kindOf, readsCode } from "../registry.js";
+import { fullName, readsCode } from "../registry.js";
 import { SourceReader } from "../source-reader.js";
 import { heaviestLines, mostAttended } from "./attention.js";
 import { constantLabel, storageOf, writesText, type ModelCard } from "./model-files.js";
@@ -150,8 +150,9 @@ export class SavedModel implements Model {
       );
     if (isTextPair(input)) return { label: "", text: input[0], second: input[1] };
     const sample = typeof input === "string" || "tree" in input ? await this.decode(input, position) : input;
-    const needed = kindOf(config).readsCode ? "code" : (formOf(storageOf(this.card)) as SampleForm).field;
-    if (sample[needed] === undefined) throw new UsageError(`Input ${position} has no "${needed}", which ${config.name} reads.`);
+    const needed = this.reads?.samples?.readsCode ? "code" : (formOf(storageOf(this.card)) as SampleForm).field;
+    if (sample[needed] === undefined)
+      throw new UsageError(`Input ${position} has no "${needed}", which ${config.name} reads.`);
     const read = config.reverse ? reversed(sample) : sample;
     if (!this.hasCutAnInput && isCutShort(read, config)) {
       this.hasCutAnInput = true;

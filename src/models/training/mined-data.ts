@@ -69,7 +69,9 @@ export async function openMinedData(
       comparisons.push(...(await compareLabels(comparisons[0].sketches, manifest, partOf(main))));
     const hasClasses = areRows && manifest.labels !== undefined;
     const versions = hasClasses ? await readVersions(partOf(main), lines.length) : undefined;
-    const cloneClasses = config.task === "clone-search" ? await readClasses(partOf(main)) : undefined;
+    // Files of several classes would be chained together.
+    const keepsClasses = config.task === "clone-search" && sources.at(-1) === sources.length - 1;
+    const cloneClasses = keepsClasses ? await readClasses(partOf(main)) : undefined;
     const samples = { name: folder, file, sources, areRows, comparisons, versions, cloneClasses };
     return dataOf(carveValidation(samples, config.validationShare, events.onWarning));
   }

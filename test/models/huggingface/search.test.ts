@@ -83,7 +83,11 @@ test("a sample is left out of its class's mean, however it is rewritten", async 
   const vectors = { one: [1, 0, 0, 0], two: [0, 1, 0, 0], three: [1, 0, 2, 0], four: [0, 0, 1, 0], five: [0, 1, 0, 2] };
   const model = modelOf("clone-search", (text) => vectors[/one|two|three|four|five/.exec(text)?.[0] ?? "one"]);
   const data = table(
-    Object.keys(vectors).map((word, at) => ({ id: "same", code: `int f(int a) { return a + ${word}; }`, label: "aabbc"[at] })),
+    Object.keys(vectors).map((word, at) => ({
+      id: "same",
+      code: `int f(int a) { return a + ${word}; }`,
+      label: "aabbc"[at],
+    })),
   );
   const answers = await collect(predict(model, [data], { top: 3 }));
   expect(answers.map(({ prediction }) => prediction).join("")).toBe("bcbba");
