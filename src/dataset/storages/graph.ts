@@ -1,11 +1,10 @@
-import { NEWLINE } from "../../core/bytes.js";
 import { wholeNumber, type Zod } from "../../core/step.js";
 import type { z } from "zod";
 import { DEFAULT_GRAPH, edgeKinds, kindsOf, type EdgeKind, type GraphOptions, type ProgramGraph } from "../graph.js";
 import type { Sample, SampleFlow } from "../sample.js";
 import { concatenate, defineStorage, type SampleForm } from "../storage.js";
 import { fileIn } from "../stored-file.js";
-import { jsonLine } from "./json-line.js";
+import { GraphLineWriter } from "./graph-line.js";
 import type { RowWords } from "./parquet-file.js";
 import { loadFile, parquetWriter } from "./parquet.js";
 
@@ -47,11 +46,8 @@ function check(own: GraphOptions): string | undefined {
   return absent && `the level "statement" has no "${absent}" edges. Leave those out, or set level to node.`;
 }
 
-const rowOf = (sample: Sample, own: GraphOptions): GraphRow => ({
-  id: sample.id,
-  label: sample.label,
-  ...(sample.flow as SampleFlow).storedGraphOf(sample, own),
-});
+const graphOf = (sample: Sample, own: GraphOptions): ProgramGraph =>
+  (sample.flow as SampleFlow).storedGraphOf(sample, own);
 
 function sampleOf({ label, ...rest }: GraphRow): { label: string; graph: ProgramGraph } {
   const graph: ProgramGraph & { id?: string } = rest;
@@ -77,12 +73,10 @@ export const graph = defineStorage({
   description: "Trees with edges of control flow and data flow, as JSON, one line per sample.",
   options,
   check,
-  encoder: (own) => ({
-    encode(sample, out) {
-      out.text(jsonLine(rowOf(sample, own)));
-      out.byte(NEWLINE);
-    },
-  }),
+  encoder(own) {
+    const writer = new GraphLineWriter();
+    return { encode: (sample, out) => writer.write(sample.id, sample.label, graphOf(sample, own), out) };
+  },
   writer: (_, output) => concatenate(output, JSON_FILE),
   resumes: true,
   needsFlow: true,
@@ -113,7 +107,7 @@ export const parquetGraph = defineStorage({
     const descriptions: string[] = [];
     return {
       encode(sample, out) {
-        const row = rowOf(sample, own);
+        const row: GraphRow = { id: sample.id, label: sample.label, ...graphOf(sample, own) };
         out.int32(descriptions.push(JSON.stringify({ hasSyntaxError: false, unknownForms: 0, ...row })) - 1);
         out.int32(row.types.length);
       },
