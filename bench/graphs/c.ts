@@ -49,7 +49,7 @@ export async function compareC(
       if (!body || /^\s*#/m.test(tree.textOf(root))) continue;
       const statementAt = statementFinder(analysed, root);
       const theirs = pairsInDump(body, statementAt);
-      const { pairs } = analysed.flowOf(root);
+      const pairs = Object.fromEntries(analysed.flowOf(root).pairs);
       const isUnset = (name: number): boolean =>
         variables.declares[name] === 1 && !/init_declarator/.test(statementAt.typesAround(name));
       const ours = pairsOf(pairs.reaches).map(([write, read]) => [

@@ -86,7 +86,7 @@ export async function compareByOffsets(files: readonly OracleFile[], language: s
     for (const root of roles.functions) {
       if (root < next) continue;
       next = root + size[root];
-      for (const pair of pairsOf(analysed.flowOf(root).pairs.reaches))
+      for (const pair of pairsOf(analysed.flowOf(root).pairs.get("reaches")))
         if (judged.has(start[pair[1]])) ours.push(pair.map((name) => start[name]));
     }
     agreement.functions += functions;

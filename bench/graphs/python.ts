@@ -71,7 +71,7 @@ function stepsOf(
   const statementOn = (line: number): number => statements.get(line) ?? -line;
   const lineOf = (node: number): number =>
     node === ENTRY ? 0 : node < 0 ? Infinity : statementOn(lines.lineOf(tree.start[node]));
-  const { flow: next, flowTrue, flowFalse, flowException } = flow.pairs;
+  const { flow: next, flowTrue, flowFalse, flowException } = Object.fromEntries(flow.pairs);
   const ours = [next, flowTrue, flowFalse, flowException].flatMap((own) =>
     pairsOf(own).map((pair) => pair.map(lineOf)),
   );
@@ -99,7 +99,7 @@ function originsOf({ roles, lines }: AnalysedFile, flow: Flow, trace: Trace): [s
   const { tree, variables } = roles;
   const describe = (name: string, write: number, read: number): string => `${trace.file}:${read} ${name} from ${write}`;
   const made = new Set(trace.origins.map(([name, , , read]) => `${name} ${read}`));
-  const ours = pairsOf(flow.pairs.reaches).flatMap(([write, read]) => {
+  const ours = pairsOf(flow.pairs.get("reaches")).flatMap(([write, read]) => {
     const variable = variables.byLeaf.get(write);
     const [name, line] = [tree.textOf(read), lines.lineOf(tree.start[read])];
     const isParameter = variable?.kind === "parameter" && variable.declaration === write;

@@ -70,8 +70,9 @@ export function findVariables(tree: Tree, rules: ScopeRules): Variables {
   const scopes = scopesOfNodes(tree, rules);
   const declarations = rulesByNode(tree, rules.declarations);
   const isName = flagsAt(tree, rules.names);
-  const [isPattern, isMember] = [flagsAt(tree, rules.patterns), flagsAt(tree, rules.members)];
-  const [isGlobal, isNonlocal] = [flagsAt(tree, rules.global), flagsAt(tree, rules.nonlocal)];
+  const isMember = flagsAt(tree, rules.members);
+  const isGlobal = flagsAt(tree, rules.global);
+  const isNonlocal = flagsAt(tree, rules.nonlocal);
   const all: Variable[] = [];
   const byLeaf = new Map<number, Variable>();
   const declares = new Uint8Array(tree.nodeCount);
@@ -82,10 +83,8 @@ export function findVariables(tree: Tree, rules: ScopeRules): Variables {
   const imply = (node: number, variable: Variable | undefined): void => {
     if (variable && !implied.get(node)?.push(variable)) implied.set(node, [variable]);
   };
-  // For each node, the whole pattern that it is a part of, or else itself.
-  const declared = new Int32Array(tree.nodeCount);
-  for (let leaf = 0; leaf < tree.nodeCount; leaf++) {
-    declared[leaf] = isPattern[leaf] ? declared[tree.parent[leaf]] : leaf;
+  const declared = wholePatterns(tree, rules);
+  const visit = (leaf: number): void => {
     const scope = scopes[leaf];
     const implies = impliedRules.size > 0 ? impliedRules.get(leaf) : undefined;
     if (implies && "names" in implies) {
@@ -95,13 +94,13 @@ export function findVariables(tree: Tree, rules: ScopeRules): Variables {
       }
       if (implies.declares) declares[leaf] = 1;
     }
-    if (!isName[leaf]) continue;
+    if (!isName[leaf]) return;
     if (scope.around && (isGlobal[leaf] || isNonlocal[leaf])) {
       bindingIn(scope, tree.textOf(leaf)).escape = isGlobal[leaf] ? "global" : "nonlocal";
     }
     const ofPattern = declarations.get(declared[leaf]);
     const rule = ofPattern?.names?.test(tree.textOf(leaf)) === false ? undefined : ofPattern;
-    if (!rule && (isMember[leaf] || rules.isMember?.(tree.node(leaf)))) continue;
+    if (!rule && (isMember[leaf] || rules.isMember?.(tree.node(leaf)))) return;
     names.push(leaf);
     if (rule && !rule.isImplicit) declares[leaf] = 1;
     const variable =
@@ -109,7 +108,8 @@ export function findVariables(tree: Tree, rules: ScopeRules): Variables {
     if (variable) byLeaf.set(leaf, variable);
     else scope.uses.push(leaf);
     if (variable?.declaration === leaf) all.push(variable);
-  }
+  };
+  for (let leaf = 0; leaf < tree.nodeCount; leaf++) if (isName[leaf] || impliedRules.size > 0) visit(leaf);
   // A second pass, since a hoisted name may be used before its declaration.
   visitScopes(scopes[0], rules, (scope, lookUp) => {
     for (const leaf of scope.uses) {
@@ -140,6 +140,14 @@ export function findVariables(tree: Tree, rules: ScopeRules): Variables {
   addOfFunctions(tree, impliedRules, scopes, byLeaf, implied);
   for (const leaf of names) byLeaf.get(leaf)?.mentions.push(leaf);
   return { all, byLeaf, implied, names, declares };
+}
+
+/** For each node, the whole pattern that it is a part of, or else itself. */
+function wholePatterns(tree: Tree, rules: ScopeRules): Int32Array {
+  const isPattern = flagsAt(tree, rules.patterns);
+  const wholes = new Int32Array(tree.nodeCount);
+  for (let node = 0; node < tree.nodeCount; node++) wholes[node] = isPattern[node] ? wholes[tree.parent[node]] : node;
+  return wholes;
 }
 
 function implicitParameters(
@@ -185,8 +193,12 @@ export function nodesAt(tree: Tree, paths: Paths): number[] {
 /** 1 for each node that the paths pick. A Set would cost a hash for each node that is added or tested. */
 export function flagsAt(tree: Tree, paths: Paths | undefined): Uint8Array {
   const flags = new Uint8Array(tree.nodeCount);
-  for (const node of paths ? nodesAt(tree, paths) : []) flags[node] = 1;
+  if (paths) setFlags(flags, nodesAt(tree, paths));
   return flags;
+}
+
+export function setFlags(flags: Uint8Array, nodes: readonly number[]): void {
+  for (let at = 0; at < nodes.length; at++) flags[nodes[at]] = 1;
 }
 
 function scopesOfNodes(tree: Tree, rules: ScopeRules): Scope[] {
@@ -204,12 +216,13 @@ function scopesOfNodes(tree: Tree, rules: ScopeRules): Scope[] {
     // Only inner nodes, since a keyword such as `class` has the same type as the node that it begins.
     for (const node of nodesAt(tree, paths)) if (tree.size[node] > 1) kinds[node] = kind as ScopeKind;
   }
-  const scopes = [open(0, "function")];
+  const scopes = new Array<Scope>(tree.nodeCount);
+  scopes[0] = open(0, "function");
   for (let node = 1; node < tree.nodeCount; node++) {
     const ofParent = scopes[tree.parent[node]];
     const scope = (isOutside[node] && ofParent.around) || ofParent;
     const kind = kinds[node];
-    scopes.push(kind ? open(node, kind, scope) : scope);
+    scopes[node] = kind ? open(node, kind, scope) : scope;
   }
   return scopes;
 }
@@ -257,19 +270,18 @@ function declare(
   }
   declaredNames.add(name);
   const variable = { name, kind, declaration: declaration ?? leaf, scope: scope.node, mentions: [] };
-  const [first, final] = [from, until].map((paths) =>
-    paths ? selectorFor(paths, tree).all(tree, scope.node).at(0) : undefined,
-  );
+  const first = from ? selectorFor(from, tree).all(tree, scope.node).at(0) : undefined;
+  const final = until ? selectorFor(until, tree).all(tree, scope.node).at(0) : undefined;
   const before = after ? selectorFor(after, tree).first(tree, picked) : -1;
   const start = before < 0 ? (first ?? leaf) : before + tree.size[before];
-  const end = final ? final + tree.size[final] : Infinity;
+  const end = final ? final + tree.size[final] : tree.nodeCount;
   const seen = rule.seenBy?.(tree.node(picked)) ?? [isHoisted ? (first ?? 0) : start, end];
   namesakes.push({ variable, pattern: picked, from: seen[0], until: seen[1] });
   return variable;
 }
 
 function bindingIn(scope: Scope, name: string): Binding {
-  const binding = scope.bindings.get(name) ?? { scope, declared: [] };
+  const binding = scope.bindings.get(name) ?? { scope, declared: [], outer: undefined };
   scope.bindings.set(name, binding);
   return binding;
 }
@@ -288,16 +300,17 @@ function visitScopes(root: Scope, { hidesClasses }: ScopeRules, visit: (scope: S
     }
     return undefined;
   };
+  const enter = (binding: Binding, name: string): void => {
+    binding.outer = innermost.get(name);
+    innermost.set(name, binding);
+  };
+  const leave = (binding: Binding, name: string): void => void innermost.set(name, binding.outer);
   const open: Scope[] = [];
   for (const waiting = [root]; waiting.length > 0;) {
     const scope = waiting.pop() as Scope;
-    while (open.at(-1) !== scope.around)
-      for (const [name, { outer }] of (open.pop() as Scope).bindings) innermost.set(name, outer);
+    while (open.at(-1) !== scope.around) (open.pop() as Scope).bindings.forEach(leave);
     open.push(scope);
-    for (const [name, binding] of scope.bindings) {
-      binding.outer = innermost.get(name);
-      innermost.set(name, binding);
-    }
+    scope.bindings.forEach(enter);
     visit(scope, lookUp);
     for (const inner of scope.inner) waiting.push(inner);
   }

@@ -25,6 +25,20 @@ export function sortedByKey(items: Int32Array, keyOf: (item: number) => number):
   return items;
 }
 
+const MOST_TO_INSERT = 32;
+
+/** Sorts in place, ascending. A short list is sorted by insertion, since `sort` takes longer than that to start. */
+export function sortNumbers(numbers: number[]): number[] {
+  if (numbers.length > MOST_TO_INSERT) return numbers.sort((one, other) => one - other);
+  for (let next = 1; next < numbers.length; next++) {
+    const number = numbers[next];
+    let at = next;
+    for (; at > 0 && numbers[at - 1] > number; at--) numbers[at] = numbers[at - 1];
+    numbers[at] = number;
+  }
+  return numbers;
+}
+
 /** The numbers below `count` that pass. A typed array's own `filter` collects them on the heap. */
 export function numbersWhere(count: number, passes: (number: number) => boolean): Int32Array {
   const numbers = new Int32Array(count);

@@ -48,16 +48,27 @@ export class CompiledSelector {
 
   /** As `all`, but each path's first step picks among all the nodes of the tree. Not in source order. */
   anywhere(tree: Tree): number[] {
-    const byType = nodesByType(tree);
+    const { nodes, starts } = nodesByType(tree);
     let count = 0;
-    for (const step of this.paths as readonly PathStep[]) {
-      for (const type of step.types ?? byType.keys()) {
-        for (const node of byType[type] ?? []) {
-          if (accepts(step, type, tree.field[node])) count = this.follow(tree, node, step.next, count);
-        }
+    for (let path = 0; path < this.paths.length; path++) {
+      const step = this.paths[path] as PathStep;
+      if (step.types === null) count = this.followFrom(tree, nodes, 0, nodes.length, step, count);
+      for (let at = 0; step.types !== null && at < step.types.length; at++) {
+        const type = step.types[at];
+        // A path that is compiled later may have added a type that this tree lacks.
+        if (type + 1 < starts.length) count = this.followFrom(tree, nodes, starts[type], starts[type + 1], step, count);
       }
     }
     return picks.slice(0, count);
+  }
+
+  /** Follows the path from each of a stretch of `nodes` that its first step accepts. */
+  private followFrom(tree: Tree, nodes: Int32Array, from: number, to: number, step: PathStep, count: number): number {
+    for (let at = from; at < to; at++) {
+      const node = nodes[at];
+      if (accepts(step, tree.type[node], tree.field[node])) count = this.follow(tree, node, step.next, count);
+    }
+    return count;
   }
 
   /** Fills `picks`, and returns how many there are. */
@@ -98,15 +109,29 @@ export function selectorFor(paths: Selector, { names }: Tree): CompiledSelector 
   return selector;
 }
 
-const indexes = new WeakMap<Tree, number[][]>();
+interface TypeIndex {
+  /** Sorted by type, and then in their own order. */
+  readonly nodes: Int32Array;
+  /** Where each type starts in `nodes`, and at last where they end. */
+  readonly starts: Int32Array;
+}
+
+const indexes = new WeakMap<Tree, TypeIndex>();
 
 /** Lets a path skip the nodes that its first step cannot accept. */
-function nodesByType(tree: Tree): readonly (readonly number[] | undefined)[] {
-  const byType = indexes.get(tree) ?? [];
-  if (byType.length > 0) return byType;
-  for (let node = 0; node < tree.nodeCount; node++) (byType[tree.type[node]] ??= []).push(node);
-  indexes.set(tree, byType);
-  return byType;
+function nodesByType(tree: Tree): TypeIndex {
+  const index = indexes.get(tree) ?? indexByType(tree);
+  indexes.set(tree, index);
+  return index;
+}
+
+function indexByType({ type, nodeCount, names }: Tree): TypeIndex {
+  const starts = new Int32Array(names.types.names.length + 1);
+  for (let node = 0; node < nodeCount; node++) starts[type[node]]++;
+  for (let own = 1; own < starts.length; own++) starts[own] += starts[own - 1];
+  const nodes = new Int32Array(nodeCount);
+  for (let node = nodeCount - 1; node >= 0; node--) nodes[--starts[type[node]]] = node;
+  return { nodes, starts };
 }
 
 function callHook(hook: Hook, tree: Tree, node: number): number {
@@ -119,9 +144,9 @@ function accepts({ alternatives, isNegated, isComment }: PathStep, type: number,
   for (let at = 0; at < alternatives.length; at += 2) {
     const hasType = alternatives[at] === ANY || alternatives[at] === type;
     if (hasType && (alternatives[at + 1] === ANY || alternatives[at + 1] === field))
-      return !isNegated && !isComment[type];
+      return !isNegated && !(type < isComment.length && isComment[type]);
   }
-  return isNegated && !isComment[type];
+  return isNegated && !(type < isComment.length && isComment[type]);
 }
 
 /** Follows a step that picks at most one node. -1 if it picks none. */

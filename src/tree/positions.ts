@@ -35,6 +35,18 @@ export class LineIndex {
     return low + 1;
   }
 
+  /** Quick where most offsets are on the line of the one before, as those of a tree's nodes are. */
+  linesOf(offsets: ArrayLike<number>): number[] {
+    const { starts } = this;
+    const lines: number[] = [];
+    for (let at = 0, line = 1; at < offsets.length; at++) {
+      if (offsets[at] < starts[line - 1] || (line < starts.length && offsets[at] >= starts[line]))
+        line = this.lineOf(offsets[at]);
+      lines.push(line);
+    }
+    return lines;
+  }
+
   range(start: number, end: number): Range {
     return { start: this.position(start), end: this.position(end) };
   }

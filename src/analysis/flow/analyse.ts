@@ -27,11 +27,12 @@ export function analyse(
   budget: Budget,
   isShown: (step: number) => boolean = () => true,
 ): Flow {
-  const [points, edges] = [new Points(budget), new FlowEdges(kinds, budget)];
+  const points = new Points(budget);
+  const edges = new FlowEdges(kinds, budget);
   const builder = new PointBuilder(file, root, points, edges);
   builder.build();
   const dominators = new Dominators(points, 0);
-  addStepFlow(points, dominators, (node) => node < 0 || isShown(node), edges);
+  addStepFlow(points, dominators, isShown, edges);
   if (edges.wants("controls")) addControlDependence(points, dominators, edges);
   addDataFlow(file, points, dominators, edges);
   const owners = (): Map<number, number> =>
@@ -47,11 +48,12 @@ export function functionAt(file: FileRoles, from: number, to: number): number | 
   // One that starts sooner may differ by its modifiers. If it ends later too, by more than a `;`, it lies around the stretch.
   for (let node = Math.min(first, start.length) - 1; node > 0 && candidates.length === 0; node = parent[node])
     if (end[node] > from && end[node] <= to + 1 && file.roleOf(node)?.role === "function") candidates.push(node);
-  for (let at = countBelow(file.functions, first); start[file.functions[at]] < to;) {
+  for (let at = countBelow(file.functions, first); at < file.functions.length && start[file.functions[at]] < to;) {
     const node = file.functions[at];
     candidates.push(node);
     at = countBelow(file.functions, node + size[node]);
   }
+  if (candidates.length === 1) return candidates[0];
   const overlap = (node: number): number =>
     (Math.min(to, end[node]) - Math.max(from, start[node])) / (Math.max(to, end[node]) - Math.min(from, start[node]));
   return candidates.sort((one, other) => overlap(other) - overlap(one)).at(0);

@@ -10,7 +10,8 @@ export class Budget {
   private workLeft: number;
 
   constructor(private readonly maxEdges: number) {
-    [this.edgesLeft, this.workLeft] = [maxEdges, Math.max(LEAST_WORK, WORK_AN_EDGE * maxEdges)];
+    this.edgesLeft = maxEdges;
+    this.workLeft = Math.max(LEAST_WORK, WORK_AN_EDGE * maxEdges);
   }
 
   edges(count: number): void {

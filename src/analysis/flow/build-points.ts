@@ -10,7 +10,7 @@ import { comprehension, loop } from "./forms/loops.js";
 import { sequence } from "./forms/statements.js";
 import { NONE } from "./digraph.js";
 import { IF_FALSE, IF_TRUE, READ, WRITE } from "./points.js";
-import type { Role } from "./roles.js";
+import type { Logical, Role } from "./roles.js";
 import { run, Walker, type Walk } from "./walker.js";
 
 type RoleName = Role["role"];
@@ -29,34 +29,43 @@ export class PointBuilder extends Walker {
   }
 
   *range(first: number, end: number): Walk {
-    const { file } = this;
-    const { size } = file.tree;
     // A call throws after its operands have been evaluated.
     const throwsAt: number[] = [];
+    for (let node = this.plainFrom(first, first, end, throwsAt); node < end;) {
+      const role = this.file.roleOf(node);
+      if (role && !PLAIN.has(role.role)) yield this.form(node, role, node);
+      else yield this.value(this.file.displaced.get(node) as number);
+      node = this.plainFrom(node + this.file.tree.size[node], first, end, throwsAt);
+    }
+  }
+
+  /** Evaluates a range from `start` up to the next node that has a walk of its own, and returns that node or `end`. */
+  private plainFrom(start: number, first: number, end: number, throwsAt: number[]): number {
+    const { file } = this;
+    const { size } = file.tree;
     const hasImplied = file.variables.implied.size > 0;
-    for (let node = first; node < end;) {
+    const hasDisplaced = file.displaced.size > 0;
+    for (let node = start; ;) {
+      for (; throwsAt.length > 0 && throwsAt[throwsAt.length - 1] <= node; throwsAt.pop()) this.mayThrow();
+      if (node >= end) return end;
       const role = file.roleOf(node);
       const variable = role ? undefined : this.variableAt(node);
       const isSkipped = file.isOutside[node] > 0 && !(node === first && node + size[node] === end);
-      const mayThrow = file.mayThrow[node] === 1 && this.frame.handler !== undefined;
       if (isSkipped) {
         node += size[node];
       } else if (role && !PLAIN.has(role.role)) {
-        yield this.form(node, role, node);
-        node += size[node];
+        return node;
       } else if (variable) {
         this.access(variable, node, file.isWritten[node] ? WRITE : READ);
         node += size[node];
-      } else if (file.displaced.has(node)) {
-        const part = file.displaced.get(node) as number;
-        if (file.contains(this.root, part)) yield this.value(part);
+      } else if (hasDisplaced && file.displaced.has(node)) {
+        if (file.contains(this.root, file.displaced.get(node) as number)) return node;
         node += size[node];
       } else {
         if (hasImplied) this.accessImplied(node);
-        if (mayThrow) throwsAt.push(node + size[node]);
+        if (file.mayThrow[node] === 1 && this.frame.handler !== undefined) throwsAt.push(node + size[node]);
         node++;
       }
-      for (; throwsAt.length > 0 && throwsAt[throwsAt.length - 1] <= node; throwsAt.pop()) this.mayThrow();
     }
   }
 
@@ -83,25 +92,31 @@ export class PointBuilder extends Walker {
     const { file, points } = this;
     const node = this.unwrap(outer);
     // `!x` is one condition, but `!(x && y)` is two.
-    let [operand, isNegated] = [node, false];
-    for (let own = this.onlyPart(operand, "not"); own !== NONE; own = this.onlyPart(operand, "not"))
-      [operand, isNegated] = [this.unwrap(own), !isNegated];
+    let operand = node;
+    let isNegated = false;
+    for (let own = this.onlyPart(operand, "not"); own !== NONE; own = this.onlyPart(operand, "not")) {
+      operand = this.unwrap(own);
+      isNegated = !isNegated;
+    }
     const role = file.roleOf(operand);
     if (role?.role === "and" || role?.role === "or") {
-      const [yes, no] = isNegated ? [ifFalse, ifTrue] : [ifTrue, ifFalse];
-      const operands = file.parts(operand, role.operands ?? "!@operator");
-      for (const [at, own] of operands.entries()) {
-        const next = at === operands.length - 1 ? NONE : this.point();
-        const orElse = (point: number): number => (next === NONE ? point : next);
-        yield role.role === "and" ? this.test(own, orElse(yes), no) : this.test(own, yes, orElse(no));
-        if (next !== NONE) this.at = next;
-      }
+      yield isNegated ? this.testEach(operand, role, ifFalse, ifTrue) : this.testEach(operand, role, ifTrue, ifFalse);
       return;
     }
     yield this.values([node], node);
     const step = this.endStep(node);
     if (role?.role !== (isNegated ? "true" : "false")) points.link(step, ifTrue, IF_TRUE);
     if (role?.role !== (isNegated ? "false" : "true")) points.link(step, ifFalse, IF_FALSE);
+  }
+
+  private *testEach(node: number, role: Logical, ifTrue: number, ifFalse: number): Walk {
+    const operands = this.file.parts(node, role.operands ?? "!@operator");
+    for (let at = 0; at < operands.length - 1; at++) {
+      const next = this.point();
+      yield role.role === "and" ? this.test(operands[at], next, ifFalse) : this.test(operands[at], ifTrue, next);
+      this.at = next;
+    }
+    if (operands.length > 0) yield this.test(operands[operands.length - 1], ifTrue, ifFalse);
   }
 
   /** `step` is the node, or what wraps it. */

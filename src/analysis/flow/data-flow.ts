@@ -35,11 +35,26 @@ export function addDataFlow(file: FileRoles, points: Points, dominators: Dominat
 
   function addReaches(variable: Variable, reads: readonly number[], changes: readonly number[]): void {
     const last = new LastEvents(points, dominators, changes);
+    for (let at = 0; at < reads.length; at++) {
+      const reaching = last.before(reads[at]);
+      for (let own = 0; own < reaching.length; own++)
+        if (reaching[own] !== NONE && action[reaching[own]] === WRITE)
+          edges.add("reaches", node[reaching[own]], node[reads[at]]);
+    }
+    if (points.hasInnerFunctions) addSharedReaches(variable, reads, changes, last);
+  }
+
+  function addSharedReaches(
+    variable: Variable,
+    reads: readonly number[],
+    changes: readonly number[],
+    last: LastEvents,
+  ): void {
     const writes = changes.filter((point) => action[point] === WRITE);
     const shared = writes.filter((write) => sharer(write, variable));
     for (const read of reads) {
-      const [reaching, closure] = [last.before(read), sharer(read, variable)];
-      for (const write of reaching) if (action[write] === WRITE) edges.add("reaches", node[write], node[read]);
+      const reaching = last.before(read);
+      const closure = sharer(read, variable);
       if (!closure) {
         for (const write of shared) addLate(sharer(write, variable) as Closure, [read, write, read]);
       } else if (reaching.some((write) => write === NONE || points.closure[write] !== points.closure[read])) {
@@ -66,18 +81,31 @@ export function addDataFlow(file: FileRoles, points: Points, dominators: Dominat
     });
   }
 
-  for (const [variable, accesses] of points.accesses) {
-    const reads = accesses.filter((point) => action[point] === READ && dominators.reaches(point));
-    if (reads.length === 0) continue;
-    const changes = thatCanHappen(accesses.filter((point) => action[point] !== READ && dominators.reaches(point)));
-    if (edges.wants("reaches")) addReaches(variable, reads, changes);
-    if (!edges.wants("lastUse")) continue;
+  function addLastUses(reads: readonly number[]): void {
     const last = new LastEvents(points, dominators, reads);
-    for (const read of reads)
-      for (const earlier of last.before(read)) if (earlier !== NONE) edges.add("lastUse", node[read], node[earlier]);
+    for (let at = 0; at < reads.length; at++) {
+      const earlier = last.before(reads[at]);
+      for (let own = 0; own < earlier.length; own++)
+        if (earlier[own] !== NONE) edges.add("lastUse", node[reads[at]], node[earlier[own]]);
+    }
   }
 
-  const seenBy = late.size > 0 ? new Array<Closure | undefined>(points.size) : [];
+  points.accesses.forEach((accesses, variable) => {
+    const reads: number[] = [];
+    const changes: number[] = [];
+    for (let at = 0; at < accesses.length; at++)
+      if (dominators.reaches(accesses[at])) (action[accesses[at]] === READ ? reads : changes).push(accesses[at]);
+    if (reads.length === 0) return;
+    const possible = thatCanHappen(changes);
+    if (edges.wants("reaches")) addReaches(variable, reads, possible);
+    if (edges.wants("lastUse")) addLastUses(reads);
+  });
+  if (late.size > 0) addLateEdges(points, late, edges);
+}
+
+function addLateEdges(points: Points, late: ReadonlyMap<Closure, readonly LateEdge[]>, edges: FlowEdges): void {
+  const { node } = points;
+  const seenBy = new Array<Closure | undefined>(points.size);
   for (const [closure, own] of late) {
     points.explore(closure.made, (point, kind) => {
       points.budget.work(1);

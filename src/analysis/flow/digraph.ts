@@ -1,5 +1,12 @@
 export const NONE = -1;
 
+/** For a number by vertex. Most graphs are small, and then a loop is quicker than `fill` or a typed array. */
+export function filled(length: number, value: number): number[] {
+  const numbers = new Array<number>(length);
+  for (let at = 0; at < length; at++) numbers[at] = value;
+  return numbers;
+}
+
 /** A directed graph. A vertex's edges are linked lists, the latest first, which end with NONE. */
 export class Digraph {
   /** By vertex. */

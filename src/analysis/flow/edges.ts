@@ -9,20 +9,20 @@ export type FlowKind = (typeof controlKinds)[number] | (typeof dataKinds)[number
 /** Edges between the nodes of tree-sitter's tree. One may be there several times. */
 export class FlowEdges {
   /** A source, and then its target. */
-  readonly pairs: Partial<Record<FlowKind, number[]>> = {};
+  readonly pairs = new Map<FlowKind, number[]>();
 
   constructor(
     kinds: readonly FlowKind[],
     private readonly budget: Budget,
   ) {
-    for (const kind of kinds) this.pairs[kind] = [];
+    for (const kind of kinds) this.pairs.set(kind, []);
   }
 
   wants(kind: FlowKind): boolean {
-    return this.pairs[kind] !== undefined;
+    return this.pairs.has(kind);
   }
 
   add(kind: FlowKind, source: number, target: number): void {
-    if (this.pairs[kind]?.push(source, target)) this.budget.edges(1);
+    if (this.pairs.get(kind)?.push(source, target)) this.budget.edges(1);
   }
 }

@@ -1,13 +1,21 @@
 // A language's flow rules, looked up once for every node of a file.
+import { sortNumbers } from "../../core/int-arrays.js";
+import { memoized } from "../../core/memo.js";
 import { selectorFor } from "../../parsers/selector.js";
 import type { Paths, Selector } from "../../parsers/syntax-table.js";
 import type { Tree } from "../../tree/tree.js";
 import type { ScopeRules } from "../rules.js";
-import { findVariables, flagsAt, nodesAt, type Variables } from "../variables.js";
+import { findVariables, flagsAt, nodesAt, setFlags, type Variables } from "../variables.js";
 import type { FlowRules, Role } from "./roles.js";
 
 const DISPLACED = 2;
 const LETTER = /\p{L}/u;
+
+/** Gives every role all the keys of the others. With one shape for each, V8 would compile their readers many times. */
+const ofOneShape = memoized((roles: readonly Role[]): readonly Role[] => {
+  const keys = [...new Set(roles.flatMap((role) => Object.keys(role)))];
+  return roles.map((role) => Object.fromEntries(keys.map((key) => [key, role[key as keyof Role]])) as unknown as Role);
+});
 
 export class FileRoles {
   readonly variables: Variables;
@@ -16,6 +24,8 @@ export class FileRoles {
   readonly isKnownStatement: Uint8Array;
   readonly isList: Uint8Array;
   readonly isContainer: Uint8Array;
+  /** It is among `variables.byLeaf`, which costs more to ask. */
+  readonly isVariable: Uint8Array;
   /** A name that is assigned, a node that stands for such names, or a pattern that holds one. */
   readonly isWritten: Uint8Array;
   /** It does not run where it stands, as the default of a parameter may not. */
@@ -24,6 +34,7 @@ export class FileRoles {
   readonly displaced = new Map<number, number>();
   /** Ascending. */
   readonly functions: number[] = [];
+  private readonly roles: readonly Role[];
   /** One more than the role's place in the rules. */
   private readonly numbers: Uint8Array;
 
@@ -34,43 +45,42 @@ export class FileRoles {
     private readonly isComment: (node: number) => boolean,
   ) {
     this.variables = findVariables(tree, scopes);
+    this.isVariable = new Uint8Array(tree.nodeCount);
+    this.variables.byLeaf.forEach((_, leaf) => (this.isVariable[leaf] = 1));
+    this.roles = ofOneShape(rules.roles);
     this.mayThrow = flagsAt(tree, rules.mayThrow);
     this.isKnownStatement = flagsAt(tree, rules.statements);
     this.isList = flagsAt(tree, rules.lists);
     this.isContainer = flagsAt(tree, rules.containers);
-    [this.numbers, this.isOutside] = [new Uint8Array(tree.nodeCount), new Uint8Array(tree.nodeCount)];
+    this.numbers = new Uint8Array(tree.nodeCount);
+    this.isOutside = new Uint8Array(tree.nodeCount);
     const isTarget = new Uint8Array(tree.nodeCount);
-    for (const [at, role] of rules.roles.entries()) {
-      for (const node of nodesAt(tree, role.at)) {
-        if (this.numbers[node] > 0 || !this.fits(role, node)) continue;
-        this.numbers[node] = at + 1;
-        if ("targets" in role) for (const target of this.parts(node, role.targets)) isTarget[target] = 1;
-        if (role.role !== "function") continue;
-        this.functions.push(node);
-        for (const part of this.parts(node, role.outside)) this.isOutside[part] = 1;
-      }
-    }
+    for (let at = 0; at < this.roles.length; at++) this.assignRole(at, isTarget);
     const [places = [], parts = []] = rules.displaced?.map((paths) => nodesAt(tree, paths)) ?? [];
     for (const [at, part] of parts.slice(0, places.length).entries()) {
       this.displaced.set(places[at], part);
       this.isOutside[part] = DISPLACED;
     }
-    this.functions.sort((one, other) => one - other);
+    sortNumbers(this.functions);
     this.isWritten = this.findWritten(isTarget, [rules.patterns, scopes.patterns], rules.isKey);
   }
 
   roleOf(node: number): Role | undefined {
-    return this.numbers[node] === 0 ? undefined : this.rules.roles[this.numbers[node] - 1];
+    return this.numbers[node] === 0 ? undefined : this.roles[this.numbers[node] - 1];
   }
 
   /** In source order, without comments and punctuation. */
   parts(node: number, paths: Selector | undefined): number[] {
     if (paths === undefined) return [];
-    const picked = selectorFor(paths, this.tree).all(this.tree, node);
-    const parts = picked.filter(
-      (part) => !this.isComment(part) && this.isOutside[part] !== DISPLACED && !this.isPunctuation(part),
-    );
-    return typeof paths === "string" ? parts : parts.sort((one, other) => one - other);
+    const parts = selectorFor(paths, this.tree).all(this.tree, node);
+    let count = 0;
+    for (let at = 0; at < parts.length; at++) {
+      const part = parts[at];
+      if (!this.isComment(part) && this.isOutside[part] !== DISPLACED && !this.isPunctuation(part))
+        parts[count++] = part;
+    }
+    while (parts.length > count) parts.pop();
+    return typeof paths === "string" ? parts : sortNumbers(parts);
   }
 
   /** As `parts`, without keywords and what is ignored. */
@@ -88,6 +98,18 @@ export class FileRoles {
 
   contains(node: number, inner: number): boolean {
     return node <= inner && inner < node + this.tree.size[node];
+  }
+
+  private assignRole(number: number, isTarget: Uint8Array): void {
+    const role = this.roles[number];
+    for (const node of nodesAt(this.tree, role.at)) {
+      if (this.numbers[node] > 0 || !this.fits(role, node)) continue;
+      this.numbers[node] = number + 1;
+      if ("targets" in role) setFlags(isTarget, this.parts(node, role.targets));
+      if (role.role !== "function") continue;
+      this.functions.push(node);
+      setFlags(this.isOutside, this.parts(node, role.outside));
+    }
   }
 
   private fits({ role, where, when }: Role, node: number): boolean {

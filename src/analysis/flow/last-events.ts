@@ -16,54 +16,66 @@ export class LastEvents {
   /** From each of these places in the dominator tree's order, up to the next, one slot holds. NONE for no event. */
   private readonly places: number[] = [0];
   private readonly slots: number[] = [NONE];
-  private readonly ofJoins = new Map<number, number[]>();
+  private ofJoins: Map<number, number[]> | undefined = undefined;
 
   constructor(
     private readonly points: Points,
     private readonly dominators: Dominators,
     events: readonly number[],
   ) {
-    const { frontiers, end } = dominators;
-    const joins = new Set<number>();
-    for (const waiting = events.slice(); waiting.length > 0;) {
-      for (const join of frontiers[waiting.pop() as number] ?? [])
-        if (joins.size < joins.add(join).size) waiting.push(join);
-    }
-    points.budget.work(joins.size);
-    const all = events.map(eventAt);
-    for (const join of joins) all.push(joinAt(join));
-    all.sort((one, other) => this.placeOf(one) - this.placeOf(other));
     const open: number[] = [];
-    const closeUpTo = (place: number): void => {
-      while (open.length > 0 && 2 * end[pointOf(open[open.length - 1])] <= place) {
-        this.places.push(2 * end[pointOf(open.pop() as number)]);
-        this.slots.push(open.at(-1) ?? NONE);
-      }
-    };
-    for (const slot of all) {
-      closeUpTo(this.placeOf(slot));
-      open.push(slot);
-      this.places.push(this.placeOf(slot));
-      this.slots.push(slot);
+    const all = this.slotsInOrder(events);
+    for (let at = 0; at < all.length; at++) {
+      const place = this.placeOf(all[at]);
+      this.closeUpTo(place, open);
+      open.push(all[at]);
+      this.places.push(place);
+      this.slots.push(all[at]);
     }
-    closeUpTo(Infinity);
+    this.closeUpTo(2 * points.size, open);
   }
 
   /** Has NONE if some way to the point passes no event. */
   before(point: number): readonly number[] {
     const slot = this.holding(joinAt(point));
     if (slot === NONE || slot % 2 === 1) return [pointOf(slot)];
+    this.ofJoins ??= new Map();
     const known = this.ofJoins.get(slot) ?? this.resolve(slot);
     this.ofJoins.set(slot, known);
     return known;
   }
 
+  /** Those of the events and of the joins that they meet, by their places. */
+  private slotsInOrder(events: readonly number[]): number[] {
+    const all: number[] = [];
+    for (let at = 0; at < events.length; at++) all.push(eventAt(events[at]));
+    const joins = new Set<number>();
+    // The list grows as it is walked.
+    for (let next = 0; next < all.length; next++) {
+      const frontier = this.dominators.frontiers[pointOf(all[next])];
+      for (let at = 0; frontier && at < frontier.length; at++)
+        if (joins.size < joins.add(frontier[at]).size) all.push(joinAt(frontier[at]));
+    }
+    this.points.budget.work(joins.size);
+    return all.length > 1 ? all.sort((one, other) => this.placeOf(one) - this.placeOf(other)) : all;
+  }
+
+  /** Ends each of the `open` slots whose point dominates nothing from this place on. */
+  private closeUpTo(place: number, open: number[]): void {
+    const { end } = this.dominators;
+    while (open.length > 0 && 2 * end[pointOf(open[open.length - 1])] <= place) {
+      this.places.push(2 * end[pointOf(open.pop() as number)]);
+      this.slots.push(open.length > 0 ? open[open.length - 1] : NONE);
+    }
+  }
+
   private resolve(join: number): number[] {
     const { points, dominators } = this;
-    const [seen, found] = [new Set([join]), new Set<number>()];
+    const seen = new Set<number>().add(join);
+    const found = new Set<number>();
     for (const slot of seen) {
-      const known = slot === NONE || slot % 2 === 1 ? [pointOf(slot)] : this.ofJoins.get(slot);
-      for (const event of known ?? []) found.add(event);
+      const known = slot === NONE || slot % 2 === 1 ? [pointOf(slot)] : this.ofJoins?.get(slot);
+      for (let at = 0; known && at < known.length; at++) found.add(known[at]);
       points.budget.work(known?.length ?? 0);
       for (let edge = known ? NONE : points.firstIn[pointOf(slot)]; edge !== NONE; edge = points.nextIn[edge]) {
         points.budget.work(1);

@@ -52,6 +52,8 @@ export class Points extends Digraph {
   /** The inner ones first. */
   readonly finallyCopies: FinallyCopy[] = [];
 
+  hasInnerFunctions = false;
+
   constructor(readonly budget: Budget) {
     super();
   }

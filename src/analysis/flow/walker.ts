@@ -11,9 +11,9 @@ export type Walk = Generator<Walk, void, undefined>;
 
 export function run(walk: Walk): void {
   for (const stack = [walk]; stack.length > 0;) {
-    const { done, value } = stack[stack.length - 1].next();
-    if (done) stack.pop();
-    else stack.push(value);
+    const part = stack[stack.length - 1].next().value;
+    if (part) stack.push(part);
+    else stack.pop();
   }
 }
 
@@ -62,7 +62,7 @@ export interface Cleanup {
 }
 
 export interface OpenFunction extends Closure {
-  readonly exit: number;
+  exit: number;
   /** What leads to the exit. A point with the kind NEXT is one that has returned. */
   readonly endings: Loose[];
   /** The point of each `defer`, and that of its call. */
@@ -86,6 +86,22 @@ export interface Frame {
   readonly switch?: OpenSwitch;
   readonly handler?: Handler;
   readonly cleanup?: Cleanup;
+}
+
+/** Names every key, so that all frames have one shape and V8 compiles their readers once. */
+export function frameOf(own: OpenFunction): Frame {
+  return {
+    function: own,
+    break: undefined,
+    continue: undefined,
+    yield: undefined,
+    redo: undefined,
+    retry: undefined,
+    labels: undefined,
+    switch: undefined,
+    handler: undefined,
+    cleanup: undefined,
+  };
 }
 
 export abstract class Walker {
@@ -136,10 +152,12 @@ export abstract class Walker {
 
   /** Evaluates the nodes as a part of the step `owner`. The names that they write are computed from `sources`. */
   *values(nodes: readonly number[], owner = this.owner, sources: readonly number[] = []): Walk {
-    const [outerOwner, outerSources] = [this.owner, this.sources];
-    [this.owner, this.sources] = [owner, sources];
-    for (const node of nodes) yield this.value(node);
-    [this.owner, this.sources] = [outerOwner, outerSources];
+    const { owner: outerOwner, sources: outerSources } = this;
+    this.owner = owner;
+    this.sources = sources;
+    for (let at = 0; at < nodes.length; at++) yield this.value(nodes[at]);
+    this.owner = outerOwner;
+    this.sources = outerSources;
   }
 
   /** The names that were read since `reads` had this length, without the variables that `node` keeps to itself. */
@@ -147,7 +165,10 @@ export abstract class Walker {
     if (!this.edges.wants("computedFrom")) return [];
     const { file } = this;
     this.points.budget.work(this.reads.length - length);
-    return this.reads.slice(length).filter((_, at) => !file.contains(node, this.readScopes[length + at]));
+    const names: number[] = [];
+    for (let at = length; at < this.reads.length; at++)
+      if (!file.contains(node, this.readScopes[at])) names.push(this.reads[at]);
+    return names;
   }
 
   /** A point that nothing leads to yet. */
@@ -174,7 +195,7 @@ export abstract class Walker {
   }
 
   variableAt(node: number): Variable | undefined {
-    const variable = this.file.variables.byLeaf.get(node);
+    const variable = this.file.isVariable[node] ? this.file.variables.byLeaf.get(node) : undefined;
     return variable && this.isOwn(variable) ? variable : undefined;
   }
 
@@ -198,7 +219,8 @@ export abstract class Walker {
       this.reads.push(name);
       this.readScopes.push(variable.scope);
     }
-    if (action === WRITE) for (const source of this.sources) this.edges.add("computedFrom", name, source);
+    if (action === WRITE)
+      for (let at = 0; at < this.sources.length; at++) this.edges.add("computedFrom", name, this.sources[at]);
   }
 
   /** Outside any `try`, this adds no edge: nearly every statement would have one. */

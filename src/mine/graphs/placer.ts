@@ -5,14 +5,15 @@ import type { Tree } from "../../tree/tree.js";
 
 export class Placer {
   /** The nodes by their start, where that is not their own order. */
-  private readonly order?: number[];
-  private readonly starts: ArrayLike<number>;
+  private readonly order: Int32Array | undefined;
+  private readonly starts: Int32Array;
 
   constructor(private readonly tree: Tree) {
     const { start } = tree;
     let node = 1;
     while (node < start.length && start[node - 1] <= start[node]) node++;
-    if (node < start.length) this.order = [...start.keys()].sort((one, other) => start[one] - start[other]);
+    this.order =
+      node < start.length ? Int32Array.from(start.keys()).sort((one, other) => start[one] - start[other]) : undefined;
     this.starts = this.order?.map((own) => start[own]) ?? start;
   }
 
@@ -29,18 +30,29 @@ export class Placer {
 
   /** The node that fits it best. Of equals, that of this type, or else the outermost. */
   step(from: number, to: number, type: string): number {
-    const { tree, starts } = this;
+    const { starts } = this;
     const first = countBelow(starts, from);
-    let [best, bestFit] = [-1, 0];
-    const consider = (node: number): void => {
-      const [start, end] = [tree.start[node], tree.end[node]];
-      const overlap = (Math.min(to, end) - Math.max(from, start)) / (Math.max(to, end) - Math.min(from, start));
-      const fit = overlap === 1 && tree.typeOf(node) === type ? 2 : overlap;
-      if (node > 0 && fit > bestFit) [best, bestFit] = [node, fit];
-    };
-    for (let at = first; at < starts.length && starts[at] === starts[first]; at++) consider(this.nodeAt(at));
-    if (bestFit < 1) consider(this.name(from, to));
-    return Math.max(best, 0);
+    let best = 0;
+    let bestFit = 0;
+    for (let at = first; at < starts.length && starts[at] === starts[first]; at++) {
+      const fit = this.fit(this.nodeAt(at), from, to, type);
+      if (fit > bestFit) {
+        best = this.nodeAt(at);
+        bestFit = fit;
+      }
+    }
+    if (bestFit >= 1) return best;
+    const around = this.name(from, to);
+    return this.fit(around, from, to, type) > bestFit ? around : best;
+  }
+
+  /** How much the node and the stretch overlap, up to 1. It is 2 if the type is the same too, and 0 for the root. */
+  private fit(node: number, from: number, to: number, type: string): number {
+    if (node === 0) return 0;
+    const start = this.tree.start[node];
+    const end = this.tree.end[node];
+    const overlap = (Math.min(to, end) - Math.max(from, start)) / (Math.max(to, end) - Math.min(from, start));
+    return overlap === 1 && this.tree.typeOf(node) === type ? 2 : overlap;
   }
 
   private nodeAt(at: number): number {

@@ -6,7 +6,7 @@ import type { FileRoles } from "../../analysis/flow/file-roles.js";
 import { ENTRY, EXIT } from "../../analysis/flow/points.js";
 import { grouped } from "../../core/counting.js";
 import { SkipError } from "../../core/errors.js";
-import { countBelow } from "../../core/int-arrays.js";
+import { countBelow, sortNumbers } from "../../core/int-arrays.js";
 import {
   DEFAULT_GRAPH,
   ENTRY_TYPE,
@@ -32,10 +32,15 @@ interface Nodes {
   readonly entryToken: string;
 }
 
+const isOfFlow = (kind: EdgeKind): kind is FlowKind => kind !== "child" && kind !== "nextToken";
+
 const OPTION_NAMES = Object.keys(DEFAULT_GRAPH);
 
+/** A storage's options have its name too. */
+const keyOf = (options: GraphOptions): string => JSON.stringify(options, OPTION_NAMES);
+
 export class FlowOfSample implements SampleFlow {
-  private readonly stored: { readonly key: string; readonly graph: ProgramGraph }[] = [];
+  private readonly stored: { readonly options: GraphOptions; readonly graph: ProgramGraph }[] = [];
 
   constructor(private readonly rolesOfFile: () => FileRoles) {}
 
@@ -44,11 +49,9 @@ export class FlowOfSample implements SampleFlow {
   }
 
   storedGraphOf(sample: Sample, options: GraphOptions): ProgramGraph {
-    // A storage's options have its name too.
-    const key = JSON.stringify(options, OPTION_NAMES);
-    const known = this.stored.find((own) => own.key === key)?.graph;
+    const known = this.stored.find((own) => keyOf(own.options) === keyOf(options))?.graph;
     const graph = known ?? this.graphOf(sample, options);
-    if (!known) this.stored.push({ key, graph });
+    if (!known) this.stored.push({ options, graph });
     return graph;
   }
 
@@ -67,33 +70,26 @@ export class FlowOfSample implements SampleFlow {
     const file = this.rolesOfFile();
     const root = sample.function ? rootOf(file, tree) : 0;
     const kinds = kindsOf(options);
-    const flowKinds = kinds.filter((kind): kind is FlowKind => kind !== "child" && kind !== "nextToken");
     const isShown = shownIn(sample, file.tree);
-    const flow = analyse(file, root, flowKinds, new Budget(options.maxEdges), isShown);
+    const flow = analyse(file, root, kinds.filter(isOfFlow), new Budget(options.maxEdges), isShown);
 
     const nodes =
       options.level === "node" ? treeNodes(sample, file) : statementNodes(sample, file, root, flow, isShown);
-    const count = nodes.types.length;
     const edges: Partial<Record<EdgeKind, [number[], number[]]>> = {};
     for (const kind of kinds) {
-      if (kind === "child" || kind === "nextToken")
-        edges[kind] = kind === "child" ? childEdges(tree) : tokenEdges(tree);
-      else edges[kind] = laidOut(flow.pairs[kind] ?? [], kind, nodes, isShown, options.level === "statement");
+      if (isOfFlow(kind))
+        edges[kind] = laidOut(flow.pairs.get(kind) as number[], kind, nodes, isShown, options.level === "statement");
+      else edges[kind] = kind === "child" ? childEdges(tree) : tokenEdges(tree);
     }
-    const lines: number[] = [];
-    for (let node = 0; node < count; node++) lines.push(sample.lines.lineOf(nodes.starts[node]));
+    const lines = sample.lines.linesOf(nodes.starts);
     lines.push(sample.lines.lineOf(tree.start[0]), sample.lines.lineOf(Math.max(tree.start[0], tree.end[0] - 1)));
     nodes.types.push(ENTRY_TYPE, EXIT_TYPE);
     nodes.tokens.push(nodes.entryToken, EMPTY_TOKEN);
-    const graph: ProgramGraph = {
-      ...(options.level === "statement" && { level: options.level }),
-      types: nodes.types,
-      tokens: nodes.tokens,
-      lines,
-      edges,
-      ...(sample.hasSyntaxError && { hasSyntaxError: true }),
-      ...(flow.unknown.size > 0 && { unknownForms: flow.unknown.size }),
-    };
+    const { types, tokens } = nodes;
+    let graph: ProgramGraph = { types, tokens, lines, edges };
+    if (options.level === "statement") graph = { level: options.level, ...graph };
+    if (sample.hasSyntaxError) graph = { ...graph, hasSyntaxError: true };
+    if (flow.unknown.size > 0) graph = { ...graph, unknownForms: flow.unknown.size };
     return { graph, starts: nodes.starts, ends: nodes.ends };
   }
 }
@@ -132,41 +128,49 @@ function rootOf(file: FileRoles, { start, end }: Tree): number {
 }
 
 type IsShown = (node: number) => boolean;
+const ALL_SHOWN: IsShown = () => true;
 
 /** A docstring is a statement, but a sample may lack it. */
 function shownIn(sample: Sample, { start, end }: Tree): IsShown {
   const hidden = sample.hidden();
-  const starts = hidden.map(([from]) => from);
-  return (node) => node < 0 || !(end[node] <= hidden[countBelow(starts, start[node], true) - 1]?.[1]);
+  if (hidden.length === 0) return ALL_SHOWN;
+  const starts = hidden.map((span) => span[0]);
+  return (node) => {
+    const before = node < 0 ? 0 : countBelow(starts, start[node], true);
+    return before === 0 || end[node] > hidden[before - 1][1];
+  };
 }
 
 function treeNodes(sample: Sample, { tree: own, variables }: FileRoles): Nodes {
   const { tree } = sample;
-  const [types, tokens, placer] = [[] as string[], [] as string[], new Placer(tree)];
+  const types = new Array<string>(tree.nodeCount);
+  const tokens = new Array<string>(tree.nodeCount);
   for (let node = 0; node < tree.nodeCount; node++) {
-    types.push(tree.typeOf(node));
-    tokens.push(storedToken(sample, node));
+    types[node] = tree.typeOf(node);
+    tokens[node] = storedToken(sample, node);
   }
+  const placer = new Placer(tree);
   const placed = new Map<number, number>();
   function ofStep(node: number): number {
-    const found = node < 0 ? node : (placed.get(node) ?? placer.step(own.start[node], own.end[node], own.typeOf(node)));
-    placed.set(node, found);
+    let found = node < 0 ? node : placed.get(node);
+    if (found === undefined) placed.set(node, (found = placer.step(own.start[node], own.end[node], own.typeOf(node))));
     return found;
   }
   function ofName(node: number): number {
     // PHP's `$x` has a leaf for its sign and one for the word.
-    const leaf = variables.implied.has(node) ? node : node + own.size[node] - 1;
+    const leaf = own.size[node] === 1 || variables.implied.has(node) ? node : node + own.size[node] - 1;
     return placer.name(own.start[leaf], own.end[leaf]);
   }
   return { types, tokens, starts: tree.start, ends: tree.end, ofStep, ofName, entryToken: EMPTY_TOKEN };
 }
 
 function childEdges({ size, nodeCount }: Tree): [number[], number[]] {
-  const [sources, targets]: number[][] = [[], []];
-  for (let node = 0; node < nodeCount; node++) {
-    for (let child = node + 1; child < node + size[node]; child += size[child]) {
-      sources.push(node);
-      targets.push(child);
+  const sources = new Array<number>(nodeCount - 1);
+  const targets = new Array<number>(nodeCount - 1);
+  for (let node = 0, edge = 0; node < nodeCount; node++) {
+    for (let child = node + 1; child < node + size[node]; child += size[child], edge++) {
+      sources[edge] = node;
+      targets[edge] = child;
     }
   }
   return [sources, targets];
@@ -178,6 +182,11 @@ function tokenEdges({ size, nodeCount }: Tree): [number[], number[]] {
   return [leaves.slice(0, -1), leaves.slice(1)];
 }
 
+/** The entry and the exit come after the `count` other nodes. */
+function numbered(node: number, count: number): number {
+  return node >= 0 ? node : node === ENTRY ? count : count + 1;
+}
+
 function laidOut(
   pairs: readonly number[],
   kind: FlowKind,
@@ -185,24 +194,23 @@ function laidOut(
   isShown: IsShown,
   isOfStatements: boolean,
 ): [number[], number[]] {
+  if (pairs.length === 0) return [[], []];
   const count = nodes.types.length;
   const find = (controlKinds as readonly string[]).includes(kind) ? nodes.ofStep : nodes.ofName;
-  const place = (node: number): number => {
-    const found = find(node);
-    return found === ENTRY ? count : found === EXIT ? count + 1 : found;
-  };
   const keys: number[] = [];
   for (let at = 0; at < pairs.length; at += 2) {
     if (!isShown(pairs[at]) || !isShown(pairs[at + 1])) continue;
-    const [source, target] = [place(pairs[at]), place(pairs[at + 1])];
+    const source = numbered(find(pairs[at]), count);
+    const target = numbered(find(pairs[at + 1]), count);
     // Two nodes that have become one are no loop. A statement may read its own write, though, as `n++` in a loop does.
     const isLoop = pairs[at] === pairs[at + 1] || (isOfStatements && kind === "reaches");
     if (source !== target || isLoop) keys.push(source * (count + 2) + target);
   }
-  keys.sort((one, other) => one - other);
-  const [sources, targets]: number[][] = [[], []];
+  sortNumbers(keys);
+  const sources: number[] = [];
+  const targets: number[] = [];
   for (let at = 0; at < keys.length; at++) {
-    if (keys[at] === keys[at - 1]) continue;
+    if (at > 0 && keys[at] === keys[at - 1]) continue;
     sources.push(Math.floor(keys[at] / (count + 2)));
     targets.push(keys[at] % (count + 2));
   }

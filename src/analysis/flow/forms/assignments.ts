@@ -1,3 +1,4 @@
+import type { FileRoles } from "../file-roles.js";
 import { ERASE, IF_FALSE, IF_TRUE, READ, WRITE } from "../points.js";
 import type { Assignment } from "../roles.js";
 import type { Walk, Walker } from "../walker.js";
@@ -6,7 +7,8 @@ export function* assignment(walker: Walker, node: number, role: Assignment): Wal
   const { file } = walker;
   const outer = walker.owner;
   if (role.otherwise) walker.owner = node;
-  let [targets, values] = [file.parts(node, role.targets), file.parts(node, role.values)];
+  let targets = file.parts(node, role.targets);
+  let values = file.parts(node, role.values);
   const containers = file.rules.containers ? targets.flatMap((target) => containerOf(walker, target) ?? []) : [];
   // The parts of a target such as `a[i]` are only read.
   if (targets.length === 1 && !file.isWritten[targets[0]] && (role.reads || !file.rules.isValueFirst)) {
@@ -15,13 +17,14 @@ export function* assignment(walker: Walker, node: number, role: Assignment): Wal
   }
   if (role.reads) for (const target of targets) accessAll(walker, target, [READ]);
 
-  const itemsOf = (nodes: number[]): number[] =>
-    nodes.length === 1 && file.isList[nodes[0]] ? file.parts(nodes[0], "*") : nodes;
-  const [targetItems, valueItems] = [itemsOf(targets), itemsOf(values)];
-  const isPaired = file.rules.lists && targetItems.length > 1 && targetItems.length === valueItems.length;
-  if (isPaired) [targets, values] = [targetItems, valueItems];
+  const isPaired = arePaired(file, targets, values);
+  if (isPaired) {
+    targets = itemsOf(file, targets);
+    values = itemsOf(file, values);
+  }
   const sources: number[][] = [];
-  for (const value of values) {
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
     const readBefore = walker.reads.length;
     yield walker.values([value]);
     sources.push(targets.length + containers.length > 0 ? walker.readSince(readBefore, value) : []);
@@ -30,12 +33,22 @@ export function* assignment(walker: Walker, node: number, role: Assignment): Wal
   if (role.otherwise) yield unlessItFits(walker, node, role);
 
   const before = walker.at;
-  const all = isPaired ? [] : sources.flat();
-  for (const [at, target] of targets.entries())
-    yield walker.values([target], walker.owner, isPaired ? sources[at] : all);
+  const all = isPaired ? [] : sources.length === 1 ? sources[0] : sources.flat();
+  for (let at = 0; at < targets.length; at++)
+    yield walker.values([targets[at]], walker.owner, isPaired ? sources[at] : all);
   if (role.isConditional && walker.at !== before) walker.points.link(before, walker.advance(walker.point()));
   for (const name of containers) create(walker, name, all);
   walker.owner = outer;
+}
+
+/** As in `a, b = b, a`. */
+function arePaired(file: FileRoles, targets: number[], values: number[]): boolean {
+  const count = file.rules.lists ? itemsOf(file, targets).length : 0;
+  return count > 1 && count === itemsOf(file, values).length;
+}
+
+function itemsOf(file: FileRoles, nodes: number[]): number[] {
+  return nodes.length === 1 && file.isList[nodes[0]] ? file.parts(nodes[0], "*") : nodes;
 }
 
 function containerOf({ file }: Walker, target: number): number | undefined {
@@ -48,7 +61,8 @@ function containerOf({ file }: Walker, target: number): number | undefined {
 function create(walker: Walker, name: number, sources: readonly number[]): void {
   const variable = walker.variableAt(name);
   if (!variable) return;
-  const [test, outerSources] = [walker.advance(walker.point()), walker.sources];
+  const test = walker.advance(walker.point());
+  const outerSources = walker.sources;
   walker.sources = [];
   walker.access(variable, name, WRITE);
   walker.sources = outerSources;

@@ -29,7 +29,8 @@ export function* branch(walker: Walker, node: number, role: Branch): Walk {
   if (role.before) yield walker.operands(node, role.before);
   const end = walker.point();
   for (const clause of [node, ...file.parts(node, role.others)]) {
-    const [taken, passed] = [walker.point(), walker.point()];
+    const taken = walker.point();
+    const passed = walker.point();
     const condition = file.parts(clause, role.condition).at(0);
     yield role.isNegated ? decide(walker, condition, passed, taken) : decide(walker, condition, taken, passed);
     walker.at = taken;
@@ -94,7 +95,8 @@ export function* caseOf(walker: Walker, node: number, role: Case): Walk {
 /** Leads from the cases before this one to its `start`, or on to the next. */
 function* tryCase(walker: Walker, node: number, role: Case, open: OpenSwitch, start: number): Walk {
   const { file, points } = walker;
-  const [values, patterns] = [file.parts(node, role.values), file.parts(node, role.pattern)];
+  const values = file.parts(node, role.values);
+  const patterns = file.parts(node, role.pattern);
   walker.at = walker.point(open.subject);
   for (const [from, kind] of open.untried) points.link(from, walker.at, kind);
   if (patterns.length > 0) {

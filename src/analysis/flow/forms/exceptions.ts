@@ -94,7 +94,8 @@ function* guardedBody(walker: Walker, node: number, role: Try): Walk {
 
 function* catchOf(walker: Walker, node: number, role: Catch, refused: number): Walk {
   const { file } = walker;
-  const [guard, body] = [file.parts(node, role.guard).at(0), file.parts(node, role.body).at(0)];
+  const guard = file.parts(node, role.guard).at(0);
+  const body = file.parts(node, role.body).at(0);
   const head = file.tree
     .childrenOf(node)
     .filter((child) => child + file.tree.size[child] <= (guard ?? body ?? Infinity));

@@ -3,37 +3,55 @@ import type { Paths } from "../../../parsers/syntax-table.js";
 import { NONE } from "../digraph.js";
 import { ENTRY, EXIT, MAKES, NEXT, NOTHING, STEP, type Closure } from "../points.js";
 import type { FunctionRole } from "../roles.js";
-import type { OpenFunction, Walk, Walker } from "../walker.js";
+import { frameOf, type OpenFunction, type Walk, type Walker } from "../walker.js";
 
 /** The walker's root: a function, or a file or snippet whose statements are taken for a function's. Its entry is point 0. */
 export function* outermost(walker: Walker): Walk {
   const { root, points, file } = walker;
-  const closure = { node: root, made: NONE };
+  const closure = openFunction(root, NONE);
   walker.at = points.add(STEP, ENTRY, ENTRY, closure);
   const role = file.roleOf(root);
-  const exit = points.add(STEP, EXIT, EXIT, closure);
-  if (role?.role === "function") yield inFunction(walker, closure, exit, call(walker, root, role));
-  else yield inFunction(walker, closure, exit, root === 0 ? walker.statements(root, "*") : walker.statement(root));
+  closure.exit = points.add(STEP, EXIT, EXIT, closure);
+  if (role?.role === "function") yield inFunction(walker, closure, call(walker, root, role));
+  else yield inFunction(walker, closure, root === 0 ? walker.statements(root, "*") : walker.statement(root));
+}
+
+/** Its exit is still to be set, since a point needs its function first. */
+function openFunction(node: number, made: number, around?: Closure, copies?: Closure["copies"]): OpenFunction {
+  return {
+    node,
+    around,
+    made,
+    copies,
+    exit: NONE,
+    endings: [],
+    deferred: new Map(),
+    labelPoints: new Map(),
+    hoisted: NONE,
+  };
 }
 
 export function* innerFunction(walker: Walker, node: number, role: FunctionRole): Walk {
   const { points, frame } = walker;
   const around = frame.function;
   const reached = walker.at;
+  points.hasInnerFunctions = true;
   if (role.isHoisted) walker.at = around.hoisted;
   const outside = walker.values(walker.file.parts(node, role.outside));
   yield role.isHoisted ? walker.within({ handler: undefined }, outside) : outside;
   const made = walker.advance(walker.point());
   const { copies } = role;
-  const closure = {
+  const closure = openFunction(
     node,
-    around,
     made,
-    copies: copies && memoized((name: string) => copies(walker.file.tree.node(node), name)),
-  };
+    around,
+    copies && memoized((name: string) => copies(walker.file.tree.node(node), name)),
+  );
   walker.advance(points.add(NOTHING, NONE, NONE, closure), MAKES);
-  yield inFunction(walker, closure, points.add(NOTHING, NONE, NONE, closure), call(walker, node, role));
-  [walker.frame, walker.at] = [frame, role.isHoisted ? reached : made];
+  closure.exit = points.add(NOTHING, NONE, NONE, closure);
+  yield inFunction(walker, closure, call(walker, node, role));
+  walker.frame = frame;
+  walker.at = role.isHoisted ? reached : made;
   if (role.isHoisted) around.hoisted = made;
 }
 
@@ -47,16 +65,16 @@ function* call(walker: Walker, node: number, role: FunctionRole): Walk {
   walker.sources = sources;
 }
 
-function* inFunction(walker: Walker, closure: Closure, exit: number, body: Walk): Walk {
-  const [endings, deferred, labelPoints] = [[], new Map<number, number>(), new Map<number, number>()];
-  const own: OpenFunction = Object.assign(closure, { exit, endings, deferred, labelPoints, hoisted: walker.at });
-  walker.frame = { function: own };
-  const [entry, start] = [walker.at, (walker.at = walker.point())];
+function* inFunction(walker: Walker, own: OpenFunction, body: Walk): Walk {
+  own.hoisted = walker.at;
+  walker.frame = frameOf(own);
+  const entry = walker.at;
+  const start = (walker.at = walker.point());
   yield body;
   walker.points.link(own.hoisted, start);
   own.endings.push([walker.at, NEXT]);
-  if (deferred.size > 0) linkDeferred(walker, own, entry);
-  else for (const [from, kind] of own.endings) walker.points.link(from, exit, kind);
+  if (own.deferred.size > 0) linkDeferred(walker, own, entry);
+  else for (const [from, kind] of own.endings) walker.points.link(from, own.exit, kind);
 }
 
 export function* defer(walker: Walker, node: number, paths: Paths): Walk {

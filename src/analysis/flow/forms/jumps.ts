@@ -88,7 +88,8 @@ function pointOfLabel(walker: Walker, node: number): number {
 
 function findLabels({ file, frame }: Walker): Map<string, number> {
   const { size } = file.tree;
-  const [root, labels] = [frame.function.node, new Map<string, number>()];
+  const root = frame.function.node;
+  const labels = new Map<string, number>();
   for (let node = root + 1; node < root + size[root]; node += file.roleOf(node)?.role === "function" ? size[node] : 1) {
     const name = file.textAt(node, file.roleOf(node)?.label);
     if (name !== undefined) labels.set(name, node);

@@ -6,9 +6,12 @@ import type { Walk, Walker } from "../walker.js";
 export function* loop(walker: Walker, node: number, role: Loop): Walk {
   const { file, frame } = walker;
   if (role.before) yield walker.operands(node, role.before);
-  const [head, done] = [walker.point(), walker.point()];
+  const head = walker.point();
+  const done = walker.point();
   if (role.targets) yield nextItem(walker, node, role, head, done);
-  const [start, again, end] = [walker.point(), walker.point(), walker.point()];
+  const start = walker.point();
+  const again = walker.point();
+  const end = walker.point();
   if (role.targets) {
     walker.advance(start);
   } else {
@@ -54,7 +57,8 @@ export function* comprehension(walker: Walker, node: number, { clauses, body }: 
   const end = walker.point();
   let again = end;
   for (const clause of walker.file.parts(node, clauses)) {
-    const [role, next] = [walker.file.roleOf(clause), walker.point()];
+    const role = walker.file.roleOf(clause);
+    const next = walker.point();
     if (role?.role === "loop") {
       yield nextItem(walker, clause, role, next, again);
       again = next;
