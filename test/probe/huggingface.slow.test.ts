@@ -25,6 +25,9 @@ describe.skipIf(!isReady)("the Hugging Face adapter", () => {
     expect(house.targetScore).toBeCloseTo(house.score, 4);
     expect(other.targetScore).toBeLessThan(other.score);
     expect((await model.embed(["int a;"]))[0]).toHaveLength(512);
+    // Ranked by their mean over tokens, the other two would be long forms of address.
+    const [{ candidates }] = await model.predict(["Hi"], { top: 3 });
+    expect(candidates.map(({ prediction }) => prediction).sort()).toEqual(["Hallo", "Hallo!", "Hallo."]);
   });
 
   test("classifies, and refuses a task that the model was not trained for", async () => {

@@ -71,12 +71,16 @@ class Network:
         """The `top` answers to each input."""
         is_decoder = self.encoder.is_decoder
         batch = self.batch([self.encoder.input(given, is_prompt=is_decoder) for given in inputs], on_left=is_decoder)
+        # By default beams are ranked by their mean over tokens, which loses short, probable answers. A served model
+        # keeps its own setting for one answer.
+        by_probability = top > 1 or (beams > 1 and hasattr(self.model.config, "treemill"))
         rows = self.model.generate(
             **batch,
             max_new_tokens=self.encoder.max_label_tokens,
             num_beams=max(beams, top),
             num_return_sequences=top,
             do_sample=False,
+            **({"length_penalty": 0.0} if by_probability else {}),
             pad_token_id=self.encoder.tokenizer.pad_token_id,
         )
         texts = [
