@@ -119,7 +119,7 @@ const QUALIFIER = precededBy(
 );
 const WORD_OF_TEXT = precededBy(/(?<![\w$])([\w$]{1,200})(?:\.|::|#|->)/);
 /** A string that is just the name, that shows a call of it, or that starts with it as a message's tag. */
-const AS_CODE = [enclosedBy(/["'`]/, /\\?["'`]|: /), followedBy(/\(/)];
+const AS_CODE = [enclosedBy(/["'`]/, /\\?["'`]|:(?![:/])/), followedBy(/\(/)];
 
 const PLAIN_RECEIVERS = ["this", "self", "super"];
 

@@ -32,6 +32,7 @@ const ofFunctions = {
     "class A(B):\n  def «pop»(this):\n    Root.«pop»(this); deque.«pop»(this); this.«pop»(); Root.pop(this.a)\n",
     "class A(B):\n  @property\n  def «size»(self):\n    return Root.«size».fget(self) + Root.size.fget(a)\n",
     "class A(B):\n  def «__new__»(cls):\n    return m.root.«__new__»(cls)\n",
+    'def «ping»(x):\n  g("«ping»:", f"«ping»:{x}", "«ping»: no", "ping://a", "cannot ping it")\n',
     "class root: pass\nclass B(root): pass\nclass C: pass\nclass A(B):\n  @staticmethod\n  def «make»(a):\n    root.«make»(a); C.make(a); a.make()\n",
     "from . import Path\nimport os, a.Tree, b as ET\nclass A:\n  def «find»(self):\n    Path.find(self); a.Tree.find(self); ET.find(self); B.«find»(self)\n",
     "from .. import (\n  a,  # first\n  Path,\n)\nclass A(B):\n  def «find»(self):\n    return Path.find(self)\n",
