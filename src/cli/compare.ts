@@ -5,7 +5,7 @@ import { TreemillError } from "../core/errors.js";
 import type { CompareOptions } from "../study/events.js";
 import type { StudyReport } from "../study/report/types.js";
 import type { Study } from "../study/study.js";
-import { addPatternFlags, countFrom, flag, overridesOf, setOption, type ConfigFlags } from "./config-flags.js";
+import { addPatternFlags, countFrom, flag, listed, overridesOf, setOption, type ConfigFlags } from "./config-flags.js";
 import { print, printJson, say } from "./output.js";
 import { addSlurmFlags, howToGoOn, usesSlurm, type SlurmFlags } from "./slurm-flags.js";
 import { countSteps, openStudyProgress } from "./study-progress.js";
@@ -48,6 +48,7 @@ export function addCompare(program: Command): void {
     .option(
       "--remine <parsers>",
       "mine again with these, separated by commas, or with all; models are kept if their data is",
+      listed,
     )
     .option("--resume", "go on with the study in the output folder, and refuse if its config or input has changed")
     .option("--force", "do every step again; with --resume, only those that no longer hold")
@@ -78,7 +79,7 @@ async function run(file: string, sources: string[], flags: CompareFlags, command
     jobs: untrained || (isOnSlurm && "slurm.maxRunning says how many models train at once under Slurm"),
     seeds: untrained,
   });
-  const remine = flags.remine === "all" ? study.parsers.map(({ name }) => name) : flags.remine?.split(/\s*,\s*/);
+  const remine = flags.remine?.includes("all") ? study.parsers.map(({ name }) => name) : flags.remine;
   const { force, resume } = flags;
   await (isOnSlurm ? runOnSlurm : runHere)(study, { force, resume, remine, configFile: file }, flags);
 }

@@ -6,7 +6,7 @@ import { UsageError } from "../core/errors.js";
 export interface ConfigFlags {
   readonly parser?: string;
   readonly preset?: string;
-  readonly language?: string;
+  readonly language?: readonly string[];
   readonly include?: readonly string[];
   readonly exclude?: readonly string[];
   readonly set?: readonly string[];
@@ -16,7 +16,7 @@ export interface ConfigFlags {
 export function addConfigFlags(command: Command): Command {
   return command
     .option("--parser <name>", "the parser; `treemill parsers` lists them")
-    .option("--language <names>", "the languages to read, with commas between; by default all that are found")
+    .option("--language <names>", "the languages to read, with commas between; by default all that are found", listed)
     .option("--preset <name>", "astminer: use that tool's defaults")
     .addOption(setOption("a config key, as in storage.length=8"));
 }
@@ -29,6 +29,11 @@ export function addPatternFlags(command: Command): Command {
 
 export function repeated(value: string, others: string[] = []): string[] {
   return [...others, value];
+}
+
+/** For a flag that takes names with commas between, and may be repeated. */
+export function listed(names: string, others: string[] = []): string[] {
+  return [...others, ...names.split(",").flatMap((name) => name.trim() || [])];
 }
 
 export function setOption(what: string): Option {
@@ -53,7 +58,11 @@ export function overridesOf({ parser, preset, language, include, exclude, set = 
     ...flag("--preset", "preset", preset),
     ...set.map(parseAssignment),
     ...flag("--parser", "parser.name", parser),
-    ...flag("--language", "parser.languages", language?.split(/[\s,]+/).filter(Boolean)),
+    ...flag(
+      "--language",
+      "parser.languages",
+      language?.flatMap((names) => names.split(/\s+/)),
+    ),
     ...flag("--include", "include", include),
     ...flag("--exclude", "exclude", exclude),
   ];

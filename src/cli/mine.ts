@@ -18,7 +18,7 @@ import type { ShardResult } from "../mine/shards/mine-shard.js";
 import type { Shard } from "../mine/shards/shard.js";
 import { tuneEngine } from "../runtime/engine.js";
 import { columnOption, columnOverrides } from "./column-flag.js";
-import { addConfigFlags, addPatternFlags, flag, overridesOf, repeated, type ConfigFlags } from "./config-flags.js";
+import { addConfigFlags, addPatternFlags, flag, listed, overridesOf, type ConfigFlags } from "./config-flags.js";
 import { duration, print, printJson } from "./output.js";
 import { openProgress } from "./progress.js";
 import { addRunFlags, printDataset, startRun, type RunFlags } from "./run-flags.js";
@@ -30,7 +30,7 @@ interface MineFlags extends ConfigFlags, RunFlags, SlurmFlags {
   readonly column?: readonly string[];
   readonly carry?: readonly string[];
   readonly label?: string;
-  readonly storage?: string;
+  readonly storage?: readonly string[];
   readonly split?: string;
   readonly deduplicate?: string;
   readonly gzip?: boolean;
@@ -46,9 +46,9 @@ export function addMine(program: Command): void {
     .option("-o, --output <folder>", "the folder for the dataset");
   addPatternFlags(addConfigFlags(command))
     .addOption(columnOption(columnRoles))
-    .option("--carry <columns>", "copy these other columns of a table into the metadata, with commas between", repeated)
+    .option("--carry <columns>", "copy these other columns of a table into the metadata, with commas between", listed)
     .option("--label <name>", "the label, which also decides whether a sample is a function, a file or a row")
-    .option("--storage <name>", "what is written of each sample; by default code2seq, which is path contexts")
+    .option("--storage <names>", "what is written, with commas between; by default code2seq's path contexts", listed)
     .option("--split <how>", "split into train, val and test: auto, project, file, row, or shares such as 80/10/10")
     .option("--deduplicate <kind>", "drop copies: exact or near")
     .option("--gzip", "write the data, metadata and vocabularies as .gz files")
@@ -96,16 +96,12 @@ async function run(paths: string[], flags: MineFlags, command: Command): Promise
   const overrides = [
     // First, so that --set can give them options.
     ...flag("--label", "label", flags.label),
-    ...flag("--storage", "storage", flags.storage),
+    ...flag("--storage", "storage", flags.storage?.length === 1 ? flags.storage[0] : flags.storage),
     ...flag("--split", "split", flags.split),
     ...flag("--deduplicate", "deduplicate", flags.deduplicate),
     ...overridesOf(flags),
     ...columnOverrides(flags.column),
-    ...flag(
-      "--carry",
-      "carry",
-      flags.carry?.flatMap((names) => names.split(",").flatMap((name) => name.trim() || [])),
-    ),
+    ...flag("--carry", "carry", flags.carry),
     ...(sources.length > 0 ? [{ key: "input", value: sources }] : []),
     ...flag("--output", "outputDir", flags.output),
     ...flag("--gzip", "gzip", flags.gzip),

@@ -9,7 +9,7 @@ export interface SlurmFlags {
   readonly json?: boolean;
   readonly force?: boolean;
   readonly resume?: boolean;
-  readonly remine?: string;
+  readonly remine?: readonly string[];
 }
 
 export function addSlurmFlags(command: Command): Command {

@@ -120,10 +120,11 @@ export function damagedDataset(folder: string, problem: string): TreemillError {
 export function readManifest(folder: string): Manifest {
   const path = join(folder, MANIFEST_FILE);
   if (!existsSync(path)) {
+    const advice = existsSync(join(folder, "..", MANIFEST_FILE)) ? " Give the folder above it." : "";
     throw new TreemillError(
       existsSync(join(folder, UNFINISHED_FOLDER))
         ? `${folder} holds a run that did not finish. Run it again with --resume.`
-        : `${folder} is not a treemill dataset: it has no ${MANIFEST_FILE}.`,
+        : `${folder} is not a treemill dataset: it has no ${MANIFEST_FILE}.${advice}`,
     );
   }
   let manifest: Partial<Manifest> | null;

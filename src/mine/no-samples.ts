@@ -25,6 +25,7 @@ export function noSamples(
   ];
   if (files.leftOut) lines.push("To mine the files that were left out, pass --set 'leaveOut=[]'.");
   if (examples.length > 0) lines.push(`From ${join(staging, SKIPPED_FILE)}:`);
-  for (const { id, path, message } of examples) lines.push(`  ${id ?? path}: ${message}`);
+  // A row is listed both as partly parsed and as a lost sample.
+  lines.push(...new Set(examples.map(({ id, path, message }) => `  ${id ?? path}: ${message}`)));
   return new TreemillError(lines.join("\n"));
 }

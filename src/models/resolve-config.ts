@@ -52,8 +52,10 @@ export function resolveTrainingConfig(
   if (typeof name !== "string") throw new UsageError(`Name the model with --model: ${names.join(", ")}.`);
 
   const checker = new Checker(locate);
-  if (!findNamed(name.split(":")[0], modelKinds))
-    checker.report(["model"], `there is no model "${name}". ${suggest(name, names)}`);
+  if (!findNamed(name.split(":")[0], modelKinds)) {
+    const advice = name.includes("/") ? `To fine-tune it, write huggingface:${name}.` : suggest(name, names);
+    checker.report(["model"], `there is no model "${name}". ${advice}`);
+  }
   checker.throwIfWrong();
   const config = checkModel({ ...options, [nameKey]: name }, [], checker, {}, resumed, isPairs) as TrainingConfig;
   checker.throwIfWrong();

@@ -40,6 +40,22 @@ describe("mine", () => {
     });
   });
 
+  test("--storage and --language take lists, and may be repeated", () => {
+    const cwd = folder({
+      "in/a.py": "def f(): return 1",
+      "in/a.go": "package a\nfunc f() { g() }",
+      "in/a.c": "int f() { g(); }",
+    });
+    const flags = "--storage tokens,graph --storage parquet --language py --language go --json".split(" ");
+    const { storages, holdouts } = JSON.parse(treemill(["mine", "in", "-o", "out", ...flags], { cwd }).stdout);
+    expect(storages.map(({ folder }) => folder)).toEqual(["tokens", "graph", "parquet"]);
+    expect(Object.keys(holdouts).sort()).toEqual(["go", "py"]);
+    expect(treemill(["train", "out/parquet", "-o", "model"], { cwd }).stderr).toMatch(/Give the folder above it/);
+    expect(treemill(["train", "out", "-o", "model", "--model", "a/b"], { cwd }).stderr).toMatch(
+      /write huggingface:a\/b/,
+    );
+  });
+
   test.each([
     [["mine"], /missing required argument/],
     [["mine", "."], /-o/],

@@ -58,7 +58,9 @@ def read_manifest(folder: str) -> Manifest:
     if not path.exists():
         if Path(folder, "treemill-unfinished").exists():
             raise TreemillError(f"{folder} holds a run that did not finish. Run it again with --resume.")
-        raise TreemillError(f"{folder} is not a treemill dataset: it has no {MANIFEST_FILE}.")
+        above = os.path.normpath(Path(folder, "..", MANIFEST_FILE))
+        advice = " Give the folder above it." if Path(above).exists() else ""
+        raise TreemillError(f"{folder} is not a treemill dataset: it has no {MANIFEST_FILE}.{advice}")
     try:
         manifest = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
