@@ -26,6 +26,8 @@ export function kindsOf({ level, edges }: Pick<GraphOptions, "level" | "edges">)
   );
 }
 
+export type GraphStructure = Omit<ProgramGraph, "level" | "types" | "tokens">;
+
 /** `types`, `tokens` and `lines` have an item for each node. The last two nodes are the entry and the exit. */
 export interface ProgramGraph {
   /** Its tokens are then source text. */

@@ -5,7 +5,7 @@ import type { LineIndex } from "../tree/positions.js";
 import type { TokenTable } from "../tree/token-table.js";
 import type { Tree } from "../tree/tree.js";
 import type { TextEdit } from "./code/edited-text.js";
-import type { GraphOptions, ProgramGraph } from "./graph.js";
+import type { GraphOptions, GraphStructure, ProgramGraph } from "./graph.js";
 
 export const holdouts = ["train", "val", "test", "data"] as const;
 export type Holdout = (typeof holdouts)[number];
@@ -68,6 +68,8 @@ export interface SampleFlow {
   placedGraphOf(sample: Sample, options: GraphOptions): PlacedGraph;
   /** For storages. The sample keeps this graph, so that each storage with the same options gets the same one. */
   storedGraphOf(sample: Sample, options: GraphOptions): ProgramGraph;
+  /** The same without its types and tokens, for a storage that takes those from the tree. */
+  storedStructureOf(sample: Sample, options: GraphOptions): GraphStructure;
   /** Whether a stored graph has any. */
   readonly hasUnknownForms: boolean;
 }

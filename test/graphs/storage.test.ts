@@ -144,3 +144,11 @@ test("a stored dataset of graphs opens", async () => {
     tokens: ["n < 0", "n = -n;", "return n;", "int METHOD_NAME(int n)", "<E>"],
   });
 });
+
+test("Parquet and JSON agree on tokens that JSON must escape", async () => {
+  const files = { "A.java": inClass(String.raw`void f() { g("a \\ \"b\" é😀${"\u2028"}"); }`) };
+  const { samples } = await mined(files, { storage: ["graph", "parquet graph"], normalization: "raw" });
+  const ofJson = await samples({ storage: "graph" });
+  expect(ofJson[0].graph.tokens.join()).toContain("\\");
+  expect(ofJson).toEqual(await samples({ storage: "parquet graph" }));
+});

@@ -1,61 +1,79 @@
-// Writes a graph as one line of JSON. Through `JSON.stringify`, that would cost as much as finding its edges.
-import { COMMA, Pieces, type ByteWriter } from "../../core/bytes.js";
-import type { EdgeKind, ProgramGraph } from "../graph.js";
+// Writes a graph as one line of JSON. Where its nodes are those of the tree, each type and token is quoted only once.
+import { COMMA, NEWLINE, Pieces, putDecimal, type ByteWriter } from "../../core/bytes.js";
+import { oncePer } from "../../core/memo.js";
+import type { TokenTable } from "../../tree/token-table.js";
+import { EMPTY_TOKEN, type NodeNames } from "../../tree/tree.js";
+import { edgeKinds, ENTRY_TYPE, EXIT_TYPE, type GraphOptions, type ProgramGraph } from "../graph.js";
+import type { Sample, SampleFlow } from "../sample.js";
 import { jsonLine } from "./json-line.js";
 
-/** It remembers each string that it has written, so use one for a batch, and not for a whole dataset. */
-export class GraphLineWriter {
-  private readonly ids = new Map<string, number>();
-  private readonly texts: string[] = [];
-  private readonly quoted = new Pieces((id) => jsonLine(this.texts[id]));
+const typeItems = oncePer(({ types }: NodeNames) => new Pieces((id) => `${jsonLine(types.names[id])},`));
+const tokenItems = oncePer((tokens: TokenTable) => new Pieces((id) => `${jsonLine(tokens.text(id))},`));
+const edgeHeads = new Pieces((id) => `"${edgeKinds[id]}":[[`);
 
-  write(id: string, label: string, graph: ProgramGraph, out: ByteWriter): void {
-    const level = graph.level ? `,"level":"${graph.level}"` : "";
-    out.text(`{"id":${jsonLine(id)},"label":${jsonLine(label)}${level},"types":[`);
-    this.strings(graph.types, out);
-    writeAscii('],"tokens":[', out);
-    this.strings(graph.tokens, out);
-    writeAscii('],"lines":[', out);
+const [AFTER_TYPES, AFTER_TOKENS, AFTER_LINES, AFTER_SOURCES, AFTER_TARGETS, END] = [0, 1, 2, 3, 4, 5];
+const SYNTAX = [
+  `"${ENTRY_TYPE}","${EXIT_TYPE}"],"tokens":[`,
+  `"${EMPTY_TOKEN}","${EMPTY_TOKEN}"],"lines":[`,
+  '],"edges":{',
+  "],[",
+  "]]",
+  "}",
+];
+const syntax = new Pieces((id) => SYNTAX[id]);
+
+/** Ten digits and a comma. */
+const BYTES_A_NUMBER = 11;
+
+export function writeGraphLine(sample: Sample, options: GraphOptions, out: ByteWriter): void {
+  const { id, label } = sample;
+  const flow = sample.flow as SampleFlow;
+  if (options.level === "statement") {
+    out.text(jsonLine({ id, label, ...flow.storedGraphOf(sample, options) }));
+  } else {
+    const graph = flow.storedStructureOf(sample, options);
+    out.text(`{"id":${jsonLine(id)},"label":${jsonLine(label)},"types":[`);
+    writeNodes(sample, out);
     writeNumbers(graph.lines, out);
-    writeAscii('],"edges":{', out);
-    let isFirst = true;
-    for (const kind in graph.edges) {
-      const ends = graph.edges[kind as EdgeKind] as readonly number[][];
-      if (!isFirst) out.byte(COMMA);
-      isFirst = false;
-      this.string(kind, out);
-      writeAscii(":[[", out);
-      writeNumbers(ends[0], out);
-      writeAscii("],[", out);
-      writeNumbers(ends[1], out);
-      writeAscii("]]", out);
-    }
-    writeAscii(graph.hasSyntaxError ? '},"hasSyntaxError":true' : "}", out);
-    writeAscii(graph.unknownForms ? `,"unknownForms":${graph.unknownForms}}\n` : "}\n", out);
+    out.piece(syntax, AFTER_LINES);
+    writeEdges(graph.edges, out);
+    out.piece(syntax, END);
+    if (graph.hasSyntaxError) out.text(',"hasSyntaxError":true');
+    if (graph.unknownForms) out.text(`,"unknownForms":${graph.unknownForms}`);
+    out.piece(syntax, END);
   }
+  out.byte(NEWLINE);
+}
 
-  private strings(texts: readonly string[], out: ByteWriter): void {
-    for (let at = 0; at < texts.length; at++) {
-      if (at > 0) out.byte(COMMA);
-      this.string(texts[at], out);
-    }
-  }
+function writeNodes({ tree, tokens }: Sample, out: ByteWriter): void {
+  const ofTypes = typeItems(tree.names);
+  for (let node = 0; node < tree.nodeCount; node++) out.piece(ofTypes, tree.type[node]);
+  out.piece(syntax, AFTER_TYPES);
+  const ofTokens = tokenItems(tokens);
+  for (let node = 0; node < tree.nodeCount; node++) out.piece(ofTokens, tokens.idOf(tree, node));
+  out.piece(syntax, AFTER_TOKENS);
+}
 
-  private string(text: string, out: ByteWriter): void {
-    let id = this.ids.get(text);
-    if (id === undefined) this.ids.set(text, (id = this.texts.push(text) - 1));
-    out.piece(this.quoted, id);
+function writeEdges(edges: ProgramGraph["edges"], out: ByteWriter): void {
+  for (let kind = 0, count = 0; kind < edgeKinds.length; kind++) {
+    const ends = edges[edgeKinds[kind]];
+    if (!ends) continue;
+    if (count++ > 0) out.byte(COMMA);
+    out.piece(edgeHeads, kind);
+    writeNumbers(ends[0], out);
+    out.piece(syntax, AFTER_SOURCES);
+    writeNumbers(ends[1], out);
+    out.piece(syntax, AFTER_TARGETS);
   }
 }
 
 function writeNumbers(numbers: readonly number[], out: ByteWriter): void {
+  out.reserve(BYTES_A_NUMBER * numbers.length);
+  const { view } = out;
+  let { length } = out;
   for (let at = 0; at < numbers.length; at++) {
-    if (at > 0) out.byte(COMMA);
-    out.decimal(numbers[at]);
+    if (at > 0) view.setUint8(length++, COMMA);
+    length = putDecimal(view, length, numbers[at]);
   }
-}
-
-/** For a few signs, where a call into Node's encoder would cost more than copying. */
-function writeAscii(text: string, out: ByteWriter): void {
-  for (let at = 0; at < text.length; at++) out.byte(text.charCodeAt(at));
+  out.length = length;
 }

@@ -1,10 +1,10 @@
 import { wholeNumber, type Zod } from "../../core/step.js";
 import type { z } from "zod";
 import { DEFAULT_GRAPH, edgeKinds, kindsOf, type EdgeKind, type GraphOptions, type ProgramGraph } from "../graph.js";
-import type { Sample, SampleFlow } from "../sample.js";
+import type { SampleFlow } from "../sample.js";
 import { concatenate, defineStorage, type SampleForm } from "../storage.js";
 import { fileIn } from "../stored-file.js";
-import { GraphLineWriter } from "./graph-line.js";
+import { writeGraphLine } from "./graph-line.js";
 import type { RowWords } from "./parquet-file.js";
 import { loadFile, parquetWriter } from "./parquet.js";
 
@@ -46,9 +46,6 @@ function check(own: GraphOptions): string | undefined {
   return absent && `the level "statement" has no "${absent}" edges. Leave those out, or set level to node.`;
 }
 
-const graphOf = (sample: Sample, own: GraphOptions): ProgramGraph =>
-  (sample.flow as SampleFlow).storedGraphOf(sample, own);
-
 function sampleOf({ label, ...rest }: GraphRow): { label: string; graph: ProgramGraph } {
   const graph: ProgramGraph & { id?: string } = rest;
   delete graph.id;
@@ -73,10 +70,7 @@ export const graph = defineStorage({
   description: "Trees with edges of control flow and data flow, as JSON, one line per sample.",
   options,
   check,
-  encoder(own) {
-    const writer = new GraphLineWriter();
-    return { encode: (sample, out) => writer.write(sample.id, sample.label, graphOf(sample, own), out) };
-  },
+  encoder: (own) => ({ encode: (sample, out) => writeGraphLine(sample, own, out) }),
   writer: (_, output) => concatenate(output, JSON_FILE),
   resumes: true,
   needsFlow: true,
@@ -107,7 +101,11 @@ export const parquetGraph = defineStorage({
     const descriptions: string[] = [];
     return {
       encode(sample, out) {
-        const row: GraphRow = { id: sample.id, label: sample.label, ...graphOf(sample, own) };
+        const row: GraphRow = {
+          id: sample.id,
+          label: sample.label,
+          ...(sample.flow as SampleFlow).storedGraphOf(sample, own),
+        };
         out.int32(descriptions.push(JSON.stringify({ hasSyntaxError: false, unknownForms: 0, ...row })) - 1);
         out.int32(row.types.length);
       },

@@ -14,6 +14,7 @@ import {
   kindsOf,
   type EdgeKind,
   type GraphOptions,
+  type GraphStructure,
   type ProgramGraph,
 } from "../../dataset/graph.js";
 import { storedToken, type PlacedGraph, type Sample, type SampleFlow } from "../../dataset/sample.js";
@@ -22,15 +23,26 @@ import { EMPTY_TOKEN, type Tree } from "../../tree/tree.js";
 import { Placer } from "./placer.js";
 
 interface Nodes {
-  readonly types: string[];
-  readonly tokens: string[];
+  /** With those of the entry and the exit. */
+  readonly texts: () => Pick<ProgramGraph, "level" | "types" | "tokens">;
   readonly starts: ArrayLike<number>;
   readonly ends: ArrayLike<number>;
   /** The graph's node for a step, and for a name. Either may be ENTRY or EXIT. */
   readonly ofStep: (node: number) => number;
   readonly ofName: (node: number) => number;
-  readonly entryToken: string;
 }
+
+interface Layout {
+  readonly nodes: Nodes;
+  readonly structure: GraphStructure;
+}
+
+interface Stored extends Layout {
+  readonly options: GraphOptions;
+  graph?: ProgramGraph;
+}
+
+const wholeOf = ({ nodes, structure }: Layout): ProgramGraph => ({ ...nodes.texts(), ...structure });
 
 const isOfFlow = (kind: EdgeKind): kind is FlowKind => kind !== "child" && kind !== "nextToken";
 
@@ -40,19 +52,21 @@ const OPTION_NAMES = Object.keys(DEFAULT_GRAPH);
 const keyOf = (options: GraphOptions): string => JSON.stringify(options, OPTION_NAMES);
 
 export class FlowOfSample implements SampleFlow {
-  private readonly stored: { readonly options: GraphOptions; readonly graph: ProgramGraph }[] = [];
+  private readonly stored: Stored[] = [];
 
   constructor(private readonly rolesOfFile: () => FileRoles) {}
 
   get hasUnknownForms(): boolean {
-    return this.stored.some(({ graph }) => graph.unknownForms !== undefined);
+    return this.stored.some(({ structure }) => structure.unknownForms !== undefined);
   }
 
   storedGraphOf(sample: Sample, options: GraphOptions): ProgramGraph {
-    const known = this.stored.find((own) => keyOf(own.options) === keyOf(options))?.graph;
-    const graph = known ?? this.graphOf(sample, options);
-    if (!known) this.stored.push({ options, graph });
-    return graph;
+    const stored = this.storedOf(sample, options);
+    return (stored.graph ??= wholeOf(stored));
+  }
+
+  storedStructureOf(sample: Sample, options: GraphOptions): GraphStructure {
+    return this.storedOf(sample, options).structure;
   }
 
   graphOf(sample: Sample, options: GraphOptions): ProgramGraph {
@@ -60,6 +74,20 @@ export class FlowOfSample implements SampleFlow {
   }
 
   placedGraphOf(sample: Sample, options: GraphOptions): PlacedGraph {
+    const layout = this.layoutOf(sample, options);
+    return { graph: wholeOf(layout), starts: layout.nodes.starts, ends: layout.nodes.ends };
+  }
+
+  private storedOf(sample: Sample, options: GraphOptions): Stored {
+    const known = this.stored.find((own) => keyOf(own.options) === keyOf(options));
+    if (known) return known;
+    const { nodes, structure } = this.layoutOf(sample, options);
+    const stored = { nodes, structure, options };
+    this.stored.push(stored);
+    return stored;
+  }
+
+  private layoutOf(sample: Sample, options: GraphOptions): Layout {
     const { tree } = sample;
     if (tree.nodeCount > options.maxNodes) {
       const sizes = `${grouped(tree.nodeCount)} nodes, over ${grouped(options.maxNodes)}`;
@@ -83,14 +111,10 @@ export class FlowOfSample implements SampleFlow {
     }
     const lines = sample.lines.linesOf(nodes.starts);
     lines.push(sample.lines.lineOf(tree.start[0]), sample.lines.lineOf(Math.max(tree.start[0], tree.end[0] - 1)));
-    nodes.types.push(ENTRY_TYPE, EXIT_TYPE);
-    nodes.tokens.push(nodes.entryToken, EMPTY_TOKEN);
-    const { types, tokens } = nodes;
-    let graph: ProgramGraph = { types, tokens, lines, edges };
-    if (options.level === "statement") graph = { level: options.level, ...graph };
-    if (sample.hasSyntaxError) graph = { ...graph, hasSyntaxError: true };
-    if (flow.unknown.size > 0) graph = { ...graph, unknownForms: flow.unknown.size };
-    return { graph, starts: nodes.starts, ends: nodes.ends };
+    let structure: GraphStructure = { lines, edges };
+    if (sample.hasSyntaxError) structure = { ...structure, hasSyntaxError: true };
+    if (flow.unknown.size > 0) structure = { ...structure, unknownForms: flow.unknown.size };
+    return { nodes, structure };
   }
 }
 
@@ -108,15 +132,20 @@ function statementNodes(sample: Sample, file: FileRoles, root: number, flow: Flo
   const role = file.roleOf(root);
   const body = role?.role === "function" ? file.parts(root, role.body).at(0) : root;
   const ofStep = (node: number): number => numbers.get(node) ?? (node === EXIT ? EXIT : ENTRY);
+  const types = steps.map((step) => sample.tree.typeOf(placer.step(start[step], end[step], file.tree.typeOf(step))));
+  const tokens = steps.map((_, at) => textAt(starts[at], ends[at]));
+  types.push(ENTRY_TYPE, EXIT_TYPE);
+  // The parameters are defined at the entry.
+  tokens.push(
+    body === root ? EMPTY_TOKEN : textAt(start[root], body === undefined ? end[root] : start[body]),
+    EMPTY_TOKEN,
+  );
   return {
-    types: steps.map((step) => sample.tree.typeOf(placer.step(start[step], end[step], file.tree.typeOf(step)))),
-    tokens: steps.map((_, at) => textAt(starts[at], ends[at])),
+    texts: () => ({ level: "statement", types, tokens }),
     starts,
     ends,
     ofStep,
     ofName: (node) => ofStep(owners.get(node) as number),
-    // The parameters are defined there.
-    entryToken: body === root ? EMPTY_TOKEN : textAt(start[root], body === undefined ? end[root] : start[body]),
   };
 }
 
@@ -143,12 +172,6 @@ function shownIn(sample: Sample, { start, end }: Tree): IsShown {
 
 function treeNodes(sample: Sample, { tree: own, variables }: FileRoles): Nodes {
   const { tree } = sample;
-  const types = new Array<string>(tree.nodeCount);
-  const tokens = new Array<string>(tree.nodeCount);
-  for (let node = 0; node < tree.nodeCount; node++) {
-    types[node] = tree.typeOf(node);
-    tokens[node] = storedToken(sample, node);
-  }
   const placer = new Placer(tree);
   const placed = new Map<number, number>();
   function ofStep(node: number): number {
@@ -161,7 +184,18 @@ function treeNodes(sample: Sample, { tree: own, variables }: FileRoles): Nodes {
     const leaf = own.size[node] === 1 || variables.implied.has(node) ? node : node + own.size[node] - 1;
     return placer.name(own.start[leaf], own.end[leaf]);
   }
-  return { types, tokens, starts: tree.start, ends: tree.end, ofStep, ofName, entryToken: EMPTY_TOKEN };
+  return { texts: () => treeTexts(sample), starts: tree.start, ends: tree.end, ofStep, ofName };
+}
+
+function treeTexts(sample: Sample): Pick<ProgramGraph, "types" | "tokens"> {
+  const [types, tokens]: string[][] = [[], []];
+  for (let node = 0; node < sample.tree.nodeCount; node++) {
+    types.push(sample.tree.typeOf(node));
+    tokens.push(storedToken(sample, node));
+  }
+  types.push(ENTRY_TYPE, EXIT_TYPE);
+  tokens.push(EMPTY_TOKEN, EMPTY_TOKEN);
+  return { types, tokens };
 }
 
 function childEdges({ size, nodeCount }: Tree): [number[], number[]] {
@@ -195,7 +229,7 @@ function laidOut(
   isOfStatements: boolean,
 ): [number[], number[]] {
   if (pairs.length === 0) return [[], []];
-  const count = nodes.types.length;
+  const count = nodes.starts.length;
   const find = (controlKinds as readonly string[]).includes(kind) ? nodes.ofStep : nodes.ofName;
   const keys: number[] = [];
   for (let at = 0; at < pairs.length; at += 2) {
