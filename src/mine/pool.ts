@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { MessageChannel, type MessagePort } from "node:worker_threads";
-import type { Piscina } from "piscina";
 import { messageOf, TreemillError, UsageError } from "../core/errors.js";
 import { fillsHeap } from "../languages/parsers.js";
 import { usableCores } from "../runtime/cores.js";
@@ -8,7 +7,7 @@ import type { MinedBatch } from "./batch-collector.js";
 import type { SourceBatch } from "./batches.js";
 import type { Settings } from "./settings/types.js";
 import { createShutdown, shutDown, type Shutdown } from "./shutdown.js";
-import { openThreads } from "./threads.js";
+import { openThreads, type Thread } from "./threads.js";
 
 // Finished batches wait for the ones before them, so this bounds the memory that a slow file can tie up.
 const BATCHES_AHEAD_PER_THREAD = 3;
@@ -89,8 +88,6 @@ export async function* mineInOrder(
   }
 }
 
-type Thread = Piscina<WorkerTask, WorkerResult>;
-
 /** Gives each task, in turn, to the first thread that is free. */
 class Pool {
   private readonly threads: readonly Thread[];
@@ -111,7 +108,7 @@ class Pool {
     const thread = this.idle.shift() ?? (await new Promise<Thread>((take) => this.waiting.push(take)));
     const setup = this.withoutSetup.delete(thread) ? this.setup : undefined;
     // A thread that dies is not used again: the run ends at its task, and every task that waits comes later.
-    const result = await thread.run({ ...task, setup }, { transferList: [task.port] });
+    const result = (await thread.ask({ ...task, setup } satisfies WorkerTask, task.port)) as WorkerResult;
     const take = this.waiting.shift();
     if (take) take(thread);
     else this.idle.push(thread);
@@ -120,7 +117,7 @@ class Pool {
 
   async destroy(): Promise<void> {
     this.waiting.length = 0;
-    await Promise.all(this.threads.map((thread) => thread.destroy()));
+    await Promise.all(this.threads.map((thread) => thread.stop()));
   }
 }
 

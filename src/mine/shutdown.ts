@@ -1,4 +1,4 @@
-// Lets every worker close its parsers before the pool is destroyed; piscina has no hook for that. Simply stopping a
+// Lets every worker close its parsers before the pool is destroyed. Simply stopping a
 // worker has two faults. Its child processes are killed but never waited for, so they stay as zombies. And if it is
 // loading a grammar's C++ binding just then, the whole process aborts.
 import { randomUUID } from "node:crypto";

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { parentPort } from "node:worker_threads";
 import { UsageError } from "../core/errors.js";
 import { BatchMiner } from "./batch-miner.js";
 import type { WorkerResult, WorkerTask, WorkerSetup } from "./pool.js";
@@ -8,11 +9,12 @@ import { atShutdown, hasBegun } from "./shutdown.js";
 let setup: WorkerSetup | undefined;
 let miner: BatchMiner | undefined;
 
-export default async function mineBatch({ batch, memory, port, ...task }: WorkerTask): Promise<WorkerResult> {
+parentPort?.on("message", (task: WorkerTask) => void mineBatch(task).then((result) => parentPort?.postMessage(result)));
+
+async function mineBatch({ batch, memory, port, ...task }: WorkerTask): Promise<WorkerResult> {
   try {
     setup ??= task.setup;
-    if (!setup) throw new Error("The worker was restarted.");
-    const { settings, shutdown, measuresTrees } = setup;
+    const { settings, shutdown, measuresTrees } = setup as WorkerSetup;
     if (!miner) {
       const created = (miner = new BatchMiner(settings, await loadSteps(settings), measuresTrees));
       atShutdown(shutdown, () => created.close());
