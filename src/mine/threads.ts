@@ -1,6 +1,7 @@
 // The worker threads of mining. This imports little, so that the CLI can start them before it loads the rest of itself.
 import { once } from "node:events";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { Worker, type MessagePort } from "node:worker_threads";
 import { packageRoot } from "../core/package.js";
 import { usableCores } from "../runtime/cores.js";
@@ -16,7 +17,10 @@ export class Thread {
   private readonly ended = new AbortController();
 
   constructor(fillsHeap: boolean) {
-    this.worker = new Worker(join(packageRoot, "dist", "worker.js"), {
+    const file = pathToFileURL(join(packageRoot, "dist", "worker.js"));
+    // A worker inherits Node's flags, and under --input-type it cannot start from a file.
+    this.worker = new Worker(`import(${JSON.stringify(file)})`, {
+      eval: true,
       resourceLimits: {
         // A tree is freed when the young generation is next collected, so a small one keeps memory flat.
         maxYoungGenerationSizeMb: fillsHeap ? 96 : 24,

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -142,4 +143,12 @@ test("a parser in place of a name is refused with the ways to name one", async (
   await expect(mined(files, { parser }).finally(() => parser.close())).rejects.toThrow(
     /^parser: give a parser by its name.*name: "antlr", grammar.*name: "foreign", command[^\n]*$/,
   );
+});
+
+test("a script that Node reads under --input-type can mine", () => {
+  const script = `import { mine } from ${JSON.stringify(pathToFileURL(join(root, "dist", "index.js")))};
+    const { manifest } = await mine(${JSON.stringify({ input: examples, outputDir: join(folder(), "out") })});
+    console.log(String(manifest.counts.samples.written));`;
+  const { stdout, stderr } = spawnSync(process.execPath, ["--input-type=module", "-e", script], { encoding: "utf8" });
+  expect(stdout, stderr).toBe("13\n");
 });
