@@ -15,9 +15,12 @@ function mineWith(...flags) {
   return { cwd, status, stderr };
 }
 
-test("every storage that a model reads has a default model", () => {
+test("every storage that a model reads has a default model, or a message that names the model", async () => {
   const storagesOf = (models) => new Set(models.flatMap(({ storages }) => storages));
-  expect(storagesOf(preferredModels)).toEqual(storagesOf(modelKinds));
+  expect(new Set([...storagesOf(preferredModels), "parquet"])).toEqual(storagesOf(modelKinds));
+  // Only fine-tuning reads it, which needs the name of a pretrained model.
+  const { dataset } = await workspace(sources, { storage: "parquet" });
+  expect(() => chooseModel(dataset, false)).toThrow(/Pass --model huggingface:NAME, or mine .* --storage 'json AST'/);
 });
 
 test.each([
