@@ -16,7 +16,7 @@ export interface ConfigFlags {
 export function addConfigFlags(command: Command): Command {
   return command
     .option("--parser <name>", "the parser; `treemill parsers` lists them")
-    .option("--language <names>", "the languages to read, with commas between; by default all that are found", listed)
+    .option("--language <names>", "the languages to read, with commas between; by default all that are found", namesIn)
     .option("--preset <name>", "astminer: use that tool's defaults")
     .addOption(setOption("a config key, as in storage.length=8"));
 }
@@ -34,6 +34,11 @@ export function repeated(value: string, others: string[] = []): string[] {
 /** For a flag that takes names with commas between, and may be repeated. */
 export function listed(names: string, others: string[] = []): string[] {
   return [...others, ...names.split(",").flatMap((name) => name.trim() || [])];
+}
+
+/** As `listed`, for names that hold no space, which then separates them too. */
+export function namesIn(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...text.split(/[\s,]+/)];
 }
 
 export function setOption(what: string): Option {
@@ -58,11 +63,7 @@ export function overridesOf({ parser, preset, language, include, exclude, set = 
     ...flag("--preset", "preset", preset),
     ...set.map(parseAssignment),
     ...flag("--parser", "parser.name", parser),
-    ...flag(
-      "--language",
-      "parser.languages",
-      language?.flatMap((names) => names.split(/\s+/)),
-    ),
+    ...flag("--language", "parser.languages", language?.filter(Boolean)),
     ...flag("--include", "include", include),
     ...flag("--exclude", "exclude", exclude),
   ];

@@ -2,7 +2,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { NameOptions } from "../probe/namers.js";
 import type { RewriteOptions } from "../probe/transform/rewriter.js";
-import { countFrom } from "./config-flags.js";
+import { countFrom, namesIn } from "./config-flags.js";
 import { programOf, type ModelFlags, type ProgramFlags } from "./model-flags.js";
 import { refuseFlags } from "./unused-flags.js";
 
@@ -49,10 +49,6 @@ export async function refuseUnheeded(command: Command, kinds: readonly string[])
   }
   if (!heeded.has("names") && command.opts<RewriteFlags>().sites !== "random")
     refuseFlags(command, ["--seed"], "goes with --sites random, or with a kind that draws new names");
-}
-
-function namesIn(text: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, ...text.split(/[\s,]+/)];
 }
 
 export function share(text: string): number {
